@@ -1,0 +1,24 @@
+package io.refinery.contracts;
+
+/** The sizes past which input is refused. {@code docs/limits.md} states them for users. */
+public final class Limits {
+  /** The text of a flow. */
+  public static final int FLOW_BYTES = 256 * 1024;
+
+  /** Lists and objects inside each other, in a record, a flow or an expression. */
+  public static final int NESTING = 100;
+
+  /** One row of a file. On a topic, the topic's own limit applies. */
+  public static final int RECORD_BYTES = 16 * 1024 * 1024;
+
+  /** The columns of a row. */
+  public static final int COLUMNS = 10_000;
+
+  /** The characters that spell one number. */
+  public static final int NUMBER_LENGTH = 1_000;
+
+  /** A number's power of ten, either way: exact arithmetic needs memory for every digit. */
+  public static final int NUMBER_EXPONENT = 9_999;
+
+  private Limits() {}
+}

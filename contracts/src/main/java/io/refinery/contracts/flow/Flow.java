@@ -1,0 +1,35 @@
+package io.refinery.contracts.flow;
+
+import io.refinery.contracts.declaration.Binder;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A flow as it was written. Its steps are read by the engine, which declares them. */
+public record Flow(
+    @Param("The flow's name, which is also its key on the control topic.") String name,
+    @Param("What the flow is for.") @Nullable String description,
+    @Param(value = "The project that the flow belongs to.", otherwise = DEFAULT_PROJECT)
+        String project,
+    @Param(value = "Values that expressions read with key('Constants.…').", otherwise = "{}")
+        Node.Mapping constants,
+    @Param("Where the records come from.") Source source,
+    @Param(value = "What is done to each row, in order.", otherwise = "[]")
+        List<Node.Mapping> steps,
+    @Param(value = "Where the rows go.", otherwise = "[]") List<Target> targets,
+    Node.Mapping node) {
+
+  public static final String DEFAULT_PROJECT = "default";
+
+  public Flow {
+    Names.requireName(node, "name");
+    Names.requireName(node, "project");
+  }
+
+  /** Reads a flow from YAML or JSON, or throws a {@code Refusal}. */
+  public static Flow parse(String text) {
+    return Binder.bind(Documents.parse(text), Flow.class);
+  }
+}

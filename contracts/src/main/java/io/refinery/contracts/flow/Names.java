@@ -1,0 +1,54 @@
+package io.refinery.contracts.flow;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The rules for names that end up in topic names, paths and URLs. */
+public final class Names {
+  public static final String RULE =
+      "use up to 100 letters, digits, dots, dashes and underscores, starting with a letter or digit";
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
+  private static final Pattern TOPIC = Pattern.compile("(?!\\.{1,2}$)[A-Za-z0-9._-]{1,249}");
+
+  private Names() {}
+
+  /** Whether a flow, a dataset or a project may be called this. */
+  public static boolean isValid(String name) {
+    return NAME.matcher(name).matches();
+  }
+
+  static void requireName(Node.Mapping node, String key) {
+    require(node, key, NAME, RULE);
+  }
+
+  static void requireTopic(Node.Mapping node) {
+    require(node, "topic", TOPIC, "use up to 249 letters, digits, dots, dashes and underscores");
+  }
+
+  static void requireOneOf(Node.Mapping node, String what, String... keys) {
+    List<String> given = Arrays.stream(keys).filter(key -> isGiven(node.get(key))).toList();
+    if (given.size() != 1) {
+      throw new Refusal(
+          given.isEmpty() ? node.span() : node.nearest(given.get(1)).span(),
+          what + " needs exactly one of: " + String.join(", ", keys),
+          null);
+    }
+  }
+
+  private static boolean isGiven(@Nullable Node node) {
+    return node instanceof Node.Scalar scalar && !scalar.written().matches("|null|~");
+  }
+
+  private static void require(Node.Mapping node, String key, Pattern rule, String fix) {
+    if (node.get(key) instanceof Node.Scalar name
+        && isGiven(name)
+        && !rule.matcher(name.text()).matches()) {
+      throw new Refusal(name.span(), "\"" + name.text() + "\" cannot be used as a name", fix);
+    }
+  }
+}

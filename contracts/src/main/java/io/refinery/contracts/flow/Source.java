@@ -1,0 +1,32 @@
+package io.refinery.contracts.flow;
+
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Node;
+import org.jspecify.annotations.Nullable;
+
+/** Where a flow's records come from. */
+public record Source(
+    @Param("A topic to read.") @Nullable String topic,
+    @Param("A file to read, relative to the flow's own.") @Nullable String file,
+    @Param("A dataset to read.") @Nullable String dataset,
+    @Param("A flow whose output is read.") @Nullable String flow,
+    @Inline ReadOptions options,
+    @Param(value = "How the keys of a topic's records are written.", otherwise = "string")
+        KeyFormat keyFormat,
+    @Param(value = "Where a new flow begins to read its topic.", otherwise = "earliest")
+        Start start,
+    Node.Mapping node) {
+
+  public Source {
+    Names.requireOneOf(node, "a source", "topic", "file", "dataset", "flow");
+    Names.requireTopic(node);
+    Names.requireName(node, "dataset");
+    Names.requireName(node, "flow");
+  }
+
+  /** Whether the input has no end. */
+  public boolean isStream() {
+    return topic != null || flow != null;
+  }
+}
