@@ -1,0 +1,50 @@
+package io.refinery.engine.plan;
+
+import io.refinery.contracts.flow.DeclaredColumn;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Output;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.value.Conversion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Holds a source's records to its {@code columns}, as a step before the first. */
+record DeclaredColumns(Source source) implements Operation {
+  @Override
+  public RowAction compile(Scope scope) {
+    List<RowAction> checks = new ArrayList<>();
+    source.options().columns().forEach((name, said) -> declare(name, said, scope, checks));
+    return RowAction.all(checks);
+  }
+
+  private void declare(String name, DeclaredColumn said, Scope scope, List<RowAction> checks) {
+    Column known =
+        scope.heading().extent() == Heading.Extent.NAMED
+            ? scope.column(new ColumnName(name, source.node().nearest("columns", name).span()))
+            : Objects.requireNonNullElse(scope.heading().find(name), new Column(name, Type.ANY));
+    scope.produce(scope.heading().with(known.describedAs(said.meaning(), said.description())));
+    if (said.type() == null) {
+      return;
+    }
+    Conversion conversion = Conversion.to(said.type());
+    Slot input = new Slot(known.name());
+    Output output = scope.write(known.name(), said.type());
+    checks.add(
+        row -> {
+          Object value = input.get(row);
+          Object given = conversion.type() == Type.STRING ? input.text(row) : value;
+          Object converted = conversion.apply(given);
+          // A value that already fits stays untouched, and so keeps its spelling.
+          return Objects.equals(converted, value) ? Outcome.KEEP : output.set(row, converted);
+        });
+  }
+}

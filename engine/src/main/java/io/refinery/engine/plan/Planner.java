@@ -1,0 +1,122 @@
+package io.refinery.engine.plan;
+
+import io.refinery.contracts.declaration.Binder;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Action;
+import io.refinery.engine.step.Catalogue;
+import io.refinery.engine.step.Compilation;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.OnError;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.StepSettings;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Checks and compiles a flow's steps in order, gathering every problem on the way. */
+final class Planner {
+  private static final List<String> SHARED_KEYS = Binder.keysOf(StepSettings.class);
+
+  private final Flow flow;
+  private final Compilation compilation;
+  private final List<Stage> stages = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
+  private final Set<String> ids = new HashSet<>(Set.of(Reject.SOURCE, Reject.TARGET));
+  private final Set<String> givenIds = new HashSet<>();
+
+  Planner(Flow flow, Heading input, Environment environment) {
+    this.flow = flow;
+    compilation = new Compilation(environment, flow.constants(), input);
+    for (Node.Mapping step : flow.steps()) {
+      if (step.get("id") instanceof Node.Scalar id) {
+        givenIds.add(id.text());
+      }
+    }
+  }
+
+  Plan plan() {
+    if (!flow.source().options().columns().isEmpty()) {
+      Operation declared = new DeclaredColumns(flow.source());
+      attempt(
+          Reject.SOURCE,
+          () -> add(declared, flow.source().node(), Reject.SOURCE, 0, new OnError.Reject()));
+    }
+    for (int i = 0; i < flow.steps().size(); i++) {
+      Node.Mapping step = flow.steps().get(i);
+      int number = i + 1;
+      String id = identify(step);
+      attempt(id, () -> addStep(step, id, number));
+    }
+    Router router = new Router(flow.targets());
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    }
+    return new Plan(
+        stages,
+        router,
+        compilation.columns().heading(),
+        compilation.datasetsUsed(),
+        compilation.notes());
+  }
+
+  /** A default id does not count other steps, so that inserting one leaves state in place. */
+  private String identify(Node.Mapping step) {
+    if (step.get("id") instanceof Node.Scalar id && !id.text().isEmpty()) {
+      if (!ids.add(id.text())) {
+        problems.add(
+            new Problem(id.span(), "the id \"" + id.text() + "\" is taken", "choose another"));
+      }
+      return id.text();
+    }
+    String op = step.get("op") instanceof Node.Scalar scalar ? scalar.text() : "step";
+    String id = op;
+    for (int repeat = 2; givenIds.contains(id) || !ids.add(id); repeat++) {
+      id = op + "_" + repeat;
+    }
+    return id;
+  }
+
+  private void addStep(Node.Mapping step, String id, int number) {
+    Catalogue.Entry entry = declarationOf(step);
+    StepSettings settings = Binder.bind(step, StepSettings.class, Binder.keysOf(entry.type()));
+    if (!settings.disabled()) {
+      add(Binder.bind(step, entry.type(), SHARED_KEYS), step, id, number, settings.onError());
+    }
+  }
+
+  private static Catalogue.Entry declarationOf(Node.Mapping step) {
+    if (!(step.get("op") instanceof Node.Scalar op)) {
+      throw new Refusal(step.span(), "\"op\" is missing", "write it like {op: trim, column: name}");
+    }
+    Catalogue.Entry entry = Catalogue.find(op.text());
+    if (entry == null) {
+      throw new Refusal(
+          op.span(),
+          "there is no step called \"" + op.text() + "\"",
+          Spelling.suggest(op.text(), Catalogue.ops()));
+    }
+    return entry;
+  }
+
+  private void add(Operation operation, Node.Mapping node, String id, int number, OnError onError) {
+    Action action = operation.compile(new Scope(compilation, node, id, number, onError));
+    stages.add(new Stage(stages.size(), id, action, onError instanceof OnError.Fail));
+  }
+
+  private void attempt(String id, Runnable compiling) {
+    try {
+      compiling.run();
+    } catch (Refusal refusal) {
+      refusal.problems().forEach(problem -> problems.add(problem.inStep(id)));
+      // What the step would have made is unknown, so later steps get the benefit of the doubt.
+      compilation.columns().loseTrack();
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.refinery.engine.row;
+
+import io.refinery.contracts.flow.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a column before any row is read.
+ *
+ * @param meaning a meaning that the user forced
+ * @param stray in a column that is text only because a minority of its values are not numbers, one
+ *     of those values
+ */
+public record Column(
+    String name,
+    Type type,
+    @Nullable String meaning,
+    @Nullable String description,
+    @Nullable String stray) {
+
+  public Column(String name, Type type) {
+    this(name, type, null, null, null);
+  }
+
+  public Column withName(String newName) {
+    return new Column(newName, type, meaning, description, stray);
+  }
+
+  public Column withType(Type newType) {
+    return new Column(name, newType, meaning, description, newType == type ? stray : null);
+  }
+
+  /** This column with a meaning and a description, where they are given. */
+  public Column describedAs(@Nullable String newMeaning, @Nullable String newDescription) {
+    return new Column(
+        name,
+        type,
+        newMeaning == null ? meaning : newMeaning,
+        newDescription == null ? description : newDescription,
+        stray);
+  }
+}

@@ -1,0 +1,27 @@
+package io.refinery.engine.row;
+
+import org.jspecify.annotations.Nullable;
+
+/** A record as it came, already found readable. Its fields are decoded only when asked for. */
+public non-sealed interface Fields extends Reading {
+  /** The fields' names. Records with the same names must give the same instance. */
+  Shape shape();
+
+  @Nullable Object value(int field);
+
+  /**
+   * How the input spelt a field, where that says more than its value: {@code 1e5}, {@code TRUE}, or
+   * {@code NA} for a null.
+   */
+  default @Nullable String spelling(int field) {
+    return null;
+  }
+
+  /** Whether the format has only text, so that each value is merely a reading of its spelling. */
+  default boolean isText() {
+    return false;
+  }
+
+  /** Bytes from which the source's {@link FieldsReader} gives these fields again. */
+  byte[] bytes();
+}

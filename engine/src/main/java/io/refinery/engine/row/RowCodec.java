@@ -1,0 +1,72 @@
+package io.refinery.engine.row;
+
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ValueCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parks a half-refined row, in a shuffle topic or a spill file, as its changes to its input. The
+ * caller keeps the input ({@link Fields#bytes}) and the origin beside them, so that untouched
+ * values keep their spelling and a later reject has its record. One codec serves one thread.
+ */
+public final class RowCodec {
+  private static final int FORMAT_VERSION = 1;
+  private static final byte[] SHAPE_OF_INPUT = new byte[0];
+
+  private final PerShape<byte[]> encodedShapes = new PerShape<>(RowCodec::encode);
+  private final ShapeCache decodedShapes = new ShapeCache();
+  private final ByteSink shapeSpelling = new ByteSink(256);
+
+  public void writeChanges(Row row, ByteSink out) {
+    Fields fields = row.fields();
+    boolean asInput = fields != null && fields.shape() == row.shape();
+    out.put(FORMAT_VERSION).putBlock(asInput ? SHAPE_OF_INPUT : encodedShapes.of(row.shape()));
+    for (int position = 0; position < row.shape().size(); position++) {
+      if (row.untouchedField(position) == Shape.ABSENT) {
+        ValueCodec.write(row.get(position), out.putNumber(position));
+      }
+    }
+    out.putNumber(Shape.ABSENT);
+  }
+
+  /** The row again, given the same input, which is null for a row that had none. */
+  public Row read(ByteSource changes, @Nullable Fields input, Origin origin) {
+    int version = changes.next();
+    if (version != FORMAT_VERSION) {
+      throw new IllegalArgumentException("a newer release wrote this row, in format " + version);
+    }
+    Row row = new Row(input, shape(changes.block(), input), origin);
+    for (int position = changes.count(); position != Shape.ABSENT; position = changes.count()) {
+      row.set(position, ValueCodec.read(changes));
+    }
+    return row;
+  }
+
+  private Shape shape(byte[] encoded, @Nullable Fields input) {
+    if (encoded.length == 0 && input != null) {
+      return input.shape();
+    }
+    shapeSpelling.clear();
+    return decodedShapes.of(shapeSpelling.put(encoded), () -> decode(new ByteSource(encoded)));
+  }
+
+  private static byte[] encode(Shape shape) {
+    ByteSink out = new ByteSink(256).putNumber(shape.size());
+    for (int position = 0; position < shape.size(); position++) {
+      ValueCodec.write(shape.name(position), out);
+      out.putNumber(shape.cell(position));
+    }
+    return out.putNumber(shape.width()).toArray();
+  }
+
+  private static Shape decode(ByteSource in) {
+    String[] names = new String[in.count()];
+    int[] cells = new int[names.length];
+    for (int position = 0; position < names.length; position++) {
+      names[position] = ValueCodec.readText(in);
+      cells[position] = in.count();
+    }
+    return new Shape(names, cells, in.count());
+  }
+}

@@ -1,0 +1,120 @@
+package io.refinery.engine.row;
+
+import io.refinery.engine.value.Text;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names of a row's columns, in order. Rows with the same columns share one shape, so whatever
+ * follows from the names is worked out once ({@link PerShape}). Dropping, moving and renaming swap
+ * the shape and leave the values where they are.
+ */
+public final class Shape {
+  public static final int ABSENT = -1;
+  public static final Shape EMPTY = of(List.of());
+
+  private final String[] names;
+  private final int[] cells;
+  private final int width;
+  private volatile @Nullable Index index;
+
+  private record Index(Map<String, Integer> exact, Map<String, Integer> folded) {}
+
+  Shape(String[] names, int[] cells, int width) {
+    this.names = names;
+    this.cells = cells;
+    this.width = width;
+  }
+
+  public static Shape of(List<String> names) {
+    int[] cells = IntStream.range(0, names.size()).toArray();
+    return new Shape(names.toArray(String[]::new), cells, cells.length);
+  }
+
+  public int size() {
+    return names.length;
+  }
+
+  public String name(int position) {
+    return names[position];
+  }
+
+  public List<String> names() {
+    return List.of(names);
+  }
+
+  /** The position of a name, matched exactly or else without regard to case, or {@link #ABSENT}. */
+  public int find(String name) {
+    Index known = index();
+    Integer exact = known.exact.get(name);
+    return exact != null ? exact : known.folded.getOrDefault(Text.fold(name), ABSENT);
+  }
+
+  /** This shape with one more column, at the end. */
+  public Shape with(String name) {
+    return with(List.of(name));
+  }
+
+  public Shape with(List<String> more) {
+    String[] longerNames = Arrays.copyOf(names, size() + more.size());
+    int[] longerCells = Arrays.copyOf(cells, longerNames.length);
+    for (int i = 0; i < more.size(); i++) {
+      longerNames[size() + i] = more.get(i);
+      longerCells[size() + i] = width + i;
+    }
+    return new Shape(longerNames, longerCells, width + more.size());
+  }
+
+  /** The columns at these positions, in this order. */
+  public Shape pick(int[] positions) {
+    return new Shape(
+        Arrays.stream(positions).mapToObj(this::name).toArray(String[]::new),
+        Arrays.stream(positions).map(this::cell).toArray(),
+        width);
+  }
+
+  /** The columns whose positions pass the test. */
+  public Shape keep(IntPredicate position) {
+    return pick(IntStream.range(0, size()).filter(position).toArray());
+  }
+
+  /** The same columns under other names, one for each. */
+  public Shape named(List<String> newNames) {
+    if (newNames.size() != size()) {
+      throw new IllegalArgumentException(size() + " names are needed");
+    }
+    return new Shape(newNames.toArray(String[]::new), cells, width);
+  }
+
+  /** Where a row keeps this position's value. Its input's fields are its first cells. */
+  int cell(int position) {
+    return cells[position];
+  }
+
+  int width() {
+    return width;
+  }
+
+  private Index index() {
+    Index known = index;
+    if (known == null) {
+      known = new Index(new HashMap<>(), new HashMap<>());
+      for (int i = 0; i < names.length; i++) {
+        known.exact.putIfAbsent(names[i], i);
+        known.folded.putIfAbsent(Text.fold(names[i]), i);
+      }
+      index = known;
+    }
+    return known;
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.toString(names);
+  }
+}

@@ -1,0 +1,68 @@
+package io.refinery.engine.step;
+
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.value.Text;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Follows a flow's columns from step to step, so that it can say what became of a missing one. */
+public final class ColumnTracker {
+  private final Map<String, String> fixesForGone = new HashMap<>();
+  private Heading heading;
+
+  public ColumnTracker(Heading input) {
+    heading = input;
+  }
+
+  public Heading heading() {
+    return heading;
+  }
+
+  /** The column, or a {@link Refusal} with the likely fix. */
+  public Column require(ColumnName name) {
+    Column known = heading.find(name.text());
+    if (known != null) {
+      return known;
+    }
+    String message = "there is no column \"" + name.text() + "\" here";
+    String fix = fixesForGone.get(Text.fold(name.text()));
+    if (fix != null) {
+      throw new Refusal(name.span(), message, fix);
+    } else if (heading.isClosed()) {
+      throw new Refusal(name.span(), message, Spelling.suggest(name.text(), heading.names()));
+    }
+    String nearest = Spelling.nearest(name.text(), heading.names());
+    if (nearest != null && heading.extent() == Heading.Extent.SAMPLED) {
+      throw new Refusal(
+          name.span(),
+          "no recent record has a field \"" + name.text() + "\"",
+          "did you mean \"" + nearest + "\"? If not, declare it under the source's columns");
+    }
+    Column unseen = new Column(name.text(), Type.ANY);
+    heading = heading.with(unseen);
+    return unseen;
+  }
+
+  /** Moves on to the next heading. Whoever names a column that it lacks is told the fix. */
+  public void advance(Heading next, String fixForGone) {
+    if (!next.isClosed() && next.extent() != heading.extent()) {
+      fixesForGone.clear();
+    }
+    for (Column column : heading.columns()) {
+      if (next.find(column.name()) == null) {
+        fixesForGone.put(Text.fold(column.name()), fixForGone);
+      }
+    }
+    heading = next;
+  }
+
+  /** From here on, any name is taken on trust. */
+  public void loseTrack() {
+    heading = Heading.UNKNOWN;
+    fixesForGone.clear();
+  }
+}

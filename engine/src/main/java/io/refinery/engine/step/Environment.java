@@ -1,0 +1,21 @@
+package io.refinery.engine.step;
+
+import io.refinery.engine.dataset.Datasets;
+import java.time.Clock;
+
+/** What a flow is compiled for, and what it may use there. */
+public record Environment(Mode mode, Datasets datasets, Clock clock) {
+  public enum Mode {
+    /** The input has an end: a file, a dataset or a sample. */
+    BOUNDED,
+    STREAM
+  }
+
+  public static Environment bounded(Datasets datasets) {
+    return new Environment(Mode.BOUNDED, datasets, Clock.systemUTC());
+  }
+
+  public static Environment stream(Datasets datasets) {
+    return new Environment(Mode.STREAM, datasets, Clock.systemUTC());
+  }
+}

@@ -1,0 +1,10 @@
+package io.refinery.engine.step;
+
+import org.jspecify.annotations.Nullable;
+
+/** What one keyed step remembers for one key: in a state store on a stream, or in a local spill. */
+public interface KeyState {
+  byte @Nullable [] get();
+
+  void put(byte[] state);
+}

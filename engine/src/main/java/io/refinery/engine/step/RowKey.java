@@ -1,0 +1,80 @@
+package io.refinery.engine.step;
+
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Keys;
+import io.refinery.engine.value.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns by which a keyed step tells rows apart. */
+public final class RowKey {
+  private final @Nullable List<Slot> slots;
+  private final boolean ignoreCase;
+  private final PerShape<List<Field>> fieldsByName = new PerShape<>(RowKey::byName);
+
+  private record Field(String foldedName, int position) {}
+
+  private RowKey(@Nullable List<Slot> slots, boolean ignoreCase) {
+    this.slots = slots;
+    this.ignoreCase = ignoreCase;
+  }
+
+  /** Their order does not matter, so that an edit which only reorders them keeps the state. */
+  public static RowKey of(Scope scope, List<ColumnName> columns, boolean ignoreCase) {
+    List<Slot> slots =
+        scope.columns(columns).stream()
+            .map(column -> new Slot(column.name()))
+            .sorted(Comparator.comparing(slot -> Text.fold(slot.name())))
+            .toList();
+    return new RowKey(slots, ignoreCase);
+  }
+
+  /** Every column, in whatever order a record has them. Absent is the same as null. */
+  public static RowKey ofAll(boolean ignoreCase) {
+    return new RowKey(null, ignoreCase);
+  }
+
+  public byte[] bytes(Row row) {
+    List<@Nullable Object> parts = new ArrayList<>();
+    if (slots != null) {
+      slots.forEach(slot -> parts.add(slot.get(row)));
+    } else {
+      for (Field field : fieldsByName.of(row.shape())) {
+        Object value = row.get(field.position);
+        if (value != null) {
+          parts.add(field.foldedName);
+          parts.add(value);
+        }
+      }
+    }
+    return Keys.of(parts, ignoreCase);
+  }
+
+  /** Whether columns were named, and the row has a value in none of them. */
+  public boolean namesOnlyNulls(Row row) {
+    return slots != null && slots.stream().allMatch(slot -> slot.get(row) == null);
+  }
+
+  /** See {@link KeyedAction#fingerprint}. */
+  public String fingerprint() {
+    String columns =
+        slots == null
+            ? "*"
+            : Json.write(slots.stream().map(slot -> Text.fold(slot.name())).toList());
+    return ignoreCase ? columns + " ignoring case" : columns;
+  }
+
+  private static List<Field> byName(Shape shape) {
+    return IntStream.range(0, shape.size())
+        .mapToObj(position -> new Field(Text.fold(shape.name(position)), position))
+        .sorted(Comparator.comparing(Field::foldedName))
+        .toList();
+  }
+}

@@ -1,0 +1,213 @@
+package io.refinery.engine.step;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Failure;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** All that a step can see and declare while it is compiled. A fault is thrown as a refusal. */
+public final class Scope {
+  /** Gives a value, null or a {@link Failure}. It is never called for null. */
+  @FunctionalInterface
+  public interface CellFunction<T> {
+    @Nullable Object apply(T value);
+  }
+
+  private final Compilation compilation;
+  private final Node.Mapping node;
+  private final String id;
+  private final int number;
+  private final OnError onError;
+
+  /**
+   * Opens the scope of one step.
+   *
+   * @param number the step's place in its flow, from 1
+   */
+  public Scope(Compilation compilation, Node.Mapping node, String id, int number, OnError onError) {
+    this.compilation = compilation;
+    this.node = node;
+    this.id = id;
+    this.number = number;
+    this.onError = onError;
+  }
+
+  /** The columns as they stand, with whatever this step has declared so far. */
+  public Heading heading() {
+    return compilation.columns().heading();
+  }
+
+  public Column column(ColumnName name) {
+    return compilation.columns().require(name);
+  }
+
+  /** The columns that a parameter lists, each once. */
+  public List<Column> columns(List<ColumnName> names) {
+    if (names.isEmpty()) {
+      throw refusal("columns", "no column is named", "name at least one");
+    }
+    List<Column> columns = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (ColumnName name : names) {
+      Column column = column(name);
+      if (!seen.add(column.name())) {
+        throw new Refusal(name.span(), "\"" + column.name() + "\" is named twice", "remove one");
+      }
+      columns.add(column);
+    }
+    return columns;
+  }
+
+  public Slot read(ColumnName name) {
+    return new Slot(column(name).name());
+  }
+
+  /** A column that the step writes: the one of this name, or else a new one at the end. */
+  public Output write(String name, Type type) {
+    Column existing = heading().find(name);
+    Column column = existing == null ? new Column(name, type) : existing.withType(type);
+    produce(heading().with(column));
+    return new Output(new Slot(column.name()), recovers(), fallback(type));
+  }
+
+  /** Declares the columns that leave the step. */
+  public void produce(Heading heading) {
+    produce(heading, "dropped it; move this step above that one");
+  }
+
+  /** As {@link #produce(Heading)}, saying what the step did with any column that is now gone. */
+  public void produce(Heading heading, String whatBecameOfThem) {
+    compilation.columns().advance(heading, "step " + number + " " + whatBecameOfThem);
+  }
+
+  /** Builds one action for each column, and runs them all. */
+  public RowAction each(List<ColumnName> names, Function<Column, RowAction> action) {
+    return RowAction.all(columns(names).stream().map(action).toList());
+  }
+
+  /** Replaces each value that is not null with one of the given type. */
+  public RowAction map(List<ColumnName> names, Type type, CellFunction<Object> function) {
+    return each(
+        names,
+        column -> {
+          Slot input = new Slot(column.name());
+          Output output = write(column.name(), type);
+          return row -> {
+            Object value = input.get(row);
+            return value == null ? Outcome.KEEP : output.set(row, function.apply(value));
+          };
+        });
+  }
+
+  /** As {@link #map}, on each value as text: a number comes as its input spelt it. */
+  public RowAction mapText(List<ColumnName> names, Type type, CellFunction<String> function) {
+    return each(
+        names,
+        column -> {
+          Slot input = new Slot(column.name());
+          Output output = write(column.name(), type);
+          return row -> {
+            String text = input.text(row);
+            return text == null ? Outcome.KEEP : output.set(row, function.apply(text));
+          };
+        });
+  }
+
+  /** Edits the values that are text, and leaves every other value and the column's type alone. */
+  public RowAction tidyText(List<ColumnName> names, UnaryOperator<String> edit) {
+    return each(
+        names,
+        column -> {
+          Slot slot = new Slot(column.name());
+          return row -> {
+            if (slot.get(row) instanceof String text) {
+              String edited = edit.apply(text);
+              if (!edited.equals(text)) {
+                slot.set(row, edited);
+              }
+            }
+            return Outcome.KEEP;
+          };
+        });
+  }
+
+  /** Whether {@code on_error} puts a value in place of a failure. {@link Output} sees to it. */
+  public boolean recovers() {
+    return onError instanceof OnError.Use;
+  }
+
+  /** The value that {@code on_error} gives, for a step that has no cell to write it to. */
+  public @Nullable Object fallback(Type type) {
+    if (!(onError instanceof OnError.Use use)) {
+      return null;
+    }
+    Object value = use.value().as(type);
+    if (value instanceof Failure failure) {
+      throw new Refusal(
+          use.value().node().span(), failure.reason(), "give a value of that type, or use clear");
+    }
+    return value;
+  }
+
+  public Dataset dataset(Node.Scalar name) {
+    if (!Names.isValid(name.text())) {
+      throw new Refusal(name.span(), "no dataset can have this name", Names.RULE);
+    }
+    Dataset dataset = environment().datasets().find(name.text());
+    if (dataset == null) {
+      throw new Refusal(
+          name.span(),
+          "there is no dataset \"" + name.text() + "\"",
+          environment().datasets().fixForMissing(name.text()));
+    }
+    compilation.datasetsUsed().add(name.text());
+    return dataset;
+  }
+
+  /** The flow's constants, with the step's own over them. */
+  public Map<String, Object> constants() {
+    Map<String, Object> constants = new LinkedHashMap<>(compilation.constants().value());
+    if (node.get("constants") instanceof Node.Mapping own) {
+      constants.putAll(own.value());
+    }
+    return constants;
+  }
+
+  public Environment environment() {
+    return compilation.environment();
+  }
+
+  public boolean isStream() {
+    return environment().mode() == Environment.Mode.STREAM;
+  }
+
+  /** Where a parameter stands, or the step where it was not given. */
+  public Span spanOf(String parameter) {
+    return node.nearest(parameter).span();
+  }
+
+  public Refusal refusal(String parameter, String message, @Nullable String fix) {
+    return new Refusal(spanOf(parameter), message, fix);
+  }
+
+  /** Tells the user something that is no reason to refuse the flow. */
+  public void note(Span span, String message) {
+    compilation.notes().add(new Problem(span, id, message, null));
+  }
+}

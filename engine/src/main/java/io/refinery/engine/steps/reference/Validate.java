@@ -1,0 +1,103 @@
+package io.refinery.engine.steps.reference;
+
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Node.Scalar;
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.KeyIndex;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Output;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.value.Failure;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Step(
+    op = "validate",
+    category = Category.REFERENCE,
+    help = "Checks that values are in a dataset. 42, 42.0 and \"42\" are the same key.",
+    examples = {
+      @Example(
+          step = "{op: validate, column: product, dataset: products, ignore_case: true}",
+          dataset = "{\"product\":\"Bolt M4\"}",
+          input = {"{\"product\":\"bolt m4\"}", "{\"product\":\"Rivet X\"}"},
+          output = "{\"product\":\"bolt m4\"}",
+          rejects = "\"Rivet X\" is not in products"),
+      @Example(
+          step = "{op: validate, column: dest, dataset: airports, key: faa, invalid: flag}",
+          dataset = "{\"faa\":\"JFK\"}",
+          input = {"{\"dest\":\"JFK\"}", "{\"dest\":null}"},
+          output = {"{\"dest\":\"JFK\",\"valid\":true}", "{\"dest\":null,\"valid\":false}"})
+    })
+record Validate(
+    @Param(value = "The columns to check.", alias = "column") List<ColumnName> columns,
+    @Param("The dataset that holds the valid values.") Scalar dataset,
+    @Param("The dataset's column. The default is the one of the same name.")
+        @Nullable ColumnName key,
+    @Param(value = "Whether case is ignored. Accents still count.", otherwise = "false")
+        boolean ignoreCase,
+    @Param(value = "What becomes of a row with a value that is not there.", otherwise = "reject")
+        Invalid invalid,
+    @Param("With invalid: flag, the column that says whether the row is valid. Default: valid.")
+        @Nullable ColumnName flag,
+    @Param(value = "Whether null is valid.", otherwise = "false") boolean allowNull)
+    implements Operation {
+
+  enum Invalid {
+    REJECT,
+    DROP,
+    FLAG
+  }
+
+  @Override
+  public RowAction compile(Scope scope) {
+    if (flag != null && invalid != Invalid.FLAG) {
+      throw scope.refusal("flag", "no row is flagged", "add invalid: flag");
+    }
+    Dataset reference = scope.dataset(dataset);
+    RowAction check = scope.each(columns, column -> check(column, reference, scope));
+    if (invalid != Invalid.FLAG) {
+      return check;
+    }
+    Output valid = scope.write(flag == null ? "valid" : flag.text(), Type.BOOLEAN);
+    return row -> valid.set(row, check.apply(row) == Outcome.KEEP);
+  }
+
+  private RowAction check(Column column, Dataset reference, Scope scope) {
+    KeyIndex index = reference.index(keyColumn(column, reference.heading(), scope), ignoreCase);
+    Slot input = new Slot(column.name());
+    Output output = invalid == Invalid.REJECT ? scope.write(column.name(), column.type()) : null;
+    String fault = "is not in " + dataset.text();
+    return row -> {
+      Object value = input.get(row);
+      String text = input.text(row);
+      if ((value == null || text == null) ? allowNull : index.contains(value, text)) {
+        return Outcome.KEEP;
+      }
+      return output == null ? Outcome.DROP : output.set(row, Failure.of(value, fault));
+    };
+  }
+
+  private String keyColumn(Column column, Heading reference, Scope scope) {
+    String name = key == null ? column.name() : key.text();
+    Column found = reference.find(name);
+    if (found == null && reference.isClosed()) {
+      String choices = Spelling.suggest(name, reference.names());
+      throw scope.refusal(
+          key == null ? "dataset" : "key",
+          "the dataset \"" + dataset.text() + "\" has no column \"" + name + "\"",
+          key == null && choices != null ? "name its column with key; " + choices : choices);
+    }
+    return found == null ? name : found.name();
+  }
+}

@@ -1,0 +1,66 @@
+package io.refinery.engine.steps.rows;
+
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.RowKey;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Step(
+    op = "deduplicate",
+    category = Category.ROWS,
+    help =
+        "Keeps the first of rows that are alike. Null equals null, but a row whose named columns"
+            + " are all null is kept.",
+    examples = {
+      @Example(
+          step = "{op: deduplicate, columns: [id]}",
+          input = {"{\"id\":1,\"n\":1}", "{\"id\":2,\"n\":2}", "{\"id\":1,\"n\":3}"},
+          output = {"{\"id\":1,\"n\":1}", "{\"id\":2,\"n\":2}"}),
+      @Example(
+          step = "{op: deduplicate, column: id, within: 1m, time: at}",
+          input = {
+            "{\"id\":1,\"at\":\"2026-01-31T09:00:00Z\"}",
+            "{\"id\":1,\"at\":\"2026-01-31T09:00:40Z\"}",
+            "{\"id\":1,\"at\":\"2026-01-31T09:01:20Z\"}"
+          },
+          output = {
+            "{\"id\":1,\"at\":\"2026-01-31T09:00:00Z\"}",
+            "{\"id\":1,\"at\":\"2026-01-31T09:01:20Z\"}"
+          })
+    })
+record Deduplicate(
+    @Param(value = "The columns that make rows alike. The default is all.", alias = "column")
+        @Nullable List<ColumnName> columns,
+    @Param(value = "Whether case is ignored.", otherwise = "false") boolean ignoreCase,
+    @Param("How long after a kept row its duplicates are dropped. A topic needs it.")
+        @Nullable Duration within,
+    @Param("The column that within goes by. The default is the record's timestamp.")
+        @Nullable ColumnName time)
+    implements Operation {
+
+  @Override
+  public KeyedAction compile(Scope scope) {
+    if (within == null && scope.isStream()) {
+      throw scope.refusal(
+          "op", "on a topic, rows cannot be remembered for ever", "say how long, as in within: 1h");
+    } else if (within == null && time != null) {
+      throw scope.refusal("time", "time has no use without within", "add one, as in within: 1h");
+    } else if (within != null && within.isZero()) {
+      throw scope.refusal("within", "no row is a duplicate within no time", null);
+    } else if (within != null && time == null && !scope.isStream()) {
+      scope.note(
+          scope.spanOf("within"),
+          "a file's rows have no timestamps, so all duplicates go; time names a column to go by");
+    }
+    RowKey key = columns == null ? RowKey.ofAll(ignoreCase) : RowKey.of(scope, columns, ignoreCase);
+    return new FirstOfKey(key, within, time == null ? null : scope.read(time));
+  }
+}

@@ -1,0 +1,44 @@
+package io.refinery.engine.steps.text;
+
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.value.Text;
+import java.util.List;
+
+@Step(
+    op = "change_case",
+    category = Category.TEXT,
+    help = "Puts text in lower, upper or title case, by Unicode's rules.",
+    examples =
+        @Example(
+            step = "{op: change_case, column: name, to: title}",
+            input = "{\"name\":\"ÉLAN de l'est\"}",
+            output = "{\"name\":\"Élan De L'est\"}"))
+record ChangeCase(
+    @Param(value = "The columns to change.", alias = "column") List<ColumnName> columns,
+    @Param("The case that they get.") LetterCase to)
+    implements Operation {
+
+  enum LetterCase {
+    LOWER,
+    UPPER,
+    TITLE
+  }
+
+  @Override
+  public RowAction compile(Scope scope) {
+    return scope.tidyText(
+        columns,
+        switch (to) {
+          case LOWER -> Text::lower;
+          case UPPER -> Text::upper;
+          case TITLE -> Text::title;
+        });
+  }
+}

@@ -1,0 +1,44 @@
+package io.refinery.engine.steps.text;
+
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.value.Text;
+import java.util.List;
+
+@Step(
+    op = "trim",
+    category = Category.TEXT,
+    help = "Removes white space from the ends of text, no-break spaces too.",
+    examples =
+        @Example(
+            step = "{op: trim, column: name}",
+            input = "{\"name\":\"  Acme Ltd \"}",
+            output = "{\"name\":\"Acme Ltd\"}"))
+record Trim(
+    @Param(value = "The columns to trim.", alias = "column") List<ColumnName> columns,
+    @Param(value = "Which ends to trim.", otherwise = "both") Side side)
+    implements Operation {
+
+  enum Side {
+    BOTH,
+    START,
+    END
+  }
+
+  @Override
+  public RowAction compile(Scope scope) {
+    return scope.tidyText(
+        columns,
+        switch (side) {
+          case BOTH -> Text::strip;
+          case START -> Text::stripStart;
+          case END -> Text::stripEnd;
+        });
+  }
+}

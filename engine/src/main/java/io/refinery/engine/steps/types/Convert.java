@@ -1,0 +1,98 @@
+package io.refinery.engine.steps.types;
+
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Output;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.TimePattern;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+@Step(
+    op = "convert",
+    category = Category.TYPES,
+    help =
+        "Gives values another type, and never rounds, wraps or guesses. Unless the type is string,"
+            + " white space around a value is ignored, and NA, N/A, NULL, \\N and empty text"
+            + " become null.",
+    suggestedFor = {"integer", "decimal", "decimal_comma", "boolean", "date", "unparsed_date"},
+    examples = {
+      @Example(
+          step = "{op: convert, column: price, to: decimal, decimal_mark: \",\"}",
+          input = {"{\"price\":\"1 245,21\"}", "{\"price\":\"12,5 kg\"}"},
+          output = "{\"price\":1245.21}",
+          rejects = "\"12,5 kg\" is not a decimal"),
+      @Example(
+          step =
+              "{op: convert, column: at, to: timestamp, format: [dd.MM.yyyy HH:mm, epoch_seconds],"
+                  + " zone: Europe/Berlin}",
+          input = {"{\"at\":\"15.07.2026 12:00\"}", "{\"at\":1769851800}"},
+          output = {"{\"at\":\"2026-07-15T10:00:00Z\"}", "{\"at\":\"2026-01-31T09:30:00Z\"}"})
+    })
+record Convert(
+    @Param(value = "The columns to convert.", alias = "column") List<ColumnName> columns,
+    @Param("The type that they get.") Type to,
+    @Param(
+            value =
+                "How dates and times are written: java.time patterns, iso, epoch_seconds or"
+                    + " epoch_millis, tried in order.",
+            otherwise = "[]")
+        List<TimePattern> format,
+    @Param("Where a time without an offset was measured. The default is UTC.")
+        @Nullable ZoneId zone,
+    @Param("\",\" or \".\". With it, digits may also stand in groups, as in 1 245,21.")
+        @Nullable String decimalMark)
+    implements Operation {
+
+  @Override
+  public RowAction compile(Scope scope) {
+    boolean temporal = to == Type.DATE || to == Type.TIME || to == Type.TIMESTAMP;
+    if (!temporal && (!format.isEmpty() || zone != null)) {
+      String parameter = zone == null ? "format" : "zone";
+      throw scope.refusal(
+          parameter, parameter + " is for converting to date, time or timestamp", "remove it");
+    }
+    Conversion conversion =
+        new Conversion(to, numbers(scope), format, zone == null ? ZoneOffset.UTC : zone);
+    return scope.each(columns, column -> convert(column, conversion, scope));
+  }
+
+  private NumberText numbers(Scope scope) {
+    if (decimalMark == null) {
+      return NumberText.PLAIN;
+    } else if (!to.isNumber()) {
+      throw scope.refusal(
+          "decimal_mark", "decimal_mark is for converting to a number", "remove it");
+    }
+    return switch (decimalMark) {
+      case "," -> NumberText.COMMA;
+      case "." -> NumberText.POINT;
+      default -> throw scope.refusal("decimal_mark", "a decimal mark is \",\" or \".\"", null);
+    };
+  }
+
+  private RowAction convert(Column column, Conversion conversion, Scope scope) {
+    // The user's word on how cells are written beats inference's: 1.245 may be a thousand and more.
+    boolean rereads = decimalMark != null || zone != null || !format.isEmpty();
+    Slot input = new Slot(column.name());
+    Output output = scope.write(column.name(), to);
+    return row -> {
+      Object value =
+          to == Type.STRING ? input.text(row) : rereads ? input.uninferred(row) : input.get(row);
+      return value == null ? Outcome.KEEP : output.set(row, conversion.apply(value));
+    };
+  }
+}

@@ -1,0 +1,67 @@
+package io.refinery.engine.value;
+
+import java.util.Arrays;
+
+/** A growing array of bytes for one thread, without the locks of the JDK's streams. */
+public final class ByteSink {
+  private byte[] bytes;
+  private int size;
+
+  public ByteSink(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  public ByteSink put(int oneByte) {
+    reserve(1);
+    bytes[size++] = (byte) oneByte;
+    return this;
+  }
+
+  public ByteSink put(byte[] source) {
+    return put(source, 0, source.length);
+  }
+
+  public ByteSink put(byte[] source, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(source, from, bytes, size, to - from);
+    size += to - from;
+    return this;
+  }
+
+  /** Writes a number in as few bytes as its size needs. {@link ByteSource#number} reads it. */
+  public ByteSink putNumber(long number) {
+    long rest = (number << 1) ^ (number >> 63);
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      put((int) (rest & 0x7F) | 0x80);
+    }
+    return put((int) rest);
+  }
+
+  /** Writes bytes after their length. {@link ByteSource#block} reads them. */
+  public ByteSink putBlock(byte[] block) {
+    return putNumber(block.length).put(block);
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The array in use, of which the first {@link #size} bytes count. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  public void clear() {
+    size = 0;
+  }
+
+  private void reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * 2));
+    }
+  }
+}

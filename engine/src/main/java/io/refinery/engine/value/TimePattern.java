@@ -1,0 +1,173 @@
+package io.refinery.engine.value;
+
+import io.refinery.contracts.declaration.Scalars;
+import io.refinery.contracts.declaration.Written;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code java.time} pattern without its traps, or iso, epoch_seconds or epoch_millis. */
+@Written(as = "date pattern")
+public final class TimePattern {
+  private static final Pattern TOKEN = Pattern.compile("'[^']*'?|([A-Za-z])\\1*|.", Pattern.DOTALL);
+  private static final int MOST_YEARS_AHEAD = 20;
+  private static final int MOST_LENGTH = 200;
+  // Names of months and days in English, and weeks by ISO's rules.
+  private static final Locale LOCALE = Locale.forLanguageTag("en-US-u-fw-mon-rg-gbzzzz");
+
+  private final String pattern;
+  private final @Nullable DateTimeFormatter reader;
+  private final @Nullable DateTimeFormatter writer;
+
+  private TimePattern(String pattern) {
+    this.pattern = pattern;
+    boolean named = pattern.matches("iso|epoch_seconds|epoch_millis");
+    writer = named ? null : DateTimeFormatter.ofPattern(checked(pattern), LOCALE);
+    reader = named ? null : reader(pattern);
+  }
+
+  /** Throws {@link IllegalArgumentException}, with the cause and the fix, for a bad pattern. */
+  public static TimePattern of(String pattern) {
+    return new TimePattern(pattern);
+  }
+
+  public static TimePattern read(Node node) {
+    try {
+      return of(Scalars.scalar(node).text());
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(
+          node.span(), String.valueOf(e.getMessage()), "write it like dd/MM/yyyy HH:mm:ss");
+    }
+  }
+
+  /** An Instant, or a date and time as far as the text gives them; null if it does not fit. */
+  public @Nullable TemporalAccessor parse(String text) {
+    try {
+      if (reader != null) {
+        return complete(reader.parse(text));
+      }
+      return pattern.equals("iso") ? TimeText.parse(text) : sinceEpoch(text);
+    } catch (DateTimeException | ArithmeticException e) {
+      return null;
+    }
+  }
+
+  /** The text for a LocalDate, LocalTime or ZonedDateTime, or a {@link Failure}. */
+  public Object format(TemporalAccessor time) {
+    try {
+      if (writer != null) {
+        return writer.format(time);
+      } else if (pattern.equals("iso")) {
+        return time instanceof ZonedDateTime zoned
+            ? DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(zoned)
+            : Values.text(time);
+      }
+      Instant instant =
+          Instant.from(time instanceof LocalDate date ? date.atStartOfDay(ZoneOffset.UTC) : time);
+      return Long.toString(isMillis() ? instant.toEpochMilli() : instant.getEpochSecond());
+    } catch (DateTimeException | ArithmeticException e) {
+      return new Failure(time + " lacks a part that the format " + pattern + " needs");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return pattern;
+  }
+
+  private boolean isMillis() {
+    return pattern.equals("epoch_millis");
+  }
+
+  private @Nullable Instant sinceEpoch(String text) {
+    BigDecimal number = NumberText.PLAIN.parse(text);
+    if (number == null) {
+      return null;
+    }
+    BigDecimal[] parts =
+        number.movePointLeft(isMillis() ? 3 : 0).divideAndRemainder(BigDecimal.ONE);
+    Instant instant =
+        Instant.ofEpochSecond(
+            parts[0].longValueExact(), parts[1].movePointRight(9).longValueExact());
+    // Milliseconds taken for seconds land tens of thousands of years away.
+    int year = instant.atOffset(ZoneOffset.UTC).getYear();
+    return year >= 0 && year <= 9999 ? instant : null;
+  }
+
+  private static @Nullable TemporalAccessor complete(TemporalAccessor parsed) {
+    if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+      return ZonedDateTime.from(parsed);
+    }
+    LocalDate date = parsed.query(TemporalQueries.localDate());
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    if (date == null && time == null && !parsed.isSupported(ChronoField.DAY_OF_MONTH)) {
+      return YearMonth.from(parsed).atDay(1);
+    }
+    return date == null ? time : time == null ? date : LocalDateTime.of(date, time);
+  }
+
+  private static String checked(String pattern) {
+    if (pattern.length() > MOST_LENGTH) {
+      throw new IllegalArgumentException("a format has at most " + MOST_LENGTH + " characters");
+    }
+    String letters = pattern.replaceAll("'[^']*'", "");
+    if (letters.contains("Y") && !letters.contains("w")) {
+      throw new IllegalArgumentException("YYYY is the year of a numbered week; a year is yyyy");
+    } else if (letters.contains("D") && letters.contains("M")) {
+      throw new IllegalArgumentException("DD is the day of the year; the day of a month is dd");
+    } else if (letters.contains("m") && letters.contains("d") && !letters.contains("M")) {
+      throw new IllegalArgumentException("mm is minutes; a month is MM");
+    } else if (letters.matches(".*[Hh]:MM.*")) {
+      throw new IllegalArgumentException("MM is a month; minutes are mm");
+    } else if (letters.contains("h") && !letters.contains("a") && !letters.contains("B")) {
+      throw new IllegalArgumentException("hh needs \"a\" for AM or PM; the hour of a day is HH");
+    }
+    return pattern;
+  }
+
+  private static DateTimeFormatter reader(String pattern) {
+    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    StringBuilder pending = new StringBuilder();
+    for (Matcher token = TOKEN.matcher(pattern); token.find(); ) {
+      if (token.group().matches("yy|uu")) {
+        int firstYear = Year.now(ZoneOffset.UTC).getValue() + MOST_YEARS_AHEAD - 99;
+        builder.appendPattern(pending.toString());
+        builder.appendValueReduced(ChronoField.YEAR, 2, 2, firstYear);
+        pending.setLength(0);
+      } else if (token.group().matches("dd|MM|HH|hh") && standsAlone(pattern, token)) {
+        // People type 1/2/2026 as readily as 01/02/2026.
+        pending.append(token.group(1));
+      } else {
+        // Strict reading takes y only together with an era.
+        boolean year = "y".equals(token.group(1)) && !pattern.contains("G");
+        pending.append(year ? token.group().replace('y', 'u') : token.group());
+      }
+    }
+    builder.appendPattern(pending.toString());
+    return builder.toFormatter(LOCALE).withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  private static boolean standsAlone(String pattern, Matcher token) {
+    return (token.start() == 0 || !Character.isLetter(pattern.charAt(token.start() - 1)))
+        && (token.end() == pattern.length() || !Character.isLetter(pattern.charAt(token.end())));
+  }
+}

@@ -1,0 +1,136 @@
+package io.refinery.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.dataset.IndexedDataset;
+import io.refinery.engine.json.JsonRowReader;
+import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Fates;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.Stage;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.KeyState;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Bytes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Steps tried on a few rows of JSON, in memory. */
+public final class Trial implements Fates {
+  public final List<String> output = new ArrayList<>();
+  public final List<List<Delivery>> deliveries = new ArrayList<>();
+  public final List<Reject> rejects = new ArrayList<>();
+  public final List<Reject> failures = new ArrayList<>();
+  public int filtered;
+  public final Plan plan;
+
+  private final Map<List<Object>, byte[]> states = new HashMap<>();
+
+  private Trial(Plan plan) {
+    this.plan = plan;
+  }
+
+  /** A flow with these steps, given as the items of a YAML list. */
+  public static String flow(String steps) {
+    return "name: trial\nsource: {file: in.jsonl}\nsteps:\n" + steps + "\n";
+  }
+
+  public static Trial run(String steps, String... input) {
+    return run(flow(steps), Heading.UNKNOWN, Datasets.of(Map.of()), input);
+  }
+
+  public static Trial run(String flow, Heading heading, Datasets datasets, String... input) {
+    Trial trial = new Trial(Plan.compile(Flow.parse(flow), heading, Environment.bounded(datasets)));
+    rows(input).forEach(row -> trial.plan.run(row, trial));
+    return trial;
+  }
+
+  /** The message with which steps are refused, for input with these columns. */
+  public static String refusal(String steps, Column... columns) {
+    Heading heading = new Heading(List.of(columns), Heading.Extent.NAMED);
+    Refusal refusal =
+        catchThrowableOfType(Refusal.class, () -> run(flow(steps), heading, Datasets.of(Map.of())));
+    assertThat(refusal).as("the refusal of %s", steps).isNotNull();
+    return refusal.render("flow.yaml", flow(steps));
+  }
+
+  public static Dataset dataset(String... json) {
+    return new IndexedDataset(Heading.UNKNOWN, action -> rows(json).forEach(action));
+  }
+
+  public static List<Row> rows(String... json) {
+    JsonRowReader reader = new JsonRowReader();
+    List<Row> rows = new ArrayList<>();
+    for (String record : json) {
+      Reading reading = reader.read(record.getBytes(UTF_8));
+      assertThat(reading).isInstanceOf(Fields.class);
+      rows.add(new Row((Fields) reading, new Origin.Numbered(rows.size() + 1L)));
+    }
+    return rows;
+  }
+
+  public static String json(Row row) {
+    ByteSink out = new ByteSink(64);
+    new JsonRowWriter().write(row, out);
+    return new String(out.toArray(), UTF_8);
+  }
+
+  public List<String> reasons() {
+    return rejects.stream().map(Reject::reason).toList();
+  }
+
+  @Override
+  public void refined(Row row, List<Delivery> to) {
+    output.add(json(row));
+    deliveries.add(to);
+  }
+
+  @Override
+  public void filtered(Row row) {
+    filtered++;
+  }
+
+  @Override
+  public void rejected(Row row, Reject reject) {
+    rejects.add(reject);
+  }
+
+  @Override
+  public void failed(Row row, Reject reject) {
+    failures.add(reject);
+  }
+
+  @Override
+  public void keyed(Row row, Stage stage, byte[] key) {
+    List<Object> place = List.of(stage.index(), new Bytes(key));
+    KeyState state =
+        new KeyState() {
+          @Override
+          public byte[] get() {
+            return states.get(place);
+          }
+
+          @Override
+          public void put(byte[] value) {
+            states.put(place, value);
+          }
+        };
+    plan.resume(row, stage, state, this);
+  }
+}
