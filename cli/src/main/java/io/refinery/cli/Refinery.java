@@ -1,0 +1,69 @@
+package io.refinery.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code refinery} command. */
+@Command(
+    name = "refinery",
+    description = "Prepares data in files, and continuously on Kafka.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Refinery.Version.class)
+public final class Refinery {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          // In the order that help lists them.
+          CommandLine.HelpCommand.class);
+
+  private Refinery() {}
+
+  public static void main(String[] arguments) {
+    PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
+    PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+    System.exit(execute(out, err, arguments));
+  }
+
+  /** Runs one command and gives its {@link ExitStatus}. */
+  public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    CommandLine line = new CommandLine(new Refinery());
+    commandsFor(arguments).forEach(line::addSubcommand);
+    line.setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    line.setExecutionExceptionHandler(
+        (thrown, command, parsed) -> {
+          if (!(thrown instanceof CommandFailure failure)) {
+            throw thrown;
+          }
+          err.println(failure.getMessage());
+          return failure.status();
+        });
+    int status = line.execute(arguments);
+    out.flush();
+    err.flush();
+    return status;
+  }
+
+  /** Building every command's model would be most of a short run's time. */
+  private static List<Class<?>> commandsFor(String[] arguments) {
+    for (Class<?> command : COMMANDS) {
+      String name = command.getAnnotation(Command.class).name();
+      if (arguments.length > 0 && name.equals(arguments[0]) && !name.equals("help")) {
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Refinery " + Refinery.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.refinery.service.stream;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The flows that run in this process. Control says what should run; this makes it so. */
+public interface FlowStreams extends AutoCloseable {
+  /** Starts, edits, pauses or resumes a flow. It returns at once and may be repeated. */
+  void deploy(Deployment deployment);
+
+  /** Stops a deleted flow and removes its state. Its targets and its rejects topic stay. */
+  void retire(String name, String incarnation);
+
+  /** Says that a dataset was loaded, replaced or deleted. It returns at once. */
+  void datasetChanged(String name);
+
+  /** The flow's state and committed counts, or null if it is not deployed. */
+  @Nullable StreamReport report(String name);
+
+  /** Hands over the flow's open rejects, up to a limit, each as one line of JSON. */
+  void openRejects(String name, long limit, Consumer<String> line);
+
+  @Override
+  void close();
+}

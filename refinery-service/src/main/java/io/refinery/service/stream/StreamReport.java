@@ -1,0 +1,13 @@
+package io.refinery.service.stream;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.FlowState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a flow is doing.
+ *
+ * @param reason why it waits or has failed
+ * @param lag the committed source records that it has yet to read
+ */
+public record StreamReport(FlowState state, @Nullable String reason, long lag, Counts counts) {}
