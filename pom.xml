@@ -16,6 +16,7 @@
     <module>connectors</module>
     <module>runner</module>
     <module>local-servers</module>
+    <module>test-support</module>
     <module>refinery-service</module>
     <module>cli</module>
   </modules>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>io.refinery</groupId>
         <artifactId>refinery-local-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.refinery</groupId>
+        <artifactId>refinery-test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
     </dependencies>
@@ -230,6 +236,24 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <!-- For machines with Docker: the tests' shared broker runs in a container. -->
+    <profile>
+      <id>testcontainers</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <configuration>
+                <systemPropertyVariables>
+                  <refinery.testcontainers>true</refinery.testcontainers>
+                </systemPropertyVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
       </build>
     </profile>
   </profiles>
