@@ -11,11 +11,10 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.plan.BoundedRun;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Fates;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.plan.Stage;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
@@ -23,24 +22,20 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Environment;
-import io.refinery.engine.step.KeyState;
 import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.Bytes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Steps tried on a few rows of JSON, in memory. */
-public final class Trial implements Fates {
+public final class Trial implements BoundedRun.Listener {
   public final List<String> output = new ArrayList<>();
   public final List<List<Delivery>> deliveries = new ArrayList<>();
   public final List<Reject> rejects = new ArrayList<>();
   public final List<Reject> failures = new ArrayList<>();
   public int filtered;
+  public int aggregated;
   public final Plan plan;
-
-  private final Map<List<Object>, byte[]> states = new HashMap<>();
 
   private Trial(Plan plan) {
     this.plan = plan;
@@ -57,7 +52,9 @@ public final class Trial implements Fates {
 
   public static Trial run(String flow, Heading heading, Datasets datasets, String... input) {
     Trial trial = new Trial(Plan.compile(Flow.parse(flow), heading, Environment.bounded(datasets)));
-    rows(input).forEach(row -> trial.plan.run(row, trial));
+    BoundedRun run = new BoundedRun(trial.plan, new HeapWorkspace(), trial);
+    rows(input).forEach(run::add);
+    run.finish();
     return trial;
   }
 
@@ -117,20 +114,7 @@ public final class Trial implements Fates {
   }
 
   @Override
-  public void keyed(Row row, Stage stage, byte[] key) {
-    List<Object> place = List.of(stage.index(), new Bytes(key));
-    KeyState state =
-        new KeyState() {
-          @Override
-          public byte[] get() {
-            return states.get(place);
-          }
-
-          @Override
-          public void put(byte[] value) {
-            states.put(place, value);
-          }
-        };
-    plan.resume(row, stage, state, this);
+  public void aggregated(Row row) {
+    aggregated++;
   }
 }

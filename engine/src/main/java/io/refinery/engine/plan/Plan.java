@@ -11,6 +11,7 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** A checked flow, ready to run on a sample, a file or a stream. Threads may share it. */
 public final class Plan {
@@ -60,59 +61,76 @@ public final class Plan {
     return notes;
   }
 
-  /** Takes a source row as far as it can go without state. */
+  /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */
   public void run(Row row, Fates fates) {
-    advance(row, 0, fates);
+    advance(row, 0, fates, toKeys(fates));
   }
 
   /** Takes a row through the keyed stage at which it stopped, and onwards. */
   public void resume(Row row, Stage stage, KeyState state, Fates fates) {
-    Outcome outcome = ((KeyedAction) stage.action()).apply(row, state);
+    settle(row, stage, ((KeyedAction) stage.action()).apply(row, state), fates, toKeys(fates));
+  }
+
+  /** Takes a row to its ending, or hands it over at the next stage that needs other rows. */
+  void advance(Row row, int from, Endings endings, BiConsumer<Row, Stage> handOver) {
+    for (int index = from; index < stages.size(); index++) {
+      Stage stage = stages.get(index);
+      if (!(stage.action() instanceof RowAction action)) {
+        handOver.accept(row, stage);
+        return;
+      }
+      Outcome outcome;
+      try {
+        outcome = action.apply(row);
+      } catch (RuntimeException defect) {
+        outcome = broken(defect);
+      }
+      if (outcome != Outcome.KEEP) {
+        settle(row, stage, outcome, endings, handOver);
+        return;
+      }
+    }
+    router.route(row, endings);
+  }
+
+  void settle(
+      Row row, Stage stage, Outcome outcome, Endings endings, BiConsumer<Row, Stage> handOver) {
     if (outcome == Outcome.KEEP) {
-      advance(row, stage.index() + 1, fates);
+      advance(row, stage.index() + 1, endings, handOver);
+    } else if (outcome instanceof Outcome.Rejected rejected) {
+      Reject reject = new Reject(stage.id(), rejected.column(), rejected.reason());
+      if (stage.failsRun()) {
+        endings.failed(row, reject);
+      } else {
+        endings.rejected(row, reject);
+      }
+    } else if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
+      many.rows().forEach(each -> advance(each, stage.index() + 1, endings, handOver));
     } else {
-      settle(row, stage, outcome, fates);
+      endings.filtered(row);
     }
   }
 
-  private void advance(Row row, int from, Fates fates) {
-    for (int index = from; index < stages.size(); index++) {
-      Stage stage = stages.get(index);
+  /** One record that trips a step must not stop the records behind it for good. */
+  static Outcome broken(RuntimeException defect) {
+    return new Outcome.Rejected(null, "the step broke on this row: " + defect);
+  }
+
+  private BiConsumer<Row, Stage> toKeys(Fates fates) {
+    return (row, stage) -> {
+      KeyedAction action = (KeyedAction) stage.action();
       Outcome outcome = Outcome.KEEP;
       byte[] key = null;
       try {
-        if (stage.action() instanceof RowAction action) {
-          outcome = action.apply(row);
-        } else {
-          key = ((KeyedAction) stage.action()).key(row);
-        }
+        key = action.key(row);
       } catch (RuntimeException defect) {
-        // One record that trips a step must not stop the records behind it for good.
-        outcome = new Outcome.Rejected(null, "the step broke on this row: " + defect);
+        outcome = broken(defect);
       }
-      if (key != null) {
-        fates.keyed(row, stage, key);
-        return;
-      } else if (outcome != Outcome.KEEP) {
-        settle(row, stage, outcome, fates);
-        return;
-      }
-    }
-    router.route(row, fates);
-  }
-
-  private void settle(Row row, Stage stage, Outcome outcome, Fates fates) {
-    if (outcome instanceof Outcome.Rejected rejected) {
-      Reject reject = new Reject(stage.id(), rejected.column(), rejected.reason());
-      if (stage.failsRun()) {
-        fates.failed(row, reject);
+      if (key == null) {
+        settle(row, stage, outcome, fates, toKeys(fates));
       } else {
-        fates.rejected(row, reject);
+        fates.keyed(row, stage, key);
       }
-    } else if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
-      many.rows().forEach(each -> advance(each, stage.index() + 1, fates));
-    } else {
-      fates.filtered(row);
-    }
+    };
   }
 }

@@ -16,7 +16,7 @@ final class Router {
             .toList();
   }
 
-  void route(Row row, Fates fates) {
-    fates.refined(row, toAll);
+  void route(Row row, Endings endings) {
+    endings.refined(row, toAll);
   }
 }

@@ -22,4 +22,7 @@ public interface Origin {
 
   /** A row that has nothing but its number. */
   record Numbered(long row) implements Origin {}
+
+  /** A row that a step made of many records, numbered among that step's results. */
+  record Made(long row) implements Origin {}
 }

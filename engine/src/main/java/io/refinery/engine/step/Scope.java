@@ -197,6 +197,13 @@ public final class Scope {
     return environment().mode() == Environment.Mode.STREAM;
   }
 
+  /** Refuses, on a topic, what can only be done to input that has an end. */
+  public void requireEnd(String what, String onTopic) {
+    if (isStream()) {
+      throw refusal("op", what + " needs input that has an end, and a topic has none", onTopic);
+    }
+  }
+
   /** Where a parameter stands, or the step where it was not given. */
   public Span spanOf(String parameter) {
     return node.nearest(parameter).span();

@@ -1,0 +1,72 @@
+package io.refinery.engine.plan;
+
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.WholeAction;
+import io.refinery.engine.step.WholeAction.Gathering;
+import io.refinery.engine.workspace.Workspace;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+
+/**
+ * One run of a plan over input that has an end. It looks after keyed and whole-input steps, so a
+ * row may end long after it was added, and rows need not end in their order.
+ */
+public final class BoundedRun {
+  /** Hears where the rows of a bounded run end up. */
+  public interface Listener extends Endings {
+    /** The row went into an aggregate, whose own rows have an {@link Origin.Made}. */
+    void aggregated(Row row);
+  }
+
+  private final Plan plan;
+  private final Listener listener;
+  private final Map<Integer, Gathering> gatherings = new LinkedHashMap<>();
+  private final BiConsumer<Row, Stage> gather = this::gather;
+
+  public BoundedRun(Plan plan, Workspace workspace, Listener listener) {
+    this.plan = plan;
+    this.listener = listener;
+    for (Stage stage : plan.stages()) {
+      if (stage.action() instanceof WholeAction whole) {
+        gatherings.put(stage.index(), whole.begin(workspace, new After(stage)));
+      } else if (stage.action() instanceof KeyedAction keyed) {
+        gatherings.put(stage.index(), new KeyedGathering(keyed, workspace, new After(stage)));
+      }
+    }
+  }
+
+  public void add(Row row) {
+    plan.advance(row, 0, listener, gather);
+  }
+
+  /** Ends the input, and takes every row that is still held to its ending. */
+  public void finish() {
+    gatherings.values().forEach(Gathering::finish);
+  }
+
+  private void gather(Row row, Stage stage) {
+    Objects.requireNonNull(gatherings.get(stage.index())).add(row);
+  }
+
+  private final class After implements WholeAction.Onward {
+    private final Stage stage;
+
+    After(Stage stage) {
+      this.stage = stage;
+    }
+
+    @Override
+    public void pass(Row row, Outcome outcome) {
+      plan.settle(row, stage, outcome, listener, gather);
+    }
+
+    @Override
+    public void aggregated(Row row) {
+      listener.aggregated(row);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package io.refinery.engine.plan;
+
+import io.refinery.engine.row.Row;
+import java.util.List;
+
+/**
+ * Hears where each row ends up: one call for a row, or one for each row that a step made of it. The
+ * row's origin leads back to the source record.
+ */
+public interface Endings {
+  /** The row passed every step and goes to these targets, of which there is at least one. */
+  void refined(Row row, List<Delivery> deliveries);
+
+  /** A step filtered the row out, or no target wanted it. */
+  void filtered(Row row);
+
+  void rejected(Row row, Reject reject);
+
+  /** A step with {@code on_error: fail} could not handle the row, so the flow must stop. */
+  void failed(Row row, Reject reject);
+}
