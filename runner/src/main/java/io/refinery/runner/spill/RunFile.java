@@ -5,7 +5,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.refinery.engine.workspace.Cursor;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,7 +154,7 @@ final class RunFile implements AutoCloseable {
         while (buffer.remaining() < bytes) {
           int count = channel.read(buffer.compact(), position);
           if (count < 0) {
-            throw new java.io.EOFException("a temporary file was cut short");
+            throw new EOFException("a temporary file was cut short");
           }
           position += count;
           buffer.flip();

@@ -1,6 +1,8 @@
 package io.refinery.runner.spill;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** The disk could not take or give back what did not fit in memory. The message is for users. */
@@ -19,9 +21,9 @@ public final class SpillFailure extends RuntimeException {
   }
 
   private static String reason(IOException cause) {
-    if (cause instanceof java.nio.file.NoSuchFileException) {
+    if (cause instanceof NoSuchFileException) {
       return "there is no such folder";
-    } else if (cause instanceof java.nio.file.AccessDeniedException) {
+    } else if (cause instanceof AccessDeniedException) {
       return "permission is denied";
     }
     return String.valueOf(cause.getMessage());
