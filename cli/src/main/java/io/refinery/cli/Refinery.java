@@ -2,6 +2,7 @@ package io.refinery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.cli.up.UpCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -20,7 +21,7 @@ public final class Refinery {
   private static final List<Class<?>> COMMANDS =
       List.of(
           // In the order that help lists them.
-          CommandLine.HelpCommand.class);
+          UpCommand.class, CommandLine.HelpCommand.class);
 
   private Refinery() {}
 

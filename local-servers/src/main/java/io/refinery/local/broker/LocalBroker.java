@@ -36,7 +36,7 @@ public final class LocalBroker implements AutoCloseable {
 
   /** Returns once the broker serves clients. Port 0 stands for any free port. */
   public static LocalBroker start(Path dataDir, int port) {
-    String folder = dataDir.toAbsolutePath().toString();
+    String folder = dataDir.toString();
     if (!Files.exists(dataDir.resolve("meta.properties"))) {
       format(folder);
     }

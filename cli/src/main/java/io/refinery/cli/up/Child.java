@@ -1,0 +1,85 @@
+package io.refinery.cli.up;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A Java process that {@code up} keeps running.
+ *
+ * @param name what messages, its log and its pid file call it
+ * @param arguments all that follows {@code java}
+ * @param environment settings that may hold a secret, which a command line would show to everyone
+ */
+record Child(String name, List<String> arguments, Map<String, String> environment, Probe probe) {
+  private static final String SMALL = "-Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1";
+
+  /** Children run in the data folder: Kafka would split an absolute path at its commas. */
+  static Child broker(int port) {
+    String tuning = "-Xms256m -Xmx1g -XX:+UseParallelGC";
+    return new Child(
+        "broker",
+        localMain(tuning, "broker.LocalBroker", List.of("broker", String.valueOf(port))),
+        Map.of(),
+        Probe.kafka(UpOptions.HOST, port));
+  }
+
+  static Child registry(UpOptions options) {
+    String port = String.valueOf(options.registryPort);
+    return new Child(
+        "registry",
+        localMain(SMALL, "registry.LocalRegistry", List.of("registry", port)),
+        Map.of(),
+        Probe.http(URI.create(options.registryUrl() + "/subjects")));
+  }
+
+  static Child service(UpOptions options) {
+    List<String> arguments = words("-Xms256m -XX:+UseParallelGC");
+    arguments.addAll(words(System.getenv().getOrDefault("REFINERY_SERVICE_JAVA_OPTS", "")));
+    Collections.addAll(
+        arguments,
+        "-Dquarkus.http.host=" + UpOptions.HOST,
+        "-Dquarkus.http.port=" + options.port,
+        "-Drefinery.kafka.bootstrap.servers=" + options.brokers(),
+        "-Drefinery.data=" + stateFolder(options),
+        "-Drefinery.exit-with-parent=true",
+        "-jar",
+        Home.file("refinery-service/target/quarkus-app/quarkus-run.jar").toString());
+    return new Child(
+        "service",
+        arguments,
+        Map.of("REFINERY_REGISTRY_URL", options.registryUrl()),
+        Probe.http(URI.create(options.serviceUrl() + "/q/health/ready")));
+  }
+
+  /** A program of the local servers' jar that listens on no port. */
+  static Child program(String name, String mainClass, List<String> arguments) {
+    return new Child(name, localMain(SMALL, mainClass, arguments), Map.of(), () -> {});
+  }
+
+  /** State built from one cluster's topics must not be taken for another's. */
+  private static String stateFolder(UpOptions options) {
+    return options.bootstrap == null
+        ? "service"
+        : "service-" + UUID.nameUUIDFromBytes(options.bootstrap.getBytes(UTF_8));
+  }
+
+  private static List<String> localMain(String tuning, String mainClass, List<String> arguments) {
+    List<String> all = words(tuning);
+    Path jar = Home.file("local-servers/target/local-servers.jar");
+    Collections.addAll(all, "-cp", jar.toString(), "io.refinery.local." + mainClass);
+    all.addAll(arguments);
+    return all;
+  }
+
+  private static List<String> words(String text) {
+    return new ArrayList<>(Arrays.stream(text.split("\\s+")).filter(w -> !w.isEmpty()).toList());
+  }
+}

@@ -1,0 +1,131 @@
+package io.refinery.cli.up;
+
+import io.refinery.cli.CommandFailure;
+import io.refinery.cli.ExitStatus;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The child processes of one {@code up}: started together, and stopped last to first. */
+public final class Servers implements AutoCloseable {
+  private final DataFolder folder;
+  private final PrintWriter notes;
+  private final Deque<Supervisor> newestFirst = new ConcurrentLinkedDeque<>();
+  private final Thread onSignal = new Thread(this::stopOnSignal, "stop");
+  private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+  private volatile boolean signalled;
+
+  private Servers(DataFolder folder, PrintWriter notes) {
+    this.folder = folder;
+    this.notes = notes;
+    Runtime.getRuntime().addShutdownHook(onSignal);
+  }
+
+  /** Returns once every server answers, having said so on standard output. */
+  public static Servers start(UpOptions options, CommandLine console) {
+    Ports.requireValid(options.ports());
+    List<Child> children = childrenFor(options);
+    Servers servers = new Servers(DataFolder.claim(options.data, options.port), console.getErr());
+    try {
+      Ports.requireFree(options.ports());
+      console.getErr().println("Starting the servers; Ctrl-C stops them.");
+      children.forEach(servers::supervise);
+      servers.awaitAnswers();
+    } catch (RuntimeException e) {
+      servers.close();
+      throw e;
+    }
+    console
+        .getOut()
+        .printf(
+            "Refinery is ready: service %s, Kafka %s, schema registry %s%n",
+            options.serviceUrl(),
+            options.brokers(),
+            ExistingServers.withoutPassword(options.registryUrl()));
+    return servers;
+  }
+
+  /** Also keeps a program running; its main class is named from {@code io.refinery.local}. */
+  public void add(String name, String mainClass, List<String> arguments) {
+    supervise(Child.program(name, mainClass, arguments));
+  }
+
+  /** Runs a task after each period, until a signal ends the process or a server cannot start. */
+  public void watch(Duration period, Runnable task) {
+    while (!Waiting.until(period, this::hasFailed)) {
+      if (!signalled) {
+        task.run();
+      }
+    }
+    throwAnyFailure();
+  }
+
+  @Override
+  public void close() {
+    if (!signalled) {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+      stop();
+    }
+  }
+
+  private static List<Child> childrenFor(UpOptions options) {
+    List<Child> children = new ArrayList<>();
+    if (options.bootstrap == null) {
+      children.add(Child.broker(options.kafkaPort));
+    } else {
+      ExistingServers.requireBroker(options.bootstrap);
+    }
+    if (options.registry == null) {
+      children.add(Child.registry(options));
+    } else {
+      ExistingServers.requireRegistry(options.registryUrl());
+    }
+    children.add(Child.service(options));
+    return children;
+  }
+
+  private void supervise(Child child) {
+    Supervisor supervisor =
+        new Supervisor(child, folder, notes, reason -> failure.compareAndSet(null, reason));
+    newestFirst.push(supervisor);
+    supervisor.start();
+  }
+
+  private void awaitAnswers() {
+    // Each supervisor has a time limit of its own.
+    Waiting.until(
+        Duration.ofDays(1),
+        () -> hasFailed() || newestFirst.stream().allMatch(Supervisor::isAnswering));
+    throwAnyFailure();
+  }
+
+  private boolean hasFailed() {
+    return failure.get() != null && !signalled;
+  }
+
+  private void throwAnyFailure() {
+    String reason = failure.get();
+    if (reason != null) {
+      throw CommandFailure.failed(reason);
+    }
+  }
+
+  private void stop() {
+    newestFirst.forEach(Supervisor::stop);
+    folder.close();
+  }
+
+  private void stopOnSignal() {
+    signalled = true;
+    notes.println("Stopping the servers.");
+    stop();
+    // A signal is how this command is meant to end, so it is no failure.
+    Runtime.getRuntime().halt(ExitStatus.DONE);
+  }
+}

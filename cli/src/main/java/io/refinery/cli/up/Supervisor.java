@@ -1,0 +1,140 @@
+package io.refinery.cli.up;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one child running, from a thread of its own. */
+final class Supervisor {
+  private static final Duration START_PATIENCE = Duration.ofMinutes(5);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
+  private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(8);
+  private static final Duration SETTLED = Duration.ofSeconds(10);
+  private static final int RESTART_TRIES = 5;
+  private static final Set<Integer> KILLED_OR_TERMINATED = Set.of(128 + 9, 128 + 15);
+
+  private final Child child;
+  private final DataFolder folder;
+  private final PrintWriter notes;
+  private final Consumer<String> giveUp;
+
+  private @Nullable Process process;
+  private volatile boolean stopping;
+  private volatile boolean answering;
+
+  /**
+   * @param giveUp is told why, when the child cannot be started
+   */
+  Supervisor(Child child, DataFolder folder, PrintWriter notes, Consumer<String> giveUp) {
+    this.child = child;
+    this.folder = folder;
+    this.notes = notes;
+    this.giveUp = giveUp;
+  }
+
+  void start() {
+    Thread thread = new Thread(this::supervise, child.name());
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  boolean isAnswering() {
+    return answering;
+  }
+
+  /** Asks the child to end, and kills it if it does not. */
+  synchronized void stop() {
+    stopping = true;
+    Process running = process;
+    if (running == null) {
+      return;
+    }
+    // Process.destroy would also close the child's input, which halts it on the spot.
+    running.toHandle().destroy();
+    if (!Waiting.until(answering ? STOP_PATIENCE : Duration.ZERO, () -> !running.isAlive())) {
+      running.destroyForcibly().onExit().join();
+    }
+  }
+
+  private void supervise() {
+    try {
+      giveUp.accept(keepRunning());
+    } catch (IOException | InterruptedException e) {
+      giveUp.accept("cannot start the " + child.name() + ": " + e.getMessage());
+    }
+  }
+
+  /** Returns only when the child is not to be started again, with the reason. */
+  private String keepRunning() throws IOException, InterruptedException {
+    Duration backoff = FIRST_BACKOFF;
+    int triesLeft = 1;
+    for (boolean first = true; ; first = false) {
+      ChildLog log = ChildLog.continuing(folder.log(child.name()));
+      Instant started = Instant.now();
+      Process running = launch(log);
+      if (!Waiting.until(START_PATIENCE, () -> !running.isAlive() || answers())) {
+        return failure("did not answer within " + START_PATIENCE.toMinutes() + " minutes", log);
+      }
+      if (running.isAlive()) {
+        answering = true;
+        triesLeft = RESTART_TRIES + 1;
+        if (!first) {
+          notes.println("The " + child.name() + " is back.");
+        }
+      }
+      int status = running.waitFor();
+      answering = false;
+      if (stopping || (!KILLED_OR_TERMINATED.contains(status) && --triesLeft == 0)) {
+        return failure("cannot start", log);
+      }
+      if (started.plus(SETTLED).isBefore(Instant.now())) {
+        backoff = FIRST_BACKOFF;
+      }
+      Thread.sleep(backoff.toMillis());
+      if (!stopping) {
+        notes.printf("The %s ended with status %d; starting it again.%n", child.name(), status);
+      }
+      backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
+    }
+  }
+
+  private boolean answers() {
+    return child.probe().fault().isEmpty();
+  }
+
+  private String failure(String what, ChildLog log) {
+    return "the %s %s: %s (see %s)".formatted(child.name(), what, log.cause(), log.file());
+  }
+
+  private synchronized Process launch(ChildLog log) throws IOException {
+    if (stopping) {
+      throw new IOException("the servers are stopping");
+    }
+    // A terminal signals the whole process group; the children are to wait for their turn.
+    List<String> command =
+        new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT HUP; exec \"$@\"", "sh"));
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    Collections.addAll(command, folder.mark(), "-XX:+ExitOnOutOfMemoryError");
+    command.addAll(child.arguments());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.root().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.file().toFile()));
+    builder.environment().putAll(child.environment());
+    Process launched = builder.start();
+    process = launched;
+    Files.writeString(folder.pidFile(child.name()), launched.pid() + "\n");
+    return launched;
+  }
+}
