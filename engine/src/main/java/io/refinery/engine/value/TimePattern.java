@@ -114,11 +114,15 @@ public final class TimePattern {
   }
 
   private static @Nullable TemporalAccessor complete(TemporalAccessor parsed) {
-    if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
-      return ZonedDateTime.from(parsed);
-    }
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
+    if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+      ZonedDateTime zoned = ZonedDateTime.from(parsed);
+      // The JDK moves a time that a clock change skips.
+      boolean moved =
+          !parsed.isSupported(ChronoField.OFFSET_SECONDS) && !zoned.toLocalTime().equals(time);
+      return moved ? null : zoned;
+    }
     if (date == null && time == null && !parsed.isSupported(ChronoField.DAY_OF_MONTH)) {
       return YearMonth.from(parsed).atDay(1);
     }

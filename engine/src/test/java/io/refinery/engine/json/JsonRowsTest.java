@@ -1,0 +1,82 @@
+package io.refinery.engine.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.engine.Trial;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowCodec;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.RandomValues;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JsonRowsTest {
+  @Test
+  void leavesUntouchedValuesAsTheyCame() {
+    assertThat(
+            Trial.run(
+                    "- {op: trim, column: name}",
+                    "{\"n\":1.0E+2,\"e\":\"\\u00e9\",\"name\":\" a \",\"z\":-0}")
+                .output)
+        .containsExactly("{\"n\":1.0E+2,\"e\":\"\\u00e9\",\"name\":\"a\",\"z\":-0}");
+  }
+
+  @Test
+  void writesAnIndentedRecordOnOneLine() {
+    assertThat(
+            Trial.run("  []", "\uFEFF {\n \"a\" : [ \"x \\\\\" ,\n { \"b\" : \"\\\" y\" } ]\r\n}")
+                .output)
+        .containsExactly("{\"a\":[\"x \\\\\",{\"b\":\"\\\" y\"}]}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      [1]                      | not an object
+      {"a":1,"\\u0061":2}      | "a" occurs twice
+      {"a":1,"b":[1,]}         | at byte 15
+      ``                       | ends too early
+      """)
+  void saysWhyARecordCannotBeRead(String record, String reason) {
+    assertThat(new JsonRowReader().read(record.getBytes(UTF_8)))
+        .isInstanceOfSatisfying(
+            Reading.Unreadable.class,
+            unreadable -> assertThat(unreadable.reason()).contains(reason));
+  }
+
+  @Test
+  void anEmptyFlowChangesNothing() {
+    RandomValues values = new RandomValues(4);
+    String[] records =
+        Stream.generate(() -> Json.write(values.object(3))).limit(2_000).toArray(String[]::new);
+    assertThat(Trial.run("  []", records).output).containsExactly(records);
+  }
+
+  @Test
+  void aParkedRowComesBackTheSame() {
+    RandomValues values = new RandomValues(5);
+    RowCodec codec = new RowCodec();
+    for (int round = 0; round < 1_000; round++) {
+      Row row =
+          Trial.rows("{\"a\":1e2,\"b\":\"x\",\"c\":" + Json.write(values.json(2)) + "}").get(0);
+      new Slot(values.text()).set(row, values.any());
+      int dropped = round % 6;
+      row.reshape(row.shape().keep(position -> position != dropped));
+      ByteSink changes = new ByteSink(1);
+      codec.writeChanges(row, changes);
+      Row back = codec.read(new ByteSource(changes.toArray()), row.fields(), row.origin());
+      assertThat(back.toObject()).isEqualTo(row.toObject());
+      assertThat(Trial.json(back)).isEqualTo(Trial.json(row));
+    }
+  }
+}
