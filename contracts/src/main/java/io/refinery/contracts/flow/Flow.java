@@ -5,6 +5,7 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A flow as it was written. Its steps are read by the engine, which declares them. */
@@ -15,6 +16,8 @@ public record Flow(
         String project,
     @Param(value = "Values that expressions read with key('Constants.…').", otherwise = "{}")
         Node.Mapping constants,
+    @Param(value = "Meanings of your own, by name.", otherwise = "{}")
+        Map<String, OwnMeaning> meanings,
     @Param("Where the records come from.") Source source,
     @Param(value = "What is done to each row, in order.", otherwise = "[]")
         List<Node.Mapping> steps,

@@ -1,5 +1,6 @@
 package io.refinery.engine.plan;
 
+import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Type;
@@ -31,7 +32,9 @@ record DeclaredColumns(Source source) implements Operation {
         scope.heading().extent() == Heading.Extent.NAMED
             ? scope.column(new ColumnName(name, source.node().nearest("columns", name).span()))
             : Objects.requireNonNullElse(scope.heading().find(name), new Column(name, Type.ANY));
-    scope.produce(scope.heading().with(known.describedAs(said.meaning(), said.description())));
+    Span where = source.node().nearest("columns", name, "meaning").span();
+    String meaning = said.meaning() == null ? null : scope.meaning(said.meaning(), where).name();
+    scope.produce(scope.heading().with(known.describedAs(meaning, said.description())));
     if (said.type() == null) {
       return;
     }

@@ -6,6 +6,7 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.OwnMeaning;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
@@ -42,6 +43,7 @@ final class Planner {
   }
 
   Plan plan() {
+    flow.meanings().forEach(this::define);
     if (!flow.source().options().columns().isEmpty()) {
       Operation declared = new DeclaredColumns(flow.source());
       attempt(
@@ -64,6 +66,15 @@ final class Planner {
         compilation.columns().heading(),
         compilation.datasetsUsed(),
         compilation.notes());
+  }
+
+  private void define(String name, OwnMeaning definition) {
+    Scope scope = new Scope(compilation, definition.node(), name, 0, new OnError.Reject());
+    try {
+      compilation.ownMeanings().add(OwnMeanings.compile(name, definition, scope));
+    } catch (Refusal refusal) {
+      problems.addAll(refusal.problems());
+    }
   }
 
   /** A default id does not count other steps, so that inserting one leaves state in place. */

@@ -2,6 +2,8 @@ package io.refinery.engine.step;
 
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
+import io.refinery.engine.meaning.Meaning;
+import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Heading;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -13,11 +15,21 @@ public record Compilation(
     Environment environment,
     Node.Mapping constants,
     ColumnTracker columns,
+    List<Meaning> ownMeanings,
     Set<String> datasetsUsed,
     List<Problem> notes) {
 
   public Compilation(Environment environment, Node.Mapping constants, Heading input) {
     this(
-        environment, constants, new ColumnTracker(input), new LinkedHashSet<>(), new ArrayList<>());
+        environment,
+        constants,
+        new ColumnTracker(input),
+        new ArrayList<>(),
+        new LinkedHashSet<>(),
+        new ArrayList<>());
+  }
+
+  public Meanings meanings() {
+    return new Meanings(List.copyOf(ownMeanings));
   }
 }

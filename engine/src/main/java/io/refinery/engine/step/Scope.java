@@ -4,9 +4,12 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
+import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.KeyIndex;
+import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Slot;
@@ -178,6 +181,38 @@ public final class Scope {
     }
     compilation.datasetsUsed().add(name.text());
     return dataset;
+  }
+
+  /** The values of a dataset's column. The parameter {@code key} is where a user names it. */
+  public KeyIndex index(Node.Scalar datasetName, String column, boolean ignoreCase) {
+    Dataset dataset = dataset(datasetName);
+    Column found = dataset.heading().find(column);
+    if (found == null && dataset.heading().isClosed()) {
+      String choices = Spelling.suggest(column, dataset.heading().names());
+      boolean named = node.get("key") != null;
+      throw refusal(
+          named ? "key" : "dataset",
+          "the dataset \"" + datasetName.text() + "\" has no column \"" + column + "\"",
+          named || choices == null ? choices : "name its column with key; " + choices);
+    }
+    return dataset.index(found == null ? column : found.name(), ignoreCase);
+  }
+
+  /** A built-in meaning, or one of the flow's own. */
+  public Meaning meaning(String name, Span where) {
+    return compilation.meanings().require(name, where);
+  }
+
+  /** The meaning that the step's parameter names, or else the one forced on the column. */
+  public Meaning meaningOf(Column column, @Nullable String named) {
+    String name = named == null ? column.meaning() : named;
+    if (name == null) {
+      throw refusal(
+          "meaning",
+          "\"" + column.name() + "\" has no meaning set",
+          "name one, as in meaning: email");
+    }
+    return meaning(name, spanOf("meaning"));
   }
 
   /** The flow's constants, with the step's own over them. */

@@ -2,12 +2,9 @@ package io.refinery.engine.steps.reference;
 
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Node.Scalar;
-import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -64,8 +61,7 @@ record Validate(
     if (flag != null && invalid != Invalid.FLAG) {
       throw scope.refusal("flag", "no row is flagged", "add invalid: flag");
     }
-    Dataset reference = scope.dataset(dataset);
-    RowAction check = scope.each(columns, column -> check(column, reference, scope));
+    RowAction check = scope.each(columns, column -> check(column, scope));
     if (invalid != Invalid.FLAG) {
       return check;
     }
@@ -73,8 +69,8 @@ record Validate(
     return row -> valid.set(row, check.apply(row) == Outcome.KEEP);
   }
 
-  private RowAction check(Column column, Dataset reference, Scope scope) {
-    KeyIndex index = reference.index(keyColumn(column, reference.heading(), scope), ignoreCase);
+  private RowAction check(Column column, Scope scope) {
+    KeyIndex index = scope.index(dataset, key == null ? column.name() : key.text(), ignoreCase);
     Slot input = new Slot(column.name());
     Output output = invalid == Invalid.REJECT ? scope.write(column.name(), column.type()) : null;
     String fault = "is not in " + dataset.text();
@@ -86,18 +82,5 @@ record Validate(
       }
       return output == null ? Outcome.DROP : output.set(row, Failure.of(value, fault));
     };
-  }
-
-  private String keyColumn(Column column, Heading reference, Scope scope) {
-    String name = key == null ? column.name() : key.text();
-    Column found = reference.find(name);
-    if (found == null && reference.isClosed()) {
-      String choices = Spelling.suggest(name, reference.names());
-      throw scope.refusal(
-          key == null ? "dataset" : "key",
-          "the dataset \"" + dataset.text() + "\" has no column \"" + name + "\"",
-          key == null && choices != null ? "name its column with key; " + choices : choices);
-    }
-    return found == null ? name : found.name();
   }
 }

@@ -1,0 +1,82 @@
+package io.refinery.engine.meaning;
+
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * Some of a column's values, and the meaning that they show.
+ *
+ * @param counts how often each value occurs
+ * @param missing how many rows have none
+ */
+public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) {
+  /** Dirty columns are the point, so a clear majority of the values is enough. */
+  private static final double LEAST_SHARE = 0.6;
+
+  private record Fit(Meaning meaning, long signs, boolean hinted) {}
+
+  public static ColumnSample of(Column column, List<Row> rows) {
+    Slot slot = new Slot(column.name());
+    Map<Cell, Long> counts = new LinkedHashMap<>();
+    long missing = 0;
+    for (Row row : rows) {
+      Cell cell = Cell.of(row, slot);
+      if (cell == null) {
+        missing++;
+      } else {
+        counts.merge(cell, 1L, Long::sum);
+      }
+    }
+    return new ColumnSample(column, Collections.unmodifiableMap(counts), missing);
+  }
+
+  /** How many rows have a value that passes the test. */
+  public long count(Predicate<Cell> test) {
+    long count = 0;
+    for (Map.Entry<Cell, Long> entry : counts.entrySet()) {
+      count += test.test(entry.getKey()) ? entry.getValue() : 0;
+    }
+    return count;
+  }
+
+  public long present() {
+    return count(cell -> true);
+  }
+
+  public long invalid(Meaning meaning) {
+    return count(cell -> !meaning.rule().accepts(cell));
+  }
+
+  /** The meaning that the user forced, else the one that most values show, else text. */
+  public Meaning meaning(Meanings meanings) {
+    Meaning forced = column.meaning() == null ? null : meanings.find(column.meaning());
+    if (forced != null) {
+      return forced;
+    }
+    double least = Math.max(1, LEAST_SHARE * present());
+    return meanings.all().stream()
+        .map(this::fit)
+        .filter(fit -> fit.signs >= least)
+        .max(
+            Comparator.comparing(Fit::hinted)
+                .thenComparingLong(Fit::signs)
+                .thenComparingInt(fit -> fit.meaning.rank()))
+        .map(Fit::meaning)
+        .orElseGet(() -> Objects.requireNonNull(meanings.find("text")));
+  }
+
+  private Fit fit(Meaning meaning) {
+    boolean hinted = meaning.isHintedBy(column.name());
+    Rule rule = meaning.rule();
+    return new Fit(
+        meaning, count(cell -> rule.accepts(cell) && (hinted || rule.isSign(cell))), hinted);
+  }
+}
