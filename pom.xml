@@ -33,7 +33,7 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <nullaway.version>0.14.4</nullaway.version>
 
-    <lint>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.refinery</lint>
+    <lint>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.refinery -XepOpt:NullAway:UnannotatedSubPackages=io.refinery.contracts.stored</lint>
   </properties>
 
   <dependencyManagement>

@@ -3,6 +3,14 @@ package io.refinery.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.up.UpCommand;
+import io.refinery.cli.server.DeleteCommand;
+import io.refinery.cli.server.HistoryCommand;
+import io.refinery.cli.server.PauseCommand;
+import io.refinery.cli.server.PublishCommand;
+import io.refinery.cli.server.RejectsCommand;
+import io.refinery.cli.server.ResumeCommand;
+import io.refinery.cli.server.RollbackCommand;
+import io.refinery.cli.server.StatusCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -21,7 +29,16 @@ public final class Refinery {
   private static final List<Class<?>> COMMANDS =
       List.of(
           // In the order that help lists them.
-          UpCommand.class, CommandLine.HelpCommand.class);
+          UpCommand.class,
+          PublishCommand.class,
+          StatusCommand.class,
+          HistoryCommand.class,
+          RollbackCommand.class,
+          PauseCommand.class,
+          ResumeCommand.class,
+          DeleteCommand.class,
+          RejectsCommand.class,
+          CommandLine.HelpCommand.class);
 
   private Refinery() {}
 

@@ -20,5 +20,11 @@ public final class Limits {
   /** A number's power of ten, either way: exact arithmetic needs memory for every digit. */
   public static final int NUMBER_EXPONENT = 9_999;
 
+  /** A file that is sent to a server. */
+  public static final long UPLOAD_BYTES = 1L << 30;
+
+  public static final String UPLOAD_TOO_LARGE =
+      "the upload is larger than the limit of 1 GiB; load a part of it, then add the rest";
+
   private Limits() {}
 }

@@ -1,6 +1,13 @@
 package io.refinery.contracts.report;
 
-/** What became of source records. The first is always the sum of the others. */
-public record Counts(long in, long out, long filtered, long rejected, long pending) {
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+@Schema(description = "What became of source records. The first is the sum of the others.")
+public record Counts(
+    @Schema(description = "Read from the source.") long in,
+    @Schema(description = "Reached a target.") long out,
+    @Schema(description = "Left out on purpose.") long filtered,
+    @Schema(description = "Rejected, in whole or in part.") long rejected,
+    @Schema(description = "Still on their way.") long pending) {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
 }

@@ -1,0 +1,232 @@
+package io.refinery.cli.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.cli.CommandFailure;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.ApiError;
+import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.FlowStatus;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.VersionReport;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a server's REST API. Whatever goes wrong is thrown as a {@link CommandFailure}. */
+public final class ServerClient {
+  static final ObjectMapper JSON =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  private static final Duration ANSWER = Duration.ofMinutes(1);
+  private static final Duration UPLOAD = Duration.ofHours(1);
+
+  private final URI server;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(5))
+          .build();
+
+  public ServerClient(URI server) {
+    this.server = server;
+  }
+
+  /** Publishes a flow's text. A refusal points into it, calling it by the file's name. */
+  public Verdict publish(String name, String text, String fileName) {
+    HttpRequest.Builder request =
+        request(flow(name), "PUT", BodyPublishers.ofString(text))
+            .header("Content-Type", "application/yaml");
+    return read(send(request, found -> Finding.render(found, fileName, text)), Verdict.class);
+  }
+
+  public List<FlowStatus> statuses() {
+    return List.of(call("GET", "flows", FlowStatus[].class));
+  }
+
+  public FlowStatus status(String name) {
+    return call("GET", flow(name) + "/status", FlowStatus.class);
+  }
+
+  public List<VersionReport> history(String name) {
+    return List.of(call("GET", flow(name) + "/versions", VersionReport[].class));
+  }
+
+  public Verdict rollback(String name, @Nullable Integer version) {
+    String query = version == null ? "" : "?version=" + version;
+    return call("POST", flow(name) + "/rollback" + query, Verdict.class);
+  }
+
+  public Verdict setPaused(String name, boolean paused) {
+    return call("POST", flow(name) + (paused ? "/pause" : "/resume"), Verdict.class);
+  }
+
+  public Verdict delete(String name) {
+    return call("DELETE", flow(name), Verdict.class);
+  }
+
+  /** Hands over a flow's open rejects as they arrive, each as a line of JSON. */
+  public void rejects(String name, long limit, Consumer<String> line) {
+    String path = flow(name) + "/rejects?limit=" + limit;
+    InputStream body = send(request(path, "GET", BodyPublishers.noBody()), null);
+    try (BufferedReader lines = new BufferedReader(new InputStreamReader(body, UTF_8))) {
+      for (String next = lines.readLine(); next != null; next = lines.readLine()) {
+        line.accept(next);
+      }
+    } catch (IOException e) {
+      throw lost();
+    }
+  }
+
+  /**
+   * Replaces a dataset with a file's rows.
+   *
+   * @param options a source's options as YAML or JSON, such as <code>{}</code>
+   */
+  public Verdict loadDataset(String name, Path file, String options) {
+    return upload("PUT", dataset(name), file, options);
+  }
+
+  public Verdict addToDataset(String name, Path file, String options) {
+    return upload("POST", dataset(name) + "/rows", file, options);
+  }
+
+  public List<DatasetReport> datasets() {
+    return List.of(call("GET", "datasets", DatasetReport[].class));
+  }
+
+  public DatasetReport showDataset(String name) {
+    return call("GET", dataset(name), DatasetReport.class);
+  }
+
+  public Verdict deleteDataset(String name) {
+    return call("DELETE", dataset(name), Verdict.class);
+  }
+
+  private Verdict upload(String method, String path, Path file, String options) {
+    String query = "?file=" + encode(String.valueOf(file.getFileName())) + "&options=";
+    try (InputStream content = Files.newInputStream(file)) {
+      if (Files.isDirectory(file)) {
+        throw CommandFailure.refused(file + " is a folder; name a file in it");
+      } else if (Files.size(file) > Limits.UPLOAD_BYTES) {
+        throw CommandFailure.refused(file + ": " + Limits.UPLOAD_TOO_LARGE);
+      }
+      HttpRequest.Builder request =
+          request(
+                  path + query + encode(options),
+                  method,
+                  BodyPublishers.ofInputStream(() -> content))
+              .header("Content-Type", "application/octet-stream")
+              .timeout(UPLOAD);
+      return read(send(request, null), Verdict.class);
+    } catch (IOException e) {
+      throw CommandFailure.refused(
+          file + (Files.exists(file) ? " cannot be read" : ": there is no such file"));
+    }
+  }
+
+  private static String flow(String name) {
+    return "flows/" + checked(name);
+  }
+
+  private static String dataset(String name) {
+    return "datasets/" + checked(name);
+  }
+
+  private static String checked(String name) {
+    if (!Names.isValid(name)) {
+      throw CommandFailure.refused(
+          Terminal.line("\"" + name + "\" cannot be used as a name; " + Names.RULE));
+    }
+    return name;
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8);
+  }
+
+  private <T> T call(String method, String path, Class<T> answer) {
+    return read(send(request(path, method, BodyPublishers.noBody()), null), answer);
+  }
+
+  private HttpRequest.Builder request(String path, String method, BodyPublisher body) {
+    URI uri = URI.create(server.toString().replaceFirst("/+$", "") + "/api/" + path);
+    return HttpRequest.newBuilder(uri).method(method, body).timeout(ANSWER);
+  }
+
+  private InputStream send(
+      HttpRequest.Builder request, @Nullable Function<List<Finding>, String> rendering) {
+    HttpResponse<InputStream> response = exchange(request.build());
+    int status = response.statusCode();
+    if (status == 200) {
+      return response.body();
+    }
+    ApiError error = read(response.body(), ApiError.class);
+    if (error.message() == null || error.problems() == null) {
+      throw stranger();
+    }
+    String message =
+        Terminal.lines(
+            rendering == null || error.problems().isEmpty()
+                ? error.message()
+                : rendering.apply(error.problems()));
+    throw status < 500 ? CommandFailure.refused(message) : CommandFailure.failed(message);
+  }
+
+  private HttpResponse<InputStream> exchange(HttpRequest request) {
+    try {
+      return http.send(request, BodyHandlers.ofInputStream());
+    } catch (ConnectException | HttpConnectTimeoutException e) {
+      throw CommandFailure.failed(
+          "no server answers at " + server + "; start one with refinery up, or give --server");
+    } catch (HttpTimeoutException e) {
+      throw CommandFailure.failed("the server at " + server + " did not answer in time");
+    } catch (IOException e) {
+      throw lost();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw lost();
+    }
+  }
+
+  private <T> T read(InputStream body, Class<T> type) {
+    try (body) {
+      return JSON.readValue(body, type);
+    } catch (JsonProcessingException e) {
+      throw stranger();
+    } catch (IOException e) {
+      throw lost();
+    }
+  }
+
+  private CommandFailure stranger() {
+    return CommandFailure.failed("what answers at " + server + " is not Refinery; check --server");
+  }
+
+  private CommandFailure lost() {
+    return CommandFailure.failed("the connection to " + server + " broke before the answer ended");
+  }
+}

@@ -1,0 +1,45 @@
+package io.refinery.cli.server;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.FlowStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "Shows what a flow is doing, or every flow.")
+public final class StatusCommand extends ServerCommand {
+  @Parameters(paramLabel = "NAME", arity = "0..1", description = "The flow.")
+  private @Nullable String name;
+
+  @Override
+  public void run() {
+    List<FlowStatus> flows = name == null ? client().statuses() : List.of(client().status(name));
+    print(name == null ? flows : flows.get(0), () -> tabulate(flows));
+  }
+
+  private void tabulate(List<FlowStatus> flows) {
+    Table table =
+        new Table(
+            "FLOW", "STATE", "VERSION", "LAG", "IN", "OUT", "FILTERED", "REJECTED", "PENDING");
+    for (FlowStatus flow : flows) {
+      Counts counts = flow.counts();
+      table.add(
+          flow.name(),
+          flow.state(),
+          flow.version(),
+          flow.lag(),
+          counts.in(),
+          counts.out(),
+          counts.filtered(),
+          counts.rejected(),
+          counts.pending());
+    }
+    print(table, "There are no flows. Publish one with: refinery publish FLOW.yaml");
+    for (FlowStatus flow : flows) {
+      if (flow.error() != null) {
+        out().print("\n" + flow.name() + ":\n" + Terminal.lines(flow.error()).indent(2));
+      }
+    }
+  }
+}
