@@ -2,7 +2,6 @@ package io.refinery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.cli.up.UpCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.PauseCommand;
@@ -11,6 +10,7 @@ import io.refinery.cli.server.RejectsCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
 import io.refinery.cli.server.StatusCommand;
+import io.refinery.cli.up.UpCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
