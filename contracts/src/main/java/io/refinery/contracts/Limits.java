@@ -8,6 +8,15 @@ public final class Limits {
   /** Lists and objects inside each other, in a record, a flow or an expression. */
   public static final int NESTING = 100;
 
+  /** Operators that build on each other's results, as in a + b + c. */
+  public static final int OPERATOR_CHAIN = 300;
+
+  /** The characters of a pattern, and the size to which its counted repeats may unfold. */
+  public static final int PATTERN_LENGTH = 10_000;
+
+  /** The characters of text that a function or a step makes. */
+  public static final int TEXT_LENGTH = 16 * 1024 * 1024;
+
   /** One row of a file. On a topic, the topic's own limit applies. */
   public static final int RECORD_BYTES = 16 * 1024 * 1024;
 

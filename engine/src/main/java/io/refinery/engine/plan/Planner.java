@@ -7,6 +7,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.OwnMeaning;
+import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
@@ -56,7 +57,7 @@ final class Planner {
       String id = identify(step);
       attempt(id, () -> addStep(step, id, number));
     }
-    Router router = new Router(flow.targets());
+    Router router = new Router(routes());
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
@@ -75,6 +76,15 @@ final class Planner {
     } catch (Refusal refusal) {
       problems.addAll(refusal.problems());
     }
+  }
+
+  private List<Router.Route> routes() {
+    List<Router.Route> routes = new ArrayList<>();
+    for (Target target : flow.targets()) {
+      Scope scope = new Scope(compilation, target.node(), Reject.TARGET, 0, new OnError.Reject());
+      attempt(Reject.TARGET, () -> routes.add(Router.Route.of(target, scope)));
+    }
+    return routes;
   }
 
   /** A default id does not count other steps, so that inserting one leaves state in place. */

@@ -6,8 +6,10 @@ import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Heading;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What the steps of one flow share while they are compiled, one after the other. */
@@ -17,7 +19,8 @@ public record Compilation(
     ColumnTracker columns,
     List<Meaning> ownMeanings,
     Set<String> datasetsUsed,
-    List<Problem> notes) {
+    List<Problem> notes,
+    Map<String, Map<String, RowConstant>> rowConstants) {
 
   public Compilation(Environment environment, Node.Mapping constants, Heading input) {
     this(
@@ -26,7 +29,8 @@ public record Compilation(
         new ColumnTracker(input),
         new ArrayList<>(),
         new LinkedHashSet<>(),
-        new ArrayList<>());
+        new ArrayList<>(),
+        new LinkedHashMap<>());
   }
 
   public Meanings meanings() {

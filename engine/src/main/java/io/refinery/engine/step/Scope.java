@@ -218,10 +218,16 @@ public final class Scope {
   /** The flow's constants, with the step's own over them. */
   public Map<String, Object> constants() {
     Map<String, Object> constants = new LinkedHashMap<>(compilation.constants().value());
+    constants.putAll(compilation.rowConstants());
     if (node.get("constants") instanceof Node.Mapping own) {
       constants.putAll(own.value());
     }
     return constants;
+  }
+
+  /** Lets the steps that follow read these values as {@code key('Constants.NAME.…')}. */
+  public void supplyConstants(String name, Map<String, RowConstant> values) {
+    compilation.rowConstants().put(name, values);
   }
 
   public Environment environment() {

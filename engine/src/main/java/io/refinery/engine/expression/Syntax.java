@@ -1,0 +1,57 @@
+package io.refinery.engine.expression;
+
+import io.refinery.contracts.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression as it was written, before any name in it has a meaning. */
+record Syntax(Form form, @Nullable Object value, List<Syntax> parts, Place place, int depth) {
+  /** Each says what the value and the parts are. */
+  enum Form {
+    /** The value itself. */
+    LITERAL,
+    /** The value is the column's name. */
+    COLUMN,
+    /** {@code $col}. */
+    CURRENT_COLUMN,
+    /** The value is the function's name, and the parts are its arguments. */
+    CALL,
+    /** An object or list, then the key or index. */
+    MEMBER,
+    NEGATIVE,
+    /** The value is the operator, as an {@link Arithmetic}. */
+    ARITHMETIC,
+    /** The value is the operator, as a {@link Relation}. */
+    COMPARISON,
+    NOT,
+    /** Any number of conditions. */
+    AND,
+    OR,
+    /** The subject, then the choices. */
+    IN,
+    BETWEEN,
+    LIKE,
+    /** Pairs of a condition and its result, then the result otherwise. */
+    CASE,
+    /** As {@link #CASE}, with a subject first and values in place of conditions. */
+    CASE_OF
+  }
+
+  static Syntax of(Form form, @Nullable Object value, List<Syntax> parts, Place place) {
+    int depth = 1 + parts.stream().mapToInt(Syntax::depth).max().orElse(0);
+    if (depth > Limits.OPERATOR_CHAIN) {
+      throw place.refusal(
+          "more than " + Limits.OPERATOR_CHAIN + " operators build on each other here",
+          "spread the work over several steps");
+    }
+    return new Syntax(form, value, parts, place, depth);
+  }
+
+  static Syntax literal(@Nullable Object value, Place place) {
+    return of(Form.LITERAL, value, List.of(), place);
+  }
+
+  String name() {
+    return String.valueOf(value);
+  }
+}

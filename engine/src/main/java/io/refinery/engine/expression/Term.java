@@ -1,0 +1,102 @@
+package io.refinery.engine.expression;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.value.Characters;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked expression, or a part of one. Threads may share it.
+ *
+ * @param type what its values are expected to be; code that runs on rows still looks at each
+ * @param isConstant whether it is the same for every row
+ * @param column the column that it reads, if that is all it does
+ */
+public record Term(
+    Type type, Evaluator evaluator, boolean isConstant, @Nullable Column column, Place place) {
+  private static final Row NO_ROW = Row.of(Shape.EMPTY, List.of(), new Origin.Numbered(0));
+
+  public static Term of(Type type, Evaluator evaluator) {
+    return new Term(type, evaluator, false, null, Place.NOWHERE);
+  }
+
+  public static Term constant(@Nullable Object value) {
+    return new Term(Values.typeOf(value), row -> value, true, null, Place.NOWHERE);
+  }
+
+  public static Term reading(Column column) {
+    return new Term(column.type(), new Slot(column.name())::get, false, column, Place.NOWHERE);
+  }
+
+  /**
+   * A term that depends on nothing but these others. If they are constant, it is worked out now.
+   */
+  public static Term derived(Type type, List<Term> inputs, Evaluator evaluator) {
+    if (!inputs.stream().allMatch(Term::isConstant)) {
+      return of(type, evaluator);
+    }
+    Object value = evaluator.evaluate(NO_ROW);
+    Type known = type == Type.ANY ? Values.typeOf(value) : type;
+    return new Term(known, row -> value, true, null, Place.NOWHERE);
+  }
+
+  /** A value, null or a {@link Failure}. */
+  public @Nullable Object evaluate(Row row) {
+    return evaluator.evaluate(row);
+  }
+
+  /** The value of a constant term, and null for any other. */
+  public @Nullable Object constantValue() {
+    return isConstant ? evaluate(NO_ROW) : null;
+  }
+
+  public boolean isNull() {
+    return isConstant && constantValue() == null;
+  }
+
+  /** This term with a function applied to each value. Null and failures pass it by. */
+  public Term map(Type result, Scope.CellFunction<Object> function) {
+    Evaluator mapped =
+        row -> {
+          Object value = evaluator.evaluate(row);
+          return value == null || value instanceof Failure ? value : function.apply(value);
+        };
+    return derived(result, List.of(this), mapped).at(place);
+  }
+
+  /** This term's values as text. An untouched cell comes as its input spelt it. */
+  public Term asText() {
+    return column == null
+        ? map(Type.STRING, Values::text)
+        : of(Type.STRING, new Slot(column.name())::text).at(place);
+  }
+
+  /** This term, held to giving true, false or null. */
+  public Term asCondition() {
+    return Accepts.CONDITION.admit(this);
+  }
+
+  /** This term, held to giving numbers or null. */
+  public Term asNumber() {
+    return Accepts.NUMBER.admit(this);
+  }
+
+  /** Says what the term is, as in {@code qty is an integer}. */
+  public String describe() {
+    String text = place.text().replaceAll("\\s+", " ");
+    String shown = Characters.substring(text, 1, 60);
+    return (shown.equals(text) ? text : shown + "…") + " is " + Values.describe(type);
+  }
+
+  Term at(Place newPlace) {
+    return new Term(type, evaluator, isConstant, column, newPlace);
+  }
+}

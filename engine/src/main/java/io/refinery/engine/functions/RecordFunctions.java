@@ -1,0 +1,63 @@
+package io.refinery.engine.functions;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.expression.Call;
+import io.refinery.engine.expression.Constants;
+import io.refinery.engine.expression.Does;
+import io.refinery.engine.expression.Functions;
+import io.refinery.engine.expression.Term;
+
+/** What is known of a row apart from its cells. Examples see the first row of a file. */
+@Functions(Functions.Kind.RECORD)
+final class RecordFunctions {
+  private RecordFunctions() {}
+
+  @Does(
+      help =
+          "The number of the record in its input, from 1. On a stream, each partition counts its own.",
+      gives = Type.INTEGER,
+      examples = "row() → 1")
+  static Term row(Call call) {
+    if (call.scope().isStream()) {
+      call.scope().note(call.place().span(), "on a stream, row() counts each partition apart");
+    }
+    return Term.of(Type.INTEGER, row -> row.origin().row());
+  }
+
+  @Does(
+      help = "The column of this name, whatever characters the name has.",
+      examples = "column('Total Cost') is null → true")
+  static Term column(Call call, String name) {
+    return call.column(name);
+  }
+
+  @Does(
+      help = "A constant of the flow or the step, or a value that an aggregate step put into one.",
+      examples = "key('Constants.limits.most') → 10")
+  static Term key(Call call, String path) {
+    return Constants.read(path, call.scope().constants(), call.place());
+  }
+
+  @Does(
+      help = "The key of a topic's record. A file's rows have none.",
+      examples = "record_key() → null")
+  static Term recordKey() {
+    return Term.of(Type.ANY, row -> row.origin().key());
+  }
+
+  @Does(
+      help = "The timestamp of a topic's record. A file's rows have none.",
+      gives = Type.TIMESTAMP,
+      examples = "record_time() → null")
+  static Term recordTime() {
+    return Term.of(Type.TIMESTAMP, row -> row.origin().time());
+  }
+
+  @Does(
+      help = "A header of a topic's record, or null where it has none of this name.",
+      gives = Type.STRING,
+      examples = "header('trace-id') → null")
+  static Term header(String name) {
+    return Term.of(Type.STRING, row -> row.origin().header(name));
+  }
+}
