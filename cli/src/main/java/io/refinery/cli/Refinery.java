@@ -10,7 +10,11 @@ import io.refinery.cli.server.RejectsCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
 import io.refinery.cli.server.StatusCommand;
+import io.refinery.cli.file.CheckCommand;
+import io.refinery.cli.file.RunCommand;
 import io.refinery.cli.up.UpCommand;
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -30,6 +34,8 @@ public final class Refinery {
       List.of(
           // In the order that help lists them.
           UpCommand.class,
+ CheckCommand.class,
+ RunCommand.class,
           PublishCommand.class,
           StatusCommand.class,
           HistoryCommand.class,
@@ -55,6 +61,10 @@ public final class Refinery {
     line.setOut(out).setErr(err).setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
     line.setExecutionExceptionHandler(
         (thrown, command, parsed) -> {
+          if (thrown instanceof DataRefusal || thrown instanceof DataFailure) {
+            err.println(thrown.getMessage());
+            return thrown instanceof DataRefusal ? ExitStatus.REFUSED : ExitStatus.FAILED;
+          }
           if (!(thrown instanceof CommandFailure failure)) {
             throw thrown;
           }

@@ -1,0 +1,41 @@
+package io.refinery.cli;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/** A flow's file and its text, against which the flow's problems are shown. */
+public record FlowFile(Path path, String text) {
+
+  /** Reads the file, or ends the command with a refusal. */
+  public static FlowFile load(Path path) {
+    try (InputStream in = Files.newInputStream(path)) {
+      return new FlowFile(path, Documents.decode(in.readNBytes(Limits.FLOW_BYTES + 1)));
+    } catch (IOException e) {
+      throw CommandFailure.refused(path + " cannot be read: " + DataFailure.explain(e));
+    } catch (Refusal refusal) {
+      throw CommandFailure.refused(refusal.render(path.toString(), ""));
+    }
+  }
+
+  /** Does some work on the flow, and ends the command if that refuses it. */
+  public <T> T with(Function<Flow, T> work) {
+    try {
+      return work.apply(Flow.parse(text));
+    } catch (Refusal refusal) {
+      throw CommandFailure.refused(refusal.render(path.toString(), text));
+    }
+  }
+
+  public String render(Problem problem) {
+    return problem.render(path.toString(), text);
+  }
+}

@@ -1,0 +1,75 @@
+package io.refinery.cli;
+
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.DeclaredColumn;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.HeaderLines;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A source's options as flags, for commands that read a file without a flow. */
+public final class SourceFlags {
+  @Option(names = "--format", description = "csv, tsv, json or jsonl; by default, the extension's.")
+  private @Nullable Format format;
+
+  @Option(
+      names = {"--column", "--columns"},
+      paramLabel = "NAME=TYPE",
+      description = "A column's type.")
+  private Map<String, Type> columns = new LinkedHashMap<>();
+
+  @Option(names = "--types", description = "lock_typed (the default), infer or lock_all.")
+  private ReadOptions.@Nullable Inference types;
+
+  @Option(
+      names = "--nulls",
+      split = ",",
+      paramLabel = "TEXT",
+      description = "Texts that stand for null.")
+  private @Nullable List<String> nulls;
+
+  @Option(names = "--delimiter", description = "The text between cells, or tab.")
+  private @Nullable String delimiter;
+
+  @Option(names = "--quote", description = "The character around cells, or empty for none.")
+  private @Nullable String quote;
+
+  @Option(names = "--header", description = "true, false, or how many lines the header takes.")
+  private @Nullable String header;
+
+  @Option(
+      names = "--skip",
+      paramLabel = "LINES",
+      description = "How many lines stand above the header.")
+  private @Nullable Integer skip;
+
+  @Option(
+      names = "--footer",
+      paramLabel = "LINES",
+      description = "How many lines follow the last row.")
+  private @Nullable Integer footer;
+
+  @Option(names = "--encoding", description = "The encoding, such as utf-8 or windows-1252.")
+  private @Nullable String encoding;
+
+  public ReadOptions options() {
+    Map<String, DeclaredColumn> declared = new LinkedHashMap<>();
+    columns.forEach((name, type) -> declared.put(name, new DeclaredColumn(type, null, null)));
+    return new ReadOptions(
+        format, declared, types, nulls, delimiter, quote, headerLines(), skip, footer, encoding);
+  }
+
+  private @Nullable HeaderLines headerLines() {
+    try {
+      return header == null ? null : HeaderLines.read(Documents.parse(header));
+    } catch (Refusal refusal) {
+      throw CommandFailure.refused("--header is true, false or a number of lines below 100");
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.refinery.connectors;
+
+import io.refinery.engine.inference.TypedColumn;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.FieldsReader;
+import io.refinery.engine.row.Heading;
+import java.util.List;
+
+/** Records that have an end, in any format, and can be gone through any number of times. */
+public interface RowSource extends AutoCloseable {
+  /** The columns, with the types that hold for every record. */
+  Heading heading();
+
+  /** How each column came by its type. */
+  List<TypedColumn> columns();
+
+  /** What was found out or skipped, which the user should hear of. */
+  List<String> notes();
+
+  /** Starts at the first record. Each cursor serves one thread. */
+  RowCursor open();
+
+  /** A new reader that turns {@link Fields#bytes} into the same fields again. */
+  FieldsReader reader();
+
+  /** One of this source's records as it came, written as one JSON value on one line. */
+  String asItCame(Fields record);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,90 @@
+package io.refinery.connectors.delimited;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Text;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One record's bytes and where its cells end. A cell becomes text only when it is asked for. */
+final class Cells {
+  private final byte[] bytes;
+  private final int[] ends;
+  private final Dialect dialect;
+  private final @Nullable String fault;
+
+  Cells(byte[] bytes, int[] ends, Dialect dialect, @Nullable String fault) {
+    this.bytes = bytes;
+    this.ends = ends;
+    this.dialect = dialect;
+    this.fault = fault;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int size() {
+    return ends.length;
+  }
+
+  /** Why the record cannot be read, if it cannot. */
+  @Nullable String fault() {
+    return fault;
+  }
+
+  /** The cell without its quotes, or null where nothing stands. */
+  @Nullable String text(int cell) {
+    int start = start(cell);
+    int length = ends[cell] - start;
+    if (length == 0) {
+      return null;
+    } else if (bytes[start] != dialect.quote() || length == 1) {
+      return new String(bytes, start, length, UTF_8);
+    }
+    String inner = new String(bytes, start + 1, length - 2, UTF_8);
+    if (inner.indexOf(dialect.quote()) < 0) {
+      return inner;
+    }
+    String quote = Character.toString(dialect.quote());
+    return inner.replace(quote + quote, quote);
+  }
+
+  /** The cell's text without white space around it, for judging what kind of line this is. */
+  String stripped(int cell) {
+    String text = cell < size() ? text(cell) : null;
+    return text == null ? "" : Text.strip(text);
+  }
+
+  /** How many cells show anything. */
+  int filled() {
+    return (int) IntStream.range(0, size()).filter(cell -> !stripped(cell).isEmpty()).count();
+  }
+
+  /** Whether the line has only delimiters, or only white space. */
+  boolean isBlank() {
+    if (fault != null) {
+      return false;
+    }
+    return size() == 1
+        ? new String(bytes, UTF_8).isBlank()
+        : bytes.length == (size() - 1) * dialect.delimiterBytes().length;
+  }
+
+  /** Copies a cell as it stands, if that needs no quotes beside this delimiter. */
+  boolean copyBare(int cell, int delimiter, ByteSink out) {
+    int start = start(cell);
+    for (int at = start; at < ends[cell]; at++) {
+      if (bytes[at] == delimiter || bytes[at] == '"' || bytes[at] == dialect.quote()) {
+        return false;
+      }
+    }
+    out.put(bytes, start, ends[cell]);
+    return true;
+  }
+
+  private int start(int cell) {
+    return cell == 0 ? 0 : ends[cell - 1] + dialect.delimiterBytes().length;
+  }
+}

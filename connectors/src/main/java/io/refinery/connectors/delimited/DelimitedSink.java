@@ -1,0 +1,138 @@
+package io.refinery.connectors.delimited;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.file.OutputFile;
+import io.refinery.contracts.Limits;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Text;
+import io.refinery.engine.value.Values;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes delimited text in UTF-8. Null is an empty cell, and empty text is two quotes. */
+public final class DelimitedSink implements RowSink {
+  private final OutputFile file;
+  private final char delimiter;
+  private final OutputColumns columns;
+  private final boolean header;
+  private final boolean columnsAreKnown;
+  private final ByteSink line = new ByteSink(1024);
+  private @Nullable HeldLines held;
+
+  public DelimitedSink(OutputFile file, char delimiter, Heading heading, boolean header) {
+    this.file = file;
+    this.delimiter = delimiter;
+    this.header = header;
+    columns = new OutputColumns(heading);
+    columnsAreKnown = heading.extent() == Heading.Extent.NAMED;
+    if (columnsAreKnown) {
+      writeHeader();
+    }
+  }
+
+  @Override
+  public @Nullable Failure write(Row row) {
+    int[] positions = columns.positionsIn(row.shape());
+    if (positions == null) {
+      return new Failure(
+          "it has a column for which the file has no place, within the limit of " + Limits.COLUMNS);
+    }
+    Cells input = row.fields() instanceof DelimitedFields fields ? fields.cells() : null;
+    line.clear();
+    for (int place = 0; place < positions.length; place++) {
+      if (place > 0) {
+        line.put(delimiter);
+      }
+      if (positions[place] != Shape.ABSENT && !writeCell(row, positions[place], input)) {
+        return new Failure(
+            Values.quote(row.shape().name(positions[place]))
+                + " holds half a character, which UTF-8 cannot");
+      }
+    }
+    if (columnsAreKnown) {
+      file.next().put(line.array(), 0, line.size()).put('\n');
+      return null;
+    }
+    try {
+      held = held == null ? new HeldLines() : held;
+      held.add(line, positions.length);
+      return null;
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+
+  private boolean writeCell(Row row, int position, @Nullable Cells input) {
+    int field = row.untouchedField(position);
+    if (input != null && field != Shape.ABSENT && input.copyBare(field, delimiter, line)) {
+      return true;
+    }
+    String text = row.spelling(position);
+    text = text == null ? row.text(position) : text;
+    if (text != null) {
+      writeText(text, line, false);
+    }
+    return text == null || Text.isWellFormed(text);
+  }
+
+  private void writeText(String text, ByteSink out, boolean isName) {
+    boolean quoted = text.isEmpty();
+    for (int i = 0; i < text.length() && !quoted; i++) {
+      char c = text.charAt(i);
+      // Another delimiter in a bare name could be taken for the file's own.
+      quoted =
+          c == delimiter
+              || c == '"'
+              || c == '\n'
+              || c == '\r'
+              || (isName && ",;|\t\uFEFF".indexOf(c) >= 0);
+    }
+    out.put((quoted ? '"' + text.replace("\"", "\"\"") + '"' : text).getBytes(UTF_8));
+  }
+
+  private void writeHeader() {
+    List<String> names = columns.names();
+    for (int place = 0; header && place < names.size(); place++) {
+      writeText(names.get(place), file.next(), true);
+      file.next().put(place + 1 < names.size() ? delimiter : '\n');
+    }
+  }
+
+  @Override
+  public void finish() {
+    if (!columnsAreKnown) {
+      writeHeader();
+    }
+    try {
+      if (held != null) {
+        held.release(file, delimiter, columns.names().size());
+      }
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+    file.finish();
+  }
+
+  @Override
+  public void commit() {
+    file.commit();
+  }
+
+  @Override
+  public void close() {
+    try (file) {
+      if (held != null) {
+        held.close();
+      }
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
+  }
+}

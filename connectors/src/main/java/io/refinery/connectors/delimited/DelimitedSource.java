@@ -1,0 +1,123 @@
+package io.refinery.connectors.delimited;
+
+import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.ByteWindow;
+import io.refinery.connectors.file.TextFile;
+import io.refinery.connectors.file.Utf8;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.inference.TypeInference;
+import io.refinery.engine.inference.TypedColumn;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.FieldsReader;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table in delimited text, as people save it. */
+public final class DelimitedSource implements RowSource {
+  private final List<String> notes = new ArrayList<>();
+  private final TextFile text;
+  private final Layout layout;
+  private final List<TypedColumn> columns;
+  private final Heading heading;
+  private final long endLine;
+
+  private DelimitedSource(TextFile file, Format format, ReadOptions options) {
+    text = Encodings.settle(file, notes);
+    layout = Layout.of(text, format, options, notes);
+    Survey survey = new Survey(layout, options, notes);
+    TypeInference.Result types = survey.read(text, options.footer());
+    notes.addAll(types.notes());
+    columns = types.columns();
+    heading = types.heading(Heading.Extent.NAMED);
+    endLine = survey.endLine();
+  }
+
+  public static RowSource open(TextFile text, Format format, ReadOptions options) {
+    if (Stream.of(options.skip(), options.footer()).anyMatch(lines -> lines != null && lines < 0)) {
+      throw text.file().refusal("the options skip and footer count lines, so they are 0 or more");
+    }
+    return new DelimitedSource(text, format, options);
+  }
+
+  @Override
+  public Heading heading() {
+    return heading;
+  }
+
+  @Override
+  public List<TypedColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  @Override
+  public RowCursor open() {
+    Tokenizer tokenizer = new Tokenizer(text.open(), layout.dialect()).skipTo(layout.firstLine());
+    return new RowCursor() {
+      private byte[] last = new byte[0];
+
+      @Override
+      public @Nullable Reading next() {
+        while (tokenizer.line() < endLine) {
+          Cells cells = tokenizer.next();
+          if (cells == null) {
+            break;
+          } else if (columns.size() == 1 || !cells.isBlank()) {
+            last = cells.bytes();
+            return read(cells);
+          }
+        }
+        return null;
+      }
+
+      @Override
+      public String text() {
+        return Utf8.show(last);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public FieldsReader reader() {
+    return record -> {
+      Cells cells = new Tokenizer(new ByteWindow(record, text.file()), layout.dialect()).next();
+      return read(cells == null ? new Cells(record, new int[1], layout.dialect(), null) : cells);
+    };
+  }
+
+  @Override
+  public String asItCame(Fields record) {
+    return Json.write(Utf8.show(record.bytes()));
+  }
+
+  @Override
+  public void close() {
+    text.file().close();
+  }
+
+  private Reading read(Cells cells) {
+    String fault = cells.fault();
+    if (fault == null && cells.size() != columns.size()) {
+      fault =
+          "it has %d %s, where the header has %d"
+              .formatted(cells.size(), cells.size() == 1 ? "cell" : "cells", columns.size());
+    }
+    return fault == null
+        ? new DelimitedFields(cells, heading.shape(), columns)
+        : new Reading.Unreadable(fault);
+  }
+}

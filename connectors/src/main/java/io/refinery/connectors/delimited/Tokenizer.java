@@ -1,0 +1,133 @@
+package io.refinery.connectors.delimited;
+
+import static io.refinery.connectors.file.ByteWindow.END;
+import static io.refinery.connectors.file.ByteWindow.TOO_FAR;
+import static io.refinery.connectors.file.ByteWindow.isLineBreak;
+
+import io.refinery.connectors.file.ByteWindow;
+import io.refinery.connectors.file.Utf8;
+import io.refinery.contracts.Limits;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts text into records and cells. It is our own because CSV libraries cannot go back to the line
+ * after a quote that never closes, give a record as it came, or leave cells as bytes until needed.
+ */
+final class Tokenizer {
+  private static final String OPEN_QUOTE = "a quote opens and is never closed";
+  private static final String AFTER_QUOTE =
+      "text follows a closing quote; double a quote inside a cell, or set the option quote";
+
+  private final ByteWindow in;
+  private final Dialect dialect;
+  private final byte[] delimiter;
+  private final int quote;
+  private int[] ends = new int[64];
+  private int cells;
+  private int allBits;
+  private long line = 1;
+  private @Nullable String fault;
+
+  Tokenizer(ByteWindow in, Dialect dialect) {
+    this.in = in;
+    this.dialect = dialect;
+    delimiter = dialect.delimiterBytes();
+    quote = dialect.quote();
+  }
+
+  /** The line on which the next record starts, from 1. */
+  long line() {
+    return line;
+  }
+
+  Tokenizer skipTo(long firstLine) {
+    while (line < firstLine && in.skipLine()) {
+      line++;
+    }
+    return this;
+  }
+
+  /** The next record, or null at the end. */
+  @Nullable Cells next() {
+    if (in.at(0) == END) {
+      return null;
+    }
+    cells = 0;
+    allBits = 0;
+    fault = null;
+    int end = cell(0);
+    while (isDelimiter(end)) {
+      end = cell(end + delimiter.length);
+    }
+    Cells record =
+        in.at(end) == TOO_FAR
+            ? new Cells(in.excerpt(), new int[1], dialect, ByteWindow.TOO_LONG)
+            : take(end);
+    in.advance(end);
+    in.skipLine();
+    line++;
+    return record;
+  }
+
+  private Cells take(int end) {
+    byte[] bytes = in.copy(end);
+    if (fault == null && cells > Limits.COLUMNS) {
+      fault = "it has more cells than the limit of " + Limits.COLUMNS;
+    } else if (fault == null && allBits >= 0x80 && !Utf8.isValid(bytes)) {
+      fault = "it holds bytes that are not text in the file's encoding; set the option encoding";
+    }
+    return new Cells(bytes, Arrays.copyOf(ends, cells), dialect, fault);
+  }
+
+  private int cell(int start) {
+    int end = in.at(start) == quote ? quoted(start) : bare(start);
+    if (cells == ends.length) {
+      ends = Arrays.copyOf(ends, cells * 2);
+    }
+    if (cells <= Limits.COLUMNS) {
+      ends[cells++] = end;
+    }
+    return end;
+  }
+
+  private int bare(int start) {
+    int first = delimiter[0] & 0xFF;
+    int bits = 0;
+    for (int at = start; ; at++) {
+      int b = in.at(at);
+      if (b == first ? isDelimiter(at) : b <= '\r' && (b < 0 || isLineBreak(b))) {
+        allBits |= bits;
+        return at;
+      }
+      bits |= b;
+    }
+  }
+
+  private int quoted(int start) {
+    int breaks = 0;
+    int at = start + 1;
+    for (int b = in.at(at); b >= 0 && (b != quote || in.at(at + 1) == quote); b = in.at(at)) {
+      allBits |= b;
+      breaks += b == '\n' || (b == '\r' && in.at(at + 1) != '\n') ? 1 : 0;
+      at += b == quote ? 2 : 1;
+    }
+    boolean closed = in.at(at) == quote;
+    if (closed && (in.at(at + 1) < 0 || isLineBreak(in.at(at + 1)) || isDelimiter(at + 1))) {
+      line += breaks;
+      return at + 1;
+    }
+    // Whatever quote was found further down belongs to another row.
+    fault = closed && breaks == 0 ? AFTER_QUOTE : OPEN_QUOTE;
+    return in.endOfLine(start);
+  }
+
+  private boolean isDelimiter(int at) {
+    for (int i = 0; i < delimiter.length; i++) {
+      if (in.at(at + i) != (delimiter[i] & 0xFF)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,120 @@
+package io.refinery.connectors.file;
+
+import io.refinery.contracts.Limits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/** A view of a stream from the start of the current record, which can look ahead and come back. */
+public final class ByteWindow {
+  /** What stands past the end of the input. */
+  public static final int END = -1;
+
+  /** What stands past the most that one record may take. */
+  public static final int TOO_FAR = -2;
+
+  public static final String TOO_LONG =
+      "it is longer than the limit of " + Limits.RECORD_BYTES / (1024 * 1024) + " MiB";
+
+  private static final int BLOCK = 64 * 1024;
+  private static final int EXCERPT = 1024;
+
+  private final InputStream in;
+  private final InputFile file;
+  private byte[] bytes;
+  private int start;
+  private int end;
+  private boolean ended;
+
+  ByteWindow(InputStream in, InputFile file) {
+    this.in = in;
+    this.file = file;
+    bytes = new byte[BLOCK];
+  }
+
+  /** A view of bytes that are all at hand. */
+  public ByteWindow(byte[] whole, InputFile file) {
+    in = InputStream.nullInputStream();
+    this.file = file;
+    bytes = whole;
+    end = whole.length;
+    ended = true;
+  }
+
+  /** The byte this far ahead, or {@link #END} or {@link #TOO_FAR}. */
+  public int at(int offset) {
+    int index = start + offset;
+    return index < end ? bytes[index] & 0xFF : fetch(offset);
+  }
+
+  /** Where the line that holds this offset ends, or where the view does. */
+  public int endOfLine(int from) {
+    int offset = from;
+    for (int b = at(offset); b >= 0 && !isLineBreak(b); b = at(offset)) {
+      offset++;
+    }
+    return offset;
+  }
+
+  public static boolean isLineBreak(int b) {
+    return b == '\n' || b == '\r';
+  }
+
+  /** The first bytes of the view, which have been looked at. */
+  public byte[] copy(int length) {
+    return Arrays.copyOfRange(bytes, start, start + length);
+  }
+
+  /** Enough of a record that is too long to tell which it is. */
+  public byte[] excerpt() {
+    return copy(EXCERPT);
+  }
+
+  public void advance(int length) {
+    start += length;
+  }
+
+  /** Moves past the next line break, however far off it is. False if nothing was left. */
+  public boolean skipLine() {
+    boolean any = at(0) != END;
+    do {
+      advance(endOfLine(0));
+    } while (at(0) != END && !isLineBreak(at(0)));
+    if (at(0) != END) {
+      advance(at(0) == '\r' && at(1) == '\n' ? 2 : 1);
+    }
+    return any;
+  }
+
+  int available() {
+    return end - start;
+  }
+
+  private int fetch(int offset) {
+    if (offset > Limits.RECORD_BYTES) {
+      return TOO_FAR;
+    }
+    while (offset >= available() && !ended) {
+      if (end == bytes.length) {
+        makeRoom();
+      }
+      try {
+        int count = in.read(bytes, end, Math.min(BLOCK, bytes.length - end));
+        ended = count < 0;
+        end += Math.max(0, count);
+      } catch (IOException e) {
+        throw file.failure(e);
+      }
+    }
+    return offset < available() ? bytes[start + offset] & 0xFF : END;
+  }
+
+  private void makeRoom() {
+    int size = Math.min(Math.max(bytes.length, available() * 2), Limits.RECORD_BYTES + 1);
+    byte[] room = size == bytes.length ? bytes : new byte[size];
+    System.arraycopy(bytes, start, room, 0, available());
+    bytes = room;
+    end -= start;
+    start = 0;
+  }
+}

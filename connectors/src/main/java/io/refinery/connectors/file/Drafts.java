@@ -1,0 +1,43 @@
+package io.refinery.connectors.file;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The files that are still being written, which are removed if the process is told to stop. */
+final class Drafts {
+  // Unlike File.deleteOnExit this forgets a file that is done, so a server can write any number.
+  private static final Set<Path> OPEN = new HashSet<>();
+  private static boolean stopping;
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(Drafts::discardAll, "discard-drafts"));
+  }
+
+  private Drafts() {}
+
+  static synchronized Path createBeside(Path destination) throws IOException {
+    if (stopping) {
+      throw new IOException("the run was stopped");
+    }
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path draft = Files.createFile(destination.resolveSibling(".refinery-" + unique + ".part"));
+    OPEN.add(draft);
+    return draft;
+  }
+
+  static synchronized void discard(Path draft) {
+    if (draft.toFile().delete() || !Files.exists(draft)) {
+      OPEN.remove(draft);
+    }
+  }
+
+  private static synchronized void discardAll() {
+    stopping = true;
+    List.copyOf(OPEN).forEach(Drafts::discard);
+  }
+}

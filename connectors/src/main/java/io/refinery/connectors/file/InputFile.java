@@ -1,0 +1,100 @@
+package io.refinery.connectors.file;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The bytes that a file had when it was opened. A pipe's are kept, so they can be read again. */
+public final class InputFile implements AutoCloseable {
+  private final String name;
+  private final FileChannel channel;
+  private final long size;
+
+  /** Takes over an open channel. */
+  public InputFile(String name, FileChannel channel) throws IOException {
+    this.name = name;
+    this.channel = channel;
+    size = channel.size();
+  }
+
+  public static InputFile open(Path path) {
+    if (Files.isDirectory(path)) {
+      throw new DataRefusal(path + ": this is a folder; name a file in it");
+    }
+    try {
+      if (Files.isRegularFile(path)) {
+        return new InputFile(path.toString(), FileChannel.open(path));
+      }
+      try (InputStream pipe = Files.newInputStream(path)) {
+        return keep(path.toString(), pipe);
+      }
+    } catch (IOException e) {
+      throw new DataRefusal(path + " cannot be read: " + DataFailure.explain(e));
+    }
+  }
+
+  private static InputFile keep(String name, InputStream pipe) {
+    try {
+      FileChannel copy = Scratch.open();
+      pipe.transferTo(Channels.newOutputStream(copy));
+      return new InputFile(name, copy);
+    } catch (IOException e) {
+      throw new DataFailure(name + " could not be kept in the temporary folder", e);
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The first bytes, up to this many. */
+  public byte[] start(int length) {
+    try (InputStream in = stream(0)) {
+      return in.readNBytes(length);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** A stream of its own, which needs no closing. */
+  public InputStream stream(long from) {
+    return new BlockStream() {
+      private long position = from;
+
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        int wanted = (int) Math.min(length, size - position);
+        int count =
+            position >= size ? -1 : channel.read(ByteBuffer.wrap(into, offset, wanted), position);
+        if (count < 0 && position < size) {
+          throw new IOException("it became shorter while it was being read");
+        }
+        position += Math.max(0, count);
+        return count;
+      }
+    };
+  }
+
+  public DataRefusal refusal(String message) {
+    return new DataRefusal(name + ": " + message);
+  }
+
+  public DataFailure failure(IOException cause) {
+    return new DataFailure(name + " could not be read", cause);
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.refinery.connectors.file;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.engine.value.ByteSink;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import org.jspecify.annotations.Nullable;
+
+/** A file that appears whole or not at all. A device or a pipe is written as it goes. */
+public final class OutputFile implements AutoCloseable {
+  private static final int BUFFER = 64 * 1024;
+
+  private final String name;
+  private final OutputStream stream;
+  private final @Nullable Draft draft;
+  private final ByteSink buffer = new ByteSink(BUFFER * 2);
+
+  private record Draft(Path path, Path destination) {}
+
+  private OutputFile(String name, OutputStream stream, @Nullable Draft draft) {
+    this.name = name;
+    this.stream = stream;
+    this.draft = draft;
+  }
+
+  public static OutputFile standardOutput() {
+    OutputStream out =
+        new FileOutputStream(FileDescriptor.out) {
+          @Override
+          public void close() {
+            // The process goes on using it.
+          }
+        };
+    return new OutputFile("standard output", out, null);
+  }
+
+  public static OutputFile create(Path path) {
+    if (Files.isDirectory(path)) {
+      throw new DataRefusal(path + ": this is a folder; name a file in it");
+    }
+    try {
+      if (Places.isStream(path)) {
+        return new OutputFile(path.toString(), Files.newOutputStream(path, WRITE, APPEND), null);
+      }
+      Path destination = Places.real(path);
+      boolean replaces = Files.exists(destination);
+      if (replaces && !Files.isWritable(destination)) {
+        throw new DataRefusal(path + " cannot be written: it is read-only");
+      }
+      Path draft = Drafts.createBeside(destination);
+      PosixFileAttributeView rights =
+          Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+      if (replaces && rights != null) {
+        rights.setPermissions(Files.getPosixFilePermissions(destination));
+      }
+      return new OutputFile(
+          path.toString(), Files.newOutputStream(draft, WRITE), new Draft(draft, destination));
+    } catch (IOException e) {
+      throw new DataRefusal(path + " cannot be written: " + DataFailure.explain(e));
+    }
+  }
+
+  /** Where the next record's bytes go. */
+  public ByteSink next() {
+    if (buffer.size() >= BUFFER) {
+      flush();
+    }
+    return buffer;
+  }
+
+  public void finish() {
+    flush();
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  public void commit() {
+    try {
+      if (draft != null) {
+        Files.move(draft.path, draft.destination, ATOMIC_MOVE);
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  public DataFailure failure(IOException cause) {
+    return new DataFailure(name + " could not be written", cause);
+  }
+
+  private void flush() {
+    try {
+      stream.write(buffer.array(), 0, buffer.size());
+      buffer.clear();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (draft != null) {
+      Drafts.discard(draft.path);
+    }
+    try {
+      stream.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package io.refinery.connectors.json;
+
+import static io.refinery.connectors.file.ByteWindow.END;
+import static io.refinery.connectors.file.ByteWindow.TOO_FAR;
+
+import io.refinery.connectors.file.ByteWindow;
+import io.refinery.contracts.Limits;
+import io.refinery.engine.value.JsonScanner;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a file into records without judging them, so that a broken one costs only itself. A parser
+ * would stop at the first fault.
+ */
+final class JsonRecords {
+  enum Layout {
+    LINES,
+    /** Objects one after the other, each on any number of lines. */
+    VALUES,
+    ARRAY
+  }
+
+  private final ByteWindow in;
+  private final Layout layout;
+  private boolean inArray;
+  private boolean tooLong;
+  private int indent;
+
+  JsonRecords(ByteWindow in, Layout layout) {
+    this.in = in;
+    this.layout = layout;
+  }
+
+  /** The next record, or null at the end. */
+  byte @Nullable [] next() {
+    skipBetween();
+    if (in.at(0) == END) {
+      return null;
+    }
+    int length = layout == Layout.LINES ? in.endOfLine(0) : endOfValue();
+    tooLong = in.at(length) == TOO_FAR;
+    byte[] record = tooLong ? in.excerpt() : in.copy(length);
+    if (tooLong && layout != Layout.LINES) {
+      skipLongValue();
+    } else if (tooLong) {
+      in.skipLine();
+    } else {
+      in.advance(length);
+    }
+    return record;
+  }
+
+  /** Whether the last record is only the beginning of one that is past the limit. */
+  boolean wasTooLong() {
+    return tooLong;
+  }
+
+  /** Whether the file ended before its array did. */
+  boolean wasCutOff() {
+    return inArray;
+  }
+
+  private void skipBetween() {
+    for (int b = in.at(0); b != END; b = in.at(0)) {
+      if (layout == Layout.ARRAY && b == (inArray ? ']' : '[')) {
+        inArray = !inArray;
+      } else if (!JsonScanner.isSpace((byte) b) && (b != ',' || layout == Layout.LINES)) {
+        return;
+      }
+      indent = ByteWindow.isLineBreak(b) ? 0 : indent + 1;
+      in.advance(1);
+    }
+  }
+
+  private int endOfValue() {
+    Nesting nesting = new Nesting();
+    for (int at = 0; ; at++) {
+      int b = in.at(at);
+      if (b < 0 || (at > 0 && nesting.isOutside() && (b == ',' || b == ']' || b == '\n'))) {
+        return at;
+      } else if (ByteWindow.isLineBreak(b) && startsRecord(at + 1) && !nesting.expectsValue()) {
+        return in.at(at - 1) == '\r' ? at - 1 : at;
+      } else if (nesting.isClosedBy(b)) {
+        return at + 1;
+      }
+    }
+  }
+
+  /** Whether a line opens an object right below where the current record opened. */
+  private boolean startsRecord(int line) {
+    int at = line;
+    while (in.at(at) == ' ' || in.at(at) == '\t') {
+      at++;
+    }
+    return at - line <= indent && in.at(at) == '{';
+  }
+
+  private void skipLongValue() {
+    Nesting nesting = new Nesting();
+    boolean closed = false;
+    while (!closed && in.at(0) != END) {
+      closed = nesting.isClosedBy(in.at(0)) || nesting.isOutside();
+      in.advance(1);
+    }
+  }
+
+  /** Follows the brackets and quotes of one value. */
+  private static final class Nesting {
+    private final BitSet lists = new BitSet();
+    private int depth;
+    private boolean inString;
+    private boolean escaped;
+    private boolean broken;
+    private int last;
+
+    boolean isClosedBy(int b) {
+      if (inString) {
+        broken |= ByteWindow.isLineBreak(b);
+        inString = (b != '"' || escaped) && !ByteWindow.isLineBreak(b);
+        escaped = b == '\\' && !escaped;
+        return false;
+      }
+      last = JsonScanner.isSpace((byte) b) ? last : b;
+      inString = b == '"';
+      if (b == '{' || b == '[') {
+        lists.set(Math.min(++depth, Limits.NESTING + 1), b == '[');
+      }
+      return (b == '}' || b == ']') && --depth <= 0;
+    }
+
+    boolean isOutside() {
+      return depth == 0 && !inString;
+    }
+
+    /** Whether valid JSON could go on with an object here. */
+    boolean expectsValue() {
+      return !broken
+          && !inString
+          && (last == ':' || lists.get(Math.min(depth, Limits.NESTING + 1)));
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package io.refinery.connectors.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.ByteWindow;
+import io.refinery.connectors.file.TextFile;
+import io.refinery.connectors.file.Utf8;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.inference.RetypedFields;
+import io.refinery.engine.inference.TypeInference;
+import io.refinery.engine.inference.TypedColumn;
+import io.refinery.engine.json.JsonRowReader;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.FieldsReader;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file of JSON objects: an array of them, one on each line, or one after the other. */
+public final class JsonSource implements RowSource {
+  private static final int PROBE = 64 * 1024;
+
+  private final TextFile text;
+  private final JsonRecords.Layout layout;
+  private final Heading heading;
+  private final List<TypedColumn> columns;
+  private final List<String> notes = new ArrayList<>();
+  private final boolean retypes;
+
+  private JsonSource(TextFile text, JsonRecords.Layout layout, ReadOptions options) {
+    this.text = text;
+    this.layout = layout;
+    JsonSurvey survey = new JsonSurvey(options);
+    JsonRecords records = new JsonRecords(text.open(), layout);
+    RowCursor cursor = new Cursor(records, new JsonRowReader());
+    for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+      if (reading instanceof Fields fields) {
+        survey.add(fields);
+      }
+    }
+    TypeInference.Result result = survey.result();
+    heading = result.heading(survey.extent());
+    columns = result.columns();
+    notes.addAll(result.notes());
+    if (records.wasCutOff()) {
+      notes.add("the array is never closed, so the file may have been cut off");
+    }
+    retypes = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
+  }
+
+  public static RowSource open(TextFile text, Format format, ReadOptions options) {
+    return new JsonSource(text, layoutOf(text.beginning(PROBE).strip(), format), options);
+  }
+
+  /** People give either extension to either layout, so the first line has the last word. */
+  private static JsonRecords.Layout layoutOf(String beginning, Format format) {
+    List<String> lines = beginning.lines().filter(line -> !line.isBlank()).limit(2).toList();
+    boolean wholeLine = lines.size() == 2 && !(Json.parse(lines.get(0)) instanceof Failure);
+    if (beginning.startsWith("[")) {
+      return wholeLine && format == Format.JSONL
+          ? JsonRecords.Layout.LINES
+          : JsonRecords.Layout.ARRAY;
+    }
+    boolean spread = !lines.isEmpty() && lines.get(0).strip().equals("{");
+    return wholeLine || (format == Format.JSONL && !spread)
+        ? JsonRecords.Layout.LINES
+        : JsonRecords.Layout.VALUES;
+  }
+
+  @Override
+  public Heading heading() {
+    return heading;
+  }
+
+  @Override
+  public List<TypedColumn> columns() {
+    return columns;
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  @Override
+  public RowCursor open() {
+    return new Cursor(new JsonRecords(text.open(), layout), reader());
+  }
+
+  @Override
+  public FieldsReader reader() {
+    return retypes ? RetypedFields.reader(new JsonRowReader(), columns) : new JsonRowReader();
+  }
+
+  @Override
+  public String asItCame(Fields record) {
+    // Valid JSON has line breaks only between its tokens.
+    return new String(record.bytes(), UTF_8).replaceAll("[\r\n]\\s*", "");
+  }
+
+  @Override
+  public void close() {
+    text.file().close();
+  }
+
+  private static final class Cursor implements RowCursor {
+    private final JsonRecords records;
+    private final FieldsReader reader;
+    private byte[] last = new byte[0];
+
+    Cursor(JsonRecords records, FieldsReader reader) {
+      this.records = records;
+      this.reader = reader;
+    }
+
+    @Override
+    public @Nullable Reading next() {
+      byte[] record = records.next();
+      if (record == null) {
+        return null;
+      }
+      last = record;
+      return records.wasTooLong()
+          ? new Reading.Unreadable(ByteWindow.TOO_LONG)
+          : reader.read(record);
+    }
+
+    @Override
+    public String text() {
+      return Utf8.show(last);
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,57 @@
+package io.refinery.connectors.json;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.inference.Tally;
+import io.refinery.engine.inference.TypeInference;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.value.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Gathers the fields of every record, in the order in which they first appear. */
+final class JsonSurvey {
+  private final TypeInference inference;
+  private final Map<String, Tally> tallies = new HashMap<>();
+  private final PerShape<List<Optional<Tally>>> byShape =
+      new PerShape<>(shape -> shape.names().stream().map(this::tally).toList());
+  private boolean complete = true;
+
+  JsonSurvey(ReadOptions options) {
+    inference = new TypeInference(options, TypeInference.Input.TYPED);
+  }
+
+  void add(Fields record) {
+    List<Optional<Tally>> columns = byShape.of(record.shape());
+    for (int field = 0; field < columns.size(); field++) {
+      Tally tally = columns.get(field).orElse(null);
+      Object value = record.value(field);
+      if (tally != null && value instanceof String text) {
+        tally.add(text);
+      } else if (tally != null && value != null) {
+        tally.addTyped(Values.typeOf(value));
+      }
+    }
+  }
+
+  TypeInference.Result result() {
+    return inference.result();
+  }
+
+  /** A file without a record says nothing against any name. */
+  Heading.Extent extent() {
+    return complete && !tallies.isEmpty() ? Heading.Extent.COMPLETE : Heading.Extent.OPEN;
+  }
+
+  private Optional<Tally> tally(String name) {
+    if (tallies.size() == Limits.COLUMNS && !tallies.containsKey(name)) {
+      complete = false;
+      return Optional.empty();
+    }
+    return Optional.of(tallies.computeIfAbsent(name, inference::column));
+  }
+}

@@ -1,0 +1,139 @@
+package io.refinery.engine.inference;
+
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.TimePattern;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the best type that holds every value of each column, and never one that changes a value.
+ */
+public final class TypeInference {
+  private static final List<Type> BEST_FIRST =
+      List.of(Type.BOOLEAN, Type.INTEGER, Type.DECIMAL, Type.DATE, Type.TIME, Type.TIMESTAMP);
+
+  /** What kind of input the values come from. */
+  public enum Input {
+    /** A format with types of its own, such as JSON. */
+    TYPED,
+    TEXT,
+    /** Text between semicolons, which is how files with decimal commas are saved. */
+    SEMICOLON_TEXT
+  }
+
+  /** The columns in their order, and what the user should know of them. */
+  public record Result(List<TypedColumn> columns, List<String> notes) {
+    public Heading heading(Heading.Extent extent) {
+      return new Heading(columns.stream().map(TypedColumn::column).toList(), extent);
+    }
+  }
+
+  private final ReadOptions options;
+  private final Input input;
+  private final Set<String> nulls;
+  private final List<Tally> tallies = new ArrayList<>();
+
+  public TypeInference(ReadOptions options, Input input) {
+    this.options = options;
+    this.input = input;
+    nulls = options.nulls() == null ? Set.of() : Set.copyOf(options.nulls());
+  }
+
+  /** Adds a column, and gives the tally that its values go to. */
+  public Tally column(String name) {
+    Tally tally = new Tally(name, nulls);
+    tallies.add(tally);
+    return tally;
+  }
+
+  public Result result() {
+    Shape names = Shape.of(tallies.stream().map(Tally::name).toList());
+    Map<Integer, Type> declared = new HashMap<>();
+    options.columns().forEach((name, said) -> declared.put(names.find(name), said.type()));
+    Mark ofFile = Mark.shownBy(tallies);
+    List<TypedColumn> columns = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    for (Tally tally : tallies) {
+      Mark mark = input == Input.SEMICOLON_TEXT ? ofFile.of(tally) : Mark.POINT;
+      Type given = declared.get(columns.size());
+      TypedColumn column = decide(tally, mark, given);
+      columns.add(column);
+      String note = infers() && given == null ? TypeNotes.of(tally, mark, column, input) : null;
+      if (note != null) {
+        notes.add(note);
+      }
+    }
+    return new Result(List.copyOf(columns), List.copyOf(notes));
+  }
+
+  private boolean infers() {
+    return options.types() == ReadOptions.Inference.INFER
+        || (options.types() != ReadOptions.Inference.LOCK_ALL && input != Input.TYPED);
+  }
+
+  private TypedColumn decide(Tally tally, Mark mark, @Nullable Type declared) {
+    Map<Type, Long> losses = new LinkedHashMap<>();
+    for (Type type : BEST_FIRST) {
+      losses.put(type, tally.values() - tally.count(form -> holds(type, form, tally, mark)));
+    }
+    Type type = declared;
+    if (type == null && infers() && tally.hasText() && tally.values() > 0) {
+      type =
+          BEST_FIRST.stream()
+              .filter(each -> Objects.equals(losses.get(each), 0L))
+              .findFirst()
+              .orElse(null);
+    }
+    losses.put(Type.STRING, 0L);
+    Map<Type, Long> shown = Collections.unmodifiableMap(losses);
+    if (type == null || type == Type.STRING || type == Type.ANY) {
+      Type kept = type == null ? tally.storedType() : type;
+      String stray = type == null && kept == Type.STRING && infers() ? stray(tally, mark) : null;
+      return new TypedColumn(new Column(tally.name(), kept, null, null, stray), null, nulls, shown);
+    }
+    return new TypedColumn(
+        new Column(tally.name(), type), conversion(type, tally, mark), nulls, shown);
+  }
+
+  private static boolean holds(Type type, Form form, Tally tally, Mark mark) {
+    return switch (type) {
+      case BOOLEAN -> form == Form.BOOLEAN;
+      case DATE -> form == Form.DATE || (form == Form.OTHER_DATE && tally.dateFormat() != null);
+      case TIME -> form == Form.TIME;
+      case TIMESTAMP -> form == Form.TIMESTAMP;
+      default -> mark.holds(type, form, tally);
+    };
+  }
+
+  private static Conversion conversion(Type type, Tally tally, Mark mark) {
+    TimePattern format = type == Type.DATE ? tally.dateFormat() : null;
+    List<TimePattern> formats = format == null ? List.of() : List.of(format);
+    if (format != null && tally.has(Form.DATE)) {
+      formats = List.of(format, TimePattern.of("iso"));
+    }
+    boolean marked = tally.count(form -> form == Form.INTEGER) < tally.values();
+    boolean comma = type.isNumber() && mark == Mark.COMMA && marked;
+    return new Conversion(
+        type, comma ? NumberText.COMMA : NumberText.PLAIN, formats, ZoneOffset.UTC);
+  }
+
+  private static @Nullable String stray(Tally tally, Mark mark) {
+    Predicate<Form> strays = form -> form != Form.MARKER && !mark.holds(Type.DECIMAL, form, tally);
+    return tally.count(strays) * 2 <= tally.values() ? tally.example(strays) : null;
+  }
+}

@@ -1,0 +1,71 @@
+package io.refinery.engine.inference;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.TimePattern;
+import io.refinery.engine.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says why a column that looks typed is text, or how an unusual spelling was read. */
+final class TypeNotes {
+  private TypeNotes() {}
+
+  static @Nullable String of(Tally tally, Mark mark, TypedColumn typed, TypeInference.Input input) {
+    String column = "column " + Values.quote(tally.name());
+    if (typed.conversion() != null) {
+      if (!typed.conversion().formats().isEmpty()) {
+        return column + " is read as dates in the format " + typed.conversion().formats().get(0);
+      }
+      String grouped = tally.example(form -> form == Form.POINT_OR_GROUP);
+      return mark == Mark.COMMA && grouped != null
+          ? "%s: %s is read as thousands, as the file's other numbers have decimal commas"
+              .formatted(column, grouped)
+          : null;
+    }
+    String why =
+        typed.column().type() == Type.STRING && tally.values() > 0
+            ? whyText(tally, typed, input)
+            : null;
+    return why == null ? null : column + " stays text: " + why;
+  }
+
+  private static @Nullable String whyText(
+      Tally tally, TypedColumn typed, TypeInference.Input input) {
+    String number = tally.example(TypeNotes::needsMark);
+    if (number != null && tally.count(form -> form.family() == Type.DECIMAL) == tally.values()) {
+      return Values.quote(number)
+          + (input == TypeInference.Input.SEMICOLON_TEXT
+              ? " could be read in two ways, and the file's other numbers do not settle it"
+              : " is not a plain number")
+          + "; convert it with a decimal_mark";
+    }
+    if (tally.count(form -> form.family() == Type.TIMESTAMP) == tally.values()) {
+      return whyNotTime(tally);
+    }
+    String stray = typed.column().stray();
+    return stray == null || !Mark.isMostlyNumbers(tally) || NumberText.PLAIN.parse(stray) != null
+        ? null
+        : Values.quote(stray) + " is not a number; convert the column, or list the value in nulls";
+  }
+
+  private static @Nullable String whyNotTime(Tally tally) {
+    String date = tally.example(form -> form == Form.OTHER_DATE);
+    List<TimePattern> formats = tally.dateFormats();
+    if (date != null) {
+      return formats.size() == 2
+          ? "day and month could swap in %s; convert it with the format %s or %s"
+              .formatted(date, formats.get(0), formats.get(1))
+          : "no one format fits %s and its other values; convert it with a format".formatted(date);
+    }
+    String local = tally.example(form -> form == Form.LOCAL_TIMESTAMP);
+    return local == null ? null : local + " has no offset; convert it to timestamp with its zone";
+  }
+
+  private static boolean needsMark(Form form) {
+    return form == Form.COMMA_DECIMAL
+        || form == Form.COMMA_OR_GROUP
+        || form == Form.POINT_OR_GROUP
+        || form == Form.POINT_GROUPS;
+  }
+}

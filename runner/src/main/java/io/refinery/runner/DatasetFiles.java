@@ -1,0 +1,80 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.dataset.IndexedDataset;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Values;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Datasets that are files, each read when a flow first names it. */
+public final class DatasetFiles implements Datasets, AutoCloseable {
+  private final Map<String, Path> files;
+  private final Consumer<String> notes;
+  private final Map<String, Dataset> datasets = new HashMap<>();
+  private final List<RowSource> sources = new ArrayList<>();
+
+  public DatasetFiles(Map<String, Path> files, Consumer<String> notes) {
+    this.files = Map.copyOf(files);
+    this.notes = notes;
+  }
+
+  @Override
+  public @Nullable Dataset find(String name) {
+    Path file = files.get(name);
+    return file == null ? null : datasets.computeIfAbsent(name, unused -> load(file));
+  }
+
+  @Override
+  public String fixForMissing(String name) {
+    String nearest = Spelling.nearest(name, files.keySet());
+    return "give its file with --dataset "
+        + name
+        + "=FILE"
+        + (nearest == null ? "" : ", or write \"" + nearest + "\"");
+  }
+
+  private Dataset load(Path file) {
+    RowSource source = FileFormats.read(file, ReadOptions.DEFAULTS);
+    sources.add(source);
+    source.notes().forEach(note -> notes.accept(file + ": " + note));
+    forEach(file, source, row -> {});
+    return new IndexedDataset(source.heading(), action -> forEach(file, source, action));
+  }
+
+  /** A reference that lacks a row would make good records look bad, so none may be unreadable. */
+  private static void forEach(Path file, RowSource source, Consumer<Row> action) {
+    try (RowCursor cursor = source.open()) {
+      long row = 0;
+      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+        row++;
+        if (reading instanceof Reading.Unreadable fault) {
+          throw new DataRefusal(
+              "%s: row %d, %s, cannot be read: %s. A dataset must be whole, so mend or remove the row"
+                  .formatted(file, row, Values.quote(cursor.text()), fault.reason()));
+        }
+        action.accept(new Row((Fields) reading, new Origin.Numbered(row)));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    sources.forEach(RowSource::close);
+  }
+}

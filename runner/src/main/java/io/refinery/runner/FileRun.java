@@ -1,0 +1,144 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.Places;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.step.Environment;
+import io.refinery.runner.spill.SpillSpace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow run from a file to files, all or nothing.
+ *
+ * @param flowFile where the flow was read from, which its paths are relative to
+ * @param input a file in place of the flow's source
+ * @param output a file in place of the flow's targets, which gets every refined row
+ */
+public record FileRun(
+    Flow flow,
+    Path flowFile,
+    @Nullable Path input,
+    @Nullable Path output,
+    @Nullable Path rejects,
+    Map<String, Path> datasets) {
+
+  /** What a run did. {@code rejects} is null if there were none. */
+  public record Report(Counts counts, List<Path> outputs, @Nullable Path rejects) {}
+
+  /**
+   * Runs the flow. A {@link Refusal} or {@link DataRefusal} comes before anything is written, and a
+   * {@link DataFailure} leaves every file as it was.
+   */
+  public Report execute(Consumer<String> fileNotes, Consumer<Problem> flowNotes) {
+    FlowInput from = source();
+    List<FlowOutput> outputs = outputs(flowNotes);
+    Path rejectsPath = rejects == null ? outputs.get(0).rejects(flow.name()) : rejects;
+    refuseOverwriting(from.path(), outputs, rejectsPath);
+    List<RowSink> sinks = new ArrayList<>();
+    try (RowSource source = from.open(fileNotes);
+        DatasetFiles references = new DatasetFiles(datasets, fileNotes)) {
+      Plan plan =
+          Plan.compile(
+              output == null ? flow : withoutTargets(),
+              source.heading(),
+              Environment.bounded(references));
+      plan.notes().forEach(flowNotes);
+      try (RejectsFile rejectsFile = new RejectsFile(rejectsPath, rejects != null)) {
+        outputs.forEach(each -> sinks.add(each.open(plan.heading())));
+        Counts counts =
+            new Run(source, sinks, rejectsFile).through(plan, SpillSpace.ofThisProcess());
+        sinks.forEach(RowSink::finish);
+        rejectsFile.finish();
+        rejectsFile.commit();
+        sinks.forEach(RowSink::commit);
+        return new Report(
+            counts,
+            outputs.stream().map(FlowOutput::path).toList(),
+            rejectsFile.hasAny() ? rejectsPath : null);
+      }
+    } finally {
+      sinks.forEach(RowSink::close);
+    }
+  }
+
+  private FlowInput source() {
+    FlowInput from = FlowInput.of(flow, flowFile, input, datasets);
+    if (from == null) {
+      String dataset = flow.source().dataset();
+      throw new Refusal(
+          flow.source().node().span(),
+          "run reads only files",
+          dataset == null
+              ? "give a file in place of this source with --input, or publish the flow"
+              : "give this dataset's file with --dataset " + dataset + "=FILE");
+    }
+    return from;
+  }
+
+  private List<FlowOutput> outputs(Consumer<Problem> notes) {
+    if (output != null) {
+      for (Target target : flow.targets()) {
+        if (target.when() != null) {
+          notes.accept(
+              new Problem(
+                  target.when().span(),
+                  "--output replaces the targets and gets every row, so this \"when\" is not used",
+                  "a filter step holds for every output"));
+        }
+      }
+      return List.of(FlowOutput.replacing(output));
+    } else if (flow.targets().isEmpty()) {
+      throw new DataRefusal(
+          flowFile
+              + ": the flow has no targets; name a file with --output, or - for standard output");
+    }
+    return flow.targets().stream().map(target -> FlowOutput.of(target, flowFile)).toList();
+  }
+
+  private Flow withoutTargets() {
+    return new Flow(
+        flow.name(),
+        flow.description(),
+        flow.project(),
+        flow.constants(),
+        flow.meanings(),
+        flow.source(),
+        flow.steps(),
+        List.of(),
+        flow.node());
+  }
+
+  private void refuseOverwriting(Path source, List<FlowOutput> outputs, Path rejectsPath) {
+    Map<Path, String> used = new LinkedHashMap<>();
+    used.put(flowFile, "the flow");
+    datasets.forEach((name, path) -> used.put(path, "the dataset " + name));
+    used.put(source, "the input");
+    outputs.forEach(each -> claim(each.path(), "an output", used));
+    claim(rejectsPath, "the rejects file", used);
+  }
+
+  private static void claim(Path path, String role, Map<Path, String> used) {
+    used.forEach(
+        (other, otherRole) -> {
+          if (Places.areSameFile(path, other)) {
+            throw new DataRefusal(
+                "%s cannot be %s, as it is also %s; write to another file"
+                    .formatted(path, role, otherRole));
+          }
+        });
+    used.put(path, role);
+  }
+}

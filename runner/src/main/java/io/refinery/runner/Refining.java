@@ -1,0 +1,89 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.BoundedRun;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Values;
+import io.refinery.engine.workspace.Workspace;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes source rows through a plan, and counts what becomes of them. */
+final class Refining {
+  /** Where rows end up. */
+  interface Ends {
+    /** Writes the row to its targets, or says why one could not hold it. */
+    @Nullable Reject deliver(Row row, List<Delivery> deliveries);
+
+    void reject(Row row, Reject reject);
+  }
+
+  private final Ends ends;
+  private final BoundedRun run;
+  private final BitSet written = new BitSet();
+  private final BitSet rejected = new BitSet();
+  private long in;
+
+  Refining(Plan plan, Workspace workspace, Ends ends) {
+    this.ends = ends;
+    run = new BoundedRun(plan, workspace, new Counting());
+  }
+
+  void add(Row row) {
+    in++;
+    run.add(row);
+  }
+
+  /** Ends the input, and counts the rows that were added. */
+  Counts finish() {
+    run.finish();
+    written.andNot(rejected);
+    long out = written.cardinality();
+    return new Counts(in, out, in - out - rejected.cardinality(), rejected.cardinality(), 0);
+  }
+
+  private static void mark(BitSet records, Row row) {
+    if (row.origin() instanceof Origin.Numbered record) {
+      records.set(Math.toIntExact(record.row()));
+    }
+  }
+
+  private final class Counting implements BoundedRun.Listener {
+    @Override
+    public void refined(Row row, List<Delivery> deliveries) {
+      Reject reject = ends.deliver(row, deliveries);
+      mark(written, row);
+      if (reject != null) {
+        rejected(row, reject);
+      }
+    }
+
+    @Override
+    public void aggregated(Row row) {
+      mark(written, row);
+    }
+
+    @Override
+    public void filtered(Row row) {}
+
+    @Override
+    public void rejected(Row row, Reject reject) {
+      mark(rejected, row);
+      ends.reject(row, reject);
+    }
+
+    @Override
+    public void failed(Row row, Reject reject) {
+      String column = reject.column() == null ? "" : ", column " + Values.quote(reject.column());
+      throw new DataFailure(
+          "row %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
+              .formatted(row.origin().row(), column, reject.reason(), reject.step()));
+    }
+  }
+}

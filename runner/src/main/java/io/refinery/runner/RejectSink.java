@@ -1,0 +1,10 @@
+package io.refinery.runner;
+
+import io.refinery.engine.plan.Reject;
+
+/** Takes the records that a run rejects. */
+@FunctionalInterface
+public interface RejectSink {
+  /** Takes the record of this row, counted from 1, as it came and written as one JSON value. */
+  void add(long row, Reject reject, String record);
+}

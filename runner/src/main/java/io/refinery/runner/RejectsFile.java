@@ -1,0 +1,81 @@
+package io.refinery.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.file.OutputFile;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Rejects as JSON Lines. One that the user did not ask for by name exists only if it has any. */
+final class RejectsFile implements RejectSink, AutoCloseable {
+  private final Path path;
+  private @Nullable OutputFile file;
+  private boolean any;
+
+  RejectsFile(Path path, boolean named) {
+    this.path = path;
+    file = named ? OutputFile.create(path) : null;
+  }
+
+  @Override
+  public void add(long row, Reject reject, String record) {
+    file = file == null ? create() : file;
+    any = true;
+    String line =
+        "{\"row\":"
+            + row
+            + ",\"step\":"
+            + Json.write(reject.step())
+            + ",\"column\":"
+            + Json.write(reject.column())
+            + ",\"reason\":"
+            + Json.write(reject.reason())
+            + ",\"record\":"
+            + record
+            + "}\n";
+    file.next().put(line.getBytes(UTF_8));
+  }
+
+  private OutputFile create() {
+    try {
+      return OutputFile.create(path);
+    } catch (DataRefusal e) {
+      throw new DataFailure(e.getMessage() + "; name another place for rejects with --rejects");
+    }
+  }
+
+  boolean hasAny() {
+    return any;
+  }
+
+  void finish() {
+    if (file != null) {
+      file.finish();
+    }
+  }
+
+  void commit() {
+    try {
+      if (file != null) {
+        file.commit();
+      } else if (Files.isRegularFile(path)) {
+        Files.delete(path);
+      }
+    } catch (IOException e) {
+      throw new DataFailure(path + " holds an earlier run's rejects, and could not be removed", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

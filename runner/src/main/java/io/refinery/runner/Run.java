@@ -1,0 +1,84 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
+import io.refinery.runner.spill.SpillFailure;
+import io.refinery.runner.spill.SpillSpace;
+import io.refinery.runner.spill.SpillingWorkspace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A plan run to the end of its source. Its caller opens, commits and closes what it uses. */
+public final class Run {
+  private final RowSource source;
+  private final List<RowSink> sinks;
+  private final RejectSink rejects;
+
+  /** There is one sink for each of the flow's targets, or one if it has none. */
+  public Run(RowSource source, List<RowSink> sinks, RejectSink rejects) {
+    this.source = source;
+    this.sinks = List.copyOf(sinks);
+    this.rejects = rejects;
+  }
+
+  /** Throws a {@link DataFailure} if the run cannot reach the end. */
+  public Counts through(Plan plan, SpillSpace space) {
+    try (SpillingWorkspace workspace = new SpillingWorkspace(space, source.reader())) {
+      return through(new Refining(plan, workspace, new ToSinks()));
+    } catch (SpillFailure failure) {
+      throw new DataFailure(String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private Counts through(Refining refining) {
+    long row = 0;
+    long unreadable = 0;
+    try (RowCursor cursor = source.open()) {
+      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+        row++;
+        if (reading instanceof Fields fields) {
+          refining.add(new Row(fields, new Origin.Numbered(row)));
+        } else if (reading instanceof Reading.Unreadable fault) {
+          unreadable++;
+          rejects.add(
+              row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text()));
+        }
+      }
+    }
+    Counts counts = refining.finish();
+    return new Counts(row, counts.out(), counts.filtered(), counts.rejected() + unreadable, 0);
+  }
+
+  private final class ToSinks implements Refining.Ends {
+    @Override
+    public @Nullable Reject deliver(Row row, List<Delivery> deliveries) {
+      Reject reject = null;
+      for (Delivery delivery : deliveries) {
+        Failure failure = sinks.get(delivery.target()).write(row);
+        reject = failure == null ? reject : new Reject(Reject.TARGET, null, failure.reason());
+      }
+      return reject;
+    }
+
+    @Override
+    public void reject(Row row, Reject reject) {
+      Fields fields = row.fields();
+      rejects.add(
+          row.origin().row(),
+          reject,
+          fields == null ? Json.write(row.toObject()) : source.asItCame(fields));
+    }
+  }
+}
