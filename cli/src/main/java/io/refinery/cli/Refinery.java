@@ -2,6 +2,8 @@ package io.refinery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.cli.file.CheckCommand;
+import io.refinery.cli.file.RunCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.PauseCommand;
@@ -10,8 +12,6 @@ import io.refinery.cli.server.RejectsCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
 import io.refinery.cli.server.StatusCommand;
-import io.refinery.cli.file.CheckCommand;
-import io.refinery.cli.file.RunCommand;
 import io.refinery.cli.up.UpCommand;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
@@ -34,8 +34,8 @@ public final class Refinery {
       List.of(
           // In the order that help lists them.
           UpCommand.class,
- CheckCommand.class,
- RunCommand.class,
+          CheckCommand.class,
+          RunCommand.class,
           PublishCommand.class,
           StatusCommand.class,
           HistoryCommand.class,

@@ -14,13 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What the values of one column look like. It takes the same memory for any number of them. */
 public final class Tally {
-  private static final Form[] FORMS = Form.values();
   private static final int LONGEST_EXAMPLE = 200;
+
+  private static final class Seen {
+    final String example;
+    long count;
+
+    Seen(String first) {
+      example = first.substring(0, Math.min(first.length(), LONGEST_EXAMPLE));
+    }
+  }
 
   private final String name;
   private final Set<String> nulls;
-  private final long[] counts = new long[FORMS.length];
-  private final @Nullable String[] examples = new String[FORMS.length];
+  private final Map<Form, Seen> seen = new EnumMap<>(Form.class);
   private final Map<Type, Long> stored = new EnumMap<>(Type.class);
   private long texts;
   private @Nullable DateOrders dates;
@@ -61,9 +68,12 @@ public final class Tally {
   }
 
   private void count(Form form, String example) {
-    if (counts[form.ordinal()]++ == 0) {
-      examples[form.ordinal()] = example.substring(0, Math.min(example.length(), LONGEST_EXAMPLE));
+    Seen known = seen.get(form);
+    if (known == null) {
+      known = new Seen(example);
+      seen.put(form, known);
     }
+    known.count++;
   }
 
   String name() {
@@ -71,11 +81,11 @@ public final class Tally {
   }
 
   boolean has(Form form) {
-    return counts[form.ordinal()] > 0;
+    return seen.containsKey(form);
   }
 
   long count(Predicate<Form> which) {
-    return Arrays.stream(FORMS).filter(which).mapToLong(form -> counts[form.ordinal()]).sum();
+    return seen(which).mapToLong(each -> each.count).sum();
   }
 
   /** How many values are neither null nor a marker for it. */
@@ -84,11 +94,11 @@ public final class Tally {
   }
 
   @Nullable String example(Predicate<Form> which) {
-    return Arrays.stream(FORMS)
-        .filter(form -> has(form) && which.test(form))
-        .findFirst()
-        .map(form -> examples[form.ordinal()])
-        .orElse(null);
+    return seen(which).findFirst().map(each -> each.example).orElse(null);
+  }
+
+  private Stream<Seen> seen(Predicate<Form> which) {
+    return seen.entrySet().stream().filter(each -> which.test(each.getKey())).map(Map.Entry::getValue);
   }
 
   boolean hasText() {
