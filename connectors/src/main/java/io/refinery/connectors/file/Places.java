@@ -20,7 +20,7 @@ public final class Places {
   /** Whether both are one ordinary file, which need not exist yet. */
   public static boolean areSameFile(Path one, Path other) {
     try {
-      return Files.exists(one) && Files.exists(other)
+      return (Files.exists(one) && Files.exists(other))
           ? Files.isRegularFile(one) && Files.isSameFile(one, other)
           : real(one).equals(real(other));
     } catch (IOException e) {

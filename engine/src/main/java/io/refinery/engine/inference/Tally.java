@@ -3,7 +3,6 @@ package io.refinery.engine.inference;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.TimePattern;
 import io.refinery.engine.value.Values;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +97,9 @@ public final class Tally {
   }
 
   private Stream<Seen> seen(Predicate<Form> which) {
-    return seen.entrySet().stream().filter(each -> which.test(each.getKey())).map(Map.Entry::getValue);
+    return seen.entrySet().stream()
+        .filter(each -> which.test(each.getKey()))
+        .map(Map.Entry::getValue);
   }
 
   boolean hasText() {
