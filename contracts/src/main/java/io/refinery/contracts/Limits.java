@@ -23,6 +23,21 @@ public final class Limits {
   /** The columns of a row. */
   public static final int COLUMNS = 10_000;
 
+  /** The rows that a step makes of one, which are all in memory at once. */
+  public static final int ROWS_FROM_ONE = 100_000;
+
+  /** The cells of those rows together. */
+  public static final int CELLS_FROM_ONE = 5_000_000;
+
+  /** The name of a flattened member, which repeats those of the objects around it. */
+  public static final int FLATTENED_NAME = 1_000;
+
+  /** The width that a step pads or masks text to. */
+  public static final int PAD_WIDTH = 10_000;
+
+  /** The steps that a JSONPath takes through one value. */
+  public static final int PATH_VISITS = 10_000_000;
+
   /** The characters that spell one number. */
   public static final int NUMBER_LENGTH = 1_000;
 

@@ -51,7 +51,11 @@ public final class Trial implements BoundedRun.Listener {
   }
 
   public static Trial run(String flow, Heading heading, Datasets datasets, String... input) {
-    Trial trial = new Trial(Plan.compile(Flow.parse(flow), heading, Environment.bounded(datasets)));
+    return runIn(Environment.bounded(datasets), flow, heading, input);
+  }
+
+  public static Trial runIn(Environment environment, String flow, Heading heading, String... input) {
+    Trial trial = new Trial(Plan.compile(Flow.parse(flow), heading, environment));
     BoundedRun run = new BoundedRun(trial.plan, new HeapWorkspace(), trial);
     rows(input).forEach(run::add);
     run.finish();
@@ -65,6 +69,12 @@ public final class Trial implements BoundedRun.Listener {
         catchThrowableOfType(Refusal.class, () -> run(flow(steps), heading, Datasets.of(Map.of())));
     assertThat(refusal).as("the refusal of %s", steps).isNotNull();
     return refusal.render("flow.yaml", flow(steps));
+  }
+
+  /** The columns that leave these steps, for input with these. */
+  public static Heading heading(String steps, Column... columns) {
+    Heading heading = new Heading(List.of(columns), Heading.Extent.NAMED);
+    return run(flow(steps), heading, Datasets.of(Map.of())).plan.heading();
   }
 
   public static Dataset dataset(String... json) {

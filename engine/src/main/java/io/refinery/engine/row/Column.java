@@ -29,6 +29,11 @@ public record Column(
     return new Column(name, newType, meaning, description, newType == type ? stray : null);
   }
 
+  /** This column once it holds another kind of thing, of which its meaning says nothing. */
+  public Column withoutMeaning() {
+    return new Column(name, type, null, description, null);
+  }
+
   /** This column with a meaning and a description, where they are given. */
   public Column describedAs(@Nullable String newMeaning, @Nullable String newDescription) {
     return new Column(

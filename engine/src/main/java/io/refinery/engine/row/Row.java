@@ -15,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class Row {
   private static final Object NULL = new Object();
   private static final int SPARE_CELLS = 2;
+  private static final int OWN_FIELD = 0;
+  private static final int TOUCHED = -1;
 
   private final @Nullable Fields fields;
   private final Origin origin;
   private Shape shape;
   // An empty cell has not been decoded yet; a null value is held as NULL.
   private @Nullable Object[] cells;
-  private boolean[] touched;
+  // For each cell: OWN_FIELD, TOUCHED, or one more than the field that it is a copy of.
+  private int[] sources;
 
   public Row(Fields fields, Origin origin) {
     this(fields, fields.shape(), origin);
@@ -32,7 +35,8 @@ public final class Row {
     this.origin = origin;
     this.shape = shape;
     cells = new Object[shape.width() + SPARE_CELLS];
-    touched = new boolean[cells.length];
+    sources = new int[cells.length];
+    Arrays.fill(sources, shape.width(), sources.length, TOUCHED);
   }
 
   /** A row that was made, not read, with one value for each column. */
@@ -61,7 +65,8 @@ public final class Row {
     int cell = shape.cell(position);
     Object value = cells[cell];
     if (value == null) {
-      value = isField(cell) && fields != null ? fields.value(cell) : null;
+      int field = fieldOf(cell);
+      value = field != Shape.ABSENT && fields != null ? fields.value(field) : null;
       cells[cell] = value == null ? NULL : value;
       return value;
     }
@@ -71,13 +76,28 @@ public final class Row {
   public void set(int position, @Nullable Object value) {
     int cell = shape.cell(position);
     cells[cell] = value == null ? NULL : value;
-    touched[cell] = true;
+    sources[cell] = TOUCHED;
   }
 
-  /** The field of {@link #fields} that this column still is, or {@link Shape#ABSENT}. */
-  public int untouchedField(int position) {
+  /** Copies a value from a row of the same input, or this one. An untouched one stays untouched. */
+  public void setFrom(int position, Row other, int otherPosition) {
+    int field = other.untouchedField(otherPosition);
+    if (field == Shape.ABSENT) {
+      set(position, other.get(otherPosition));
+    } else {
+      setField(position, field);
+    }
+  }
+
+  void setField(int position, int field) {
     int cell = shape.cell(position);
-    return !touched[cell] && isField(cell) ? cell : Shape.ABSENT;
+    cells[cell] = null;
+    sources[cell] = field + 1;
+  }
+
+  /** The field of {@link #fields} that this column still is or copies, or {@link Shape#ABSENT}. */
+  public int untouchedField(int position) {
+    return fieldOf(shape.cell(position));
   }
 
   /** How the input spelt an untouched value, where that says more than the value does. */
@@ -100,16 +120,25 @@ public final class Row {
   public void reshape(Shape derived) {
     shape = derived;
     if (derived.width() > cells.length) {
+      int known = cells.length;
       cells = Arrays.copyOf(cells, Math.max(derived.width(), cells.length * 3 / 2));
-      touched = Arrays.copyOf(touched, cells.length);
+      sources = Arrays.copyOf(sources, cells.length);
+      Arrays.fill(sources, known, sources.length, TOUCHED);
     }
   }
 
   public Row copy() {
     Row copy = new Row(fields, shape, origin);
     copy.cells = cells.clone();
-    copy.touched = touched.clone();
+    copy.sources = sources.clone();
     return copy;
+  }
+
+  /** A row of the same input and origin with these columns alone, all null. */
+  public Row blank(Shape columns) {
+    Row blank = new Row(fields, columns, origin);
+    Arrays.fill(blank.sources, TOUCHED);
+    return blank;
   }
 
   /** The whole row as a value of type {@code object}. */
@@ -121,8 +150,12 @@ public final class Row {
     return Collections.unmodifiableMap(object);
   }
 
-  private boolean isField(int cell) {
-    return fields != null && cell < fields.shape().size();
+  private int fieldOf(int cell) {
+    int source = sources[cell];
+    if (source == OWN_FIELD) {
+      return fields != null && cell < fields.shape().size() ? cell : Shape.ABSENT;
+    }
+    return source == TOUCHED ? Shape.ABSENT : source - 1;
   }
 
   @Override

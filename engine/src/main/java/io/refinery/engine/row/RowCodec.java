@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class RowCodec {
   private static final int FORMAT_VERSION = 1;
   private static final byte[] SHAPE_OF_INPUT = new byte[0];
+  // The positions of copied fields count down from here, those of values up from 0.
+  private static final int FIRST_COPY = -2;
 
   private final PerShape<byte[]> encodedShapes = new PerShape<>(RowCodec::encode);
   private final ShapeCache decodedShapes = new ShapeCache();
@@ -23,8 +25,11 @@ public final class RowCodec {
     boolean asInput = fields != null && fields.shape() == row.shape();
     out.put(FORMAT_VERSION).putBlock(asInput ? SHAPE_OF_INPUT : encodedShapes.of(row.shape()));
     for (int position = 0; position < row.shape().size(); position++) {
-      if (row.untouchedField(position) == Shape.ABSENT) {
+      int field = row.untouchedField(position);
+      if (field == Shape.ABSENT) {
         ValueCodec.write(row.get(position), out.putNumber(position));
+      } else if (field != row.shape().cell(position)) {
+        out.putNumber(FIRST_COPY - position).putNumber(field);
       }
     }
     out.putNumber(Shape.ABSENT);
@@ -38,7 +43,11 @@ public final class RowCodec {
     }
     Row row = new Row(input, shape(changes.block(), input), origin);
     for (int position = changes.count(); position != Shape.ABSENT; position = changes.count()) {
-      row.set(position, ValueCodec.read(changes));
+      if (position <= FIRST_COPY) {
+        row.setField(FIRST_COPY - position, changes.count());
+      } else {
+        row.set(position, ValueCodec.read(changes));
+      }
     }
     return row;
   }

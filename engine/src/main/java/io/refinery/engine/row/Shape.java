@@ -70,6 +70,13 @@ public final class Shape {
     return new Shape(longerNames, longerCells, width + more.size());
   }
 
+  /** This shape with more columns, the first of them at this position. */
+  public Shape with(List<String> more, int position) {
+    IntStream upToLast =
+        IntStream.concat(IntStream.range(0, position), IntStream.range(size(), size() + more.size()));
+    return with(more).pick(IntStream.concat(upToLast, IntStream.range(position, size())).toArray());
+  }
+
   /** The columns at these positions, in this order. */
   public Shape pick(int[] positions) {
     return new Shape(

@@ -48,11 +48,23 @@ public final class Slot {
 
   /** Sets the value, adding the column at the end of a row that lacks it. */
   public void set(Row row, @Nullable Object value) {
+    row.set(place(row), value);
+  }
+
+  /** Copies another column's value with its spelling, if the row has that column. */
+  public void setFrom(Row row, Slot other) {
+    int from = other.position(row);
+    if (from != Shape.ABSENT) {
+      row.setFrom(place(row), row, from);
+    }
+  }
+
+  private int place(Row row) {
     int position = position(row);
     if (position == Shape.ABSENT) {
       position = row.shape().size();
       row.reshape(widened.of(row.shape()));
     }
-    row.set(position, value);
+    return position;
   }
 }

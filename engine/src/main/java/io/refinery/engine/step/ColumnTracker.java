@@ -60,6 +60,12 @@ public final class ColumnTracker {
     heading = next;
   }
 
+  /** From here on, rows may have columns of any name, those that were gone too. */
+  public void open() {
+    heading = heading.opened();
+    fixesForGone.clear();
+  }
+
   /** From here on, any name is taken on trust. */
   public void loseTrack() {
     heading = Heading.UNKNOWN;

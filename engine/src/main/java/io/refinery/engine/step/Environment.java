@@ -4,7 +4,11 @@ import io.refinery.engine.dataset.Datasets;
 import java.time.Clock;
 
 /** What a flow is compiled for, and what it may use there. */
-public record Environment(Mode mode, Datasets datasets, Clock clock) {
+public record Environment(Mode mode, Datasets datasets, Clock clock, Secrets secrets) {
+  public Environment(Mode mode, Datasets datasets, Clock clock) {
+    this(mode, datasets, clock, Secrets.ofProcess());
+  }
+
   public enum Mode {
     /** The input has an end: a file, a dataset or a sample. */
     BOUNDED,

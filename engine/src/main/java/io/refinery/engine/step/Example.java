@@ -20,4 +20,7 @@ public @interface Example {
 
   /** The rows of the dataset that the step names. */
   String[] dataset() default {};
+
+  /** The value of the secret that the step names. */
+  String secret() default "";
 }

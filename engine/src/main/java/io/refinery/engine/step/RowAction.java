@@ -4,6 +4,7 @@ import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Works on one row at a time, in place. */
@@ -26,6 +27,12 @@ public non-sealed interface RowAction extends Action {
       }
       return Outcome.KEEP;
     };
+  }
+
+  /** Works out what to do once for each shape, not for each row. */
+  static RowAction perShape(Function<Shape, RowAction> action) {
+    PerShape<RowAction> actions = new PerShape<>(action);
+    return row -> actions.of(row.shape()).apply(row);
   }
 
   /** Drops, moves or renames columns. The function runs once for each shape, not for each row. */

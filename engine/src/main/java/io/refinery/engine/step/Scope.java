@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that a step can see and declare while it is compiled. A fault is thrown as a refusal. */
@@ -99,55 +100,14 @@ public final class Scope {
     compilation.columns().advance(heading, "step " + number + " " + whatBecameOfThem);
   }
 
+  /** Declares that the step makes columns whose names only the data knows. */
+  public void produceUnknown() {
+    compilation.columns().open();
+  }
+
   /** Builds one action for each column, and runs them all. */
   public RowAction each(List<ColumnName> names, Function<Column, RowAction> action) {
     return RowAction.all(columns(names).stream().map(action).toList());
-  }
-
-  /** Replaces each value that is not null with one of the given type. */
-  public RowAction map(List<ColumnName> names, Type type, CellFunction<Object> function) {
-    return each(
-        names,
-        column -> {
-          Slot input = new Slot(column.name());
-          Output output = write(column.name(), type);
-          return row -> {
-            Object value = input.get(row);
-            return value == null ? Outcome.KEEP : output.set(row, function.apply(value));
-          };
-        });
-  }
-
-  /** As {@link #map}, on each value as text: a number comes as its input spelt it. */
-  public RowAction mapText(List<ColumnName> names, Type type, CellFunction<String> function) {
-    return each(
-        names,
-        column -> {
-          Slot input = new Slot(column.name());
-          Output output = write(column.name(), type);
-          return row -> {
-            String text = input.text(row);
-            return text == null ? Outcome.KEEP : output.set(row, function.apply(text));
-          };
-        });
-  }
-
-  /** Edits the values that are text, and leaves every other value and the column's type alone. */
-  public RowAction tidyText(List<ColumnName> names, UnaryOperator<String> edit) {
-    return each(
-        names,
-        column -> {
-          Slot slot = new Slot(column.name());
-          return row -> {
-            if (slot.get(row) instanceof String text) {
-              String edited = edit.apply(text);
-              if (!edited.equals(text)) {
-                slot.set(row, edited);
-              }
-            }
-            return Outcome.KEEP;
-          };
-        });
   }
 
   /** Whether {@code on_error} puts a value in place of a failure. {@link Output} sees to it. */
@@ -252,6 +212,30 @@ public final class Scope {
 
   public Refusal refusal(String parameter, String message, @Nullable String fix) {
     return new Refusal(spanOf(parameter), message, fix);
+  }
+
+  /** Refuses the step unless it gives exactly one of these parameters. */
+  public void requireOneOf(String... parameters) {
+    List<String> given = Stream.of(parameters).filter(this::gives).toList();
+    if (given.isEmpty()) {
+      throw new Refusal(node.span(), "give one of: " + String.join(", ", parameters), null);
+    } else if (given.size() > 1) {
+      refuseBeside(given.get(0), given.get(1));
+    }
+  }
+
+  /** Refuses the step if it gives a parameter that would do nothing beside another. */
+  public void refuseBeside(String parameter, String... others) {
+    for (String other : others) {
+      if (gives(parameter) && gives(other)) {
+        throw refusal(other, other + " does not go with " + parameter, "remove one of them");
+      }
+    }
+  }
+
+  private boolean gives(String parameter) {
+    Node given = node.get(parameter);
+    return given != null && !(given instanceof Node.Scalar scalar && scalar.written().matches("|null|~"));
   }
 
   /** Tells the user something that is no reason to refuse the flow. */

@@ -1,8 +1,11 @@
 package io.refinery.engine.value;
 
+import java.util.Arrays;
+
 import com.ibm.icu.text.BreakIterator;
 import io.refinery.contracts.Limits;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
@@ -20,6 +23,15 @@ public final class Characters {
 
   public static int count(String text) {
     return isPlain(text) ? text.length() : boundaries(text).length - 1;
+  }
+
+  /** Tells whether a cut at an index leaves characters whole. CR LF may be cut. */
+  public static IntPredicate cutsOf(String text) {
+    if (isPlain(text)) {
+      return index -> true;
+    }
+    int[] at = boundaries(text);
+    return index -> Arrays.binarySearch(at, index) >= 0 || text.charAt(index) == '\n';
   }
 
   public static List<String> each(String text) {

@@ -47,6 +47,15 @@ public final class Regex {
     return new Regex(Pattern.compile(pattern.pattern(), Pattern.CASE_INSENSITIVE));
   }
 
+  /** The pattern that matches only a whole text. */
+  public Regex anchored() {
+    // An open \Q would quote what follows it.
+    String text = pattern.pattern();
+    String unescaped = text.replace("\\\\", "");
+    String closed = unescaped.lastIndexOf("\\Q") > unescaped.lastIndexOf("\\E") ? text + "\\E" : text;
+    return new Regex(Pattern.compile("\\A(?:" + closed + ")\\z", pattern.flags()));
+  }
+
   /** For what the other methods do not cover: groups by name, splitting, every match. */
   public Pattern pattern() {
     return pattern;

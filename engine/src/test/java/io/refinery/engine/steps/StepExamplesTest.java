@@ -1,11 +1,14 @@
 package io.refinery.engine.steps;
 
+import io.refinery.engine.step.Environment;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.engine.Trial;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Example;
+import java.time.Clock;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -31,10 +34,10 @@ class StepExamplesTest {
 
   private static void check(Example example) {
     Trial trial =
-        Trial.run(
+        Trial.runIn(
+ new Environment(Environment.Mode.BOUNDED, name -> Trial.dataset(example.dataset()), Clock.systemUTC(), name -> example.secret()),
             Trial.flow("- " + example.step()),
             Heading.UNKNOWN,
-            name -> Trial.dataset(example.dataset()),
             example.input());
     assertThat(trial.reasons()).containsExactly(example.rejects());
     assertThat(trial.output).containsExactly(example.output());

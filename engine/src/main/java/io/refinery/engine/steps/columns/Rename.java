@@ -1,64 +1,178 @@
 package io.refinery.engine.steps.columns;
 
-import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.row.PerShape;
-import io.refinery.engine.row.Shape;
+import java.util.ArrayList;
 import io.refinery.engine.step.Category;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import java.util.HashMap;
+import io.refinery.engine.row.Heading;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.refinery.contracts.document.Node;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Step;
-import java.util.ArrayList;
-import java.util.List;
+import io.refinery.engine.value.Text;
+import io.refinery.engine.value.Values;
 
 @Step(
     op = "rename",
     category = Category.COLUMNS,
-    help = "Gives a column another name. It keeps its place.",
-    examples =
-        @Example(
-            step = "{op: rename, column: amt, to: Total Cost}",
-            input = "{\"amt\":12.50,\"id\":1}",
-            output = "{\"Total Cost\":12.50,\"id\":1}"))
-record Rename(@Param("The column.") ColumnName column, @Param("Its new name.") ColumnName to)
+    help =
+        "Gives columns other names: one by one, or by a style, a prefix and a suffix. They keep"
+            + " their places, and may swap names. No two may end up differing only in case.",
+    examples = {
+      @Example(
+          step = "{op: rename, column: amt, to: Total Cost}",
+          input = "{\"amt\":12.50,\"id\":1}",
+          output = "{\"Total Cost\":12.50,\"id\":1}"),
+      @Example(
+          step = "{op: rename, names: {lat: lon, lon: lat}}",
+          input = "{\"lat\":10.75,\"lon\":59.91}",
+          output = "{\"lon\":10.75,\"lat\":59.91}"),
+      @Example(
+          step = "{op: rename, style: snake_case}",
+          input = {"{\"Order ID\":1,\"unitPrice (EUR)\":2}", "{\"userId\":1,\"user_id\":2}"},
+          output = "{\"order_id\":1,\"unit_price_eur\":2}",
+          rejects = "the record already has a field \"user_id\"")
+    })
+record Rename(
+    @Param(
+            value = "The columns. For a style, prefix or suffix, the default is all.",
+            alias = "column")
+        @Nullable List<ColumnName> columns,
+    @Param("Their new names, one for each.") @Nullable List<ColumnName> to,
+    @Param("Old names, each with its new one.") Node.@Nullable Mapping names,
+    @Param("How the names are to be spelt.") @Nullable NameStyle style,
+    @Param("Text to put before each name.") @Nullable String prefix,
+    @Param("Text to put after each name.") @Nullable String suffix)
     implements Operation {
-
   @Override
   public RowAction compile(Scope scope) {
-    Column old = scope.column(column);
-    Column taken = scope.heading().find(to.text());
-    if (taken != null && !taken.equals(old)) {
-      throw new Refusal(
-          to.span(),
-          "there is already a column \"" + taken.name() + "\"",
-          "drop or rename that one first; names must differ in more than case");
+    scope.refuseBeside("names", "column", "columns", "to", "style", "prefix", "suffix");
+    scope.refuseBeside("to", "style", "prefix", "suffix");
+    Map<String, ColumnName> named = named(scope);
+    Heading heading = scope.heading();
+    List<String> newNames = newNames(heading.shape(), named);
+    int clash = clash(heading.shape(), newNames);
+    if (clash != Shape.ABSENT) {
+      throw refusal(scope, named, newNames, clash);
     }
+    List<Column> renamed =
+        IntStream.range(0, newNames.size())
+            .mapToObj(i -> heading.columns().get(i).withName(newNames.get(i)))
+            .toList();
     scope.produce(
-        scope.heading().replacing(old.name(), old.withName(to.text())),
-        "renamed it to \"" + to.text() + "\"");
-    PerShape<RowAction> actions = new PerShape<>(shape -> rename(shape, old.name()));
-    return row -> actions.of(row.shape()).apply(row);
+        new Heading(renamed, heading.extent()),
+        named != null && named.size() == 1
+            ? "renamed it to \"" + named.values().iterator().next().text() + "\""
+            : "renamed it; use its new name");
+    return RowAction.perShape(shape -> rename(shape, newNames(shape, named)));
   }
 
-  private RowAction rename(Shape shape, String from) {
-    int position = shape.find(from);
-    int clash = shape.find(to.text());
-    if (position == Shape.ABSENT) {
-      return row -> Outcome.KEEP;
-    } else if (clash != Shape.ABSENT && clash != position) {
-      Outcome rejected =
-          new Outcome.Rejected(
-              from, "the record already has a field \"" + shape.name(clash) + "\"");
+  /** The new name of each column that the step names, or null where the rule is for all. */
+  private @Nullable Map<String, ColumnName> named(Scope scope) {
+    List<ColumnName> from = columns;
+    List<ColumnName> given = to;
+    if (names != null) {
+      from = names.entries().stream().map(entry -> ColumnName.read(entry.key())).toList();
+      given = names.entries().stream().map(entry -> ColumnName.read(entry.value())).toList();
+    } else if (to == null && style == null && prefix == null && suffix == null) {
+      throw scope.refusal("to", "\"to\" is missing", "give to, names, style, prefix or suffix");
+    } else if (to != null && (columns == null || columns.size() != to.size())) {
+      throw scope.refusal(
+          "to", "each new name needs one column", "write it like {column: old, to: new}");
+    }
+    if (from == null) {
+      return null;
+    }
+    List<Column> old = scope.columns(from);
+    Map<String, ColumnName> named = new LinkedHashMap<>();
+    for (int i = 0; i < old.size(); i++) {
+      String name = old.get(i).name();
+      named.put(name, given == null ? from.get(i).renamed(byRule(name)) : given.get(i));
+    }
+    return named;
+  }
+
+  private String byRule(String name) {
+    return Objects.toString(prefix, "")
+        + (style == null ? name : style.apply(name))
+        + Objects.toString(suffix, "");
+  }
+
+  private List<String> newNames(Shape shape, @Nullable Map<String, ColumnName> named) {
+    List<String> newNames = new ArrayList<>(shape.names());
+    if (named == null) {
+      newNames.replaceAll(this::byRule);
+    } else {
+      named.forEach(
+          (old, name) -> {
+            int position = shape.find(old);
+            if (position != Shape.ABSENT) {
+              newNames.set(position, name.text());
+            }
+          });
+    }
+    return newNames;
+  }
+
+  /** A column whose name changes to one that another has too. Twins of the input may stay. */
+  private static int clash(Shape shape, List<String> newNames) {
+    Map<String, Integer> uses = new HashMap<>();
+    newNames.forEach(name -> uses.merge(Text.fold(name), 1, Integer::sum));
+    return IntStream.range(0, shape.size())
+        .filter(i -> !newNames.get(i).equals(shape.name(i)))
+        .filter(i -> uses.getOrDefault(Text.fold(newNames.get(i)), 0) > 1)
+        .findFirst()
+        .orElse(Shape.ABSENT);
+  }
+
+  private static String explain(Shape shape, List<String> newNames, int clash, String taken) {
+    String folded = Text.fold(newNames.get(clash));
+    int other =
+        IntStream.range(0, shape.size())
+            .filter(i -> i != clash && Text.fold(newNames.get(i)).equals(folded))
+            .findFirst()
+            .orElseThrow();
+    return newNames.get(other).equals(shape.name(other))
+        ? taken + " " + Values.quote(shape.name(other))
+        : "%s and %s would both be called %s"
+            .formatted(
+                Values.quote(shape.name(clash)),
+                Values.quote(shape.name(other)),
+                Values.quote(newNames.get(clash)));
+  }
+
+  private static Refusal refusal(
+      Scope scope, @Nullable Map<String, ColumnName> named, List<String> newNames, int clash) {
+    Shape shape = scope.heading().shape();
+    ColumnName name = named == null ? null : named.get(shape.name(clash));
+    return new Refusal(
+        name == null ? scope.spanOf("style") : name.span(),
+        explain(shape, newNames, clash, "there is already a column"),
+        "drop or rename that one or \"%s\" first; names must differ in more than case"
+            .formatted(shape.name(clash)));
+  }
+
+  private static RowAction rename(Shape shape, List<String> newNames) {
+    int clash = clash(shape, newNames);
+    if (clash != Shape.ABSENT) {
+      String reason = explain(shape, newNames, clash, "the record already has a field");
+      Outcome rejected = new Outcome.Rejected(shape.name(clash), reason);
       return row -> rejected;
     }
-    List<String> names = new ArrayList<>(shape.names());
-    names.set(position, to.text());
-    Shape renamed = shape.named(names);
+    Shape renamed = shape.named(newNames);
     return row -> {
       row.reshape(renamed);
       return Outcome.KEEP;

@@ -1,43 +1,63 @@
 package io.refinery.engine.steps.missing;
 
-import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.value.Failure;
+import io.refinery.contracts.declaration.Inline;
+import java.util.List;
 import io.refinery.engine.step.Literal;
+import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
+import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.engine.value.Failure;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Values;
-import java.util.List;
 
 @Step(
     op = "fill_missing",
     category = Category.MISSING,
-    help = "Puts a value where a cell is null or absent. Empty text is not missing.",
-    examples =
-        @Example(
-            step = "{op: fill_missing, column: country, value: NO}",
-            input = {"{\"country\":null}", "{\"country\":\"SE\"}"},
-            output = {"{\"country\":\"NO\"}", "{\"country\":\"SE\"}"}))
+    help =
+        "Puts a value, or that of another column, where a cell is null or absent. Empty text is not"
+            + " missing.",
+    examples = {
+      @Example(
+          step = "{op: fill_missing, column: country, value: NO}",
+          input = {"{\"country\":null}", "{\"country\":\"SE\"}"},
+          output = {"{\"country\":\"NO\"}", "{\"country\":\"SE\"}"}),
+      @Example(
+          step = "{op: fill_missing, column: phone, from: [mobile, office]}",
+          input = {"{\"phone\":null,\"office\":\"555-0100\"}", "{\"mobile\":null}"},
+          output = {"{\"phone\":\"555-0100\",\"office\":\"555-0100\"}", "{\"mobile\":null}"})
+    })
 record FillMissing(
-    @Param(value = "The columns to fill.", alias = "column") List<ColumnName> columns,
-    @Param("The value. It takes the column's type if it can.") Literal value)
+    @Inline Cells cells,
+    @Param("The value. It takes the column's type if it can.") @Nullable Literal value,
+    @Param(value = "Other columns, of which the first that is not null fills.", otherwise = "[]")
+        List<ColumnName> from)
     implements Operation {
-
   @Override
   public RowAction compile(Scope scope) {
-    return scope.each(columns, column -> fill(column, scope));
+    if (value == null) {
+      scope.requireOneOf("value", "from");
+    } else if (!from.isEmpty()) {
+ throw scope.refusal("from", "from does not go with value", "fill from the columns, then with the value in a second step");
+}
+    return cells.each(
+        scope,
+        Takes.ANYTHING,
+        column -> value == null ? fillFromColumns(column, scope) : fill(column, value, scope));
   }
 
-  private RowAction fill(Column column, Scope scope) {
+  private static RowAction fill(Column column, Literal value, Scope scope) {
     Object typed = value.as(column.type());
     boolean fits = !(typed instanceof Failure);
     Object filler = fits ? typed : value.value();
@@ -45,5 +65,21 @@ record FillMissing(
     Slot input = new Slot(column.name());
     Output output = scope.write(column.name(), type);
     return row -> input.get(row) == null ? output.set(row, filler) : Outcome.KEEP;
+  }
+
+  private RowAction fillFromColumns(Column column, Scope scope) {
+    List<Column> sources = scope.columns(from);
+    Type type = sources.stream().map(Column::type).reduce(column.type(), Type::or);
+    scope.produce(scope.heading().with(column.withType(type)));
+    Slot target = new Slot(column.name());
+    List<Slot> fillers = sources.stream().map(source -> new Slot(source.name())).toList();
+    return row -> {
+      for (int i = 0; i < fillers.size() && target.get(row) == null; i++) {
+        if (fillers.get(i).get(row) != null) {
+          target.setFrom(row, fillers.get(i));
+        }
+      }
+      return Outcome.KEEP;
+    };
   }
 }

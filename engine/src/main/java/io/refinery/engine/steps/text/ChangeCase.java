@@ -1,5 +1,8 @@
 package io.refinery.engine.steps.text;
 
+import io.refinery.engine.step.Cells;
+import io.refinery.contracts.declaration.Inline;
+
 import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -21,7 +24,7 @@ import java.util.List;
             input = "{\"name\":\"ÉLAN de l'est\"}",
             output = "{\"name\":\"Élan De L'est\"}"))
 record ChangeCase(
-    @Param(value = "The columns to change.", alias = "column") List<ColumnName> columns,
+    @Inline Cells cells,
     @Param("The case that they get.") LetterCase to)
     implements Operation {
 
@@ -33,8 +36,7 @@ record ChangeCase(
 
   @Override
   public RowAction compile(Scope scope) {
-    return scope.tidyText(
-        columns,
+    return cells.tidy(scope,
         switch (to) {
           case LOWER -> Text::lower;
           case UPPER -> Text::upper;

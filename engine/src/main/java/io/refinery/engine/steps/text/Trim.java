@@ -1,5 +1,8 @@
 package io.refinery.engine.steps.text;
 
+import io.refinery.engine.step.Cells;
+import io.refinery.contracts.declaration.Inline;
+
 import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -21,7 +24,7 @@ import java.util.List;
             input = "{\"name\":\"  Acme Ltd \"}",
             output = "{\"name\":\"Acme Ltd\"}"))
 record Trim(
-    @Param(value = "The columns to trim.", alias = "column") List<ColumnName> columns,
+    @Inline Cells cells,
     @Param(value = "Which ends to trim.", otherwise = "both") Side side)
     implements Operation {
 
@@ -33,8 +36,7 @@ record Trim(
 
   @Override
   public RowAction compile(Scope scope) {
-    return scope.tidyText(
-        columns,
+    return cells.tidy(scope,
         switch (side) {
           case BOTH -> Text::strip;
           case START -> Text::stripStart;

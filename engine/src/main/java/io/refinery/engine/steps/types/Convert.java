@@ -1,5 +1,9 @@
 package io.refinery.engine.steps.types;
 
+import io.refinery.engine.step.Cells;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.engine.step.Takes;
+
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
@@ -43,7 +47,7 @@ import org.jspecify.annotations.Nullable;
           output = {"{\"at\":\"2026-07-15T10:00:00Z\"}", "{\"at\":\"2026-01-31T09:30:00Z\"}"})
     })
 record Convert(
-    @Param(value = "The columns to convert.", alias = "column") List<ColumnName> columns,
+    @Inline Cells cells,
     @Param("The type that they get.") Type to,
     @Param(
             value =
@@ -67,7 +71,7 @@ record Convert(
     }
     Conversion conversion =
         new Conversion(to, numbers(scope), format, zone == null ? ZoneOffset.UTC : zone);
-    return scope.each(columns, column -> convert(column, conversion, scope));
+    return cells.each(scope, Takes.ANYTHING, column -> convert(column, conversion, scope));
   }
 
   private NumberText numbers(Scope scope) {

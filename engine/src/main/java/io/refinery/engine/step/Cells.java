@@ -1,0 +1,121 @@
+package io.refinery.engine.step;
+
+import io.refinery.engine.row.Shape;
+
+import java.util.ArrayList;
+import io.refinery.engine.row.Column;
+import java.util.List;
+import java.util.Objects;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Slot;
+import io.refinery.contracts.flow.Type;
+import java.util.function.UnaryOperator;
+
+import java.util.function.Function;
+
+/** The columns of a step that works cell by cell, and where its results go. */
+public record Cells(
+    @Param(value = "The columns to work on.", alias = "column") List<ColumnName> columns,
+    @Param(
+            value = "New columns for the results, one for each. Without it, cells change in place.",
+            otherwise = "[]")
+        List<ColumnName> into) {
+  /** What a function gives to leave its cell exactly as it is. */
+  public static final Object UNCHANGED = new Object();
+
+  /** Builds an action for each column, or with {@code into} for a fresh copy of it. */
+  public RowAction each(Scope scope, Takes<?> takes, Function<Column, RowAction> action) {
+    List<Column> inputs = scope.columns(columns);
+    columns.forEach(name -> takes.column(scope, name));
+    if (!into.isEmpty() && into.size() != inputs.size()) {
+      throw scope.refusal(
+          "into", "into needs one name for each column", "give " + inputs.size() + " in all");
+    }
+    List<RowAction> actions = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      Column input = inputs.get(i);
+      boolean inPlace = into.isEmpty() || input.equals(scope.heading().find(into.get(i).text()));
+      actions.add(inPlace ? action.apply(input) : onCopy(scope, input, into.get(i), action));
+    }
+    return RowAction.all(actions);
+  }
+
+  /** Changes each value that is not null into another of its kind, so that its meaning holds. */
+  public <T> RowAction edit(
+      Scope scope, Takes<T> takes, UnaryOperator<Type> type, Scope.CellFunction<T> function) {
+    return each(
+        scope, takes, column -> map(scope, column, takes, type.apply(column.type()), function));
+  }
+
+  /** Makes a value of another kind from each that is not null. The meaning stays behind. */
+  public <T> RowAction derive(
+      Scope scope, Takes<T> takes, Type type, Scope.CellFunction<T> function) {
+    return each(
+        scope,
+        takes,
+        column -> {
+          Column plain = into.isEmpty() ? column.withoutMeaning() : new Column(column.name(), type);
+          scope.produce(scope.heading().with(plain));
+          return map(scope, column, takes, type, function);
+        });
+  }
+
+  /** Edits the values that are text, and leaves every other value and the column's type alone. */
+  public RowAction tidy(Scope scope, UnaryOperator<String> edit) {
+    return each(
+        scope,
+        Takes.ANYTHING,
+        column -> {
+          Slot slot = new Slot(column.name());
+          return row -> {
+            if (slot.get(row) instanceof String text) {
+              String edited = edit.apply(text);
+              if (!edited.equals(text)) {
+                slot.set(row, edited);
+              }
+            }
+            return Outcome.KEEP;
+          };
+        });
+  }
+
+  /** The action for one column. A result that equals the value leaves it its spelling. */
+  private static <T> RowAction map(
+      Scope scope, Column column, Takes<T> takes, Type type, Scope.CellFunction<T> function) {
+    Slot input = new Slot(column.name());
+    Output output = scope.write(column.name(), type);
+    boolean retyped = type != column.type() && type != Type.ANY;
+    return row -> {
+      Object result = takes.apply(input, row, function);
+      if (result == null && retyped && input.position(row) != Shape.ABSENT) {
+        // A null spelt N/A among numbers would read as text among text.
+        return output.set(row, null);
+      }
+      return result == UNCHANGED || Objects.equals(result, input.get(row))
+          ? Outcome.KEEP
+          : output.set(row, result);
+    };
+  }
+
+  private static RowAction onCopy(
+      Scope scope, Column input, ColumnName name, Function<Column, RowAction> action) {
+    RowAction vacancy = NewColumns.reserve(scope, List.of(name), List.of());
+    Column copy = input.withName(name.text());
+    scope.produce(scope.heading().with(copy));
+    RowAction work = action.apply(copy);
+    Slot from = new Slot(input.name());
+    Slot to = new Slot(copy.name());
+    return row -> {
+      Outcome vacant = vacancy.apply(row);
+      if (vacant != Outcome.KEEP) {
+        return vacant;
+      }
+      to.setFrom(row, from);
+      Outcome outcome = work.apply(row);
+      // The fault is in the input, which is the only one of the two that the user's record has.
+      return outcome instanceof Outcome.Rejected rejected
+          ? new Outcome.Rejected(input.name(), rejected.reason())
+          : outcome;
+    };
+  }
+}

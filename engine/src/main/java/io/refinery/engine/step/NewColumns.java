@@ -1,0 +1,118 @@
+package io.refinery.engine.step;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.value.Failure;
+import java.util.HashSet;
+import io.refinery.contracts.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.row.PerShape;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.row.Row;
+import java.util.Set;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Text;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Values;
+
+/** Columns that a step adds. They never take the place of a column that the step does not read. */
+public final class NewColumns {
+  private final List<Output> outputs = new ArrayList<>();
+  private final RowAction vacancy;
+  private final List<Slot> inputs;
+  private final boolean recovers;
+
+  /** Adds them at the end. One that is named like one of the inputs replaces that input. */
+  public NewColumns(Scope scope, List<ColumnName> names, Type type, List<Column> inputs) {
+    vacancy = reserve(scope, names, inputs);
+    for (ColumnName name : names) {
+      Column replaced = scope.heading().find(name.text());
+      if (replaced != null) {
+        scope.produce(scope.heading().with(replaced.withoutMeaning()));
+      }
+      outputs.add(scope.write(name.text(), type));
+    }
+    this.inputs = inputs.stream().map(column -> new Slot(column.name())).toList();
+    recovers = scope.recovers();
+  }
+
+  /** Writes the one column. */
+  public Outcome set(Row row, @Nullable Object result) {
+    return setEach(row, result instanceof Failure ? result : Collections.singletonList(result));
+  }
+
+  /**
+   * Writes the items of a list, one to each column, and null where they run out; or deals with a
+   * {@link Failure}. A row that has none of the inputs gets no columns.
+   */
+  public Outcome setEach(Row row, @Nullable Object results) {
+    Outcome outcome = vacancy.apply(row);
+    if (outcome != Outcome.KEEP || lacksInputs(row)) {
+      return outcome;
+    } else if (results instanceof Failure failure && !recovers) {
+      return new Outcome.Rejected(
+          inputs.size() == 1 ? inputs.get(0).name() : null, failure.reason());
+    }
+    for (int i = 0; i < outputs.size(); i++) {
+      Object result = results instanceof List<?> list ? i < list.size() ? list.get(i) : null : results;
+      outputs.get(i).set(row, result);
+    }
+    return Outcome.KEEP;
+  }
+
+  /**
+   * Refuses names that are known to be taken, except by the columns that give way to them. The
+   * action rejects a row in which one turns out to be taken.
+   */
+  public static RowAction reserve(Scope scope, List<ColumnName> names, List<Column> givingWay) {
+    Set<String> seen = new HashSet<>();
+    List<String> added = new ArrayList<>();
+    for (ColumnName name : names) {
+      Column taken = scope.heading().find(name.text());
+      if (!seen.add(Text.fold(name.text()))) {
+        throw new Refusal(
+            name.span(), "\"" + name.text() + "\" is named twice", "names must differ in more than case");
+      } else if (taken == null) {
+        added.add(name.text());
+      } else if (!givingWay.contains(taken)) {
+        throw new Refusal(
+            name.span(),
+            "there is already a column \"" + taken.name() + "\"",
+            "choose another name, or drop that column first; names must differ in more than case");
+      }
+    }
+    PerShape<Outcome> verdicts = new PerShape<>(shape -> admit(shape, added));
+    return row -> verdicts.of(row.shape());
+  }
+
+  /** Whether a row of this shape can take these names too: {@code KEEP}, or why not. */
+  public static Outcome admit(Shape shape, List<String> added) {
+    if (shape.size() + added.size() > Limits.COLUMNS) {
+      return new Outcome.Rejected(
+          null, "the row would have more than " + Limits.COLUMNS + " columns");
+    }
+    Set<String> seen = new HashSet<>();
+    for (String name : added) {
+      int taken = shape.find(name);
+      if (taken != Shape.ABSENT) {
+        return new Outcome.Rejected(
+            name, "the record already has a field " + Values.quote(shape.name(taken)));
+      } else if (!seen.add(Text.fold(name))) {
+        return new Outcome.Rejected(name, "two columns would be called " + Values.quote(name));
+      }
+    }
+    return Outcome.KEEP;
+  }
+
+  private boolean lacksInputs(Row row) {
+    for (Slot input : inputs) {
+      if (input.position(row) != Shape.ABSENT) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,100 @@
+package io.refinery.engine.step;
+
+import io.refinery.engine.value.Dates;
+
+import java.util.stream.Collectors;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.row.Row;
+import java.util.Set;
+import io.refinery.engine.row.Slot;
+import java.util.stream.Stream;
+import io.refinery.engine.value.TimeText;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Values;
+import java.time.ZoneOffset;
+
+import java.time.temporal.Temporal;
+import java.util.EnumSet;
+
+/**
+ * The values that a step works on. A column known to hold others is refused; where only the row can
+ * tell, another value is that row's failure.
+ */
+public final class Takes<T> {
+  /** Any single value, as its input spelt it. */
+  public static final Takes<String> TEXT =
+      new Takes<>(
+          String.class,
+          "text",
+          Type.STRING,
+          EnumSet.complementOf(EnumSet.of(Type.LIST, Type.OBJECT, Type.BYTES)));
+
+  public static final Takes<Number> NUMBER =
+      new Takes<>(
+          Number.class, "a number", Type.DECIMAL, Set.of(Type.INTEGER, Type.DECIMAL, Type.DOUBLE));
+
+  /** A LocalDate, LocalTime or Instant. JSON has no dates, so there ISO text stands for one. */
+  public static final Takes<Temporal> TIME =
+      new Takes<>(
+          Temporal.class,
+          "a date or time",
+          Type.TIMESTAMP,
+          Set.of(Type.DATE, Type.TIME, Type.TIMESTAMP));
+
+  public static final Takes<Object> ANYTHING =
+      new Takes<>(Object.class, "a value", Type.ANY, EnumSet.allOf(Type.class));
+
+  private final Class<T> values;
+  private final String description;
+  private final Type conversion;
+  private final Set<Type> types;
+
+  private Takes(Class<T> values, String description, Type conversion, Set<Type> types) {
+    this.values = values;
+    this.description = description;
+    this.conversion = conversion;
+    this.types = types;
+  }
+
+  /** Values of these types alone. The first is the one that a refusal says to convert to. */
+  public static Takes<Object> only(Type... types) {
+    String description = Stream.of(types).map(Values::describe).collect(Collectors.joining(" or "));
+    return new Takes<>(Object.class, description, types[0], Set.of(types));
+  }
+
+  /** The column, unless its type rules it out. */
+  public Column column(Scope scope, ColumnName name) {
+    Column column = scope.column(name);
+    if (column.type() == Type.ANY || types.contains(column.type())) {
+      return column;
+    }
+    String quoted = Values.quote(column.name());
+    String cause = column.stray() == null ? "" : ": it holds " + Values.quote(column.stray());
+    throw new Refusal(
+        name.span(),
+        quoted + " is " + Values.describe(column.type()) + ", not " + description + cause,
+        "put {op: convert, column: %s, to: %s} before this step%s"
+            .formatted(
+                Json.write(column.name()),
+                conversion,
+                conversion == Type.TIMESTAMP ? ", or convert to date" : ""));
+  }
+
+  /** What the function makes of the row's value; null for none, and a failure for a wrong one. */
+  public @Nullable Object apply(Slot slot, Row row, Scope.CellFunction<? super T> function) {
+    Object value = slot.get(row);
+    if (value == null) {
+      return null;
+    }
+    Object taken = values == Temporal.class ? Dates.read(value) : value;
+    if (taken == null || !types.contains(Values.typeOf(taken))) {
+      return Failure.of(value, "is not " + description);
+    }
+    return function.apply(values.cast(values == String.class ? slot.text(row) : taken));
+  }
+}

@@ -1,0 +1,41 @@
+package io.refinery.engine.steps.columns;
+
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import java.util.List;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+
+@Step(
+    op = "copy",
+    category = Category.COLUMNS,
+    help = "Adds a copy of a column at the end, with the same spelling, meaning and description.",
+    examples =
+        @Example(
+            step = "{op: copy, column: price, into: list_price}",
+            input = {"{\"price\":1.5e3,\"id\":1}", "{\"id\":2}"},
+            output = {"{\"price\":1.5e3,\"id\":1,\"list_price\":1.5e3}", "{\"id\":2}"}))
+record Copy(
+    @Param(value = "The columns to copy.", alias = "column") List<ColumnName> columns,
+    @Param("The names of the copies, one for each.") List<ColumnName> into)
+    implements Operation {
+  @Override
+  public RowAction compile(Scope scope) {
+    if (into.isEmpty()) {
+      throw scope.refusal("into", "the copy has no name", "name one for each column");
+    }
+    scope.columns(columns);
+    RowAction vacancy = NewColumns.reserve(scope, into, List.of());
+    RowAction copying =
+        new Cells(columns, into).each(scope, Takes.ANYTHING, column -> row -> Outcome.KEEP);
+    return RowAction.all(List.of(vacancy, copying));
+  }
+}

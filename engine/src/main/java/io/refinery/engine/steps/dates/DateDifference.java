@@ -1,0 +1,64 @@
+package io.refinery.engine.steps.dates;
+
+import io.refinery.engine.value.Dates;
+
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import java.util.List;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Operation;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Step;
+import io.refinery.contracts.flow.Type;
+import java.time.ZoneId;
+
+@Step(
+    op = "date_difference",
+    category = Category.DATES,
+    help =
+        "Counts the whole units from one date or time to another. It is negative if they run"
+            + " backwards, and null if either is null.",
+    suggestedFor = "date",
+    examples =
+        @Example(
+            step = "{op: date_difference, from: born, to: seen, unit: year, into: age}",
+            input = "{\"born\":\"2000-03-01\",\"seen\":\"2026-02-28\"}",
+            output = "{\"born\":\"2000-03-01\",\"seen\":\"2026-02-28\",\"age\":25}"))
+record DateDifference(
+    @Param("The column to count from.") ColumnName from,
+    @Param("The column to count to.") ColumnName to,
+    @Param("What is counted.") Dates.Unit unit,
+    @Param("The new column.") ColumnName into,
+    @Param(value = "The zone whose calendar a timestamp follows.", otherwise = "UTC") ZoneId zone)
+    implements Operation {
+  @Override
+  public RowAction compile(Scope scope) {
+    Column first = Takes.TIME.column(scope, from);
+    Column second = Takes.TIME.column(scope, to);
+    if (first.type() != Type.ANY
+        && second.type() != Type.ANY
+        && (first.type() == Type.TIME) != (second.type() == Type.TIME)) {
+      throw scope.refusal(
+          "to",
+          "one of these columns has a date, and the other only a time of day",
+          "convert the one with a date to time");
+    }
+    Specimen.check(scope, List.of(from, to), "unit", time -> Dates.between(time, time, unit, zone));
+    Slot starts = new Slot(first.name());
+    Slot ends = new Slot(second.name());
+    NewColumns result = new NewColumns(scope, List.of(into), Type.INTEGER, List.of(first, second));
+    return row ->
+        result.set(
+            row,
+            Takes.TIME.apply(
+                starts,
+                row,
+                start -> Takes.TIME.apply(ends, row, end -> Dates.between(start, end, unit, zone))));
+  }
+}

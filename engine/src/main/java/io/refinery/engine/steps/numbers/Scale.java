@@ -1,0 +1,121 @@
+package io.refinery.engine.steps.numbers;
+
+import io.refinery.engine.value.Arithmetic;
+
+import io.refinery.engine.step.Takes;
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.Example;
+import io.refinery.contracts.declaration.Inline;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.step.Operation;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Values;
+
+@Step(
+    op = "scale",
+    category = Category.NUMBERS,
+    help =
+        "Scales numbers in one of three ways: by a factor, a divisor and an offset, in that order;"
+            + " from one range to another; or by a mean and a standard deviation. Decimals stay"
+            + " exact, and a quotient that never ends keeps 34 digits.",
+    suggestedFor = {"integer", "decimal"},
+    examples = {
+      @Example(
+          step = "{op: scale, column: celsius, factor: 1.8, offset: 32, into: fahrenheit}",
+          input = "{\"celsius\":37}",
+          output = "{\"celsius\":37,\"fahrenheit\":98.6}"),
+      @Example(
+          step = "{op: scale, column: stars, from: [1, 5], to: [0, 100]}",
+          input = "{\"stars\":4}",
+          output = "{\"stars\":75}"),
+      @Example(
+          step = "{op: scale, column: iq, mean: 100, stddev: 15}",
+          input = "{\"iq\":122.5}",
+          output = "{\"iq\":1.5}")
+    })
+record Scale(
+    @Inline Cells cells,
+    @Param("What to multiply by.") @Nullable BigDecimal factor,
+    @Param("What to divide by.") @Nullable BigDecimal divisor,
+    @Param("What to add.") @Nullable BigDecimal offset,
+    @Param("The two ends of the range that numbers are in. Those outside it stay outside.")
+        @Nullable List<BigDecimal> from,
+    @Param(value = "The two ends of the range that they go to.", otherwise = "[0, 1]")
+        List<BigDecimal> to,
+    @Param("The number that becomes 0.") @Nullable BigDecimal mean,
+    @Param("The distance from the mean that becomes 1.") @Nullable BigDecimal stddev)
+    implements Operation {
+  private record Turn(Arithmetic operation, Number by) {}
+
+  @Override
+  public RowAction compile(Scope scope) {
+    for (String other : List.of("factor", "divisor", "offset")) {
+      scope.refuseBeside(other, "from", "to", "mean", "stddev");
+    }
+    scope.refuseBeside("from", "mean", "stddev");
+    scope.refuseBeside("to", "mean", "stddev");
+    List<Turn> turns = turns(scope);
+    return cells.edit(scope, Takes.NUMBER, type -> type(turns, type), x -> scale(turns, x));
+  }
+
+  private List<Turn> turns(Scope scope) {
+    List<Turn> turns = new ArrayList<>();
+    if (from != null) {
+      if (from.size() != 2 || to.size() != 2) {
+        throw scope.refusal(
+            from.size() == 2 ? "to" : "from", "a range has two ends", "write it like [0, 100]");
+      } else if (from.get(0).compareTo(from.get(1)) == 0) {
+        throw scope.refusal("from", "the ends of this range are the same", "give a wider one");
+      }
+      // As decimals, so that no step on the way can overflow.
+      return List.of(
+          new Turn(Arithmetic.SUBTRACT, from.get(0)),
+          new Turn(Arithmetic.MULTIPLY, to.get(1).subtract(to.get(0))),
+          new Turn(Arithmetic.DIVIDE, from.get(1).subtract(from.get(0))),
+          new Turn(Arithmetic.ADD, to.get(0)));
+    } else if (divisor != null && divisor.signum() == 0) {
+      throw scope.refusal("divisor", "nothing can be divided by 0", null);
+    } else if (stddev != null && stddev.signum() <= 0) {
+      throw scope.refusal("stddev", "a standard deviation is more than 0", null);
+    }
+    add(turns, Arithmetic.SUBTRACT, mean);
+    add(turns, Arithmetic.MULTIPLY, factor);
+    add(turns, Arithmetic.DIVIDE, divisor == null ? stddev : divisor);
+    add(turns, Arithmetic.ADD, offset);
+    if (turns.isEmpty()) {
+      throw scope.refusal(
+          "to", "there is nothing to scale by", "give factor, divisor, offset, from, mean or stddev");
+    }
+    return turns;
+  }
+
+  private static void add(List<Turn> turns, Arithmetic operation, @Nullable BigDecimal by) {
+    if (by != null) {
+      turns.add(new Turn(operation, Given.number(by)));
+    }
+  }
+
+  private static Type type(List<Turn> turns, Type column) {
+    Type type = column;
+    for (Turn turn : turns) {
+      type = turn.operation.type(type, Values.typeOf(turn.by));
+    }
+    return type;
+  }
+
+  private static Object scale(List<Turn> turns, Number number) {
+    Object result = number;
+    for (int i = 0; i < turns.size() && result instanceof Number partial; i++) {
+      result = turns.get(i).operation.apply(partial, turns.get(i).by);
+    }
+    return result;
+  }
+}

@@ -1,0 +1,99 @@
+package io.refinery.engine.steps.structure;
+
+import io.refinery.engine.step.Takes;
+import java.util.ArrayList;
+import io.refinery.engine.step.Category;
+import java.util.Collections;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.row.Heading;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.refinery.engine.step.NewColumns;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Step;
+import io.refinery.contracts.flow.Type;
+
+@Step(
+    op = "explode",
+    category = Category.STRUCTURE,
+    help =
+        "Makes one row for each item of a list. A row whose list is empty or null stays, with"
+            + " null.",
+    suggestedFor = "list",
+    examples =
+        @Example(
+            step = "{op: explode, column: tags, position: n}",
+            input = {"{\"tags\":[\"new\",\"sale\"],\"id\":1}", "{\"tags\":[],\"id\":2}"},
+            output = {
+              "{\"tags\":\"new\",\"n\":1,\"id\":1}",
+              "{\"tags\":\"sale\",\"n\":2,\"id\":1}",
+              "{\"tags\":null,\"n\":null,\"id\":2}"
+            }))
+record Explode(
+    @Param("The column that holds lists.") ColumnName column,
+    @Param("A new column for each item's position, from 1.") @Nullable ColumnName position)
+    implements Operation {
+  private static final Takes<Object> LISTS = Takes.only(Type.LIST);
+
+  @Override
+  public RowAction compile(Scope scope) {
+    Column lists = LISTS.column(scope, column);
+    RowAction vacancy =
+        NewColumns.reserve(scope, position == null ? List.of() : List.of(position), List.of());
+    Heading heading = scope.heading().with(lists.withoutMeaning().withType(Type.ANY));
+    List<Column> columns = new ArrayList<>(heading.columns());
+    if (position != null) {
+      columns.add(heading.shape().find(lists.name()) + 1, new Column(position.text(), Type.INTEGER));
+    }
+    scope.produce(new Heading(columns, heading.extent()));
+    Slot slot = new Slot(lists.name());
+    List<@Nullable Object> instead =
+        scope.recovers() ? Collections.singletonList(scope.fallback(Type.ANY)) : null;
+    return RowAction.all(
+        List.of(vacancy, RowAction.perShape(shape -> explode(shape, slot, instead))));
+  }
+
+  private RowAction explode(Shape shape, Slot slot, @Nullable List<@Nullable Object> instead) {
+    int place = shape.find(slot.name());
+    if (place == Shape.ABSENT) {
+      return row -> Outcome.KEEP;
+    }
+    List<String> added =
+        position == null ? List.of(shape.name(place)) : List.of(shape.name(place), position.text());
+    int[] others = IntStream.range(0, shape.size()).filter(other -> other != place).toArray();
+    Narrowing narrowing = new Narrowing(shape, others, added, place);
+    return row -> {
+      Object value = LISTS.apply(slot, row, list -> list);
+      Failure failure =
+          value instanceof List<?> list ? narrowing.excess(list.size()) : (Failure) value;
+      if (failure != null && instead == null) {
+        return new Outcome.Rejected(slot.name(), failure.reason());
+      }
+      List<?> items = failure == null ? (List<?>) value : instead;
+      if (items == null || items.isEmpty()) {
+        return new Outcome.Rows(List.of(narrowing.of(row)));
+      }
+      List<Row> rows = new ArrayList<>(items.size());
+      for (Object item : items) {
+        Row made = narrowing.of(row);
+        made.set(place, item);
+        rows.add(made);
+        if (position != null && failure == null) {
+          made.set(place + 1, (long) rows.size());
+        }
+      }
+      return new Outcome.Rows(rows);
+    };
+  }
+}

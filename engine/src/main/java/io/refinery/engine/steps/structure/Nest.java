@@ -1,0 +1,108 @@
+package io.refinery.engine.steps.structure;
+
+import java.util.ArrayList;
+import io.refinery.engine.step.Category;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.row.Heading;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.refinery.engine.step.NewColumns;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import java.util.Set;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Step;
+import io.refinery.contracts.flow.Type;
+
+@Step(
+    op = "nest",
+    category = Category.STRUCTURE,
+    help =
+        "Replaces columns with one object or list that holds them, where the first of them stood."
+            + " A column that a record lacks is left out of an object, and is null in a list.",
+    examples = {
+      @Example(
+          step = "{op: nest, columns: [city, zip], into: address}",
+          input = {"{\"city\":\"Oslo\",\"id\":1,\"zip\":\"0150\"}", "{\"id\":2}"},
+          output = {"{\"address\":{\"city\":\"Oslo\",\"zip\":\"0150\"},\"id\":1}", "{\"id\":2}"}),
+      @Example(
+          step = "{op: nest, columns: [lon, lat], into: point, to: list}",
+          input = "{\"lat\":59.91,\"lon\":10.75}",
+          output = "{\"point\":[10.75,59.91]}")
+    })
+record Nest(
+    @Param(value = "The columns, in order.", alias = "column") List<ColumnName> columns,
+    @Param("The new column.") ColumnName into,
+    @Param(value = "What holds them.", otherwise = "object") Container to)
+    implements Operation {
+  enum Container {
+    OBJECT,
+    LIST
+  }
+
+  @Override
+  public RowAction compile(Scope scope) {
+    List<Column> members = scope.columns(columns);
+    RowAction vacancy = NewColumns.reserve(scope, List.of(into), members);
+    Heading heading = scope.heading();
+    List<Column> rest = new ArrayList<>(heading.without(Set.copyOf(members)::contains).columns());
+    rest.add(
+        first(positions(heading.shape(), members)),
+        new Column(into.text(), to == Container.LIST ? Type.LIST : Type.OBJECT));
+    scope.produce(new Heading(rest, heading.extent()), "nested it in \"" + into.text() + "\"");
+    return RowAction.all(
+        List.of(vacancy, RowAction.perShape(shape -> nest(shape, positions(shape, members)))));
+  }
+
+  private RowAction nest(Shape shape, int[] positions) {
+    int place = first(positions);
+    if (place == Shape.ABSENT) {
+      return row -> Outcome.KEEP;
+    }
+    Set<Integer> gone = IntStream.of(positions).boxed().collect(Collectors.toSet());
+    Shape others = shape.keep(position -> !gone.contains(position));
+    Outcome verdict = NewColumns.admit(others, List.of(into.text()));
+    Shape nested = others.with(List.of(into.text()), place);
+    return row -> {
+      if (verdict == Outcome.KEEP) {
+        Object value = to == Container.LIST ? list(row, positions) : object(row, positions);
+        row.reshape(nested);
+        row.set(place, value);
+      }
+      return verdict;
+    };
+  }
+
+  private static Object list(Row row, int[] positions) {
+    return IntStream.of(positions).mapToObj(at -> at == Shape.ABSENT ? null : row.get(at)).toList();
+  }
+
+  private static Object object(Row row, int[] positions) {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    for (int position : positions) {
+      if (position != Shape.ABSENT) {
+        object.put(row.shape().name(position), row.get(position));
+      }
+    }
+    return Collections.unmodifiableMap(object);
+  }
+
+  private static int[] positions(Shape shape, List<Column> members) {
+    return members.stream().mapToInt(column -> shape.find(column.name())).toArray();
+  }
+
+  private static int first(int[] positions) {
+    return IntStream.of(positions).filter(at -> at != Shape.ABSENT).min().orElse(Shape.ABSENT);
+  }
+}

@@ -1,0 +1,122 @@
+package io.refinery.engine.steps.structure;
+
+import java.util.ArrayList;
+import io.refinery.engine.step.Category;
+import java.util.stream.Collectors;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.row.Heading;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.refinery.engine.step.NewColumns;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import java.util.Set;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Step;
+import io.refinery.contracts.flow.Type;
+
+@Step(
+    op = "unpivot",
+    category = Category.STRUCTURE,
+    help =
+        "Turns columns into rows: each gives a row with its name and its value, after the other"
+            + " columns. A record that has none of them stays as it is.",
+    examples = {
+      @Example(
+          step = "{op: unpivot, columns: [jan, feb], name_into: month, value_into: sales}",
+          input = "{\"shop\":\"A\",\"jan\":1.50,\"feb\":null}",
+          output = {
+            "{\"shop\":\"A\",\"month\":\"jan\",\"sales\":1.50}", "{\"shop\":\"A\",\"month\":\"feb\",\"sales\":null}"
+          }),
+      @Example(
+          step = "{op: unpivot, keep: id, skip_nulls: true}",
+          input = "{\"id\":1,\"red\":3,\"blue\":null}",
+          output = "{\"id\":1,\"name\":\"red\",\"value\":3}")
+    })
+record Unpivot(
+    @Param(value = "The columns that become rows.", alias = "column")
+        @Nullable List<ColumnName> columns,
+    @Param("The columns that stay, so that all others become rows.")
+        @Nullable List<ColumnName> keep,
+    @Param(value = "The new column for their names.", otherwise = "name") ColumnName nameInto,
+    @Param(value = "The new column for their values.", otherwise = "value") ColumnName valueInto,
+    @Param(
+            value = "Whether a null gives no row. A row with only nulls is then filtered out.",
+            otherwise = "false")
+        boolean skipNulls)
+    implements Operation {
+  @Override
+  public RowAction compile(Scope scope) {
+    scope.requireOneOf("columns", "column", "keep");
+    List<ColumnName> listed = keep != null ? keep : Objects.requireNonNullElse(columns, List.of());
+    List<Column> named = keep != null && keep.isEmpty() ? List.of() : scope.columns(listed);
+    Heading heading = scope.heading();
+    List<Column> turned =
+        IntStream.of(turned(heading.shape(), named)).mapToObj(heading.columns()::get).toList();
+    // A default has no place in the flow that a message could point at.
+    List<ColumnName> added =
+        List.of(
+            new ColumnName(nameInto.text(), scope.spanOf("name_into")),
+            new ColumnName(valueInto.text(), scope.spanOf("value_into")));
+    NewColumns.reserve(scope, added, turned);
+    boolean allKnown = keep == null || heading.isClosed();
+    Type type = turned.stream().map(Column::type).reduce(Type::or).orElse(Type.ANY);
+    Heading rest = heading.without(Set.copyOf(turned)::contains);
+    scope.produce(
+        (allKnown ? rest : new Heading(rest.columns(), Heading.Extent.COMPLETE))
+            .with(new Column(nameInto.text(), Type.STRING))
+            .with(new Column(valueInto.text(), allKnown ? type : Type.ANY)),
+        "turned it into rows");
+    return RowAction.perShape(shape -> unpivot(shape, turned(shape, named)));
+  }
+
+  private int[] turned(Shape shape, List<Column> named) {
+    int[] positions =
+        named.stream()
+            .mapToInt(column -> shape.find(column.name()))
+            .filter(position -> position != Shape.ABSENT)
+            .distinct()
+            .toArray();
+    return keep == null ? positions : allBut(shape, positions);
+  }
+
+  private static int[] allBut(Shape shape, int[] positions) {
+    Set<Integer> left = IntStream.of(positions).boxed().collect(Collectors.toSet());
+    return IntStream.range(0, shape.size()).filter(position -> !left.contains(position)).toArray();
+  }
+
+  private RowAction unpivot(Shape shape, int[] turned) {
+    int[] kept = allBut(shape, turned);
+    List<String> added = List.of(nameInto.text(), valueInto.text());
+    Narrowing narrowing = new Narrowing(shape, kept, added, kept.length);
+    Failure excess = narrowing.excess(turned.length);
+    Outcome verdict =
+        excess == null
+            ? NewColumns.admit(shape.pick(kept), added)
+            : new Outcome.Rejected(null, excess.reason());
+    if (verdict != Outcome.KEEP || turned.length == 0) {
+      return row -> verdict;
+    }
+    return row -> {
+      List<Row> rows = new ArrayList<>(turned.length);
+      for (int position : turned) {
+        if (!skipNulls || row.get(position) != null) {
+          Row made = narrowing.of(row);
+          made.set(kept.length, shape.name(position));
+          made.setFrom(kept.length + 1, row, position);
+          rows.add(made);
+        }
+      }
+      return new Outcome.Rows(rows);
+    };
+  }
+}

@@ -1,0 +1,51 @@
+package io.refinery.engine.steps.text;
+
+import io.refinery.engine.value.Characters;
+
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.Example;
+import io.refinery.contracts.declaration.Inline;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.step.Operation;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.contracts.flow.Type;
+
+@Step(
+    op = "substring",
+    category = Category.TEXT,
+    help =
+        "Keeps a part of text. Positions count from 1, or back from -1; a letter with its accents"
+            + " is one character, and so is an emoji.",
+    suggestedFor = "text",
+    examples = {
+      @Example(
+          step = "{op: substring, column: code, start: 4, length: 4}",
+          input = "{\"code\":\"NO-0150-X\"}",
+          output = "{\"code\":\"0150\"}"),
+      @Example(
+          step = "{op: substring, column: card, start: -4, into: last}",
+          input = "{\"card\":4012888888881881}",
+          output = "{\"card\":4012888888881881,\"last\":\"1881\"}")
+    })
+record Substring(
+    @Inline Cells cells,
+    @Param(value = "The position of the first character to keep.", otherwise = "1") int start,
+    @Param("How many to keep at most. The default is all the rest.") @Nullable Integer length)
+    implements Operation {
+  @Override
+  public RowAction compile(Scope scope) {
+    if (start == 0) {
+      throw scope.refusal("start", "there is no position 0", "the first character is at 1");
+    } else if (length != null && length < 1) {
+      throw scope.refusal("length", "a length is at least 1", null);
+    }
+    int most = length == null ? Integer.MAX_VALUE : length;
+    return cells.derive(
+        scope, Takes.TEXT, Type.STRING, text -> Characters.substring(text, start, most));
+  }
+}

@@ -1,0 +1,52 @@
+package io.refinery.engine.steps.types;
+
+import io.refinery.engine.value.Dates;
+import io.refinery.engine.steps.dates.Specimen;
+
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.value.Failure;
+import io.refinery.contracts.declaration.Inline;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import io.refinery.engine.step.Operation;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.value.TimePattern;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Values;
+import java.time.ZoneId;
+
+import java.time.temporal.Temporal;
+
+@Step(
+    op = "format_date",
+    category = Category.TYPES,
+    help = "Writes dates, times and timestamps as text. Months and days are named in English.",
+    suggestedFor = "date",
+    examples =
+        @Example(
+            step = "{op: format_date, column: at, format: \"d MMM yyyy, HH:mm\", zone: Asia/Tokyo}",
+            input = "{\"at\":\"2026-01-31T21:30:00Z\"}",
+            output = "{\"at\":\"1 Feb 2026, 06:30\"}"))
+record FormatDate(
+    @Inline Cells cells,
+    @Param("A java.time pattern, iso, epoch_seconds or epoch_millis.") TimePattern format,
+    @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC") ZoneId zone)
+    implements Operation {
+  @Override
+  public RowAction compile(Scope scope) {
+    Specimen.check(scope, cells.columns(), "format", this::write);
+    return cells.derive(scope, Takes.TIME, Type.STRING, this::write);
+  }
+
+  private Object write(Temporal time) {
+    return format.format(Dates.seenFrom(time, zone));
+  }
+}
