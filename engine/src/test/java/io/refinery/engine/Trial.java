@@ -54,7 +54,8 @@ public final class Trial implements BoundedRun.Listener {
     return runIn(Environment.bounded(datasets), flow, heading, input);
   }
 
-  public static Trial runIn(Environment environment, String flow, Heading heading, String... input) {
+  public static Trial runIn(
+      Environment environment, String flow, Heading heading, String... input) {
     Trial trial = new Trial(Plan.compile(Flow.parse(flow), heading, environment));
     BoundedRun run = new BoundedRun(trial.plan, new HeapWorkspace(), trial);
     rows(input).forEach(run::add);

@@ -73,7 +73,8 @@ public final class Shape {
   /** This shape with more columns, the first of them at this position. */
   public Shape with(List<String> more, int position) {
     IntStream upToLast =
-        IntStream.concat(IntStream.range(0, position), IntStream.range(size(), size() + more.size()));
+        IntStream.concat(
+            IntStream.range(0, position), IntStream.range(size(), size() + more.size()));
     return with(more).pick(IntStream.concat(upToLast, IntStream.range(position, size())).toArray());
   }
 

@@ -1,17 +1,15 @@
 package io.refinery.engine.step;
 
-import io.refinery.engine.row.Shape;
-
-import java.util.ArrayList;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.row.Slot;
-import io.refinery.contracts.flow.Type;
-import java.util.function.UnaryOperator;
-
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The columns of a step that works cell by cell, and where its results go. */
 public record Cells(

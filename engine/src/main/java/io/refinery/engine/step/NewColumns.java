@@ -1,22 +1,22 @@
 package io.refinery.engine.step;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.value.Failure;
-import java.util.HashSet;
 import io.refinery.contracts.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.row.PerShape;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
-import java.util.Set;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
-import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Columns that a step adds. They never take the place of a column that the step does not read. */
 public final class NewColumns {
@@ -57,7 +57,8 @@ public final class NewColumns {
           inputs.size() == 1 ? inputs.get(0).name() : null, failure.reason());
     }
     for (int i = 0; i < outputs.size(); i++) {
-      Object result = results instanceof List<?> list ? i < list.size() ? list.get(i) : null : results;
+      Object result =
+          results instanceof List<?> list ? i < list.size() ? list.get(i) : null : results;
       outputs.get(i).set(row, result);
     }
     return Outcome.KEEP;
@@ -74,7 +75,9 @@ public final class NewColumns {
       Column taken = scope.heading().find(name.text());
       if (!seen.add(Text.fold(name.text()))) {
         throw new Refusal(
-            name.span(), "\"" + name.text() + "\" is named twice", "names must differ in more than case");
+            name.span(),
+            "\"" + name.text() + "\" is named twice",
+            "names must differ in more than case");
       } else if (taken == null) {
         added.add(name.text());
       } else if (!givingWay.contains(taken)) {

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -235,7 +234,8 @@ public final class Scope {
 
   private boolean gives(String parameter) {
     Node given = node.get(parameter);
-    return given != null && !(given instanceof Node.Scalar scalar && scalar.written().matches("|null|~"));
+    return given != null
+        && !(given instanceof Node.Scalar scalar && scalar.written().matches("|null|~"));
   }
 
   /** Tells the user something that is no reason to refuse the flow. */

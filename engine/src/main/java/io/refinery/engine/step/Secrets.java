@@ -1,10 +1,9 @@
 package io.refinery.engine.step;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.value.Text;
-
+import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Where the secrets that flows name are kept. A flow itself never holds one. */
 public interface Secrets {

@@ -1,25 +1,20 @@
 package io.refinery.engine.step;
 
-import io.refinery.engine.value.Dates;
-
-import java.util.stream.Collectors;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.row.Row;
-import java.util.Set;
-import io.refinery.engine.row.Slot;
-import java.util.stream.Stream;
-import io.refinery.engine.value.TimeText;
-import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Values;
-import java.time.ZoneOffset;
-
 import java.time.temporal.Temporal;
 import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values that a step works on. A column known to hold others is refused; where only the row can

@@ -1,15 +1,15 @@
 package io.refinery.engine.step;
 
-import java.math.BigDecimal;
-import java.util.HashMap;
-import io.refinery.engine.value.Keys;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.NumberText;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Keys;
+import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Text;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks cells up among values that a flow lists. Text meets the same text; a number meets its own

@@ -1,12 +1,11 @@
 package io.refinery.engine.value;
 
-import java.util.Arrays;
-
 import com.ibm.icu.text.BreakIterator;
 import io.refinery.contracts.Limits;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**

@@ -52,7 +52,8 @@ public final class Regex {
     // An open \Q would quote what follows it.
     String text = pattern.pattern();
     String unescaped = text.replace("\\\\", "");
-    String closed = unescaped.lastIndexOf("\\Q") > unescaped.lastIndexOf("\\E") ? text + "\\E" : text;
+    String closed =
+        unescaped.lastIndexOf("\\Q") > unescaped.lastIndexOf("\\E") ? text + "\\E" : text;
     return new Regex(Pattern.compile("\\A(?:" + closed + ")\\z", pattern.flags()));
   }
 

@@ -1,17 +1,17 @@
 package io.refinery.engine.steps;
 
-import io.refinery.engine.value.Characters;
-import java.util.Collections;
-import io.refinery.engine.row.Column;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.refinery.contracts.Limits;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
-import io.refinery.contracts.flow.Type;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.Trial;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Json;
+import java.util.Collections;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The edges of the steps that work on one cell, {@code v}. */
 class CellStepsTest {
@@ -100,7 +100,10 @@ class CellStepsTest {
           explode                             | "a"                 | is not a list
           """)
   void rejectsOrClears(String step, String value, String reason) {
-    assertThat(Trial.run(steps(step), row(value)).reasons()).singleElement().asString().contains(reason);
+    assertThat(Trial.run(steps(step), row(value)).reasons())
+        .singleElement()
+        .asString()
+        .contains(reason);
     assertThat(Trial.run(steps(step + ", on_error: clear"), row(value)).output)
         .containsExactly(step.equals("flatten") ? "{}" : row("null"));
   }

@@ -1,18 +1,19 @@
 package io.refinery.engine.steps;
 
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.Trial;
+import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import io.refinery.contracts.Limits;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.refinery.engine.plan.Reject;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
-import io.refinery.contracts.flow.Type;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds for every step that adds a column. */
 class NewColumnsTest {
@@ -56,7 +57,9 @@ class NewColumnsTest {
 
   @Test
   void refusesTwoNewNamesThatDifferOnlyInCase() {
-    assertThat(Trial.refusal("- {op: split, column: a, by: x, into: [p, P]}", new Column("a", Type.STRING)))
+    assertThat(
+            Trial.refusal(
+                "- {op: split, column: a, by: x, into: [p, P]}", new Column("a", Type.STRING)))
         .contains("\"P\" is named twice");
   }
 
@@ -77,7 +80,11 @@ class NewColumnsTest {
         .containsExactly(new Reject("round", "a", "\"x\" is not a number"));
     assertThat(Trial.run(step + ", on_error: clear}", "{\"a\":\"x\"}").output)
         .containsExactly("{\"a\":\"x\",\"b\":null}");
-    assertThat(Trial.run("- {op: split, column: a, by: x, into: [p, q], on_error: {value: '?'}}", "{\"a\":[]}").output)
+    assertThat(
+            Trial.run(
+                    "- {op: split, column: a, by: x, into: [p, q], on_error: {value: '?'}}",
+                    "{\"a\":[]}")
+                .output)
         .containsExactly("{\"a\":[],\"p\":\"?\",\"q\":\"?\"}");
   }
 

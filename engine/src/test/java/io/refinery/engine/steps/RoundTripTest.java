@@ -1,23 +1,23 @@
 package io.refinery.engine.steps;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.engine.Trial;
 import io.refinery.engine.value.Json;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.function.Function;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Steps that undo each other, on random rows. */
 class RoundTripTest {
@@ -27,7 +27,13 @@ class RoundTripTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"by: '-' | -", "by: '--', from: end | --", "pattern: '-' | -", "at: [2, 3] |", "at: [1, 4], from: end |"})
+      value = {
+        "by: '-' | -",
+        "by: '--', from: end | --",
+        "pattern: '-' | -",
+        "at: [2, 3] |",
+        "at: [1, 4], from: end |"
+      })
   void concatenatingUndoesSplitting(String how, String separator) {
     holds(
         """
@@ -66,7 +72,9 @@ class RoundTripTest {
 
   @Test
   void parsingUndoesWritingJson() {
-    holds("- {op: convert, column: v, to: string}\n- {op: parse_json, column: v}", random -> Map.of("v", record(random)));
+    holds(
+        "- {op: convert, column: v, to: string}\n- {op: parse_json, column: v}",
+        random -> Map.of("v", record(random)));
   }
 
   @Test
@@ -86,8 +94,12 @@ class RoundTripTest {
       Map<String, Object> record = record(random);
       record.put("e", text(random));
       List<String> values =
-          record.values().stream().map(value -> Json.write(Collections.singletonMap("value", value))).toList();
-      assertThat(Trial.run("- {op: unpivot, keep: []}\n- {op: drop, column: name}", Json.write(record)).output)
+          record.values().stream()
+              .map(value -> Json.write(Collections.singletonMap("value", value)))
+              .toList();
+      assertThat(
+              Trial.run("- {op: unpivot, keep: []}\n- {op: drop, column: name}", Json.write(record))
+                  .output)
           .isEqualTo(values);
       String list = Json.write(Map.of("value", new ArrayList<>(record.values())));
       assertThat(Trial.run("- {op: explode, column: value}", list).output).isEqualTo(values);
@@ -96,7 +108,8 @@ class RoundTripTest {
 
   private static void holds(String steps, Function<Random, Map<String, Object>> rows) {
     Random random = new Random(3);
-    String[] input = Stream.generate(() -> Json.write(rows.apply(random))).limit(500).toArray(String[]::new);
+    String[] input =
+        Stream.generate(() -> Json.write(rows.apply(random))).limit(500).toArray(String[]::new);
     assertThat(Trial.run(steps, input).output).containsExactly(input);
   }
 
@@ -115,6 +128,9 @@ class RoundTripTest {
   }
 
   private static String text(Random random) {
-    return random.ints(random.nextInt(9), 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());
+    return random
+        .ints(random.nextInt(9), 0, PIECES.size())
+        .mapToObj(PIECES::get)
+        .collect(Collectors.joining());
   }
 }

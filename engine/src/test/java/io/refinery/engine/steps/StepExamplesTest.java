@@ -1,12 +1,11 @@
 package io.refinery.engine.steps;
 
-import io.refinery.engine.step.Environment;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.engine.Trial;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Catalogue;
+import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Example;
 import java.time.Clock;
 import java.util.stream.Stream;
@@ -35,7 +34,11 @@ class StepExamplesTest {
   private static void check(Example example) {
     Trial trial =
         Trial.runIn(
- new Environment(Environment.Mode.BOUNDED, name -> Trial.dataset(example.dataset()), Clock.systemUTC(), name -> example.secret()),
+            new Environment(
+                Environment.Mode.BOUNDED,
+                name -> Trial.dataset(example.dataset()),
+                Clock.systemUTC(),
+                name -> example.secret()),
             Trial.flow("- " + example.step()),
             Heading.UNKNOWN,
             example.input());

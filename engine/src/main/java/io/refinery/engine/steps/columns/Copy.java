@@ -1,18 +1,18 @@
 package io.refinery.engine.steps.columns;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import java.util.List;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import java.util.List;
 
 @Step(
     op = "copy",

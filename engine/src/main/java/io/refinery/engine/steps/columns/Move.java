@@ -1,23 +1,23 @@
 package io.refinery.engine.steps.columns;
 
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.step.Example;
-import io.refinery.engine.row.Heading;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import java.util.Set;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Step;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "move",

@@ -1,10 +1,9 @@
 package io.refinery.engine.steps.columns;
 
-import java.util.stream.Collectors;
-import java.util.List;
 import io.refinery.engine.value.Text;
-
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A rule that spells column names alike. */
 enum NameStyle {

@@ -1,29 +1,29 @@
 package io.refinery.engine.steps.columns;
 
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import java.util.HashMap;
-import io.refinery.engine.row.Heading;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import io.refinery.contracts.document.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "rename",

@@ -1,31 +1,31 @@
 package io.refinery.engine.steps.conditions;
 
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import io.refinery.engine.row.Column;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import java.util.List;
 import io.refinery.engine.step.Literal;
-import io.refinery.contracts.document.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import java.util.stream.Stream;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.step.ValueTable;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "standardize",
@@ -36,7 +36,8 @@ import io.refinery.engine.value.Values;
     suggestedFor = {"text", "boolean", "country", "us_state", "currency"},
     examples = {
       @Example(
-          step = "{op: standardize, column: city, values: {NYC: New York, n.y.: New York}, ignore_case: true}",
+          step =
+              "{op: standardize, column: city, values: {NYC: New York, n.y.: New York}, ignore_case: true}",
           input = {"{\"city\":\"nyc\"}", "{\"city\":\"Boston\"}"},
           output = {"{\"city\":\"New York\"}", "{\"city\":\"Boston\"}"}),
       @Example(

@@ -1,27 +1,26 @@
 package io.refinery.engine.steps.dates;
 
-import io.refinery.engine.value.Dates;
-
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.value.Conversion;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Dates;
 import java.time.ZoneId;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "add_to_date",
@@ -57,7 +56,8 @@ record AddToDate(
     Specimen.check(scope, cells.columns(), "unit", time -> Dates.add(time, 0, unit, zone));
     if (amountFrom == null) {
       long fixed = Objects.requireNonNull(amount);
-      return cells.edit(scope, Takes.TIME, type -> type, time -> Dates.add(time, fixed, unit, zone));
+      return cells.edit(
+          scope, Takes.TIME, type -> type, time -> Dates.add(time, fixed, unit, zone));
     }
     Slot amounts = new Slot(Takes.NUMBER.column(scope, amountFrom).name());
     return cells.each(
@@ -66,7 +66,8 @@ record AddToDate(
         column -> {
           Slot input = new Slot(column.name());
           Output output = scope.write(column.name(), column.type());
-          return row -> input.get(row) == null ? Outcome.KEEP : output.set(row, add(input, amounts, row));
+          return row ->
+              input.get(row) == null ? Outcome.KEEP : output.set(row, add(input, amounts, row));
         });
   }
 

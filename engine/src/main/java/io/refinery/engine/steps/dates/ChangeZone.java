@@ -1,29 +1,28 @@
 package io.refinery.engine.steps.dates;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import io.refinery.engine.value.Conversion;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.NumberText;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.NumberText;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "change_zone",

@@ -1,22 +1,21 @@
 package io.refinery.engine.steps.dates;
 
-import io.refinery.engine.value.Dates;
-
-import io.refinery.engine.step.Takes;
-import io.refinery.engine.step.Category;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import java.util.List;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Dates;
 import java.time.ZoneId;
+import java.util.List;
 
 @Step(
     op = "date_difference",
@@ -59,6 +58,7 @@ record DateDifference(
             Takes.TIME.apply(
                 starts,
                 row,
-                start -> Takes.TIME.apply(ends, row, end -> Dates.between(start, end, unit, zone))));
+                start ->
+                    Takes.TIME.apply(ends, row, end -> Dates.between(start, end, unit, zone))));
   }
 }

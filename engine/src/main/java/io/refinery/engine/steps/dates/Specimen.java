@@ -1,19 +1,18 @@
 package io.refinery.engine.steps.dates;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Failure;
-import java.time.Instant;
 import io.refinery.engine.value.Json;
-import java.util.List;
+import io.refinery.engine.value.Values;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import io.refinery.engine.step.Scope;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.value.Values;
-
 import java.time.temporal.Temporal;
+import java.util.List;
 import java.util.function.Function;
 
 /** Tries a step on a value of a column's type, to refuse what would fail on every row. */

@@ -1,19 +1,17 @@
 package io.refinery.engine.steps.dates;
 
-import io.refinery.engine.value.Dates;
-
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Dates;
 import java.time.ZoneId;
-
 import java.time.temporal.Temporal;
 
 @Step(

@@ -1,26 +1,26 @@
 package io.refinery.engine.steps.missing;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import java.util.List;
 import io.refinery.engine.step.Literal;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "fill_missing",
@@ -49,8 +49,11 @@ record FillMissing(
     if (value == null) {
       scope.requireOneOf("value", "from");
     } else if (!from.isEmpty()) {
- throw scope.refusal("from", "from does not go with value", "fill from the columns, then with the value in a second step");
-}
+      throw scope.refusal(
+          "from",
+          "from does not go with value",
+          "fill from the columns, then with the value in a second step");
+    }
     return cells.each(
         scope,
         Takes.ANYTHING,

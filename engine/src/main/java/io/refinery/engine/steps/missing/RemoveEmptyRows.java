@@ -1,19 +1,19 @@
 package io.refinery.engine.steps.missing;
 
-import io.refinery.engine.step.Category;
+import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Step;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "remove_empty_rows",

@@ -1,29 +1,28 @@
 package io.refinery.engine.steps.numbers;
 
-import io.refinery.engine.value.Numbers;
-import io.refinery.engine.value.Order;
-
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import java.util.Collections;
-import io.refinery.engine.value.Conversion;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
-import java.math.RoundingMode;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Numbers;
+import io.refinery.engine.value.Order;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "bin",
@@ -38,7 +37,8 @@ import io.refinery.contracts.flow.Type;
           input = {"{\"age\":17}", "{\"age\":18}", "{\"age\":65}"},
           output = {"{\"age\":\"< 18\"}", "{\"age\":\"[18, 65)\"}", "{\"age\":\">= 65\"}"}),
       @Example(
-          step = "{op: bin, column: kg, edges: [2], labels: [letter, parcel], includes: end, into: kind}",
+          step =
+              "{op: bin, column: kg, edges: [2], labels: [letter, parcel], includes: end, into: kind}",
           input = "{\"kg\":2.0}",
           output = "{\"kg\":2.0,\"kind\":\"letter\"}"),
       @Example(
@@ -97,7 +97,9 @@ record Bin(
             ? distance.divide(size, 0, RoundingMode.FLOOR)
             : distance.divide(size, 0, RoundingMode.CEILING).subtract(BigDecimal.ONE);
     Object start = Numbers.bounded(steps.multiply(size).add(origin));
-    return start instanceof Failure ? start : Objects.requireNonNull(Conversion.to(type).apply(start));
+    return start instanceof Failure
+        ? start
+        : Objects.requireNonNull(Conversion.to(type).apply(start));
   }
 
   private Object label(Number number, List<String> names) {

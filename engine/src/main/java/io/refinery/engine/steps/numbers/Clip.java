@@ -1,21 +1,20 @@
 package io.refinery.engine.steps.numbers;
 
-import io.refinery.engine.value.Order;
-
-import io.refinery.engine.step.Takes;
-import java.math.BigDecimal;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Order;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "clip",

@@ -1,8 +1,8 @@
 package io.refinery.engine.steps.numbers;
 
-import java.math.BigDecimal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Values;
+import java.math.BigDecimal;
 
 /** The numbers that a flow gives a step. */
 final class Given {

@@ -1,25 +1,23 @@
 package io.refinery.engine.steps.numbers;
 
-import io.refinery.engine.value.Numbers;
-
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import io.refinery.contracts.Limits;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
-import java.math.RoundingMode;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Numbers;
+import java.math.RoundingMode;
 
 @Step(
     op = "round",
     category = Category.NUMBERS,
-    help =
-        "Rounds numbers, which keep their type. It never adds zeros; format_number does that.",
+    help = "Rounds numbers, which keep their type. It never adds zeros; format_number does that.",
     suggestedFor = "decimal",
     examples = {
       @Example(

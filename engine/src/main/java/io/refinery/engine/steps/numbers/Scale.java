@@ -1,23 +1,22 @@
 package io.refinery.engine.steps.numbers;
 
-import io.refinery.engine.value.Arithmetic;
-
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "scale",
@@ -92,7 +91,9 @@ record Scale(
     add(turns, Arithmetic.ADD, offset);
     if (turns.isEmpty()) {
       throw scope.refusal(
-          "to", "there is nothing to scale by", "give factor, divisor, offset, from, mean or stddev");
+          "to",
+          "there is nothing to scale by",
+          "give factor, divisor, offset, from, mean or stddev");
     }
     return turns;
   }

@@ -1,22 +1,21 @@
 package io.refinery.engine.steps.privacy;
 
-import io.refinery.engine.value.Characters;
-
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import io.refinery.contracts.Limits;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Characters;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "mask",
@@ -48,7 +47,8 @@ record Mask(
   @Override
   public RowAction compile(Scope scope) {
     if (keepStart < 0 || keepEnd < 0) {
-      throw scope.refusal(keepStart < 0 ? "keep_start" : "keep_end", "this cannot be negative", null);
+      throw scope.refusal(
+          keepStart < 0 ? "keep_start" : "keep_end", "this cannot be negative", null);
     } else if (with.length() > LONGEST_CHARACTER || Characters.count(with) != 1) {
       throw scope.refusal("with", "this is not one character", "use width to write several");
     } else if (width != null && (width < 1 || width > Limits.PAD_WIDTH)) {

@@ -1,21 +1,21 @@
 package io.refinery.engine.steps.privacy;
 
-import io.refinery.engine.step.Takes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import io.refinery.engine.value.Keys;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.Text;
-import io.refinery.contracts.flow.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import javax.crypto.Mac;

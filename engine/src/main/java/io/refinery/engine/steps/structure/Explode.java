@@ -1,28 +1,28 @@
 package io.refinery.engine.steps.structure;
 
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
-import java.util.Collections;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.engine.row.Heading;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
-import io.refinery.engine.step.Outcome;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
-import io.refinery.engine.step.RowAction;
-import io.refinery.engine.step.Scope;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Failure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "explode",
@@ -54,7 +54,8 @@ record Explode(
     Heading heading = scope.heading().with(lists.withoutMeaning().withType(Type.ANY));
     List<Column> columns = new ArrayList<>(heading.columns());
     if (position != null) {
-      columns.add(heading.shape().find(lists.name()) + 1, new Column(position.text(), Type.INTEGER));
+      columns.add(
+          heading.shape().find(lists.name()) + 1, new Column(position.text(), Type.INTEGER));
     }
     scope.produce(new Heading(columns, heading.extent()));
     Slot slot = new Slot(lists.name());

@@ -1,30 +1,29 @@
 package io.refinery.engine.steps.structure;
 
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
 import io.refinery.contracts.Limits;
-import java.util.List;
-import java.util.Map;
-import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
-import io.refinery.engine.step.Outcome;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
-import io.refinery.engine.step.RowAction;
-import io.refinery.engine.step.Scope;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
-
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "flatten",
@@ -121,7 +120,11 @@ record Flatten(
 
     /** Lists the members, unless they pass a limit. */
     private boolean gather(
-        Map<?, ?> object, String path, int level, List<String> names, List<@Nullable Object> values) {
+        Map<?, ?> object,
+        String path,
+        int level,
+        List<String> names,
+        List<@Nullable Object> values) {
       boolean deeper = step.depth == null || level < step.depth;
       for (Map.Entry<?, ?> member : object.entrySet()) {
         String name = path + member.getKey();

@@ -1,29 +1,29 @@
 package io.refinery.engine.steps.structure;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.Limits;
-import java.util.List;
-import io.refinery.contracts.document.Node;
-import org.jspecify.annotations.Nullable;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.declaration.Scalars;
-import io.refinery.contracts.declaration.Written;
-
 import com.jayway.jsonpath.Configuration;
 import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.PathNotFoundException;
 import com.jayway.jsonpath.spi.json.JsonSmartJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JsonSmartMappingProvider;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Scalars;
+import io.refinery.contracts.declaration.Written;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.value.Failure;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A JSONPath, without the parts that would backtrack or work in floating point. */
 @Written(as = "JSONPath")
 final class JsonQuery {
   private static final int MOST_LENGTH = 500;
-  private static final Pattern QUOTED = Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"");
+  private static final Pattern QUOTED =
+      Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"");
   private static final Pattern FUNCTION = Pattern.compile("\\.[^.\\[\\]()\\s]*\\(");
   private static final String FIX = "write it like $.lines[0].price or $.lines[?(@.qty > 1)].sku";
 

@@ -1,11 +1,11 @@
 package io.refinery.engine.steps.structure;
 
-import io.refinery.engine.value.Failure;
 import io.refinery.contracts.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Failure;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes rows that hold some columns of another, and new ones, and no room for the rest. */
 final class Narrowing {

@@ -1,29 +1,29 @@
 package io.refinery.engine.steps.structure;
 
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.row.Heading;
-import java.util.stream.IntStream;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
-import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.row.Row;
-import io.refinery.engine.step.RowAction;
-import io.refinery.engine.step.Scope;
 import java.util.Set;
-import io.refinery.engine.row.Shape;
-import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "nest",

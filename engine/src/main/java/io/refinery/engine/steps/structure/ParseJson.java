@@ -1,17 +1,17 @@
 package io.refinery.engine.steps.structure;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import io.refinery.engine.value.Json;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Json;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "parse_json",

@@ -1,28 +1,28 @@
 package io.refinery.engine.steps.structure;
 
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
-import java.util.stream.Collectors;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.engine.row.Heading;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import java.util.Set;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "unpivot",
@@ -35,7 +35,8 @@ import io.refinery.contracts.flow.Type;
           step = "{op: unpivot, columns: [jan, feb], name_into: month, value_into: sales}",
           input = "{\"shop\":\"A\",\"jan\":1.50,\"feb\":null}",
           output = {
-            "{\"shop\":\"A\",\"month\":\"jan\",\"sales\":1.50}", "{\"shop\":\"A\",\"month\":\"feb\",\"sales\":null}"
+            "{\"shop\":\"A\",\"month\":\"jan\",\"sales\":1.50}",
+            "{\"shop\":\"A\",\"month\":\"feb\",\"sales\":null}"
           }),
       @Example(
           step = "{op: unpivot, keep: id, skip_nulls: true}",

@@ -1,18 +1,15 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.step.Cells;
 import io.refinery.contracts.declaration.Inline;
-
 import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
-import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.value.Text;
-import java.util.List;
 
 @Step(
     op = "change_case",
@@ -23,9 +20,7 @@ import java.util.List;
             step = "{op: change_case, column: name, to: title}",
             input = "{\"name\":\"ÉLAN de l'est\"}",
             output = "{\"name\":\"Élan De L'est\"}"))
-record ChangeCase(
-    @Inline Cells cells,
-    @Param("The case that they get.") LetterCase to)
+record ChangeCase(@Inline Cells cells, @Param("The case that they get.") LetterCase to)
     implements Operation {
 
   enum LetterCase {
@@ -36,7 +31,8 @@ record ChangeCase(
 
   @Override
   public RowAction compile(Scope scope) {
-    return cells.tidy(scope,
+    return cells.tidy(
+        scope,
         switch (to) {
           case LOWER -> Text::lower;
           case UPPER -> Text::upper;

@@ -1,25 +1,23 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.value.Characters;
-
-import io.refinery.engine.step.Category;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.Limits;
-import java.util.List;
 import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
-
+import io.refinery.engine.value.Characters;
+import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "concatenate",
@@ -29,7 +27,8 @@ import java.util.StringJoiner;
             + " the result.",
     examples =
         @Example(
-            step = "{op: concatenate, columns: [first, middle, last], separator: \" \", into: name}",
+            step =
+                "{op: concatenate, columns: [first, middle, last], separator: \" \", into: name}",
             input = "{\"first\":\"Ada\",\"middle\":null,\"last\":\"King\"}",
             output = "{\"first\":\"Ada\",\"middle\":null,\"last\":\"King\",\"name\":\"Ada King\"}"))
 record Concatenate(

@@ -1,27 +1,25 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.value.Regex;
-
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
+import com.google.re2j.Matcher;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
-
-import com.google.re2j.Matcher;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Regex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "extract",
@@ -71,10 +69,12 @@ record Extract(
           "into needs one name for each group, and the pattern has " + groups,
           "put ( ) around what is to be taken, and (?: ) around what is only grouped");
     }
-    boolean replaces = names.stream().anyMatch(name -> input.equals(scope.heading().find(name.text())));
+    boolean replaces =
+        names.stream().anyMatch(name -> input.equals(scope.heading().find(name.text())));
     Regex regex = ignoreCase ? pattern.ignoringCase() : pattern;
     Slot slot = new Slot(input.name());
-    NewColumns results = new NewColumns(scope, names, all ? Type.LIST : Type.STRING, List.of(input));
+    NewColumns results =
+        new NewColumns(scope, names, all ? Type.LIST : Type.STRING, List.of(input));
     int[] taken = groups == 0 ? new int[] {0} : IntStream.rangeClosed(1, groups).toArray();
     Scope.CellFunction<String> extract =
         text -> {

@@ -1,12 +1,12 @@
 package io.refinery.engine.steps.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-
-import java.io.InputStream;
 
 /** The languages that have a list of stop words. The lists are Apache Lucene's. */
 enum Language {

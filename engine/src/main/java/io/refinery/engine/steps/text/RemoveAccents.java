@@ -1,15 +1,14 @@
 package io.refinery.engine.steps.text;
 
+import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.value.Text;
-
 import java.text.Normalizer;
 
 @Step(

@@ -1,22 +1,22 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import java.util.HashSet;
-import io.refinery.contracts.declaration.Inline;
-import java.util.List;
-import io.refinery.contracts.document.Node;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import java.util.Set;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Text;
-import io.refinery.contracts.flow.Type;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 @Step(
     op = "remove_stop_words",

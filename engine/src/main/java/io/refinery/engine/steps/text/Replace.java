@@ -1,24 +1,23 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.value.Characters;
-import io.refinery.engine.value.Regex;
-
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import io.refinery.contracts.Limits;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Characters;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Regex;
 import io.refinery.engine.value.Text;
-import io.refinery.contracts.flow.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "replace",
@@ -37,7 +36,8 @@ import io.refinery.contracts.flow.Type;
           input = "{\"name\":\"King, Zoë\"}",
           output = "{\"name\":\"Zoë King\"}"),
       @Example(
-          step = "{op: replace, column: unit, find: oz, with: ounce, whole: true, ignore_case: true}",
+          step =
+              "{op: replace, column: unit, find: oz, with: ounce, whole: true, ignore_case: true}",
           input = {"{\"unit\":\"OZ\"}", "{\"unit\":\"dozen\"}"},
           output = {"{\"unit\":\"ounce\"}", "{\"unit\":\"dozen\"}"})
     })
@@ -78,7 +78,9 @@ record Replace(
   private Scope.CellFunction<String> plain(Scope scope) {
     if (find == null || (find.isEmpty() && !whole)) {
       throw scope.refusal(
-          "find", "there is nothing to find", "give text in quotes; for empty cells add whole: true");
+          "find",
+          "there is nothing to find",
+          "give text in quotes; for empty cells add whole: true");
     } else if (whole) {
       String wanted = ignoreCase ? Text.fold(find) : find;
       return text -> wanted.equals(ignoreCase ? Text.fold(text) : text) ? with : text;

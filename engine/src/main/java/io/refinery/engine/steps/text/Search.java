@@ -1,13 +1,11 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.value.Characters;
-import io.refinery.engine.value.Regex;
-
-import java.util.ArrayList;
-import java.util.List;
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import io.refinery.engine.value.Characters;
+import io.refinery.engine.value.Regex;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Finds the places where a text holds something. They are never empty and never overlap. */
@@ -29,7 +27,8 @@ interface Search {
       Matcher match = anyCase == null ? null : anyCase.matcher(text);
       List<Place> places = new ArrayList<>();
       for (int from = 0; places.size() < most; ) {
-        int start = match == null ? text.indexOf(wanted, from) : match.find(from) ? match.start() : -1;
+        int start =
+            match == null ? text.indexOf(wanted, from) : match.find(from) ? match.start() : -1;
         if (start < 0) {
           break;
         }
@@ -47,7 +46,8 @@ interface Search {
   static Search forPattern(Regex pattern) {
     return (text, most) -> {
       List<Place> places = new ArrayList<>();
-      for (Matcher match = pattern.pattern().matcher(text); places.size() < most && match.find(); ) {
+      for (Matcher match = pattern.pattern().matcher(text);
+          places.size() < most && match.find(); ) {
         if (match.end() > match.start()) {
           places.add(new Place(match.start(), match.end()));
         }

@@ -1,8 +1,7 @@
 package io.refinery.engine.steps.text;
 
-import java.util.Locale;
-
 import com.ibm.icu.text.BreakIterator;
+import java.util.Locale;
 
 /** Words and sentences, by Unicode's rules and, for scripts without spaces, ICU's dictionaries. */
 final class Segments {

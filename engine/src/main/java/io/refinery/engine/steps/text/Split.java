@@ -1,27 +1,26 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.value.Characters;
-import io.refinery.engine.value.Regex;
-
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import java.util.Collections;
-import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.refinery.engine.step.NewColumns;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.value.Characters;
+import io.refinery.engine.value.Regex;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "split",
@@ -36,7 +35,8 @@ import io.refinery.contracts.flow.Type;
           step = "{op: split, column: path, by: \"/\", into: [root, rest]}",
           input = {"{\"path\":\"a/b/c\"}", "{\"path\":\"d\"}"},
           output = {
-            "{\"path\":\"a/b/c\",\"root\":\"a\",\"rest\":\"b/c\"}", "{\"path\":\"d\",\"root\":\"d\",\"rest\":null}"
+            "{\"path\":\"a/b/c\",\"root\":\"a\",\"rest\":\"b/c\"}",
+            "{\"path\":\"d\",\"root\":\"d\",\"rest\":null}"
           }),
       @Example(
           step = "{op: split, column: city, by: \" \", from: end, into: [city, state]}",
@@ -94,15 +94,19 @@ record Split(
       return Search.forText(by, false);
     } else if (at.isEmpty()) {
       throw scope.refusal("by", "there is nothing to split by", "give text in quotes, or use at");
-    } else if (IntStream.range(0, at.size()).anyMatch(i -> at.get(i) <= (i == 0 ? 0 : at.get(i - 1)))) {
-      throw scope.refusal("at", "cuts are numbers from 1, in rising order", "write them like [4, 6]");
+    } else if (IntStream.range(0, at.size())
+        .anyMatch(i -> at.get(i) <= (i == 0 ? 0 : at.get(i - 1)))) {
+      throw scope.refusal(
+          "at", "cuts are numbers from 1, in rising order", "write them like [4, 6]");
     }
     return null;
   }
 
   private List<String> parts(String text, @Nullable Search search, int mostCuts) {
     List<Search.Place> cuts =
-        search == null ? positions(text) : search.in(text, from == End.END ? Integer.MAX_VALUE : mostCuts);
+        search == null
+            ? positions(text)
+            : search.in(text, from == End.END ? Integer.MAX_VALUE : mostCuts);
     List<String> parts = new ArrayList<>();
     int start = 0;
     for (Search.Place cut : cuts.subList(Math.max(0, cuts.size() - mostCuts), cuts.size())) {

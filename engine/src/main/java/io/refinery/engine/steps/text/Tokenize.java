@@ -1,20 +1,20 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.step.Takes;
-import java.util.ArrayList;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import java.util.Collections;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import java.util.List;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Text;
-import io.refinery.contracts.flow.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 @Step(
     op = "tokenize",
@@ -27,7 +27,8 @@ import io.refinery.contracts.flow.Type;
       @Example(
           step = "{op: tokenize, column: review, into: words}",
           input = "{\"review\":\"Don't pay 3.50, ever!\"}",
-          output = "{\"review\":\"Don't pay 3.50, ever!\",\"words\":[\"Don't\",\"pay\",\"3.50\",\"ever\"]}"),
+          output =
+              "{\"review\":\"Don't pay 3.50, ever!\",\"words\":[\"Don't\",\"pay\",\"3.50\",\"ever\"]}"),
       @Example(
           step = "{op: tokenize, column: review, unit: sentence}",
           input = "{\"review\":\"Ask Mr. Lee. He knows.\"}",

@@ -1,18 +1,15 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.step.Cells;
 import io.refinery.contracts.declaration.Inline;
-
 import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Category;
-import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.value.Text;
-import java.util.List;
 
 @Step(
     op = "trim",
@@ -24,8 +21,7 @@ import java.util.List;
             input = "{\"name\":\"  Acme Ltd \"}",
             output = "{\"name\":\"Acme Ltd\"}"))
 record Trim(
-    @Inline Cells cells,
-    @Param(value = "Which ends to trim.", otherwise = "both") Side side)
+    @Inline Cells cells, @Param(value = "Which ends to trim.", otherwise = "both") Side side)
     implements Operation {
 
   enum Side {
@@ -36,7 +32,8 @@ record Trim(
 
   @Override
   public RowAction compile(Scope scope) {
-    return cells.tidy(scope,
+    return cells.tidy(
+        scope,
         switch (side) {
           case BOTH -> Text::strip;
           case START -> Text::stripStart;

@@ -1,15 +1,12 @@
 package io.refinery.engine.steps.types;
 
-import io.refinery.engine.step.Cells;
 import io.refinery.contracts.declaration.Inline;
-import io.refinery.engine.step.Takes;
-
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
-import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
@@ -17,6 +14,7 @@ import io.refinery.engine.step.Output;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;

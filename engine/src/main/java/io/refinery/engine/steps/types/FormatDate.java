@@ -1,28 +1,20 @@
 package io.refinery.engine.steps.types;
 
-import io.refinery.engine.value.Dates;
-import io.refinery.engine.steps.dates.Specimen;
-
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
-import io.refinery.engine.row.Column;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.value.Failure;
-import io.refinery.contracts.declaration.Inline;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
 import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import io.refinery.engine.steps.dates.Specimen;
+import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.TimePattern;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.value.Values;
 import java.time.ZoneId;
-
 import java.time.temporal.Temporal;
 
 @Step(

@@ -1,23 +1,22 @@
 package io.refinery.engine.steps.types;
 
-import io.refinery.engine.step.Takes;
-import io.refinery.engine.step.Category;
-import io.refinery.engine.step.Cells;
-import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.step.RowAction;
-import io.refinery.engine.step.Scope;
-import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
-
 import com.ibm.icu.number.LocalizedNumberFormatter;
 import com.ibm.icu.number.NumberFormatter;
 import com.ibm.icu.text.DecimalFormat;
 import com.ibm.icu.text.DecimalFormatSymbols;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "format_number",

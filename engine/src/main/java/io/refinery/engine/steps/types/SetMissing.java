@@ -1,19 +1,19 @@
 package io.refinery.engine.steps.types;
 
-import io.refinery.engine.step.Takes;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
-import java.util.List;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.step.ValueTable;
+import java.util.List;
 
 @Step(
     op = "set_missing",
@@ -22,7 +22,8 @@ import io.refinery.engine.step.ValueTable;
     suggestedFor = {"text", "integer", "decimal"},
     examples =
         @Example(
-            step = "{op: set_missing, column: age, values: [-999, unknown, \"\"], ignore_case: true}",
+            step =
+                "{op: set_missing, column: age, values: [-999, unknown, \"\"], ignore_case: true}",
             input = {"{\"age\":-999.0}", "{\"age\":\"Unknown\"}", "{\"age\":41}"},
             output = {"{\"age\":null}", "{\"age\":null}", "{\"age\":41}"}))
 record SetMissing(

@@ -1,12 +1,13 @@
 package io.refinery.engine.steps.columns;
 
-import io.refinery.engine.row.Column;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
-import io.refinery.contracts.flow.Type;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.Trial;
+import io.refinery.engine.row.Column;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RenameTest {
   @ParameterizedTest

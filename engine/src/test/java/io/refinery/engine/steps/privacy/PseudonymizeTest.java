@@ -1,20 +1,20 @@
 package io.refinery.engine.steps.privacy;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.step.Environment;
-import io.refinery.engine.row.Heading;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.step.Secrets;
-import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.Trial;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.Secrets;
 import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PseudonymizeTest {
   private static final Map<String, String> VARIABLES =
@@ -27,12 +27,14 @@ class PseudonymizeTest {
   @Test
   void givesTheHmacOfTheStandardsFirstTestCase() {
     assertThat(run("rfc-4231", "{\"v\":\"Hi There\"}"))
-        .containsExactly("{\"v\":\"b0344c61d8db38535ca8afceaf0bf12b881dc200c9833da726e9376c2e32cff7\"}");
+        .containsExactly(
+            "{\"v\":\"b0344c61d8db38535ca8afceaf0bf12b881dc200c9833da726e9376c2e32cff7\"}");
   }
 
   @Test
   void givesEqualKeysOnePseudonymForEachSecret() {
-    List<String> output = run("other", "{\"v\":42}", "{\"v\":42.0}", "{\"v\":\"42\"}", "{\"v\":\"042\"}");
+    List<String> output =
+        run("other", "{\"v\":42}", "{\"v\":42.0}", "{\"v\":\"42\"}", "{\"v\":\"042\"}");
     assertThat(output.subList(0, 3)).containsOnly(output.get(0)).doesNotContain(output.get(3));
     assertThat(run("rfc_4231", "{\"v\":42}")).doesNotContainAnyElementsOf(output);
   }
@@ -56,7 +58,10 @@ class PseudonymizeTest {
   private static List<String> run(String secret, String... input) {
     Environment environment =
         new Environment(
-            Environment.Mode.BOUNDED, Datasets.of(Map.of()), Clock.systemUTC(), Secrets.in(VARIABLES));
+            Environment.Mode.BOUNDED,
+            Datasets.of(Map.of()),
+            Clock.systemUTC(),
+            Secrets.in(VARIABLES));
     String flow = Trial.flow("- {op: pseudonymize, column: v, secret: " + secret + "}");
     return Trial.runIn(environment, flow, Heading.UNKNOWN, input).output;
   }

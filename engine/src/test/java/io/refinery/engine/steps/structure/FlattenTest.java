@@ -1,10 +1,11 @@
 package io.refinery.engine.steps.structure;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.Trial;
 import io.refinery.engine.row.Column;
 import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
-import io.refinery.contracts.flow.Type;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FlattenTest {
   private static final String FLATTEN = "- {op: flatten, column: o}\n";
@@ -26,6 +27,7 @@ class FlattenTest {
     Column[] input = {new Column("o", Type.OBJECT), new Column("o_id", Type.ANY)};
     String steps = "- {op: drop, column: o_id}\n" + FLATTEN;
     assertThat(Trial.heading(steps + "- {op: trim, column: o_id}", input).isClosed()).isFalse();
-    assertThat(Trial.refusal(steps + "- {op: trim, column: o}", input)).contains("step 2 flattened it");
+    assertThat(Trial.refusal(steps + "- {op: trim, column: o}", input))
+        .contains("step 2 flattened it");
   }
 }

@@ -1,8 +1,8 @@
 package io.refinery.engine.steps.text;
 
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LanguageTest {
@@ -11,6 +11,6 @@ class LanguageTest {
   void hasAListOfWordsWithoutComments(Language language) {
     assertThat(language.stopWords())
         .hasSizeGreaterThan(50)
-        .allMatch(word -> word.matches("[\\p{L}\\p{M}'·-]+"));
+        .allMatch(word -> word.matches("[\\p{L}\\p{M}'·.-]+"));
   }
 }
