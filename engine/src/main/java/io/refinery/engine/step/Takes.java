@@ -11,6 +11,7 @@ import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import java.time.temporal.Temporal;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -90,6 +91,7 @@ public final class Takes<T> {
     if (taken == null || !types.contains(Values.typeOf(taken))) {
       return Failure.of(value, "is not " + description);
     }
-    return function.apply(values.cast(values == String.class ? slot.text(row) : taken));
+    Object given = values == String.class ? slot.text(row) : taken;
+    return function.apply(values.cast(Objects.requireNonNull(given)));
   }
 }

@@ -1,0 +1,23 @@
+# Cleans a table of 2,410 US craft beers. The table is not kept here: it is
+# datasets/beers/dirty.csv of the Raha project (https://github.com/BigDaMa/raha), whose clean.csv
+# has the values that this flow gives.
+#
+#   ./refinery run examples/beers.yaml --input dirty.csv --output beers.csv
+name: beers
+source: {file: dirty.csv}
+steps:
+  - op: replace
+    note: A unit follows the size (12.0 oz.), and a stray % the alcohol, which is a fraction.
+    columns: [ounces, abv]
+    pattern: '(\.0)? .*|%'
+    with: ""
+  - {op: convert, columns: [ounces, abv], to: decimal}
+  - {op: round, column: abv, digits: 3, note: Some are like 0.052000000000000005.}
+  - {op: set_missing, column: ibu, value: N/A}
+  - op: formula
+    note: Where the state is missing, its code follows the city.
+    column: state
+    expression: coalesce(state, extract(city, ' ([A-Z]{2})$', 1))
+  - {op: replace, column: city, pattern: ' [A-Z]{2}$', with: ""}
+targets:
+  - {file: beers.csv}
