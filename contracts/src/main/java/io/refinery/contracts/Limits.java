@@ -14,6 +14,9 @@ public final class Limits {
   /** The characters of a pattern, and the size to which its counted repeats may unfold. */
   public static final int PATTERN_LENGTH = 10_000;
 
+  /** The characters of each text that an edit distance is measured between. */
+  public static final int EDIT_DISTANCE_LENGTH = 5_000;
+
   /** The characters of text that a function or a step makes. */
   public static final int TEXT_LENGTH = 16 * 1024 * 1024;
 

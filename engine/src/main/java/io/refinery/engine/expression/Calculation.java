@@ -11,36 +11,10 @@ import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The arithmetic operators, and {@code +} on text. */
 final class Calculation {
-  /** Gives a value, null or a failure. It is called only where both sides have a value. */
-  @FunctionalInterface
-  interface OnValues {
-    @Nullable Object apply(Object left, Object right);
-  }
-
   private Calculation() {}
-
-  static Term onValues(Type type, Term left, Term right, OnValues function) {
-    Evaluator first = left.evaluator();
-    Evaluator second = right.evaluator();
-    return Term.derived(
-        type,
-        List.of(left, right),
-        row -> {
-          Object a = first.evaluate(row);
-          if (a instanceof Failure) {
-            return a;
-          }
-          Object b = second.evaluate(row);
-          if (b == null || b instanceof Failure) {
-            return b;
-          }
-          return a == null ? null : function.apply(a, b);
-        });
-  }
 
   static Term negative(Term term) {
     return term.asNumber().map(term.type(), number -> Arithmetic.negate((Number) number));
@@ -57,7 +31,7 @@ final class Calculation {
         throw Mismatch.refusal(operand, "a number", Type.DECIMAL);
       }
     }
-    return onValues(
+    return Term.combining(
         operator.type(left.type(), right.type()),
         left,
         right,
@@ -77,10 +51,11 @@ final class Calculation {
     Term leftText = Accepts.TEXT.admit(left);
     Term rightText = Accepts.TEXT.admit(right);
     if (left.type() != Type.ANY && right.type() != Type.ANY) {
-      return onValues(Type.STRING, leftText, rightText, (a, b) -> join((String) a, (String) b));
+      return Term.combining(
+          Type.STRING, leftText, rightText, (a, b) -> join((String) a, (String) b));
     }
     boolean joins = left.type() == Type.STRING || right.type() == Type.STRING;
-    return onValues(
+    return Term.combining(
         joins ? Type.STRING : Type.ANY,
         left,
         right,

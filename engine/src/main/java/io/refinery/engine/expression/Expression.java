@@ -1,8 +1,10 @@
 package io.refinery.engine.expression;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Scalars;
 import io.refinery.contracts.declaration.Written;
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.engine.step.Scope;
 
@@ -16,7 +18,11 @@ public final class Expression {
   }
 
   public static Expression read(Node node) {
-    return new Expression(Parser.parse(Scalars.scalar(node)));
+    Node.Scalar source = Scalars.scalar(node);
+    if (source.text().length() > Limits.FLOW_BYTES) {
+      throw new Refusal(source.span(), "this expression is longer than a flow may be", null);
+    }
+    return new Expression(Parser.parse(source));
   }
 
   /** Checks names and types against the columns that reach a step, or throws a refusal. */

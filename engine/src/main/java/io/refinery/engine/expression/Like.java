@@ -19,7 +19,7 @@ final class Like {
   static Term of(List<Term> operands) {
     Term subject = Accepts.TEXT.admit(operands.get(0));
     Term pattern = Accepts.TEXT.admit(operands.get(1)).map(Type.ANY, text -> read((String) text));
-    return Calculation.onValues(
+    return Term.combining(
         Type.BOOLEAN, subject, pattern, (text, read) -> ((Matching) read).test((String) text));
   }
 

@@ -19,7 +19,7 @@ public final class Members {
       throw Mismatch.refusal(holder, Values.describe(needed), needed);
     }
     Term step = needed == Type.LIST ? Accepts.INTEGER.admit(key) : key;
-    return Calculation.onValues(Type.ANY, holder, step, Members::find);
+    return Term.combining(Type.ANY, holder, step, Members::find);
   }
 
   /** A field is found as a column is. An index counts from 0, or from the end if negative. */

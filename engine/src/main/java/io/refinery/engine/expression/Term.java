@@ -1,5 +1,6 @@
 package io.refinery.engine.expression;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Origin;
@@ -24,6 +25,12 @@ public record Term(
     Type type, Evaluator evaluator, boolean isConstant, @Nullable Column column, Place place) {
   private static final Row NO_ROW = Row.of(Shape.EMPTY, List.of(), new Origin.Numbered(0));
 
+  /** Gives a value, null or a {@link Failure}. It is called only where both sides have a value. */
+  @FunctionalInterface
+  public interface Combination {
+    @Nullable Object apply(Object left, Object right);
+  }
+
   public static Term of(Type type, Evaluator evaluator) {
     return new Term(type, evaluator, false, null, Place.NOWHERE);
   }
@@ -44,8 +51,32 @@ public record Term(
       return of(type, evaluator);
     }
     Object value = evaluator.evaluate(NO_ROW);
+    if (value instanceof String text && text.length() > Limits.FLOW_BYTES) {
+      // A short flow must not keep megabytes for as long as it runs.
+      return of(Type.STRING, evaluator);
+    }
     Type known = type == Type.ANY ? Values.typeOf(value) : type;
     return new Term(known, row -> value, true, null, Place.NOWHERE);
+  }
+
+  /** A term made of the values of two others. Failures pass it by, and then so does null. */
+  public static Term combining(Type type, Term left, Term right, Combination combination) {
+    Evaluator first = left.evaluator;
+    Evaluator second = right.evaluator;
+    return derived(
+        type,
+        List.of(left, right),
+        row -> {
+          Object a = first.evaluate(row);
+          if (a instanceof Failure) {
+            return a;
+          }
+          Object b = second.evaluate(row);
+          if (b == null || b instanceof Failure) {
+            return b;
+          }
+          return a == null ? null : combination.apply(a, b);
+        });
   }
 
   /** A value, null or a {@link Failure}. */

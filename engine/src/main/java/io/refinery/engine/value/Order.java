@@ -3,8 +3,8 @@ package io.refinery.engine.value;
 import io.refinery.contracts.flow.Type;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 
 /** The order of values, for comparing, sorting and finding the least and the greatest. */
 public final class Order {
@@ -12,7 +12,8 @@ public final class Order {
 
   /**
    * Orders any two values. Numbers of every type go by size, with NaN last; text goes by code
-   * point; a date stands at its midnight in UTC. Values of unlike kinds are grouped by kind.
+   * point; a date stands at its midnight in UTC. Values of unlike kinds go as {@link OrderKey} has
+   * them.
    */
   public static int compare(Object left, Object right) {
     if (left instanceof Long a && right instanceof Long b) {
@@ -22,18 +23,9 @@ public final class Order {
     } else if (left instanceof Number a && right instanceof Number b) {
       return numbers(a, b);
     }
-    Type kind = kind(Values.typeOf(left));
-    int byKind = kind.compareTo(kind(Values.typeOf(right)));
-    if (byKind != 0) {
-      return byKind;
-    }
-    return switch (kind) {
-      case BOOLEAN -> Boolean.compare((boolean) left, (boolean) right);
-      case TIMESTAMP -> instant(left).compareTo(instant(right));
-      case TIME -> ((LocalTime) left).compareTo((LocalTime) right);
-      case BYTES -> ((Bytes) left).compareTo((Bytes) right);
-      default -> text(Keys.canonical(left), Keys.canonical(right));
-    };
+    return isMoment(left) && isMoment(right)
+        ? instant(left).compareTo(instant(right))
+        : Arrays.compareUnsigned(OrderKey.ofValue(left), OrderKey.ofValue(right));
   }
 
   /** Whether values of these types are of one kind, so that their order means something. */
@@ -43,6 +35,10 @@ public final class Order {
 
   private static Type kind(Type type) {
     return type.isNumber() ? Type.DECIMAL : type == Type.DATE ? Type.TIMESTAMP : type;
+  }
+
+  private static boolean isMoment(Object value) {
+    return value instanceof Instant || value instanceof LocalDate;
   }
 
   private static Instant instant(Object time) {

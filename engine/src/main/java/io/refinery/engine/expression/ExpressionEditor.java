@@ -1,0 +1,51 @@
+package io.refinery.engine.expression;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Compilation;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.OnError;
+import io.refinery.engine.step.Scope;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an editor needs for an expression that stands alone. Spans are offsets into its text.
+ *
+ * @param heading the columns that reach it
+ * @param currentColumn the column that {@code $col} stands for, if there is one
+ */
+public record ExpressionEditor(
+    Heading heading, Node.Mapping constants, @Nullable String currentColumn) {
+  /** The type of an expression that is sound, or else what is wrong with it. */
+  public record Verdict(@Nullable Type type, List<Problem> problems) {}
+
+  /** What fits at the cursor, the best first. */
+  public List<Completion> complete(String text, int cursor) {
+    return text.length() > Limits.FLOW_BYTES
+        ? List.of()
+        : new Completions(this, text, Math.max(0, Math.min(cursor, text.length()))).ranked();
+  }
+
+  public Verdict check(String text) {
+    Compilation compilation =
+        new Compilation(Environment.bounded(Datasets.of(Map.of())), constants, heading);
+    Node.Mapping step = new Node.Mapping(List.of(), new Span(0, text.length()));
+    Scope scope = new Scope(compilation, step, "", 1, new OnError.Reject());
+    Vocabulary vocabulary =
+        currentColumn == null ? Vocabulary.PLAIN : Vocabulary.writing(currentColumn);
+    try {
+      return new Verdict(
+          Expression.read(Node.Scalar.of(text)).compile(scope, vocabulary).type(), List.of());
+    } catch (Refusal refusal) {
+      return new Verdict(null, refusal.problems());
+    }
+  }
+}
