@@ -38,7 +38,7 @@
     </dependency>
     <dependency>
       <groupId>io.refinery</groupId>
-      <artifactId>refinery-local-servers</artifactId>
+      <artifactId>refinery-test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

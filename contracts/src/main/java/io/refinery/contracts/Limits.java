@@ -20,8 +20,11 @@ public final class Limits {
   /** The characters of text that a function or a step makes. */
   public static final int TEXT_LENGTH = 16 * 1024 * 1024;
 
-  /** One row of a file. On a topic, the topic's own limit applies. */
+  /** One row of a file. */
   public static final int RECORD_BYTES = 16 * 1024 * 1024;
+
+  /** A record of a flow's source topic, with its key and headers, uncompressed. */
+  public static final int TOPIC_RECORD_BYTES = 8 * 1024 * 1024;
 
   /** The columns of a row. */
   public static final int COLUMNS = 10_000;

@@ -1,6 +1,7 @@
 package io.refinery.service.stream;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a flow should be doing.
@@ -9,4 +10,12 @@ import java.util.List;
  * @param versions every accepted version, oldest first; the last is the one to run
  */
 public record Deployment(
-    String name, String incarnation, List<FlowVersion> versions, boolean paused) {}
+    String name, String incarnation, List<FlowVersion> versions, boolean paused) {
+  FlowVersion newest() {
+    return versions.get(versions.size() - 1);
+  }
+
+  Optional<FlowVersion> version(int number) {
+    return versions.stream().filter(version -> version.number() == number).findFirst();
+  }
+}

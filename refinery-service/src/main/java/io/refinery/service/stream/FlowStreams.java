@@ -5,10 +5,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The flows that run in this process. Control says what should run; this makes it so. */
 public interface FlowStreams extends AutoCloseable {
-  /** Starts, edits, pauses or resumes a flow. It returns at once and may be repeated. */
+  /**
+   * Starts, edits, pauses or resumes a flow. It returns at once and may be repeated; each call
+   * gives a failed flow another try.
+   */
   void deploy(Deployment deployment);
 
-  /** Stops a deleted flow and removes its state. Its targets and its rejects topic stay. */
+  /**
+   * Stops a deleted flow and removes its state, in the background. Its targets and its rejects
+   * topic stay.
+   */
   void retire(String name, String incarnation);
 
   /** Says that a dataset was loaded, replaced or deleted. It returns at once. */

@@ -31,7 +31,7 @@ record FirstOfKey(RowKey rowKey, @Nullable Duration retention, @Nullable Slot ti
 
   @Override
   public Outcome apply(Row row, KeyState state) {
-    Object when = time == null ? row.origin().time() : TO_TIMESTAMP.apply(time.get(row));
+    Object when = timeOrFailure(row);
     if (time != null && !(when instanceof Instant)) {
       String reason = when instanceof Failure failure ? failure.reason() : "the time is missing";
       return new Outcome.Rejected(time.name(), reason);
@@ -56,10 +56,19 @@ record FirstOfKey(RowKey rowKey, @Nullable Duration retention, @Nullable Slot ti
   }
 
   @Override
+  public @Nullable Instant time(Row row) {
+    return timeOrFailure(row) instanceof Instant instant ? instant : null;
+  }
+
+  @Override
   public String fingerprint() {
     return "deduplicate "
         + rowKey.fingerprint()
         + (time == null ? "" : " by " + Text.fold(time.name()));
+  }
+
+  private @Nullable Object timeOrFailure(Row row) {
+    return time == null ? row.origin().time() : TO_TIMESTAMP.apply(time.get(row));
   }
 
   private static Instant decode(byte[] state) {

@@ -1,0 +1,260 @@
+package io.refinery.service.stream;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.contracts.report.FlowState;
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.ledger.Positions;
+import io.refinery.service.stream.task.ReadyVersion;
+import io.refinery.service.stream.task.Supervision;
+import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Looks after one flow, on a thread of its own: each second, and at once when told of a change, it
+ * brings the application into line with the deployment, the datasets and the cluster.
+ */
+final class FlowSupervisor implements Supervision {
+  private static final Logger LOG = LoggerFactory.getLogger(FlowSupervisor.class);
+  private static final Duration ROUND = Duration.ofSeconds(1);
+  private static final Duration TIDYING = Duration.ofSeconds(5);
+  private static final String BROKER_AWAY = "the broker does not answer";
+
+  private final Site site;
+  private final FlowTopics topics;
+  private final Gate gate = new Gate();
+  private final Semaphore changes = new Semaphore(0);
+  private final Versions versions;
+  private final Progress progress;
+  private final Application application;
+  private final FlowMetrics metrics;
+  private final Thread thread;
+  private @Nullable Layout layout;
+  private @Nullable String missingSource;
+  private Map<TopicPartition, Long> purged = Map.of();
+  private Instant nextTidying = Instant.MIN;
+  private volatile Deployment deployment;
+  private volatile @Nullable String waitingFor = "the flow is starting";
+  private volatile boolean stopping;
+
+  FlowSupervisor(Site site, Deployment first, MeterRegistry meters) {
+    this.site = site;
+    deployment = first;
+    topics = new FlowTopics(first.name(), first.incarnation());
+    versions = new Versions(site.cluster(), site.datasets(), topics);
+    progress = new Progress(site.cluster(), site.reader(), site.clock());
+    application = new Application(site, topics, gate, changes::release);
+    metrics = new FlowMetrics(meters, first.name());
+    gate.pause(first.paused());
+    thread = new Thread(this::supervise, "flow-" + first.name());
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  FlowTopics topics() {
+    return topics;
+  }
+
+  Deployment deployment() {
+    return deployment;
+  }
+
+  void deploy(Deployment next) {
+    boolean edited = next.newest().number() != deployment.newest().number();
+    deployment = next;
+    gate.pause(next.paused());
+    if (!edited) {
+      gate.retry();
+    }
+    wake();
+  }
+
+  void wake() {
+    changes.release();
+  }
+
+  StreamReport report() {
+    if (!BROKER_AWAY.equals(waitingFor)) {
+      try {
+        progress.refresh();
+      } catch (KafkaException e) {
+        // The last figures stand, and the supervisor finds out what is wrong.
+        wake();
+      }
+    }
+    return lastReport();
+  }
+
+  /** Takes no more records from now on; {@link #awaitStop} waits for the rest. */
+  void stop() {
+    stopping = true;
+    gate.pause(true);
+    metrics.remove();
+    wake();
+  }
+
+  void awaitStop() throws InterruptedException {
+    thread.join();
+  }
+
+  @Override
+  public ReadyVersion newest() {
+    return versions.newest();
+  }
+
+  @Override
+  public ReadyVersion version(int number) {
+    ReadyVersion version = versions.ask(number);
+    if (version == null) {
+      throw new Outage(
+          "version " + number + " is being made ready", () -> versions.ask(number) != null);
+    }
+    return version;
+  }
+
+  @Override
+  public long attempt() {
+    return gate.attempt();
+  }
+
+  @Override
+  public void blocked(long attempt, @Nullable Outage outage) {
+    gate.block(attempt, outage);
+    if (outage != null) {
+      wake();
+    }
+  }
+
+  @Override
+  public long caughtUpTo() {
+    return progress.caughtUpTo();
+  }
+
+  private StreamReport lastReport() {
+    Progress.Snapshot now = progress.last();
+    Outage outage = gate.outage();
+    String fault = application.fault();
+    String reason = waitingFor;
+    if (reason == null && fault != null) {
+      reason = "restarting after a fault: " + fault;
+    } else if (reason == null && outage != null) {
+      reason = outage.getMessage();
+    }
+    FlowState state = FlowState.WAITING;
+    if (deployment.paused()) {
+      state = FlowState.PAUSED;
+      reason = null;
+    } else if (reason == null) {
+      reason = now.positions().failure().orElse(null);
+      state = reason == null ? FlowState.RUNNING : FlowState.FAILED;
+    }
+    return new StreamReport(state, reason, now.lag(), now.positions().counts());
+  }
+
+  private void supervise() {
+    try {
+      while (!stopping) {
+        round(deployment);
+        metrics.show(lastReport(), deployment.newest().number(), progress.last().positions());
+        if (changes.tryAcquire(ROUND.toMillis(), TimeUnit.MILLISECONDS)) {
+          changes.drainPermits();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      application.stop();
+    }
+  }
+
+  private void round(Deployment wanted) {
+    String reason = null;
+    try {
+      try {
+        reconcile(wanted);
+      } catch (Lacking lacking) {
+        gate.unready(true);
+        reason = lacking.getMessage();
+      }
+      observe();
+    } catch (TimeoutException e) {
+      reason = BROKER_AWAY;
+    } catch (RuntimeException e) {
+      reason = Application.describe(e);
+      if (!reason.equals(waitingFor)) {
+        LOG.warn("The flow {} is held up", topics.flow(), e);
+      }
+    }
+    if (!versions.isNewest(wanted.newest().number())) {
+      gate.unready(true);
+    }
+    waitingFor = reason;
+  }
+
+  private void reconcile(Deployment wanted) {
+    application.stopIfBroken();
+    FlowVersion version = wanted.newest();
+    Topic source = site.cluster().find(version.sourceTopic());
+    if (layout != null && (source == null || !layout.fits(source))) {
+      application.stop();
+      layout = null;
+      progress.follow(null);
+    }
+    if (source == null) {
+      noteMissing(version);
+      throw new Lacking("the topic \"" + version.sourceTopic() + "\" does not exist yet");
+    }
+    if (layout == null) {
+      layout = site.layouts().prepare(topics, version.flow().source().start(), source);
+      progress.follow(layout);
+    }
+    boolean changed = versions.prepareNewest(version, source, application::stopUnlessSuits);
+    versions.prepareWanted(wanted, source);
+    Outage outage = gate.outage();
+    if (changed || (outage != null && outage.isOver())) {
+      gate.retry();
+    }
+    gate.unready(false);
+    if (!wanted.paused() && !stopping && application.mayStart()) {
+      application.start(layout, progress.refresh().positions(), this);
+    }
+  }
+
+  private void noteMissing(FlowVersion version) {
+    if (!version.sourceTopic().equals(missingSource)) {
+      site.layouts().noteMissing(topics, version);
+      Topic ledger = site.cluster().find(topics.ledger());
+      if (ledger != null) {
+        progress.readOnly(ledger);
+      }
+      missingSource = version.sourceTopic();
+    }
+  }
+
+  private void observe() {
+    Positions positions = progress.refresh().positions();
+    if (layout != null && Instant.now().isAfter(nextTidying)) {
+      nextTidying = Instant.now().plus(TIDYING);
+      versions.dropUnused(positions);
+      Map<TopicPartition, Long> passed = layout.shuffleOffsets(positions);
+      passed.values().removeIf(offset -> offset == 0);
+      if (!passed.equals(purged)) {
+        site.cluster().purge(passed);
+        purged = passed;
+      }
+    }
+  }
+}

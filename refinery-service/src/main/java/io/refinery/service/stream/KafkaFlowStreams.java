@@ -1,0 +1,180 @@
+package io.refinery.service.stream;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.KafkaAccess;
+import io.refinery.service.stream.format.JsonRecords;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.format.SourceReader;
+import io.refinery.service.stream.ledger.OpenRejects;
+import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
+import io.refinery.service.stream.topic.TopicReader;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs each flow as a Kafka Streams application of its own, exactly once. */
+public final class KafkaFlowStreams implements FlowStreams {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaFlowStreams.class);
+  private static final Duration BETWEEN_REMOVALS = Duration.ofSeconds(5);
+
+  private final Site site;
+  private final MeterRegistry meters;
+  private final Map<String, FlowSupervisor> flows = new ConcurrentHashMap<>();
+  private final Set<FlowSupervisor> stopping = ConcurrentHashMap.newKeySet();
+  private final ExecutorService removals = Executors.newCachedThreadPool();
+
+  /** Needs no broker yet: flows wait for it. */
+  public KafkaFlowStreams(
+      KafkaAccess kafka, Path stateFolder, Datasets datasets, MeterRegistry meters) {
+    this(kafka, stateFolder, datasets, meters, new JsonRecords());
+  }
+
+  public KafkaFlowStreams(
+      KafkaAccess kafka,
+      Path stateFolder,
+      Datasets datasets,
+      MeterRegistry meters,
+      RecordFormats formats) {
+    this.meters = meters;
+    StateFolder folder = StateFolder.open(stateFolder);
+    site =
+        new Site(
+            kafka,
+            new Cluster(kafka),
+            new TopicReader(kafka),
+            folder,
+            datasets,
+            formats,
+            Clock.systemUTC());
+  }
+
+  @Override
+  public synchronized void deploy(Deployment deployment) {
+    if (removals.isShutdown()) {
+      return;
+    }
+    FlowSupervisor flow = flows.get(deployment.name());
+    if (flow != null && flow.topics().incarnation().equals(deployment.incarnation())) {
+      flow.deploy(deployment);
+      return;
+    } else if (flow != null) {
+      retire(deployment.name(), flow.topics().incarnation());
+    }
+    flow = new FlowSupervisor(site, deployment, meters);
+    flows.put(deployment.name(), flow);
+    flow.start();
+  }
+
+  @Override
+  public synchronized void retire(String name, String incarnation) {
+    FlowTopics topics = new FlowTopics(name, incarnation);
+    FlowSupervisor flow = flows.get(name);
+    if (flow != null && flow.topics().equals(topics)) {
+      stop(flow);
+    }
+    if (!removals.isShutdown()) {
+      removals.execute(() -> remove(topics));
+    }
+  }
+
+  @Override
+  public void datasetChanged(String name) {
+    flows.values().forEach(FlowSupervisor::wake);
+  }
+
+  @Override
+  public @Nullable StreamReport report(String name) {
+    FlowSupervisor flow = flows.get(name);
+    return flow == null ? null : flow.report();
+  }
+
+  @Override
+  public void openRejects(String name, long limit, Consumer<String> line) {
+    FlowSupervisor flow = flows.get(name);
+    Topic ledger = flow == null ? null : site.cluster().find(flow.topics().ledger());
+    if (flow == null || ledger == null) {
+      return;
+    }
+    Map<Integer, SourceReader> readers = new HashMap<>();
+    IntFunction<@Nullable SourceReader> readerOf =
+        number ->
+            readers.computeIfAbsent(
+                number, n -> flow.deployment().version(n).map(site.formats()::reader).orElse(null));
+    // The lines may be taken slowly, so they do not go through the reader that all flows share.
+    try (TopicReader reader = new TopicReader(site.kafka())) {
+      new OpenRejects(readerOf, limit, line)
+          .list(
+              reader, ledger, site.cluster().offsets(ledger.allPartitions(), OffsetSpec.latest()));
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      removals.shutdownNow();
+      flows.values().forEach(this::stop);
+    }
+    try {
+      for (FlowSupervisor flow : stopping) {
+        flow.awaitStop();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    site.cluster().close();
+    site.reader().close();
+  }
+
+  private void stop(FlowSupervisor flow) {
+    flows.remove(flow.topics().flow());
+    stopping.add(flow);
+    flow.stop();
+  }
+
+  private void remove(FlowTopics topics) {
+    try {
+      for (FlowSupervisor flow : List.copyOf(stopping)) {
+        if (flow.topics().equals(topics)) {
+          flow.awaitStop();
+          stopping.remove(flow);
+        }
+      }
+      site.folder().remove(topics);
+      while (!removeFromCluster(topics)) {
+        Thread.sleep(BETWEEN_REMOVALS.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The group can go only once every instance has left it, and the topics only after that. */
+  private boolean removeFromCluster(FlowTopics topics) {
+    try {
+      site.cluster().removeMember(topics.application(), site.folder().memberId());
+      site.cluster().deleteGroup(topics.application());
+      site.layouts().remove(topics);
+      return true;
+    } catch (KafkaException e) {
+      LOG.info("The state of {} cannot be removed yet: {}", topics.flow(), Application.describe(e));
+      return false;
+    }
+  }
+}

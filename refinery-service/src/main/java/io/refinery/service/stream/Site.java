@@ -1,0 +1,23 @@
+package io.refinery.service.stream;
+
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.KafkaAccess;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.TopicReader;
+import java.time.Clock;
+
+/** What all the flows of a process share. */
+record Site(
+    KafkaAccess kafka,
+    Cluster cluster,
+    TopicReader reader,
+    StateFolder folder,
+    Datasets datasets,
+    RecordFormats formats,
+    Clock clock) {
+
+  Layouts layouts() {
+    return new Layouts(kafka, cluster, reader);
+  }
+}

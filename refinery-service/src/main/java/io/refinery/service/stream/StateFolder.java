@@ -1,0 +1,41 @@
+package io.refinery.service.stream;
+
+import io.refinery.service.stream.topic.FlowTopics;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * Where this instance keeps its stores, all of which Kafka can restore.
+ *
+ * @param instanceId its name in consumer groups, which lasts as long as the folder
+ */
+record StateFolder(Path path, String instanceId) {
+  static StateFolder open(Path path) {
+    try {
+      Path file = Files.createDirectories(path).resolve("instance-id");
+      if (Files.notExists(file) || Files.size(file) == 0) {
+        Files.writeString(file, UUID.randomUUID().toString());
+      }
+      return new StateFolder(path, Files.readString(file).strip());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Kafka Streams adds the number of the thread, and a flow has one. */
+  String memberId() {
+    return instanceId + "-1";
+  }
+
+  void remove(FlowTopics topics) {
+    try {
+      Utils.delete(path.resolve(topics.application()).toFile());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

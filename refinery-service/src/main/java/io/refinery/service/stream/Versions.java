@@ -1,0 +1,149 @@
+package io.refinery.service.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import io.refinery.service.stream.ledger.Positions;
+import io.refinery.service.stream.task.Lines;
+import io.refinery.service.stream.task.ReadyVersion;
+import io.refinery.service.stream.topic.Admission;
+import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a flow's versions ready, on the supervisor's thread, for its tasks to pick up between two
+ * records. Older ones are kept only while rows in the shuffle need them.
+ */
+final class Versions {
+  private final Cluster cluster;
+  private final Datasets datasets;
+  private final FlowTopics topics;
+  private final Map<Integer, ReadyVersion> ready = new ConcurrentHashMap<>();
+  private final Set<Integer> wanted = ConcurrentHashMap.newKeySet();
+  private final Set<Integer> unused = new HashSet<>();
+  private Map<String, Dataset> datasetsInUse = Map.of();
+  private volatile @Nullable ReadyVersion newest;
+
+  Versions(Cluster cluster, Datasets datasets, FlowTopics topics) {
+    this.cluster = cluster;
+    this.datasets = datasets;
+    this.topics = topics;
+  }
+
+  ReadyVersion newest() {
+    return requireNonNull(newest);
+  }
+
+  boolean isNewest(int number) {
+    ReadyVersion current = newest;
+    return current != null && current.number() == number;
+  }
+
+  /** A version if it is ready. If not, the next {@link #prepareWanted} makes it so. */
+  @Nullable ReadyVersion ask(int number) {
+    ReadyVersion version = ready.get(number);
+    if (version == null) {
+      wanted.add(number);
+    }
+    return version;
+  }
+
+  /** Follows an edit, a replaced dataset or a changed topic, and says whether there was one. */
+  boolean prepareNewest(FlowVersion version, Topic source, Consumer<ReadyVersion> beforeSwap) {
+    ReadyVersion current = newest;
+    Map<String, Dataset> found = new HashMap<>();
+    Plan plan;
+    if (current != null && current.number() == version.number() && datasetsAreCurrent()) {
+      plan = current.plan();
+      found.putAll(datasetsInUse);
+    } else {
+      plan = compile(version, found);
+    }
+    ReadyVersion next = withTopics(version, plan, source);
+    datasetsInUse = found;
+    if (current != null
+        && current.plan().equals(plan)
+        && current.targets().equals(next.targets())
+        && current.rejects().equals(next.rejects())) {
+      return false;
+    }
+    beforeSwap.accept(next);
+    ready.put(next.number(), next);
+    newest = next;
+    return true;
+  }
+
+  void prepareWanted(Deployment deployment, Topic source) {
+    for (FlowVersion version : deployment.versions()) {
+      if (wanted.contains(version.number()) && !ready.containsKey(version.number())) {
+        ready.put(version.number(), withTopics(version, compile(version, new HashMap<>()), source));
+      }
+      wanted.remove(version.number());
+    }
+  }
+
+  /** A version is dropped at the second look that finds no row of it, as commits come later. */
+  void dropUnused(Positions positions) {
+    Set<Integer> idle = new HashSet<>(ready.keySet());
+    idle.removeIf(this::isNewest);
+    positions
+        .all()
+        .forEach(
+            position -> position.getLines().forEach(line -> idle.remove(Lines.versionOf(line))));
+    unused.retainAll(idle);
+    ready.keySet().removeAll(unused);
+    idle.removeAll(unused);
+    unused.clear();
+    unused.addAll(idle);
+  }
+
+  private boolean datasetsAreCurrent() {
+    return datasetsInUse.entrySet().stream()
+        .allMatch(used -> used.getValue().equals(datasets.find(used.getKey())));
+  }
+
+  /** Notes each dataset as it is first found, so that all steps see the same version of it. */
+  private Plan compile(FlowVersion version, Map<String, Dataset> found) {
+    Datasets once =
+        name -> {
+          Dataset dataset = found.computeIfAbsent(name, datasets::find);
+          if (dataset == null) {
+            throw new Lacking("the dataset \"" + name + "\" is not loaded yet");
+          }
+          return dataset;
+        };
+    try {
+      return Plan.compile(version.flow(), Heading.UNKNOWN, Environment.stream(once));
+    } catch (Refusal refusal) {
+      throw new Lacking(
+          "version " + version.number() + " cannot run: " + refusal.getMessage());
+    }
+  }
+
+  private ReadyVersion withTopics(FlowVersion version, Plan plan, Topic source) {
+    List<Admission> targets = new ArrayList<>();
+    for (Target target : version.flow().targets()) {
+      String topic = requireNonNull(target.topic(), "a stream's targets are topics");
+      targets.add(cluster.findOrCreate(topic, source.partitions(), source.settings()).admission());
+    }
+    Topic rejects =
+        cluster.findOrCreate(topics.rejects(), source.partitions(), source.settingsForRejects());
+    return new ReadyVersion(version, plan, targets, rejects.admission());
+  }
+}

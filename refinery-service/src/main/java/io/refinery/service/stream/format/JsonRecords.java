@@ -1,0 +1,61 @@
+package io.refinery.service.stream.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.engine.json.JsonRowReader;
+import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Values;
+import io.refinery.service.stream.FlowVersion;
+import java.util.List;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Values as JSON objects, and keys as text or JSON. */
+public final class JsonRecords implements RecordFormats {
+  @Override
+  public SourceReader reader(FlowVersion version) {
+    return new JsonSource(new JsonRowReader(), version.flow().source().keyFormat());
+  }
+
+  @Override
+  public TargetWriter writer(FlowVersion version, int target) {
+    return new JsonTarget(new JsonRowWriter(), version.flow().targets().get(target).keyFormat());
+  }
+
+  private record JsonSource(JsonRowReader rows, KeyFormat keyFormat) implements SourceReader {
+    @Override
+    public Reading value(byte[] value, List<Header> headers) {
+      return rows.read(value);
+    }
+
+    @Override
+    public @Nullable Object key(byte[] key, List<Header> headers) {
+      String text = new String(key, UTF_8);
+      return keyFormat == KeyFormat.JSON ? Json.parse(text) : text;
+    }
+  }
+
+  private record JsonTarget(JsonRowWriter rows, KeyFormat keyFormat) implements TargetWriter {
+    @Override
+    public @Nullable Failure value(Row row, List<Header> headers, ByteSink out) {
+      rows.write(row, out);
+      return null;
+    }
+
+    @Override
+    public @Nullable Failure key(Object key, List<Header> headers, ByteSink out) {
+      if (keyFormat == KeyFormat.JSON) {
+        Json.write(key, out);
+      } else {
+        out.put(Values.text(key).getBytes(UTF_8));
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.refinery.service.stream.format;
+
+import java.util.function.BooleanSupplier;
+
+/** Something that a record needs is away. The record is not at fault, so the flow waits for it. */
+public final class Outage extends RuntimeException {
+  private final transient BooleanSupplier isOver;
+
+  /**
+   * Names what is away.
+   *
+   * @param reason what the flow's status shows
+   * @param isOver asked about once a second, away from the stream's thread, so it may block briefly
+   */
+  public Outage(String reason, BooleanSupplier isOver) {
+    super(reason, null, false, false);
+    this.isOver = isOver;
+  }
+
+  public boolean isOver() {
+    return isOver.getAsBoolean();
+  }
+}

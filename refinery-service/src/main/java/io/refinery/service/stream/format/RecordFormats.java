@@ -1,0 +1,11 @@
+package io.refinery.service.stream.format;
+
+import io.refinery.service.stream.FlowVersion;
+
+/** Turns the bytes of a topic's records into rows and back. Making a reader or writer is quick. */
+public interface RecordFormats {
+  SourceReader reader(FlowVersion version);
+
+  /** The writer for the target at this place in the flow. */
+  TargetWriter writer(FlowVersion version, int target);
+}

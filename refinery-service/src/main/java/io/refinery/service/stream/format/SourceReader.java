@@ -1,0 +1,14 @@
+package io.refinery.service.stream.format;
+
+import io.refinery.engine.row.Reading;
+import java.util.List;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a source's records, on one thread. Either method may throw an {@link Outage}. */
+public interface SourceReader {
+  Reading value(byte[] value, List<Header> headers);
+
+  /** The key as a value, or a {@link Failure}. It is read only if the flow asks for it. */
+  @Nullable Object key(byte[] key, List<Header> headers);
+}

@@ -1,0 +1,129 @@
+package io.refinery.service.stream.ledger;
+
+import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredReason;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.engine.plan.Reject;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/**
+ * One task's account of its source records. It is kept on the heap, and saved once in each
+ * transaction, just before the commit; open rejects go to the store at once.
+ */
+public final class Ledger {
+  /** Stands in a position's offsets where a source has its topic's id. */
+  public static final String SHUFFLE = "shuffle";
+
+  private final KeyValueStore<byte[], byte[]> store;
+  private final String sourceId;
+  private final Map<String, Long> rejectedByStep;
+  private StoredPosition saved;
+  private int version;
+  private long read;
+  private long out;
+  private long filtered;
+  private long rejected;
+  private long sourceOffset;
+  private long shuffleOffset;
+  private boolean partlyOut;
+  private boolean partlyRejected;
+
+  public Ledger(KeyValueStore<byte[], byte[]> store, String sourceId) {
+    this.store = store;
+    this.sourceId = sourceId;
+    byte[] stored = store.get(LedgerFormat.positionKey());
+    saved = stored == null ? LedgerFormat.BEGINNING : LedgerFormat.POSITIONS.decode(stored);
+    version = saved.getVersion();
+    read = saved.getRead();
+    out = saved.getOut();
+    filtered = saved.getFiltered();
+    rejected = saved.getRejected();
+    rejectedByStep = new HashMap<>(saved.getRejectedByStep());
+    partlyOut = saved.getPartlyOut();
+    partlyRejected = saved.getPartlyRejected();
+  }
+
+  /** The position as it was last saved. */
+  public StoredPosition saved() {
+    return saved;
+  }
+
+  /** The newest version that has taken a record of this partition. */
+  public int version() {
+    return version;
+  }
+
+  public void reachVersion(int number) {
+    version = number;
+  }
+
+  /** Counts a source record in, and gives its number. */
+  public long admit(long offset) {
+    sourceOffset = offset + 1;
+    return ++read;
+  }
+
+  public void passShuffle(long offset) {
+    shuffleOffset = offset + 1;
+  }
+
+  public void rowWritten() {
+    partlyOut = true;
+  }
+
+  /** Opens a reject, unless an earlier row of the same record has, and says whether it did. */
+  public boolean rowRejected(SourceRecord record, int underVersion, Reject reject) {
+    if (partlyRejected) {
+      return false;
+    }
+    partlyRejected = true;
+    rejectedByStep.merge(reject.step(), 1L, Long::sum);
+    StoredReason why = new StoredReason(reject.step(), reject.column(), reject.reason());
+    store.put(
+        LedgerFormat.rejectKey(record.row()),
+        LedgerFormat.REJECTS.encode(new StoredReject(record.stored(), underVersion, why)));
+    return true;
+  }
+
+  /** Counts a record by the fates of its rows, which end one after the other. */
+  public void recordEnded() {
+    if (partlyRejected) {
+      rejected++;
+    } else if (partlyOut) {
+      out++;
+    } else {
+      filtered++;
+    }
+    partlyOut = false;
+    partlyRejected = false;
+  }
+
+  /** Saves the position, of which the rest of the task has filled in its own parts. */
+  public void save(StoredPosition.Builder position) {
+    Map<String, Long> offsets = new HashMap<>(saved.getOffsets());
+    if (sourceOffset > 0) {
+      offsets.put(sourceId, sourceOffset);
+    }
+    if (shuffleOffset > 0) {
+      offsets.put(SHUFFLE, shuffleOffset);
+    }
+    StoredPosition now =
+        position
+            .setVersion(version)
+            .setRead(read)
+            .setOut(out)
+            .setFiltered(filtered)
+            .setRejected(rejected)
+            .setRejectedByStep(new HashMap<>(rejectedByStep))
+            .setOffsets(offsets)
+            .setPartlyOut(partlyOut)
+            .setPartlyRejected(partlyRejected)
+            .build();
+    if (!now.equals(saved)) {
+      store.put(LedgerFormat.positionKey(), LedgerFormat.POSITIONS.encode(now));
+      saved = now;
+    }
+  }
+}

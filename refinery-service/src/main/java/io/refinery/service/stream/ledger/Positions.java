@@ -1,0 +1,48 @@
+package io.refinery.service.stream.ledger;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.stored.stream.StoredPosition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
+/** Where each of a flow's tasks stood at its last commit, by partition. */
+public record Positions(List<StoredPosition> all) {
+  public static final Positions NONE = new Positions(List.of());
+
+  public StoredPosition of(int partition) {
+    return partition < all.size() ? all.get(partition) : LedgerFormat.BEGINNING;
+  }
+
+  /** How many of a partition's records have come to their end. */
+  public long ended(int partition) {
+    StoredPosition position = of(partition);
+    return position.getOut() + position.getFiltered() + position.getRejected();
+  }
+
+  public Counts counts() {
+    long in = sum(StoredPosition::getRead);
+    long out = sum(StoredPosition::getOut);
+    long filtered = sum(StoredPosition::getFiltered);
+    long rejected = sum(StoredPosition::getRejected);
+    return new Counts(in, out, filtered, rejected, in - out - filtered - rejected);
+  }
+
+  public Map<String, Long> rejectedByStep() {
+    Map<String, Long> total = new HashMap<>();
+    all.forEach(
+        each -> each.getRejectedByStep().forEach((step, n) -> total.merge(step, n, Long::sum)));
+    return total;
+  }
+
+  public Optional<String> failure() {
+    return all.stream().map(StoredPosition::getFailure).filter(Objects::nonNull).findFirst();
+  }
+
+  private long sum(ToLongFunction<StoredPosition> count) {
+    return all.stream().mapToLong(count).sum();
+  }
+}

@@ -1,0 +1,112 @@
+package io.refinery.service.stream.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.service.stream.topic.FlowTopics;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands a task its input, its clock ticks and its commits. */
+final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoing> {
+  private static final Logger LOG = LoggerFactory.getLogger(FlowProcessor.class);
+  private static final Duration UNFINISHED_WORK = Duration.ofMillis(50);
+  private static final Duration SWEEP = Duration.ofSeconds(10);
+
+  private final FlowTopology flow;
+  private final String shuffle;
+  private @Nullable ProcessorContext<byte[], Outgoing> context;
+  private @Nullable FlowTask task;
+
+  // Each tick costs a transaction, so an idle flow has none.
+  private @Nullable Cancellable workTicks;
+  private @Nullable Cancellable sweepTicks;
+
+  FlowProcessor(FlowTopology flow) {
+    this.flow = flow;
+    shuffle = flow.topics().shuffle();
+  }
+
+  @Override
+  public void init(ProcessorContext<byte[], Outgoing> context) {
+    this.context = context;
+    task =
+        new FlowTask(
+            flow,
+            context.taskId().partition(),
+            context.getStateStore(FlowTopics.LEDGER_STORE),
+            context.getStateStore(FlowTopics.STATE_STORE),
+            (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
+    context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
+    scheduleTicks(context, task);
+  }
+
+  @Override
+  public void process(Record<byte[], Incoming> record) {
+    FlowTask task = requireNonNull(this.task);
+    ProcessorContext<byte[], Outgoing> context = requireNonNull(this.context);
+    RecordMetadata from = context.recordMetadata().orElseThrow();
+    Incoming incoming = record.value();
+    if (from.topic().equals(flow.source().name())) {
+      List<Header> headers = Arrays.asList(record.headers().toArray());
+      task.fromSource(from.offset(), incoming.timestamp, record.key(), incoming.value, headers);
+    } else if (from.topic().equals(shuffle)) {
+      task.fromShuffle(from.offset(), Shipment.decode(requireNonNull(incoming.value)));
+    } else {
+      LOG.warn(
+          "Passed over an unknown command at {}/{}/{}",
+          from.topic(),
+          from.partition(),
+          from.offset());
+    }
+    scheduleTicks(context, task);
+  }
+
+  @Override
+  public void close() {
+    if (context != null) {
+      context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {});
+    }
+    Stream.of(workTicks, sweepTicks).filter(Objects::nonNull).forEach(Cancellable::cancel);
+    workTicks = null;
+    sweepTicks = null;
+  }
+
+  private void scheduleTicks(ProcessorContext<byte[], Outgoing> context, FlowTask task) {
+    if (workTicks == null && task.hasUnfinishedWork()) {
+      workTicks =
+          context.schedule(UNFINISHED_WORK, PunctuationType.WALL_CLOCK_TIME, now -> work(task));
+    }
+    if (sweepTicks == null && task.hasState()) {
+      sweepTicks = context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, now -> task.sweep());
+    }
+  }
+
+  private void work(FlowTask task) {
+    task.carryOn();
+    if (workTicks != null && !task.hasUnfinishedWork()) {
+      workTicks.cancel();
+      workTicks = null;
+    }
+  }
+
+  private static Record<byte[], Outgoing> record(Outgoing outgoing, long timestamp) {
+    Record<byte[], Outgoing> record = new Record<>(outgoing.key(), outgoing, timestamp);
+    for (Header header : outgoing.headers()) {
+      record.headers().add(header);
+    }
+    return record;
+  }
+}

@@ -1,0 +1,206 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.ledger.Ledger;
+import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.topic.Admission;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's share of a flow: it starts and ends that partition's records, and runs keyed
+ * steps for the keys that fall to it. All that it does between two commits is one transaction.
+ */
+final class FlowTask implements Lines.Exits {
+  private static final long NEVER = -1;
+
+  private final FlowTopology flow;
+  private final String shuffle;
+  private final int partition;
+  private final ObjLongConsumer<Outgoing> output;
+  private final Refiners refiners;
+  private final Ledger ledger;
+  private final Lines lines;
+  private final Hold hold;
+  private final KeyStates states;
+  private long blockedAttempt = NEVER;
+  private @Nullable String failure;
+
+  /** The output takes each record with its timestamp. */
+  FlowTask(
+      FlowTopology flow,
+      int partition,
+      KeyValueStore<byte[], byte[]> ledgerStore,
+      KeyValueStore<byte[], byte[]> stateStore,
+      ObjLongConsumer<Outgoing> output) {
+    this.flow = flow;
+    this.partition = partition;
+    this.output = output;
+    shuffle = flow.topics().shuffle();
+    refiners = new Refiners(flow.supervision(), flow.formats(), flow.clock());
+    ledger = new Ledger(ledgerStore, flow.source().id());
+    lines = new Lines(stateStore, ledger.saved().getLines(), this);
+    hold = new Hold(stateStore, ledger.saved());
+    states = new KeyStates(stateStore, ledger.saved(), flow.clock());
+    failure = ledger.saved().getFailure();
+  }
+
+  void fromSource(
+      long offset,
+      long timestamp,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers) {
+    long row = ledger.admit(offset);
+    String topic = flow.source().name();
+    SourceRecord record =
+        new SourceRecord(topic, partition, offset, row, timestamp, key, value, headers, 0);
+    long size = Admission.sizeOf(key, value, headers);
+    if (size > Limits.TOPIC_RECORD_BYTES) {
+      record = record.withoutContents(size);
+    }
+    if (!drainHold() || !start(record)) {
+      hold.add(record);
+    }
+  }
+
+  void fromShuffle(long offset, Shipment shipment) {
+    ledger.passShuffle(offset);
+    if (shipment.returning()) {
+      lines.takeBack(shipment);
+    } else if (!drainHold() || !resume(shipment)) {
+      hold.add(shipment);
+    }
+  }
+
+  boolean hasUnfinishedWork() {
+    return !hold.isEmpty() || lines.mayRelease();
+  }
+
+  void carryOn() {
+    drainHold();
+    lines.release();
+  }
+
+  boolean hasState() {
+    return states.isUsed();
+  }
+
+  void sweep() {
+    states.sweep(refiners.newest().keyedSteps(), flow.supervision().caughtUpTo());
+  }
+
+  /** Moves what is on the heap to the stores. The ledger's position comes last. */
+  void save() {
+    StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(failure);
+    lines.save(position);
+    hold.save(position);
+    states.save(position);
+    ledger.save(position);
+  }
+
+  @Override
+  public void ship(Shipment shipment, Fate.Waiting waiting) {
+    send(shipment, Utils.toPositive(Utils.murmur2(waiting.key())) % flow.keySpread());
+  }
+
+  @Override
+  public void end(Parcel parcel) {
+    long timestamp = parcel.source().timestamp();
+    if (parcel.fate() instanceof Fate.Refined refined) {
+      for (Outgoing record : refined.outputs()) {
+        output.accept(record, timestamp < 0 ? flow.clock().millis() : timestamp);
+      }
+      ledger.rowWritten();
+    } else if (parcel.fate() instanceof Fate.Rejected rejected
+        && ledger.rowRejected(parcel.source(), parcel.version(), rejected.reject())) {
+      Admission topic = flow.supervision().newest().rejects();
+      Outgoing record = Outputs.ofReject(parcel, rejected.reject(), topic);
+      long now = flow.clock().millis();
+      if (record != null) {
+        output.accept(
+            record, timestamp >= 0 && topic.takesTimestamp(timestamp, now) ? timestamp : now);
+      }
+    }
+    if (parcel.lastRow()) {
+      ledger.recordEnded();
+    }
+  }
+
+  private boolean start(SourceRecord record) {
+    Refiner.Run run = attempt(() -> refiners.start(record, ledger.version()));
+    if (run == null) {
+      return false;
+    }
+    ledger.reachVersion(run.version());
+    List<Fate> fates = run.fates();
+    for (int i = 0; i < fates.size(); i++) {
+      lines.enter(new Parcel(record, run.version(), i == fates.size() - 1, fates.get(i)));
+    }
+    return true;
+  }
+
+  private boolean resume(Shipment shipment) {
+    Parcel parcel = shipment.parcel();
+    Refiner.Run run = attempt(() -> refiners.resume(parcel, states));
+    if (run == null) {
+      return false;
+    }
+    run.keepState();
+    List<Fate> fates = run.fates();
+    for (int i = 0; i < fates.size(); i++) {
+      boolean last = i == fates.size() - 1;
+      Parcel result =
+          new Parcel(parcel.source(), run.version(), last && parcel.lastRow(), fates.get(i));
+      Shipment back = shipment.returning(i, last, result);
+      if (parcel.source().partition() == partition) {
+        lines.takeBack(back);
+      } else {
+        send(back, parcel.source().partition());
+      }
+    }
+    if (states.isSweepDue()) {
+      sweep();
+    }
+    return true;
+  }
+
+  /** The run, or null if it cannot be had now, in which case the flow stops until it may. */
+  private Refiner.@Nullable Run attempt(Supplier<Refiner.Run> running) {
+    long attempt = flow.supervision().attempt();
+    Outage outage = null;
+    try {
+      Refiner.Run run = running.get();
+      failure = run.failure();
+      if (failure == null) {
+        return run;
+      }
+    } catch (Outage away) {
+      failure = null;
+      outage = away;
+    }
+    blockedAttempt = attempt;
+    flow.supervision().blocked(attempt, outage);
+    return null;
+  }
+
+  /** Whether nothing is held any more. */
+  private boolean drainHold() {
+    if (!hold.isEmpty() && blockedAttempt != flow.supervision().attempt()) {
+      hold.drain(this::start, this::resume);
+    }
+    return hold.isEmpty();
+  }
+
+  private void send(Shipment shipment, int to) {
+    output.accept(
+        new Outgoing(shuffle, to, null, shipment.encode(), List.of()), flow.clock().millis());
+  }
+}

@@ -1,0 +1,72 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.state.Stores;
+
+/**
+ * The one topology of every flow. Task {@code n} reads partition {@code n} of the source, the
+ * shuffle and the commands, and owns that partition of the ledger and the state.
+ *
+ * @param keySpread how many of the shuffle's partitions hold keys; it stays as the source grows
+ */
+public record FlowTopology(
+    FlowTopics topics,
+    Topic source,
+    int keySpread,
+    RecordFormats formats,
+    Supervision supervision,
+    Clock clock) {
+
+  private static final String TASK = "refine";
+
+  /** Finishing rows comes before starting more, so the shuffle's seem this much older. */
+  private static final Duration SHUFFLE_HEAD_START = Duration.ofMinutes(1);
+
+  public Topology build() {
+    Topology topology = new Topology();
+    addSource(topology, "source", source.name(), Duration.ZERO);
+    addSource(topology, "shuffle", topics.shuffle(), SHUFFLE_HEAD_START);
+    addSource(topology, "commands", topics.commands(), Duration.ZERO);
+    topology.addProcessor(TASK, () -> new FlowProcessor(this), "source", "shuffle", "commands");
+    topology.addStateStore(new BeforeCommit.Builder(), TASK);
+    for (String store : List.of(FlowTopics.LEDGER_STORE, FlowTopics.STATE_STORE)) {
+      topology.addStateStore(
+          Stores.keyValueStoreBuilder(
+              Stores.persistentKeyValueStore(store), Serdes.ByteArray(), Serdes.ByteArray()),
+          TASK);
+    }
+    return topology.<byte[], Outgoing>addSink(
+        "write",
+        (key, outgoing, context) -> outgoing.topic(),
+        new ByteArraySerializer(),
+        (topic, outgoing) -> outgoing.value(),
+        (topic, key, outgoing, count) -> Optional.ofNullable(outgoing.partition()).map(Set::of),
+        TASK);
+  }
+
+  private void addSource(Topology topology, String name, String topic, Duration headStart) {
+    long earlier = headStart.toMillis();
+    TimestampExtractor byTheClock =
+        (record, partitionTime) -> {
+          ((Incoming) record.value()).timestamp = record.timestamp();
+          return clock.millis() - earlier;
+        };
+    Deserializer<Incoming> values = (from, value) -> new Incoming(value);
+    topology.addSource(
+        (AutoOffsetReset) null, name, byTheClock, new ByteArrayDeserializer(), values, topic);
+  }
+}

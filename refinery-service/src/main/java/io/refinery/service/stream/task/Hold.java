@@ -1,0 +1,72 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredRecord;
+import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.topic.AvroCodec;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.Predicate;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/**
+ * Input that was read but cannot be taken on yet, in its order. Keeping it in the store lets the
+ * work before it commit, where stopping the thread would abort that too. The flow pauses as soon as
+ * anything is held, so little is.
+ */
+final class Hold {
+  private static final AvroCodec<StoredRecord> RECORDS = new AvroCodec<>(StoredRecord.class);
+  private static final byte PREFIX = 'h';
+  private static final byte FROM_SOURCE = 0;
+  private static final byte FROM_SHUFFLE = 1;
+
+  private final KeyValueStore<byte[], byte[]> store;
+  private long first;
+  private long next;
+
+  Hold(KeyValueStore<byte[], byte[]> store, StoredPosition saved) {
+    this.store = store;
+    first = saved.getFirstHeld();
+    next = saved.getNextHeld();
+  }
+
+  boolean isEmpty() {
+    return first == next;
+  }
+
+  void add(SourceRecord record) {
+    add(FROM_SOURCE, RECORDS.encode(record.stored()));
+  }
+
+  void add(Shipment shipment) {
+    add(FROM_SHUFFLE, shipment.encode());
+  }
+
+  /** Offers what is held, oldest first, until something is not taken. */
+  void drain(Predicate<SourceRecord> takeRecord, Predicate<Shipment> takeShipment) {
+    for (; first < next; first++) {
+      byte[] held = store.get(key(first));
+      byte[] body = Arrays.copyOfRange(held, 1, held.length);
+      boolean taken =
+          held[0] == FROM_SOURCE
+              ? takeRecord.test(SourceRecord.of(RECORDS.decode(body)))
+              : takeShipment.test(Shipment.decode(body));
+      if (!taken) {
+        return;
+      }
+      store.put(key(first), null);
+    }
+  }
+
+  void save(StoredPosition.Builder position) {
+    position.setFirstHeld(first).setNextHeld(next);
+  }
+
+  private void add(byte kind, byte[] body) {
+    store.put(key(next++), ByteBuffer.allocate(1 + body.length).put(kind).put(body).array());
+  }
+
+  private static byte[] key(long index) {
+    return ByteBuffer.allocate(1 + Long.BYTES).put(PREFIX).putLong(index).array();
+  }
+}

@@ -1,0 +1,18 @@
+package io.refinery.service.stream.task;
+
+import java.util.List;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record for a target, the rejects or the shuffle.
+ *
+ * @param partition null where the key picks it
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every record.
+record Outgoing(
+    String topic,
+    @Nullable Integer partition,
+    byte @Nullable [] key,
+    byte @Nullable [] value,
+    List<Header> headers) {}

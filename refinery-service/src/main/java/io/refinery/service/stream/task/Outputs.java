@@ -1,0 +1,167 @@
+package io.refinery.service.stream.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.format.TargetWriter;
+import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.topic.Admission;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the records that one version writes. A row gets one for each of its targets, or none. */
+final class Outputs {
+  private static final String VERSION = "refinery.version";
+  private static final String STEP = "refinery.step";
+  private static final String COLUMN = "refinery.column";
+  private static final String REASON = "refinery.reason";
+  private static final String ORIGIN = "refinery.origin";
+  private static final String OMITTED = "refinery.omitted";
+  private static final Set<String> OF_A_REJECT =
+      Set.of(VERSION, STEP, COLUMN, REASON, ORIGIN, OMITTED);
+  private static final int USUAL_BYTES = 64 * 1024;
+
+  private final List<Sink> sinks = new ArrayList<>();
+  private final Header version;
+  private ByteSink bytes = new ByteSink(1024);
+
+  private record Sink(Admission topic, TargetWriter writer, boolean rekeyed) {}
+
+  Outputs(ReadyVersion ready, RecordFormats formats) {
+    List<Target> targets = ready.version().flow().targets();
+    for (int i = 0; i < targets.size(); i++) {
+      TargetWriter writer = formats.writer(ready.version(), i);
+      sinks.add(new Sink(ready.targets().get(i), writer, targets.get(i).key() != null));
+    }
+    version = header(VERSION, String.valueOf(ready.number()));
+  }
+
+  Fate ofRow(SourceRecord source, Row row, List<Delivery> deliveries, long now) {
+    if (sinks.isEmpty()) {
+      return Fate.FILTERED;
+    }
+    List<Outgoing> outputs = new ArrayList<>(deliveries.size());
+    for (Delivery delivery : deliveries) {
+      String fault = write(source, row, delivery, now, outputs);
+      if (fault != null) {
+        return Fate.rejected(Reject.TARGET, fault);
+      }
+    }
+    return new Fate.Refined(outputs);
+  }
+
+  /**
+   * A tombstone has no row to make a new key from, and its old key may be another row's new one.
+   */
+  Fate ofTombstone(SourceRecord source, long now) {
+    List<Outgoing> outputs = new ArrayList<>();
+    for (Sink sink : sinks) {
+      String fault =
+          sink.rekeyed
+              ? null
+              : add(sink, source, source.key(), null, headers(source), now, outputs);
+      if (fault != null) {
+        return Fate.rejected(Reject.TARGET, fault);
+      }
+    }
+    return outputs.isEmpty() ? Fate.FILTERED : new Fate.Refined(outputs);
+  }
+
+  /**
+   * The record for the rejects topic, without its contents if they do not fit. Null for a topic
+   * that would not even take that: the ledger has the reject either way.
+   */
+  static @Nullable Outgoing ofReject(Parcel parcel, Reject reject, Admission topic) {
+    SourceRecord source = parcel.source();
+    List<Header> notes = new ArrayList<>();
+    notes.add(header(STEP, reject.step()));
+    notes.add(header(COLUMN, Objects.requireNonNullElse(reject.column(), "")));
+    notes.add(header(REASON, reject.reason()));
+    notes.add(header(VERSION, String.valueOf(parcel.version())));
+    notes.add(header(ORIGIN, source.origin()));
+    List<Header> headers = new ArrayList<>(source.headers());
+    headers.removeIf(header -> OF_A_REJECT.contains(header.key()));
+    headers.addAll(notes);
+    int partition = topic.partitionFor(source.partition());
+    if (source.oversize() == 0 && topic.objection(source.key(), source.value(), headers) == null) {
+      return new Outgoing(topic.topic(), partition, source.key(), source.value(), headers);
+    }
+    notes.add(header(OMITTED, "true"));
+    byte[] key = source.origin().getBytes(UTF_8);
+    return topic.objection(key, null, notes) == null
+        ? new Outgoing(topic.topic(), partition, key, new byte[0], notes)
+        : null;
+  }
+
+  private @Nullable String write(
+      SourceRecord source, Row row, Delivery delivery, long now, List<Outgoing> outputs) {
+    Sink sink = sinks.get(delivery.target());
+    List<Header> headers = headers(source);
+    byte[] key = sink.rekeyed ? null : source.key();
+    Failure failure = null;
+    if (sink.rekeyed && delivery.key() != null) {
+      failure = sink.writer.key(delivery.key(), headers, emptySink());
+      key = bytes.toArray();
+    }
+    if (failure == null) {
+      failure = sink.writer.value(row, headers, emptySink());
+    }
+    return failure != null
+        ? failure.reason()
+        : add(sink, source, key, bytes.toArray(), headers, now, outputs);
+  }
+
+  private static @Nullable String add(
+      Sink sink,
+      SourceRecord source,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers,
+      long now,
+      List<Outgoing> outputs) {
+    Admission topic = sink.topic;
+    if (source.timestamp() >= 0 && !topic.takesTimestamp(source.timestamp(), now)) {
+      return "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"
+          .formatted(Instant.ofEpochMilli(source.timestamp()), topic.topic());
+    }
+    Integer partition = sink.rekeyed && key != null ? null : topic.partitionFor(source.partition());
+    outputs.add(new Outgoing(topic.topic(), partition, key, value, headers));
+    return topic.objection(key, value, headers);
+  }
+
+  private List<Header> headers(SourceRecord source) {
+    List<Header> headers = new ArrayList<>(source.headers().size() + 1);
+    for (Header header : source.headers()) {
+      if (!header.key().equals(VERSION)) {
+        headers.add(header);
+      }
+    }
+    headers.add(version);
+    return headers;
+  }
+
+  /** One huge row must not leave every task holding a huge buffer. */
+  private ByteSink emptySink() {
+    if (bytes.size() > USUAL_BYTES) {
+      bytes = new ByteSink(1024);
+    }
+    bytes.clear();
+    return bytes;
+  }
+
+  private static Header header(String name, String value) {
+    return new RecordHeader(name, value.getBytes(UTF_8));
+  }
+}

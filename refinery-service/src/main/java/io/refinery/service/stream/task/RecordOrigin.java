@@ -1,0 +1,69 @@
+package io.refinery.service.stream.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.value.Failure;
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.format.SourceReader;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.time.Instant;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** What expressions see of a source record beside its value. */
+final class RecordOrigin implements Origin {
+  private final SourceRecord record;
+  private final SourceReader reader;
+  private @Nullable Failure keyFault;
+  private @Nullable Outage outage;
+
+  RecordOrigin(SourceRecord record, SourceReader reader) {
+    this.record = record;
+    this.reader = reader;
+  }
+
+  @Override
+  public long row() {
+    return record.row();
+  }
+
+  /** A step would take any trouble for a fault of its row, so it is kept for {@link #keyFault}. */
+  @Override
+  public @Nullable Object key() {
+    try {
+      Object key = record.key() == null ? null : reader.key(record.key(), record.headers());
+      if (!(key instanceof Failure failure)) {
+        return key;
+      }
+      keyFault = failure;
+    } catch (Outage away) {
+      outage = away;
+    }
+    return null;
+  }
+
+  @Override
+  public @Nullable Instant time() {
+    return record.timestamp() < 0 ? null : Instant.ofEpochMilli(record.timestamp());
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    byte[] last = null;
+    for (Header header : record.headers()) {
+      if (header.key().equals(name)) {
+        last = header.value();
+      }
+    }
+    return last == null ? null : new String(last, UTF_8);
+  }
+
+  /** Why a key that the flow asked for could not be read. Throws if that was an outage. */
+  @Nullable Failure keyFault() {
+    if (outage != null) {
+      throw outage;
+    }
+    return keyFault;
+  }
+}

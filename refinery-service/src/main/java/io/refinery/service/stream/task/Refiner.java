@@ -1,0 +1,205 @@
+package io.refinery.service.stream.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.Limits;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Fates;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.Stage;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowCodec;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Failure;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.format.SourceReader;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one version's plan for one task. It only works out what becomes of each row, so that a
+ * record which meets an outage or fails the flow halfway leaves no trace.
+ */
+final class Refiner {
+  private static final int NOTE_LENGTH = 2_000;
+
+  private final ReadyVersion ready;
+  private final SourceReader reader;
+  private final Outputs outputs;
+  private final Clock clock;
+  private final RowCodec codec = new RowCodec();
+  private final Map<Integer, KeyedStep> keyedSteps;
+
+  Refiner(ReadyVersion ready, RecordFormats formats, Clock clock) {
+    this.ready = ready;
+    this.clock = clock;
+    reader = formats.reader(ready.version());
+    outputs = new Outputs(ready, formats);
+    keyedSteps = KeyedStep.byStage(ready.plan());
+  }
+
+  ReadyVersion ready() {
+    return ready;
+  }
+
+  Collection<KeyedStep> keyedSteps() {
+    return keyedSteps.values();
+  }
+
+  KeyedStep stepOf(Fate.Waiting waiting) {
+    return requireNonNull(keyedSteps.get(waiting.stage()));
+  }
+
+  /** Takes a source record as far as it can go without state. */
+  Run start(SourceRecord source) {
+    Run run = new Run(source, true);
+    if (source.oversize() > 0) {
+      run.unreadable(
+          "the record has %d bytes, and the limit is %d"
+              .formatted(source.oversize(), Limits.TOPIC_RECORD_BYTES));
+    } else if (source.value() == null) {
+      run.fates.add(outputs.ofTombstone(source, clock.millis()));
+    } else if (run.read(source.value()) instanceof Fields fields) {
+      ready.plan().run(new Row(fields, run.origin), run);
+    }
+    return run.finish();
+  }
+
+  /** Takes a row through the keyed step at which it waits, and as far on as it can go. */
+  Run resume(SourceRecord source, Fate.Waiting waiting, KeyStates states) {
+    Run run = new Run(source, waiting.alone());
+    Reading input = waiting.hasInput() ? run.read(requireNonNull(source.value())) : null;
+    if (!(input instanceof Reading.Unreadable)) {
+      Row row = codec.read(new ByteSource(waiting.changes()), (Fields) input, run.origin);
+      KeyedStep step = stepOf(waiting);
+      KeyStates.Visit visit = states.visit(step, waiting.key(), row);
+      run.visit = visit;
+      ready.plan().resume(row, step.stage(), visit, run);
+    }
+    return run.finish();
+  }
+
+  /** What became of one record, or of one shuffled row. */
+  final class Run implements Fates {
+    private final SourceRecord source;
+    private final RecordOrigin origin;
+    private final boolean wasAlone;
+    private final List<Fate> fates = new ArrayList<>(1);
+    private KeyStates.@Nullable Visit visit;
+    private @Nullable Reject failure;
+
+    private Run(SourceRecord source, boolean wasAlone) {
+      this.source = source;
+      this.wasAlone = wasAlone;
+      origin = new RecordOrigin(source, reader);
+    }
+
+    int version() {
+      return ready.number();
+    }
+
+    /** One for each row, in order; never none. A row that fails the flow is here as a reject. */
+    List<Fate> fates() {
+      return fates;
+    }
+
+    /** Why a step with {@code on_error: fail} stops the flow, if one does. */
+    @Nullable String failure() {
+      if (failure == null) {
+        return null;
+      }
+      String column = failure.column() == null ? "" : ", column \"" + failure.column() + "\"";
+      return "step \"%s\"%s failed on the record %s: %s"
+          .formatted(failure.step(), column, source.origin(), failure.reason());
+    }
+
+    Run withFailureAsReject() {
+      failure = null;
+      return this;
+    }
+
+    void keepState() {
+      if (visit != null) {
+        visit.keep();
+      }
+    }
+
+    @Override
+    public void refined(Row row, List<Delivery> deliveries) {
+      fates.add(outputs.ofRow(source, row, deliveries, clock.millis()));
+    }
+
+    @Override
+    public void filtered(Row row) {
+      fates.add(Fate.FILTERED);
+    }
+
+    @Override
+    public void rejected(Row row, Reject reject) {
+      fates.add(new Fate.Rejected(reject));
+    }
+
+    @Override
+    public void failed(Row row, Reject reject) {
+      failure = failure == null ? shortened(reject) : failure;
+      rejected(row, reject);
+    }
+
+    @Override
+    public void keyed(Row row, Stage stage, byte[] key) {
+      ByteSink changes = new ByteSink(128);
+      codec.writeChanges(row, changes);
+      fates.add(
+          new Fate.Waiting(stage.index(), key, changes.toArray(), row.fields() != null, wasAlone));
+    }
+
+    private Reading read(byte[] value) {
+      Reading reading = reader.value(value, source.headers());
+      if (reading instanceof Reading.Unreadable unreadable) {
+        unreadable(unreadable.reason());
+      }
+      return reading;
+    }
+
+    private void unreadable(String reason) {
+      fates.add(Fate.rejected(Reject.SOURCE, reason));
+    }
+
+    private Run finish() {
+      Failure keyFault = origin.keyFault();
+      if (keyFault != null) {
+        fates.clear();
+        visit = null;
+        failure = null;
+        unreadable("the key cannot be read: " + keyFault.reason());
+      }
+      for (int i = 0; i < fates.size(); i++) {
+        if (fates.get(i) instanceof Fate.Rejected rejected) {
+          fates.set(i, new Fate.Rejected(shortened(rejected.reject())));
+        } else if (fates.size() > 1 && fates.get(i) instanceof Fate.Waiting row) {
+          fates.set(
+              i, new Fate.Waiting(row.stage(), row.key(), row.changes(), row.hasInput(), false));
+        }
+      }
+      return this;
+    }
+  }
+
+  /** A reason or a column's name can be as long as the record, which must still fit beside it. */
+  private static Reject shortened(Reject reject) {
+    String column = reject.column() == null ? null : shortened(reject.column());
+    return new Reject(shortened(reject.step()), column, shortened(reject.reason()));
+  }
+
+  private static String shortened(String text) {
+    return text.length() > NOTE_LENGTH ? text.substring(0, NOTE_LENGTH) + "…" : text;
+  }
+}

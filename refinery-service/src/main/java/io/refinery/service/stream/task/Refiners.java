@@ -1,0 +1,74 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the version for each of a task's records and rows. */
+final class Refiners {
+  private final Supervision supervision;
+  private final RecordFormats formats;
+  private final Clock clock;
+  private @Nullable Refiner newest;
+  private @Nullable Refiner older;
+
+  Refiners(Supervision supervision, RecordFormats formats, Clock clock) {
+    this.supervision = supervision;
+    this.formats = formats;
+    this.clock = clock;
+  }
+
+  Refiner newest() {
+    newest = forVersion(supervision.newest(), newest);
+    return newest;
+  }
+
+  /** Runs a source record, under a version no older than the one its partition has reached. */
+  Refiner.Run start(SourceRecord record, int reached) {
+    Refiner refiner = newest();
+    if (refiner.ready().number() < reached) {
+      throw new Outage(
+          "version " + reached + " has not reached this instance yet",
+          () -> supervision.newest().number() >= reached);
+    }
+    return refiner.start(record);
+  }
+
+  /** Runs a shuffled row under the version that it started with. */
+  Refiner.Run resume(Parcel parcel, KeyStates states) {
+    Fate.Waiting waiting = (Fate.Waiting) parcel.fate();
+    Refiner current = newest();
+    if (parcel.version() == current.ready().number()) {
+      older = null;
+      return current.resume(parcel.source(), waiting, states);
+    }
+    Refiner own = forVersion(supervision.version(parcel.version()), older);
+    older = own;
+    Refiner.Run run = own.resume(parcel.source(), waiting, states);
+    if (run.failure() == null || parcel.version() > current.ready().number()) {
+      return run;
+    }
+    // Only a newer version can mend a failure, so the record starts again under that, provided it
+    // comes straight back to the same key's state. If not, the failure stands as a reject.
+    if (waiting.alone()) {
+      List<Fate> again = current.start(parcel.source()).fates();
+      if (again.size() == 1
+          && again.get(0) instanceof Fate.Waiting anew
+          && Arrays.equals(anew.key(), waiting.key())
+          && current.stepOf(anew).stateId().equals(own.stepOf(waiting).stateId())) {
+        return current.resume(parcel.source(), anew, states);
+      }
+    }
+    return run.withFailureAsReject();
+  }
+
+  private Refiner forVersion(ReadyVersion ready, @Nullable Refiner last) {
+    @SuppressWarnings("ReferenceEquality") // Each change makes a new one, and this runs per record.
+    boolean unchanged = last != null && last.ready() == ready;
+    return last != null && unchanged ? last : new Refiner(ready, formats, clock);
+  }
+}

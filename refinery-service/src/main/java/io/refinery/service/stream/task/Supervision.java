@@ -1,0 +1,22 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.service.stream.format.Outage;
+import org.jspecify.annotations.Nullable;
+
+/** What a flow's tasks ask of, and tell, the thread that looks after the flow. Nothing blocks. */
+public interface Supervision {
+  /** The version for the next source record. */
+  ReadyVersion newest();
+
+  /** The version that a shuffled row started under. Throws an {@link Outage} until it is ready. */
+  ReadyVersion version(int number);
+
+  /** A number that changes each time that held records are worth another try. */
+  long attempt();
+
+  /** A record cannot go on: because of this outage, or else because a step has failed the flow. */
+  void blocked(long attempt, @Nullable Outage outage);
+
+  /** A time by the clock such that all that was in the source then has come to its end. */
+  long caughtUpTo();
+}

@@ -1,0 +1,57 @@
+package io.refinery.service.stream.topic;
+
+import java.util.List;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topic's conditions for a record. One that the broker refuses ends the whole transaction, so
+ * each record is held to them first.
+ */
+public record Admission(
+    String topic,
+    int partitions,
+    boolean compacted,
+    long maxBytes,
+    long maxMillisBehind,
+    long maxMillisAhead) {
+
+  private static final int BATCH_AND_RECORD_OVERHEAD = 128;
+  private static final int HEADER_OVERHEAD = 10;
+
+  /** The most that a record takes in a batch of its own, even if compression makes it longer. */
+  public static long sizeOf(byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
+    long size = BATCH_AND_RECORD_OVERHEAD + length(key) + length(value);
+    for (Header header : headers) {
+      size += HEADER_OVERHEAD + Utils.utf8Length(header.key()) + length(header.value());
+    }
+    return size + size / 2048;
+  }
+
+  /** Why the topic would refuse this record, if it would. */
+  public @Nullable String objection(
+      byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
+    if (key == null && compacted) {
+      return "the record has no key, which the compacted topic " + topic + " needs";
+    }
+    long size = sizeOf(key, value, headers);
+    return size <= maxBytes
+        ? null
+        : "the record would take %d bytes, and %s takes %d (max.message.bytes)"
+            .formatted(size, topic, maxBytes);
+  }
+
+  public boolean takesTimestamp(long timestamp, long now) {
+    return timestamp - now <= maxMillisAhead && now - timestamp <= maxMillisBehind;
+  }
+
+  /** The source's partition where the topic has it. Either way, its records stay together. */
+  public int partitionFor(int sourcePartition) {
+    return sourcePartition % partitions;
+  }
+
+  private static long length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}

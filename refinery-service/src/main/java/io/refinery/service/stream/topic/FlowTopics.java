@@ -1,0 +1,63 @@
+package io.refinery.service.stream.topic;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.Topics;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** The names of what one flow keeps in Kafka. A flow published again after deletion starts anew. */
+public record FlowTopics(String flow, String incarnation) {
+  public static final String LEDGER_STORE = "ledger";
+  public static final String STATE_STORE = "state";
+
+  /** What Refinery's own topics take: a source record of the largest size, and notes about it. */
+  public static final int RECORD_BYTES = Limits.TOPIC_RECORD_BYTES + 2 * 1024 * 1024;
+
+  /** The id of the Kafka Streams application, and so of its consumer group. */
+  public String application() {
+    return Topics.PREFIX + "stream." + flow + "." + incarnation;
+  }
+
+  public String shuffle() {
+    return application() + "-shuffle";
+  }
+
+  public String commands() {
+    return application() + "-commands";
+  }
+
+  public String ledger() {
+    return changelog(LEDGER_STORE);
+  }
+
+  public String rejects() {
+    return Topics.rejects(flow);
+  }
+
+  /** The topics that end with the flow. They have one partition for each task. */
+  public List<String> internal() {
+    return List.of(shuffle(), commands(), ledger(), changelog(STATE_STORE));
+  }
+
+  /** The settings of an internal topic. Nothing in one expires by age. */
+  public Map<String, String> settingsOf(String topic) {
+    boolean isLog = topic.equals(shuffle()) || topic.equals(commands());
+    return Map.of(
+        TopicConfig.CLEANUP_POLICY_CONFIG,
+        isLog ? TopicConfig.CLEANUP_POLICY_DELETE : TopicConfig.CLEANUP_POLICY_COMPACT,
+        TopicConfig.RETENTION_MS_CONFIG,
+        "-1",
+        TopicConfig.RETENTION_BYTES_CONFIG,
+        "-1",
+        // The newest segment is neither compacted nor removed, and a restart reads all of it.
+        TopicConfig.SEGMENT_BYTES_CONFIG,
+        String.valueOf(32 * 1024 * 1024),
+        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+        String.valueOf(RECORD_BYTES));
+  }
+
+  private String changelog(String store) {
+    return application() + "-" + store + "-changelog";
+  }
+}

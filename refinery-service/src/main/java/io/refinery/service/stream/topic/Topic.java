@@ -1,0 +1,63 @@
+package io.refinery.service.stream.topic;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+
+/**
+ * A topic as the cluster has it.
+ *
+ * @param id differs for a topic that was deleted and made again
+ * @param settings those that a topic made in its image inherits
+ */
+public record Topic(String name, String id, int partitions, Map<String, String> settings) {
+  static final List<String> INHERITED =
+      List.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.RETENTION_MS_CONFIG,
+          TopicConfig.RETENTION_BYTES_CONFIG,
+          TopicConfig.DELETE_RETENTION_MS_CONFIG,
+          TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
+          TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+          TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG,
+          TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG);
+
+  public List<TopicPartition> allPartitions() {
+    return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
+  }
+
+  /** The settings for the rejects of this source: kept as long, but never compacted. */
+  public Map<String, String> settingsForRejects() {
+    Map<String, String> rejects = new HashMap<>(settings);
+    if (!hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE)) {
+      rejects.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+      rejects.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+    }
+    rejects.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+    rejects.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(FlowTopics.RECORD_BYTES));
+    return rejects;
+  }
+
+  /** What the broker will take into this topic. */
+  public Admission admission() {
+    return new Admission(
+        name,
+        partitions,
+        hasPolicy(TopicConfig.CLEANUP_POLICY_COMPACT),
+        Math.min(number(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), FlowTopics.RECORD_BYTES),
+        number(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG),
+        number(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
+  }
+
+  private boolean hasPolicy(String policy) {
+    return settings.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "").contains(policy);
+  }
+
+  private long number(String setting) {
+    String value = settings.get(setting);
+    return value == null ? Long.MAX_VALUE : Long.parseLong(value);
+  }
+}
