@@ -131,8 +131,7 @@ final class Versions {
     try {
       return Plan.compile(version.flow(), Heading.UNKNOWN, Environment.stream(once));
     } catch (Refusal refusal) {
-      throw new Lacking(
-          "version " + version.number() + " cannot run: " + refusal.getMessage());
+      throw new Lacking("version " + version.number() + " cannot run: " + refusal.getMessage());
     }
   }
 
