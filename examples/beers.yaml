@@ -1,6 +1,6 @@
-# Cleans a table of 2,410 US craft beers. The table is not kept here: it is
-# datasets/beers/dirty.csv of the Raha project (https://github.com/BigDaMa/raha), whose clean.csv
-# has the values that this flow gives.
+# Cleans a table of 2,410 US craft beers. The table is not kept here: it is beers/dirty.csv of the
+# data sets of Mohammad Mahdavi and others, "Raha: A Configuration-Free Error Detection System",
+# SIGMOD 2019 (BigDaMa/raha on GitHub, Apache-2.0). The result has the values of their clean.csv.
 #
 #   ./refinery run examples/beers.yaml --input dirty.csv --output beers.csv
 name: beers
