@@ -181,6 +181,15 @@ class CellStepsTest {
         .startsWith("one row would become 100001 rows");
   }
 
+  @Test
+  void nestsNoDeeperThanARecordCanBeRead() {
+    int most = Limits.NESTING - 2;
+    String deepest = row("[".repeat(most) + "]".repeat(most));
+    String nested = Trial.run(steps("nest, into: v"), deepest).output.get(0);
+    assertThat(Trial.run(steps("nest, into: v"), nested).reasons())
+        .containsExactly("the record would be nested more than 100 levels deep");
+  }
+
   private static String steps(String step) {
     return "- {op: " + step + ", column: v}";
   }

@@ -1,5 +1,8 @@
 package io.refinery.engine.steps.structure;
 
+import java.util.Collection;
+import io.refinery.contracts.Limits;
+
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
@@ -77,11 +80,28 @@ record Nest(
     return row -> {
       if (verdict == Outcome.KEEP) {
         Object value = to == Container.LIST ? list(row, positions) : object(row, positions);
+        // The record around it is a level too.
+        if (depth(value) >= Limits.NESTING) {
+          return new Outcome.Rejected(
+              null, "the record would be nested more than " + Limits.NESTING + " levels deep");
+        }
         row.reshape(nested);
         row.set(place, value);
       }
       return verdict;
     };
+  }
+
+  private static int depth(@Nullable Object value) {
+    Object inside = value instanceof Map<?, ?> object ? object.values() : value;
+    if (!(inside instanceof Collection<?> items)) {
+      return 0;
+    }
+    int deepest = 0;
+    for (Object item : items) {
+      deepest = Math.max(deepest, depth(item));
+    }
+    return deepest + 1;
   }
 
   private static Object list(Row row, int[] positions) {

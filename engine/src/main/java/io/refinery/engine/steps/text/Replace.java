@@ -86,22 +86,23 @@ record Replace(
       return text -> wanted.equals(ignoreCase ? Text.fold(text) : text) ? with : text;
     }
     Search search = Search.forText(find, ignoreCase);
-    return text -> replace(text, search.in(text, Integer.MAX_VALUE));
+    return text -> replace(text, search);
   }
 
-  private Object replace(String text, List<Search.Place> places) {
-    if (places.isEmpty()) {
+  private Object replace(String text, Search search) {
+    StringBuilder out = new StringBuilder();
+    int[] copied = {0};
+    search.in(
+        text,
+        place -> {
+          out.append(text, copied[0], place.start()).append(with);
+          copied[0] = place.end();
+          return out.length() <= Limits.TEXT_LENGTH;
+        });
+    if (copied[0] == 0) {
       return text;
     }
-    StringBuilder out = new StringBuilder();
-    int copied = 0;
-    for (Search.Place place : places) {
-      out.append(text, copied, place.start()).append(with);
-      copied = place.end();
-      if (out.length() + text.length() - copied > Limits.TEXT_LENGTH) {
-        return Characters.TOO_LONG;
-      }
-    }
-    return out.append(text, copied, text.length()).toString();
+    out.append(text, copied[0], text.length());
+    return out.length() > Limits.TEXT_LENGTH ? Characters.TOO_LONG : out.toString();
   }
 }

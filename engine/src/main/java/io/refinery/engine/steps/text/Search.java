@@ -1,11 +1,12 @@
 package io.refinery.engine.steps.text;
 
+import io.refinery.engine.value.Characters;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import io.refinery.engine.value.Regex;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import io.refinery.engine.value.Characters;
-import io.refinery.engine.value.Regex;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Finds the places where a text holds something. They are never empty and never overlap. */
@@ -13,8 +14,8 @@ import java.util.function.IntPredicate;
 interface Search {
   record Place(int start, int end) {}
 
-  /** The first so many places. */
-  List<Place> in(String text, int most);
+  /** Shows each place in turn, for as long as the visitor answers true. */
+  void in(String text, Predicate<Place> visitor);
 
   /** Plain text, as whole characters: not the e of an é, nor one person of a family emoji. */
   static Search forText(String wanted, boolean ignoreCase) {
@@ -22,37 +23,35 @@ interface Search {
     boolean partial = Characters.count("a" + wanted) == Characters.count(wanted);
     Pattern anyCase =
         ignoreCase ? Pattern.compile(Pattern.quote(wanted), Pattern.CASE_INSENSITIVE) : null;
-    return (text, most) -> {
-      IntPredicate cuts = partial ? at -> true : Characters.cutsOf(text);
+    return (text, visitor) -> {
       Matcher match = anyCase == null ? null : anyCase.matcher(text);
-      List<Place> places = new ArrayList<>();
-      for (int from = 0; places.size() < most; ) {
-        int start =
-            match == null ? text.indexOf(wanted, from) : match.find(from) ? match.start() : -1;
-        if (start < 0) {
-          break;
+      Place place = next(text, wanted, match, 0);
+      IntPredicate cuts = partial || place == null ? at -> true : Characters.cutsOf(text);
+      while (place != null) {
+        boolean whole = cuts.test(place.start) && cuts.test(place.end);
+        if (whole && !visitor.test(place)) {
+          return;
         }
-        int end = match == null ? start + wanted.length() : match.end();
-        boolean whole = cuts.test(start) && cuts.test(end);
-        if (whole) {
-          places.add(new Place(start, end));
-        }
-        from = whole ? end : text.offsetByCodePoints(start, 1);
+        place = next(text, wanted, match, whole ? place.end : text.offsetByCodePoints(place.start, 1));
       }
-      return places;
     };
   }
 
   static Search forPattern(Regex pattern) {
-    return (text, most) -> {
-      List<Place> places = new ArrayList<>();
-      for (Matcher match = pattern.pattern().matcher(text);
-          places.size() < most && match.find(); ) {
-        if (match.end() > match.start()) {
-          places.add(new Place(match.start(), match.end()));
+    return (text, visitor) -> {
+      for (Matcher match = pattern.pattern().matcher(text); match.find(); ) {
+        if (match.end() > match.start() && !visitor.test(new Place(match.start(), match.end()))) {
+          return;
         }
       }
-      return places;
     };
+  }
+
+  private static @Nullable Place next(String text, String wanted, @Nullable Matcher anyCase, int from) {
+    if (anyCase != null) {
+      return anyCase.find(from) ? new Place(anyCase.start(), anyCase.end()) : null;
+    }
+    int start = text.indexOf(wanted, from);
+    return start < 0 ? null : new Place(start, start + wanted.length());
   }
 }

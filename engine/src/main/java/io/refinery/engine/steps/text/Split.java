@@ -1,5 +1,7 @@
 package io.refinery.engine.steps.text;
 
+import java.util.Collection;
+
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
@@ -16,7 +18,9 @@ import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Regex;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -103,18 +107,29 @@ record Split(
   }
 
   private List<String> parts(String text, @Nullable Search search, int mostCuts) {
-    List<Search.Place> cuts =
-        search == null
-            ? positions(text)
-            : search.in(text, from == End.END ? Integer.MAX_VALUE : mostCuts);
     List<String> parts = new ArrayList<>();
     int start = 0;
-    for (Search.Place cut : cuts.subList(Math.max(0, cuts.size() - mostCuts), cuts.size())) {
+    for (Search.Place cut : search == null ? positions(text) : separators(text, search, mostCuts)) {
       parts.add(text.substring(start, cut.start()));
       start = cut.end();
     }
     parts.add(text.substring(start));
     return Collections.unmodifiableList(parts);
+  }
+
+  /** The first so many, or from the end the last. */
+  private Collection<Search.Place> separators(String text, Search search, int most) {
+    Deque<Search.Place> cuts = new ArrayDeque<>();
+    search.in(
+        text,
+        place -> {
+          cuts.add(place);
+          if (cuts.size() > most) {
+            cuts.remove();
+          }
+          return from == End.END || cuts.size() < most;
+        });
+    return cuts;
   }
 
   private List<Search.Place> positions(String text) {
