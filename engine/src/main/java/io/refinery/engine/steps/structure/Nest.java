@@ -1,8 +1,6 @@
 package io.refinery.engine.steps.structure;
 
-import java.util.Collection;
 import io.refinery.contracts.Limits;
-
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
@@ -19,6 +17,7 @@ import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

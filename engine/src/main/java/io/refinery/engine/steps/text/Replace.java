@@ -16,7 +16,6 @@ import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Regex;
 import io.refinery.engine.value.Text;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Step(

@@ -1,13 +1,12 @@
 package io.refinery.engine.steps.text;
 
-import io.refinery.engine.value.Characters;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import io.refinery.engine.value.Regex;
-
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import io.refinery.engine.value.Characters;
+import io.refinery.engine.value.Regex;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the places where a text holds something. They are never empty and never overlap. */
 @FunctionalInterface
@@ -32,7 +31,8 @@ interface Search {
         if (whole && !visitor.test(place)) {
           return;
         }
-        place = next(text, wanted, match, whole ? place.end : text.offsetByCodePoints(place.start, 1));
+        place =
+            next(text, wanted, match, whole ? place.end : text.offsetByCodePoints(place.start, 1));
       }
     };
   }
@@ -47,7 +47,8 @@ interface Search {
     };
   }
 
-  private static @Nullable Place next(String text, String wanted, @Nullable Matcher anyCase, int from) {
+  private static @Nullable Place next(
+      String text, String wanted, @Nullable Matcher anyCase, int from) {
     if (anyCase != null) {
       return anyCase.find(from) ? new Place(anyCase.start(), anyCase.end()) : null;
     }

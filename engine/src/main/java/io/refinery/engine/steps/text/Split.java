@@ -1,7 +1,5 @@
 package io.refinery.engine.steps.text;
 
-import java.util.Collection;
-
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
@@ -20,8 +18,9 @@ import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Regex;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
