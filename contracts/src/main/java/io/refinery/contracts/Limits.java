@@ -56,5 +56,11 @@ public final class Limits {
   public static final String UPLOAD_TOO_LARGE =
       "the upload is larger than the limit of 1 GiB; load a part of it, then add the rest";
 
+  /** The values in one Avro record, where a few bytes can stand for any number of nulls. */
+  public static final int AVRO_VALUES = 1_000_000;
+
+  /** The versions up to which a running flow adds to the schema of its target. */
+  public static final int SCHEMA_VERSIONS = 500;
+
   private Limits() {}
 }

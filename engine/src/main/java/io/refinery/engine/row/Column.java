@@ -9,22 +9,39 @@ import org.jspecify.annotations.Nullable;
  * @param meaning a meaning that the user forced
  * @param stray in a column that is text only because a minority of its values are not numbers, one
  *     of those values
+ * @param carries the field of a typed source that the column still is, so that a typed target can
+ *     give it the very same type
  */
 public record Column(
     String name,
     Type type,
     @Nullable String meaning,
     @Nullable String description,
-    @Nullable String stray) {
+    @Nullable String stray,
+    @Nullable String carries) {
 
   public Column(String name, Type type) {
     this(name, type, null, null, null);
   }
 
-  public Column withName(String newName) {
-    return new Column(newName, type, meaning, description, stray);
+  public Column(
+      String name,
+      Type type,
+      @Nullable String meaning,
+      @Nullable String description,
+      @Nullable String stray) {
+    this(name, type, meaning, description, stray, null);
   }
 
+  public Column carrying(String field) {
+    return new Column(name, type, meaning, description, stray, field);
+  }
+
+  public Column withName(String newName) {
+    return new Column(newName, type, meaning, description, stray, carries);
+  }
+
+  /** This column as a step writes it. */
   public Column withType(Type newType) {
     return new Column(name, newType, meaning, description, newType == type ? stray : null);
   }
@@ -41,6 +58,7 @@ public record Column(
         type,
         newMeaning == null ? meaning : newMeaning,
         newDescription == null ? description : newDescription,
-        stray);
+        stray,
+        carries);
   }
 }

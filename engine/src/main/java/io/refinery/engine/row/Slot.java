@@ -1,5 +1,6 @@
 package io.refinery.engine.row;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One column, in rows of any shape. A row that lacks it reads as null. */
@@ -34,16 +35,22 @@ public final class Slot {
     return position == Shape.ABSENT ? null : row.text(position);
   }
 
-  /** The value before any type was inferred for it: its spelling, if it came from bare text. */
+  /**
+   * The value before any type was inferred for it: its spelling, if it came from bare text or is a
+   * timestamp that its input gave no zone.
+   */
   public @Nullable Object uninferred(Row row) {
     int position = position(row);
     if (position == Shape.ABSENT) {
       return null;
     }
     Fields fields = row.fields();
-    return fields != null && fields.isText() && row.untouchedField(position) != Shape.ABSENT
-        ? row.text(position)
-        : row.get(position);
+    Object value = row.get(position);
+    boolean spelt =
+        (fields != null && fields.isText())
+            ? row.untouchedField(position) != Shape.ABSENT
+            : value instanceof Instant && row.spelling(position) != null;
+    return spelt ? row.text(position) : value;
   }
 
   /** Sets the value, adding the column at the end of a row that lacks it. */

@@ -55,6 +55,11 @@ public final class ByteSink {
     return Arrays.copyOf(bytes, size);
   }
 
+  /** Takes back what was put after the first so many bytes. */
+  public void truncate(int kept) {
+    size = kept;
+  }
+
   public void clear() {
     size = 0;
   }

@@ -1,0 +1,118 @@
+package io.refinery.connectors.avro;
+
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Text;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+
+/** Column names as Avro's field names, which hold only ASCII letters, digits and underscores. */
+final class AvroNames {
+  /** The property in which a field keeps the name that Avro could not hold. */
+  static final String ORIGINAL = "refinery.name";
+
+  private AvroNames() {}
+
+  static String column(Schema.Field field) {
+    return Objects.requireNonNullElse(field.getProp(ORIGINAL), field.name());
+  }
+
+  /** A record's column names. Should a schema claim one twice, its field names stand. */
+  static List<String> columns(Schema record) {
+    List<String> names = new ArrayList<>(record.getFields().size());
+    boolean renamed = false;
+    for (Schema.Field field : record.getFields()) {
+      names.add(column(field));
+      renamed |= field.getProp(ORIGINAL) != null;
+    }
+    return renamed && new HashSet<>(names).size() < names.size()
+        ? record.getFields().stream().map(Schema.Field::name).toList()
+        : names;
+  }
+
+  static String legal(String name) {
+    StringBuilder legal = new StringBuilder();
+    Normalizer.normalize(name, Normalizer.Form.NFD)
+        .codePoints()
+        .filter(c -> Character.getType(c) != Character.NON_SPACING_MARK)
+        .mapToObj(AvroNames::spell)
+        .forEach(legal::append);
+    return legal.isEmpty() || Character.isDigit(legal.charAt(0)) ? "_" + legal : legal.toString();
+  }
+
+  /** A legal name that is not among those taken, which it joins. */
+  static String claim(String name, Set<String> taken) {
+    String legal = legal(name);
+    String free = legal;
+    for (int repeat = 2; !taken.add(free); repeat++) {
+      free = legal + "_" + repeat;
+    }
+    return free;
+  }
+
+  /**
+   * For each field, the position among the columns of the one that it holds, or {@link
+   * Shape#ABSENT}. Exact names pair up first, then those that differ in case or were made legal.
+   */
+  static int[] match(Schema record, List<String> columns) {
+    int[] positions = new int[record.getFields().size()];
+    Arrays.fill(positions, Shape.ABSENT);
+    Map<String, Integer> unpaired = new LinkedHashMap<>();
+    columns.forEach(name -> unpaired.put(name, unpaired.size()));
+    for (Schema.Field field : record.getFields()) {
+      Integer exact = unpaired.remove(column(field));
+      positions[field.pos()] = exact == null ? Shape.ABSENT : exact;
+    }
+    if (!unpaired.isEmpty()) {
+      matchLoosely(record, unpaired, positions);
+    }
+    return positions;
+  }
+
+  private static void matchLoosely(Schema record, Map<String, Integer> unpaired, int[] positions) {
+    Map<String, Integer> free = new HashMap<>();
+    for (Schema.Field field : record.getFields()) {
+      if (positions[field.pos()] == Shape.ABSENT) {
+        free.putIfAbsent(Text.fold(column(field)), field.pos());
+        field.aliases().forEach(alias -> free.putIfAbsent(Text.fold(alias), field.pos()));
+      }
+    }
+    unpaired.forEach(
+        (name, position) -> {
+          Integer field = free.getOrDefault(Text.fold(name), free.get(Text.fold(legal(name))));
+          if (field != null && positions[field] == Shape.ABSENT) {
+            positions[field] = position;
+          }
+        });
+  }
+
+  /** The columns that {@link #match} paired with no field. */
+  static List<String> unmatched(int[] positions, List<String> columns) {
+    boolean[] paired = new boolean[columns.size()];
+    for (int position : positions) {
+      if (position != Shape.ABSENT) {
+        paired[position] = true;
+      }
+    }
+    return IntStream.range(0, paired.length)
+        .filter(position -> !paired[position])
+        .mapToObj(columns::get)
+        .toList();
+  }
+
+  private static String spell(int c) {
+    if (!Character.isLetterOrDigit(c)) {
+      return "_";
+    }
+    return c < 0x80 ? Character.toString(c) : "u%04x".formatted(c);
+  }
+}

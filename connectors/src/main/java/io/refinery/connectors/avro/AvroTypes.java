@@ -1,0 +1,111 @@
+package io.refinery.connectors.avro;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+
+/** Avro's types in Refinery's terms. */
+public final class AvroTypes {
+  /** The property in which a field keeps its column's meaning. */
+  static final String MEANING = "refinery.meaning";
+
+  private AvroTypes() {}
+
+  /** Parses as registries do: a default that does not fit its field is no reason to refuse. */
+  public static Schema.Parser parser() {
+    return new Schema.Parser().setValidateDefaults(false);
+  }
+
+  /** The columns that records of any of these schemas have, in order of first appearance. */
+  public static Heading heading(Collection<Schema> schemas) {
+    Map<String, Column> columns = new LinkedHashMap<>();
+    for (Schema record : schemas.stream().flatMap(each -> records(each).stream()).toList()) {
+      List<String> names = AvroNames.columns(record);
+      for (Schema.Field field : record.getFields()) {
+        String name = names.get(field.pos());
+        columns.merge(
+            name,
+            new Column(name, type(field.schema()))
+                .describedAs(field.getProp(MEANING), field.doc())
+                .carrying(name),
+            (first, other) -> first.withType(first.type().or(other.type())).carrying(name));
+      }
+    }
+    return new Heading(List.copyOf(columns.values()), Heading.Extent.NAMED);
+  }
+
+  /** The schemas with which these rows were written. */
+  public static Set<Schema> writersOf(List<Row> rows) {
+    Set<Schema> schemas = new LinkedHashSet<>();
+    for (Row row : rows) {
+      if (row.fields() instanceof AvroFields fields) {
+        schemas.add(fields.schema());
+      }
+    }
+    return schemas;
+  }
+
+  /** A type as messages and listings name it, such as {@code decimal(10, 2) or null}. */
+  public static String describe(Schema schema) {
+    if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
+      return "decimal(" + decimal.getPrecision() + ", " + decimal.getScale() + ")";
+    } else if (schema.getLogicalType() != null) {
+      return schema.getLogicalType().getName();
+    }
+    return switch (schema.getType()) {
+      case UNION ->
+          schema.getTypes().stream()
+              .sorted(Comparator.comparing(Schema::isNullable))
+              .map(AvroTypes::describe)
+              .collect(Collectors.joining(" or "));
+      case ARRAY -> "array of (" + describe(schema.getElementType()) + ")";
+      case MAP -> "map of (" + describe(schema.getValueType()) + ")";
+      case FIXED -> "fixed(" + schema.getFixedSize() + ")";
+      default -> schema.getType().getName();
+    };
+  }
+
+  static Type type(Schema schema) {
+    return present(schema).stream()
+        .map(branch -> Kind.of(branch).type())
+        .reduce(Type::or)
+        .orElse(Type.ANY);
+  }
+
+  static List<Schema> branches(Schema schema) {
+    return schema.isUnion() ? schema.getTypes() : List.of(schema);
+  }
+
+  /** The branches other than null. */
+  static List<Schema> present(Schema schema) {
+    return branches(schema).stream().filter(branch -> !branch.isNullable()).toList();
+  }
+
+  static List<Schema> records(Schema schema) {
+    return branches(schema).stream().filter(branch -> Kind.of(branch) == Kind.RECORD).toList();
+  }
+
+  static Schema unionOf(List<Schema> branches) {
+    return branches.size() == 1 ? branches.get(0) : Schema.createUnion(branches);
+  }
+
+  static Schema orNull(Schema schema) {
+    return schema.isNullable()
+        ? schema
+        : unionOf(
+            Stream.concat(Stream.of(Schema.create(Schema.Type.NULL)), branches(schema).stream())
+                .toList());
+  }
+}

@@ -1,0 +1,179 @@
+package io.refinery.connectors.avro;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema that a flow's rows call for. A column that no step wrote keeps its source's Avro
+ * field; any other is typed by what the flow says of it and by its values, and may be null.
+ */
+public final class Derivation {
+  /** Marks a record that Refinery made up, and so may change to follow its flow and source. */
+  private static final String DERIVED = "refinery.derived";
+
+  private final String name;
+  private final Heading heading;
+  private final List<Row> rows;
+  private final List<Schema> sources;
+  private final Map<String, List<Cell>> cells = new LinkedHashMap<>();
+  private final List<FieldDraft> fields = new ArrayList<>();
+
+  private record Cell(Row row, int position) {
+    @Nullable Object value() {
+      return row.get(position);
+    }
+  }
+
+  /**
+   * Derives from rows of a flow's output.
+   *
+   * @param target what the record is named after, such as a topic
+   * @param heading what is known of the output's columns
+   * @param sources schemas of the flow's input, newest first, besides those of the rows
+   */
+  public Derivation(String target, Heading heading, List<Row> rows, List<Schema> sources) {
+    name = "refinery." + AvroNames.legal(target);
+    this.heading = heading;
+    this.rows = rows;
+    this.sources = sources.stream().flatMap(each -> AvroTypes.records(each).stream()).toList();
+    if (heading.isClosed()) {
+      heading.names().forEach(column -> cells.put(column, new ArrayList<>()));
+    }
+    for (Row row : rows) {
+      for (int position = 0; position < row.shape().size(); position++) {
+        cells
+            .computeIfAbsent(row.shape().name(position), column -> new ArrayList<>())
+            .add(new Cell(row, position));
+      }
+    }
+    Shape seen = Shape.of(List.copyOf(cells.keySet()));
+    heading.columns().stream()
+        .filter(column -> column.type() != Type.ANY && seen.find(column.name()) == Shape.ABSENT)
+        .forEach(column -> cells.put(column.name(), List.of()));
+    Set<String> paths = new HashSet<>();
+    cells.forEach((column, its) -> fields.add(draft(column, its, AvroNames.claim(column, paths))));
+  }
+
+  /** The schema for values that are not rows, such as keys. */
+  public static Schema ofValues(String target, List<Object> values) {
+    return new Sketch(Type.ANY, values).schema("refinery." + AvroNames.legal(target));
+  }
+
+  public static boolean isDerived(Schema schema) {
+    return schema.getObjectProp(DERIVED) != null;
+  }
+
+  /** The schema for a target that has none. */
+  public Schema schema(@Nullable String description) {
+    Schema record =
+        Schema.createRecord(
+            name + "_value", description, null, false, FieldDraft.build(fields, new HashSet<>()));
+    record.addProp(DERIVED, true);
+    return reparsed(record);
+  }
+
+  /** The target's schema, widened no further than the rows need. */
+  public Schema widen(Schema existing, boolean addsColumns) {
+    if (Kind.of(existing) != Kind.RECORD) {
+      return existing;
+    }
+    AvroEncoder encoder = new AvroEncoder(!addsColumns);
+    Widening.Leeway leeway =
+        addsColumns && isDerived(existing) ? Widening.Leeway.FOLLOW : Widening.Leeway.NONE;
+    Schema wider = Widening.emptied(existing);
+    wider.setFields(
+        new Widening(addsColumns)
+            .fields(
+                existing,
+                fields,
+                leeway,
+                (field, draft) ->
+                    !values(draft).isEmpty()
+                        && values(draft).stream()
+                            .allMatch(value -> encoder.fits(value, field.schema()))));
+    return reparsed(wider);
+  }
+
+  List<FieldDraft> fields() {
+    return fields;
+  }
+
+  Heading heading() {
+    return heading;
+  }
+
+  List<@Nullable Object> values(FieldDraft field) {
+    List<@Nullable Object> values = new ArrayList<>();
+    cells.getOrDefault(field.column(), List.of()).forEach(cell -> values.add(cell.value()));
+    return values;
+  }
+
+  /** The schema as its readers will see it, where each name has one definition. */
+  static Schema reparsed(Schema schema) {
+    return AvroTypes.parser().parse(schema.toString());
+  }
+
+  private FieldDraft draft(String columnName, List<Cell> its, String path) {
+    Column column = heading.find(columnName);
+    if (column == null) {
+      column = new Column(columnName, Type.ANY);
+    }
+    FieldDraft draft = carried(column, its);
+    if (draft == null) {
+      List<@Nullable Object> values = new ArrayList<>();
+      its.forEach(cell -> values.add(cell.value()));
+      draft =
+          FieldDraft.optional(
+              columnName, new Sketch(column.type(), values).schema(name + "." + path));
+      if (column.type() == Type.ANY || column.type() == Type.LIST || column.type() == Type.OBJECT) {
+        draft = draft.with(FieldDraft.INFERRED, true);
+      }
+    }
+    return draft.holding(columnName, column.description(), column.meaning());
+  }
+
+  /** The source's own field, widened to hold each of its versions, if the column is still that. */
+  private @Nullable FieldDraft carried(Column column, List<Cell> its) {
+    Set<Schema.Field> versions = new LinkedHashSet<>();
+    boolean sometimesAbsent = its.size() < rows.size();
+    if (column.carries() != null) {
+      for (Schema source : sources) {
+        int position = AvroNames.columns(source).indexOf(column.carries());
+        sometimesAbsent |= position < 0;
+        if (position >= 0) {
+          versions.add(source.getFields().get(position));
+        }
+      }
+    } else if (column.type() != Type.ANY) {
+      return null;
+    }
+    for (Cell cell : its) {
+      Schema.Field field = AvroFields.untouched(cell.row, cell.position);
+      if (field != null) {
+        versions.add(field);
+      } else if (column.carries() == null) {
+        return null;
+      }
+    }
+    Optional<FieldDraft> widest = versions.stream().map(FieldDraft::of).reduce(Derivation::either);
+    return (sometimesAbsent ? widest.map(FieldDraft::withDefault) : widest).orElse(null);
+  }
+
+  private static FieldDraft either(FieldDraft first, FieldDraft other) {
+    return first.withType(
+        new Widening(true).widen(first.type(), other.type(), Widening.Leeway.FOLLOW));
+  }
+}

@@ -1,0 +1,154 @@
+package io.refinery.connectors.registry;
+
+import io.refinery.connectors.avro.AvroTypes;
+import io.refinery.connectors.avro.Derivation;
+import io.refinery.connectors.avro.Revision;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema that a target would get if its flow were accepted. Nothing is registered until {@link
+ * #accept}, so a refused flow leaves no trace.
+ */
+public final class SchemaProposal {
+  private static final int MOST_FIELDS_SHOWN = 100;
+
+  private final SchemaRegistry registry;
+  private final TargetSubject subject;
+  private final SchemaRegistry.@Nullable Latest latest;
+  private final List<Problem> notes = new ArrayList<>();
+  private final @Nullable Schema schema;
+
+  /**
+   * Works out the schema, or throws a {@link Refusal}.
+   *
+   * @param rows what the flow makes of a sample of its source
+   * @param sources the source's schemas, newest first
+   */
+  public SchemaProposal(
+      SchemaRegistry registry,
+      Target target,
+      Heading heading,
+      List<Row> rows,
+      List<Schema> sources) {
+    this.registry = registry;
+    subject = new TargetSubject(target);
+    Derivation wanted = new Derivation(subject.topic(), heading, rows, sources);
+    try {
+      latest = registry.latest(subject.values());
+      if (latest != null) {
+        schema = revise(latest.schema(), wanted, heading);
+      } else {
+        schema = rows.isEmpty() && !heading.isClosed() ? null : wanted.schema(target.description());
+      }
+    } catch (RegistryRefusal refusal) {
+      throw refused(refusal);
+    }
+  }
+
+  /** Registers the schema. There is none while nothing is known of the source's records. */
+  public @Nullable RegisteredSchema accept() {
+    if (schema == null) {
+      note("nothing is known of the source yet, so the first row settles the schema of " + name());
+      return null;
+    }
+    try {
+      RegisteredSchema registered =
+          latest != null && isUnchanged(latest.schema(), schema)
+              ? latest.registered()
+              : registry.register(subject.values(), schema);
+      note(name() + " is written with schema " + registered.id() + ": " + listing(schema));
+      return registered;
+    } catch (RegistryRefusal refusal) {
+      throw refused(refusal);
+    }
+  }
+
+  /** What the user is told, the schema included once it is accepted. */
+  public List<Problem> notes() {
+    return List.copyOf(notes);
+  }
+
+  private Schema revise(Schema existing, Derivation wanted, Heading heading) {
+    Revision revision = Revision.of(existing, wanted, subject.addsColumns());
+    List<Problem> problems = new ArrayList<>();
+    for (Revision.Objection objection : revision.objections()) {
+      problems.add(incompatible(objection.message(), objection.fix()));
+    }
+    if (!revision.leftOut().isEmpty()) {
+      String lacking =
+          "has no field for "
+              + revision.leftOut().stream().map(Values::quote).collect(Collectors.joining(", "));
+      if (subject.ignoresColumns()) {
+        note(name() + " " + lacking + ", which on_new_column leaves out");
+      } else if (heading.isClosed()) {
+        problems.add(
+            incompatible(
+                "it " + lacking + ", so rows would be rejected",
+                "drop the column, or set on_new_column to add or ignore"));
+      } else {
+        note(name() + " " + lacking + ", so on_new_column rejects the rows that have it");
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    } else if (!isUnchanged(existing, revision.schema())) {
+      registry.requireCompatible(subject.values(), revision.schema());
+    }
+    return revision.schema();
+  }
+
+  /** Equality leaves docs out. A new description is worth a version only in Refinery's own. */
+  private static boolean isUnchanged(Schema existing, Schema proposed) {
+    return Derivation.isDerived(existing)
+        ? existing.toString().equals(proposed.toString())
+        : existing.equals(proposed);
+  }
+
+  private static String listing(Schema schema) {
+    if (schema.getType() != Schema.Type.RECORD) {
+      return AvroTypes.describe(schema);
+    }
+    int more = schema.getFields().size() - MOST_FIELDS_SHOWN;
+    return schema.getFields().stream()
+        .limit(MOST_FIELDS_SHOWN)
+        .map(field -> field.name() + " " + AvroTypes.describe(field.schema()))
+        .collect(Collectors.joining("; ", "", more > 0 ? "; and " + more + " more" : ""));
+  }
+
+  private Refusal refused(RegistryRefusal refusal) {
+    return new Refusal(
+        List.of(
+            incompatible(
+                refusal.reason(),
+                "keep the columns' types, write to another topic, or change the subject's"
+                    + " compatibility level")));
+  }
+
+  private Problem incompatible(String why, String fix) {
+    return new Problem(
+        span(), "the flow is incompatible with the schema " + name() + ": " + why, fix);
+  }
+
+  private void note(String message) {
+    notes.add(new Problem(span(), message, null));
+  }
+
+  private String name() {
+    return Values.quote(subject.values());
+  }
+
+  private Span span() {
+    return subject.target().node().nearest("topic").span();
+  }
+}
