@@ -43,6 +43,14 @@ public final class Limits {
 
   /** The steps that a JSONPath takes through one value. */
   public static final int PATH_VISITS = 10_000_000;
+  /** How many rows away lag and lead can look. */
+  public static final int ROW_OFFSET = 1_000;
+
+  /** The hopping windows that one row falls in. */
+  public static final int WINDOWS_PER_ROW = 1_000;
+
+  /** The items that an aggregate gathers in one list. */
+  public static final int LIST_ITEMS = 1_000_000;
 
   /** The characters that spell one number. */
   public static final int NUMBER_LENGTH = 1_000;

@@ -36,6 +36,13 @@ public final class RowKey {
     return new RowKey(slots, ignoreCase);
   }
 
+  /** The columns that make a group. With none, all rows have the same key. */
+  public static RowKey by(Scope scope, @Nullable List<ColumnName> columns) {
+    return columns == null || columns.isEmpty()
+        ? new RowKey(List.of(), false)
+        : of(scope, columns, false);
+  }
+
   /** Every column, in whatever order a record has them. Absent is the same as null. */
   public static RowKey ofAll(boolean ignoreCase) {
     return new RowKey(null, ignoreCase);

@@ -35,6 +35,13 @@ public final class ByteSource {
     return Arrays.copyOfRange(bytes, at - length, at);
   }
 
+  /** All that has not been read yet. */
+  public byte[] rest() {
+    int from = at;
+    at = bytes.length;
+    return Arrays.copyOfRange(bytes, from, at);
+  }
+
   public boolean hasMore() {
     return at < bytes.length;
   }

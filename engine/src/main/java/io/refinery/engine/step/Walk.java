@@ -1,0 +1,102 @@
+package io.refinery.engine.step;
+
+import io.refinery.engine.value.ByteSink;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.value.OrderKey;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+
+import io.refinery.engine.step.Regrouping.Leaving;
+
+/** The parameters of a step that goes through each group's rows, remembering a little on the way. */
+public record Walk(
+    @Param("The columns that make a group. The default is one group of all rows.")
+        @Nullable List<ColumnName> by,
+    @Param("The order within a group, with -name for descending. The default is the input's.")
+        @Nullable List<SortColumn> order) {
+
+  /** What the step does with one row. The order is empty where none was given. */
+  @FunctionalInterface
+  public interface Move {
+    Outcome apply(Row row, byte[] order, KeyState state);
+  }
+
+  /** Checks the columns, before the step declares what it writes. */
+  public Route route(Scope scope, String op) {
+    scope.requireEnd(op, "run it on a file; of the steps that remember rows, a topic takes deduplicate with within");
+    return new Route(op, RowKey.by(scope, by), order == null ? null : new RowOrder(scope, "order", order));
+  }
+
+  /** A walk that has been checked. */
+  public record Route(String op, RowKey key, @Nullable RowOrder order) {
+    public Action forwards(Move move) {
+      return forwards(move, Leaving.AS_THEY_CAME);
+    }
+
+    /** In the input's own order, no row has to wait. */
+    public Action forwards(Move move, Leaving leaving) {
+      return order == null ? new AsTheyCome(this, move) : sorted(move, false, leaving);
+    }
+
+    public Action backwards(Move move) {
+      return sorted(move, true, Leaving.AS_THEY_CAME);
+    }
+
+    private WholeAction sorted(Move move, boolean backwards, Leaving leaving) {
+      return (workspace, onward) ->
+          new WholeAction.Gathering() {
+            private final Regrouping rows = new Regrouping(workspace);
+            private long count;
+
+            @Override
+            public void add(Row row) {
+              byte[] place = order == null ? Regrouping.NOTHING : order.bytes(row);
+              rows.add(key.bytes(row), backwards ? reversed(place, count++) : place, Regrouping.NOTHING, row);
+            }
+
+            @Override
+            public void finish() {
+              rows.finish(
+                  group -> {
+                    KeyState state = new HeldState(null);
+                    return (row, place) -> move.apply(row, place, state);
+                  },
+                  leaving,
+                  onward);
+            }
+          };
+    }
+
+    private static byte[] reversed(byte[] place, long number) {
+      ByteSink reversed = new ByteSink(place.length + Long.BYTES);
+      for (byte each : place) {
+        reversed.put(~each);
+      }
+      return reversed.put(OrderKey.of(-number)).toArray();
+    }
+  }
+
+  private record AsTheyCome(Route route, Move move) implements KeyedAction {
+    @Override
+    public byte[] key(Row row) {
+      return route.key.bytes(row);
+    }
+
+    @Override
+    public Outcome apply(Row row, KeyState state) {
+      return move.apply(row, Regrouping.NOTHING, state);
+    }
+
+    @Override
+    public String fingerprint() {
+      return route.op + " " + route.key.fingerprint();
+    }
+
+    @Override
+    public @Nullable Duration retention() {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.refinery.engine.steps.rows;
+
+import io.refinery.engine.step.Action;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.Example;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+
+@Step(
+    op = "lag",
+    category = Category.ROWS,
+    help = "Copies a value from an earlier row of the same group, or null where there is none.",
+    examples =
+        @Example(
+            step = "{op: lag, column: kwh, by: meter, into: before}",
+            input = {"{\"meter\":1,\"kwh\":10}", "{\"meter\":2,\"kwh\":70}", "{\"meter\":1,\"kwh\":14}"},
+            output = {
+              "{\"meter\":1,\"kwh\":10,\"before\":null}",
+              "{\"meter\":2,\"kwh\":70,\"before\":null}",
+              "{\"meter\":1,\"kwh\":14,\"before\":10}"
+            }))
+record Lag(@Inline Shift shift) implements Operation {
+  @Override
+  public Action compile(Scope scope) {
+    return shift.walk().route(scope, "lag").forwards(shift.move(scope, "_lag"));
+  }
+}

@@ -1,0 +1,47 @@
+package io.refinery.engine.steps.rows;
+
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.engine.step.KeyState;
+import io.refinery.contracts.Limits;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.step.Output;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.ValueCodec;
+import io.refinery.engine.step.Walk;
+
+/** What lag and lead share: a value carried from one row to another, a few rows on. */
+record Shift(
+    @Param("The column to read.") ColumnName column,
+    @Param("The column to write. The default adds _lag or _lead to the name.")
+        @Nullable ColumnName into,
+    @Param(value = "How many rows away the value is.", otherwise = "1") int offset,
+    @Inline Walk walk) {
+
+  Walk.Move move(Scope scope, String suffix) {
+    if (offset < 1 || offset > Limits.ROW_OFFSET) {
+      throw scope.refusal("offset", "an offset is from 1 to " + Limits.ROW_OFFSET, "lag looks back, and lead looks ahead");
+    }
+    Column source = scope.column(column);
+    Slot input = new Slot(source.name());
+    Output output = scope.write(into == null ? source.name() + suffix : into.text(), source.type());
+    return (row, order, state) -> output.set(row, exchange(input.get(row), state));
+  }
+
+  /** The state is a queue of values: their number, then the values from the oldest on. */
+  private @Nullable Object exchange(@Nullable Object value, KeyState state) {
+    byte[] stored = state.get();
+    ByteSource queue = new ByteSource(stored == null ? new byte[] {0} : stored);
+    int waiting = queue.count();
+    Object due = waiting == offset ? ValueCodec.read(queue) : null;
+    ByteSink next = new ByteSink(32).putNumber(Math.min(waiting + 1, offset)).put(queue.rest());
+    ValueCodec.write(value, next);
+    state.put(next.toArray());
+    return due;
+  }
+}
