@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
 public final class BoundedRun {
   /** Hears where the rows of a bounded run end up. */
   public interface Listener extends Endings {
-    /** The row went into an aggregate, whose own rows have an {@link Origin.Made}. */
+    /** The row went into an aggregate, whose own rows are not of any one record. */
     void aggregated(Row row);
   }
 

@@ -1,5 +1,8 @@
 package io.refinery.engine.row;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +23,37 @@ public interface Origin {
     return null;
   }
 
+  /** Whether the row is of one source record, rather than made of many. */
+  default boolean isRecord() {
+    return true;
+  }
+
+  /** What earlier steps have worked out for this row, by name. Rows made of it inherit these. */
+  default Map<String, @Nullable Object> constants() {
+    return Map.of();
+  }
+
+  /** This origin, on bounded input, with more constants. */
+  default Origin with(Map<String, @Nullable Object> more) {
+    if (more.isEmpty()) {
+      return this;
+    }
+    Map<String, @Nullable Object> all = new LinkedHashMap<>(constants());
+    all.putAll(more);
+    return new Informed(row(), isRecord(), all);
+  }
+
   /** A row that has nothing but its number. */
   record Numbered(long row) implements Origin {}
 
   /** A row that a step made of many records, numbered among that step's results. */
-  record Made(long row) implements Origin {}
+  record Made(long row) implements Origin {
+    @Override
+    public boolean isRecord() {
+      return false;
+    }
+  }
+
+  /** See {@link #with}. */
+  record Informed(long row, boolean isRecord, Map<String, @Nullable Object> constants) implements Origin {}
 }

@@ -128,7 +128,11 @@ public final class Row {
   }
 
   public Row copy() {
-    Row copy = new Row(fields, shape, origin);
+    return copy(origin);
+  }
+
+  public Row copy(Origin newOrigin) {
+    Row copy = new Row(fields, shape, newOrigin);
     copy.cells = cells.clone();
     copy.sources = sources.clone();
     return copy;

@@ -1,5 +1,7 @@
 package io.refinery.engine.row;
 
+import io.refinery.engine.value.ValueCodec;
+
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 
@@ -16,7 +18,8 @@ public final class RowParking {
   public byte[] park(Row row) {
     Fields fields = row.fields();
     out.clear();
-    out.putNumber(row.origin().row()).put(row.origin() instanceof Origin.Made ? 1 : 0);
+    out.putNumber(row.origin().row()).put(row.origin().isRecord() ? 1 : 0);
+    ValueCodec.write(row.origin().constants(), out);
     out.put(fields == null ? 0 : 1);
     if (fields != null) {
       out.putBlock(fields.bytes());
@@ -28,7 +31,8 @@ public final class RowParking {
   public Row restore(byte[] parked) {
     ByteSource in = new ByteSource(parked);
     long number = in.number();
-    Origin origin = in.next() == 1 ? new Origin.Made(number) : new Origin.Numbered(number);
+    Origin origin = in.next() == 1 ? new Origin.Numbered(number) : new Origin.Made(number);
+    origin = origin.with(ValueCodec.readObject(in));
     Fields fields = in.next() == 1 ? (Fields) reader.read(in.block()) : null;
     return codec.read(in, fields, origin);
   }

@@ -70,7 +70,7 @@ public final class ValueCodec {
       case 'z' -> Instant.ofEpochSecond(in.number(), in.number());
       case 'b' -> new Bytes(in.block());
       case '[' -> readList(in);
-      case '{' -> readObject(in);
+      case '{' -> readMembers(in);
       default -> throw new IllegalArgumentException("no value has the tag " + tag);
     };
   }
@@ -78,6 +78,12 @@ public final class ValueCodec {
   /** Reads a value that is known to be text. */
   public static String readText(ByteSource in) {
     return (String) Objects.requireNonNull(read(in));
+  }
+
+  /** Reads a value that is known to be an object. */
+  public static Map<String, @Nullable Object> readObject(ByteSource in) {
+    in.next();
+    return readMembers(in);
   }
 
   private static void writeText(String text, ByteSink out) {
@@ -96,7 +102,7 @@ public final class ValueCodec {
     return Collections.unmodifiableList(items);
   }
 
-  private static Object readObject(ByteSource in) {
+  private static Map<String, @Nullable Object> readMembers(ByteSource in) {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     for (int left = in.count(); left > 0; left--) {
       members.put(readText(in), read(in));

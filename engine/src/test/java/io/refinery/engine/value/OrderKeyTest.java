@@ -51,6 +51,7 @@ class OrderKeyTest {
   }
 
   private static void assertOrder(Object left, Object right, int expected) {
+    assertThat(Integer.signum(Order.compare(left, right))).isEqualTo(expected);
     assertThat(compare(left, right, false)).as("%s against %s", left, right).isEqualTo(expected);
     assertThat(compare(left, right, true)).as("%s against %s", left, right).isEqualTo(-expected);
   }

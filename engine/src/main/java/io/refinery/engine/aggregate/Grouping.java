@@ -1,0 +1,103 @@
+package io.refinery.engine.aggregate;
+
+import io.refinery.engine.expression.Place;
+import io.refinery.engine.expression.Term;
+
+import java.util.ArrayList;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.row.Heading;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.RowKey;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.ValueCodec;
+
+/** What tells an aggregate's groups apart, and the columns that say so in its rows. */
+public final class Grouping implements Summary.Rules {
+  private final RowKey key;
+  private final List<Slot> slots;
+  private final @Nullable Window window;
+  private final @Nullable Slot time;
+  private final Heading heading;
+  private final Scope scope;
+
+  public Grouping(Scope scope, List<ColumnName> by, @Nullable Window window) {
+    this.scope = scope;
+    this.window = window;
+    key = RowKey.by(scope, by);
+    List<Column> columns = new ArrayList<>(by.stream().map(scope::column).toList());
+    slots = columns.stream().map(column -> new Slot(column.name())).toList();
+    time = window == null ? null : scope.read(window.time());
+    if (window != null) {
+      Heading grouped = new Heading(columns, Heading.Extent.NAMED);
+      if (Window.COLUMNS.stream().anyMatch(added -> grouped.find(added.name()) != null)) {
+        throw scope.refusal("by", "the window makes window_start and window_end itself", "rename the column in a step before");
+      }
+      columns.addAll(Window.COLUMNS);
+    }
+    heading = new Heading(columns, Heading.Extent.NAMED);
+  }
+
+  /** The columns that are the same for all rows of a group. */
+  public Heading heading() {
+    return heading;
+  }
+
+  @Override
+  public Term column(String name, Place place) {
+    Column column = heading.find(name);
+    if (column == null) {
+      scope.column(new ColumnName(name, place.span()));
+      throw place.refusal(
+          "\"" + name + "\" can differ among the rows of a group",
+          "add it to by, or put it inside a function such as sum, max or first");
+    }
+    return Term.reading(column);
+  }
+
+  @Nullable Window window() {
+    return window;
+  }
+
+  /** The column that the window goes by. */
+  Slot time() {
+    return Objects.requireNonNull(time);
+  }
+
+  byte[] key(Row row) {
+    return key.bytes(row);
+  }
+
+  /** The constants that the row carries, and its values under {@code by}. */
+  byte[] label(Row row) {
+    ByteSink label = new ByteSink(32);
+    ValueCodec.write(row.origin().constants(), label);
+    slots.forEach(slot -> ValueCodec.write(slot.get(row), label));
+    return label.toArray();
+  }
+
+  static byte[] label(byte[] label, Window.Span span) {
+    ByteSink longer = new ByteSink(label.length + 24).put(label);
+    ValueCodec.write(span.start(), longer);
+    ValueCodec.write(span.end(), longer);
+    return longer.toArray();
+  }
+
+  /** The start of a group's row: the columns of {@link #heading}. */
+  Row row(byte[] label, long number) {
+    ByteSource in = new ByteSource(label);
+    Origin origin = new Origin.Made(number).with(ValueCodec.readObject(in));
+    List<@Nullable Object> values = new ArrayList<>();
+    while (in.hasMore()) {
+      values.add(ValueCodec.read(in));
+    }
+    return Row.of(heading.shape(), values, origin);
+  }
+}

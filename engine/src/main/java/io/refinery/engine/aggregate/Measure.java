@@ -1,0 +1,21 @@
+package io.refinery.engine.aggregate;
+
+import io.refinery.engine.expression.Term;
+
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import io.refinery.contracts.flow.Type;
+
+/**
+ * One call of an aggregate function, checked.
+ *
+ * @param argument gives a row's value, null for a row that is skipped, or a failure
+ * @param keeping the order in which the function needs all values again, if it does
+ */
+record Measure(Term argument, Type type, Supplier<Accumulator> start, @Nullable Sorting keeping) {
+  /** Gives bytes that sort a value among those of its group. */
+  @FunctionalInterface
+  interface Sorting {
+    byte[] key(Object value, long place);
+  }
+}

@@ -1,0 +1,169 @@
+package io.refinery.engine.aggregate;
+
+import io.refinery.engine.expression.Call;
+import io.refinery.engine.expression.Expression;
+import io.refinery.engine.expression.Place;
+import io.refinery.engine.expression.Term;
+import io.refinery.engine.expression.Vocabulary;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.value.Failure;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.refinery.engine.step.Outcome;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Scope;
+import java.util.Set;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Text;
+
+/** A step's named expressions over aggregate functions, checked. Threads may share it. */
+public final class Summary {
+  private final List<Measure> measures = new ArrayList<>();
+  private final List<Feed> feeds = new ArrayList<>();
+  private final List<Value> values = new ArrayList<>();
+  private final boolean recovers;
+
+  /** What a step allows in its expressions. Each method throws a refusal for what it does not. */
+  public interface Rules {
+    /** A column that is read outside any aggregate function. Null gives the row's own. */
+    @Nullable Term column(String name, Place place);
+
+    /** A function that needs every value of its group. */
+    default void keeps(Call call) {}
+  }
+
+  /** The slot holds the measure's result while the expressions are worked out. */
+  private record Feed(Slot slot, String blamed) {}
+
+  private record Value(Column column, Term term, @Nullable Object fallback) {}
+
+  public Summary(Scope scope, Map<String, Expression> expressions, Rules rules) {
+    recovers = scope.recovers();
+    Set<String> names = new HashSet<>();
+    expressions.forEach(
+        (name, expression) -> {
+          if (name.isEmpty() || !names.add(Text.fold(name))) {
+            throw new Refusal(expression.span(), "each value needs a name of its own, whatever the case", "rename \"" + name + "\"");
+          }
+          Term term = expression.compile(scope, new OverGroup(name, rules));
+          values.add(new Value(new Column(name, term.type()), term, scope.fallback(term.type())));
+        });
+  }
+
+  public List<Column> columns() {
+    return values.stream().map(Value::column).toList();
+  }
+
+  List<Measure> measures() {
+    return measures;
+  }
+
+  /** Adds what the row gives each measure to the list, unless the row has to be rejected. */
+  Outcome read(Row row, List<@Nullable Object> arguments) {
+    for (int i = 0; i < measures.size(); i++) {
+      Object value = measures.get(i).argument().evaluate(row);
+      if (value instanceof Failure failure && !recovers) {
+        return new Outcome.Rejected(feeds.get(i).blamed, failure.reason());
+      }
+      arguments.add(value instanceof Failure ? null : value);
+    }
+    return Outcome.KEEP;
+  }
+
+  /** Adds each expression's value to the list, with null for any that makes the outcome a reject. */
+  Outcome evaluate(Row context, List<@Nullable Object> results, List<@Nullable Object> into) {
+    Row row = context.copy();
+    for (int i = 0; i < results.size(); i++) {
+      feeds.get(i).slot.set(row, results.get(i));
+    }
+    Outcome outcome = Outcome.KEEP;
+    for (Value each : values) {
+      Object value = each.term.evaluate(row);
+      if (value instanceof Failure failure && !recovers && outcome == Outcome.KEEP) {
+        outcome = new Outcome.Rejected(each.column.name(), failure.reason());
+      }
+      into.add(value instanceof Failure ? each.fallback : value);
+    }
+    return outcome;
+  }
+
+  private final class OverGroup implements Vocabulary {
+    private final String valueName;
+    private final Rules rules;
+
+    OverGroup(String valueName, Rules rules) {
+      this.valueName = valueName;
+      this.rules = rules;
+    }
+
+    @Override
+    public @Nullable Term call(Call call) {
+      AggregateFunction function = AggregateFunction.find(call.name());
+      if (function == null) {
+        refuseOtherName(call);
+        return null;
+      }
+      OverRow ofRows = new OverRow();
+      Measure measure = function.measure(call, ofRows);
+      if (measure.keeping() != null) {
+        rules.keeps(call);
+      }
+      // No name in a flow or a header holds this character.
+      Slot slot = new Slot("\0" + measures.size());
+      String blamed = ofRows.columns.size() == 1 ? ofRows.columns.iterator().next() : valueName;
+      measures.add(measure);
+      feeds.add(new Feed(slot, blamed));
+      return Term.of(measure.type(), slot::get);
+    }
+
+    @Override
+    public Set<String> calls() {
+      return AggregateFunction.ALL.stream().map(AggregateFunction::name).collect(Collectors.toSet());
+    }
+
+    @Override
+    public @Nullable Term column(String name, Place place) {
+      return rules.column(name, place);
+    }
+  }
+
+  private static void refuseOtherName(Call call) {
+    String ours =
+        switch (call.name()) {
+          case "avg", "average" -> "mean";
+          case "std", "sd", "stdev", "stddev_samp" -> "stddev";
+          case "var" -> "variance";
+          case "distinct", "n_distinct", "distinct_count" -> "count_distinct";
+          case "quantile" -> "percentile";
+          default -> null;
+        };
+    if (ours != null) {
+      throw call.place().refusal("there is no function \"" + call.name() + "\" here", "write " + ours);
+    }
+  }
+
+  /** The vocabulary inside an aggregate function, which notes the columns that it reads. */
+  private static final class OverRow implements Vocabulary {
+    private final Set<String> columns = new HashSet<>();
+
+    @Override
+    public @Nullable Term call(Call call) {
+      if (AggregateFunction.find(call.name()) != null) {
+        throw call.place().refusal("one aggregate function cannot stand inside another", "work the inner one out in a step before, with into");
+      }
+      return null;
+    }
+
+    @Override
+    public @Nullable Term column(String name, Place place) {
+      columns.add(name);
+      return null;
+    }
+  }
+}

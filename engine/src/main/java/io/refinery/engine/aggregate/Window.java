@@ -1,0 +1,71 @@
+package io.refinery.engine.aggregate;
+
+import java.util.ArrayList;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.value.Conversion;
+import java.time.Duration;
+import io.refinery.engine.value.Failure;
+import java.time.Instant;
+import io.refinery.contracts.Limits;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
+
+/** The stretches of time by which an aggregate groups its rows. */
+public record Window(
+    @Param("The column that holds each row's time.") ColumnName time,
+    @Param("The length of a window. Windows are counted from 1970-01-01 in UTC.") @Nullable Duration size,
+    @Param("For windows that overlap: how often one starts. The default is their size.") @Nullable Duration every,
+    @Param("In place of size, for sessions: one ends after this long without a row.") @Nullable Duration gap,
+    @Param("How long to wait for late rows. A file has none.") @Nullable Duration grace) {
+  static final List<Column> COLUMNS =
+      List.of(new Column("window_start", Type.TIMESTAMP), new Column("window_end", Type.TIMESTAMP));
+
+  private static final Conversion TO_TIMESTAMP = Conversion.to(Type.TIMESTAMP);
+  /** Far beyond any calendar, and safe to count in milliseconds. */
+  private static final long MOST_SECONDS = 100_000_000_000_000L;
+
+  /** From its start up to, but not including, its end. */
+  record Span(Instant start, Instant end) {}
+
+  public Window {
+    Duration length = size == null ? gap : size;
+    if (length == null || (gap != null && (size != null || every != null))) {
+      throw new IllegalArgumentException("a window takes either size, with every if windows overlap, or gap");
+    } else if (length.isZero() || (every != null && every.isZero())) {
+      throw new IllegalArgumentException("a window cannot last no time");
+    } else if (every != null && every.compareTo(length) > 0) {
+      throw new IllegalArgumentException("every is longer than size, so some rows would be in no window");
+    } else if (every != null && length.compareTo(every.multipliedBy(Limits.WINDOWS_PER_ROW)) > 0) {
+      throw new IllegalArgumentException("each row would be in more windows than the limit of " + Limits.WINDOWS_PER_ROW);
+    }
+  }
+
+  public boolean overlaps() {
+    return every != null && !every.equals(size);
+  }
+
+  /** The value as an instant, or a {@link Failure}. */
+  static Object moment(@Nullable Object value) {
+    Object moment = TO_TIMESTAMP.apply(value);
+    if (moment instanceof Instant instant && Math.abs(instant.getEpochSecond()) > MOST_SECONDS) {
+      return Failure.of(value, "is too far from today for a window");
+    }
+    return moment == null ? new Failure("the time is missing") : moment;
+  }
+
+  /** The windows of a fixed size that hold this moment. */
+  List<Span> around(Instant moment) {
+    long length = Objects.requireNonNull(size).toMillis();
+    long step = every == null ? length : every.toMillis();
+    long at = moment.toEpochMilli();
+    List<Span> spans = new ArrayList<>();
+    for (long start = at - Math.floorMod(at, step); start > at - length; start -= step) {
+      spans.add(new Span(Instant.ofEpochMilli(start), Instant.ofEpochMilli(start + length)));
+    }
+    return spans;
+  }
+}
