@@ -64,6 +64,9 @@ public record FileRun(
         rejectsFile.finish();
         rejectsFile.commit();
         sinks.forEach(RowSink::commit);
+        if (rejectsFile.aggregatedRows() > 0) {
+          fileNotes.accept(rejectsFile.aggregatedRows() + " of the rows that an aggregate made went to rejects; the counts are of source records, and leave those out");
+        }
         return new Report(
             counts,
             outputs.stream().map(FlowOutput::path).toList(),

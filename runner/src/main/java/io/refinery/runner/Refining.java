@@ -26,12 +26,12 @@ final class Refining {
 
   private final Ends ends;
   private final BoundedRun run;
-  private final BitSet written = new BitSet();
-  private final BitSet rejected = new BitSet();
+  private final RecordFates fates;
   private long in;
 
   Refining(Plan plan, Workspace workspace, Ends ends) {
     this.ends = ends;
+    fates = new RecordFates(workspace);
     run = new BoundedRun(plan, workspace, new Counting());
   }
 
@@ -43,22 +43,14 @@ final class Refining {
   /** Ends the input, and counts the rows that were added. */
   Counts finish() {
     run.finish();
-    written.andNot(rejected);
-    long out = written.cardinality();
-    return new Counts(in, out, in - out - rejected.cardinality(), rejected.cardinality(), 0);
-  }
-
-  private static void mark(BitSet records, Row row) {
-    if (row.origin() instanceof Origin.Numbered record) {
-      records.set(Math.toIntExact(record.row()));
-    }
+    return fates.finish(in);
   }
 
   private final class Counting implements BoundedRun.Listener {
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
       Reject reject = ends.deliver(row, deliveries);
-      mark(written, row);
+      fates.reached(row.origin());
       if (reject != null) {
         rejected(row, reject);
       }
@@ -66,7 +58,7 @@ final class Refining {
 
     @Override
     public void aggregated(Row row) {
-      mark(written, row);
+      fates.reached(row.origin());
     }
 
     @Override
@@ -74,7 +66,7 @@ final class Refining {
 
     @Override
     public void rejected(Row row, Reject reject) {
-      mark(rejected, row);
+      fates.rejected(row.origin());
       ends.reject(row, reject);
     }
 
@@ -82,8 +74,8 @@ final class Refining {
     public void failed(Row row, Reject reject) {
       String column = reject.column() == null ? "" : ", column " + Values.quote(reject.column());
       throw new DataFailure(
-          "row %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
-              .formatted(row.origin().row(), column, reject.reason(), reject.step()));
+          "%s %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
+              .formatted(row.origin().isRecord() ? "row" : "aggregated row", row.origin().row(), column, reject.reason(), reject.step()));
     }
   }
 }

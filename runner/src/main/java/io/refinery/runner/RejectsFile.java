@@ -17,6 +17,7 @@ final class RejectsFile implements RejectSink, AutoCloseable {
   private final Path path;
   private @Nullable OutputFile file;
   private boolean any;
+  private long aggregatedRows;
 
   RejectsFile(Path path, boolean named) {
     this.path = path;
@@ -27,9 +28,10 @@ final class RejectsFile implements RejectSink, AutoCloseable {
   public void add(long row, Reject reject, String record) {
     file = file == null ? create() : file;
     any = true;
+    aggregatedRows += row == NO_ROW ? 1 : 0;
     String line =
         "{\"row\":"
-            + row
+            + (row == NO_ROW ? "null" : row)
             + ",\"step\":"
             + Json.write(reject.step())
             + ",\"column\":"
@@ -52,6 +54,11 @@ final class RejectsFile implements RejectSink, AutoCloseable {
 
   boolean hasAny() {
     return any;
+  }
+
+  /** How many of the rejects are not of any one record, and so are in no count. */
+  long aggregatedRows() {
+    return aggregatedRows;
   }
 
   void finish() {

@@ -36,13 +36,16 @@ public final class Run {
   /** Throws a {@link DataFailure} if the run cannot reach the end. */
   public Counts through(Plan plan, SpillSpace space) {
     try (SpillingWorkspace workspace = new SpillingWorkspace(space, source.reader())) {
-      return through(new Refining(plan, workspace, new ToSinks()));
+      OrderedRejects held = new OrderedRejects(workspace);
+      Counts counts = through(new Refining(plan, workspace, new ToSinks(held)), held);
+      held.passTo(rejects);
+      return counts;
     } catch (SpillFailure failure) {
       throw new DataFailure(String.valueOf(failure.getMessage()));
     }
   }
 
-  private Counts through(Refining refining) {
+  private Counts through(Refining refining, RejectSink held) {
     long row = 0;
     long unreadable = 0;
     try (RowCursor cursor = source.open()) {
@@ -52,7 +55,7 @@ public final class Run {
           refining.add(new Row(fields, new Origin.Numbered(row)));
         } else if (reading instanceof Reading.Unreadable fault) {
           unreadable++;
-          rejects.add(
+          held.add(
               row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text()));
         }
       }
@@ -62,6 +65,12 @@ public final class Run {
   }
 
   private final class ToSinks implements Refining.Ends {
+    private final RejectSink held;
+
+    ToSinks(RejectSink held) {
+      this.held = held;
+    }
+
     @Override
     public @Nullable Reject deliver(Row row, List<Delivery> deliveries) {
       Reject reject = null;
@@ -75,8 +84,8 @@ public final class Run {
     @Override
     public void reject(Row row, Reject reject) {
       Fields fields = row.fields();
-      rejects.add(
-          row.origin().row(),
+      held.add(
+          row.origin().isRecord() ? row.origin().row() : RejectSink.NO_ROW,
           reject,
           fields == null ? Json.write(row.toObject()) : source.asItCame(fields));
     }
