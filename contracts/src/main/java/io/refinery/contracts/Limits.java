@@ -43,6 +43,7 @@ public final class Limits {
 
   /** The steps that a JSONPath takes through one value. */
   public static final int PATH_VISITS = 10_000_000;
+
   /** How many rows away lag and lead can look. */
   public static final int ROW_OFFSET = 1_000;
 

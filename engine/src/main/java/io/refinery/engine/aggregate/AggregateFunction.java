@@ -150,9 +150,8 @@ public final class AggregateFunction {
     return new Measure(x, x.type(), () -> new Pick(sorting), null);
   }
 
-  /** One NaN would otherwise spoil the figure of its whole group. */
   private static Term finite(Term x) {
     return x.asNumber()
-        .map(x.type(), value -> Numbers.isFinite((Number) value) ? value : Failure.of(value, "is not a finite number"));
+        .map(x.type(), value -> Moments.finite((Number) value));
   }
 }

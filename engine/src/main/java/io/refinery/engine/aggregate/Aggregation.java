@@ -75,7 +75,7 @@ public final class Aggregation implements WholeAction.Gathering {
       count(key, place, () -> grouping.label(row), arguments, member);
     } else if (sessions != null) {
       ByteSink stored = new ByteSink(64).putNumber(place).putBlock(grouping.label(row)).putBlock(member);
-      sessions.add(key, instant, Cells.write(arguments, stored).toArray());
+      sessions.add(key, instant, Results.write(arguments, stored).toArray());
     } else {
       for (Window.Span span : window.around(instant)) {
         count(key(key, span), place, () -> Grouping.label(grouping.label(row), span), arguments, member);
@@ -91,7 +91,7 @@ public final class Aggregation implements WholeAction.Gathering {
             long place = stored.number();
             byte[] label = stored.block();
             byte[] member = stored.block();
-            count(key(key, span), place, () -> Grouping.label(label, span), Cells.read(stored), member);
+            count(key(key, span), place, () -> Grouping.label(label, span), Results.read(stored), member);
           });
     }
     tally.finish(outlet::group);

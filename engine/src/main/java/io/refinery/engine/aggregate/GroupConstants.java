@@ -42,7 +42,7 @@ final class GroupConstants implements Aggregation.Outlet {
   public void group(Tally.Group group) {
     List<@Nullable Object> values = new ArrayList<>();
     Outcome outcome = summary.evaluate(grouping.row(group.label().array(), 1), group.results(), values);
-    byte[] encoded = Cells.write(values, new ByteSink(32)).toArray();
+    byte[] encoded = Results.write(values, new ByteSink(32)).toArray();
     while (group.members().hasNext()) {
       ByteSource member = new ByteSource(group.members().next());
       byte[] place = OrderKey.of(member.number());
@@ -59,7 +59,7 @@ final class GroupConstants implements Aggregation.Outlet {
   public void finish() {
     for (Cursor cursor = rows.read(); cursor.hasEntry(); cursor.advance()) {
       ByteSource stored = new ByteSource(cursor.value());
-      List<@Nullable Object> values = Cells.read(stored);
+      List<@Nullable Object> values = Results.read(stored);
       Row row = workspace.restore(stored.rest());
       onward.pass(row.copy(row.origin().with(Map.of(name, values))), Outcome.KEEP);
     }

@@ -44,14 +44,14 @@ final class GroupRows implements Aggregation.Outlet {
   @Override
   public void group(Tally.Group group) {
     ByteSink value = new ByteSink(64).putBlock(group.label().array());
-    groups.add(OrderKey.of(group.place()), Cells.write(group.results(), value).toArray());
+    groups.add(OrderKey.of(group.place()), Results.write(group.results(), value).toArray());
   }
 
   @Override
   public void finish() {
     for (Cursor cursor = groups.read(); cursor.hasEntry(); cursor.advance()) {
       ByteSource value = new ByteSource(cursor.value());
-      pass(grouping.row(value.block(), ++made), Cells.read(value));
+      pass(grouping.row(value.block(), ++made), Results.read(value));
     }
     groups.close();
     if (made == 0 && grouping.heading().columns().isEmpty()) {

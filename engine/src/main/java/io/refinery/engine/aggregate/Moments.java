@@ -1,5 +1,7 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.engine.value.Failure;
+
 import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Numbers;
 
@@ -75,26 +77,47 @@ final class Moments implements Accumulator {
 
   @Override
   public @Nullable Object result(Iterator<byte[]> kept) {
-    boolean ofSample = figure == Figure.VARIANCE || figure == Figure.STDDEV;
-    if (count < (ofSample ? 2 : 1)) {
+    if (count < (isOfSample() ? 2 : 1)) {
       return null;
     }
+    return switch (figure) {
+      case SUM -> total();
+      case MEAN -> quotient(sum, BigDecimal.valueOf(count));
+      case VARIANCE, VARIANCE_POPULATION -> quotient(spread(), divisor());
+      case STDDEV, STDDEV_POPULATION -> Numbers.bounded(deviation().doubleValue());
+    };
+  }
+
+  BigDecimal deviation() {
+    return spread().divide(divisor(), MathContext.DECIMAL128).sqrt(MathContext.DECIMAL128);
+  }
+
+  BigDecimal fromMean(BigDecimal number) {
     BigDecimal n = BigDecimal.valueOf(count);
-    if (figure == Figure.SUM) {
-      return total();
-    } else if (figure == Figure.MEAN) {
-      return quotient(sum, n);
-    }
-    BigDecimal spread = n.multiply(squares).subtract(sum.multiply(sum));
-    BigDecimal divisor = n.multiply(ofSample ? n.subtract(BigDecimal.ONE) : n);
-    return figure == Figure.VARIANCE || figure == Figure.VARIANCE_POPULATION
-        ? quotient(spread, divisor)
-        : Numbers.bounded(spread.divide(divisor, MathContext.DECIMAL128).sqrt(MathContext.DECIMAL128).doubleValue());
+    return number.multiply(n).subtract(sum).divide(n, MathContext.DECIMAL128);
+  }
+
+  /** The number or a {@link Failure}, as one NaN would spoil the figure of its whole group. */
+  static Object finite(Number number) {
+    return Numbers.isFinite(number) ? number : Failure.of(number, "is not a finite number");
   }
 
   @Override
   public long extraBytes() {
     return (long) sum.precision() + squares.precision();
+  }
+
+  private boolean isOfSample() {
+    return figure == Figure.VARIANCE || figure == Figure.STDDEV;
+  }
+
+  /** The squared distances from the mean, added up and multiplied by the count. */
+  private BigDecimal spread() {
+    return squares.multiply(BigDecimal.valueOf(count)).subtract(sum.multiply(sum));
+  }
+
+  private BigDecimal divisor() {
+    return BigDecimal.valueOf(count).multiply(BigDecimal.valueOf(isOfSample() ? count - 1 : count));
   }
 
   private Object total() {

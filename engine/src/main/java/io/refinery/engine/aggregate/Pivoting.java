@@ -72,7 +72,7 @@ public final class Pivoting implements WholeAction.Gathering {
     if (first == null || cell.place() < first.place()) {
       first = cell;
     }
-    Cells.write(cell.results(), cells.putNumber(key.next() << Byte.SIZE | key.next()));
+    Results.write(cell.results(), cells.putNumber(key.next() << Byte.SIZE | key.next()));
   }
 
   private void endRow() {
@@ -91,7 +91,7 @@ public final class Pivoting implements WholeAction.Gathering {
     while (stored.hasMore()) {
       int position = group.shape().size() + stored.count();
       List<@Nullable Object> value = new ArrayList<>();
-      if (summary.evaluate(group, Cells.read(stored), value) instanceof Outcome.Rejected rejected) {
+      if (summary.evaluate(group, Results.read(stored), value) instanceof Outcome.Rejected rejected) {
         outcome = new Outcome.Rejected(shape.name(position), rejected.reason());
       }
       row.set(position, value.get(0));

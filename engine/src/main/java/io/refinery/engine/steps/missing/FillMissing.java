@@ -1,5 +1,8 @@
 package io.refinery.engine.steps.missing;
 
+import io.refinery.engine.step.Action;
+import io.refinery.engine.step.Walk;
+
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
@@ -25,10 +28,8 @@ import org.jspecify.annotations.Nullable;
 @Step(
     op = "fill_missing",
     category = Category.MISSING,
-    help =
-        "Puts a value, or that of another column, where a cell is null or absent. Empty text is not"
-            + " missing.",
-    examples = {
+    help = "Puts a value, or that of another column or row, where a cell is null or absent. Empty text is not missing.",
+ examples = {
       @Example(
           step = "{op: fill_missing, column: country, value: NO}",
           input = {"{\"country\":null}", "{\"country\":\"SE\"}"},
@@ -36,18 +37,39 @@ import org.jspecify.annotations.Nullable;
       @Example(
           step = "{op: fill_missing, column: phone, from: [mobile, office]}",
           input = {"{\"phone\":null,\"office\":\"555-0100\"}", "{\"mobile\":null}"},
-          output = {"{\"phone\":\"555-0100\",\"office\":\"555-0100\"}", "{\"mobile\":null}"})
+          output = {"{\"phone\":\"555-0100\",\"office\":\"555-0100\"}", "{\"mobile\":null}"}),
+      @Example(
+          step = "{op: fill_missing, column: price, carry: previous, by: item}",
+          input = {"{\"item\":1,\"price\":5}", "{\"item\":2,\"price\":null}", "{\"item\":1,\"price\":null}"},
+          output = {"{\"item\":1,\"price\":5}", "{\"item\":2,\"price\":null}", "{\"item\":1,\"price\":5}"}),
+      @Example(
+          step = "{op: fill_missing, column: v, carry: next}",
+          input = {"{\"v\":null}", "{\"v\":null}", "{\"v\":3}", "{\"v\":null}"},
+          output = {"{\"v\":3}", "{\"v\":3}", "{\"v\":3}", "{\"v\":null}"})
     })
 record FillMissing(
     @Inline Cells cells,
     @Param("The value. It takes the column's type if it can.") @Nullable Literal value,
     @Param(value = "Other columns, of which the first that is not null fills.", otherwise = "[]")
-        List<ColumnName> from)
+        List<ColumnName> from,
+    @Param("Takes the nearest value before or after, within the row's group.") @Nullable Carry carry,
+    @Inline Walk walk)
     implements Operation {
+  enum Carry {
+    PREVIOUS,
+    NEXT
+  }
+
   @Override
-  public RowAction compile(Scope scope) {
-    if (value == null) {
-      scope.requireOneOf("value", "from");
+  public Action compile(Scope scope) {
+    scope.refuseBeside("value", "carry", "by", "order");
+    scope.refuseBeside("from", "carry", "by", "order");
+    if (carry != null) {
+      Walk.Route route = walk.route(scope, "carry");
+      Carrying carrying = new Carrying(scope, cells);
+      return carry == Carry.PREVIOUS ? route.forwards(carrying) : route.backwards(carrying);
+    } else if (value == null) {
+      scope.requireOneOf("value", "from", "carry");
     } else if (!from.isEmpty()) {
       throw scope.refusal(
           "from",

@@ -1,5 +1,10 @@
 package io.refinery.engine.steps.numbers;
 
+import io.refinery.engine.step.Action;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.aggregate.Fitting;
+import io.refinery.engine.step.RowKey;
+
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
@@ -21,11 +26,8 @@ import org.jspecify.annotations.Nullable;
 @Step(
     op = "scale",
     category = Category.NUMBERS,
-    help =
-        "Scales numbers in one of three ways: by a factor, a divisor and an offset, in that order;"
-            + " from one range to another; or by a mean and a standard deviation. Decimals stay"
-            + " exact, and a quotient that never ends keeps 34 digits.",
-    suggestedFor = {"integer", "decimal"},
+    help = "Scales numbers by a factor, a divisor and an offset, in that order; from one range to another; by a mean and a standard deviation; or by the data's own range or deviation. Decimals stay exact, and a quotient that never ends keeps 34 digits.",
+ suggestedFor = {"integer", "decimal"},
     examples = {
       @Example(
           step = "{op: scale, column: celsius, factor: 1.8, offset: 32, into: fahrenheit}",
@@ -38,7 +40,16 @@ import org.jspecify.annotations.Nullable;
       @Example(
           step = "{op: scale, column: iq, mean: 100, stddev: 15}",
           input = "{\"iq\":122.5}",
-          output = "{\"iq\":1.5}")
+          output = "{\"iq\":1.5}"),
+      @Example(
+          step = "{op: scale, column: v, fit: range}",
+          input = {"{\"v\":10}", "{\"v\":50}", "{\"v\":20}", "{\"v\":\"many\"}"},
+          output = {"{\"v\":0}", "{\"v\":1}", "{\"v\":0.25}"},
+          rejects = "\"many\" is not a number"),
+      @Example(
+          step = "{op: scale, column: v, fit: deviation, into: z}",
+          input = {"{\"v\":1}", "{\"v\":3}", "{\"v\":5}"},
+          output = {"{\"v\":1,\"z\":-1.0}", "{\"v\":3,\"z\":0.0}", "{\"v\":5,\"z\":1.0}"})
     })
 record Scale(
     @Inline Cells cells,
@@ -50,12 +61,19 @@ record Scale(
     @Param(value = "The two ends of the range that they go to.", otherwise = "[0, 1]")
         List<BigDecimal> to,
     @Param("The number that becomes 0.") @Nullable BigDecimal mean,
-    @Param("The distance from the mean that becomes 1.") @Nullable BigDecimal stddev)
+    @Param("The distance from the mean that becomes 1.") @Nullable BigDecimal stddev,
+    @Param("Takes from, or mean and stddev, from the data. Numbers that are all equal go to the start of the range, or to 0.") Fitting.@Nullable Fit fit,
+    @Param("With fit, the columns that make groups, each of which is scaled on its own.") @Nullable List<ColumnName> by)
     implements Operation {
   private record Turn(Arithmetic operation, Number by) {}
 
   @Override
-  public RowAction compile(Scope scope) {
+  public Action compile(Scope scope) {
+    if (fit != null) {
+      return fitted(scope, fit);
+    } else if (by != null) {
+      throw scope.refusal("by", "by has no use without fit", "add fit: range or fit: deviation");
+    }
     for (String other : List.of("factor", "divisor", "offset")) {
       scope.refuseBeside(other, "from", "to", "mean", "stddev");
     }
@@ -63,6 +81,17 @@ record Scale(
     scope.refuseBeside("to", "mean", "stddev");
     List<Turn> turns = turns(scope);
     return cells.edit(scope, Takes.NUMBER, type -> type(turns, type), x -> scale(turns, x));
+  }
+
+  private Action fitted(Scope scope, Fitting.Fit chosen) {
+    scope.requireEnd("fit", "give the figures yourself, as from or as mean and stddev");
+    scope.refuseBeside("fit", "factor", "divisor", "offset", "from", "mean", "stddev");
+    if (chosen == Fitting.Fit.DEVIATION) {
+      scope.refuseBeside("fit", "to");
+    } else if (to.size() != 2) {
+      throw scope.refusal("to", "a range has two ends", "write it like [0, 100]");
+    }
+    return new Fitting(scope, cells, RowKey.by(scope, by), chosen, to.get(0), to.get(1));
   }
 
   private List<Turn> turns(Scope scope) {

@@ -1,5 +1,10 @@
 package io.refinery.engine.steps.rows;
 
+import java.util.List;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RowAction;
+
 import io.refinery.engine.step.Action;
 import java.util.Arrays;
 import io.refinery.engine.value.ByteSink;
@@ -49,8 +54,12 @@ record Rank(
   @Override
   public Action compile(Scope scope) {
     Walk.Route route = walk.route(scope, "rank");
+    RowAction vacancy = NewColumns.reserve(scope, List.of(into), List.of());
     Output output = scope.write(into.text(), Type.INTEGER);
-    return route.forwards((row, order, state) -> output.set(row, next(order, state)));
+    return route.forwards((row, order, state) -> {
+      Outcome outcome = vacancy.apply(row);
+      return outcome == Outcome.KEEP ? output.set(row, next(order, state)) : outcome;
+    });
   }
 
   /** The state is the number of rows so far, and the rank and order of the last. */

@@ -49,9 +49,8 @@ record Sample(
 
   @Override
   public Action compile(Scope scope) {
-    if ((count == null) == (share == null)) {
-      throw scope.refusal("share", "a sample takes either count or share", "write count: 1000 or share: 0.1");
-    } else if (count != null && count < 0) {
+    scope.requireOneOf("count", "share");
+    if (count != null && count < 0) {
       throw scope.refusal("count", "a count cannot be negative", null);
     } else if (share != null && (share.signum() <= 0 || share.compareTo(BigDecimal.ONE) > 0)) {
       throw scope.refusal("share", "a share is above 0 and at most 1", "write 10% as 0.1");

@@ -1,5 +1,10 @@
 package io.refinery.engine.steps.rows;
 
+import java.util.List;
+import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RowAction;
+
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.row.Column;
@@ -29,8 +34,13 @@ record Shift(
     }
     Column source = scope.column(column);
     Slot input = new Slot(source.name());
-    Output output = scope.write(into == null ? source.name() + suffix : into.text(), source.type());
-    return (row, order, state) -> output.set(row, exchange(input.get(row), state));
+    ColumnName name = into == null ? column.renamed(source.name() + suffix) : into;
+    RowAction vacancy = NewColumns.reserve(scope, List.of(name), List.of(source));
+    Output output = scope.write(name.text(), source.type());
+    return (row, order, state) -> {
+      Outcome outcome = vacancy.apply(row);
+      return outcome == Outcome.KEEP ? output.set(row, exchange(input.get(row), state)) : outcome;
+    };
   }
 
   /** The state is a queue of values: their number, then the values from the oldest on. */

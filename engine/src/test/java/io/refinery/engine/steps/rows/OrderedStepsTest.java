@@ -49,6 +49,18 @@ class OrderedStepsTest {
   }
 
   @Test
+  void scalingCopesWithEqualNumbersAndLeavesOutBadOnes() {
+    assertThat(column("- {op: scale, column: v, into: out, fit: range, to: [1, 5]}", "7", "null", "7")).containsExactly("1", "null", "1");
+    assertThat(column("- {op: scale, column: v, into: out, fit: deviation}", "7")).containsExactly("0.0");
+    assertThat(column("- {op: scale, column: v, into: out, fit: range, on_error: {value: 9}}", "2", "true", "4")).containsExactly("0", "9", "1");
+  }
+
+  @Test
+  void aRankDoesNotOverwriteAColumn() {
+    assertThat(Trial.refusal("- {op: rank}", new Column("Rank", Type.STRING))).contains("already a column");
+  }
+
+  @Test
   void oneStrayWordDoesNotPutTenBeforeNine() {
     Heading heading = new Heading(List.of(new Column("v", Type.STRING, null, null, "three")), Heading.Extent.NAMED);
     Trial trial =
