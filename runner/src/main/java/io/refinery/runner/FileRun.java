@@ -65,7 +65,9 @@ public record FileRun(
         rejectsFile.commit();
         sinks.forEach(RowSink::commit);
         if (rejectsFile.aggregatedRows() > 0) {
-          fileNotes.accept(rejectsFile.aggregatedRows() + " of the rows that an aggregate made went to rejects; the counts are of source records, and leave those out");
+          fileNotes.accept(
+              rejectsFile.aggregatedRows()
+                  + " of the rows that an aggregate made went to rejects; the counts are of source records, and leave those out");
         }
         return new Report(
             counts,

@@ -1,15 +1,15 @@
 package io.refinery.runner;
 
-import java.util.BitSet;
-import io.refinery.engine.workspace.Allowance;
 import io.refinery.contracts.report.Counts;
-import io.refinery.engine.workspace.Cursor;
-import java.util.HashMap;
-import java.util.Map;
-import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.row.Origin;
+import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.workspace.Allowance;
+import io.refinery.engine.workspace.Cursor;
 import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Counts source records by what became of their rows, which may be many and end in any order. It

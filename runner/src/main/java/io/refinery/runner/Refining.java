@@ -6,11 +6,9 @@ import io.refinery.engine.plan.BoundedRun;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Values;
 import io.refinery.engine.workspace.Workspace;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +73,12 @@ final class Refining {
       String column = reject.column() == null ? "" : ", column " + Values.quote(reject.column());
       throw new DataFailure(
           "%s %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
-              .formatted(row.origin().isRecord() ? "row" : "aggregated row", row.origin().row(), column, reject.reason(), reject.step()));
+              .formatted(
+                  row.origin().isRecord() ? "row" : "aggregated row",
+                  row.origin().row(),
+                  column,
+                  reject.reason(),
+                  reject.step()));
     }
   }
 }

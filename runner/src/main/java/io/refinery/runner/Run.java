@@ -55,8 +55,7 @@ public final class Run {
           refining.add(new Row(fields, new Origin.Numbered(row)));
         } else if (reading instanceof Reading.Unreadable fault) {
           unreadable++;
-          held.add(
-              row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text()));
+          held.add(row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text()));
         }
       }
     }

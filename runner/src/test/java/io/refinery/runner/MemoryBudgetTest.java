@@ -1,36 +1,37 @@
 package io.refinery.runner;
 
-import java.util.ArrayList;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.contracts.report.Counts;
-import io.refinery.connectors.DataFailure;
-import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.step.Environment;
-import io.refinery.engine.value.Failure;
-import io.refinery.connectors.file.FileFormats;
-import java.nio.file.Files;
-import io.refinery.contracts.flow.Flow;
-import java.io.IOException;
-import java.time.Instant;
-import io.refinery.engine.json.JsonRowWriter;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.refinery.engine.plan.Plan;
-import java.util.Random;
-import io.refinery.engine.row.Row;
-import io.refinery.connectors.RowSink;
-import io.refinery.connectors.RowSource;
-import java.util.Set;
-import io.refinery.runner.spill.SpillSpace;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
+import io.refinery.runner.spill.SpillSpace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** However little memory a run has, it gives the same rows, rejects and counts. */
 class MemoryBudgetTest {
@@ -39,7 +40,8 @@ class MemoryBudgetTest {
 
   @TempDir Path folder;
 
-  private record Result(List<String> rows, List<Long> rejectedRows, List<String> rejects, Counts counts) {}
+  private record Result(
+      List<String> rows, List<Long> rejectedRows, List<String> rejects, Counts counts) {}
 
   @ParameterizedTest
   @ValueSource(
@@ -75,15 +77,20 @@ class MemoryBudgetTest {
       })
   void aTinyBudgetGivesWhatAHugeOneGives(String steps) throws IOException {
     Random random = new Random(steps.hashCode());
-    Path input = Files.write(folder.resolve("in.jsonl"), Stream.generate(() -> record(random)).limit(ROWS).toList());
+    Path input =
+        Files.write(
+            folder.resolve("in.jsonl"), Stream.generate(() -> record(random)).limit(ROWS).toList());
     // With a folder that is not there, any use of the disk fails.
     Path nowhere = folder.resolve("nowhere");
     Result expected = run(steps, input, new SpillSpace(AMPLE, nowhere));
     assertThat(expected.rows).isNotEmpty();
     assertThat(expected.rejectedRows).isNotEmpty().isSorted();
     assertThat(expected.counts.rejected()).isEqualTo(Set.copyOf(expected.rejectedRows).size());
-    for (long memory : new long[] {1, 1_000 + random.nextInt(4_000), 10_000 + random.nextInt(90_000)}) {
-      assertThat(run(steps, input, new SpillSpace(memory, folder))).as("with %d bytes", memory).isEqualTo(expected);
+    for (long memory :
+        new long[] {1, 1_000 + random.nextInt(4_000), 10_000 + random.nextInt(90_000)}) {
+      assertThat(run(steps, input, new SpillSpace(memory, folder)))
+          .as("with %d bytes", memory)
+          .isEqualTo(expected);
     }
     assertThatThrownBy(() -> run(steps, input, new SpillSpace(1, nowhere)))
         .isInstanceOf(DataFailure.class)
@@ -94,8 +101,10 @@ class MemoryBudgetTest {
   void aRowRejectedAfterASpillHasItsNumberAndRecordAndOthersTheirSpelling() throws IOException {
     Path input = Files.writeString(folder.resolve("in.csv"), "n,x\n2,1e2\n0,NA\nshort\n1,1.50\n");
     Result result =
-        run("{op: sort, by: n}, {op: assert, expression: n > 0}, {op: formula, column: both, expression: 'concat(n, x)'}, {op: select, column: both}",
-            input, new SpillSpace(1, folder));
+        run(
+            "{op: sort, by: n}, {op: assert, expression: n > 0}, {op: formula, column: both, expression: 'concat(n, x)'}, {op: select, column: both}",
+            input,
+            new SpillSpace(1, folder));
     assertThat(result.rows).containsExactly("{\"both\":\"11.50\"}", "{\"both\":\"21e2\"}");
     assertThat(result.rejectedRows).containsExactly(2L, 3L);
     assertThat(result.rejects.get(0)).contains("NA");
@@ -106,15 +115,21 @@ class MemoryBudgetTest {
   void countsAreOfSourceRecordsWhateverBecomesOfTheirGroups() throws IOException {
     Path input = Files.writeString(folder.resolve("in.csv"), "k,v\na,0\na,0\nb,1\nc,2\nd,3\n");
     Result result =
-        run("{op: filter, drop: v == 3}, {op: aggregate, by: k, values: {q: 1 / sum(v)}}, {op: top, count: 1}",
-            input, new SpillSpace(1, folder));
+        run(
+            "{op: filter, drop: v == 3}, {op: aggregate, by: k, values: {q: 1 / sum(v)}}, {op: top, count: 1}",
+            input,
+            new SpillSpace(1, folder));
     assertThat(result.rows).containsExactly("{\"k\":\"b\",\"q\":1}");
-    assertThat(result.rejects).singleElement().asString().contains("division by zero", "\"k\":\"a\"");
+    assertThat(result.rejects)
+        .singleElement()
+        .asString()
+        .contains("division by zero", "\"k\":\"a\"");
     assertThat(result.counts).isEqualTo(new Counts(5, 4, 1, 0, 0));
   }
 
   private static String record(Random random) {
-    String number = pick(random, "1e1", "1.50", "null", random.nextInt(100) + ".25", "" + random.nextInt(9));
+    String number =
+        pick(random, "1e1", "1.50", "null", random.nextInt(100) + ".25", "" + random.nextInt(9));
     return random.nextInt(60) == 0
         ? "{\"broken\""
         : "{\"key\":%s,\"kind\":%s,\"n\":%s,\"mixed\":%s,\"at\":%s%s}"
@@ -122,8 +137,16 @@ class MemoryBudgetTest {
                 random.nextInt(20) == 0 ? "null" : random.nextInt(200),
                 pick(random, "\"a\"", "\"b\"", "\"é\"", "null"),
                 random.nextInt(30) == 0 ? "\"three\"" : number,
-                pick(random, number, "true", "\"t" + random.nextInt(50) + "\"", "[1,2]", "{\"a\":null}"),
-                random.nextInt(30) == 0 ? "null" : "\"" + Instant.ofEpochSecond(random.nextInt(7_200)) + "\"",
+                pick(
+                    random,
+                    number,
+                    "true",
+                    "\"t" + random.nextInt(50) + "\"",
+                    "[1,2]",
+                    "{\"a\":null}"),
+                random.nextInt(30) == 0
+                    ? "null"
+                    : "\"" + Instant.ofEpochSecond(random.nextInt(7_200)) + "\"",
                 pick(random, "", "", ",\"more\":1"));
   }
 
@@ -145,7 +168,8 @@ class MemoryBudgetTest {
         };
     try (RowSource source = FileFormats.read(input, flow.source().options())) {
       Plan plan = Plan.compile(flow, source.heading(), Environment.bounded(Datasets.of(Map.of())));
-      Counts counts = new Run(source, List.of(new Collecting(rows)), rejectSink).through(plan, space);
+      Counts counts =
+          new Run(source, List.of(new Collecting(rows)), rejectSink).through(plan, space);
       return new Result(rows, rejectedRows, rejects, counts);
     }
   }

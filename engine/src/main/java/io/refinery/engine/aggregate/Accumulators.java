@@ -1,12 +1,12 @@
 package io.refinery.engine.aggregate;
 
-import java.util.function.IntFunction;
-import java.util.ArrayList;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One group's accumulator for each measure of a step. */

@@ -1,23 +1,20 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.aggregate.Moments.Figure;
 import io.refinery.engine.expression.Call;
-import io.refinery.engine.value.Numbers;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
-
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
+import io.refinery.engine.step.RowOrder;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
-import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Keys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.OrderKey;
-import io.refinery.engine.step.RowOrder;
-import io.refinery.contracts.flow.Type;
-
-import io.refinery.engine.aggregate.Moments.Figure;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A function over the rows of a group. All of them skip nulls. */
 public final class AggregateFunction {
@@ -26,35 +23,80 @@ public final class AggregateFunction {
   /** Every aggregate function, in the order of the reference. */
   public static final List<AggregateFunction> ALL =
       List.of(
-          new AggregateFunction("count([x])", "The number of rows, or of those where x is not null.",
-              "count(x) over [5, null, 5] → 2", AggregateFunction::count),
-          new AggregateFunction("count_distinct(x)", "The exact number of different values. 42, 42.0 and \"42\" are one.",
-              "count_distinct(x) over [42, \"42\", null, 7] → 2", AggregateFunction::distinct),
-          new AggregateFunction("sum(x)", "The exact sum, or null where there is no value. One too large for an integer is a decimal.",
-              "sum(x) over [0.1, null, 0.2] → 0.3", moments(Figure.SUM)),
-          new AggregateFunction("mean(x)", "The arithmetic mean.", "mean(x) over [1, 2, null] → 1.5", moments(Figure.MEAN)),
-          new AggregateFunction("min(x)", "The value that sort would put first.",
-              "min(x) over [10, 9.5, null] → 9.5", (call, x) -> extreme(x, false)),
-          new AggregateFunction("max(x)", "The value that a descending sort would put first.",
-              "max(x) over [\"b\", \"a\", null] → \"b\"", (call, x) -> extreme(x, true)),
-          new AggregateFunction("stddev(x)", "The standard deviation of a sample: it divides by n − 1, and is null for one value.",
-              "stddev(x) over [1, 3, 5] → 2.0", moments(Figure.STDDEV)),
-          new AggregateFunction("stddev_population(x)", "The standard deviation of a whole population: it divides by n.",
-              "stddev_population(x) over [1, 4] → 1.5", moments(Figure.STDDEV_POPULATION)),
-          new AggregateFunction("variance(x)", "The variance of a sample: it divides by n − 1, and is null for one value.",
-              "variance(x) over [1, 3, 5] → 4", moments(Figure.VARIANCE)),
-          new AggregateFunction("variance_population(x)", "The variance of a whole population: it divides by n.",
-              "variance_population(x) over [1, 4] → 2.25", moments(Figure.VARIANCE_POPULATION)),
-          new AggregateFunction("median(x)", "The middle number, or the mean of the two in the middle.",
-              "median(x) over [10, 1, 3, 2] → 2.5", (call, x) -> percentile(x, HALF)),
-          new AggregateFunction("percentile(x, share)",
+          new AggregateFunction(
+              "count([x])",
+              "The number of rows, or of those where x is not null.",
+              "count(x) over [5, null, 5] → 2",
+              AggregateFunction::count),
+          new AggregateFunction(
+              "count_distinct(x)",
+              "The exact number of different values. 42, 42.0 and \"42\" are one.",
+              "count_distinct(x) over [42, \"42\", null, 7] → 2",
+              AggregateFunction::distinct),
+          new AggregateFunction(
+              "sum(x)",
+              "The exact sum, or null where there is no value. One too large for an integer is a decimal.",
+              "sum(x) over [0.1, null, 0.2] → 0.3",
+              moments(Figure.SUM)),
+          new AggregateFunction(
+              "mean(x)",
+              "The arithmetic mean.",
+              "mean(x) over [1, 2, null] → 1.5",
+              moments(Figure.MEAN)),
+          new AggregateFunction(
+              "min(x)",
+              "The value that sort would put first.",
+              "min(x) over [10, 9.5, null] → 9.5",
+              (call, x) -> extreme(x, false)),
+          new AggregateFunction(
+              "max(x)",
+              "The value that a descending sort would put first.",
+              "max(x) over [\"b\", \"a\", null] → \"b\"",
+              (call, x) -> extreme(x, true)),
+          new AggregateFunction(
+              "stddev(x)",
+              "The standard deviation of a sample: it divides by n − 1, and is null for one value.",
+              "stddev(x) over [1, 3, 5] → 2.0",
+              moments(Figure.STDDEV)),
+          new AggregateFunction(
+              "stddev_population(x)",
+              "The standard deviation of a whole population: it divides by n.",
+              "stddev_population(x) over [1, 4] → 1.5",
+              moments(Figure.STDDEV_POPULATION)),
+          new AggregateFunction(
+              "variance(x)",
+              "The variance of a sample: it divides by n − 1, and is null for one value.",
+              "variance(x) over [1, 3, 5] → 4",
+              moments(Figure.VARIANCE)),
+          new AggregateFunction(
+              "variance_population(x)",
+              "The variance of a whole population: it divides by n.",
+              "variance_population(x) over [1, 4] → 2.25",
+              moments(Figure.VARIANCE_POPULATION)),
+          new AggregateFunction(
+              "median(x)",
+              "The middle number, or the mean of the two in the middle.",
+              "median(x) over [10, 1, 3, 2] → 2.5",
+              (call, x) -> percentile(x, HALF)),
+          new AggregateFunction(
+              "percentile(x, share)",
               "The number below which this share of the values lie, from 0 to 1. It interpolates linearly between the two nearest.",
-              "percentile(x, 0.9) over [0, 10, 20] → 18", (call, x) -> percentile(x, share(call))),
-          new AggregateFunction("first(x)", "The first value in the order of the rows.", "first(x) over [null, 7, 3] → 7",
+              "percentile(x, 0.9) over [0, 10, 20] → 18",
+              (call, x) -> percentile(x, share(call))),
+          new AggregateFunction(
+              "first(x)",
+              "The first value in the order of the rows.",
+              "first(x) over [null, 7, 3] → 7",
               (call, x) -> pick(x, (value, place) -> OrderKey.of(place))),
-          new AggregateFunction("last(x)", "The last value in the order of the rows.", "last(x) over [7, 3, null] → 3",
+          new AggregateFunction(
+              "last(x)",
+              "The last value in the order of the rows.",
+              "last(x) over [7, 3, null] → 3",
               (call, x) -> pick(x, (value, place) -> OrderKey.of(-place))),
-          new AggregateFunction("list(x)", "The values in the order of the rows.", "list(x) over [7, null, 3, 7] → [7,3,7]",
+          new AggregateFunction(
+              "list(x)",
+              "The values in the order of the rows.",
+              "list(x) over [7, null, 3, 7] → [7,3,7]",
               AggregateFunction::list));
 
   private final String signature;
@@ -62,7 +104,8 @@ public final class AggregateFunction {
   private final String example;
   private final BiFunction<Call, Term, Measure> measure;
 
-  private AggregateFunction(String signature, String help, String example, BiFunction<Call, Term, Measure> measure) {
+  private AggregateFunction(
+      String signature, String help, String example, BiFunction<Call, Term, Measure> measure) {
     this.signature = signature;
     this.help = help;
     this.example = example;
@@ -94,7 +137,10 @@ public final class AggregateFunction {
     int most = signature.contains(",") ? 2 : 1;
     int given = call.argumentCount();
     if (given > most || (given < most && !signature.contains("["))) {
-      throw call.place().refusal(name() + " is given too " + (given < most ? "few" : "many") + " arguments", "write " + signature);
+      throw call.place()
+          .refusal(
+              name() + " is given too " + (given < most ? "few" : "many") + " arguments",
+              "write " + signature);
     }
     return measure.apply(call, given == 0 ? Term.constant(true) : call.argument(0, ofRows));
   }
@@ -112,11 +158,13 @@ public final class AggregateFunction {
   }
 
   private static Measure list(Call call, Term x) {
-    return new Measure(x, Type.LIST, () -> new Counter(KeptValues::list), (value, place) -> OrderKey.of(place));
+    return new Measure(
+        x, Type.LIST, () -> new Counter(KeptValues::list), (value, place) -> OrderKey.of(place));
   }
 
   private static BiFunction<Call, Term, Measure> moments(Figure figure) {
-    return (call, x) -> new Measure(finite(x), figure.type(x.type()), () -> new Moments(figure), null);
+    return (call, x) ->
+        new Measure(finite(x), figure.type(x.type()), () -> new Moments(figure), null);
   }
 
   private static Measure percentile(Term x, BigDecimal share) {
@@ -129,10 +177,14 @@ public final class AggregateFunction {
 
   private static BigDecimal share(Call call) {
     Term given = call.argument(1);
-    if (given.constantValue() instanceof Number share && share.doubleValue() >= 0 && share.doubleValue() <= 1) {
+    if (given.constantValue() instanceof Number share
+        && share.doubleValue() >= 0
+        && share.doubleValue() <= 1) {
       return Numbers.exact(share).min(BigDecimal.ONE).max(BigDecimal.ZERO);
     }
-    throw given.place().refusal("a percentile's share is a fixed number from 0 to 1", "write the 95th as 0.95");
+    throw given
+        .place()
+        .refusal("a percentile's share is a fixed number from 0 to 1", "write the 95th as 0.95");
   }
 
   private static Measure extreme(Term x, boolean descending) {
@@ -151,7 +203,6 @@ public final class AggregateFunction {
   }
 
   private static Term finite(Term x) {
-    return x.asNumber()
-        .map(x.type(), value -> Moments.finite((Number) value));
+    return x.asNumber().map(x.type(), value -> Moments.finite((Number) value));
   }
 }

@@ -1,17 +1,17 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.value.OrderKey;
-import io.refinery.engine.step.Outcome;
-import io.refinery.engine.row.Row;
-import java.util.function.Supplier;
-import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.workspace.Workspace;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate during one run: it takes rows to their groups, and leaves the rest to an outlet. */
 public final class Aggregation implements WholeAction.Gathering {
@@ -33,26 +33,42 @@ public final class Aggregation implements WholeAction.Gathering {
   private final @Nullable Sessions sessions;
   private long rows;
 
-  private Aggregation(Grouping grouping, Summary summary, Workspace workspace, WholeAction.Onward onward, Outlet outlet) {
+  private Aggregation(
+      Grouping grouping,
+      Summary summary,
+      Workspace workspace,
+      WholeAction.Onward onward,
+      Outlet outlet) {
     this.grouping = grouping;
     this.summary = summary;
     this.onward = onward;
     this.outlet = outlet;
     tally = new Tally(summary.measures(), workspace);
     Window window = grouping.window();
-    sessions = window == null || window.gap() == null ? null : new Sessions(window.gap(), workspace);
+    sessions =
+        window == null || window.gap() == null ? null : new Sessions(window.gap(), workspace);
   }
 
   /** Gives one row for each group. */
   public static WholeAction toRows(Grouping grouping, Summary summary) {
     return (workspace, onward) ->
-        new Aggregation(grouping, summary, workspace, onward, new GroupRows(grouping, summary, workspace, onward));
+        new Aggregation(
+            grouping,
+            summary,
+            workspace,
+            onward,
+            new GroupRows(grouping, summary, workspace, onward));
   }
 
   /** Passes each row on with its group's values as constants under this name. */
   public static WholeAction toConstants(Grouping grouping, Summary summary, String name) {
     return (workspace, onward) ->
-        new Aggregation(grouping, summary, workspace, onward, new GroupConstants(grouping, summary, name, workspace, onward));
+        new Aggregation(
+            grouping,
+            summary,
+            workspace,
+            onward,
+            new GroupConstants(grouping, summary, name, workspace, onward));
   }
 
   @Override
@@ -74,11 +90,17 @@ public final class Aggregation implements WholeAction.Gathering {
     if (window == null || !(moment instanceof Instant instant)) {
       count(key, place, () -> grouping.label(row), arguments, member);
     } else if (sessions != null) {
-      ByteSink stored = new ByteSink(64).putNumber(place).putBlock(grouping.label(row)).putBlock(member);
+      ByteSink stored =
+          new ByteSink(64).putNumber(place).putBlock(grouping.label(row)).putBlock(member);
       sessions.add(key, instant, Results.write(arguments, stored).toArray());
     } else {
       for (Window.Span span : window.around(instant)) {
-        count(key(key, span), place, () -> Grouping.label(grouping.label(row), span), arguments, member);
+        count(
+            key(key, span),
+            place,
+            () -> Grouping.label(grouping.label(row), span),
+            arguments,
+            member);
       }
     }
   }
@@ -91,14 +113,24 @@ public final class Aggregation implements WholeAction.Gathering {
             long place = stored.number();
             byte[] label = stored.block();
             byte[] member = stored.block();
-            count(key(key, span), place, () -> Grouping.label(label, span), Results.read(stored), member);
+            count(
+                key(key, span),
+                place,
+                () -> Grouping.label(label, span),
+                Results.read(stored),
+                member);
           });
     }
     tally.finish(outlet::group);
     outlet.finish();
   }
 
-  private void count(byte[] key, long place, Supplier<byte[]> label, List<@Nullable Object> arguments, byte[] member) {
+  private void count(
+      byte[] key,
+      long place,
+      Supplier<byte[]> label,
+      List<@Nullable Object> arguments,
+      byte[] member) {
     tally.add(key, place, label, arguments);
     if (member.length > 0) {
       tally.addMember(key, member);

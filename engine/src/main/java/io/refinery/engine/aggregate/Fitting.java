@@ -1,30 +1,29 @@
 package io.refinery.engine.aggregate;
 
-import java.util.function.Function;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.value.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
 import io.refinery.engine.step.Regrouping;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
-import java.util.stream.Stream;
 import io.refinery.engine.step.Takes;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.step.WholeAction;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.workspace.Workspace;
-
-import io.refinery.engine.step.Cells;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Scales numbers by figures of their own group. */
 public final class Fitting implements WholeAction {
@@ -59,7 +58,9 @@ public final class Fitting implements WholeAction {
     inputs.add(input);
     outputs.add(output);
     return row ->
-        !recovers && number(input, row) instanceof Failure failure ? output.set(row, failure) : Outcome.KEEP;
+        !recovers && number(input, row) instanceof Failure failure
+            ? output.set(row, failure)
+            : Outcome.KEEP;
   }
 
   @Override
@@ -75,7 +76,9 @@ public final class Fitting implements WholeAction {
           return;
         }
         ByteSink numbers = new ByteSink(16);
-        inputs.forEach(input -> ValueCodec.write(number(input, row) instanceof Number fine ? fine : null, numbers));
+        inputs.forEach(
+            input ->
+                ValueCodec.write(number(input, row) instanceof Number fine ? fine : null, numbers));
         rows.add(group, Regrouping.NOTHING, numbers.toArray(), row);
       }
 
@@ -94,13 +97,18 @@ public final class Fitting implements WholeAction {
           spreads.forEach(spread -> spread.add((Number) ValueCodec.read(numbers)));
         });
     List<Function<Number, Object>> scalings =
-        spreads.stream().map(spread -> fit == Fit.RANGE ? spread.toRange(low, width) : spread.toDeviations()).toList();
+        spreads.stream()
+            .map(spread -> fit == Fit.RANGE ? spread.toRange(low, width) : spread.toDeviations())
+            .toList();
     return (row, order) -> {
       Outcome outcome = Outcome.KEEP;
       for (int i = 0; outcome == Outcome.KEEP && i < inputs.size(); i++) {
         Object value = number(inputs.get(i), row);
         if (value != null) {
-          outcome = outputs.get(i).set(row, value instanceof Number fine ? scalings.get(i).apply(fine) : value);
+          outcome =
+              outputs
+                  .get(i)
+                  .set(row, value instanceof Number fine ? scalings.get(i).apply(fine) : value);
         }
       }
       return outcome;

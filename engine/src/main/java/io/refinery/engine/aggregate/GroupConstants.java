@@ -1,18 +1,18 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
+import io.refinery.engine.workspace.Workspace;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.OrderKey;
-import io.refinery.engine.step.Outcome;
-import io.refinery.engine.row.Row;
-import io.refinery.engine.workspace.Sorter;
-import io.refinery.engine.step.WholeAction;
-import io.refinery.engine.workspace.Workspace;
 
 /** Passes the rows on in their order, each with its group's values as constants. */
 final class GroupConstants implements Aggregation.Outlet {
@@ -23,7 +23,12 @@ final class GroupConstants implements Aggregation.Outlet {
   private final WholeAction.Onward onward;
   private final Sorter rows;
 
-  GroupConstants(Grouping grouping, Summary summary, String name, Workspace workspace, WholeAction.Onward onward) {
+  GroupConstants(
+      Grouping grouping,
+      Summary summary,
+      String name,
+      Workspace workspace,
+      WholeAction.Onward onward) {
     this.grouping = grouping;
     this.summary = summary;
     this.name = name;
@@ -41,14 +46,16 @@ final class GroupConstants implements Aggregation.Outlet {
   @Override
   public void group(Tally.Group group) {
     List<@Nullable Object> values = new ArrayList<>();
-    Outcome outcome = summary.evaluate(grouping.row(group.label().array(), 1), group.results(), values);
+    Outcome outcome =
+        summary.evaluate(grouping.row(group.label().array(), 1), group.results(), values);
     byte[] encoded = Results.write(values, new ByteSink(32)).toArray();
     while (group.members().hasNext()) {
       ByteSource member = new ByteSource(group.members().next());
       byte[] place = OrderKey.of(member.number());
       byte[] parked = member.rest();
       if (outcome == Outcome.KEEP) {
-        rows.add(place, new ByteSink(encoded.length + parked.length).put(encoded).put(parked).toArray());
+        rows.add(
+            place, new ByteSink(encoded.length + parked.length).put(encoded).put(parked).toArray());
       } else {
         onward.pass(workspace.restore(parked), outcome);
       }

@@ -1,21 +1,21 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.workspace.Cursor;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.row.Origin;
-import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.Regrouping;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.workspace.Sorter;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Regrouping;
 import io.refinery.engine.step.WholeAction;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a row of each group, in order of first appearance. */
 final class GroupRows implements Aggregation.Outlet {
@@ -55,7 +55,9 @@ final class GroupRows implements Aggregation.Outlet {
     }
     groups.close();
     if (made == 0 && grouping.heading().columns().isEmpty()) {
-      pass(Row.of(Shape.EMPTY, List.of(), new Origin.Made(1)), new Accumulators(summary.measures()).results());
+      pass(
+          Row.of(Shape.EMPTY, List.of(), new Origin.Made(1)),
+          new Accumulators(summary.measures()).results());
     }
   }
 

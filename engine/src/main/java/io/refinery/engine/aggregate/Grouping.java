@@ -2,22 +2,21 @@ package io.refinery.engine.aggregate;
 
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
-
-import java.util.ArrayList;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.row.Heading;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.ValueCodec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What tells an aggregate's groups apart, and the columns that say so in its rows. */
 public final class Grouping implements Summary.Rules {
@@ -38,7 +37,10 @@ public final class Grouping implements Summary.Rules {
     if (window != null) {
       Heading grouped = new Heading(columns, Heading.Extent.NAMED);
       if (Window.COLUMNS.stream().anyMatch(added -> grouped.find(added.name()) != null)) {
-        throw scope.refusal("by", "the window makes window_start and window_end itself", "rename the column in a step before");
+        throw scope.refusal(
+            "by",
+            "the window makes window_start and window_end itself",
+            "rename the column in a step before");
       }
       columns.addAll(Window.COLUMNS);
     }

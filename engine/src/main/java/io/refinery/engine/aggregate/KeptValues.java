@@ -1,19 +1,18 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.contracts.Limits;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Numbers;
-
+import io.refinery.engine.value.ValueCodec;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
-import io.refinery.engine.value.ByteSource;
 import java.util.Collections;
-import io.refinery.engine.value.Failure;
 import java.util.Iterator;
-import io.refinery.contracts.Limits;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.refinery.engine.value.ValueCodec;
+import org.jspecify.annotations.Nullable;
 
 /** The results that need every value of a group. They read the values once, and hold few. */
 final class KeptValues {
@@ -44,8 +43,11 @@ final class KeptValues {
     Number below = number(kept.next());
     Number above = fraction.signum() == 0 ? below : number(kept.next());
     BigDecimal low = Numbers.exact(below);
-    BigDecimal result = low.add(Numbers.exact(above).subtract(low).multiply(fraction).stripTrailingZeros());
-    return below instanceof Double || above instanceof Double ? (Object) result.doubleValue() : Numbers.bounded(result);
+    BigDecimal result =
+        low.add(Numbers.exact(above).subtract(low).multiply(fraction).stripTrailingZeros());
+    return below instanceof Double || above instanceof Double
+        ? (Object) result.doubleValue()
+        : Numbers.bounded(result);
   }
 
   static Object list(long count, Iterator<byte[]> kept) {
@@ -58,7 +60,8 @@ final class KeptValues {
       byte[] item = kept.next();
       bytes += item.length;
       if (bytes > Limits.RECORD_BYTES) {
-        return new Failure("the list is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MiB");
+        return new Failure(
+            "the list is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MiB");
       }
       items.add(ValueCodec.read(new ByteSource(item)));
     }

@@ -1,10 +1,9 @@
 package io.refinery.engine.aggregate;
 
-import io.refinery.engine.expression.Term;
-
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.expression.Term;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of an aggregate function, checked.

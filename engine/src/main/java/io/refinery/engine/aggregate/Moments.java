@@ -1,19 +1,17 @@
 package io.refinery.engine.aggregate;
 
-import io.refinery.engine.value.Failure;
-
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Arithmetic;
-import io.refinery.engine.value.Numbers;
-
-import java.math.BigDecimal;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
-import java.util.Iterator;
-import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.ValueCodec;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Iterator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The count, sum and sum of squares of numbers. They are exact, for doubles too, so nothing

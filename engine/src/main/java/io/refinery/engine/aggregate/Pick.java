@@ -1,11 +1,11 @@
 package io.refinery.engine.aggregate;
 
-import java.util.Arrays;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ValueCodec;
+import java.util.Arrays;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.ValueCodec;
 
 /** Remembers the one value that sorts first. */
 final class Pick implements Accumulator {

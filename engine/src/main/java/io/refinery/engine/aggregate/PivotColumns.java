@@ -1,27 +1,27 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Literal;
 import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.Keys;
+import io.refinery.engine.value.Text;
+import io.refinery.engine.value.Values;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.refinery.engine.row.Heading;
-import io.refinery.engine.value.Keys;
-import io.refinery.contracts.Limits;
 import java.util.List;
-import io.refinery.engine.step.Literal;
 import java.util.Map;
-import io.refinery.contracts.document.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.row.Row;
 import java.util.Set;
-import io.refinery.engine.row.Slot;
-import io.refinery.contracts.document.Span;
-import io.refinery.engine.value.Text;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.value.Values;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that one run of a pivot makes: those listed, or one for each value that turns up. */
 public final class PivotColumns {
@@ -48,10 +48,12 @@ public final class PivotColumns {
     kept.names().forEach(name -> taken.add(Text.fold(name)));
     for (Literal each : Objects.requireNonNullElse(values, List.<Literal>of())) {
       // As it was typed, so that 007 is not taken for 7.
-      boolean spelt = each.node() instanceof Node.Scalar scalar && scalar.text().matches("[+0][0-9]+");
+      boolean spelt =
+          each.node() instanceof Node.Scalar scalar && scalar.text().matches("[+0][0-9]+");
       Object value = spelt ? each.as(Type.STRING) : each.value();
       if (positions.putIfAbsent(key(value), names.size()) != null) {
-        throw new Refusal(each.node().span(), Values.quote(value) + " is listed twice", "remove one");
+        throw new Refusal(
+            each.node().span(), Values.quote(value) + " is listed twice", "remove one");
       }
       addName(value == null ? null : Values.text(value));
     }
@@ -75,8 +77,13 @@ public final class PivotColumns {
     if (names.size() == room || nameLength > Limits.RECORD_BYTES) {
       throw new Refusal(
           span,
-          "the values of \"" + source.name() + "\" make a wider row than the limit of " + Limits.COLUMNS
-              + " columns, or " + (Limits.RECORD_BYTES >> 20) + " MiB of names",
+          "the values of \""
+              + source.name()
+              + "\" make a wider row than the limit of "
+              + Limits.COLUMNS
+              + " columns, or "
+              + (Limits.RECORD_BYTES >> 20)
+              + " MiB of names",
           "list the wanted ones under names, or put merge_rare before this step");
     }
     String name = wanted;

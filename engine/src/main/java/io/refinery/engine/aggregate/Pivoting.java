@@ -1,21 +1,23 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
-import io.refinery.engine.workspace.Cursor;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.OrderKey;
-import io.refinery.engine.step.Outcome;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.workspace.Sorter;
+import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.WholeAction;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A pivot during one run. Each cell is a group of its own, and a row's cells are sorted together. */
+/**
+ * A pivot during one run. Each cell is a group of its own, and a row's cells are sorted together.
+ */
 public final class Pivoting implements WholeAction.Gathering {
   private final Grouping grouping;
   private final Summary summary;
@@ -27,7 +29,12 @@ public final class Pivoting implements WholeAction.Gathering {
   private Tally.@Nullable Group first;
   private long rows;
 
-  public Pivoting(Grouping grouping, Summary summary, PivotColumns columns, Workspace workspace, WholeAction.Onward onward) {
+  public Pivoting(
+      Grouping grouping,
+      Summary summary,
+      PivotColumns columns,
+      Workspace workspace,
+      WholeAction.Onward onward) {
     this.grouping = grouping;
     this.summary = summary;
     this.columns = columns;
@@ -45,7 +52,8 @@ public final class Pivoting implements WholeAction.Gathering {
       return;
     }
     int column = columns.positionFor(row);
-    ByteSink key = new ByteSink(40).putBlock(grouping.key(row)).put(column >> Byte.SIZE).put(column);
+    ByteSink key =
+        new ByteSink(40).putBlock(grouping.key(row)).put(column >> Byte.SIZE).put(column);
     tally.add(key.toArray(), rows++, () -> grouping.label(row), arguments);
     onward.aggregated(row);
   }
@@ -91,7 +99,8 @@ public final class Pivoting implements WholeAction.Gathering {
     while (stored.hasMore()) {
       int position = group.shape().size() + stored.count();
       List<@Nullable Object> value = new ArrayList<>();
-      if (summary.evaluate(group, Results.read(stored), value) instanceof Outcome.Rejected rejected) {
+      if (summary.evaluate(group, Results.read(stored), value)
+          instanceof Outcome.Rejected rejected) {
         outcome = new Outcome.Rejected(shape.name(position), rejected.reason());
       }
       row.set(position, value.get(0));

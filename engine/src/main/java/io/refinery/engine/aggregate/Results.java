@@ -1,12 +1,12 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.ValueCodec;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.ValueCodec;
 
 /** Lists of values as bytes. Unlike a row's, these may be failures. */
 final class Results {
@@ -15,7 +15,9 @@ final class Results {
   static ByteSink write(List<? extends @Nullable Object> results, ByteSink out) {
     out.putNumber(results.size());
     for (Object result : results) {
-      ValueCodec.write(result instanceof Failure failure ? failure.reason() : result, out.put(result instanceof Failure ? 1 : 0));
+      ValueCodec.write(
+          result instanceof Failure failure ? failure.reason() : result,
+          out.put(result instanceof Failure ? 1 : 0));
     }
     return out;
   }

@@ -1,17 +1,19 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyState;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Walk;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a summary of each row's group so far. The state is the count of rows and the accumulators. */
+/**
+ * Writes a summary of each row's group so far. The state is the count of rows and the accumulators.
+ */
 public record RunningSummary(Summary summary, List<Output> outputs) implements Walk.Move {
   @Override
   public Outcome apply(Row row, byte[] order, KeyState state) {

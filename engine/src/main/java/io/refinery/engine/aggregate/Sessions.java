@@ -2,14 +2,14 @@ package io.refinery.engine.aggregate;
 
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
+import io.refinery.engine.workspace.Workspace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import io.refinery.engine.value.OrderKey;
-import io.refinery.engine.workspace.Sorter;
-import io.refinery.engine.value.ValueCodec;
-import io.refinery.engine.workspace.Workspace;
 
 /** Finds the session of each row, in whatever order the rows come. */
 final class Sessions {

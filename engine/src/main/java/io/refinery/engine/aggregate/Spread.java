@@ -1,12 +1,12 @@
 package io.refinery.engine.aggregate;
 
-import java.util.function.Function;
 import io.refinery.engine.value.Arithmetic;
+import io.refinery.engine.value.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.Numbers;
 import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** How the numbers of one column lie in one group. */
 final class Spread {
@@ -27,9 +27,12 @@ final class Spread {
     BigDecimal start = least == null ? BigDecimal.ZERO : least;
     BigDecimal range = isFlat() ? BigDecimal.ONE : Objects.requireNonNull(greatest).subtract(start);
     return number -> {
-      BigDecimal dividend = Numbers.exact(number).subtract(start).multiply(width).add(low.multiply(range));
+      BigDecimal dividend =
+          Numbers.exact(number).subtract(start).multiply(width).add(low.multiply(range));
       Object scaled = Arithmetic.DIVIDE.apply(dividend, range);
-      return number instanceof Double && scaled instanceof Number fine ? fine.doubleValue() : scaled;
+      return number instanceof Double && scaled instanceof Number fine
+          ? fine.doubleValue()
+          : scaled;
     };
   }
 
@@ -38,7 +41,11 @@ final class Spread {
       return number -> 0.0;
     }
     BigDecimal deviation = moments.deviation();
-    return number -> moments.fromMean(Numbers.exact(number)).divide(deviation, MathContext.DECIMAL128).doubleValue();
+    return number ->
+        moments
+            .fromMean(Numbers.exact(number))
+            .divide(deviation, MathContext.DECIMAL128)
+            .doubleValue();
   }
 
   private boolean isFlat() {

@@ -1,26 +1,25 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
-
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Text;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.row.Row;
-import io.refinery.engine.step.Scope;
 import java.util.Set;
-import io.refinery.engine.row.Slot;
-import io.refinery.engine.value.Text;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A step's named expressions over aggregate functions, checked. Threads may share it. */
 public final class Summary {
@@ -49,7 +48,10 @@ public final class Summary {
     expressions.forEach(
         (name, expression) -> {
           if (name.isEmpty() || !names.add(Text.fold(name))) {
-            throw new Refusal(expression.span(), "each value needs a name of its own, whatever the case", "rename \"" + name + "\"");
+            throw new Refusal(
+                expression.span(),
+                "each value needs a name of its own, whatever the case",
+                "rename \"" + name + "\"");
           }
           Term term = expression.compile(scope, new OverGroup(name, rules));
           values.add(new Value(new Column(name, term.type()), term, scope.fallback(term.type())));
@@ -76,7 +78,9 @@ public final class Summary {
     return Outcome.KEEP;
   }
 
-  /** Adds each expression's value to the list, with null for any that makes the outcome a reject. */
+  /**
+   * Adds each expression's value to the list, with null for any that makes the outcome a reject.
+   */
   Outcome evaluate(Row context, List<@Nullable Object> results, List<@Nullable Object> into) {
     Row row = context.copy();
     for (int i = 0; i < results.size(); i++) {
@@ -124,7 +128,9 @@ public final class Summary {
 
     @Override
     public Set<String> calls() {
-      return AggregateFunction.ALL.stream().map(AggregateFunction::name).collect(Collectors.toSet());
+      return AggregateFunction.ALL.stream()
+          .map(AggregateFunction::name)
+          .collect(Collectors.toSet());
     }
 
     @Override
@@ -144,7 +150,8 @@ public final class Summary {
           default -> null;
         };
     if (ours != null) {
-      throw call.place().refusal("there is no function \"" + call.name() + "\" here", "write " + ours);
+      throw call.place()
+          .refusal("there is no function \"" + call.name() + "\" here", "write " + ours);
     }
   }
 
@@ -155,7 +162,10 @@ public final class Summary {
     @Override
     public @Nullable Term call(Call call) {
       if (AggregateFunction.find(call.name()) != null) {
-        throw call.place().refusal("one aggregate function cannot stand inside another", "work the inner one out in a step before, with into");
+        throw call.place()
+            .refusal(
+                "one aggregate function cannot stand inside another",
+                "work the inner one out in a step before, with into");
       }
       return null;
     }

@@ -1,21 +1,21 @@
 package io.refinery.engine.aggregate;
 
-import io.refinery.engine.workspace.Allowance;
-import java.util.Arrays;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Bytes;
-import java.util.function.Consumer;
+import io.refinery.engine.value.ValueCodec;
+import io.refinery.engine.workspace.Allowance;
 import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
+import io.refinery.engine.workspace.Workspace;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.workspace.Sorter;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.refinery.engine.value.ValueCodec;
-import io.refinery.engine.workspace.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out measures for any number of groups of any size. Accumulators stay on the heap while they
@@ -39,7 +39,12 @@ final class Tally {
    * @param label what was said of that row
    * @param members can be read only until the next group is given
    */
-  record Group(Bytes key, long place, Bytes label, List<@Nullable Object> results, Iterator<byte[]> members) {}
+  record Group(
+      Bytes key,
+      long place,
+      Bytes label,
+      List<@Nullable Object> results,
+      Iterator<byte[]> members) {}
 
   private final class Partial {
     final Accumulators accumulators = new Accumulators(measures);
@@ -87,9 +92,17 @@ final class Tally {
     for (Cursor cursor = sorted.read(); cursor.hasEntry(); ) {
       byte[] key = new ByteSource(cursor.key()).block();
       Partial whole = new Partial();
-      values(cursor, key, ACCUMULATORS).forEachRemaining(written -> merge(new ByteSource(written), whole));
-      List<@Nullable Object> results = whole.accumulators.results(measure -> values(cursor, key, measure + 1));
-      groups.accept(new Group(new Bytes(key), whole.place, new Bytes(whole.label), results, values(cursor, key, MEMBERS)));
+      values(cursor, key, ACCUMULATORS)
+          .forEachRemaining(written -> merge(new ByteSource(written), whole));
+      List<@Nullable Object> results =
+          whole.accumulators.results(measure -> values(cursor, key, measure + 1));
+      groups.accept(
+          new Group(
+              new Bytes(key),
+              whole.place,
+              new Bytes(whole.label),
+              results,
+              values(cursor, key, MEMBERS)));
     }
     sorted.close();
   }

@@ -1,30 +1,34 @@
 package io.refinery.engine.aggregate;
 
-import java.util.ArrayList;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.value.Conversion;
-import java.time.Duration;
 import io.refinery.engine.value.Failure;
+import java.time.Duration;
 import java.time.Instant;
-import io.refinery.contracts.Limits;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.flow.Type;
+import org.jspecify.annotations.Nullable;
 
 /** The stretches of time by which an aggregate groups its rows. */
 public record Window(
     @Param("The column that holds each row's time.") ColumnName time,
-    @Param("The length of a window. Windows are counted from 1970-01-01 in UTC.") @Nullable Duration size,
-    @Param("For windows that overlap: how often one starts. The default is their size.") @Nullable Duration every,
-    @Param("In place of size, for sessions: one ends after this long without a row.") @Nullable Duration gap,
+    @Param("The length of a window. Windows are counted from 1970-01-01 in UTC.")
+        @Nullable Duration size,
+    @Param("For windows that overlap: how often one starts. The default is their size.")
+        @Nullable Duration every,
+    @Param("In place of size, for sessions: one ends after this long without a row.")
+        @Nullable Duration gap,
     @Param("How long to wait for late rows. A file has none.") @Nullable Duration grace) {
   static final List<Column> COLUMNS =
       List.of(new Column("window_start", Type.TIMESTAMP), new Column("window_end", Type.TIMESTAMP));
 
   private static final Conversion TO_TIMESTAMP = Conversion.to(Type.TIMESTAMP);
+
   /** Far beyond any calendar, and safe to count in milliseconds. */
   private static final long MOST_SECONDS = 100_000_000_000_000L;
 
@@ -34,13 +38,16 @@ public record Window(
   public Window {
     Duration length = size == null ? gap : size;
     if (length == null || (gap != null && (size != null || every != null))) {
-      throw new IllegalArgumentException("a window takes either size, with every if windows overlap, or gap");
+      throw new IllegalArgumentException(
+          "a window takes either size, with every if windows overlap, or gap");
     } else if (length.isZero() || (every != null && every.isZero())) {
       throw new IllegalArgumentException("a window cannot last no time");
     } else if (every != null && every.compareTo(length) > 0) {
-      throw new IllegalArgumentException("every is longer than size, so some rows would be in no window");
+      throw new IllegalArgumentException(
+          "every is longer than size, so some rows would be in no window");
     } else if (every != null && length.compareTo(every.multipliedBy(Limits.WINDOWS_PER_ROW)) > 0) {
-      throw new IllegalArgumentException("each row would be in more windows than the limit of " + Limits.WINDOWS_PER_ROW);
+      throw new IllegalArgumentException(
+          "each row would be in more windows than the limit of " + Limits.WINDOWS_PER_ROW);
     }
   }
 

@@ -1,9 +1,8 @@
 package io.refinery.engine.row;
 
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Where a row came from. A runner may attach whatever it needs to trace the row back. */
@@ -55,5 +54,6 @@ public interface Origin {
   }
 
   /** See {@link #with}. */
-  record Informed(long row, boolean isRecord, Map<String, @Nullable Object> constants) implements Origin {}
+  record Informed(long row, boolean isRecord, Map<String, @Nullable Object> constants)
+      implements Origin {}
 }

@@ -1,9 +1,8 @@
 package io.refinery.engine.row;
 
-import io.refinery.engine.value.ValueCodec;
-
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ValueCodec;
 
 /** Turns the rows of one bounded source into bytes and back. One parking serves one thread. */
 public final class RowParking {

@@ -1,16 +1,17 @@
 package io.refinery.engine.step;
 
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Regrouping.Leaving;
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.OrderKey;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.refinery.engine.value.OrderKey;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.row.Row;
 
-import io.refinery.engine.step.Regrouping.Leaving;
-
-/** The parameters of a step that goes through each group's rows, remembering a little on the way. */
+/**
+ * The parameters of a step that goes through each group's rows, remembering a little on the way.
+ */
 public record Walk(
     @Param("The columns that make a group. The default is one group of all rows.")
         @Nullable List<ColumnName> by,
@@ -25,8 +26,11 @@ public record Walk(
 
   /** Checks the columns, before the step declares what it writes. */
   public Route route(Scope scope, String op) {
-    scope.requireEnd(op, "run it on a file; of the steps that remember rows, a topic takes deduplicate with within");
-    return new Route(op, RowKey.by(scope, by), order == null ? null : new RowOrder(scope, "order", order));
+    scope.requireEnd(
+        op,
+        "run it on a file; of the steps that remember rows, a topic takes deduplicate with within");
+    return new Route(
+        op, RowKey.by(scope, by), order == null ? null : new RowOrder(scope, "order", order));
   }
 
   /** A walk that has been checked. */
@@ -53,7 +57,11 @@ public record Walk(
             @Override
             public void add(Row row) {
               byte[] place = order == null ? Regrouping.NOTHING : order.bytes(row);
-              rows.add(key.bytes(row), backwards ? reversed(place, count++) : place, Regrouping.NOTHING, row);
+              rows.add(
+                  key.bytes(row),
+                  backwards ? reversed(place, count++) : place,
+                  Regrouping.NOTHING,
+                  row);
             }
 
             @Override

@@ -1,29 +1,28 @@
 package io.refinery.engine.steps.aggregate;
 
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.aggregate.Aggregation;
+import io.refinery.engine.aggregate.Grouping;
+import io.refinery.engine.aggregate.Summary;
+import io.refinery.engine.aggregate.Window;
 import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Place;
-import io.refinery.engine.step.RowConstant;
 import io.refinery.engine.expression.Term;
-
-import io.refinery.engine.aggregate.Aggregation;
-import io.refinery.engine.step.Category;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.aggregate.Grouping;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.RowConstant;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.step.WholeAction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.step.Scope;
-import io.refinery.engine.step.Step;
-import io.refinery.engine.aggregate.Summary;
-import io.refinery.engine.step.WholeAction;
-import io.refinery.engine.aggregate.Window;
 
 @Step(
     op = "aggregate",
@@ -34,25 +33,37 @@ import io.refinery.engine.aggregate.Window;
             + " be worked out is rejected and counts in no value.",
     examples = {
       @Example(
-          step = "{op: aggregate, by: shop, values: {orders: count(), basket: 'round(sum(qty * price) / count(), 2)'}}",
+          step =
+              "{op: aggregate, by: shop, values: {orders: count(), basket: 'round(sum(qty * price) / count(), 2)'}}",
           input = {
             "{\"shop\":\"a\",\"qty\":2,\"price\":1.25}",
             "{\"shop\":null,\"qty\":1,\"price\":4}",
             "{\"shop\":\"a\",\"qty\":1,\"price\":0.99}"
           },
-          output = {"{\"shop\":\"a\",\"orders\":2,\"basket\":1.75}", "{\"shop\":null,\"orders\":1,\"basket\":4}"}),
+          output = {
+            "{\"shop\":\"a\",\"orders\":2,\"basket\":1.75}",
+            "{\"shop\":null,\"orders\":1,\"basket\":4}"
+          }),
       @Example(
           step = "{op: aggregate, window: {size: 1h, time: at}, values: {rows: count()}}",
-          input = {"{\"at\":\"2026-01-31T09:00:00Z\"}", "{\"at\":\"2026-01-31T09:59:59Z\"}", "{\"at\":null}"},
-          output = "{\"window_start\":\"2026-01-31T09:00:00Z\",\"window_end\":\"2026-01-31T10:00:00Z\",\"rows\":2}",
+          input = {
+            "{\"at\":\"2026-01-31T09:00:00Z\"}",
+            "{\"at\":\"2026-01-31T09:59:59Z\"}",
+            "{\"at\":null}"
+          },
+          output =
+              "{\"window_start\":\"2026-01-31T09:00:00Z\",\"window_end\":\"2026-01-31T10:00:00Z\",\"rows\":2}",
           rejects = "the time is missing")
     })
 record Aggregate(
     @Param(value = "The columns that make a group.", otherwise = "[]") List<ColumnName> by,
-    @Param(value = "Each new column's name, and an expression over aggregate functions.", otherwise = "{}")
+    @Param(
+            value = "Each new column's name, and an expression over aggregate functions.",
+            otherwise = "{}")
         Map<String, Expression> values,
     @Param("Groups by time too, and adds window_start and window_end.") @Nullable Window window,
-    @Param("Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME').")
+    @Param(
+            "Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME').")
         @Nullable String into)
     implements Operation {
 
@@ -61,7 +72,8 @@ record Aggregate(
     scope.requireEnd("aggregate", "write the rows to a topic, and aggregate a file of them");
     Grouping grouping = new Grouping(scope, by, window);
     if (values.isEmpty() && (into != null || grouping.heading().columns().isEmpty())) {
-      throw scope.refusal("values", "there is nothing to work out", "write values: {rows: count()}");
+      throw scope.refusal(
+          "values", "there is nothing to work out", "write values: {rows: count()}");
     } else if (into != null) {
       return toConstants(scope, grouping, into);
     }
@@ -69,7 +81,10 @@ record Aggregate(
     Heading heading = grouping.heading();
     for (Column column : summary.columns()) {
       if (heading.find(column.name()) != null) {
-        throw scope.refusal("values", "the groups have a column \"" + column.name() + "\" already", "give the value another name");
+        throw scope.refusal(
+            "values",
+            "the groups have a column \"" + column.name() + "\" already",
+            "give the value another name");
       }
       heading = heading.with(column);
     }
@@ -78,10 +93,14 @@ record Aggregate(
   }
 
   private WholeAction toConstants(Scope scope, Grouping grouping, String name) {
-    if (name.isEmpty() || name.contains(".") || scope.constants().keySet().stream().anyMatch(name::equalsIgnoreCase)) {
-      throw scope.refusal("into", "into needs a name without dots that no other constant has", "choose another");
+    if (name.isEmpty()
+        || name.contains(".")
+        || scope.constants().keySet().stream().anyMatch(name::equalsIgnoreCase)) {
+      throw scope.refusal(
+          "into", "into needs a name without dots that no other constant has", "choose another");
     } else if (window != null && window.overlaps()) {
-      throw scope.refusal("into", "these windows overlap, so a row has no one group", "remove every");
+      throw scope.refusal(
+          "into", "these windows overlap, so a row has no one group", "remove every");
     }
     Summary summary = new Summary(scope, values, new ForEveryRow(grouping));
     Map<String, RowConstant> constants = new LinkedHashMap<>();
@@ -89,7 +108,12 @@ record Aggregate(
       int index = constants.size();
       constants.put(
           column.name(),
-          new RowConstant(column.type(), row -> row.origin().constants().get(name) instanceof List<?> all ? all.get(index) : null));
+          new RowConstant(
+              column.type(),
+              row ->
+                  row.origin().constants().get(name) instanceof List<?> all
+                      ? all.get(index)
+                      : null));
     }
     scope.supplyConstants(name, constants);
     return Aggregation.toConstants(grouping, summary, name);
@@ -104,7 +128,8 @@ record Aggregate(
     @Override
     public void keeps(Call call) {
       if (call.name().equals("list")) {
-        throw call.place().refusal("with into, every row would carry the whole list", "aggregate without into");
+        throw call.place()
+            .refusal("with into, every row would carry the whole list", "aggregate without into");
       }
     }
   }

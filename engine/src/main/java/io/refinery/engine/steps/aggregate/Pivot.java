@@ -1,28 +1,27 @@
 package io.refinery.engine.steps.aggregate;
 
-import io.refinery.engine.expression.Expression;
-
-import java.util.ArrayList;
-import io.refinery.engine.step.Category;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.step.Example;
-import io.refinery.engine.aggregate.Grouping;
-import io.refinery.engine.row.Heading;
-import java.util.List;
-import io.refinery.engine.step.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.aggregate.Grouping;
 import io.refinery.engine.aggregate.PivotColumns;
 import io.refinery.engine.aggregate.Pivoting;
-import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
-import io.refinery.engine.step.Step;
 import io.refinery.engine.aggregate.Summary;
-import java.util.function.Supplier;
+import io.refinery.engine.expression.Expression;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Literal;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
 import io.refinery.engine.step.WholeAction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "pivot",
@@ -39,7 +38,10 @@ import io.refinery.engine.step.WholeAction;
             "{\"shop\":\"b\",\"month\":\"Feb\",\"qty\":2}",
             "{\"shop\":\"a\",\"month\":\"Jan\",\"qty\":4}"
           },
-          output = {"{\"shop\":\"a\",\"Jan\":5,\"Feb\":null}", "{\"shop\":\"b\",\"Jan\":null,\"Feb\":2}"}),
+          output = {
+            "{\"shop\":\"a\",\"Jan\":5,\"Feb\":null}",
+            "{\"shop\":\"b\",\"Jan\":null,\"Feb\":2}"
+          }),
       @Example(
           step = "{op: pivot, column: size, names: [S, M], value: count()}",
           input = {"{\"size\":\"M\"}", "{\"size\":\"XL\"}", "{\"size\":\"M\"}"},
@@ -62,7 +64,8 @@ record Pivot(
     Grouping grouping = new Grouping(scope, by, null);
     Slot source = scope.read(column);
     Summary summary = new Summary(scope, Map.of("value", value), grouping);
-    Supplier<PivotColumns> columns = () -> new PivotColumns(source, names, grouping.heading(), column.span());
+    Supplier<PivotColumns> columns =
+        () -> new PivotColumns(source, names, grouping.heading(), column.span());
     List<Column> made = new ArrayList<>(grouping.heading().columns());
     columns.get().names().forEach(name -> made.add(summary.columns().get(0).withName(name)));
     scope.produce(

@@ -1,25 +1,24 @@
 package io.refinery.engine.steps.aggregate;
 
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.aggregate.RunningSummary;
+import io.refinery.engine.aggregate.Summary;
 import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
-
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Output;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Walk;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
-import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.aggregate.RunningSummary;
-import io.refinery.engine.step.Scope;
-import io.refinery.engine.step.Step;
-import io.refinery.engine.aggregate.Summary;
-import io.refinery.engine.step.Walk;
 
 @Step(
     op = "running",
@@ -30,14 +29,19 @@ import io.refinery.engine.step.Walk;
     examples =
         @Example(
             step = "{op: running, by: account, values: {balance: sum(amount)}}",
-            input = {"{\"account\":1,\"amount\":10.50}", "{\"account\":2,\"amount\":3}", "{\"account\":1,\"amount\":-4}"},
+            input = {
+              "{\"account\":1,\"amount\":10.50}",
+              "{\"account\":2,\"amount\":3}",
+              "{\"account\":1,\"amount\":-4}"
+            },
             output = {
               "{\"account\":1,\"amount\":10.50,\"balance\":10.50}",
               "{\"account\":2,\"amount\":3,\"balance\":3}",
               "{\"account\":1,\"amount\":-4,\"balance\":6.50}"
             }))
 record Running(
-    @Param("Each column to write, and an expression over aggregate functions.") Map<String, Expression> values,
+    @Param("Each column to write, and an expression over aggregate functions.")
+        Map<String, Expression> values,
     @Inline Walk walk)
     implements Operation {
 
@@ -45,10 +49,14 @@ record Running(
   public Action compile(Scope scope) {
     Walk.Route route = walk.route(scope, "running");
     if (values.isEmpty()) {
-      throw scope.refusal("values", "there is nothing to work out", "write values: {total: sum(qty)}");
+      throw scope.refusal(
+          "values", "there is nothing to work out", "write values: {total: sum(qty)}");
     }
     Summary summary = new Summary(scope, values, new SoFar());
-    List<Output> outputs = summary.columns().stream().map(column -> scope.write(column.name(), column.type())).toList();
+    List<Output> outputs =
+        summary.columns().stream()
+            .map(column -> scope.write(column.name(), column.type()))
+            .toList();
     return route.forwards(new RunningSummary(summary, outputs));
   }
 
@@ -60,7 +68,10 @@ record Running(
 
     @Override
     public void keeps(Call call) {
-      throw call.place().refusal(call.name() + " would have to go through all earlier rows for each row", "for the whole group's value, use aggregate with into");
+      throw call.place()
+          .refusal(
+              call.name() + " would have to go through all earlier rows for each row",
+              "for the whole group's value, use aggregate with into");
     }
   }
 }

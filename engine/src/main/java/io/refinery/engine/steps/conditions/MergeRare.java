@@ -1,32 +1,32 @@
 package io.refinery.engine.steps.conditions;
 
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Category;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Literal;
+import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Output;
+import io.refinery.engine.step.Regrouping;
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
+import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Bytes;
-import io.refinery.engine.step.Category;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.workspace.Cursor;
-import io.refinery.engine.step.Example;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Keys;
-import java.util.List;
-import io.refinery.engine.step.Literal;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Operation;
 import io.refinery.engine.value.OrderKey;
-import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.step.Regrouping;
-import io.refinery.engine.row.Row;
-import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
-import io.refinery.engine.workspace.Sorter;
-import io.refinery.engine.step.Step;
 import io.refinery.engine.value.Values;
-import io.refinery.engine.step.WholeAction;
+import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "merge_rare",
@@ -37,12 +37,25 @@ import io.refinery.engine.workspace.Workspace;
     examples = {
       @Example(
           step = "{op: merge_rare, column: browser, fewer_than: 2}",
-          input = {"{\"browser\":\"Firefox\"}", "{\"browser\":\"Lynx\"}", "{\"browser\":\"Firefox\"}"},
-          output = {"{\"browser\":\"Firefox\"}", "{\"browser\":\"Other\"}", "{\"browser\":\"Firefox\"}"}),
+          input = {
+            "{\"browser\":\"Firefox\"}",
+            "{\"browser\":\"Lynx\"}",
+            "{\"browser\":\"Firefox\"}"
+          },
+          output = {
+            "{\"browser\":\"Firefox\"}",
+            "{\"browser\":\"Other\"}",
+            "{\"browser\":\"Firefox\"}"
+          }),
       @Example(
           step = "{op: merge_rare, column: size, keep: 1, with: rest}",
           input = {"{\"size\":\"S\"}", "{\"size\":\"M\"}", "{\"size\":null}", "{\"size\":\"M\"}"},
-          output = {"{\"size\":\"rest\"}", "{\"size\":\"M\"}", "{\"size\":null}", "{\"size\":\"M\"}"})
+          output = {
+            "{\"size\":\"rest\"}",
+            "{\"size\":\"M\"}",
+            "{\"size\":null}",
+            "{\"size\":\"M\"}"
+          })
     })
 record MergeRare(
     @Param("The column.") ColumnName column,
@@ -53,18 +66,22 @@ record MergeRare(
 
   @Override
   public WholeAction compile(Scope scope) {
-    scope.requireEnd("merge_rare", "keep the usual values in a dataset, and use validate with invalid: flag");
+    scope.requireEnd(
+        "merge_rare", "keep the usual values in a dataset, and use validate with invalid: flag");
     if (fewerThan == null && keep == null) {
-      throw scope.refusal("op", "nothing says which values are rare", "add fewer_than: 10 or keep: 5");
+      throw scope.refusal(
+          "op", "nothing says which values are rare", "add fewer_than: 10 or keep: 5");
     } else if ((fewerThan != null && fewerThan < 1) || (keep != null && keep < 1)) {
-      throw scope.refusal(keep != null && keep < 1 ? "keep" : "fewer_than", "this must be at least 1", null);
+      throw scope.refusal(
+          keep != null && keep < 1 ? "keep" : "fewer_than", "this must be at least 1", null);
     }
     Column known = scope.column(column);
     Object typed = with.as(known.type());
     boolean fits = !(typed instanceof Failure);
     Object merged = fits ? typed : with.value();
     Slot input = new Slot(known.name());
-    Output output = scope.write(known.name(), fits ? known.type() : known.type().or(Values.typeOf(merged)));
+    Output output =
+        scope.write(known.name(), fits ? known.type() : known.type().or(Values.typeOf(merged)));
     return (workspace, onward) ->
         new WholeAction.Gathering() {
           private final Regrouping rows = new Regrouping(workspace);
@@ -76,7 +93,8 @@ record MergeRare(
             if (value == null) {
               rows.addUnchanged(row);
             } else {
-              rows.add(Keys.of(List.of(value), false), Regrouping.NOTHING, OrderKey.of(count++), row);
+              rows.add(
+                  Keys.of(List.of(value), false), Regrouping.NOTHING, OrderKey.of(count++), row);
             }
           }
 
@@ -128,7 +146,8 @@ record MergeRare(
                   first.put(place);
                 }
               });
-      return new Standing(rows, new Bytes(new ByteSink(16).put(OrderKey.of(-rows)).put(first.toArray()).toArray()));
+      return new Standing(
+          rows, new Bytes(new ByteSink(16).put(OrderKey.of(-rows)).put(first.toArray()).toArray()));
     }
   }
 }

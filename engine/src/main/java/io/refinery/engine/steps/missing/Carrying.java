@@ -1,19 +1,19 @@
 package io.refinery.engine.steps.missing;
 
-import io.refinery.engine.step.Cells;
-import java.util.ArrayList;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
-import io.refinery.engine.step.KeyState;
-import java.util.List;
-import io.refinery.engine.step.Outcome;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.KeyState;
+import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Takes;
-import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.step.Walk;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ValueCodec;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Fills cells from the last row that had a value. The state is that value for each column. */
 final class Carrying implements Walk.Move {

@@ -1,13 +1,11 @@
 package io.refinery.engine.steps.missing;
 
-import io.refinery.engine.step.Action;
-import io.refinery.engine.step.Walk;
-
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.ColumnName;
@@ -20,6 +18,7 @@ import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
+import io.refinery.engine.step.Walk;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.List;
@@ -28,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 @Step(
     op = "fill_missing",
     category = Category.MISSING,
-    help = "Puts a value, or that of another column or row, where a cell is null or absent. Empty text is not missing.",
- examples = {
+    help =
+        "Puts a value, or that of another column or row, where a cell is null or absent. Empty text is not missing.",
+    examples = {
       @Example(
           step = "{op: fill_missing, column: country, value: NO}",
           input = {"{\"country\":null}", "{\"country\":\"SE\"}"},
@@ -40,8 +40,16 @@ import org.jspecify.annotations.Nullable;
           output = {"{\"phone\":\"555-0100\",\"office\":\"555-0100\"}", "{\"mobile\":null}"}),
       @Example(
           step = "{op: fill_missing, column: price, carry: previous, by: item}",
-          input = {"{\"item\":1,\"price\":5}", "{\"item\":2,\"price\":null}", "{\"item\":1,\"price\":null}"},
-          output = {"{\"item\":1,\"price\":5}", "{\"item\":2,\"price\":null}", "{\"item\":1,\"price\":5}"}),
+          input = {
+            "{\"item\":1,\"price\":5}",
+            "{\"item\":2,\"price\":null}",
+            "{\"item\":1,\"price\":null}"
+          },
+          output = {
+            "{\"item\":1,\"price\":5}",
+            "{\"item\":2,\"price\":null}",
+            "{\"item\":1,\"price\":5}"
+          }),
       @Example(
           step = "{op: fill_missing, column: v, carry: next}",
           input = {"{\"v\":null}", "{\"v\":null}", "{\"v\":3}", "{\"v\":null}"},
@@ -52,7 +60,8 @@ record FillMissing(
     @Param("The value. It takes the column's type if it can.") @Nullable Literal value,
     @Param(value = "Other columns, of which the first that is not null fills.", otherwise = "[]")
         List<ColumnName> from,
-    @Param("Takes the nearest value before or after, within the row's group.") @Nullable Carry carry,
+    @Param("Takes the nearest value before or after, within the row's group.")
+        @Nullable Carry carry,
     @Inline Walk walk)
     implements Operation {
   enum Carry {

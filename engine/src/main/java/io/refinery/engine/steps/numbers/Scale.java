@@ -1,18 +1,16 @@
 package io.refinery.engine.steps.numbers;
 
-import io.refinery.engine.step.Action;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.aggregate.Fitting;
-import io.refinery.engine.step.RowKey;
-
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.aggregate.Fitting;
+import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
-import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
@@ -26,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 @Step(
     op = "scale",
     category = Category.NUMBERS,
-    help = "Scales numbers by a factor, a divisor and an offset, in that order; from one range to another; by a mean and a standard deviation; or by the data's own range or deviation. Decimals stay exact, and a quotient that never ends keeps 34 digits.",
- suggestedFor = {"integer", "decimal"},
+    help =
+        "Scales numbers by a factor, a divisor and an offset, in that order; from one range to another; by a mean and a standard deviation; or by the data's own range or deviation. Decimals stay exact, and a quotient that never ends keeps 34 digits.",
+    suggestedFor = {"integer", "decimal"},
     examples = {
       @Example(
           step = "{op: scale, column: celsius, factor: 1.8, offset: 32, into: fahrenheit}",
@@ -62,8 +61,11 @@ record Scale(
         List<BigDecimal> to,
     @Param("The number that becomes 0.") @Nullable BigDecimal mean,
     @Param("The distance from the mean that becomes 1.") @Nullable BigDecimal stddev,
-    @Param("Takes from, or mean and stddev, from the data. Numbers that are all equal go to the start of the range, or to 0.") Fitting.@Nullable Fit fit,
-    @Param("With fit, the columns that make groups, each of which is scaled on its own.") @Nullable List<ColumnName> by)
+    @Param(
+            "Takes from, or mean and stddev, from the data. Numbers that are all equal go to the start of the range, or to 0.")
+        Fitting.@Nullable Fit fit,
+    @Param("With fit, the columns that make groups, each of which is scaled on its own.")
+        @Nullable List<ColumnName> by)
     implements Operation {
   private record Turn(Arithmetic operation, Number by) {}
 

@@ -1,9 +1,9 @@
 package io.refinery.engine.steps.rows;
 
+import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
@@ -15,7 +15,11 @@ import io.refinery.engine.step.Step;
     examples =
         @Example(
             step = "{op: lag, column: kwh, by: meter, into: before}",
-            input = {"{\"meter\":1,\"kwh\":10}", "{\"meter\":2,\"kwh\":70}", "{\"meter\":1,\"kwh\":14}"},
+            input = {
+              "{\"meter\":1,\"kwh\":10}",
+              "{\"meter\":2,\"kwh\":70}",
+              "{\"meter\":1,\"kwh\":14}"
+            },
             output = {
               "{\"meter\":1,\"kwh\":10,\"before\":null}",
               "{\"meter\":2,\"kwh\":70,\"before\":null}",

@@ -1,9 +1,9 @@
 package io.refinery.engine.steps.rows;
 
+import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;

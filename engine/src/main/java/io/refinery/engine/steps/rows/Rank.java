@@ -1,26 +1,25 @@
 package io.refinery.engine.steps.rows;
 
-import java.util.List;
-import io.refinery.engine.step.NewColumns;
-import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.RowAction;
-
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Action;
-import java.util.Arrays;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.KeyState;
+import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Walk;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import java.util.Arrays;
+import java.util.List;
 
 @Step(
     op = "rank",
@@ -32,15 +31,25 @@ import io.refinery.engine.step.Walk;
       @Example(
           step = "{op: rank, order: -score}",
           input = {"{\"score\":7}", "{\"score\":9}", "{\"score\":9}"},
-          output = {"{\"score\":7,\"rank\":3}", "{\"score\":9,\"rank\":1}", "{\"score\":9,\"rank\":1}"}),
+          output = {
+            "{\"score\":7,\"rank\":3}",
+            "{\"score\":9,\"rank\":1}",
+            "{\"score\":9,\"rank\":1}"
+          }),
       @Example(
           step = "{op: rank, by: user, into: visit}",
           input = {"{\"user\":\"a\"}", "{\"user\":\"b\"}", "{\"user\":\"a\"}"},
-          output = {"{\"user\":\"a\",\"visit\":1}", "{\"user\":\"b\",\"visit\":1}", "{\"user\":\"a\",\"visit\":2}"})
+          output = {
+            "{\"user\":\"a\",\"visit\":1}",
+            "{\"user\":\"b\",\"visit\":1}",
+            "{\"user\":\"a\",\"visit\":2}"
+          })
     })
 record Rank(
     @Inline Walk walk,
-    @Param(value = "How ties rank: shared is 1, 1, 3; dense is 1, 1, 2; distinct is 1, 2, 3.", otherwise = "shared")
+    @Param(
+            value = "How ties rank: shared is 1, 1, 3; dense is 1, 1, 2; distinct is 1, 2, 3.",
+            otherwise = "shared")
         Ties ties,
     @Param(value = "The column to write.", otherwise = "rank") ColumnName into)
     implements Operation {
@@ -56,10 +65,11 @@ record Rank(
     Walk.Route route = walk.route(scope, "rank");
     RowAction vacancy = NewColumns.reserve(scope, List.of(into), List.of());
     Output output = scope.write(into.text(), Type.INTEGER);
-    return route.forwards((row, order, state) -> {
-      Outcome outcome = vacancy.apply(row);
-      return outcome == Outcome.KEEP ? output.set(row, next(order, state)) : outcome;
-    });
+    return route.forwards(
+        (row, order, state) -> {
+          Outcome outcome = vacancy.apply(row);
+          return outcome == Outcome.KEEP ? output.set(row, next(order, state)) : outcome;
+        });
   }
 
   /** The state is the number of rows so far, and the rank and order of the last. */

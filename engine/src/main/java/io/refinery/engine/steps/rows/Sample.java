@@ -1,27 +1,26 @@
 package io.refinery.engine.steps.rows;
 
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Action;
-import java.math.BigDecimal;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Regrouping;
-import java.math.RoundingMode;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.WholeAction;
-
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "sample",
@@ -43,7 +42,8 @@ import java.util.SplittableRandom;
 record Sample(
     @Param("How many rows to keep.") @Nullable Long count,
     @Param("The part of the rows to keep, from 0 to 1.") @Nullable BigDecimal share,
-    @Param("The columns that make the groups of a stratified sample.") @Nullable List<ColumnName> by,
+    @Param("The columns that make the groups of a stratified sample.")
+        @Nullable List<ColumnName> by,
     @Param(value = "Another seed gives another sample.", otherwise = "1") long seed)
     implements Operation {
 
@@ -58,7 +58,8 @@ record Sample(
       double chance = share.doubleValue();
       return (RowAction) row -> Outcome.keepIf(lot(row) < chance);
     }
-    scope.requireEnd("a sample with count or by", "give only a share, as in {op: sample, share: 0.1}");
+    scope.requireEnd(
+        "a sample with count or by", "give only a share, as in {op: sample, share: 0.1}");
     RowKey key = RowKey.by(scope, by);
     return (WholeAction)
         (workspace, onward) ->
@@ -112,7 +113,9 @@ record Sample(
   private long wantedOf(long size) {
     return share == null
         ? Objects.requireNonNull(count)
-        : Math.max(1, share.multiply(BigDecimal.valueOf(size)).setScale(0, RoundingMode.HALF_UP).longValue());
+        : Math.max(
+            1,
+            share.multiply(BigDecimal.valueOf(size)).setScale(0, RoundingMode.HALF_UP).longValue());
   }
 
   private static long mix(long mixed, long more) {

@@ -1,24 +1,23 @@
 package io.refinery.engine.steps.rows;
 
-import java.util.List;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Output;
 import io.refinery.engine.step.RowAction;
-
+import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Walk;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.step.ColumnName;
-import io.refinery.contracts.declaration.Inline;
-import io.refinery.engine.step.KeyState;
-import io.refinery.contracts.Limits;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.step.Output;
-import io.refinery.contracts.declaration.Param;
-import io.refinery.engine.step.Scope;
-import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ValueCodec;
-import io.refinery.engine.step.Walk;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What lag and lead share: a value carried from one row to another, a few rows on. */
 record Shift(
@@ -30,7 +29,10 @@ record Shift(
 
   Walk.Move move(Scope scope, String suffix) {
     if (offset < 1 || offset > Limits.ROW_OFFSET) {
-      throw scope.refusal("offset", "an offset is from 1 to " + Limits.ROW_OFFSET, "lag looks back, and lead looks ahead");
+      throw scope.refusal(
+          "offset",
+          "an offset is from 1 to " + Limits.ROW_OFFSET,
+          "lag looks back, and lead looks ahead");
     }
     Column source = scope.column(column);
     Slot input = new Slot(source.name());

@@ -1,19 +1,19 @@
 package io.refinery.engine.steps.rows;
 
+import io.refinery.contracts.declaration.Inline;
+import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Action;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
-import io.refinery.contracts.declaration.Inline;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
-import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.step.Regrouping;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Walk;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
 
 @Step(
     op = "top",
@@ -41,7 +41,8 @@ record Top(@Param("How many rows to keep of each group.") long count, @Inline Wa
   @Override
   public Action compile(Scope scope) {
     if (count < 0) {
-      throw scope.refusal("count", "a count cannot be negative", "for the last rows, give an order with -name");
+      throw scope.refusal(
+          "count", "a count cannot be negative", "for the last rows, give an order with -name");
     }
     return walk.route(scope, "top")
         .forwards((row, order, state) -> keepIfEarly(state), Regrouping.Leaving.BY_ORDER);

@@ -1,23 +1,25 @@
 package io.refinery.engine.steps.aggregate;
 
-import io.refinery.engine.row.Column;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import io.refinery.contracts.Limits;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.plan.Reject;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.refinery.engine.Trial;
-import io.refinery.contracts.flow.Type;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.Trial;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Column;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class AggregateTest {
   private static Trial run(String steps, String... rows) {
-    return Trial.run(steps, Stream.of(rows).map(row -> row.replace('\'', '"')).toArray(String[]::new));
+    return Trial.run(
+        steps, Stream.of(rows).map(row -> row.replace('\'', '"')).toArray(String[]::new));
   }
 
   private static List<String> output(Trial trial) {
@@ -34,8 +36,11 @@ class AggregateTest {
   @Test
   void aRejectedRowCountsInNoValueAndMakesNoGroup() {
     Trial trial =
-        run("- {op: aggregate, by: k, values: {n: count(), total: sum(v)}}",
-            "{'k':'a','v':'three'}", "{'k':'b','v':1}", "{'k':'b','v':[]}");
+        run(
+            "- {op: aggregate, by: k, values: {n: count(), total: sum(v)}}",
+            "{'k':'a','v':'three'}",
+            "{'k':'b','v':1}",
+            "{'k':'b','v':[]}");
     assertThat(output(trial)).containsExactly("{'k':'b','n':1,'total':1}");
     assertThat(trial.rejects).extracting(Reject::column).containsExactly("v", "v");
     assertThat(trial.aggregated).isEqualTo(1);
@@ -44,13 +49,17 @@ class AggregateTest {
   @Test
   void onErrorSkipsABadArgumentAndFillsAFailedResult() {
     Trial trial =
-        run("- {op: aggregate, values: {n: count(), q: 1 / sum(v)}, on_error: {value: -1}}", "{'v':'three'}", "{'v':0}");
+        run(
+            "- {op: aggregate, values: {n: count(), q: 1 / sum(v)}, on_error: {value: -1}}",
+            "{'v':'three'}",
+            "{'v':0}");
     assertThat(output(trial)).containsExactly("{'n':2,'q':-1}");
   }
 
   @Test
   void aGroupWhoseValueFailsIsRejectedAlone() {
-    Trial trial = run("- {op: aggregate, by: k, values: {q: k / sum(v)}}", "{'k':1,'v':0}", "{'k':6,'v':2}");
+    Trial trial =
+        run("- {op: aggregate, by: k, values: {q: k / sum(v)}}", "{'k':1,'v':0}", "{'k':6,'v':2}");
     assertThat(output(trial)).containsExactly("{'k':6,'q':3}");
     assertThat(trial.rejects).containsExactly(new Reject("aggregate", "q", "division by zero"));
   }
@@ -58,11 +67,13 @@ class AggregateTest {
   @Test
   void hoppingWindowsEachCountTheRow() {
     Trial trial =
-        run("""
+        run(
+            """
             - {op: aggregate, window: {size: 2m, every: 1m, time: at}, values: {n: count()}}
             - {op: drop, column: window_end}
             """,
-            "{'at':'1969-12-31T23:59:30Z'}", "{'at':'1970-01-01T00:00:00Z'}");
+            "{'at':'1969-12-31T23:59:30Z'}",
+            "{'at':'1970-01-01T00:00:00Z'}");
     assertThat(output(trial))
         .containsExactly(
             "{'window_start':'1969-12-31T23:58:00Z','n':1}",
@@ -73,7 +84,8 @@ class AggregateTest {
   @Test
   void aRowThatComesLaterCanJoinTwoSessions() {
     Trial trial =
-        run("- {op: aggregate, by: u, window: {gap: 10m, time: at}, values: {v: list(v)}}",
+        run(
+            "- {op: aggregate, by: u, window: {gap: 10m, time: at}, values: {v: list(v)}}",
             "{'u':1,'v':1,'at':'2026-01-01T09:15:00Z'}",
             "{'u':1,'v':2,'at':'2026-01-01T09:25:00Z'}",
             "{'u':1,'v':3,'at':'2026-01-01T09:00:00Z'}",
@@ -89,31 +101,43 @@ class AggregateTest {
   @Test
   void intoGivesEachRowItsOwnGroupsValuesPastLaterSteps() {
     Trial trial =
-        run("""
+        run(
+            """
             - {op: aggregate, by: k, into: own, values: {total: sum(v)}}
             - {op: drop, column: k}
             - {op: sort, by: v}
             - {op: formula, column: share, expression: "v / key('Constants.own.total')"}
             """,
-            "{'k':'a','v':3,'x':1e2}", "{'k':'b','v':2}", "{'k':'a','v':1}");
+            "{'k':'a','v':3,'x':1e2}",
+            "{'k':'b','v':2}",
+            "{'k':'a','v':1}");
     assertThat(output(trial))
-        .containsExactly("{'v':1,'share':0.25}", "{'v':2,'share':1}", "{'v':3,'x':1e2,'share':0.75}");
+        .containsExactly(
+            "{'v':1,'share':0.25}", "{'v':2,'share':1}", "{'v':3,'x':1e2,'share':0.75}");
   }
 
   @Test
   void groupsCanBeSetAgainstTheWhole() {
     Trial trial =
-        run("""
+        run(
+            """
             - {op: aggregate, into: all, values: {total: sum(v)}}
             - {op: aggregate, by: k, values: {share: "sum(v) / key('Constants.all.total')"}}
             """,
-            "{'k':'a','v':3}", "{'k':'b','v':1}");
+            "{'k':'a','v':3}",
+            "{'k':'b','v':1}");
     assertThat(output(trial)).containsExactly("{'k':'a','share':0.75}", "{'k':'b','share':0.25}");
   }
 
   @Test
   void aRejectedRowLeavesARunningTotalAlone() {
-    Trial trial = run("- {op: running, values: {total: sum(v), q: 6 / v}}", "{'v':1}", "{'v':'x'}", "{'v':0}", "{'v':2}");
+    Trial trial =
+        run(
+            "- {op: running, values: {total: sum(v), q: 6 / v}}",
+            "{'v':1}",
+            "{'v':'x'}",
+            "{'v':0}",
+            "{'v':2}");
     assertThat(output(trial)).containsExactly("{'v':1,'total':1,'q':6}", "{'v':2,'total':3,'q':3}");
     assertThat(trial.rejects).hasSize(2);
   }
@@ -121,14 +145,22 @@ class AggregateTest {
   @Test
   void pivotKeepsApartValuesWhoseNamesWouldClash() {
     Trial trial =
-        run("- {op: pivot, by: k, column: c, value: count()}",
-            "{'k':1,'c':'a'}", "{'k':1,'c':'A'}", "{'k':1,'c':'k'}", "{'k':1}", "{'k':1,'c':'null'}");
+        run(
+            "- {op: pivot, by: k, column: c, value: count()}",
+            "{'k':1,'c':'a'}",
+            "{'k':1,'c':'A'}",
+            "{'k':1,'c':'k'}",
+            "{'k':1}",
+            "{'k':1,'c':'null'}");
     assertThat(output(trial)).containsExactly("{'k':1,'a':1,'A_2':1,'k_2':1,'null':1,'null_2':1}");
   }
 
   @Test
   void pivotIsRefusedPastTheLimitOfColumns() {
-    String[] rows = IntStream.rangeClosed(0, Limits.COLUMNS).mapToObj(n -> "{'c':" + n + "}").toArray(String[]::new);
+    String[] rows =
+        IntStream.rangeClosed(0, Limits.COLUMNS)
+            .mapToObj(n -> "{'c':" + n + "}")
+            .toArray(String[]::new);
     assertThatThrownBy(() -> run("- {op: pivot, column: c, value: count()}", rows))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("limit of 10000 columns");
@@ -153,7 +185,11 @@ class AggregateTest {
           into: a.b, values: {t: count()}             | without dots
           """)
   void mistakesAreRefusedWithTheFix(String parameters, String expected) {
-    assertThat(Trial.refusal("- {op: aggregate, " + parameters + "}", new Column("k", Type.STRING), new Column("v", Type.INTEGER)))
+    assertThat(
+            Trial.refusal(
+                "- {op: aggregate, " + parameters + "}",
+                new Column("k", Type.STRING),
+                new Column("v", Type.INTEGER)))
         .contains(expected);
   }
 }
