@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.file.CheckCommand;
 import io.refinery.cli.file.RunCommand;
+import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.PauseCommand;
@@ -44,6 +45,7 @@ public final class Refinery {
           ResumeCommand.class,
           DeleteCommand.class,
           RejectsCommand.class,
+          DatasetCommand.class,
           CommandLine.HelpCommand.class);
 
   private Refinery() {}

@@ -59,6 +59,9 @@ public final class Limits {
   /** A number's power of ten, either way: exact arithmetic needs memory for every digit. */
   public static final int NUMBER_EXPONENT = 9_999;
 
+  /** Flows that are remembered though no version of them was accepted. The oldest is forgotten. */
+  public static final int REFUSED_FLOWS = 100;
+
   /** A file that is sent to a server. */
   public static final long UPLOAD_BYTES = 1L << 30;
 

@@ -1,16 +1,12 @@
 package io.refinery.cli.server;
 
 import io.refinery.cli.CommandFailure;
-import io.refinery.contracts.Limits;
+import io.refinery.cli.FlowFile;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Names;
-import io.refinery.contracts.report.Verdict;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -24,15 +20,11 @@ public final class PublishCommand extends ServerCommand {
 
   @Override
   public void run() {
-    String text = "";
-    try (InputStream in = Files.newInputStream(file)) {
-      text = Documents.decode(in.readNBytes(Limits.FLOW_BYTES + 1));
-      Verdict verdict = client().publish(nameIn(text), text, file.toString());
-      print(verdict, file.toString(), text);
+    String text = FlowFile.load(file).text();
+    try {
+      print(client().publish(nameIn(text), text, file.toString()), file.toString(), text);
     } catch (Refusal refusal) {
       throw CommandFailure.refused(Terminal.lines(refusal.render(file.toString(), text)));
-    } catch (IOException e) {
-      throw CommandFailure.refused(file + " cannot be read");
     }
   }
 

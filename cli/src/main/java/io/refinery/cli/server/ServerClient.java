@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.cli.CommandFailure;
+import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ApiError;
@@ -143,8 +144,7 @@ public final class ServerClient {
               .timeout(UPLOAD);
       return read(send(request, null), Verdict.class);
     } catch (IOException e) {
-      throw CommandFailure.refused(
-          file + (Files.exists(file) ? " cannot be read" : ": there is no such file"));
+      throw CommandFailure.refused(file + " cannot be read: " + DataFailure.explain(e));
     }
   }
 

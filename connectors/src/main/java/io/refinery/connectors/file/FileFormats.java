@@ -41,7 +41,11 @@ public final class FileFormats {
 
   /** Reads the file once through, to find its columns. A null format is found from the content. */
   public static RowSource read(Path path, @Nullable Format format, ReadOptions options) {
-    InputFile file = InputFile.open(path);
+    return read(InputFile.open(path), format, options);
+  }
+
+  /** The same, for a file that is open already. The source takes it over. */
+  public static RowSource read(InputFile file, @Nullable Format format, ReadOptions options) {
     try {
       TextFile text = TextFile.of(file, options.encoding());
       String beginning = text.beginning(PROBE);

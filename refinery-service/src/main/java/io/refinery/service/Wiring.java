@@ -1,0 +1,73 @@
+package io.refinery.service;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.StartupEvent;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.service.control.ControlPlane;
+import io.refinery.service.stream.KafkaFlowStreams;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Disposes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import org.eclipse.microprofile.config.Config;
+
+/** Makes the service's plain classes from its settings, and starts and stops them. */
+@Singleton
+class Wiring {
+  private static final String KAFKA = "refinery.kafka.";
+
+  @Produces
+  @Singleton
+  ControlPlane controlPlane(Config config, MeterRegistry meters) {
+    KafkaAccess kafka = kafka(config);
+    Path data = config.getValue("refinery.data", Path.class);
+    return new ControlPlane(
+        kafka,
+        new ControlPlane.Settings(
+            data, config.getValue("refinery.types", ReadOptions.Inference.class)),
+        datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters),
+        meters,
+        Clock.systemUTC());
+  }
+
+  private static KafkaAccess kafka(Config config) {
+    Map<String, Object> settings = new HashMap<>();
+    for (String name : config.getPropertyNames()) {
+      if (name.startsWith(KAFKA)) {
+        settings.put(name.substring(KAFKA.length()), config.getConfigValue(name).getRawValue());
+      }
+    }
+    return new KafkaAccess(Map.copyOf(settings));
+  }
+
+  void start(@Observes StartupEvent start, ControlPlane control, Config config) {
+    if (config.getValue("refinery.exit-with-parent", Boolean.class)) {
+      Thread watch = new Thread(Wiring::haltWhenInputEnds, "refinery-parent");
+      watch.setDaemon(true);
+      watch.start();
+    }
+    control.start();
+  }
+
+  void stop(@Disposes ControlPlane control) {
+    control.close();
+  }
+
+  /** The parent holds the other end of standard input, however it comes to end. */
+  private static void haltWhenInputEnds() {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}

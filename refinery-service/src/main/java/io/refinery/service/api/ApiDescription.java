@@ -1,0 +1,55 @@
+package io.refinery.service.api;
+
+import io.quarkus.smallrye.openapi.OpenApiFilter;
+import io.refinery.contracts.flow.Names;
+import java.util.List;
+import org.eclipse.microprofile.openapi.OASFactory;
+import org.eclipse.microprofile.openapi.OASFilter;
+import org.eclipse.microprofile.openapi.models.Operation;
+import org.eclipse.microprofile.openapi.models.media.Content;
+import org.eclipse.microprofile.openapi.models.media.Schema;
+import org.eclipse.microprofile.openapi.models.parameters.Parameter;
+import org.eclipse.microprofile.openapi.models.responses.APIResponse;
+
+/** Adds to the OpenAPI document what holds for the whole API. */
+@OpenApiFilter(OpenApiFilter.RunStage.BUILD)
+public class ApiDescription implements OASFilter {
+
+  /** A report always has all its fields, null or not. */
+  @Override
+  public Schema filterSchema(Schema schema) {
+    return schema.getProperties() == null
+        ? schema
+        : schema.required(List.copyOf(schema.getProperties().keySet()));
+  }
+
+  @Override
+  public Parameter filterParameter(Parameter parameter) {
+    return parameter.getIn() == Parameter.In.PATH && parameter.getName().equals("name")
+        ? parameter.description("The name. To choose one, " + Names.RULE + ".")
+        : parameter;
+  }
+
+  @Override
+  public Operation filterOperation(Operation operation) {
+    operation.getResponses().removeAPIResponse("400");
+    if (operation.getParameters() != null) {
+      operation
+          .getResponses()
+          .addAPIResponse("404", error("Nothing has this name."))
+          .addAPIResponse("422", error("The request was refused."));
+    }
+    operation
+        .getResponses()
+        .addAPIResponse("503", error("Kafka or the controller did not answer."));
+    return operation;
+  }
+
+  private static APIResponse error(String description) {
+    Schema schema = OASFactory.createSchema().ref("ApiError");
+    Content content =
+        OASFactory.createContent()
+            .addMediaType("application/json", OASFactory.createMediaType().schema(schema));
+    return OASFactory.createAPIResponse().description(description).content(content);
+  }
+}

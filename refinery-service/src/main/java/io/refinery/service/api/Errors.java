@@ -1,0 +1,57 @@
+package io.refinery.service.api;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.report.ApiError;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.cluster.Outage;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.apache.kafka.common.KafkaException;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+
+/** Gives every failure the same JSON shape, and keeps stack traces in the log. */
+class Errors {
+  private static final Logger LOG = Logger.getLogger(Errors.class);
+
+  @ServerExceptionMapper
+  Response declined(Declined declined) {
+    Verdict verdict = declined.verdict();
+    int status = verdict.outcome() == Verdict.Outcome.UNKNOWN ? 404 : 422;
+    return answer(status, verdict.message(), verdict.problems());
+  }
+
+  @ServerExceptionMapper({Outage.class, DataFailure.class})
+  Response unavailable(RuntimeException failure) {
+    return answer(503, String.valueOf(failure.getMessage()), List.of());
+  }
+
+  @ServerExceptionMapper
+  Response kafka(KafkaException failure) {
+    return answer(503, "Kafka did not carry out the request: " + failure.getMessage(), List.of());
+  }
+
+  @ServerExceptionMapper
+  Response http(WebApplicationException failure) {
+    String message = "the API has no such path, method or parameter value; see /q/openapi";
+    return answer(failure.getResponse().getStatus(), message, List.of());
+  }
+
+  @ServerExceptionMapper
+  Response defect(RuntimeException defect) {
+    LOG.error("A request failed", defect);
+    return answer(
+        500, "Refinery broke on this request; the server's log has the details", List.of());
+  }
+
+  private static Response answer(int status, String message, List<Finding> problems) {
+    return Response.status(status)
+        .type(MediaType.APPLICATION_JSON)
+        .entity(new ApiError(message, problems))
+        .build();
+  }
+}

@@ -1,0 +1,153 @@
+package io.refinery.service.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.report.FlowStatus;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.VersionReport;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.control.ControlPlane;
+import io.refinery.service.flow.Flows;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/flows")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "flows", description = "Published flows, their versions and their state.")
+public class FlowsResource {
+  private static final String JSON_LINES = "application/x-ndjson";
+
+  private final Flows flows;
+
+  FlowsResource(ControlPlane control) {
+    flows = control.flows();
+  }
+
+  @GET
+  @Operation(operationId = "listFlows", summary = "Gives every flow's status, by name.")
+  public List<FlowStatus> list() {
+    return flows.statuses();
+  }
+
+  @PUT
+  @Path("{name}")
+  @Operation(
+      operationId = "publishFlow",
+      summary = "Puts a flow on the control topic and waits for the verdict.",
+      description = "A refused text is answered with 422, and the version before it runs on.")
+  @RequestBody(
+      description = "The flow, in YAML or JSON.",
+      required = true,
+      content =
+          @Content(mediaType = "application/yaml", schema = @Schema(type = SchemaType.STRING)))
+  public Verdict publish(@PathParam("name") String name, InputStream text) throws IOException {
+    // One byte past the limit is enough for the controller to refuse it.
+    return flows.publish(name, text.readNBytes(Limits.FLOW_BYTES + 1));
+  }
+
+  @DELETE
+  @Path("{name}")
+  @Operation(
+      operationId = "deleteFlow",
+      summary = "Removes a flow, its versions and its state. Its output stays.")
+  public Verdict delete(@PathParam("name") String name) {
+    return flows.delete(name);
+  }
+
+  @GET
+  @Path("{name}/status")
+  @Operation(operationId = "getFlowStatus", summary = "Says what a flow is doing.")
+  public FlowStatus status(@PathParam("name") String name) {
+    return flows.status(name);
+  }
+
+  @GET
+  @Path("{name}/versions")
+  @Operation(
+      operationId = "listFlowVersions",
+      summary = "Gives a flow's accepted versions, oldest first.")
+  public List<VersionReport> versions(@PathParam("name") String name) {
+    return flows.history(name);
+  }
+
+  @POST
+  @Path("{name}/rollback")
+  @Operation(
+      operationId = "rollBackFlow",
+      summary = "Accepts an earlier version's text as a new version.")
+  public Verdict rollBack(
+      @PathParam("name") String name,
+      @Parameter(description = "The version to bring back. Default: the one before the latest.")
+          @QueryParam("version")
+          @Nullable Integer version) {
+    return flows.rollBack(name, version);
+  }
+
+  @POST
+  @Path("{name}/pause")
+  @Operation(operationId = "pauseFlow", summary = "Stops a flow from reading, and keeps its place.")
+  public Verdict pause(@PathParam("name") String name) {
+    return flows.setPaused(name, true);
+  }
+
+  @POST
+  @Path("{name}/resume")
+  @Operation(
+      operationId = "resumeFlow",
+      summary = "Lets a paused flow go on, or has a failed one try again.")
+  public Verdict resume(@PathParam("name") String name) {
+    return flows.setPaused(name, false);
+  }
+
+  @GET
+  @Path("{name}/rejects")
+  @Produces(JSON_LINES)
+  @Operation(operationId = "listRejects", summary = "Gives a flow's open rejects.")
+  @APIResponse(
+      responseCode = "200",
+      description = "A line of JSON for each, with origin, step, column, reason and record.",
+      content = @Content(mediaType = JSON_LINES, schema = @Schema(type = SchemaType.STRING)))
+  public StreamingOutput rejects(
+      @PathParam("name") String name,
+      @Parameter(description = "The most to give. Default: all.") @QueryParam("limit")
+          @Nullable Long limit) {
+    if (limit != null && limit < 1) {
+      throw Declined.refused(name, "limit is a number from 1");
+    }
+    Consumer<Consumer<String>> rejects =
+        flows.rejects(name, limit == null ? Long.MAX_VALUE : limit);
+    return out -> rejects.accept(line -> write(line, out));
+  }
+
+  private static void write(String line, OutputStream out) {
+    try {
+      out.write((line + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

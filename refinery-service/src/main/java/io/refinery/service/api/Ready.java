@@ -1,0 +1,23 @@
+package io.refinery.service.api;
+
+import io.refinery.service.control.ControlPlane;
+import jakarta.inject.Singleton;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+
+/** Ready once the flows have been read. A later outage is answered, so it is no reason to leave. */
+@Readiness
+@Singleton
+class Ready implements HealthCheck {
+  private final ControlPlane control;
+
+  Ready(ControlPlane control) {
+    this.control = control;
+  }
+
+  @Override
+  public HealthCheckResponse call() {
+    return HealthCheckResponse.named("flows read from Kafka").status(control.isReady()).build();
+  }
+}

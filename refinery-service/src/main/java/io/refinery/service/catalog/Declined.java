@@ -1,0 +1,48 @@
+package io.refinery.service.catalog;
+
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.engine.value.Values;
+import java.util.Collection;
+
+/** A request that cannot be met as it stands. The verdict says why. */
+public final class Declined extends RuntimeException {
+  private final transient Verdict verdict;
+
+  public Declined(Verdict verdict) {
+    super(verdict.message(), null, false, false);
+    this.verdict = verdict;
+  }
+
+  public static Declined refused(String name, String message) {
+    return new Declined(Verdict.of(name, Verdict.Outcome.REFUSED, null, message));
+  }
+
+  /** Nothing of this kind, such as "flow", has the name. */
+  public static Declined unknown(String kind, String name, Collection<String> known) {
+    String fix = Spelling.suggest(name, known);
+    String message =
+        "there is no " + kind + " " + Values.quote(name) + (fix == null ? "" : "; " + fix);
+    return new Declined(Verdict.of(name, Verdict.Outcome.UNKNOWN, null, message));
+  }
+
+  public static void unlessValid(String name) {
+    if (!Names.isValid(name)) {
+      throw refused(name, Values.quote(name) + " cannot be used as a name; " + Names.RULE);
+    }
+  }
+
+  /** The verdict, if it is that the request was met. */
+  public static Verdict unlessMet(Verdict verdict) {
+    if (verdict.outcome() == Verdict.Outcome.REFUSED
+        || verdict.outcome() == Verdict.Outcome.UNKNOWN) {
+      throw new Declined(verdict);
+    }
+    return verdict;
+  }
+
+  public Verdict verdict() {
+    return verdict;
+  }
+}

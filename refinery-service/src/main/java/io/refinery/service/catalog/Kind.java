@@ -1,0 +1,32 @@
+package io.refinery.service.catalog;
+
+import io.refinery.contracts.stored.Leftover;
+import io.refinery.contracts.stored.Progress;
+import io.refinery.contracts.stored.Reply;
+import io.refinery.contracts.stored.Retirement;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredVersion;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.specific.SpecificRecord;
+
+/** A kind of entry in the catalog. An entry's key is its kind's prefix, then its id. */
+public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
+  public static final Kind<StoredFlow> FLOW = new Kind<>("flow/", StoredFlow.class);
+  public static final Kind<StoredVersion> VERSION = new Kind<>("version/", StoredVersion.class);
+  public static final Kind<Retirement> RETIREMENT = new Kind<>("retirement/", Retirement.class);
+  public static final Kind<StoredDataset> DATASET = new Kind<>("dataset/", StoredDataset.class);
+  public static final Kind<Leftover> LEFTOVER = new Kind<>("leftover/", Leftover.class);
+
+  // There is one entry of each of these, with an empty id.
+  static final Kind<Reply> REPLY = new Kind<>("reply/", Reply.class);
+  static final Kind<Progress> PROGRESS = new Kind<>("progress/", Progress.class);
+
+  private static final List<Kind<?>> ALL =
+      List.of(FLOW, VERSION, RETIREMENT, DATASET, LEFTOVER, REPLY, PROGRESS);
+
+  static Optional<Kind<?>> ofKey(String key) {
+    return ALL.stream().filter(kind -> key.startsWith(kind.prefix)).findFirst();
+  }
+}

@@ -1,0 +1,132 @@
+package io.refinery.service.control;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.KafkaAccess;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Requests;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Worker;
+import io.refinery.service.dataset.DatasetDecisions;
+import io.refinery.service.dataset.DatasetLibrary;
+import io.refinery.service.dataset.LoadedDatasets;
+import io.refinery.service.dataset.Parts;
+import io.refinery.service.flow.Deployer;
+import io.refinery.service.flow.FlowCheck;
+import io.refinery.service.flow.FlowDecisions;
+import io.refinery.service.flow.Flows;
+import io.refinery.service.flow.StatusTopic;
+import io.refinery.service.flow.TopicSample;
+import io.refinery.service.stream.FlowStreams;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** One instance's share of control, put together: it follows the catalog, and may write it. */
+public final class ControlPlane implements AutoCloseable {
+  /**
+   * What an operator chooses.
+   *
+   * @param data a folder of this instance's own, for what can be rebuilt
+   * @param types which columns of an upload have their type inferred, unless it says
+   */
+  public record Settings(Path data, ReadOptions.Inference types) {}
+
+  private final Cluster cluster;
+  private final Follower follower;
+  private final Requests requests;
+  private final FlowStreams streams;
+  private final TopicSample sample;
+  private final Controller controller;
+  private final Worker watcher;
+  private final Flows flows;
+  private final DatasetLibrary datasets;
+
+  public ControlPlane(
+      KafkaAccess kafka,
+      Settings settings,
+      Function<Datasets, FlowStreams> streamsUsing,
+      MeterRegistry meters,
+      InstantSource clock) {
+    cluster = new Cluster(kafka);
+    follower = new Follower(cluster);
+    requests = new Requests(cluster, follower);
+    Parts parts = new Parts(cluster, settings.data().resolve("datasets"));
+    LoadedDatasets loaded = new LoadedDatasets(parts);
+    streams = streamsUsing.apply(loaded);
+    follower.onChange(catalog -> loaded.follow(catalog).forEach(streams::datasetChanged));
+    follower.onChange(new Deployer(streams)::follow);
+    flows = new Flows(follower, requests, streams);
+    datasets = new DatasetLibrary(follower, requests, parts, settings.types());
+    sample = new TopicSample(cluster);
+    StatusTopic statusTopic = new StatusTopic(streams);
+    Decisions decisions =
+        new Decisions(
+            new FlowDecisions(new FlowCheck(sample)), new DatasetDecisions(), statusTopic, meters);
+    controller = new Controller(cluster, follower, decisions, clock, instanceId(settings.data()));
+    watcher =
+        new Worker(
+            "watcher",
+            running -> {
+              if (controller.isActive()) {
+                statusTopic.observe(follower.current());
+              }
+              if (follower.isLoaded()) {
+                loaded.removeUnusedFiles();
+              }
+            });
+    Gauge.builder("refinery.control.active", () -> controller.isActive() ? 1 : 0)
+        .description("1 in the instance that is the controller")
+        .register(meters);
+  }
+
+  private static String instanceId(Path data) {
+    Path file = data.resolve("instance-id");
+    try {
+      if (!Files.exists(file) || Files.size(file) == 0) {
+        Files.createDirectories(data);
+        Files.writeString(file, UUID.randomUUID().toString());
+      }
+      return Files.readString(file).strip();
+    } catch (IOException e) {
+      throw new UncheckedIOException("the data folder " + data + " cannot be written", e);
+    }
+  }
+
+  /** Returns at once. Kafka may come later. */
+  public void start() {
+    follower.start();
+    controller.start();
+    watcher.start();
+  }
+
+  /** Whether this instance knows the flows, and so can answer. */
+  public boolean isReady() {
+    return follower.isLoaded();
+  }
+
+  public Flows flows() {
+    return flows;
+  }
+
+  public DatasetLibrary datasets() {
+    return datasets;
+  }
+
+  @Override
+  public void close() {
+    controller.close();
+    watcher.close();
+    follower.close();
+    streams.close();
+    sample.close();
+    requests.close();
+    cluster.close();
+  }
+}

@@ -1,0 +1,83 @@
+package io.refinery.service.control;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.CommitPart;
+import io.refinery.contracts.stored.DeleteDataset;
+import io.refinery.contracts.stored.PauseFlow;
+import io.refinery.contracts.stored.ReservePart;
+import io.refinery.contracts.stored.RollBackFlow;
+import io.refinery.contracts.stored.StoredCommand;
+import io.refinery.service.catalog.Changes;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.dataset.DatasetDecisions;
+import io.refinery.service.flow.FlowDecisions;
+import io.refinery.service.flow.StatusTopic;
+import org.jboss.logging.Logger;
+
+/** Hands each request to the rules that govern it, and makes the verdict known. */
+record Decisions(
+    FlowDecisions flows, DatasetDecisions datasets, StatusTopic statusTopic, MeterRegistry meters) {
+  private static final Logger LOG = Logger.getLogger(Decisions.class);
+
+  void decide(Request request, Changes changes) {
+    StoredCommand command = request.command();
+    Verdict verdict;
+    try {
+      verdict =
+          command == null
+              ? flows.publish(request.record().key(), request.record().value(), changes)
+              : carryOut(command.getName(), command.getAction(), changes);
+    } catch (Declined declined) {
+      verdict = declined.verdict();
+    } catch (RuntimeException | StackOverflowError defect) {
+      // Meeting the same request again would stop every request behind it for good.
+      LOG.error("A request could not be decided", defect);
+      String name =
+          command == null ? FlowDecisions.nameIn(request.record().key()) : command.getName();
+      verdict =
+          Declined.refused(name, "Refinery broke on this request; the server's log has the details")
+              .verdict();
+    }
+    if (command == null
+        || command.getAction() instanceof PauseFlow
+        || command.getAction() instanceof RollBackFlow) {
+      statusTopic.announce(verdict, changes);
+      meters
+          .counter("refinery.control.verdicts", "outcome", verdict.outcome().toString())
+          .increment();
+    }
+    String id = request.id();
+    if (id != null) {
+      changes.reply(id, verdict);
+    }
+  }
+
+  private Verdict carryOut(String name, Object action, Changes changes) {
+    if (action instanceof PauseFlow pause) {
+      return flows.setPaused(name, pause.getPaused(), changes);
+    } else if (action instanceof RollBackFlow rollback) {
+      return flows.rollBack(name, rollback.getVersion(), changes);
+    } else if (action instanceof ReservePart reserve) {
+      return datasets.reserve(name, reserve, changes);
+    } else if (action instanceof CommitPart commit) {
+      return datasets.commit(name, commit, changes);
+    } else if (action instanceof DeleteDataset) {
+      return datasets.delete(name, changes);
+    }
+    throw new IllegalArgumentException("there is no rule for " + action);
+  }
+
+  void takeOver() {
+    statusTopic.forgetAnnounced();
+  }
+
+  void announceStates(Changes changes) {
+    statusTopic.announceStates(changes);
+  }
+
+  void tidy(Changes changes) {
+    flows.tidy(changes);
+    datasets.tidy(changes);
+  }
+}

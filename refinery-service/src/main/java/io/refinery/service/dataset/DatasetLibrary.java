@@ -1,0 +1,112 @@
+package io.refinery.service.dataset;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowSource;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.CommitPart;
+import io.refinery.contracts.stored.DeleteDataset;
+import io.refinery.contracts.stored.ReservePart;
+import io.refinery.contracts.stored.StoredColumn;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.engine.row.Heading;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.Stored;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users may ask about datasets, of any instance. A request that is not met is {@link
+ * Declined}.
+ */
+public final class DatasetLibrary {
+  private final Follower follower;
+  private final Requests requests;
+  private final Parts parts;
+  private final ReadOptions.Inference types;
+
+  public DatasetLibrary(
+      Follower follower, Requests requests, Parts parts, ReadOptions.Inference types) {
+    this.follower = follower;
+    this.requests = requests;
+    this.parts = parts;
+    this.types = types;
+  }
+
+  public List<DatasetReport> list() {
+    return follower.fresh().all(Kind.DATASET).stream().map(Manifests::report).toList();
+  }
+
+  public DatasetReport show(String name) {
+    return Manifests.report(Manifests.require(follower.fresh(), name));
+  }
+
+  public Verdict delete(String name) {
+    Declined.unlessValid(name);
+    return Declined.unlessMet(requests.command(name, new DeleteDataset()));
+  }
+
+  public Verdict load(String name, Upload upload) {
+    return take(name, upload, false);
+  }
+
+  public Verdict add(String name, Upload upload) {
+    return take(name, upload, true);
+  }
+
+  private Verdict take(String name, Upload upload, boolean adding) {
+    Declined.unlessValid(name);
+    try (Draft copy = new Draft(parts.draft())) {
+      upload.keepIn(copy.file());
+      Catalog catalog = follower.fresh();
+      StoredDataset base = adding ? Manifests.require(catalog, name) : null;
+      Heading frozen = base == null ? Heading.UNKNOWN : Manifests.heading(base.getColumns());
+      ReadOptions options = upload.readOptions(types, frozen);
+      try (RowSource source = upload.read(copy.file(), options)) {
+        return base == null
+            ? store(name, Intake.forLoading(upload.file(), source, options), null)
+            : store(
+                name,
+                Intake.forAdding(upload.file(), source, frozen),
+                base.getParts().get(0).getId());
+      }
+    } catch (DataRefusal refusal) {
+      throw Declined.refused(name, String.valueOf(refusal.getMessage()));
+    } catch (IOException e) {
+      throw new DataFailure(upload.file() + " could not be received", e);
+    }
+  }
+
+  private Verdict store(String name, Intake intake, @Nullable String addTo) throws IOException {
+    try (Draft draft = new Draft(parts.draft())) {
+      long rows = intake.copyTo(draft.file());
+      List<StoredColumn> columns =
+          intake.heading().columns().stream().map(Manifests::freeze).toList();
+      String id = UUID.randomUUID().toString();
+      Declined.unlessMet(requests.command(name, new ReservePart(id, Parts.chunksOf(draft.file()))));
+      CommitPart commit = new CommitPart(parts.upload(id, draft.file(), rows), columns, addTo);
+      if (!Stored.fits(commit)) {
+        throw new DataRefusal(
+            "the columns' names take more than 1 MB; check that the file has a header");
+      }
+      return Declined.unlessMet(requests.command(name, commit)).withNotes(intake.notes());
+    }
+  }
+
+  private record Draft(Path file) implements AutoCloseable {
+    @Override
+    public void close() throws IOException {
+      Files.deleteIfExists(file);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package io.refinery.service.dataset;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSource;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.DeclaredColumn;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Type;
+import io.refinery.contracts.report.Finding;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Values;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Holds a file's rows to a dataset's columns. One row that does not fit refuses the whole file. */
+final class Intake {
+  private final String file;
+  private final RowSource source;
+  private final Heading heading;
+  private final List<Conversion> conversions;
+  private final String fixForMisfit;
+
+  private Intake(String file, RowSource source, Heading heading, String fixForMisfit) {
+    this.file = file;
+    this.source = source;
+    this.heading = heading;
+    this.fixForMisfit = fixForMisfit;
+    conversions = heading.columns().stream().map(column -> Conversion.to(column.type())).toList();
+  }
+
+  /** The file's own columns become the dataset's. */
+  static Intake forLoading(String file, RowSource source, ReadOptions options) {
+    Heading heading = source.heading();
+    if (heading.columns().isEmpty()) {
+      throw new DataRefusal(file + ": it has no columns; a dataset needs at least one");
+    } else if (!heading.isClosed()) {
+      throw new DataRefusal(
+          file + ": it has more different fields than the limit of " + Limits.COLUMNS);
+    }
+    for (Map.Entry<String, DeclaredColumn> entry : options.columns().entrySet()) {
+      DeclaredColumn said = entry.getValue();
+      Column column =
+          require(heading, entry.getKey(), file + ": it")
+              .describedAs(said.meaning(), said.description());
+      heading = heading.with(said.type() == null ? column : column.withType(said.type()));
+    }
+    return new Intake(file, source, heading, "mend the row, or give the column another type");
+  }
+
+  /** The file may lack some of the dataset's columns, but not bring new ones. */
+  static Intake forAdding(String file, RowSource source, Heading frozen) {
+    Set<String> matched = new HashSet<>();
+    for (String name : source.heading().names()) {
+      Column column = require(frozen, name, file + ": the dataset");
+      if (!matched.add(column.name())) {
+        throw new DataRefusal(
+            file
+                + ": two of its columns stand for "
+                + Values.quote(column.name())
+                + "; remove one");
+      }
+    }
+    return new Intake(
+        file,
+        source,
+        frozen,
+        "mend the row, or load the dataset again with another type for the column");
+  }
+
+  private static Column require(Heading heading, String name, String owner) {
+    Column column = heading.find(name);
+    if (column == null) {
+      throw new DataRefusal(
+          owner
+              + " has no column "
+              + Values.quote(name)
+              + "; "
+              + Spelling.suggest(name, heading.names()));
+    }
+    return column;
+  }
+
+  Heading heading() {
+    return heading;
+  }
+
+  List<Finding> notes() {
+    List<String> notes = new ArrayList<>(source.notes());
+    List<String> lacking =
+        heading.names().stream().filter(name -> source.heading().find(name) == null).toList();
+    if (!lacking.isEmpty()) {
+      notes.add("the new rows have no value for " + String.join(", ", lacking));
+    }
+    return notes.stream().map(note -> Finding.of(file + ": " + note)).toList();
+  }
+
+  /** Writes every row, and says how many there were. */
+  long copyTo(Path part) throws IOException {
+    PerShape<int[]> columns =
+        new PerShape<>(shape -> shape.names().stream().mapToInt(heading.shape()::find).toArray());
+    long number = 0;
+    try (RowCursor cursor = source.open();
+        PartFile.Writer writer = new PartFile.Writer(part)) {
+      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+        number++;
+        if (reading instanceof Reading.Unreadable fault) {
+          throw refusal(
+              number,
+              Values.quote(cursor.text()),
+              fault.reason(),
+              "a dataset must be whole, so mend or remove the row");
+        }
+        Fields fields = (Fields) reading;
+        copy(new Row(fields, new Origin.Numbered(number)), columns.of(fields.shape()), writer);
+        writer.endRow(fields.isText());
+      }
+    }
+    return number;
+  }
+
+  private void copy(Row row, int[] columns, PartFile.Writer writer) {
+    for (int position = 0; position < columns.length; position++) {
+      Conversion conversion = conversions.get(columns[position]);
+      String text = row.text(position);
+      Object value = conversion.apply(conversion.type() == Type.STRING ? text : row.get(position));
+      if (value instanceof Failure failure) {
+        String column = "column " + Values.quote(row.shape().name(position));
+        throw refusal(row.origin().row(), column, failure.reason(), fixForMisfit);
+      }
+      String spelling = text == null ? row.spelling(position) : text;
+      boolean plain = value != null && Values.text(value).equals(spelling);
+      writer.cell(columns[position], value, plain ? null : spelling);
+    }
+  }
+
+  private DataRefusal refusal(long row, String where, String reason, String fix) {
+    return new DataRefusal(file + ": row " + row + ", " + where + ": " + reason + "; " + fix);
+  }
+}

@@ -1,0 +1,103 @@
+package io.refinery.service.dataset;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.stored.DatasetPart;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.dataset.IndexedDataset;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.cluster.Outage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The datasets as this process's flows see them: each version is one object, indexed once. */
+public final class LoadedDatasets implements Datasets {
+  private static final Duration BETWEEN_SWEEPS = Duration.ofMinutes(1);
+
+  private record Loaded(StoredDataset manifest, Dataset dataset) {}
+
+  private final Parts parts;
+  private volatile Map<String, Loaded> byName = Map.of();
+  private Instant nextSweep = Instant.MIN;
+
+  public LoadedDatasets(Parts parts) {
+    this.parts = parts;
+  }
+
+  @Override
+  public @Nullable Dataset find(String name) {
+    Loaded loaded = byName.get(name);
+    return loaded == null ? null : loaded.dataset();
+  }
+
+  @Override
+  public String fixForMissing(String name) {
+    return "load it with: refinery dataset load " + name + " FILE";
+  }
+
+  /** Takes on the catalog's versions, and names the datasets that changed. */
+  public Set<String> follow(Catalog catalog) {
+    Map<String, Loaded> next = new HashMap<>();
+    Set<String> changed = new HashSet<>(byName.keySet());
+    for (StoredDataset manifest : catalog.all(Kind.DATASET)) {
+      Loaded known = byName.get(manifest.getName());
+      if (known != null && known.manifest().equals(manifest)) {
+        next.put(manifest.getName(), known);
+        changed.remove(manifest.getName());
+      } else {
+        Heading heading = Manifests.heading(manifest.getColumns());
+        Dataset dataset = new IndexedDataset(heading, action -> read(manifest, heading, action));
+        next.put(manifest.getName(), new Loaded(manifest, dataset));
+        changed.add(manifest.getName());
+      }
+    }
+    byName = next;
+    return changed;
+  }
+
+  private void read(StoredDataset manifest, Heading heading, Consumer<Row> action) {
+    long[] row = {0};
+    try {
+      for (DatasetPart part : manifest.getParts()) {
+        PartFile.read(
+            parts.file(part),
+            heading,
+            fields -> action.accept(new Row(fields, new Origin.Numbered(++row[0]))));
+      }
+    } catch (IOException e) {
+      throw new Outage(
+          "the dataset " + manifest.getName() + " cannot be read: " + DataFailure.explain(e), e);
+    }
+  }
+
+  /** Frees the disk of superseded versions. It may be called often, by one thread. */
+  public void removeUnusedFiles() {
+    if (Instant.now().isBefore(nextSweep)) {
+      return;
+    }
+    nextSweep = Instant.now().plus(BETWEEN_SWEEPS);
+    try {
+      parts.keepOnly(
+          byName.values().stream()
+              .flatMap(loaded -> loaded.manifest().getParts().stream())
+              .map(DatasetPart::getId)
+              .collect(Collectors.toSet()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

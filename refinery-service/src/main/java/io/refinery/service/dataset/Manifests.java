@@ -1,0 +1,80 @@
+package io.refinery.service.dataset;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.stored.DatasetPart;
+import io.refinery.contracts.stored.StoredColumn;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.dataset.IndexedDataset;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Kind;
+import java.util.List;
+
+/** What the catalog says of datasets, in the engine's terms and the API's. */
+public final class Manifests {
+  private Manifests() {}
+
+  public static List<String> names(Catalog catalog) {
+    return catalog.all(Kind.DATASET).stream().map(StoredDataset::getName).toList();
+  }
+
+  /** The datasets' columns without their rows. One that is not loaded yet is taken on trust. */
+  public static Datasets forChecking(Catalog catalog) {
+    return name -> {
+      StoredDataset dataset = catalog.find(Kind.DATASET, name);
+      return dataset == null ? Dataset.UNSEEN : withoutRows(dataset.getColumns());
+    };
+  }
+
+  static Dataset withoutRows(List<StoredColumn> columns) {
+    return new IndexedDataset(heading(columns), action -> {});
+  }
+
+  static StoredDataset require(Catalog catalog, String name) {
+    StoredDataset dataset = catalog.find(Kind.DATASET, name);
+    if (dataset == null) {
+      throw Declined.unknown("dataset", name, names(catalog));
+    }
+    return dataset;
+  }
+
+  static Heading heading(List<StoredColumn> columns) {
+    return new Heading(columns.stream().map(Manifests::thaw).toList(), Heading.Extent.COMPLETE);
+  }
+
+  static StoredColumn freeze(Column column) {
+    return new StoredColumn(
+        column.name(),
+        column.type().name(),
+        column.meaning(),
+        column.description(),
+        column.stray());
+  }
+
+  private static Column thaw(StoredColumn column) {
+    return new Column(
+        column.getName(),
+        Type.valueOf(column.getType()),
+        column.getMeaning(),
+        column.getDescription(),
+        column.getStray());
+  }
+
+  static long rows(List<DatasetPart> parts) {
+    return parts.stream().mapToLong(DatasetPart::getRows).sum();
+  }
+
+  static DatasetReport report(StoredDataset dataset) {
+    List<DatasetReport.DatasetColumn> columns =
+        heading(dataset.getColumns()).columns().stream()
+            .map(column -> new DatasetReport.DatasetColumn(column.name(), column.type().toString()))
+            .toList();
+    return new DatasetReport(
+        dataset.getName(), dataset.getVersion(), rows(dataset.getParts()), columns);
+  }
+}

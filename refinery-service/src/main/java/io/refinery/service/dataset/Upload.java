@@ -1,0 +1,86 @@
+package io.refinery.service.dataset;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.FileFormats;
+import io.refinery.connectors.file.InputFile;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Binder;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.DeclaredColumn;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A file on its way in.
+ *
+ * @param file its name, for messages and for the format that its extension stands for
+ * @param options a source's options, as YAML or JSON
+ */
+public record Upload(String file, String options, InputStream content) {
+
+  /** Keeps the content on disk: types are inferred from all of it before any row is stored. */
+  void keepIn(Path copy) throws IOException {
+    byte[] buffer = new byte[1 << 16];
+    long size = 0;
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      for (int read = content.read(buffer); read >= 0; read = content.read(buffer)) {
+        size += read;
+        if (size > Limits.UPLOAD_BYTES) {
+          throw new DataRefusal(Limits.UPLOAD_TOO_LARGE);
+        }
+        out.write(buffer, 0, read);
+      }
+    }
+  }
+
+  /**
+   * The options, with what they leave open filled in.
+   *
+   * @param frozen the columns that the rows must fit, whose text is not to be read as anything else
+   */
+  ReadOptions readOptions(ReadOptions.Inference types, Heading frozen) {
+    ReadOptions given;
+    try {
+      given = Binder.bind(Documents.parse(options), ReadOptions.class);
+    } catch (Refusal refusal) {
+      throw new DataRefusal(refusal.render("options", options));
+    }
+    Map<String, DeclaredColumn> columns = new LinkedHashMap<>(given.columns());
+    for (Column column : frozen.columns()) {
+      if (column.type() == Type.STRING) {
+        columns.put(column.name(), new DeclaredColumn(Type.STRING, null, null));
+      }
+    }
+    Format byName =
+        FileFormats.byExtension(
+            Path.of("upload" + file.replaceFirst("(?s)^.*?(\\.\\w{1,16})?$", "$1")));
+    return new ReadOptions(
+        given.format() == null ? byName : given.format(),
+        columns,
+        given.types() == null ? types : given.types(),
+        given.nulls(),
+        given.delimiter(),
+        given.quote(),
+        given.header(),
+        given.skip(),
+        given.footer(),
+        given.encoding());
+  }
+
+  RowSource read(Path copy, ReadOptions settled) throws IOException {
+    return FileFormats.read(new InputFile(file, FileChannel.open(copy)), settled.format(), settled);
+  }
+}

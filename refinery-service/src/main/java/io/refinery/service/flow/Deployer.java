@@ -1,0 +1,83 @@
+package io.refinery.service.flow;
+
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.stored.Retirement;
+import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.stream.Deployment;
+import io.refinery.service.stream.FlowStreams;
+import io.refinery.service.stream.FlowVersion;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/** Tells this instance's streams what the catalog says should run. */
+public final class Deployer {
+  private static final Logger LOG = Logger.getLogger(Deployer.class);
+
+  private record Deployed(Deployment deployment, int resumes) {}
+
+  private final FlowStreams streams;
+  private final Map<String, Deployed> deployed = new HashMap<>();
+  private Set<String> retired = Set.of();
+
+  public Deployer(FlowStreams streams) {
+    this.streams = streams;
+  }
+
+  public void follow(Catalog catalog) {
+    Set<String> retiredNow = new HashSet<>();
+    for (Retirement retirement : catalog.all(Kind.RETIREMENT)) {
+      retiredNow.add(retirement.getIncarnation());
+      if (!retired.contains(retirement.getIncarnation())) {
+        deployed.remove(retirement.getIncarnation());
+        streams.retire(retirement.getName(), retirement.getIncarnation());
+      }
+    }
+    retired = retiredNow;
+    for (StoredFlow flow : catalog.all(Kind.FLOW)) {
+      try {
+        deploy(flow, catalog);
+      } catch (RuntimeException e) {
+        LOG.errorf(e, "The flow %s cannot be deployed", flow.getName());
+      }
+    }
+  }
+
+  private void deploy(StoredFlow flow, Catalog catalog) {
+    Deployed before = deployed.get(flow.getIncarnation());
+    List<FlowVersion> known = before == null ? List.of() : before.deployment().versions();
+    boolean told =
+        before != null
+            && before.deployment().paused() == flow.getPaused()
+            && before.resumes() == flow.getResumes();
+    if (flow.getVersion() == 0 || (told && known.size() == flow.getVersion())) {
+      return;
+    }
+    Stream<FlowVersion> added =
+        catalog.versions(flow.getName()).stream().skip(known.size()).map(Deployer::thaw);
+    Deployment deployment =
+        new Deployment(
+            flow.getName(),
+            flow.getIncarnation(),
+            Stream.concat(known.stream(), added).toList(),
+            flow.getPaused());
+    streams.deploy(deployment);
+    deployed.put(flow.getIncarnation(), new Deployed(deployment, flow.getResumes()));
+  }
+
+  private static FlowVersion thaw(StoredVersion version) {
+    return new FlowVersion(
+        version.getNumber(),
+        Flow.parse(version.getText()),
+        version.getSource().getTopic(),
+        Format.valueOf(version.getSource().getFormat()));
+  }
+}

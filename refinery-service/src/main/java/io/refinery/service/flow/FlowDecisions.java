@@ -1,0 +1,267 @@
+package io.refinery.service.flow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.document.Spelling;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.Verdict.Outcome;
+import io.refinery.contracts.stored.Retirement;
+import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.engine.value.Values;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Changes;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.Stored;
+import io.refinery.service.dataset.Manifests;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The rules of a flow's life. Only the controller applies them. */
+public final class FlowDecisions {
+  private static final String NO_NAME = "(no name)";
+  private static final Duration RETIREMENT = Duration.ofDays(1);
+  private static final Span START = new Span(0, 0);
+
+  private final FlowCheck check;
+
+  public FlowDecisions(FlowCheck check) {
+    this.check = check;
+  }
+
+  /** The name under which the verdict on a record with this key is given. */
+  public static String nameIn(byte @Nullable [] key) {
+    String text = key == null ? "" : new String(key, UTF_8);
+    return Names.isValid(text) ? text : NO_NAME;
+  }
+
+  /** Decides on a record of the control topic, whatever it holds. */
+  public Verdict publish(byte @Nullable [] key, byte @Nullable [] value, Changes changes) {
+    String name = nameIn(key);
+    if (value == null) {
+      return delete(name, changes);
+    }
+    String text = "";
+    try {
+      text = Documents.decode(value);
+      if (text.isBlank()) {
+        throw new Refusal(
+            START,
+            "the flow's text is empty",
+            "to delete a flow, send a null value, as kcat -Z does");
+      }
+      Node written = Documents.parse(text).nearest("name");
+      if (name.equals(NO_NAME)
+          && written instanceof Node.Scalar inText
+          && Names.isValid(inText.text())) {
+        name = inText.text();
+        throw wrongKey(key, name, inText);
+      }
+      Flow flow = Flow.parse(text);
+      if (!flow.name().equals(name)) {
+        throw wrongKey(key, flow.name(), written);
+      }
+      return accept(flow, text, null, changes);
+    } catch (Refusal refusal) {
+      Verdict verdict = refused(name, text, refusal, changes.catalog());
+      if (!name.equals(NO_NAME)) {
+        remember(verdict, changes);
+      }
+      return verdict;
+    }
+  }
+
+  private static Refusal wrongKey(byte @Nullable [] key, String name, Node at) {
+    String found =
+        key == null
+            ? "the record has no key"
+            : "the record's key is " + Values.quote(new String(key, UTF_8));
+    return new Refusal(
+        at.span(),
+        found + ", but the flow is called \"" + name + "\"",
+        "use the flow's name as the key, as kcat -k " + name + " does");
+  }
+
+  private Verdict accept(Flow flow, String text, @Nullable Integer restores, Changes changes) {
+    String name = flow.name();
+    StoredFlow before = findOrStart(name, changes);
+    StoredFlow.Builder after = StoredFlow.newBuilder(before).setRefusal(null);
+    StoredVersion latest = changes.catalog().version(name, before.getVersion());
+    if (latest != null && latest.getText().equals(text)) {
+      changes.put(Kind.FLOW, name, after.build());
+      return Verdict.of(
+          name,
+          Outcome.UNCHANGED,
+          latest.getNumber(),
+          name + " is unchanged at version " + latest.getNumber());
+    }
+    FlowCheck.Passed passed = check.check(flow, text, restores != null, changes.catalog());
+    int number = before.getVersion() + 1;
+    StoredVersion version =
+        passed
+            .version()
+            .setNumber(number)
+            .setAcceptedAt(changes.now())
+            .setRestores(restores)
+            .build();
+    if (!Stored.fits(version)) {
+      throw new Refusal(
+          START, "the flow and its schemas are too large for Kafka to store", "split the flow");
+    }
+    changes.put(Kind.VERSION, Catalog.versionId(name, number), version);
+    changes.put(
+        Kind.FLOW,
+        name,
+        after.setVersion(number).setProject(flow.project()).setMisfit(null).build());
+    String message =
+        name
+            + " is accepted as version "
+            + number
+            + (restores == null ? "" : ", with the text of version " + restores);
+    return Verdict.of(name, Outcome.ACCEPTED, number, message)
+        .withNotes(Finding.in(text, passed.notes()))
+        .withNotes(delays(version, before.getPaused(), changes.catalog()));
+  }
+
+  private static List<Finding> delays(StoredVersion version, boolean paused, Catalog catalog) {
+    List<Finding> notes = new ArrayList<>();
+    List<String> missing =
+        version.getDatasets().stream()
+            .filter(name -> catalog.find(Kind.DATASET, name) == null)
+            .toList();
+    if (!missing.isEmpty()) {
+      String nearest = Spelling.nearest(missing.get(0), Manifests.names(catalog));
+      String fix =
+          nearest == null
+              ? "load it with: refinery dataset load " + missing.get(0) + " FILE"
+              : "did you mean \"" + nearest + "\"?";
+      notes.add(
+          Finding.of("the flow waits for the dataset " + String.join(", ", missing) + "; " + fix));
+    }
+    if (paused) {
+      notes.add(Finding.of("the flow is paused; go on with: refinery resume " + version.getFlow()));
+    }
+    return notes;
+  }
+
+  private static Verdict refused(String name, String text, Refusal refusal, Catalog catalog) {
+    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    Integer running = flow == null || flow.getVersion() == 0 ? null : flow.getVersion();
+    List<Finding> problems = Finding.in(text, refusal.problems());
+    return new Verdict(
+        name, Outcome.REFUSED, running, Finding.render(problems, name, text), problems, List.of());
+  }
+
+  private static void remember(Verdict refusal, Changes changes) {
+    List<StoredFlow> neverAccepted =
+        changes.catalog().all(Kind.FLOW).stream()
+            .filter(other -> other.getVersion() == 0 && !other.getName().equals(refusal.name()))
+            .sorted(Comparator.comparingLong(StoredFlow::getRefusalRank))
+            .toList();
+    long rank =
+        neverAccepted.isEmpty()
+            ? 0
+            : neverAccepted.get(neverAccepted.size() - 1).getRefusalRank() + 1;
+    StoredFlow.Builder flow = StoredFlow.newBuilder(findOrStart(refusal.name(), changes));
+    changes.put(
+        Kind.FLOW, refusal.name(), flow.setRefusal(refusal.message()).setRefusalRank(rank).build());
+    // Data sent to the control topic by mistake must not become a failed flow for each key.
+    if (neverAccepted.size() >= Limits.REFUSED_FLOWS) {
+      changes.remove(Kind.FLOW, neverAccepted.get(0).getName());
+    }
+  }
+
+  private static StoredFlow findOrStart(String name, Changes changes) {
+    StoredFlow flow = changes.catalog().find(Kind.FLOW, name);
+    if (flow != null) {
+      return flow;
+    }
+    String incarnation = UUID.randomUUID().toString().substring(0, 8);
+    return new StoredFlow(name, Flow.DEFAULT_PROJECT, incarnation, 0, false, 0, null, null, 0L);
+  }
+
+  /** Accepts an earlier text again: that of the given version, or of the one before the latest. */
+  public Verdict rollBack(String name, @Nullable Integer version, Changes changes) {
+    int latest = requireAccepted(name, changes).getVersion();
+    int number = version == null ? latest - 1 : version;
+    StoredVersion old = changes.catalog().version(name, number);
+    if (old == null) {
+      throw Declined.refused(
+          name,
+          latest == 1
+              ? name + " has only version 1, so there is none to go back to"
+              : name + " has no version " + number + "; choose from 1 to " + latest);
+    }
+    try {
+      return accept(Flow.parse(old.getText()), old.getText(), number, changes);
+    } catch (Refusal refusal) {
+      return refused(name, old.getText(), refusal, changes.catalog());
+    }
+  }
+
+  public Verdict setPaused(String name, boolean paused, Changes changes) {
+    StoredFlow flow = requireAccepted(name, changes);
+    StoredFlow.Builder after = StoredFlow.newBuilder(flow).setPaused(paused);
+    changes.put(Kind.FLOW, name, after.setResumes(flow.getResumes() + (paused ? 0 : 1)).build());
+    Outcome outcome = paused ? Outcome.PAUSED : Outcome.RESUMED;
+    return Verdict.of(name, outcome, flow.getVersion(), name + " is " + outcome);
+  }
+
+  private static StoredFlow requireAccepted(String name, Changes changes) {
+    StoredFlow flow = Flows.require(changes.catalog(), name);
+    if (flow.getVersion() == 0) {
+      throw Declined.refused(
+          name, "no version of " + name + " was accepted; see why with: refinery status " + name);
+    }
+    return flow;
+  }
+
+  private static Verdict delete(String name, Changes changes) {
+    Catalog catalog = changes.catalog();
+    StoredFlow flow = Flows.require(catalog, name);
+    changes.remove(Kind.FLOW, name);
+    catalog
+        .versions(name)
+        .forEach(
+            version -> changes.remove(Kind.VERSION, Catalog.versionId(name, version.getNumber())));
+    if (flow.getVersion() > 0) {
+      changes.put(
+          Kind.RETIREMENT,
+          flow.getIncarnation(),
+          new Retirement(name, flow.getIncarnation(), changes.now()));
+    }
+    List<Finding> notes = new ArrayList<>();
+    for (StoredVersion reader : new FlowGraph(catalog, name).readersOf(name)) {
+      notes.add(
+          Finding.of(
+              reader.getFlow()
+                  + " goes on reading the topic "
+                  + reader.getSource().getTopic()
+                  + ", which "
+                  + name
+                  + " no longer writes"));
+    }
+    return Verdict.of(name, Outcome.DELETED, null, name + " is deleted").withNotes(notes);
+  }
+
+  public void tidy(Changes changes) {
+    for (Retirement retirement : changes.catalog().all(Kind.RETIREMENT)) {
+      if (retirement.getDeletedAt() + RETIREMENT.toMillis() < changes.now()) {
+        changes.remove(Kind.RETIREMENT, retirement.getIncarnation());
+      }
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.refinery.service.flow;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.report.FlowStatus;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.VersionReport;
+import io.refinery.contracts.stored.PauseFlow;
+import io.refinery.contracts.stored.RollBackFlow;
+import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.Requests;
+import io.refinery.service.stream.FlowStreams;
+import io.refinery.service.stream.StreamReport;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users may ask about flows, of any instance. A request that is not met is {@link Declined}.
+ */
+public final class Flows {
+  private final Follower follower;
+  private final Requests requests;
+  private final FlowStreams streams;
+
+  public Flows(Follower follower, Requests requests, FlowStreams streams) {
+    this.follower = follower;
+    this.requests = requests;
+    this.streams = streams;
+  }
+
+  public Verdict publish(String name, byte[] text) {
+    Declined.unlessValid(name);
+    return Declined.unlessMet(requests.publish(name, text));
+  }
+
+  public Verdict delete(String name) {
+    Declined.unlessValid(name);
+    return Declined.unlessMet(requests.publish(name, null));
+  }
+
+  public Verdict rollBack(String name, @Nullable Integer version) {
+    Declined.unlessValid(name);
+    return Declined.unlessMet(requests.command(name, new RollBackFlow(version)));
+  }
+
+  public Verdict setPaused(String name, boolean paused) {
+    Declined.unlessValid(name);
+    return Declined.unlessMet(requests.command(name, new PauseFlow(paused)));
+  }
+
+  public List<FlowStatus> statuses() {
+    return follower.fresh().all(Kind.FLOW).stream().map(this::statusOf).toList();
+  }
+
+  public FlowStatus status(String name) {
+    return statusOf(require(follower.fresh(), name));
+  }
+
+  private FlowStatus statusOf(StoredFlow flow) {
+    return statusOf(flow, flow.getVersion() == 0 ? null : streams.report(flow.getName()));
+  }
+
+  /** Joins what was decided about a flow with what its stream says, if that has started. */
+  static FlowStatus statusOf(StoredFlow flow, @Nullable StreamReport report) {
+    if (flow.getVersion() == 0) {
+      return new FlowStatus(
+          flow.getName(), FlowState.FAILED, null, flow.getRefusal(), 0, Counts.NONE);
+    }
+    StreamReport stream =
+        report == null ? new StreamReport(FlowState.WAITING, null, 0, Counts.NONE) : report;
+    FlowState state = stream.state();
+    if (flow.getPaused()) {
+      state = FlowState.PAUSED;
+    } else if (flow.getMisfit() != null || state == FlowState.PAUSED) {
+      state = FlowState.WAITING;
+    }
+    String error =
+        Stream.of(flow.getMisfit() == null ? stream.reason() : flow.getMisfit(), flow.getRefusal())
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining("\n"));
+    return new FlowStatus(
+        flow.getName(),
+        state,
+        flow.getVersion(),
+        error.isEmpty() ? null : error,
+        stream.lag(),
+        stream.counts());
+  }
+
+  public List<VersionReport> history(String name) {
+    Catalog catalog = follower.fresh();
+    return catalog.versions(require(catalog, name).getName()).stream().map(Flows::report).toList();
+  }
+
+  private static VersionReport report(StoredVersion version) {
+    Instant accepted = Instant.ofEpochSecond(version.getAcceptedAt() / 1_000);
+    return new VersionReport(
+        version.getNumber(), accepted.toString(), version.getRestores(), version.getText());
+  }
+
+  /** The lister of a flow's open rejects, as lines of JSON. An unknown flow is declined at once. */
+  public Consumer<Consumer<String>> rejects(String name, long limit) {
+    boolean accepted = require(follower.fresh(), name).getVersion() > 0;
+    return accepted ? line -> streams.openRejects(name, limit, line) : line -> {};
+  }
+
+  static StoredFlow require(Catalog catalog, String name) {
+    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    if (flow == null) {
+      throw Declined.unknown(
+          "flow", name, catalog.all(Kind.FLOW).stream().map(StoredFlow::getName).toList());
+    }
+    return flow;
+  }
+}

@@ -1,0 +1,108 @@
+package io.refinery.service.flow;
+
+import io.refinery.contracts.Topics;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a flow's source and targets may say when it runs on topics, whatever other flows do. */
+final class StreamRules {
+  private static final List<String> FILE_OPTIONS =
+      List.of("delimiter", "quote", "header", "skip", "footer", "encoding", "nulls");
+  private static final String USE_RUN = "or run the flow with: refinery run";
+
+  private final List<Problem> problems = new ArrayList<>();
+
+  private StreamRules() {}
+
+  static List<Problem> problemsOf(Flow flow) {
+    StreamRules rules = new StreamRules();
+    rules.check(flow.source());
+    if (flow.targets().isEmpty()) {
+      rules.add(
+          flow.node().get("targets") == null
+              ? flow.node().nearest("name")
+              : flow.node().nearest("targets"),
+          "a published flow needs a target",
+          "add one, such as targets: [{topic: " + flow.name() + ".out}]");
+    }
+    Set<String> written = new HashSet<>();
+    flow.targets().forEach(target -> rules.check(target, written));
+    return rules.problems;
+  }
+
+  private void check(Source source) {
+    Node.Mapping node = source.node();
+    if (!source.isStream()) {
+      add(node, "a published flow reads a topic or another flow", "name a topic, " + USE_RUN);
+      return;
+    }
+    String topic = source.topic();
+    if (topic != null && isInternal(topic) && !isForReaders(topic)) {
+      add(node.nearest("topic"), "\"" + topic + "\" is an internal topic", "read another");
+    }
+    if (source.options().types() == ReadOptions.Inference.INFER) {
+      add(
+          node.nearest("types"),
+          "types cannot be inferred from a topic, which has no last row",
+          "declare them, such as columns: {qty: integer}");
+    }
+    checkOptions(node, source.options().format());
+  }
+
+  private void check(Target target, Set<String> written) {
+    String topic = target.topic();
+    if (topic == null) {
+      add(target.node(), "a published flow writes topics", "name a topic, " + USE_RUN);
+      return;
+    }
+    Node at = target.node().nearest("topic");
+    if (isInternal(topic)) {
+      add(
+          at,
+          "\"" + topic + "\" belongs to Refinery or Kafka, and no flow may write to it",
+          "choose a name that starts with neither \"" + Topics.PREFIX + "\" nor \"__\"");
+    } else if (!written.add(topic)) {
+      add(
+          at,
+          "\"" + topic + "\" is a target twice, so rows would be doubled",
+          "keep one, and join their when conditions with or");
+    }
+    checkOptions(target.node(), target.format());
+  }
+
+  private void checkOptions(Node.Mapping node, @Nullable Format format) {
+    if (format != null && format != Format.JSON && format != Format.AVRO) {
+      add(node.nearest("format"), "this format is for files", "a topic holds json or avro");
+    }
+    for (Node.Mapping.Entry entry : node.entries()) {
+      if (FILE_OPTIONS.contains(entry.key().text())) {
+        add(entry.key(), "\"" + entry.key().text() + "\" is for files, not topics", "remove it");
+      }
+    }
+  }
+
+  private static boolean isInternal(String topic) {
+    return topic.startsWith(Topics.PREFIX)
+        || topic.startsWith("__")
+        || topic.startsWith("_confluent")
+        || topic.equals("_schemas");
+  }
+
+  private static boolean isForReaders(String topic) {
+    return topic.equals(Topics.FLOW_STATUS) || topic.startsWith(Topics.rejects(""));
+  }
+
+  private void add(Node at, String message, String fix) {
+    problems.add(new Problem(at.span(), message, fix));
+  }
+}
