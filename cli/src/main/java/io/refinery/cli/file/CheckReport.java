@@ -56,13 +56,16 @@ record CheckReport(String name, List<TypedColumn> input, Heading output, List<St
     String layout = "%-" + Math.max(width, "Column".length()) + "s  %-9s  %-24s  %s";
     List<String> lines =
         new ArrayList<>(
-            List.of(layout.formatted("Column", "Type", "Possible", "Values that others lose")));
+            List.of(
+                layout.formatted(
+                    "Column", "Type", "Possible", "Values that other types would lose")));
     for (TypedColumn typed : input) {
       String possible =
           typed.possibleTypes().stream().map(Type::toString).collect(Collectors.joining(", "));
       String losses =
           losses(typed).entrySet().stream()
-              .map(loss -> loss.getKey() + " " + loss.getValue())
+              .filter(loss -> loss.getValue() < typed.values())
+              .map(loss -> loss.getKey() + ": " + loss.getValue() + " of " + typed.values())
               .collect(Collectors.joining(", "));
       lines.add(
           layout
@@ -81,6 +84,7 @@ record CheckReport(String name, List<TypedColumn> input, Heading output, List<St
 
   private static Map<String, Object> describeInput(TypedColumn typed) {
     Map<String, Object> json = describe(typed.column());
+    json.put("values", typed.values());
     json.put("possible", typed.possibleTypes().stream().map(Type::toString).toList());
     json.put("losses", losses(typed));
     return json;

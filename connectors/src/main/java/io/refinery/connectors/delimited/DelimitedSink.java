@@ -50,7 +50,8 @@ public final class DelimitedSink implements RowSink {
       if (place > 0) {
         line.put(delimiter);
       }
-      if (positions[place] != Shape.ABSENT && !writeCell(row, positions[place], input)) {
+      if (positions[place] != Shape.ABSENT
+          && !writeCell(row, positions[place], input, positions.length == 1)) {
         return new Failure(
             Values.quote(row.shape().name(positions[place]))
                 + " holds half a character, which UTF-8 cannot");
@@ -69,30 +70,33 @@ public final class DelimitedSink implements RowSink {
     }
   }
 
-  private boolean writeCell(Row row, int position, @Nullable Cells input) {
+  private boolean writeCell(Row row, int position, @Nullable Cells input, boolean alone) {
     int field = row.untouchedField(position);
-    if (input != null && field != Shape.ABSENT && input.copyBare(field, delimiter, line)) {
+    if (!alone
+        && input != null
+        && field != Shape.ABSENT
+        && input.copyBare(field, delimiter, line)) {
       return true;
     }
     String text = row.spelling(position);
     text = text == null ? row.text(position) : text;
     if (text != null) {
-      writeText(text, line, false);
+      writeText(text, line, alone);
     }
     return text == null || Text.isWellFormed(text);
   }
 
-  private void writeText(String text, ByteSink out, boolean isName) {
+  private void writeText(String text, ByteSink out, boolean wary) {
     boolean quoted = text.isEmpty();
     for (int i = 0; i < text.length() && !quoted; i++) {
       char c = text.charAt(i);
-      // Another delimiter in a bare name could be taken for the file's own.
+      // In a name or a single column, another delimiter could be taken for the file's own.
       quoted =
           c == delimiter
               || c == '"'
               || c == '\n'
               || c == '\r'
-              || (isName && ",;|\t\uFEFF".indexOf(c) >= 0);
+              || (wary && ",;|\t\uFEFF".indexOf(c) >= 0);
     }
     out.put((quoted ? '"' + text.replace("\"", "\"\"") + '"' : text).getBytes(UTF_8));
   }

@@ -39,6 +39,7 @@ final class Dialects {
     Sample best =
         DELIMITERS.stream()
             .map(delimiter -> new Sample(text, new Dialect(delimiter, quote), firstLine))
+            .filter(sample -> sample.startsWell() || !usual.startsWell())
             .max(Comparator.comparingDouble(Sample::fit))
             .orElse(usual);
     boolean doubtful =

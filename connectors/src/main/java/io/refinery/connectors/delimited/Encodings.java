@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 final class Encodings {
   private static final int ENOUGH_BYTES = 32 * 1024;
   private static final int ENOUGH_LINES = 1_000;
+  private static final int LEAST_BYTES = 100;
+  private static final int LIKELY = 30;
   private static final int CONFIDENT = 60;
   private static final Charset WESTERN = Charset.forName("windows-1252");
 
@@ -61,20 +63,27 @@ final class Encodings {
     return new TextFile(text.file(), charset, 0, false);
   }
 
+  /** The detector goes by letter statistics, which need more text than a few names give. */
   private static Charset detect(byte[] lines, InputFile file) {
-    if (!NOT_WESTERN.matcher(new String(lines, WESTERN)).find()) {
-      return WESTERN;
-    }
     CharsetMatch match = new CharsetDetector().setText(lines).detect();
-    String name = match == null ? WESTERN.name() : match.getName();
-    if (match != null
-        && match.getConfidence() >= CONFIDENT
-        && Charset.isSupported(name)
-        && !name.matches("ISO-8859-.|windows-1252|UTF.*")) {
+    String name =
+        match == null || !Charset.isSupported(match.getName()) ? WESTERN.name() : match.getName();
+    int confidence =
+        match == null || lines.length < LEAST_BYTES || name.matches("ISO-8859-1|windows-1252|UTF.*")
+            ? 0
+            : match.getConfidence();
+    String western = new String(lines, WESTERN);
+    boolean differs =
+        confidence >= LIKELY && !western.equals(new String(lines, Charset.forName(name)));
+    if (!differs && !NOT_WESTERN.matcher(western).find()) {
+      return WESTERN;
+    } else if (confidence >= CONFIDENT && !name.startsWith("ISO-8859")) {
       return Charset.forName(name);
     }
     throw file.refusal(
-        "it is not UTF-8, and its encoding cannot be told for certain; set the option encoding, perhaps to "
-            + name);
+        "it is not UTF-8, and its encoding cannot be told for certain; set the option encoding, such as "
+            + (differs
+                ? name
+                : "windows-1252, windows-1250, windows-1251, x-MacRoman or Shift_JIS"));
   }
 }

@@ -4,6 +4,7 @@ import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.engine.value.Values;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Tells the header from the titles above it and the rows below it, or refuses to guess. */
 final class HeaderSearch {
@@ -35,11 +36,10 @@ final class HeaderSearch {
   /** Lines such as {@code Author:,Ann,,} stand apart from a header that is fuller than they are. */
   private int afterPreamble() {
     for (int index = 0; index < Math.min(sample.size(), MOST_TITLES); index++) {
-      if (sample.cells(index).filled() == sample.width()) {
-        boolean apart = sample.line(index).afterBlank();
-        return apart && sample.likeness(index).like() == 0 && sample.likeness(index).isNames()
-            ? index
-            : 0;
+      Cells cells = sample.cells(index);
+      if (cells.filled() == sample.width() && (index > 0 || !isProse(cells))) {
+        Sample.Likeness likeness = sample.likeness(index);
+        return standsApart(index) && likeness.like() == 0 && likeness.isNames() ? index : 0;
       }
     }
     return 0;
@@ -54,14 +54,25 @@ final class HeaderSearch {
       return 0;
     }
     Sample.Likeness likeness = sample.likeness(first);
-    boolean apart = sample.line(first).afterBlank();
+    boolean apart = standsApart(first);
     Cells above = sample.cells(first - 1);
     if (likeness.isNames() || (apart && (above.filled() == 1 || !likeness.isData()))) {
       return first;
     } else if (above.size() > 1) {
-      boolean padded = above.filled() == 1 && above.size() > 2 && likeness.like() == 0;
-      return padded ? first : first - 1;
-    } else if (likeness.isData() || isProse(sample.cells(first))) {
+      boolean padded =
+          above.filled() == 1
+              && above.size() > 2
+              && likeness.like() == 0
+              && sample.cells(first).filled() == sample.width();
+      return padded
+          ? first
+          : IntStream.range(0, first)
+              .filter(index -> sample.cells(index).size() > 1)
+              .findFirst()
+              .orElse(0);
+    } else if (likeness.isData()
+        || isProse(sample.cells(first))
+        || (first == 1 && !above.stripped(0).contains(" "))) {
       throw file.refusal(
           ("line %d has one cell and line %d has %d. If the first is a title, set skip: %d, with header: false"
                   + " if no names follow; if the file has one column, set a delimiter that it does not hold")
@@ -72,6 +83,12 @@ final class HeaderSearch {
                   sample.line(first).number() - 1));
     }
     return first;
+  }
+
+  /** Whether a blank line comes before this one, in a file that does not have one before each. */
+  private boolean standsApart(int index) {
+    return sample.line(index).afterBlank()
+        && (index + 1 == sample.size() || !sample.line(index + 1).afterBlank());
   }
 
   private boolean isTableLine(int index) {

@@ -6,6 +6,7 @@ import io.refinery.contracts.flow.HeaderLines;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Text;
+import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -56,11 +57,33 @@ record Layout(Dialect dialect, List<String> names, long firstLine, Type firstFam
                     + sample.cells(index).fault());
       }
     }
+    List<String> names = names(header, width(header, sample, end));
+    noteDoubts(names, sample, notes);
     return new Layout(
-        sample.dialect(),
-        names(header, width(header, sample, end)),
-        sample.line(end - 1).next(),
-        sample.familyBelow(end - 1, 0));
+        sample.dialect(), names, sample.line(end - 1).next(), sample.familyBelow(end - 1, 0));
+  }
+
+  private static void noteDoubts(List<String> names, Sample sample, List<String> notes) {
+    if (sample.width() > 1 && sample.width() != names.size()) {
+      notes.add(
+          "the header has %d cells, but most rows have %d; if it is not the header, set skip or delimiter"
+              .formatted(names.size(), sample.width()));
+    }
+    if (names.stream().allMatch(name -> name.matches("'.*'"))) {
+      notes.add("the names stand in single quotes, which are kept; quote: \"'\" removes them");
+    }
+    List<String> spaced = names.stream().filter(name -> !name.equals(Text.strip(name))).toList();
+    if (!spaced.isEmpty()) {
+      boolean all =
+          names.size() > 1 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
+      notes.add(
+          "white space is kept, as in the name "
+              + Values.quote(spaced.get(0))
+              + (all
+                  ? "; if it follows every delimiter, set delimiter: "
+                      + Values.quote(sample.dialect().delimiter() + " ")
+                  : ""));
+    }
   }
 
   /** The header's width, unless it differs from every row's only by a delimiter at the end. */

@@ -61,6 +61,11 @@ final class Sample {
     return width;
   }
 
+  /** Whether the dialect makes sense of the first line's quotes. */
+  boolean startsWell() {
+    return !lines.isEmpty() && cells(0).fault() == null;
+  }
+
   /** How well the dialect explains the lines: 0 for not at all, and more the better. */
   double fit() {
     if (width == 1) {
@@ -132,6 +137,8 @@ final class Sample {
   }
 
   private long count(int cells) {
-    return lines.stream().filter(line -> line.cells.size() == cells).count();
+    return lines.stream()
+        .filter(line -> line.cells.size() == cells && line.cells.fault() == null)
+        .count();
   }
 }

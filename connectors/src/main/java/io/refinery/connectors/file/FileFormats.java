@@ -12,11 +12,16 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.value.Text;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Opens files as sources and sinks. A new format is one more case in each switch. */
 public final class FileFormats {
   private static final int PROBE = 4096;
+
+  /** Zip, as in .xlsx; gzip; or a first line with zero bytes. */
+  private static final Pattern BINARY =
+      Pattern.compile("PK\\x03\\x04|\\x1F\\\\x8B|(?![\\[{])[^\r\n]*\\x00");
 
   private FileFormats() {}
 
@@ -49,9 +54,7 @@ public final class FileFormats {
     try {
       TextFile text = TextFile.of(file, options.encoding());
       String beginning = text.beginning(PROBE);
-      if (beginning.startsWith("PK\3\4")
-          || beginning.startsWith("\37\\x8B")
-          || beginning.contains("\0\0")) {
+      if (BINARY.matcher(beginning).lookingAt()) {
         throw file.refusal("this is not text; unpack it, or save it as CSV, JSON or JSON Lines");
       }
       Format seeming =

@@ -45,7 +45,7 @@ public final class InputFile implements AutoCloseable {
       pipe.transferTo(Channels.newOutputStream(copy));
       return new InputFile(name, copy);
     } catch (IOException e) {
-      throw new DataFailure(name + " could not be kept in the temporary folder", e);
+      throw new DataFailure(name + " could not be kept in " + Scratch.folder(), e);
     }
   }
 

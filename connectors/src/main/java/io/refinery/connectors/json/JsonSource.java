@@ -9,6 +9,7 @@ import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.inference.RetypedFields;
 import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.inference.TypedColumn;
@@ -19,6 +20,7 @@ import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,17 @@ public final class JsonSource implements RowSource {
     heading = result.heading(survey.extent());
     columns = result.columns();
     notes.addAll(result.notes());
+    if (layout == JsonRecords.Layout.VALUES && survey.records() == 1) {
+      columns.stream()
+          .map(TypedColumn::column)
+          .filter(column -> column.type() == Type.LIST)
+          .findFirst()
+          .ifPresent(
+              list ->
+                  notes.add(
+                      "the file is one object, and so one row; explode makes rows of the list "
+                          + Values.quote(list.name())));
+    }
     if (records.wasCutOff()) {
       notes.add("the array is never closed, so the file may have been cut off");
     }
@@ -56,19 +69,28 @@ public final class JsonSource implements RowSource {
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
-    return new JsonSource(text, layoutOf(text.beginning(PROBE).strip(), format), options);
+    return new JsonSource(text, layoutOf(text.beginning(PROBE), format), options);
   }
 
   /** People give either extension to either layout, so the first line has the last word. */
   private static JsonRecords.Layout layoutOf(String beginning, Format format) {
-    List<String> lines = beginning.lines().filter(line -> !line.isBlank()).limit(2).toList();
-    boolean wholeLine = lines.size() == 2 && !(Json.parse(lines.get(0)) instanceof Failure);
-    if (beginning.startsWith("[")) {
+    // What stands before the JSON, such as a comment, is rejected and decides nothing.
+    List<String> lines =
+        beginning
+            .lines()
+            .map(String::strip)
+            .filter(line -> !line.isEmpty())
+            .dropWhile(line -> !line.startsWith("[") && !line.startsWith("{"))
+            .limit(2)
+            .toList();
+    String first = lines.isEmpty() ? "" : lines.get(0);
+    boolean wholeLine = lines.size() == 2 && !(Json.parse(first) instanceof Failure);
+    if (first.startsWith("[")) {
       return wholeLine && format == Format.JSONL
           ? JsonRecords.Layout.LINES
           : JsonRecords.Layout.ARRAY;
     }
-    boolean spread = !lines.isEmpty() && lines.get(0).strip().equals("{");
+    boolean spread = first.equals("{");
     return wholeLine || (format == Format.JSONL && !spread)
         ? JsonRecords.Layout.LINES
         : JsonRecords.Layout.VALUES;

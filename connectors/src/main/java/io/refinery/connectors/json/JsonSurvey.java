@@ -20,12 +20,18 @@ final class JsonSurvey {
   private final PerShape<List<Optional<Tally>>> byShape =
       new PerShape<>(shape -> shape.names().stream().map(this::tally).toList());
   private boolean complete = true;
+  private long records;
 
   JsonSurvey(ReadOptions options) {
     inference = new TypeInference(options, TypeInference.Input.TYPED);
   }
 
+  long records() {
+    return records;
+  }
+
   void add(Fields record) {
+    records++;
     List<Optional<Tally>> columns = byShape.of(record.shape());
     for (int field = 0; field < columns.size(); field++) {
       Tally tally = columns.get(field).orElse(null);

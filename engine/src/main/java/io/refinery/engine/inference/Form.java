@@ -51,7 +51,7 @@ public enum Form {
       return MARKER;
     }
     char first = text.charAt(0);
-    if (isDigit(first) || first == '-' || first == '.') {
+    if (isDigit(first) || isMinus(first) || first == '.') {
       Form number = text.length() > Limits.NUMBER_LENGTH ? TEXT : ofNumber(text);
       return number == TEXT && isDigit(first) ? ofTime(text) : number;
     } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
@@ -71,8 +71,15 @@ public enum Form {
     };
   }
 
+  /** Whether the text is only digits, and few enough for a long. */
+  static boolean isShortInteger(String text) {
+    return !text.isEmpty()
+        && text.length() <= DIGITS_IN_LONG
+        && endOfDigits(text, 0) == text.length();
+  }
+
   private static Form ofNumber(String text) {
-    int start = text.charAt(0) == '-' ? 1 : 0;
+    int start = isMinus(text.charAt(0)) ? 1 : 0;
     int whole = endOfDigits(text, start);
     int digits = whole - start;
     boolean zero = digits > 0 && text.charAt(start) == '0';
@@ -94,7 +101,8 @@ public enum Form {
   }
 
   private static Form ofWhole(String text, int digits) {
-    return digits <= DIGITS_IN_LONG || new BigInteger(text).bitLength() < Long.SIZE
+    return digits <= DIGITS_IN_LONG
+            || new BigInteger(text.replace('−', '-')).bitLength() < Long.SIZE
         ? INTEGER
         : HUGE_INTEGER;
   }
@@ -121,7 +129,8 @@ public enum Form {
     } else if (time instanceof LocalDate) {
       return DATE;
     } else if (time instanceof LocalTime) {
-      return TIME;
+      // Without seconds it may as well be a score, or minutes and seconds.
+      return text.length() > "09:30".length() ? TIME : TEXT;
     }
     return time instanceof LocalDateTime ? LOCAL_TIMESTAMP : TIMESTAMP;
   }
@@ -132,6 +141,10 @@ public enum Form {
       at++;
     }
     return at;
+  }
+
+  private static boolean isMinus(char c) {
+    return c == '-' || c == '−';
   }
 
   static boolean isDigit(char c) {

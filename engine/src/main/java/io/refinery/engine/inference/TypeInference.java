@@ -71,14 +71,21 @@ public final class TypeInference {
     for (Tally tally : tallies) {
       Mark mark = input == Input.SEMICOLON_TEXT ? ofFile.of(tally) : Mark.POINT;
       Type given = declared.get(columns.size());
+      if (given == Type.INTEGER && mark == Mark.UNSETTLED) {
+        // In a whole number, a point can only stand between thousands.
+        mark = Mark.COMMA;
+      }
       TypedColumn column = decide(tally, mark, given);
       columns.add(column);
-      String note = infers() && given == null ? TypeNotes.of(tally, mark, column, input) : null;
+      String note =
+          given != null
+              ? TypeNotes.ofDeclared(tally, mark, given)
+              : infers() ? TypeNotes.of(tally, mark, column, input) : null;
       if (note != null) {
         notes.add(note);
       }
     }
-    return new Result(List.copyOf(columns), List.copyOf(notes));
+    return new Result(List.copyOf(columns), TypeNotes.shortened(notes));
   }
 
   private boolean infers() {
@@ -104,10 +111,15 @@ public final class TypeInference {
     if (type == null || type == Type.STRING || type == Type.ANY) {
       Type kept = type == null ? tally.storedType() : type;
       String stray = type == null && kept == Type.STRING && infers() ? stray(tally, mark) : null;
-      return new TypedColumn(new Column(tally.name(), kept, null, null, stray), null, nulls, shown);
+      return new TypedColumn(
+          new Column(tally.name(), kept, null, null, stray), null, nulls, tally.values(), shown);
     }
     return new TypedColumn(
-        new Column(tally.name(), type), conversion(type, tally, mark), nulls, shown);
+        new Column(tally.name(), type),
+        conversion(type, tally, mark),
+        nulls,
+        tally.values(),
+        shown);
   }
 
   private static boolean holds(Type type, Form form, Tally tally, Mark mark) {

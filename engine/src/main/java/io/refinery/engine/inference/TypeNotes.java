@@ -5,11 +5,35 @@ import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;
 import io.refinery.engine.value.Values;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a column that looks typed is text, or how an unusual spelling was read. */
 final class TypeNotes {
+  private static final int MOST_SHOWN = 20;
+  private static final Pattern AMOUNT =
+      Pattern.compile("(?U)\\s*-?\\p{Sc}?\\s?-?(0|[1-9][0-9]*)([.,][0-9]+)*\\s?[%\\p{Sc}]?\\s*");
+  private static final Pattern SIGN = Pattern.compile("(?U)[\\s%\\p{Sc}]");
+
   private TypeNotes() {}
+
+  static List<String> shortened(List<String> notes) {
+    int more = notes.size() - MOST_SHOWN;
+    return more <= 0
+        ? List.copyOf(notes)
+        : Stream.concat(
+                notes.stream().limit(MOST_SHOWN), Stream.of("and the like for " + more + " more"))
+            .toList();
+  }
+
+  static @Nullable String ofDeclared(Tally tally, Mark mark, Type type) {
+    String number = tally.example(form -> form == Form.POINT_OR_GROUP);
+    return number == null || mark != Mark.UNSETTLED || !type.isNumber()
+        ? null
+        : "column %s: %s is read as a fraction; if it is thousands, convert the column with decimal_mark: \",\" in place of declaring its type"
+            .formatted(Values.quote(tally.name()), number);
+  }
 
   static @Nullable String of(Tally tally, Mark mark, TypedColumn typed, TypeInference.Input input) {
     String column = "column " + Values.quote(tally.name());
@@ -42,6 +66,10 @@ final class TypeNotes {
     }
     if (tally.count(form -> form.family() == Type.TIMESTAMP) == tally.values()) {
       return whyNotTime(tally);
+    }
+    String text = tally.example(form -> form == Form.TEXT);
+    if (text != null && AMOUNT.matcher(text).matches() && SIGN.matcher(text).find()) {
+      return Values.quote(text) + " has more in it than a number; remove the rest, and convert it";
     }
     String stray = typed.column().stray();
     return stray == null || !Mark.isMostlyNumbers(tally) || NumberText.PLAIN.parse(stray) != null

@@ -17,10 +17,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param conversion how its texts become values, or null where they stay text
  * @param nulls the texts that the source's options call null
+ * @param values how many values it has that are not null
  * @param losses for each type that text can be inferred to have, how many values it would lose
  */
 public record TypedColumn(
-    Column column, @Nullable Conversion conversion, Set<String> nulls, Map<Type, Long> losses) {
+    Column column,
+    @Nullable Conversion conversion,
+    Set<String> nulls,
+    long values,
+    Map<Type, Long> losses) {
 
   /** The value of a text. One that does not fit stays text, for the flow to reject. */
   public @Nullable Object read(String text) {
@@ -28,6 +33,9 @@ public record TypedColumn(
       return null;
     } else if (conversion == null) {
       return text;
+    }
+    if (conversion.type() == Type.INTEGER && Form.isShortInteger(text)) {
+      return Long.valueOf(text);
     }
     Object value = conversion.apply(text);
     return value instanceof Failure ? text : value;

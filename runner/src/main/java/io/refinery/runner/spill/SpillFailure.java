@@ -1,8 +1,8 @@
 package io.refinery.runner.spill;
 
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.file.Scratch;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** The disk could not take or give back what did not fit in memory. The message is for users. */
@@ -14,18 +14,9 @@ public final class SpillFailure extends RuntimeException {
         "this input needs temporary files, and they cannot be kept in "
             + folder
             + ": "
-            + reason(cause)
+            + DataFailure.explain(cause)
             + "; make room there, or name another folder in "
-            + SpillSpace.FOLDER_VARIABLE,
+            + Scratch.FOLDER_VARIABLE,
         cause);
-  }
-
-  private static String reason(IOException cause) {
-    if (cause instanceof NoSuchFileException) {
-      return "there is no such folder";
-    } else if (cause instanceof AccessDeniedException) {
-      return "permission is denied";
-    }
-    return String.valueOf(cause.getMessage());
   }
 }

@@ -1,0 +1,91 @@
+package io.refinery.connectors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EncodingTest {
+  private static final String LATE_ACCENT = "id,name\n" + "1,Ann\n".repeat(30_000) + "2,Zoë\n";
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"UTF-8", "windows-1252", "UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM"})
+  void findsAnAccentAtTheVeryEnd(String encoding) {
+    Read read = read(LATE_ACCENT, encoding, "");
+
+    assertThat(read.rows()).hasSize(30_001).last().isEqualTo("{\"id\":2,\"name\":\"Zoë\"}");
+  }
+
+  @Test
+  void rejectsTheRowThatIsNotInTheGivenEncoding() {
+    Read read = read(LATE_ACCENT, "windows-1252", "encoding: utf-8");
+
+    assertThat(read.rows()).hasSize(30_000);
+    assertThat(read.unreadable()).singleElement().asString().startsWith("30001: 2,Zo\\xEB: ");
+  }
+
+  @Test
+  void rejectsAByteThatTheEncodingLacks() {
+    Read read = read("a,b\n1,x\u0081\n2,é\n", "ISO-8859-1", "encoding: windows-1252");
+
+    assertThat(read.rows()).containsExactly("{\"a\":2,\"b\":\"é\"}");
+    assertThat(read.unreadable()).singleElement().asString().startsWith("1: 1,x\\x81: ");
+  }
+
+  @Test
+  void keepsUtf8WhenOneLineIsDamaged() {
+    Read read = read("a,b\n1,ZoÃ«\n2,Zoë\n", "ISO-8859-1", "");
+
+    assertThat(read.rows()).containsExactly("{\"a\":1,\"b\":\"Zoë\"}");
+    assertThat(read.unreadable()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      windows-1251 | Заказ был доставлен вовремя и покупатель остался доволен качеством товара
+      windows-1250 | Zamówienie zostało dostarczone na czas, a klient był zadowolony z jakości
+      windows-1250 | Objednávka byla doručena včas a zákazník je spokojen s kvalitou zboží
+      windows-1254 | Sipariş zamanında teslim edildi ve müşteri ürünün kalitesinden memnun kaldı
+      Shift_JIS    | ご注文の商品は予定どおりに配達され、お客様は品質に満足しています
+      x-MacRoman   | La commande a été livrée à temps et le client est très satisfait
+      IBM850       | Die Lieferung für das Geschäft wurde pünktlich übergeben
+      """)
+  void readsOtherEncodingsRightlyOrAsksForThem(String encoding, String text) {
+    String content = "id;note\n" + ("1;" + text + "\n").repeat(5);
+    String expected = "{\"id\":1,\"note\":\"" + text + "\"}";
+
+    assertThat(read(content, encoding, "encoding: " + encoding).rows()).containsOnly(expected);
+    try {
+      assertThat(read(content, encoding, "").rows()).containsOnly(expected);
+    } catch (DataRefusal refusal) {
+      assertThat(refusal).hasMessageContaining("set the option encoding");
+    }
+  }
+
+  @Test
+  void refusesAnEncodingThatTheFileContradicts() {
+    assertThatThrownBy(() -> read("\uFEFFa\n1\n", "UTF-8", "encoding: latin1"))
+        .hasMessageContaining("marked as UTF-8");
+  }
+
+  @Test
+  void refusesAWorkbookThatIsCalledCsv() {
+    assertThatThrownBy(() -> read("PK\3\4rest", "UTF-8", "")).hasMessageContaining("not text");
+  }
+
+  private Read read(String content, String encoding, String options) {
+    return Read.of(folder.resolve("in.csv"), content.getBytes(Charset.forName(encoding)), options);
+  }
+}

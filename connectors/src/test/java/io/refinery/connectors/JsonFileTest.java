@@ -1,0 +1,79 @@
+package io.refinery.connectors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.contracts.Limits;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JsonFileTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[{'a':1},{'a':[{'b':'],'}]}]",
+        "\uFEFF[\r\n  {\r\n    'a': 1\r\n  },\r\n  {\r\n    'a': [{'b': '],'}]\r\n  }\r\n]\r\n",
+        "[\n{\n'a':\n1\n},\n{\n'a':\n[\n{\n'b':'],'\n}\n]\n}\n]",
+        "{'a':1}\n\n{'a':[{'b':'],'}]}",
+        "{\n  'a': 1\n}\n{\n  'a': [{'b': '],'}]\n}\n"
+      })
+  void readsEachLayoutUnderEachExtension(String content) {
+    for (String name : List.of("in.json", "in.jsonl", "in")) {
+      Read read = read(name, content, "");
+
+      assertThat(read.rows()).containsExactly("{\"a\":1}", "{\"a\":[{\"b\":\"],\"}]}");
+      assertThat(read.unreadable()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{'a':'cut", "{'a':2,", "{'a':NaN},", "7,", "[1],", "{'a':1,'a':2},"})
+  void losesOnlyTheBrokenElementOfAnArray(String broken) {
+    Read read = read("in.json", "[\n {'a':1},\n " + broken + "\n {'a':3}\n]", "");
+
+    assertThat(read.rows()).containsExactly("{\"a\":1}", "{\"a\":3}");
+    assertThat(read.unreadable()).singleElement().asString().startsWith("2: ");
+  }
+
+  @Test
+  void rejectsACommentAndReadsTheArrayBelowIt() {
+    Read read = read("in.json", "// exported\n[\n {'a':1}\n]", "");
+
+    assertThat(read.rows()).containsExactly("{\"a\":1}");
+    assertThat(read.unreadable()).singleElement().asString().startsWith("1: // exported");
+  }
+
+  @Test
+  void saysThatAnArrayWasCutOff() {
+    assertThat(read("in.json", "[{'a':1},", "").notes()).contains("cut off");
+  }
+
+  @Test
+  void rejectsAnElementPastTheLimitAndGoesOn() {
+    Read read = read("in.json", "[{'a':'" + "x".repeat(Limits.RECORD_BYTES) + "'},{'a':2}]", "");
+
+    assertThat(read.rows()).containsExactly("{\"a\":2}");
+    assertThat(read.unreadable()).singleElement().asString().endsWith("limit of 16 MiB");
+  }
+
+  @Test
+  void typesStringsOnlyWhenToldToInfer() {
+    String content = "{'n':'5','zip':'007'}\n{'n':6,'zip':'8'}\n{'n':'NA','zip':'-'}";
+
+    assertThat(read("in.jsonl", content, "").rows())
+        .first()
+        .isEqualTo("{\"n\":\"5\",\"zip\":\"007\"}");
+    assertThat(read("in.jsonl", content, "types: infer, nulls: ['-']").rows())
+        .containsExactly(
+            "{\"n\":5,\"zip\":\"007\"}", "{\"n\":6,\"zip\":\"8\"}", "{\"n\":null,\"zip\":null}");
+  }
+
+  private Read read(String name, String content, String options) {
+    return Read.of(folder.resolve(name), content.replace('\'', '"'), options);
+  }
+}
