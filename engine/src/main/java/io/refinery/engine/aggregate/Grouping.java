@@ -1,5 +1,6 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
@@ -10,6 +11,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.ValueCodec;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What tells an aggregate's groups apart, and the columns that say so in its rows. */
 public final class Grouping implements Summary.Rules {
+  private static final Takes<Object> TIMES = Takes.only(Type.TIMESTAMP, Type.DATE, Type.STRING);
+
   private final RowKey key;
   private final List<Slot> slots;
   private final @Nullable Window window;
@@ -33,7 +37,7 @@ public final class Grouping implements Summary.Rules {
     key = RowKey.by(scope, by);
     List<Column> columns = new ArrayList<>(by.stream().map(scope::column).toList());
     slots = columns.stream().map(column -> new Slot(column.name())).toList();
-    time = window == null ? null : scope.read(window.time());
+    time = window == null ? null : new Slot(TIMES.column(scope, window.time()).name());
     if (window != null) {
       Heading grouped = new Heading(columns, Heading.Extent.NAMED);
       if (Window.COLUMNS.stream().anyMatch(added -> grouped.find(added.name()) != null)) {

@@ -7,6 +7,7 @@ import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Outcome;
@@ -53,7 +54,7 @@ public final class Summary {
                 "each value needs a name of its own, whatever the case",
                 "rename \"" + name + "\"");
           }
-          Term term = expression.compile(scope, new OverGroup(name, rules));
+          Term term = expression.compile(scope, new OverGroup(name, rules, scope.heading()));
           values.add(new Value(new Column(name, term.type()), term, scope.fallback(term.type())));
         });
   }
@@ -100,8 +101,10 @@ public final class Summary {
   private final class OverGroup implements Vocabulary {
     private final String valueName;
     private final Rules rules;
+    private final Heading input;
 
-    OverGroup(String valueName, Rules rules) {
+    OverGroup(String valueName, Rules rules, Heading input) {
+      this.input = input;
       this.valueName = valueName;
       this.rules = rules;
     }
@@ -135,6 +138,12 @@ public final class Summary {
 
     @Override
     public @Nullable Term column(String name, Place place) {
+      if (input.find(name) == null
+          && values.stream().anyMatch(value -> value.column.name().equalsIgnoreCase(name))) {
+        throw place.refusal(
+            "the values of one step cannot read each other",
+            "repeat its expression, or add a formula step after this one");
+      }
       return rules.column(name, place);
     }
   }

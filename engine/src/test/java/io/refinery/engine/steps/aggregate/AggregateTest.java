@@ -182,6 +182,8 @@ class AggregateTest {
           window: {time: k}                           | either size
           window: {time: k, size: 1h, every: 1s}      | limit of 1000
           window: {time: k, size: 1s, every: 1h}      | in no window
+          window: {time: v, size: 1h}                 | to: timestamp
+          values: {n: count(), half: n / 2}           | cannot read each other
           into: a.b, values: {t: count()}             | without dots
           """)
   void mistakesAreRefusedWithTheFix(String parameters, String expected) {
