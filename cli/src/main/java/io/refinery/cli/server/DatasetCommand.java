@@ -43,6 +43,7 @@ public final class DatasetCommand {
       written.put("format", lower(options.format())).put("types", lower(options.types()));
       ObjectNode columns = written.putObject("columns");
       options.columns().forEach((column, declared) -> columns.put(column, lower(declared.type())));
+      written.properties().removeIf(option -> option.getValue().isNull());
       return written.toString();
     }
 

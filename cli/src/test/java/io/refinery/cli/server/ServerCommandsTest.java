@@ -123,13 +123,25 @@ class ServerCommandsTest {
         "--column=id=string",
         "--types=lock_all");
 
-    ReadOptions sent =
-        Binder.bind(Documents.parse(query.replaceFirst(".*&options=", "")), ReadOptions.class);
+    ReadOptions sent = sentOptions();
     assertThat(sent.delimiter()).isEqualTo(";");
     assertThat(sent.header()).isEqualTo(new HeaderLines(0));
     assertThat(sent.columns().get("id").type()).isEqualTo(Type.STRING);
     assertThat(sent.types()).isEqualTo(ReadOptions.Inference.LOCK_ALL);
     assertThat(sent.format()).isNull();
+  }
+
+  @Test
+  void sendsTheDefaultsWhenNoFlagIsGiven(@TempDir Path folder) throws IOException {
+    answer(200, Verdict.of("a", Verdict.Outcome.ACCEPTED, 1, "loaded"));
+
+    run("dataset", "load", "a", Files.writeString(folder.resolve("a.csv"), "id").toString());
+
+    assertThat(sentOptions()).isEqualTo(ReadOptions.DEFAULTS);
+  }
+
+  private ReadOptions sentOptions() {
+    return Binder.bind(Documents.parse(query.replaceFirst(".*&options=", "")), ReadOptions.class);
   }
 
   @Test

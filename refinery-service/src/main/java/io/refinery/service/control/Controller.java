@@ -55,7 +55,9 @@ final class Controller implements AutoCloseable {
   }
 
   private void stand(BooleanSupplier running) {
-    follower.fresh();
+    if (!follower.isLoaded()) {
+      return;
+    }
     try (Election election = new Election(cluster, instance)) {
       while (running.getAsBoolean()) {
         if (election.isWon(POLL)) {

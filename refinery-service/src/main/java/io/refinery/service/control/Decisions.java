@@ -39,9 +39,8 @@ record Decisions(
           Declined.refused(name, "Refinery broke on this request; the server's log has the details")
               .verdict();
     }
-    if (command == null
-        || command.getAction() instanceof PauseFlow
-        || command.getAction() instanceof RollBackFlow) {
+    // A mistyped command is news only to whoever gave it.
+    if (command == null || (concernsFlow(command) && verdict.version() != null)) {
       statusTopic.announce(verdict, changes);
       meters
           .counter("refinery.control.verdicts", "outcome", verdict.outcome().toString())
@@ -51,6 +50,10 @@ record Decisions(
     if (id != null) {
       changes.reply(id, verdict);
     }
+  }
+
+  private static boolean concernsFlow(StoredCommand command) {
+    return command.getAction() instanceof PauseFlow || command.getAction() instanceof RollBackFlow;
   }
 
   private Verdict carryOut(String name, Object action, Changes changes) {
