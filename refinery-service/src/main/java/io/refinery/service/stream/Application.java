@@ -91,6 +91,13 @@ final class Application {
           onFault.run();
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
+    started.setStateListener(
+        (state, before) -> {
+          if (state == KafkaStreams.State.PENDING_ERROR && fault == null) {
+            fault = "Kafka Streams has shut down";
+            onFault.run();
+          }
+        });
     streams = started;
     startedAt = Instant.now();
     fault = null;

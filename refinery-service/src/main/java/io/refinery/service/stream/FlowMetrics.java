@@ -65,7 +65,7 @@ final class FlowMetrics {
     counter("records", ended, it -> it.report.counts().rejected(), "fate", "rejected");
     gauge("records.pending", "Source records on their way", it -> it.report.counts().pending());
     gauge("flow.lag", "Source records not read yet", it -> it.report.lag());
-    gauge("flow.version", "The newest accepted version", it -> it.version);
+    gauge("flow.version", "The version that takes new records", it -> it.version);
     for (FlowState state : FlowState.values()) {
       gauge(
           "flow.state",

@@ -21,12 +21,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Looks after one flow, on a thread of its own: each second, and at once when told of a change, it
- * brings the application into line with the deployment, the datasets and the cluster.
+ * Looks after one flow, on a thread of its own: every few seconds, and at once when told of a
+ * change, it brings the application into line with the deployment, the datasets and the cluster.
  */
 final class FlowSupervisor implements Supervision {
   private static final Logger LOG = LoggerFactory.getLogger(FlowSupervisor.class);
-  private static final Duration ROUND = Duration.ofSeconds(1);
+  private static final Duration WHILE_WAITING = Duration.ofMillis(500);
+  private static final Duration WHILE_SETTLED = Duration.ofSeconds(3);
   private static final Duration TIDYING = Duration.ofSeconds(5);
   private static final String BROKER_AWAY = "the broker does not answer";
 
@@ -168,8 +169,10 @@ final class FlowSupervisor implements Supervision {
     try {
       while (!stopping) {
         round(deployment);
-        metrics.show(lastReport(), deployment.newest().number(), progress.last().positions());
-        if (changes.tryAcquire(ROUND.toMillis(), TimeUnit.MILLISECONDS)) {
+        StreamReport report = lastReport();
+        metrics.show(report, versions.running(), progress.last().positions());
+        Duration rest = report.state() == FlowState.WAITING ? WHILE_WAITING : WHILE_SETTLED;
+        if (changes.tryAcquire(rest.toMillis(), TimeUnit.MILLISECONDS)) {
           changes.drainPermits();
         }
       }
@@ -192,13 +195,14 @@ final class FlowSupervisor implements Supervision {
       observe();
     } catch (TimeoutException e) {
       reason = BROKER_AWAY;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // A dataset too large to index must not leave the flow without anyone to look after it.
       reason = Application.describe(e);
       if (!reason.equals(waitingFor)) {
         LOG.warn("The flow {} is held up", topics.flow(), e);
       }
     }
-    if (!versions.isNewest(wanted.newest().number())) {
+    if (versions.running() != wanted.newest().number()) {
       gate.unready(true);
     }
     waitingFor = reason;

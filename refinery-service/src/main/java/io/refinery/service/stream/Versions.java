@@ -50,9 +50,10 @@ final class Versions {
     return requireNonNull(newest);
   }
 
-  boolean isNewest(int number) {
+  /** The number of the version that takes new records, or 0 before the first is ready. */
+  int running() {
     ReadyVersion current = newest;
-    return current != null && current.number() == number;
+    return current == null ? 0 : current.number();
   }
 
   /** A version if it is ready. If not, the next {@link #prepareWanted} makes it so. */
@@ -101,7 +102,7 @@ final class Versions {
   /** A version is dropped at the second look that finds no row of it, as commits come later. */
   void dropUnused(Positions positions) {
     Set<Integer> idle = new HashSet<>(ready.keySet());
-    idle.removeIf(this::isNewest);
+    idle.remove(running());
     positions
         .all()
         .forEach(

@@ -52,7 +52,7 @@ public record FlowTopics(String flow, String incarnation) {
         "-1",
         // The newest segment is neither compacted nor removed, and a restart reads all of it.
         TopicConfig.SEGMENT_BYTES_CONFIG,
-        String.valueOf(32 * 1024 * 1024),
+        String.valueOf(16 * 1024 * 1024),
         TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
         String.valueOf(RECORD_BYTES));
   }

@@ -1,0 +1,182 @@
+package io.refinery.service.stream.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import io.refinery.service.stream.FlowVersion;
+import io.refinery.service.stream.format.JsonRecords;
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.ledger.Ledger;
+import io.refinery.service.stream.ledger.Positions;
+import io.refinery.service.stream.topic.Admission;
+import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.processor.api.MockProcessorContext;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.Stores;
+
+/** A flow's tasks with queues in place of the broker, so that a test decides what happens when. */
+final class Tasks implements Supervision {
+  private static final FlowTopics TOPICS = new FlowTopics("flow", "first");
+
+  final List<Written> written = new ArrayList<>();
+  long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
+  long caughtUpTo;
+
+  private final FlowTopology flow;
+  private final List<ReadyVersion> versions = new ArrayList<>();
+  private final List<Partition> partitions = new ArrayList<>();
+
+  record Written(int partition, String value, long timestamp) {}
+
+  private static final class Partition {
+    final KeyValueStore<byte[], byte[]> ledger = store();
+    final KeyValueStore<byte[], byte[]> state = store();
+    final Queue<byte[]> shuffle = new ArrayDeque<>();
+    FlowTask task;
+    long offset;
+  }
+
+  Tasks(int count) {
+    InstantSource time = () -> Instant.ofEpochMilli(now);
+    Topic source = new Topic("in", "id", count, Map.of());
+    flow =
+        new FlowTopology(
+            TOPICS, source, count, new JsonRecords(), this, time.withZone(ZoneOffset.UTC));
+    for (int partition = 0; partition < count; partition++) {
+      partitions.add(new Partition());
+      start(partition);
+    }
+  }
+
+  void publish(String steps) {
+    Flow parsed =
+        Flow.parse(
+            "{name: flow, source: {topic: in}, steps: [%s], targets: [{topic: out}]}"
+                .formatted(steps));
+    versions.add(
+        new ReadyVersion(
+            new FlowVersion(versions.size() + 1, parsed, "in", Format.JSON),
+            Plan.compile(parsed, Heading.UNKNOWN, Environment.stream(name -> null)),
+            List.of(topic("out")),
+            topic(TOPICS.rejects())));
+  }
+
+  /** Single quotes in the value stand for double ones. */
+  void read(int partition, long timestamp, String value) {
+    Partition into = partitions.get(partition);
+    byte[] json = value.replace('\'', '"').getBytes(UTF_8);
+    into.task.fromSource(into.offset++, timestamp, null, json, List.of());
+  }
+
+  /** Delivers the partition's next shuffled record, if it has one. */
+  void shuffle(int partition) {
+    Partition into = partitions.get(partition);
+    if (!into.shuffle.isEmpty()) {
+      into.task.fromShuffle(0, Shipment.decode(into.shuffle.remove()));
+    }
+    into.task.carryOn();
+  }
+
+  void finish() {
+    while (partitions.stream()
+        .anyMatch(each -> !each.shuffle.isEmpty() || each.task.hasUnfinishedWork())) {
+      IntStream.range(0, partitions.size()).forEach(this::shuffle);
+    }
+  }
+
+  /** Commits, and goes on with nothing but the stores. */
+  void restart(int partition) {
+    partitions.get(partition).task.save();
+    start(partition);
+  }
+
+  void sweep() {
+    partitions.forEach(each -> each.task.sweep());
+  }
+
+  long storedEntries() {
+    partitions.forEach(each -> each.task.save());
+    return partitions.stream().mapToLong(each -> each.state.approximateNumEntries()).sum();
+  }
+
+  Counts counts() {
+    partitions.forEach(each -> each.task.save());
+    return new Positions(
+            partitions.stream().map(each -> new Ledger(each.ledger, "id").saved()).toList())
+        .counts();
+  }
+
+  List<String> values(int partition) {
+    return written.stream()
+        .filter(each -> each.partition == partition)
+        .map(Written::value)
+        .toList();
+  }
+
+  @Override
+  public ReadyVersion newest() {
+    return version(versions.size());
+  }
+
+  @Override
+  public ReadyVersion version(int number) {
+    return versions.get(number - 1);
+  }
+
+  @Override
+  public long attempt() {
+    return versions.size();
+  }
+
+  @Override
+  public void blocked(long attempt, Outage outage) {}
+
+  @Override
+  public long caughtUpTo() {
+    return caughtUpTo;
+  }
+
+  private void start(int number) {
+    Partition partition = partitions.get(number);
+    partition.task = new FlowTask(flow, number, partition.ledger, partition.state, this::write);
+  }
+
+  private void write(Outgoing record, long timestamp) {
+    if (record.topic().equals(TOPICS.shuffle())) {
+      partitions.get(record.partition()).shuffle.add(record.value());
+    } else if (record.topic().equals("out")) {
+      String value = new String(record.value(), UTF_8).replace('"', '\'');
+      written.add(new Written(record.partition(), value, timestamp));
+    }
+  }
+
+  private Admission topic(String name) {
+    return new Topic(name, name, partitions.size(), Map.of()).admission();
+  }
+
+  private static KeyValueStore<byte[], byte[]> store() {
+    KeyValueStore<byte[], byte[]> store =
+        Stores.keyValueStoreBuilder(
+                Stores.inMemoryKeyValueStore("store"), Serdes.ByteArray(), Serdes.ByteArray())
+            .withLoggingDisabled()
+            .build();
+    store.init(new MockProcessorContext<>().getStateStoreContext(), store);
+    return store;
+  }
+}
