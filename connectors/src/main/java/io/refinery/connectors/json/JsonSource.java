@@ -14,6 +14,7 @@ import io.refinery.engine.inference.RetypedFields;
 import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.json.JsonRowReader;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Heading;
@@ -48,7 +49,8 @@ public final class JsonSource implements RowSource {
       }
     }
     TypeInference.Result result = survey.result();
-    heading = result.heading(survey.extent());
+    List<Column> seen = result.heading(survey.extent()).columns();
+    heading = new Heading(seen.stream().map(Column::asTypedByRecord).toList(), survey.extent());
     columns = result.columns();
     notes.addAll(result.notes());
     if (layout == JsonRecords.Layout.VALUES && survey.records() == 1) {

@@ -45,12 +45,16 @@ final class Calculation {
     return term.type() == Type.STRING || term.type() == Type.ANY;
   }
 
+  private static boolean isTypedRowByRow(Term term) {
+    return term.type() == Type.ANY || (term.column() != null && term.column().typedByRecord());
+  }
+
   private static Term plus(Term left, Term right) {
     refuseAlmostNumeric(left, right);
     refuseAlmostNumeric(right, left);
     Term leftText = Accepts.TEXT.admit(left);
     Term rightText = Accepts.TEXT.admit(right);
-    if (left.type() != Type.ANY && right.type() != Type.ANY) {
+    if (!isTypedRowByRow(left) && !isTypedRowByRow(right)) {
       return Term.combining(
           Type.STRING, leftText, rightText, (a, b) -> join((String) a, (String) b));
     }
@@ -89,7 +93,7 @@ final class Calculation {
               + " + "
               + Values.quote(b)
               + " could add or join; convert the text to a number, or use concat");
-    } else if (b instanceof Number && left.type() == Type.ANY && Dates.read(a) != null) {
+    } else if (b instanceof Number && isTypedRowByRow(left) && Dates.read(a) != null) {
       return Failure.of(a, "is a date or time; date_add adds to it, and concat joins");
     }
     return join(Values.text(a), Values.text(b));

@@ -1,5 +1,6 @@
 package io.refinery.engine.expression;
 
+import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Syntax.Form;
 import io.refinery.engine.row.Column;
@@ -47,7 +48,18 @@ record Compiler(Scope scope, Vocabulary vocabulary) {
       return supplied;
     }
     Column known = scope.heading().find(name);
+    if (known == null && scope.heading().isClosed() && isQuotedInYamlOnly(place)) {
+      throw place.refusal(
+          "there is no column \"" + name + "\" here",
+          "YAML takes these quotes off, so text is written \"'" + name + "'\"");
+    }
     return Term.reading(known == null ? scope.column(new ColumnName(name, place.span())) : known);
+  }
+
+  private boolean isQuotedInYamlOnly(Place place) {
+    return place.source().written().equals("'" + place.text() + "'")
+        && Lexer.isPlainName(place.text())
+        && Spelling.nearest(place.text(), scope.heading().names()) == null;
   }
 
   private Term currentColumn(Place place) {

@@ -5,9 +5,6 @@ import io.refinery.contracts.document.Node;
 import io.refinery.engine.expression.Syntax.Form;
 import io.refinery.engine.expression.Token.Kind;
 import io.refinery.engine.value.Arithmetic;
-import io.refinery.engine.value.NumberText;
-import io.refinery.engine.value.Values;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -135,7 +132,7 @@ final class Parser {
       return path();
     }
     return tokens.peek().kind() == Kind.NUMBER
-        ? number("-" + tokens.take().text(), start)
+        ? Syntax.number("-" + tokens.take().text(), tokens.since(start))
         : node(Form.NEGATIVE, null, List.of(nested(this::prefixed)), start);
   }
 
@@ -169,7 +166,7 @@ final class Parser {
       return node(Form.CURRENT_COLUMN, null, List.of(), start);
     }
     return switch (token.kind()) {
-      case NUMBER -> number(tokens.take().text(), start);
+      case NUMBER -> Syntax.number(tokens.take().text(), start);
       case TEXT -> Syntax.literal(tokens.take().text(), start);
       case QUOTED_NAME -> node(Form.COLUMN, tokens.take().text(), List.of(), start);
       case NAME -> named(tokens.take());
@@ -231,18 +228,6 @@ final class Parser {
       items.add(inner());
     }
     return items;
-  }
-
-  private Syntax number(String text, Place start) {
-    Place place = tokens.since(start);
-    BigDecimal number = NumberText.PLAIN.parse(text);
-    if (number == null) {
-      throw place.refusal(
-          Values.quote(text) + " is not a number, or is too large a one",
-          "a column whose name starts with a digit takes backticks");
-    }
-    boolean whole = text.matches("-?[0-9]+") && number.toBigInteger().bitLength() < Long.SIZE;
-    return Syntax.literal(whole ? (Object) number.longValue() : number, place);
   }
 
   private Syntax nested(Supplier<Syntax> inside) {

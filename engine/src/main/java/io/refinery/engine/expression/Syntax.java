@@ -1,6 +1,9 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.Values;
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,17 @@ record Syntax(Form form, @Nullable Object value, List<Syntax> parts, Place place
 
   static Syntax literal(@Nullable Object value, Place place) {
     return of(Form.LITERAL, value, List.of(), place);
+  }
+
+  static Syntax number(String text, Place place) {
+    BigDecimal number = NumberText.PLAIN.parse(text);
+    if (number == null) {
+      throw place.refusal(
+          Values.quote(text) + " is not a number, or is too large a one",
+          "a column whose name starts with a digit takes backticks");
+    }
+    boolean whole = text.matches("-?[0-9]+") && number.toBigInteger().bitLength() < Long.SIZE;
+    return literal(whole ? (Object) number.longValue() : number, place);
   }
 
   String name() {

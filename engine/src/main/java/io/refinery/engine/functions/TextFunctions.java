@@ -11,7 +11,6 @@ import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Keys;
-import io.refinery.engine.value.Regex;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.HashMap;
@@ -144,42 +143,11 @@ final class TextFunctions {
   }
 
   @Does(
-      help =
-          "Whether a regular expression is found in the text. Put it between ^ and $ to ask about the whole text.",
-      gives = Type.BOOLEAN,
-      examples = {"matches('A-1042', '\\d+') → true", "matches('A-1042', '^\\d+$') → false"})
-  static boolean matches(String text, Regex pattern) {
-    return pattern.isFoundIn(text);
-  }
-
-  @Does(
-      help =
-          "What a regular expression first matches, or null. If it has groups, this is the first group or the one asked for; 0 is the whole match.",
-      gives = Type.STRING,
-      examples = {
-        "extract('12.5 kg', '[0-9.]+') → \"12.5\"",
-        "extract('12.5 kg', '(\\S+) (\\w+)', 2) → \"kg\""
-      })
-  static @Nullable Object extract(String text, Regex pattern, @Nullable Long group) {
-    return pattern.extract(
-        text, group == null ? Math.min(1, pattern.pattern().groupCount()) : group);
-  }
-
-  @Does(
       help = "The text with every occurrence of plain text replaced.",
       gives = Type.STRING,
       examples = "replace('1.2.3', '.', '-') → \"1-2-3\"")
   static Object replace(String text, String find, String with) {
     return Characters.replace(text, find, with);
-  }
-
-  @Does(
-      help =
-          "The text with every match of a regular expression replaced. $1 stands for the first group, and $$ for a dollar sign.",
-      gives = Type.STRING,
-      examples = "replace_pattern('Lovelace, Ada', '(\\w+), (\\w+)', '$2 $1') → \"Ada Lovelace\"")
-  static Object replacePattern(String text, Regex pattern, String with) {
-    return pattern.replace(text, with);
   }
 
   @Does(

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *     of those values
  * @param carries the field of a typed source that the column still is, so that a typed target can
  *     give it the very same type
+ * @param typedByRecord whether the type is only what records that carry their own types, as JSON
+ *     does, were seen to hold. The same records on a topic have the type any.
  */
 public record Column(
     String name,
@@ -18,7 +20,8 @@ public record Column(
     @Nullable String meaning,
     @Nullable String description,
     @Nullable String stray,
-    @Nullable String carries) {
+    @Nullable String carries,
+    boolean typedByRecord) {
 
   public Column(String name, Type type) {
     this(name, type, null, null, null);
@@ -30,20 +33,24 @@ public record Column(
       @Nullable String meaning,
       @Nullable String description,
       @Nullable String stray) {
-    this(name, type, meaning, description, stray, null);
+    this(name, type, meaning, description, stray, null, false);
   }
 
   public Column carrying(String field) {
-    return new Column(name, type, meaning, description, stray, field);
+    return new Column(name, type, meaning, description, stray, field, typedByRecord);
   }
 
   public Column withName(String newName) {
-    return new Column(newName, type, meaning, description, stray, carries);
+    return new Column(newName, type, meaning, description, stray, carries, typedByRecord);
   }
 
   /** This column as a step writes it. */
   public Column withType(Type newType) {
     return new Column(name, newType, meaning, description, newType == type ? stray : null);
+  }
+
+  public Column asTypedByRecord() {
+    return new Column(name, type, meaning, description, stray, carries, true);
   }
 
   /** This column once it holds another kind of thing, of which its meaning says nothing. */
@@ -59,6 +66,6 @@ public record Column(
         newMeaning == null ? meaning : newMeaning,
         newDescription == null ? description : newDescription,
         stray,
-        carries);
+        carries, typedByRecord);
   }
 }

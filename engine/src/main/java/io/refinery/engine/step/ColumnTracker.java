@@ -1,5 +1,6 @@
 package io.refinery.engine.step;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
@@ -41,6 +42,9 @@ public final class ColumnTracker {
           name.span(),
           "no recent record has a field \"" + name.text() + "\"",
           "did you mean \"" + nearest + "\"? If not, declare it under the source's columns");
+    }
+    if (heading.columns().size() >= Limits.COLUMNS) {
+      throw new Refusal(name.span(), "a row has at most " + Limits.COLUMNS + " columns", null);
     }
     Column unseen = new Column(name.text(), Type.ANY);
     heading = heading.with(unseen);

@@ -62,10 +62,6 @@ public final class Regex {
     return pattern;
   }
 
-  public boolean matchesAll(String text) {
-    return pattern.matches(text);
-  }
-
   public boolean isFoundIn(String text) {
     return pattern.matcher(text).find();
   }

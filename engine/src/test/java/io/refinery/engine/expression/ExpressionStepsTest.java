@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import java.math.BigDecimal;
 import java.util.List;
@@ -36,6 +38,28 @@ class ExpressionStepsTest {
     assertThat(trial.output).containsExactly("{\"A\":2}");
     assertThat(trial.rejects)
         .containsExactly(new Reject("formula", "a", "1.5 is not an integer: it has a fraction"));
+  }
+
+  @Test
+  void numbersInJsonTextAreJoinedOnlyOnceTheFlowCallsThemText() {
+    Heading seen =
+        new Heading(
+            List.of(new Column("a", Type.STRING).asTypedByRecord()), Heading.Extent.COMPLETE);
+    String[] rows = {"{\"a\":\"5\"}", "{\"a\":\"x\"}"};
+    String doubling = "- {op: formula, column: a, expression: a + a}";
+    Trial inDoubt = Trial.run(Trial.flow(doubling), seen, Datasets.of(Map.of()), rows);
+    assertThat(inDoubt.output).containsExactly("{\"a\":\"xx\"}");
+    assertThat(inDoubt.rejects).hasSize(1).isEqualTo(Trial.run(doubling, rows).rejects);
+
+    String settled = Trial.flow("- {op: convert, column: a, to: string}\n" + doubling);
+    assertThat(Trial.run(settled, seen, Datasets.of(Map.of()), rows).output)
+        .contains("{\"a\":\"55\"}");
+  }
+
+  @Test
+  void textWhoseQuotesYamlTookOffIsExplained() {
+    assertThat(Trial.refusal("- {op: formula, column: b, expression: 'new'}"))
+        .contains("\"'new'\"");
   }
 
   @Test
