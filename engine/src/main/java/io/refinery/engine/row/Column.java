@@ -66,6 +66,7 @@ public record Column(
         newMeaning == null ? meaning : newMeaning,
         newDescription == null ? description : newDescription,
         stray,
-        carries, typedByRecord);
+        carries,
+        typedByRecord);
   }
 }
