@@ -2,9 +2,12 @@ package io.refinery.service;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
+import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.stream.KafkaFlowStreams;
+import io.refinery.service.stream.format.AvroRecords;
+import io.refinery.service.stream.format.RecordFormats;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -28,11 +31,16 @@ class Wiring {
   ControlPlane controlPlane(Config config, MeterRegistry meters) {
     KafkaAccess kafka = kafka(config);
     Path data = config.getValue("refinery.data", Path.class);
+    // Taken raw, as a password may hold what looks like an expression.
+    SchemaRegistry registry =
+        new SchemaRegistry(config.getConfigValue("refinery.registry.url").getRawValue());
+    RecordFormats formats = new AvroRecords(registry);
     return new ControlPlane(
         kafka,
+        registry,
         new ControlPlane.Settings(
             data, config.getValue("refinery.types", ReadOptions.Inference.class)),
-        datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters),
+        datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
         meters,
         Clock.systemUTC());
   }

@@ -27,13 +27,19 @@ import org.jspecify.annotations.Nullable;
 final class AvroDecoder {
   private static final int UUID_BYTES = 16;
 
+  /** Nulls and empty records take no bytes, but a small record must not take much memory. */
+  private static final int VALUES_PER_BYTE = 10;
+
   private final byte[] bytes;
+  private final long mostValues;
   private int at;
   private int values;
 
   AvroDecoder(byte[] bytes, int from) {
     this.bytes = bytes;
     at = from;
+    mostValues =
+        Math.min(Limits.AVRO_VALUES, Limits.COLUMNS + (long) VALUES_PER_BYTE * bytes.length);
   }
 
   int position() {
@@ -54,8 +60,8 @@ final class AvroDecoder {
   @Nullable Object read(Schema schema, int depth) {
     if (depth > Limits.NESTING) {
       throw new Misfit("it is nested deeper than the limit of " + Limits.NESTING);
-    } else if (++values > Limits.AVRO_VALUES) {
-      throw new Misfit("it holds more values than the limit of " + Limits.AVRO_VALUES);
+    } else if (++values > mostValues) {
+      throw tooManyValues();
     }
     return switch (Kind.of(schema)) {
       case NULL -> null;
@@ -117,12 +123,16 @@ final class AvroDecoder {
   /** A negative count is followed by the block's size, for readers that skip it. */
   private long blockCount() {
     long count = number();
-    if (count > Limits.AVRO_VALUES || count < -Limits.AVRO_VALUES) {
-      throw new Misfit("it holds more values than the limit of " + Limits.AVRO_VALUES);
+    if (count > mostValues || count < -mostValues) {
+      throw tooManyValues();
     } else if (count < 0) {
       number();
     }
     return Math.abs(count);
+  }
+
+  private Misfit tooManyValues() {
+    return new Misfit("it holds more values than the limit of " + mostValues + " for its size");
   }
 
   private <T> T choose(List<T> choices, String what) {

@@ -133,11 +133,8 @@ public final class Derivation {
     }
     FieldDraft draft = carried(column, its);
     if (draft == null) {
-      List<@Nullable Object> values = new ArrayList<>();
-      its.forEach(cell -> values.add(cell.value()));
-      draft =
-          FieldDraft.optional(
-              columnName, new Sketch(column.type(), values).schema(name + "." + path));
+      Sketch sketch = new Sketch(column.type(), its.stream().map(Cell::value).toList());
+      draft = FieldDraft.optional(columnName, sketch.schema(name + "." + path));
       if (column.type() == Type.ANY || column.type() == Type.LIST || column.type() == Type.OBJECT) {
         draft = draft.with(FieldDraft.INFERRED, true);
       }

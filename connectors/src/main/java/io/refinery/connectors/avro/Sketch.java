@@ -37,11 +37,15 @@ final class Sketch {
   private int digits;
   private boolean nanos;
 
-  /** Starts from what a flow says of the values, which may be {@code any}. */
+  /** Where the flow knows the values' type, only those of that type add detail to it. */
   Sketch(Type known, Iterable<? extends @Nullable Object> values) {
     types.add(known);
-    values.forEach(this::add);
-    types.remove(Type.ANY);
+    for (Object value : values) {
+      if (known == Type.ANY || known.or(Values.typeOf(value)) == known) {
+        add(value);
+      }
+    }
+    types.removeIf(type -> type == Type.ANY || (known != Type.ANY && type != known));
   }
 
   /**

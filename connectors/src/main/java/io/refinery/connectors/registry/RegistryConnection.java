@@ -35,7 +35,7 @@ final class RegistryConnection {
   private final String address;
   private final @Nullable String authorization;
 
-  record Reply(int status, JsonNode body) {
+  record Reply(HttpRequest request, int status, JsonNode body) {
     boolean isSuccess() {
       return status == 200 && body.isContainerNode();
     }
@@ -74,11 +74,15 @@ final class RegistryConnection {
       request.header("Content-Type", MEDIA_TYPE);
       request.POST(HttpRequest.BodyPublishers.ofString(body.toString()));
     }
-    HttpResponse<byte[]> response = send(request.build());
+    return call(request.build());
+  }
+
+  private Reply call(HttpRequest request) {
+    HttpResponse<byte[]> response = send(request);
     try {
-      return new Reply(response.statusCode(), JSON.readTree(response.body()));
+      return new Reply(request, response.statusCode(), JSON.readTree(response.body()));
     } catch (IOException notJson) {
-      return new Reply(response.statusCode(), MissingNode.getInstance());
+      return new Reply(request, response.statusCode(), MissingNode.getInstance());
     }
   }
 
@@ -89,9 +93,11 @@ final class RegistryConnection {
     } else if (reply.isAbsence() || List.of(409, 413, 422).contains(reply.status)) {
       throw new RegistryRefusal(reply.body.path("message").asText("HTTP " + reply.status));
     } else if (reply.status == 401 || reply.status == 403) {
-      throw away("denies access (HTTP " + reply.status + "); check the user and password");
+      throw away(
+          reply.request, "denies access (HTTP " + reply.status + "); check the user and password");
     }
     throw away(
+        reply.request,
         reply.status >= 429
             ? "is out of order (HTTP " + reply.status + ")"
             : "does not answer as a schema registry does (HTTP " + reply.status + ")");
@@ -104,24 +110,47 @@ final class RegistryConnection {
       // The request's own time-out ends with the reply's headers.
       return response.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException e) {
-      throw away("does not answer in time");
+      throw away(request, "does not answer in time");
     } catch (ExecutionException e) {
       Throwable cause = e.getCause();
       throw away(
+          request,
           cause instanceof HttpTimeoutException
               ? "does not answer in time"
               : "cannot be reached"
                   + (cause instanceof ConnectException ? "" : " (" + cause + ")"));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw away("had not answered when the call was interrupted");
+      throw away(request, "had not answered when the call was interrupted");
     } finally {
       response.cancel(true);
     }
   }
 
-  RegistryAway away(String what) {
-    return new RegistryAway("the schema registry at " + address + " " + what);
+  /**
+   * For a reply that says yes, but not what was asked. Only asking anew can tell when that ends.
+   */
+  RegistryAway nonsense(String lacking) {
+    return new RegistryAway(name() + " answers without " + lacking, () -> true);
+  }
+
+  private RegistryAway away(HttpRequest request, String what) {
+    return new RegistryAway(name() + " " + what, () -> isAnswered(request));
+  }
+
+  private boolean isAnswered(HttpRequest request) {
+    try {
+      require(call(request));
+      return true;
+    } catch (RegistryRefusal no) {
+      return true;
+    } catch (RegistryAway still) {
+      return false;
+    }
+  }
+
+  private String name() {
+    return "the schema registry at " + address;
   }
 
   private static URI parse(String url) {

@@ -12,6 +12,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * #accept}, so a refused flow leaves no trace.
  */
 public final class SchemaProposal {
-  private static final int MOST_FIELDS_SHOWN = 100;
+  /** A verdict's notes are cut off not far beyond this. */
+  private static final int LISTING_LENGTH = 600;
 
   private final SchemaRegistry registry;
   private final TargetSubject subject;
@@ -53,6 +55,25 @@ public final class SchemaProposal {
       }
     } catch (RegistryRefusal refusal) {
       throw refused(refusal);
+    }
+  }
+
+  /** Refuses a new key that, in all of the sample, does not fit the schema that its subject has. */
+  public static void checkKeys(SchemaRegistry registry, Target target, List<Object> keys) {
+    String subject = new TargetSubject(target).keys();
+    Span at = target.node().nearest("key").span();
+    String fix = "change the key, or write to another topic";
+    try {
+      RegisteredSchema existing = keys.isEmpty() ? null : registry.oldest(subject);
+      if (existing != null) {
+        Framing framing = new Framing(existing, false);
+        if (keys.stream().noneMatch(key -> framing.key(key) instanceof Encoded.Framed)) {
+          String why = ((Encoded.Unfit) framing.key(keys.get(0))).reject().reason();
+          throw new Refusal(at, incompatibility(subject, why), fix);
+        }
+      }
+    } catch (RegistryRefusal refusal) {
+      throw new Refusal(at, incompatibility(subject, refusal.reason()), fix);
     }
   }
 
@@ -119,11 +140,14 @@ public final class SchemaProposal {
     if (schema.getType() != Schema.Type.RECORD) {
       return AvroTypes.describe(schema);
     }
-    int more = schema.getFields().size() - MOST_FIELDS_SHOWN;
-    return schema.getFields().stream()
-        .limit(MOST_FIELDS_SHOWN)
-        .map(field -> field.name() + " " + AvroTypes.describe(field.schema()))
-        .collect(Collectors.joining("; ", "", more > 0 ? "; and " + more + " more" : ""));
+    StringJoiner shown = new StringJoiner("; ");
+    for (Schema.Field field : schema.getFields()) {
+      if (shown.length() > LISTING_LENGTH) {
+        return shown + "; and " + (schema.getFields().size() - field.pos()) + " more";
+      }
+      shown.add(field.name() + " " + AvroTypes.describe(field.schema()));
+    }
+    return shown.toString();
   }
 
   private Refusal refused(RegistryRefusal refusal) {
@@ -136,8 +160,11 @@ public final class SchemaProposal {
   }
 
   private Problem incompatible(String why, String fix) {
-    return new Problem(
-        span(), "the flow is incompatible with the schema " + name() + ": " + why, fix);
+    return new Problem(span(), incompatibility(subject.values(), why), fix);
+  }
+
+  private static String incompatibility(String subject, String why) {
+    return "the flow is incompatible with the schema " + Values.quote(subject) + ": " + why;
   }
 
   private void note(String message) {

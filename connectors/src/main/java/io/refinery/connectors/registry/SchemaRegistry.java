@@ -138,7 +138,7 @@ public final class SchemaRegistry {
   /** Lists the definition's text after those of all that it refers to. */
   private void gather(JsonNode definition, Set<String> seen, List<String> texts) {
     if (!definition.path("schema").isTextual()) {
-      throw connection.away("answers without a schema");
+      throw connection.nonsense("a schema");
     }
     for (JsonNode reference : definition.path("references")) {
       String path =
@@ -154,7 +154,7 @@ public final class SchemaRegistry {
 
   private int id(JsonNode reply) {
     if (!reply.path("id").isInt()) {
-      throw connection.away("answers without a schema's id");
+      throw connection.nonsense("a schema's id");
     }
     return reply.get("id").asInt();
   }

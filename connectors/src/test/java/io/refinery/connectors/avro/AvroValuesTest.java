@@ -115,8 +115,7 @@ class AvroValuesTest {
     assertThat(read("'string'", new ByteSink(9).putBlock(new byte[] {-1}))).contains("UTF-8");
     String nulls = "{'type':'array','items':'null'}";
     assertThat(read(nulls, new ByteSink(9).putNumber(Long.MIN_VALUE))).contains("limit");
-    assertThat(read(nulls, new ByteSink(9).putNumber(999_999).putNumber(999_999)))
-        .contains("limit");
+    assertThat(read(nulls, new ByteSink(9).putNumber(9_999).putNumber(9_999))).contains("limit");
     assertThat(read("['null','R']", new ByteSink(9).put("\2".repeat(50_000).getBytes(UTF_8))))
         .contains("nested deeper");
     ByteSink hugeScale = new ByteSink(9).putBlock(new byte[] {1}).putNumber(2_000_000_000);

@@ -12,6 +12,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Fates;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Rehearsal;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
 import io.refinery.engine.row.Fields;
@@ -48,10 +49,11 @@ final class AvroFlow implements Fates {
     Plan checked =
         Plan.compile(
             flow, source == null ? Heading.UNKNOWN : AvroTypes.heading(sources), environment);
-    Arrays.stream(sample).forEach(record -> checked.run(row(record), this));
+    List<Row> rows =
+        new Rehearsal(checked, Arrays.stream(sample).map(AvroFlow::row).toList()).rows(0);
     Target target = flow.targets().get(0);
     SchemaProposal proposal =
-        new SchemaProposal(registry, target, checked.heading(), List.copyOf(refined), sources);
+        new SchemaProposal(registry, target, checked.heading(), rows, sources);
     RegisteredSchema frozen = proposal.accept();
     notes = proposal.notes().stream().map(Problem::message).toList();
     plan = Plan.compile(flow, Heading.UNKNOWN, environment);

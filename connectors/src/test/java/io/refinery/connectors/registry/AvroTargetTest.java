@@ -140,6 +140,16 @@ class AvroTargetTest extends WithRegistry {
   }
 
   @Test
+  void aStepThatPassesNoSampledRowHidesNoColumn() {
+    AvroFlow flow =
+        publish(
+            "[{op: filter, keep: a > 9}, {op: convert, column: n, to: integer}]",
+            "on_new_column: reject",
+            json("{'a':1,'n':'three'}"));
+    assertThat(flow.notes.get(0)).endsWith("a long or null; n long or null");
+  }
+
+  @Test
   void namesThatAvroCannotHoldComeBack() {
     String row = "{'a b':1,'a_b':2,'1st':{'é':3,'string':{}},'名':4,'':5}";
     assertThat(publish("[]", "", json(row)).write(row)).isEqualTo(row);

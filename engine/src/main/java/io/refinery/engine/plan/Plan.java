@@ -71,6 +71,10 @@ public final class Plan {
     settle(row, stage, ((KeyedAction) stage.action()).apply(row, state), fates, toKeys(fates));
   }
 
+  Router router() {
+    return router;
+  }
+
   /** Takes a row to its ending, or hands it over at the next stage that needs other rows. */
   void advance(Row row, int from, Endings endings, BiConsumer<Row, Stage> handOver) {
     for (int index = from; index < stages.size(); index++) {

@@ -2,6 +2,7 @@ package io.refinery.service.control;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.KafkaAccess;
@@ -50,6 +51,7 @@ public final class ControlPlane implements AutoCloseable {
 
   public ControlPlane(
       KafkaAccess kafka,
+      SchemaRegistry registry,
       Settings settings,
       Function<Datasets, FlowStreams> streamsUsing,
       MeterRegistry meters,
@@ -68,7 +70,10 @@ public final class ControlPlane implements AutoCloseable {
     StatusTopic statusTopic = new StatusTopic(streams);
     Decisions decisions =
         new Decisions(
-            new FlowDecisions(new FlowCheck(sample)), new DatasetDecisions(), statusTopic, meters);
+            new FlowDecisions(new FlowCheck(sample, registry)),
+            new DatasetDecisions(),
+            statusTopic,
+            meters);
     controller = new Controller(cluster, follower, decisions, clock, instanceId(settings.data()));
     watcher =
         new Worker(

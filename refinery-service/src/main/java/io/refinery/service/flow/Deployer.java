@@ -78,6 +78,7 @@ public final class Deployer {
         version.getNumber(),
         Flow.parse(version.getText()),
         version.getSource().getTopic(),
-        Format.valueOf(version.getSource().getFormat()));
+        Format.valueOf(version.getSource().getFormat()),
+        TargetSchemas.thaw(version.getSchemas()));
   }
 }

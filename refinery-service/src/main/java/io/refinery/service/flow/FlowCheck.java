@@ -1,9 +1,11 @@
 package io.refinery.service.flow;
 
+import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
@@ -12,18 +14,22 @@ import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.dataset.Manifests;
+import io.refinery.service.stream.format.Outage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The check at publish. What it settles is frozen in the version. */
 public final class FlowCheck {
   /** A flow that can run. Its version still lacks a number and a time. */
   record Passed(StoredVersion.Builder version, List<Problem> notes) {}
 
-  private final SourceHeadings headings;
+  private final TopicSample topics;
+  private final SchemaRegistry registry;
 
-  public FlowCheck(SourceHeadings headings) {
-    this.headings = headings;
+  public FlowCheck(TopicSample topics, SchemaRegistry registry) {
+    this.topics = topics;
+    this.registry = registry;
   }
 
   /**
@@ -43,21 +49,49 @@ public final class FlowCheck {
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
-    Heading input = headings.of(source.getTopic(), Format.valueOf(source.getFormat()));
-    if (acceptedBefore && input.extent() == Heading.Extent.SAMPLED) {
-      input = input.opened();
-    }
-    Plan plan = Plan.compile(flow, input, Environment.stream(Manifests.forChecking(catalog)));
-    return new Passed(
+    StoredVersion.Builder version =
         StoredVersion.newBuilder()
             .setFlow(flow.name())
             .setProject(flow.project())
             .setText(text)
             .setSourceFlow(flow.source().flow())
             .setSource(source)
-            .setTargets(targets)
-            .setDatasets(plan.datasets().stream().sorted().toList()),
-        plan.notes());
+            .setTargets(targets);
+    try {
+      SourceSample sample = SourceSample.take(flow, source, topics, registry);
+      Heading input = sample.heading();
+      if (acceptedBefore && input.extent() == Heading.Extent.SAMPLED) {
+        input = input.opened();
+      }
+      Plan plan = compile(flow, input, catalog);
+      TargetSchemas schemas = new TargetSchemas(flow, targets, plan, sample, registry);
+      return passed(version.setSchemas(schemas.frozen()), plan, schemas.notes());
+    } catch (RegistryAway | Outage away) {
+      return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);
+    }
+  }
+
+  /** A new flow can wait for the registry. An unchecked edit must not replace one that works. */
+  private static Passed withoutRegistry(
+      Flow flow, StoredVersion.Builder version, String outage, Catalog catalog) {
+    Plan plan = compile(flow, Heading.UNKNOWN, catalog);
+    Span at = flow.source().node().span();
+    String unchecked = "the flow's schemas cannot be checked, as " + outage;
+    if (catalog.version(flow.name(), 1) != null) {
+      throw new Refusal(at, unchecked, "publish it again when the registry is back");
+    }
+    return passed(
+        version, plan, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
+  }
+
+  private static Plan compile(Flow flow, Heading input, Catalog catalog) {
+    return Plan.compile(flow, input, Environment.stream(Manifests.forChecking(catalog)));
+  }
+
+  private static Passed passed(StoredVersion.Builder version, Plan plan, List<Problem> more) {
+    return new Passed(
+        version.setDatasets(plan.datasets().stream().sorted().toList()),
+        Stream.concat(plan.notes().stream(), more.stream()).toList());
   }
 
   private static TopicUse use(Target target, TopicUse source) {

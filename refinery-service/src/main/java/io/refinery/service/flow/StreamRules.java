@@ -37,6 +37,7 @@ final class StreamRules {
     }
     Set<String> written = new HashSet<>();
     flow.targets().forEach(target -> rules.check(target, written));
+    flow.targets().forEach(target -> rules.checkKey(target, flow.source()));
     return rules.problems;
   }
 
@@ -78,6 +79,13 @@ final class StreamRules {
           "keep one, and join their when conditions with or");
     }
     checkOptions(target.node(), target.format());
+  }
+
+  private void checkKey(Target target, Source source) {
+    Node given = target.node().get("key_format");
+    if (given != null && target.key() == null && target.keyFormat() != source.keyFormat()) {
+      add(given, "without a new key, keys are written as they came", "add key: record_key()");
+    }
   }
 
   private void checkOptions(Node.Mapping node, @Nullable Format format) {

@@ -1,20 +1,12 @@
 package io.refinery.service.flow;
 
-import io.refinery.contracts.Limits;
-import io.refinery.contracts.flow.Format;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.json.JsonRowReader;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -23,10 +15,11 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** The fields of a JSON topic's most recent records, which serve to catch misspelt names. */
-public final class TopicSample implements SourceHeadings, AutoCloseable {
+/** A topic's most recent records, which serve to catch misspelt names and to type targets. */
+public final class TopicSample implements AutoCloseable {
   private static final int RECORDS = 1_000;
   private static final int PARTITIONS = 16;
+  private static final int BYTES = 8 << 20;
   private static final Duration BUDGET = Duration.ofMillis(500);
   private static final Duration POLL = Duration.ofMillis(20);
 
@@ -44,24 +37,16 @@ public final class TopicSample implements SourceHeadings, AutoCloseable {
                 256 << 10));
   }
 
-  @Override
-  public synchronized Heading of(String topic, Format format) {
-    Set<String> names = new LinkedHashSet<>();
+  /** Hands over those that have a value, as many as there is time and room for. */
+  synchronized void read(String topic, Consumer<ConsumerRecord<byte[], byte[]>> action) {
     try {
-      if (format == Format.JSON) {
-        read(topic, names);
-      }
+      readEnds(topic, action);
     } catch (Outage | KafkaException e) {
       // The flow itself will wait for a topic that cannot be read, and say why.
-      return Heading.UNKNOWN;
     }
-    List<Column> columns = names.stream().map(name -> new Column(name, Type.ANY)).toList();
-    return names.isEmpty() || names.size() > Limits.COLUMNS
-        ? Heading.UNKNOWN
-        : new Heading(columns, Heading.Extent.SAMPLED);
   }
 
-  private void read(String topic, Set<String> names) {
+  private void readEnds(String topic, Consumer<ConsumerRecord<byte[], byte[]>> action) {
     Map<TopicPartition, Long> ends = new HashMap<>();
     cluster
         .ends(cluster.partitions(topic).keySet(), IsolationLevel.READ_COMMITTED)
@@ -74,12 +59,15 @@ public final class TopicSample implements SourceHeadings, AutoCloseable {
     try {
       ends.forEach(
           (partition, end) -> consumer.seek(partition, Math.max(0, end - RECORDS / ends.size())));
-      JsonRowReader reader = new JsonRowReader();
+      long room = BYTES;
       long deadline = System.nanoTime() + BUDGET.toNanos();
-      while (!ends.isEmpty() && System.nanoTime() < deadline && names.size() <= Limits.COLUMNS) {
+      while (!ends.isEmpty() && System.nanoTime() < deadline && room > 0) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-          if (record.value() != null && reader.read(record.value()) instanceof Fields fields) {
-            names.addAll(fields.shape().names());
+          if (record.value() != null
+              && room > 0
+              && System.nanoTime() < deadline + BUDGET.toNanos()) {
+            room -= record.value().length;
+            action.accept(record);
           }
         }
         List<TopicPartition> done =

@@ -3,7 +3,6 @@ package io.refinery.service.stream;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.KafkaAccess;
-import io.refinery.service.stream.format.JsonRecords;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.OpenRejects;
@@ -41,11 +40,6 @@ public final class KafkaFlowStreams implements FlowStreams {
   private final ExecutorService removals = Executors.newCachedThreadPool();
 
   /** Needs no broker yet: flows wait for it. */
-  public KafkaFlowStreams(
-      KafkaAccess kafka, Path stateFolder, Datasets datasets, MeterRegistry meters) {
-    this(kafka, stateFolder, datasets, meters, new JsonRecords());
-  }
-
   public KafkaFlowStreams(
       KafkaAccess kafka,
       Path stateFolder,

@@ -5,12 +5,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.local.registry.LocalRegistry;
 import io.refinery.service.KafkaAccess;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.flow.Flows;
@@ -18,6 +20,8 @@ import io.refinery.service.stream.Deployment;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.StreamReport;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,14 +36,21 @@ final class Instance implements AutoCloseable {
   final Map<String, Deployment> deployed = new ConcurrentHashMap<>();
   final List<String> retired = new CopyOnWriteArrayList<>();
   final ControlPlane control;
+  final LocalRegistry registry;
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private volatile Duration ahead = Duration.ZERO;
   private Datasets datasets;
 
   Instance(String bootstrap, Path data) {
+    try {
+      registry = LocalRegistry.start(data.resolve("registry"), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     control =
         new ControlPlane(
             new KafkaAccess(Map.of("bootstrap.servers", bootstrap)),
+            new SchemaRegistry(registry.url()),
             new ControlPlane.Settings(data, ReadOptions.Inference.LOCK_TYPED),
             given -> {
               datasets = given;
@@ -102,6 +113,7 @@ final class Instance implements AutoCloseable {
   @Override
   public void close() {
     control.close();
+    registry.close();
   }
 
   private final class Noting implements FlowStreams {

@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import io.refinery.service.stream.FlowVersion;
@@ -24,14 +25,18 @@ public final class JsonRecords implements RecordFormats {
   }
 
   @Override
-  public TargetWriter writer(FlowVersion version, int target) {
+  public TargetWriter writer(FlowVersion version, int target, Heading heading) {
     return new JsonTarget(new JsonRowWriter(), version.flow().targets().get(target).keyFormat());
   }
 
   private record JsonSource(JsonRowReader rows, KeyFormat keyFormat) implements SourceReader {
     @Override
     public Reading value(byte[] value, List<Header> headers) {
-      return rows.read(value);
+      Reading reading = rows.read(value);
+      return reading instanceof Reading.Unreadable unreadable && value.length > 0 && value[0] == 0
+          ? new Reading.Unreadable(
+              unreadable.reason() + "; if it is Avro, give the source format: avro")
+          : reading;
     }
 
     @Override
@@ -43,13 +48,13 @@ public final class JsonRecords implements RecordFormats {
 
   private record JsonTarget(JsonRowWriter rows, KeyFormat keyFormat) implements TargetWriter {
     @Override
-    public @Nullable Failure value(Row row, List<Header> headers, ByteSink out) {
+    public @Nullable Reject value(Row row, List<Header> headers, ByteSink out) {
       rows.write(row, out);
       return null;
     }
 
     @Override
-    public @Nullable Failure key(Object key, List<Header> headers, ByteSink out) {
+    public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
       if (keyFormat == KeyFormat.JSON) {
         Json.write(key, out);
       } else {

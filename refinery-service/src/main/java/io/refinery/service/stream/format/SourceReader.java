@@ -11,4 +11,9 @@ public interface SourceReader {
 
   /** The key as a value, or a {@link Failure}. It is read only if the flow asks for it. */
   @Nullable Object key(byte[] key, List<Header> headers);
+
+  /** Whether people can make sense of a key only once it is read. */
+  default boolean hasBinaryKeys() {
+    return false;
+  }
 }

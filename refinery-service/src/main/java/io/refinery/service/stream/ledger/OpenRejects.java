@@ -11,6 +11,7 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.format.SourceReader;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -31,6 +33,7 @@ public final class OpenRejects {
   private final Consumer<String> lines;
   private final JsonRowWriter rows = new JsonRowWriter();
   private long wanted;
+  private boolean outage;
 
   public OpenRejects(
       IntFunction<@Nullable SourceReader> readerOfVersion, long limit, Consumer<String> lines) {
@@ -67,8 +70,13 @@ public final class OpenRejects {
     Json.write(
         record.timestamp() < 0 ? null : Instant.ofEpochMilli(record.timestamp()),
         member("timestamp", out));
-    writeBytes("key", record.key(), out);
-    if (read(record, reject.getVersion()) instanceof Fields fields) {
+    Object key = read(reject, reader -> binaryKey(record, reader));
+    if (key == null || key instanceof Failure) {
+      writeBytes("key", record.key(), out);
+    } else {
+      Json.write(key, member("key", out));
+    }
+    if (read(reject, reader -> value(record, reader)) instanceof Fields fields) {
       rows.write(new Row(fields, new Origin.Numbered(record.row())), member("record", out));
     } else {
       writeBytes("record", record.value(), out);
@@ -76,14 +84,24 @@ public final class OpenRejects {
     return new String(out.put('}').toArray(), UTF_8);
   }
 
-  private @Nullable Reading read(SourceRecord record, int version) {
-    SourceReader reader = readerOfVersion.apply(version);
+  private static @Nullable Object binaryKey(SourceRecord record, SourceReader reader) {
+    return reader.hasBinaryKeys() && record.key() != null
+        ? reader.key(record.key(), record.headers())
+        : null;
+  }
+
+  private static @Nullable Reading value(SourceRecord record, SourceReader reader) {
+    return record.value() == null ? null : reader.value(record.value(), record.headers());
+  }
+
+  private @Nullable Object read(
+      StoredReject reject, Function<SourceReader, @Nullable Object> part) {
+    SourceReader reader = readerOfVersion.apply(reject.getVersion());
     try {
-      return reader == null || record.value() == null
-          ? null
-          : reader.value(record.value(), record.headers());
+      return reader == null || outage ? null : part.apply(reader);
     } catch (Outage away) {
-      // The bytes can still be listed.
+      // The bytes can still be listed, without waiting again for each record.
+      outage = true;
       return null;
     }
   }

@@ -7,7 +7,6 @@ import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.Failure;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.TargetWriter;
 import io.refinery.service.stream.ledger.SourceRecord;
@@ -42,7 +41,7 @@ final class Outputs {
   Outputs(ReadyVersion ready, RecordFormats formats) {
     List<Target> targets = ready.version().flow().targets();
     for (int i = 0; i < targets.size(); i++) {
-      TargetWriter writer = formats.writer(ready.version(), i);
+      TargetWriter writer = formats.writer(ready.version(), i, ready.plan().heading());
       sinks.add(new Sink(ready.targets().get(i), writer, targets.get(i).key() != null));
     }
     version = header(VERSION, String.valueOf(ready.number()));
@@ -54,9 +53,9 @@ final class Outputs {
     }
     List<Outgoing> outputs = new ArrayList<>(deliveries.size());
     for (Delivery delivery : deliveries) {
-      String fault = write(source, row, delivery, now, outputs);
-      if (fault != null) {
-        return Fate.rejected(Reject.TARGET, fault);
+      Reject reject = write(source, row, delivery, now, outputs);
+      if (reject != null) {
+        return new Fate.Rejected(reject);
       }
     }
     return new Fate.Refined(outputs);
@@ -105,22 +104,26 @@ final class Outputs {
         : null;
   }
 
-  private @Nullable String write(
+  private @Nullable Reject write(
       SourceRecord source, Row row, Delivery delivery, long now, List<Outgoing> outputs) {
     Sink sink = sinks.get(delivery.target());
     List<Header> headers = headers(source);
     byte[] key = sink.rekeyed ? null : source.key();
-    Failure failure = null;
+    Reject reject = null;
     if (sink.rekeyed && delivery.key() != null) {
-      failure = sink.writer.key(delivery.key(), headers, emptySink());
+      reject = sink.writer.key(delivery.key(), headers, emptySink());
       key = bytes.toArray();
+    } else if (key != null) {
+      sink.writer.keepKey(key, headers);
     }
-    if (failure == null) {
-      failure = sink.writer.value(row, headers, emptySink());
+    if (reject == null) {
+      reject = sink.writer.value(row, headers, emptySink());
     }
-    return failure != null
-        ? failure.reason()
-        : add(sink, source, key, bytes.toArray(), headers, now, outputs);
+    if (reject != null) {
+      return reject;
+    }
+    String fault = add(sink, source, key, bytes.toArray(), headers, now, outputs);
+    return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 
   private static @Nullable String add(

@@ -1,0 +1,80 @@
+// A `refinery up` in a folder of its own, and the clients that talk to it.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import confluent from '@confluentinc/schemaregistry';
+import kafkajs from 'kafkajs';
+
+const launcher = fileURLToPath(new URL('../../refinery', import.meta.url));
+const port = Number(process.env.FIRST_PORT ?? 18180);
+const folder = mkdtempSync(join(tmpdir(), 'refinery-confluent-'));
+const kafka = new kafkajs.Kafka({
+  brokers: [`localhost:${port + 1}`],
+  logLevel: kafkajs.logLevel.NOTHING,
+});
+const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
+let up;
+
+export const registry = () =>
+  new confluent.SchemaRegistryClient({ baseURLs: [`http://localhost:${port + 2}`] });
+
+export async function start() {
+  const ports = ['--port', port, '--kafka-port', port + 1, '--registry-port', port + 2];
+  up = spawn(launcher, ['up', '--data', join(folder, 'data'), ...ports.map(String)]);
+  let said = '';
+  await new Promise((resolve, reject) => {
+    for (const stream of [up.stdout, up.stderr]) {
+      stream.on('data', (text) => /\bready\b/.test((said += text)) && resolve());
+    }
+    up.on('exit', () => reject(new Error(`refinery up ended:\n${said}`)));
+  });
+  await producer.connect();
+}
+
+export async function stop() {
+  await producer.disconnect();
+  if (up?.exitCode === null && up.kill()) await once(up, 'exit');
+  rmSync(folder, { recursive: true, force: true });
+}
+
+export function refinery(...words) {
+  return new Promise((resolve) =>
+    execFile(launcher, [...words, '--server', `http://localhost:${port}`], (error, out, notes) =>
+      resolve({ status: error?.code ?? 0, out, said: out + notes }),
+    ),
+  );
+}
+
+export function publish(flow) {
+  const file = join(folder, `${flow.name}.yaml`);
+  writeFileSync(file, JSON.stringify(flow, null, 2));
+  return refinery('publish', file);
+}
+
+export const send = (topic, ...messages) => producer.send({ topic, messages });
+
+export async function eventually(what, look) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await pause(100)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`waited a minute for ${what}`);
+}
+
+/** The first committed records of a topic. */
+export async function read(topic, count) {
+  const consumer = kafka.consumer({ groupId: crypto.randomUUID(), maxWaitTimeInMs: 100 });
+  const messages = [];
+  try {
+    await consumer.subscribe({ topic, fromBeginning: true });
+    await consumer.run({ eachMessage: async ({ message }) => void messages.push(message) });
+    await eventually(`${count} records on ${topic}`, () => messages.length >= count);
+    return messages;
+  } finally {
+    await consumer.disconnect();
+  }
+}

@@ -1,0 +1,111 @@
+package io.refinery.service.flow;
+
+import io.refinery.connectors.avro.AvroTypes;
+import io.refinery.connectors.registry.RegistryRefusal;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.Type;
+import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Failure;
+import io.refinery.service.stream.FlowVersion;
+import io.refinery.service.stream.format.AvroRecords;
+import io.refinery.service.stream.format.SourceReader;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a source when its flow is published.
+ *
+ * @param rows some of its most recent
+ * @param schemas those of an Avro source, the subject's newest first
+ */
+record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
+  static final SourceSample NONE = new SourceSample(Heading.UNKNOWN, List.of(), List.of());
+
+  private record RecentRecord(ConsumerRecord<byte[], byte[]> record, SourceReader reader)
+      implements Origin {
+    List<Header> headers() {
+      return List.of(record.headers().toArray());
+    }
+
+    @Override
+    public long row() {
+      return record.offset() + 1;
+    }
+
+    @Override
+    public @Nullable Object key() {
+      Object key = record.key() == null ? null : reader.key(record.key(), headers());
+      return key instanceof Failure ? null : key;
+    }
+
+    @Override
+    public Instant time() {
+      return Instant.ofEpochMilli(record.timestamp());
+    }
+  }
+
+  /** Reads the source as its flow would. For Avro, it may find the registry away. */
+  static SourceSample take(
+      Flow flow, TopicUse source, TopicSample topics, SchemaRegistry registry) {
+    Format format = Format.valueOf(source.getFormat());
+    SourceReader reader =
+        new AvroRecords(registry).reader(new FlowVersion(0, flow, source.getTopic(), format));
+    Set<Schema> schemas = new LinkedHashSet<>();
+    if (format == Format.AVRO) {
+      schemas.addAll(newestSchema(flow, source.getTopic(), registry));
+    }
+    List<Row> rows = new ArrayList<>();
+    topics.read(
+        source.getTopic(),
+        record -> {
+          RecentRecord origin = new RecentRecord(record, reader);
+          if (reader.value(record.value(), origin.headers()) instanceof Fields fields) {
+            rows.add(new Row(fields, origin));
+          }
+        });
+    schemas.addAll(AvroTypes.writersOf(rows));
+    Heading heading = format == Format.AVRO ? AvroTypes.heading(schemas) : sampled(rows);
+    return heading.columns().isEmpty() || heading.columns().size() > Limits.COLUMNS
+        ? NONE
+        : new SourceSample(heading, rows, List.copyOf(schemas));
+  }
+
+  private static List<Schema> newestSchema(Flow flow, String topic, SchemaRegistry registry) {
+    try {
+      SchemaRegistry.Latest latest = registry.latest(topic + "-value");
+      return latest == null ? List.of() : List.of(latest.schema());
+    } catch (RegistryRefusal refusal) {
+      throw new Refusal(
+          flow.source().node().span(),
+          "\"" + topic + "-value\" cannot be used: " + refusal.reason(),
+          "read a topic that holds Avro or JSON");
+    }
+  }
+
+  private static Heading sampled(List<Row> rows) {
+    return new Heading(
+        rows.stream()
+            .flatMap(row -> row.shape().names().stream())
+            .distinct()
+            .limit(Limits.COLUMNS + 1)
+            .map(name -> new Column(name, Type.ANY))
+            .toList(),
+        Heading.Extent.SAMPLED);
+  }
+}

@@ -1,0 +1,76 @@
+package io.refinery.service.flow;
+
+import io.refinery.connectors.avro.AvroTypes;
+import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.connectors.registry.SchemaProposal;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.FrozenSchema;
+import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Rehearsal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Settles the schemas of a flow's Avro targets. It registers none until all are found fit. */
+final class TargetSchemas {
+  private final List<FrozenSchema> frozen = new ArrayList<>();
+  private final List<Problem> notes = new ArrayList<>();
+
+  TargetSchemas(
+      Flow flow, List<TopicUse> targets, Plan plan, SourceSample sample, SchemaRegistry registry) {
+    Map<String, SchemaProposal> proposals = new LinkedHashMap<>();
+    Rehearsal rehearsal = null;
+    for (int place = 0; place < targets.size(); place++) {
+      Target target = flow.targets().get(place);
+      boolean values = Format.valueOf(targets.get(place).getFormat()) == Format.AVRO;
+      boolean keys = target.key() != null && target.keyFormat() == KeyFormat.AVRO;
+      if (!values && !keys) {
+        continue;
+      }
+      rehearsal = rehearsal == null ? new Rehearsal(plan, sample.rows()) : rehearsal;
+      if (keys) {
+        SchemaProposal.checkKeys(registry, target, rehearsal.keys(place));
+      }
+      if (values) {
+        proposals.put(
+            targets.get(place).getTopic(),
+            new SchemaProposal(
+                registry, target, plan.heading(), rehearsal.rows(place), sample.schemas()));
+      }
+    }
+    proposals.forEach(this::accept);
+  }
+
+  static Map<String, RegisteredSchema> thaw(List<FrozenSchema> schemas) {
+    return schemas.stream()
+        .collect(
+            Collectors.toMap(
+                FrozenSchema::getTopic,
+                each ->
+                    new RegisteredSchema(each.getId(), AvroTypes.parser().parse(each.getText()))));
+  }
+
+  List<FrozenSchema> frozen() {
+    return frozen;
+  }
+
+  List<Problem> notes() {
+    return notes;
+  }
+
+  private void accept(String topic, SchemaProposal proposal) {
+    RegisteredSchema registered = proposal.accept();
+    if (registered != null) {
+      frozen.add(new FrozenSchema(topic, registered.id(), registered.schema().toString()));
+    }
+    notes.addAll(proposal.notes());
+  }
+}

@@ -1,0 +1,147 @@
+package io.refinery.service.stream.format;
+
+import io.refinery.connectors.registry.Encoded;
+import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.registry.WireKeyWriter;
+import io.refinery.connectors.registry.WireReader;
+import io.refinery.connectors.registry.WireWriter;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.service.stream.FlowVersion;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Values and keys as Avro, where a flow asks for that, and otherwise as {@link JsonRecords}. */
+public final class AvroRecords implements RecordFormats {
+  private final SchemaRegistry registry;
+  private final JsonRecords json = new JsonRecords();
+
+  public AvroRecords(SchemaRegistry registry) {
+    this.registry = registry;
+  }
+
+  @Override
+  public SourceReader reader(FlowVersion version) {
+    return new AvroSource(
+        json.reader(version),
+        new WireReader(registry),
+        version.sourceFormat() == Format.AVRO,
+        version.flow().source().keyFormat() == KeyFormat.AVRO);
+  }
+
+  @Override
+  public TargetWriter writer(FlowVersion version, int place, Heading heading) {
+    Target target = version.flow().targets().get(place);
+    boolean isAvro =
+        Objects.requireNonNullElse(target.format(), version.sourceFormat()) == Format.AVRO;
+    KeyFormat keyFormat =
+        target.key() == null ? version.flow().source().keyFormat() : target.keyFormat();
+    RegisteredSchema frozen = version.schemas().get(target.topic());
+    return new AvroTarget(
+        json.writer(version, place, heading),
+        isAvro ? new WireWriter(registry, target, heading, frozen) : null,
+        keyFormat == KeyFormat.AVRO ? new WireKeyWriter(registry, target) : null,
+        target.key() != null);
+  }
+
+  private record AvroSource(SourceReader plain, WireReader wire, boolean values, boolean keys)
+      implements SourceReader {
+    @Override
+    public Reading value(byte[] value, List<Header> headers) {
+      try {
+        return values
+            ? wire.read(framed(value, headers, WireReader.VALUE_HEADER))
+            : plain.value(value, headers);
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    @Override
+    public @Nullable Object key(byte[] key, List<Header> headers) {
+      try {
+        return keys
+            ? wire.value(framed(key, headers, WireReader.KEY_HEADER))
+            : plain.key(key, headers);
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    @Override
+    public boolean hasBinaryKeys() {
+      return keys;
+    }
+  }
+
+  private record AvroTarget(
+      TargetWriter plain,
+      @Nullable WireWriter values,
+      @Nullable WireKeyWriter keys,
+      boolean rekeyed)
+      implements TargetWriter {
+    @Override
+    public @Nullable Reject value(Row row, List<Header> headers, ByteSink out) {
+      // Readers believe these before a prefix, so they must go with the bytes that they describe.
+      headers.removeIf(
+          header ->
+              header.key().equals(WireReader.VALUE_HEADER)
+                  || (rekeyed && header.key().equals(WireReader.KEY_HEADER)));
+      try {
+        return values == null ? plain.value(row, headers, out) : put(values.write(row), out);
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    @Override
+    public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
+      try {
+        return keys == null ? plain.key(key, headers, out) : put(keys.write(key), out);
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    @Override
+    public void keepKey(byte[] key, List<Header> headers) {
+      try {
+        if (keys != null) {
+          keys.announce(framed(key, headers, WireReader.KEY_HEADER));
+        }
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    private static @Nullable Reject put(Encoded encoded, ByteSink out) {
+      if (encoded instanceof Encoded.Unfit unfit) {
+        return unfit.reject();
+      }
+      out.put(((Encoded.Framed) encoded).bytes().array());
+      return null;
+    }
+  }
+
+  private static byte[] framed(byte[] bytes, List<Header> headers, String name) {
+    byte[] id = null;
+    for (Header header : headers) {
+      id = header.key().equals(name) ? header.value() : id;
+    }
+    return WireReader.framed(bytes, id);
+  }
+
+  private static Outage outage(RegistryAway away) {
+    return new Outage(away.reason(), away::isOver);
+  }
+}

@@ -1,0 +1,102 @@
+package io.refinery.service.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
+import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.service.catalog.Declined;
+import io.refinery.testing.SharedBroker;
+import java.nio.file.Path;
+import org.apache.avro.Schema;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class AvroPublishIT {
+  private static final Schema ORDER =
+      new Schema.Parser()
+          .parse(
+              """
+              {"type": "record", "name": "Order", "fields": [{"name": "customer", "type": "string"}]}
+              """);
+
+  @TempDir static Path data;
+  private static Instance instance;
+  private static SchemaRegistry registry;
+
+  @BeforeAll
+  static void start() {
+    instance = new Instance(SharedBroker.bootstrap(), data);
+    registry = new SchemaRegistry(instance.registry.url());
+  }
+
+  @AfterAll
+  static void stop() {
+    instance.close();
+  }
+
+  @Test
+  void refusesAColumnThatTheSourcesSchemaLacks() {
+    registry.register("spelt.in-value", ORDER);
+    assertThat(refusal(avro("spelt", "{op: trim, column: custmer}")))
+        .contains("did you mean \"customer\"?");
+    assertThat(registry.latest("spelt.out-value")).isNull();
+  }
+
+  @Test
+  void freezesAndShowsTheSchemaOfASampleThatAwaitsItsDataset() {
+    new Wire(SharedBroker.bootstrap()).send("typed.in", null, "{\"sku\":\"a\",\"price\":1.5}");
+    Verdict verdict =
+        instance.publish(
+            Instance.flow(
+                "typed",
+                "topic: typed.in, columns: {sku: {description: What was sold}}",
+                "typed.out, format: avro",
+                "{op: validate, column: sku, dataset: unloaded}"));
+    assertThat(verdict.notes().toString()).contains("sku string or null; price decimal(38, 18)");
+    await().until(() -> instance.deployed.containsKey("typed"));
+    RegisteredSchema frozen =
+        instance.deployed.get("typed").versions().get(0).schemas().get("typed.out");
+    assertThat(frozen).isEqualTo(registry.latest("typed.out-value").registered());
+    assertThat(frozen.schema().getField("sku").doc()).isEqualTo("What was sold");
+  }
+
+  @Test
+  void refusesAKeyThatTheSubjectCannotHoldOrThatIsNeverWritten() {
+    new Wire(SharedBroker.bootstrap()).send("keys.in", null, "{\"id\":\"a\"}");
+    registry.register("keys.out-key", Schema.create(Schema.Type.LONG));
+    assertThat(refusalOfKeys("key: id, key_format: avro")).contains("keys.out-key", "not a number");
+    assertThat(refusalOfKeys("key_format: avro")).contains("add key: record_key()");
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE) // It leaves the registry closed.
+  void withTheRegistryAwayANewFlowIsAcceptedButAnEditIsNot() {
+    instance.registry.close();
+    Verdict first = instance.publish(avro("away"));
+    assertThat(first.version()).isEqualTo(1);
+    assertThat(first.notes().toString()).contains("cannot be reached");
+    assertThat(refusal(avro("away", "{op: trim, column: a}")))
+        .contains("publish it again when the registry is back");
+  }
+
+  private static String refusalOfKeys(String options) {
+    return refusal(Instance.flow("keys", "topic: keys.in", "keys.out, " + options));
+  }
+
+  private static String refusal(String flow) {
+    return catchThrowableOfType(Declined.class, () -> instance.publish(flow)).verdict().message();
+  }
+
+  private static String avro(String name, String... steps) {
+    return Instance.flow(name, "topic: " + name + ".in, format: avro", name + ".out", steps);
+  }
+}
