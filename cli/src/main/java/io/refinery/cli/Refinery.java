@@ -1,5 +1,10 @@
 package io.refinery.cli;
 
+import io.refinery.cli.file.ReferenceCommand;
+import io.refinery.cli.file.SchemaCommand;
+import io.refinery.cli.file.SuggestCommand;
+import io.refinery.cli.file.TestCommand;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.file.CheckCommand;
@@ -37,6 +42,8 @@ public final class Refinery {
           UpCommand.class,
           CheckCommand.class,
           RunCommand.class,
+          TestCommand.class,
+          SuggestCommand.class,
           PublishCommand.class,
           StatusCommand.class,
           HistoryCommand.class,
@@ -46,6 +53,8 @@ public final class Refinery {
           DeleteCommand.class,
           RejectsCommand.class,
           DatasetCommand.class,
+          SchemaCommand.class,
+          ReferenceCommand.class,
           CommandLine.HelpCommand.class);
 
   private Refinery() {}

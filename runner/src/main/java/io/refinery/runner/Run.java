@@ -35,9 +35,14 @@ public final class Run {
 
   /** Throws a {@link DataFailure} if the run cannot reach the end. */
   public Counts through(Plan plan, SpillSpace space) {
+    return through(plan, space, Long.MAX_VALUE);
+  }
+
+  /** As if the source ended after this many records. */
+  Counts through(Plan plan, SpillSpace space, long mostRecords) {
     try (SpillingWorkspace workspace = new SpillingWorkspace(space, source.reader())) {
       OrderedRejects held = new OrderedRejects(workspace);
-      Counts counts = through(new Refining(plan, workspace, new ToSinks(held)), held);
+      Counts counts = through(new Refining(plan, workspace, new ToSinks(held)), held, mostRecords);
       held.passTo(rejects);
       return counts;
     } catch (SpillFailure failure) {
@@ -45,11 +50,13 @@ public final class Run {
     }
   }
 
-  private Counts through(Refining refining, RejectSink held) {
+  private Counts through(Refining refining, RejectSink held, long mostRecords) {
     long row = 0;
     long unreadable = 0;
     try (RowCursor cursor = source.open()) {
-      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+      for (Reading reading = cursor.next();
+          reading != null && row < mostRecords;
+          reading = cursor.next()) {
         row++;
         if (reading instanceof Fields fields) {
           refining.add(new Row(fields, new Origin.Numbered(row)));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code check} says of a flow that it accepts. */
 record CheckReport(String name, List<TypedColumn> input, Heading output, List<String> notes) {
@@ -28,7 +29,13 @@ record CheckReport(String name, List<TypedColumn> input, Heading output, List<St
     if (!output.columns().isEmpty()) {
       parts.add(
           output.columns().stream()
-              .map(column -> column.name() + " (" + column.type() + ")")
+              .map(
+                  column ->
+                      column.name()
+                          + " ("
+                          + column.type()
+                          + (column.meaning() == null ? "" : ", " + column.meaning())
+                          + ")")
               .collect(
                   Collectors.joining(
                       ", ", "Output: ", output.isClosed() ? "" : ", and any others")));
@@ -38,7 +45,7 @@ record CheckReport(String name, List<TypedColumn> input, Heading output, List<St
   }
 
   String json() {
-    Map<String, Object> json = new LinkedHashMap<>();
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("name", name);
     json.put("input", input.stream().map(CheckReport::describeInput).toList());
     json.put("conversion", conversion());
@@ -82,18 +89,21 @@ record CheckReport(String name, List<TypedColumn> input, Heading output, List<St
     return losses;
   }
 
-  private static Map<String, Object> describeInput(TypedColumn typed) {
-    Map<String, Object> json = describe(typed.column());
+  private static Map<String, @Nullable Object> describeInput(TypedColumn typed) {
+    Map<String, @Nullable Object> json = describe(typed.column());
     json.put("values", typed.values());
     json.put("possible", typed.possibleTypes().stream().map(Type::toString).toList());
     json.put("losses", losses(typed));
     return json;
   }
 
-  private static Map<String, Object> describe(Column column) {
-    Map<String, Object> json = new LinkedHashMap<>();
+  private static Map<String, @Nullable Object> describe(Column column) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("name", column.name());
     json.put("type", column.type().toString());
+    json.put("meaning", column.meaning());
+    json.put("description", column.description());
+    json.values().removeIf(Objects::isNull);
     return json;
   }
 }

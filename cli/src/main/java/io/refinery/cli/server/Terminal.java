@@ -3,7 +3,7 @@ package io.refinery.cli.server;
 import java.util.regex.Pattern;
 
 /** Makes users' text safe to print: a control character is shown as JSON would escape it. */
-final class Terminal {
+public final class Terminal {
   private static final String UNSAFE = "\\p{Cc}\\u2028-\\u202E\\u2066-\\u2069";
   private static final Pattern IN_LINE = Pattern.compile("[" + UNSAFE + "]");
   private static final Pattern IN_LINES = Pattern.compile("[" + UNSAFE + "&&[^\\n]]");
@@ -11,11 +11,11 @@ final class Terminal {
   private Terminal() {}
 
   /** Compact JSON comes through this with its meaning intact. */
-  static String line(String text) {
+  public static String line(String text) {
     return escape(IN_LINE, text);
   }
 
-  static String lines(String text) {
+  public static String lines(String text) {
     return escape(IN_LINES, text);
   }
 

@@ -26,6 +26,11 @@ public record ReadOptions(
   public static final ReadOptions DEFAULTS =
       new ReadOptions(null, Map.of(), null, null, null, null, null, null, null, null);
 
+  /** These options less those that describe a file, for rows that come some other way. */
+  public ReadOptions forTypedRows() {
+    return new ReadOptions(null, columns, types, nulls, null, null, null, null, null, null);
+  }
+
   /** Which columns have their type inferred from their values. */
   public enum Inference {
     /** Those of a format without types, such as CSV. */

@@ -2,6 +2,7 @@ package io.refinery.contracts.flow;
 
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Node;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where a flow's rows go. */
@@ -30,5 +31,10 @@ public record Target(
   public Target {
     Names.requireOneOf(node, "a target", "topic", "file");
     Names.requireTopic(node);
+  }
+
+  /** What users call the target: its topic or file. */
+  public String name() {
+    return Objects.requireNonNull(topic == null ? file : topic);
   }
 }

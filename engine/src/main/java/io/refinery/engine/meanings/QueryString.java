@@ -25,11 +25,12 @@ public final class QueryString implements Rule {
 
   /** Each name with its decoded values, in order, or null if the text is not a query string. */
   public static @Nullable Map<String, List<String>> split(String text) {
-    if (text.indexOf('=') < 0 || text.chars().anyMatch(Text::isSpace)) {
+    boolean marked = text.startsWith("?");
+    if ((!marked && text.indexOf('=') < 0) || text.chars().anyMatch(Text::isSpace)) {
       return null;
     }
     Map<String, List<String>> parameters = new LinkedHashMap<>();
-    for (String pair : text.substring(text.startsWith("?") ? 1 : 0).split("&", -1)) {
+    for (String pair : text.substring(marked ? 1 : 0).split("&", -1)) {
       if (pair.isEmpty()) {
         continue;
       }

@@ -1,7 +1,5 @@
 package io.refinery.engine.plan;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.OwnMeaning;
 import io.refinery.engine.dataset.KeyIndex;
@@ -10,6 +8,7 @@ import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.meaning.Rule;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.value.Regex;
 import io.refinery.engine.value.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,13 +40,9 @@ final class OwnMeanings {
       KeyIndex index = scope.index(definition.dataset(), key, ignoreCase);
       return cell -> index.contains(cell.value(), cell.text());
     } else if (definition.pattern() != null) {
-      try {
-        Pattern pattern =
-            Pattern.compile(definition.pattern().text(), ignoreCase ? Pattern.CASE_INSENSITIVE : 0);
-        return cell -> pattern.matches(cell.text());
-      } catch (PatternSyntaxException e) {
-        throw scope.refusal("pattern", e.getDescription(), null);
-      }
+      Regex written = Regex.read(definition.pattern());
+      Regex pattern = ignoreCase ? written.ignoringCase() : written;
+      return cell -> pattern.matchesAll(cell.text());
     } else if (definition.mapping() != null) {
       return new Labels(definition.mapping(), ignoreCase);
     }

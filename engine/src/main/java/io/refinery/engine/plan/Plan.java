@@ -2,8 +2,10 @@ package io.refinery.engine.plan;
 
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.KeyedAction;
@@ -19,19 +21,16 @@ public final class Plan {
   private final Router router;
   private final Heading heading;
   private final Set<String> datasets;
+  private final Meanings meanings;
   private final List<Problem> notes;
 
-  Plan(
-      List<Stage> stages,
-      Router router,
-      Heading heading,
-      Set<String> datasets,
-      List<Problem> notes) {
+  Plan(List<Stage> stages, Router router, Compilation compiled) {
     this.stages = List.copyOf(stages);
     this.router = router;
-    this.heading = heading;
-    this.datasets = Set.copyOf(datasets);
-    this.notes = List.copyOf(notes);
+    heading = compiled.columns().heading();
+    datasets = Set.copyOf(compiled.datasetsUsed());
+    meanings = compiled.meanings();
+    notes = List.copyOf(compiled.notes());
   }
 
   /**
@@ -54,6 +53,11 @@ public final class Plan {
   /** The names of the datasets that the steps read. */
   public Set<String> datasets() {
     return datasets;
+  }
+
+  /** The built-in meanings and the flow's own. */
+  public Meanings meanings() {
+    return meanings;
   }
 
   /** What the user should know, though it is no reason to refuse the flow. */

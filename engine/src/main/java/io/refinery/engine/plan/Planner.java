@@ -61,12 +61,7 @@ final class Planner {
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
-    return new Plan(
-        stages,
-        router,
-        compilation.columns().heading(),
-        compilation.datasetsUsed(),
-        compilation.notes());
+    return new Plan(stages, router, compilation);
   }
 
   private void define(String name, OwnMeaning definition) {

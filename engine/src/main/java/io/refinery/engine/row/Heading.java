@@ -1,7 +1,10 @@
 package io.refinery.engine.row;
 
+import io.refinery.contracts.flow.Type;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +88,19 @@ public final class Heading {
   /** This heading after a step that makes columns whose names only the data knows. */
   public Heading opened() {
     return new Heading(columns, Extent.OPEN);
+  }
+
+  /** This heading with every other column that these rows turn out to have. */
+  public Heading including(List<Row> rows) {
+    Map<String, Column> all = new LinkedHashMap<>();
+    columns.forEach(column -> all.put(column.name(), column));
+    rows.stream()
+        .map(Row::shape)
+        .distinct()
+        .flatMap(each -> each.names().stream())
+        .filter(name -> find(name) == null)
+        .forEach(name -> all.putIfAbsent(name, new Column(name, Type.ANY)));
+    return new Heading(List.copyOf(all.values()), extent);
   }
 
   @Override

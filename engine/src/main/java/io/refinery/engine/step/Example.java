@@ -8,6 +8,9 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({})
 public @interface Example {
+  /** What the step needs at the top level of its flow, as YAML. */
+  String top() default "";
+
   /** The step, as YAML. */
   String step();
 

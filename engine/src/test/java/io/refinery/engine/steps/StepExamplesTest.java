@@ -39,7 +39,7 @@ class StepExamplesTest {
                 name -> Trial.dataset(example.dataset()),
                 Clock.systemUTC(),
                 name -> example.secret()),
-            Trial.flow("- " + example.step()),
+            Trial.flow("- " + example.step()) + example.top(),
             Heading.UNKNOWN,
             example.input());
     assertThat(trial.reasons()).containsExactly(example.rejects());

@@ -10,7 +10,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
-import io.refinery.engine.step.NewColumns;
+import io.refinery.engine.step.FoundColumns;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
@@ -21,8 +21,6 @@ import io.refinery.engine.value.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 @Step(
@@ -51,11 +49,6 @@ record Flatten(
     @Param("How many levels are opened. The default is all.") @Nullable Integer depth)
     implements Operation {
   private static final Takes<Object> OBJECTS = Takes.only(Type.OBJECT);
-  private static final int MOST_NAMES_REMEMBERED = 8_192;
-
-  private record Members(Shape row, List<String> names) {}
-
-  private record Layout(Outcome verdict, Shape shape) {}
 
   @Override
   public RowAction compile(Scope scope) {
@@ -79,20 +72,19 @@ record Flatten(
     private final Slot slot;
     private final boolean recovers;
     private final @Nullable Object fallback;
-    private final Map<Members, Layout> layouts = new ConcurrentHashMap<>();
-    private final AtomicInteger namesRemembered = new AtomicInteger();
+    private final FoundColumns members;
 
     Opener(Flatten step, Column column, Scope scope) {
       this.step = step;
       slot = new Slot(column.name());
+      members = new FoundColumns(slot, true);
       recovers = scope.recovers();
       fallback = scope.fallback(Type.OBJECT);
     }
 
     @Override
     public Outcome apply(Row row) {
-      int position = slot.position(row);
-      if (position == Shape.ABSENT) {
+      if (slot.position(row) == Shape.ABSENT) {
         return Outcome.KEEP;
       }
       Object value = OBJECTS.apply(slot, row, object -> object);
@@ -108,14 +100,7 @@ record Flatten(
             "flattening makes at most %d columns, with names of up to %d characters"
                 .formatted(Limits.COLUMNS, Limits.FLATTENED_NAME));
       }
-      Layout layout = layout(new Members(row.shape(), names), position);
-      if (layout.verdict == Outcome.KEEP) {
-        row.reshape(layout.shape);
-        for (int i = 0; i < values.size(); i++) {
-          row.set(position + i, values.get(i));
-        }
-      }
-      return layout.verdict;
+      return members.add(row, names, values);
     }
 
     /** Lists the members, unless they pass a limit. */
@@ -138,23 +123,6 @@ record Flatten(
         }
       }
       return true;
-    }
-
-    /** Rows with the same members must share a shape, or later steps would work each out anew. */
-    private Layout layout(Members members, int position) {
-      Layout layout = layouts.get(members);
-      if (layout == null) {
-        Shape others = members.row.keep(other -> other != position);
-        layout =
-            new Layout(
-                NewColumns.admit(others, members.names), others.with(members.names, position));
-        if (namesRemembered.getAndAdd(layout.shape.size() + 1) > MOST_NAMES_REMEMBERED) {
-          layouts.clear();
-          namesRemembered.set(layout.shape.size() + 1);
-        }
-        layouts.put(members, layout);
-      }
-      return layout;
     }
   }
 }

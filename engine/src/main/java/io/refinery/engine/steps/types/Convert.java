@@ -16,11 +16,13 @@ import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.DecimalMark;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 @Step(
@@ -55,9 +57,11 @@ record Convert(
         List<TimePattern> format,
     @Param("Where a time without an offset was measured. The default is UTC.")
         @Nullable ZoneId zone,
-    @Param("\",\" or \".\". With it, digits may also stand in groups, as in 1 245,21.")
-        @Nullable String decimalMark)
+    @Param("The sign before a fraction. With it, digits may also stand in groups, as in 1 245,21.")
+        @Nullable DecimalMark decimalMark)
     implements Operation {
+  /** Meanings that say how text is written, and so end with its conversion. */
+  private static final Set<String> SPELLINGS = Set.of("decimal_comma", "unparsed_date");
 
   @Override
   public RowAction compile(Scope scope) {
@@ -79,17 +83,16 @@ record Convert(
       throw scope.refusal(
           "decimal_mark", "decimal_mark is for converting to a number", "remove it");
     }
-    return switch (decimalMark) {
-      case "," -> NumberText.COMMA;
-      case "." -> NumberText.POINT;
-      default -> throw scope.refusal("decimal_mark", "a decimal mark is \",\" or \".\"", null);
-    };
+    return decimalMark.numbers();
   }
 
   private RowAction convert(Column column, Conversion conversion, Scope scope) {
     // The user's word on how cells are written beats inference's: 1.245 may be a thousand and more.
     boolean rereads = decimalMark != null || zone != null || !format.isEmpty();
     Slot input = new Slot(column.name());
+    if (to != Type.STRING && SPELLINGS.contains(String.valueOf(column.meaning()))) {
+      scope.produce(scope.heading().with(column.withoutMeaning()));
+    }
     Output output = scope.write(column.name(), to);
     return row -> {
       Object value =

@@ -1,0 +1,50 @@
+package io.refinery.engine.suggestion;
+
+import io.refinery.contracts.declaration.Parameter;
+import io.refinery.engine.step.Catalogue;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * A step worth taking.
+ *
+ * @param step the step as it would stand in a flow
+ * @param needs the parameters that only the user can fill in; with none, the step is ready to add
+ * @param score higher for what is more likely to be wanted
+ */
+public record Suggestion(String title, Map<String, Object> step, List<String> needs, int score) {
+  static final int GENERAL = 20;
+
+  /** The step's parameters are given as names and values in turn. */
+  static Suggestion of(int score, String title, String op, Object... parameters) {
+    Map<String, Object> step = new LinkedHashMap<>();
+    step.put("op", op);
+    for (int i = 0; i < parameters.length; i += 2) {
+      step.put((String) parameters[i], parameters[i + 1]);
+    }
+    List<String> needs =
+        Objects.requireNonNull(Catalogue.find(op)).parameters().stream()
+            .filter(
+                key ->
+                    key.required()
+                        && !step.containsKey(key.name())
+                        && !step.containsKey(key.alias()))
+            .map(Parameter::name)
+            .toList();
+    return new Suggestion(title, Collections.unmodifiableMap(step), needs, score);
+  }
+
+  /** Whether something in the values calls for it, as opposed to suiting any text or number. */
+  public boolean isSpecific() {
+    return score > GENERAL;
+  }
+
+  Suggestion needing(String parameter) {
+    return new Suggestion(
+        title, step, Stream.concat(needs.stream(), Stream.of(parameter)).toList(), score);
+  }
+}

@@ -1,0 +1,121 @@
+package io.refinery.runner.flowtest;
+
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Keys;
+import io.refinery.runner.Preview;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says how a run's result differs from a test's expectation. */
+final class Differences {
+  private static final int MOST_SHOWN = 10;
+
+  private Differences() {}
+
+  /** The order of columns does not count. Numbers are compared by size, and dates as ISO text. */
+  static List<String> ofRows(List<Row> expected, List<Row> actual) {
+    List<String> differences = new ArrayList<>();
+    for (int i = 0; i < Math.max(expected.size(), actual.size()); i++) {
+      String row = "row " + (i + 1);
+      if (i >= actual.size()) {
+        differences.add(row + " is missing: " + expected.get(i));
+      } else if (i >= expected.size()) {
+        differences.add(row + " was not expected: " + actual.get(i));
+      } else {
+        compare(row, expected.get(i), actual.get(i), differences);
+      }
+    }
+    return shortened(differences);
+  }
+
+  static List<String> ofRejects(
+      List<TestFile.ExpectedReject> expected, List<Preview.Rejected> actual) {
+    List<String> differences = new ArrayList<>();
+    for (int i = 0; i < Math.max(expected.size(), actual.size()); i++) {
+      if (i >= actual.size()) {
+        differences.add("a reject is missing: " + show(expected.get(i)));
+      } else if (i >= expected.size()) {
+        differences.add("a reject was not expected: " + show(actual.get(i)));
+      } else if (!matches(expected.get(i), actual.get(i))) {
+        differences.add(
+            "expected the reject " + show(expected.get(i)) + ", got " + show(actual.get(i)));
+      }
+    }
+    return shortened(differences);
+  }
+
+  private static void compare(String row, Row expected, Row actual, List<String> differences) {
+    Map<String, @Nullable Object> wanted = expected.toObject();
+    Map<String, @Nullable Object> got = actual.toObject();
+    Set<String> names = new LinkedHashSet<>(wanted.keySet());
+    names.addAll(got.keySet());
+    // Delimited text cannot tell 42 from "42", nor an absent field from a null.
+    boolean asText = expected.fields() != null && expected.fields().isText();
+    for (String name : names) {
+      boolean same =
+          asText
+              ? wanted.containsKey(name)
+                  && (Objects.equals(new Slot(name).text(expected), new Slot(name).text(actual))
+                      || isSame(wanted.get(name), got.get(name)))
+              : wanted.containsKey(name) == got.containsKey(name)
+                  && isSame(wanted.get(name), got.get(name));
+      if (!same) {
+        differences.add(
+            "%s, %s: expected %s, got %s"
+                .formatted(row, name, show(wanted, name), show(got, name)));
+      }
+    }
+  }
+
+  /** Inside a list, a key's canonical form is JSON, where text and numbers stay apart. */
+  private static boolean isSame(@Nullable Object one, @Nullable Object other) {
+    return Keys.canonical(Collections.singletonList(one))
+        .equals(Keys.canonical(Collections.singletonList(other)));
+  }
+
+  private static boolean matches(TestFile.ExpectedReject wanted, Preview.Rejected got) {
+    return (wanted.row() == null || wanted.row() == got.row())
+        && (wanted.step() == null || wanted.step().equals(got.reject().step()))
+        && (wanted.column() == null || wanted.column().equals(got.reject().column()))
+        && (wanted.reason() == null || got.reject().reason().contains(wanted.reason()));
+  }
+
+  private static String show(Map<String, @Nullable Object> row, String name) {
+    return row.containsKey(name) ? Json.write(row.get(name)) : "no such column";
+  }
+
+  private static String show(Preview.Rejected got) {
+    return show(
+        new TestFile.ExpectedReject(
+            got.row(), got.reject().step(), got.reject().column(), got.reject().reason()));
+  }
+
+  private static String show(TestFile.ExpectedReject reject) {
+    Map<String, @Nullable Object> given = new LinkedHashMap<>();
+    given.put("row", reject.row());
+    given.put("step", reject.step());
+    given.put("column", reject.column());
+    given.put("reason", reject.reason());
+    given.values().removeIf(Objects::isNull);
+    return Json.write(given);
+  }
+
+  private static List<String> shortened(List<String> differences) {
+    int more = differences.size() - MOST_SHOWN;
+    return more <= 0
+        ? differences
+        : Stream.concat(
+                differences.stream().limit(MOST_SHOWN), Stream.of("… and " + more + " more"))
+            .toList();
+  }
+}
