@@ -1,14 +1,13 @@
 package io.refinery.cli;
 
-import io.refinery.cli.file.ReferenceCommand;
-import io.refinery.cli.file.SchemaCommand;
-import io.refinery.cli.file.SuggestCommand;
-import io.refinery.cli.file.TestCommand;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.file.CheckCommand;
+import io.refinery.cli.file.ReferenceCommand;
 import io.refinery.cli.file.RunCommand;
+import io.refinery.cli.file.SchemaCommand;
+import io.refinery.cli.file.SuggestCommand;
+import io.refinery.cli.file.TestCommand;
 import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.HistoryCommand;

@@ -6,6 +6,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.OwnMeaning;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.aggregate.AggregateFunction;
 import io.refinery.engine.expression.DeclaredFunction;
 import io.refinery.engine.expression.FunctionCatalogue;
 import io.refinery.engine.meaning.Meanings;
@@ -108,7 +109,14 @@ public final class ReferencePages {
                         functions.stream()
                             .map(each -> row(each.signature(), each.help(), each.examples()))
                             .toList()));
-    return page;
+    return page.heading(2, "Aggregates")
+        .paragraph(
+            "These work over many rows, in steps such as [aggregate](steps.md#aggregate). They skip nulls.")
+        .table(
+            header,
+            AggregateFunction.ALL.stream()
+                .map(each -> row(each.signature(), each.help(), each.examples()))
+                .toList());
   }
 
   private static List<String> row(String signature, String help, List<String> examples) {
