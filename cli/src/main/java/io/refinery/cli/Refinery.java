@@ -2,6 +2,7 @@ package io.refinery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.cli.demo.DemoCommand;
 import io.refinery.cli.file.CheckCommand;
 import io.refinery.cli.file.ReferenceCommand;
 import io.refinery.cli.file.RunCommand;
@@ -38,6 +39,7 @@ public final class Refinery {
   private static final List<Class<?>> COMMANDS =
       List.of(
           // In the order that help lists them.
+          DemoCommand.class,
           UpCommand.class,
           CheckCommand.class,
           RunCommand.class,
