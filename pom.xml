@@ -19,6 +19,8 @@
     <module>test-support</module>
     <module>refinery-service</module>
     <module>cli</module>
+    <module>system-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,64 @@
+package io.refinery.testing;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Makes, writes and reads topics of text, as any Kafka client would. */
+public record Cluster(String bootstrap) {
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  public Admin admin() {
+    return Admin.create(Map.of("bootstrap.servers", bootstrap));
+  }
+
+  public void create(String topic, int partitions, Map<String, String> settings)
+      throws InterruptedException, ExecutionException {
+    try (Admin admin = admin()) {
+      NewTopic wanted = new NewTopic(topic, Optional.of(partitions), Optional.empty());
+      admin.createTopics(List.of(wanted.configs(settings))).all().get();
+    }
+  }
+
+  public KafkaProducer<String, String> producer() {
+    return new KafkaProducer<>(
+        Map.of("bootstrap.servers", bootstrap, "batch.size", 128 << 10),
+        new StringSerializer(),
+        new StringSerializer());
+  }
+
+  /** Hands over every record that is committed by now, each partition's in order. */
+  public void readCommitted(String topic, Consumer<ConsumerRecord<String, String>> reader) {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", bootstrap, "isolation.level", "read_committed");
+    try (var consumer =
+        new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+      List<TopicPartition> partitions =
+          consumer.partitionsFor(topic).stream()
+              .map(partition -> new TopicPartition(topic, partition.partition()))
+              .toList();
+      consumer.assign(partitions);
+      consumer.seekToBeginning(partitions);
+      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+      Instant deadline = Instant.now().plus(PATIENCE);
+      while (ends.entrySet().stream().anyMatch(e -> consumer.position(e.getKey()) < e.getValue())) {
+        if (Instant.now().isAfter(deadline)) {
+          throw new IllegalStateException(topic + " could not be read to its end");
+        }
+        consumer.poll(Duration.ofMillis(100)).forEach(reader);
+      }
+    }
+  }
+}

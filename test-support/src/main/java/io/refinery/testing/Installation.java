@@ -1,0 +1,77 @@
+package io.refinery.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Refinery as a user drives it, by its command, in a folder and on ports of its own.
+ *
+ * @param command what stands for the word {@code refinery}
+ */
+public record Installation(
+    List<String> command, Path folder, int port, int kafkaPort, int registryPort) {
+
+  public static Installation onFreePorts(List<String> command, Path folder) {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (ServerSocket service = new ServerSocket(0, 1, loopback);
+        ServerSocket kafka = new ServerSocket(0, 1, loopback);
+        ServerSocket registry = new ServerSocket(0, 1, loopback)) {
+      return new Installation(
+          command, folder, service.getLocalPort(), kafka.getLocalPort(), registry.getLocalPort());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String bootstrap() {
+    return "127.0.0.1:" + kafkaPort;
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  /** Runs {@code up}, and returns once it is ready. */
+  public Running up() {
+    return serve("up").awaitOutput("ready");
+  }
+
+  /** Starts {@code up} or {@code demo} on this installation's ports. */
+  public Running serve(String... arguments) {
+    return start(
+        List.of(arguments),
+        List.of("--port=" + port, "--kafka-port=" + kafkaPort, "--registry-port=" + registryPort));
+  }
+
+  /** Runs a command that needs the server, and gives its output. */
+  public String ask(String... arguments) {
+    return start(List.of(arguments), List.of("--server=" + url())).result();
+  }
+
+  public void publish(String flow) throws IOException {
+    ask("publish", Files.writeString(folder.resolve("flow.yaml"), flow).toString());
+  }
+
+  /** Asks over HTTP, which is light enough to be done again and again. */
+  public JsonNode status(String flow) throws IOException {
+    try (InputStream body =
+        URI.create(url() + "/api/flows/" + flow + "/status").toURL().openStream()) {
+      return new ObjectMapper().readTree(body);
+    }
+  }
+
+  private Running start(List<String> arguments, List<String> options) {
+    return Running.start(
+        folder, Stream.of(command, arguments, options).flatMap(List::stream).toList());
+  }
+}
