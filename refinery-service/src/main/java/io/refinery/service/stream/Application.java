@@ -1,5 +1,8 @@
 package io.refinery.service.stream;
 
+import io.refinery.service.stream.task.SourceBrake;
+
+import org.apache.kafka.clients.consumer.Consumer;
 import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.FlowTopology;
 import io.refinery.service.stream.task.ReadyVersion;
@@ -28,6 +31,7 @@ final class Application {
   private final Site site;
   private final FlowTopics topics;
   private final Gate gate;
+private final SourceBrake brake = new SourceBrake();
   private final Runnable onFault;
   private @Nullable KafkaStreams streams;
   private int batchBytes;
@@ -84,7 +88,7 @@ final class Application {
             topics, layout.source(), layout.keySpread(), site.formats(), supervision, site.clock());
     KafkaStreams started =
         new KafkaStreams(
-            topology.build(), StreamSettings.of(site, topics, batchBytes), new Clients());
+            topology.build(brake), StreamSettings.of(site, topics, batchBytes), new Clients());
     started.setUncaughtExceptionHandler(
         error -> {
           fault = describe(error);
@@ -120,10 +124,13 @@ final class Application {
     return Objects.requireNonNullElse(cause.getMessage(), cause.toString());
   }
 
-  /**
-   * Ends a dead predecessor's transaction first: until then, the group's offsets cannot be read.
-   */
   private final class Clients extends DefaultKafkaClientSupplier {
+@Override
+public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
+ return brake.consumer(settings);
+}
+
+/** Ends a dead predecessor's transaction first, as it hides the group's offsets. */
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
       if (streams == null

@@ -1,5 +1,7 @@
 package io.refinery.service.stream.task;
 
+import org.apache.kafka.common.TopicPartition;
+
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.service.stream.topic.FlowTopics;
@@ -26,7 +28,8 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
   private static final Duration SWEEP = Duration.ofSeconds(10);
 
   private final FlowTopology flow;
-  private final String shuffle;
+  private final SourceBrake brake;
+private final String shuffle;
   private @Nullable ProcessorContext<byte[], Outgoing> context;
   private @Nullable FlowTask task;
 
@@ -34,7 +37,8 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
   private @Nullable Cancellable workTicks;
   private @Nullable Cancellable sweepTicks;
 
-  FlowProcessor(FlowTopology flow) {
+  FlowProcessor(FlowTopology flow, SourceBrake brake) {
+ this.brake = brake;
     this.flow = flow;
     shuffle = flow.topics().shuffle();
   }
@@ -50,6 +54,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
             context.getStateStore(FlowTopics.STATE_STORE),
             (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
     context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
+brake.watch(sourceOf(context), task::isCrowded);
     scheduleTicks(context, task);
   }
 
@@ -78,6 +83,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
   public void close() {
     if (context != null) {
       context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {});
+brake.forget(sourceOf(context));
     }
     Stream.of(workTicks, sweepTicks).filter(Objects::nonNull).forEach(Cancellable::cancel);
     workTicks = null;
@@ -94,7 +100,11 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
     }
   }
 
-  private void work(FlowTask task) {
+  private TopicPartition sourceOf(ProcessorContext<?, ?> context) {
+ return new TopicPartition(flow.source().name(), context.taskId().partition());
+}
+
+private void work(FlowTask task) {
     task.carryOn();
     if (workTicks != null && !task.hasUnfinishedWork()) {
       workTicks.cancel();

@@ -1,5 +1,7 @@
 package io.refinery.service.stream.task;
 
+import io.refinery.runner.Run;
+
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.service.stream.format.Outage;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class FlowTask implements Lines.Exits {
   private static final long NEVER = -1;
+
+/** Enough to keep keyed steps busy through the two commits of a trip. */
+private static final int ROWS_AWAY = 20_000;
 
   private final FlowTopology flow;
   private final String shuffle;
@@ -80,7 +85,11 @@ final class FlowTask implements Lines.Exits {
     }
   }
 
-  boolean hasUnfinishedWork() {
+  boolean isCrowded() {
+ return lines.length() > ROWS_AWAY;
+}
+
+boolean hasUnfinishedWork() {
     return !hold.isEmpty() || lines.mayRelease();
   }
 

@@ -36,12 +36,12 @@ public record FlowTopology(
   /** Finishing rows comes before starting more, so the shuffle's seem this much older. */
   private static final Duration SHUFFLE_HEAD_START = Duration.ofMinutes(1);
 
-  public Topology build() {
+  public Topology build(SourceBrake brake) {
     Topology topology = new Topology();
     addSource(topology, "source", source.name(), Duration.ZERO);
     addSource(topology, "shuffle", topics.shuffle(), SHUFFLE_HEAD_START);
     addSource(topology, "commands", topics.commands(), Duration.ZERO);
-    topology.addProcessor(TASK, () -> new FlowProcessor(this), "source", "shuffle", "commands");
+    topology.addProcessor(TASK, () -> new FlowProcessor(this, brake), "source", "shuffle", "commands");
     topology.addStateStore(new BeforeCommit.Builder(), TASK);
     for (String store : List.of(FlowTopics.LEDGER_STORE, FlowTopics.STATE_STORE)) {
       topology.addStateStore(

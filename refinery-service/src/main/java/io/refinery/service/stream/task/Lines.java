@@ -103,7 +103,12 @@ public final class Lines {
     release(line);
   }
 
-  /** Whether {@link #release()} may have something to do. */
+  /** The rows in all lines. */
+long length() {
+ return lines.values().stream().mapToLong(line -> line.issued - line.released).sum();
+}
+
+/** Whether {@link #release()} may have something to do. */
   boolean mayRelease() {
     return !lines.isEmpty() && lines.values().stream().anyMatch(line -> !line.headIsAway);
   }

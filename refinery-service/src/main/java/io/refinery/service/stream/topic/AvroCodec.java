@@ -15,6 +15,7 @@ import org.apache.avro.specific.SpecificRecord;
 /** One kind of stored record to and from bytes, after a byte for the format's version. */
 public final class AvroCodec<T extends SpecificRecord> {
   private static final int FORMAT_VERSION = 1;
+private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(512);
 
   private final SpecificDatumWriter<T> writer;
   private final SpecificDatumReader<T> reader;
@@ -22,16 +23,20 @@ public final class AvroCodec<T extends SpecificRecord> {
   public AvroCodec(Class<T> type) {
     SpecificData model = SpecificData.getForClass(type);
     Schema schema = model.getSchema(type);
-    writer = new SpecificDatumWriter<>(schema, model);
+    // Generated code writes faster than a walk of the schema, but reads slower.
+SpecificData generated = new SpecificData();
+generated.setCustomCoders(true);
+writer = new SpecificDatumWriter<>(schema, generated);
     reader = new SpecificDatumReader<>(schema, schema, model);
   }
 
   public byte[] encode(T record) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     bytes.write(FORMAT_VERSION);
     try {
-      BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
-      writer.write(record, encoder);
+      BinaryEncoder encoder = ENCODERS.binaryEncoder(bytes, null);
+writer.write(record, encoder);
+encoder.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,76 @@
+package io.refinery.service.stream.task;
+
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import java.util.Collection;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.util.HashSet;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+
+/**
+ * Stops fetching from a source partition while many of its rows are away at keyed steps. Without
+ * it, a backlog would pour into the shuffle, all of it under the version of that moment.
+ */
+public final class SourceBrake {
+  private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
+
+  /** The condition is asked on the stream's thread, before each poll. */
+  void watch(TopicPartition partition, BooleanSupplier isCrowded) {
+    crowded.put(partition, isCrowded);
+  }
+
+  void forget(TopicPartition partition) {
+    crowded.remove(partition);
+  }
+
+  /** The application's main consumer, as Kafka Streams cannot itself pause a single input. */
+  public Consumer<byte[], byte[]> consumer(Map<String, Object> settings) {
+    return new Braked(settings);
+  }
+
+  private final class Braked extends KafkaConsumer<byte[], byte[]> {
+    private final Set<TopicPartition> braked = new HashSet<>();
+
+    Braked(Map<String, Object> settings) {
+      super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */
+    @Override
+    public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+      crowded.forEach(
+          (partition, isCrowded) -> {
+            if (isCrowded.getAsBoolean()) {
+              braked.add(partition);
+            }
+          });
+      if (braked.isEmpty()) {
+        return super.poll(timeout);
+      }
+      braked.retainAll(assignment());
+      braked.removeAll(paused());
+      super.pause(braked);
+      try {
+        return super.poll(timeout);
+      } finally {
+        braked.retainAll(assignment());
+        resume(braked);
+        braked.clear();
+      }
+    }
+
+    /** A rebalance runs within a poll, and what it pauses must stay paused. */
+    @Override
+    public void pause(Collection<TopicPartition> partitions) {
+      braked.removeAll(partitions);
+      super.pause(partitions);
+    }
+  }
+}
