@@ -1,5 +1,7 @@
 package io.refinery.service.stream;
 
+import io.refinery.service.stream.format.JsonRecords;
+
 import static io.refinery.service.stream.TestTopics.bytes;
 import static io.refinery.service.stream.TestTopics.eventually;
 import static io.refinery.service.stream.TestTopics.header;
@@ -72,7 +74,7 @@ class ExactlyOnceIT extends OneFlow {
 
     Path second = folder.resolve("second");
     try (FlowStreams other =
-        new KafkaFlowStreams(topics.kafka, second, datasets::get, new SimpleMeterRegistry())) {
+        new KafkaFlowStreams(topics.kafka, second, datasets::get, new SimpleMeterRegistry(), new JsonRecords())) {
       other.deploy(Instance.deployment(name, 1));
       eventually().until(() -> hasTasksOnTwoMembers(own.application()));
       for (int number = 2; number <= 6; number++) {

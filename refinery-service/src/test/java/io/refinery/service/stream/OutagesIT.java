@@ -1,5 +1,8 @@
 package io.refinery.service.stream;
 
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.plan.Reject;
+
 import static io.refinery.service.stream.TestTopics.bytes;
 import static io.refinery.service.stream.TestTopics.json;
 import static io.refinery.service.stream.TestTopics.record;
@@ -9,7 +12,6 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.Failure;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.stream.format.JsonRecords;
 import io.refinery.service.stream.format.Outage;
@@ -68,11 +70,11 @@ class OutagesIT extends OneFlow {
       }
 
       @Override
-      public TargetWriter writer(FlowVersion version, int target) {
+      public TargetWriter writer(FlowVersion version, int target, Heading heading) {
         if (breaksOnce.getAndSet(false)) {
           throw new IllegalStateException("out of luck");
         }
-        return target == 0 ? json.writer(version, 0) : new Dependent(json.writer(version, 1));
+        return target == 0 ? json.writer(version, 0, heading) : new Dependent(json.writer(version, 1, heading));
       }
     };
   }
@@ -85,7 +87,7 @@ class OutagesIT extends OneFlow {
     }
 
     @Override
-    public Failure value(Row row, List<Header> headers, ByteSink bytes) {
+    public Reject value(Row row, List<Header> headers, ByteSink bytes) {
       if (registryIsAway) {
         throw new Outage("the registry is away", () -> !registryIsAway);
       }
@@ -93,7 +95,7 @@ class OutagesIT extends OneFlow {
     }
 
     @Override
-    public Failure key(Object key, List<Header> headers, ByteSink bytes) {
+    public Reject key(Object key, List<Header> headers, ByteSink bytes) {
       return json.key(key, headers, bytes);
     }
   }
