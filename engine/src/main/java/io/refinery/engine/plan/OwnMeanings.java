@@ -41,8 +41,8 @@ final class OwnMeanings {
       return cell -> index.contains(cell.value(), cell.text());
     } else if (definition.pattern() != null) {
       Regex written = Regex.read(definition.pattern());
-      Regex pattern = ignoreCase ? written.ignoringCase() : written;
-      return cell -> pattern.matchesAll(cell.text());
+      Regex whole = (ignoreCase ? written.ignoringCase() : written).anchored();
+      return cell -> whole.isFoundIn(cell.text());
     } else if (definition.mapping() != null) {
       return new Labels(definition.mapping(), ignoreCase);
     }

@@ -1,11 +1,9 @@
 package io.refinery.service.stream;
 
-import io.refinery.service.stream.task.SourceBrake;
-
-import org.apache.kafka.clients.consumer.Consumer;
 import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.FlowTopology;
 import io.refinery.service.stream.task.ReadyVersion;
+import io.refinery.service.stream.task.SourceBrake;
 import io.refinery.service.stream.task.Supervision;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Duration;
@@ -14,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.TopicPartition;
@@ -31,7 +30,7 @@ final class Application {
   private final Site site;
   private final FlowTopics topics;
   private final Gate gate;
-private final SourceBrake brake = new SourceBrake();
+  private final SourceBrake brake = new SourceBrake();
   private final Runnable onFault;
   private @Nullable KafkaStreams streams;
   private int batchBytes;
@@ -125,12 +124,12 @@ private final SourceBrake brake = new SourceBrake();
   }
 
   private final class Clients extends DefaultKafkaClientSupplier {
-@Override
-public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
- return brake.consumer(settings);
-}
+    @Override
+    public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
+      return brake.consumer(settings);
+    }
 
-/** Ends a dead predecessor's transaction first, as it hides the group's offsets. */
+    /** Ends a dead predecessor's transaction first, as it hides the group's offsets. */
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
       if (streams == null

@@ -1,7 +1,5 @@
 package io.refinery.service.stream;
 
-import io.refinery.service.stream.format.JsonRecords;
-
 import static io.refinery.service.stream.TestTopics.bytes;
 import static io.refinery.service.stream.TestTopics.eventually;
 import static io.refinery.service.stream.TestTopics.header;
@@ -13,6 +11,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.engine.value.Json;
+import io.refinery.service.stream.format.JsonRecords;
 import io.refinery.testing.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -74,7 +73,8 @@ class ExactlyOnceIT extends OneFlow {
 
     Path second = folder.resolve("second");
     try (FlowStreams other =
-        new KafkaFlowStreams(topics.kafka, second, datasets::get, new SimpleMeterRegistry(), new JsonRecords())) {
+        new KafkaFlowStreams(
+            topics.kafka, second, datasets::get, new SimpleMeterRegistry(), new JsonRecords())) {
       other.deploy(Instance.deployment(name, 1));
       eventually().until(() -> hasTasksOnTwoMembers(own.application()));
       for (int number = 2; number <= 6; number++) {

@@ -1,11 +1,10 @@
 package io.refinery.service.stream;
 
-import io.refinery.service.stream.format.JsonRecords;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refinery.service.KafkaAccess;
+import io.refinery.service.stream.format.JsonRecords;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -44,7 +43,12 @@ public final class Instance {
   public static void main(String[] args) throws IOException {
     KafkaAccess kafka = new KafkaAccess(Map.of("bootstrap.servers", args[0]));
     try (FlowStreams streams =
-            new KafkaFlowStreams(kafka, Path.of(args[1]), name -> null, new SimpleMeterRegistry(), new JsonRecords());
+            new KafkaFlowStreams(
+                kafka,
+                Path.of(args[1]),
+                name -> null,
+                new SimpleMeterRegistry(),
+                new JsonRecords());
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
       lines.lines().forEach(line -> streams.deploy(deployment(args[2], Integer.parseInt(line))));
     }

@@ -1,20 +1,19 @@
 package io.refinery.service.stream;
 
-import java.util.Collections;
-import io.refinery.contracts.report.Counts;
-import java.util.stream.IntStream;
-
 import static io.refinery.service.stream.TestTopics.eventually;
 import static io.refinery.service.stream.TestTopics.json;
 import static io.refinery.service.stream.TestTopics.record;
 import static io.refinery.service.stream.TestTopics.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.report.Counts;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
@@ -86,25 +85,37 @@ class KeyedStepsIT extends OneFlow {
   }
 
   @Test
-void leavesABacklogInTheSourceUntilTheShuffleCanTakeIt() {
- int backlog = 120_000;
- topics.create(in, 1);
- Random random = new Random(1);
- // Padding that does not compress keeps each fetch to a few thousand records.
- topics.send(IntStream.range(0, backlog).mapToObj(id -> record(in, 0, null, null, "{'id':" + id + ",'pad':" + random.longs(10).boxed().toList() + "}")).toList());
+  void leavesABacklogInTheSourceUntilTheShuffleCanTakeIt() {
+    int backlog = 120_000;
+    topics.create(in, 1);
+    Random random = new Random(1);
+    // Padding that does not compress keeps each fetch to a few thousand records.
+    topics.send(
+        IntStream.range(0, backlog)
+            .mapToObj(
+                id ->
+                    record(
+                        in,
+                        0,
+                        null,
+                        null,
+                        "{'id':" + id + ",'pad':" + random.longs(10).boxed().toList() + "}"))
+            .toList());
 
- publish(BY_ID);
+    publish(BY_ID);
 
- List<Long> pending = new ArrayList<>();
- eventually().until(() -> {
-   Counts counts = streams.report(name).counts();
-   pending.add(counts.pending());
-   return counts.out() == backlog;
- });
- assertThat(Collections.max(pending)).isBetween(1L, 30_000L);
-}
+    List<Long> pending = new ArrayList<>();
+    eventually()
+        .until(
+            () -> {
+              Counts counts = streams.report(name).counts();
+              pending.add(counts.pending());
+              return counts.out() == backlog;
+            });
+    assertThat(Collections.max(pending)).isBetween(1L, 30_000L);
+  }
 
-private void editAndSend(String steps, String value) {
+  private void editAndSend(String steps, String value) {
     publish(steps);
     eventually()
         .until(() -> meters.get("refinery.flow.version").gauge().value() == versions.size());

@@ -1,8 +1,5 @@
 package io.refinery.service.stream;
 
-import io.refinery.engine.row.Heading;
-import io.refinery.engine.plan.Reject;
-
 import static io.refinery.service.stream.TestTopics.bytes;
 import static io.refinery.service.stream.TestTopics.json;
 import static io.refinery.service.stream.TestTopics.record;
@@ -10,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.local.broker.LocalBroker;
@@ -74,7 +73,9 @@ class OutagesIT extends OneFlow {
         if (breaksOnce.getAndSet(false)) {
           throw new IllegalStateException("out of luck");
         }
-        return target == 0 ? json.writer(version, 0, heading) : new Dependent(json.writer(version, 1, heading));
+        return target == 0
+            ? json.writer(version, 0, heading)
+            : new Dependent(json.writer(version, 1, heading));
       }
     };
   }

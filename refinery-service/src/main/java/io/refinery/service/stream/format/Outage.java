@@ -10,7 +10,8 @@ public final class Outage extends RuntimeException {
    * Names what is away.
    *
    * @param reason what the flow's status shows
-   * @param isOver asked about twice a second, away from the stream's thread, so it may block briefly
+   * @param isOver asked about twice a second, away from the stream's thread, so it may block
+   *     briefly
    */
   public Outage(String reason, BooleanSupplier isOver) {
     super(reason, null, false, false);

@@ -1,7 +1,5 @@
 package io.refinery.service.stream.task;
 
-import org.apache.kafka.common.TopicPartition;
-
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.service.stream.topic.FlowTopics;
@@ -10,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -29,7 +28,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
 
   private final FlowTopology flow;
   private final SourceBrake brake;
-private final String shuffle;
+  private final String shuffle;
   private @Nullable ProcessorContext<byte[], Outgoing> context;
   private @Nullable FlowTask task;
 
@@ -38,7 +37,7 @@ private final String shuffle;
   private @Nullable Cancellable sweepTicks;
 
   FlowProcessor(FlowTopology flow, SourceBrake brake) {
- this.brake = brake;
+    this.brake = brake;
     this.flow = flow;
     shuffle = flow.topics().shuffle();
   }
@@ -54,7 +53,7 @@ private final String shuffle;
             context.getStateStore(FlowTopics.STATE_STORE),
             (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
     context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
-brake.watch(sourceOf(context), task::isCrowded);
+    brake.watch(sourceOf(context), task::isCrowded);
     scheduleTicks(context, task);
   }
 
@@ -83,7 +82,7 @@ brake.watch(sourceOf(context), task::isCrowded);
   public void close() {
     if (context != null) {
       context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {});
-brake.forget(sourceOf(context));
+      brake.forget(sourceOf(context));
     }
     Stream.of(workTicks, sweepTicks).filter(Objects::nonNull).forEach(Cancellable::cancel);
     workTicks = null;
@@ -101,10 +100,10 @@ brake.forget(sourceOf(context));
   }
 
   private TopicPartition sourceOf(ProcessorContext<?, ?> context) {
- return new TopicPartition(flow.source().name(), context.taskId().partition());
-}
+    return new TopicPartition(flow.source().name(), context.taskId().partition());
+  }
 
-private void work(FlowTask task) {
+  private void work(FlowTask task) {
     task.carryOn();
     if (workTicks != null && !task.hasUnfinishedWork()) {
       workTicks.cancel();

@@ -1,7 +1,5 @@
 package io.refinery.service.stream.task;
 
-import io.refinery.runner.Run;
-
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.service.stream.format.Outage;
@@ -23,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class FlowTask implements Lines.Exits {
   private static final long NEVER = -1;
 
-/** Enough to keep keyed steps busy through the two commits of a trip. */
-private static final int ROWS_AWAY = 20_000;
+  /** Enough to keep keyed steps busy through the two commits of a trip. */
+  private static final int ROWS_AWAY = 20_000;
 
   private final FlowTopology flow;
   private final String shuffle;
@@ -86,10 +84,10 @@ private static final int ROWS_AWAY = 20_000;
   }
 
   boolean isCrowded() {
- return lines.length() > ROWS_AWAY;
-}
+    return lines.length() > ROWS_AWAY;
+  }
 
-boolean hasUnfinishedWork() {
+  boolean hasUnfinishedWork() {
     return !hold.isEmpty() || lines.mayRelease();
   }
 

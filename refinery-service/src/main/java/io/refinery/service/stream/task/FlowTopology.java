@@ -41,7 +41,8 @@ public record FlowTopology(
     addSource(topology, "source", source.name(), Duration.ZERO);
     addSource(topology, "shuffle", topics.shuffle(), SHUFFLE_HEAD_START);
     addSource(topology, "commands", topics.commands(), Duration.ZERO);
-    topology.addProcessor(TASK, () -> new FlowProcessor(this, brake), "source", "shuffle", "commands");
+    topology.addProcessor(
+        TASK, () -> new FlowProcessor(this, brake), "source", "shuffle", "commands");
     topology.addStateStore(new BeforeCommit.Builder(), TASK);
     for (String store : List.of(FlowTopics.LEDGER_STORE, FlowTopics.STATE_STORE)) {
       topology.addStateStore(

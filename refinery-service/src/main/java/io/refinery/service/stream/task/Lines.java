@@ -104,11 +104,11 @@ public final class Lines {
   }
 
   /** The rows in all lines. */
-long length() {
- return lines.values().stream().mapToLong(line -> line.issued - line.released).sum();
-}
+  long length() {
+    return lines.values().stream().mapToLong(line -> line.issued - line.released).sum();
+  }
 
-/** Whether {@link #release()} may have something to do. */
+  /** Whether {@link #release()} may have something to do. */
   boolean mayRelease() {
     return !lines.isEmpty() && lines.values().stream().anyMatch(line -> !line.headIsAway);
   }

@@ -1,18 +1,17 @@
 package io.refinery.service.stream.task;
 
-import java.util.function.BooleanSupplier;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.common.TopicPartition;
-
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * Stops fetching from a source partition while many of its rows are away at keyed steps. Without

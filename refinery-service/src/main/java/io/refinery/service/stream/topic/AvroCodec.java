@@ -15,7 +15,7 @@ import org.apache.avro.specific.SpecificRecord;
 /** One kind of stored record to and from bytes, after a byte for the format's version. */
 public final class AvroCodec<T extends SpecificRecord> {
   private static final int FORMAT_VERSION = 1;
-private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(512);
+  private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(512);
 
   private final SpecificDatumWriter<T> writer;
   private final SpecificDatumReader<T> reader;
@@ -24,9 +24,9 @@ private static final EncoderFactory ENCODERS = new EncoderFactory().configureBuf
     SpecificData model = SpecificData.getForClass(type);
     Schema schema = model.getSchema(type);
     // Generated code writes faster than a walk of the schema, but reads slower.
-SpecificData generated = new SpecificData();
-generated.setCustomCoders(true);
-writer = new SpecificDatumWriter<>(schema, generated);
+    SpecificData generated = new SpecificData();
+    generated.setCustomCoders(true);
+    writer = new SpecificDatumWriter<>(schema, generated);
     reader = new SpecificDatumReader<>(schema, schema, model);
   }
 
@@ -35,8 +35,8 @@ writer = new SpecificDatumWriter<>(schema, generated);
     bytes.write(FORMAT_VERSION);
     try {
       BinaryEncoder encoder = ENCODERS.binaryEncoder(bytes, null);
-writer.write(record, encoder);
-encoder.flush();
+      writer.write(record, encoder);
+      encoder.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
