@@ -1,5 +1,6 @@
 package io.refinery.engine.inference;
 
+import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,8 +32,8 @@ final class DateOrders {
   static boolean resembles(String text) {
     return text.length() >= SHORTEST
         && text.length() <= LONGEST
-        && Form.isDigit(text.charAt(text.length() - 1))
-        && (Form.isDigit(text.charAt(0)) || text.charAt(text.length() - 6) == ',')
+        && NumberText.isDigit(text.charAt(text.length() - 1))
+        && (NumberText.isDigit(text.charAt(0)) || text.charAt(text.length() - 6) == ',')
         && SHAPE.matcher(text).matches();
   }
 

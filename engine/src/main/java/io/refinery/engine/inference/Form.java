@@ -1,5 +1,8 @@
 package io.refinery.engine.inference;
 
+import static io.refinery.engine.value.NumberText.endOfDigits;
+import static io.refinery.engine.value.NumberText.isDigit;
+
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Conversion;
@@ -135,19 +138,7 @@ public enum Form {
     return time instanceof LocalDateTime ? LOCAL_TIMESTAMP : TIMESTAMP;
   }
 
-  private static int endOfDigits(String text, int from) {
-    int at = from;
-    while (at < text.length() && isDigit(text.charAt(at))) {
-      at++;
-    }
-    return at;
-  }
-
   private static boolean isMinus(char c) {
     return c == '-' || c == '−';
-  }
-
-  static boolean isDigit(char c) {
-    return c >= '0' && c <= '9';
   }
 }

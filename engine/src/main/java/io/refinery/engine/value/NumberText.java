@@ -118,7 +118,8 @@ public enum NumberText {
     return BigDecimal.valueOf(unscaled, scale);
   }
 
-  private static int endOfDigits(String text, int from) {
+  /** Where the run of ASCII digits that starts here ends. */
+  public static int endOfDigits(String text, int from) {
     int at = from;
     while (at < text.length() && isDigit(text.charAt(at))) {
       at++;
@@ -126,7 +127,7 @@ public enum NumberText {
     return at;
   }
 
-  private static boolean isDigit(char c) {
+  public static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }
 }
