@@ -107,7 +107,7 @@ public final class DemoCommand implements Runnable {
   private static String describe(FlowStatus flow) {
     Counts counts = flow.counts();
     String state = flow.state() == FlowState.RUNNING ? "" : " (" + flow.state() + ")";
-    return "%s v%d%s: %d in, %d out, %d filtered, %d rejected"
+    return "%s v%d%s: %d in, %d out, %d filtered, %d rejected%s"
         .formatted(
             flow.name(),
             flow.version(),
@@ -115,6 +115,7 @@ public final class DemoCommand implements Runnable {
             counts.in(),
             counts.out(),
             counts.filtered(),
-            counts.rejected());
+            counts.rejected(),
+            counts.pending() == 0 ? "" : ", " + counts.pending() + " pending");
   }
 }
