@@ -7,7 +7,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
 /** Reading, refining or writing broke off on the way. The message is for the user. */
-public final class DataFailure extends RuntimeException {
+public class DataFailure extends RuntimeException {
   public DataFailure(String message) {
     super(message);
   }

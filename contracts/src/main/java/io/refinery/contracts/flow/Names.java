@@ -40,6 +40,26 @@ public final class Names {
     }
   }
 
+  /** Refuses any of the others without the key. */
+  static void requireBeside(Node.Mapping node, String key, String... others) {
+    for (String other : others) {
+      if (isGiven(node.get(other)) && !isGiven(node.get(key))) {
+        throw new Refusal(
+            node.nearest(other).span(), "a " + other + " needs a " + key, "add " + key + ": NAME");
+      }
+    }
+  }
+
+  /** Refuses the key without one of the others. */
+  static void allowOnlyBeside(Node.Mapping node, String key, String... others) {
+    if (node.get(key) != null && Arrays.stream(others).map(node::get).noneMatch(Names::isGiven)) {
+      throw new Refusal(
+          node.nearest(key).span(),
+          "\"" + key + "\" is for a " + String.join(" or ", others),
+          "remove it");
+    }
+  }
+
   private static boolean isGiven(@Nullable Node node) {
     return node instanceof Node.Scalar scalar && !scalar.written().matches("|null|~");
   }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public record Source(
     @Param("A topic to read.") @Nullable String topic,
     @Param("A file to read, relative to the flow's own.") @Nullable String file,
+    @Param("A table or view to read, as name or schema.name.") @Nullable String table,
+    @Param("A SELECT statement whose result is read.") @Nullable String query,
+    @Param("The connection that the table or query is on.") @Nullable String connection,
     @Param("A dataset to read.") @Nullable String dataset,
     @Param("A flow whose output is read.") @Nullable String flow,
     @Inline ReadOptions options,
@@ -19,10 +22,18 @@ public record Source(
     Node.Mapping node) {
 
   public Source {
-    Names.requireOneOf(node, "a source", "topic", "file", "dataset", "flow");
+    Names.requireOneOf(node, "a source", "topic", "file", "table", "query", "dataset", "flow");
+    Names.requireName(node, "connection");
+    Names.requireBeside(node, "connection", "table", "query");
+    Names.allowOnlyBeside(node, "connection", "table", "query");
     Names.requireTopic(node);
     Names.requireName(node, "dataset");
     Names.requireName(node, "flow");
+  }
+
+  /** Whether the input is a table or a query. */
+  public boolean isDatabase() {
+    return table != null || query != null;
   }
 
   /** Whether the input has no end. */

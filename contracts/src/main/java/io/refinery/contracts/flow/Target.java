@@ -2,6 +2,8 @@ package io.refinery.contracts.flow;
 
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public record Target(
     @Param("A topic to write.") @Nullable String topic,
     @Param("A file to write, relative to the flow's own.") @Nullable String file,
+    @Param("A table to write, as name or schema.name.") @Nullable String table,
+    @Param("The connection that the table is on.") @Nullable String connection,
+    @Param(value = "How rows go into the table.", otherwise = "insert") Mode mode,
+    @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
+        List<String> keys,
     @Param("The format. A file's is taken from its extension, and a topic's is its source's.")
         @Nullable Format format,
     @Param(value = "Whether a delimited file starts with the columns' names.", otherwise = "true")
@@ -22,6 +29,19 @@ public record Target(
         OnNewColumn onNewColumn,
     Node.Mapping node) {
 
+  public enum Mode {
+    /** Adds the rows. */
+    INSERT,
+    /** Replaces the rows, and keeps the table. */
+    OVERWRITE,
+    /** Replaces the table. */
+    RECREATE,
+    /** Changes the rows that have the same keys. */
+    UPDATE,
+    /** Changes the rows that have the same keys, and adds the others. */
+    UPSERT
+  }
+
   public enum OnNewColumn {
     ADD,
     IGNORE,
@@ -29,12 +49,29 @@ public record Target(
   }
 
   public Target {
-    Names.requireOneOf(node, "a target", "topic", "file");
+    Names.requireOneOf(node, "a target", "topic", "file", "table");
     Names.requireTopic(node);
+    Names.requireName(node, "connection");
+    Names.requireBeside(node, "connection", "table");
+    Names.allowOnlyBeside(node, "connection", "table");
+    Names.allowOnlyBeside(node, "mode", "table");
+    Names.allowOnlyBeside(node, "keys", "table");
+    if (table != null) {
+      Names.allowOnlyBeside(node, "format", "topic", "file");
+      Names.allowOnlyBeside(node, "header", "file");
+      Names.allowOnlyBeside(node, "key", "topic");
+      Names.allowOnlyBeside(node, "key_format", "topic");
+    }
+    if (keys.isEmpty() && (mode == Mode.UPDATE || mode == Mode.UPSERT)) {
+      throw new Refusal(
+          node.nearest("mode").span(),
+          "this mode finds rows by their keys",
+          "name the key columns, such as keys: [id]");
+    }
   }
 
-  /** What users call the target: its topic or file. */
+  /** What users call the target: its topic, file or table. */
   public String name() {
-    return Objects.requireNonNull(topic == null ? file : topic);
+    return Objects.requireNonNull(topic != null ? topic : file != null ? file : table);
   }
 }

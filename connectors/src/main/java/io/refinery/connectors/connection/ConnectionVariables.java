@@ -1,0 +1,29 @@
+package io.refinery.connectors.connection;
+
+import io.refinery.engine.value.Text;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Connections that are environment variables, for a run without a server. */
+final class ConnectionVariables implements Connections {
+  private final Map<String, String> variables;
+
+  ConnectionVariables(Map<String, String> variables) {
+    this.variables = Map.copyOf(variables);
+  }
+
+  @Override
+  public @Nullable Connection find(String name) {
+    String url = variables.getOrDefault(variable(name), "").strip();
+    return url.isEmpty() ? null : new JdbcConnection(name, Access.WRITE, url);
+  }
+
+  @Override
+  public String fixForMissing(String name) {
+    return "set the environment variable " + variable(name) + " to its JDBC URL";
+  }
+
+  private static String variable(String name) {
+    return "REFINERY_CONNECTION_" + Text.upper(name).replaceAll("[.-]", "_");
+  }
+}

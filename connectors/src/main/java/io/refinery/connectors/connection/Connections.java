@@ -1,0 +1,42 @@
+package io.refinery.connectors.connection;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up the connections that flows name. */
+public interface Connections {
+  /** Null if there is none. One that is set up wrongly throws a {@code DataRefusal}. */
+  @Nullable Connection find(String name);
+
+  /** What to do about a connection that is not there. */
+  String fixForMissing(String name);
+
+  /** The connection that a source or target names, or a {@link Refusal} that points at the name. */
+  default <T extends Connection> T require(Node.Mapping user, Class<T> kind, Access use) {
+    Node.Scalar name = (Node.Scalar) user.nearest("connection");
+    Span at = name.span();
+    String called = "connection \"" + name.text() + "\"";
+    Connection found = find(name.text());
+    if (found == null) {
+      throw new Refusal(at, "there is no " + called, fixForMissing(name.text()));
+    } else if (!kind.isInstance(found)) {
+      throw new Refusal(
+          at, called + " leads to " + found.description() + ", which does not fit here", null);
+    } else if (use == Access.WRITE && found.access() == Access.READ) {
+      throw new Refusal(at, called + " is only for reading", "name one that is for writing");
+    }
+    return kind.cast(found);
+  }
+
+  static Connections ofProcess() {
+    return in(System.getenv());
+  }
+
+  /** The JDBC URLs in the variables called {@code REFINERY_CONNECTION_<NAME>}. */
+  static Connections in(Map<String, String> variables) {
+    return new ConnectionVariables(variables);
+  }
+}

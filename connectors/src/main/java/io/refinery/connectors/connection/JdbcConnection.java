@@ -1,0 +1,61 @@
+package io.refinery.connectors.connection;
+
+import io.refinery.connectors.DataRefusal;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A PostgreSQL or MariaDB database.
+ *
+ * @param url a secret, as it may hold the password
+ */
+public record JdbcConnection(String name, Access access, String url) implements Connection {
+  // Neither driver reads user:password@host or ;password=, and both would repeat it in an error.
+  private static final Pattern URL =
+      Pattern.compile(
+          "jdbc:(postgresql|mariadb):(?:[a-z-]+:)?//"
+              + "((?:(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?,?+)++)(?:/([^/?;&=@]*))?(?:\\?.*)?");
+  private static final Pattern PASSWORD = Pattern.compile("(?i)password\\d*=([^&]+)");
+
+  public JdbcConnection {
+    if (!URL.matcher(url).matches()) {
+      throw new DataRefusal(
+          "connection \""
+              + name
+              + "\": its URL is not understood; write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME&password=SECRET, or the same with jdbc:mariadb");
+    }
+  }
+
+  public boolean isPostgreSql() {
+    return parts().group(1).equals("postgresql");
+  }
+
+  @Override
+  public String description() {
+    String database = parts().group(3);
+    return (isPostgreSql() ? "PostgreSQL" : "MariaDB")
+        + (database == null || database.isEmpty() ? "" : " database " + database)
+        + " at "
+        + parts().group(2);
+  }
+
+  /** A driver's message without the URL or a password that it may repeat. */
+  public String withoutSecrets(String message) {
+    String safe = message.replace(url, "…");
+    for (MatchResult password : PASSWORD.matcher(url).results().toList()) {
+      safe = safe.replace(password.group(1), "…");
+    }
+    return safe;
+  }
+
+  private MatchResult parts() {
+    Matcher matcher = URL.matcher(url);
+    return matcher.results().findFirst().orElseThrow();
+  }
+
+  @Override
+  public String toString() {
+    return name + " (" + description() + ")";
+  }
+}
