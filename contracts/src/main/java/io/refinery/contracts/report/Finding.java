@@ -17,7 +17,8 @@ public record Finding(
     @Schema(nullable = true) @Nullable Position position) {
 
   private static final int MOST = 20;
-  private static final int LONGEST_TEXT = 1_000;
+  private static final int LONGEST_TEXT = 600;
+  private static final int LONGEST_STEP = 100;
 
   @Schema(description = "A stretch of a flow's text.")
   public record Position(
@@ -27,7 +28,7 @@ public record Finding(
       @Schema(description = "Its end, exclusive.") int end) {}
 
   public static Finding of(String message) {
-    return new Finding(shortened(message), null, null, null);
+    return new Finding(shortened(message, LONGEST_TEXT), null, null, null);
   }
 
   /** The first problems of a text, cut short so that a verdict always fits a Kafka record. */
@@ -38,14 +39,14 @@ public record Finding(
   private static Finding located(Problem problem, String text) {
     Span span = problem.span();
     return new Finding(
-        shortened(problem.message()),
-        problem.fix() == null ? null : shortened(problem.fix()),
-        problem.step() == null ? null : shortened(problem.step()),
+        shortened(problem.message(), LONGEST_TEXT),
+        problem.fix() == null ? null : shortened(problem.fix(), LONGEST_TEXT),
+        problem.step() == null ? null : shortened(problem.step(), LONGEST_STEP),
         new Position(problem.line(text), problem.column(text), span.start(), span.end()));
   }
 
-  private static String shortened(String text) {
-    return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "…" : text;
+  private static String shortened(String text, int most) {
+    return text.length() > most ? text.substring(0, most) + "…" : text;
   }
 
   public static String render(List<Finding> findings, String fileName, String text) {

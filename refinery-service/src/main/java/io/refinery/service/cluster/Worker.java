@@ -38,7 +38,7 @@ public final class Worker implements AutoCloseable {
       do {
         try {
           job.accept(() -> closing.getCount() > 0);
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | OutOfMemoryError failure) {
           report(failure);
         }
       } while (!closing.await(REST.toMillis(), TimeUnit.MILLISECONDS));
@@ -47,7 +47,7 @@ public final class Worker implements AutoCloseable {
     }
   }
 
-  private void report(RuntimeException failure) {
+  private void report(Throwable failure) {
     if (closing.getCount() == 0 || Instant.now().isBefore(quietUntil)) {
       return;
     }

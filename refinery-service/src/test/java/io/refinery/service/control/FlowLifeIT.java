@@ -17,6 +17,7 @@ import io.refinery.testing.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -137,6 +138,16 @@ class FlowLifeIT {
         .singleElement()
         .asString()
         .contains("lower goes on reading");
+  }
+
+  @Test
+  void givesVerdictHoweverMuchOfTheTextItQuotes() {
+    String step = "{op: \"" + "\\0".repeat(3_000) + "\"}";
+    String text = plain("wordy", Collections.nCopies(30, step).toArray(String[]::new));
+
+    assertThatThrownBy(() -> server.publish(text))
+        .isInstanceOf(Declined.class)
+        .hasMessageContaining("no step called");
   }
 
   @ParameterizedTest

@@ -10,7 +10,9 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.local.broker.LocalBroker;
+import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.Declined;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +21,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.TopicConfig;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -92,7 +96,7 @@ class TakeoverIT {
   }
 
   @Test
-  void handsOverWithoutLosingOrDoublingAndRebuildsFromKafkaAlone() {
+  void handsOverWithoutLosingOrDoublingAndRebuildsFromCompactedTopicsAlone() throws Exception {
     Instance first = instance("first");
     await().atMost(Duration.ofMinutes(1)).until(first::isController);
     try (Instance second = instance("second")) {
@@ -106,6 +110,9 @@ class TakeoverIT {
       second.flows().setPaused("edited", true);
       assertThatThrownBy(() -> second.publish(plain("edited", "{op: nothing}")))
           .isInstanceOf(Declined.class);
+      compact(
+          () -> second.flows().setPaused("edited", true),
+          () -> wire.send(Topics.FLOWS, "none", null));
     }
 
     try (Instance third = instance("third")) {
@@ -115,6 +122,26 @@ class TakeoverIT {
       assertThat(third.dataset("codes").index("code", false).contains("A", "A")).isTrue();
       assertThat(third.publish(edition(3)).version()).isEqualTo(3);
     }
+  }
+
+  /** The broker compacts only closed segments, and closes one only when more is written. */
+  private void compact(Runnable... writes) {
+    List<String> topics = List.of(Topics.FLOWS, ControlTopics.CATALOG.topic());
+    try (Cluster cluster = wire.cluster()) {
+      for (String topic : topics) {
+        cluster.configure(topic, TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, "0");
+        cluster.configure(topic, TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG, "0");
+        cluster.configure(topic, TopicConfig.SEGMENT_MS_CONFIG, "100");
+      }
+    }
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .pollInterval(Duration.ofSeconds(1))
+        .until(
+            () -> {
+              Stream.of(writes).forEach(Runnable::run);
+              return topics.stream().allMatch(topic -> wire.read(topic).get(0).offset() > 0);
+            });
   }
 
   @Test

@@ -67,7 +67,7 @@ record Wire(String bootstrap) {
     return found;
   }
 
-  private Cluster cluster() {
+  Cluster cluster() {
     return new Cluster(new KafkaAccess(Map.of("bootstrap.servers", bootstrap)));
   }
 }
