@@ -21,6 +21,12 @@
       <artifactId>refinery-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- These two are run as processes; naming them has them built first. -->
     <dependency>
       <groupId>io.refinery</groupId>
