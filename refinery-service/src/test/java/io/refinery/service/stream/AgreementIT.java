@@ -1,35 +1,56 @@
 package io.refinery.service.stream;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.runner.Preview;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.refinery.engine.value.ByteSink;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import io.refinery.engine.step.Environment;
-import io.refinery.connectors.file.FileFormats;
-import java.nio.file.Files;
-import io.refinery.contracts.flow.Flow;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.refinery.engine.json.JsonRowWriter;
 import java.util.List;
-import java.nio.file.Path;
-import io.refinery.engine.plan.Plan;
-import io.refinery.runner.Preview;
 import java.util.Random;
-import io.refinery.contracts.flow.ReadOptions;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.row.Row;
-import io.refinery.connectors.RowSource;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One flow gives the same rows on a topic as on a file. */
 class AgreementIT extends OneFlow {
   private static final int FLOWS = 25;
   private static final int RECORDS = 40;
-  private static final String[] VALUES = {"null", "5", "-3", "0", "1.50", "1e2", "true", "'5'", "' a b '", "'A'", "'a'", "''", "'NA'", "'1,5'", "'2026-01-31'", "'Zoë😀'", "[1,'a']", "[]", "{'k':1}"};
+  private static final String[] VALUES = {
+    "null",
+    "5",
+    "-3",
+    "0",
+    "1.50",
+    "1e2",
+    "true",
+    "'5'",
+    "' a b '",
+    "'A'",
+    "'a'",
+    "''",
+    "'NA'",
+    "'1,5'",
+    "'2026-01-31'",
+    "'Zoë😀'",
+    "[1,'a']",
+    "[]",
+    "{'k':1}"
+  };
   private static final String[] STEPS = {
     "{op: trim, column: X}",
     "{op: change_case, column: X, to: upper}",
@@ -81,7 +102,8 @@ class AgreementIT extends OneFlow {
       fates[0] += job.counts().out();
       fates[1] += job.counts().filtered();
       fates[2] += job.counts().rejected();
-      topics.send(records.stream().map(record -> TestTopics.record(in, 0, null, null, record)).toList());
+      topics.send(
+          records.stream().map(record -> TestTopics.record(in, 0, null, null, record)).toList());
       awaitCounts(fates[0], fates[1], fates[2]);
       assertThat(topics.values(out, expected.size())).as(steps).isEqualTo(expected);
     }
@@ -89,19 +111,27 @@ class AgreementIT extends OneFlow {
   }
 
   private int latestVersion(int written) {
-    return Integer.parseInt(TestTopics.header(topics.read(out, written).get(written - 1), "refinery.version"));
+    return Integer.parseInt(
+        TestTopics.header(topics.read(out, written).get(written - 1), "refinery.version"));
   }
 
   private String record(int id) {
     List<String> fields = new ArrayList<>(List.of("'id':" + id));
-    Stream.of("a", "b", "c").filter(name -> random.nextInt(8) > 0).forEach(name -> fields.add("'" + name + "':" + pick(VALUES)));
+    Stream.of("a", "b", "c")
+        .filter(name -> random.nextInt(8) > 0)
+        .forEach(name -> fields.add("'" + name + "':" + pick(VALUES)));
     Collections.shuffle(fields, random);
     return TestTopics.json("{" + String.join(",", fields) + "}");
   }
 
   private String steps(int round) {
     return IntStream.range(0, 1 + random.nextInt(4))
-        .mapToObj(i -> pick(STEPS).replace("X", pick("a", "b", "c")).replace("Y", pick("a", "b", "c")).replace("N", "n" + round + "_" + i))
+        .mapToObj(
+            i ->
+                pick(STEPS)
+                    .replace("X", pick("a", "b", "c"))
+                    .replace("Y", pick("a", "b", "c"))
+                    .replace("N", "n" + round + "_" + i))
         .collect(Collectors.joining(", "));
   }
 
@@ -109,7 +139,11 @@ class AgreementIT extends OneFlow {
   private Preview runOn(Path file, String steps) {
     try (RowSource source = FileFormats.read(file, ReadOptions.DEFAULTS)) {
       Flow flow = Flow.parse("{name: job, source: {file: in.jsonl}, steps: [" + steps + "]}");
-      return Preview.of(Plan.compile(flow, source.heading(), Environment.bounded(datasets::get)), 1, source, RECORDS);
+      return Preview.of(
+          Plan.compile(flow, source.heading(), Environment.bounded(datasets::get)),
+          1,
+          source,
+          RECORDS);
     } catch (Refusal refusal) {
       return null;
     }
