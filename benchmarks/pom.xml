@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>refinery-benchmarks</artifactId>
-  <description>Measurements of speed. The build compiles them, and benchmarks/run runs them.</description>
+  <description>Measurements of speed. The build compiles them, and the scripts in this folder run them.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
