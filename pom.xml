@@ -29,6 +29,7 @@
 
     <!-- Quarkus's BOM also pins Kafka, Avro, Jackson and picocli. -->
     <quarkus.version>3.33.2</quarkus.version>
+    <aws.version>2.59.7</aws.version>
     <classindex.version>3.13</classindex.version>
     <!-- The newest of each that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>

@@ -15,15 +15,17 @@ final class ConnectionVariables implements Connections {
   @Override
   public @Nullable Connection find(String name) {
     String url = variables.getOrDefault(variable(name), "").strip();
-    return url.isEmpty() ? null : new JdbcConnection(name, Access.WRITE, url);
+    return url.isEmpty() ? null : ConnectionUrls.connect(name, Access.WRITE, url, null);
   }
 
   @Override
   public String fixForMissing(String name) {
-    return "set the environment variable " + variable(name) + " to its JDBC URL";
+    return "set the environment variable "
+        + variable(name)
+        + " to its JDBC URL, or to a file: or s3:// URL";
   }
 
-  private static String variable(String name) {
+  static String variable(String name) {
     return "REFINERY_CONNECTION_" + Text.upper(name).replaceAll("[.-]", "_");
   }
 }

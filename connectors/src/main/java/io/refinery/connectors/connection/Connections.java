@@ -1,5 +1,6 @@
 package io.refinery.connectors.connection;
 
+import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
@@ -31,11 +32,28 @@ public interface Connections {
     return kind.cast(found);
   }
 
+  /** Where the files are that name no connection. Null leaves them beside the flow's own file. */
+  default @Nullable FileConnection workspace() {
+    return null;
+  }
+
+  /** The {@code file} of a source or target, or null if that is a path beside the flow's own. */
+  default @Nullable StoredFile file(Node.Mapping user, String file, Access use) {
+    boolean named =
+        user.get("connection") instanceof Node.Scalar name && !name.written().matches("|null|~");
+    FileConnection connection = named ? require(user, FileConnection.class, use) : workspace();
+    try {
+      return connection == null ? null : StoredFile.on(connection, file);
+    } catch (DataRefusal refusal) {
+      throw new Refusal(user.nearest("file").span(), String.valueOf(refusal.getMessage()), null);
+    }
+  }
+
   static Connections ofProcess() {
     return in(System.getenv());
   }
 
-  /** The JDBC URLs in the variables called {@code REFINERY_CONNECTION_<NAME>}. */
+  /** The URLs in the variables called {@code REFINERY_CONNECTION_<NAME>}. */
   static Connections in(Map<String, String> variables) {
     return new ConnectionVariables(variables);
   }

@@ -4,13 +4,16 @@ import io.refinery.connectors.DataRefusal;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PostgreSQL or MariaDB database.
  *
  * @param url a secret, as it may hold the password
+ * @param password the password, where the URL does not hold it
  */
-public record JdbcConnection(String name, Access access, String url) implements Connection {
+public record JdbcConnection(String name, Access access, String url, @Nullable String password)
+    implements Connection {
   // Neither driver reads user:password@host or ;password=, and both would repeat it in an error.
   private static final Pattern URL =
       Pattern.compile(
@@ -25,6 +28,10 @@ public record JdbcConnection(String name, Access access, String url) implements 
               + name
               + "\": its URL is not understood; write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME&password=SECRET, or the same with jdbc:mariadb");
     }
+  }
+
+  public JdbcConnection(String name, Access access, String url) {
+    this(name, access, url, null);
   }
 
   public boolean isPostgreSql() {
@@ -43,10 +50,10 @@ public record JdbcConnection(String name, Access access, String url) implements 
   /** A driver's message without the URL or a password that it may repeat. */
   public String withoutSecrets(String message) {
     String safe = message.replace(url, "…");
-    for (MatchResult password : PASSWORD.matcher(url).results().toList()) {
-      safe = safe.replace(password.group(1), "…");
+    for (MatchResult inUrl : PASSWORD.matcher(url).results().toList()) {
+      safe = safe.replace(inUrl.group(1), "…");
     }
-    return safe;
+    return password == null ? safe : safe.replace(password, "…");
   }
 
   private MatchResult parts() {

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The files that are still being written, which are removed if the process is told to stop. */
-final class Drafts {
+public final class Drafts {
   // Unlike File.deleteOnExit this forgets a file that is done, so a server can write any number.
   private static final Set<Path> OPEN = new HashSet<>();
   private static boolean stopping;
@@ -20,7 +20,18 @@ final class Drafts {
 
   private Drafts() {}
 
-  static synchronized Path createBeside(Path destination) throws IOException {
+  public static boolean isDraft(Path path) {
+    return String.valueOf(path.getFileName()).matches("\\.refinery-\\w+\\.part");
+  }
+
+  /** A draft in the scratch folder, which other users cannot read. */
+  static synchronized Path createPrivate() throws IOException {
+    Path draft = Files.createTempFile(Scratch.folder(), "refinery-", ".part");
+    OPEN.add(draft);
+    return draft;
+  }
+
+  public static synchronized Path createBeside(Path destination) throws IOException {
     if (stopping) {
       throw new IOException("the run was stopped");
     }
@@ -30,7 +41,7 @@ final class Drafts {
     return draft;
   }
 
-  static synchronized void discard(Path draft) {
+  public static synchronized void discard(Path draft) {
     if (draft.toFile().delete() || !Files.exists(draft)) {
       OPEN.remove(draft);
     }

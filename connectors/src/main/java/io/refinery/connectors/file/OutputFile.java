@@ -25,7 +25,18 @@ public final class OutputFile implements AutoCloseable {
   private final @Nullable Draft draft;
   private final ByteSink buffer = new ByteSink(BUFFER * 2);
 
-  private record Draft(Path path, Path destination) {}
+  private record Draft(Path path, Destination destination) {}
+
+  /** Where a finished draft goes. */
+  public interface Destination {
+    /** Does all that can be done unseen. */
+    default void receive(Path draft) throws IOException {}
+
+    void publish(Path draft) throws IOException;
+
+    /** Drops what was received and not published. */
+    default void abandon() {}
+  }
 
   private OutputFile(String name, OutputStream stream, @Nullable Draft draft) {
     this.name = name;
@@ -64,9 +75,22 @@ public final class OutputFile implements AutoCloseable {
         rights.setPermissions(Files.getPosixFilePermissions(destination));
       }
       return new OutputFile(
-          path.toString(), Files.newOutputStream(draft, WRITE), new Draft(draft, destination));
+          path.toString(),
+          Files.newOutputStream(draft, WRITE),
+          new Draft(draft, whole -> Files.move(whole, destination, ATOMIC_MOVE)));
     } catch (IOException e) {
       throw new DataRefusal(path + " cannot be written: " + DataFailure.explain(e));
+    }
+  }
+
+  /** A file for somewhere else, which is kept in the scratch folder until it is whole. */
+  public static OutputFile staged(String name, Destination destination) {
+    try {
+      Path draft = Drafts.createPrivate();
+      return new OutputFile(
+          name, Files.newOutputStream(draft, WRITE), new Draft(draft, destination));
+    } catch (IOException e) {
+      throw new DataFailure(name + " could not be prepared in " + Scratch.folder(), e);
     }
   }
 
@@ -82,6 +106,9 @@ public final class OutputFile implements AutoCloseable {
     flush();
     try {
       stream.close();
+      if (draft != null) {
+        draft.destination.receive(draft.path);
+      }
     } catch (IOException e) {
       throw failure(e);
     }
@@ -90,7 +117,7 @@ public final class OutputFile implements AutoCloseable {
   public void commit() {
     try {
       if (draft != null) {
-        Files.move(draft.path, draft.destination, ATOMIC_MOVE);
+        draft.destination.publish(draft.path);
       }
     } catch (IOException e) {
       throw failure(e);
@@ -114,6 +141,7 @@ public final class OutputFile implements AutoCloseable {
   public void close() {
     if (draft != null) {
       Drafts.discard(draft.path);
+      draft.destination.abandon();
     }
     try {
       stream.close();

@@ -1,0 +1,131 @@
+package io.refinery.connectors.connection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.store.Bucket;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the URLs of connections. No message repeats one, as it may hold a secret. */
+public final class ConnectionUrls {
+  private static final Pattern S3 = Pattern.compile("s3://([\\w.-]{1,255})(?:/([^?]*))?(?:\\?.*)?");
+  private static final Pattern ENDPOINT =
+      Pattern.compile(
+          "https?://(?:[A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+])(?::\\d{1,5})?(?:/[\\w.~/-]*)?");
+  private static final List<String> S3_OPTIONS =
+      List.of("endpoint", "region", "access_key", "secret_key");
+
+  private ConnectionUrls() {}
+
+  /**
+   * The connection that a URL stands for.
+   *
+   * @param secret the password or secret key, where the URL does not hold it
+   */
+  public static Connection connect(
+      String name, Access access, String url, @Nullable String secret) {
+    if (url.startsWith("file:")) {
+      return new FolderConnection(name, access, folder(name, url));
+    } else if (url.startsWith("s3:")) {
+      return new S3Connection(name, access, bucket(name, url, secret));
+    } else if (!url.startsWith("jdbc:")) {
+      throw refusal(
+          name, "its URL must start with jdbc:postgresql://, jdbc:mariadb://, file: or s3://");
+    }
+    return new JdbcConnection(name, access, url, secret);
+  }
+
+  /** What follows the question mark, as it is written. */
+  public static Map<String, String> options(String url) {
+    Map<String, String> options = new LinkedHashMap<>();
+    int query = url.indexOf('?');
+    for (String option : query < 0 ? new String[0] : url.substring(query + 1).split("&", -1)) {
+      String[] sides = option.split("=", 2);
+      if (!option.isEmpty()) {
+        options.put(sides[0], sides.length == 1 ? "" : sides[1]);
+      }
+    }
+    return options;
+  }
+
+  private static Path folder(String name, String url) {
+    String path = url.substring("file:".length()).replaceFirst("^//(localhost)?(?=/)", "");
+    if (path.isEmpty() || path.startsWith("//")) {
+      throw refusal(name, "write a folder's URL as file:///whole/path or file:relative/path");
+    }
+    try {
+      return Path.of(decode(name, path));
+    } catch (InvalidPathException e) {
+      throw refusal(name, "no folder can have this name: " + e.getReason());
+    }
+  }
+
+  private static Bucket bucket(String name, String url, @Nullable String secret) {
+    Matcher parts = S3.matcher(url);
+    Map<String, String> options = options(url);
+    if (!parts.matches() || !S3_OPTIONS.containsAll(options.keySet())) {
+      throw refusal(
+          name,
+          "its URL is not understood; write s3://BUCKET/PREFIX?endpoint=URL&region=REGION&access_key=KEY");
+    }
+    options.replaceAll((option, value) -> decode(name, value));
+    options.values().removeIf(String::isEmpty);
+    String endpoint = options.get("endpoint");
+    String region = options.getOrDefault("region", endpoint == null ? "" : "us-east-1");
+    String accessKey = options.get("access_key");
+    String secretKey = secret == null ? options.get("secret_key") : secret;
+    if (!region.matches("[a-z0-9][a-z0-9-]{0,39}")) {
+      throw refusal(
+          name,
+          "add the bucket's region to its URL, as in region=eu-west-1, or the endpoint of a server that is not Amazon's");
+    } else if ((accessKey == null) != (secretKey == null)) {
+      throw refusal(
+          name, "give both access_key and its secret, or neither for a bucket that is open to all");
+    }
+    String prefix = parts.group(2) == null ? "" : decode(name, parts.group(2));
+    return new Bucket(
+        parts.group(1),
+        prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/",
+        endpoint == null ? null : endpoint(name, endpoint),
+        region,
+        accessKey,
+        secretKey);
+  }
+
+  private static URI endpoint(String name, String text) {
+    DataRefusal unfit = refusal(name, "write its endpoint as https://HOST or http://HOST:PORT");
+    try {
+      URI endpoint = URI.create(text.replaceFirst("/$", ""));
+      if (!ENDPOINT.matcher(text).matches()
+          || endpoint.getHost() == null
+          || endpoint.getPort() > 65_535) {
+        throw unfit;
+      }
+      return endpoint;
+    } catch (IllegalArgumentException e) {
+      throw unfit;
+    }
+  }
+
+  /** A plus sign stays one: paths and Amazon's keys have them. */
+  private static String decode(String name, String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw refusal(name, "write a percent sign in its URL as %25");
+    }
+  }
+
+  private static DataRefusal refusal(String name, String message) {
+    return new DataRefusal("connection \"" + name + "\": " + message);
+  }
+}
