@@ -1,16 +1,16 @@
 package io.refinery.service.catalog;
 
-import io.refinery.service.stream.topic.AvroCodec;
+import io.refinery.service.AvroCodec;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.specific.SpecificRecord;
 
-/** Turns any of control's records into bytes and back. */
+/** Turns control's records, of whatever kind, into bytes and back. */
 public final class Stored {
+  private static final Map<Class<?>, AvroCodec<?>> CODECS = new ConcurrentHashMap<>();
+
   /** What a broker takes by default, less room for a key and headers. */
   private static final int LARGEST = 1_000_000;
-
-  private static final Map<Class<?>, AvroCodec<SpecificRecord>> CODECS = new ConcurrentHashMap<>();
 
   private Stored() {}
 
@@ -26,9 +26,7 @@ public final class Stored {
     return type.cast(codec(type).decode(bytes));
   }
 
-  @SuppressWarnings(
-      "unchecked") // Each codec only ever meets records of the class it is kept under.
-  private static AvroCodec<SpecificRecord> codec(Class<? extends SpecificRecord> type) {
-    return CODECS.computeIfAbsent(type, unused -> new AvroCodec<>((Class<SpecificRecord>) type));
+  private static AvroCodec<?> codec(Class<? extends SpecificRecord> type) {
+    return CODECS.computeIfAbsent(type, unused -> new AvroCodec<>(type));
   }
 }

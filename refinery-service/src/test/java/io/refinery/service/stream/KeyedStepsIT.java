@@ -6,14 +6,11 @@ import static io.refinery.service.stream.TestTopics.record;
 import static io.refinery.service.stream.TestTopics.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.contracts.report.Counts;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
@@ -82,37 +79,6 @@ class KeyedStepsIT extends OneFlow {
         .containsExactly("11", "12", "21", "22", "31", "32", "45", "56");
     assertThat(text(topics.read(own.rejects(), 1).get(0).value()))
         .isEqualTo(json("{'id':[3,4],'n':['x','5','y']}"));
-  }
-
-  @Test
-  void leavesABacklogInTheSourceUntilTheShuffleCanTakeIt() {
-    int backlog = 120_000;
-    topics.create(in, 1);
-    Random random = new Random(1);
-    // Padding that does not compress keeps each fetch to a few thousand records.
-    topics.send(
-        IntStream.range(0, backlog)
-            .mapToObj(
-                id ->
-                    record(
-                        in,
-                        0,
-                        null,
-                        null,
-                        "{'id':" + id + ",'pad':" + random.longs(10).boxed().toList() + "}"))
-            .toList());
-
-    publish(BY_ID);
-
-    List<Long> pending = new ArrayList<>();
-    eventually()
-        .until(
-            () -> {
-              Counts counts = streams.report(name).counts();
-              pending.add(counts.pending());
-              return counts.out() == backlog;
-            });
-    assertThat(Collections.max(pending)).isBetween(1L, 30_000L);
   }
 
   private void editAndSend(String steps, String value) {

@@ -2,7 +2,7 @@ package io.refinery.service.stream.ledger;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReject;
-import io.refinery.service.stream.topic.AvroCodec;
+import io.refinery.service.AvroCodec;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

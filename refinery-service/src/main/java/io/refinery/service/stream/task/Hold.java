@@ -2,8 +2,8 @@ package io.refinery.service.stream.task;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRecord;
+import io.refinery.service.AvroCodec;
 import io.refinery.service.stream.ledger.SourceRecord;
-import io.refinery.service.stream.topic.AvroCodec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Predicate;

@@ -72,14 +72,16 @@ class FlowTaskTest {
     tasks.publish(BY_A);
     tasks.read(0, tasks.now, "{'a':0}");
     tasks.publish("");
-    IntStream.rangeClosed(1, 5_000).forEach(n -> tasks.read(0, tasks.now, "{'a':" + n + "}"));
+    IntStream.rangeClosed(1, 25_000).forEach(n -> tasks.read(0, tasks.now, "{'a':" + n + "}"));
     assertThat(tasks.written).isEmpty();
+    assertThat(tasks.isCrowded(0)).isTrue();
 
     tasks.finish();
-    tasks.read(0, tasks.now, "{'a':5001}");
+    assertThat(tasks.isCrowded(0)).isFalse();
+    tasks.read(0, tasks.now, "{'a':25001}");
 
     assertThat(tasks.values(0))
-        .isEqualTo(IntStream.rangeClosed(0, 5_001).mapToObj(n -> "{'a':" + n + "}").toList());
+        .isEqualTo(IntStream.rangeClosed(0, 25_001).mapToObj(n -> "{'a':" + n + "}").toList());
   }
 
   @Test

@@ -106,6 +106,10 @@ final class Tasks implements Supervision {
     start(partition);
   }
 
+  boolean isCrowded(int partition) {
+    return partitions.get(partition).task.isCrowded();
+  }
+
   void sweep() {
     partitions.forEach(each -> each.task.sweep());
   }

@@ -1,8 +1,9 @@
-package io.refinery.service.stream.topic;
+package io.refinery.service;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
@@ -17,10 +18,12 @@ public final class AvroCodec<T extends SpecificRecord> {
   private static final int FORMAT_VERSION = 1;
   private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(512);
 
-  private final SpecificDatumWriter<T> writer;
+  private final String what;
+  private final SpecificDatumWriter<SpecificRecord> writer;
   private final SpecificDatumReader<T> reader;
 
   public AvroCodec(Class<T> type) {
+    what = "a " + type.getSimpleName() + " in Kafka";
     SpecificData model = SpecificData.getForClass(type);
     Schema schema = model.getSchema(type);
     // Generated code writes faster than a walk of the schema, but reads slower.
@@ -30,7 +33,7 @@ public final class AvroCodec<T extends SpecificRecord> {
     reader = new SpecificDatumReader<>(schema, schema, model);
   }
 
-  public byte[] encode(T record) {
+  public byte[] encode(SpecificRecord record) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     bytes.write(FORMAT_VERSION);
     try {
@@ -43,15 +46,16 @@ public final class AvroCodec<T extends SpecificRecord> {
     return bytes.toByteArray();
   }
 
+  /** Throws an {@link IllegalArgumentException} for bytes that this release cannot read. */
   public T decode(byte[] bytes) {
-    if (bytes[0] != FORMAT_VERSION) {
-      throw new IllegalStateException("a newer release wrote this record, in format " + bytes[0]);
+    if (bytes.length == 0 || bytes[0] != FORMAT_VERSION) {
+      throw new IllegalArgumentException(what + " is in a format that this release does not know");
     }
     try {
       return reader.read(
           null, DecoderFactory.get().binaryDecoder(bytes, 1, bytes.length - 1, null));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (IOException | AvroRuntimeException e) {
+      throw new IllegalArgumentException(what + " is damaged", e);
     }
   }
 }
