@@ -130,12 +130,14 @@ const checks = {
 let failed = 0;
 try {
   await start();
-  for (const [name, check] of Object.entries(checks)) {
-    await check().catch((error) => {
-      failed++;
-      console.log(`FAILED ${name}\n${error.stack}`);
-    });
-  }
+  await Promise.all(
+    Object.entries(checks).map(([name, check]) =>
+      check().catch((error) => {
+        failed++;
+        console.log(`FAILED ${name}\n${error.stack}`);
+      }),
+    ),
+  );
 } finally {
   await stop();
 }

@@ -8,6 +8,12 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import confluent from '@confluentinc/schemaregistry';
 import kafkajs from 'kafkajs';
+import lz4 from 'lz4js';
+
+// Flows write batches in LZ4, for which KafkaJS brings no codec.
+kafkajs.CompressionCodecs[kafkajs.CompressionTypes.LZ4] = () => ({
+  decompress: async (bytes) => Buffer.from(lz4.decompress(bytes)),
+});
 
 const launcher = fileURLToPath(new URL('../../refinery', import.meta.url));
 const port = Number(process.env.FIRST_PORT ?? 18180);
@@ -55,7 +61,17 @@ export function publish(flow) {
   return refinery('publish', file);
 }
 
-export const send = (topic, ...messages) => producer.send({ topic, messages });
+/** Asking for a topic creates it, but KafkaJS gives up if that takes a moment. */
+const onceCreated = (topic, call) =>
+  eventually(`the topic ${topic}`, () =>
+    call().then(
+      () => true,
+      (error) => (error.type === 'UNKNOWN_TOPIC_OR_PARTITION' ? false : Promise.reject(error)),
+    ),
+  );
+
+export const send = (topic, ...messages) =>
+  onceCreated(topic, () => producer.send({ topic, messages }));
 
 export async function eventually(what, look) {
   for (const deadline = Date.now() + 60_000; Date.now() < deadline; await pause(100)) {
@@ -69,10 +85,13 @@ export async function eventually(what, look) {
 export async function read(topic, count) {
   const consumer = kafka.consumer({ groupId: crypto.randomUUID(), maxWaitTimeInMs: 100 });
   const messages = [];
+  let crash;
+  consumer.on(consumer.events.CRASH, ({ payload }) => (crash = payload.restart ? crash : payload));
   try {
-    await consumer.subscribe({ topic, fromBeginning: true });
+    await onceCreated(topic, () => consumer.subscribe({ topic, fromBeginning: true }));
     await consumer.run({ eachMessage: async ({ message }) => void messages.push(message) });
-    await eventually(`${count} records on ${topic}`, () => messages.length >= count);
+    await eventually(`${count} records on ${topic}`, () => crash || messages.length >= count);
+    if (crash) throw crash.error;
     return messages;
   } finally {
     await consumer.disconnect();
