@@ -149,7 +149,7 @@ public final class Suggestions {
       add(
           Suggestion.of(
               65,
-              "Merge " + count(variants, "value") + " that differ only in case",
+              "Merge values that differ only in case",
               "change_case",
               "column",
               column,
