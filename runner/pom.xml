@@ -16,5 +16,18 @@
       <groupId>io.refinery</groupId>
       <artifactId>refinery-connectors</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

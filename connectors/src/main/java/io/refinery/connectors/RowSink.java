@@ -1,13 +1,22 @@
 package io.refinery.connectors;
 
+import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.workspace.Workspace;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows in any format, all or nothing: closing it before {@link #commit} undoes it. */
 public interface RowSink extends AutoCloseable {
   /** Writes the row, or says why this target cannot hold it. */
   @Nullable Failure write(Row row);
+
+  /** Comes before the first row, with room for rows that the sink holds back. */
+  default void start(Workspace workspace) {}
+
+  /** Comes after the last row. Writes those held back, and hands over any that are refused. */
+  default void flush(BiConsumer<Row, Reject> rejects) {}
 
   /** Does all that can still fail, so that several sinks can then commit together. */
   void finish();

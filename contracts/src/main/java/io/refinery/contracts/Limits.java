@@ -29,6 +29,9 @@ public final class Limits {
   /** The columns of a row. */
   public static final int COLUMNS = 10_000;
 
+  /** The columns that a table is made with, or grows to. InnoDB has room for few more. */
+  public static final int TABLE_COLUMNS = 1_000;
+
   /** The rows that a step makes of one, which are all in memory at once. */
   public static final int ROWS_FROM_ONE = 100_000;
 

@@ -3,17 +3,22 @@ package io.refinery.runner;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.Places;
+import io.refinery.connectors.table.TableSinks;
+import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow run from a file to files, all or nothing.
+ * A flow run from a file, table or query to files and tables, all or nothing.
  *
  * @param flowFile where the flow was read from, which its paths are relative to
  * @param input a file in place of the flow's source
@@ -33,22 +38,25 @@ public record FileRun(
     @Nullable Path input,
     @Nullable Path output,
     @Nullable Path rejects,
-    Map<String, Path> datasets) {
+    Map<String, Path> datasets,
+    Connections connections) {
 
   /** What a run did. {@code rejects} is null if there were none. */
   public record Report(Counts counts, List<Path> outputs, @Nullable Path rejects) {}
 
   /**
    * Runs the flow. A {@link Refusal} or {@link DataRefusal} comes before anything is written, and a
-   * {@link DataFailure} leaves every file as it was.
+   * {@link DataFailure} leaves every file and table as it was.
    */
   public Report execute(Consumer<String> fileNotes, Consumer<Problem> flowNotes) {
-    FlowInput from = source();
+    FlowInput from = input == null && flow.source().isDatabase() ? null : source();
     List<FlowOutput> outputs = outputs(flowNotes);
-    Path rejectsPath = rejects == null ? outputs.get(0).rejects(flow.name()) : rejects;
-    refuseOverwriting(from.path(), outputs, rejectsPath);
+    Path rejectsPath = rejects == null ? FlowOutput.rejects(outputs, flow.name()) : rejects;
+    refuseOverwriting(from, outputs, rejectsPath);
     List<RowSink> sinks = new ArrayList<>();
-    try (RowSource source = from.open(fileNotes);
+    try (RowSource source =
+            from == null ? TableSource.of(flow.source(), connections) : from.open(fileNotes);
+        TableSinks tables = new TableSinks(connections, source, fileNotes);
         DatasetFiles references = new DatasetFiles(datasets, fileNotes)) {
       Plan plan =
           Plan.compile(
@@ -57,11 +65,13 @@ public record FileRun(
               Environment.bounded(references));
       plan.notes().forEach(flowNotes);
       try (RejectsFile rejectsFile = new RejectsFile(rejectsPath, rejects != null)) {
-        outputs.forEach(each -> sinks.add(each.open(plan.heading())));
+        open(outputs, tables, plan.heading(), sinks);
         Counts counts =
             new Run(source, sinks, rejectsFile).through(plan, SpillSpace.ofThisProcess());
         sinks.forEach(RowSink::finish);
         rejectsFile.finish();
+        // A commit can still fail where a file's renaming hardly can, so it goes first.
+        tables.commit();
         rejectsFile.commit();
         sinks.forEach(RowSink::commit);
         if (rejectsFile.aggregatedRows() > 0) {
@@ -79,13 +89,26 @@ public record FileRun(
     }
   }
 
+  /** Opens a sink for each target, in their order. */
+  private void open(
+      List<FlowOutput> outputs, TableSinks tables, Heading heading, List<RowSink> sinks) {
+    Iterator<FlowOutput> files = outputs.iterator();
+    if (output != null) {
+      sinks.add(files.next().open(heading));
+      return;
+    }
+    for (Target target : flow.targets()) {
+      sinks.add(target.table() == null ? files.next().open(heading) : tables.open(target, heading));
+    }
+  }
+
   private FlowInput source() {
     FlowInput from = FlowInput.of(flow, flowFile, input, datasets);
     if (from == null) {
       String dataset = flow.source().dataset();
       throw new Refusal(
           flow.source().node().span(),
-          "run reads only files",
+          "run reads only files, tables and queries",
           dataset == null
               ? "give a file in place of this source with --input, or publish the flow"
               : "give this dataset's file with --dataset " + dataset + "=FILE");
@@ -110,7 +133,10 @@ public record FileRun(
           flowFile
               + ": the flow has no targets; name a file with --output, or - for standard output");
     }
-    return flow.targets().stream().map(target -> FlowOutput.of(target, flowFile)).toList();
+    return flow.targets().stream()
+        .filter(target -> target.table() == null)
+        .map(target -> FlowOutput.of(target, flowFile))
+        .toList();
   }
 
   private Flow withoutTargets() {
@@ -126,11 +152,14 @@ public record FileRun(
         flow.node());
   }
 
-  private void refuseOverwriting(Path source, List<FlowOutput> outputs, Path rejectsPath) {
+  private void refuseOverwriting(
+      @Nullable FlowInput source, List<FlowOutput> outputs, Path rejectsPath) {
     Map<Path, String> used = new LinkedHashMap<>();
     used.put(flowFile, "the flow");
     datasets.forEach((name, path) -> used.put(path, "the dataset " + name));
-    used.put(source, "the input");
+    if (source != null) {
+      used.put(source.path(), "the input");
+    }
     outputs.forEach(each -> claim(each.path(), "an output", used));
     claim(rejectsPath, "the rejects file", used);
   }

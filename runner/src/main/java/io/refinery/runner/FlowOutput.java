@@ -11,6 +11,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Heading;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A file that a flow writes when it runs without a server. */
 public record FlowOutput(Path path, Format format, boolean header) {
@@ -33,7 +34,7 @@ public record FlowOutput(Path path, Format format, boolean header) {
     if (target.file() == null) {
       throw new Refusal(
           target.node().span(),
-          "run writes only files",
+          "run writes only files and tables",
           "give a file in place of the targets with --output, or publish the flow");
     }
     Path path = FlowInput.beside(flowFile, target.file(), target.node());
@@ -48,7 +49,8 @@ public record FlowOutput(Path path, Format format, boolean header) {
   }
 
   /** Where rejects go by default: beside a file, and otherwise in the current folder. */
-  Path rejects(String flowName) {
+  static Path rejects(List<FlowOutput> outputs, String flowName) {
+    Path path = outputs.isEmpty() ? STANDARD_OUTPUT : outputs.get(0).path;
     boolean file = !path.equals(STANDARD_OUTPUT) && !Places.isStream(path);
     return Path.of((file ? path.toString() : flowName) + ".rejects.jsonl");
   }

@@ -10,6 +10,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Values;
 import io.refinery.engine.workspace.Workspace;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes source rows through a plan, and counts what becomes of them. */
@@ -20,6 +21,9 @@ final class Refining {
     @Nullable Reject deliver(Row row, List<Delivery> deliveries);
 
     void reject(Row row, Reject reject);
+
+    /** Writes the rows that targets have held back, some of which they may yet refuse. */
+    default void flush(BiConsumer<Row, Reject> refused) {}
   }
 
   private final Ends ends;
@@ -41,6 +45,7 @@ final class Refining {
   /** Ends the input, and counts the rows that were added. */
   Counts finish() {
     run.finish();
+    ends.flush(new Counting()::rejected);
     return fates.finish(in);
   }
 

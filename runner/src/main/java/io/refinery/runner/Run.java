@@ -18,6 +18,7 @@ import io.refinery.runner.spill.SpillFailure;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A plan run to the end of its source. Its caller opens, commits and closes what it uses. */
@@ -41,6 +42,7 @@ public final class Run {
   /** As if the source ended after this many records. */
   Counts through(Plan plan, SpillSpace space, long mostRecords) {
     try (SpillingWorkspace workspace = new SpillingWorkspace(space, source.reader())) {
+      sinks.forEach(sink -> sink.start(workspace));
       OrderedRejects held = new OrderedRejects(workspace);
       Counts counts = through(new Refining(plan, workspace, new ToSinks(held)), held, mostRecords);
       held.passTo(rejects);
@@ -85,6 +87,11 @@ public final class Run {
         reject = failure == null ? reject : new Reject(Reject.TARGET, null, failure.reason());
       }
       return reject;
+    }
+
+    @Override
+    public void flush(BiConsumer<Row, Reject> refused) {
+      sinks.forEach(sink -> sink.flush(refused));
     }
 
     @Override

@@ -2,6 +2,9 @@ package io.refinery.cli.file;
 
 import io.refinery.cli.FlowFile;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.connection.Connections;
+import io.refinery.connectors.table.TableSinks;
+import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.inference.TypedColumn;
@@ -15,6 +18,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,6 +29,8 @@ import picocli.CommandLine.Spec;
 public final class CheckCommand implements Runnable {
   @Spec private CommandSpec command = CommandSpec.create();
   @Mixin private FlowArguments arguments = new FlowArguments();
+
+  private final Connections connections = Connections.ofProcess();
 
   @Override
   public void run() {
@@ -43,30 +49,50 @@ public final class CheckCommand implements Runnable {
     flow.targets().stream()
         .filter(target -> target.file() != null && !flow.source().isStream())
         .forEach(target -> FlowOutput.of(target, file.path()));
-    FlowInput input = FlowInput.of(flow, file.path(), arguments.input(), arguments.datasets);
-    Heading heading = Heading.UNKNOWN;
-    List<TypedColumn> columns = List.of();
-    if (input != null && (arguments.input() != null || Files.exists(input.path()))) {
-      try (RowSource source = input.open(note)) {
-        heading = source.heading();
-        columns = source.columns();
-      }
-    } else {
-      note.accept(
-          (input == null ? "the source is not at hand" : input.path() + " is not there")
-              + ", so its columns are taken on trust; --input checks against a file");
-    }
-    try (DatasetFiles files = new DatasetFiles(arguments.datasets, note)) {
+    try (RowSource source = open(flow, file, note);
+        DatasetFiles files = new DatasetFiles(arguments.datasets, note)) {
       Datasets datasets = arguments.datasets.isEmpty() ? Datasets.UNSEEN : files;
       Plan plan =
           Plan.compile(
               flow,
-              heading,
+              source == null ? Heading.UNKNOWN : source.heading(),
               flow.source().isStream()
                   ? Environment.stream(datasets)
                   : Environment.bounded(datasets));
       plan.notes().forEach(problem -> note.accept(file.render(problem)));
+      try (TableSinks tables = new TableSinks(connections, source, note)) {
+        flow.targets().stream()
+            .filter(target -> target.table() != null && isAtHand(target.connection(), note))
+            .forEach(target -> tables.open(target, plan.heading()));
+      }
+      List<TypedColumn> columns = source == null ? List.of() : source.columns();
       return new CheckReport(flow.name(), columns, plan.heading(), notes);
     }
+  }
+
+  private @Nullable RowSource open(Flow flow, FlowFile file, Consumer<String> note) {
+    if (flow.source().isDatabase() && arguments.input() == null) {
+      return isAtHand(flow.source().connection(), note)
+          ? TableSource.of(flow.source(), connections)
+          : null;
+    }
+    FlowInput input = FlowInput.of(flow, file.path(), arguments.input(), arguments.datasets);
+    if (input != null && (arguments.input() != null || Files.exists(input.path()))) {
+      return input.open(note);
+    }
+    note.accept(
+        (input == null ? "the source is not at hand" : input.path() + " is not there")
+            + ", so its columns are taken on trust; --input checks against a file");
+    return null;
+  }
+
+  private boolean isAtHand(@Nullable String connection, Consumer<String> note) {
+    if (connection == null || connections.find(connection) != null) {
+      return true;
+    }
+    note.accept(
+        "connection \"%s\" is not at hand, so its tables are taken on trust; %s"
+            .formatted(connection, connections.fixForMissing(connection)));
+    return false;
   }
 }

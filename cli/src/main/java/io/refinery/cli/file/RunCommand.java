@@ -1,6 +1,7 @@
 package io.refinery.cli.file;
 
 import io.refinery.cli.FlowFile;
+import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.FileRun;
@@ -17,7 +18,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code refinery run}. */
-@Command(name = "run", description = "Runs a flow to the end of a file. It needs no server.")
+@Command(
+    name = "run",
+    description = "Runs a flow to the end of a file or table. It needs no server.")
 public final class RunCommand implements Runnable {
   @Spec private CommandSpec command = CommandSpec.create();
   @Mixin private FlowArguments arguments = new FlowArguments();
@@ -43,7 +46,13 @@ public final class RunCommand implements Runnable {
         file.with(
             flow ->
                 new FileRun(
-                        flow, file.path(), arguments.input(), output, rejects, arguments.datasets)
+                        flow,
+                        file.path(),
+                        arguments.input(),
+                        output,
+                        rejects,
+                        arguments.datasets,
+                        Connections.ofProcess())
                     .execute(
                         note -> err.println("note: " + note),
                         note -> err.println("note: " + file.render(note))));

@@ -1,9 +1,11 @@
 package io.refinery.engine.plan;
 
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Failure;
 import java.util.ArrayList;
@@ -18,6 +20,9 @@ final class Router {
     static final Route PLAIN = new Route(null, null);
 
     static Route of(Target target, Scope scope) {
+      if (target.node().get("keys") instanceof Node.Sequence keys && !keys.items().isEmpty()) {
+        scope.columns(keys.items().stream().map(ColumnName::read).toList());
+      }
       return new Route(
           target.when() == null ? null : Expression.read(target.when()).condition(scope),
           target.key() == null ? null : Expression.read(target.key()).compile(scope));

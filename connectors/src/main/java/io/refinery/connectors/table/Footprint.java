@@ -1,0 +1,22 @@
+package io.refinery.connectors.table;
+
+import java.util.Collections;
+import java.util.Set;
+
+/** The tables that something reads or writes, whatever the names and connection that lead there. */
+record Footprint(String server, Set<TableName> tables) {
+  static final Footprint NONE = new Footprint("", Set.of());
+
+  /** That of a query which the database has just described. */
+  static Footprint of(Database database, String query) {
+    return of(database, database.dialect().tablesBehind(database, query));
+  }
+
+  static Footprint of(Database database, Set<TableName> tables) {
+    return new Footprint(database.ask(Dialect.Question.IDENTITY).get(0), tables);
+  }
+
+  boolean overlaps(Footprint other) {
+    return server.equals(other.server) && !Collections.disjoint(tables, other.tables);
+  }
+}

@@ -1,0 +1,151 @@
+package io.refinery.connectors.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.RowSink;
+import io.refinery.contracts.flow.Target.Mode;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Values;
+import io.refinery.engine.workspace.Cursor;
+import io.refinery.engine.workspace.Sorter;
+import io.refinery.engine.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table of a run. Its rows wait until the input ends, so that their columns are all known, and
+ * the table is locked no longer than writing takes.
+ */
+final class TableSink implements RowSink {
+  private static final byte[] IN_ORDER = new byte[0];
+  private static final int ROWS_AT_ONCE = 10_000;
+  private static final int BYTES_AT_ONCE = 2 * 1024 * 1024;
+
+  private final TableSinks run;
+  private final Database database;
+  private final TableTarget target;
+  private final TableDesign design;
+  private final ColumnSurvey survey;
+  private final TableWriter writer;
+  private @Nullable Workspace workspace;
+  private @Nullable Sorter held;
+  private @Nullable TableName toEmpty;
+
+  TableSink(TableSinks run, Database database, TableTarget target, Heading heading) {
+    this.run = run;
+    this.database = database;
+    this.target = target;
+    design = new TableDesign(database, target, heading);
+    survey = new ColumnSurvey(heading, true);
+    writer = new TableWriter(database, target, heading);
+  }
+
+  /** Refuses what is wrong already, and gives the tables that would be written. */
+  Footprint check(Consumer<String> notes) {
+    Catalog catalog = new Catalog(database);
+    Table table = design.checkTarget();
+    if (table == null) {
+      return Footprint.of(database, Set.of(catalog.place(target.table())));
+    }
+    Shape keys = Shape.of(target.keys());
+    if (target.findsByKey()
+        && target.mode() != Mode.RECREATE
+        && database.askAbout(table.name(), Dialect.Question.INDEXED).stream()
+            .allMatch(row -> keys.find(row.get(0)) == Shape.ABSENT)) {
+      notes.accept(
+          "table "
+              + table.name()
+              + " has no index on its keys, so it is searched whole for each row; add one");
+    }
+    return Footprint.of(database, catalog.select(table.name(), table.shape().names().stream()));
+  }
+
+  /** Makes the table or its new columns. The table may have changed since the check. */
+  void define(Staging staging, Consumer<String> notes) {
+    Catalog catalog = new Catalog(database);
+    database.begin();
+    Table table = design.checkTarget();
+    TableName name = table == null ? catalog.place(target.table()) : table.name();
+    if (table == null || target.mode() == Mode.RECREATE) {
+      name = staging.stage(name, table != null);
+      design.create(name, survey);
+    } else {
+      for (NewColumn column : design.additions(table, survey)) {
+        design.add(name, column);
+        staging.added(name, column);
+        notes.accept("table " + name + " gains the column " + Values.quote(column.name()));
+      }
+      toEmpty = target.mode() == Mode.OVERWRITE ? name : null;
+    }
+    writer.use(catalog.read(name));
+  }
+
+  /** Not TRUNCATE, which commits on MariaDB and hides the old rows from readers on PostgreSQL. */
+  void empty() {
+    if (toEmpty != null) {
+      database.execute("DELETE FROM " + database.quote(toEmpty));
+    }
+  }
+
+  @Override
+  public void start(Workspace given) {
+    workspace = given;
+    held = given.sorter();
+  }
+
+  @Override
+  public @Nullable Failure write(Row row) {
+    survey.add(row);
+    requireNonNull(held).add(IN_ORDER, requireNonNull(workspace).park(row));
+    return null;
+  }
+
+  @Override
+  public void flush(BiConsumer<Row, Reject> rejects) {
+    run.prepare();
+    List<Change> changes = new ArrayList<>();
+    long bytes = 0;
+    for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); ) {
+      changes.add(Change.put(requireNonNull(workspace).restore(cursor.value())));
+      bytes += cursor.value().length;
+      cursor.advance();
+      if (!cursor.hasEntry() || changes.size() == ROWS_AT_ONCE || bytes > BYTES_AT_ONCE) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new DataFailure("the run was stopped");
+        }
+        for (Refused refused : writer.write(changes)) {
+          rejects.accept(changes.get(refused.index()).row(), named(refused.reject()));
+        }
+        changes.clear();
+        bytes = 0;
+      }
+    }
+    held.close();
+  }
+
+  private Reject named(Reject reject) {
+    return new Reject(
+        reject.step(), reject.column(), "table " + target.table() + ": " + reject.reason());
+  }
+
+  @Override
+  public void finish() {}
+
+  /** All the tables of a run are committed together. */
+  @Override
+  public void commit() {
+    run.commit();
+  }
+
+  @Override
+  public void close() {}
+}

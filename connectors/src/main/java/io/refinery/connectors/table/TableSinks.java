@@ -1,0 +1,90 @@
+package io.refinery.connectors.table;
+
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.Connections;
+import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.row.Heading;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that one run writes, all or nothing. Those behind one URL share a transaction. */
+public final class TableSinks implements AutoCloseable {
+  private record Session(JdbcConnection connection, Database database, Staging staging) {}
+
+  private final Connections connections;
+  private final Footprint read;
+  private final Consumer<String> notes;
+  private final Map<String, Session> sessions = new LinkedHashMap<>();
+  private final Map<TableSink, Session> sinks = new LinkedHashMap<>();
+  private final List<Footprint> written = new ArrayList<>();
+  private boolean prepared;
+  private boolean committed;
+
+  /** The run's source, if it is at hand, may not be a target too. */
+  public TableSinks(Connections connections, @Nullable RowSource source, Consumer<String> notes) {
+    this.connections = connections;
+    this.notes = notes;
+    read = source instanceof TableSource table ? table.footprint() : Footprint.NONE;
+  }
+
+  /** Checks a target against its table, and changes nothing yet. */
+  public RowSink open(Target target, Heading heading) {
+    JdbcConnection connection =
+        connections.require(target.node(), JdbcConnection.class, Access.WRITE);
+    Session session = sessions.computeIfAbsent(connection.url(), url -> connect(connection));
+    TableSink sink = new TableSink(this, session.database, TableTarget.of(target), heading);
+    Footprint footprint = sink.check(notes);
+    session.database.rollback();
+    Span at = target.node().nearest("table").span();
+    if (footprint.overlaps(read)) {
+      throw new Refusal(at, "this table is also the source", "write to another table");
+    } else if (written.stream().anyMatch(footprint::overlaps)) {
+      throw new Refusal(
+          at, "this table is a target twice", "keep one, and join their when conditions with or");
+    }
+    written.add(footprint);
+    sinks.put(sink, session);
+    return sink;
+  }
+
+  private static Session connect(JdbcConnection connection) {
+    Database database = Database.forWriting(connection);
+    return new Session(connection, database, new Staging(database));
+  }
+
+  /** Every definition comes before any row is touched, as on MariaDB it commits. */
+  void prepare() {
+    if (!prepared) {
+      prepared = true;
+      sinks.forEach((sink, session) -> sink.define(session.staging, notes));
+      // Tables that refer to others are listed after them, and so are emptied before them.
+      List<TableSink> backwards = new ArrayList<>(sinks.keySet());
+      Collections.reverse(backwards);
+      backwards.forEach(TableSink::empty);
+    }
+  }
+
+  public void commit() {
+    if (!sinks.isEmpty() && !prepared) {
+      throw new IllegalStateException("the sinks were not flushed");
+    } else if (!committed) {
+      committed = true;
+      sessions.values().forEach(session -> session.staging.commit());
+    }
+  }
+
+  @Override
+  public void close() {
+    sessions.values().forEach(session -> session.staging.close(session.connection));
+  }
+}

@@ -1,0 +1,126 @@
+package io.refinery.connectors.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.table.RowLayout.Bound;
+import io.refinery.contracts.flow.Target.OnNewColumn;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Shape;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes changes to a table, in their order, inside a transaction that its caller commits. After an
+ * exception that transaction is to be given up.
+ */
+public final class TableWriter {
+  private final Database database;
+  private final TableTarget target;
+  private final Heading heading;
+  private final Batches batches;
+  private @Nullable Table table;
+  private PerShape<RowLayout> layouts = new PerShape<>(this::layout);
+
+  /** The heading gives the types of columns that have to be made. */
+  public TableWriter(Database database, TableTarget target, Heading heading) {
+    this.database = database;
+    this.target = target;
+    this.heading = heading;
+    batches = new Batches(database, target);
+  }
+
+  /** Throws a {@link DataRefusal} if the table and the heading do not match. Changes nothing. */
+  public void check() {
+    new TableDesign(database, target, heading).checkTarget();
+  }
+
+  /**
+   * Makes the table, or the columns that these changes need, and commits if it did. So it comes
+   * before anything else in a transaction. Columns that do not match are a {@link DataRefusal}.
+   */
+  public void prepare(List<Change> changes) {
+    if (table != null && !(target.onNewColumn() == OnNewColumn.ADD && haveStrangers(changes))) {
+      return;
+    }
+    ColumnSurvey survey = new ColumnSurvey(heading, false);
+    changes.forEach(change -> survey.add(change.row()));
+    try {
+      define(survey);
+    } catch (DataFailure failure) {
+      // Another writer may have made the same table or column at that moment.
+      database.rollback();
+      table = null;
+      define(survey);
+    }
+  }
+
+  /** Makes the changes that the table can take, and gives the others in their order. */
+  public List<Refused> write(List<Change> changes) {
+    List<Refused> refused = new ArrayList<>();
+    List<Bound> ready = new ArrayList<>(changes.size());
+    for (int index = 0; index < changes.size(); index++) {
+      Change change = changes.get(index);
+      Object outcome = layouts.of(change.row().shape()).bind(index, change);
+      if (!(outcome instanceof Bound bound)) {
+        refused.add(new Refused(index, (Reject) outcome));
+      } else if (batches.isTooLarge(bound)) {
+        refused.add(Batches.refusal(bound, "the row is larger than the database takes at once"));
+      } else {
+        ready.add(bound);
+      }
+    }
+    try {
+      database.begin();
+      batches.send(ready, refused);
+    } catch (SQLException e) {
+      throw database.failure(e);
+    }
+    refused.sort(Comparator.comparingInt(Refused::index));
+    return refused;
+  }
+
+  /** Writes to this table from now on. */
+  void use(Table prepared) {
+    table = prepared;
+    layouts = new PerShape<>(this::layout);
+  }
+
+  private boolean haveStrangers(List<Change> changes) {
+    return changes.stream().anyMatch(change -> layouts.of(change.row().shape()).hasStrangers());
+  }
+
+  private void define(ColumnSurvey survey) {
+    TableDesign design = new TableDesign(database, target, heading);
+    if (table != null && design.additions(table, survey).isEmpty()) {
+      return;
+    }
+    Catalog catalog = new Catalog(database);
+    database.begin();
+    Table found = design.checkTarget();
+    TableName name = found == null ? catalog.place(target.table()) : found.name();
+    if (found == null) {
+      design.create(name, survey);
+      database.commit();
+    } else {
+      for (NewColumn column : design.additions(found, survey)) {
+        // Two writers that kept the lock from reading the columns would wait for each other.
+        database.commit();
+        database.begin();
+        design.add(name, column);
+        database.commit();
+      }
+    }
+    use(catalog.read(name));
+  }
+
+  private RowLayout layout(Shape shape) {
+    return new RowLayout(
+        database, requireNonNull(table, "prepare comes first"), target, heading, shape);
+  }
+}
