@@ -2,17 +2,21 @@ package io.refinery.runner;
 
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,6 +51,35 @@ public final class DatasetFiles implements Datasets, AutoCloseable {
         + name
         + "=FILE"
         + (nearest == null ? "" : ", or write \"" + nearest + "\"");
+  }
+
+  /** A sink for a dataset target. Rows are added by writing the file anew, its own rows first. */
+  RowSink write(Target target, FlowOutput output, Heading heading) {
+    Path file = files.get(target.name());
+    if (target.mode() != Target.Mode.INSERT || file == null || file.toFile().length() == 0) {
+      return output.open(heading);
+    }
+    try (RowSource earlier = FileFormats.read(file, ReadOptions.DEFAULTS)) {
+      earlier.notes().forEach(note -> notes.accept(file + ": " + note));
+      DatasetTargets.requireColumns(target, heading, earlier.heading());
+      RowSink sink = output.open(earlier.heading());
+      try {
+        forEach(file, earlier, row -> keep(row, sink, file));
+        return sink;
+      } catch (RuntimeException e) {
+        sink.close();
+        throw e;
+      }
+    }
+  }
+
+  private static void keep(Row row, RowSink sink, Path file) {
+    Failure failure = sink.write(row);
+    if (failure != null) {
+      throw new DataRefusal(
+          "%s: row %d cannot be written again: %s"
+              .formatted(file, row.origin().row(), failure.reason()));
+    }
   }
 
   private Dataset load(Path file) {

@@ -4,6 +4,7 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
+import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.Places;
 import io.refinery.connectors.table.TableSinks;
 import io.refinery.connectors.table.TableSource;
@@ -18,6 +19,7 @@ import io.refinery.engine.step.Environment;
 import io.refinery.runner.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +28,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow run from a file, table or query to files and tables, all or nothing.
+ * A flow run from a file, table or query to files, tables and datasets, all or nothing.
  *
  * @param flowFile where the flow was read from, which its paths are relative to
  * @param input a file in place of the flow's source
@@ -49,30 +51,53 @@ public record FileRun(
    * {@link DataFailure} leaves every file and table as it was.
    */
   public Report execute(Consumer<String> fileNotes, Consumer<Problem> flowNotes) {
-    FlowInput from = input == null && flow.source().isDatabase() ? null : source();
-    List<FlowOutput> outputs = outputs(flowNotes);
+    return execute(fileNotes, flowNotes, new RunMeter(), null);
+  }
+
+  /** The same, while others follow it. With a server, the datasets are the server's. */
+  public Report execute(
+      Consumer<String> fileNotes,
+      Consumer<Problem> flowNotes,
+      RunMeter meter,
+      @Nullable RunServer server) {
+    return InputFile.watching(meter::read, () -> carryOut(fileNotes, flowNotes, meter, server));
+  }
+
+  private Report carryOut(
+      Consumer<String> fileNotes,
+      Consumer<Problem> flowNotes,
+      RunMeter meter,
+      @Nullable RunServer server) {
+    boolean served = server != null && flow.source().dataset() != null;
+    FlowInput from = input == null && (served || flow.source().isDatabase()) ? null : source();
+    List<FlowOutput> outputs = outputs(flowNotes, server != null);
     Path rejectsPath = rejects == null ? FlowOutput.rejects(outputs, flow.name()) : rejects;
     refuseOverwriting(from, outputs, rejectsPath);
     List<RowSink> sinks = new ArrayList<>();
-    try (RowSource source =
-            from == null ? TableSource.of(flow.source(), connections) : from.open(fileNotes);
+    try (RowSource source = from == null ? withoutFile(server) : from.open(fileNotes);
         TableSinks tables = new TableSinks(connections, source, fileNotes);
         DatasetFiles references = new DatasetFiles(datasets, fileNotes)) {
       Plan plan =
           Plan.compile(
               output == null ? flow : withoutTargets(),
               source.heading(),
-              Environment.bounded(references));
+              Environment.bounded(server == null ? references : server));
       plan.notes().forEach(flowNotes);
       try (RejectsFile rejectsFile = new RejectsFile(rejectsPath, rejects != null)) {
-        open(outputs, tables, plan.heading(), sinks);
+        open(outputs, tables, references, server, plan.heading(), sinks);
         Counts counts =
-            new Run(source, sinks, rejectsFile).through(plan, SpillSpace.ofThisProcess());
+            new Run(source, sinks, rejectsFile, meter).through(plan, SpillSpace.ofThisProcess());
         sinks.forEach(RowSink::finish);
         rejectsFile.finish();
+        if (server != null) {
+          rejectsFile.commit();
+          server.awaitLeave(counts);
+        }
         // A commit can still fail where a file's renaming hardly can, so it goes first.
         tables.commit();
-        rejectsFile.commit();
+        if (server == null) {
+          rejectsFile.commit();
+        }
         sinks.forEach(RowSink::commit);
         if (rejectsFile.aggregatedRows() > 0) {
           fileNotes.accept(
@@ -89,16 +114,35 @@ public record FileRun(
     }
   }
 
+  private RowSource withoutFile(@Nullable RunServer server) {
+    return server == null || flow.source().isDatabase()
+        ? TableSource.of(flow.source(), connections)
+        : server.read(flow.source());
+  }
+
   /** Opens a sink for each target, in their order. */
   private void open(
-      List<FlowOutput> outputs, TableSinks tables, Heading heading, List<RowSink> sinks) {
+      List<FlowOutput> outputs,
+      TableSinks tables,
+      DatasetFiles references,
+      @Nullable RunServer server,
+      Heading heading,
+      List<RowSink> sinks) {
     Iterator<FlowOutput> files = outputs.iterator();
     if (output != null) {
       sinks.add(files.next().open(heading));
       return;
     }
     for (Target target : flow.targets()) {
-      sinks.add(target.table() == null ? files.next().open(heading) : tables.open(target, heading));
+      if (target.dataset() == null) {
+        sinks.add(
+            target.table() == null ? files.next().open(heading) : tables.open(target, heading));
+      } else {
+        sinks.add(
+            server == null
+                ? references.write(target, files.next(), heading)
+                : server.write(target, heading));
+      }
     }
   }
 
@@ -116,7 +160,7 @@ public record FileRun(
     return from;
   }
 
-  private List<FlowOutput> outputs(Consumer<Problem> notes) {
+  private List<FlowOutput> outputs(Consumer<Problem> notes, boolean served) {
     if (output != null) {
       for (Target target : flow.targets()) {
         if (target.when() != null) {
@@ -133,9 +177,14 @@ public record FileRun(
           flowFile
               + ": the flow has no targets; name a file with --output, or - for standard output");
     }
+    DatasetTargets.requireDistinct(flow);
     return flow.targets().stream()
-        .filter(target -> target.table() == null)
-        .map(target -> FlowOutput.of(target, flowFile))
+        .filter(target -> target.table() == null && !(served && target.dataset() != null))
+        .map(
+            target ->
+                target.dataset() == null
+                    ? FlowOutput.of(target, flowFile)
+                    : DatasetTargets.file(target, datasets))
         .toList();
   }
 
@@ -156,7 +205,11 @@ public record FileRun(
       @Nullable FlowInput source, List<FlowOutput> outputs, Path rejectsPath) {
     Map<Path, String> used = new LinkedHashMap<>();
     used.put(flowFile, "the flow");
-    datasets.forEach((name, path) -> used.put(path, "the dataset " + name));
+    Map<String, Path> onlyRead = new HashMap<>(datasets);
+    if (output == null) {
+      flow.targets().forEach(target -> onlyRead.remove(target.dataset()));
+    }
+    onlyRead.forEach((name, path) -> used.put(path, "the dataset " + name));
     if (source != null) {
       used.put(source.path(), "the input");
     }

@@ -26,9 +26,15 @@ public final class Run {
   private final RowSource source;
   private final List<RowSink> sinks;
   private final RejectSink rejects;
+  private final RunMeter meter;
 
   /** There is one sink for each of the flow's targets, or one if it has none. */
   public Run(RowSource source, List<RowSink> sinks, RejectSink rejects) {
+    this(source, sinks, rejects, new RunMeter());
+  }
+
+  Run(RowSource source, List<RowSink> sinks, RejectSink rejects, RunMeter meter) {
+    this.meter = meter;
     this.source = source;
     this.sinks = List.copyOf(sinks);
     this.rejects = rejects;
@@ -55,11 +61,12 @@ public final class Run {
   private Counts through(Refining refining, RejectSink held, long mostRecords) {
     long row = 0;
     long unreadable = 0;
+    meter.beginRefining();
     try (RowCursor cursor = source.open()) {
       for (Reading reading = cursor.next();
           reading != null && row < mostRecords;
           reading = cursor.next()) {
-        row++;
+        meter.count(++row);
         if (reading instanceof Fields fields) {
           refining.add(new Row(fields, new Origin.Numbered(row)));
         } else if (reading instanceof Reading.Unreadable fault) {
@@ -68,6 +75,7 @@ public final class Run {
         }
       }
     }
+    meter.beginFinishing();
     Counts counts = refining.finish();
     return new Counts(row, counts.out(), counts.filtered(), counts.rejected() + unreadable, 0);
   }

@@ -1,15 +1,18 @@
 package io.refinery.cli.file;
 
 import io.refinery.cli.FlowFile;
+import io.refinery.cli.ProgressBar;
 import io.refinery.connectors.connection.Connections;
-import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Target;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.FileRun;
+import io.refinery.runner.RunMeter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +25,8 @@ import picocli.CommandLine.Spec;
     name = "run",
     description = "Runs a flow to the end of a file or table. It needs no server.")
 public final class RunCommand implements Runnable {
+  private static final String STANDARD_OUTPUT = "-|/dev/stdout";
+
   @Spec private CommandSpec command = CommandSpec.create();
   @Mixin private FlowArguments arguments = new FlowArguments();
 
@@ -42,39 +47,41 @@ public final class RunCommand implements Runnable {
   public void run() {
     PrintWriter err = command.commandLine().getErr();
     FlowFile file = FlowFile.load(arguments.flow);
-    FileRun.Report report =
-        file.with(
-            flow ->
-                new FileRun(
-                        flow,
-                        file.path(),
-                        arguments.input(),
-                        output,
-                        rejects,
-                        arguments.datasets,
-                        Connections.ofProcess())
-                    .execute(
-                        note -> err.println("note: " + note),
-                        note -> err.println("note: " + file.render(note))));
+    FileRun.Report report = file.with(flow -> run(flow, file, err));
     if (!arguments.json) {
       err.println(summary(report));
       return;
     }
     boolean outputIsTaken =
-        report.outputs().stream().anyMatch(path -> path.toString().matches("-|/dev/stdout"));
+        report.outputs().stream().anyMatch(path -> path.toString().matches(STANDARD_OUTPUT));
     (outputIsTaken ? err : command.commandLine().getOut()).println(json(report));
   }
 
+  private FileRun.Report run(Flow flow, FlowFile file, PrintWriter err) {
+    RunMeter meter = new RunMeter();
+    boolean rowsOnOutput =
+        Stream.concat(Stream.of(output), flow.targets().stream().map(Target::file))
+            .anyMatch(name -> String.valueOf(name).matches(STANDARD_OUTPUT));
+    try (ProgressBar bar = new ProgressBar(err, meter::progress, rowsOnOutput)) {
+      return new FileRun(
+              flow,
+              file.path(),
+              arguments.input(),
+              output,
+              rejects,
+              arguments.datasets,
+              Connections.ofProcess())
+          .execute(
+              note -> bar.println("note: " + note),
+              note -> bar.println("note: " + file.render(note)),
+              meter,
+              null);
+    }
+  }
+
   private static String summary(FileRun.Report report) {
-    Counts counts = report.counts();
-    return String.format(
-        Locale.ROOT,
-        "%,d in, %,d out, %,d filtered, %,d rejected%s",
-        counts.in(),
-        counts.out(),
-        counts.filtered(),
-        counts.rejected(),
-        report.rejects() == null ? "" : " (see " + report.rejects() + ")");
+    return report.counts().summary()
+        + (report.rejects() == null ? "" : " (see " + report.rejects() + ")");
   }
 
   private static String json(FileRun.Report report) {

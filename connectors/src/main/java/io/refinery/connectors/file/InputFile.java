@@ -9,9 +9,15 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.ObjDoubleConsumer;
+import java.util.function.Supplier;
 
 /** The bytes that a file had when it was opened. A pipe's are kept, so they can be read again. */
 public final class InputFile implements AutoCloseable {
+  private static final ThreadLocal<ObjDoubleConsumer<String>> WATCHER =
+      ThreadLocal.withInitial(() -> (name, share) -> {});
+
+  private final ObjDoubleConsumer<String> watcher = WATCHER.get();
   private final String name;
   private final FileChannel channel;
   private final long size;
@@ -21,6 +27,16 @@ public final class InputFile implements AutoCloseable {
     this.name = name;
     this.channel = channel;
     size = channel.size();
+  }
+
+  /** Tells the watcher the name, and the share read so far, of each file that the work opens. */
+  public static <T> T watching(ObjDoubleConsumer<String> watcher, Supplier<T> work) {
+    WATCHER.set(watcher);
+    try {
+      return work.get();
+    } finally {
+      WATCHER.remove();
+    }
   }
 
   public static InputFile open(Path path) {
@@ -76,6 +92,7 @@ public final class InputFile implements AutoCloseable {
           throw new IOException("it became shorter while it was being read");
         }
         position += Math.max(0, count);
+        watcher.accept(name, position >= size ? 1 : (double) position / size);
         return count;
       }
     };

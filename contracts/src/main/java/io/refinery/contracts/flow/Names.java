@@ -22,7 +22,7 @@ public final class Names {
     return NAME.matcher(name).matches();
   }
 
-  static void requireName(Node.Mapping node, String key) {
+  public static void requireName(Node.Mapping node, String key) {
     require(node, key, NAME, RULE);
   }
 

@@ -5,6 +5,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a flow's rows go. */
@@ -12,8 +13,10 @@ public record Target(
     @Param("A topic to write.") @Nullable String topic,
     @Param("A file to write, relative to the flow's own.") @Nullable String file,
     @Param("A table to write, as name or schema.name.") @Nullable String table,
+    @Param("A dataset to add to or replace. Without a server it is the file given with --dataset.")
+        @Nullable String dataset,
     @Param("The connection that the table is on.") @Nullable String connection,
-    @Param(value = "How rows go into the table.", otherwise = "insert") Mode mode,
+    @Param(value = "How rows go into the table or dataset.", otherwise = "insert") Mode mode,
     @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
         List<String> keys,
     @Param("The format. A file's is taken from its extension, and a topic's is its source's.")
@@ -49,14 +52,24 @@ public record Target(
   }
 
   public Target {
-    Names.requireOneOf(node, "a target", "topic", "file", "table");
+    Names.requireOneOf(node, "a target", "topic", "file", "table", "dataset");
+    Names.requireName(node, "dataset");
     Names.requireTopic(node);
     Names.requireName(node, "connection");
     Names.requireBeside(node, "connection", "table");
     Names.allowOnlyBeside(node, "connection", "table");
-    Names.allowOnlyBeside(node, "mode", "table");
+    Names.allowOnlyBeside(node, "mode", "table", "dataset");
     Names.allowOnlyBeside(node, "keys", "table");
-    if (table != null) {
+    if (dataset != null) {
+      Names.allowOnlyBeside(node, "on_new_column", "topic", "table");
+      if (mode != Mode.INSERT && mode != Mode.OVERWRITE) {
+        throw new Refusal(
+            node.nearest("mode").span(),
+            "a dataset is added to or replaced",
+            "write insert or overwrite");
+      }
+    }
+    if (table != null || dataset != null) {
       Names.allowOnlyBeside(node, "format", "topic", "file");
       Names.allowOnlyBeside(node, "header", "file");
       Names.allowOnlyBeside(node, "key", "topic");
@@ -70,8 +83,11 @@ public record Target(
     }
   }
 
-  /** What users call the target: its topic, file or table. */
+  /** What users call the target: its topic, file, table or dataset. */
   public String name() {
-    return Objects.requireNonNull(topic != null ? topic : file != null ? file : table);
+    return Stream.of(topic, file, table, dataset)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElseThrow();
   }
 }

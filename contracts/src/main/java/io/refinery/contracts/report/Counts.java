@@ -1,5 +1,6 @@
 package io.refinery.contracts.report;
 
+import java.util.Locale;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 @Schema(description = "What became of source records. The first is the sum of the others.")
@@ -10,4 +11,10 @@ public record Counts(
     @Schema(description = "Rejected, in whole or in part.") long rejected,
     @Schema(description = "Still on their way.") long pending) {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
+
+  /** The counts of a run that has ended, in words. */
+  public String summary() {
+    return String.format(
+        Locale.ROOT, "%,d in, %,d out, %,d filtered, %,d rejected", in, out, filtered, rejected);
+  }
 }

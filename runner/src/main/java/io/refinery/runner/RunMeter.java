@@ -1,0 +1,44 @@
+package io.refinery.runner;
+
+import io.refinery.contracts.report.RunProgress;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** How far a run has come. The run's thread moves it, and any other may look. */
+public final class RunMeter {
+  private final AtomicLong rows = new AtomicLong();
+  private volatile String stage = "starting";
+  private volatile boolean refining;
+  private volatile @Nullable Double fraction;
+
+  public RunProgress progress() {
+    return new RunProgress(stage, rows.get(), fraction);
+  }
+
+  /** Before the run proper, a file is gone through to find its columns or to index it. */
+  void read(String file, double share) {
+    if (!refining) {
+      stage = "reading " + file.substring(file.lastIndexOf('/') + 1);
+    }
+    fraction = share;
+  }
+
+  void beginRefining() {
+    refining = true;
+    enter("refining");
+  }
+
+  void count(long taken) {
+    rows.lazySet(taken);
+  }
+
+  /** The input has ended. Steps that need all of it, and the targets, may still have work. */
+  void beginFinishing() {
+    enter("finishing");
+  }
+
+  private void enter(String next) {
+    fraction = null;
+    stage = next;
+  }
+}

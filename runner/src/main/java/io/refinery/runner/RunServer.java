@@ -1,0 +1,20 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.row.Heading;
+
+/** What a server is to the run of one of its jobs. */
+public interface RunServer extends Datasets {
+  /** The dataset that is the flow's source. */
+  RowSource read(Source source);
+
+  RowSink write(Target dataset, Heading heading);
+
+  /** Returns when the targets may be made visible. The rejects file is whole by then. */
+  void awaitLeave(Counts counts);
+}
