@@ -16,6 +16,10 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-engine</artifactId>
+    </dependency>
     <!-- Only for its tuning of Kafka's clients. -->
     <dependency>
       <groupId>io.refinery</groupId>

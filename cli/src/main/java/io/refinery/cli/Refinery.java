@@ -7,6 +7,7 @@ import io.refinery.cli.file.CheckCommand;
 import io.refinery.cli.file.ReferenceCommand;
 import io.refinery.cli.file.RunCommand;
 import io.refinery.cli.file.SchemaCommand;
+import io.refinery.cli.file.StandardizeCommand;
 import io.refinery.cli.file.SuggestCommand;
 import io.refinery.cli.file.TestCommand;
 import io.refinery.cli.server.DatasetCommand;
@@ -45,6 +46,7 @@ public final class Refinery {
           RunCommand.class,
           TestCommand.class,
           SuggestCommand.class,
+          StandardizeCommand.class,
           PublishCommand.class,
           StatusCommand.class,
           HistoryCommand.class,

@@ -56,6 +56,18 @@ public final class Limits {
   /** The items that an aggregate gathers in one list. */
   public static final int LIST_ITEMS = 1_000_000;
 
+  /** The rows of a dataset that one row may match in a join. */
+  public static final int JOIN_MATCHES = 100_000;
+
+  /** How far apart two spellings may be said to be alike. */
+  public static final int EDITS = 3;
+
+  /** The different values that are searched or clustered by spelling, on the heap. */
+  public static final int SPELLINGS = 1_000_000;
+
+  public static final String TOO_MANY_SPELLINGS =
+      "the column has more different values than the limit of 1,000,000 for comparing spellings";
+
   /** The characters that spell one number. */
   public static final int NUMBER_LENGTH = 1_000;
 

@@ -8,7 +8,6 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.plan.BoundedRun;
@@ -79,7 +78,9 @@ public final class Trial implements BoundedRun.Listener {
   }
 
   public static Dataset dataset(String... json) {
-    return new IndexedDataset(Heading.UNKNOWN, action -> rows(json).forEach(action));
+    return new Dataset(
+        new Heading(List.of(), Heading.Extent.COMPLETE).including(rows(json)),
+        action -> rows(json).forEach(action));
   }
 
   public static List<Row> rows(String... json) {

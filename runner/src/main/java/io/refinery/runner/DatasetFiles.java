@@ -10,7 +10,6 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
@@ -18,6 +17,7 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
+import io.refinery.runner.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -87,7 +87,10 @@ public final class DatasetFiles implements Datasets, AutoCloseable {
     sources.add(source);
     source.notes().forEach(note -> notes.accept(file + ": " + note));
     forEach(file, source, row -> {});
-    return new IndexedDataset(source.heading(), action -> forEach(file, source, action));
+    return new Dataset(
+        source.heading(),
+        action -> forEach(file, source, action),
+        new DiskPages(SpillSpace.ofThisProcess().folder()));
   }
 
   /** A reference that lacks a row would make good records look bad, so none may be unreadable. */

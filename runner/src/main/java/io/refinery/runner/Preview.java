@@ -9,7 +9,9 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
 import io.refinery.runner.spill.SpillSpace;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,27 +28,42 @@ public record Preview(
 
   public static Preview of(Plan plan, int targets, RowSource source, long mostRecords) {
     List<Row> rows = new ArrayList<>();
-    List<Collecting> sinks =
-        Stream.generate(() -> new Collecting(new ArrayList<>(), rows))
-            .limit(Math.max(1, targets))
-            .toList();
+    List<List<Row>> byTarget =
+        Stream.<List<Row>>generate(ArrayList::new).limit(Math.max(1, targets)).toList();
+    Consumer<Row> toAny = once(rows::add);
+    List<RowSink> sinks =
+        byTarget.stream().<RowSink>map(own -> new Passing(toAny.andThen(own::add))).toList();
     List<Rejected> rejects = new ArrayList<>();
     Counts counts =
         new Run(
                 source,
-                List.copyOf(sinks),
+                sinks,
                 (row, reject, record) -> rejects.add(new Rejected(row, reject, record)))
             .through(plan, SpillSpace.ofThisProcess(), mostRecords);
-    return new Preview(rows, sinks.stream().map(Collecting::own).toList(), rejects, counts);
+    return new Preview(rows, byTarget, rejects, counts);
   }
 
-  private record Collecting(List<Row> own, List<Row> all) implements RowSink {
+  /** Hands over each refined row of the whole source, and holds none. */
+  public static void forEachRow(Plan plan, int targets, RowSource source, Consumer<Row> action) {
+    List<RowSink> sinks = Collections.nCopies(Math.max(1, targets), new Passing(once(action)));
+    new Run(source, sinks, (row, reject, record) -> {}).through(plan, SpillSpace.ofThisProcess());
+  }
+
+  /** A row comes to its targets one after the other. */
+  private static Consumer<Row> once(Consumer<Row> action) {
+    Row[] last = new Row[1];
+    return row -> {
+      if (last[0] != row) {
+        last[0] = row;
+        action.accept(row);
+      }
+    };
+  }
+
+  private record Passing(Consumer<Row> action) implements RowSink {
     @Override
     public @Nullable Failure write(Row row) {
-      own.add(row);
-      if (all.isEmpty() || all.get(all.size() - 1) != row) {
-        all.add(row);
-      }
+      action.accept(row);
       return null;
     }
 

@@ -1,33 +1,24 @@
 package io.refinery.cli.file;
 
 import io.refinery.cli.CommandFailure;
-import io.refinery.cli.FlowFile;
 import io.refinery.cli.server.Terminal;
-import io.refinery.connectors.RowSource;
-import io.refinery.contracts.document.Spelling;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
-import io.refinery.engine.step.Environment;
+import io.refinery.engine.row.Row;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.suggestion.Suggestion;
 import io.refinery.engine.suggestion.Suggestions;
 import io.refinery.engine.value.Json;
-import io.refinery.runner.DatasetFiles;
-import io.refinery.runner.FlowInput;
 import io.refinery.runner.Preview;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -62,12 +53,8 @@ public final class SuggestCommand implements Runnable {
     if (value != null && column == null) {
       throw CommandFailure.refused("--value needs --column");
     }
-    List<Advice> advice;
-    if (String.valueOf(arguments.flow).matches("(?i).*\\.ya?ml")) {
-      advice = FlowFile.load(arguments.flow).with(flow -> advise(flow, arguments.input()));
-    } else {
-      advice = advise(Flow.parse("{name: suggest, source: {file: given}}"), arguments.flow);
-    }
+    Consumer<String> notes = note -> command.commandLine().getErr().println("note: " + note);
+    List<Advice> advice = Subject.open(arguments, notes, this::advise);
     PrintWriter out = command.commandLine().getOut();
     if (arguments.json) {
       out.println(Json.write(advice.stream().map(SuggestCommand::asJson).toList()));
@@ -76,36 +63,13 @@ public final class SuggestCommand implements Runnable {
     }
   }
 
-  private List<Advice> advise(Flow flow, @Nullable Path replacement) {
-    FlowInput input = FlowInput.of(flow, arguments.flow, replacement, arguments.datasets);
-    if (input == null) {
-      throw CommandFailure.refused("give a file of the source's records with --input");
-    }
-    Consumer<String> notes = note -> command.commandLine().getErr().println("note: " + note);
-    try (RowSource source = input.open(notes);
-        DatasetFiles datasets = new DatasetFiles(arguments.datasets, notes)) {
-      Plan plan = Plan.compile(flow, source.heading(), Environment.bounded(datasets));
-      Preview preview = Preview.of(plan, flow.targets().size(), source, SAMPLE_ROWS);
-      return chosen(plan.heading().including(preview.rows())).stream()
-          .map(each -> advise(ColumnSample.of(each, preview.rows()), plan.meanings()))
-          .toList();
-    }
-  }
-
-  private List<Column> chosen(Heading heading) {
-    if (column == null) {
-      return heading.columns();
-    }
-    Column found = heading.find(column);
-    if (found == null) {
-      throw CommandFailure.refused(
-          "there is no column \""
-              + column
-              + "\"; "
-              + Objects.requireNonNullElse(
-                  Spelling.suggest(column, heading.names()), "there are none"));
-    }
-    return List.of(found);
+  private List<Advice> advise(Subject subject) {
+    Plan plan = subject.plan();
+    List<Row> rows =
+        Preview.of(plan, subject.flow().targets().size(), subject.source(), SAMPLE_ROWS).rows();
+    Heading heading = plan.heading().including(rows);
+    return (column == null ? heading.columns() : List.of(Subject.column(heading, column)))
+        .stream().map(each -> advise(ColumnSample.of(each, rows), plan.meanings())).toList();
   }
 
   private Advice advise(ColumnSample sample, Meanings meanings) {

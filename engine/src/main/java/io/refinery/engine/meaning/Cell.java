@@ -3,6 +3,8 @@ package io.refinery.engine.meaning;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,5 +22,18 @@ public record Cell(Object value, String text) {
     Object value = slot.get(row);
     String text = slot.text(row);
     return value == null || text == null ? null : new Cell(value, text);
+  }
+
+  /** The cells of these columns, or null where one is missing. */
+  public static @Nullable List<Cell> ofAll(Row row, List<Slot> slots) {
+    List<Cell> cells = new ArrayList<>(slots.size());
+    for (Slot slot : slots) {
+      Cell cell = of(row, slot);
+      if (cell == null) {
+        return null;
+      }
+      cells.add(cell);
+    }
+    return cells;
   }
 }

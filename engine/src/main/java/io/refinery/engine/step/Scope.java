@@ -144,17 +144,27 @@ public final class Scope {
 
   /** The values of a dataset's column. The parameter {@code key} is where a user names it. */
   public KeyIndex index(Node.Scalar datasetName, String column, boolean ignoreCase) {
-    Dataset dataset = dataset(datasetName);
-    Column found = dataset.heading().find(column);
-    if (found == null && dataset.heading().isClosed()) {
-      String choices = Spelling.suggest(column, dataset.heading().names());
-      boolean named = node.get("key") != null;
-      throw refusal(
-          named ? "key" : "dataset",
-          "the dataset \"" + datasetName.text() + "\" has no column \"" + column + "\"",
-          named || choices == null ? choices : "name its column with key; " + choices);
+    boolean named = node.get("key") != null;
+    ColumnName key = new ColumnName(column, spanOf(named ? "key" : "dataset"));
+    Column found = datasetColumn(datasetName, key, named ? "" : "name its column with key; ");
+    return dataset(datasetName).index(found.name(), ignoreCase);
+  }
+
+  public Column datasetColumn(Node.Scalar datasetName, ColumnName name) {
+    return datasetColumn(datasetName, name, "");
+  }
+
+  private Column datasetColumn(Node.Scalar datasetName, ColumnName name, String advice) {
+    Heading heading = dataset(datasetName).heading();
+    Column found = heading.find(name.text());
+    if (found == null && heading.isClosed()) {
+      String choices = Spelling.suggest(name.text(), heading.names());
+      throw new Refusal(
+          name.span(),
+          "the dataset \"" + datasetName.text() + "\" has no column \"" + name.text() + "\"",
+          choices == null ? null : advice + choices);
     }
-    return dataset.index(found == null ? column : found.name(), ignoreCase);
+    return found == null ? new Column(name.text(), Type.ANY) : found;
   }
 
   /** A built-in meaning, or one of the flow's own. */

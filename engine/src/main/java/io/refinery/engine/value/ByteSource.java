@@ -42,6 +42,11 @@ public final class ByteSource {
     return Arrays.copyOfRange(bytes, from, at);
   }
 
+  public ByteSource skip(int length) {
+    at += length;
+    return this;
+  }
+
   public boolean hasMore() {
     return at < bytes.length;
   }

@@ -5,7 +5,6 @@ import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
@@ -60,7 +59,8 @@ public final class LoadedDatasets implements Datasets {
         changed.remove(manifest.getName());
       } else {
         Heading heading = Manifests.heading(manifest.getColumns());
-        Dataset dataset = new IndexedDataset(heading, action -> read(manifest, heading, action));
+        Dataset dataset =
+            new Dataset(heading, action -> read(manifest, heading, action), parts.pages());
         next.put(manifest.getName(), new Loaded(manifest, dataset));
         changed.add(manifest.getName());
       }

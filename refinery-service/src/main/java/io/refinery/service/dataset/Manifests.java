@@ -7,7 +7,6 @@ import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.service.catalog.Catalog;
@@ -32,7 +31,7 @@ public final class Manifests {
   }
 
   static Dataset withoutRows(List<StoredColumn> columns) {
-    return new IndexedDataset(heading(columns), action -> {});
+    return new Dataset(heading(columns), action -> {});
   }
 
   static StoredDataset require(Catalog catalog, String name) {

@@ -3,6 +3,8 @@ package io.refinery.service.dataset;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.stored.DatasetPart;
+import io.refinery.engine.dataset.Pages;
+import io.refinery.runner.DiskPages;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
@@ -48,6 +50,11 @@ public final class Parts {
 
   static int chunksOf(Path file) throws IOException {
     return Math.toIntExact((Files.size(file) + CHUNK_BYTES - 1) / CHUNK_BYTES);
+  }
+
+  /** Where this instance keeps the indexes of large datasets. */
+  Pages pages() {
+    return new DiskPages(folder);
   }
 
   /** A new file, which goes by itself if it is left alone for long. */

@@ -9,7 +9,6 @@ import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.engine.dataset.Dataset;
-import io.refinery.engine.dataset.IndexedDataset;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
@@ -98,7 +97,7 @@ abstract class OneFlow {
     Shape shape = Shape.of(List.of(column));
     datasets.put(
         dataset,
-        new IndexedDataset(
+        new Dataset(
             Heading.UNKNOWN,
             action ->
                 Stream.of(values)

@@ -1,0 +1,46 @@
+package io.refinery.engine.dataset;
+
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ValueCodec;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset's rows by their number, from 0, each with a value for every column of its heading. */
+public final class DatasetRows {
+  private final Shelf shelf;
+  private final LongBuffer addresses;
+  private final int width;
+
+  DatasetRows(Heading heading, Dataset.Rows rows, Pages pages) {
+    List<Slot> slots = heading.names().stream().map(Slot::new).toList();
+    width = slots.size();
+    shelf = new Shelf(pages);
+    ByteSink block = new ByteSink(256);
+    rows.forEach(
+        row -> {
+          block.clear();
+          slots.forEach(slot -> ValueCodec.write(slot.get(row), block));
+          shelf.add(block);
+        });
+    addresses = pages.allocate(shelf.count() * Long.BYTES).asLongBuffer();
+    shelf.forEach(addresses::put);
+  }
+
+  public int count() {
+    return shelf.count();
+  }
+
+  public List<@Nullable Object> values(int row) {
+    ByteSource block = shelf.read(addresses.get(row));
+    List<@Nullable Object> values = new ArrayList<>(width);
+    while (block.hasMore()) {
+      values.add(ValueCodec.read(block));
+    }
+    return values;
+  }
+}
