@@ -15,7 +15,9 @@ import picocli.CommandLine.Option;
 
 /** A source's options as flags, for commands that read a file without a flow. */
 public final class SourceFlags {
-  @Option(names = "--format", description = "csv, tsv, json or jsonl; by default, the extension's.")
+  @Option(
+      names = "--format",
+      description = "csv, tsv, json, jsonl, avro, parquet or xlsx; by default, the extension's.")
   private @Nullable Format format;
 
   @Option(
@@ -58,11 +60,28 @@ public final class SourceFlags {
   @Option(names = "--encoding", description = "The encoding, such as utf-8 or windows-1252.")
   private @Nullable String encoding;
 
+  @Option(names = "--sheet", description = "A workbook's sheet, by name or by number from 1.")
+  private @Nullable String sheet;
+
+  @Option(names = "--range", description = "The cells that hold the table, such as B3:F200.")
+  private @Nullable String range;
+
   public ReadOptions options() {
     Map<String, DeclaredColumn> declared = new LinkedHashMap<>();
     columns.forEach((name, type) -> declared.put(name, new DeclaredColumn(type, null, null)));
     return new ReadOptions(
-        format, declared, types, nulls, delimiter, quote, headerLines(), skip, footer, encoding);
+        format,
+        declared,
+        types,
+        nulls,
+        delimiter,
+        quote,
+        headerLines(),
+        skip,
+        footer,
+        encoding,
+        sheet,
+        range);
   }
 
   private @Nullable HeaderLines headerLines() {

@@ -81,8 +81,9 @@ class EncodingTest {
   }
 
   @Test
-  void refusesAWorkbookThatIsCalledCsv() {
-    assertThatThrownBy(() -> read("PK\3\4rest", "UTF-8", "")).hasMessageContaining("not text");
+  void refusesABrokenWorkbookThatIsCalledCsv() {
+    assertThatThrownBy(() -> read("PK\3\4rest", "UTF-8", ""))
+        .hasMessageContaining("save it again as .xlsx");
   }
 
   private Read read(String content, String encoding, String options) {

@@ -89,5 +89,20 @@ public final class Limits {
   /** The versions up to which a running flow adds to the schema of its target. */
   public static final int SCHEMA_VERSIONS = 500;
 
+  /** A block of an Avro file, or a page or the footer of a Parquet file, unpacked. */
+  public static final int BLOCK_BYTES = 256 * 1024 * 1024;
+
+  /** How many times its own size a file may unpack to, past the two allowances below. */
+  public static final int UNPACKING_RATIO = 200;
+
+  /** What any gzip file may unpack to. */
+  public static final long GZIP_ALLOWANCE = 1L << 30;
+
+  /** What any workbook may unpack to. */
+  public static final long WORKBOOK_ALLOWANCE = 32 * 1024 * 1024;
+
+  /** Each part of a workbook that is held in memory, such as its table of texts. */
+  public static final long WORKBOOK_PART_BYTES = 128 * 1024 * 1024;
+
   private Limits() {}
 }

@@ -5,6 +5,7 @@ import io.refinery.connectors.RowSink;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Places;
+import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
@@ -14,9 +15,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** A file that a flow writes when it runs without a server. */
-public record FlowOutput(Path path, Format format, boolean header) {
+public record FlowOutput(Path path, WriteOptions options) {
   private static final Path STANDARD_OUTPUT = Path.of("-");
-  private static final String EXTENSIONS = "end its name in .csv, .tsv, .json or .jsonl";
+  private static final String EXTENSIONS =
+      "end its name in .csv, .tsv, .json, .jsonl, .avro, .parquet or .xlsx";
 
   /** A file in place of the flow's targets. What is not a file gets JSON Lines by default. */
   static FlowOutput replacing(Path path) {
@@ -26,7 +28,7 @@ public record FlowOutput(Path path, Format format, boolean header) {
     } else if (format == null && !path.equals(STANDARD_OUTPUT) && !Places.isStream(path)) {
       throw new DataRefusal(path + ": the format of this output is not known; " + EXTENSIONS);
     }
-    return new FlowOutput(path, format == null ? Format.JSONL : format, true);
+    return new FlowOutput(path, WriteOptions.of(format == null ? Format.JSONL : format, true));
   }
 
   /** The file of one of the flow's targets. */
@@ -39,13 +41,13 @@ public record FlowOutput(Path path, Format format, boolean header) {
     }
     Path path = FlowInput.beside(flowFile, target.file(), target.node());
     Format format = target.format() == null ? FileFormats.byExtension(path) : target.format();
-    if (format == null || format == Format.AVRO) {
+    if (format == null) {
       throw new Refusal(
           target.node().nearest("file").span(),
-          "a file is written as csv, tsv, json or jsonl",
+          "the format of this file is not known",
           EXTENSIONS + ", or give one of those as its format");
     }
-    return new FlowOutput(path, format, target.header());
+    return new FlowOutput(path, WriteOptions.of(target, format));
   }
 
   /** Where rejects go by default: beside a file, and otherwise in the current folder. */
@@ -58,6 +60,6 @@ public record FlowOutput(Path path, Format format, boolean header) {
   RowSink open(Heading heading) {
     OutputFile file =
         path.equals(STANDARD_OUTPUT) ? OutputFile.standardOutput() : OutputFile.create(path);
-    return FileFormats.write(file, format, heading, header);
+    return FileFormats.write(file, options, heading);
   }
 }

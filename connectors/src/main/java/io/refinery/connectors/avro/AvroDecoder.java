@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.Limits;
 import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Reads Avro's binary form as values. It trusts no length or count in the bytes, which Avro's own
  * decoder would allocate before finding the input too short.
  */
-final class AvroDecoder {
+public final class AvroDecoder {
   private static final int UUID_BYTES = 16;
 
   /** Nulls and empty records take no bytes, but a small record must not take much memory. */
@@ -35,7 +37,7 @@ final class AvroDecoder {
   private int at;
   private int values;
 
-  AvroDecoder(byte[] bytes, int from) {
+  public AvroDecoder(byte[] bytes, int from) {
     this.bytes = bytes;
     at = from;
     mostValues =
@@ -53,11 +55,11 @@ final class AvroDecoder {
   }
 
   /** The branch that the next value takes, where the schema is a union. */
-  Schema branch(Schema schema) {
+  public Schema branch(Schema schema) {
     return schema.isUnion() ? choose(schema.getTypes(), "a union's branch") : schema;
   }
 
-  @Nullable Object read(Schema schema, int depth) {
+  public @Nullable Object read(Schema schema, int depth) {
     if (depth > Limits.NESTING) {
       throw new Misfit("it is nested deeper than the limit of " + Limits.NESTING);
     } else if (++values > mostValues) {
@@ -75,6 +77,7 @@ final class AvroDecoder {
               block(schema), ((LogicalTypes.Decimal) schema.getLogicalType()).getScale());
       case BIG_DECIMAL -> new AvroDecoder(block(schema), 0).bigDecimal();
       case STRING -> text();
+      case JSON -> json();
       case ENUM -> choose(schema.getEnumSymbols(), "an enum's symbol");
       case UUID -> schema.getType() == Schema.Type.FIXED ? uuid() : text();
       case BYTES -> new Bytes(block(schema));
@@ -121,7 +124,7 @@ final class AvroDecoder {
   }
 
   /** A negative count is followed by the block's size, for readers that skip it. */
-  private long blockCount() {
+  public long blockCount() {
     long count = number();
     if (count > mostValues || count < -mostValues) {
       throw tooManyValues();
@@ -151,7 +154,7 @@ final class AvroDecoder {
     return value == 1;
   }
 
-  private long number() {
+  public long number() {
     long bits = 0;
     for (int shift = 0; shift < Long.SIZE; shift += 7) {
       byte next = bytes[take(1)];
@@ -177,6 +180,14 @@ final class AvroDecoder {
     return number;
   }
 
+  private @Nullable Object json() {
+    Object value = Json.parse(text());
+    if (value instanceof Failure failure) {
+      throw new Misfit(failure.reason());
+    }
+    return value;
+  }
+
   private String uuid() {
     ByteBuffer bits = ByteBuffer.wrap(copy(UUID_BYTES));
     return new UUID(bits.getLong(), bits.getLong()).toString();
@@ -194,7 +205,7 @@ final class AvroDecoder {
     return text;
   }
 
-  private byte[] block(Schema schema) {
+  public byte[] block(Schema schema) {
     return copy(schema.getType() == Schema.Type.FIXED ? schema.getFixedSize() : number());
   }
 
@@ -203,7 +214,7 @@ final class AvroDecoder {
     return Arrays.copyOfRange(bytes, from, at);
   }
 
-  private ByteBuffer littleEndian(int length) {
+  public ByteBuffer littleEndian(int length) {
     return ByteBuffer.wrap(bytes, take(length), length).order(ByteOrder.LITTLE_ENDIAN);
   }
 

@@ -13,7 +13,7 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
 /** Numbers to and from Avro's types, with every digit or not at all. */
-final class AvroNumbers {
+public final class AvroNumbers {
   /** Two's complement holds more than two digits in a byte. */
   private static final int MOST_BYTES = Limits.NUMBER_LENGTH / 2;
 
@@ -89,13 +89,18 @@ final class AvroNumbers {
         || type.getScale() > Limits.NUMBER_EXPONENT) {
       throw Misfit.of(value, "is too large for the target's " + AvroTypes.describe(schema));
     }
-    byte[] digits = number.setScale(type.getScale()).unscaledValue().toByteArray();
-    if (schema.getType() != Schema.Type.FIXED) {
-      return digits;
-    }
-    byte[] padded = new byte[schema.getFixedSize()];
+    BigInteger digits = number.setScale(type.getScale()).unscaledValue();
+    return schema.getType() == Schema.Type.FIXED
+        ? padded(digits, schema.getFixedSize())
+        : digits.toByteArray();
+  }
+
+  /** A number in two's complement, in exactly so many bytes. */
+  public static byte[] padded(BigInteger number, int length) {
+    byte[] digits = number.toByteArray();
+    byte[] padded = new byte[length];
     Arrays.fill(padded, (byte) (number.signum() < 0 ? -1 : 0));
-    System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
+    System.arraycopy(digits, 0, padded, length - digits.length, digits.length);
     return padded;
   }
 

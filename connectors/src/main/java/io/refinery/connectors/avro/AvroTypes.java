@@ -6,6 +6,7 @@ import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -77,6 +78,17 @@ public final class AvroTypes {
     };
   }
 
+  /** The names of the columns, or of an object's members, that a record's fields hold. */
+  public static List<String> columns(Schema record) {
+    return AvroNames.columns(record);
+  }
+
+  /** A record with one field for each of these, whatever they are called. */
+  public static Schema record(String fullName, List<FieldDraft> fields) {
+    return Schema.createRecord(
+        fullName, null, null, false, FieldDraft.build(fields, new HashSet<>()));
+  }
+
   static Type type(Schema schema) {
     return present(schema).stream()
         .map(branch -> Kind.of(branch).type())
@@ -89,7 +101,7 @@ public final class AvroTypes {
   }
 
   /** The branches other than null. */
-  static List<Schema> present(Schema schema) {
+  public static List<Schema> present(Schema schema) {
     return branches(schema).stream().filter(branch -> !branch.isNullable()).toList();
   }
 
@@ -101,7 +113,7 @@ public final class AvroTypes {
     return branches.size() == 1 ? branches.get(0) : Schema.createUnion(branches);
   }
 
-  static Schema orNull(Schema schema) {
+  public static Schema orNull(Schema schema) {
     return schema.isNullable()
         ? schema
         : unionOf(

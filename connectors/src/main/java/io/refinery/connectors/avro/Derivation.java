@@ -69,7 +69,7 @@ public final class Derivation {
 
   /** The schema for values that are not rows, such as keys. */
   public static Schema ofValues(String target, List<Object> values) {
-    return new Sketch(Type.ANY, values).schema("refinery." + AvroNames.legal(target));
+    return Sketch.of(Type.ANY, values).schema("refinery." + AvroNames.legal(target), Sizing.STREAM);
   }
 
   public static boolean isDerived(Schema schema) {
@@ -133,8 +133,8 @@ public final class Derivation {
     }
     FieldDraft draft = carried(column, its);
     if (draft == null) {
-      Sketch sketch = new Sketch(column.type(), its.stream().map(Cell::value).toList());
-      draft = FieldDraft.optional(columnName, sketch.schema(name + "." + path));
+      Sketch sketch = Sketch.of(column.type(), its.stream().map(Cell::value).toList());
+      draft = FieldDraft.optional(columnName, sketch.schema(name + "." + path, Sizing.STREAM));
       if (column.type() == Type.ANY || column.type() == Type.LIST || column.type() == Type.OBJECT) {
         draft = draft.with(FieldDraft.INFERRED, true);
       }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param column the column that it holds
  * @param fallback its default as Avro's API spells it, if it has one
  */
-record FieldDraft(
+public record FieldDraft(
     String column,
     Schema type,
     @Nullable String doc,
@@ -31,6 +31,12 @@ record FieldDraft(
     properties.remove(AvroNames.ORIGINAL);
     return new FieldDraft(
         AvroNames.column(field), field.schema(), field.doc(), validDefault(field), properties);
+  }
+
+  /** A field that has a default only if it may be null. */
+  public static FieldDraft of(String column, Schema type) {
+    FieldDraft draft = new FieldDraft(column, type, null, null, Map.of());
+    return type.isNullable() ? draft.withDefault() : draft;
   }
 
   static FieldDraft optional(String column, Schema type) {
@@ -82,7 +88,7 @@ record FieldDraft(
   }
 
   /** This field for a column, with whatever description and meaning that has. */
-  FieldDraft holding(String name, @Nullable String description, @Nullable String meaning) {
+  public FieldDraft holding(String name, @Nullable String description, @Nullable String meaning) {
     FieldDraft held =
         new FieldDraft(name, type, description == null ? doc : description, fallback, properties);
     return meaning == null ? held : held.with(AvroTypes.MEANING, meaning);

@@ -6,7 +6,7 @@ import org.apache.avro.LogicalType;
 import org.apache.avro.Schema;
 
 /** What an Avro type means, once its logical type is taken into account. */
-enum Kind {
+public enum Kind {
   NULL(Type.ANY),
   BOOLEAN(Type.BOOLEAN),
   INT(Type.INTEGER),
@@ -18,6 +18,8 @@ enum Kind {
   STRING(Type.STRING),
   ENUM(Type.STRING),
   UUID(Type.STRING),
+  /** Any value, spelt as JSON. See {@link OwnTypes}. */
+  JSON(Type.ANY),
   BYTES(Type.BYTES),
   DATE(Type.DATE),
   TIME(Type.TIME),
@@ -40,14 +42,15 @@ enum Kind {
     return type;
   }
 
-  static Kind of(Schema schema) {
+  public static Kind of(Schema schema) {
     LogicalType logical = schema.getLogicalType();
     return switch (logical == null ? "" : logical.getName()) {
       case "decimal" -> DECIMAL;
       case "big-decimal" -> BIG_DECIMAL;
       case "uuid" -> UUID;
+      case OwnTypes.JSON -> JSON;
       case "date" -> DATE;
-      case "time-millis", "time-micros" -> TIME;
+      case "time-millis", "time-micros", OwnTypes.TIME_NANOS -> TIME;
       case "timestamp-millis", "timestamp-micros", "timestamp-nanos" -> TIMESTAMP;
       case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
           LOCAL_TIMESTAMP;

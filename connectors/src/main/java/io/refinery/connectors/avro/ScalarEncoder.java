@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TimeText;
 import io.refinery.engine.value.Values;
@@ -40,6 +41,7 @@ final class ScalarEncoder {
       case DECIMAL -> putBytes(AvroNumbers.unscaled(value, schema), schema, out);
       case BIG_DECIMAL -> out.putBlock(bigDecimal(AvroNumbers.exact(value)));
       case STRING -> putText(text(value, schema), out);
+      case JSON -> putText(Json.write(value), out);
       case ENUM -> out.putNumber(symbol(text(value, schema), schema));
       case UUID -> putUuid(text(value, schema), schema, out);
       case BYTES -> putBytes(parsed(Bytes.class, value, schema).array(), schema, out);

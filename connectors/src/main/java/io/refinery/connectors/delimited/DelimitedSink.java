@@ -3,16 +3,16 @@ package io.refinery.connectors.delimited;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.RowSink;
+import io.refinery.connectors.file.OutputColumns;
 import io.refinery.connectors.file.OutputFile;
-import io.refinery.contracts.Limits;
+import io.refinery.connectors.file.Spool;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
-import io.refinery.engine.value.Values;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public final class DelimitedSink implements RowSink {
   private final boolean header;
   private final boolean columnsAreKnown;
   private final ByteSink line = new ByteSink(1024);
-  private @Nullable HeldLines held;
+  private @Nullable Spool held;
 
   public DelimitedSink(OutputFile file, char delimiter, Heading heading, boolean header) {
     this.file = file;
@@ -41,8 +41,7 @@ public final class DelimitedSink implements RowSink {
   public @Nullable Failure write(Row row) {
     int[] positions = columns.positionsIn(row.shape());
     if (positions == null) {
-      return new Failure(
-          "it has a column for which the file has no place, within the limit of " + Limits.COLUMNS);
+      return OutputColumns.NO_PLACE;
     }
     Cells input = row.fields() instanceof DelimitedFields fields ? fields.cells() : null;
     line.clear();
@@ -52,22 +51,19 @@ public final class DelimitedSink implements RowSink {
       }
       if (positions[place] != Shape.ABSENT
           && !writeCell(row, positions[place], input, positions.length == 1)) {
-        return new Failure(
-            Values.quote(row.shape().name(positions[place]))
-                + " holds half a character, which UTF-8 cannot");
+        return OutputColumns.halfCharacterIn(row.shape().name(positions[place]));
       }
     }
     if (columnsAreKnown) {
       file.next().put(line.array(), 0, line.size()).put('\n');
       return null;
     }
-    try {
-      held = held == null ? new HeldLines() : held;
-      held.add(line, positions.length);
-      return null;
-    } catch (IOException e) {
-      throw file.failure(e);
-    }
+    held = held == null ? new Spool("the rows to be written") : held;
+    held.add(
+        new ByteSink(line.size() + 5)
+            .putNumber(positions.length)
+            .put(line.array(), 0, line.size()));
+    return null;
   }
 
   private boolean writeCell(Row row, int position, @Nullable Cells input, boolean alone) {
@@ -114,14 +110,21 @@ public final class DelimitedSink implements RowSink {
     if (!columnsAreKnown) {
       writeHeader();
     }
-    try {
-      if (held != null) {
-        held.release(file, delimiter, columns.names().size());
-      }
-    } catch (IOException e) {
-      throw file.failure(e);
+    if (held != null) {
+      int width = columns.names().size();
+      held.records().forEachRemaining(record -> release(new ByteSource(record), width));
     }
     file.finish();
+  }
+
+  /** Writes a line that had to wait, with empty cells for the columns that came after it. */
+  private void release(ByteSource record, int width) {
+    int cells = Math.max(1, record.count());
+    ByteSink out = file.next().put(record.rest());
+    for (; cells < width; cells++) {
+      out.put(delimiter);
+    }
+    out.put('\n');
   }
 
   @Override
@@ -135,8 +138,6 @@ public final class DelimitedSink implements RowSink {
       if (held != null) {
         held.close();
       }
-    } catch (IOException e) {
-      throw file.failure(e);
     }
   }
 }

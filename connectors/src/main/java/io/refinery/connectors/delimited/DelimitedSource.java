@@ -3,6 +3,7 @@ package io.refinery.connectors.delimited;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.ByteWindow;
+import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.Format;
@@ -40,10 +41,14 @@ public final class DelimitedSource implements RowSource {
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
-    if (Stream.of(options.skip(), options.footer()).anyMatch(lines -> lines != null && lines < 0)) {
-      throw text.file().refusal("the options skip and footer count lines, so they are 0 or more");
-    }
+    requireCounts(text.file(), options);
     return new DelimitedSource(text, format, options);
+  }
+
+  static void requireCounts(InputFile file, ReadOptions options) {
+    if (Stream.of(options.skip(), options.footer()).anyMatch(lines -> lines != null && lines < 0)) {
+      throw file.refusal("the options skip and footer count lines, so they are 0 or more");
+    }
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.refinery.connectors.file;
 
+import io.refinery.connectors.DataFailure;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -39,6 +41,23 @@ public final class Drafts {
     Path draft = Files.createFile(destination.resolveSibling(".refinery-" + unique + ".part"));
     OPEN.add(draft);
     return draft;
+  }
+
+  /** A copy that only this user can read, for a library that opens files by name. */
+  public static Path copyToScratch(InputFile file) {
+    Path copy = null;
+    try {
+      copy = createPrivate();
+      try (OutputStream out = Files.newOutputStream(copy)) {
+        file.stream(0).transferTo(out);
+      }
+      return copy;
+    } catch (IOException e) {
+      if (copy != null) {
+        discard(copy);
+      }
+      throw new DataFailure(file.name() + " could not be kept in " + Scratch.folder(), e);
+    }
   }
 
   public static synchronized void discard(Path draft) {

@@ -69,6 +69,10 @@ public final class InputFile implements AutoCloseable {
     return name;
   }
 
+  public long size() {
+    return size;
+  }
+
   /** The first bytes, up to this many. */
   public byte[] start(int length) {
     try (InputStream in = stream(0)) {
@@ -100,6 +104,11 @@ public final class InputFile implements AutoCloseable {
 
   public DataRefusal refusal(String message) {
     return new DataRefusal(name + ": " + message);
+  }
+
+  /** The refusal of a file that is not what its format says it must be. */
+  public DataRefusal damaged(String format) {
+    return refusal("this " + format + " file is damaged or cut off; copy or write it again");
   }
 
   public DataFailure failure(IOException cause) {

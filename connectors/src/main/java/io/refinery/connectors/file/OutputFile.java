@@ -16,12 +16,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import org.jspecify.annotations.Nullable;
 
-/** A file that appears whole or not at all. A device or a pipe is written as it goes. */
+/**
+ * A file that appears whole or not at all. A device or a pipe is written as it goes. One whose name
+ * ends in .gz is packed.
+ */
 public final class OutputFile implements AutoCloseable {
   private static final int BUFFER = 64 * 1024;
 
   private final String name;
   private final OutputStream stream;
+  private final OutputStream packer;
   private final @Nullable Draft draft;
   private final ByteSink buffer = new ByteSink(BUFFER * 2);
 
@@ -41,6 +45,7 @@ public final class OutputFile implements AutoCloseable {
   private OutputFile(String name, OutputStream stream, @Nullable Draft draft) {
     this.name = name;
     this.stream = stream;
+    packer = name.matches("(?is).*\\.gz") ? Gzip.packing(stream, name) : stream;
     this.draft = draft;
   }
 
@@ -102,10 +107,29 @@ public final class OutputFile implements AutoCloseable {
     return buffer;
   }
 
+  /** The same file for a library that writes to a stream. It needs no flushing or closing. */
+  public OutputStream asStream() {
+    return new OutputStream() {
+      @Override
+      public void write(int oneByte) {
+        next().put(oneByte);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) {
+        next().put(bytes, offset, offset + length);
+      }
+    };
+  }
+
+  public DataRefusal refusal(String message) {
+    return new DataRefusal(name + ": " + message);
+  }
+
   public void finish() {
     flush();
     try {
-      stream.close();
+      packer.close();
       if (draft != null) {
         draft.destination.receive(draft.path);
       }
@@ -130,7 +154,7 @@ public final class OutputFile implements AutoCloseable {
 
   private void flush() {
     try {
-      stream.write(buffer.array(), 0, buffer.size());
+      packer.write(buffer.array(), 0, buffer.size());
       buffer.clear();
     } catch (IOException e) {
       throw failure(e);

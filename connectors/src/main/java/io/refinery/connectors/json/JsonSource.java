@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.ByteWindow;
+import io.refinery.connectors.file.RecordSurvey;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.Format;
@@ -40,14 +41,9 @@ public final class JsonSource implements RowSource {
   private JsonSource(TextFile text, JsonRecords.Layout layout, ReadOptions options) {
     this.text = text;
     this.layout = layout;
-    JsonSurvey survey = new JsonSurvey(options);
+    RecordSurvey survey = new RecordSurvey(options);
     JsonRecords records = new JsonRecords(text.open(), layout);
-    RowCursor cursor = new Cursor(records, new JsonRowReader());
-    for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
-      if (reading instanceof Fields fields) {
-        survey.add(fields);
-      }
-    }
+    survey.addAll(new Cursor(records, new JsonRowReader()));
     TypeInference.Result result = survey.result();
     List<Column> seen = result.heading(survey.extent()).columns();
     heading = new Heading(seen.stream().map(Column::asTypedByRecord).toList(), survey.extent());

@@ -6,5 +6,7 @@ public enum Format {
   TSV,
   JSON,
   JSONL,
-  AVRO
+  AVRO,
+  PARQUET,
+  XLSX
 }

@@ -21,14 +21,18 @@ public record ReadOptions(
         @Nullable HeaderLines header,
     @Param("How many lines stand above the header.") @Nullable Integer skip,
     @Param("How many lines follow the last row.") @Nullable Integer footer,
-    @Param("The character encoding, such as utf-8 or windows-1252.") @Nullable String encoding) {
+    @Param("The character encoding, such as utf-8 or windows-1252.") @Nullable String encoding,
+    @Param("A workbook's sheet, by name or by number from 1.") @Nullable String sheet,
+    @Param("The cells of a sheet that hold the table, such as B3:F200 or B:F.")
+        @Nullable String range) {
 
   public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, Map.of(), null, null, null, null, null, null, null, null);
+      new ReadOptions(null, Map.of(), null, null, null, null, null, null, null, null, null, null);
 
   /** These options less those that describe a file, for rows that come some other way. */
   public ReadOptions forTypedRows() {
-    return new ReadOptions(null, columns, types, nulls, null, null, null, null, null, null);
+    return new ReadOptions(
+        null, columns, types, nulls, null, null, null, null, null, null, null, null);
   }
 
   /** Which columns have their type inferred from their values. */

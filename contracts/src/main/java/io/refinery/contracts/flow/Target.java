@@ -23,6 +23,7 @@ public record Target(
         @Nullable Format format,
     @Param(value = "Whether a delimited file starts with the columns' names.", otherwise = "true")
         boolean header,
+    @Param("The sign between the cells of a delimited file, or tab.") @Nullable String delimiter,
     @Param("What the target holds.") @Nullable String description,
     @Param("An expression: only rows for which it is true are written here.")
         Node.@Nullable Scalar when,
@@ -60,6 +61,13 @@ public record Target(
     Names.allowOnlyBeside(node, "connection", "table");
     Names.allowOnlyBeside(node, "mode", "table", "dataset");
     Names.allowOnlyBeside(node, "keys", "table");
+    Names.allowOnlyBeside(node, "delimiter", "file");
+    if (delimiter != null && !delimiter.matches("[\\p{Punct} \t&&[^\"]]|\\\\t|(?i:tab)")) {
+      throw new Refusal(
+          node.nearest("delimiter").span(),
+          "a target's delimiter is one ASCII sign other than the quote",
+          "give one such as \";\", \"|\" or tab");
+    }
     if (dataset != null) {
       Names.allowOnlyBeside(node, "on_new_column", "topic", "table");
       if (mode != Mode.INSERT && mode != Mode.OVERWRITE) {

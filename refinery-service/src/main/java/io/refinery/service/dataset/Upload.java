@@ -66,7 +66,7 @@ public record Upload(String file, String options, InputStream content) {
     }
     Format byName =
         FileFormats.byExtension(
-            Path.of("upload" + file.replaceFirst("(?s)^.*?(\\.\\w{1,16})?$", "$1")));
+            Path.of("upload" + file.replaceFirst("(?s)^.*?((\\.\\w{1,16}){1,2})?$", "$1")));
     return new ReadOptions(
         given.format() == null ? byName : given.format(),
         columns,
@@ -77,7 +77,9 @@ public record Upload(String file, String options, InputStream content) {
         given.header(),
         given.skip(),
         given.footer(),
-        given.encoding());
+        given.encoding(),
+        given.sheet(),
+        given.range());
   }
 
   RowSource read(Path copy, ReadOptions settled) throws IOException {

@@ -1,5 +1,6 @@
-package io.refinery.connectors.json;
+package io.refinery.connectors.file;
 
+import io.refinery.connectors.RowCursor;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.inference.Tally;
@@ -7,6 +8,7 @@ import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Gathers the fields of every record, in the order in which they first appear. */
-final class JsonSurvey {
+public final class RecordSurvey {
   private final TypeInference inference;
   private final Map<String, Tally> tallies = new HashMap<>();
   private final PerShape<List<Optional<Tally>>> byShape =
@@ -22,15 +24,24 @@ final class JsonSurvey {
   private boolean complete = true;
   private long records;
 
-  JsonSurvey(ReadOptions options) {
+  public RecordSurvey(ReadOptions options) {
     inference = new TypeInference(options, TypeInference.Input.TYPED);
   }
 
-  long records() {
+  public long records() {
     return records;
   }
 
-  void add(Fields record) {
+  /** Goes through the rest of a cursor's records. */
+  public void addAll(RowCursor cursor) {
+    for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+      if (reading instanceof Fields fields) {
+        add(fields);
+      }
+    }
+  }
+
+  private void add(Fields record) {
     records++;
     List<Optional<Tally>> columns = byShape.of(record.shape());
     for (int field = 0; field < columns.size(); field++) {
@@ -44,12 +55,12 @@ final class JsonSurvey {
     }
   }
 
-  TypeInference.Result result() {
+  public TypeInference.Result result() {
     return inference.result();
   }
 
   /** A file without a record says nothing against any name. */
-  Heading.Extent extent() {
+  public Heading.Extent extent() {
     return complete && !tallies.isEmpty() ? Heading.Extent.COMPLETE : Heading.Extent.OPEN;
   }
 

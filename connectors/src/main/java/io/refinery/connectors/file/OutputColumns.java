@@ -1,10 +1,11 @@
-package io.refinery.connectors.delimited;
+package io.refinery.connectors.file;
 
 import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Failure;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,17 +16,25 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a file being written. Rows of an open heading may add more. */
-final class OutputColumns {
+public final class OutputColumns {
+  public static final Failure NO_PLACE =
+      new Failure(
+          "it has a column for which the file has no place, within the limit of " + Limits.COLUMNS);
+
   private final Heading heading;
   private final Map<String, Integer> places = new LinkedHashMap<>();
   private final PerShape<Optional<int[]>> byShape = new PerShape<>(this::arrange);
 
-  OutputColumns(Heading heading) {
+  public OutputColumns(Heading heading) {
     this.heading = heading;
     heading.names().forEach(name -> places.putIfAbsent(name, places.size()));
   }
 
-  List<String> names() {
+  public static Failure halfCharacterIn(String column) {
+    return Failure.of(column, "holds half a character, which UTF-8 cannot");
+  }
+
+  public List<String> names() {
     return List.copyOf(places.keySet());
   }
 
@@ -33,7 +42,7 @@ final class OutputColumns {
    * For each column so far, its position in rows of this shape or {@link Shape#ABSENT}. Null if one
    * of the shape's columns can have no place.
    */
-  int @Nullable [] positionsIn(Shape shape) {
+  public int @Nullable [] positionsIn(Shape shape) {
     return byShape.of(shape).orElse(null);
   }
 

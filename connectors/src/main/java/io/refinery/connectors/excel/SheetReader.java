@@ -1,0 +1,121 @@
+package io.refinery.connectors.excel;
+
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Values;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the cells in an area of a sheet into values. */
+final class SheetReader {
+  /** The library gives a formula's error as text. */
+  private static final Pattern ERROR =
+      Pattern.compile(
+          "#(N/A|GETTING_DATA|NAME\\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN)!)");
+
+  /** Past the exponent of any double. */
+  private static final int MOST_SCALE = 400;
+
+  private final boolean from1904;
+  private final Area area;
+  private final List<String> nulls;
+  private final Map<Integer, CellFormat> formats = new HashMap<>();
+  private @Nullable String firstBlankFormula;
+
+  SheetReader(boolean from1904, Area area, ReadOptions options) {
+    this.from1904 = from1904;
+    this.area = area;
+    nulls = Objects.requireNonNullElse(options.nulls(), List.of());
+  }
+
+  static boolean hasData(Sheet sheet) throws IOException {
+    try (Stream<Row> rows = sheet.openStream()) {
+      return rows.anyMatch(
+          row -> row.stream().anyMatch(cell -> cell != null && !cell.getText().isEmpty()));
+    }
+  }
+
+  void read(Sheet sheet, Consumer<SheetRow> sink, List<String> notes) throws IOException {
+    try (Stream<Row> rows = sheet.openStream()) {
+      int number = 0;
+      for (Iterator<Row> each = rows.iterator(); each.hasNext() && number < area.lastRow(); ) {
+        Row row = each.next();
+        // A row need not state its number.
+        number = Math.max(number + 1, row.getRowNum());
+        if (number > SheetSink.MOST_ROWS) {
+          throw new IOException("a row lies outside the sheet");
+        } else if (number >= area.firstRow() && number <= area.lastRow()) {
+          SheetRow values = values(row, number);
+          if (!values.cells().isEmpty()) {
+            sink.accept(values);
+          }
+        }
+      }
+    }
+    if (firstBlankFormula != null) {
+      notes.add(
+          "formulas with an empty result, as in "
+              + firstBlankFormula
+              + ", are read as null; if they were never worked out, open the workbook and save it again");
+    }
+  }
+
+  private SheetRow values(Row row, int number) {
+    List<@Nullable Object> cells = new ArrayList<>();
+    String fault = null;
+    int filled = 0;
+    for (int column = area.firstColumn();
+        column < row.getCellCount() && column <= area.lastColumn();
+        column++) {
+      Cell cell = row.getCell(column);
+      Object value = cell == null ? null : value(cell);
+      if (value instanceof Failure failure) {
+        fault = fault == null ? "the cell " + cell.getAddress() + " " + failure.reason() : fault;
+        value = Objects.requireNonNullElse(cell.getRawValue(), "");
+      }
+      cells.add(value);
+      filled = value == null ? filled : cells.size();
+    }
+    return new SheetRow(number, cells.subList(0, filled), fault);
+  }
+
+  private @Nullable Object value(Cell cell) {
+    Object stored = cell.getValue();
+    boolean formula = cell.getType() == CellType.FORMULA;
+    if (cell.getType() == CellType.ERROR
+        || (formula && stored instanceof String text && ERROR.matcher(text).matches())) {
+      String error = String.valueOf(cell.getRawValue());
+      return nulls.contains(error) ? error : new Failure("holds the error " + Values.quote(error));
+    } else if (formula && stored == null) {
+      if (cell.getRawValue() == null && cell.getFormula() != null) {
+        return new Failure(
+            "holds a formula that was never worked out; open the workbook and save it again");
+      }
+      firstBlankFormula =
+          firstBlankFormula == null ? cell.getAddress().toString() : firstBlankFormula;
+    } else if (stored instanceof BigDecimal number) {
+      if (number.scale() > MOST_SCALE || number.scale() < -MOST_SCALE) {
+        return new Failure("holds a number that no sheet can");
+      }
+      return formats
+          .computeIfAbsent(
+              cell.getDataFormatId(), id -> CellFormat.of(id, cell.getDataFormatString()))
+          .read(number, from1904);
+    }
+    return stored instanceof String text ? Escapes.read(text) : stored;
+  }
+}

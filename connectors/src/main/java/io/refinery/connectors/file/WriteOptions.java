@@ -1,0 +1,36 @@
+package io.refinery.connectors.file;
+
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a file is written.
+ *
+ * @param header whether delimited text or a sheet starts with the columns' names
+ * @param delimiter stands between the cells of delimited text
+ * @param description what the file holds, for the formats that can say so
+ */
+public record WriteOptions(
+    Format format, boolean header, char delimiter, @Nullable String description) {
+  public static WriteOptions of(Format format, boolean header) {
+    return new WriteOptions(format, header, format == Format.TSV ? '\t' : ',', null);
+  }
+
+  /** What a target says, once its format is settled. */
+  public static WriteOptions of(Target target, Format format) {
+    String given = target.delimiter();
+    char delimiter = of(format, true).delimiter();
+    if (given != null) {
+      if (format != Format.CSV && format != Format.TSV) {
+        throw new Refusal(
+            target.node().nearest("delimiter").span(),
+            "only delimited text has a delimiter",
+            "remove it, or write the file as csv");
+      }
+      delimiter = given.length() == 1 ? given.charAt(0) : '\t';
+    }
+    return new WriteOptions(format, target.header(), delimiter, target.description());
+  }
+}
