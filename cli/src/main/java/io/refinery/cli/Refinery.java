@@ -10,10 +10,12 @@ import io.refinery.cli.file.SchemaCommand;
 import io.refinery.cli.file.StandardizeCommand;
 import io.refinery.cli.file.SuggestCommand;
 import io.refinery.cli.file.TestCommand;
+import io.refinery.cli.server.ConnectionCommand;
 import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.PauseCommand;
+import io.refinery.cli.server.ProjectCommand;
 import io.refinery.cli.server.PublishCommand;
 import io.refinery.cli.server.RejectsCommand;
 import io.refinery.cli.server.ResumeCommand;
@@ -56,6 +58,8 @@ public final class Refinery {
           DeleteCommand.class,
           RejectsCommand.class,
           DatasetCommand.class,
+          ConnectionCommand.class,
+          ProjectCommand.class,
           SchemaCommand.class,
           ReferenceCommand.class,
           CommandLine.HelpCommand.class);

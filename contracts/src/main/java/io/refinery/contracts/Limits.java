@@ -83,6 +83,15 @@ public final class Limits {
   public static final String UPLOAD_TOO_LARGE =
       "the upload is larger than the limit of 1 GiB; load a part of it, then add the rest";
 
+  /** The files of a project that is imported. */
+  public static final int PROJECT_FILES = 5_000;
+
+  /** The rows of one dataset in an import, unpacked. */
+  public static final long IMPORTED_DATASET_BYTES = 4L << 30;
+
+  /** What is shown of one folder or schema of a connection. */
+  public static final int BROWSED_ENTRIES = 10_000;
+
   /** The values in one Avro record, where a few bytes can stand for any number of nulls. */
   public static final int AVRO_VALUES = 1_000_000;
 

@@ -2,8 +2,10 @@ package io.refinery.service;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
+import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.stream.KafkaFlowStreams;
 import io.refinery.service.stream.format.AvroRecords;
@@ -15,16 +17,20 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.eclipse.microprofile.config.Config;
 
 /** Makes the service's plain classes from its settings, and starts and stops them. */
 @Singleton
 class Wiring {
   private static final String KAFKA = "refinery.kafka.";
+  private static final String CONNECTION = "refinery.connection.";
 
   @Produces
   @Singleton
@@ -39,10 +45,34 @@ class Wiring {
         kafka,
         registry,
         new ControlPlane.Settings(
-            data, config.getValue("refinery.types", ReadOptions.Inference.class)),
+            data,
+            config.getValue("refinery.types", ReadOptions.Inference.class),
+            connections(config)),
         datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
         meters,
         Clock.systemUTC());
+  }
+
+  private static ServerConnections connections(Config config) {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    for (String name : config.getPropertyNames()) {
+      if (name.startsWith(CONNECTION)) {
+        variables.putIfAbsent(
+            ConnectionVariables.variable(name.substring(CONNECTION.length())),
+            Objects.requireNonNullElse(config.getConfigValue(name).getRawValue(), ""));
+      }
+    }
+    Path workspace = config.getValue("refinery.workspace", Path.class);
+    try {
+      Files.createDirectories(workspace);
+    } catch (IOException e) {
+      throw new UncheckedIOException("the workspace " + workspace + " cannot be made", e);
+    }
+    return new ServerConnections(
+        workspace,
+        config.getOptionalValues("refinery.folders", Path.class).orElse(List.of()),
+        config.getOptionalValues("refinery.read-only-connections", String.class).orElse(List.of()),
+        Map.copyOf(variables));
   }
 
   private static KafkaAccess kafka(Config config) {

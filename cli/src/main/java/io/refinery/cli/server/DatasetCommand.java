@@ -10,6 +10,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -56,9 +57,15 @@ public final class DatasetCommand {
       name = "load",
       description = "Creates a dataset from a file, or replaces it in one step.")
   static final class Load extends WithFile {
+    @Option(
+        names = "--project",
+        paramLabel = "NAME",
+        description = "Its project. Default: the one it is in, or else default.")
+    private @Nullable String project;
+
     @Override
     public void run() {
-      print(client().loadDataset(name, file, options()));
+      print(client().loadDataset(name, project, file, options()));
     }
   }
 
@@ -72,9 +79,12 @@ public final class DatasetCommand {
 
   @Command(name = "list", description = "Lists the datasets.")
   static final class ListAll extends ServerCommand {
+    @Option(names = "--project", paramLabel = "NAME", description = "Only this project's.")
+    private @Nullable String project;
+
     @Override
     public void run() {
-      List<DatasetReport> datasets = client().datasets();
+      List<DatasetReport> datasets = client().datasets(project);
       Table table = new Table("DATASET", "VERSION", "ROWS", "COLUMNS");
       datasets.forEach(
           each -> table.add(each.name(), each.version(), each.rows(), each.columns().size()));

@@ -65,7 +65,12 @@ public final class ServerClient {
   }
 
   public List<FlowStatus> statuses() {
-    return List.of(call("GET", "flows", FlowStatus[].class));
+    return statuses(null);
+  }
+
+  /** Those of one project, or of all. */
+  List<FlowStatus> statuses(@Nullable String project) {
+    return List.of(call("GET", "flows" + within(project), FlowStatus[].class));
   }
 
   public FlowStatus status(String name) {
@@ -108,7 +113,11 @@ public final class ServerClient {
    * @param options a source's options as YAML or JSON, such as <code>{}</code>
    */
   public Verdict loadDataset(String name, Path file, String options) {
-    return upload("PUT", dataset(name), file, options);
+    return loadDataset(name, null, file, options);
+  }
+
+  Verdict loadDataset(String name, @Nullable String project, Path file, String options) {
+    return upload("PUT", dataset(name) + within(project), file, options);
   }
 
   public Verdict addToDataset(String name, Path file, String options) {
@@ -116,7 +125,11 @@ public final class ServerClient {
   }
 
   public List<DatasetReport> datasets() {
-    return List.of(call("GET", "datasets", DatasetReport[].class));
+    return datasets(null);
+  }
+
+  List<DatasetReport> datasets(@Nullable String project) {
+    return List.of(call("GET", "datasets" + within(project), DatasetReport[].class));
   }
 
   public DatasetReport showDataset(String name) {
@@ -127,8 +140,34 @@ public final class ServerClient {
     return call("DELETE", dataset(name), Verdict.class);
   }
 
+  /** Sends a definition. A refusal is shown as the server words it. */
+  Verdict put(String path, String text) {
+    HttpRequest.Builder request =
+        request(path, "PUT", BodyPublishers.ofString(text))
+            .header("Content-Type", "application/yaml");
+    return read(send(request, null), Verdict.class);
+  }
+
+  InputStream download(String path) {
+    return send(request(path, "GET", BodyPublishers.noBody()).timeout(UPLOAD), null);
+  }
+
+  Verdict sendZip(String path, Path zip) {
+    return sendFile("POST", path, zip, "application/zip");
+  }
+
+  private static String within(@Nullable String project) {
+    return project == null ? "" : "?project=" + checked(project);
+  }
+
   private Verdict upload(String method, String path, Path file, String options) {
-    String query = "?file=" + encode(String.valueOf(file.getFileName())) + "&options=";
+    String query =
+        "file=" + encode(String.valueOf(file.getFileName())) + "&options=" + encode(options);
+    return sendFile(
+        method, path + (path.contains("?") ? "&" : "?") + query, file, "application/octet-stream");
+  }
+
+  private Verdict sendFile(String method, String path, Path file, String type) {
     try (InputStream content = Files.newInputStream(file)) {
       if (Files.isDirectory(file)) {
         throw CommandFailure.refused(file + " is a folder; name a file in it");
@@ -136,11 +175,8 @@ public final class ServerClient {
         throw CommandFailure.refused(file + ": " + Limits.UPLOAD_TOO_LARGE);
       }
       HttpRequest.Builder request =
-          request(
-                  path + query + encode(options),
-                  method,
-                  BodyPublishers.ofInputStream(() -> content))
-              .header("Content-Type", "application/octet-stream")
+          request(path, method, BodyPublishers.ofInputStream(() -> content))
+              .header("Content-Type", type)
               .timeout(UPLOAD);
       return read(send(request, null), Verdict.class);
     } catch (IOException e) {
@@ -156,7 +192,7 @@ public final class ServerClient {
     return "datasets/" + checked(name);
   }
 
-  private static String checked(String name) {
+  static String checked(String name) {
     if (!Names.isValid(name)) {
       throw CommandFailure.refused(
           Terminal.line("\"" + name + "\" cannot be used as a name; " + Names.RULE));
@@ -164,11 +200,11 @@ public final class ServerClient {
     return name;
   }
 
-  private static String encode(String text) {
+  static String encode(String text) {
     return URLEncoder.encode(text, UTF_8);
   }
 
-  private <T> T call(String method, String path, Class<T> answer) {
+  <T> T call(String method, String path, Class<T> answer) {
     return read(send(request(path, method, BodyPublishers.noBody()), null), answer);
   }
 

@@ -1,10 +1,12 @@
 package io.refinery.cli.server;
 
+import io.refinery.cli.CommandFailure;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "status", description = "Shows what a flow is doing, or every flow.")
@@ -12,9 +14,17 @@ public final class StatusCommand extends ServerCommand {
   @Parameters(paramLabel = "NAME", arity = "0..1", description = "The flow.")
   private @Nullable String name;
 
+  @Option(names = "--project", paramLabel = "NAME", description = "Only this project's flows.")
+  private @Nullable String project;
+
   @Override
   public void run() {
-    List<FlowStatus> flows = name == null ? client().statuses() : List.of(client().status(name));
+    if (name != null && project != null) {
+      throw CommandFailure.refused(
+          "give a flow or --project: flows' names are shared by all projects");
+    }
+    List<FlowStatus> flows =
+        name == null ? client().statuses(project) : List.of(client().status(name));
     print(name == null ? flows : flows.get(0), () -> tabulate(flows));
   }
 

@@ -49,6 +49,7 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
         "-Dquarkus.http.port=" + options.port,
         "-Drefinery.kafka.bootstrap.servers=" + options.brokers(),
         "-Drefinery.data=" + stateFolder(options),
+        "-Drefinery.workspace=workspace",
         "-Drefinery.exit-with-parent=true",
         "-jar",
         Home.file("refinery-service/target/quarkus-app/quarkus-run.jar").toString());

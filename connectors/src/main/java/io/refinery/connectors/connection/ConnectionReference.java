@@ -28,7 +28,9 @@ public record ConnectionReference(
     if (secret != null && (value == null || value.isBlank())) {
       throw lacking("secret", secrets.fixForMissing(secret));
     }
-    return ConnectionUrls.connect(name, access, url, value);
+    // Given no password at all, PostgreSQL's driver would send one from the user's .pgpass.
+    return ConnectionUrls.connect(
+        name, access, url, value == null && url.startsWith("jdbc:") ? "" : value);
   }
 
   private DataRefusal lacking(String what, String fix) {

@@ -57,7 +57,8 @@ public final class ConnectionUrls {
     return options;
   }
 
-  private static Path folder(String name, String url) {
+  /** The path in a {@code file:} URL, which may be relative. */
+  public static Path folder(String name, String url) {
     String path = url.substring("file:".length()).replaceFirst("^//(localhost)?(?=/)", "");
     if (path.isEmpty() || path.startsWith("//")) {
       throw refusal(name, "write a folder's URL as file:///whole/path or file:relative/path");

@@ -5,7 +5,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Connections that are environment variables, for a run without a server. */
-final class ConnectionVariables implements Connections {
+public final class ConnectionVariables implements Connections {
+  public static final String PREFIX = "REFINERY_CONNECTION_";
+
   private final Map<String, String> variables;
 
   ConnectionVariables(Map<String, String> variables) {
@@ -25,7 +27,7 @@ final class ConnectionVariables implements Connections {
         + " to its JDBC URL, or to a file: or s3:// URL";
   }
 
-  static String variable(String name) {
-    return "REFINERY_CONNECTION_" + Text.upper(name).replaceAll("[.-]", "_");
+  public static String variable(String name) {
+    return PREFIX + Text.upper(name).replaceAll("[.-]", "_");
   }
 }

@@ -1,6 +1,7 @@
 package io.refinery.connectors.connection;
 
 import io.refinery.connectors.DataRefusal;
+import java.util.Properties;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +35,15 @@ public record JdbcConnection(String name, Access access, String url, @Nullable S
     this(name, access, url, null);
   }
 
+  /** The password as a driver takes it: in a URL, not every character can be written. */
+  public Properties credentials() {
+    Properties credentials = new Properties();
+    if (password != null) {
+      credentials.setProperty("password", password);
+    }
+    return credentials;
+  }
+
   public boolean isPostgreSql() {
     return parts().group(1).equals("postgresql");
   }
@@ -53,7 +63,7 @@ public record JdbcConnection(String name, Access access, String url, @Nullable S
     for (MatchResult inUrl : PASSWORD.matcher(url).results().toList()) {
       safe = safe.replace(inUrl.group(1), "…");
     }
-    return password == null ? safe : safe.replace(password, "…");
+    return password == null || password.isEmpty() ? safe : safe.replace(password, "…");
   }
 
   private MatchResult parts() {

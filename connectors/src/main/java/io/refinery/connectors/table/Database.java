@@ -33,7 +33,7 @@ public final class Database implements AutoCloseable {
     this.access = access;
     dialect = connection.isPostgreSql() ? new PostgreSql() : new MariaDb();
     try {
-      jdbc = dialect.connect(connection.url());
+      jdbc = dialect.connect(connection);
     } catch (SQLException e) {
       throw new DatabaseAway(
           "%s cannot connect to %s: %s".formatted(this, connection.description(), explain(e)));

@@ -3,6 +3,7 @@ package io.refinery.connectors.table;
 import static java.util.stream.Collectors.joining;
 
 import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.JdbcConnection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -43,7 +44,7 @@ sealed interface Dialect permits PostgreSql, MariaDb {
   }
 
   /** Connects with the settings that exact values depend on, whatever the URL says of them. */
-  java.sql.Connection connect(String url) throws SQLException;
+  java.sql.Connection connect(JdbcConnection connection) throws SQLException;
 
   /** The statements that start a transaction. */
   List<String> begin(Access access);

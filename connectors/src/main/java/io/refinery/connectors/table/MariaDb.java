@@ -3,6 +3,7 @@ package io.refinery.connectors.table;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.SqlType.Kind;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Bytes;
@@ -14,7 +15,6 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ final class MariaDb implements Dialect {
       Set.of(1021, 1114, 1040, 1053, 1205, 1290, 1317, 1927);
 
   @Override
-  public java.sql.Connection connect(String url) throws SQLException {
+  public java.sql.Connection connect(JdbcConnection connection) throws SQLException {
     // Otherwise the driver logs each row that is refused.
     System.setProperty("mariadb.logging.disable", "true");
     // Only the binary protocol of prepared statements gives all the digits of a FLOAT.
@@ -46,7 +46,8 @@ final class MariaDb implements Dialect {
             + "&allowLocalInfile=false&tinyInt1isBit=true&transformedBitIsBoolean=false"
             + "&yearIsDateType=false&dumpQueriesOnException=false";
     return requireNonNull(
-        new org.mariadb.jdbc.Driver().connect(Dialect.withOptions(url, fixed), new Properties()));
+        new org.mariadb.jdbc.Driver()
+            .connect(Dialect.withOptions(connection.url(), fixed), connection.credentials()));
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.SqlType.Kind;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Text;
@@ -37,14 +38,15 @@ final class PostgreSql implements Dialect {
   private static final int SCALE_RANGE = 2048;
 
   @Override
-  public java.sql.Connection connect(String url) throws SQLException {
+  public java.sql.Connection connect(JdbcConnection connection) throws SQLException {
     DRIVER_LOG.setLevel(Level.OFF);
-    Properties defaults = new Properties();
+    Properties defaults = connection.credentials();
     defaults.putAll(
         Map.of("ApplicationName", "Refinery", "loginTimeout", "30", "tcpKeepAlive", "true"));
     String fixed = "binaryTransfer=false&preferQueryMode=extended&autosave=never";
     return requireNonNull(
-        new org.postgresql.Driver().connect(Dialect.withOptions(url, fixed), defaults));
+        new org.postgresql.Driver()
+            .connect(Dialect.withOptions(connection.url(), fixed), defaults));
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.Upload;
+import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -17,6 +18,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.io.InputStream;
 import java.util.List;
+import java.util.function.Predicate;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -24,6 +26,7 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
 
 @Path("/api/datasets")
 @Produces(MediaType.APPLICATION_JSON)
@@ -36,15 +39,20 @@ public class DatasetsResource {
   private static final String CONTENT = "The file: CSV, TSV, JSON or JSON Lines, of up to 1 GiB.";
 
   private final DatasetLibrary datasets;
+  private final Projects projects;
 
   DatasetsResource(ControlPlane control) {
     datasets = control.datasets();
+    projects = control.projects();
   }
 
   @GET
   @Operation(operationId = "listDatasets", summary = "Gives every dataset, by name.")
-  public List<DatasetReport> list() {
-    return datasets.list();
+  public List<DatasetReport> list(
+      @Parameter(description = "Only this project's.") @QueryParam("project")
+          @Nullable String project) {
+    Predicate<String> wanted = projects.holds(project, "dataset");
+    return datasets.list().stream().filter(dataset -> wanted.test(dataset.name())).toList();
   }
 
   @GET
@@ -72,8 +80,11 @@ public class DatasetsResource {
       @PathParam("name") String name,
       @Parameter(description = FILE) @QueryParam("file") @DefaultValue("upload") String file,
       @Parameter(description = OPTIONS) @QueryParam("options") @DefaultValue("{}") String options,
+      @Parameter(description = "Its project. Default: the one it is in, or else default.")
+          @QueryParam("project")
+          @Nullable String project,
       InputStream content) {
-    return datasets.load(name, new Upload(file, options, content));
+    return datasets.load(name, project, new Upload(file, options, content));
   }
 
   @POST

@@ -9,6 +9,7 @@ import io.refinery.contracts.report.VersionReport;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.Flows;
+import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -25,6 +26,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -42,15 +44,20 @@ public class FlowsResource {
   private static final String JSON_LINES = "application/x-ndjson";
 
   private final Flows flows;
+  private final Projects projects;
 
   FlowsResource(ControlPlane control) {
     flows = control.flows();
+    projects = control.projects();
   }
 
   @GET
   @Operation(operationId = "listFlows", summary = "Gives every flow's status, by name.")
-  public List<FlowStatus> list() {
-    return flows.statuses();
+  public List<FlowStatus> list(
+      @Parameter(description = "Only this project's.") @QueryParam("project")
+          @Nullable String project) {
+    Predicate<String> wanted = projects.holds(project, "flow");
+    return flows.statuses().stream().filter(flow -> wanted.test(flow.name())).toList();
   }
 
   @PUT

@@ -1,10 +1,13 @@
 package io.refinery.service.catalog;
 
+import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.value.Values;
 import java.util.Collection;
+import java.util.List;
 
 /** A request that cannot be met as it stands. The verdict says why. */
 public final class Declined extends RuntimeException {
@@ -17,6 +20,14 @@ public final class Declined extends RuntimeException {
 
   public static Declined refused(String name, String message) {
     return new Declined(Verdict.of(name, Verdict.Outcome.REFUSED, null, message));
+  }
+
+  /** A text is refused, for problems that point into it. */
+  public static Declined refused(String name, String text, Refusal refusal) {
+    List<Finding> problems = Finding.in(text, refusal.problems());
+    String message = Finding.render(problems, name, text);
+    return new Declined(
+        new Verdict(name, Verdict.Outcome.REFUSED, null, message, problems, List.of()));
   }
 
   /** Nothing of this kind, such as "flow", has the name. */

@@ -5,6 +5,7 @@ import io.refinery.contracts.stored.Progress;
 import io.refinery.contracts.stored.Reply;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import java.util.List;
@@ -17,6 +18,8 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredVersion> VERSION = new Kind<>("version/", StoredVersion.class);
   public static final Kind<Retirement> RETIREMENT = new Kind<>("retirement/", Retirement.class);
   public static final Kind<StoredDataset> DATASET = new Kind<>("dataset/", StoredDataset.class);
+  public static final Kind<StoredDefinition> DEFINITION =
+      new Kind<>("definition/", StoredDefinition.class);
   public static final Kind<Leftover> LEFTOVER = new Kind<>("leftover/", Leftover.class);
 
   // There is one entry of each of these, with an empty id.
@@ -24,7 +27,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   static final Kind<Progress> PROGRESS = new Kind<>("progress/", Progress.class);
 
   private static final List<Kind<?>> ALL =
-      List.of(FLOW, VERSION, RETIREMENT, DATASET, LEFTOVER, REPLY, PROGRESS);
+      List.of(FLOW, VERSION, RETIREMENT, DATASET, DEFINITION, LEFTOVER, REPLY, PROGRESS);
 
   static Optional<Kind<?>> ofKey(String key) {
     return ALL.stream().filter(kind -> key.startsWith(kind.prefix)).findFirst();

@@ -10,22 +10,33 @@ import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Worker;
+import io.refinery.service.connection.ConnectionLibrary;
+import io.refinery.service.connection.ConnectionRules;
+import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.DatasetDecisions;
+import io.refinery.service.dataset.DatasetHolding;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.LoadedDatasets;
 import io.refinery.service.dataset.Parts;
 import io.refinery.service.flow.Deployer;
 import io.refinery.service.flow.FlowCheck;
 import io.refinery.service.flow.FlowDecisions;
+import io.refinery.service.flow.FlowHolding;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.flow.TopicSample;
+import io.refinery.service.project.DefinitionDecisions;
+import io.refinery.service.project.Definitions;
+import io.refinery.service.project.Holdings;
+import io.refinery.service.project.ProjectRules;
+import io.refinery.service.project.Projects;
 import io.refinery.service.stream.FlowStreams;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -37,7 +48,7 @@ public final class ControlPlane implements AutoCloseable {
    * @param data a folder of this instance's own, for what can be rebuilt
    * @param types which columns of an upload have their type inferred, unless it says
    */
-  public record Settings(Path data, ReadOptions.Inference types) {}
+  public record Settings(Path data, ReadOptions.Inference types, ServerConnections connections) {}
 
   private final Cluster cluster;
   private final Follower follower;
@@ -48,6 +59,9 @@ public final class ControlPlane implements AutoCloseable {
   private final Worker watcher;
   private final Flows flows;
   private final DatasetLibrary datasets;
+  private final Definitions definitions;
+  private final Projects projects;
+  private final ConnectionLibrary connections;
 
   public ControlPlane(
       KafkaAccess kafka,
@@ -68,12 +82,20 @@ public final class ControlPlane implements AutoCloseable {
     datasets = new DatasetLibrary(follower, requests, parts, settings.types());
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(streams);
+    FlowDecisions flowDecisions = new FlowDecisions(new FlowCheck(sample, registry));
+    DatasetDecisions datasetDecisions = new DatasetDecisions();
+    Holdings holdings = new Holdings();
+    DefinitionDecisions definitionDecisions =
+        new DefinitionDecisions(
+            List.of(
+                new ProjectRules(holdings), new ConnectionRules(settings.connections(), holdings)));
+    definitions = new Definitions(follower, requests, definitionDecisions);
+    connections = new ConnectionLibrary(follower, definitions, settings.connections(), holdings);
+    holdings.add(new DatasetHolding(follower, requests, parts, datasetDecisions));
+    projects = new Projects(follower, definitions, definitionDecisions, holdings);
+    holdings.add(new FlowHolding(flows, flowDecisions));
     Decisions decisions =
-        new Decisions(
-            new FlowDecisions(new FlowCheck(sample, registry)),
-            new DatasetDecisions(),
-            statusTopic,
-            meters);
+        new Decisions(flowDecisions, datasetDecisions, definitionDecisions, statusTopic, meters);
     controller = new Controller(cluster, follower, decisions, clock, instanceId(settings.data()));
     watcher =
         new Worker(
@@ -122,6 +144,18 @@ public final class ControlPlane implements AutoCloseable {
 
   public DatasetLibrary datasets() {
     return datasets;
+  }
+
+  public Definitions definitions() {
+    return definitions;
+  }
+
+  public Projects projects() {
+    return projects;
+  }
+
+  public ConnectionLibrary connections() {
+    return connections;
   }
 
   @Override

@@ -4,20 +4,27 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DeleteDataset;
+import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.RollBackFlow;
+import io.refinery.contracts.stored.SaveDefinition;
 import io.refinery.contracts.stored.StoredCommand;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.StatusTopic;
+import io.refinery.service.project.DefinitionDecisions;
 import org.jboss.logging.Logger;
 
 /** Hands each request to the rules that govern it, and makes the verdict known. */
 record Decisions(
-    FlowDecisions flows, DatasetDecisions datasets, StatusTopic statusTopic, MeterRegistry meters) {
+    FlowDecisions flows,
+    DatasetDecisions datasets,
+    DefinitionDecisions definitions,
+    StatusTopic statusTopic,
+    MeterRegistry meters) {
   private static final Logger LOG = Logger.getLogger(Decisions.class);
 
   void decide(Request request, Changes changes) {
@@ -26,7 +33,8 @@ record Decisions(
     try {
       verdict =
           command == null
-              ? flows.publish(request.record().key(), request.record().value(), changes)
+              ? definitions.houseFlow(
+                  flows.publish(request.record().key(), request.record().value(), changes), changes)
               : carryOut(command.getName(), command.getAction(), changes);
     } catch (Declined declined) {
       verdict = declined.verdict();
@@ -60,13 +68,17 @@ record Decisions(
     if (action instanceof PauseFlow pause) {
       return flows.setPaused(name, pause.getPaused(), changes);
     } else if (action instanceof RollBackFlow rollback) {
-      return flows.rollBack(name, rollback.getVersion(), changes);
+      return definitions.houseFlow(flows.rollBack(name, rollback.getVersion(), changes), changes);
     } else if (action instanceof ReservePart reserve) {
       return datasets.reserve(name, reserve, changes);
     } else if (action instanceof CommitPart commit) {
       return datasets.commit(name, commit, changes);
     } else if (action instanceof DeleteDataset) {
       return datasets.delete(name, changes);
+    } else if (action instanceof SaveDefinition save) {
+      return definitions.save(name, save, changes);
+    } else if (action instanceof DeleteDefinition delete) {
+      return definitions.delete(name, delete, changes);
     }
     throw new IllegalArgumentException("there is no rule for " + action);
   }

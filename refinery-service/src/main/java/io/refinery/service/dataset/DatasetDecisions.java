@@ -24,6 +24,7 @@ import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
+import io.refinery.service.project.ProjectRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,7 @@ public final class DatasetDecisions {
           name, "the upload took longer than an hour; load a smaller file, then add the rest");
     }
     StoredDataset before = changes.catalog().find(Kind.DATASET, name);
+    String project = projectOf(name, before, commit.getProject(), changes.catalog());
     List<DatasetPart> earlier = before == null ? List.of() : before.getParts();
     boolean adding = commit.getAddTo() != null;
     if (adding && (earlier.isEmpty() || !earlier.get(0).getId().equals(commit.getAddTo()))) {
@@ -62,8 +64,7 @@ public final class DatasetDecisions {
     List<DatasetPart> parts = new ArrayList<>(adding ? earlier : List.of());
     parts.add(part);
     int version = before == null ? 1 : before.getVersion() + 1;
-    StoredDataset after =
-        new StoredDataset(name, Flow.DEFAULT_PROJECT, version, commit.getColumns(), parts);
+    StoredDataset after = new StoredDataset(name, project, version, commit.getColumns(), parts);
     if (!Stored.fits(after)) {
       throw Declined.refused(name, name + " has been added to too often; load it as one file");
     }
@@ -91,6 +92,21 @@ public final class DatasetDecisions {
             version,
             adding ? message + " (" + part.getRows() + " new)" : message)
         .withNotes(notes);
+  }
+
+  static String projectOf(
+      String name, @Nullable StoredDataset before, @Nullable String wanted, Catalog catalog) {
+    if (wanted == null) {
+      return before == null ? Flow.DEFAULT_PROJECT : before.getProject();
+    }
+    ProjectRules.require(catalog, wanted);
+    if (before != null && !before.getProject().equals(wanted)) {
+      throw Declined.refused(
+          name,
+          "the project %s has a dataset called %s; choose another name, as datasets' names are shared by all projects"
+              .formatted(before.getProject(), name));
+    }
+    return wanted;
   }
 
   private static void requireColumnsInUse(

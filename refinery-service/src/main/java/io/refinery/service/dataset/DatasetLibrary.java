@@ -57,26 +57,33 @@ public final class DatasetLibrary {
   }
 
   public Verdict load(String name, Upload upload) {
-    return take(name, upload, false);
+    return load(name, null, upload);
+  }
+
+  /** A null project leaves a dataset where it is, and puts a new one in the default project. */
+  public Verdict load(String name, @Nullable String project, Upload upload) {
+    return take(name, project, upload, false);
   }
 
   public Verdict add(String name, Upload upload) {
-    return take(name, upload, true);
+    return take(name, null, upload, true);
   }
 
-  private Verdict take(String name, Upload upload, boolean adding) {
+  private Verdict take(String name, @Nullable String project, Upload upload, boolean adding) {
     Declined.unlessValid(name);
     try (Draft copy = new Draft(parts.draft())) {
       upload.keepIn(copy.file());
       Catalog catalog = follower.fresh();
+      DatasetDecisions.projectOf(name, catalog.find(Kind.DATASET, name), project, catalog);
       StoredDataset base = adding ? Manifests.require(catalog, name) : null;
       Heading frozen = base == null ? Heading.UNKNOWN : Manifests.heading(base.getColumns());
       ReadOptions options = upload.readOptions(types, frozen);
       try (RowSource source = upload.read(copy.file(), options)) {
         return base == null
-            ? store(name, Intake.forLoading(upload.file(), source, options), null)
+            ? store(name, project, Intake.forLoading(upload.file(), source, options), null)
             : store(
                 name,
+                project,
                 Intake.forAdding(upload.file(), source, frozen),
                 base.getParts().get(0).getId());
       }
@@ -87,14 +94,17 @@ public final class DatasetLibrary {
     }
   }
 
-  private Verdict store(String name, Intake intake, @Nullable String addTo) throws IOException {
+  private Verdict store(
+      String name, @Nullable String project, Intake intake, @Nullable String addTo)
+      throws IOException {
     try (Draft draft = new Draft(parts.draft())) {
       long rows = intake.copyTo(draft.file());
       List<StoredColumn> columns =
           intake.heading().columns().stream().map(Manifests::freeze).toList();
       String id = UUID.randomUUID().toString();
       Declined.unlessMet(requests.command(name, new ReservePart(id, Parts.chunksOf(draft.file()))));
-      CommitPart commit = new CommitPart(parts.upload(id, draft.file(), rows), columns, addTo);
+      CommitPart commit =
+          new CommitPart(parts.upload(id, draft.file(), rows), columns, addTo, project);
       if (!Stored.fits(commit)) {
         throw new DataRefusal(
             "the columns' names take more than 1 MB; check that the file has a header");

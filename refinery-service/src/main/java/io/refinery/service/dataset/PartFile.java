@@ -85,6 +85,13 @@ final class PartFile {
     }
   }
 
+  /** Whether the first row came from a format that has only text. */
+  static boolean startsWithText(Path file) throws IOException {
+    try (var in = new DataInputStream(Files.newInputStream(file))) {
+      return in.read() == FORMAT && in.readInt() != END && in.read() == 1;
+    }
+  }
+
   private static Shape shape(ByteSource columns, Heading heading) {
     List<String> names = new ArrayList<>();
     while (columns.hasMore()) {

@@ -32,7 +32,7 @@ import java.util.Map;
 public record Upload(String file, String options, InputStream content) {
 
   /** Keeps the content on disk: types are inferred from all of it before any row is stored. */
-  void keepIn(Path copy) throws IOException {
+  public void keepIn(Path copy) throws IOException {
     byte[] buffer = new byte[1 << 16];
     long size = 0;
     try (OutputStream out = Files.newOutputStream(copy)) {

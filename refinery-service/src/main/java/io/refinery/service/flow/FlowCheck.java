@@ -33,11 +33,12 @@ public final class FlowCheck {
   }
 
   /**
-   * Checks a flow among the others, or throws a {@link Refusal}.
+   * Checks a flow among the others, or throws a {@link Refusal}. An import rehearses on a thread of
+   * its own, and shares the sample's consumer with the controller.
    *
    * @param acceptedBefore a sample cannot then show that a name is a slip
    */
-  Passed check(Flow flow, String text, boolean acceptedBefore, Catalog catalog) {
+  synchronized Passed check(Flow flow, String text, boolean acceptedBefore, Catalog catalog) {
     List<Problem> problems = new ArrayList<>(StreamRules.problemsOf(flow));
     if (!problems.isEmpty()) {
       throw new Refusal(problems);

@@ -32,6 +32,7 @@ record Service(Process process, int port, Path log) implements AutoCloseable {
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Xmx256m", "-Dquarkus.http.port=" + port));
     command.addAll(
         List.of("-Drefinery.kafka.bootstrap.servers=" + bootstrap, "-Drefinery.data=" + data));
+    command.add("-Drefinery.workspace=" + data.resolve("workspace"));
     command.addAll(List.of(more));
     command.addAll(
         List.of("-Drefinery.exit-with-parent=true", "-jar", "target/quarkus-app/quarkus-run.jar"));

@@ -14,6 +14,7 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.service.KafkaAccess;
+import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.stream.Deployment;
@@ -42,6 +43,10 @@ final class Instance implements AutoCloseable {
   private Datasets datasets;
 
   Instance(String bootstrap, Path data) {
+    this(bootstrap, data, ServerConnections.in(data.resolve("workspace")));
+  }
+
+  Instance(String bootstrap, Path data, ServerConnections connections) {
     try {
       registry = LocalRegistry.start(data.resolve("registry"), 0);
     } catch (IOException e) {
@@ -51,7 +56,7 @@ final class Instance implements AutoCloseable {
         new ControlPlane(
             new KafkaAccess(Map.of("bootstrap.servers", bootstrap)),
             new SchemaRegistry(registry.url()),
-            new ControlPlane.Settings(data, ReadOptions.Inference.LOCK_TYPED),
+            new ControlPlane.Settings(data, ReadOptions.Inference.LOCK_TYPED, connections),
             given -> {
               datasets = given;
               return new Noting();

@@ -1,0 +1,101 @@
+package io.refinery.service.connection;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.ConnectionReference;
+import io.refinery.connectors.connection.ConnectionUrls;
+import io.refinery.connectors.connection.ConnectionVariables;
+import io.refinery.connectors.store.FolderStore;
+import io.refinery.contracts.flow.Names;
+import io.refinery.engine.value.Text;
+import io.refinery.service.catalog.Catalog;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operator has settled about connections.
+ *
+ * @param workspace where the files are that name no connection
+ * @param folders where else a connection that is made through the API may lead
+ * @param readOnly the names of the operator's connections that are only for reading
+ * @param variables the secrets and the operator's connections, as environment variables
+ */
+public record ServerConnections(
+    Path workspace, List<Path> folders, List<String> readOnly, Map<String, String> variables) {
+
+  public ServerConnections {
+    workspace = workspace.toAbsolutePath();
+  }
+
+  /** A server with a workspace, and no secrets or connections of its own. */
+  public static ServerConnections in(Path workspace) {
+    return new ServerConnections(workspace, List.of(), List.of(), Map.of());
+  }
+
+  /** The connections that a project's flows and jobs can name. */
+  public ProjectConnections of(Catalog catalog, String project) {
+    return new ProjectConnections(this, catalog, project);
+  }
+
+  List<String> operatorsNames() {
+    return variables.entrySet().stream()
+        .filter(
+            each ->
+                each.getKey().startsWith(ConnectionVariables.PREFIX) && !each.getValue().isBlank())
+        .map(each -> Text.lower(each.getKey().substring(ConnectionVariables.PREFIX.length())))
+        .filter(Names::isValid)
+        .sorted()
+        .toList();
+  }
+
+  /** The operator's connection of this name, which may lead anywhere. */
+  @Nullable ConnectionReference operators(String name) {
+    String url = variables.getOrDefault(ConnectionVariables.variable(name), "").strip();
+    if (url.isEmpty()) {
+      return null;
+    }
+    Access access = operatorsAccess(name);
+    return url.startsWith("file:")
+        ? folderReference(name, access, folder(name, url))
+        : new ConnectionReference(name, access, null, null);
+  }
+
+  Access operatorsAccess(String name) {
+    String variable = ConnectionVariables.variable(name);
+    boolean source =
+        readOnly.stream().map(ConnectionVariables::variable).anyMatch(variable::equals);
+    return source ? Access.READ : Access.WRITE;
+  }
+
+  /** A folder is judged at each use, since links and the operator's settings can change. */
+  ConnectionReference reference(String name, ConnectionDefinition definition) {
+    if (!definition.url().startsWith("file:")) {
+      return new ConnectionReference(
+          name, definition.access(), definition.url(), definition.secret());
+    }
+    Path folder = FolderStore.real(folder(name, definition.url()));
+    if (Stream.concat(Stream.of(workspace), folders.stream())
+        .noneMatch(allowed -> folder.startsWith(FolderStore.real(allowed)))) {
+      throw new DataRefusal(
+          "connection \"%s\": its folder is outside the workspace, %s; choose one inside, or have the operator add it to REFINERY_FOLDERS"
+              .formatted(name, workspace));
+    }
+    return folderReference(name, definition.access(), folder);
+  }
+
+  private Path folder(String name, String url) {
+    return workspace.resolve(ConnectionUrls.folder(name, url));
+  }
+
+  static ConnectionReference folderReference(String name, Access access, Path folder) {
+    return new ConnectionReference(name, access, folder.toUri().toString(), null);
+  }
+
+  @Override
+  public String toString() {
+    return "the connections around " + workspace;
+  }
+}

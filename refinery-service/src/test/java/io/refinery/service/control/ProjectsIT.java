@@ -1,0 +1,198 @@
+package io.refinery.service.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.ProjectReport;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.Verdict.Outcome;
+import io.refinery.local.broker.LocalBroker;
+import io.refinery.service.dataset.Upload;
+import io.refinery.service.project.Projects;
+import io.refinery.testing.SharedBroker;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProjectsIT {
+  private static Instance server;
+  private static Projects projects;
+
+  @BeforeAll
+  static void start(@TempDir Path data) {
+    server = new Instance(SharedBroker.bootstrap(), data);
+    projects = server.control.projects();
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static void load(
+      String project, String name, String file, String options, String content) {
+    server
+        .control
+        .datasets()
+        .load(
+            name,
+            project,
+            new Upload(file, options, new ByteArrayInputStream(content.getBytes(UTF_8))));
+  }
+
+  private static Map<String, String> export(Instance from, String project) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    from.control.projects().export(project).writeTo(bytes);
+    Map<String, String> files = new TreeMap<>();
+    try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        files.put(entry.getName(), new String(zip.readAllBytes(), UTF_8));
+      }
+    }
+    return files;
+  }
+
+  private static Verdict importInto(Instance into, Map<String, String> files) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+      for (Map.Entry<String, String> file : files.entrySet()) {
+        zip.putNextEntry(new ZipEntry(file.getKey()));
+        zip.write(file.getValue().getBytes(UTF_8));
+      }
+    }
+    return into.control.projects().importFrom(new ByteArrayInputStream(bytes.toByteArray()));
+  }
+
+  @Test
+  void anExportGivesTheSameProjectOnAnEmptyServer(@TempDir Path other) throws Exception {
+    projects.save("shop", "Orders: \"all\" of them\nand more", false);
+    load(
+        "shop",
+        "shop.prices",
+        "p.csv",
+        "{nulls: ['-'], columns: {code: {meaning: email, description: 'a: b'}}}",
+        "code,price,NO\n007,1.50,TRUE\n\"\",1e3,-\n");
+    server
+        .control
+        .datasets()
+        .add(
+            "shop.prices",
+            new Upload("m.jsonl", "{}", new ByteArrayInputStream("{\"price\":2}".getBytes(UTF_8))));
+    server.control.connections().save("shop", "inbox", "url: file:in # a comment", false);
+    String first =
+        Instance.plain("shop.z", "{op: validate, column: code, dataset: shop.prices}")
+            + "project: shop # kept\n";
+    server.publish(first);
+    server.publish(Instance.flow("shop.a", "flow: shop.z", "shop.a.out") + "project: shop\n");
+
+    Map<String, String> files = export(server, "shop");
+
+    assertThat(files)
+        .containsEntry("flows/shop.z.yaml", first)
+        .containsEntry("connections/inbox.yaml", "url: \"file:in\"\naccess: read\n");
+    assertThat(files.get("datasets/shop.prices.jsonl"))
+        .contains("\"007\"", "1.50", "\"1e3\"", "\"TRUE\"", "\"-\"");
+    assertThat(importInto(server, files).outcome()).isEqualTo(Outcome.UNCHANGED);
+    try (LocalBroker broker = LocalBroker.start(other.resolve("broker"), 0);
+        Instance empty = new Instance(broker.bootstrap(), other)) {
+      assertThat(importInto(empty, files).outcome()).isEqualTo(Outcome.ACCEPTED);
+      assertThat(export(empty, "shop")).isEqualTo(files);
+      assertThat(empty.control.projects().show("shop")).isEqualTo(projects.show("shop"));
+      assertThat(empty.dataset("shop.prices").heading().columns())
+          .isEqualTo(server.dataset("shop.prices").heading().columns());
+      assertThat(importInto(empty, files).outcome()).isEqualTo(Outcome.UNCHANGED);
+      assertThat(empty.control.datasets().show("shop.prices").version()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void anImportWithOneFaultChangesNothing() {
+    Map<String, String> files =
+        Map.of(
+            "project.yaml", "name: faulty",
+            "connections/fine.yaml", "url: file:x",
+            "datasets/faulty.d.yaml", "format: 1\ncolumns: [{name: id, type: integer}]",
+            "datasets/faulty.d.jsonl", "{\"id\":1}\r\n",
+            "flows/faulty.f.yaml",
+                Instance.plain("faulty.f", "{op: validate, column: x, key: ids, dataset: faulty.d}")
+                    + "project: faulty\n");
+
+    assertThatThrownBy(() -> importInto(server, files))
+        .hasMessageContaining("flows/faulty.f.yaml:3:")
+        .hasMessageEndingWith("nothing was changed");
+    Map<String, String> badRow = new HashMap<>(files);
+    badRow.put("datasets/faulty.d.jsonl", "{\"id\":1}\n{\"id\":\"x\"}\n");
+    assertThatThrownBy(() -> importInto(server, badRow))
+        .hasMessageContaining("datasets/faulty.d.jsonl:2: column \"id\"");
+    assertThatThrownBy(() -> projects.importFrom(new ByteArrayInputStream(new byte[50])))
+        .hasMessageContaining("zip file");
+    assertThat(projects.list())
+        .extracting(ProjectReport::name)
+        .contains("default")
+        .doesNotContain("faulty");
+    assertThat(server.dataset("faulty.d")).isNull();
+  }
+
+  @Test
+  void oneProjectCannotTakeAnothersNamesUnseen() {
+    assertThat(server.publish(Instance.plain("mine.f") + "project: mine\n").notes())
+        .extracting(Finding::message)
+        .contains("the project mine is created");
+    load("mine", "mine.d", "d.csv", "{}", "a\n1\n");
+    projects.save("yours", null, false);
+
+    assertThatThrownBy(() -> load("yours", "mine.d", "d.csv", "{}", "a\n2\n"))
+        .hasMessageContaining("the project mine has a dataset");
+    String taken = Instance.plain("mine.f") + "project: yours\n";
+    assertThatThrownBy(
+            () ->
+                importInto(
+                    server, Map.of("project.yaml", "name: yours", "flows/mine.f.yaml", taken)))
+        .hasMessageContaining("the project mine has a flow of this name");
+    assertThat(server.publish(taken).notes())
+        .anyMatch(note -> note.message().contains("in the project mine"));
+    server.load("mine.d", "a\n3\n");
+    assertThat(projects.show("mine").holds()).containsEntry("datasets", List.of("mine.d"));
+    assertThatThrownBy(() -> load("mien", "new.d", "d.csv", "{}", "a\n2\n"))
+        .hasMessageContaining("did you mean \"mine\"");
+    assertThatThrownBy(() -> projects.save("mine", null, false))
+        .hasMessageContaining("exists already");
+  }
+
+  @Test
+  void deletesWhatItHoldsOnlyWhenForcedAndNothingElseNeedsIt() {
+    projects.save("old", null, false);
+    load("old", "old.d", "d.csv", "{}", "a\n1\n");
+    String lookUp = "{op: validate, column: a, dataset: old.d}";
+    server.publish(Instance.plain("old.f", lookUp) + "project: old\n");
+    server.publish(Instance.plain("outsider", lookUp));
+
+    assertThatThrownBy(() -> projects.delete("old", false))
+        .hasMessageContaining("the dataset old.d, the flow old.f");
+    assertThatThrownBy(() -> projects.delete("old", true))
+        .hasMessageContaining("in use by outsider");
+    assertThat(projects.show("old").holds()).containsEntry("flows", List.of("old.f"));
+    server.flows().delete("outsider");
+    projects.delete("old", true);
+
+    assertThatThrownBy(() -> projects.show("old")).hasMessageContaining("there is no project");
+    assertThat(server.deployed).doesNotContainKey("old.f");
+    assertThat(server.dataset("old.d")).isNull();
+    assertThatThrownBy(() -> projects.delete("default", true))
+        .hasMessageContaining("always exists");
+  }
+}

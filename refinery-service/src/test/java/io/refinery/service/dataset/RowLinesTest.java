@@ -1,0 +1,88 @@
+package io.refinery.service.dataset;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.Values;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RowLinesTest {
+  private static final List<Object> VALUES =
+      List.of(
+          "",
+          "NA",
+          "date:2026-01-31",
+          "half \uD83D",
+          "a\nb",
+          true,
+          Long.MIN_VALUE,
+          7L,
+          new BigDecimal("7"),
+          new BigDecimal("1.50"),
+          new BigDecimal("1E+3"),
+          new BigDecimal("1E-9"),
+          -0.0,
+          0.1,
+          1e300,
+          Double.NaN,
+          Double.NEGATIVE_INFINITY,
+          LocalDate.of(2026, 1, 31),
+          LocalTime.NOON,
+          Instant.ofEpochSecond(1, 123_456_789),
+          new Bytes(new byte[] {0, -1}),
+          new Bytes(new byte[0]),
+          List.of(1L, new BigDecimal("2.0")),
+          Map.of("on", List.of(LocalDate.EPOCH, 1.5, "x")));
+
+  @Test
+  void everyRowComesBackByteForByte(@TempDir Path folder) throws IOException {
+    List<Column> columns =
+        Arrays.stream(Type.values()).map(type -> new Column(type.toString(), type)).toList();
+    Heading heading = new Heading(columns, Heading.Extent.COMPLETE);
+    Random random = new Random(4);
+    try (PartFile.Writer writer = new PartFile.Writer(folder.resolve("before"))) {
+      for (int row = 0; row < 500; row++) {
+        List<Column> present = new ArrayList<>(columns);
+        Collections.shuffle(present, random);
+        for (Column column : present.subList(0, random.nextInt(columns.size()))) {
+          List<Object> fitting =
+              VALUES.stream()
+                  .filter(
+                      value -> column.type() == Type.ANY || Values.typeOf(value) == column.type())
+                  .toList();
+          Object value =
+              random.nextInt(5) == 0 ? null : fitting.get(random.nextInt(fitting.size()));
+          writer.cell(columns.indexOf(column), value, random.nextInt(9) == 0 ? "N/A" : null);
+        }
+        writer.endRow(random.nextBoolean());
+      }
+    }
+    RowLines lines = new RowLines(heading, true);
+    List<String> written = new ArrayList<>();
+    PartFile.read(folder.resolve("before"), heading, row -> written.add(lines.write(row)));
+
+    try (PartFile.Writer writer = new PartFile.Writer(folder.resolve("after"))) {
+      for (String line : written) {
+        lines.read(line, writer);
+      }
+    }
+
+    assertThat(folder.resolve("after")).hasSameBinaryContentAs(folder.resolve("before"));
+  }
+}
