@@ -5,7 +5,6 @@ import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.InputFile;
-import io.refinery.connectors.file.Places;
 import io.refinery.connectors.table.TableSinks;
 import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Problem;
@@ -44,7 +43,7 @@ public record FileRun(
     Connections connections) {
 
   /** What a run did. {@code rejects} is null if there were none. */
-  public record Report(Counts counts, List<Path> outputs, @Nullable Path rejects) {}
+  public record Report(Counts counts, List<String> outputs, @Nullable Path rejects) {}
 
   /**
    * Runs the flow. A {@link Refusal} or {@link DataRefusal} comes before anything is written, and a
@@ -106,7 +105,7 @@ public record FileRun(
         }
         return new Report(
             counts,
-            outputs.stream().map(FlowOutput::path).toList(),
+            outputs.stream().map(each -> each.place().toString()).toList(),
             rejectsFile.hasAny() ? rejectsPath : null);
       }
     } finally {
@@ -147,7 +146,7 @@ public record FileRun(
   }
 
   private FlowInput source() {
-    FlowInput from = FlowInput.of(flow, flowFile, input, datasets);
+    FlowInput from = FlowInput.of(flow, flowFile, input, datasets, connections);
     if (from == null) {
       String dataset = flow.source().dataset();
       throw new Refusal(
@@ -183,7 +182,7 @@ public record FileRun(
         .map(
             target ->
                 target.dataset() == null
-                    ? FlowOutput.of(target, flowFile)
+                    ? FlowOutput.of(target, flowFile, connections)
                     : DatasetTargets.file(target, datasets))
         .toList();
   }
@@ -203,29 +202,29 @@ public record FileRun(
 
   private void refuseOverwriting(
       @Nullable FlowInput source, List<FlowOutput> outputs, Path rejectsPath) {
-    Map<Path, String> used = new LinkedHashMap<>();
-    used.put(flowFile, "the flow");
+    Map<FilePlace, String> used = new LinkedHashMap<>();
+    used.put(new FilePlace.Local(flowFile), "the flow");
     Map<String, Path> onlyRead = new HashMap<>(datasets);
     if (output == null) {
       flow.targets().forEach(target -> onlyRead.remove(target.dataset()));
     }
-    onlyRead.forEach((name, path) -> used.put(path, "the dataset " + name));
+    onlyRead.forEach((name, path) -> used.put(new FilePlace.Local(path), "the dataset " + name));
     if (source != null) {
-      used.put(source.path(), "the input");
+      used.put(source.place(), "the input");
     }
-    outputs.forEach(each -> claim(each.path(), "an output", used));
-    claim(rejectsPath, "the rejects file", used);
+    outputs.forEach(each -> claim(each.place(), "an output", used));
+    claim(new FilePlace.Local(rejectsPath), "the rejects file", used);
   }
 
-  private static void claim(Path path, String role, Map<Path, String> used) {
+  private static void claim(FilePlace place, String role, Map<FilePlace, String> used) {
     used.forEach(
         (other, otherRole) -> {
-          if (Places.areSameFile(path, other)) {
+          if (place.isSameAs(other)) {
             throw new DataRefusal(
                 "%s cannot be %s, as it is also %s; write to another file"
-                    .formatted(path, role, otherRole));
+                    .formatted(place, role, otherRole));
           }
         });
-    used.put(path, role);
+    used.put(place, role);
   }
 }

@@ -2,9 +2,9 @@ package io.refinery.runner;
 
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
+import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.FileFormats;
-import io.refinery.connectors.file.OutputFile;
-import io.refinery.connectors.file.Places;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
@@ -14,52 +14,53 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A file that a flow writes when it runs without a server. */
-public record FlowOutput(Path path, WriteOptions options) {
-  private static final Path STANDARD_OUTPUT = Path.of("-");
+/** A file that a flow writes whole. */
+public record FlowOutput(FilePlace place, WriteOptions options) {
   private static final String EXTENSIONS =
       "end its name in .csv, .tsv, .json, .jsonl, .avro, .parquet or .xlsx";
 
   /** A file in place of the flow's targets. What is not a file gets JSON Lines by default. */
   static FlowOutput replacing(Path path) {
-    Format format = FileFormats.byExtension(path);
+    FilePlace.Local place = new FilePlace.Local(path);
+    Format format = place.formatByExtension();
     if (Files.isDirectory(path)) {
       throw new DataRefusal(path + ": this is a folder; name a file in it");
-    } else if (format == null && !path.equals(STANDARD_OUTPUT) && !Places.isStream(path)) {
+    } else if (format == null && !place.isStream()) {
       throw new DataRefusal(path + ": the format of this output is not known; " + EXTENSIONS);
     }
-    return new FlowOutput(path, WriteOptions.of(format == null ? Format.JSONL : format, true));
+    return new FlowOutput(place, WriteOptions.of(format == null ? Format.JSONL : format, true));
   }
 
   /** The file of one of the flow's targets. */
-  public static FlowOutput of(Target target, Path flowFile) {
+  public static FlowOutput of(Target target, Path flowFile, Connections connections) {
     if (target.file() == null) {
       throw new Refusal(
           target.node().span(),
           "run writes only files and tables",
           "give a file in place of the targets with --output, or publish the flow");
     }
-    Path path = FlowInput.beside(flowFile, target.file(), target.node());
-    Format format = target.format() == null ? FileFormats.byExtension(path) : target.format();
+    FilePlace place =
+        FilePlace.of(target.file(), target.node(), flowFile, connections, Access.WRITE);
+    Format format = target.format() == null ? place.formatByExtension() : target.format();
     if (format == null) {
       throw new Refusal(
           target.node().nearest("file").span(),
           "the format of this file is not known",
           EXTENSIONS + ", or give one of those as its format");
     }
-    return new FlowOutput(path, WriteOptions.of(target, format));
+    return new FlowOutput(place, WriteOptions.of(target, format));
   }
 
-  /** Where rejects go by default: beside a file, and otherwise in the current folder. */
+  /** Where rejects go by default: beside a local file, and otherwise in the current folder. */
   static Path rejects(List<FlowOutput> outputs, String flowName) {
-    Path path = outputs.isEmpty() ? STANDARD_OUTPUT : outputs.get(0).path;
-    boolean file = !path.equals(STANDARD_OUTPUT) && !Places.isStream(path);
-    return Path.of((file ? path.toString() : flowName) + ".rejects.jsonl");
+    boolean file =
+        !outputs.isEmpty()
+            && outputs.get(0).place instanceof FilePlace.Local local
+            && !local.isStream();
+    return Path.of((file ? outputs.get(0).place.toString() : flowName) + ".rejects.jsonl");
   }
 
   RowSink open(Heading heading) {
-    OutputFile file =
-        path.equals(STANDARD_OUTPUT) ? OutputFile.standardOutput() : OutputFile.create(path);
-    return FileFormats.write(file, options, heading);
+    return FileFormats.write(place.write(), options, heading);
   }
 }

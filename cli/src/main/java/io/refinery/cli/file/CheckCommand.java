@@ -15,6 +15,7 @@ import io.refinery.runner.DatasetFiles;
 import io.refinery.runner.FlowInput;
 import io.refinery.runner.FlowOutput;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -48,7 +49,8 @@ public final class CheckCommand implements Runnable {
         };
     flow.targets().stream()
         .filter(target -> target.file() != null && !flow.source().isStream())
-        .forEach(target -> FlowOutput.of(target, file.path()));
+        .filter(target -> isAtHand(target.connection(), note))
+        .forEach(target -> FlowOutput.of(target, file.path(), connections));
     try (RowSource source = open(flow, file, note);
         DatasetFiles files = new DatasetFiles(arguments.datasets, note)) {
       Datasets datasets = arguments.datasets.isEmpty() ? Datasets.UNSEEN : files;
@@ -71,17 +73,19 @@ public final class CheckCommand implements Runnable {
   }
 
   private @Nullable RowSource open(Flow flow, FlowFile file, Consumer<String> note) {
-    if (flow.source().isDatabase() && arguments.input() == null) {
-      return isAtHand(flow.source().connection(), note)
-          ? TableSource.of(flow.source(), connections)
-          : null;
+    if (arguments.input() == null && !isAtHand(flow.source().connection(), note)) {
+      return null;
+    } else if (arguments.input() == null && flow.source().isDatabase()) {
+      return TableSource.of(flow.source(), connections);
     }
-    FlowInput input = FlowInput.of(flow, file.path(), arguments.input(), arguments.datasets);
-    if (input != null && (arguments.input() != null || Files.exists(input.path()))) {
+    FlowInput input =
+        FlowInput.of(flow, file.path(), arguments.input(), arguments.datasets, connections);
+    Path path = input == null ? null : input.place().path();
+    if (input != null && (arguments.input() != null || path == null || Files.exists(path))) {
       return input.open(note);
     }
     note.accept(
-        (input == null ? "the source is not at hand" : input.path() + " is not there")
+        (input == null ? "the source is not at hand" : path + " is not there")
             + ", so its columns are taken on trust; --input checks against a file");
     return null;
   }
@@ -91,7 +95,7 @@ public final class CheckCommand implements Runnable {
       return true;
     }
     note.accept(
-        "connection \"%s\" is not at hand, so its tables are taken on trust; %s"
+        "connection \"%s\" is not at hand, so what it holds is taken on trust; %s"
             .formatted(connection, connections.fixForMissing(connection)));
     return false;
   }

@@ -53,7 +53,7 @@ public final class RunCommand implements Runnable {
       return;
     }
     boolean outputIsTaken =
-        report.outputs().stream().anyMatch(path -> path.toString().matches(STANDARD_OUTPUT));
+        report.outputs().stream().anyMatch(path -> path.matches(STANDARD_OUTPUT));
     (outputIsTaken ? err : command.commandLine().getOut()).println(json(report));
   }
 
@@ -92,7 +92,7 @@ public final class RunCommand implements Runnable {
     counts.put("rejected", report.counts().rejected());
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("counts", counts);
-    json.put("outputs", report.outputs().stream().map(Path::toString).toList());
+    json.put("outputs", report.outputs());
     json.put("rejects", report.rejects() == null ? null : report.rejects().toString());
     return Json.write(json);
   }

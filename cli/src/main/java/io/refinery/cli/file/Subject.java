@@ -4,6 +4,7 @@ import io.refinery.cli.CommandFailure;
 import io.refinery.cli.FlowFile;
 import io.refinery.cli.server.Terminal;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
@@ -40,7 +41,9 @@ record Subject(Flow flow, Plan plan, RowSource source) {
       FlowArguments arguments,
       Consumer<String> notes,
       Function<Subject, T> looking) {
-    FlowInput input = FlowInput.of(flow, arguments.flow, replacement, arguments.datasets);
+    FlowInput input =
+        FlowInput.of(
+            flow, arguments.flow, replacement, arguments.datasets, Connections.ofProcess());
     if (input == null) {
       throw CommandFailure.refused("give a file of the source's records with --input");
     }

@@ -8,10 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** Where a flow's records come from. */
 public record Source(
     @Param("A topic to read.") @Nullable String topic,
-    @Param("A file to read, relative to the flow's own.") @Nullable String file,
+    @Param("A file to read, relative to its connection or else to the flow's own.")
+        @Nullable String file,
     @Param("A table or view to read, as name or schema.name.") @Nullable String table,
     @Param("A SELECT statement whose result is read.") @Nullable String query,
-    @Param("The connection that the table or query is on.") @Nullable String connection,
+    @Param("The connection that the file, table or query is on.") @Nullable String connection,
     @Param("A dataset to read.") @Nullable String dataset,
     @Param("A flow whose output is read.") @Nullable String flow,
     @Inline ReadOptions options,
@@ -25,7 +26,7 @@ public record Source(
     Names.requireOneOf(node, "a source", "topic", "file", "table", "query", "dataset", "flow");
     Names.requireName(node, "connection");
     Names.requireBeside(node, "connection", "table", "query");
-    Names.allowOnlyBeside(node, "connection", "table", "query");
+    Names.allowOnlyBeside(node, "connection", "file", "table", "query");
     Names.requireTopic(node);
     Names.requireName(node, "dataset");
     Names.requireName(node, "flow");

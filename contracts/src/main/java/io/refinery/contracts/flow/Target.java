@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Where a flow's rows go. */
 public record Target(
     @Param("A topic to write.") @Nullable String topic,
-    @Param("A file to write, relative to the flow's own.") @Nullable String file,
+    @Param("A file to write, relative to its connection or else to the flow's own.")
+        @Nullable String file,
     @Param("A table to write, as name or schema.name.") @Nullable String table,
     @Param("A dataset to add to or replace. Without a server it is the file given with --dataset.")
         @Nullable String dataset,
-    @Param("The connection that the table is on.") @Nullable String connection,
+    @Param("The connection that the file or table is on.") @Nullable String connection,
     @Param(value = "How rows go into the table or dataset.", otherwise = "insert") Mode mode,
     @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
         List<String> keys,
@@ -58,7 +59,7 @@ public record Target(
     Names.requireTopic(node);
     Names.requireName(node, "connection");
     Names.requireBeside(node, "connection", "table");
-    Names.allowOnlyBeside(node, "connection", "table");
+    Names.allowOnlyBeside(node, "connection", "file", "table");
     Names.allowOnlyBeside(node, "mode", "table", "dataset");
     Names.allowOnlyBeside(node, "keys", "table");
     Names.allowOnlyBeside(node, "delimiter", "file");

@@ -4,6 +4,7 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Flow;
@@ -76,7 +77,9 @@ public final class FlowTestRun implements AutoCloseable {
   private RowSource input() {
     Path file = fileOf(test.input());
     if (test.input().node() instanceof Node.Scalar) {
-      return Objects.requireNonNull(FlowInput.of(flow, testFile, file, Map.of())).open(note -> {});
+      return Objects.requireNonNull(
+              FlowInput.of(flow, testFile, file, Map.of(), Connections.in(Map.of())))
+          .open(note -> {});
     }
     return FileFormats.read(file, Format.JSONL, flow.source().options().forTypedRows());
   }
