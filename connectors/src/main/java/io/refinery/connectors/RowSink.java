@@ -12,6 +12,9 @@ public interface RowSink extends AutoCloseable {
   /** Writes the row, or says why this target cannot hold it. */
   @Nullable Failure write(Row row);
 
+  /** Removes the rows that have these keys. Only a table is ever asked to. */
+  default void delete(Row keys) {}
+
   /** Comes before the first row, with room for rows that the sink holds back. */
   default void start(Workspace workspace) {}
 

@@ -3,7 +3,9 @@ package io.refinery.runner;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
+import io.refinery.connectors.debezium.ChangeSource;
 import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param format null where it is to be found from the content
  */
-public record FlowInput(FilePlace place, @Nullable Format format, ReadOptions options) {
+public record FlowInput(
+    FilePlace place, @Nullable Format format, ReadOptions options, @Nullable Envelope envelope) {
 
   /** The file that stands for the flow's source, or null if there is none. */
   public static @Nullable FlowInput of(
@@ -33,7 +36,10 @@ public record FlowInput(FilePlace place, @Nullable Format format, ReadOptions op
       FilePlace place =
           FilePlace.of(source.file(), source.node(), flowFile, connections, Access.READ);
       return new FlowInput(
-          place, options.format() == null ? place.formatByExtension() : options.format(), options);
+          place,
+          options.format() == null ? place.formatByExtension() : options.format(),
+          options,
+          source.envelope());
     }
     Path path =
         replacement != null
@@ -46,12 +52,14 @@ public record FlowInput(FilePlace place, @Nullable Format format, ReadOptions op
     return new FlowInput(
         new FilePlace.Local(path),
         named != null || source.isStream() ? named : options.format(),
-        options);
+        options,
+        source.envelope());
   }
 
   /** Opens the file and passes on what reading it found. */
   public RowSource open(Consumer<String> notes) {
-    RowSource source = FileFormats.read(place.read(), format, options);
+    RowSource records = FileFormats.read(place.read(), format, options);
+    RowSource source = envelope == null ? records : new ChangeSource(records);
     source.notes().forEach(note -> notes.accept(place + ": " + note));
     return source;
   }

@@ -3,6 +3,7 @@ package io.refinery.runner;
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.BoundedRun;
+import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
@@ -19,6 +20,8 @@ final class Refining {
   interface Ends {
     /** Writes the row to its targets, or says why one could not hold it. */
     @Nullable Reject deliver(Row row, List<Delivery> deliveries);
+
+    void delete(Row row, Deletion deletion);
 
     void reject(Row row, Reject reject);
 
@@ -57,6 +60,12 @@ final class Refining {
       if (reject != null) {
         rejected(row, reject);
       }
+    }
+
+    @Override
+    public void deleted(Row row, List<Deletion> deletions) {
+      deletions.forEach(deletion -> ends.delete(row, deletion));
+      fates.reached(row.origin());
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
@@ -12,12 +13,14 @@ import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.spill.SpillFailure;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +98,17 @@ public final class Run {
         reject = failure == null ? reject : new Reject(Reject.TARGET, null, failure.reason());
       }
       return reject;
+    }
+
+    /** The row of keys keeps the input, for a reject to show. */
+    @Override
+    public void delete(Row row, Deletion deletion) {
+      if (deletion.key() instanceof Map<?, ?> key) {
+        List<String> names = key.keySet().stream().map(String::valueOf).toList();
+        Row keys = row.blank(Shape.of(names));
+        names.forEach(name -> keys.set(keys.shape().find(name), key.get(name)));
+        sinks.get(deletion.target()).delete(keys);
+      }
     }
 
     @Override

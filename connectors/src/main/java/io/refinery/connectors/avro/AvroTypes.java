@@ -2,20 +2,19 @@ package io.refinery.connectors.avro;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
-import io.refinery.engine.row.Row;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Avro's types in Refinery's terms. */
 public final class AvroTypes {
@@ -47,15 +46,9 @@ public final class AvroTypes {
     return new Heading(List.copyOf(columns.values()), Heading.Extent.NAMED);
   }
 
-  /** The schemas with which these rows were written. */
-  public static Set<Schema> writersOf(List<Row> rows) {
-    Set<Schema> schemas = new LinkedHashSet<>();
-    for (Row row : rows) {
-      if (row.fields() instanceof AvroFields fields) {
-        schemas.add(fields.schema());
-      }
-    }
-    return schemas;
+  /** The schema with which a record was written, if it is Avro. */
+  public static @Nullable Schema writerOf(Fields record) {
+    return record instanceof AvroFields fields ? fields.schema() : null;
   }
 
   /** A type as messages and listings name it, such as {@code decimal(10, 2) or null}. */
@@ -89,7 +82,8 @@ public final class AvroTypes {
         fullName, null, null, false, FieldDraft.build(fields, new HashSet<>()));
   }
 
-  static Type type(Schema schema) {
+  /** The type that its values are read as. */
+  public static Type type(Schema schema) {
     return present(schema).stream()
         .map(branch -> Kind.of(branch).type())
         .reduce(Type::or)

@@ -41,7 +41,7 @@ public final class RecordSurvey {
     }
   }
 
-  private void add(Fields record) {
+  public void add(Fields record) {
     records++;
     List<Optional<Tally>> columns = byShape.of(record.shape());
     for (int field = 0; field < columns.size(); field++) {

@@ -6,15 +6,19 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.value.Values;
 import io.refinery.engine.workspace.Cursor;
 import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -27,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableSink implements RowSink {
   private static final byte[] IN_ORDER = new byte[0];
+  private static final byte PUT = 0;
+  private static final byte DELETE = 1;
   private static final int ROWS_AT_ONCE = 10_000;
   private static final int BYTES_AT_ONCE = 2 * 1024 * 1024;
 
@@ -105,8 +111,22 @@ final class TableSink implements RowSink {
   @Override
   public @Nullable Failure write(Row row) {
     survey.add(row);
-    requireNonNull(held).add(IN_ORDER, requireNonNull(workspace).park(row));
+    hold(PUT, row);
     return null;
+  }
+
+  @Override
+  public void delete(Row keys) {
+    hold(DELETE, keys);
+  }
+
+  /** Change events keep the order of their records, even if a step held some of them back. */
+  private void hold(byte kind, Row row) {
+    byte[] parked = requireNonNull(workspace).park(row);
+    requireNonNull(held)
+        .add(
+            row.fields() instanceof ChangeEvent ? OrderKey.of(row.origin().row()) : IN_ORDER,
+            new ByteSink(parked.length + 1).put(kind).put(parked).toArray());
   }
 
   @Override
@@ -115,8 +135,10 @@ final class TableSink implements RowSink {
     List<Change> changes = new ArrayList<>();
     long bytes = 0;
     for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); ) {
-      changes.add(Change.put(requireNonNull(workspace).restore(cursor.value())));
-      bytes += cursor.value().length;
+      byte[] entry = cursor.value();
+      Row row = requireNonNull(workspace).restore(Arrays.copyOfRange(entry, 1, entry.length));
+      changes.add(entry[0] == DELETE ? Change.delete(row) : Change.put(row));
+      bytes += entry.length;
       cursor.advance();
       if (!cursor.hasEntry() || changes.size() == ROWS_AT_ONCE || bytes > BYTES_AT_ONCE) {
         if (Thread.currentThread().isInterrupted()) {

@@ -3,6 +3,7 @@ package io.refinery.contracts.flow;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Where a flow's records come from. */
@@ -18,6 +19,7 @@ public record Source(
     @Inline ReadOptions options,
     @Param(value = "How the keys of a topic's records are written.", otherwise = "string")
         KeyFormat keyFormat,
+    @Param("What wraps each row, where the records are change events.") @Nullable Envelope envelope,
     @Param(value = "Where a new flow begins to read its topic.", otherwise = "earliest")
         Start start,
     Node.Mapping node) {
@@ -30,6 +32,14 @@ public record Source(
     Names.requireTopic(node);
     Names.requireName(node, "dataset");
     Names.requireName(node, "flow");
+    Names.allowOnlyBeside(node, "envelope", "topic", "file");
+    if (envelope != null
+        && (options.nulls() != null || options.types() == ReadOptions.Inference.INFER)) {
+      throw new Refusal(
+          node.nearest(options.nulls() == null ? "types" : "nulls").span(),
+          "change events have their own types and nulls",
+          "remove this, and declare columns or use the set_missing step");
+    }
   }
 
   /** Whether the input is a table or a query. */

@@ -28,6 +28,8 @@ public record Target(
     @Param("What the target holds.") @Nullable String description,
     @Param("An expression: only rows for which it is true are written here.")
         Node.@Nullable Scalar when,
+    @Param("What becomes of the row of a key that stops passing a filter or the when.")
+        @Nullable Filtered filtered,
     @Param("An expression for each record's new key.") Node.@Nullable Scalar key,
     @Param(value = "How the new key is written.", otherwise = "string") KeyFormat keyFormat,
     @Param(value = "What becomes of a column that a typed target lacks.", otherwise = "add")
@@ -45,6 +47,11 @@ public record Target(
     UPDATE,
     /** Changes the rows that have the same keys, and adds the others. */
     UPSERT
+  }
+
+  public enum Filtered {
+    KEEP,
+    DELETE
   }
 
   public enum OnNewColumn {
@@ -83,6 +90,12 @@ public record Target(
       Names.allowOnlyBeside(node, "header", "file");
       Names.allowOnlyBeside(node, "key", "topic");
       Names.allowOnlyBeside(node, "key_format", "topic");
+    }
+    if (filtered != null && (file != null || (table != null && keys.isEmpty()))) {
+      throw new Refusal(
+          node.nearest("filtered").span(),
+          "\"filtered\" is for a topic, or a table with keys",
+          "remove it");
     }
     if (keys.isEmpty() && (mode == Mode.UPDATE || mode == Mode.UPSERT)) {
       throw new Refusal(

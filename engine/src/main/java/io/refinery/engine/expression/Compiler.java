@@ -53,7 +53,7 @@ record Compiler(Scope scope, Vocabulary vocabulary) {
           "there is no column \"" + name + "\" here",
           "YAML takes these quotes off, so text is written \"'" + name + "'\"");
     }
-    return Term.reading(known == null ? scope.column(new ColumnName(name, place.span())) : known);
+    return Term.reading(scope.column(new ColumnName(name, place.span())));
   }
 
   private boolean isQuotedInYamlOnly(Place place) {

@@ -5,6 +5,7 @@ import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Does;
 import io.refinery.engine.expression.Functions;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Dates.Part;
@@ -167,6 +168,7 @@ final class DateFunctions {
       gives = Type.TIMESTAMP,
       examples = "now() > '2020-01-01' → true")
   static Term now(Call call) {
+    call.scope().mark(Footprint.Trait.VARIES);
     Clock clock = call.scope().environment().clock();
     return Term.of(Type.TIMESTAMP, row -> clock.instant().truncatedTo(ChronoUnit.MILLIS));
   }

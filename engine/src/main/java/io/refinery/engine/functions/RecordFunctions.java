@@ -6,6 +6,7 @@ import io.refinery.engine.expression.Constants;
 import io.refinery.engine.expression.Does;
 import io.refinery.engine.expression.Functions;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.step.Footprint;
 
 /** What is known of a row apart from its cells. Examples see the first row of a file. */
 @Functions(Functions.Kind.RECORD)
@@ -21,6 +22,7 @@ final class RecordFunctions {
     if (call.scope().isStream()) {
       call.scope().note(call.place().span(), "on a stream, row() counts each partition apart");
     }
+    call.scope().mark(Footprint.Trait.VARIES);
     return Term.of(Type.INTEGER, row -> row.origin().row());
   }
 
@@ -49,7 +51,8 @@ final class RecordFunctions {
       help = "The timestamp of a topic's record. A file's rows have none.",
       gives = Type.TIMESTAMP,
       examples = "record_time() → null")
-  static Term recordTime() {
+  static Term recordTime(Call call) {
+    call.scope().mark(Footprint.Trait.VARIES);
     return Term.of(Type.TIMESTAMP, row -> row.origin().time());
   }
 

@@ -40,7 +40,7 @@ public final class BoundedRun {
   }
 
   public void add(Row row) {
-    plan.advance(row, 0, listener, gather);
+    plan.begin(row, listener, gather);
   }
 
   /** Ends the input, and takes every row that is still held to its ending. */

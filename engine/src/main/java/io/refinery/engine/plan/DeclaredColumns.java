@@ -24,30 +24,38 @@ record DeclaredColumns(Source source) implements Operation {
   public RowAction compile(Scope scope) {
     List<RowAction> checks = new ArrayList<>();
     source.options().columns().forEach((name, said) -> declare(name, said, scope, checks));
-    return RowAction.all(checks);
+    return scope.footprints().join(checks);
   }
 
   private void declare(String name, DeclaredColumn said, Scope scope, List<RowAction> checks) {
     Column known =
-        scope.heading().extent() == Heading.Extent.NAMED
-            ? scope.column(new ColumnName(name, source.node().nearest("columns", name).span()))
-            : Objects.requireNonNullElse(scope.heading().find(name), new Column(name, Type.ANY));
+        Objects.requireNonNullElseGet(
+            scope.heading().find(name),
+            () ->
+                scope.heading().extent() == Heading.Extent.NAMED
+                    ? scope.column(
+                        new ColumnName(name, source.node().nearest("columns", name).span()))
+                    : new Column(name, Type.ANY));
     Span where = source.node().nearest("columns", name, "meaning").span();
     String meaning = said.meaning() == null ? null : scope.meaning(said.meaning(), where).name();
     scope.produce(scope.heading().with(known.describedAs(meaning, said.description())));
-    if (said.type() == null) {
-      return;
+    Type type = said.type();
+    scope.footprints().inputs().add(known.name());
+    if (type != null) {
+      checks.add(scope.footprints().part(known.name(), () -> check(known.name(), type, scope)));
     }
-    Conversion conversion = Conversion.to(said.type());
-    Slot input = new Slot(known.name());
-    Output output = scope.write(known.name(), said.type());
-    checks.add(
-        row -> {
-          Object value = input.get(row);
-          Object given = conversion.type() == Type.STRING ? input.text(row) : value;
-          Object converted = conversion.apply(given);
-          // A value that already fits stays untouched, and so keeps its spelling.
-          return Objects.equals(converted, value) ? Outcome.KEEP : output.set(row, converted);
-        });
+  }
+
+  private static RowAction check(String name, Type type, Scope scope) {
+    Conversion conversion = Conversion.to(type);
+    Slot input = new Slot(name);
+    Output output = scope.write(name, type);
+    return row -> {
+      Object value = input.get(row);
+      Object given = conversion.type() == Type.STRING ? input.text(row) : value;
+      Object converted = conversion.apply(given);
+      // A value that already fits stays untouched, and so keeps its spelling.
+      return Objects.equals(converted, value) ? Outcome.KEEP : output.set(row, converted);
+    };
   }
 }

@@ -11,6 +11,12 @@ public interface Endings {
   /** The row passed every step and goes to these targets, of which there is at least one. */
   void refined(Row row, List<Delivery> deliveries);
 
+  /**
+   * These rows must leave their targets. That is all that becomes of a delete; a row that has
+   * changed its key, or stopped passing, has its own ending too.
+   */
+  default void deleted(Row row, List<Deletion> deletions) {}
+
   /** A step filtered the row out, or no target wanted it. */
   void filtered(Row row);
 

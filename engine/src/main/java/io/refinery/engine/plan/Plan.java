@@ -3,7 +3,9 @@ package io.refinery.engine.plan;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.meaning.Meanings;
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
@@ -67,7 +69,12 @@ public final class Plan {
 
   /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */
   public void run(Row row, Fates fates) {
-    advance(row, 0, fates, toKeys(fates));
+    begin(row, fates, toKeys(fates));
+  }
+
+  /** Finds the rows that a record without a value deletes. */
+  public void tombstone(Origin origin, Endings endings) {
+    router.deletes().tombstone(origin, endings);
   }
 
   /** Takes a row through the keyed stage at which it stopped, and onwards. */
@@ -77,6 +84,13 @@ public final class Plan {
 
   Router router() {
     return router;
+  }
+
+  void begin(Row row, Endings endings, BiConsumer<Row, Stage> handOver) {
+    if (!(row.fields() instanceof ChangeEvent change)
+        || router.deletes().admit(row, change, endings)) {
+      advance(row, 0, endings, handOver);
+    }
   }
 
   /** Takes a row to its ending, or hands it over at the next stage that needs other rows. */
@@ -113,10 +127,26 @@ public final class Plan {
         endings.rejected(row, reject);
       }
     } else if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
-      many.rows().forEach(each -> advance(each, stage.index() + 1, endings, handOver));
+      advanceAll(row, many.rows(), stage.index() + 1, endings, handOver);
     } else {
+      // A step that looks at other rows drops this one for their sake, as a duplicate of one.
+      if (stage.action() instanceof RowAction && router.deletes().followFilters()) {
+        router.deletes().dropped(row, stage.index() + 1, endings);
+      }
       endings.filtered(row);
     }
+  }
+
+  private void advanceAll(
+      Row parent, List<Row> rows, int from, Endings endings, BiConsumer<Row, Stage> handOver) {
+    if (!router.deletes().followFilters()) {
+      rows.forEach(each -> advance(each, from, endings, handOver));
+      return;
+    }
+    Siblings siblings = new Siblings(router.deletes(), endings);
+    BiConsumer<Row, Stage> leave = siblings::leaves;
+    rows.forEach(each -> advance(each, from, siblings, leave.andThen(handOver)));
+    siblings.finish(parent);
   }
 
   /** One record that trips a step must not stop the records behind it for good. */

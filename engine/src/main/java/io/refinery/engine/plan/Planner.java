@@ -11,11 +11,14 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
+import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.OnError;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Step;
 import io.refinery.engine.step.StepSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,6 +32,7 @@ final class Planner {
   private final Flow flow;
   private final Compilation compilation;
   private final List<Stage> stages = new ArrayList<>();
+  private final Tracer tracer = new Tracer();
   private final List<Problem> problems = new ArrayList<>();
   private final Set<String> ids = new HashSet<>(Set.of(Reject.SOURCE, Reject.TARGET));
   private final Set<String> givenIds = new HashSet<>();
@@ -57,7 +61,7 @@ final class Planner {
       String id = identify(step);
       attempt(id, () -> addStep(step, id, number));
     }
-    Router router = new Router(routes());
+    Router router = router();
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
@@ -73,13 +77,21 @@ final class Planner {
     }
   }
 
-  private List<Router.Route> routes() {
+  private Router router() {
+    DeleteRules rules = new DeleteRules(flow, tracer, compilation);
     List<Router.Route> routes = new ArrayList<>();
     for (Target target : flow.targets()) {
       Scope scope = new Scope(compilation, target.node(), Reject.TARGET, 0, new OnError.Reject());
-      attempt(Reject.TARGET, () -> routes.add(Router.Route.of(target, scope)));
+      attempt(
+          Reject.TARGET,
+          () -> {
+            Router.Route route = Router.Route.of(target, scope);
+            Footprint ofKey = scope.footprints().whole();
+            rules.check(target, TargetKey.of(routes.size(), target, route.key(), ofKey));
+            routes.add(route);
+          });
     }
-    return routes;
+    return new Router(routes, rules.deletes());
   }
 
   /** A default id does not count other steps, so that inserting one leaves state in place. */
@@ -122,8 +134,17 @@ final class Planner {
   }
 
   private void add(Operation operation, Node.Mapping node, String id, int number, OnError onError) {
-    Action action = operation.compile(new Scope(compilation, node, id, number, onError));
-    stages.add(new Stage(stages.size(), id, action, onError instanceof OnError.Fail));
+    Scope scope = new Scope(compilation, node, id, number, onError);
+    Heading before = scope.heading();
+    scope.footprints().begin();
+    Step declared = operation.getClass().getAnnotation(Step.class);
+    if (declared != null && declared.category() == Category.COLUMNS) {
+      scope.mark(Footprint.Trait.ARRANGES);
+    }
+    Action action = operation.compile(scope);
+    Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail);
+    stages.add(stage);
+    tracer.add(stage, scope.footprints().finish(action, before, scope.heading()));
   }
 
   private void attempt(String id, Runnable compiling) {

@@ -19,20 +19,24 @@ final class Router {
   record Route(@Nullable Term when, @Nullable Term key) {
     static final Route PLAIN = new Route(null, null);
 
+    /** Leaves the footprint of the key in the scope. */
     static Route of(Target target, Scope scope) {
       if (target.node().get("keys") instanceof Node.Sequence keys && !keys.items().isEmpty()) {
         scope.columns(keys.items().stream().map(ColumnName::read).toList());
       }
+      Term when = target.when() == null ? null : Expression.read(target.when()).condition(scope);
+      scope.footprints().begin();
       return new Route(
-          target.when() == null ? null : Expression.read(target.when()).condition(scope),
-          target.key() == null ? null : Expression.read(target.key()).compile(scope));
+          when, target.key() == null ? null : Expression.read(target.key()).compile(scope));
     }
   }
 
   private final List<Route> routes;
+  private final Deletes deletes;
   private final @Nullable List<Delivery> toAll;
 
-  Router(List<Route> routes) {
+  Router(List<Route> routes, Deletes deletes) {
+    this.deletes = deletes;
     this.routes = List.copyOf(routes);
     toAll =
         routes.stream().allMatch(Route.PLAIN::equals)
@@ -40,6 +44,10 @@ final class Router {
                 .mapToObj(target -> new Delivery(target, null))
                 .toList()
             : null;
+  }
+
+  Deletes deletes() {
+    return deletes;
   }
 
   void route(Row row, Endings endings) {
@@ -58,7 +66,10 @@ final class Router {
     }
     if (reject != null) {
       endings.rejected(row, reject);
-    } else if (deliveries.isEmpty()) {
+      return;
+    }
+    deletes.routed(row, deliveries, endings);
+    if (deliveries.isEmpty()) {
       endings.filtered(row);
     } else {
       endings.refined(row, deliveries);

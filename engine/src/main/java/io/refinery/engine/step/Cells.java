@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of a step that works cell by cell, and where its results go. */
 public record Cells(
@@ -33,9 +34,10 @@ public record Cells(
     for (int i = 0; i < inputs.size(); i++) {
       Column input = inputs.get(i);
       boolean inPlace = into.isEmpty() || input.equals(scope.heading().find(into.get(i).text()));
-      actions.add(inPlace ? action.apply(input) : onCopy(scope, input, into.get(i), action));
+      ColumnName copy = inPlace ? null : into.get(i);
+      actions.add(scope.footprints().part(input.name(), () -> on(scope, input, copy, action)));
     }
-    return RowAction.all(actions);
+    return scope.footprints().join(actions);
   }
 
   /** Changes each value that is not null into another of its kind, so that its meaning holds. */
@@ -93,6 +95,12 @@ public record Cells(
           ? Outcome.KEEP
           : output.set(row, result);
     };
+  }
+
+  private static RowAction on(
+      Scope scope, Column input, @Nullable ColumnName copy, Function<Column, RowAction> action) {
+    scope.footprints().write(copy == null ? input.name() : copy.text());
+    return copy == null ? action.apply(input) : onCopy(scope, input, copy, action);
   }
 
   private static RowAction onCopy(

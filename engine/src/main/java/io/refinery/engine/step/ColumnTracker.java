@@ -13,10 +13,16 @@ import java.util.Map;
 /** Follows a flow's columns from step to step, so that it can say what became of a missing one. */
 public final class ColumnTracker {
   private final Map<String, String> fixesForGone = new HashMap<>();
+  private final Footprints footprints;
   private Heading heading;
 
   public ColumnTracker(Heading input) {
     heading = input;
+    footprints = new Footprints(input);
+  }
+
+  public Footprints footprints() {
+    return footprints;
   }
 
   public Heading heading() {
@@ -27,6 +33,7 @@ public final class ColumnTracker {
   public Column require(ColumnName name) {
     Column known = heading.find(name.text());
     if (known != null) {
+      footprints.read(known.name());
       return known;
     }
     String message = "there is no column \"" + name.text() + "\" here";
@@ -48,6 +55,8 @@ public final class ColumnTracker {
     }
     Column unseen = new Column(name.text(), Type.ANY);
     heading = heading.with(unseen);
+    footprints.inputs().add(unseen.name());
+    footprints.read(unseen.name());
     return unseen;
   }
 

@@ -84,6 +84,26 @@ public final class Scope {
   /** A column that the step writes: the one of this name, or else a new one at the end. */
   public Output write(String name, Type type) {
     Column existing = heading().find(name);
+    footprints().write(existing == null ? name : existing.name());
+    return output(name, type);
+  }
+
+  /** A column that the step only judges: nothing but {@code on_error} puts a value there. */
+  public Output guard(Column column) {
+    return recovers() ? write(column.name(), column.type()) : output(column.name(), column.type());
+  }
+
+  /** Declares what deletes must know of the step beyond its columns, as that it filters rows. */
+  public void mark(Footprint.Trait trait) {
+    footprints().mark(trait);
+  }
+
+  public Footprints footprints() {
+    return compilation.columns().footprints();
+  }
+
+  private Output output(String name, Type type) {
+    Column existing = heading().find(name);
     Column column = existing == null ? new Column(name, type) : existing.withType(type);
     produce(heading().with(column));
     return new Output(new Slot(column.name()), recovers(), fallback(type));
@@ -106,7 +126,11 @@ public final class Scope {
 
   /** Builds one action for each column, and runs them all. */
   public RowAction each(List<ColumnName> names, Function<Column, RowAction> action) {
-    return RowAction.all(columns(names).stream().map(action).toList());
+    List<RowAction> actions = new ArrayList<>();
+    for (Column column : columns(names)) {
+      actions.add(footprints().part(column.name(), () -> action.apply(column)));
+    }
+    return footprints().join(actions);
   }
 
   /** Whether {@code on_error} puts a value in place of a failure. {@link Output} sees to it. */

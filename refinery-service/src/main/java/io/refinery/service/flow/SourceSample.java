@@ -1,6 +1,8 @@
 package io.refinery.service.flow;
 
 import io.refinery.connectors.avro.AvroTypes;
+import io.refinery.connectors.debezium.Debezium;
+import io.refinery.connectors.debezium.RowSchemas;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.Limits;
@@ -9,6 +11,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
@@ -20,8 +23,10 @@ import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.SourceReader;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -66,9 +71,9 @@ record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
     Format format = Format.valueOf(source.getFormat());
     SourceReader reader =
         new AvroRecords(registry).reader(new FlowVersion(0, flow, source.getTopic(), format));
-    Set<Schema> schemas = new LinkedHashSet<>();
+    Set<Schema> written = new LinkedHashSet<>();
     if (format == Format.AVRO) {
-      schemas.addAll(newestSchema(flow, source.getTopic(), registry));
+      written.addAll(newestSchema(flow, source.getTopic(), registry));
     }
     List<Row> rows = new ArrayList<>();
     topics.read(
@@ -76,14 +81,22 @@ record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
         record -> {
           RecentRecord origin = new RecentRecord(record, reader);
           if (reader.value(record.value(), origin.headers()) instanceof Fields fields) {
-            rows.add(new Row(fields, origin));
+            ChangeEvent change = fields instanceof ChangeEvent event ? event : null;
+            Schema writer = AvroTypes.writerOf(change == null ? fields : change.event());
+            if (writer != null) {
+              written.add(writer);
+            }
+            if (change == null || change.kind() == ChangeEvent.Kind.ROW) {
+              rows.add(new Row(fields, origin));
+            }
           }
         });
-    schemas.addAll(AvroTypes.writersOf(rows));
+    List<Schema> schemas =
+        flow.source().envelope() == null ? List.copyOf(written) : RowSchemas.of(written);
     Heading heading = format == Format.AVRO ? AvroTypes.heading(schemas) : sampled(rows);
     return heading.columns().isEmpty() || heading.columns().size() > Limits.COLUMNS
         ? NONE
-        : new SourceSample(heading, rows, List.copyOf(schemas));
+        : new SourceSample(heading, rows, schemas);
   }
 
   private static List<Schema> newestSchema(Flow flow, String topic, SchemaRegistry registry) {
@@ -99,13 +112,16 @@ record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
   }
 
   private static Heading sampled(List<Row> rows) {
+    Map<String, Type> types = new LinkedHashMap<>();
+    for (int i = 0; i < rows.size() && types.size() <= Limits.COLUMNS; i++) {
+      if (rows.get(i).fields() instanceof ChangeEvent change) {
+        Debezium.columnsOf(change).forEach(each -> types.merge(each.name(), each.type(), Type::or));
+      } else {
+        rows.get(i).shape().names().forEach(name -> types.put(name, Type.ANY));
+      }
+    }
     return new Heading(
-        rows.stream()
-            .flatMap(row -> row.shape().names().stream())
-            .distinct()
-            .limit(Limits.COLUMNS + 1)
-            .map(name -> new Column(name, Type.ANY))
-            .toList(),
+        types.entrySet().stream().map(each -> new Column(each.getKey(), each.getValue())).toList(),
         Heading.Extent.SAMPLED);
   }
 }

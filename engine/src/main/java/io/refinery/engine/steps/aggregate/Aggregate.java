@@ -14,6 +14,7 @@ import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowConstant;
 import io.refinery.engine.step.Scope;
@@ -77,6 +78,7 @@ record Aggregate(
     } else if (into != null) {
       return toConstants(scope, grouping, into);
     }
+    scope.mark(Footprint.Trait.SUMMARIZES);
     Summary summary = new Summary(scope, values, grouping);
     Heading heading = grouping.heading();
     for (Column column : summary.columns()) {

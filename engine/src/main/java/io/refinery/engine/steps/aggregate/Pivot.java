@@ -12,6 +12,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Literal;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Scope;
@@ -62,6 +63,7 @@ record Pivot(
       throw scope.refusal("names", "no value is listed", "leave names out to take all");
     }
     Grouping grouping = new Grouping(scope, by, null);
+    scope.mark(Footprint.Trait.SUMMARIZES);
     Slot source = scope.read(column);
     Summary summary = new Summary(scope, Map.of("value", value), grouping);
     Supplier<PivotColumns> columns =

@@ -64,7 +64,7 @@ record Assert(
 
   private RowAction check(Column column, Failure unmet, Scope scope) {
     Term condition = that.compile(scope, Vocabulary.writing(column.name())).asCondition();
-    Output output = scope.write(column.name(), column.type());
+    Output output = scope.guard(column);
     return row -> {
       Failure fault = fault(condition.evaluate(row), unmet);
       return fault == null ? Outcome.KEEP : output.set(row, fault);

@@ -6,6 +6,7 @@ import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
@@ -46,6 +47,7 @@ record Filter(
           "a filter takes either keep or drop",
           "write it like {op: filter, keep: qty > 0}");
     }
+    scope.mark(Footprint.Trait.FILTERS);
     boolean keeps = keep != null;
     Term condition = given.condition(scope);
     boolean recovers = scope.recovers();

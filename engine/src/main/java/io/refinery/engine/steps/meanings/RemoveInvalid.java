@@ -8,6 +8,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
@@ -53,13 +54,17 @@ record RemoveInvalid(
 
   @Override
   public RowAction compile(Scope scope) {
+    if (invalid == Invalid.DROP) {
+      scope.mark(Footprint.Trait.FILTERS);
+    }
     return scope.each(columns, column -> check(column, scope));
   }
 
   private RowAction check(Column column, Scope scope) {
     Meaning wanted = scope.meaningOf(column, meaning);
     Slot input = new Slot(column.name());
-    Output output = scope.write(column.name(), column.type());
+    Output output =
+        invalid == Invalid.CLEAR ? scope.write(column.name(), column.type()) : scope.guard(column);
     return row -> {
       if (wanted.validity(Cell.of(row, input)) != Meaning.Validity.INVALID) {
         return Outcome.KEEP;

@@ -6,6 +6,7 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
@@ -43,6 +44,7 @@ record RemoveEmptyRows(
 
   @Override
   public RowAction compile(Scope scope) {
+    scope.mark(Footprint.Trait.FILTERS);
     List<Column> named = columns == null ? null : scope.columns(columns);
     return RowAction.perShape(
         shape ->

@@ -12,6 +12,7 @@ import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
@@ -75,6 +76,9 @@ record Join(
   public Action compile(Scope scope) {
     Dataset reference = scope.dataset(dataset);
     Matching matching = condition.compile(dataset, scope);
+    if (type != Kind.LEFT && type != Kind.FULL) {
+      scope.mark(Footprint.Trait.FILTERS);
+    }
     if (type == Kind.SEMI || type == Kind.ANTI) {
       return filter(matching, scope);
     }

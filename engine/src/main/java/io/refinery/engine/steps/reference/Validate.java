@@ -9,6 +9,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
@@ -61,6 +62,9 @@ record Validate(
     if (flag != null && invalid != Invalid.FLAG) {
       throw scope.refusal("flag", "no row is flagged", "add invalid: flag");
     }
+    if (invalid == Invalid.DROP) {
+      scope.mark(Footprint.Trait.FILTERS);
+    }
     RowAction check = scope.each(columns, column -> check(column, scope));
     if (invalid != Invalid.FLAG) {
       return check;
@@ -72,7 +76,7 @@ record Validate(
   private RowAction check(Column column, Scope scope) {
     KeyIndex index = scope.index(dataset, key == null ? column.name() : key.text(), ignoreCase);
     Slot input = new Slot(column.name());
-    Output output = invalid == Invalid.REJECT ? scope.write(column.name(), column.type()) : null;
+    Output output = invalid == Invalid.REJECT ? scope.guard(column) : null;
     String fault = "is not in " + dataset.text();
     return row -> {
       Object value = input.get(row);

@@ -7,6 +7,7 @@ import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Regrouping;
@@ -55,6 +56,7 @@ record Sample(
     } else if (share != null && (share.signum() <= 0 || share.compareTo(BigDecimal.ONE) > 0)) {
       throw scope.refusal("share", "a share is above 0 and at most 1", "write 10% as 0.1");
     } else if (share != null && by == null) {
+      scope.mark(Footprint.Trait.FILTERS);
       double chance = share.doubleValue();
       return (RowAction) row -> Outcome.keepIf(lot(row) < chance);
     }

@@ -1,5 +1,6 @@
 package io.refinery.service.stream.format;
 
+import io.refinery.connectors.debezium.Debezium;
 import io.refinery.connectors.registry.Encoded;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.RegistryAway;
@@ -9,7 +10,9 @@ import io.refinery.connectors.registry.WireReader;
 import io.refinery.connectors.registry.WireWriter;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
@@ -32,11 +35,22 @@ public final class AvroRecords implements RecordFormats {
 
   @Override
   public SourceReader reader(FlowVersion version) {
-    return new AvroSource(
-        json.reader(version),
-        new WireReader(registry),
-        version.sourceFormat() == Format.AVRO,
-        version.flow().source().keyFormat() == KeyFormat.AVRO);
+    Source source = version.flow().source();
+    WireReader wire = new WireReader(registry);
+    SourceReader records =
+        new AvroSource(
+            json.reader(version),
+            wire,
+            version.sourceFormat() == Format.AVRO,
+            source.keyFormat() == KeyFormat.AVRO);
+    return source.envelope() == null
+        ? records
+        : new ChangeReader(
+            records,
+            (key, headers) -> read(wire, framed(key, headers, WireReader.KEY_HEADER)),
+            source.node().get("key_format") == null ? null : source.keyFormat(),
+            new Debezium(),
+            new JsonRowReader());
   }
 
   @Override
@@ -58,13 +72,9 @@ public final class AvroRecords implements RecordFormats {
       implements SourceReader {
     @Override
     public Reading value(byte[] value, List<Header> headers) {
-      try {
-        return values
-            ? wire.read(framed(value, headers, WireReader.VALUE_HEADER))
-            : plain.value(value, headers);
-      } catch (RegistryAway away) {
-        throw outage(away);
-      }
+      return values
+          ? read(wire, framed(value, headers, WireReader.VALUE_HEADER))
+          : plain.value(value, headers);
     }
 
     @Override
@@ -130,6 +140,14 @@ public final class AvroRecords implements RecordFormats {
       }
       out.put(((Encoded.Framed) encoded).bytes().array());
       return null;
+    }
+  }
+
+  private static Reading read(WireReader wire, byte[] framed) {
+    try {
+      return wire.read(framed);
+    } catch (RegistryAway away) {
+      throw outage(away);
     }
   }
 

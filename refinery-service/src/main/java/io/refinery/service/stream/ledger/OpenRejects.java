@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
@@ -91,7 +92,9 @@ public final class OpenRejects {
   }
 
   private static @Nullable Reading value(SourceRecord record, SourceReader reader) {
-    return record.value() == null ? null : reader.value(record.value(), record.headers());
+    Reading reading =
+        record.value() == null ? null : reader.value(record.value(), record.headers());
+    return reading instanceof ChangeEvent change ? change.event() : reading;
   }
 
   private @Nullable Object read(

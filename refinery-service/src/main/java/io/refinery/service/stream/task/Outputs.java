@@ -2,7 +2,9 @@ package io.refinery.service.stream.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.registry.WireReader;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
@@ -61,21 +63,15 @@ final class Outputs {
     return new Fate.Refined(outputs);
   }
 
-  /**
-   * A tombstone has no row to make a new key from, and its old key may be another row's new one.
-   */
-  Fate ofTombstone(SourceRecord source, long now) {
-    List<Outgoing> outputs = new ArrayList<>();
-    for (Sink sink : sinks) {
-      String fault =
-          sink.rekeyed
-              ? null
-              : add(sink, source, source.key(), null, headers(source), now, outputs);
-      if (fault != null) {
-        return Fate.rejected(Reject.TARGET, fault);
+  Fate ofDeletions(SourceRecord source, List<Deletion> deletions, long now) {
+    List<Outgoing> outputs = new ArrayList<>(deletions.size());
+    for (Deletion deletion : deletions) {
+      Reject reject = delete(source, deletion, now, outputs);
+      if (reject != null) {
+        return new Fate.Rejected(reject);
       }
     }
-    return outputs.isEmpty() ? Fate.FILTERED : new Fate.Refined(outputs);
+    return new Fate.Refined(outputs);
   }
 
   /**
@@ -123,6 +119,26 @@ final class Outputs {
       return reject;
     }
     String fault = add(sink, source, key, bytes.toArray(), headers, now, outputs);
+    return fault == null ? null : new Reject(Reject.TARGET, null, fault);
+  }
+
+  private @Nullable Reject delete(
+      SourceRecord source, Deletion deletion, long now, List<Outgoing> outputs) {
+    Sink sink = sinks.get(deletion.target());
+    List<Header> headers = headers(source);
+    byte[] key = source.key();
+    if (deletion.key() != null) {
+      // These describe the source's bytes, and readers believe them before a prefix.
+      headers.removeIf(header -> header.key().equals(WireReader.KEY_HEADER));
+      Reject reject = sink.writer.key(deletion.key(), headers, emptySink());
+      if (reject != null) {
+        return reject;
+      }
+      key = bytes.toArray();
+    } else if (key == null && source.value() != null) {
+      return new Reject(Reject.TARGET, null, "the record has no key, which a tombstone needs");
+    }
+    String fault = add(sink, source, key, null, headers, now, outputs);
     return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 

@@ -3,6 +3,7 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Fates;
 import io.refinery.engine.plan.Reject;
@@ -66,7 +67,7 @@ final class Refiner {
           "the record has %d bytes, and the limit is %d"
               .formatted(source.oversize(), Limits.TOPIC_RECORD_BYTES));
     } else if (source.value() == null) {
-      run.fates.add(outputs.ofTombstone(source, clock.millis()));
+      ready.plan().tombstone(run.origin, run);
     } else if (run.read(source.value()) instanceof Fields fields) {
       ready.plan().run(new Row(fields, run.origin), run);
     }
@@ -135,6 +136,11 @@ final class Refiner {
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
       fates.add(outputs.ofRow(source, row, deliveries, clock.millis()));
+    }
+
+    @Override
+    public void deleted(Row row, List<Deletion> deletions) {
+      fates.add(outputs.ofDeletions(source, deletions, clock.millis()));
     }
 
     @Override

@@ -1,0 +1,96 @@
+package io.refinery.connectors.debezium;
+
+import io.refinery.engine.row.ChangeEvent;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Debezium's events.
+ *
+ * @param row the image whose fields the event gives as its own
+ * @param mayFillIn whether its database logs just the key of a former row, unless told otherwise
+ */
+record Event(
+    Fields event,
+    ChangeEvent.Kind kind,
+    @Nullable String fault,
+    Image row,
+    @Nullable Image former,
+    boolean mayFillIn)
+    implements ChangeEvent {
+  private static final Image NO_ROW = new Image(Shape.EMPTY, Map.of(), Map.of(), ConnectType.NONE);
+
+  static Event signal(Fields event) {
+    return new Event(event, ChangeEvent.Kind.SIGNAL, null, NO_ROW, null, false);
+  }
+
+  static Event refused(Fields event, String fault) {
+    return new Event(event, ChangeEvent.Kind.SIGNAL, fault, NO_ROW, null, false);
+  }
+
+  static Event delete(Fields event, @Nullable Image former, boolean mayFillIn) {
+    return new Event(
+        event, ChangeEvent.Kind.DELETE, null, former == null ? NO_ROW : former, former, mayFillIn);
+  }
+
+  @Override
+  public Shape shape() {
+    return row.shape();
+  }
+
+  @Override
+  public @Nullable Object value(int field) {
+    return row.value(field);
+  }
+
+  @Override
+  public @Nullable String spelling(int field) {
+    return row.spelling(field);
+  }
+
+  @Override
+  public Map<String, String> unavailable() {
+    return row.unavailable();
+  }
+
+  @Override
+  public @Nullable Row before(Origin origin) {
+    if (former == null) {
+      return null;
+    }
+    Row before = new Row(delete(event, former, mayFillIn), origin);
+    IntPredicate logged = logged(former, origin);
+    IntPredicate known =
+        field ->
+            logged.test(field) && !former.unavailable().containsKey(former.shape().name(field));
+    if (!IntStream.range(0, former.shape().size()).allMatch(known)) {
+      before.reshape(former.shape().keep(known));
+    }
+    return before;
+  }
+
+  /**
+   * The key's columns are always logged. One true value beside them shows that all are. Where the
+   * key does not name them, only what cannot be a filler counts, unless that leaves nothing.
+   */
+  private IntPredicate logged(Image image, Origin origin) {
+    if (!mayFillIn) {
+      return field -> true;
+    }
+    IntStream trueValues =
+        IntStream.range(0, image.shape().size()).filter(field -> !image.mayBeFiller(field));
+    if (origin.key() instanceof Map<?, ?> key) {
+      IntPredicate ofKey = field -> key.containsKey(image.shape().name(field));
+      return trueValues.allMatch(ofKey) ? ofKey : field -> true;
+    }
+    return trueValues.findAny().isEmpty()
+        ? field -> image.value(field) != null
+        : field -> !image.mayBeFiller(field);
+  }
+}

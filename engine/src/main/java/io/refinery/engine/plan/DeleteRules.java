@@ -1,0 +1,96 @@
+package io.refinery.engine.plan;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.step.Compilation;
+import io.refinery.engine.step.Footprint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a flow must say, or be told, so that no target keeps a row that should be gone. */
+final class DeleteRules {
+  private static final String ONLY_GAINS =
+      "has no keys, so deletes do not reach it and each update adds a row";
+
+  private final Flow flow;
+  private final Tracer tracer;
+  private final Compilation compilation;
+  private final List<KeyFinder> finders = new ArrayList<>();
+
+  DeleteRules(Flow flow, Tracer tracer, Compilation compilation) {
+    this.flow = flow;
+    this.tracer = tracer;
+    this.compilation = compilation;
+  }
+
+  /** Takes in the next target, whose key is null if it can delete nothing, or refuses it. */
+  void check(Target target, @Nullable TargetKey key) {
+    requireFiltered(target);
+    requireOrder(target);
+    boolean readsChanges = flow.source().envelope() != null;
+    if (key == null) {
+      if (readsChanges) {
+        note(target.node(), target.name() + " " + ONLY_GAINS);
+      }
+      return;
+    }
+    Set<String> inputs = compilation.columns().footprints().inputs();
+    KeyFinder finder = new KeyFinder(tracer, key, List.copyOf(inputs));
+    finders.add(finder);
+    String obstacle = finder.obstacle();
+    if (readsChanges && obstacle != null && !key.isTheRecords()) {
+      throw new Refusal(
+          target.node().nearest(key.isTable() ? "keys" : "key").span(),
+          "a delete could not find its row, as this key comes from " + obstacle,
+          "make the key from the source row's own columns");
+    }
+  }
+
+  Deletes deletes() {
+    if (flow.source().envelope() != null && flow.targets().isEmpty()) {
+      note(flow.source().node().nearest("envelope"), "the output " + ONLY_GAINS);
+    }
+    return new Deletes(tracer, finders, flow.source().envelope() != null);
+  }
+
+  private void requireFiltered(Target target) {
+    boolean revisits = flow.source().isStream() || flow.source().envelope() != null;
+    boolean byKey = target.mode() == Target.Mode.UPSERT || target.mode() == Target.Mode.UPDATE;
+    Stage filter = tracer.last(Footprint.Trait.FILTERS);
+    Stage summary = tracer.last(Footprint.Trait.SUMMARIZES);
+    String hurdle =
+        target.when() != null
+            ? "its \"when\""
+            : filter != null && (summary == null || summary.index() < filter.index())
+                ? "step \"" + filter.id() + "\""
+                : null;
+    if (revisits && byKey && hurdle != null && target.filtered() == null) {
+      throw new Refusal(
+          target.node().nearest("mode").span(),
+          "a key that stops passing " + hurdle + " would leave its old row in the table",
+          "add filtered: delete to remove that row, or filtered: keep to leave it");
+    }
+  }
+
+  /** In a file's run, rows that wait at a later step would be written after their own deletes. */
+  private void requireOrder(Target target) {
+    Stage holder = tracer.firstHolderAfterFilter();
+    boolean plainFile = !flow.source().isStream() && flow.source().envelope() == null;
+    if (plainFile && holder != null && target.filtered() == Target.Filtered.DELETE) {
+      throw new Refusal(
+          target.node().nearest("filtered").span(),
+          "step \"%s\" holds rows back, and the deletes of a filter above it would overtake them"
+              .formatted(holder.id()),
+          "move the filter below that step");
+    }
+  }
+
+  private void note(Node at, String message) {
+    compilation.notes().add(new Problem(at.span(), message, null));
+  }
+}

@@ -1,0 +1,196 @@
+package io.refinery.engine.plan;
+
+import io.refinery.engine.plan.KeyFinder.Found;
+import io.refinery.engine.row.ChangeEvent;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which rows leave which targets: at a delete, a change of key, or a filter. */
+final class Deletes {
+  /** Debezium puts this on the delete that begins a change of primary key, and its tombstone. */
+  private static final String NEW_KEY = "__debezium.newkey";
+
+  private final Tracer tracer;
+  private final List<KeyFinder> targets;
+  private final List<KeyFinder> ofFiltered;
+  private final boolean readsChanges;
+
+  Deletes(Tracer tracer, List<KeyFinder> targets, boolean readsChanges) {
+    this.tracer = tracer;
+    this.targets = List.copyOf(targets);
+    this.readsChanges = readsChanges;
+    ofFiltered = targets.stream().filter(each -> each.key().deletesFiltered()).toList();
+  }
+
+  boolean followFilters() {
+    return !ofFiltered.isEmpty();
+  }
+
+  /** Does all that an event calls for but refine its row. Returns whether that is left to do. */
+  boolean admit(Row row, ChangeEvent change, Endings endings) {
+    String fault = change.fault();
+    if (fault != null) {
+      endings.rejected(row, new Reject(Reject.SOURCE, null, fault));
+    } else if (change.kind() == ChangeEvent.Kind.SIGNAL) {
+      endings.filtered(row);
+    } else if (change.kind() == ChangeEvent.Kind.DELETE) {
+      delete(row, change, endings);
+    } else {
+      deleteFormerKeys(row, change, endings);
+      Reject reject = change.unavailable().isEmpty() ? null : neededStandIn(row, change);
+      if (reject == null) {
+        return true;
+      }
+      endings.rejected(row, reject);
+    }
+    return false;
+  }
+
+  /**
+   * An ordinary tombstone passes a topic with a {@code key} by. One that follows a delete event
+   * only repeats it, and so is no loss where it says too little.
+   */
+  void tombstone(Origin origin, Endings endings) {
+    Row row = Row.of(Shape.EMPTY, List.of(), origin);
+    List<Deletion> deletions = new ArrayList<>();
+    for (KeyFinder target : targets) {
+      if (target.key().isTheRecords()) {
+        deletions.add(new Deletion(target.key().place(), null));
+      } else if (readsChanges || target.key().isTable()) {
+        Found found = target.ofRecordKey(origin);
+        if (found.unknown() != null && !readsChanges) {
+          endings.rejected(row, target.key().reject(found.unknown()));
+          return;
+        }
+        deletions.addAll(lessSuccessor(target, found, origin));
+      }
+    }
+    end(row, deletions, endings);
+  }
+
+  /** A step dropped the row, which would have gone on to this stage. */
+  void dropped(Row row, int next, Endings endings) {
+    stopsPassing(row, next, ofFiltered, endings);
+  }
+
+  /** The row passed every step, and only these targets want it. */
+  void routed(Row row, List<Delivery> deliveries, Endings endings) {
+    if (followFilters()) {
+      List<KeyFinder> others = new ArrayList<>(ofFiltered);
+      deliveries.forEach(to -> others.removeIf(each -> each.key().place() == to.target()));
+      stopsPassing(row, Integer.MAX_VALUE, others, endings);
+    }
+  }
+
+  /** What must not be deleted for a sibling of this row, which goes to these targets. */
+  List<Deletion> spared(Row row, int stage, IntPredicate targetPlace) {
+    return ofFiltered.stream()
+        .filter(target -> targetPlace.test(target.key().place()))
+        .flatMap(target -> target.onwards(row, stage).deletions().stream())
+        .toList();
+  }
+
+  private void delete(Row row, ChangeEvent change, Endings endings) {
+    List<Deletion> deletions = new ArrayList<>();
+    Row before = targets.isEmpty() ? null : change.before(row.origin());
+    for (KeyFinder target : targets) {
+      Found found =
+          before == null && !target.key().isTheRecords()
+              ? target.ofRecordKey(row.origin())
+              : target.ofSource(before == null ? row : before);
+      if (found.unknown() != null) {
+        endings.rejected(row, target.key().reject(found.unknown()));
+        return;
+      }
+      deletions.addAll(lessSuccessor(target, found, row.origin()));
+    }
+    end(row, deletions, endings);
+  }
+
+  private void deleteFormerKeys(Row row, ChangeEvent change, Endings endings) {
+    List<Deletion> deletions = new ArrayList<>();
+    for (KeyFinder target : targets) {
+      Row before = target.key().isTheRecords() ? null : change.before(row.origin());
+      if (before != null) {
+        Found now = target.ofSource(withUnknowns(row, change));
+        if (!(now.unknown() instanceof Unknown.Lacking)) {
+          target.ofSource(before).deletions().stream()
+              .filter(former -> !now.deletions().contains(former))
+              .forEach(deletions::add);
+        }
+      }
+    }
+    if (!deletions.isEmpty()) {
+      endings.deleted(row, deletions);
+    }
+  }
+
+  /** The insert that follows may be in another partition, and so may have been written already. */
+  private static Set<Deletion> lessSuccessor(KeyFinder target, Found found, Origin origin) {
+    String header = target.key().isTheRecords() ? null : origin.header(NEW_KEY);
+    if (header == null || !(Json.parse(header) instanceof Map<?, ?> newKey)) {
+      return found.deletions();
+    }
+    Set<Deletion> deletions = new LinkedHashSet<>(found.deletions());
+    deletions.removeAll(target.ofRecordKey(new NewKey(origin.row(), newKey)).deletions());
+    return deletions;
+  }
+
+  private record NewKey(long row, Object key) implements Origin {}
+
+  /** A stand-in does no harm in a column that the flow only drops. */
+  private @Nullable Reject neededStandIn(Row row, ChangeEvent change) {
+    List<Object> needed = new ArrayList<>();
+    for (Row made : tracer.follow(withUnknowns(row, change), 0, Tracer.Absence.NULL, needed::add)) {
+      needed.addAll(made.toObject().values());
+    }
+    for (Object value : needed) {
+      if (value instanceof Unknown.Lacking lacking) {
+        String column = lacking.columns().iterator().next();
+        return new Reject(Reject.SOURCE, column, change.unavailable().getOrDefault(column, ""));
+      }
+    }
+    return null;
+  }
+
+  private static Row withUnknowns(Row row, ChangeEvent change) {
+    Row copy = row.copy();
+    for (String column : change.unavailable().keySet()) {
+      copy.set(row.shape().find(column), Unknown.Lacking.of(column));
+    }
+    return copy;
+  }
+
+  /** A row whose key a step rejects was never written, so nothing is left to delete. */
+  private static void stopsPassing(Row row, int stage, List<KeyFinder> from, Endings endings) {
+    List<Deletion> deletions = new ArrayList<>();
+    for (KeyFinder target : from) {
+      Found found = target.onwards(row, stage);
+      if (found.unknown() instanceof Unknown.OutOfReach beyond) {
+        endings.rejected(row, target.key().reject(beyond));
+        return;
+      }
+      deletions.addAll(found.deletions());
+    }
+    if (!deletions.isEmpty()) {
+      endings.deleted(row, deletions);
+    }
+  }
+
+  private static void end(Row row, List<Deletion> deletions, Endings endings) {
+    if (deletions.isEmpty()) {
+      endings.filtered(row);
+    } else {
+      endings.deleted(row, deletions);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.refinery.engine.row;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A change event, whose fields are the row's: as it now is, or as it was when it was deleted. */
+public interface ChangeEvent extends Fields {
+  enum Kind {
+    /** The row is new, or has changed. */
+    ROW,
+    DELETE,
+    /** The event is about no row, as a heartbeat is. */
+    SIGNAL
+  }
+
+  Kind kind();
+
+  /** Why the event cannot be applied, if it cannot. */
+  @Nullable String fault();
+
+  /** The columns whose values are mere stand-ins, each with the reason. */
+  Map<String, String> unavailable();
+
+  /**
+   * The row before the change, less any column that the database may only have filled in, or null
+   * if the event shows none.
+   */
+  @Nullable Row before(Origin origin);
+
+  /** The event as it came. */
+  Fields event();
+
+  @Override
+  default byte[] bytes() {
+    return event().bytes();
+  }
+}

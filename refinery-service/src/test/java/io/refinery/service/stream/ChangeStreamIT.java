@@ -1,0 +1,102 @@
+package io.refinery.service.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.local.registry.LocalRegistry;
+import io.refinery.service.stream.format.AvroRecords;
+import io.refinery.service.stream.format.RecordFormats;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ChangeStreamIT extends OneFlow {
+  private static final int PARTITIONS = 3;
+  private static final int CHANGES = 600;
+
+  private final List<ProducerRecord<byte[], byte[]>> events = new ArrayList<>();
+  @TempDir Path registryData;
+  private LocalRegistry registry;
+
+  @Override
+  RecordFormats formats() {
+    try {
+      registry = LocalRegistry.start(registryData, 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new AvroRecords(new SchemaRegistry(registry.url()));
+  }
+
+  @AfterEach
+  void stopRegistry() {
+    registry.close();
+  }
+
+  @Test
+  void compactedTopicsEndUpWithTheRowsThatPassThroughAKeyedStep() {
+    topics.create(
+        in, PARTITIONS, Map.of("cleanup.policy", "compact", "min.compaction.lag.ms", "3600000"));
+    Random random = new Random(4);
+    Map<Integer, Integer> source = new HashMap<>();
+    for (int n = 1; n <= CHANGES; n++) {
+      int id = random.nextInt(40);
+      Integer old = source.remove(id);
+      if (old != null && random.nextInt(3) == 0) {
+        add(id, "{'op':'d','before':{'id':'K%d','n':0},'after':null}".formatted(id));
+        add(id, null);
+      } else {
+        source.put(id, n);
+        add(id, "{'op':'u','before':null,'after':{'id':'K%d','n':%d}}".formatted(id, n));
+      }
+    }
+    add(0, "{'op':'t','before':null,'after':null}");
+    topics.send(events);
+    publish(
+        "topic: " + in + ", envelope: debezium",
+        "{op: deduplicate, column: n, within: 1h}, {op: filter, drop: n % 4 == 0},"
+            + " {op: change_case, column: id, to: lower}",
+        "{topic: %s, filtered: delete}, {topic: %s.keyed, key: id, filtered: delete}"
+            .formatted(out, out));
+    awaitCounts(events.size() - 1, 0, 1);
+
+    Map<String, String> byRecordKey = new HashMap<>();
+    Map<String, String> byCleanedKey = new HashMap<>();
+    source.values().removeIf(n -> n % 4 == 0);
+    source.forEach(
+        (id, n) -> {
+          String row = TestTopics.json("{'id':'k%d','n':%d}".formatted(id, n));
+          byRecordKey.put(key(id), row);
+          byCleanedKey.put("k" + id, row);
+        });
+    assertThat(compacted(out)).isNotEmpty().isEqualTo(byRecordKey);
+    assertThat(compacted(out + ".keyed")).isEqualTo(byCleanedKey);
+    assertThat(openRejects(9).toString()).contains("truncated", "record={op=t, before=null");
+  }
+
+  private void add(int id, String event) {
+    events.add(TestTopics.record(in, id % PARTITIONS, null, key(id), event));
+  }
+
+  private static String key(int id) {
+    return "{\"id\":\"K" + id + "\"}";
+  }
+
+  private Map<String, String> compacted(String topic) {
+    Map<String, String> last = new HashMap<>();
+    for (ConsumerRecord<byte[], byte[]> record : topics.read(topic, events.size() - 1)) {
+      last.compute(TestTopics.text(record.key()), (key, old) -> TestTopics.text(record.value()));
+    }
+    return last;
+  }
+}
