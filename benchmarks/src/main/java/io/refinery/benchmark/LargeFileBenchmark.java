@@ -3,8 +3,8 @@ package io.refinery.benchmark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
@@ -52,7 +52,7 @@ public final class LargeFileBenchmark implements Callable<Integer> {
     Path folder = Files.createDirectories(Path.of("benchmarks/target/large-file").toAbsolutePath());
     try {
       // Any build that is due happens here, outside the timings.
-      refinery(folder, "--version");
+      new Launcher(folder, heap, Map.of()).run("--version");
       Files.writeString(folder.resolve("flow.yaml"), FLOW);
       double small = seconds(folder, rows / GROWTH);
       double slowdown = seconds(folder, rows) / small;
@@ -75,22 +75,11 @@ public final class LargeFileBenchmark implements Callable<Integer> {
     System.err.printf("Writing %,d orders…%n", count);
     OrdersFile orders = OrdersFile.write(folder.resolve("orders.jsonl"), count);
     long start = System.nanoTime();
-    refinery(folder, "run", "flow.yaml");
+    new Launcher(folder, heap, Map.of()).run("run", "flow.yaml");
     double seconds = (System.nanoTime() - start) / 1e9;
     orders.checkSorted(folder.resolve("sorted.jsonl"));
     System.out.printf(
         Locale.ROOT, "%,11d rows in %6.1f s; order, count and content checked%n", count, seconds);
     return seconds;
-  }
-
-  private void refinery(Path folder, String... arguments) throws IOException, InterruptedException {
-    ProcessBuilder command = new ProcessBuilder(Path.of("refinery").toAbsolutePath().toString());
-    command.command().addAll(List.of(arguments));
-    command.environment().put("REFINERY_JAVA_OPTS", "-Xmx" + heap);
-    command.environment().put("REFINERY_SPILL_DIR", folder.toString());
-    int status = command.directory(folder.toFile()).inheritIO().start().waitFor();
-    if (status != 0) {
-      throw new IllegalStateException("refinery ended with status " + status);
-    }
   }
 }

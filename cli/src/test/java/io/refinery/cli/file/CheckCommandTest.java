@@ -22,6 +22,18 @@ class CheckCommandTest {
   }
 
   @Test
+  void takesAMissingConnectionOnTrustThoughRunRefusesIt() throws IOException {
+    String flow = "source: {connection: not-set, table: a}\ntargets: [{file: out.csv}]";
+    Desk.Result checking = desk.run("check", flow, "");
+    Desk.Result running = desk.run("run", flow, "");
+
+    assertThat(checking.status()).isEqualTo(ExitStatus.DONE);
+    assertThat(checking.err()).contains("on trust", "REFINERY_CONNECTION_NOT_SET");
+    assertThat(running.status()).isEqualTo(ExitStatus.REFUSED);
+    assertThat(running.err()).contains("flow.yaml:2:", "REFINERY_CONNECTION_NOT_SET");
+  }
+
+  @Test
   void checksAgainstTheFileIfItIsThereAndOtherwiseOnTrust() throws IOException {
     Desk.Result trusting = desk.run("check", MISSPELT, "");
     desk.write("in.csv", "name\nAnn\n");

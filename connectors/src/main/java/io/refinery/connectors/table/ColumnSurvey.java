@@ -54,7 +54,9 @@ final class ColumnSurvey {
                 new NewColumn(
                     seen.column.name(),
                     seen.type(),
-                    seesAllRows ? seen.scale : Math.max(seen.scale, OPEN_SCALE),
+                    seesAllRows && seen.found != null
+                        ? seen.scale
+                        : Math.max(seen.scale, OPEN_SCALE),
                     seen.column.description()))
         .toList();
   }

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
  * {@link DatabaseAway} or {@link DataFailure}, in words that hold no secret.
  */
 public final class Database implements AutoCloseable {
+  private static final String PROBE_END = ") AS refinery_query LIMIT 0";
   private static final Pattern LAST_SEMICOLON =
       Pattern.compile("(?<![;\\s])[;\\s]*+(?<=[;\\s])(?:--[^\\n'\"]*+\\s*+)*+\\z");
 
@@ -38,7 +39,9 @@ public final class Database implements AutoCloseable {
       throw new DatabaseAway(
           "%s cannot connect to %s: %s".formatted(this, connection.description(), explain(e)));
     } catch (RuntimeException e) {
-      throw new DataRefusal(this + ": the driver cannot use the options of its URL; check them");
+      throw new DataRefusal(
+          this
+              + ": the driver cannot read its URL; check the port and the options, where % is written %25");
     }
   }
 
@@ -213,7 +216,7 @@ public final class Database implements AutoCloseable {
 
   /** The columns of a query, which is refused unless it is one that can stand inside another. */
   List<ResultColumn> describe(String query, String subject) {
-    String probe = "SELECT * FROM (\n" + query + "\n) AS refinery_query LIMIT 0";
+    String probe = "SELECT * FROM (" + query + "\n" + PROBE_END;
     try {
       if (!dialect.isOneStatement(probe)) {
         throw new DataRefusal(this + ": " + subject + " must be one SELECT statement");
@@ -229,7 +232,12 @@ public final class Database implements AutoCloseable {
     } catch (SQLException e) {
       throw faultOf(e) == Fault.OUTAGE
           ? failure(e)
-          : new DataRefusal(this + ": " + subject + " cannot be read: " + explain(e));
+          : new DataRefusal(
+              this
+                  + ": "
+                  + subject
+                  + " cannot be read: "
+                  + explain(e).replace(" " + PROBE_END, ""));
     }
   }
 

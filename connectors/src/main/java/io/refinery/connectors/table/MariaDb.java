@@ -52,8 +52,8 @@ final class MariaDb implements Dialect {
 
   @Override
   public List<String> begin(Access access) {
-    String shared = "SET time_zone = '+00:00', lock_wait_timeout = 300, ";
-    // The server gives up on a reader that is busy with the rows it has, unless told to wait.
+    String shared = "SET time_zone = '+00:00', lock_wait_timeout = 300, wait_timeout = 604800, ";
+    // The server gives up on a client that is busy refining, unless told to wait.
     return access == Access.READ
         ? List.of(
             shared + "net_write_timeout = 86400",

@@ -8,6 +8,7 @@ import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.SqlType.Kind;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Text;
+import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -39,14 +40,18 @@ final class PostgreSql implements Dialect {
 
   @Override
   public java.sql.Connection connect(JdbcConnection connection) throws SQLException {
+    String url = connection.url();
+    Properties login = connection.credentials();
     DRIVER_LOG.setLevel(Level.OFF);
-    Properties defaults = connection.credentials();
-    defaults.putAll(
+    login.putAll(
         Map.of("ApplicationName", "Refinery", "loginTimeout", "30", "tcpKeepAlive", "true"));
-    String fixed = "binaryTransfer=false&preferQueryMode=extended&autosave=never";
-    return requireNonNull(
-        new org.postgresql.Driver()
-            .connect(Dialect.withOptions(connection.url(), fixed), defaults));
+    String fixed =
+        "binaryTransfer=false&preferQueryMode=extended&autosave=never&reWriteBatchedInserts=true";
+    Driver driver = new org.postgresql.Driver();
+    if (!driver.acceptsURL(url)) {
+      throw new IllegalArgumentException("the URL cannot be parsed");
+    }
+    return requireNonNull(driver.connect(Dialect.withOptions(url, fixed), login));
   }
 
   @Override

@@ -36,6 +36,9 @@ class FlowTest {
       {name: a b, source: {topic: t}}                           | cannot be used as a name
       {name: '', source: {topic: t}}                            | cannot be used as a name
       {name: a, source: {topic: t, file: f}}                    | exactly one of
+      {name: a, source: {table: t}}                             | a table needs a connection
+      {name: a, source: {file: f}, targets: [{file: g, mode: upsert}]} | "mode" is for a table
+      {name: a, source: {file: f}, targets: [{table: t, connection: c, mode: update}]} | keys: [id]
       {name: a, source: {topic: t, format: jsn}}                | did you mean "json"?
       {name: a, source: {topic: t, start: soon}}                | not a place to start
       {name: a, source: {topic: t, columns: {n: int}}}          | choose from: string

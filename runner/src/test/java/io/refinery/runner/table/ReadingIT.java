@@ -172,6 +172,26 @@ class ReadingIT extends WithDatabase {
   }
 
   @OnBoth
+  void microsecondsAndUnsignedNumbersSurviveAvroAndParquet(Product product) {
+    open(product);
+    db.execute(
+        either(
+            "CREATE TABLE t (at timestamptz, n bigint, big numeric)",
+            "CREATE TABLE t (at datetime(6), n int unsigned, big bigint unsigned)"),
+        "INSERT INTO t VALUES ('2026-01-31 09:30:00.123456', 4000000000, 18446744073709551615)");
+    for (String format : List.of("avro", "parquet")) {
+      run("source: {connection: db, table: t}\ntargets: [{file: t." + format + "}]");
+      run(
+          "source: {file: t."
+              + format
+              + "}\ntargets: [{connection: db, table: copy, mode: recreate}]");
+      assertThat(read("table: copy"))
+          .containsExactly(
+              "{\"at\":\"2026-01-31T09:30:00.123456Z\",\"n\":4000000000,\"big\":18446744073709551615}");
+    }
+  }
+
+  @OnBoth
   void queryCannotWrite(Product product) {
     open(product, "CREATE TABLE t (id int)", "INSERT INTO t VALUES (1)");
     db.execute(
@@ -242,6 +262,26 @@ class ReadingIT extends WithDatabase {
       assertThatThrownBy(() -> catalog.require(schema + ".\"a.bb\""))
           .hasMessageContaining("did you mean \"a.b\"");
     }
+  }
+
+  @OnBoth
+  void passwordMayBeKeptApartFromTheUrl(Product product) {
+    open(product);
+    String url = db.url().replaceAll("&password=.*", "");
+    JdbcConnection apart = new JdbcConnection("db", Access.READ, url, DatabaseServer.PASSWORD);
+    assertThat(TableSource.query(apart, "SELECT 1 AS one").heading().names())
+        .containsExactly("one");
+  }
+
+  @Test
+  void urlThatTheDriverCannotReadIsNotRepeated() {
+    open(Product.POSTGRESQL);
+    assertThatThrownBy(
+            () -> Database.forReading(new JdbcConnection("db", Access.READ, db.url() + "%zz")))
+        .isInstanceOf(DataRefusal.class)
+        .message()
+        .contains("%25")
+        .doesNotContain(DatabaseServer.PASSWORD, "jdbc:");
   }
 
   @OnBoth
