@@ -37,6 +37,10 @@
       <artifactId>quarkus-micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-test-support</artifactId>
       <scope>test</scope>

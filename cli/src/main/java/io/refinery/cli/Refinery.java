@@ -1,5 +1,7 @@
 package io.refinery.cli;
 
+import io.refinery.cli.server.JobCommand;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.demo.DemoCommand;
@@ -58,6 +60,7 @@ public final class Refinery {
           DeleteCommand.class,
           RejectsCommand.class,
           DatasetCommand.class,
+          JobCommand.class,
           ConnectionCommand.class,
           ProjectCommand.class,
           SchemaCommand.class,

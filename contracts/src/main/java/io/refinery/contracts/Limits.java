@@ -113,5 +113,14 @@ public final class Limits {
   /** Each part of a workbook that is held in memory, such as its table of texts. */
   public static final long WORKBOOK_PART_BYTES = 128 * 1024 * 1024;
 
+  /** The runs of one job that are kept, with their logs and rejects. The oldest is forgotten. */
+  public static final int RUNS_KEPT = 50;
+
+  /** The characters of one run's log. */
+  public static final int RUN_LOG_LENGTH = 32 * 1024;
+
+  /** The rejects of one run of a job, compressed, and the rows that it writes to one dataset. */
+  public static final long RUN_RESULT_BYTES = 1L << 30;
+
   private Limits() {}
 }

@@ -4,9 +4,12 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.StartupEvent;
 import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.job.Memory;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.job.JobSettings;
 import io.refinery.service.stream.KafkaFlowStreams;
 import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.RecordFormats;
@@ -47,7 +50,11 @@ class Wiring {
         new ControlPlane.Settings(
             data,
             config.getValue("refinery.types", ReadOptions.Inference.class),
-            connections(config)),
+            connections(config),
+            new JobSettings(
+                config.getValue("refinery.jobs.at-once", Integer.class),
+                Memory.read(
+                    Node.Scalar.of(config.getValue("refinery.jobs.most-memory", String.class))))),
         datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
         meters,
         Clock.systemUTC());

@@ -96,7 +96,10 @@ public final class ServerClient {
 
   /** Hands over a flow's open rejects as they arrive, each as a line of JSON. */
   public void rejects(String name, long limit, Consumer<String> line) {
-    String path = flow(name) + "/rejects?limit=" + limit;
+    lines(flow(name) + "/rejects?limit=" + limit, line);
+  }
+
+  void lines(String path, Consumer<String> line) {
     InputStream body = send(request(path, "GET", BodyPublishers.noBody()), null);
     try (BufferedReader lines = new BufferedReader(new InputStreamReader(body, UTF_8))) {
       for (String next = lines.readLine(); next != null; next = lines.readLine()) {
@@ -142,10 +145,14 @@ public final class ServerClient {
 
   /** Sends a definition. A refusal is shown as the server words it. */
   Verdict put(String path, String text) {
+    return put(path, text, null);
+  }
+
+  Verdict put(String path, String text, @Nullable Function<List<Finding>, String> rendering) {
     HttpRequest.Builder request =
         request(path, "PUT", BodyPublishers.ofString(text))
             .header("Content-Type", "application/yaml");
-    return read(send(request, null), Verdict.class);
+    return read(send(request, rendering), Verdict.class);
   }
 
   InputStream download(String path) {

@@ -52,8 +52,12 @@ abstract class ServerCommand implements Runnable {
     return Objects.requireNonNull(spec).commandLine().getOut();
   }
 
+  PrintWriter err() {
+    return Objects.requireNonNull(spec).commandLine().getErr();
+  }
+
   void note(String text) {
-    Objects.requireNonNull(spec).commandLine().getErr().println(Terminal.lines(text));
+    err().println(Terminal.lines(text));
   }
 
   /** Prints the report as JSON if that was asked for, and otherwise leaves it to the caller. */

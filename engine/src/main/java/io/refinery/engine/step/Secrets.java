@@ -26,7 +26,8 @@ public interface Secrets {
     return name -> NAME.matcher(name).matches() ? variables.get(variable(name)) : null;
   }
 
-  private static String variable(String name) {
+  /** The environment variable that holds a secret. */
+  static String variable(String name) {
     return "REFINERY_SECRET_" + Text.upper(name).replace('-', '_');
   }
 }

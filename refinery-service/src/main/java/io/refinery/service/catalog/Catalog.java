@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the controller has decided, at one moment. */
 public final class Catalog {
-  static final Catalog EMPTY = new Catalog(new TreeMap<>());
+  public static final Catalog EMPTY = new Catalog(new TreeMap<>());
 
   private final NavigableMap<String, SpecificRecord> entries;
 
@@ -61,7 +61,8 @@ public final class Catalog {
     return new TreeMap<>(entries);
   }
 
-  private <T extends SpecificRecord> List<T> startingWith(Kind<T> kind, String start) {
+  /** The entries of a kind whose ids start like this, in their order. */
+  public <T extends SpecificRecord> List<T> startingWith(Kind<T> kind, String start) {
     String from = kind.prefix() + start;
     return entries.subMap(from, from + Character.MAX_VALUE).values().stream()
         .map(kind.type()::cast)

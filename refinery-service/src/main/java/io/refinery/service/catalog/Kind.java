@@ -7,6 +7,8 @@ import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredJob;
+import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredVersion;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,8 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredDataset> DATASET = new Kind<>("dataset/", StoredDataset.class);
   public static final Kind<StoredDefinition> DEFINITION =
       new Kind<>("definition/", StoredDefinition.class);
+  public static final Kind<StoredJob> JOB = new Kind<>("job/", StoredJob.class);
+  public static final Kind<StoredRun> RUN = new Kind<>("run/", StoredRun.class);
   public static final Kind<Leftover> LEFTOVER = new Kind<>("leftover/", Leftover.class);
 
   // There is one entry of each of these, with an empty id.
@@ -27,7 +31,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   static final Kind<Progress> PROGRESS = new Kind<>("progress/", Progress.class);
 
   private static final List<Kind<?>> ALL =
-      List.of(FLOW, VERSION, RETIREMENT, DATASET, DEFINITION, LEFTOVER, REPLY, PROGRESS);
+      List.of(FLOW, VERSION, RETIREMENT, DATASET, DEFINITION, JOB, RUN, LEFTOVER, REPLY, PROGRESS);
 
   static Optional<Kind<?>> ofKey(String key) {
     return ALL.stream().filter(kind -> key.startsWith(kind.prefix)).findFirst();

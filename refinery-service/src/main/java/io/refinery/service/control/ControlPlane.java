@@ -17,6 +17,7 @@ import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.dataset.DatasetHolding;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.LoadedDatasets;
+import io.refinery.service.dataset.PartStore;
 import io.refinery.service.dataset.Parts;
 import io.refinery.service.flow.Deployer;
 import io.refinery.service.flow.FlowCheck;
@@ -25,6 +26,12 @@ import io.refinery.service.flow.FlowHolding;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.flow.TopicSample;
+import io.refinery.service.job.JobRules;
+import io.refinery.service.job.JobSettings;
+import io.refinery.service.job.Jobs;
+import io.refinery.service.job.RunDecisions;
+import io.refinery.service.job.Site;
+import io.refinery.service.job.Workshop;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.Holdings;
@@ -48,7 +55,8 @@ public final class ControlPlane implements AutoCloseable {
    * @param data a folder of this instance's own, for what can be rebuilt
    * @param types which columns of an upload have their type inferred, unless it says
    */
-  public record Settings(Path data, ReadOptions.Inference types, ServerConnections connections) {}
+  public record Settings(
+      Path data, ReadOptions.Inference types, ServerConnections connections, JobSettings jobs) {}
 
   private final Cluster cluster;
   private final Follower follower;
@@ -61,6 +69,8 @@ public final class ControlPlane implements AutoCloseable {
   private final DatasetLibrary datasets;
   private final Definitions definitions;
   private final Projects projects;
+  private final Jobs jobs;
+  private final Workshop workshop;
   private final ConnectionLibrary connections;
 
   public ControlPlane(
@@ -88,15 +98,37 @@ public final class ControlPlane implements AutoCloseable {
     DefinitionDecisions definitionDecisions =
         new DefinitionDecisions(
             List.of(
-                new ProjectRules(holdings), new ConnectionRules(settings.connections(), holdings)));
+                new ProjectRules(holdings),
+                new ConnectionRules(settings.connections(), holdings),
+                new JobRules(settings.connections(), settings.jobs())));
     definitions = new Definitions(follower, requests, definitionDecisions);
     connections = new ConnectionLibrary(follower, definitions, settings.connections(), holdings);
     holdings.add(new DatasetHolding(follower, requests, parts, datasetDecisions));
     projects = new Projects(follower, definitions, definitionDecisions, holdings);
     holdings.add(new FlowHolding(flows, flowDecisions));
     Decisions decisions =
-        new Decisions(flowDecisions, datasetDecisions, definitionDecisions, statusTopic, meters);
-    controller = new Controller(cluster, follower, decisions, clock, instanceId(settings.data()));
+        new Decisions(
+            flowDecisions,
+            datasetDecisions,
+            definitionDecisions,
+            new RunDecisions(datasetDecisions),
+            statusTopic,
+            meters);
+    String instance = instanceId(settings.data());
+    controller = new Controller(cluster, follower, decisions, clock, instance);
+    PartStore store = new PartStore(requests, parts);
+    jobs = new Jobs(follower, requests, definitions, store);
+    workshop =
+        new Workshop(
+            follower,
+            new Site(
+                instance,
+                settings.data().resolve("runs"),
+                settings.jobs(),
+                requests,
+                store,
+                settings.connections(),
+                clock));
     watcher =
         new Worker(
             "watcher",
@@ -131,6 +163,7 @@ public final class ControlPlane implements AutoCloseable {
     follower.start();
     controller.start();
     watcher.start();
+    workshop.start();
   }
 
   /** Whether this instance knows the flows, and so can answer. */
@@ -150,6 +183,10 @@ public final class ControlPlane implements AutoCloseable {
     return definitions;
   }
 
+  public Jobs jobs() {
+    return jobs;
+  }
+
   public Projects projects() {
     return projects;
   }
@@ -160,6 +197,7 @@ public final class ControlPlane implements AutoCloseable {
 
   @Override
   public void close() {
+    workshop.close();
     controller.close();
     watcher.close();
     follower.close();

@@ -111,7 +111,7 @@ final class Controller implements AutoCloseable {
         decisions.decide(request, changes);
         progress.put(request.partition(), request.record().offset() + 1);
       }
-      decisions.announceStates(changes);
+      decisions.conclude(changes);
       if (!changes.isEmpty()) {
         producer.beginTransaction();
         changes.finish(progress).stream().map(producer::send).toList().forEach(cluster::await);

@@ -8,6 +8,7 @@ import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.RollBackFlow;
+import io.refinery.contracts.stored.RunRequest;
 import io.refinery.contracts.stored.SaveDefinition;
 import io.refinery.contracts.stored.StoredCommand;
 import io.refinery.service.catalog.Changes;
@@ -15,6 +16,7 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.StatusTopic;
+import io.refinery.service.job.RunDecisions;
 import io.refinery.service.project.DefinitionDecisions;
 import org.jboss.logging.Logger;
 
@@ -23,6 +25,7 @@ record Decisions(
     FlowDecisions flows,
     DatasetDecisions datasets,
     DefinitionDecisions definitions,
+    RunDecisions runs,
     StatusTopic statusTopic,
     MeterRegistry meters) {
   private static final Logger LOG = Logger.getLogger(Decisions.class);
@@ -73,6 +76,8 @@ record Decisions(
       return datasets.reserve(name, reserve, changes);
     } else if (action instanceof CommitPart commit) {
       return datasets.commit(name, commit, changes);
+    } else if (action instanceof RunRequest request) {
+      return runs.carryOut(name, request, changes);
     } else if (action instanceof DeleteDataset) {
       return datasets.delete(name, changes);
     } else if (action instanceof SaveDefinition save) {
@@ -85,9 +90,12 @@ record Decisions(
 
   void takeOver() {
     statusTopic.forgetAnnounced();
+    runs.takeOver();
   }
 
-  void announceStates(Changes changes) {
+  /** Adds what follows from the decisions so far, and from the time. */
+  void conclude(Changes changes) {
+    runs.advance(changes);
     statusTopic.announceStates(changes);
   }
 

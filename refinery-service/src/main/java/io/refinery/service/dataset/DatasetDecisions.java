@@ -12,6 +12,7 @@ import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredJob;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
@@ -24,6 +25,7 @@ import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
+import io.refinery.service.project.Definitions;
 import io.refinery.service.project.ProjectRules;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,7 +96,8 @@ public final class DatasetDecisions {
         .withNotes(notes);
   }
 
-  static String projectOf(
+  /** The project that a dataset is to be in. Another project's dataset is declined. */
+  public static String projectOf(
       String name, @Nullable StoredDataset before, @Nullable String wanted, Catalog catalog) {
     if (wanted == null) {
       return before == null ? Flow.DEFAULT_PROJECT : before.getProject();
@@ -173,9 +176,23 @@ public final class DatasetDecisions {
               + "; first edit or delete "
               + (users.size() == 1 ? "that flow" : "those flows"));
     }
+    requireNoJob(name, changes.catalog());
     changes.remove(Kind.DATASET, name);
     supersede(dataset.getParts(), changes);
     return Verdict.of(name, Outcome.DELETED, null, name + " is deleted");
+  }
+
+  /** What is tracked of a job outlasts its definition until the end of a transaction. */
+  private static void requireNoJob(String name, Catalog catalog) {
+    for (StoredJob job : catalog.all(Kind.JOB)) {
+      if (job.getDatasets().contains(name)
+          && Definitions.find(catalog, "job", job.getProject(), job.getName()) != null) {
+        throw Declined.refused(
+            name,
+            "%s is in use by the job %s in the project %s; first edit or delete that job"
+                .formatted(name, job.getName(), job.getProject()));
+      }
+    }
   }
 
   private static List<StoredVersion> usersOf(String name, Catalog catalog) {
@@ -184,7 +201,8 @@ public final class DatasetDecisions {
         .toList();
   }
 
-  private static void supersede(List<DatasetPart> parts, Changes changes) {
+  /** Has the parts removed, once no instance can still be fetching them. */
+  public static void supersede(List<DatasetPart> parts, Changes changes) {
     parts.forEach(part -> leave(part.getId(), part.getChunks(), SUPERSEDED, changes));
   }
 

@@ -7,8 +7,8 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.CommitPart;
+import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.DeleteDataset;
-import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.engine.row.Heading;
@@ -22,7 +22,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,10 +100,8 @@ public final class DatasetLibrary {
       long rows = intake.copyTo(draft.file());
       List<StoredColumn> columns =
           intake.heading().columns().stream().map(Manifests::freeze).toList();
-      String id = UUID.randomUUID().toString();
-      Declined.unlessMet(requests.command(name, new ReservePart(id, Parts.chunksOf(draft.file()))));
-      CommitPart commit =
-          new CommitPart(parts.upload(id, draft.file(), rows), columns, addTo, project);
+      DatasetPart part = new PartStore(requests, parts).put(name, draft.file(), rows);
+      CommitPart commit = new CommitPart(part, columns, addTo, project);
       if (!Stored.fits(commit)) {
         throw new DataRefusal(
             "the columns' names take more than 1 MB; check that the file has a header");

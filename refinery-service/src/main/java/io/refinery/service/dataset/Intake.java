@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a file's rows to a dataset's columns. One row that does not fit refuses the whole file. */
 final class Intake {
@@ -135,17 +136,26 @@ final class Intake {
 
   private void copy(Row row, int[] columns, PartFile.Writer writer) {
     for (int position = 0; position < columns.length; position++) {
-      Conversion conversion = conversions.get(columns[position]);
-      String text = row.text(position);
-      Object value = conversion.apply(conversion.type() == Type.STRING ? text : row.get(position));
+      Object value = convert(row, position, conversions.get(columns[position]));
       if (value instanceof Failure failure) {
         String column = "column " + Values.quote(row.shape().name(position));
         throw refusal(row.origin().row(), column, failure.reason(), fixForMisfit);
       }
-      String spelling = text == null ? row.spelling(position) : text;
-      boolean plain = value != null && Values.text(value).equals(spelling);
-      writer.cell(columns[position], value, plain ? null : spelling);
+      writer.cell(columns[position], value, spelling(row, position, value));
     }
+  }
+
+  /** A cell's value in its column's type, or a {@link Failure}. */
+  static @Nullable Object convert(Row row, int position, Conversion conversion) {
+    return conversion.apply(
+        conversion.type() == Type.STRING ? row.text(position) : row.get(position));
+  }
+
+  /** How a cell was spelt, where that says more than the value that is stored for it. */
+  static @Nullable String spelling(Row row, int position, @Nullable Object value) {
+    String text = row.text(position);
+    String spelling = text == null ? row.spelling(position) : text;
+    return value != null && Values.text(value).equals(spelling) ? null : spelling;
   }
 
   private DataRefusal refusal(long row, String where, String reason, String fix) {

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,23 +65,54 @@ final class PartFile {
     }
   }
 
-  static void read(Path file, Heading heading, Consumer<Fields> action) throws IOException {
-    ShapeCache shapes = new ShapeCache();
-    ByteSink key = new ByteSink(256);
-    try (var in =
-        new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 1 << 16))) {
+  /** The rows of one file, each as its bytes. */
+  static final class Records implements AutoCloseable {
+    private final DataInputStream in;
+
+    Records(Path file) throws IOException {
+      in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 1 << 16));
       if (in.read() != FORMAT) {
+        in.close();
         throw new IOException("its rows are in a format that this release does not know");
       }
-      for (int length = in.readInt(); length != END; length = in.readInt()) {
-        byte[] bytes = new byte[length];
-        in.readFully(bytes);
-        ByteSource row = new ByteSource(bytes);
-        boolean isText = row.next() == 1;
-        byte[] columns = row.block();
-        key.clear();
-        Shape shape = shapes.of(key.put(columns), () -> shape(new ByteSource(columns), heading));
-        action.accept(new StoredRow(bytes, shape, isText, row));
+    }
+
+    /** Null at the end, after which it is not to be asked again. */
+    byte @Nullable [] next() throws IOException {
+      int length = in.readInt();
+      if (length == END) {
+        return null;
+      }
+      byte[] bytes = new byte[length];
+      in.readFully(bytes);
+      return bytes;
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+  }
+
+  /** Turns the bytes of rows into fields, for one thread. */
+  static Function<byte[], Fields> reader(Heading heading) {
+    ShapeCache shapes = new ShapeCache();
+    ByteSink key = new ByteSink(256);
+    return bytes -> {
+      ByteSource row = new ByteSource(bytes);
+      boolean isText = row.next() == 1;
+      byte[] columns = row.block();
+      key.clear();
+      Shape shape = shapes.of(key.put(columns), () -> shape(new ByteSource(columns), heading));
+      return new StoredRow(bytes, shape, isText, row);
+    };
+  }
+
+  static void read(Path file, Heading heading, Consumer<Fields> action) throws IOException {
+    Function<byte[], Fields> reader = reader(heading);
+    try (Records records = new Records(file)) {
+      for (byte[] record = records.next(); record != null; record = records.next()) {
+        action.accept(reader.apply(record));
       }
     }
   }

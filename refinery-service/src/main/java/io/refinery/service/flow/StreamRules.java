@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class StreamRules {
   private static final List<String> FILE_OPTIONS =
       List.of("delimiter", "quote", "header", "skip", "footer", "encoding", "nulls");
-  private static final String USE_RUN = "or run the flow with: refinery run";
+  private static final String USE_RUN =
+      "or run the flow with refinery run, or on a server with refinery job save";
 
   private final List<Problem> problems = new ArrayList<>();
 

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.contracts.job.Memory;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.Verdict;
@@ -17,6 +18,7 @@ import io.refinery.service.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.flow.Flows;
+import io.refinery.service.job.JobSettings;
 import io.refinery.service.stream.Deployment;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.StreamReport;
@@ -56,7 +58,11 @@ final class Instance implements AutoCloseable {
         new ControlPlane(
             new KafkaAccess(Map.of("bootstrap.servers", bootstrap)),
             new SchemaRegistry(registry.url()),
-            new ControlPlane.Settings(data, ReadOptions.Inference.LOCK_TYPED, connections),
+            new ControlPlane.Settings(
+                data,
+                ReadOptions.Inference.LOCK_TYPED,
+                connections,
+                new JobSettings(2, new Memory(4096))),
             given -> {
               datasets = given;
               return new Noting();

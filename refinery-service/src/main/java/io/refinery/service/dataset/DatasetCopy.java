@@ -1,0 +1,21 @@
+package io.refinery.service.dataset;
+
+import io.refinery.contracts.stored.StoredColumn;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import java.util.List;
+
+/**
+ * A dataset's rows as files on this machine, for a process that does not talk to Kafka.
+ *
+ * @param files the paths of its parts, in order
+ */
+public record DatasetCopy(List<Column> columns, List<String> files, long rows) {
+  public List<StoredColumn> storedColumns() {
+    return columns.stream().map(Manifests::freeze).toList();
+  }
+
+  Heading heading() {
+    return new Heading(columns, Heading.Extent.COMPLETE);
+  }
+}

@@ -1,0 +1,48 @@
+package io.refinery.service.dataset;
+
+import io.refinery.contracts.stored.DatasetPart;
+import io.refinery.contracts.stored.ReservePart;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Requests;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/** Moves files into Kafka, and out of it again on any instance. */
+public final class PartStore {
+  private final Requests requests;
+  private final Parts parts;
+
+  public PartStore(Requests requests, Parts parts) {
+    this.requests = requests;
+    this.parts = parts;
+  }
+
+  /** Takes the file away. Its chunks are removed after a while, unless a decision keeps them. */
+  public DatasetPart put(String owner, Path file, long rows) throws IOException {
+    String id = UUID.randomUUID().toString();
+    Declined.unlessMet(requests.command(owner, new ReservePart(id, Parts.chunksOf(file))));
+    return parts.upload(id, file, rows);
+  }
+
+  public InputStream open(DatasetPart part) throws IOException {
+    return Files.newInputStream(parts.file(part));
+  }
+
+  /** Links a dataset's files into a folder, where they outlast the version. */
+  public DatasetCopy copy(StoredDataset dataset, Path folder) throws IOException {
+    List<String> files = new ArrayList<>();
+    for (DatasetPart part : dataset.getParts()) {
+      files.add(Files.createLink(folder.resolve(part.getId()), parts.file(part)).toString());
+    }
+    return new DatasetCopy(
+        Manifests.heading(dataset.getColumns()).columns(),
+        files,
+        Manifests.rows(dataset.getParts()));
+  }
+}

@@ -1,0 +1,22 @@
+package io.refinery.service.job;
+
+import io.refinery.connectors.DataFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.kafka.common.utils.Utils;
+import org.jboss.logging.Logger;
+
+/** A run's room on the server's disk, which goes when the run ends. */
+record RunFolder(Path path) implements AutoCloseable {
+  private static final Logger LOG = Logger.getLogger(RunFolder.class);
+
+  /** A folder that stays behind is no reason to call a run failed. */
+  @Override
+  public void close() {
+    try {
+      Utils.delete(path.toFile());
+    } catch (IOException e) {
+      LOG.warnf("%s could not be removed: %s", path, DataFailure.explain(e));
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package io.refinery.service.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.job.Job;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.row.Heading;
+import io.refinery.runner.FileRun;
+import io.refinery.runner.RunMeter;
+import io.refinery.runner.RunServer;
+import io.refinery.service.dataset.DatasetCopies;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process of one run. When its standard input ends, because the run is cancelled or the server
+ * is gone, it undoes what it has written and exits, unless it has been told to commit.
+ */
+public final class RunMain {
+  /** The status with which it exits when the heap is too small. */
+  static final int OUT_OF_MEMORY = 3;
+
+  private final PrintStream events =
+      new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+  private final CompletableFuture<Boolean> leave = new CompletableFuture<>();
+  private final RunMeter meter = new RunMeter();
+
+  private RunMain() {}
+
+  public static void main(String[] arguments) throws IOException {
+    System.setOut(System.err);
+    BufferedReader server = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    String order = server.readLine();
+    int status = 1;
+    try {
+      status =
+          order == null
+              ? 1
+              : new RunMain().run(RunOrder.JSON.readValue(order, RunOrder.class), server);
+    } catch (OutOfMemoryError e) {
+      status = OUT_OF_MEMORY;
+    } catch (RuntimeException | Error defect) {
+      defect.printStackTrace(System.err);
+    }
+    System.exit(status);
+  }
+
+  private int run(RunOrder order, BufferedReader server) {
+    var beside = Executors.newScheduledThreadPool(2);
+    beside.execute(() -> obey(server));
+    var unused =
+        beside.scheduleWithFixedDelay(
+            () -> tell(new RunEvent.Advanced(meter.progress())), 0, 500, TimeUnit.MILLISECONDS);
+    String file = order.name() + ".yaml";
+    try {
+      tell(new RunEvent.Committed(refine(order, file)));
+      return 0;
+    } catch (Refusal refusal) {
+      tell(new RunEvent.Failed(refusal.render(file, order.text())));
+    } catch (DataRefusal | DataFailure failure) {
+      tell(new RunEvent.Failed(String.valueOf(failure.getMessage())));
+    }
+    return 1;
+  }
+
+  private List<String> refine(RunOrder order, String file) {
+    DatasetCopies datasets = new DatasetCopies(order.datasets(), Path.of(order.folder()));
+    Flow flow = Job.parse(order.text()).flow();
+    new FileRun(
+            flow,
+            Path.of(order.folder(), file),
+            null,
+            null,
+            order.rejects(),
+            Map.of(),
+            order.connect(System.getenv()))
+        .execute(
+            note -> tell(new RunEvent.Noted("note: " + note)),
+            note -> tell(new RunEvent.Noted("note: " + note.render(file, order.text()))),
+            meter,
+            new Server(datasets));
+    return flow.targets().stream()
+        .filter(target -> target.dataset() == null)
+        .map(
+            target ->
+                target.name() + (target.connection() == null ? "" : " on " + target.connection()))
+        .toList();
+  }
+
+  private final class Server implements RunServer {
+    private final DatasetCopies datasets;
+
+    Server(DatasetCopies datasets) {
+      this.datasets = datasets;
+    }
+
+    @Override
+    public @Nullable Dataset find(String name) {
+      return datasets.find(name);
+    }
+
+    @Override
+    public String fixForMissing(String name) {
+      return DatasetCopies.fixForMissing(name);
+    }
+
+    @Override
+    public RowSource read(Source source) {
+      return datasets.read(source);
+    }
+
+    @Override
+    public RowSink write(Target dataset, Heading heading) {
+      return datasets.write(dataset, heading);
+    }
+
+    @Override
+    public void awaitLeave(Counts counts) {
+      tell(new RunEvent.Prepared(counts, datasets.written()));
+      leave.join();
+    }
+  }
+
+  private void obey(BufferedReader server) {
+    try {
+      if (RunOrder.COMMIT.equals(server.readLine())) {
+        leave.complete(true);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      if (!leave.isDone()) {
+        System.exit(1);
+      }
+    }
+  }
+
+  private void tell(RunEvent event) {
+    events.println(RunOrder.JSON.<JsonNode>valueToTree(event));
+  }
+}

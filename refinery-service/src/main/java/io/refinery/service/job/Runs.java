@@ -1,0 +1,118 @@
+package io.refinery.service.job;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.RunProgress;
+import io.refinery.contracts.report.RunReport;
+import io.refinery.contracts.report.RunState;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.StoredCounts;
+import io.refinery.contracts.stored.StoredRun;
+import io.refinery.contracts.stored.StoredRunProgress;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Kind;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog says of runs. */
+final class Runs {
+  private Runs() {}
+
+  static String idOf(String project, String job) {
+    return project + "/" + job;
+  }
+
+  static String keyOf(StoredRun run) {
+    return String.format(
+        Locale.ROOT, "%s/%010d", idOf(run.getProject(), run.getJob()), run.getNumber());
+  }
+
+  /** A job's runs, oldest first. */
+  static List<StoredRun> of(Catalog catalog, String project, String job) {
+    return catalog.startingWith(Kind.RUN, idOf(project, job) + "/");
+  }
+
+  static Optional<StoredRun> in(RunState state, List<StoredRun> runs) {
+    return runs.stream().filter(run -> stateOf(run) == state).findFirst();
+  }
+
+  static StoredRun require(Catalog catalog, String project, String job, int number) {
+    List<StoredRun> runs = of(catalog, project, job);
+    String kept =
+        runs.isEmpty()
+            ? "it has not run yet"
+            : "the runs that are kept are %d to %d"
+                .formatted(runs.get(0).getNumber(), runs.get(runs.size() - 1).getNumber());
+    return runs.stream()
+        .filter(run -> run.getNumber() == number)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Declined(
+                    Verdict.of(
+                        job,
+                        Verdict.Outcome.UNKNOWN,
+                        null,
+                        job + " has no run " + number + "; " + kept)));
+  }
+
+  /** The queued runs whose job is not running, longest waiting first. */
+  static List<StoredRun> startable(Catalog catalog) {
+    return catalog.all(Kind.RUN).stream()
+        .filter(run -> stateOf(run) == RunState.QUEUED)
+        .filter(run -> in(RunState.RUNNING, of(catalog, run.getProject(), run.getJob())).isEmpty())
+        .sorted(Comparator.comparingLong(StoredRun::getQueuedAt))
+        .toList();
+  }
+
+  static RunState stateOf(StoredRun run) {
+    return RunState.valueOf(run.getState());
+  }
+
+  static String title(StoredRun run) {
+    return "run " + run.getNumber() + " of " + run.getJob();
+  }
+
+  static String logLine(long millis, String text) {
+    return time(millis) + " " + text;
+  }
+
+  static RunReport report(StoredRun run) {
+    StoredRunProgress progress = run.getProgress();
+    StoredCounts counts = run.getCounts();
+    return new RunReport(
+        run.getJob(),
+        run.getNumber(),
+        stateOf(run),
+        run.getVersion(),
+        timeIfAny(run.getDueAt()),
+        time(run.getQueuedAt()),
+        timeIfAny(run.getStartedAt()),
+        timeIfAny(run.getEndedAt()),
+        progress == null
+            ? null
+            : new RunProgress(progress.getStage(), progress.getRows(), progress.getFraction()),
+        counts == null
+            ? null
+            : new Counts(
+                counts.getRead(),
+                counts.getWritten(),
+                counts.getFiltered(),
+                counts.getRejected(),
+                0),
+        run.getError());
+  }
+
+  private static @Nullable String timeIfAny(@Nullable Long millis) {
+    return millis == null ? null : time(millis);
+  }
+
+  private static String time(long millis) {
+    return Instant.ofEpochMilli(millis).truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+}
