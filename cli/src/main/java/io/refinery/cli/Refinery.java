@@ -1,7 +1,5 @@
 package io.refinery.cli;
 
-import io.refinery.cli.server.JobCommand;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.demo.DemoCommand;
@@ -16,6 +14,7 @@ import io.refinery.cli.server.ConnectionCommand;
 import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.HistoryCommand;
+import io.refinery.cli.server.JobCommand;
 import io.refinery.cli.server.PauseCommand;
 import io.refinery.cli.server.ProjectCommand;
 import io.refinery.cli.server.PublishCommand;

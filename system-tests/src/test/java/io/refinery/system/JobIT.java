@@ -1,23 +1,22 @@
 package io.refinery.system;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import io.refinery.testing.Installation;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
-import java.net.URI;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs as a user drives them, through a crash and a restart of the packaged server. */
 class JobIT {
@@ -44,13 +43,18 @@ class JobIT {
     try (Running unused = refinery.up()) {
       refinery.ask("job", "save", "slow.yaml");
       refinery.ask("job", "run", "slow", "--no-wait");
-      await().atMost(PATIENCE).until(() -> latest(refinery, "slow").at("/progress/rows").asLong() > 0);
+      await()
+          .atMost(PATIENCE)
+          .until(() -> latest(refinery, "slow").at("/progress/rows").asLong() > 0);
       ProcessHandle service = Built.child(refinery, "service");
       List<ProcessHandle> runs = service.children().toList();
 
       service.destroyForcibly();
 
-      await().atMost(PATIENCE).ignoreExceptions().until(() -> latest(refinery, "slow").path("state").asText(), "interrupted"::equals);
+      await()
+          .atMost(PATIENCE)
+          .ignoreExceptions()
+          .until(() -> latest(refinery, "slow").path("state").asText(), "interrupted"::equals);
       assertThat(runs).hasSize(1);
       // A process whose parent is gone may stay listed, without a command, until it is collected.
       await().atMost(PATIENCE).until(() -> runs.get(0).info().command().isEmpty());
@@ -63,9 +67,12 @@ class JobIT {
     assertThat(workspace.resolve("out.csv")).doesNotExist();
 
     try (Running unused = refinery.up()) {
-      await().atMost(PATIENCE).until(() -> latest(refinery, "later").path("state").asText(), "succeeded"::equals);
+      await()
+          .atMost(PATIENCE)
+          .until(() -> latest(refinery, "later").path("state").asText(), "succeeded"::equals);
       assertThat(workspace.resolve("out.csv")).hasSameTextualContentAs(workspace.resolve("in.csv"));
-      assertThat(refinery.ask("job", "run", "later", "--json")).contains("\"number\":2", "\"out\":200000");
+      assertThat(refinery.ask("job", "run", "later", "--json"))
+          .contains("\"number\":2", "\"out\":200000");
     }
   }
 
@@ -74,7 +81,8 @@ class JobIT {
   }
 
   private static JsonNode latest(Installation refinery, String job) throws IOException {
-    try (InputStream body = URI.create(refinery.url() + "/api/projects/default/jobs/" + job).toURL().openStream()) {
+    try (InputStream body =
+        URI.create(refinery.url() + "/api/projects/default/jobs/" + job).toURL().openStream()) {
       return new ObjectMapper().readTree(body).path("last");
     }
   }

@@ -1,12 +1,10 @@
 package io.refinery.cli.server;
 
-import java.util.function.Consumer;
 import io.refinery.contracts.report.JobReport;
-import java.util.List;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.Verdict;
-
-import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The part of a server's API that is about one project's jobs. */
 record JobClient(ServerClient server, String project) {

@@ -1,18 +1,17 @@
 package io.refinery.cli.server;
 
 import io.refinery.contracts.report.JobReport;
-import java.util.List;
-import java.nio.file.Path;
 import io.refinery.contracts.report.RunReport;
-
+import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "job",
-    description = "Runs flows over whole files, tables and datasets on a server, now or on a schedule.",
+    description =
+        "Runs flows over whole files, tables and datasets on a server, now or on a schedule.",
     subcommands = {
       JobCommand.Save.class,
       JobCommand.ListAll.class,
@@ -38,7 +37,10 @@ public final class JobCommand {
     String name = "";
   }
 
-  @Command(name = "save", aliases = "apply", description = "Checks a job, and creates or replaces it.")
+  @Command(
+      name = "save",
+      aliases = "apply",
+      description = "Checks a job, and creates or replaces it.")
   static final class Save extends InProject {
     @Parameters(paramLabel = "JOB.yaml", description = "The job, or a flow to make a job of.")
     private Path file = Path.of("");
@@ -55,7 +57,9 @@ public final class JobCommand {
     @Override
     public void run() {
       List<JobReport> jobs = jobs().list();
-      print(jobs, () -> print(table(jobs), "There are no jobs. Save one with: refinery job save JOB.yaml"));
+      print(
+          jobs,
+          () -> print(table(jobs), "There are no jobs. Save one with: refinery job save JOB.yaml"));
     }
   }
 

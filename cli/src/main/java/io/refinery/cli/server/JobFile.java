@@ -1,23 +1,23 @@
 package io.refinery.cli.server;
 
-import java.util.stream.Collectors;
 import io.refinery.cli.CommandFailure;
-import io.refinery.contracts.document.Documents;
-import io.refinery.contracts.report.Finding;
 import io.refinery.cli.FlowFile;
-import java.nio.file.InvalidPathException;
-import io.refinery.engine.value.Json;
-import java.util.List;
-import java.util.Map;
-import io.refinery.contracts.flow.Names;
-import java.util.NavigableMap;
+import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.Finding;
+import io.refinery.engine.value.Json;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as a server takes it: with its flow inside, though its file may only name the flow's.
@@ -25,7 +25,8 @@ import java.util.TreeMap;
  * @param text what is sent
  * @param pieces where each piece of the text came from, by where it starts
  */
-record JobFile(String name, @Nullable String project, String text, NavigableMap<Integer, Piece> pieces) {
+record JobFile(
+    String name, @Nullable String project, String text, NavigableMap<Integer, Piece> pieces) {
   private static final String INDENT = "    ";
 
   /** Text that was taken from this place in a file. */
@@ -45,7 +46,8 @@ record JobFile(String name, @Nullable String project, String text, NavigableMap<
       job.addFlow(file);
     } else if (keys.get("flow") instanceof Node.Scalar named && named.value() != null) {
       if (file.text().charAt(keys.span().start()) == '{') {
-        throw refused(file, named, "a job in JSON holds its flow", "write the flow here, or the job in YAML");
+        throw refused(
+            file, named, "a job in JSON holds its flow", "write the flow here, or the job in YAML");
       }
       job.add(file, 0, file.text().substring(0, named.span().start()));
       job.addFlow(FlowFile.load(beside(file, named)));
@@ -79,8 +81,10 @@ record JobFile(String name, @Nullable String project, String text, NavigableMap<
         : null;
   }
 
-  private static CommandFailure refused(FlowFile file, Node at, String message, @Nullable String fix) {
-    return CommandFailure.refused(Terminal.lines(file.render(new Problem(at.span(), message, fix))));
+  private static CommandFailure refused(
+      FlowFile file, Node at, String message, @Nullable String fix) {
+    return CommandFailure.refused(
+        Terminal.lines(file.render(new Problem(at.span(), message, fix))));
   }
 
   /** Shows what a server found in the text at its place in the user's own files. */
@@ -96,7 +100,10 @@ record JobFile(String name, @Nullable String project, String text, NavigableMap<
     }
     int shift = piece.getValue().start() - piece.getKey();
     Span span = new Span(at.start() + shift, at.end() + shift);
-    return piece.getValue().file().render(new Problem(span, finding.step(), finding.message(), finding.fix()));
+    return piece
+        .getValue()
+        .file()
+        .render(new Problem(span, finding.step(), finding.message(), finding.fix()));
   }
 
   private static final class Builder {

@@ -1,28 +1,24 @@
 package io.refinery.cli.server;
 
-import io.refinery.engine.value.Json;
-import java.util.Map;
-
 import io.refinery.cli.CommandFailure;
-import io.refinery.contracts.report.Counts;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.io.PrintWriter;
 import io.refinery.cli.ProgressBar;
+import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.RunProgress;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.RunState;
-
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-
+import io.refinery.engine.value.Json;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The commands of {@code refinery job} that are about runs. */
 final class JobRunCommands {
@@ -93,7 +89,14 @@ final class JobRunCommands {
       List<RunReport> runs = jobs().runs(name);
       Table table = new Table("RUN", "STATE", "VERSION", "STARTED", "SECONDS", "RESULT");
       runs.forEach(
-          run -> table.add(run.number(), run.state(), run.version(), run.started(), seconds(run), result(run)));
+          run ->
+              table.add(
+                  run.number(),
+                  run.state(),
+                  run.version(),
+                  run.started(),
+                  seconds(run),
+                  result(run)));
       print(runs, () -> print(table, name + " has not run yet."));
     }
 
@@ -124,22 +127,33 @@ final class JobRunCommands {
       }
       List<RunReport> runs = jobs().runs(name);
       return preferred.stream()
-          .flatMap(wanted -> runs.stream().filter(run -> wanted.test(run.state())).map(RunReport::number).max(Integer::compare).stream())
+          .flatMap(
+              wanted ->
+                  runs.stream()
+                      .filter(run -> wanted.test(run.state()))
+                      .map(RunReport::number)
+                      .max(Integer::compare)
+                      .stream())
           .findFirst()
           .orElseThrow(() -> CommandFailure.refused(name + " " + ifNone));
     }
   }
 
-  @Command(name = "logs", description = "Prints a run's log; by default the latest to have started.")
+  @Command(
+      name = "logs",
+      description = "Prints a run's log; by default the latest to have started.")
   static final class Logs extends OnRun {
     @Override
     public void run() {
-      List<String> log = jobs().log(name, number("has not run yet", List.of(state -> state != RunState.QUEUED)));
+      List<String> log =
+          jobs().log(name, number("has not run yet", List.of(state -> state != RunState.QUEUED)));
       print(log, () -> log.forEach(entry -> out().println(Terminal.lines(entry))));
     }
   }
 
-  @Command(name = "rejects", description = "Lists a run's rejects; by default the latest to have succeeded.")
+  @Command(
+      name = "rejects",
+      description = "Lists a run's rejects; by default the latest to have succeeded.")
   static final class Rejects extends OnRun {
     private static final int ROWS_IN_TABLE = 50;
     private static final int RECORD_WIDTH = 80;
@@ -173,12 +187,17 @@ final class JobRunCommands {
     }
   }
 
-  @Command(name = "cancel", description = "Stops a run with nothing written; by default the one under way.")
+  @Command(
+      name = "cancel",
+      description = "Stops a run with nothing written; by default the one under way.")
   static final class Cancel extends OnRun {
     @Override
     public void run() {
       JobClient jobs = jobs();
-      int number = number("is neither running nor queued", List.of(RunState.RUNNING::equals, RunState.QUEUED::equals));
+      int number =
+          number(
+              "is neither running nor queued",
+              List.of(RunState.RUNNING::equals, RunState.QUEUED::equals));
       RunReport run = awaitEnd(jobs, jobs.cancel(name, number), err());
       print(run, () -> out().println(title(run) + " was " + run.state()));
     }

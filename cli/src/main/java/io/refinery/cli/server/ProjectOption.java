@@ -1,9 +1,8 @@
 package io.refinery.cli.server;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
 import io.refinery.contracts.flow.Flow;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The project in which a command looks for a name. */

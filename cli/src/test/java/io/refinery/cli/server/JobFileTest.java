@@ -1,21 +1,22 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.refinery.contracts.document.Documents;
-import java.nio.file.Files;
-import io.refinery.contracts.report.Finding;
-import java.io.IOException;
-import io.refinery.contracts.job.Job;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.refinery.contracts.document.Problem;
-import io.refinery.contracts.document.Span;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refinery.cli.CommandFailure;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.job.Job;
+import io.refinery.contracts.report.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JobFileTest {
   private static final String FLOW =
@@ -38,7 +39,8 @@ class JobFileTest {
   void takesInTheFlowsFileAndShowsFindingsWhereTheyWereWritten() throws IOException {
     JobFile job = load("name: nightly\nflow: flow.yaml # beside this one\nschedule: often\n");
 
-    assertThat(Job.parse(job.text()).flow().node().value()).isEqualTo(Documents.parse(FLOW).value());
+    assertThat(Job.parse(job.text()).flow().node().value())
+        .isEqualTo(Documents.parse(FLOW).value());
     assertThat(renderAt(job, "trimm")).contains("flow.yaml:9:14: wrong");
     assertThat(renderAt(job, "often")).contains("job.yaml:3:11: wrong");
   }
@@ -62,6 +64,8 @@ class JobFileTest {
           name: a\\nflow: missing.yaml | missing.yaml cannot be read
           """)
   void refusesWhatItCannotPutTogether(String text, String message) {
-    assertThatThrownBy(() -> load(text.translateEscapes())).isInstanceOf(CommandFailure.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> load(text.translateEscapes()))
+        .isInstanceOf(CommandFailure.class)
+        .hasMessageContaining(message);
   }
 }

@@ -1,7 +1,6 @@
 package io.refinery.service.job;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.RunProgress;
@@ -12,11 +11,11 @@ import java.util.Map;
 /** What the process of a run tells its server, each as one line of JSON. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-  @Type(RunEvent.Noted.class),
-  @Type(RunEvent.Advanced.class),
-  @Type(RunEvent.Prepared.class),
-  @Type(RunEvent.Committed.class),
-  @Type(RunEvent.Failed.class)
+  @JsonSubTypes.Type(RunEvent.Noted.class),
+  @JsonSubTypes.Type(RunEvent.Advanced.class),
+  @JsonSubTypes.Type(RunEvent.Prepared.class),
+  @JsonSubTypes.Type(RunEvent.Committed.class),
+  @JsonSubTypes.Type(RunEvent.Failed.class)
 })
 sealed interface RunEvent {
   record Noted(String text) implements RunEvent {}
