@@ -13,6 +13,7 @@ import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Compilation;
+import io.refinery.engine.step.Composite;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.OnError;
@@ -135,6 +136,22 @@ final class Planner {
 
   private void add(Operation operation, Node.Mapping node, String id, int number, OnError onError) {
     Scope scope = new Scope(compilation, node, id, number, onError);
+    if (operation instanceof Composite composite) {
+      composite.expand(
+          scope,
+          new Composite.Parts() {
+            @Override
+            public void add(Operation part) {
+              Planner.this.add(part, node, id, number, onError);
+            }
+
+            @Override
+            public void addStep(Node.Mapping step, String name) {
+              Planner.this.addStep(step, id + "/" + name, number);
+            }
+          });
+      return;
+    }
     Heading before = scope.heading();
     scope.footprints().begin();
     Step declared = operation.getClass().getAnnotation(Step.class);

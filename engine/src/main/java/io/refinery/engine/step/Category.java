@@ -14,5 +14,6 @@ public enum Category {
   PRIVACY,
   REFERENCE,
   ROWS,
-  AGGREGATE
+  AGGREGATE,
+  CODE
 }

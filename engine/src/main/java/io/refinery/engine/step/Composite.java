@@ -1,0 +1,22 @@
+package io.refinery.engine.step;
+
+import io.refinery.contracts.document.Node;
+
+/** A step that compiles to any number of stages, each with an action of its own kind. */
+public interface Composite extends Operation {
+  /** Takes a step's stages in order. Each is compiled at once, so the scope's heading moves on. */
+  interface Parts {
+    /** A stage with the whole step's id and {@code on_error}. */
+    void add(Operation part);
+
+    /** A step as a flow would give it, with its own settings and the id {@code outer/name}. */
+    void addStep(Node.Mapping step, String name);
+  }
+
+  void expand(Scope scope, Parts parts);
+
+  @Override
+  default Action compile(Scope scope) {
+    throw new UnsupportedOperationException("a composite step is expanded, not compiled");
+  }
+}
