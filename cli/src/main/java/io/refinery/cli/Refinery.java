@@ -10,15 +10,18 @@ import io.refinery.cli.file.SchemaCommand;
 import io.refinery.cli.file.StandardizeCommand;
 import io.refinery.cli.file.SuggestCommand;
 import io.refinery.cli.file.TestCommand;
+import io.refinery.cli.server.AllowCommand;
 import io.refinery.cli.server.ConnectionCommand;
 import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
+import io.refinery.cli.server.DiscardCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.JobCommand;
 import io.refinery.cli.server.PauseCommand;
 import io.refinery.cli.server.ProjectCommand;
 import io.refinery.cli.server.PublishCommand;
 import io.refinery.cli.server.RejectsCommand;
+import io.refinery.cli.server.ReplayCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
 import io.refinery.cli.server.StatusCommand;
@@ -58,6 +61,9 @@ public final class Refinery {
           ResumeCommand.class,
           DeleteCommand.class,
           RejectsCommand.class,
+          AllowCommand.class,
+          ReplayCommand.class,
+          DiscardCommand.class,
           DatasetCommand.class,
           JobCommand.class,
           ConnectionCommand.class,

@@ -26,6 +26,15 @@ public final class Limits {
   /** A record of a flow's source topic, with its key and headers, uncompressed. */
   public static final int TOPIC_RECORD_BYTES = 8 * 1024 * 1024;
 
+  /** The characters that a reject keeps of its reason, and of the value at fault. */
+  public static final int REJECT_NOTE_LENGTH = 2_000;
+
+  /** The groups in which rejects are counted. The rest are counted together. */
+  public static final int REJECT_GROUPS = 10_000;
+
+  /** A file of corrected rejects, which is held in memory. */
+  public static final int CORRECTIONS_BYTES = 64 * 1024 * 1024;
+
   /** The columns of a row. */
   public static final int COLUMNS = 10_000;
 

@@ -1,12 +1,21 @@
 package io.refinery.cli.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.cli.CommandFailure;
+import io.refinery.connectors.file.OutputFile;
+import io.refinery.contracts.report.RejectGroups;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,24 +33,98 @@ public final class RejectsCommand extends ServerCommand {
       description = "The most to list. Default: " + ROWS_IN_TABLE + ", or all with --json.")
   private @Nullable Integer limit;
 
+  @Mixin private RejectFlags chosen = new RejectFlags();
+
+  @Option(names = "--group", description = "Counts them by step, column, reason and value.")
+  private boolean group;
+
+  @Option(
+      names = "--settled",
+      description = "Lists those that were discarded or corrected instead.")
+  private boolean settled;
+
+  @Option(
+      names = "--export",
+      paramLabel = "FILE",
+      description = "Writes them to a file as JSON Lines, for replay --from or run.")
+  private @Nullable Path export;
+
   @Override
   public void run() {
-    if (limit != null && limit < 1) {
+    long all = limit == null ? Long.MAX_VALUE : limit.longValue();
+    if (all < 1) {
       throw CommandFailure.refused("--limit is a number from 1");
+    } else if (group && (settled || export != null)) {
+      throw CommandFailure.refused(
+          "--group counts open rejects, so it goes with neither --settled nor --export");
+    } else if (group) {
+      group(json ? all : rowsInTable());
+    } else if (export != null) {
+      export(export, all);
     } else if (json) {
-      long most = limit == null ? Long.MAX_VALUE : limit.longValue();
-      client().rejects(name, most, line -> out().println(Terminal.line(line)));
+      list(all, line -> out().println(Terminal.line(line)));
     } else {
-      tabulate(limit == null ? ROWS_IN_TABLE : limit);
+      tabulate(rowsInTable());
     }
+  }
+
+  private int rowsInTable() {
+    return limit == null ? ROWS_IN_TABLE : limit;
+  }
+
+  private void list(long most, Consumer<String> line) {
+    String query = "limit=" + most + (settled ? "&settled=true" : "");
+    client().rejects(name, chosen.query().isEmpty() ? query : query + "&" + chosen.query(), line);
+  }
+
+  private void group(long most) {
+    RejectGroups all =
+        client()
+            .triage(
+                name,
+                "GET",
+                "/groups?" + chosen.query(),
+                BodyPublishers.noBody(),
+                RejectGroups.class);
+    List<RejectGroups.RejectGroup> shown = all.groups().stream().limit(most).toList();
+    long rest = all.records() - shown.stream().mapToLong(RejectGroups.RejectGroup::count).sum();
+    Table table = new Table("COUNT", "STEP", "COLUMN", "VALUE", "REASON");
+    shown.forEach(
+        each -> table.add(each.count(), each.step(), each.column(), each.value(), each.reason()));
+    print(new RejectGroups(all.records(), shown, rest), () -> print(table, none()));
+    if (rest > 0) {
+      note(String.format(Locale.ROOT, "%,d more are in groups that are not shown.", rest));
+    }
+  }
+
+  private void export(Path path, long most) {
+    long[] count = {0};
+    try (OutputFile file = OutputFile.create(path)) {
+      list(
+          most,
+          line -> {
+            file.next().put((line + "\n").getBytes(UTF_8));
+            count[0]++;
+          });
+      file.finish();
+      file.commit();
+    }
+    note(String.format(Locale.ROOT, "Rejects written to %s: %,d", path, count[0]));
+  }
+
+  private String none() {
+    return name
+        + " has no "
+        + (chosen.query().isEmpty() ? "" : "such ")
+        + (settled ? "rejects on record." : "open rejects.");
   }
 
   private void tabulate(int most) {
     List<Object[]> rows = new ArrayList<>();
-    client().rejects(name, most + 1L, line -> rows.add(cells(line)));
+    list(most + 1L, line -> rows.add(cells(line)));
     Table table = new Table("ORIGIN", "STEP", "COLUMN", "REASON", "RECORD");
     rows.stream().limit(most).forEach(table::add);
-    print(table, name + " has no open rejects.");
+    print(table, none());
     if (rows.size() > most) {
       note("There are more. Raise --limit, or list them all with --json.");
     }
@@ -55,7 +138,8 @@ public final class RejectsCommand extends ServerCommand {
         text(reject.path("origin")),
         text(reject.path("step")),
         text(reject.path("column")),
-        text(reject.path("reason")),
+        (reject.has("settled") ? text(reject.path("settled")) + ", after: " : "")
+            + text(reject.path("reason")),
         record.length() > RECORD_WIDTH ? record.substring(0, RECORD_WIDTH) + "…" : record
       };
     } catch (JsonProcessingException e) {

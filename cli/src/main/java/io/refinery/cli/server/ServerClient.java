@@ -94,13 +94,17 @@ public final class ServerClient {
     return call("DELETE", flow(name), Verdict.class);
   }
 
-  /** Hands over a flow's open rejects as they arrive, each as a line of JSON. */
-  public void rejects(String name, long limit, Consumer<String> line) {
-    lines(flow(name) + "/rejects?limit=" + limit, line);
+  /** Hands over the rejects that a query chooses as they arrive, each as a line of JSON. */
+  public void rejects(String name, String query, Consumer<String> line) {
+    lines(aboutRejects(name, "GET", "?" + query, BodyPublishers.noBody()), line);
   }
 
   void lines(String path, Consumer<String> line) {
-    InputStream body = send(request(path, "GET", BodyPublishers.noBody()), null);
+    lines(request(path, "GET", BodyPublishers.noBody()), line);
+  }
+
+  private void lines(HttpRequest.Builder request, Consumer<String> line) {
+    InputStream body = send(request, null);
     try (BufferedReader lines = new BufferedReader(new InputStreamReader(body, UTF_8))) {
       for (String next = lines.readLine(); next != null; next = lines.readLine()) {
         line.accept(next);
@@ -108,6 +112,16 @@ public final class ServerClient {
     } catch (IOException e) {
       throw lost();
     }
+  }
+
+  /** Asks for something that goes through a flow's rejects, and so may take long. */
+  <T> T triage(String name, String method, String path, BodyPublisher body, Class<T> answer) {
+    return read(send(aboutRejects(name, method, path, body), null), answer);
+  }
+
+  private HttpRequest.Builder aboutRejects(
+      String name, String method, String path, BodyPublisher body) {
+    return request(flow(name) + "/rejects" + path, method, body).timeout(UPLOAD);
   }
 
   /**

@@ -12,6 +12,11 @@ public interface Datasets {
 
   @Nullable Dataset find(String name);
 
+  /** The number of each dataset's version, where they have any. */
+  default Map<String, Integer> versions() {
+    return Map.of();
+  }
+
   /** What to tell a user whose flow names a dataset that is not there. */
   default @Nullable String fixForMissing(String name) {
     return null;

@@ -159,7 +159,7 @@ final class Planner {
       scope.mark(Footprint.Trait.ARRANGES);
     }
     Action action = operation.compile(scope);
-    Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail);
+    Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail, node);
     stages.add(stage);
     tracer.add(stage, scope.footprints().finish(action, before, scope.heading()));
   }

@@ -1,12 +1,9 @@
 package io.refinery.service.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
-import io.refinery.service.catalog.Declined;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.project.Projects;
@@ -19,13 +16,9 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -33,7 +26,6 @@ import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "flows", description = "Published flows, their versions and their state.")
 public class FlowsResource {
-  private static final String JSON_LINES = "application/x-ndjson";
 
   private final Flows flows;
   private final Projects projects;
@@ -128,33 +119,5 @@ public class FlowsResource {
       summary = "Lets a paused flow go on, or has a failed one try again.")
   public Verdict resume(@PathParam("name") String name) {
     return flows.setPaused(name, false);
-  }
-
-  @GET
-  @Path("{name}/rejects")
-  @Produces(JSON_LINES)
-  @Operation(operationId = "listRejects", summary = "Gives a flow's open rejects.")
-  @APIResponse(
-      responseCode = "200",
-      description = "A line of JSON for each, with origin, step, column, reason and record.",
-      content = @Content(mediaType = JSON_LINES, schema = @Schema(type = SchemaType.STRING)))
-  public StreamingOutput rejects(
-      @PathParam("name") String name,
-      @Parameter(description = "The most to give. Default: all.") @QueryParam("limit")
-          @Nullable Long limit) {
-    if (limit != null && limit < 1) {
-      throw Declined.refused(name, "limit is a number from 1");
-    }
-    Consumer<Consumer<String>> rejects =
-        flows.rejects(name, limit == null ? Long.MAX_VALUE : limit);
-    return out -> rejects.accept(line -> write(line, out));
-  }
-
-  private static void write(String line, OutputStream out) {
-    try {
-      out.write((line + "\n").getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -37,6 +37,7 @@ import io.refinery.service.project.Definitions;
 import io.refinery.service.project.Holdings;
 import io.refinery.service.project.ProjectRules;
 import io.refinery.service.project.Projects;
+import io.refinery.service.reject.Triage;
 import io.refinery.service.stream.FlowStreams;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -72,6 +73,7 @@ public final class ControlPlane implements AutoCloseable {
   private final Jobs jobs;
   private final Workshop workshop;
   private final ConnectionLibrary connections;
+  private final Triage triage;
 
   public ControlPlane(
       KafkaAccess kafka,
@@ -90,6 +92,7 @@ public final class ControlPlane implements AutoCloseable {
     follower.onChange(new Deployer(streams)::follow);
     flows = new Flows(follower, requests, streams);
     datasets = new DatasetLibrary(follower, requests, parts, settings.types());
+    triage = new Triage(follower, flows, streams, datasets, loaded);
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(streams);
     FlowDecisions flowDecisions = new FlowDecisions(new FlowCheck(sample, registry));
@@ -173,6 +176,10 @@ public final class ControlPlane implements AutoCloseable {
 
   public Flows flows() {
     return flows;
+  }
+
+  public Triage triage() {
+    return triage;
   }
 
   public DatasetLibrary datasets() {

@@ -44,6 +44,13 @@ public final class LoadedDatasets implements Datasets {
   }
 
   @Override
+  public Map<String, Integer> versions() {
+    Map<String, Integer> versions = new HashMap<>();
+    byName.forEach((name, loaded) -> versions.put(name, loaded.manifest().getVersion()));
+    return versions;
+  }
+
+  @Override
   public String fixForMissing(String name) {
     return "load it with: refinery dataset load " + name + " FILE";
   }

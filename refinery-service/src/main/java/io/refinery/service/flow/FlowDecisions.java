@@ -221,12 +221,8 @@ public final class FlowDecisions {
   }
 
   private static StoredFlow requireAccepted(String name, Changes changes) {
-    StoredFlow flow = Flows.require(changes.catalog(), name);
-    if (flow.getVersion() == 0) {
-      throw Declined.refused(
-          name, "no version of " + name + " was accepted; see why with: refinery status " + name);
-    }
-    return flow;
+    Flows.requireLatest(changes.catalog(), name);
+    return Flows.require(changes.catalog(), name);
   }
 
   private static Verdict delete(String name, Changes changes) {

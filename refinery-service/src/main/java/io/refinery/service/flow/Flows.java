@@ -19,7 +19,6 @@ import io.refinery.service.stream.StreamReport;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -108,13 +107,17 @@ public final class Flows {
         version.getNumber(), accepted.toString(), version.getRestores(), version.getText());
   }
 
-  /** The lister of a flow's open rejects, as lines of JSON. An unknown flow is declined at once. */
-  public Consumer<Consumer<String>> rejects(String name, long limit) {
-    boolean accepted = require(follower.fresh(), name).getVersion() > 0;
-    return accepted ? line -> streams.openRejects(name, limit, line) : line -> {};
+  /** The version that a flow runs, or is to run. */
+  public static StoredVersion requireLatest(Catalog catalog, String name) {
+    StoredVersion latest = catalog.version(name, require(catalog, name).getVersion());
+    if (latest == null) {
+      throw Declined.refused(
+          name, "no version of " + name + " was accepted; see why with: refinery status " + name);
+    }
+    return latest;
   }
 
-  static StoredFlow require(Catalog catalog, String name) {
+  public static StoredFlow require(Catalog catalog, String name) {
     StoredFlow flow = catalog.find(Kind.FLOW, name);
     if (flow == null) {
       throw Declined.unknown(

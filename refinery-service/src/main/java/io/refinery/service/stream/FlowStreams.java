@@ -1,6 +1,6 @@
 package io.refinery.service.stream;
 
-import java.util.function.Consumer;
+import io.refinery.service.stream.ledger.FlowLedger;
 import org.jspecify.annotations.Nullable;
 
 /** The flows that run in this process. Control says what should run; this makes it so. */
@@ -23,8 +23,8 @@ public interface FlowStreams extends AutoCloseable {
   /** The flow's state and committed counts, or null if it is not deployed. */
   @Nullable StreamReport report(String name);
 
-  /** Hands over the flow's open rejects, up to a limit, each as one line of JSON. */
-  void openRejects(String name, long limit, Consumer<String> line);
+  /** Opens the flow's ledger, for the caller to close. Null if it is not deployed. */
+  @Nullable FlowLedger ledger(String name);
 
   @Override
   void close();

@@ -127,6 +127,11 @@ final class FlowSupervisor implements Supervision {
   }
 
   @Override
+  public boolean hasDatasets(Map<String, Integer> needed) {
+    return versions.hasDatasets(needed);
+  }
+
+  @Override
   public long attempt() {
     return gate.attempt();
   }

@@ -5,10 +5,10 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.KafkaAccess;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.ledger.OpenRejects;
+import io.refinery.service.stream.ledger.FlowLedger;
+import io.refinery.service.stream.ledger.RejectLines;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
-import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -20,9 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -100,23 +98,17 @@ public final class KafkaFlowStreams implements FlowStreams {
   }
 
   @Override
-  public void openRejects(String name, long limit, Consumer<String> line) {
+  public @Nullable FlowLedger ledger(String name) {
     FlowSupervisor flow = flows.get(name);
-    Topic ledger = flow == null ? null : site.cluster().find(flow.topics().ledger());
-    if (flow == null || ledger == null) {
-      return;
+    if (flow == null) {
+      return null;
     }
     Map<Integer, SourceReader> readers = new HashMap<>();
     IntFunction<@Nullable SourceReader> readerOf =
         number ->
             readers.computeIfAbsent(
                 number, n -> flow.deployment().version(n).map(site.formats()::reader).orElse(null));
-    // The lines may be taken slowly, so they do not go through the reader that all flows share.
-    try (TopicReader reader = new TopicReader(site.kafka())) {
-      new OpenRejects(readerOf, limit, line)
-          .list(
-              reader, ledger, site.cluster().offsets(ledger.allPartitions(), OffsetSpec.latest()));
-    }
+    return new FlowLedger(site.kafka(), site.cluster(), flow.topics(), new RejectLines(readerOf));
   }
 
   @Override

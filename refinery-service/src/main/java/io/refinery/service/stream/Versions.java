@@ -39,6 +39,7 @@ final class Versions {
   private final Set<Integer> unused = new HashSet<>();
   private Map<String, Dataset> datasetsInUse = Map.of();
   private volatile @Nullable ReadyVersion newest;
+  private volatile Map<String, Integer> datasetVersions = Map.of();
 
   Versions(Cluster cluster, Datasets datasets, FlowTopics topics) {
     this.cluster = cluster;
@@ -67,6 +68,21 @@ final class Versions {
 
   /** Follows an edit, a replaced dataset or a changed topic, and says whether there was one. */
   boolean prepareNewest(FlowVersion version, Topic source, Consumer<ReadyVersion> beforeSwap) {
+    // Taken first, so that the plan's datasets are at least as new.
+    Map<String, Integer> atLeast = datasets.versions();
+    boolean changed = swapIfChanged(version, source, beforeSwap);
+    datasetVersions = atLeast;
+    return changed;
+  }
+
+  boolean hasDatasets(Map<String, Integer> needed) {
+    Map<String, Integer> inUse = datasetVersions;
+    return needed.entrySet().stream()
+        .allMatch(need -> inUse.getOrDefault(need.getKey(), need.getValue()) >= need.getValue());
+  }
+
+  private boolean swapIfChanged(
+      FlowVersion version, Topic source, Consumer<ReadyVersion> beforeSwap) {
     ReadyVersion current = newest;
     Map<String, Dataset> found = new HashMap<>();
     Plan plan;

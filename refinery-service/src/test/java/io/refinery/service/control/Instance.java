@@ -22,6 +22,7 @@ import io.refinery.service.job.JobSettings;
 import io.refinery.service.stream.Deployment;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.StreamReport;
+import io.refinery.service.stream.ledger.FlowLedger;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 
 /** A control plane on a real broker, whose streams only note what they are told. */
 final class Instance implements AutoCloseable {
@@ -151,7 +151,9 @@ final class Instance implements AutoCloseable {
     }
 
     @Override
-    public void openRejects(String name, long limit, Consumer<String> line) {}
+    public FlowLedger ledger(String name) {
+      return null;
+    }
 
     @Override
     public void close() {}

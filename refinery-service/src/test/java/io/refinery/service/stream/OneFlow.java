@@ -16,6 +16,7 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Json;
 import io.refinery.service.stream.format.JsonRecords;
 import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.ledger.FlowLedger;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.testing.SharedBroker;
 import java.nio.file.Path;
@@ -130,7 +131,12 @@ abstract class OneFlow {
 
   List<Map<?, ?>> openRejects(long limit) {
     List<Map<?, ?>> rejects = new ArrayList<>();
-    streams.openRejects(name, limit, line -> rejects.add((Map<?, ?>) Json.parse(line)));
+    try (FlowLedger ledger = streams.ledger(name)) {
+      ledger.openRejects(
+          reject ->
+              rejects.add((Map<?, ?>) Json.parse(ledger.lines().line(reject)))
+                  && rejects.size() < limit);
+    }
     return rejects;
   }
 }

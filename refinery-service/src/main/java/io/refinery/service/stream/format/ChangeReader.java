@@ -31,6 +31,11 @@ record ChangeReader(
   }
 
   @Override
+  public Reading corrected(Reading written) {
+    return debezium.unwrap(written);
+  }
+
+  @Override
   public @Nullable Object key(byte[] key, List<Header> headers) {
     Reading columns =
         switch (keyFormat == null ? formatOf(key, headers) : keyFormat) {

@@ -9,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 public interface SourceReader {
   Reading value(byte[] value, List<Header> headers);
 
+  /**
+   * Makes of a value that was written by hand, as JSON, what {@link #value} makes of the source's.
+   */
+  default Reading corrected(Reading written) {
+    return written;
+  }
+
   /** The key as a value, or a {@link Failure}. It is read only if the flow asks for it. */
   @Nullable Object key(byte[] key, List<Header> headers);
 

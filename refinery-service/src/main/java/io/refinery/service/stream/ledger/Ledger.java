@@ -2,11 +2,13 @@ package io.refinery.service.stream.ledger;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReason;
+import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredReject;
-import io.refinery.engine.plan.Reject;
+import io.refinery.contracts.stored.stream.StoredSettled;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One task's account of its source records. It is kept on the heap, and saved once in each
@@ -74,17 +76,66 @@ public final class Ledger {
   }
 
   /** Opens a reject, unless an earlier row of the same record has, and says whether it did. */
-  public boolean rowRejected(SourceRecord record, int underVersion, Reject reject) {
+  public boolean rowRejected(SourceRecord record, int underVersion, StoredReason why) {
     if (partlyRejected) {
       return false;
     }
     partlyRejected = true;
-    rejectedByStep.merge(reject.step(), 1L, Long::sum);
-    StoredReason why = new StoredReason(reject.step(), reject.column(), reject.reason());
-    store.put(
-        LedgerFormat.rejectKey(record.row()),
-        LedgerFormat.REJECTS.encode(new StoredReject(record.stored(), underVersion, why)));
+    rejectedByStep.merge(why.getStep(), 1L, Long::sum);
+    put(
+        StoredReject.newBuilder()
+            .setSource(record.stored())
+            .setVersion(underVersion)
+            .setWhy(why)
+            .build());
     return true;
+  }
+
+  public boolean hasOpenRejects() {
+    return rejected > 0;
+  }
+
+  public @Nullable StoredReject openReject(long row) {
+    byte[] stored = store.get(LedgerFormat.rejectKey(row));
+    return stored == null ? null : LedgerFormat.REJECTS.decode(stored);
+  }
+
+  /** The reject that the record whose rows are ending has opened, if it has. */
+  public @Nullable StoredReject rejectOfEndingRecord(long row) {
+    return partlyRejected ? openReject(row) : null;
+  }
+
+  /** Changes what is known of an open reject. It is still counted once. */
+  public void amend(StoredReject open, StoredReject amended) {
+    rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
+    rejectedByStep.merge(amended.getWhy().getStep(), 1L, Long::sum);
+    put(amended);
+  }
+
+  /** Closes a reject. What people did to it by hand stays on record. */
+  public void settle(StoredReject open, Settled how, boolean anyWritten, long now) {
+    long row = open.getSource().getRow();
+    store.put(LedgerFormat.rejectKey(row), null);
+    rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
+    rejected--;
+    if (anyWritten) {
+      out++;
+    } else {
+      filtered++;
+    }
+    if (how == Settled.DISCARDED || open.getOriginal() != null) {
+      StoredSettled settled = new StoredSettled(open, how.toString(), now);
+      store.put(LedgerFormat.settledKey(row), LedgerFormat.SETTLED.encode(settled));
+    }
+  }
+
+  public void enter(StoredReceipt receipt) {
+    store.put(LedgerFormat.receiptKey(), LedgerFormat.RECEIPTS.encode(receipt));
+  }
+
+  private void put(StoredReject reject) {
+    store.put(
+        LedgerFormat.rejectKey(reject.getSource().getRow()), LedgerFormat.REJECTS.encode(reject));
   }
 
   /** Counts a record by the fates of its rows, which end one after the other. */

@@ -1,23 +1,32 @@
 package io.refinery.service.stream.ledger;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettled;
 import io.refinery.service.AvroCodec;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
-/** The ledger's entries. Each partition has one position, and one entry for each open reject. */
+/**
+ * The ledger's entries. Each partition has one position, the receipt for its latest order, and one
+ * entry for each reject that is open or stays on record.
+ */
 final class LedgerFormat {
   static final AvroCodec<StoredPosition> POSITIONS = new AvroCodec<>(StoredPosition.class);
   static final AvroCodec<StoredReject> REJECTS = new AvroCodec<>(StoredReject.class);
 
+  static final AvroCodec<StoredSettled> SETTLED = new AvroCodec<>(StoredSettled.class);
+  static final AvroCodec<StoredReceipt> RECEIPTS = new AvroCodec<>(StoredReceipt.class);
   static final StoredPosition BEGINNING =
       new StoredPosition(
           0, 0L, 0L, 0L, 0L, Map.of(), Map.of(), false, false, List.of(), 0L, 0L, Map.of(), null);
 
   private static final byte POSITION = 'p';
   private static final byte REJECT = 'r';
+  private static final byte ON_RECORD = 's';
+  private static final byte RECEIPT = 't';
 
   private LedgerFormat() {}
 
@@ -27,6 +36,26 @@ final class LedgerFormat {
 
   static byte[] rejectKey(long row) {
     return ByteBuffer.allocate(1 + Long.BYTES).put(REJECT).putLong(row).array();
+  }
+
+  static byte[] settledKey(long row) {
+    return ByteBuffer.allocate(1 + Long.BYTES).put(ON_RECORD).putLong(row).array();
+  }
+
+  static byte[] receiptKey() {
+    return new byte[] {RECEIPT};
+  }
+
+  static long rowOf(byte[] rejectKey) {
+    return ByteBuffer.wrap(rejectKey).getLong(1);
+  }
+
+  static boolean isSettled(byte[] key) {
+    return key[0] == ON_RECORD;
+  }
+
+  static boolean isReceipt(byte[] key) {
+    return key[0] == RECEIPT;
   }
 
   static boolean isPosition(byte[] key) {

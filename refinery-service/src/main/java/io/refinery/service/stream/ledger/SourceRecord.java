@@ -3,6 +3,7 @@ package io.refinery.service.stream.ledger;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.service.stream.topic.Buffers;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,33 @@ public record SourceRecord(
     byte @Nullable [] key,
     byte @Nullable [] value,
     List<Header> headers,
-    long oversize) {
+    long oversize,
+    Trail trail) {
+
+  public SourceRecord(
+      String topic,
+      int partition,
+      long offset,
+      long row,
+      long timestamp,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers,
+      long oversize) {
+    this(topic, partition, offset, row, timestamp, key, value, headers, oversize, Trail.NONE);
+  }
+
+  public SourceRecord with(Trail next) {
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, key, value, headers, oversize, next);
+  }
+
+  /** The record with a value written by hand: a JSON object, or else the source's own bytes. */
+  public SourceRecord corrected(byte[] newValue, boolean asObject) {
+    Trail next = new Trail(null, Map.of(), asObject, "", trail.visits());
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, key, newValue, headers, 0, next);
+  }
 
   /** Where the record is, as users see it. */
   public String origin() {
@@ -32,7 +59,7 @@ public record SourceRecord(
 
   public SourceRecord withoutContents(long oversize) {
     return new SourceRecord(
-        topic, partition, offset, row, timestamp, null, null, List.of(), oversize);
+        topic, partition, offset, row, timestamp, null, null, List.of(), oversize, trail);
   }
 
   public StoredRecord stored() {
@@ -45,7 +72,8 @@ public record SourceRecord(
         Buffers.of(key),
         Buffers.of(value),
         Buffers.storedHeaders(headers),
-        oversize);
+        oversize,
+        trail.stored());
   }
 
   public static SourceRecord of(StoredRecord stored) {
@@ -58,6 +86,7 @@ public record SourceRecord(
         Buffers.bytes(stored.getKey()),
         Buffers.bytes(stored.getValue()),
         Buffers.headers(stored.getHeaders()),
-        stored.getOversize());
+        stored.getOversize(),
+        Trail.of(stored.getTrail()));
   }
 }

@@ -1,7 +1,9 @@
 package io.refinery.service.stream.task;
 
+import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.engine.plan.Reject;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What has become of a row so far. */
 sealed interface Fate {
@@ -11,7 +13,16 @@ sealed interface Fate {
 
   record Filtered() implements Fate {}
 
-  record Rejected(Reject reject) implements Fate {}
+  /** The value is the text of the reject's column, as the step saw it. */
+  record Rejected(Reject reject, @Nullable String value) implements Fate {
+    Rejected(Reject reject) {
+      this(reject, null);
+    }
+
+    StoredReason stored() {
+      return new StoredReason(reject.step(), reject.column(), reject.reason(), value);
+    }
+  }
 
   /**
    * The row stands at a keyed stage.

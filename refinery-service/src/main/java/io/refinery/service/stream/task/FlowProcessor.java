@@ -2,6 +2,8 @@ package io.refinery.service.stream.task;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.service.AvroCodec;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Duration;
 import java.util.Arrays;
@@ -17,12 +19,10 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Hands a task its input, its clock ticks and its commits. */
 final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoing> {
-  private static final Logger LOG = LoggerFactory.getLogger(FlowProcessor.class);
+  private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
   private static final Duration UNFINISHED_WORK = Duration.ofMillis(50);
   private static final Duration SWEEP = Duration.ofSeconds(10);
 
@@ -69,11 +69,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
     } else if (from.topic().equals(shuffle)) {
       task.fromShuffle(from.offset(), Shipment.decode(requireNonNull(incoming.value)));
     } else {
-      LOG.warn(
-          "Passed over an unknown command at {}/{}/{}",
-          from.topic(),
-          from.partition(),
-          from.offset());
+      task.fromCommands(COMMANDS.decode(requireNonNull(incoming.value)));
     }
     scheduleTicks(context, task);
   }

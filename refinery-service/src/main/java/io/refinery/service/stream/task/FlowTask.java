@@ -1,7 +1,9 @@
 package io.refinery.service.stream.task;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
@@ -33,6 +35,9 @@ final class FlowTask implements Lines.Exits {
   private final Lines lines;
   private final Hold hold;
   private final KeyStates states;
+  private final RecordRows rows;
+  private final NewerRows newer;
+  private final Replays replays;
   private long blockedAttempt = NEVER;
   private @Nullable String failure;
 
@@ -52,6 +57,9 @@ final class FlowTask implements Lines.Exits {
     lines = new Lines(stateStore, ledger.saved().getLines(), this);
     hold = new Hold(stateStore, ledger.saved());
     states = new KeyStates(stateStore, ledger.saved(), flow.clock());
+    rows = new RecordRows(stateStore, ledger);
+    newer = new NewerRows(stateStore, ledger, flow.supervision());
+    replays = new Replays(flow, stateStore, ledger, rows, newer, new ReplayPath());
     failure = ledger.saved().getFailure();
   }
 
@@ -83,17 +91,24 @@ final class FlowTask implements Lines.Exits {
     }
   }
 
+  void fromCommands(StoredCommand command) {
+    if (command.getOrder() instanceof StoredSettlement settlement) {
+      replays.take(settlement);
+    }
+  }
+
   boolean isCrowded() {
     return lines.length() > ROWS_AWAY;
   }
 
   boolean hasUnfinishedWork() {
-    return !hold.isEmpty() || lines.mayRelease();
+    return !hold.isEmpty() || lines.mayRelease() || newer.hasNeedlessMarks();
   }
 
   void carryOn() {
     drainHold();
     lines.release();
+    newer.forgetSome();
   }
 
   boolean hasState() {
@@ -110,6 +125,8 @@ final class FlowTask implements Lines.Exits {
     lines.save(position);
     hold.save(position);
     states.save(position);
+    rows.save();
+    replays.save();
     ledger.save(position);
   }
 
@@ -120,14 +137,18 @@ final class FlowTask implements Lines.Exits {
 
   @Override
   public void end(Parcel parcel) {
+    if (parcel.source().trail().isReplay()) {
+      replays.end(parcel);
+      return;
+    }
     long timestamp = parcel.source().timestamp();
     if (parcel.fate() instanceof Fate.Refined refined) {
       for (Outgoing record : refined.outputs()) {
-        output.accept(record, timestamp < 0 ? flow.clock().millis() : timestamp);
+        write(parcel.source(), record);
       }
       ledger.rowWritten();
     } else if (parcel.fate() instanceof Fate.Rejected rejected
-        && ledger.rowRejected(parcel.source(), parcel.version(), rejected.reject())) {
+        && ledger.rowRejected(parcel.source(), parcel.version(), rejected.stored())) {
       Admission topic = flow.supervision().newest().rejects();
       Outgoing record = Outputs.ofReject(parcel, rejected.reject(), topic);
       long now = flow.clock().millis();
@@ -136,9 +157,15 @@ final class FlowTask implements Lines.Exits {
             record, timestamp >= 0 && topic.takesTimestamp(timestamp, now) ? timestamp : now);
       }
     }
+    rows.note(parcel);
     if (parcel.lastRow()) {
       ledger.recordEnded();
     }
+  }
+
+  private void write(SourceRecord source, Outgoing record) {
+    output.accept(record, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
+    newer.note(source.row(), record);
   }
 
   private boolean start(SourceRecord record) {
@@ -146,12 +173,15 @@ final class FlowTask implements Lines.Exits {
     if (run == null) {
       return false;
     }
-    ledger.reachVersion(run.version());
-    List<Fate> fates = run.fates();
-    for (int i = 0; i < fates.size(); i++) {
-      lines.enter(new Parcel(record, run.version(), i == fates.size() - 1, fates.get(i)));
-    }
+    enter(run);
     return true;
+  }
+
+  private void enter(Refiner.Run run) {
+    ledger.reachVersion(run.version());
+    for (Parcel parcel : run.parcels(true)) {
+      lines.enter(parcel);
+    }
   }
 
   private boolean resume(Shipment shipment) {
@@ -160,13 +190,10 @@ final class FlowTask implements Lines.Exits {
     if (run == null) {
       return false;
     }
+    List<Parcel> results = run.parcels(parcel.lastRow());
     run.keepState();
-    List<Fate> fates = run.fates();
-    for (int i = 0; i < fates.size(); i++) {
-      boolean last = i == fates.size() - 1;
-      Parcel result =
-          new Parcel(parcel.source(), run.version(), last && parcel.lastRow(), fates.get(i));
-      Shipment back = shipment.returning(i, last, result);
+    for (int i = 0; i < results.size(); i++) {
+      Shipment back = shipment.returning(i, i == results.size() - 1, results.get(i));
       if (parcel.source().partition() == partition) {
         lines.takeBack(back);
       } else {
@@ -209,5 +236,18 @@ final class FlowTask implements Lines.Exits {
   private void send(Shipment shipment, int to) {
     output.accept(
         new Outgoing(shuffle, to, null, shipment.encode(), List.of()), flow.clock().millis());
+  }
+
+  private final class ReplayPath implements Replays.Way {
+    @Override
+    public Runnable prepare(SourceRecord record, int version) {
+      Refiner.Run run = refiners.start(record, Math.max(version, ledger.version()));
+      return () -> enter(run);
+    }
+
+    @Override
+    public void write(SourceRecord source, Outgoing record) {
+      FlowTask.this.write(source, record);
+    }
   }
 }

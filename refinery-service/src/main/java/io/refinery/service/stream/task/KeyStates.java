@@ -67,9 +67,15 @@ final class KeyStates {
 
     @Override
     public byte @Nullable [] get() {
-      if (changed != null) {
-        return changed;
-      }
+      return changed == null ? found() : changed;
+    }
+
+    byte[] key() {
+      return key;
+    }
+
+    /** The state as it was before this visit, until the visit is kept. */
+    byte @Nullable [] found() {
       byte[] stored = store.get(key);
       return stored == null ? null : Utils.toArray(CODEC.decode(stored).getState());
     }

@@ -15,7 +15,7 @@ record Parcel(SourceRecord source, int version, boolean lastRow, Fate fate) {
 
   /** Itself, or a reject in its place if the shuffle and the store could not take it. */
   Parcel fitForTravel() {
-    long size = 0;
+    long size = source.trail().size();
     if (fate instanceof Fate.Waiting waiting) {
       size = Admission.sizeOf(source.key(), source.value(), source.headers());
       size += waiting.key().length + waiting.changes().length;

@@ -3,6 +3,8 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.stored.stream.StoredVisit;
+import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Fates;
@@ -12,12 +14,16 @@ import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.HeldState;
+import io.refinery.engine.step.KeyState;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.topic.Buffers;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  * record which meets an outage or fails the flow halfway leaves no trace.
  */
 final class Refiner {
-  private static final int NOTE_LENGTH = 2_000;
 
   private final ReadyVersion ready;
   private final SourceReader reader;
   private final Outputs outputs;
   private final Clock clock;
   private final RowCodec codec = new RowCodec();
+  private final JsonRowReader corrections = new JsonRowReader();
   private final Map<Integer, KeyedStep> keyedSteps;
 
   Refiner(ReadyVersion ready, RecordFormats formats, Clock clock) {
@@ -82,8 +88,8 @@ final class Refiner {
       Row row = codec.read(new ByteSource(waiting.changes()), (Fields) input, run.origin);
       KeyedStep step = stepOf(waiting);
       KeyStates.Visit visit = states.visit(step, waiting.key(), row);
-      run.visit = visit;
-      ready.plan().resume(row, step.stage(), visit, run);
+      KeyState state = run.meet(step, visit);
+      ready.plan().resume(row, step.stage(), state, run);
     }
     return run.finish();
   }
@@ -95,6 +101,7 @@ final class Refiner {
     private final boolean wasAlone;
     private final List<Fate> fates = new ArrayList<>(1);
     private KeyStates.@Nullable Visit visit;
+    private @Nullable String visitedStep;
     private @Nullable Reject failure;
 
     private Run(SourceRecord source, boolean wasAlone) {
@@ -110,6 +117,23 @@ final class Refiner {
     /** One for each row, in order; never none. A row that fails the flow is here as a reject. */
     List<Fate> fates() {
       return fates;
+    }
+
+    /** The rows as they go on from here. The state must not have been kept yet. */
+    List<Parcel> parcels(boolean endsRecord) {
+      SourceRecord from = source;
+      if (visit != null && mayBeReplayed()) {
+        from = source.with(source.trail().after(visit.key(), visit.found()));
+      }
+      List<Parcel> parcels = new ArrayList<>(fates.size());
+      for (int i = 0; i < fates.size(); i++) {
+        Fate fate = fates.get(i);
+        boolean branches =
+            fates.size() > 1 && (fate instanceof Fate.Waiting || source.trail().isReplay());
+        SourceRecord own = branches ? from.with(from.trail().ofRow(i)) : from;
+        parcels.add(new Parcel(own, version(), endsRecord && i == fates.size() - 1, fate));
+      }
+      return parcels;
     }
 
     /** Why a step with {@code on_error: fail} stops the flow, if one does. */
@@ -150,12 +174,17 @@ final class Refiner {
 
     @Override
     public void rejected(Row row, Reject reject) {
-      fates.add(new Fate.Rejected(reject));
+      int column = reject.column() == null ? Shape.ABSENT : row.shape().find(reject.column());
+      String value = column == Shape.ABSENT ? null : row.text(column);
+      fates.add(new Fate.Rejected(reject, value == null ? null : shortened(value)));
     }
 
     @Override
     public void failed(Row row, Reject reject) {
-      failure = failure == null ? shortened(reject) : failure;
+      // A replayed record that fails again just stays open.
+      if (failure == null && !source.trail().isReplay()) {
+        failure = shortened(reject);
+      }
       rejected(row, reject);
     }
 
@@ -167,8 +196,31 @@ final class Refiner {
           new Fate.Waiting(stage.index(), key, changes.toArray(), row.fields() != null, wasAlone));
     }
 
+    /** The key's state, or for a row that has been here before, a copy of what it found then. */
+    private KeyState meet(KeyedStep step, KeyStates.Visit now) {
+      StoredVisit earlier = source.trail().recall(now.key());
+      if (earlier != null) {
+        return new HeldState(earlier.getKnown() ? Buffers.bytes(earlier.getState()) : now.found());
+      }
+      visit = now;
+      visitedStep = step.stage().id();
+      return now;
+    }
+
+    /** Whether the record may come again after the keyed step has taken this row. */
+    private boolean mayBeReplayed() {
+      Fate first = fates.get(0);
+      if (first instanceof Fate.Rejected rejected) {
+        return !rejected.reject().step().equals(visitedStep);
+      }
+      return !wasAlone || fates.size() > 1 || first instanceof Fate.Waiting;
+    }
+
     private Reading read(byte[] value) {
-      Reading reading = reader.value(value, source.headers());
+      Reading reading =
+          source.trail().corrected()
+              ? reader.corrected(corrections.read(value))
+              : reader.value(value, source.headers());
       if (reading instanceof Reading.Unreadable unreadable) {
         unreadable(unreadable.reason());
       }
@@ -189,7 +241,7 @@ final class Refiner {
       }
       for (int i = 0; i < fates.size(); i++) {
         if (fates.get(i) instanceof Fate.Rejected rejected) {
-          fates.set(i, new Fate.Rejected(shortened(rejected.reject())));
+          fates.set(i, new Fate.Rejected(shortened(rejected.reject()), rejected.value()));
         } else if (fates.size() > 1 && fates.get(i) instanceof Fate.Waiting row) {
           fates.set(
               i, new Fate.Waiting(row.stage(), row.key(), row.changes(), row.hasInput(), false));
@@ -206,6 +258,8 @@ final class Refiner {
   }
 
   private static String shortened(String text) {
-    return text.length() > NOTE_LENGTH ? text.substring(0, NOTE_LENGTH) + "…" : text;
+    return text.length() > Limits.REJECT_NOTE_LENGTH
+        ? text.substring(0, Limits.REJECT_NOTE_LENGTH) + "…"
+        : text;
   }
 }

@@ -3,6 +3,7 @@ package io.refinery.service.stream.task;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.ledger.Trail;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,7 @@ final class Refiners {
 
   /** Runs a source record, under a version no older than the one its partition has reached. */
   Refiner.Run start(SourceRecord record, int reached) {
+    requireDatasets(record.trail());
     Refiner refiner = newest();
     if (refiner.ready().number() < reached) {
       throw new Outage(
@@ -41,6 +43,7 @@ final class Refiners {
   /** Runs a shuffled row under the version that it started with. */
   Refiner.Run resume(Parcel parcel, KeyStates states) {
     Fate.Waiting waiting = (Fate.Waiting) parcel.fate();
+    requireDatasets(parcel.source().trail());
     Refiner current = newest();
     if (parcel.version() == current.ready().number()) {
       older = null;
@@ -64,6 +67,14 @@ final class Refiners {
       }
     }
     return run.withFailureAsReject();
+  }
+
+  private void requireDatasets(Trail trail) {
+    if (trail.isReplay() && !supervision.hasDatasets(trail.datasets())) {
+      throw new Outage(
+          "a dataset that the replay needs is being indexed",
+          () -> supervision.hasDatasets(trail.datasets()));
+    }
   }
 
   private Refiner forVersion(ReadyVersion ready, @Nullable Refiner last) {

@@ -69,8 +69,7 @@ record Shipment(
     } else if (fate instanceof Fate.Refined refined) {
       return new StoredRefined(refined.outputs().stream().map(Shipment::stored).toList());
     } else if (fate instanceof Fate.Rejected rejected) {
-      Reject reject = rejected.reject();
-      return new StoredReason(reject.step(), reject.column(), reject.reason());
+      return rejected.stored();
     }
     return new StoredFiltered();
   }
@@ -95,7 +94,8 @@ record Shipment(
     } else if (stored instanceof StoredRefined refined) {
       return new Fate.Refined(refined.getOutputs().stream().map(Shipment::output).toList());
     } else if (stored instanceof StoredReason why) {
-      return new Fate.Rejected(new Reject(why.getStep(), why.getColumn(), why.getReason()));
+      return new Fate.Rejected(
+          new Reject(why.getStep(), why.getColumn(), why.getReason()), why.getValue());
     }
     return Fate.FILTERED;
   }

@@ -1,6 +1,7 @@
 package io.refinery.service.stream.task;
 
 import io.refinery.service.stream.format.Outage;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a flow's tasks ask of, and tell, the thread that looks after the flow. Nothing blocks. */
@@ -10,6 +11,9 @@ public interface Supervision {
 
   /** The version that a shuffled row started under. Throws an {@link Outage} until it is ready. */
   ReadyVersion version(int number);
+
+  /** Whether the newest version has these datasets in these versions, or later ones. */
+  boolean hasDatasets(Map<String, Integer> versions);
 
   /** A number that changes each time that held records are worth another try. */
   long attempt();

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
@@ -23,8 +26,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -37,6 +42,7 @@ final class Tasks implements Supervision {
   final List<Written> written = new ArrayList<>();
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
+  boolean compacted;
 
   private final FlowTopology flow;
   private final List<ReadyVersion> versions = new ArrayList<>();
@@ -79,9 +85,27 @@ final class Tasks implements Supervision {
 
   /** Single quotes in the value stand for double ones. */
   void read(int partition, long timestamp, String value) {
+    read(partition, timestamp, null, value);
+  }
+
+  void read(int partition, long timestamp, String key, String value) {
     Partition into = partitions.get(partition);
-    byte[] json = value.replace('\'', '"').getBytes(UTF_8);
-    into.task.fromSource(into.offset++, timestamp, null, json, List.of());
+    byte[] json = value == null ? null : value.replace('\'', '"').getBytes(UTF_8);
+    into.task.fromSource(
+        into.offset++, timestamp, key == null ? null : key.getBytes(UTF_8), json, List.of());
+  }
+
+  void order(int partition, StoredSettlement settlement) {
+    partitions.get(partition).task.fromCommands(new StoredCommand(settlement));
+  }
+
+  List<StoredReject> openRejects(int partition) {
+    Partition of = partitions.get(partition);
+    Ledger ledger = new Ledger(of.ledger, "id");
+    return LongStream.rangeClosed(1, of.offset)
+        .mapToObj(ledger::openReject)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Delivers the partition's next shuffled record, if it has one. */
@@ -144,6 +168,11 @@ final class Tasks implements Supervision {
   }
 
   @Override
+  public boolean hasDatasets(Map<String, Integer> versions) {
+    return versions.isEmpty();
+  }
+
+  @Override
   public long attempt() {
     return versions.size();
   }
@@ -165,13 +194,15 @@ final class Tasks implements Supervision {
     if (record.topic().equals(TOPICS.shuffle())) {
       partitions.get(record.partition()).shuffle.add(record.value());
     } else if (record.topic().equals("out")) {
-      String value = new String(record.value(), UTF_8).replace('"', '\'');
+      String value =
+          record.value() == null ? "null" : new String(record.value(), UTF_8).replace('"', '\'');
       written.add(new Written(record.partition(), value, timestamp));
     }
   }
 
   private Admission topic(String name) {
-    return new Topic(name, name, partitions.size(), Map.of()).admission();
+    Map<String, String> settings = Map.of("cleanup.policy", compacted ? "compact" : "delete");
+    return new Topic(name, name, partitions.size(), settings).admission();
   }
 
   private static KeyValueStore<byte[], byte[]> store() {

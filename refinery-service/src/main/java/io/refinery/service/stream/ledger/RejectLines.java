@@ -1,9 +1,10 @@
 package io.refinery.service.stream.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettled;
+import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
@@ -16,50 +17,35 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.topic.Topic;
-import io.refinery.service.stream.topic.TopicReader;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a flow's open rejects from the ledger's changelog, one at a time, as lines of JSON. */
-public final class OpenRejects {
+/** Writes rejects as lines of JSON, on one thread. */
+public final class RejectLines {
   private final IntFunction<@Nullable SourceReader> readerOfVersion;
-  private final Consumer<String> lines;
   private final JsonRowWriter rows = new JsonRowWriter();
-  private long wanted;
+  private final JsonRowReader corrections = new JsonRowReader();
   private boolean outage;
 
-  public OpenRejects(
-      IntFunction<@Nullable SourceReader> readerOfVersion, long limit, Consumer<String> lines) {
+  public RejectLines(IntFunction<@Nullable SourceReader> readerOfVersion) {
     this.readerOfVersion = readerOfVersion;
-    this.lines = lines;
-    wanted = limit;
   }
 
-  public void list(TopicReader reader, Topic ledger, Map<TopicPartition, Long> ends) {
-    for (TopicPartition partition : ledger.allPartitions()) {
-      if (wanted > 0) {
-        reader.read(partition, 0, requireNonNull(ends.get(partition)), this::offer);
-      }
-    }
+  public String line(StoredReject reject) {
+    return new String(members(reject).put('}').toArray(), UTF_8);
   }
 
-  private boolean offer(ConsumerRecord<byte[], byte[]> entry) {
-    if (LedgerFormat.isReject(entry.key())) {
-      lines.accept(line(LedgerFormat.REJECTS.decode(entry.value())));
-      wanted--;
-    }
-    return wanted > 0;
+  public String line(StoredSettled settled) {
+    ByteSink out = members(settled.getReject());
+    Json.write(settled.getOutcome(), member("settled", out));
+    Json.write(Instant.ofEpochMilli(settled.getAt()), member("settled_at", out));
+    return new String(out.put('}').toArray(), UTF_8);
   }
 
-  private String line(StoredReject reject) {
+  private ByteSink members(StoredReject reject) {
     SourceRecord record = SourceRecord.of(reject.getSource());
     ByteSink out = new ByteSink(256).put('{');
     Json.write("origin", out);
@@ -67,6 +53,7 @@ public final class OpenRejects {
     Json.write(reject.getWhy().getStep(), member("step", out));
     Json.write(reject.getWhy().getColumn(), member("column", out));
     Json.write(reject.getWhy().getReason(), member("reason", out));
+    Json.write(reject.getWhy().getValue(), member("value", out));
     Json.write((long) reject.getVersion(), member("version", out));
     Json.write(
         record.timestamp() < 0 ? null : Instant.ofEpochMilli(record.timestamp()),
@@ -77,12 +64,19 @@ public final class OpenRejects {
     } else {
       Json.write(key, member("key", out));
     }
-    if (read(reject, reader -> value(record, reader)) instanceof Fields fields) {
-      rows.write(new Row(fields, new Origin.Numbered(record.row())), member("record", out));
-    } else {
-      writeBytes("record", record.value(), out);
+    writeValue("record", reject, record, out);
+    if (reject.getOriginal() != null) {
+      writeValue("original", reject, SourceRecord.of(reject.getOriginal()), out);
     }
-    return new String(out.put('}').toArray(), UTF_8);
+    return out;
+  }
+
+  private void writeValue(String name, StoredReject reject, SourceRecord record, ByteSink out) {
+    if (read(reject, reader -> value(record, reader)) instanceof Fields fields) {
+      rows.write(new Row(fields, new Origin.Numbered(record.row())), member(name, out));
+    } else {
+      writeBytes(name, record.value(), out);
+    }
   }
 
   private static @Nullable Object binaryKey(SourceRecord record, SourceReader reader) {
@@ -91,9 +85,15 @@ public final class OpenRejects {
         : null;
   }
 
-  private static @Nullable Reading value(SourceRecord record, SourceReader reader) {
+  private @Nullable Reading value(SourceRecord record, SourceReader reader) {
+    byte[] value = record.value();
+    if (value == null) {
+      return null;
+    }
     Reading reading =
-        record.value() == null ? null : reader.value(record.value(), record.headers());
+        record.trail().corrected()
+            ? corrections.read(value)
+            : reader.value(value, record.headers());
     return reading instanceof ChangeEvent change ? change.event() : reading;
   }
 

@@ -1,0 +1,138 @@
+package io.refinery.service.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.report.RejectGroups;
+import io.refinery.contracts.report.SettlementReport;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.control.ControlPlane;
+import io.refinery.service.reject.Selection;
+import io.refinery.service.reject.Triage;
+import jakarta.ws.rs.BeanParam;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/flows/{name}/rejects")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "rejects", description = "The records that a flow rejected, and ways to settle them.")
+public class RejectsResource {
+  private static final String JSON_LINES = "application/x-ndjson";
+
+  private final Triage triage;
+
+  RejectsResource(ControlPlane control) {
+    triage = control.triage();
+  }
+
+  @GET
+  @Produces(JSON_LINES)
+  @Operation(operationId = "listRejects", summary = "Gives a flow's open rejects.")
+  @APIResponse(
+      responseCode = "200",
+      description = "A line of JSON for each, with origin, step, column, reason and record.",
+      content = @Content(mediaType = JSON_LINES, schema = @Schema(type = SchemaType.STRING)))
+  public StreamingOutput list(
+      @PathParam("name") String name,
+      @BeanParam ChosenRejects chosen,
+      @Parameter(description = "Gives those that were discarded or corrected instead.")
+          @QueryParam("settled")
+          boolean settled,
+      @Parameter(description = "The most to give. Default: all.") @QueryParam("limit")
+          @Nullable Long limit) {
+    if (limit != null && limit < 1) {
+      throw Declined.refused(name, "limit is a number from 1");
+    }
+    Consumer<Consumer<String>> rejects =
+        triage.list(name, chosen.selection(), settled, limit == null ? Long.MAX_VALUE : limit);
+    return out -> rejects.accept(line -> write(line, out));
+  }
+
+  @GET
+  @Path("groups")
+  @Operation(
+      operationId = "groupRejects",
+      summary = "Counts open rejects by step, column, reason and value.")
+  public RejectGroups groups(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
+    return triage.groups(name, chosen.selection());
+  }
+
+  @POST
+  @Path("allow")
+  @Operation(
+      operationId = "allowRejectedValues",
+      summary = "Adds the rejects' values to the dataset in which their step did not find them.")
+  public Verdict allow(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
+    return triage.allow(name, chosen.selection());
+  }
+
+  @POST
+  @Path("replay")
+  @Operation(
+      operationId = "replayRejects",
+      summary = "Sends open rejects through the current version, and waits for them.",
+      description = "It is safe to repeat: each reject is settled once.")
+  public SettlementReport replay(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
+    return triage.replay(name, chosen.selection());
+  }
+
+  @POST
+  @Path("corrections")
+  @Operation(
+      operationId = "replayCorrectedRejects",
+      summary = "Replays the rejects in an export, each with the record that it has there.")
+  @RequestBody(
+      description = "A line of JSON for each, with origin and record.",
+      required = true,
+      content = @Content(mediaType = JSON_LINES, schema = @Schema(type = SchemaType.STRING)))
+  public SettlementReport correct(@PathParam("name") String name, InputStream export)
+      throws IOException {
+    return triage.replayCorrected(name, export.readNBytes(Limits.CORRECTIONS_BYTES + 1));
+  }
+
+  @POST
+  @Path("discard")
+  @Operation(
+      operationId = "discardRejects",
+      summary = "Gives up open rejects. They count as filtered, and stay on record.")
+  public SettlementReport discard(
+      @PathParam("name") String name,
+      @BeanParam ChosenRejects chosen,
+      @Parameter(description = "Needed if nothing else chooses among them.") @QueryParam("all")
+          boolean all) {
+    Selection selection = chosen.selection();
+    if (!all && selection.equals(Selection.ALL)) {
+      throw Declined.refused(name, "choose the rejects to discard, or give all=true");
+    }
+    return triage.discard(name, selection);
+  }
+
+  private static void write(String line, OutputStream out) {
+    try {
+      out.write((line + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package io.refinery.service.reject;
+
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.RejectGroups;
+import io.refinery.contracts.report.SettlementReport;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.cluster.Outage;
+import io.refinery.service.dataset.DatasetLibrary;
+import io.refinery.service.flow.Flows;
+import io.refinery.service.stream.FlowStreams;
+import io.refinery.service.stream.ledger.FlowLedger;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What users may do about a flow's rejects, of any instance. A request that is not met is {@link
+ * Declined}.
+ */
+public final class Triage {
+  private final Follower follower;
+  private final Flows flows;
+  private final FlowStreams streams;
+  private final DatasetLibrary library;
+  private final Datasets datasets;
+
+  public Triage(
+      Follower follower,
+      Flows flows,
+      FlowStreams streams,
+      DatasetLibrary library,
+      Datasets datasets) {
+    this.follower = follower;
+    this.flows = flows;
+    this.streams = streams;
+    this.library = library;
+    this.datasets = datasets;
+  }
+
+  /**
+   * The lister of open rejects, or of those that stay on record, as lines of JSON. An unknown flow
+   * is declined at once.
+   */
+  public Consumer<Consumer<String>> list(
+      String name, Selection selection, boolean settled, long limit) {
+    Flows.require(follower.fresh(), name);
+    return line -> {
+      try (FlowLedger ledger = streams.ledger(name)) {
+        long[] left = {limit};
+        Predicate<String> wantsMore =
+            text -> {
+              line.accept(text);
+              return --left[0] > 0;
+            };
+        if (ledger != null && settled) {
+          ledger.settledRejects(
+              each ->
+                  !selection.includes(each.getReject())
+                      || wantsMore.test(ledger.lines().line(each)));
+        } else if (ledger != null) {
+          ledger.openRejects(
+              each -> !selection.includes(each) || wantsMore.test(ledger.lines().line(each)));
+        }
+      }
+    };
+  }
+
+  public RejectGroups groups(String name, Selection selection) {
+    Flows.require(follower.fresh(), name);
+    Grouping grouping = new Grouping();
+    try (FlowLedger ledger = streams.ledger(name)) {
+      if (ledger != null) {
+        forEach(ledger, selection, reject -> grouping.add(reject.getWhy()));
+      }
+    }
+    return grouping.report();
+  }
+
+  /** Adds the values of these rejects to the dataset in which their step did not find them. */
+  public Verdict allow(String name, Selection selection) {
+    Catalog catalog = follower.fresh();
+    Flow flow = Flow.parse(Flows.requireLatest(catalog, name).getText());
+    Plan plan = Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
+    MissingValues values = new MissingValues(name, plan, datasets);
+    try (FlowLedger ledger = ledgerOf(name)) {
+      forEach(ledger, selection, reject -> values.add(reject.getWhy()));
+    }
+    return values.addTo(library);
+  }
+
+  public SettlementReport replay(String name, Selection selection) {
+    return settle(
+        name, false, (ledger, all) -> forEach(ledger, selection, each -> all.choose(each, null)));
+  }
+
+  public SettlementReport discard(String name, Selection selection) {
+    return settle(
+        name, true, (ledger, all) -> forEach(ledger, selection, each -> all.choose(each, null)));
+  }
+
+  /** Replays the rejects that an export names, each with the record that it has there. */
+  public SettlementReport replayCorrected(String name, byte[] export) {
+    Corrections corrections = new Corrections(name, export);
+    return settle(
+        name,
+        false,
+        (ledger, all) -> {
+          Set<String> notOpen = new HashSet<>(corrections.origins());
+          forEach(
+              ledger,
+              Selection.ALL,
+              each -> {
+                if (notOpen.remove(SourceRecord.of(each.getSource()).origin())) {
+                  all.choose(each, corrections.of(each, ledger.lines().line(each)));
+                }
+              });
+          all.skip(notOpen.size());
+        });
+  }
+
+  private SettlementReport settle(
+      String name, boolean discard, BiConsumer<FlowLedger, Settlement> choosing) {
+    Catalog catalog = follower.fresh();
+    StoredVersion version = Flows.requireLatest(catalog, name);
+    String halt = halt(name);
+    if (halt != null) {
+      throw Declined.refused(name, "nothing was done, as " + halt);
+    }
+    Map<String, Integer> needed = new HashMap<>();
+    for (String dataset : version.getDatasets()) {
+      StoredDataset manifest = catalog.find(Kind.DATASET, dataset);
+      if (manifest == null) {
+        throw Declined.refused(
+            name,
+            "nothing was done, as "
+                + name
+                + " waits for the dataset "
+                + dataset
+                + "; load it first");
+      }
+      needed.put(dataset, manifest.getVersion());
+    }
+    try (FlowLedger ledger = ledgerOf(name)) {
+      Settlement settlement = new Settlement(ledger, discard, version.getNumber(), needed);
+      choosing.accept(ledger, settlement);
+      return settlement.carryOut(() -> halt(name));
+    }
+  }
+
+  private @Nullable String halt(String name) {
+    return switch (flows.status(name).state()) {
+      case PAUSED -> name + " is paused (go on with: refinery resume " + name + ")";
+      case FAILED -> name + " has failed (see why with: refinery status " + name + ")";
+      case RUNNING, WAITING -> null;
+    };
+  }
+
+  private FlowLedger ledgerOf(String name) {
+    FlowLedger ledger = streams.ledger(name);
+    if (ledger == null) {
+      throw new Outage(name + " has not started on this server yet; try again", null);
+    }
+    return ledger;
+  }
+
+  private static void forEach(
+      FlowLedger ledger, Selection selection, Consumer<StoredReject> action) {
+    ledger.openRejects(
+        reject -> {
+          if (selection.includes(reject)) {
+            action.accept(reject);
+          }
+          return true;
+        });
+  }
+}

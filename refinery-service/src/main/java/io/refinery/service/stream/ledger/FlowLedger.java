@@ -1,0 +1,173 @@
+package io.refinery.service.stream.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.contracts.stored.stream.StoredReceipt;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettled;
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.service.AvroCodec;
+import io.refinery.service.KafkaAccess;
+import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
+import io.refinery.service.stream.topic.TopicReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow's ledger from outside its tasks: what they have committed, and a way to give them orders.
+ * It serves one request, on one thread.
+ */
+public final class FlowLedger implements AutoCloseable {
+  private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
+
+  private final KafkaAccess kafka;
+  private final Cluster cluster;
+  private final FlowTopics topics;
+  private final RejectLines lines;
+  private final TopicReader reader;
+  private final Map<TopicPartition, Long> receiptsFrom = new HashMap<>();
+  private @Nullable Producer<byte[], byte[]> producer;
+
+  public FlowLedger(KafkaAccess kafka, Cluster cluster, FlowTopics topics, RejectLines lines) {
+    this.kafka = kafka;
+    this.cluster = cluster;
+    this.topics = topics;
+    this.lines = lines;
+    reader = new TopicReader(kafka);
+  }
+
+  public RejectLines lines() {
+    return lines;
+  }
+
+  /** Hands over each open reject, partition by partition, for as long as more are wanted. */
+  public void openRejects(Predicate<StoredReject> wantsMore) {
+    for (Map.Entry<TopicPartition, Long> end : ends().entrySet()) {
+      Map<Long, Long> changedAt = changes(end.getKey(), end.getValue());
+      boolean more =
+          read(
+              end,
+              entry ->
+                  !LedgerFormat.isReject(entry.key())
+                      || entry.value() == null
+                      || changedAt.getOrDefault(LedgerFormat.rowOf(entry.key()), 0L)
+                          > entry.offset()
+                      || wantsMore.test(LedgerFormat.REJECTS.decode(entry.value())));
+      if (!more) {
+        return;
+      }
+    }
+  }
+
+  /** Hands over each reject that was discarded, or corrected and settled. */
+  public void settledRejects(Predicate<StoredSettled> wantsMore) {
+    for (Map.Entry<TopicPartition, Long> end : ends().entrySet()) {
+      if (!read(
+          end,
+          entry ->
+              !LedgerFormat.isSettled(entry.key())
+                  || wantsMore.test(LedgerFormat.SETTLED.decode(entry.value())))) {
+        return;
+      }
+    }
+  }
+
+  /** Gives a task an order, whose receipt will come by {@link #receipts}. */
+  public void order(int partition, StoredSettlement settlement) {
+    if (producer == null) {
+      receiptsFrom.putAll(ends());
+      Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
+      settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000);
+      settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, FlowTopics.RECORD_BYTES);
+      producer =
+          new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+    byte[] command = COMMANDS.encode(new StoredCommand(settlement));
+    Cluster.answer(
+        producer.send(new ProducerRecord<>(topics.commands(), partition, null, command)));
+  }
+
+  /** The receipts that were committed since the last call, for anyone's orders. */
+  public List<StoredReceipt> receipts() {
+    List<StoredReceipt> found = new ArrayList<>();
+    cluster
+        .offsets(receiptsFrom.keySet(), OffsetSpec.latest())
+        .forEach(
+            (partition, end) ->
+                reader.read(
+                    partition,
+                    requireNonNull(receiptsFrom.put(partition, end)),
+                    end,
+                    entry ->
+                        !LedgerFormat.isReceipt(entry.key())
+                            || found.add(LedgerFormat.RECEIPTS.decode(entry.value()))));
+    return found;
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+    if (producer != null) {
+      producer.close(Duration.ZERO);
+    }
+  }
+
+  /**
+   * Where each reject that may have an earlier entry was last changed. New rejects come in the
+   * order of their rows, so those that never changed take no memory.
+   */
+  private Map<Long, Long> changes(TopicPartition partition, long end) {
+    Map<Long, Long> changedAt = new HashMap<>();
+    long[] newest = {0};
+    reader.read(
+        partition,
+        0,
+        end,
+        entry -> {
+          if (LedgerFormat.isReject(entry.key())) {
+            long row = LedgerFormat.rowOf(entry.key());
+            if (row <= newest[0]) {
+              changedAt.put(row, entry.offset());
+            }
+            newest[0] = Math.max(newest[0], row);
+          }
+          return true;
+        });
+    return changedAt;
+  }
+
+  private boolean read(
+      Map.Entry<TopicPartition, Long> end, Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
+    boolean[] more = {true};
+    reader.read(end.getKey(), 0, end.getValue(), entry -> more[0] = wantsMore.test(entry));
+    return more[0];
+  }
+
+  private Map<TopicPartition, Long> ends() {
+    Map<TopicPartition, Long> ends =
+        new TreeMap<>(Comparator.comparingInt(TopicPartition::partition));
+    Topic ledger = cluster.find(topics.ledger());
+    if (ledger != null) {
+      ends.putAll(cluster.offsets(ledger.allPartitions(), OffsetSpec.latest()));
+    }
+    return ends;
+  }
+}

@@ -1,0 +1,105 @@
+package io.refinery.service.stream.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.value.Keys;
+import io.refinery.service.stream.ledger.Ledger;
+import io.refinery.service.stream.topic.Admission;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a replay from overwriting newer state in a target that holds one row for each key. While
+ * the partition has open rejects, and only then, it marks each key with the last record written.
+ */
+final class NewerRows {
+  private static final byte PREFIX = 'N';
+  private static final byte[] END = {PREFIX + 1};
+  private static final int DIGEST_BYTES = 16;
+  private static final int FORGOTTEN_AT_ONCE = 2_000;
+
+  private final KeyValueStore<byte[], byte[]> store;
+  private final Ledger ledger;
+  private final Supervision supervision;
+  private final MessageDigest sha256 = Keys.sha256();
+  private List<Admission> targets = List.of();
+  private Set<String> keyedTopics = Set.of();
+
+  /** Where forgetting goes on, or null if there are no marks. */
+  private byte @Nullable [] cursor;
+
+  NewerRows(KeyValueStore<byte[], byte[]> store, Ledger ledger, Supervision supervision) {
+    this.store = store;
+    this.ledger = ledger;
+    this.supervision = supervision;
+    try (KeyValueIterator<byte[], byte[]> marks = store.range(new byte[] {PREFIX}, END)) {
+      cursor = marks.hasNext() ? marks.peekNextKey() : null;
+    }
+  }
+
+  void note(long row, Outgoing written) {
+    byte[] mark = ledger.hasOpenRejects() ? markOf(written) : null;
+    if (mark != null) {
+      store.put(mark, ByteBuffer.allocate(Long.BYTES).putLong(row).array());
+      cursor = new byte[] {PREFIX};
+    }
+  }
+
+  boolean supersede(long row, Outgoing replayed) {
+    byte[] mark = markOf(replayed);
+    byte[] last = mark == null ? null : store.get(mark);
+    return last != null && ByteBuffer.wrap(last).getLong() > row;
+  }
+
+  boolean hasNeedlessMarks() {
+    return cursor != null && !ledger.hasOpenRejects();
+  }
+
+  void forgetSome() {
+    if (hasNeedlessMarks()) {
+      try (KeyValueIterator<byte[], byte[]> marks = store.range(cursor, END)) {
+        for (int n = 0; n < FORGOTTEN_AT_ONCE && marks.hasNext(); n++) {
+          store.put(marks.next().key, null);
+        }
+        cursor = marks.hasNext() ? marks.peekNextKey() : null;
+      }
+    }
+  }
+
+  private byte @Nullable [] markOf(Outgoing record) {
+    if (record.key() == null || !keyedTopics().contains(record.topic())) {
+      return null;
+    }
+    sha256.update(record.topic().getBytes(UTF_8));
+    sha256.update((byte) 0);
+    return ByteBuffer.allocate(1 + DIGEST_BYTES)
+        .put(PREFIX)
+        .put(sha256.digest(record.key()), 0, DIGEST_BYTES)
+        .array();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each change makes a new list, and this runs per record.
+  private Set<String> keyedTopics() {
+    ReadyVersion ready = supervision.newest();
+    if (ready.targets() != targets) {
+      targets = ready.targets();
+      keyedTopics = new HashSet<>();
+      for (int i = 0; i < targets.size(); i++) {
+        Target.Mode mode = ready.version().flow().targets().get(i).mode();
+        if (targets.get(i).compacted()
+            || mode == Target.Mode.UPSERT
+            || mode == Target.Mode.UPDATE) {
+          keyedTopics.add(targets.get(i).topic());
+        }
+      }
+    }
+    return keyedTopics;
+  }
+}

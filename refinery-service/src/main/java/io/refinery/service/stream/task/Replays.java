@@ -1,0 +1,196 @@
+package io.refinery.service.stream.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.stored.stream.StoredChoice;
+import io.refinery.contracts.stored.stream.StoredReason;
+import io.refinery.contracts.stored.stream.StoredReceipt;
+import io.refinery.contracts.stored.stream.StoredRecord;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.ledger.Ledger;
+import io.refinery.service.stream.ledger.Settled;
+import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.ledger.Trail;
+import io.refinery.service.stream.topic.Buffers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.streams.state.KeyValueStore;
+
+/**
+ * Carries out orders to replay or discard a task's open rejects. A reject stays open, and counted
+ * as rejected, until the transaction that writes its rows settles it.
+ */
+final class Replays {
+  /** The way that any record takes through the task. */
+  interface Way {
+    /** Works out the record's rows, or throws an {@link Outage}. They set off when this is run. */
+    Runnable prepare(SourceRecord record, int version);
+
+    void write(SourceRecord source, Outgoing record);
+  }
+
+  /** Live records wait no longer than this for an order, which is given again for the rest. */
+  private static final Duration TURN = Duration.ofMillis(200);
+
+  private final FlowTopology flow;
+  private final Ledger ledger;
+  private final RecordRows ending;
+  private final NewerRows newer;
+  private final Way way;
+  private final ReplaysAway away;
+
+  Replays(
+      FlowTopology flow,
+      KeyValueStore<byte[], byte[]> store,
+      Ledger ledger,
+      RecordRows ending,
+      NewerRows newer,
+      Way way) {
+    this.flow = flow;
+    this.ledger = ledger;
+    this.ending = ending;
+    this.newer = newer;
+    this.way = way;
+    away = new ReplaysAway(store, ledger);
+  }
+
+  void take(StoredSettlement order) {
+    StoredReceipt.Builder receipt = away.begin(order.getId());
+    long turnEnds = System.nanoTime() + TURN.toNanos();
+    try {
+      for (StoredChoice choice : order.getChoices()) {
+        if (ending.isEnding(choice.getRow())) {
+          receipt.setObstacle("some rows of a rejected record are still on their way");
+          break;
+        }
+        take(choice, order);
+        receipt.setTaken(receipt.getTaken() + 1);
+        if (System.nanoTime() - turnEnds > 0) {
+          break;
+        }
+      }
+    } catch (Outage outage) {
+      receipt.setObstacle(outage.getMessage());
+    }
+    away.release(order.getId());
+  }
+
+  /** Hears of each row of a replayed record, when it is that row's turn to be written. */
+  void end(Parcel parcel) {
+    if (!parcel.lastRow()) {
+      away.park(parcel);
+      return;
+    }
+    StoredReject open = requireNonNull(ledger.openReject(parcel.source().row()));
+    String order = requireNonNull(parcel.source().trail().replay());
+    away.count(order, finish(open, away.comeBack(parcel)));
+    away.release(order);
+  }
+
+  void save() {
+    away.save();
+  }
+
+  private void take(StoredChoice choice, StoredSettlement order) {
+    StoredReject open = ledger.openReject(choice.getRow());
+    if (open == null || open.getAttempts() != choice.getAttempts() || away.has(choice.getRow())) {
+      away.count(order.getId(), Settled.SKIPPED);
+    } else if (order.getDiscard()) {
+      away.count(order.getId(), settle(open, Settled.DISCARDED));
+    } else if (!open.getReplayable()) {
+      String reason =
+          "the record made too many rows to remember which were written, so it cannot be replayed";
+      StoredReason why = StoredReason.newBuilder(open.getWhy()).setReason(reason).build();
+      away.count(order.getId(), reopen(open, StoredReject.newBuilder(open).setWhy(why)));
+    } else {
+      start(open, choice, order);
+    }
+  }
+
+  private void start(StoredReject open, StoredChoice choice, StoredSettlement order) {
+    SourceRecord record = SourceRecord.of(open.getSource());
+    byte[] correction = Buffers.bytes(choice.getCorrection());
+    if (correction != null) {
+      record = record.corrected(correction, choice.getAsObject());
+    }
+    Trail before = record.trail();
+    Trail trail =
+        new Trail(order.getId(), order.getDatasets(), before.corrected(), "", before.visits());
+    Runnable setOff = way.prepare(record.with(trail), order.getVersion());
+    if (correction != null) {
+      StoredRecord original = SourceRecord.of(open.getSource()).with(Trail.NONE).stored();
+      ledger.amend(
+          open,
+          StoredReject.newBuilder(open)
+              .setSource(record.stored())
+              .setOriginal(open.getOriginal() == null ? original : open.getOriginal())
+              .build());
+    }
+    away.leave(order.getId(), record.row());
+    setOff.run();
+  }
+
+  private Settled finish(StoredReject open, List<Parcel> rows) {
+    WrittenRows written = new WrittenRows(open.getRows(), rows);
+    List<Long> digests = new ArrayList<>();
+    Set<Settled> fates = new HashSet<>();
+    StoredReason why = null;
+    for (int i = 0; i < rows.size(); i++) {
+      Parcel row = rows.get(i);
+      long digest = written.digestOf(i);
+      if (digest == RecordRows.NOT_WRITTEN && row.fate() instanceof Fate.Refined refined) {
+        Settled fate = write(row.source(), refined, open.getTargets());
+        fates.add(fate);
+        digest = fate == Settled.OUT ? RecordRows.digest(refined) : digest;
+      } else if (digest == RecordRows.NOT_WRITTEN && row.fate() instanceof Fate.Rejected rejected) {
+        why = why == null ? rejected.stored() : why;
+      }
+      digests.add(digest);
+    }
+    if (why == null) {
+      Settled unwritten =
+          fates.contains(Settled.SUPERSEDED) ? Settled.SUPERSEDED : Settled.FILTERED;
+      boolean isOut =
+          fates.contains(Settled.OUT) || (unwritten == Settled.FILTERED && wasWritten(open));
+      return settle(open, isOut ? Settled.OUT : unwritten);
+    }
+    digests.addAll(written.unmatched());
+    RecordRows.Memory memory = new RecordRows.Memory(open.getSource().getRow());
+    (fates.contains(Settled.OUT) ? digests : open.getRows()).forEach(memory::addRow);
+    memory.addVisits(SourceRecord.of(open.getSource()).trail().visits());
+    rows.forEach(row -> memory.addVisits(row.source().trail().visits()));
+    return reopen(open, memory.addedTo(open).setWhy(why).setVersion(rows.get(0).version()));
+  }
+
+  private Settled write(SourceRecord source, Fate.Refined row, List<String> onlyTo) {
+    List<Outgoing> due =
+        row.outputs().stream()
+            .filter(to -> onlyTo.isEmpty() || onlyTo.contains(to.topic()))
+            .toList();
+    List<Outgoing> news = due.stream().filter(to -> !newer.supersede(source.row(), to)).toList();
+    news.forEach(record -> way.write(source, record));
+    return news.isEmpty() && !due.isEmpty() ? Settled.SUPERSEDED : Settled.OUT;
+  }
+
+  private Settled reopen(StoredReject open, StoredReject.Builder again) {
+    ledger.amend(open, again.setAttempts(open.getAttempts() + 1).build());
+    return Settled.REJECTED;
+  }
+
+  private Settled settle(StoredReject open, Settled how) {
+    ledger.settle(open, how, how == Settled.OUT || wasWritten(open), flow.clock().millis());
+    return how;
+  }
+
+  /** Whether some row of the record, or some target, got through the first time. */
+  private boolean wasWritten(StoredReject open) {
+    int lacking = open.getTargets().size();
+    return (lacking > 0 && lacking < flow.supervision().newest().targets().size())
+        || open.getRows().stream().anyMatch(digest -> digest != RecordRows.NOT_WRITTEN);
+  }
+}
