@@ -17,6 +17,7 @@
     <module>runner</module>
     <module>local-servers</module>
     <module>test-support</module>
+    <module>sinks</module>
     <module>refinery-service</module>
     <module>cli</module>
     <module>system-tests</module>
@@ -30,6 +31,8 @@
     <!-- Quarkus's BOM also pins Kafka, Avro, Jackson and picocli. -->
     <quarkus.version>3.33.2</quarkus.version>
     <aws.version>2.59.7</aws.version>
+    <!-- Must match the BOM's, which leaves out the jars of the broker and of Connect. -->
+    <kafka.version>4.1.2</kafka.version>
     <classindex.version>3.13</classindex.version>
     <!-- The newest of each that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>

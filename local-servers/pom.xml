@@ -9,12 +9,7 @@
   </parent>
 
   <artifactId>refinery-local-servers</artifactId>
-  <description>A broker and a schema registry for one machine.</description>
-
-  <properties>
-    <!-- Must match kafka_2.13; Quarkus's BOM leaves the broker's other jars out. -->
-    <kafka.version>4.1.2</kafka.version>
-  </properties>
+  <description>A broker, a schema registry and a Connect worker for one machine.</description>
 
   <dependencies>
     <dependency>
@@ -35,6 +30,17 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-server</artifactId>
       <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-runtime</artifactId>
+      <version>${kafka.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.ws.rs</groupId>
+      <artifactId>jakarta.ws.rs-api</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

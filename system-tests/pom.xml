@@ -27,7 +27,20 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
-    <!-- These two are run as processes; naming them has them built first. -->
+    <!-- These three are run as processes; naming them has them built first. -->
+    <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-sinks</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-cli</artifactId>

@@ -131,5 +131,8 @@ public final class Limits {
   /** The rejects of one run of a job, compressed, and the rows that it writes to one dataset. */
   public static final long RUN_RESULT_BYTES = 1L << 30;
 
+  /** The key and value that a sink keeps of a record which it refuses. */
+  public static final int REFUSED_RECORD_BYTES = 512 * 1024;
+
   private Limits() {}
 }

@@ -18,6 +18,7 @@ class ArchitectureTest {
           Map.entry("engine", "io.refinery.engine.."),
           Map.entry("connectors", "io.refinery.connectors.."),
           Map.entry("runner", "io.refinery.runner.."),
+          Map.entry("sinks", "io.refinery.sinks.."),
           Map.entry("refinery-service", "io.refinery.service.."),
           Map.entry("cli", "io.refinery.cli.."));
 

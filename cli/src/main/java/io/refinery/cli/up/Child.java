@@ -40,7 +40,18 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
         Probe.http(URI.create(options.registryUrl() + "/subjects")));
   }
 
-  static Child service(UpOptions options) {
+  /** Its temporary files go to a folder that it empties when it starts. */
+  static Child connect(UpOptions options, int port) {
+    String tuning = "-Xms128m -XX:+UseSerialGC -Djava.io.tmpdir=connect";
+    String plugin = Home.file("sinks/target/refinery-sinks-plugin").toString();
+    return new Child(
+        "connect",
+        localMain(tuning, "connect.LocalConnect", List.of(options.brokers(), String.valueOf(port), plugin)),
+        Map.of(),
+        Probe.http(URI.create("http://" + UpOptions.HOST + ":" + port + "/connectors")));
+  }
+
+  static Child service(UpOptions options, String connectUrl) {
     List<String> arguments = words("-Xms256m -XX:+UseParallelGC");
     arguments.addAll(words(System.getenv().getOrDefault("REFINERY_SERVICE_JAVA_OPTS", "")));
     Collections.addAll(
@@ -56,7 +67,7 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
     return new Child(
         "service",
         arguments,
-        Map.of("REFINERY_REGISTRY_URL", options.registryUrl()),
+        Map.of("REFINERY_REGISTRY_URL", options.registryUrl(), "REFINERY_CONNECT_URL", connectUrl),
         Probe.http(URI.create(options.serviceUrl() + "/q/health/ready")));
   }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks the servers that {@code --bootstrap} and {@code --registry} name. */
+/** Checks the servers that {@code --bootstrap}, {@code --registry} and {@code --connect} name. */
 final class ExistingServers {
   private static final Pattern BROKER =
       Pattern.compile("(?:\\w+://)?\\[?([\\w.:%-]+)]?:([1-9]\\d{0,4})");
@@ -36,11 +36,21 @@ final class ExistingServers {
   }
 
   static void requireRegistry(String url) {
-    Optional<String> fault = Probe.http(subjectsOf(url)).fault();
+    require("schema registry", "--registry", url, "/subjects", 8081);
+  }
+
+  static void requireConnect(String url) {
+    require("Kafka Connect worker", "--connect", url.replaceFirst("/+$", ""), "/connectors", 8083);
+  }
+
+  private static void require(String server, String flag, String url, String path, int usualPort) {
+    CommandFailure refusal =
+        CommandFailure.refused(flag + " takes a URL, such as http://localhost:" + usualPort);
+    Optional<String> fault = Probe.http(parse(url + path, refusal)).fault();
     if (fault.isPresent()) {
       throw CommandFailure.failed(
-          "no schema registry answers at %s (%s); check --registry, or leave it out to run a local one"
-              .formatted(withoutPassword(url), fault.get()));
+          "no %s answers at %s (%s); check %s, or leave it out to run a local one"
+              .formatted(server, withoutPassword(url), fault.get(), flag));
     }
   }
 
@@ -57,11 +67,9 @@ final class ExistingServers {
     return Probe.kafka(parts.group(1), Integer.parseInt(parts.group(2)));
   }
 
-  private static URI subjectsOf(String url) {
-    CommandFailure refusal =
-        CommandFailure.refused("--registry takes a URL, such as http://localhost:8081");
+  private static URI parse(String url, CommandFailure refusal) {
     try {
-      URI uri = new URI(url + "/subjects").parseServerAuthority();
+      URI uri = new URI(url).parseServerAuthority();
       if (!url.matches("https?://.+") || uri.getHost() == null || uri.getPort() > Ports.HIGHEST) {
         throw refusal;
       }

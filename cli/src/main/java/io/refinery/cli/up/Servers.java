@@ -36,6 +36,8 @@ public final class Servers implements AutoCloseable {
       Ports.requireFree(options.ports());
       console.getErr().println("Starting the servers; Ctrl-C stops them.");
       children.forEach(servers::supervise);
+      String connect = options.connect == null ? servers.offerWorker(options) : options.connect;
+      servers.supervise(Child.service(options, connect));
       servers.awaitAnswers();
     } catch (RuntimeException e) {
       servers.close();
@@ -86,8 +88,24 @@ public final class Servers implements AutoCloseable {
     } else {
       ExistingServers.requireRegistry(options.registryUrl());
     }
-    children.add(Child.service(options));
+    if (options.connect != null) {
+      ExistingServers.requireConnect(options.connect);
+    }
     return children;
+  }
+
+  /** Gives the address of a worker that starts when the service first calls it. */
+  private String offerWorker(UpOptions options) {
+    Doorbell bell = new Doorbell(options.connectPort);
+    int port = bell.port();
+    String url = "http://" + UpOptions.HOST + ":" + port;
+    Child worker = Child.connect(options, port);
+    bell.onRing(
+        () -> {
+          notes.println("Starting a Kafka Connect worker at " + url + ".");
+          supervise(worker);
+        });
+    return url;
   }
 
   private void supervise(Child child) {
@@ -98,7 +116,7 @@ public final class Servers implements AutoCloseable {
   }
 
   private void awaitAnswers() {
-    // Each supervisor has a time limit of its own.
+    // Each supervisor has a time limit of its own. The worker's may join meanwhile.
     Waiting.until(
         Duration.ofDays(1),
         () -> hasFailed() || newestFirst.stream().allMatch(Supervisor::isAnswering));

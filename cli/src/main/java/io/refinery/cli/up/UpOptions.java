@@ -46,6 +46,18 @@ public final class UpOptions {
       description = "An existing schema registry to use in place of a local one.")
   @Nullable String registry;
 
+  @Option(
+      names = "--connect-port",
+      paramLabel = "PORT",
+      description = "The local Kafka Connect worker's port. Default: any that is free.")
+  int connectPort;
+
+  @Option(
+      names = "--connect",
+      paramLabel = "URL",
+      description = "An existing Kafka Connect cluster to use in place of a local worker.")
+  @Nullable String connect;
+
   public String serviceUrl() {
     return "http://" + HOST + ":" + port;
   }
@@ -69,6 +81,9 @@ public final class UpOptions {
     }
     if (registry == null) {
       ports.put("--registry-port", registryPort);
+    }
+    if (connect == null && connectPort != 0) {
+      ports.put("--connect-port", connectPort);
     }
     return ports;
   }

@@ -1,20 +1,16 @@
 package io.refinery.connectors.registry;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.refinery.connectors.ServerAddress;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -32,8 +28,7 @@ final class RegistryConnection {
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(PATIENCE).build();
-  private final String address;
-  private final @Nullable String authorization;
+  private final ServerAddress address;
 
   record Reply(HttpRequest request, int status, JsonNode body) {
     boolean isSuccess() {
@@ -47,29 +42,13 @@ final class RegistryConnection {
   }
 
   RegistryConnection(String url) {
-    URI uri = parse(url);
-    String credentials = uri.getUserInfo();
-    address =
-        uri.getScheme()
-            + "://"
-            + uri.getHost()
-            + (uri.getPort() < 0 ? "" : ":" + uri.getPort())
-            + uri.getRawPath().replaceAll("/+$", "");
-    authorization =
-        credentials == null
-            ? null
-            : "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
+    address = ServerAddress.parse(url, "the schema registry's address", 8081);
   }
 
   /** Sends a GET, or a POST where there is a body. */
   Reply call(String path, @Nullable JsonNode body) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(address + "/" + path))
-            .timeout(PATIENCE)
-            .header("Accept", MEDIA_TYPE + ", application/json");
-    if (authorization != null) {
-      request.header("Authorization", authorization);
-    }
+        address.request(path).timeout(PATIENCE).header("Accept", MEDIA_TYPE + ", application/json");
     if (body != null) {
       request.header("Content-Type", MEDIA_TYPE);
       request.POST(HttpRequest.BodyPublishers.ofString(body.toString()));
@@ -151,19 +130,5 @@ final class RegistryConnection {
 
   private String name() {
     return "the schema registry at " + address;
-  }
-
-  private static URI parse(String url) {
-    try {
-      URI uri = new URI(url);
-      if (uri.getHost() != null && String.valueOf(uri.getScheme()).matches("https?")) {
-        return uri;
-      }
-    } catch (URISyntaxException e) {
-      // Its message would repeat the password.
-    }
-    throw new IllegalArgumentException(
-        "the schema registry's address must look like https://user:password@host:8081, with any"
-            + " special characters in the password percent-encoded");
   }
 }

@@ -136,7 +136,8 @@ public final class SchemaProposal {
         : existing.equals(proposed);
   }
 
-  private static String listing(Schema schema) {
+  /** The fields and their types, in a line. */
+  public static String listing(Schema schema) {
     if (schema.getType() != Schema.Type.RECORD) {
       return AvroTypes.describe(schema);
     }

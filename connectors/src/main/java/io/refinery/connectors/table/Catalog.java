@@ -70,6 +70,12 @@ public final class Catalog {
     throw new DataRefusal(database + " has no table " + wanted + (fix == null ? "" : "; " + fix));
   }
 
+  /** The schema in which a table is, or would be made. */
+  public String schemaOf(String written) {
+    TableName table = existing(written);
+    return (table == null ? place(written) : table).schema();
+  }
+
   String select(TableName table, Stream<String> columns) {
     return columns
         .map(database::quote)

@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -83,6 +84,15 @@ public final class Database implements AutoCloseable {
       return jdbc.getMetaData().getDatabaseProductName()
           + " "
           + jdbc.getMetaData().getDatabaseProductVersion();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Takes a server that says nothing for this long to be away. */
+  public void giveUpAfter(Duration silence) {
+    try {
+      jdbc.setNetworkTimeout(Runnable::run, Math.toIntExact(silence.toMillis()));
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -1,0 +1,45 @@
+package io.refinery.cli.up;
+
+import io.refinery.cli.CommandFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+import java.net.ServerSocket;
+import java.net.InetAddress;
+
+/**
+ * Holds the port of a server that is not running yet, and starts the server when the first client
+ * comes. That client is turned away, and has to try again.
+ */
+final class Doorbell {
+  private final ServerSocket socket;
+
+  /** Port 0 is any that is free. */
+  Doorbell(int port) {
+    try {
+      socket = new ServerSocket(port, 1, InetAddress.getByName(UpOptions.HOST));
+    } catch (IOException e) {
+      throw CommandFailure.failed("cannot listen on port " + port + ": " + e.getMessage());
+    }
+  }
+
+  int port() {
+    return socket.getLocalPort();
+  }
+
+  void onRing(Runnable start) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try (socket) {
+                socket.accept().close();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+              start.run();
+            },
+            "doorbell");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

@@ -1,0 +1,88 @@
+package io.refinery.local.connect;
+
+import io.refinery.local.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.cli.ConnectStandalone;
+
+/**
+ * Kafka Connect's own worker, in standalone mode. It has no group to rejoin after a crash, and
+ * forgets its connectors, which the service then makes again.
+ */
+public final class LocalConnect {
+  private static final String KAFKA_SETTING = "REFINERY_KAFKA_";
+  private static final String MORE_PLUGINS = "REFINERY_CONNECT_PLUGINS";
+
+  private LocalConnect() {}
+
+  /** Takes the brokers, the port, and the folder that holds Refinery's plugin. */
+  public static void main(String[] arguments) {
+    ServerProcess.run(
+        () -> {
+          Map<String, String> settings = settings(arguments[0], Integer.parseInt(arguments[1]));
+          settings.putAll(plugins(Path.of(arguments[2])));
+          return new ConnectStandalone().startConnect(settings)::stop;
+        });
+  }
+
+  private static Map<String, String> settings(String brokers, int port) throws IOException {
+    Map<String, String> settings = kafkaSettings();
+    settings.put("bootstrap.servers", brokers);
+    settings.put("listeners", "http://127.0.0.1:" + port);
+    settings.put("rest.extension.classes", LoopbackOnly.class.getName());
+    settings.put("key.converter", "org.apache.kafka.connect.storage.StringConverter");
+    settings.put("value.converter", "org.apache.kafka.connect.storage.StringConverter");
+    settings.put("offset.storage.file.filename", emptyScratch().resolve("offsets").toString());
+    settings.put("offset.flush.interval.ms", "2000");
+    settings.put("config.providers", "env");
+    settings.put(
+        "config.providers.env.class",
+        "org.apache.kafka.common.config.provider.EnvVarConfigProvider");
+    settings.put("config.providers.env.param.allowlist.pattern", "REFINERY_.*");
+    // A killed worker holds its partitions for this long. It is the least that brokers allow.
+    settings.put("consumer.session.timeout.ms", "6000");
+    settings.put("consumer.heartbeat.interval.ms", "1000");
+    settings.put("consumer.metadata.max.age.ms", "5000");
+    settings.put("consumer.allow.auto.create.topics", "false");
+    return settings;
+  }
+
+  /** The variables by which the service reaches a secured cluster serve the worker too. */
+  private static Map<String, String> kafkaSettings() {
+    Map<String, String> settings = new HashMap<>();
+    System.getenv()
+        .forEach(
+            (variable, value) -> {
+              if (variable.startsWith(KAFKA_SETTING)) {
+                String name = variable.substring(KAFKA_SETTING.length()).replace('_', '.');
+                for (String client : List.of("", "consumer.", "producer.", "admin.")) {
+                  settings.put(client + name.toLowerCase(Locale.ROOT), value);
+                }
+              }
+            });
+    return settings;
+  }
+
+  /** Plugins that do not list their classes are found only by a scan, which takes seconds. */
+  private static Map<String, String> plugins(Path own) {
+    // Connect splits its path at commas, and those of the working folder's own path drop out.
+    Path near = Path.of("").toAbsolutePath().relativize(own);
+    String more = System.getenv(MORE_PLUGINS);
+    return more == null
+        ? Map.of("plugin.path", near.toString(), "plugin.discovery", "service_load")
+        : Map.of("plugin.path", near + "," + more, "plugin.discovery", "hybrid_warn");
+  }
+
+  /** Removes the half-written files that a killed worker left. */
+  private static Path emptyScratch() throws IOException {
+    Path scratch = Path.of("connect").toAbsolutePath();
+    Utils.delete(scratch.toFile());
+    return Files.createDirectories(scratch);
+  }
+}

@@ -1,0 +1,25 @@
+package io.refinery.sinks;
+
+import java.util.OptionalLong;
+import java.util.List;
+
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/**
+ * Where a task writes, and where it keeps how far it has got. After any exception it is closed, and
+ * a new one takes over.
+ */
+public interface Destination extends AutoCloseable {
+  /** Takes a partition from any earlier owner, and gives its next offset, if it has one. */
+  OptionalLong claim(TopicPartition partition);
+
+  /** Takes the next records, of which there may be none. */
+  void write(List<SinkRecord> records);
+
+  /** The offset before which all of a claimed partition is safely written, if any of it is. */
+  OptionalLong written(TopicPartition partition);
+
+  @Override
+  void close();
+}

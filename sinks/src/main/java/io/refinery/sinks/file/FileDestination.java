@@ -1,0 +1,163 @@
+package io.refinery.sinks.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.InstantSource;
+
+import java.util.OptionalLong;
+import io.refinery.connectors.store.FileStore;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.sinks.Destination;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import io.refinery.sinks.Records;
+import io.refinery.sinks.Refusals;
+import io.refinery.sinks.RefusedRecord;
+import io.refinery.sinks.Settings;
+import io.refinery.contracts.Sinks;
+
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** Gathers each partition's records, and publishes them as one file when they are old or many. */
+final class FileDestination implements Destination {
+  /** About what the worker keeps of a record besides its value. */
+  private static final int RECORD_OVERHEAD = 500;
+
+  private static final class Gathering {
+    final Marks marks;
+    final List<SinkRecord> records = new ArrayList<>();
+    long bytes;
+    Instant due = Instant.MAX;
+
+    Gathering(Marks marks) {
+      this.marks = marks;
+    }
+  }
+
+  private final FileStore store;
+  private final String folder;
+  private final FileMaker maker;
+  private final Refusals refusals;
+  private final InstantSource clock;
+  private final long rollMillis;
+  private final long rollBytes;
+  private final Map<TopicPartition, Gathering> partitions = new HashMap<>();
+  private long bytes;
+
+  FileDestination(FileStore store, Settings settings, Refusals refusals, InstantSource clock) {
+    this.refusals = refusals;
+    this.clock = clock;
+    this.store = store;
+    String given = settings.getString(Sinks.FOLDER);
+    folder = given.isEmpty() || given.endsWith("/") ? given : given + "/";
+    maker = new FileMaker(settings);
+    rollMillis = settings.getLong(Sinks.ROLL_MILLIS);
+    rollBytes = settings.getLong(Sinks.ROLL_BYTES);
+  }
+
+  @Override
+  public OptionalLong claim(TopicPartition partition) {
+    Marks marks = new Marks(store, folder, partition);
+    partitions.put(partition, new Gathering(marks));
+    maker.recall(marks.schema());
+    Marks.Range unfinished = marks.unfinished();
+    if (unfinished != null && !exists(nameOf(partition, unfinished))) {
+      return OptionalLong.of(unfinished.first());
+    } else if (unfinished != null) {
+      marks.finish(unfinished, maker.schema());
+    }
+    return marks.next();
+  }
+
+  @Override
+  public void write(List<SinkRecord> records) {
+    records.forEach(this::add);
+    Instant now = clock.instant();
+    partitions.values().stream().filter(each -> !now.isBefore(each.due)).forEach(this::publish);
+  }
+
+  @Override
+  public OptionalLong written(TopicPartition partition) {
+    return requireNonNull(partitions.get(partition)).marks.next();
+  }
+
+  @Override
+  public void close() {
+    partitions.clear();
+  }
+
+  /** A file that an earlier owner began is made again with the same records, however long it takes. */
+  private void add(SinkRecord record) {
+    Gathering gathering = requireNonNull(partitions.get(Records.partitionOf(record)));
+    long offset = record.originalKafkaOffset();
+    Marks.Range unfinished = gathering.marks.unfinished();
+    if (unfinished != null && offset > unfinished.last()) {
+      publish(gathering);
+      unfinished = null;
+    }
+    if (unfinished == null && gathering.records.isEmpty()) {
+      gathering.due = clock.instant().plusMillis(rollMillis);
+    }
+    long size = RECORD_OVERHEAD + (record.value() instanceof byte[] value ? value.length : 0L);
+    gathering.records.add(record);
+    gathering.bytes += size;
+    bytes += size;
+    if (unfinished != null && offset == unfinished.last()) {
+      publish(gathering);
+    } else if (bytes >= rollBytes) {
+      partitions.values().stream()
+          .filter(each -> each.marks.unfinished() == null && !each.records.isEmpty())
+          .max(Comparator.comparingLong(each -> each.bytes))
+          .ifPresent(this::publish);
+    }
+  }
+
+  private void publish(Gathering gathering) {
+    Marks marks = gathering.marks;
+    List<SinkRecord> records = gathering.records;
+    Marks.Range range = marks.unfinished();
+    try (Draft draft = new Draft(maker.extension())) {
+      List<RefusedRecord> refused = new ArrayList<>();
+      boolean hasRows = maker.make(records, draft.path(), refused);
+      refusals.send(refused);
+      if (range == null) {
+        long last = records.get(records.size() - 1).originalKafkaOffset();
+        range = new Marks.Range(records.get(0).originalKafkaOffset(), last);
+        requireFree(nameOf(marks.partition(), range), marks);
+        marks.begin(range);
+      }
+      marks.requireCurrent();
+      if (hasRows) {
+        // If the name is taken now, it is by another task that has the same range.
+        store.createIfAbsent(nameOf(marks.partition(), range), draft.path());
+      }
+    }
+    marks.finish(range, maker.schema());
+    records.clear();
+    bytes -= gathering.bytes;
+    gathering.bytes = 0;
+    gathering.due = Instant.MAX;
+  }
+
+  private void requireFree(String name, Marks marks) {
+    if (exists(name)) {
+      marks.requireCurrent();
+      throw new DataRefusal(
+          store.address(name) + " is there already, and no sink has a note of it; write to another folder");
+    }
+  }
+
+  private boolean exists(String name) {
+    return store.list(name, 1).stream().anyMatch(entry -> entry.name().equals(name));
+  }
+
+  private String nameOf(TopicPartition partition, Marks.Range range) {
+    return folder + partition + "-" + Marks.padded(range.first()) + "." + maker.extension();
+  }
+}

@@ -1,0 +1,46 @@
+package io.refinery.sinks.table;
+
+import java.util.OptionalLong;
+import io.refinery.connectors.DataFailure;
+import java.util.List;
+import io.refinery.sinks.Setback;
+
+import org.apache.kafka.common.TopicPartition;
+import java.util.UUID;
+
+/** Each partition's next offset and its owner, who alone may move it. */
+final class Bookmarks {
+  private final OwnTables tables;
+  private final String table;
+  private final String owner = UUID.randomUUID().toString();
+
+  Bookmarks(OwnTables tables) {
+    this.tables = tables;
+    table = tables.create("refinery_offsets_v1", "next_offset bigint, owner char(36) not null, primary key (id)");
+  }
+
+  /** Waits for an earlier owner's open transaction, so the offset is the last that it could write. */
+  OptionalLong claim(TopicPartition partition) {
+    String id = tables.id(partition);
+    if (tables.update("update " + table + " set owner = ? where id = ?", owner, id) == 0) {
+      try {
+        tables.insert(table, partition, "owner", owner);
+      } catch (DataFailure another) {
+        throw new Setback(String.valueOf(another.getMessage()));
+      }
+    }
+    List<Long> next =
+        tables.query(
+            "select next_offset from " + table + " where id = ? and next_offset is not null",
+            id,
+            found -> found.getLong(1));
+    return next.stream().mapToLong(Long::longValue).findFirst();
+  }
+
+  void advance(TopicPartition partition, long next) {
+    String update = "update " + table + " set next_offset = ? where id = ? and owner = ?";
+    if (tables.update(update, next, tables.id(partition), owner) == 0) {
+      throw Setback.overtaken(partition);
+    }
+  }
+}

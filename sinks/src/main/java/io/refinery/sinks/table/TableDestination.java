@@ -1,0 +1,139 @@
+package io.refinery.sinks.table;
+
+import java.util.OptionalLong;
+import io.refinery.connectors.table.Database;
+import java.time.Duration;
+import io.refinery.connectors.table.TableTarget;
+import io.refinery.connectors.table.TableWriter;
+
+import java.util.Arrays;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.sinks.Destination;
+import java.util.HashMap;
+import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.engine.value.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.refinery.sinks.Records;
+import io.refinery.sinks.Refusals;
+import io.refinery.sinks.RefusedRecord;
+import io.refinery.sinks.Settings;
+import io.refinery.contracts.Sinks;
+import io.refinery.contracts.flow.Target;
+
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** Writes each batch, its refused records and its offsets in one transaction. */
+final class TableDestination implements Destination {
+  /** Less than the five minutes after which Kafka gives a task's partitions to another. */
+  private static final Duration SILENCE = Duration.ofMinutes(4);
+
+  private final Database database;
+  private final Settings settings;
+  private final TableTarget target;
+  private final Records records;
+  private final Bookmarks bookmarks;
+  private final RefusedRecords refused;
+  private final Refusals refusals;
+  private final Map<TopicPartition, Long> written = new HashMap<>();
+  private @Nullable TableWriter writer;
+
+  TableDestination(String connector, Settings settings, Refusals refusals) {
+    this.settings = settings;
+    this.refusals = refusals;
+    target =
+        new TableTarget(
+            settings.getString(Sinks.TABLE),
+            settings.choice(Sinks.MODE, Target.Mode.class),
+            keys(settings.getString(Sinks.KEYS)),
+            settings.choice(Sinks.ON_NEW_COLUMN, Target.OnNewColumn.class),
+            settings.getString(Sinks.DESCRIPTION));
+    if (target.mode() != Target.Mode.INSERT && target.keys().isEmpty()) {
+      throw new DataRefusal("this mode finds rows by their keys; set " + Sinks.KEYS);
+    }
+    records = new Records(settings);
+    JdbcConnection connection = settings.connection(JdbcConnection.class, "a database");
+    database = Database.forWriting(connection);
+    try {
+      database.giveUpAfter(SILENCE);
+      OwnTables tables = new OwnTables(database, connection.isPostgreSql(), target.table(), connector);
+      bookmarks = new Bookmarks(tables);
+      refused = new RefusedRecords(tables);
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public OptionalLong claim(TopicPartition partition) {
+    OptionalLong next = bookmarks.claim(partition);
+    database.commit();
+    relay(partition);
+    return next;
+  }
+
+  @Override
+  public void write(List<SinkRecord> batch) {
+    if (batch.isEmpty()) {
+      return;
+    }
+    Batch read = new Batch(batch, records, target);
+    TableWriter table = writerFor(read);
+    if (table != null) {
+      table.prepare(read.changes());
+    }
+    // First, so that an earlier owner writes nothing, and a later one waits for this commit.
+    read.nextOffsets().forEach(bookmarks::advance);
+    if (table != null) {
+      table.write(read.changes()).forEach(each -> read.refuse(each.index(), each.reject()));
+    }
+    refused.add(read.refused());
+    database.commit();
+    written.putAll(read.nextOffsets());
+    read.refused().stream().map(RefusedRecord::partition).distinct().forEach(this::relay);
+  }
+
+  @Override
+  public OptionalLong written(TopicPartition partition) {
+    Long next = written.get(partition);
+    return next == null ? OptionalLong.empty() : OptionalLong.of(next);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  /** Null for a batch that changes nothing. */
+  private @Nullable TableWriter writerFor(Batch batch) {
+    if (batch.changes().isEmpty()) {
+      return null;
+    } else if (writer == null) {
+      writer = new TableWriter(database, target, settings.heading(batch.rows()));
+    }
+    return writer;
+  }
+
+  /** Without a dead letter topic, they stay in their table. */
+  private void relay(TopicPartition partition) {
+    while (refusals.haveTopic()) {
+      List<RefusedRecord> oldest = refused.oldest(partition);
+      database.commit();
+      if (oldest.isEmpty()) {
+        return;
+      }
+      refusals.send(oldest);
+      refused.removeThrough(oldest.get(oldest.size() - 1));
+    }
+  }
+
+  private static List<String> keys(String setting) {
+    if (Json.parse(setting) instanceof List<?> names) {
+      return names.stream().map(String::valueOf).toList();
+    }
+    return Arrays.stream(setting.split(",")).map(String::strip).filter(key -> !key.isEmpty()).toList();
+  }
+}
