@@ -1,5 +1,7 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.engine.row.Row;
+
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
@@ -49,6 +51,15 @@ public final class AvroTypes {
   /** The schema with which a record was written, if it is Avro. */
   public static @Nullable Schema writerOf(Fields record) {
     return record instanceof AvroFields fields ? fields.schema() : null;
+  }
+
+  /** The schemas with which these rows' records were written, each once. */
+  public static List<Schema> writersOf(List<Row> rows) {
+    return rows.stream()
+        .flatMap(row -> Stream.ofNullable(row.fields()))
+        .flatMap(fields -> Stream.ofNullable(writerOf(fields)))
+        .distinct()
+        .toList();
   }
 
   /** A type as messages and listings name it, such as {@code decimal(10, 2) or null}. */

@@ -56,7 +56,7 @@ public final class SeriesSchema {
         }
       }
       if (!misfits.isEmpty()) {
-        List<Schema> sources = List.copyOf(AvroTypes.writersOf(misfits));
+        List<Schema> sources = AvroTypes.writersOf(misfits);
         Derivation wanted = new Derivation(NAME, heading, misfits, sources);
         startFrom(
             schema == null
