@@ -1,8 +1,7 @@
 package io.refinery.sinks;
 
-import java.util.OptionalLong;
 import java.util.List;
-
+import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 

@@ -1,24 +1,23 @@
 package io.refinery.sinks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.refinery.connectors.DataRefusal;
-import io.refinery.engine.value.Failure;
-import io.refinery.engine.row.Fields;
-import io.refinery.engine.value.Json;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.registry.WireReader;
+import io.refinery.connectors.typed.TypedRowReader;
+import io.refinery.contracts.Sinks;
 import io.refinery.engine.json.JsonRowReader;
-import org.jspecify.annotations.Nullable;
+import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
-import io.refinery.connectors.registry.SchemaRegistry;
-import io.refinery.contracts.Sinks;
-import io.refinery.connectors.typed.TypedRowReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.refinery.connectors.registry.WireReader;
-
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.sink.SinkRecord;
-
 import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the bytes of records as rows and keys. One instance serves one task. */
 public final class Records {

@@ -1,21 +1,20 @@
 package io.refinery.sinks;
 
-import java.util.ArrayList;
-import io.refinery.connectors.DataRefusal;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.refinery.contracts.Sinks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.kafka.connect.sink.SinkRecord;
-import org.apache.kafka.connect.sink.ErrantRecordReporter;
-import org.apache.kafka.connect.errors.ConnectException;
-import java.util.concurrent.Future;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.Sinks;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
-
+import java.util.concurrent.Future;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Passes refused records to the connector's dead letter topic, at least once and in order. */
 public final class Refusals {

@@ -1,13 +1,13 @@
 package io.refinery.sinks;
 
-import io.refinery.engine.value.Bytes;
-import io.refinery.contracts.Limits;
-import org.jspecify.annotations.Nullable;
-import io.refinery.contracts.Sinks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.Sinks;
+import io.refinery.engine.value.Bytes;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A record that a sink cannot write.

@@ -1,23 +1,21 @@
 package io.refinery.sinks;
 
-import java.util.Collection;
 import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.contracts.Sinks;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.connectors.registry.RegistryAway;
 import java.util.Set;
-import io.refinery.contracts.Sinks;
-
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -111,7 +109,9 @@ public abstract class ResumingTask extends SinkTask {
     return RowSinkConnector.VERSION;
   }
 
-  /** The records that came meanwhile are dropped, and come again if they are still to be written. */
+  /**
+   * The records that came meanwhile are dropped, and come again if they are still to be written.
+   */
   private void resume() {
     Destination reached = connect(settings, new Refusals(context.errantRecordReporter()));
     destination = reached;

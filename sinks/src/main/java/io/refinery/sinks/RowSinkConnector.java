@@ -1,17 +1,14 @@
 package io.refinery.sinks;
 
+import io.refinery.contracts.Sinks;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.refinery.contracts.Sinks;
-
-import org.apache.kafka.connect.sink.SinkConnector;
-import org.apache.kafka.common.config.ConfigValue;
-
 import org.apache.kafka.common.config.Config;
-import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.connect.sink.SinkConnector;
 
 /** A connector whose tasks all get its own settings, and read committed records as bytes. */
 public abstract class RowSinkConnector extends SinkConnector {

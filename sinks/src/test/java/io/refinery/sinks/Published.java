@@ -1,19 +1,19 @@
 package io.refinery.sinks;
 
-import java.util.ArrayList;
-import io.refinery.engine.row.Fields;
-import io.refinery.connectors.file.FileFormats;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.refinery.engine.value.Json;
-import java.util.List;
-import io.refinery.engine.row.Origin;
-import java.nio.file.Path;
-import io.refinery.contracts.flow.ReadOptions;
-import io.refinery.engine.row.Reading;
-import io.refinery.engine.row.Row;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** What a reader of a sink's folder finds. */

@@ -1,30 +1,29 @@
 package io.refinery.sinks;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import io.refinery.contracts.Sinks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import io.refinery.contracts.Sinks;
+import io.refinery.testing.Cluster;
+import io.refinery.testing.SharedBroker;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.connect.cli.ConnectDistributed;
 import org.apache.kafka.connect.runtime.Connect;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import io.refinery.testing.Cluster;
-import io.refinery.testing.SharedBroker;
 
 /** One distributed Connect worker for all of a JVM's tests, set up as docs/sinks.md says. */
 public final class Worker {
@@ -44,7 +43,9 @@ public final class Worker {
     settings.put("value.converter", "org.apache.kafka.connect.json.JsonConverter");
     settings.put("plugin.discovery", "service_load");
     settings.put("config.providers", "file");
-    settings.put("config.providers.file.class", "org.apache.kafka.common.config.provider.FileConfigProvider");
+    settings.put(
+        "config.providers.file.class",
+        "org.apache.kafka.common.config.provider.FileConfigProvider");
     for (String store : List.of("config", "offset", "status")) {
       settings.put(store + ".storage.topic", "connect-" + store);
       settings.put(store + ".storage.replication.factor", "1");
@@ -77,15 +78,20 @@ public final class Worker {
     HttpRequest request =
         HttpRequest.newBuilder(CONNECT.rest().serverUrl().resolve(path))
             .header("Content-Type", "application/json")
-            .method(method, HttpRequest.BodyPublishers.ofString(body == null ? "" : JSON.writeValueAsString(body)))
+            .method(
+                method,
+                HttpRequest.BodyPublishers.ofString(
+                    body == null ? "" : JSON.writeValueAsString(body)))
             .build();
     return JSON.readTree(HTTP.send(request, HttpResponse.BodyHandlers.ofString()).body());
   }
 
   /** Sends records in one transaction. Each is key=value, or only a key for a tombstone. */
   public static void send(String topic, boolean commit, String... records) {
-    Map<String, Object> settings = Map.of("bootstrap.servers", CLUSTER.bootstrap(), "transactional.id", topic);
-    try (var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+    Map<String, Object> settings =
+        Map.of("bootstrap.servers", CLUSTER.bootstrap(), "transactional.id", topic);
+    try (var producer =
+        new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
       producer.initTransactions();
       producer.beginTransaction();
       for (String record : records) {

@@ -46,7 +46,10 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
     String plugin = Home.file("sinks/target/refinery-sinks-plugin").toString();
     return new Child(
         "connect",
-        localMain(tuning, "connect.LocalConnect", List.of(options.brokers(), String.valueOf(port), plugin)),
+        localMain(
+            tuning,
+            "connect.LocalConnect",
+            List.of(options.brokers(), String.valueOf(port), plugin)),
         Map.of(),
         Probe.http(URI.create("http://" + UpOptions.HOST + ":" + port + "/connectors")));
   }

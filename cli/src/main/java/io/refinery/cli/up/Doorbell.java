@@ -3,9 +3,8 @@ package io.refinery.cli.up;
 import io.refinery.cli.CommandFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-
-import java.net.ServerSocket;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 
 /**
  * Holds the port of a server that is not running yet, and starts the server when the first client
@@ -17,7 +16,7 @@ final class Doorbell {
   /** Port 0 is any that is free. */
   Doorbell(int port) {
     try {
-      socket = new ServerSocket(port, 1, InetAddress.getByName(UpOptions.HOST));
+      socket = new ServerSocket(port, 1, InetAddress.getAllByName(UpOptions.HOST)[0]);
     } catch (IOException e) {
       throw CommandFailure.failed("cannot listen on port " + port + ": " + e.getMessage());
     }

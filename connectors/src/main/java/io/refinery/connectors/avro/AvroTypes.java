@@ -1,11 +1,10 @@
 package io.refinery.connectors.avro;
 
-import io.refinery.engine.row.Row;
-
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;

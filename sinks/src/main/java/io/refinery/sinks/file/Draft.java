@@ -1,8 +1,8 @@
 package io.refinery.sinks.file;
 
 import io.refinery.connectors.DataFailure;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A temporary file, which only this process's user can read. */

@@ -2,25 +2,22 @@ package io.refinery.sinks.file;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.InstantSource;
-
-import java.util.OptionalLong;
-import io.refinery.connectors.store.FileStore;
-
-import java.util.ArrayList;
-import java.util.Comparator;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.store.FileStore;
+import io.refinery.contracts.Sinks;
 import io.refinery.sinks.Destination;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import io.refinery.sinks.Records;
 import io.refinery.sinks.Refusals;
 import io.refinery.sinks.RefusedRecord;
 import io.refinery.sinks.Settings;
-import io.refinery.contracts.Sinks;
-
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 
@@ -92,7 +89,9 @@ final class FileDestination implements Destination {
     partitions.clear();
   }
 
-  /** A file that an earlier owner began is made again with the same records, however long it takes. */
+  /**
+   * A file that an earlier owner began is made again with the same records, however long it takes.
+   */
   private void add(SinkRecord record) {
     Gathering gathering = requireNonNull(partitions.get(Records.partitionOf(record)));
     long offset = record.originalKafkaOffset();
@@ -149,7 +148,8 @@ final class FileDestination implements Destination {
     if (exists(name)) {
       marks.requireCurrent();
       throw new DataRefusal(
-          store.address(name) + " is there already, and no sink has a note of it; write to another folder");
+          store.address(name)
+              + " is there already, and no sink has a note of it; write to another folder");
     }
   }
 

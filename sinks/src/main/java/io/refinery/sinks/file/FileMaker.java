@@ -1,34 +1,30 @@
 package io.refinery.sinks.file;
 
-import io.refinery.connectors.file.WriteOptions;
-
-import io.refinery.engine.value.Json;
-import io.refinery.connectors.avro.SeriesSchema;
-
+import io.refinery.connectors.RowSink;
 import io.refinery.connectors.avro.AvroTypes;
-import io.refinery.engine.value.Failure;
-import io.refinery.engine.row.Fields;
+import io.refinery.connectors.avro.SeriesSchema;
 import io.refinery.connectors.file.FileFormats;
-import io.refinery.contracts.flow.Format;
-import io.refinery.engine.row.Heading;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.refinery.connectors.file.OutputFile;
-import java.nio.file.Path;
+import io.refinery.connectors.file.WriteOptions;
+import io.refinery.contracts.Sinks;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
 import io.refinery.sinks.Records;
 import io.refinery.sinks.RefusedRecord;
-import io.refinery.engine.row.Row;
-import io.refinery.connectors.RowSink;
 import io.refinery.sinks.Settings;
-import io.refinery.contracts.Sinks;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
-import io.refinery.contracts.flow.Target;
-
-import org.apache.kafka.connect.sink.SinkRecord;
-
 import org.apache.avro.Schema;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Turns records into one file, in two passes where its schema has to come first. */
 final class FileMaker {
@@ -51,7 +47,8 @@ final class FileMaker {
             delimiter.isEmpty() ? WriteOptions.of(format, true).delimiter() : delimiter.charAt(0),
             settings.getString(Sinks.DESCRIPTION));
     schema =
-        new SeriesSchema(settings.choice(Sinks.ON_NEW_COLUMN, Target.OnNewColumn.class), options.description());
+        new SeriesSchema(
+            settings.choice(Sinks.ON_NEW_COLUMN, Target.OnNewColumn.class), options.description());
     recall(settings.getString(Sinks.SCHEMA));
   }
 
@@ -114,7 +111,9 @@ final class FileMaker {
   private Stream<Row> rows(List<SinkRecord> records) {
     return records.stream()
         .filter(record -> record.value() != null)
-        .map(record -> reader.value(record) instanceof Fields fields ? Records.row(fields, record) : null)
+        .map(
+            record ->
+                reader.value(record) instanceof Fields fields ? Records.row(fields, record) : null)
         .filter(Objects::nonNull);
   }
 }

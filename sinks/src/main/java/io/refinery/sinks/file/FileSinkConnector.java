@@ -1,22 +1,5 @@
 package io.refinery.sinks.file;
 
-import java.time.InstantSource;
-
-import io.refinery.connectors.connection.FileConnection;
-import io.refinery.connectors.store.FileStore;
-
-import io.refinery.connectors.DataFailure;
-import io.refinery.sinks.Destination;
-import java.util.Map;
-import io.refinery.sinks.Refusals;
-import io.refinery.sinks.ResumingTask;
-import io.refinery.sinks.RowSinkConnector;
-import io.refinery.sinks.Settings;
-import io.refinery.contracts.Sinks;
-
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.connect.connector.Task;
-
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
@@ -25,20 +8,55 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
 
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.connection.FileConnection;
+import io.refinery.connectors.store.FileStore;
+import io.refinery.contracts.Sinks;
+import io.refinery.sinks.Destination;
+import io.refinery.sinks.Refusals;
+import io.refinery.sinks.ResumingTask;
+import io.refinery.sinks.RowSinkConnector;
+import io.refinery.sinks.Settings;
+import java.time.InstantSource;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+
 /** Writes topics as whole files in a folder or a bucket, exactly once. */
 public final class FileSinkConnector extends RowSinkConnector {
   static final ConfigDef DEFINITION =
       Settings.shared()
           .define(Sinks.FOLDER, STRING, "", HIGH, "The files' folder, within the connection.")
-          .define(Sinks.FILE_FORMAT, STRING, "jsonl", in("csv", "tsv", "json", "jsonl", "avro", "parquet"), HIGH,
+          .define(
+              Sinks.FILE_FORMAT,
+              STRING,
+              "jsonl",
+              in("csv", "tsv", "json", "jsonl", "avro", "parquet"),
+              HIGH,
               "The files' format.")
           .define(Sinks.HEADER, BOOLEAN, true, LOW, "Whether a delimited file starts with names.")
-          .define(Sinks.DELIMITER, STRING, null, LOW, "The sign between cells, bare or as JSON text.")
+          .define(
+              Sinks.DELIMITER, STRING, null, LOW, "The sign between cells, bare or as JSON text.")
           .define(Sinks.GZIP, BOOLEAN, false, LOW, "Whether files are packed with gzip.")
-          .define(Sinks.SCHEMA, STRING, null, LOW, "The Avro schema that Avro and Parquet files start from.")
-          .define(Sinks.ROLL_MILLIS, LONG, 10_000L, atLeast(0), HIGH,
+          .define(
+              Sinks.SCHEMA,
+              STRING,
+              null,
+              LOW,
+              "The Avro schema that Avro and Parquet files start from.")
+          .define(
+              Sinks.ROLL_MILLIS,
+              LONG,
+              10_000L,
+              atLeast(0),
+              HIGH,
               "How long a record may wait for others before its file is published.")
-          .define(Sinks.ROLL_BYTES, LONG, 64L << 20, atLeast(1), HIGH,
+          .define(
+              Sinks.ROLL_BYTES,
+              LONG,
+              64L << 20,
+              atLeast(1),
+              HIGH,
               "How much memory a task's waiting records may take before a file is published.");
 
   /** Made by the worker. */

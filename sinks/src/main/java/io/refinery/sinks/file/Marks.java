@@ -1,28 +1,25 @@
 package io.refinery.sinks.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-
-import java.util.regex.Pattern;
-
-import java.util.OptionalLong;
-import io.refinery.connectors.store.FileStore;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.refinery.connectors.file.InputFile;
+import io.refinery.connectors.store.FileStore;
 import io.refinery.engine.value.Json;
+import io.refinery.sinks.Setback;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.refinery.sinks.Setback;
+import java.util.OptionalLong;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.util.regex.Pattern;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a partition's files have got, in small files beside them. {@code N.begun} names the

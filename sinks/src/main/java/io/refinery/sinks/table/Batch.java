@@ -2,25 +2,23 @@ package io.refinery.sinks.table;
 
 import io.refinery.connectors.table.Change;
 import io.refinery.connectors.table.TableTarget;
-
-import java.util.ArrayList;
-import io.refinery.engine.value.Failure;
+import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Values;
+import io.refinery.sinks.Records;
+import io.refinery.sinks.RefusedRecord;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.row.Origin;
-import io.refinery.engine.row.Reading;
-import io.refinery.sinks.Records;
-import io.refinery.sinks.RefusedRecord;
-import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Row;
-import io.refinery.engine.row.Shape;
-import io.refinery.engine.value.Values;
-
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** The records of one poll, as changes to a table in the order they came. */
 final class Batch {

@@ -1,12 +1,11 @@
 package io.refinery.sinks.table;
 
-import java.util.OptionalLong;
 import io.refinery.connectors.DataFailure;
-import java.util.List;
 import io.refinery.sinks.Setback;
-
-import org.apache.kafka.common.TopicPartition;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.UUID;
+import org.apache.kafka.common.TopicPartition;
 
 /** Each partition's next offset and its owner, who alone may move it. */
 final class Bookmarks {
@@ -16,10 +15,14 @@ final class Bookmarks {
 
   Bookmarks(OwnTables tables) {
     this.tables = tables;
-    table = tables.create("refinery_offsets_v1", "next_offset bigint, owner char(36) not null, primary key (id)");
+    table =
+        tables.create(
+            "refinery_offsets_v1", "next_offset bigint, owner char(36) not null, primary key (id)");
   }
 
-  /** Waits for an earlier owner's open transaction, so the offset is the last that it could write. */
+  /**
+   * Waits for an earlier owner's open transaction, so the offset is the last that it could write.
+   */
   OptionalLong claim(TopicPartition partition) {
     String id = tables.id(partition);
     if (tables.update("update " + table + " set owner = ? where id = ?", owner, id) == 0) {

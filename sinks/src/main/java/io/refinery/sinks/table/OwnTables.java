@@ -1,21 +1,20 @@
 package io.refinery.sinks.table;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.table.Database;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.refinery.connectors.table.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.kafka.common.TopicPartition;
-import java.sql.SQLException;
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.table.Catalog;
+import io.refinery.connectors.table.Database;
+import io.refinery.connectors.table.TableName;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.UUID;
-
-import io.refinery.connectors.table.Catalog;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** The sink's own tables, beside its target. Each row is about one partition of one connector. */
 final class OwnTables {
@@ -74,7 +73,8 @@ final class OwnTables {
     Collections.addAll(all, values);
     String places = String.join(", ", Collections.nCopies(all.size(), "?"));
     database.execute(
-        "insert into %s (%s, %s) values (%s)".formatted(table, ABOUT, columns, places), all.toArray());
+        "insert into %s (%s, %s) values (%s)".formatted(table, ABOUT, columns, places),
+        all.toArray());
   }
 
   long update(String sql, Object... parameters) {

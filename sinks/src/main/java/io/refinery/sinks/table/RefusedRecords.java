@@ -1,11 +1,10 @@
 package io.refinery.sinks.table;
 
 import io.refinery.engine.value.Bytes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.refinery.sinks.RefusedRecord;
-
+import java.util.List;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** The records that the table did not take, kept beside it until they are passed on. */
 final class RefusedRecords {
@@ -18,10 +17,11 @@ final class RefusedRecords {
 
   RefusedRecords(OwnTables tables) {
     this.tables = tables;
-    table = tables.create(
-        "refinery_rejects_v1",
-        "kafka_offset bigint not null, column_name text, reason text not null, record_key %1$s, record_value %1$s, origin text, trace text, primary key (id, kafka_offset)"
-            .formatted(tables.bytesType()));
+    table =
+        tables.create(
+            "refinery_rejects_v1",
+            "kafka_offset bigint not null, column_name text, reason text not null, record_key %1$s, record_value %1$s, origin text, trace text, primary key (id, kafka_offset)"
+                .formatted(tables.bytesType()));
   }
 
   void add(List<RefusedRecord> refused) {
@@ -42,7 +42,12 @@ final class RefusedRecords {
 
   List<RefusedRecord> oldest(TopicPartition partition) {
     return tables.query(
-        "select " + COLUMNS + " from " + table + " where id = ? order by kafka_offset limit " + AT_A_TIME,
+        "select "
+            + COLUMNS
+            + " from "
+            + table
+            + " where id = ? order by kafka_offset limit "
+            + AT_A_TIME,
         tables.id(partition),
         found ->
             new RefusedRecord(

@@ -1,29 +1,27 @@
 package io.refinery.sinks.table;
 
-import java.util.OptionalLong;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.Database;
-import java.time.Duration;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
-
-import java.util.Arrays;
-import io.refinery.connectors.DataRefusal;
-import io.refinery.sinks.Destination;
-import java.util.HashMap;
-import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.contracts.Sinks;
+import io.refinery.contracts.flow.Target;
 import io.refinery.engine.value.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.refinery.sinks.Destination;
 import io.refinery.sinks.Records;
 import io.refinery.sinks.Refusals;
 import io.refinery.sinks.RefusedRecord;
 import io.refinery.sinks.Settings;
-import io.refinery.contracts.Sinks;
-import io.refinery.contracts.flow.Target;
-
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each batch, its refused records and its offsets in one transaction. */
 final class TableDestination implements Destination {
@@ -58,7 +56,8 @@ final class TableDestination implements Destination {
     database = Database.forWriting(connection);
     try {
       database.giveUpAfter(SILENCE);
-      OwnTables tables = new OwnTables(database, connection.isPostgreSql(), target.table(), connector);
+      OwnTables tables =
+          new OwnTables(database, connection.isPostgreSql(), target.table(), connector);
       bookmarks = new Bookmarks(tables);
       refused = new RefusedRecords(tables);
     } catch (RuntimeException e) {
@@ -134,6 +133,9 @@ final class TableDestination implements Destination {
     if (Json.parse(setting) instanceof List<?> names) {
       return names.stream().map(String::valueOf).toList();
     }
-    return Arrays.stream(setting.split(",")).map(String::strip).filter(key -> !key.isEmpty()).toList();
+    return Arrays.stream(setting.split(","))
+        .map(String::strip)
+        .filter(key -> !key.isEmpty())
+        .toList();
   }
 }

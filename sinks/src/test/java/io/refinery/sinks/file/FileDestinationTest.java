@@ -1,35 +1,32 @@
 package io.refinery.sinks.file;
 
-import java.util.concurrent.CompletableFuture;
-
-import java.util.ArrayList;
-import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.store.FileStore;
-import java.nio.file.Files;
-import io.refinery.connectors.store.FolderStore;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.refinery.sinks.Published;
-import java.util.Random;
-import io.refinery.sinks.Refusals;
-import io.refinery.sinks.Setback;
-import io.refinery.sinks.Settings;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.store.FileStore;
+import io.refinery.connectors.store.FolderStore;
+import io.refinery.sinks.Published;
+import io.refinery.sinks.Refusals;
+import io.refinery.sinks.Setback;
+import io.refinery.sinks.Settings;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
-
-import java.lang.reflect.Proxy;
-import java.lang.reflect.InvocationTargetException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FileDestinationTest {
   private static final TopicPartition PARTITION = new TopicPartition("orders", 0);
@@ -57,7 +54,10 @@ class FileDestinationTest {
           positions[who] = owners[who].claim(PARTITION).orElse(0);
         }
         List<SinkRecord> batch =
-            log.stream().filter(each -> each.kafkaOffset() >= positions[who]).limit(random.nextInt(6)).toList();
+            log.stream()
+                .filter(each -> each.kafkaOffset() >= positions[who])
+                .limit(random.nextInt(6))
+                .toList();
         batch.forEach(each -> positions[who] = each.kafkaOffset() + 1);
         now = now.plusSeconds(random.nextInt(12));
         owners[who].write(batch);
@@ -68,7 +68,8 @@ class FileDestinationTest {
       }
     }
     assertThat(setbacks).isGreaterThan(20);
-    assertThat(Published.rows(folder)).isEqualTo(IntStream.range(0, 400).mapToObj(n -> "{\"n\":" + n + "}").toList());
+    assertThat(Published.rows(folder))
+        .isEqualTo(IntStream.range(0, 400).mapToObj(n -> "{\"n\":" + n + "}").toList());
   }
 
   @Test
@@ -81,12 +82,14 @@ class FileDestinationTest {
   @Test
   void refusesToPassOverAFileThatItDidNotWrite() throws IOException {
     Files.writeString(folder.resolve("orders-0-00000000000000000000.csv"), "mine");
-    assertThatThrownBy(() -> publish("csv", 0, "{\"n\":1}")).hasMessageContaining("is there already");
+    assertThatThrownBy(() -> publish("csv", 0, "{\"n\":1}"))
+        .hasMessageContaining("is there already");
   }
 
   @Test
   void rollsBySizeWithoutWaiting() throws IOException {
-    FileDestination destination = destination(new FolderStore(folder), "jsonl", "roll.bytes", "1000");
+    FileDestination destination =
+        destination(new FolderStore(folder), "jsonl", "roll.bytes", "1000");
     destination.claim(PARTITION);
     destination.write(IntStream.range(0, 5).mapToObj(n -> record(n, "{}")).toList());
     assertThat(Published.files(folder)).hasSize(2);
@@ -106,11 +109,13 @@ class FileDestinationTest {
   private void publish(String format, long first, String... values) {
     FileDestination destination = destination(new FolderStore(folder), format, "roll.ms", "0");
     destination.claim(PARTITION);
-    destination.write(IntStream.range(0, values.length).mapToObj(n -> record(first + n, values[n])).toList());
+    destination.write(
+        IntStream.range(0, values.length).mapToObj(n -> record(first + n, values[n])).toList());
   }
 
   private FileDestination destination(FileStore store, String format, String... setting) {
-    Map<String, String> given = new HashMap<>(Map.of("connection.url", "unused", "file.format", format));
+    Map<String, String> given =
+        new HashMap<>(Map.of("connection.url", "unused", "file.format", format));
     if (setting.length > 0) {
       given.put(setting[0], setting[1]);
     }
@@ -120,7 +125,8 @@ class FileDestinationTest {
               refused.add(record);
               return CompletableFuture.completedFuture(null);
             });
-    return new FileDestination(store, new Settings(FileSinkConnector.DEFINITION, given), refusals, () -> now);
+    return new FileDestination(
+        store, new Settings(FileSinkConnector.DEFINITION, given), refusals, () -> now);
   }
 
   /** The folder, where now and then a call fails, before or after it has had its effect. */

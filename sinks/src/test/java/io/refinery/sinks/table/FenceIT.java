@@ -1,31 +1,33 @@
 package io.refinery.sinks.table;
 
-import java.util.List;
-import java.util.Map;
-import io.refinery.sinks.Refusals;
-import io.refinery.sinks.Setback;
-import io.refinery.sinks.Settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.sinks.Refusals;
+import io.refinery.sinks.Setback;
+import io.refinery.sinks.Settings;
+import io.refinery.testing.DatabaseServer;
+import io.refinery.testing.TestDatabase;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
-
-import io.refinery.testing.TestDatabase;
-import io.refinery.testing.DatabaseServer;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FenceIT {
   private static final TopicPartition PARTITION = new TopicPartition("orders", 0);
 
   @ParameterizedTest
   @EnumSource(DatabaseServer.Product.class)
-  void anEarlierOwnerWritesNothingOnceAnotherHasClaimedItsPartition(DatabaseServer.Product product) {
+  void anEarlierOwnerWritesNothingOnceAnotherHasClaimedItsPartition(
+      DatabaseServer.Product product) {
     TestDatabase database = TestDatabase.of(product);
     database.execute("create table t (id integer)");
-    Settings settings = new Settings(TableSinkConnector.DEFINITION, Map.of("connection.url", database.url(), "table", "t"));
+    Settings settings =
+        new Settings(
+            TableSinkConnector.DEFINITION, Map.of("connection.url", database.url(), "table", "t"));
     try (TableDestination earlier = new TableDestination("sink", settings, new Refusals(null));
         TableDestination later = new TableDestination("sink", settings, new Refusals(null))) {
       assertThat(earlier.claim(PARTITION)).isEmpty();
@@ -38,6 +40,7 @@ class FenceIT {
   }
 
   private static SinkRecord record(long offset) {
-    return new SinkRecord("orders", 0, null, null, null, ("{\"id\":" + offset + "}").getBytes(UTF_8), offset);
+    return new SinkRecord(
+        "orders", 0, null, null, null, ("{\"id\":" + offset + "}").getBytes(UTF_8), offset);
   }
 }

@@ -3,7 +3,6 @@ package io.refinery.service.stream.topic;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-
 import org.apache.kafka.common.TopicPartition;
 
 /** Finds where a reader's backlog begins, and remembers enough to ask the broker seldom. */
