@@ -2,6 +2,9 @@ package io.refinery.contracts;
 
 /** The sizes past which input is refused. {@code docs/limits.md} states them for users. */
 public final class Limits {
+  /** The versions of a dataset that are kept, the current one included. */
+  public static final int DATASET_VERSIONS = 10;
+
   /** The text of a flow. */
   public static final int FLOW_BYTES = 256 * 1024;
 

@@ -15,7 +15,6 @@ import io.refinery.runner.DatasetFiles;
 import io.refinery.runner.Preview;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +63,7 @@ public final class StandardizeCommand implements Runnable {
   private @Nullable String key;
 
   @Option(names = "--edits", description = "How many letters may differ: 1 to 3. The default is 2.")
-  private int edits = 2;
+  private int edits = Clusters.USUAL_EDITS;
 
   @Option(
       names = "--accept",
@@ -76,12 +75,18 @@ public final class StandardizeCommand implements Runnable {
 
   @Override
   public void run() {
-    if (edits < 1 || edits > Limits.EDITS) {
-      throw CommandFailure.refused("--edits is 1 to " + Limits.EDITS);
-    } else if (reference == null ? key != null : method != null) {
+    if (reference == null ? key != null : method != null) {
       throw CommandFailure.refused("give --method, or else --reference and its --key");
     }
     Map<String, Long> counts = Subject.open(arguments, this::note, this::count);
+    try {
+      report(counts);
+    } catch (IllegalArgumentException unfit) {
+      throw CommandFailure.refused(Terminal.line(String.valueOf(unfit.getMessage())));
+    }
+  }
+
+  private void report(Map<String, Long> counts) {
     List<Proposal> proposals =
         reference == null
             ? Clusters.among(counts, method == null ? Method.FINGERPRINT : method, edits)
@@ -136,30 +141,16 @@ public final class StandardizeCommand implements Runnable {
   private List<Proposal> towards(Map<String, Long> counts, Path file) {
     try (DatasetFiles files = new DatasetFiles(Map.of("reference", file), this::note)) {
       Dataset dataset = Objects.requireNonNull(files.find("reference"));
-      return Clusters.towards(
-          counts,
-          dataset,
-          Subject.column(dataset.heading(), key == null ? column : key).name(),
-          edits);
-    } catch (IllegalArgumentException tooMany) {
-      throw CommandFailure.refused(file + ": " + tooMany.getMessage());
+      return Clusters.towards(counts, dataset, key == null ? column : key, edits);
     }
   }
 
   private static List<Proposal> accepted(List<Proposal> proposals, List<String> chosen) {
-    if (chosen.equals(List.of("all"))) {
-      return proposals.stream().filter(each -> each.alternatives().isEmpty()).toList();
-    }
-    List<Proposal> accepted = new ArrayList<>();
-    for (String number : chosen) {
-      int index = number.matches("[0-9]{1,9}") ? Integer.parseInt(number) - 1 : -1;
-      if (index < 0 || index >= proposals.size()) {
-        throw CommandFailure.refused(
-            "--accept takes all, or numbers from 1 to " + proposals.size());
-      }
-      accepted.add(proposals.get(index));
-    }
-    return accepted;
+    List<Integer> numbers =
+        chosen.stream()
+            .map(each -> each.matches("[0-9]{1,9}") ? Integer.parseInt(each) : 0)
+            .toList();
+    return Proposal.accepted(proposals, chosen.equals(List.of("all")) ? null : numbers);
   }
 
   private static String show(int number, Proposal proposal) {

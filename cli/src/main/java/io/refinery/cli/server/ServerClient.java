@@ -11,6 +11,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
@@ -135,6 +136,34 @@ public final class ServerClient {
 
   Verdict loadDataset(String name, @Nullable String project, Path file, String options) {
     return upload("PUT", dataset(name) + within(project), file, options);
+  }
+
+  /** Replaces a dataset with the rows of a source, which is written as in a flow. */
+  Verdict loadDatasetFrom(String name, @Nullable String project, String source, boolean follow) {
+    String path =
+        dataset(name)
+            + "/source"
+            + (project == null ? "?" : within(project) + "&")
+            + "follow="
+            + follow;
+    return read(
+        send(
+            request(path, "PUT", BodyPublishers.ofString(source))
+                .header("Content-Type", "application/yaml")
+                .timeout(UPLOAD),
+            null),
+        Verdict.class);
+  }
+
+  List<DatasetVersion> datasetHistory(String name) {
+    return List.of(call("GET", dataset(name) + "/versions", DatasetVersion[].class));
+  }
+
+  Verdict rollBackDataset(String name, @Nullable Integer version) {
+    return call(
+        "POST",
+        dataset(name) + "/rollback" + (version == null ? "" : "?version=" + version),
+        Verdict.class);
   }
 
   public Verdict addToDataset(String name, Path file, String options) {

@@ -1,6 +1,7 @@
 package io.refinery.engine.cluster;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Spelling;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.dataset.KeyRule;
@@ -17,10 +18,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Proposes how a column's values, each given with its count, could be standardized. */
+/**
+ * Proposes how a column's values, each given with its count, could be standardized. What is past a
+ * limit is an {@link IllegalArgumentException} with a message for the user.
+ */
 public final class Clusters {
   /** A value may differ by one edit for each four letters, or all short ones would be alike. */
   private static final int LETTERS_FOR_AN_EDIT = 4;
+
+  public static final int USUAL_EDITS = 2;
 
   private Clusters() {}
 
@@ -29,6 +35,7 @@ public final class Clusters {
    * just like another member, so that no chain of small steps joins things that differ.
    */
   public static List<Proposal> among(Map<String, Long> counts, Method method, int edits) {
+    requireWithinLimits(counts, edits);
     Function<String, List<String>> keysOf = method.keys();
     Map<String, List<String>> keys = new HashMap<>();
     Map<String, List<String>> unplaced = new HashMap<>();
@@ -67,6 +74,14 @@ public final class Clusters {
   /** Proposes, for each value that a dataset's column lacks, the nearest that it has. */
   public static List<Proposal> towards(
       Map<String, Long> counts, Dataset dataset, String column, int edits) {
+    requireWithinLimits(counts, edits);
+    if (dataset.heading().find(column) == null) {
+      throw new IllegalArgumentException(
+          "the reference has no column \""
+              + column
+              + "\"; "
+              + Spelling.suggest(column, dataset.heading().names()));
+    }
     KeyIndex valid = dataset.index(column, false);
     Spellings reference = Spellings.of(dataset, column, new KeyRule(true, true));
     if (!reference.isWhole()) {
@@ -98,6 +113,14 @@ public final class Clusters {
                         each.getValue(),
                         each.getKey().stream().skip(1).toList()))
             .toList());
+  }
+
+  private static void requireWithinLimits(Map<String, Long> counts, int edits) {
+    if (edits < 1 || edits > Limits.EDITS) {
+      throw new IllegalArgumentException("edits is 1 to " + Limits.EDITS);
+    } else if (counts.size() > Limits.SPELLINGS) {
+      throw new IllegalArgumentException(Limits.TOO_MANY_SPELLINGS);
+    }
   }
 
   private static int allowed(String value, int edits) {

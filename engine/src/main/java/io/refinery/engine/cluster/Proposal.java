@@ -3,6 +3,7 @@ package io.refinery.engine.cluster;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values that seem to be one thing, and the spelling that they would all get.
@@ -14,6 +15,18 @@ public record Proposal(String to, Map<String, Long> values, List<String> alterna
   /** How many rows would change. */
   public long rows() {
     return values.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Those with these numbers, from 1, or else all that have no tie. */
+  public static List<Proposal> accepted(List<Proposal> proposals, @Nullable List<Integer> numbers) {
+    if (numbers == null) {
+      return proposals.stream().filter(each -> each.alternatives.isEmpty()).toList();
+    } else if (numbers.stream()
+        .anyMatch(number -> number == null || number < 1 || number > proposals.size())) {
+      throw new IllegalArgumentException(
+          "the proposals are numbered from 1 to " + proposals.size());
+    }
+    return numbers.stream().map(number -> proposals.get(number - 1)).toList();
   }
 
   /** The {@code standardize} step that carries these proposals out. */

@@ -23,6 +23,7 @@ public final class Plan {
   private final Router router;
   private final Heading heading;
   private final Set<String> datasets;
+  private final Set<String> datasetsTakenWhole;
   private final Meanings meanings;
   private final List<Problem> notes;
 
@@ -31,6 +32,7 @@ public final class Plan {
     this.router = router;
     heading = compiled.columns().heading();
     datasets = Set.copyOf(compiled.datasetsUsed());
+    datasetsTakenWhole = Set.copyOf(compiled.datasetsTakenWhole());
     meanings = compiled.meanings();
     notes = List.copyOf(compiled.notes());
   }
@@ -55,6 +57,11 @@ public final class Plan {
   /** The names of the datasets that the steps read. */
   public Set<String> datasets() {
     return datasets;
+  }
+
+  /** Whether the rows get all of a dataset's columns, and not just some that a step names. */
+  public boolean takesEveryColumnOf(String dataset) {
+    return datasetsTakenWhole.contains(dataset);
   }
 
   /** The built-in meanings and the flow's own. */

@@ -19,6 +19,7 @@ public record Compilation(
     ColumnTracker columns,
     List<Meaning> ownMeanings,
     Set<String> datasetsUsed,
+    Set<String> datasetsTakenWhole,
     List<Problem> notes,
     Map<String, Map<String, RowConstant>> rowConstants) {
 
@@ -28,6 +29,7 @@ public record Compilation(
         constants,
         new ColumnTracker(input),
         new ArrayList<>(),
+        new LinkedHashSet<>(),
         new LinkedHashSet<>(),
         new ArrayList<>(),
         new LinkedHashMap<>());

@@ -174,6 +174,12 @@ public final class Scope {
     return dataset(datasetName).index(found.name(), ignoreCase);
   }
 
+  /** For a step that passes on whichever columns the dataset has. */
+  public List<Column> datasetColumns(Node.Scalar datasetName) {
+    compilation.datasetsTakenWhole().add(datasetName.text());
+    return dataset(datasetName).heading().columns();
+  }
+
   public Column datasetColumn(Node.Scalar datasetName, ColumnName name) {
     return datasetColumn(datasetName, name, "");
   }

@@ -1,9 +1,14 @@
 package io.refinery.service.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.DatasetLibrary;
+import io.refinery.service.dataset.Feeds;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
@@ -16,6 +21,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Predicate;
@@ -36,13 +42,15 @@ public class DatasetsResource {
       "The file's name, for messages. Its extension gives the format.";
   private static final String OPTIONS =
       "A source's options, as JSON or YAML, such as {\"delimiter\": \";\"}.";
-  private static final String CONTENT = "The file: CSV, TSV, JSON or JSON Lines, of up to 1 GiB.";
+  private static final String CONTENT = "The file, of up to 1 GiB.";
 
   private final DatasetLibrary datasets;
+  private final Feeds feeds;
   private final Projects projects;
 
   DatasetsResource(ControlPlane control) {
     datasets = control.datasets();
+    feeds = control.feeds();
     projects = control.projects();
   }
 
@@ -105,6 +113,52 @@ public class DatasetsResource {
       @Parameter(description = OPTIONS) @QueryParam("options") @DefaultValue("{}") String options,
       InputStream content) {
     return datasets.add(name, new Upload(file, options, content));
+  }
+
+  @PUT
+  @Path("{name}/source")
+  @Operation(
+      operationId = "loadDatasetFromSource",
+      summary = "Creates or replaces a dataset from a table, a query, a topic or a flow's output.")
+  @RequestBody(
+      description = "The source, as a flow would write it.",
+      required = true,
+      content =
+          @Content(mediaType = "application/yaml", schema = @Schema(type = SchemaType.STRING)))
+  public Verdict loadFrom(
+      @PathParam("name") String name,
+      @Parameter(description = "Its project. Default: the one it is in, or else default.")
+          @QueryParam("project")
+          @Nullable String project,
+      @Parameter(description = "Whether it goes on changing with its topic.")
+          @QueryParam("follow")
+          @DefaultValue("true")
+          boolean follow,
+      InputStream source)
+      throws IOException {
+    return feeds.load(
+        name, project, new String(source.readNBytes(Limits.FLOW_BYTES + 1), UTF_8), follow);
+  }
+
+  @GET
+  @Path("{name}/versions")
+  @Operation(
+      operationId = "listDatasetVersions",
+      summary = "Gives the versions that are kept, oldest first.")
+  public List<DatasetVersion> history(@PathParam("name") String name) {
+    return datasets.history(name);
+  }
+
+  @POST
+  @Path("{name}/rollback")
+  @Operation(
+      operationId = "rollBackDataset",
+      summary = "Makes a new version with an earlier one's rows.")
+  public Verdict rollBack(
+      @PathParam("name") String name,
+      @Parameter(description = "Default: the one before the latest.") @QueryParam("version")
+          @Nullable Integer version) {
+    return datasets.rollBack(name, version);
   }
 
   @DELETE

@@ -6,6 +6,7 @@ import io.refinery.contracts.stored.Reply;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
+import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredJob;
 import io.refinery.contracts.stored.StoredRun;
@@ -20,6 +21,9 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredVersion> VERSION = new Kind<>("version/", StoredVersion.class);
   public static final Kind<Retirement> RETIREMENT = new Kind<>("retirement/", Retirement.class);
   public static final Kind<StoredDataset> DATASET = new Kind<>("dataset/", StoredDataset.class);
+  public static final Kind<StoredDataset> DATASET_VERSION =
+      new Kind<>("dataset-version/", StoredDataset.class);
+  public static final Kind<StoredFeed> DATASET_FEED = new Kind<>("dataset-feed/", StoredFeed.class);
   public static final Kind<StoredDefinition> DEFINITION =
       new Kind<>("definition/", StoredDefinition.class);
   public static final Kind<StoredJob> JOB = new Kind<>("job/", StoredJob.class);
@@ -31,7 +35,19 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   static final Kind<Progress> PROGRESS = new Kind<>("progress/", Progress.class);
 
   private static final List<Kind<?>> ALL =
-      List.of(FLOW, VERSION, RETIREMENT, DATASET, DEFINITION, JOB, RUN, LEFTOVER, REPLY, PROGRESS);
+      List.of(
+          FLOW,
+          VERSION,
+          RETIREMENT,
+          DATASET,
+          DATASET_VERSION,
+          DATASET_FEED,
+          DEFINITION,
+          JOB,
+          RUN,
+          LEFTOVER,
+          REPLY,
+          PROGRESS);
 
   static Optional<Kind<?>> ofKey(String key) {
     return ALL.stream().filter(kind -> key.startsWith(kind.prefix)).findFirst();

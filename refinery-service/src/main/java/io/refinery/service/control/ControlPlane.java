@@ -16,9 +16,11 @@ import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.dataset.DatasetHolding;
 import io.refinery.service.dataset.DatasetLibrary;
+import io.refinery.service.dataset.Feeds;
 import io.refinery.service.dataset.LoadedDatasets;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.dataset.Parts;
+import io.refinery.service.dataset.Standardizing;
 import io.refinery.service.flow.Deployer;
 import io.refinery.service.flow.FlowCheck;
 import io.refinery.service.flow.FlowDecisions;
@@ -39,6 +41,7 @@ import io.refinery.service.project.ProjectRules;
 import io.refinery.service.project.Projects;
 import io.refinery.service.reject.Triage;
 import io.refinery.service.stream.FlowStreams;
+import io.refinery.service.stream.format.AvroRecords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -68,6 +71,9 @@ public final class ControlPlane implements AutoCloseable {
   private final Worker watcher;
   private final Flows flows;
   private final DatasetLibrary datasets;
+  private final Feeds feeds;
+  private final Worker feeder;
+  private final Standardizing standardizing;
   private final Definitions definitions;
   private final Projects projects;
   private final Jobs jobs;
@@ -91,7 +97,15 @@ public final class ControlPlane implements AutoCloseable {
     follower.onChange(catalog -> loaded.follow(catalog).forEach(streams::datasetChanged));
     follower.onChange(new Deployer(streams)::follow);
     flows = new Flows(follower, requests, streams);
-    datasets = new DatasetLibrary(follower, requests, parts, settings.types());
+    PartStore store = new PartStore(requests, parts);
+    datasets = new DatasetLibrary(follower, requests, store, settings.types());
+    feeds =
+        new Feeds(
+            follower,
+            requests,
+            new Feeds.Site(
+                kafka, cluster, new AvroRecords(registry), settings.connections(), store));
+    standardizing = new Standardizing(loaded);
     triage = new Triage(follower, flows, streams, datasets, loaded);
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(streams);
@@ -119,7 +133,6 @@ public final class ControlPlane implements AutoCloseable {
             meters);
     String instance = instanceId(settings.data());
     controller = new Controller(cluster, follower, decisions, clock, instance);
-    PartStore store = new PartStore(requests, parts);
     jobs = new Jobs(follower, requests, definitions, store);
     workshop =
         new Workshop(
@@ -132,6 +145,14 @@ public final class ControlPlane implements AutoCloseable {
                 store,
                 settings.connections(),
                 clock));
+    feeder =
+        new Worker(
+            "feeder",
+            running -> {
+              if (controller.isActive()) {
+                feeds.refresh();
+              }
+            });
     watcher =
         new Worker(
             "watcher",
@@ -166,6 +187,7 @@ public final class ControlPlane implements AutoCloseable {
     follower.start();
     controller.start();
     watcher.start();
+    feeder.start();
     workshop.start();
   }
 
@@ -184,6 +206,14 @@ public final class ControlPlane implements AutoCloseable {
 
   public DatasetLibrary datasets() {
     return datasets;
+  }
+
+  public Feeds feeds() {
+    return feeds;
+  }
+
+  public Standardizing standardizing() {
+    return standardizing;
   }
 
   public Definitions definitions() {
@@ -207,6 +237,7 @@ public final class ControlPlane implements AutoCloseable {
     workshop.close();
     controller.close();
     watcher.close();
+    feeder.close();
     follower.close();
     streams.close();
     sample.close();

@@ -2,11 +2,13 @@ package io.refinery.service.control;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.CommitFeed;
 import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.ReservePart;
+import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.RollBackFlow;
 import io.refinery.contracts.stored.RunRequest;
 import io.refinery.contracts.stored.SaveDefinition;
@@ -76,6 +78,10 @@ record Decisions(
       return datasets.reserve(name, reserve, changes);
     } else if (action instanceof CommitPart commit) {
       return datasets.commit(name, commit, changes);
+    } else if (action instanceof CommitFeed read) {
+      return datasets.commit(name, read, changes);
+    } else if (action instanceof RollBackDataset rollback) {
+      return datasets.rollBack(name, rollback.getVersion(), changes);
     } else if (action instanceof RunRequest request) {
       return runs.carryOut(name, request, changes);
     } else if (action instanceof DeleteDataset) {

@@ -1,37 +1,28 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
+import io.refinery.contracts.stored.CommitFeed;
 import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.Leftover;
 import io.refinery.contracts.stored.ReservePart;
-import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
-import io.refinery.contracts.stored.StoredFlow;
-import io.refinery.contracts.stored.StoredJob;
-import io.refinery.contracts.stored.StoredVersion;
-import io.refinery.engine.dataset.Dataset;
-import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
-import io.refinery.engine.step.Environment;
+import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
-import io.refinery.service.project.Definitions;
 import io.refinery.service.project.ProjectRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of a dataset's life. Only the controller applies them. */
@@ -48,6 +39,34 @@ public final class DatasetDecisions {
 
   /** Writes the manifest, which makes all of an upload's rows visible at once. */
   public Verdict commit(String name, CommitPart commit, Changes changes) {
+    boolean adding = commit.getAddTo() != null;
+    StoredFeed feed = changes.catalog().find(Kind.DATASET_FEED, name);
+    if (adding && feed != null && feed.getFollows()) {
+      throw Declined.refused(
+          name,
+          "%s follows the topic %s, whose next change would drop these rows; write them to the topic"
+              .formatted(name, feed.getTopic().getTopic()));
+    }
+    Verdict verdict = takeOn(name, commit, true, changes);
+    return adding ? verdict : verdict.withNotes(dropFeed(name, changes));
+  }
+
+  /** The same for rows that were read from a table or a topic. */
+  public Verdict commit(String name, CommitFeed read, Changes changes) {
+    Integer refreshes = read.getRefreshes();
+    if (refreshes != null && Manifests.require(changes.catalog(), name).getVersion() != refreshes) {
+      throw Declined.refused(name, name + " was changed while its topic was read");
+    }
+    Verdict verdict =
+        read.getCommit() == null
+            ? Verdict.of(name, Outcome.UNCHANGED, refreshes, name + " stays as it is")
+            : takeOn(name, read.getCommit(), refreshes == null, changes);
+    changes.put(Kind.DATASET_FEED, name, read.getFeed());
+    return verdict;
+  }
+
+  private static Verdict takeOn(
+      String name, CommitPart commit, boolean keepsBefore, Changes changes) {
     DatasetPart part = commit.getPart();
     if (changes.catalog().find(Kind.LEFTOVER, part.getId()) == null) {
       throw Declined.refused(
@@ -61,39 +80,90 @@ public final class DatasetDecisions {
       throw Declined.refused(
           name, name + " was replaced or deleted during the upload; add the rows again");
     } else if (before != null && !adding) {
-      requireColumnsInUse(before, commit.getColumns(), changes.catalog());
+      DatasetUsers.requireColumnsInUse(before, commit.getColumns(), changes.catalog());
     }
     List<DatasetPart> parts = new ArrayList<>(adding ? earlier : List.of());
     parts.add(part);
     int version = before == null ? 1 : before.getVersion() + 1;
-    StoredDataset after = new StoredDataset(name, project, version, commit.getColumns(), parts);
+    StoredDataset after =
+        new StoredDataset(name, project, version, commit.getColumns(), parts, changes.now());
     if (!Stored.fits(after)) {
       throw Declined.refused(name, name + " has been added to too often; load it as one file");
     }
-    List<Finding> notes = new ArrayList<>();
     changes.remove(Kind.LEFTOVER, part.getId());
-    changes.put(Kind.DATASET, name, after);
-    if (!adding) {
-      supersede(earlier, changes);
-      long added = Manifests.rows(earlier.stream().skip(1).toList());
-      if (added > 0) {
-        notes.add(
-            Finding.of(
-                "this drops the "
-                    + rows(added)
-                    + " added since "
-                    + name
-                    + " was last loaded, unless the file has them too"));
-      }
-      recheckUsers(name, changes, notes);
+    History.succeed(before, after, keepsBefore, changes);
+    if (adding) {
+      return accepted(after, " (" + part.getRows() + " new)");
     }
-    String message = name + " is at version " + version + ", with " + rows(Manifests.rows(parts));
+    List<Finding> notes = new ArrayList<>();
+    long added = Manifests.rows(earlier.stream().skip(1).toList());
+    if (added > 0) {
+      notes.add(
+          Finding.of(
+              "this drops the %s added since %s was last loaded, unless the new rows have them too"
+                  .formatted(rows(added), name)));
+    }
+    notes.addAll(DatasetUsers.recheck(name, changes));
+    return accepted(after, "").withNotes(notes);
+  }
+
+  /** Makes a new version with the rows of an earlier one: the one before, unless it is named. */
+  public Verdict rollBack(String name, @Nullable Integer wanted, Changes changes) {
+    StoredDataset current = Manifests.require(changes.catalog(), name);
+    List<StoredDataset> kept = History.of(changes.catalog(), current);
+    List<StoredDataset> earlier = kept.subList(0, kept.size() - 1);
+    if (earlier.isEmpty()) {
+      throw Declined.refused(name, name + " has no earlier version");
+    }
+    StoredDataset restored =
+        earlier.stream()
+            .filter(each -> wanted == null || each.getVersion() == wanted)
+            .reduce((older, newer) -> newer)
+            .orElseThrow(
+                () ->
+                    Declined.refused(
+                        name,
+                        "the earlier versions of %s that are kept are %s"
+                            .formatted(
+                                name,
+                                earlier.stream()
+                                    .map(each -> String.valueOf(each.getVersion()))
+                                    .collect(Collectors.joining(", ")))));
+    DatasetUsers.requireColumnsInUse(current, restored.getColumns(), changes.catalog());
+    StoredDataset after =
+        StoredDataset.newBuilder(restored)
+            .setVersion(current.getVersion() + 1)
+            .setChangedAt(changes.now())
+            .build();
+    History.succeed(current, after, true, changes);
+    return accepted(after, " as in version " + restored.getVersion())
+        .withNotes(dropFeed(name, changes))
+        .withNotes(DatasetUsers.recheck(name, changes));
+  }
+
+  private static Verdict accepted(StoredDataset dataset, String remark) {
+    String name = dataset.getName();
     return Verdict.of(
-            name,
-            Outcome.ACCEPTED,
-            version,
-            adding ? message + " (" + part.getRows() + " new)" : message)
-        .withNotes(notes);
+        name,
+        Outcome.ACCEPTED,
+        dataset.getVersion(),
+        name
+            + " is at version "
+            + dataset.getVersion()
+            + ", with "
+            + rows(Manifests.rows(dataset.getParts()))
+            + remark);
+  }
+
+  private static List<Finding> dropFeed(String name, Changes changes) {
+    StoredFeed feed = changes.catalog().find(Kind.DATASET_FEED, name);
+    if (feed == null) {
+      return List.of();
+    }
+    changes.remove(Kind.DATASET_FEED, name);
+    return feed.getFollows()
+        ? List.of(Finding.of(name + " no longer follows the topic " + feed.getTopic().getTopic()))
+        : List.of();
   }
 
   /** The project that a dataset is to be in. Another project's dataset is declined. */
@@ -112,93 +182,13 @@ public final class DatasetDecisions {
     return wanted;
   }
 
-  private static void requireColumnsInUse(
-      StoredDataset before, List<StoredColumn> columns, Catalog catalog) {
-    String name = before.getName();
-    for (StoredVersion user : usersOf(name, catalog)) {
-      String misfit = misfit(user, only(name, columns));
-      if (misfit != null && misfit(user, only(name, before.getColumns())) == null) {
-        throw Declined.refused(
-            name,
-            name
-                + " is not replaced, as the flow "
-                + user.getFlow()
-                + " could not use the new file:\n"
-                + misfit);
-      }
-    }
-  }
-
-  /** A flow that was accepted before its dataset came has only now met the dataset's columns. */
-  private static void recheckUsers(String name, Changes changes, List<Finding> notes) {
-    Catalog catalog = changes.catalog();
-    List<String> unfit = new ArrayList<>();
-    for (StoredVersion user : usersOf(name, catalog)) {
-      StoredFlow flow = Objects.requireNonNull(catalog.find(Kind.FLOW, user.getFlow()));
-      String misfit = misfit(user, Manifests.forChecking(catalog));
-      if (!Objects.equals(misfit, flow.getMisfit())) {
-        changes.put(
-            Kind.FLOW, flow.getName(), StoredFlow.newBuilder(flow).setMisfit(misfit).build());
-      }
-      if (misfit != null) {
-        unfit.add("the flow " + flow.getName() + " goes on waiting:\n" + misfit);
-      }
-    }
-    if (!unfit.isEmpty()) {
-      notes.add(Finding.of(String.join("\n", unfit)));
-    }
-  }
-
-  private static Datasets only(String name, List<StoredColumn> columns) {
-    return wanted -> wanted.equals(name) ? Manifests.withoutRows(columns) : Dataset.UNSEEN;
-  }
-
-  private static @Nullable String misfit(StoredVersion user, Datasets datasets) {
-    try {
-      Plan.compile(Flow.parse(user.getText()), Heading.UNKNOWN, Environment.stream(datasets));
-      return null;
-    } catch (Refusal refusal) {
-      return Finding.render(
-          Finding.in(user.getText(), refusal.problems()), user.getFlow(), user.getText());
-    }
-  }
-
   public Verdict delete(String name, Changes changes) {
     StoredDataset dataset = Manifests.require(changes.catalog(), name);
-    List<String> users =
-        usersOf(name, changes.catalog()).stream().map(StoredVersion::getFlow).toList();
-    if (!users.isEmpty()) {
-      throw Declined.refused(
-          name,
-          name
-              + " is in use by "
-              + String.join(", ", users)
-              + "; first edit or delete "
-              + (users.size() == 1 ? "that flow" : "those flows"));
-    }
-    requireNoJob(name, changes.catalog());
+    DatasetUsers.requireNone(name, changes.catalog());
     changes.remove(Kind.DATASET, name);
-    supersede(dataset.getParts(), changes);
+    dropFeed(name, changes);
+    History.succeed(dataset, null, false, changes);
     return Verdict.of(name, Outcome.DELETED, null, name + " is deleted");
-  }
-
-  /** What is tracked of a job outlasts its definition until the end of a transaction. */
-  private static void requireNoJob(String name, Catalog catalog) {
-    for (StoredJob job : catalog.all(Kind.JOB)) {
-      if (job.getDatasets().contains(name)
-          && Definitions.find(catalog, "job", job.getProject(), job.getName()) != null) {
-        throw Declined.refused(
-            name,
-            "%s is in use by the job %s in the project %s; first edit or delete that job"
-                .formatted(name, job.getName(), job.getProject()));
-      }
-    }
-  }
-
-  private static List<StoredVersion> usersOf(String name, Catalog catalog) {
-    return catalog.latestVersions().stream()
-        .filter(flow -> flow.getDatasets().contains(name))
-        .toList();
   }
 
   /** Has the parts removed, once no instance can still be fetching them. */

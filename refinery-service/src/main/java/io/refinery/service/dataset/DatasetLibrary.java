@@ -5,11 +5,10 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.contracts.stored.CommitPart;
-import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.DeleteDataset;
-import io.refinery.contracts.stored.StoredColumn;
+import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.engine.row.Heading;
 import io.refinery.service.catalog.Catalog;
@@ -17,10 +16,7 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Requests;
-import io.refinery.service.catalog.Stored;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class DatasetLibrary {
   private final Follower follower;
   private final Requests requests;
-  private final Parts parts;
+  private final PartStore parts;
   private final ReadOptions.Inference types;
 
   public DatasetLibrary(
-      Follower follower, Requests requests, Parts parts, ReadOptions.Inference types) {
+      Follower follower, Requests requests, PartStore parts, ReadOptions.Inference types) {
     this.follower = follower;
     this.requests = requests;
     this.parts = parts;
@@ -43,11 +39,28 @@ public final class DatasetLibrary {
   }
 
   public List<DatasetReport> list() {
-    return follower.fresh().all(Kind.DATASET).stream().map(Manifests::report).toList();
+    Catalog catalog = follower.fresh();
+    return catalog.all(Kind.DATASET).stream()
+        .map(dataset -> Manifests.report(dataset, catalog))
+        .toList();
   }
 
   public DatasetReport show(String name) {
-    return Manifests.report(Manifests.require(follower.fresh(), name));
+    Catalog catalog = follower.fresh();
+    return Manifests.report(Manifests.require(catalog, name), catalog);
+  }
+
+  /** The versions that are kept, oldest first. */
+  public List<DatasetVersion> history(String name) {
+    Catalog catalog = follower.fresh();
+    return History.of(catalog, Manifests.require(catalog, name)).stream()
+        .map(Manifests::version)
+        .toList();
+  }
+
+  public Verdict rollBack(String name, @Nullable Integer version) {
+    Declined.unlessValid(name);
+    return Declined.unlessMet(requests.command(name, new RollBackDataset(version)));
   }
 
   public Verdict delete(String name) {
@@ -70,7 +83,7 @@ public final class DatasetLibrary {
 
   private Verdict take(String name, @Nullable String project, Upload upload, boolean adding) {
     Declined.unlessValid(name);
-    try (Draft copy = new Draft(parts.draft())) {
+    try (PartStore.Draft copy = parts.draft()) {
       upload.keepIn(copy.file());
       Catalog catalog = follower.fresh();
       DatasetDecisions.projectOf(name, catalog.find(Kind.DATASET, name), project, catalog);
@@ -96,24 +109,7 @@ public final class DatasetLibrary {
   private Verdict store(
       String name, @Nullable String project, Intake intake, @Nullable String addTo)
       throws IOException {
-    try (Draft draft = new Draft(parts.draft())) {
-      long rows = intake.copyTo(draft.file());
-      List<StoredColumn> columns =
-          intake.heading().columns().stream().map(Manifests::freeze).toList();
-      DatasetPart part = new PartStore(requests, parts).put(name, draft.file(), rows);
-      CommitPart commit = new CommitPart(part, columns, addTo, project);
-      if (!Stored.fits(commit)) {
-        throw new DataRefusal(
-            "the columns' names take more than 1 MB; check that the file has a header");
-      }
-      return Declined.unlessMet(requests.command(name, commit)).withNotes(intake.notes());
-    }
-  }
-
-  private record Draft(Path file) implements AutoCloseable {
-    @Override
-    public void close() throws IOException {
-      Files.deleteIfExists(file);
-    }
+    return Declined.unlessMet(requests.command(name, intake.upload(name, project, addTo, parts)))
+        .withNotes(intake.notes());
   }
 }

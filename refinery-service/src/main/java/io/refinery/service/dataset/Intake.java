@@ -9,6 +9,8 @@ import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.stored.CommitPart;
+import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
@@ -19,6 +21,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
+import io.refinery.service.catalog.Stored;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,8 +99,20 @@ final class Intake {
     return column;
   }
 
-  Heading heading() {
-    return heading;
+  /** Puts the rows in Kafka, and gives what the controller needs to make them visible. */
+  CommitPart upload(String name, @Nullable String project, @Nullable String addTo, PartStore store)
+      throws IOException {
+    try (PartStore.Draft draft = store.draft()) {
+      long rows = copyTo(draft.file());
+      List<StoredColumn> columns = heading.columns().stream().map(Manifests::freeze).toList();
+      CommitPart commit =
+          new CommitPart(store.put(name, draft.file(), rows), columns, addTo, project);
+      if (!Stored.fits(commit)) {
+        throw new DataRefusal(
+            "the columns' names take more than 1 MB; check that the file has a header");
+      }
+      return commit;
+    }
   }
 
   List<Finding> notes() {
@@ -111,7 +126,7 @@ final class Intake {
   }
 
   /** Writes every row, and says how many there were. */
-  long copyTo(Path part) throws IOException {
+  private long copyTo(Path part) throws IOException {
     PerShape<int[]> columns =
         new PerShape<>(shape -> shape.names().stream().mapToInt(heading.shape()::find).toArray());
     long number = 0;

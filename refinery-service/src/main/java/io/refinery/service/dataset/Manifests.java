@@ -2,9 +2,12 @@ package io.refinery.service.dataset;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredFeed;
+import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
@@ -12,6 +15,7 @@ import io.refinery.engine.row.Heading;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
+import java.time.Instant;
 import java.util.List;
 
 /** What the catalog says of datasets, in the engine's terms and the API's. */
@@ -68,12 +72,42 @@ public final class Manifests {
     return parts.stream().mapToLong(DatasetPart::getRows).sum();
   }
 
-  static DatasetReport report(StoredDataset dataset) {
+  static DatasetReport report(StoredDataset dataset, Catalog catalog) {
     List<DatasetReport.DatasetColumn> columns =
         heading(dataset.getColumns()).columns().stream()
             .map(column -> new DatasetReport.DatasetColumn(column.name(), column.type().toString()))
             .toList();
+    String name = dataset.getName();
+    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
     return new DatasetReport(
-        dataset.getName(), dataset.getVersion(), rows(dataset.getParts()), columns);
+        name,
+        dataset.getVersion(),
+        rows(dataset.getParts()),
+        columns,
+        dataset.getProject(),
+        changedAt(dataset),
+        DatasetUsers.flows(name, catalog).stream().map(StoredVersion::getFlow).toList(),
+        DatasetUsers.jobs(name, catalog).stream()
+            .map(job -> job.getProject() + "/" + job.getName())
+            .toList(),
+        feed == null
+            ? null
+            : new DatasetReport.DatasetFeed(
+                feed.getSource(),
+                feed.getTopic() == null ? null : feed.getTopic().getTopic(),
+                feed.getFollows(),
+                feed.getFault()));
+  }
+
+  static DatasetVersion version(StoredDataset dataset) {
+    return new DatasetVersion(
+        dataset.getVersion(),
+        changedAt(dataset),
+        rows(dataset.getParts()),
+        dataset.getColumns().stream().map(StoredColumn::getName).toList());
+  }
+
+  private static String changedAt(StoredDataset dataset) {
+    return Instant.ofEpochMilli(dataset.getChangedAt()).toString();
   }
 }

@@ -45,4 +45,16 @@ public final class PartStore {
         files,
         Manifests.rows(dataset.getParts()));
   }
+
+  Draft draft() throws IOException {
+    return new Draft(parts.draft());
+  }
+
+  /** A file that goes when it is closed, unless it was put away. */
+  record Draft(Path file) implements AutoCloseable {
+    @Override
+    public void close() throws IOException {
+      Files.deleteIfExists(file);
+    }
+  }
 }

@@ -76,8 +76,8 @@ class ServiceIT {
         "PUT", path, "title\ncode\na&b\n", "Content-Type", "application/x-www-form-urlencoded");
 
     assertThat(service.get("/api/datasets/codes").toString())
-        .isEqualTo(
-            "{\"name\":\"codes\",\"version\":1,\"rows\":1,\"columns\":[{\"name\":\"code\",\"type\":\"string\"}]}");
+        .startsWith(
+            "{\"name\":\"codes\",\"version\":1,\"rows\":1,\"columns\":[{\"name\":\"code\",\"type\":\"string\"}],");
   }
 
   @Test

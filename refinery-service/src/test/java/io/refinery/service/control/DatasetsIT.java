@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.service.catalog.ControlTopics;
+import io.refinery.service.dataset.DatasetLibrary;
+import io.refinery.service.dataset.Standardizing;
 import io.refinery.testing.SharedBroker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -139,12 +144,118 @@ class DatasetsIT {
     server.load("swept", "id\n1\n");
     String old = lastChunk();
     server.load("swept", "id\n2\n");
+    String kept = lastChunk();
+    for (int version = 3; version <= Limits.DATASET_VERSIONS + 1; version++) {
+      server.load("swept", "id\n" + version + "\n");
+    }
     String current = lastChunk();
 
     server.setClockAhead(Duration.ofHours(2));
     await().atMost(Duration.ofSeconds(30)).until(() -> removedChunks().contains(old));
     server.setClockAhead(Duration.ZERO);
-    assertThat(removedChunks()).doesNotContain(current);
+    assertThat(removedChunks()).doesNotContain(kept, current);
+    server.control.datasets().rollBack("swept", 2);
+    assertThat(holds("swept", "id", "2")).isTrue();
+  }
+
+  @Test
+  void rollsBackToAnyVersionThatIsKept() {
+    DatasetLibrary library = server.control.datasets();
+    server.load("undone", "id\n1\n");
+    assertThatThrownBy(() -> library.rollBack("undone", null))
+        .hasMessageContaining("no earlier version");
+    server.add("undone", "id\n2\n");
+    server.load("undone", "id\n3\n");
+
+    assertThat(library.rollBack("undone", null).message())
+        .isEqualTo("undone is at version 4, with 2 rows as in version 2");
+    assertThat(List.of("1", "2", "3"))
+        .filteredOn(id -> holds("undone", "id", id))
+        .containsExactly("1", "2");
+    server.add("undone", "id\n4\n");
+    assertThat(library.history("undone"))
+        .extracting(DatasetVersion::rows)
+        .containsExactly(1L, 2L, 1L, 2L, 3L);
+    assertThatThrownBy(() -> library.rollBack("undone", 9)).hasMessageEndingWith("are 1, 2, 3, 4");
+
+    library.delete("undone");
+    server.load("undone", "id\n5\n");
+    assertThat(library.history("undone")).hasSize(1);
+  }
+
+  @Test
+  void keepsTheColumnsThatJoinAddsWithoutNamingThem() {
+    server.load("towns", "zip\n1\n");
+    server.load("towns", "zip,town,size\n1,Ur,9\n");
+    server.publish(plain("located", "{op: join, dataset: towns, keys: {zip: zip}}"));
+
+    assertThat(server.control.datasets().show("towns").flows()).containsExactly("located");
+    assertThatThrownBy(() -> server.load("towns", "zip,town\n1,Ur\n"))
+        .hasMessageContaining("its join adds size");
+    assertThatThrownBy(() -> server.control.datasets().rollBack("towns", 1))
+        .hasMessageContaining("its join adds town, size");
+    server.publish(
+        plain("located", "{op: join, dataset: towns, keys: {zip: zip}, columns: [town]}"));
+    assertThat(server.load("towns", "zip,town\n1,Ur\n").version()).isEqualTo(3);
+  }
+
+  @Test
+  void followsTheLatestRecordOfEachKey() throws Exception {
+    DatasetLibrary library = server.control.datasets();
+    WIRE.create("stock", 2);
+    WIRE.send("stock", "a", "not json");
+    WIRE.send("stock", "a", "{\"sku\": \"A\"}");
+    WIRE.send("stock", "b", "{\"sku\": \"B\"}");
+    WIRE.send("stock", "b", null);
+    server.control.feeds().load("stock", null, "{topic: stock}", true);
+    server.control.feeds().load("stock-then", null, "{topic: stock}", false);
+    assertThat(library.show("stock").rows()).isEqualTo(1);
+    assertThatThrownBy(() -> server.add("stock", "sku\nX\n"))
+        .hasMessageContaining("write them to the topic");
+
+    WIRE.send("stock", "c", "{oops");
+    await().atMost(Duration.ofMinutes(1)).until(() -> library.show("stock").feed().error() != null);
+    assertThat(library.show("stock").feed().error()).contains("stock/");
+    assertThat(holds("stock", "sku", "A")).isTrue();
+
+    WIRE.send("stock", "c", "{\"sku\": \"C\"}");
+    await().atMost(Duration.ofMinutes(1)).until(() -> holds("stock", "sku", "C"));
+    assertThat(library.show("stock").feed().error()).isNull();
+    assertThat(library.history("stock")).hasSize(1);
+    assertThat(library.show("stock-then").rows()).isEqualTo(1);
+
+    assertThat(server.load("stock", "sku\nZ\n").notes())
+        .singleElement()
+        .asString()
+        .contains("no longer follows");
+    assertThat(library.show("stock").feed()).isNull();
+  }
+
+  @Test
+  void readsWhatFlowWrites() throws Exception {
+    WIRE.create("maker.out", 1);
+    WIRE.send("maker.out", null, "{\"sku\": \"A\"}");
+    WIRE.send("maker.out", null, "{\"sku\": \"A\"}");
+    server.publish(plain("maker"));
+
+    assertThat(server.control.feeds().load("made", null, "{flow: maker}", false).message())
+        .endsWith("2 rows");
+    assertThatThrownBy(() -> server.control.feeds().load("made", null, "{flow: makr}", false))
+        .hasMessageContaining("did you mean \"maker\"?");
+    assertThatThrownBy(() -> server.control.feeds().load("made", null, "{topic: nowhere}", false))
+        .hasMessageContaining("there is no topic nowhere");
+  }
+
+  @Test
+  void proposesTheNearestValuesOfDataset() {
+    server.load("fruit", "name\nbanana\ncherry\n");
+    var question =
+        new Standardizing.Question(
+            "item", Map.of("bananna", 3L, "cherry", 1L), null, "fruit", "name", null, null);
+
+    assertThat(server.control.standardizing().answer(question).step())
+        .contains("standardize", "bananna", "banana")
+        .doesNotContain("cherry");
   }
 
   private static String lastChunk() {

@@ -113,7 +113,7 @@ record Join(
     } else if (!reference.isClosed()) {
       scope.produceUnknown();
     }
-    return reference.columns().stream()
+    return scope.datasetColumns(dataset).stream()
         .filter(column -> !matching.datasetKeys().contains(column.name()))
         .toList();
   }

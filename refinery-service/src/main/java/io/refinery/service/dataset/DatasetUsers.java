@@ -1,0 +1,129 @@
+package io.refinery.service.dataset;
+
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.stored.StoredColumn;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredJob;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Changes;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.project.Definitions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The flows and jobs that read a dataset, and what they need of it. */
+final class DatasetUsers {
+  private DatasetUsers() {}
+
+  static List<StoredVersion> flows(String name, Catalog catalog) {
+    return catalog.latestVersions().stream()
+        .filter(flow -> flow.getDatasets().contains(name))
+        .toList();
+  }
+
+  /** What is tracked of a job outlasts its definition until the end of a transaction. */
+  static List<StoredJob> jobs(String name, Catalog catalog) {
+    return catalog.all(Kind.JOB).stream()
+        .filter(
+            job ->
+                job.getDatasets().contains(name)
+                    && Definitions.find(catalog, "job", job.getProject(), job.getName()) != null)
+        .toList();
+  }
+
+  static void requireNone(String name, Catalog catalog) {
+    List<String> users =
+        Stream.concat(
+                flows(name, catalog).stream().map(StoredVersion::getFlow),
+                jobs(name, catalog).stream()
+                    .map(
+                        job ->
+                            "the job %s in the project %s"
+                                .formatted(job.getName(), job.getProject())))
+            .toList();
+    if (!users.isEmpty()) {
+      throw Declined.refused(
+          name,
+          "%s is in use by %s; first edit or delete %s"
+              .formatted(name, String.join(", ", users), users.size() == 1 ? "that" : "those"));
+    }
+  }
+
+  static void requireColumnsInUse(
+      StoredDataset before, List<StoredColumn> columns, Catalog catalog) {
+    String name = before.getName();
+    Heading next = Manifests.heading(columns);
+    List<String> lost =
+        before.getColumns().stream()
+            .map(StoredColumn::getName)
+            .filter(column -> next.find(column) == null)
+            .toList();
+    Datasets asItIs = only(name, before.getColumns());
+    for (StoredVersion user : flows(name, catalog)) {
+      if (misfit(user, asItIs) != null) {
+        continue;
+      }
+      String misfit = misfit(user, only(name, columns));
+      if (misfit == null && !lost.isEmpty() && compile(user, asItIs).takesEveryColumnOf(name)) {
+        misfit =
+            "its join adds %s; name the join's columns first, without %s"
+                .formatted(String.join(", ", lost), lost.size() == 1 ? "that one" : "those");
+      }
+      if (misfit != null) {
+        throw Declined.refused(
+            name,
+            "%s is not replaced, as the flow %s could not use the new rows:\n%s"
+                .formatted(name, user.getFlow(), misfit));
+      }
+    }
+  }
+
+  /** A flow that was accepted before its dataset came has only now met the dataset's columns. */
+  static List<Finding> recheck(String name, Changes changes) {
+    Catalog catalog = changes.catalog();
+    List<String> unfit = new ArrayList<>();
+    for (StoredVersion user : flows(name, catalog)) {
+      StoredFlow flow = Objects.requireNonNull(catalog.find(Kind.FLOW, user.getFlow()));
+      String misfit = misfit(user, Manifests.forChecking(catalog));
+      if (!Objects.equals(misfit, flow.getMisfit())) {
+        changes.put(
+            Kind.FLOW, flow.getName(), StoredFlow.newBuilder(flow).setMisfit(misfit).build());
+      }
+      if (misfit != null) {
+        unfit.add("the flow " + flow.getName() + " goes on waiting:\n" + misfit);
+      }
+    }
+    return unfit.isEmpty() ? List.of() : List.of(Finding.of(String.join("\n", unfit)));
+  }
+
+  private static Datasets only(String name, List<StoredColumn> columns) {
+    return wanted -> wanted.equals(name) ? Manifests.withoutRows(columns) : Dataset.UNSEEN;
+  }
+
+  private static Plan compile(StoredVersion user, Datasets datasets) {
+    return Plan.compile(Flow.parse(user.getText()), Heading.UNKNOWN, Environment.stream(datasets));
+  }
+
+  private static @Nullable String misfit(StoredVersion user, Datasets datasets) {
+    try {
+      compile(user, datasets);
+      return null;
+    } catch (Refusal refusal) {
+      return Finding.render(
+          Finding.in(user.getText(), refusal.problems()), user.getFlow(), user.getText());
+    }
+  }
+}
