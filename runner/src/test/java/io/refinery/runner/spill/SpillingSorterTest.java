@@ -66,7 +66,8 @@ class SpillingSorterTest {
       workspace.sorter().add(new byte[0], new byte[4_000]);
       assertThatThrownBy(() -> workspace.sorter().add(new byte[0], new byte[4_000]))
           .isInstanceOf(SpillFailure.class)
-          .hasMessageContainingAll("missing", "there is no such folder", "REFINERY_SPILL_DIR");
+          .hasMessageContainingAll(
+              "missing", "there is no such file or folder", "REFINERY_SPILL_DIR");
     }
   }
 
