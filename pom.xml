@@ -18,6 +18,7 @@
     <module>local-servers</module>
     <module>test-support</module>
     <module>sinks</module>
+    <module>studio</module>
     <module>refinery-service</module>
     <module>cli</module>
     <module>system-tests</module>

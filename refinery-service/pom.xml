@@ -17,6 +17,12 @@
       <artifactId>refinery-runner</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-studio</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
     </dependency>

@@ -1,0 +1,46 @@
+import createFetchClient from "openapi-fetch";
+import createQueryClient from "openapi-react-query";
+import type { components, paths } from "./schema";
+
+/** The API's types, by their names in the OpenAPI document. */
+export type Schemas = components["schemas"];
+
+/** A request that the server turned down, or that never reached it (status 0). */
+export class ApiFailure extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly problems: Schemas["Finding"][] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** Like `fetch`, but anything other than success is thrown as an {@link ApiFailure}. */
+export async function request(input: Request | string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init).catch((cause: unknown) => {
+    throw cause instanceof TypeError
+      ? new ApiFailure("The server does not answer. Check that Refinery is running.", 0)
+      : cause;
+  });
+  if (response.ok) return response;
+  const error = (await response.json().catch(() => null)) as Schemas["ApiError"] | null;
+  const message = error?.message ?? `The server answered with status ${response.status}.`;
+  throw new ApiFailure(message, response.status, error?.problems);
+}
+
+/** Typed calls: `await unwrap(http.GET("/api/flows"))`. */
+export const http = createFetchClient<paths>({ fetch: (input) => request(input) });
+
+/** Typed hooks: `api.useQuery("get", "/api/flows")` and `api.useMutation("delete", …)`. */
+export const api = createQueryClient(http);
+
+/** A call's body. It is always there, as failures are thrown. */
+export async function unwrap<T>(call: Promise<{ data?: T }>): Promise<T> {
+  return (await call).data as T;
+}
+
+/** Options that send a text or a file as it is, where the default is JSON. */
+export function rawBody(content: string | Blob, type = "application/octet-stream") {
+  return { body: "", bodySerializer: () => content, headers: { "Content-Type": type } };
+}

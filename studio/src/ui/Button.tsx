@@ -1,0 +1,59 @@
+import clsx from "clsx";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentProps } from "react";
+import { Link } from "react-router";
+import styles from "./Button.module.css";
+import { Spinner } from "./States";
+import { Tip } from "./Tip";
+
+interface Look {
+  variant?: "default" | "primary" | "quiet" | "danger";
+  icon?: LucideIcon;
+}
+
+type ButtonProps = ComponentProps<"button"> & Look & { busy?: boolean };
+
+export function Button({
+  variant = "default",
+  icon: Icon,
+  busy,
+  className,
+  children,
+  disabled,
+  ...rest
+}: ButtonProps) {
+  return (
+    <button
+      type="button"
+      className={clsx(styles.button, styles[variant], className)}
+      disabled={disabled || busy}
+      {...rest}
+    >
+      {busy ? <Spinner /> : Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+/** A button that shows only an icon. Its label is its name and its tooltip. */
+export function IconButton({ label, className, ...rest }: ButtonProps & { icon: LucideIcon; label: string }) {
+  return (
+    <Tip text={label}>
+      <Button variant="quiet" aria-label={label} className={clsx(styles.square, className)} {...rest} />
+    </Tip>
+  );
+}
+
+export function LinkButton({
+  variant = "default",
+  icon: Icon,
+  children,
+  ...rest
+}: ComponentProps<typeof Link> & Look) {
+  return (
+    <Link className={clsx(styles.button, styles[variant])} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </Link>
+  );
+}

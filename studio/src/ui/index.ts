@@ -1,0 +1,14 @@
+export { toast } from "sonner";
+export * from "./Button";
+export * from "./Dialog";
+export * from "./Field";
+export * from "./format";
+export * from "./Menu";
+export * from "./Page";
+export * from "./saveFile";
+export * from "./States";
+export * from "./Table";
+export * from "./Tabs";
+export * from "./theme";
+export * from "./Tip";
+export * from "./useDebounced";
