@@ -19,6 +19,8 @@
     <module>test-support</module>
     <module>sinks</module>
     <module>studio</module>
+    <module>service-base</module>
+    <module>profile-service</module>
     <module>refinery-service</module>
     <module>cli</module>
     <module>system-tests</module>
@@ -77,6 +79,11 @@
       <dependency>
         <groupId>io.refinery</groupId>
         <artifactId>refinery-runner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.refinery</groupId>
+        <artifactId>refinery-service-base</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

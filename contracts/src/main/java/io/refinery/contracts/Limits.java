@@ -8,6 +8,12 @@ public final class Limits {
   /** The text of a flow. */
   public static final int FLOW_BYTES = 256 * 1024;
 
+  /** The monitors of a flow. */
+  public static final int MONITORS = 50;
+
+  /** The topics that are profiled on request, apart from those of flows. */
+  public static final int PROFILED_TOPICS = 200;
+
   /** Lists and objects inside each other, in a record, a flow or an expression. */
   public static final int NESTING = 100;
 

@@ -11,6 +11,12 @@ public final class Topics {
   /** Each flow's verdict and state. */
   public static final String FLOW_STATUS = PREFIX + "flow-status";
 
+  /** What the controller has decided, which both services follow. */
+  public static final String CATALOG = PREFIX + "catalog";
+
+  /** How the keys of the catalog's entries for profiled topics start. */
+  public static final String WATCH_KEYS = "watch/";
+
   private Topics() {}
 
   public static String rejects(String flow) {

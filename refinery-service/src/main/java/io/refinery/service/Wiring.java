@@ -7,6 +7,7 @@ import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.job.Memory;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.job.JobSettings;
@@ -18,7 +19,6 @@ import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,13 +32,12 @@ import org.eclipse.microprofile.config.Config;
 /** Makes the service's plain classes from its settings, and starts and stops them. */
 @Singleton
 class Wiring {
-  private static final String KAFKA = "refinery.kafka.";
   private static final String CONNECTION = "refinery.connection.";
 
   @Produces
   @Singleton
   ControlPlane controlPlane(Config config, MeterRegistry meters) {
-    KafkaAccess kafka = kafka(config);
+    KafkaAccess kafka = KafkaAccess.from(config);
     Path data = config.getValue("refinery.data", Path.class);
     // Taken raw, as a password may hold what looks like an expression.
     SchemaRegistry registry =
@@ -82,37 +81,11 @@ class Wiring {
         Map.copyOf(variables));
   }
 
-  private static KafkaAccess kafka(Config config) {
-    Map<String, Object> settings = new HashMap<>();
-    for (String name : config.getPropertyNames()) {
-      if (name.startsWith(KAFKA)) {
-        settings.put(name.substring(KAFKA.length()), config.getConfigValue(name).getRawValue());
-      }
-    }
-    return new KafkaAccess(Map.copyOf(settings));
-  }
-
-  void start(@Observes StartupEvent start, ControlPlane control, Config config) {
-    if (config.getValue("refinery.exit-with-parent", Boolean.class)) {
-      Thread watch = new Thread(Wiring::haltWhenInputEnds, "refinery-parent");
-      watch.setDaemon(true);
-      watch.start();
-    }
+  void start(@Observes StartupEvent start, ControlPlane control) {
     control.start();
   }
 
   void stop(@Disposes ControlPlane control) {
     control.close();
-  }
-
-  /** The parent holds the other end of standard input, however it comes to end. */
-  private static void haltWhenInputEnds() {
-    try {
-      System.in.transferTo(OutputStream.nullOutputStream());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } finally {
-      Runtime.getRuntime().halt(1);
-    }
   }
 }

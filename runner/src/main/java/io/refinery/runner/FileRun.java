@@ -197,6 +197,8 @@ public record FileRun(
         flow.source(),
         flow.steps(),
         List.of(),
+        flow.profile(),
+        List.of(),
         flow.node());
   }
 

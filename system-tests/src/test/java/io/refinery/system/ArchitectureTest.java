@@ -3,24 +3,27 @@ package io.refinery.system;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  /** Each module's folder and package. It may use only those before it. */
-  private static final List<Map.Entry<String, String>> MODULES =
+  /** Each module's folder. It may use only those before it. */
+  private static final List<String> MODULES =
       List.of(
-          Map.entry("contracts", "io.refinery.contracts.."),
-          Map.entry("engine", "io.refinery.engine.."),
-          Map.entry("connectors", "io.refinery.connectors.."),
-          Map.entry("runner", "io.refinery.runner.."),
-          Map.entry("sinks", "io.refinery.sinks.."),
-          Map.entry("refinery-service", "io.refinery.service.."),
-          Map.entry("cli", "io.refinery.cli.."));
+          "contracts",
+          "engine",
+          "connectors",
+          "runner",
+          "sinks",
+          "service-base",
+          "profile-service",
+          "refinery-service",
+          "cli");
 
   private static JavaClasses classes;
 
@@ -31,23 +34,44 @@ class ArchitectureTest {
         new ClassFileImporter()
             .importPaths(
                 MODULES.stream()
-                    .map(module -> Built.ROOT.resolve(module.getKey() + "/target/classes"))
+                    .map(module -> Built.ROOT.resolve(module + "/target/classes"))
                     .toList());
   }
 
   @Test
   void noModuleUsesALaterOne() {
     for (int i = 0; i + 1 < MODULES.size(); i++) {
-      String[] later =
-          MODULES.stream().skip(i + 1L).map(Map.Entry::getValue).toArray(String[]::new);
       noClasses()
-          .that()
-          .resideInAPackage(MODULES.get(i).getValue())
+          .that(areIn(MODULES.subList(i, i + 1)))
           .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(later)
+          .dependOnClassesThat(areIn(MODULES.subList(i + 1, MODULES.size())))
           .check(classes);
     }
+  }
+
+  @Test
+  void theServicesShareOnlyTheirBase() {
+    noClasses()
+        .that(areIn(List.of("refinery-service")))
+        .should()
+        .dependOnClassesThat(areIn(List.of("profile-service")))
+        .check(classes);
+  }
+
+  private static DescribedPredicate<JavaClass> areIn(List<String> modules) {
+    return DescribedPredicate.describe(
+        "are in " + modules,
+        type ->
+            type.getSource().stream()
+                .anyMatch(
+                    source ->
+                        modules.stream()
+                            .anyMatch(
+                                module ->
+                                    source
+                                        .getUri()
+                                        .getPath()
+                                        .contains("/" + module + "/target/classes/"))));
   }
 
   @Test

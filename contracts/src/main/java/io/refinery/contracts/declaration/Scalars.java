@@ -74,7 +74,7 @@ public final class Scalars {
     throw unfit(scalar, "a number", "write it like 12.5, without quotes");
   }
 
-  private static Duration duration(Scalar scalar) {
+  public static Duration duration(Scalar scalar) {
     Matcher part = DURATION_PART.matcher(scalar.text());
     Duration total = Duration.ZERO;
     int end = 0;

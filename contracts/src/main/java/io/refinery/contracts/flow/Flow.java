@@ -22,6 +22,10 @@ public record Flow(
     @Param(value = "What is done to each row, in order.", otherwise = "[]")
         List<Node.Mapping> steps,
     @Param(value = "Where the rows go.", otherwise = "[]") List<Target> targets,
+    @Param("Whether a published flow's input and output are profiled. Default: as the server says.")
+        @Nullable Boolean profile,
+    @Param(value = "What to watch for while it is published.", otherwise = "[]")
+        List<Monitor> monitors,
     Node.Mapping node) {
 
   public static final String DEFAULT_PROJECT = "default";
@@ -29,6 +33,7 @@ public record Flow(
   public Flow {
     Names.requireName(node, "name");
     Names.requireName(node, "project");
+    Monitor.requireFit(monitors, profile, targets);
   }
 
   /** Reads a flow from YAML or JSON, or throws a {@code Refusal}. */

@@ -10,7 +10,7 @@ import org.apache.kafka.common.config.TopicConfig;
 /** The topics that hold all that control knows. Each of its own has one partition. */
 public final class ControlTopics {
   /** What the controller has decided. */
-  public static final TopicPartition CATALOG = new TopicPartition(Topics.PREFIX + "catalog", 0);
+  public static final TopicPartition CATALOG = new TopicPartition(Topics.CATALOG, 0);
 
   /** What the controller is asked to do, apart from publishing and deleting flows. */
   public static final TopicPartition COMMANDS = new TopicPartition(Topics.PREFIX + "commands", 0);

@@ -1,6 +1,6 @@
 package io.refinery.service.catalog;
 
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.specific.SpecificRecord;

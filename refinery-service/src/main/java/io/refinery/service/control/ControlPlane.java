@@ -5,10 +5,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.service.KafkaAccess;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.connection.ConnectionLibrary;
 import io.refinery.service.connection.ConnectionRules;
@@ -34,6 +34,7 @@ import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.job.Site;
 import io.refinery.service.job.Workshop;
+import io.refinery.service.process.InstanceId;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.Holdings;
@@ -42,13 +43,9 @@ import io.refinery.service.project.Projects;
 import io.refinery.service.reject.Triage;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.format.AvroRecords;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Function;
 
 /** One instance's share of control, put together: it follows the catalog, and may write it. */
@@ -131,7 +128,7 @@ public final class ControlPlane implements AutoCloseable {
             new RunDecisions(datasetDecisions),
             statusTopic,
             meters);
-    String instance = instanceId(settings.data());
+    String instance = InstanceId.keptIn(settings.data());
     controller = new Controller(cluster, follower, decisions, clock, instance);
     jobs = new Jobs(follower, requests, definitions, store);
     workshop =
@@ -167,19 +164,6 @@ public final class ControlPlane implements AutoCloseable {
     Gauge.builder("refinery.control.active", () -> controller.isActive() ? 1 : 0)
         .description("1 in the instance that is the controller")
         .register(meters);
-  }
-
-  private static String instanceId(Path data) {
-    Path file = data.resolve("instance-id");
-    try {
-      if (!Files.exists(file) || Files.size(file) == 0) {
-        Files.createDirectories(data);
-        Files.writeString(file, UUID.randomUUID().toString());
-      }
-      return Files.readString(file).strip();
-    } catch (IOException e) {
-      throw new UncheckedIOException("the data folder " + data + " cannot be written", e);
-    }
   }
 
   /** Returns at once. Kafka may come later. */

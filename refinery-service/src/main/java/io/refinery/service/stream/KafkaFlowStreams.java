@@ -2,7 +2,7 @@ package io.refinery.service.stream;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.FlowLedger;

@@ -1,7 +1,7 @@
 package io.refinery.service.stream;
 
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.TopicReader;

@@ -1,11 +1,10 @@
 package io.refinery.service.stream;
 
+import io.refinery.service.process.InstanceId;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.UUID;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -15,15 +14,7 @@ import org.apache.kafka.common.utils.Utils;
  */
 record StateFolder(Path path, String instanceId) {
   static StateFolder open(Path path) {
-    try {
-      Path file = Files.createDirectories(path).resolve("instance-id");
-      if (Files.notExists(file) || Files.size(file) == 0) {
-        Files.writeString(file, UUID.randomUUID().toString());
-      }
-      return new StateFolder(path, Files.readString(file).strip());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new StateFolder(path, InstanceId.keptIn(path));
   }
 
   /** Kafka Streams adds the number of the thread, and a flow has one. */

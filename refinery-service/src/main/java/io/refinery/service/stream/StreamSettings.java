@@ -2,6 +2,7 @@ package io.refinery.service.stream;
 
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 
+import io.refinery.service.cluster.SharedRocksDb;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.FlowTopics;

@@ -14,7 +14,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.local.registry.LocalRegistry;
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.flow.Flows;

@@ -3,7 +3,7 @@ package io.refinery.service.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.format.JsonRecords;
 import java.io.BufferedReader;
 import java.io.IOException;

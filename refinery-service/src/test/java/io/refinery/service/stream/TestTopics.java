@@ -3,7 +3,7 @@ package io.refinery.service.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

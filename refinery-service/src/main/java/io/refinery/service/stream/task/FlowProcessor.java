@@ -3,7 +3,7 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredCommand;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Duration;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package io.refinery.service.stream.task;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRecord;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.ledger.SourceRecord;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

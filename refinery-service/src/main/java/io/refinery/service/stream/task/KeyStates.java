@@ -6,7 +6,7 @@ import io.refinery.contracts.stored.stream.StoredKeyState;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyState;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredRows;
 import io.refinery.contracts.stored.stream.StoredVisit;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.ledger.Trail;

@@ -3,7 +3,7 @@ package io.refinery.service.stream.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.stored.stream.StoredReceipt;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.Settled;
 import java.nio.ByteBuffer;

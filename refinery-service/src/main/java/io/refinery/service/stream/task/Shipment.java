@@ -7,7 +7,7 @@ import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredRefined;
 import io.refinery.contracts.stored.stream.StoredWaiting;
 import io.refinery.engine.plan.Reject;
-import io.refinery.service.AvroCodec;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Buffers;
 import java.nio.ByteBuffer;

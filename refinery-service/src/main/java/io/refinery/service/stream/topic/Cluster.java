@@ -2,7 +2,7 @@ package io.refinery.service.stream.topic;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.refinery.service.stream.topic;
 
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package io.refinery.service.stream.task;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.refinery.service.KafkaAccess;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.testing.SharedBroker;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package io.refinery.service.api;
+package io.refinery.service.gate;
 
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

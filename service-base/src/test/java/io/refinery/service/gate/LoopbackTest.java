@@ -1,4 +1,4 @@
-package io.refinery.service.api;
+package io.refinery.service.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

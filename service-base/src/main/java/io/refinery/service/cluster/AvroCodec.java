@@ -1,4 +1,4 @@
-package io.refinery.service;
+package io.refinery.service.cluster;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

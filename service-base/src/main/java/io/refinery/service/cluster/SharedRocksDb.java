@@ -1,4 +1,4 @@
-package io.refinery.service.stream;
+package io.refinery.service.cluster;
 
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;

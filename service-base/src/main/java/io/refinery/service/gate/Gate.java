@@ -1,4 +1,4 @@
-package io.refinery.service.api;
+package io.refinery.service.gate;
 
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;

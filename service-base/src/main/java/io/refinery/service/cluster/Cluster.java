@@ -1,6 +1,5 @@
 package io.refinery.service.cluster;
 
-import io.refinery.service.KafkaAccess;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,0 +1,1 @@
+<!-- Has Quarkus look for beans in this module. -->
