@@ -145,6 +145,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- PostgreSQL's driver asserts that no session ends within a batch; a test ends one. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -da:org.postgresql...</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
           <executions>

@@ -12,6 +12,23 @@ public interface RowSink extends AutoCloseable {
   /** Writes the row, or says why this target cannot hold it. */
   @Nullable Failure write(Row row);
 
+  /** Rows that another thread gets ready, to be written in one go. */
+  interface Portion {
+    /** As {@link RowSink#write}. */
+    @Nullable Failure write(Row row);
+
+    /** How many bytes it holds. */
+    int size();
+
+    /** Puts its rows after all those before, and goes on empty. One thread calls it at a time. */
+    void append();
+  }
+
+  /** A new portion, or null if this sink cannot tell a row's bytes without those before it. */
+  default @Nullable Portion portion() {
+    return null;
+  }
+
   /** Removes the rows that have these keys. Only a table is ever asked to. */
   default void delete(Row keys) {}
 

@@ -5,6 +5,7 @@ import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Heading;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Records that have an end, in any format, and can be gone through any number of times. */
 public interface RowSource extends AutoCloseable {
@@ -19,6 +20,14 @@ public interface RowSource extends AutoCloseable {
 
   /** Starts at the first record. Each cursor serves one thread. */
   RowCursor open();
+
+  /** A stretch of the records, whose first has this number among them all, from 1. */
+  record Part(long firstRow, Supplier<RowCursor> cursor) {}
+
+  /** All the records, in stretches that threads can read side by side. Several are each small. */
+  default List<Part> parts() {
+    return List.of(new Part(1, this::open));
+  }
 
   /** A new reader that turns {@link Fields#bytes} into the same fields again. */
   FieldsReader reader();

@@ -52,6 +52,18 @@ final class Refining {
     return fates.finish(in);
   }
 
+  static DataFailure stopped(Row row, Reject reject) {
+    String column = reject.column() == null ? "" : ", column " + Values.quote(reject.column());
+    return new DataFailure(
+        "%s %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
+            .formatted(
+                row.origin().isRecord() ? "row" : "aggregated row",
+                row.origin().row(),
+                column,
+                reject.reason(),
+                reject.step()));
+  }
+
   private final class Counting implements BoundedRun.Listener {
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
@@ -84,15 +96,7 @@ final class Refining {
 
     @Override
     public void failed(Row row, Reject reject) {
-      String column = reject.column() == null ? "" : ", column " + Values.quote(reject.column());
-      throw new DataFailure(
-          "%s %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
-              .formatted(
-                  row.origin().isRecord() ? "row" : "aggregated row",
-                  row.origin().row(),
-                  column,
-                  reject.reason(),
-                  reject.step()));
+      throw stopped(row, reject);
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.refinery.runner;
 
 import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
@@ -14,6 +15,7 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.RowAction;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.spill.SpillFailure;
@@ -45,7 +47,27 @@ public final class Run {
 
   /** Throws a {@link DataFailure} if the run cannot reach the end. */
   public Counts through(Plan plan, SpillSpace space) {
-    return through(plan, space, Long.MAX_VALUE);
+    List<RowSource.Part> parts = source.parts();
+    boolean rowByRow =
+        plan.stages().stream().allMatch(stage -> stage.action() instanceof RowAction);
+    return parts.size() > 1 && rowByRow && sinks.stream().allMatch(sink -> sink.portion() != null)
+        ? inParts(plan, parts)
+        : through(plan, space, Long.MAX_VALUE);
+  }
+
+  /** No row depends on another, so each part of the source is a run of its own. */
+  private Counts inParts(Plan plan, List<RowSource.Part> parts) {
+    Counts[] all = {Counts.NONE};
+    meter.beginRefining();
+    Parallel.inTurns(
+        parts,
+        (part, awaitTurn) -> new PartRun(source, sinks, rejects, awaitTurn).through(plan, part),
+        done -> {
+          all[0] = all[0].plus(done.finish());
+          meter.count(all[0].in());
+        });
+    meter.beginFinishing();
+    return all[0];
   }
 
   /** As if the source ended after this many records. */
@@ -83,6 +105,11 @@ public final class Run {
     return new Counts(row, counts.out(), counts.filtered(), counts.rejected() + unreadable, 0);
   }
 
+  static String asItCame(Row row, RowSource source) {
+    Fields fields = row.fields();
+    return fields == null ? Json.write(row.toObject()) : source.asItCame(fields);
+  }
+
   private final class ToSinks implements Refining.Ends {
     private final RejectSink held;
 
@@ -118,11 +145,10 @@ public final class Run {
 
     @Override
     public void reject(Row row, Reject reject) {
-      Fields fields = row.fields();
       held.add(
           row.origin().isRecord() ? row.origin().row() : RejectSink.NO_ROW,
           reject,
-          fields == null ? Json.write(row.toObject()) : source.asItCame(fields));
+          asItCame(row, source));
     }
   }
 }

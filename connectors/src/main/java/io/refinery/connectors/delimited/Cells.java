@@ -2,8 +2,11 @@ package io.refinery.connectors.delimited;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.engine.inference.Tally;
+import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Text;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,15 @@ final class Cells {
     return inner.replace(quote + quote, quote);
   }
 
+  /** Counts the cell in its column's tally, as bytes where that spares decoding it. */
+  void addTo(Tally tally, int cell) {
+    int start = start(cell);
+    if (start < ends[cell]
+        && (bytes[start] == dialect.quote() || !tally.addIfObvious(bytes, start, ends[cell]))) {
+      tally.add(Objects.requireNonNull(text(cell)));
+    }
+  }
+
   /** The cell's text without white space around it, for judging what kind of line this is. */
   String stripped(int cell) {
     String text = cell < size() ? text(cell) : null;
@@ -75,8 +87,13 @@ final class Cells {
   /** Copies a cell as it stands, if that needs no quotes beside this delimiter. */
   boolean copyBare(int cell, int delimiter, ByteSink out) {
     int start = start(cell);
-    for (int at = start; at < ends[cell]; at++) {
-      if (bytes[at] == delimiter || bytes[at] == '"' || bytes[at] == dialect.quote()) {
+    if (start < ends[cell] && bytes[start] == dialect.quote()) {
+      return false;
+    }
+    for (int at = start;
+        (at = ByteSearch.skipPlain(bytes, at, ends[cell], delimiter, '"')) < ends[cell];
+        at++) {
+      if (bytes[at] == delimiter || bytes[at] == '"') {
         return false;
       }
     }

@@ -6,11 +6,13 @@ import io.refinery.connectors.RowSink;
 import io.refinery.connectors.file.OutputColumns;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Spool;
+import io.refinery.connectors.file.TextPortion;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Digits;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class DelimitedSink implements RowSink {
   private final OutputColumns columns;
   private final boolean header;
   private final boolean columnsAreKnown;
+  private final boolean writesNumbersBare;
   private final ByteSink line = new ByteSink(1024);
   private @Nullable Spool held;
 
@@ -30,6 +33,7 @@ public final class DelimitedSink implements RowSink {
     this.file = file;
     this.delimiter = delimiter;
     this.header = header;
+    writesNumbersBare = "0123456789.-".indexOf(delimiter) < 0;
     columns = new OutputColumns(heading);
     columnsAreKnown = heading.extent() == Heading.Extent.NAMED;
     if (columnsAreKnown) {
@@ -40,44 +44,61 @@ public final class DelimitedSink implements RowSink {
   @Override
   public @Nullable Failure write(Row row) {
     int[] positions = columns.positionsIn(row.shape());
+    if (columnsAreKnown || positions == null) {
+      return writeLine(row, positions, file.next());
+    }
+    line.clear();
+    Failure failure = writeLine(row, positions, line.putNumber(positions.length));
+    if (failure == null) {
+      line.truncate(line.size() - 1);
+      held = held == null ? new Spool("the rows to be written") : held;
+      held.add(line);
+    }
+    return failure;
+  }
+
+  @Override
+  public @Nullable Portion portion() {
+    return columnsAreKnown
+        ? new TextPortion(file, (row, out) -> writeLine(row, columns.positionsIn(row.shape()), out))
+        : null;
+  }
+
+  /** Writes the whole line, or nothing. */
+  private @Nullable Failure writeLine(Row row, int @Nullable [] positions, ByteSink out) {
     if (positions == null) {
       return OutputColumns.NO_PLACE;
     }
     Cells input = row.fields() instanceof DelimitedFields fields ? fields.cells() : null;
-    line.clear();
+    int before = out.size();
     for (int place = 0; place < positions.length; place++) {
       if (place > 0) {
-        line.put(delimiter);
+        out.put(delimiter);
       }
       if (positions[place] != Shape.ABSENT
-          && !writeCell(row, positions[place], input, positions.length == 1)) {
+          && !writeCell(row, positions[place], input, positions.length == 1, out)) {
+        out.truncate(before);
         return OutputColumns.halfCharacterIn(row.shape().name(positions[place]));
       }
     }
-    if (columnsAreKnown) {
-      file.next().put(line.array(), 0, line.size()).put('\n');
-      return null;
-    }
-    held = held == null ? new Spool("the rows to be written") : held;
-    held.add(
-        new ByteSink(line.size() + 5)
-            .putNumber(positions.length)
-            .put(line.array(), 0, line.size()));
+    out.put('\n');
     return null;
   }
 
-  private boolean writeCell(Row row, int position, @Nullable Cells input, boolean alone) {
+  private boolean writeCell(
+      Row row, int position, @Nullable Cells input, boolean alone, ByteSink out) {
     int field = row.untouchedField(position);
-    if (!alone
-        && input != null
-        && field != Shape.ABSENT
-        && input.copyBare(field, delimiter, line)) {
+    if (field == Shape.ABSENT) {
+      if (writesNumbersBare && Digits.write(row.get(position), out)) {
+        return true;
+      }
+    } else if (!alone && input != null && input.copyBare(field, delimiter, out)) {
       return true;
     }
     String text = row.spelling(position);
     text = text == null ? row.text(position) : text;
     if (text != null) {
-      writeText(text, line, alone);
+      writeText(text, out, alone);
     }
     return text == null || Text.isWellFormed(text);
   }

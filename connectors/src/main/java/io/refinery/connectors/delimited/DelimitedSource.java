@@ -27,7 +27,7 @@ public final class DelimitedSource implements RowSource {
   private final Layout layout;
   private final List<TypedColumn> columns;
   private final Heading heading;
-  private final long endLine;
+  private final List<Survey.Span> spans;
 
   private DelimitedSource(TextFile file, Format format, ReadOptions options) {
     text = Encodings.settle(file, notes);
@@ -37,7 +37,7 @@ public final class DelimitedSource implements RowSource {
     notes.addAll(types.notes());
     columns = types.columns();
     heading = types.heading(Heading.Extent.NAMED);
-    endLine = survey.endLine();
+    spans = survey.spans();
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
@@ -68,13 +68,26 @@ public final class DelimitedSource implements RowSource {
 
   @Override
   public RowCursor open() {
-    Tokenizer tokenizer = new Tokenizer(text.open(), layout.dialect()).skipTo(layout.firstLine());
+    return spans.isEmpty()
+        ? open(0, 0)
+        : open(spans.get(0).start(), spans.get(spans.size() - 1).end());
+  }
+
+  @Override
+  public List<Part> parts() {
+    return spans.stream()
+        .map(span -> new Part(span.firstRow(), () -> open(span.start(), span.end())))
+        .toList();
+  }
+
+  private RowCursor open(long start, long end) {
+    Tokenizer tokenizer = new Tokenizer(text.open(start), layout.dialect());
     return new RowCursor() {
       private byte[] last = new byte[0];
 
       @Override
       public @Nullable Reading next() {
-        while (tokenizer.line() < endLine) {
+        while (tokenizer.position() < end) {
           Cells cells = tokenizer.next();
           if (cells == null) {
             break;

@@ -37,8 +37,9 @@ final class Encodings {
     while (in.at(0) != ByteWindow.END && valid + invalid < ENOUGH_LINES) {
       int length = 0;
       int bits = 0;
-      for (int b = in.at(0); b >= 0 && !ByteWindow.isLineBreak(b); b = in.at(++length)) {
+      for (int b = in.at(0); b >= 0 && !ByteWindow.isLineBreak(b); b = in.at(length)) {
         bits |= b;
+        length = in.skipPlain(length + 1, '\n', '\r');
       }
       if (bits >= 0x80 && in.at(length) != ByteWindow.TOO_FAR) {
         byte[] line = in.copy(length);

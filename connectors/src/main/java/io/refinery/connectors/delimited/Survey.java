@@ -1,10 +1,10 @@
 package io.refinery.connectors.delimited;
 
+import io.refinery.connectors.Parallel;
 import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.ReadOptions;
-import io.refinery.contracts.flow.Type;
 import io.refinery.engine.inference.Tally;
 import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.value.Values;
@@ -13,10 +13,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One pass through a file's rows, which finds where they end and what their types are. */
+/**
+ * One pass through a file's rows, which finds where they end and what their types are. Threads read
+ * stretches ahead, each guessing that its first line starts a record. A guess counts only if the
+ * stretch before it ends there, so the result is that of reading from the top.
+ */
 final class Survey {
-  private static final int MOST_FOOTER_RECORDS = 100;
-  private static final Pattern RULE = Pattern.compile("[-_=*]{4,}");
+  private static final long STRETCH_BYTES = 1 << 20;
   private static final Pattern TOTAL =
       Pattern.compile("(?i)(grand )?(totals?|sum|summe|gesamt|insgesamt|totale|totaal):?");
 
@@ -24,10 +27,18 @@ final class Survey {
   private final TypeInference inference;
   private final List<Tally> tallies;
   private final List<String> notes;
-  private final List<Cells> footer = new ArrayList<>();
+  private final List<Span> spans = new ArrayList<>();
+  private List<Cells> footer = List.of();
   private @Nullable Cells lastRow;
+  private long position;
+  private long nextRow = 1;
   private long endLine;
   private long emptyRows;
+
+  /** Where some of the rows stand in the text, and the number of the first. */
+  record Span(long start, long end, long firstRow) {}
+
+  private record Guess(long goal, @Nullable Stretch stretch) {}
 
   Survey(Layout layout, ReadOptions options, List<String> notes) {
     this.layout = layout;
@@ -42,28 +53,29 @@ final class Survey {
 
   /** Reads the rows. A null {@code footerLines} leaves the footer to be found. */
   TypeInference.Result read(TextFile text, @Nullable Integer footerLines) {
-    long limit = footerLines == null ? Long.MAX_VALUE : lastLine(text) - footerLines;
-    Tokenizer tokenizer = new Tokenizer(text.open(), layout.dialect()).skipTo(layout.firstLine());
-    boolean afterBlank = false;
-    while (tokenizer.line() <= limit) {
-      Cells cells = tokenizer.next();
-      if (cells == null) {
-        break;
-      }
-      boolean blank = isBlank(cells, tallies.size());
-      if (blank) {
-        emptyRows += cells.size() > 1 ? 1 : 0;
-      } else if (footerLines == null && isFooter(cells, afterBlank)) {
-        footer.add(cells);
-      } else {
-        footer.forEach(this::add);
-        footer.clear();
-        add(cells);
-        endLine = tokenizer.line();
-      }
-      afterBlank = blank;
+    boolean findsFooter = footerLines == null;
+    long limit =
+        footerLines == null ? Long.MAX_VALUE : startOf(lastLine(text) - footerLines + 1, text);
+    position = startOf(layout.firstLine(), text);
+    List<Long> starts = new ArrayList<>();
+    for (long at = position;
+        text.isSeekable() && at + STRETCH_BYTES < Math.min(limit, text.file().size());
+        at += STRETCH_BYTES) {
+      starts.add(at);
     }
-    note(footerLines == null);
+    List<Tally> blank = tallies.stream().map(Tally::fresh).toList();
+    Parallel.inOrder(
+        starts,
+        from -> guess(text, blank, findsFooter, from, limit),
+        guess -> {
+          if (guess.stretch != null && guess.stretch.start == position) {
+            take(guess.stretch);
+          } else if (position < guess.goal) {
+            readOn(text, findsFooter, guess.goal, limit);
+          }
+        });
+    readOn(text, findsFooter, Long.MAX_VALUE, limit);
+    note(findsFooter);
     return inference.result();
   }
 
@@ -72,39 +84,56 @@ final class Survey {
     return endLine;
   }
 
-  /** In a file of one column, white space alone is a value. */
-  static boolean isBlank(Cells cells, int width) {
-    return width == 1 ? cells.bytes().length == 0 : cells.isBlank();
+  /** The rows, in their order. */
+  List<Span> spans() {
+    return List.copyOf(spans);
   }
 
-  /** A footer starts after a blank line or with a rule, and no line of it could be a row. */
-  private boolean isFooter(Cells cells, boolean afterBlank) {
-    boolean narrow = cells.size() < tallies.size();
-    if (tallies.size() == 1
-        || footer.size() == MOST_FOOTER_RECORDS
-        || (footer.isEmpty() && !afterBlank && !narrow)) {
-      return false;
-    }
-    boolean words = Sample.family(cells, 0) == Type.STRING;
-    boolean misfit = layout.firstFamily() != Type.STRING;
-    if (footer.isEmpty() && !afterBlank) {
-      return RULE.matcher(cells.stripped(0)).matches() && cells.filled() == 1;
-    } else if (narrow) {
-      return words ? cells.filled() == 1 || misfit : !footer.isEmpty() && cells.size() == 1;
-    }
-    return words && misfit && cells.filled() == 1;
-  }
-
-  private void add(Cells cells) {
-    if (cells.fault() == null && cells.size() == tallies.size()) {
-      lastRow = cells;
-      for (int column = 0; column < cells.size(); column++) {
-        String text = cells.text(column);
-        if (text != null) {
-          tallies.get(column).add(text);
+  /** Gives up rather than go far, so that a line or a gap of any length is gone through once. */
+  private Guess guess(
+      TextFile text, List<Tally> columns, boolean findsFooter, long from, long limit) {
+    long goal = from + STRETCH_BYTES;
+    ByteWindow in = text.open(Math.max(0, from - 1));
+    if (from > 0) {
+      int length = 0;
+      for (int b = in.at(0); b >= 0 && !ByteWindow.isLineBreak(b); b = in.at(++length)) {
+        if (length == STRETCH_BYTES) {
+          return new Guess(goal, null);
         }
       }
+      in.skipLine();
     }
+    Stretch stretch = new Stretch(layout, columns, findsFooter, in.position());
+    boolean whole =
+        stretch.read(
+            new Tokenizer(in, layout.dialect()), goal, Math.min(limit, goal + STRETCH_BYTES));
+    return new Guess(goal, whole ? stretch : null);
+  }
+
+  private void readOn(TextFile text, boolean findsFooter, long goal, long limit) {
+    Stretch stretch = new Stretch(layout, tallies, findsFooter, position);
+    stretch.read(new Tokenizer(text.open(position), layout.dialect()), goal, limit);
+    take(stretch);
+  }
+
+  private void take(Stretch stretch) {
+    if (stretch.end == stretch.start) {
+      return;
+    }
+    for (int column = 0; column < tallies.size(); column++) {
+      tallies.get(column).addAll(stretch.tallies.get(column));
+    }
+    spans.add(new Span(stretch.start, stretch.endOfRows, nextRow));
+    position = stretch.end;
+    nextRow += stretch.records;
+    endLine += stretch.lines;
+    emptyRows += stretch.emptyRows;
+    footer = stretch.footer;
+    lastRow = stretch.lastRow == null ? lastRow : stretch.lastRow;
+  }
+
+  private long startOf(long line, TextFile text) {
+    return new Tokenizer(text.open(), layout.dialect()).skipTo(line).position();
   }
 
   private void note(boolean footerIsOpen) {

@@ -41,6 +41,11 @@ final class Tokenizer {
     return line;
   }
 
+  /** Where the next record starts in the text. */
+  long position() {
+    return in.position();
+  }
+
   Tokenizer skipTo(long firstLine) {
     while (line < firstLine && in.skipLine()) {
       line++;
@@ -95,6 +100,7 @@ final class Tokenizer {
     int first = delimiter[0] & 0xFF;
     int bits = 0;
     for (int at = start; ; at++) {
+      at = in.skipPlain(at, first, first);
       int b = in.at(at);
       if (b == first ? isDelimiter(at) : b <= '\r' && (b < 0 || isLineBreak(b))) {
         allBits |= bits;
@@ -110,7 +116,7 @@ final class Tokenizer {
     for (int b = in.at(at); b >= 0 && (b != quote || in.at(at + 1) == quote); b = in.at(at)) {
       allBits |= b;
       breaks += b == '\n' || (b == '\r' && in.at(at + 1) != '\n') ? 1 : 0;
-      at += b == quote ? 2 : 1;
+      at = in.skipPlain(at + (b == quote ? 2 : 1), quote, quote);
     }
     boolean closed = in.at(at) == quote;
     if (closed && (in.at(at + 1) < 0 || isLineBreak(in.at(at + 1)) || isDelimiter(at + 1))) {

@@ -1,6 +1,7 @@
 package io.refinery.connectors.file;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.value.ByteSearch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -22,11 +23,13 @@ public final class ByteWindow {
   private final InputStream in;
   private final InputFile file;
   private byte[] bytes;
+  private long offsetOfArray;
   private int start;
   private int end;
   private boolean ended;
 
-  ByteWindow(InputStream in, InputFile file) {
+  ByteWindow(InputStream in, InputFile file, long position) {
+    offsetOfArray = position;
     this.in = in;
     this.file = file;
     bytes = new byte[BLOCK];
@@ -47,11 +50,24 @@ public final class ByteWindow {
     return index < end ? bytes[index] & 0xFF : fetch(offset);
   }
 
+  /** Where the view starts in the whole text. */
+  public long position() {
+    return offsetOfArray + start;
+  }
+
+  /**
+   * The first offset from this one with either byte, a control character or a byte that is not
+   * ASCII. It may be an earlier one, where the bytes at hand end.
+   */
+  public int skipPlain(int from, int first, int second) {
+    return ByteSearch.skipPlain(bytes, start + from, end, first, second) - start;
+  }
+
   /** Where the line that holds this offset ends, or where the view does. */
   public int endOfLine(int from) {
     int offset = from;
     for (int b = at(offset); b >= 0 && !isLineBreak(b); b = at(offset)) {
-      offset++;
+      offset = skipPlain(offset + 1, '\n', '\r');
     }
     return offset;
   }
@@ -114,6 +130,7 @@ public final class ByteWindow {
     byte[] room = size == bytes.length ? bytes : new byte[size];
     System.arraycopy(bytes, start, room, 0, available());
     bytes = room;
+    offsetOfArray += start;
     end -= start;
     start = 0;
   }

@@ -152,10 +152,20 @@ public final class OutputFile implements AutoCloseable {
     return new DataFailure(name + " could not be written", cause);
   }
 
+  /** Takes many records' bytes at once. */
+  void append(ByteSink records) {
+    flush();
+    drain(records);
+  }
+
   private void flush() {
+    drain(buffer);
+  }
+
+  private void drain(ByteSink bytes) {
     try {
-      packer.write(buffer.array(), 0, buffer.size());
-      buffer.clear();
+      packer.write(bytes.array(), 0, bytes.size());
+      bytes.clear();
     } catch (IOException e) {
       throw failure(e);
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.engine.value.Values;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
@@ -46,8 +47,26 @@ public record TextFile(InputFile file, Charset charset, int start, boolean state
   }
 
   public ByteWindow open() {
-    InputStream bytes = file.stream(start);
-    return new ByteWindow(charset.equals(UTF_8) ? bytes : new Utf8Stream(bytes, charset), file);
+    return open(0);
+  }
+
+  /** Whether opening it at a position costs nothing. Another encoding is decoded up to there. */
+  public boolean isSeekable() {
+    return charset.equals(UTF_8);
+  }
+
+  /** From a {@link ByteWindow#position} on. */
+  public ByteWindow open(long position) {
+    if (isSeekable()) {
+      return new ByteWindow(file.stream(start + position), file, position);
+    }
+    try {
+      InputStream decoded = new Utf8Stream(file.stream(start), charset);
+      decoded.skipNBytes(position);
+      return new ByteWindow(decoded, file, position);
+    } catch (IOException e) {
+      throw file.failure(e);
+    }
   }
 
   /** The beginning of the text, for telling what it is. */

@@ -2,6 +2,7 @@ package io.refinery.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.engine.value.ByteSearch;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -12,10 +13,15 @@ public final class Utf8 {
   private Utf8() {}
 
   public static boolean isValid(byte[] bytes) {
-    return !UTF_8
-        .newDecoder()
-        .decode(ByteBuffer.wrap(bytes), CharBuffer.allocate(bytes.length), true)
-        .isError();
+    int at = 0;
+    while ((at = ByteSearch.skipPlain(bytes, at, bytes.length, 0, 0)) < bytes.length) {
+      int length = bytes[at] >= 0 ? 1 : ByteSearch.characterLength(bytes, at);
+      if (length == 0) {
+        return false;
+      }
+      at += length;
+    }
+    return true;
   }
 
   /** The text, with each byte that is no part of a character written like {@code \xEB}. */

@@ -2,6 +2,7 @@ package io.refinery.connectors.json;
 
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.file.OutputFile;
+import io.refinery.connectors.file.TextPortion;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
@@ -29,6 +30,19 @@ public final class JsonSink implements RowSink {
     }
     empty = false;
     return null;
+  }
+
+  @Override
+  public @Nullable Portion portion() {
+    return array
+        ? null
+        : new TextPortion(
+            file,
+            (row, out) -> {
+              writer.write(row, out);
+              out.put('\n');
+              return null;
+            });
   }
 
   @Override

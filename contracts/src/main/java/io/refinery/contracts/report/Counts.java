@@ -17,4 +17,13 @@ public record Counts(
     return String.format(
         Locale.ROOT, "%,d in, %,d out, %,d filtered, %,d rejected", in, out, filtered, rejected);
   }
+
+  public Counts plus(Counts more) {
+    return new Counts(
+        in + more.in,
+        out + more.out,
+        filtered + more.filtered,
+        rejected + more.rejected,
+        pending + more.pending);
+  }
 }

@@ -3,15 +3,18 @@ package io.refinery.engine.cluster;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Values that seem to be one thing, and the spelling that they would all get.
- *
- * @param values each value that would change, with how often it occurs
- * @param alternatives other spellings that are just as near; with any, only a person can choose
- */
-public record Proposal(String to, Map<String, Long> values, List<String> alternatives) {
+@Schema(description = "Values that seem to be one thing, and the spelling that they would all get.")
+public record Proposal(
+    @Schema(description = "The spelling.") String to,
+    @Schema(description = "Each value that would change, with how often it occurs.")
+        Map<String, Long> values,
+    @Schema(
+            description =
+                "Other spellings that are just as near; with any, only a person can choose.")
+        List<String> alternatives) {
   /** How many rows would change. */
   public long rows() {
     return values.values().stream().mapToLong(Long::longValue).sum();

@@ -50,6 +50,36 @@ public final class Tally {
     }
   }
 
+  /** Counts UTF-8 text whose form is plain to see. If not, it is for {@link #add}. */
+  public boolean addIfObvious(byte[] text, int from, int to) {
+    Form form = nulls.isEmpty() ? ObviousForm.of(text, from, to) : null;
+    Seen known = form == null ? null : seen.get(form);
+    if (known != null) {
+      known.count++;
+      texts++;
+    }
+    return known != null;
+  }
+
+  /** An empty tally for the same column, which another thread may fill. */
+  public Tally fresh() {
+    return new Tally(name, nulls);
+  }
+
+  /** Takes over the counts of values that came after these. */
+  public void addAll(Tally later) {
+    texts += later.texts;
+    later.stored.forEach((type, count) -> stored.merge(type, count, Long::sum));
+    later.seen.forEach(
+        (form, theirs) ->
+            seen.computeIfAbsent(form, first -> new Seen(theirs.example)).count += theirs.count);
+    if (dates == null) {
+      dates = later.dates;
+    } else if (later.dates != null) {
+      dates.narrowTo(later.dates);
+    }
+  }
+
   /** Counts a value that came with a type other than string. */
   public void addTyped(Type type) {
     stored.merge(type, 1L, Long::sum);

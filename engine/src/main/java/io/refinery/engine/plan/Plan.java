@@ -79,6 +79,16 @@ public final class Plan {
     begin(row, fates, toKeys(fates));
   }
 
+  /** Takes a row through a plan whose stages all work row by row. */
+  public void runAlone(Row row, Endings endings) {
+    begin(
+        row,
+        endings,
+        (waiting, stage) -> {
+          throw new IllegalStateException("the step " + stage.id() + " needs other rows");
+        });
+  }
+
   /** Finds the rows that a record without a value deletes. */
   public void tombstone(Origin origin, Endings endings) {
     router.deletes().tombstone(origin, endings);

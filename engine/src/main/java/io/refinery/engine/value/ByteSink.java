@@ -55,6 +55,13 @@ public final class ByteSink {
     return Arrays.copyOf(bytes, size);
   }
 
+  /** Adds bytes for the caller to fill in, and gives the new size. */
+  int grow(int more) {
+    reserve(more);
+    size += more;
+    return size;
+  }
+
   /** Takes back what was put after the first so many bytes. */
   public void truncate(int kept) {
     size = kept;

@@ -33,7 +33,9 @@ public final class Json {
     } else if (value == null) {
       writeAscii("null", out);
     } else if (value instanceof Boolean || (value instanceof Number && isFinite(value))) {
-      writeAscii(Values.text(value), out);
+      if (!Digits.write(value, out)) {
+        writeAscii(Values.text(value), out);
+      }
     } else if (value instanceof List<?> list) {
       writeList(list, out);
     } else if (value instanceof Map<?, ?> object) {

@@ -109,13 +109,10 @@ public final class JsonScanner {
   private int string(int start) {
     byte[] bytes = in;
     int at = start + 1;
-    while (at < bytes.length) {
+    while ((at = ByteSearch.skipPlain(bytes, at, bytes.length, '"', '\\')) < bytes.length) {
       byte b = bytes[at];
       if (b == '"') {
         return at + 1;
-      } else if (b >= ' ' && b != '\\') {
-        at++;
-        continue;
       }
       at = b == '\\' ? escape(at) : b < 0 ? character(at) : fault(at, "a bare control character");
       if (at == FAULT) {
@@ -137,17 +134,9 @@ public final class JsonScanner {
     return at + 6;
   }
 
-  /** The second byte's range is what rules out overlong forms and surrogates. */
   private int character(int at) {
-    int lead = peek(at);
-    int length = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    boolean valid = length > 0 && peek(at + 1) >= least && peek(at + 1) <= most;
-    for (int i = 2; i < length; i++) {
-      valid &= (peek(at + i) & 0xC0) == 0x80;
-    }
-    return valid ? at + length : fault(at, "the text is not UTF-8");
+    int length = ByteSearch.characterLength(in, at);
+    return length > 0 ? at + length : fault(at, "the text is not UTF-8");
   }
 
   private int number(int start) {

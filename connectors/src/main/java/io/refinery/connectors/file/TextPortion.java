@@ -1,0 +1,39 @@
+package io.refinery.connectors.file;
+
+import io.refinery.connectors.RowSink;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Lines for a file, which wait as bytes until their turn. */
+public final class TextPortion implements RowSink.Portion {
+  /** Writes a row, or says why not and writes nothing. */
+  public interface Lines {
+    @Nullable Failure write(Row row, ByteSink out);
+  }
+
+  private final OutputFile file;
+  private final Lines lines;
+  private final ByteSink bytes = new ByteSink(1 << 18);
+
+  public TextPortion(OutputFile file, Lines lines) {
+    this.file = file;
+    this.lines = lines;
+  }
+
+  @Override
+  public @Nullable Failure write(Row row) {
+    return lines.write(row, bytes);
+  }
+
+  @Override
+  public int size() {
+    return bytes.size();
+  }
+
+  @Override
+  public void append() {
+    file.append(bytes);
+  }
+}

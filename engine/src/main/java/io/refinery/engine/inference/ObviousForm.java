@@ -1,0 +1,96 @@
+package io.refinery.engine.inference;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Month;
+import org.jspecify.annotations.Nullable;
+
+/** The commonest forms, told from UTF-8 without decoding it. It agrees with {@link Form#of}. */
+final class ObviousForm {
+  private static final int DIGITS_IN_LONG = 18;
+  private static final int GROUP = 3;
+  private static final int LONGEST_WORD = "false".length();
+  private static final byte[] INSTANT = "0000-00-00T00:00:00".getBytes(UTF_8);
+  private static final int DATE_LENGTH = 10;
+
+  private ObviousForm() {}
+
+  /** Null where it takes a closer look. The text is not empty. */
+  static @Nullable Form of(byte[] text, int from, int to) {
+    byte first = text[from];
+    if (isDigit(first)) {
+      return ofDigits(text, from, to);
+    } else if (first == '-' || first == '.' || first == (byte) 0xE2) {
+      // The last begins the minus sign.
+      return null;
+    } else if (to - from > LONGEST_WORD) {
+      // Only "May 1, 2026" is more than text, and "falſe" folds to a boolean.
+      return text[to - 6] == ',' || (first | 0x20) == 'f' ? null : Form.TEXT;
+    }
+    boolean couldBeWord =
+        (first | 0x20) == 't' || (first | 0x20) == 'f' || (first | 0x20) == 'n' || first == '\\';
+    return couldBeWord ? null : Form.TEXT;
+  }
+
+  private static @Nullable Form ofDigits(byte[] text, int from, int to) {
+    int whole = endOfDigits(text, from, to);
+    if (whole < to && text[whole] == '-') {
+      return ofIso(text, from, to);
+    } else if (whole - from > DIGITS_IN_LONG || (text[from] == '0' && whole - from > 1)) {
+      return null;
+    } else if (whole == to) {
+      return Form.INTEGER;
+    }
+    int fraction = to - whole - 1;
+    if (fraction == 0
+        || fraction == GROUP
+        || fraction > DIGITS_IN_LONG
+        || endOfDigits(text, whole + 1, to) < to) {
+      return null;
+    }
+    return text[whole] == '.' ? Form.POINT_DECIMAL : text[whole] == ',' ? Form.COMMA_DECIMAL : null;
+  }
+
+  private static @Nullable Form ofIso(byte[] text, int from, int to) {
+    int length = to - from == DATE_LENGTH ? DATE_LENGTH : INSTANT.length;
+    if (to - from < length) {
+      return null;
+    }
+    for (int i = 0; i < length; i++) {
+      if (INSTANT[i] == '0' ? !isDigit(text[from + i]) : text[from + i] != INSTANT[i]) {
+        return null;
+      }
+    }
+    int month = pair(text, from + 5);
+    int day = pair(text, from + 8);
+    if (month < 1 || month > 12 || day < 1 || day > Month.of(month).minLength()) {
+      return null;
+    } else if (length == DATE_LENGTH) {
+      return Form.DATE;
+    }
+    int end = from + length;
+    if (end < to && text[end] == '.') {
+      int digits = endOfDigits(text, end + 1, to) - end - 1;
+      end += digits >= 1 && digits <= 9 ? digits + 1 : 0;
+    }
+    boolean onTheClock =
+        pair(text, from + 11) < 24 && pair(text, from + 14) < 60 && pair(text, from + 17) < 60;
+    return onTheClock && end == to - 1 && text[end] == 'Z' ? Form.TIMESTAMP : null;
+  }
+
+  private static int pair(byte[] text, int at) {
+    return (text[at] - '0') * 10 + text[at + 1] - '0';
+  }
+
+  private static int endOfDigits(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && isDigit(text[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  private static boolean isDigit(byte b) {
+    return b >= '0' && b <= '9';
+  }
+}

@@ -1,0 +1,49 @@
+package io.refinery.engine.value;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Writes everyday numbers as {@link Values#text} spells them, without making that text first. */
+public final class Digits {
+  private static final int DIGITS_IN_LONG = 18;
+
+  private Digits() {}
+
+  /** False, with nothing written, for any other value. */
+  public static boolean write(@Nullable Object value, ByteSink out) {
+    if (value instanceof Long whole && whole != Long.MIN_VALUE) {
+      write(whole, 0, out);
+      return true;
+    } else if (value instanceof BigDecimal exact
+        && exact.scale() >= 0
+        && exact.scale() <= DIGITS_IN_LONG
+        && exact.precision() <= DIGITS_IN_LONG) {
+      write(exact.scaleByPowerOfTen(exact.scale()).longValue(), exact.scale(), out);
+      return true;
+    }
+    return false;
+  }
+
+  private static void write(long unscaled, int scale, ByteSink out) {
+    if (unscaled < 0) {
+      out.put('-');
+    }
+    long rest = Math.abs(unscaled);
+    int digits = 1;
+    for (long higher = rest / 10; higher > 0; higher /= 10) {
+      digits++;
+    }
+    int start = out.size();
+    int at = out.grow(Math.max(digits, scale + 1) + (scale > 0 ? 1 : 0));
+    byte[] bytes = out.array();
+    int point = scale > 0 ? at - scale - 1 : -1;
+    while (--at >= start) {
+      if (at == point) {
+        bytes[at] = '.';
+      } else {
+        bytes[at] = (byte) ('0' + rest % 10);
+        rest /= 10;
+      }
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.RowCursor;
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
+import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.Deletion;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Endings;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** One part of a source, refined row by row on any thread, and held until its turn comes. */
+final class PartRun implements Endings {
+  /** A join can make a small part into any number of rows. */
+  private static final int MOST_HELD_BYTES = 2 << 20;
+
+  private record Held(long row, Reject reject, String record) {}
+
+  private final RowSource source;
+  private final List<RowSink.Portion> portions;
+  private final List<Held> rejects = new ArrayList<>();
+  private final RejectSink rejectSink;
+  private final Runnable awaitTurn;
+  private long heldInRejects;
+  private boolean anyRejected;
+  private long in;
+  private long out;
+  private long rejected;
+  private boolean reached;
+
+  PartRun(RowSource source, List<RowSink> sinks, RejectSink rejectSink, Runnable awaitTurn) {
+    this.rejectSink = rejectSink;
+    this.awaitTurn = awaitTurn;
+    this.source = source;
+    portions = sinks.stream().map(sink -> Objects.requireNonNull(sink.portion())).toList();
+  }
+
+  PartRun through(Plan plan, RowSource.Part part) {
+    try (RowCursor cursor = part.cursor().get()) {
+      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+        long row = part.firstRow() + in++;
+        anyRejected = false;
+        reached = false;
+        if (reading instanceof Fields fields) {
+          plan.runAlone(new Row(fields, new Origin.Numbered(row)), this);
+        } else if (reading instanceof Reading.Unreadable fault) {
+          hold(
+              new Held(
+                  row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text())));
+        }
+        if (anyRejected) {
+          rejected++;
+        } else if (reached) {
+          out++;
+        }
+      }
+    }
+    return this;
+  }
+
+  /** Writes what is still held, after the parts before. */
+  Counts finish() {
+    passOn();
+    return new Counts(in, out, in - out - rejected, rejected, 0);
+  }
+
+  private void passOn() {
+    portions.forEach(RowSink.Portion::append);
+    rejects.forEach(held -> rejectSink.add(held.row, held.reject, held.record));
+    rejects.clear();
+    heldInRejects = 0;
+  }
+
+  private void hold(Held reject) {
+    anyRejected = true;
+    rejects.add(reject);
+    heldInRejects += reject.record.length() + reject.reject.reason().length();
+    limit(heldInRejects);
+  }
+
+  private void limit(long held) {
+    if (held > MOST_HELD_BYTES) {
+      awaitTurn.run();
+      passOn();
+    }
+  }
+
+  @Override
+  public void refined(Row row, List<Delivery> deliveries) {
+    reached = true;
+    Failure refusal = null;
+    for (int i = 0; i < deliveries.size(); i++) {
+      RowSink.Portion portion = portions.get(deliveries.get(i).target());
+      Failure failure = portion.write(row);
+      limit(portion.size());
+      refusal = failure == null ? refusal : failure;
+    }
+    if (refusal != null) {
+      rejected(row, new Reject(Reject.TARGET, null, refusal.reason()));
+    }
+  }
+
+  /** Only a table deletes, and it takes no portions. */
+  @Override
+  public void deleted(Row row, List<Deletion> deletions) {
+    reached = true;
+  }
+
+  @Override
+  public void filtered(Row row) {}
+
+  @Override
+  public void rejected(Row row, Reject reject) {
+    hold(new Held(row.origin().row(), reject, Run.asItCame(row, source)));
+  }
+
+  @Override
+  public void failed(Row row, Reject reject) {
+    throw Refining.stopped(row, reject);
+  }
+}
