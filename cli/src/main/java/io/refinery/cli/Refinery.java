@@ -14,6 +14,7 @@ import io.refinery.cli.server.AllowCommand;
 import io.refinery.cli.server.ConnectionCommand;
 import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
+import io.refinery.cli.server.DiffCommand;
 import io.refinery.cli.server.DiscardCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.JobCommand;
@@ -54,6 +55,7 @@ public final class Refinery {
           SuggestCommand.class,
           StandardizeCommand.class,
           PublishCommand.class,
+          DiffCommand.class,
           StatusCommand.class,
           HistoryCommand.class,
           RollbackCommand.class,

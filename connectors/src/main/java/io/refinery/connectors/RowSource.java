@@ -5,6 +5,7 @@ import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Heading;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Records that have an end, in any format, and can be gone through any number of times. */
@@ -34,6 +35,11 @@ public interface RowSource extends AutoCloseable {
 
   /** One of this source's records as it came, written as one JSON value on one line. */
   String asItCame(Fields record);
+
+  /** What else it takes to read such a value again, where that is not an object. */
+  default Map<String, Object> layout() {
+    return Map.of();
+  }
 
   @Override
   void close();

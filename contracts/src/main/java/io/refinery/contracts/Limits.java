@@ -44,6 +44,14 @@ public final class Limits {
   /** A file of corrected rejects, which is held in memory. */
   public static final int CORRECTIONS_BYTES = 64 * 1024 * 1024;
 
+  /** The records that diff tries, and their size in all, which it holds in memory. */
+  public static final int DIFF_RECORDS = 100_000;
+
+  public static final int DIFF_INPUT_BYTES = 32 * 1024 * 1024;
+
+  /** The characters of one version's output that diff holds in memory. */
+  public static final int DIFF_OUTPUT_LENGTH = 64 * 1024 * 1024;
+
   /** The columns of a row. */
   public static final int COLUMNS = 10_000;
 

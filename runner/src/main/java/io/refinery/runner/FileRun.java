@@ -82,7 +82,8 @@ public record FileRun(
               source.heading(),
               Environment.bounded(server == null ? references : server));
       plan.notes().forEach(flowNotes);
-      try (RejectsFile rejectsFile = new RejectsFile(rejectsPath, rejects != null)) {
+      try (RejectsFile rejectsFile =
+          new RejectsFile(rejectsPath, rejects != null, RejectedRecords.layoutOf(source))) {
         open(outputs, tables, references, server, plan.heading(), sinks);
         Counts counts =
             new Run(source, sinks, rejectsFile, meter).through(plan, SpillSpace.ofThisProcess());

@@ -5,6 +5,7 @@ import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.debezium.ChangeSource;
 import io.refinery.connectors.file.FileFormats;
+import io.refinery.connectors.file.InputFile;
 import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
@@ -19,9 +20,14 @@ import org.jspecify.annotations.Nullable;
  * The file that a flow reads to its end.
  *
  * @param format null where it is to be found from the content
+ * @param standsIn whether it replaces the source; a rejects file then means the records in it
  */
 public record FlowInput(
-    FilePlace place, @Nullable Format format, ReadOptions options, @Nullable Envelope envelope) {
+    FilePlace place,
+    @Nullable Format format,
+    ReadOptions options,
+    @Nullable Envelope envelope,
+    boolean standsIn) {
 
   /** The file that stands for the flow's source, or null if there is none. */
   public static @Nullable FlowInput of(
@@ -39,7 +45,8 @@ public record FlowInput(
           place,
           options.format() == null ? place.formatByExtension() : options.format(),
           options,
-          source.envelope());
+          source.envelope(),
+          false);
     }
     Path path =
         replacement != null
@@ -53,12 +60,18 @@ public record FlowInput(
         new FilePlace.Local(path),
         named != null || source.isStream() ? named : options.format(),
         options,
-        source.envelope());
+        source.envelope(),
+        replacement != null);
   }
 
   /** Opens the file and passes on what reading it found. */
   public RowSource open(Consumer<String> notes) {
-    RowSource records = FileFormats.read(place.read(), format, options);
+
+    InputFile file = place.read();
+    RowSource records =
+        standsIn && RejectedRecords.areIn(file)
+            ? RejectedRecords.open(file, options, note -> notes.accept(place + ": " + note))
+            : FileFormats.read(file, format, options);
     RowSource source = envelope == null ? records : new ChangeSource(records);
     source.notes().forEach(note -> notes.accept(place + ": " + note));
     return source;

@@ -10,16 +10,20 @@ import io.refinery.engine.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Rejects as JSON Lines. One that the user did not ask for by name exists only if it has any. */
 final class RejectsFile implements RejectSink, AutoCloseable {
   private final Path path;
+  private final Map<String, Object> layout;
   private @Nullable OutputFile file;
   private boolean any;
   private long aggregatedRows;
 
-  RejectsFile(Path path, boolean named) {
+  /** The first line gets the layout, if there is one, so that the file can be run again. */
+  RejectsFile(Path path, boolean named, Map<String, Object> layout) {
+    this.layout = layout;
     this.path = path;
     file = named ? OutputFile.create(path) : null;
   }
@@ -27,6 +31,7 @@ final class RejectsFile implements RejectSink, AutoCloseable {
   @Override
   public void add(long row, Reject reject, String record) {
     file = file == null ? create() : file;
+    String more = any || layout.isEmpty() ? "" : ",\"layout\":" + Json.write(layout);
     any = true;
     aggregatedRows += row == NO_ROW ? 1 : 0;
     String line =
@@ -40,6 +45,7 @@ final class RejectsFile implements RejectSink, AutoCloseable {
             + Json.write(reject.reason())
             + ",\"record\":"
             + record
+            + more
             + "}\n";
     file.next().put(line.getBytes(UTF_8));
   }

@@ -21,18 +21,18 @@ public final class PublishCommand extends ServerCommand {
   @Override
   public void run() {
     String text = FlowFile.load(file).text();
-    try {
-      print(client().publish(nameIn(text), text, file.toString()), file.toString(), text);
-    } catch (Refusal refusal) {
-      throw CommandFailure.refused(Terminal.lines(refusal.render(file.toString(), text)));
-    }
+    print(client().publish(nameIn(text, file), text, file.toString()), file.toString(), text);
   }
 
   /** Only the name is needed here. The rest is the controller's to judge, and to remember. */
-  private static String nameIn(String text) {
-    return Documents.parse(text).nearest("name") instanceof Node.Scalar name
-            && Names.isValid(name.text())
-        ? name.text()
-        : Flow.parse(text).name();
+  static String nameIn(String text, Path file) {
+    try {
+      return Documents.parse(text).nearest("name") instanceof Node.Scalar name
+              && Names.isValid(name.text())
+          ? name.text()
+          : Flow.parse(text).name();
+    } catch (Refusal refusal) {
+      throw CommandFailure.refused(Terminal.lines(refusal.render(file.toString(), text)));
+    }
   }
 }

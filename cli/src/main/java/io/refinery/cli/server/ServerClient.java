@@ -12,6 +12,7 @@ import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;
+import io.refinery.contracts.report.DiffReport;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
@@ -63,6 +64,14 @@ public final class ServerClient {
         request(flow(name), "PUT", BodyPublishers.ofString(text))
             .header("Content-Type", "application/yaml");
     return read(send(request, found -> Finding.render(found, fileName, text)), Verdict.class);
+  }
+
+  DiffReport diff(String name, String text, String fileName, int records) {
+    HttpRequest.Builder request =
+        request(flow(name) + "/diff?records=" + records, "POST", BodyPublishers.ofString(text))
+            .header("Content-Type", "application/yaml")
+            .timeout(UPLOAD);
+    return read(send(request, found -> Finding.render(found, fileName, text)), DiffReport.class);
   }
 
   public List<FlowStatus> statuses() {

@@ -47,7 +47,7 @@ class RunCommandTest {
     assertThat(desk.read("some.TSV.rejects.jsonl"))
         .isEqualTo(
             """
-            {"row":2,"step":"source","column":"qty","reason":"\\"five\\" is not an integer","record":"2,five"}
+            {"row":2,"step":"source","column":"qty","reason":"\\"five\\" is not an integer","record":"2,five","layout":{"delimiter":",","quote":"\\"","columns":{"id":"integer","qty":"integer"}}}
             {"row":4,"step":"source","column":null,"reason":"it has 1 cell, where the header has 2","record":"4"}
             """);
   }

@@ -17,6 +17,7 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -127,7 +128,16 @@ public final class DelimitedSource implements RowSource {
     text.file().close();
   }
 
+  @Override
+  public Map<String, Object> layout() {
+    return DelimitedLines.describe(layout.dialect(), columns);
+  }
+
   private Reading read(Cells cells) {
+    return read(cells, heading, columns);
+  }
+
+  static Reading read(Cells cells, Heading heading, List<TypedColumn> columns) {
     String fault = cells.fault();
     if (fault == null && cells.size() != columns.size()) {
       fault =

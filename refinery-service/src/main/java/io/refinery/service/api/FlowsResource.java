@@ -1,13 +1,16 @@
 package io.refinery.service.api;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.report.DiffReport;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
@@ -35,10 +38,12 @@ import org.jspecify.annotations.Nullable;
 public class FlowsResource {
 
   private final Flows flows;
+  private final Diffs diffs;
   private final Projects projects;
 
   FlowsResource(ControlPlane control) {
     flows = control.flows();
+    diffs = control.diffs();
     projects = control.projects();
   }
 
@@ -65,6 +70,28 @@ public class FlowsResource {
   public Verdict publish(@PathParam("name") String name, InputStream text) throws IOException {
     // One byte past the limit is enough for the controller to refuse it.
     return flows.publish(name, text.readNBytes(Limits.FLOW_BYTES + 1));
+  }
+
+  @POST
+  @Path("{name}/diff")
+  @Operation(
+      operationId = "diffFlow",
+      summary = "Says what a text would change on recent records. Nothing is written.",
+      description = "A text that publishing would refuse is answered with 422.")
+  @RequestBody(
+      description = "The flow, in YAML or JSON.",
+      required = true,
+      content =
+          @Content(mediaType = "application/yaml", schema = @Schema(type = SchemaType.STRING)))
+  public DiffReport diff(
+      @PathParam("name") String name,
+      @Parameter(description = "How many of the source's last records to try.")
+          @QueryParam("records")
+          @DefaultValue("1000")
+          int records,
+      InputStream text)
+      throws IOException {
+    return diffs.diff(name, text.readNBytes(Limits.FLOW_BYTES + 1), records);
   }
 
   @DELETE

@@ -21,7 +21,9 @@ import io.refinery.service.dataset.LoadedDatasets;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.dataset.Parts;
 import io.refinery.service.dataset.Standardizing;
+import io.refinery.service.diff.RecentRecords;
 import io.refinery.service.flow.Deployer;
+import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.FlowCheck;
 import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.FlowHolding;
@@ -77,6 +79,7 @@ public final class ControlPlane implements AutoCloseable {
   private final Workshop workshop;
   private final ConnectionLibrary connections;
   private final Triage triage;
+  private final Diffs diffs;
 
   public ControlPlane(
       KafkaAccess kafka,
@@ -106,7 +109,11 @@ public final class ControlPlane implements AutoCloseable {
     triage = new Triage(follower, flows, streams, datasets, loaded);
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(streams);
-    FlowDecisions flowDecisions = new FlowDecisions(new FlowCheck(sample, registry));
+    FlowCheck check = new FlowCheck(sample, registry);
+    FlowDecisions flowDecisions = new FlowDecisions(check);
+    diffs =
+        new Diffs(
+            follower, check, new RecentRecords(kafka, cluster), loaded, new AvroRecords(registry));
     DatasetDecisions datasetDecisions = new DatasetDecisions();
     Holdings holdings = new Holdings();
     DefinitionDecisions definitionDecisions =
@@ -182,6 +189,10 @@ public final class ControlPlane implements AutoCloseable {
 
   public Flows flows() {
     return flows;
+  }
+
+  public Diffs diffs() {
+    return diffs;
   }
 
   public Triage triage() {

@@ -73,7 +73,7 @@ public final class Deployer {
     deployed.put(flow.getIncarnation(), new Deployed(deployment, flow.getResumes()));
   }
 
-  private static FlowVersion thaw(StoredVersion version) {
+  static FlowVersion thaw(StoredVersion version) {
     return new FlowVersion(
         version.getNumber(),
         Flow.parse(version.getText()),

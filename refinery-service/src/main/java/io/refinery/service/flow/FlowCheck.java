@@ -38,7 +38,17 @@ public final class FlowCheck {
    *
    * @param acceptedBefore a sample cannot then show that a name is a slip
    */
-  synchronized Passed check(Flow flow, String text, boolean acceptedBefore, Catalog catalog) {
+  Passed check(Flow flow, String text, boolean acceptedBefore, Catalog catalog) {
+    return check(flow, text, acceptedBefore, true, catalog);
+  }
+
+  /** The same check, which leaves no trace. */
+  Passed rehearse(Flow flow, String text, Catalog catalog) {
+    return check(flow, text, false, false, catalog);
+  }
+
+  private synchronized Passed check(
+      Flow flow, String text, boolean acceptedBefore, boolean registers, Catalog catalog) {
     List<Problem> problems = new ArrayList<>(StreamRules.problemsOf(flow));
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
@@ -66,6 +76,9 @@ public final class FlowCheck {
       }
       Plan plan = compile(flow, input, catalog);
       TargetSchemas schemas = new TargetSchemas(flow, targets, plan, sample, registry);
+      if (registers) {
+        schemas.register();
+      }
       return passed(version.setSchemas(schemas.frozen()), plan, schemas.notes());
     } catch (RegistryAway | Outage away) {
       return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);

@@ -19,14 +19,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Settles the schemas of a flow's Avro targets. It registers none until all are found fit. */
+/** Settles the schemas of a flow's Avro targets. All are found fit before any is registered. */
 final class TargetSchemas {
   private final List<FrozenSchema> frozen = new ArrayList<>();
-  private final List<Problem> notes = new ArrayList<>();
+  private final Map<String, SchemaProposal> proposals = new LinkedHashMap<>();
 
   TargetSchemas(
       Flow flow, List<TopicUse> targets, Plan plan, SourceSample sample, SchemaRegistry registry) {
-    Map<String, SchemaProposal> proposals = new LinkedHashMap<>();
+
     Rehearsal rehearsal = null;
     for (int place = 0; place < targets.size(); place++) {
       Target target = flow.targets().get(place);
@@ -46,6 +46,9 @@ final class TargetSchemas {
                 registry, target, plan.heading(), rehearsal.rows(place), sample.schemas()));
       }
     }
+  }
+
+  void register() {
     proposals.forEach(this::accept);
   }
 
@@ -63,7 +66,7 @@ final class TargetSchemas {
   }
 
   List<Problem> notes() {
-    return notes;
+    return proposals.values().stream().flatMap(proposal -> proposal.notes().stream()).toList();
   }
 
   private void accept(String topic, SchemaProposal proposal) {
@@ -71,6 +74,5 @@ final class TargetSchemas {
     if (registered != null) {
       frozen.add(new FrozenSchema(topic, registered.id(), registered.schema().toString()));
     }
-    notes.addAll(proposal.notes());
   }
 }

@@ -12,13 +12,13 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** What expressions see of a source record beside its value. */
-final class RecordOrigin implements Origin {
+public final class RecordOrigin implements Origin {
   private final SourceRecord record;
   private final SourceReader reader;
   private @Nullable Failure keyFault;
   private @Nullable Outage outage;
 
-  RecordOrigin(SourceRecord record, SourceReader reader) {
+  public RecordOrigin(SourceRecord record, SourceReader reader) {
     this.record = record;
     this.reader = reader;
   }
@@ -60,7 +60,7 @@ final class RecordOrigin implements Origin {
   }
 
   /** Why a key that the flow asked for could not be read. Throws if that was an outage. */
-  @Nullable Failure keyFault() {
+  public @Nullable Failure keyFault() {
     if (outage != null) {
       throw outage;
     }

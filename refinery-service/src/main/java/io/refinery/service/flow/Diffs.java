@@ -1,0 +1,100 @@
+package io.refinery.service.flow;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.DiffReport;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.cluster.Outage;
+import io.refinery.service.diff.Comparison;
+import io.refinery.service.diff.RecentRecords;
+import io.refinery.service.stream.FlowVersion;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tries a flow's next text beside its live version, on any instance. Nothing is written. */
+public record Diffs(
+    Follower follower,
+    FlowCheck check,
+    RecentRecords recent,
+    Datasets datasets,
+    RecordFormats formats) {
+
+  /** A text that publishing would refuse is {@link Declined} here too. */
+  public DiffReport diff(String name, byte[] bytes, int records) {
+    if (records < 1 || records > Limits.DIFF_RECORDS) {
+      throw Declined.refused(name, "the number of records is from 1 to " + Limits.DIFF_RECORDS);
+    }
+    Catalog catalog = follower.fresh();
+    StoredVersion live = Flows.requireLatest(catalog, name);
+    String text = "";
+    try {
+      text = Documents.decode(bytes);
+      Flow flow = Flow.parse(text);
+      if (!flow.name().equals(name)) {
+        throw new Refusal(
+            flow.node().nearest("name").span(),
+            "this is not the flow \"" + name + "\"",
+            "compare it under its own name");
+      }
+      return compare(live, check.rehearse(flow, text, catalog), records);
+    } catch (Refusal refusal) {
+      throw Declined.refused(name, text, refusal);
+    } catch (io.refinery.service.stream.format.Outage away) {
+      throw new Outage("the records cannot be read, as " + away.getMessage(), away);
+    }
+  }
+
+  private DiffReport compare(StoredVersion live, FlowCheck.Passed passed, int records) {
+    StoredVersion next = passed.version().setNumber(live.getNumber() + 1).setAcceptedAt(0).build();
+    String topic = next.getSource().getTopic();
+    // One clock, so that now() alone is no change.
+    Environment environment =
+        new Environment(
+            Environment.Mode.STREAM, datasets, Clock.fixed(Instant.now(), ZoneOffset.UTC));
+    Comparison.Side before = side(live, environment);
+    Comparison.Side after = side(next, environment);
+    List<SourceRecord> sample = recent.of(topic, records);
+    List<Finding> notes = new ArrayList<>(Finding.in(next.getText(), passed.notes()));
+    if (sample.isEmpty()) {
+      notes.add(Finding.of("the topic " + topic + " has no records to try"));
+    } else if (!topic.equals(live.getSource().getTopic())) {
+      notes.add(
+          Finding.of("the source changes, so both versions were tried on records of " + topic));
+    }
+    List<Finding> resets = Finding.in(next.getText(), List.of());
+    return new Comparison(before, after, sample).report(live.getNumber(), resets, notes);
+  }
+
+  private Comparison.Side side(StoredVersion stored, Environment environment) {
+    for (String dataset : stored.getDatasets()) {
+      if (datasets.find(dataset) == null) {
+        throw Declined.refused(
+            stored.getFlow(),
+            "the flow cannot be tried without the dataset "
+                + dataset
+                + "; "
+                + datasets.fixForMissing(dataset));
+      }
+    }
+    FlowVersion version = Deployer.thaw(stored);
+    return new Comparison.Side(
+        version.flow(),
+        Plan.compile(version.flow(), Heading.UNKNOWN, environment),
+        formats.reader(version));
+  }
+}
