@@ -22,6 +22,12 @@
       <version>${classindex.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <!-- The newest for Java 17 that needs no incubator module. -->
+      <version>6.2.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>

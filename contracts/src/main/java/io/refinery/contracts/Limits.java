@@ -94,6 +94,17 @@ public final class Limits {
   public static final String TOO_MANY_SPELLINGS =
       "the column has more different values than the limit of 1,000,000 for comparing spellings";
 
+  /** The different values of a column up to which its profile is exact. */
+  public static final int PROFILE_EXACT_VALUES = 100_000;
+
+  /**
+   * The columns of a profile, nested ones included. The values of further ones are only counted.
+   */
+  public static final int PROFILE_COLUMNS = 1_000;
+
+  /** The columns of numbers between which a profile measures correlations. */
+  public static final int PROFILE_CORRELATED_COLUMNS = 32;
+
   /** The characters that spell one number. */
   public static final int NUMBER_LENGTH = 1_000;
 

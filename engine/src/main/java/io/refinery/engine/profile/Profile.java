@@ -1,0 +1,298 @@
+package io.refinery.engine.profile;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.Type;
+import io.refinery.contracts.report.ColumnProfile;
+import io.refinery.contracts.report.ProfileLevel;
+import io.refinery.contracts.report.ProfileReport;
+import io.refinery.engine.meaning.Meanings;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ValueCodec;
+import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Statistics of the columns of some rows, in bounded memory. Profiles of different rows merge into
+ * the profile of them all. One thread at a time may use it, also to read.
+ */
+public final class Profile {
+  /** What exact counts may take unless the caller says otherwise. */
+  public static final long DEFAULT_MEMORY = 128L << 20;
+
+  private static final int FORMAT = 1;
+  private static final int VALUES_BETWEEN_MEMORY_CHECKS = 8_192;
+
+  /** A column, and the way to those nested in it. */
+  private static final class Field {
+    final String name;
+    final ColumnStatistics statistics = new ColumnStatistics();
+    final Map<String, Field> members = new HashMap<>();
+    long lastRow;
+
+    Field(String name) {
+      this.name = name;
+    }
+  }
+
+  private final ProfileLevel level;
+  private final long memoryLimit;
+  private final Map<String, Field> fields = new LinkedHashMap<>();
+  private final PerShape<@Nullable Field[]> byShape = new PerShape<>(this::fieldsOf);
+  private final Correlations correlations = new Correlations();
+  private final ByteSink key = new ByteSink(64);
+  private long rows;
+  private long omittedValues;
+  private int sinceMemoryCheck;
+
+  public Profile(ProfileLevel level) {
+    this(level, DEFAULT_MEMORY);
+  }
+
+  /**
+   * Starts with no rows.
+   *
+   * @param level only correlations depend on it: they are gathered at the advanced level alone
+   * @param memoryLimit the bytes of exact counts past which the largest columns turn to sketches
+   */
+  public Profile(ProfileLevel level, long memoryLimit) {
+    this.level = level;
+    this.memoryLimit = memoryLimit;
+  }
+
+  public static Profile of(ProfileLevel level, Iterable<Row> rows) {
+    Profile profile = new Profile(level);
+    rows.forEach(profile::add);
+    return profile;
+  }
+
+  public static Profile fromBytes(byte[] bytes) {
+    Profile profile = new Profile(ProfileLevel.ADVANCED);
+    profile.merge(bytes);
+    return profile;
+  }
+
+  /** Makes these columns show in this order, even if no row has them. */
+  public void expect(List<String> names) {
+    names.forEach(this::field);
+  }
+
+  public void add(Row row) {
+    rows++;
+    @Nullable Field[] targets = byShape.of(row.shape());
+    for (int position = 0; position < targets.length; position++) {
+      add(targets[position], row.get(position));
+    }
+    correlations.endRow();
+    if (sinceMemoryCheck > VALUES_BETWEEN_MEMORY_CHECKS) {
+      keepWithinMemory();
+    }
+  }
+
+  private void add(@Nullable Field field, @Nullable Object value) {
+    if (value == null) {
+      return;
+    } else if (field == null || field.lastRow == rows) {
+      // The second case is a field named a.b beside a member b of a.
+      omittedValues++;
+      return;
+    }
+    field.lastRow = rows;
+    sinceMemoryCheck++;
+    Type type = Values.typeOf(value);
+    ValueKey.write(value, type, key);
+    field.statistics.add(type, key, 1);
+    if (type == Type.OBJECT) {
+      ((Map<?, ?>) value).forEach((name, member) -> add(member(field, (String) name), member));
+    } else if (level == ProfileLevel.ADVANCED && value instanceof Number number) {
+      correlations.add(field.name, number.doubleValue());
+    }
+  }
+
+  private @Nullable Field[] fieldsOf(Shape shape) {
+    return shape.names().stream().map(this::field).toArray(Field[]::new);
+  }
+
+  private @Nullable Field member(Field parent, String name) {
+    return parent.members.computeIfAbsent(name, any -> field(parent.name + "." + name));
+  }
+
+  private @Nullable Field field(String name) {
+    boolean room = fields.size() < Limits.PROFILE_COLUMNS && name.length() <= Limits.FLATTENED_NAME;
+    return room ? fields.computeIfAbsent(name, Field::new) : fields.get(name);
+  }
+
+  /** Adds another profile's rows, and leaves its figures as they are. */
+  public void merge(Profile other) {
+    mergeHead(other.headBytes());
+    for (Field theirs : other.fields.values()) {
+      mergeColumn(theirs.name, theirs.statistics);
+    }
+  }
+
+  void mergeColumn(String name, ColumnStatistics more) {
+    Field field = field(name);
+    if (field == null) {
+      more.types().values().forEach(count -> omittedValues += count);
+    } else {
+      field.statistics.merge(more);
+      keepWithinMemory();
+    }
+  }
+
+  void addRows(long more) {
+    rows += more;
+  }
+
+  /** Adds the rows of what {@link #toBytes} gave. */
+  public void merge(byte[] bytes) {
+    ByteSource in = opened(bytes);
+    mergeHead(in.block());
+    while (in.hasMore()) {
+      mergeColumn(ValueCodec.readText(in), in.block());
+    }
+  }
+
+  /** Adds what {@link #headBytes} gave. */
+  public void mergeHead(byte[] head) {
+    ByteSource in = opened(head);
+    rows += in.number();
+    omittedValues += in.number();
+    for (int left = in.count(); left > 0; left--) {
+      field(ValueCodec.readText(in));
+    }
+    correlations.merge(in);
+  }
+
+  /** Adds what {@link #columnBytes} gave. Its rows come with the head that belongs to it. */
+  public void mergeColumn(String name, byte[] column) {
+    Field field = field(name);
+    if (field == null) {
+      ColumnStatistics omitted = new ColumnStatistics();
+      omitted.merge(opened(column));
+      mergeColumn(name, omitted);
+    } else {
+      field.statistics.merge(opened(column));
+      keepWithinMemory();
+    }
+  }
+
+  /** The whole profile. While it is exact, its size follows the number of different values. */
+  public byte[] toBytes() {
+    ByteSink out = started().putBlock(headBytes());
+    for (String name : fields.keySet()) {
+      ValueCodec.write(name, out);
+      out.putBlock(columnBytes(name));
+    }
+    return out.toArray();
+  }
+
+  /** All that belongs to no one column: the number of rows, the columns' order, correlations. */
+  public byte[] headBytes() {
+    ByteSink out = started().putNumber(rows).putNumber(omittedValues).putNumber(fields.size());
+    fields.keySet().forEach(name -> ValueCodec.write(name, out));
+    correlations.write(out);
+    return out.toArray();
+  }
+
+  public byte[] columnBytes(String name) {
+    ByteSink out = started();
+    statistics(name).write(out);
+    return out.toArray();
+  }
+
+  private static ByteSink started() {
+    return new ByteSink(256).put(FORMAT);
+  }
+
+  private static ByteSource opened(byte[] bytes) {
+    ByteSource in = new ByteSource(bytes);
+    int format = in.next();
+    if (format != FORMAT) {
+      throw new IllegalArgumentException(
+          "a stored profile has format " + format + ", and this version reads format " + FORMAT);
+    }
+    return in;
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  public List<String> columns() {
+    return List.copyOf(fields.keySet());
+  }
+
+  /** How many rows have a value in this column. It costs far less than a report. */
+  public long values(String column) {
+    return types(column).values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** How many values of each type a column has. It costs far less than a report. */
+  public Map<Type, Long> types(String column) {
+    return fields.containsKey(column) ? statistics(column).types() : Map.of();
+  }
+
+  /**
+   * The bytes that counts take now, without those of sketches, which are bounded for each column.
+   */
+  public long memory() {
+    return fields.values().stream().mapToLong(field -> field.statistics.memory()).sum();
+  }
+
+  private void keepWithinMemory() {
+    sinceMemoryCheck = 0;
+    for (int left = fields.size(); left > 0 && memory() > memoryLimit; left--) {
+      Collections.max(fields.values(), Comparator.comparingLong(field -> field.statistics.memory()))
+          .statistics
+          .sketch();
+    }
+  }
+
+  ColumnStatistics statistics(String name) {
+    return Objects.requireNonNull(fields.get(name), name).statistics;
+  }
+
+  public ProfileReport report(ProfileLevel level) {
+    return report(level, Heading.UNKNOWN, Meanings.BUILT_IN);
+  }
+
+  /**
+   * The figures of a level.
+   *
+   * @param heading gives the meanings that the user forced, and the types of columns without values
+   */
+  public ProfileReport report(ProfileLevel level, Heading heading, Meanings meanings) {
+    boolean advanced = level == ProfileLevel.ADVANCED;
+    List<ColumnProfile> columns = new ArrayList<>();
+    List<String> keys = new ArrayList<>();
+    for (Field field : fields.values()) {
+      Column known = heading.find(field.name);
+      Column column = known == null ? new Column(field.name, Type.ANY) : known.withName(field.name);
+      Distribution found = field.statistics.distribution();
+      columns.add(new ColumnReport(column, found, level).of(rows, meanings));
+      if (advanced
+          && rows > 1
+          && found.values() == rows
+          && found.kind() != Kind.OTHER
+          && found.isAllDifferent()) {
+        keys.add(field.name);
+      }
+    }
+    return new ProfileReport(
+        level, rows, columns, omittedValues, advanced ? correlations.report() : List.of(), keys);
+  }
+}
