@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import time
@@ -102,6 +103,17 @@ class Up:
     def kcat(self, *arguments: Any, given: bytes | None = None) -> str:
         command = ["kcat", "-b", self.broker, *map(str, arguments)]
         return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout.decode()
+
+    def create(self, topic: str, partitions: int) -> None:
+        """kcat cannot choose a topic's partitions, so this sends a CreateTopics request, version 2."""
+        name = topic.encode()
+        header = struct.pack(">hhih", 19, 2, 1, -1)
+        request = header + struct.pack(f">ih{len(name)}sihiii?", 1, len(name), name, partitions, 1, 0, 0, 60_000, False)
+        with socket.create_connection(("127.0.0.1", self.ports[1])) as broker:
+            broker.sendall(struct.pack(">i", len(request)) + request)
+            reply = broker.makefile("rb").read(20 + len(name))
+        if reply[-2:] != bytes(2):
+            raise RuntimeError(f"the broker did not create {topic}: error {int.from_bytes(reply[-2:], 'big')}")
 
     def produce(self, topic: str, lines: Path, *options: str) -> None:
         self.kcat("-P", "-t", topic, *options, "-l", lines)

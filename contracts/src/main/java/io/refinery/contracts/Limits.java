@@ -79,6 +79,18 @@ public final class Limits {
   /** The hopping windows that one row falls in. */
   public static final int WINDOWS_PER_ROW = 1_000;
 
+  /** What a step remembers of one key on a topic, with the key itself. */
+  public static final int KEY_STATE_BYTES = 1024 * 1024;
+
+  /** The values that one window on a topic keeps for medians, distinct counts and lists. */
+  public static final int WINDOW_VALUES_BYTES = 8 * 1024 * 1024;
+
+  /** How long a window lasts, or waits. */
+  public static final int WINDOW_DAYS = 100_000;
+
+  /** How far ahead of the clock the time of a row at a topic's window may be. */
+  public static final int WINDOW_MINUTES_AHEAD = 60;
+
   /** The items that an aggregate gathers in one list. */
   public static final int LIST_ITEMS = 1_000_000;
 

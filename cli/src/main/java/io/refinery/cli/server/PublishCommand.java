@@ -7,8 +7,13 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.Verdict;
+import java.io.Console;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -18,10 +23,20 @@ public final class PublishCommand extends ServerCommand {
   @Parameters(paramLabel = "FLOW.yaml", description = "The flow, in YAML or JSON.")
   private Path file = Path.of("");
 
+  @Option(names = "--keep-state", description = "Refuses an edit that would reset a step's state.")
+  private boolean keepState;
+
   @Override
   public void run() {
     String text = FlowFile.load(file).text();
-    print(client().publish(nameIn(text, file), text, file.toString()), file.toString(), text);
+    ServerClient client = client();
+    String name = nameIn(text, file);
+    List<Finding> resets = client.resets(name, text, file.toString());
+    if (!resets.isEmpty()) {
+      confirm(Finding.render(resets, file.toString(), text));
+    }
+    Verdict verdict = client.publish(name, text, file.toString());
+    print(json ? verdict : verdict.withoutNotes(resets), file.toString(), text);
   }
 
   /** Only the name is needed here. The rest is the controller's to judge, and to remember. */
@@ -33,6 +48,24 @@ public final class PublishCommand extends ServerCommand {
           : Flow.parse(text).name();
     } catch (Refusal refusal) {
       throw CommandFailure.refused(Terminal.lines(refusal.render(file.toString(), text)));
+    }
+  }
+
+  /** Asks a person, and only warns a script. */
+  @SuppressWarnings("SystemConsoleNull") // The launcher says whether it is a terminal.
+  private void confirm(String resets) {
+    if (keepState) {
+      throw CommandFailure.refused(
+          Terminal.lines(resets + "\nnothing was published, because of --keep-state"));
+    }
+    note("warning: " + resets);
+    err().flush();
+    Console console = System.console();
+    if (System.getProperty("refinery.terminals", "").contains("1") && console != null && !json) {
+      String answer = console.readLine("Publish it all the same? [y/N] ");
+      if (answer == null || !answer.strip().matches("(?i)y|yes")) {
+        throw CommandFailure.refused("nothing was published");
+      }
     }
   }
 }

@@ -74,6 +74,15 @@ public final class ServerClient {
     return read(send(request, found -> Finding.render(found, fileName, text)), DiffReport.class);
   }
 
+  /** The steps that would lose their state if this text were published. */
+  List<Finding> resets(String name, String text, String fileName) {
+    HttpRequest.Builder request =
+        request(flow(name) + "/resets", "POST", BodyPublishers.ofString(text))
+            .header("Content-Type", "application/yaml");
+    return List.of(
+        read(send(request, found -> Finding.render(found, fileName, text)), Finding[].class));
+  }
+
   public List<FlowStatus> statuses() {
     return statuses(null);
   }

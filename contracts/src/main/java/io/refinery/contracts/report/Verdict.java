@@ -42,6 +42,11 @@ public record Verdict(
     return new Verdict(name, outcome, version, message, List.of(), List.of());
   }
 
+  public Verdict withoutNotes(List<Finding> known) {
+    List<Finding> rest = notes.stream().filter(note -> !known.contains(note)).toList();
+    return new Verdict(name, outcome, version, message, problems, rest);
+  }
+
   public Verdict withNotes(List<Finding> more) {
     List<Finding> all = Stream.concat(notes.stream(), more.stream()).toList();
     return new Verdict(name, outcome, version, message, problems, all);

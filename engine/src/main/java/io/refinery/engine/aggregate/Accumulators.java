@@ -40,9 +40,13 @@ final class Accumulators {
   List<@Nullable Object> results(IntFunction<Iterator<byte[]>> kept) {
     List<@Nullable Object> results = new ArrayList<>();
     for (int i = 0; i < each.size(); i++) {
-      results.add(each.get(i).result(kept.apply(i)));
+      results.add(result(i, kept.apply(i)));
     }
     return results;
+  }
+
+  @Nullable Object result(int measure, Iterator<byte[]> kept) {
+    return each.get(measure).result(kept);
   }
 
   List<@Nullable Object> results() {

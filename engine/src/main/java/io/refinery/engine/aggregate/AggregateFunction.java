@@ -154,7 +154,7 @@ public final class AggregateFunction {
         x.map(Type.BYTES, value -> new Bytes(Keys.of(List.of(value), false))),
         Type.INTEGER,
         () -> new Counter((count, kept) -> KeptValues.distinct(kept)),
-        (key, place) -> ((Bytes) key).array());
+        Measure.DISTINCT);
   }
 
   private static Measure list(Call call, Term x) {

@@ -5,7 +5,6 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.workspace.Workspace;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +73,7 @@ public final class Aggregation implements WholeAction.Gathering {
   @Override
   public void add(Row row) {
     Window window = grouping.window();
-    Object moment = window == null ? null : Window.moment(grouping.time().get(row));
+    Object moment = grouping.moment(row);
     List<@Nullable Object> arguments = new ArrayList<>();
     Outcome outcome =
         moment instanceof Failure failure
@@ -96,7 +95,7 @@ public final class Aggregation implements WholeAction.Gathering {
     } else {
       for (Window.Span span : window.around(instant)) {
         count(
-            key(key, span),
+            Grouping.key(key, span),
             place,
             () -> Grouping.label(grouping.label(row), span),
             arguments,
@@ -114,7 +113,7 @@ public final class Aggregation implements WholeAction.Gathering {
             byte[] label = stored.block();
             byte[] member = stored.block();
             count(
-                key(key, span),
+                Grouping.key(key, span),
                 place,
                 () -> Grouping.label(label, span),
                 Results.read(stored),
@@ -135,9 +134,5 @@ public final class Aggregation implements WholeAction.Gathering {
     if (member.length > 0) {
       tally.addMember(key, member);
     }
-  }
-
-  private static byte[] key(byte[] key, Window.Span span) {
-    return new ByteSink(key.length + 16).put(key).put(OrderKey.ofValue(span.start())).toArray();
   }
 }

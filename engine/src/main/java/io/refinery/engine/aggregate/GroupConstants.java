@@ -11,7 +11,6 @@ import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the rows on in their order, each with its group's values as constants. */
@@ -68,7 +67,7 @@ final class GroupConstants implements Aggregation.Outlet {
       ByteSource stored = new ByteSource(cursor.value());
       List<@Nullable Object> values = Results.read(stored);
       Row row = workspace.restore(stored.rest());
-      onward.pass(row.copy(row.origin().with(Map.of(name, values))), Outcome.KEEP);
+      onward.pass(summary.inform(row, name, values), Outcome.KEEP);
     }
     rows.close();
   }

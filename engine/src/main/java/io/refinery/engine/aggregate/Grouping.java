@@ -14,9 +14,15 @@ import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.ValueCodec;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +31,10 @@ public final class Grouping implements Summary.Rules {
   private static final Takes<Object> TIMES = Takes.only(Type.TIMESTAMP, Type.DATE, Type.STRING);
 
   private final RowKey key;
+
+  /** Sorted by name, so that a stored label outlasts a new order of the columns. */
   private final List<Slot> slots;
+
   private final @Nullable Window window;
   private final @Nullable Slot time;
   private final Heading heading;
@@ -36,7 +45,11 @@ public final class Grouping implements Summary.Rules {
     this.window = window;
     key = RowKey.by(scope, by);
     List<Column> columns = new ArrayList<>(by.stream().map(scope::column).toList());
-    slots = columns.stream().map(column -> new Slot(column.name())).toList();
+    slots =
+        columns.stream()
+            .map(column -> new Slot(column.name()))
+            .sorted(Comparator.comparing(slot -> Text.fold(slot.name())))
+            .toList();
     time = window == null ? null : new Slot(TIMES.column(scope, window.time()).name());
     if (window != null) {
       Heading grouped = new Heading(columns, Heading.Extent.NAMED);
@@ -77,8 +90,29 @@ public final class Grouping implements Summary.Rules {
     return Objects.requireNonNull(time);
   }
 
+  /** The row's time as an instant or a failure, or null where there is no window. */
+  @Nullable Object moment(Row row) {
+    return time == null ? null : Window.moment(time.get(row));
+  }
+
+  /** What tells groups and windows apart. */
+  String fingerprint() {
+    return key.fingerprint() + (window == null ? "" : " " + window.fingerprint());
+  }
+
   byte[] key(Row row) {
     return key.bytes(row);
+  }
+
+  static byte[] key(byte[] key, Window.Span span) {
+    return new ByteSink(key.length + 16).put(key).put(OrderKey.ofValue(span.start())).toArray();
+  }
+
+  /** The one value that a row has under {@code by}, or several as an object. */
+  @Nullable Object name(Row row) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    slots.forEach(slot -> values.put(slot.name(), slot.get(row)));
+    return slots.size() > 1 ? values : slots.isEmpty() ? null : slots.get(0).get(row);
   }
 
   /** The constants that the row carries, and its values under {@code by}. */
@@ -100,10 +134,11 @@ public final class Grouping implements Summary.Rules {
   Row row(byte[] label, long number) {
     ByteSource in = new ByteSource(label);
     Origin origin = new Origin.Made(number).with(ValueCodec.readObject(in));
-    List<@Nullable Object> values = new ArrayList<>();
-    while (in.hasMore()) {
-      values.add(ValueCodec.read(in));
+    Row row = Row.of(heading.shape(), Collections.nCopies(heading.shape().size(), null), origin);
+    slots.forEach(slot -> slot.set(row, ValueCodec.read(in)));
+    for (int position = slots.size(); in.hasMore(); position++) {
+      row.set(position, ValueCodec.read(in));
     }
-    return Row.of(heading.shape(), values, origin);
+    return row;
   }
 }

@@ -1,6 +1,7 @@
 package io.refinery.engine.aggregate;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Numbers;
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** The results that need every value of a group. They read the values once, and hold few. */
 final class KeptValues {
   private KeptValues() {}
+
+  static byte[] encode(Object value) {
+    ByteSink encoded = new ByteSink(16);
+    ValueCodec.write(value, encoded);
+    return encoded.toArray();
+  }
 
   /** The values are keys, and equal ones stand together. */
   static long distinct(Iterator<byte[]> kept) {

@@ -2,6 +2,7 @@ package io.refinery.engine.aggregate;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.value.Bytes;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +18,7 @@ record Measure(Term argument, Type type, Supplier<Accumulator> start, @Nullable 
   interface Sorting {
     byte[] key(Object value, long place);
   }
+
+  /** For values that are keys, and of which one of each is enough. */
+  static final Sorting DISTINCT = (key, place) -> ((Bytes) key).array();
 }

@@ -11,12 +11,26 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes a summary of each row's group so far. The state is the count of rows and the accumulators.
- */
+/** Writes a summary of each row's group so far. */
 public record RunningSummary(Summary summary, List<Output> outputs) implements Walk.Move {
   @Override
   public Outcome apply(Row row, byte[] order, KeyState state) {
+    List<@Nullable Object> values = new ArrayList<>();
+    Outcome outcome = count(summary, row, row, state, values);
+    for (int i = 0; outcome == Outcome.KEEP && i < values.size(); i++) {
+      outputs.get(i).set(row, values.get(i));
+    }
+    return outcome;
+  }
+
+  /**
+   * Counts a row in, unless it has to be rejected, and adds the values so far to the list. The
+   * state is the number of rows and the accumulators.
+   *
+   * @param context gives the columns that are read outside aggregate functions
+   */
+  static Outcome count(
+      Summary summary, Row row, Row context, KeyState state, List<@Nullable Object> values) {
     List<@Nullable Object> arguments = new ArrayList<>();
     Outcome outcome = summary.read(row, arguments);
     if (outcome != Outcome.KEEP) {
@@ -31,15 +45,11 @@ public record RunningSummary(Summary summary, List<Output> outputs) implements W
       accumulators.merge(written);
     }
     accumulators.add(arguments, place);
-    List<@Nullable Object> values = new ArrayList<>();
-    outcome = summary.evaluate(row, accumulators.results(), values);
+    outcome = summary.evaluate(context, accumulators.results(), values);
     if (outcome == Outcome.KEEP) {
       ByteSink written = new ByteSink(64).putNumber(place + 1);
       accumulators.write(written);
       state.put(written.toArray());
-      for (int i = 0; i < values.size(); i++) {
-        outputs.get(i).set(row, values.get(i));
-      }
     }
     return outcome;
   }

@@ -15,7 +15,10 @@ import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,10 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A step's named expressions over aggregate functions, checked. Threads may share it. */
 public final class Summary {
-  private final List<Measure> measures = new ArrayList<>();
   private final List<Feed> feeds = new ArrayList<>();
   private final List<Value> values = new ArrayList<>();
   private final boolean recovers;
+
+  // These two are sorted by meaning, so that stored accumulators outlast a new order of the values.
+  private final List<Feed> sorted;
+  private final List<Measure> measures;
+
+  /** Where each of the feeds stands among the sorted ones. */
+  private final int[] positions;
 
   /** What a step allows in its expressions. Each method throws a refusal for what it does not. */
   public interface Rules {
@@ -39,7 +48,7 @@ public final class Summary {
   }
 
   /** The slot holds the measure's result while the expressions are worked out. */
-  private record Feed(Slot slot, String blamed) {}
+  private record Feed(String meaning, Measure measure, Slot slot, String blamed) {}
 
   private record Value(Column column, Term term, @Nullable Object fallback) {}
 
@@ -57,10 +66,27 @@ public final class Summary {
           Term term = expression.compile(scope, new OverGroup(name, rules, scope.heading()));
           values.add(new Value(new Column(name, term.type()), term, scope.fallback(term.type())));
         });
+    sorted = feeds.stream().sorted(Comparator.comparing(Feed::meaning)).toList();
+    measures = sorted.stream().map(Feed::measure).toList();
+    positions = feeds.stream().mapToInt(sorted::indexOf).toArray();
   }
 
   public List<Column> columns() {
     return values.stream().map(Value::column).toList();
+  }
+
+  /** What the accumulators mean: the calls of aggregate functions, not what is made of them. */
+  public String fingerprint() {
+    return sorted.stream().map(Feed::meaning).collect(Collectors.joining(" "));
+  }
+
+  /** The row with these values as constants under this name. */
+  Row inform(Row row, String name, List<@Nullable Object> results) {
+    Map<String, @Nullable Object> named = new LinkedHashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      named.put(values.get(i).column.name(), results.get(i));
+    }
+    return row.copy(row.origin().with(Map.of(name, named)));
   }
 
   List<Measure> measures() {
@@ -69,12 +95,13 @@ public final class Summary {
 
   /** Adds what the row gives each measure to the list, unless the row has to be rejected. */
   Outcome read(Row row, List<@Nullable Object> arguments) {
-    for (int i = 0; i < measures.size(); i++) {
-      Object value = measures.get(i).argument().evaluate(row);
+    arguments.addAll(Collections.nCopies(feeds.size(), null));
+    for (int i = 0; i < feeds.size(); i++) {
+      Object value = feeds.get(i).measure.argument().evaluate(row);
       if (value instanceof Failure failure && !recovers) {
         return new Outcome.Rejected(feeds.get(i).blamed, failure.reason());
       }
-      arguments.add(value instanceof Failure ? null : value);
+      arguments.set(positions[i], value instanceof Failure ? null : value);
     }
     return Outcome.KEEP;
   }
@@ -85,7 +112,7 @@ public final class Summary {
   Outcome evaluate(Row context, List<@Nullable Object> results, List<@Nullable Object> into) {
     Row row = context.copy();
     for (int i = 0; i < results.size(); i++) {
-      feeds.get(i).slot.set(row, results.get(i));
+      sorted.get(i).slot.set(row, results.get(i));
     }
     Outcome outcome = Outcome.KEEP;
     for (Value each : values) {
@@ -121,11 +148,16 @@ public final class Summary {
       if (measure.keeping() != null) {
         rules.keeps(call);
       }
+      String meaning = call.meaning();
+      for (Feed earlier : feeds) {
+        if (earlier.meaning.equals(meaning)) {
+          return Term.of(measure.type(), earlier.slot::get);
+        }
+      }
       // No name in a flow or a header holds this character.
-      Slot slot = new Slot("\0" + measures.size());
+      Slot slot = new Slot("\0" + feeds.size());
       String blamed = ofRows.columns.size() == 1 ? ofRows.columns.iterator().next() : valueName;
-      measures.add(measure);
-      feeds.add(new Feed(slot, blamed));
+      feeds.add(new Feed(meaning, measure, slot, blamed));
       return Term.of(measure.type(), slot::get);
     }
 

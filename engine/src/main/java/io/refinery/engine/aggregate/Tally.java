@@ -3,7 +3,6 @@ package io.refinery.engine.aggregate;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Bytes;
-import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.workspace.Allowance;
 import io.refinery.engine.workspace.Cursor;
 import io.refinery.engine.workspace.Sorter;
@@ -112,9 +111,8 @@ final class Tally {
       Measure.Sorting keeping = measures.get(i).keeping();
       Object value = arguments.get(i);
       if (keeping != null && value != null) {
-        ByteSink encoded = new ByteSink(16);
-        ValueCodec.write(value, encoded);
-        sorted.add(section(key, i + 1).put(keeping.key(value, place)).toArray(), encoded.toArray());
+        sorted.add(
+            section(key, i + 1).put(keeping.key(value, place)).toArray(), KeptValues.encode(value));
       }
     }
   }

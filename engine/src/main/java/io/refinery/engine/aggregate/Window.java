@@ -5,13 +5,17 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stretches of time by which an aggregate groups its rows. */
@@ -23,7 +27,14 @@ public record Window(
         @Nullable Duration every,
     @Param("In place of size, for sessions: one ends after this long without a row.")
         @Nullable Duration gap,
-    @Param("How long to wait for late rows. A file has none.") @Nullable Duration grace) {
+    @Param("On a topic: how long after its end a window waits for late rows. The default is 0s.")
+        @Nullable Duration grace,
+    @Param(
+            "On a topic: how long a partition that is read to its end and brings no row holds windows open. The default is 10s.")
+        @Nullable Duration idle,
+    @Param(
+            "On a topic: after this long without any row, the clock closes the last windows. The default is 5m.")
+        @Nullable Duration quiet) {
   static final List<Column> COLUMNS =
       List.of(new Column("window_start", Type.TIMESTAMP), new Column("window_end", Type.TIMESTAMP));
 
@@ -48,11 +59,28 @@ public record Window(
     } else if (every != null && length.compareTo(every.multipliedBy(Limits.WINDOWS_PER_ROW)) > 0) {
       throw new IllegalArgumentException(
           "each row would be in more windows than the limit of " + Limits.WINDOWS_PER_ROW);
+    } else if (Stream.of(length, grace, idle, quiet)
+        .anyMatch(each -> each != null && each.toDays() > Limits.WINDOW_DAYS)) {
+      throw new IllegalArgumentException(
+          "a window can last or wait at most " + Limits.WINDOW_DAYS + " days");
     }
   }
 
   public boolean overlaps() {
     return every != null && !every.equals(size);
+  }
+
+  /** What the windows are, without how long they wait. */
+  String fingerprint() {
+    return "%s %s %s %s"
+        .formatted(size, overlaps() ? every : size, gap, Json.write(Text.fold(time.text())));
+  }
+
+  WindowAction.Patience patience() {
+    return new WindowAction.Patience(
+        Objects.requireNonNullElse(grace, Duration.ZERO),
+        Objects.requireNonNullElse(idle, Duration.ofSeconds(10)),
+        Objects.requireNonNullElse(quiet, Duration.ofMinutes(5)));
   }
 
   /** The value as an instant, or a {@link Failure}. */

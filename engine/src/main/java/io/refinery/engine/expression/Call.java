@@ -1,6 +1,7 @@
 package io.refinery.engine.expression;
 
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 
 /** A call as it was written, for whoever gives it its meaning. */
@@ -29,6 +30,11 @@ public final class Call {
 
   public Term argument(int index, Vocabulary vocabulary) {
     return new Compiler(scope(), vocabulary).compile(syntax.parts().get(index));
+  }
+
+  /** The same for calls that differ only in spaces, brackets and the case of names. */
+  public String meaning() {
+    return Json.write(syntax.meaning());
   }
 
   public Place place() {

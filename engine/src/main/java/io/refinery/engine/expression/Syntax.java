@@ -1,7 +1,9 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
 import java.util.List;
@@ -63,6 +65,12 @@ record Syntax(Form form, @Nullable Object value, List<Syntax> parts, Place place
     }
     boolean whole = text.matches("-?[0-9]+") && number.toBigInteger().bitLength() < Long.SIZE;
     return literal(whole ? (Object) number.longValue() : number, place);
+  }
+
+  /** The same for spellings that differ only in spaces, brackets and the case of names. */
+  List<Object> meaning() {
+    String own = form == Form.LITERAL ? Json.write(value) : Text.fold(name());
+    return List.of(form.name(), own, parts.stream().map(Syntax::meaning).toList());
   }
 
   String name() {

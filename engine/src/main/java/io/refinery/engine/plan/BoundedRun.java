@@ -5,6 +5,7 @@ import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.step.WholeAction.Gathering;
+import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.workspace.Workspace;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,6 +34,8 @@ public final class BoundedRun {
     for (Stage stage : plan.stages()) {
       if (stage.action() instanceof WholeAction whole) {
         gatherings.put(stage.index(), whole.begin(workspace, new After(stage)));
+      } else if (stage.action() instanceof WindowAction windows) {
+        gatherings.put(stage.index(), windows.toTheEnd().begin(workspace, new After(stage)));
       } else if (stage.action() instanceof KeyedAction keyed) {
         gatherings.put(stage.index(), new KeyedGathering(keyed, workspace, new After(stage)));
       }

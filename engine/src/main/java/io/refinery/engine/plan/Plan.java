@@ -99,6 +99,11 @@ public final class Plan {
     settle(row, stage, ((KeyedAction) stage.action()).apply(row, state), fates, toKeys(fates));
   }
 
+  /** Takes a row onwards from a stage whose outcome the caller has worked out. */
+  public void follow(Row row, Stage stage, Outcome outcome, Fates fates) {
+    settle(row, stage, outcome, fates, toKeys(fates));
+  }
+
   Router router() {
     return router;
   }

@@ -21,6 +21,7 @@ import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.StepSettings;
+import io.refinery.engine.step.WindowAction;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -159,6 +160,13 @@ final class Planner {
       scope.mark(Footprint.Trait.ARRANGES);
     }
     Action action = operation.compile(scope);
+    if (action instanceof WindowAction
+        && stages.stream().anyMatch(earlier -> earlier.action() instanceof WindowAction)) {
+      throw new Refusal(
+          node.nearest("window").span(),
+          "a flow on a topic can aggregate by windows only once",
+          "write the first windows to a topic, and aggregate that in a second flow");
+    }
     Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail, node);
     stages.add(stage);
     tracer.add(stage, scope.footprints().finish(action, before, scope.heading()));

@@ -32,14 +32,14 @@ public interface Origin {
     return Map.of();
   }
 
-  /** This origin, on bounded input, with more constants. */
+  /** This origin with more constants. */
   default Origin with(Map<String, @Nullable Object> more) {
     if (more.isEmpty()) {
       return this;
     }
     Map<String, @Nullable Object> all = new LinkedHashMap<>(constants());
     all.putAll(more);
-    return new Informed(row(), isRecord(), all);
+    return new Informed(this, all);
   }
 
   /** A row that has nothing but its number. */
@@ -54,6 +54,30 @@ public interface Origin {
   }
 
   /** See {@link #with}. */
-  record Informed(long row, boolean isRecord, Map<String, @Nullable Object> constants)
-      implements Origin {}
+  record Informed(Origin base, Map<String, @Nullable Object> constants) implements Origin {
+    @Override
+    public long row() {
+      return base.row();
+    }
+
+    @Override
+    public @Nullable Object key() {
+      return base.key();
+    }
+
+    @Override
+    public @Nullable Instant time() {
+      return base.time();
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+      return base.header(name);
+    }
+
+    @Override
+    public boolean isRecord() {
+      return base.isRecord();
+    }
+  }
 }

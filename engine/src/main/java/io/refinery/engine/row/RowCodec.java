@@ -24,6 +24,7 @@ public final class RowCodec {
     Fields fields = row.fields();
     boolean asInput = fields != null && fields.shape() == row.shape();
     out.put(FORMAT_VERSION).putBlock(asInput ? SHAPE_OF_INPUT : encodedShapes.of(row.shape()));
+    ValueCodec.write(row.origin().constants(), out);
     for (int position = 0; position < row.shape().size(); position++) {
       int field = row.untouchedField(position);
       if (field == Shape.ABSENT) {
@@ -41,7 +42,8 @@ public final class RowCodec {
     if (version != FORMAT_VERSION) {
       throw new IllegalArgumentException("a newer release wrote this row, in format " + version);
     }
-    Row row = new Row(input, shape(changes.block(), input), origin);
+    Shape shape = shape(changes.block(), input);
+    Row row = new Row(input, shape, origin.with(ValueCodec.readObject(changes)));
     for (int position = changes.count(); position != Shape.ABSENT; position = changes.count()) {
       if (position <= FIRST_COPY) {
         row.setField(FIRST_COPY - position, changes.count());

@@ -2,7 +2,6 @@ package io.refinery.engine.row;
 
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
-import io.refinery.engine.value.ValueCodec;
 
 /** Turns the rows of one bounded source into bytes and back. One parking serves one thread. */
 public final class RowParking {
@@ -18,7 +17,6 @@ public final class RowParking {
     Fields fields = row.fields();
     out.clear();
     out.putNumber(row.origin().row()).put(row.origin().isRecord() ? 1 : 0);
-    ValueCodec.write(row.origin().constants(), out);
     out.put(fields == null ? 0 : 1);
     if (fields != null) {
       out.putBlock(fields.bytes());
@@ -31,7 +29,6 @@ public final class RowParking {
     ByteSource in = new ByteSource(parked);
     long number = in.number();
     Origin origin = in.next() == 1 ? new Origin.Numbered(number) : new Origin.Made(number);
-    origin = origin.with(ValueCodec.readObject(in));
     Fields fields = in.next() == 1 ? (Fields) reader.read(in.block()) : null;
     return codec.read(in, fields, origin);
   }

@@ -26,9 +26,18 @@ public record Walk(
 
   /** Checks the columns, before the step declares what it writes. */
   public Route route(Scope scope, String op) {
-    scope.requireEnd(
-        op,
-        "run it on a file; of the steps that remember rows, a topic takes deduplicate with within");
+    scope.requireEnd(op, "run it on a file; on a topic, lag and running look at earlier rows");
+    return routeOnAnyInput(scope, op);
+  }
+
+  /** As {@link #route}, for a step that only looks back, and so can run on a topic. */
+  public Route routeOnAnyInput(Scope scope, String op) {
+    if (order != null && scope.isStream()) {
+      throw scope.refusal(
+          "order",
+          "order needs input that has an end, and a topic has none",
+          "remove it, and the rows are taken as they come");
+    }
     return new Route(
         op, RowKey.by(scope, by), order == null ? null : new RowOrder(scope, "order", order));
   }

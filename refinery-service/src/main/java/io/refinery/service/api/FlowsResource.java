@@ -2,6 +2,7 @@ package io.refinery.service.api;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.DiffReport;
+import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
@@ -92,6 +93,20 @@ public class FlowsResource {
       InputStream text)
       throws IOException {
     return diffs.diff(name, text.readNBytes(Limits.FLOW_BYTES + 1), records);
+  }
+
+  @POST
+  @Path("{name}/resets")
+  @Operation(
+      operationId = "listStateResets",
+      summary = "Says which steps would lose their state if this text were published.")
+  @RequestBody(
+      description = "The flow, in YAML or JSON.",
+      required = true,
+      content =
+          @Content(mediaType = "application/yaml", schema = @Schema(type = SchemaType.STRING)))
+  public List<Finding> resets(@PathParam("name") String name, InputStream text) throws IOException {
+    return flows.resets(name, text.readNBytes(Limits.FLOW_BYTES + 1));
   }
 
   @DELETE

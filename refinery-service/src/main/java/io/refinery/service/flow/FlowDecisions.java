@@ -132,6 +132,7 @@ public final class FlowDecisions {
             + number
             + (restores == null ? "" : ", with the text of version " + restores);
     return Verdict.of(name, Outcome.ACCEPTED, number, message)
+        .withNotes(Flows.resets(latest, flow, text))
         .withNotes(Finding.in(text, passed.notes()))
         .withNotes(delays(version, before.getPaused(), changes.catalog()));
   }

@@ -1,6 +1,10 @@
 package io.refinery.service.flow;
 
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
@@ -16,6 +20,7 @@ import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.StreamReport;
+import io.refinery.service.stream.task.StateResets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +45,32 @@ public final class Flows {
   public Verdict publish(String name, byte[] text) {
     Declined.unlessValid(name);
     return Declined.unlessMet(requests.publish(name, text));
+  }
+
+  /** The steps whose state this text would reset. One that will be refused resets none. */
+  public List<Finding> resets(String name, byte[] bytes) {
+    Catalog catalog = follower.fresh();
+    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    if (flow == null) {
+      return List.of();
+    }
+    try {
+      String text = Documents.decode(bytes);
+      return resets(catalog.version(name, flow.getVersion()), Flow.parse(text), text);
+    } catch (Refusal unfit) {
+      return List.of();
+    }
+  }
+
+  static List<Finding> resets(@Nullable StoredVersion live, Flow next, String text) {
+    try {
+      return live == null
+          ? List.of()
+          : Finding.in(text, StateResets.between(Flow.parse(live.getText()), next));
+    } catch (Refusal cannotRun) {
+      // A version that this release cannot run must not stand in the way of the edit that mends it.
+      return List.of();
+    }
   }
 
   public Verdict delete(String name) {

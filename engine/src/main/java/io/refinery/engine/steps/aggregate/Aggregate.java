@@ -1,8 +1,11 @@
 package io.refinery.engine.steps.aggregate;
 
+import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.engine.aggregate.Aggregation;
 import io.refinery.engine.aggregate.Grouping;
+import io.refinery.engine.aggregate.OpenWindows;
+import io.refinery.engine.aggregate.RunningConstants;
 import io.refinery.engine.aggregate.Summary;
 import io.refinery.engine.aggregate.Window;
 import io.refinery.engine.expression.Call;
@@ -11,15 +14,16 @@ import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Retention;
 import io.refinery.engine.step.RowConstant;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.engine.step.WholeAction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,13 +68,21 @@ record Aggregate(
         Map<String, Expression> values,
     @Param("Groups by time too, and adds window_start and window_end.") @Nullable Window window,
     @Param(
-            "Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME').")
-        @Nullable String into)
+            "Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME'); on a topic, the values so far.")
+        @Nullable String into,
+    @Inline Retention retention)
     implements Operation {
 
   @Override
-  public WholeAction compile(Scope scope) {
-    scope.requireEnd("aggregate", "write the rows to a topic, and aggregate a file of them");
+  public Action compile(Scope scope) {
+    if (into == null && window == null) {
+      scope.requireEnd(
+          "aggregate without a window",
+          "add one, as in window: {size: 1m, time: at}, or add into for running values");
+    }
+    if (into == null && retention.retention() != null) {
+      throw scope.refusal("retention", "retention has no use without into", "remove it");
+    }
     Grouping grouping = new Grouping(scope, by, window);
     if (values.isEmpty() && (into != null || grouping.heading().columns().isEmpty())) {
       throw scope.refusal(
@@ -91,10 +103,16 @@ record Aggregate(
       heading = heading.with(column);
     }
     scope.produce(heading, "aggregated the rows; add it to that step's by or values");
-    return Aggregation.toRows(grouping, summary);
+    if (!scope.isStream()) {
+      return Aggregation.toRows(grouping, summary);
+    }
+    scope.note(
+        scope.spanOf("window"),
+        "on a stream, a row that comes after its window has closed is rejected; grace says how long a window waits");
+    return new OpenWindows(grouping, summary, heading);
   }
 
-  private WholeAction toConstants(Scope scope, Grouping grouping, String name) {
+  private Action toConstants(Scope scope, Grouping grouping, String name) {
     if (name.isEmpty()
         || name.contains(".")
         || scope.constants().keySet().stream().anyMatch(name::equalsIgnoreCase)) {
@@ -103,22 +121,29 @@ record Aggregate(
     } else if (window != null && window.overlaps()) {
       throw scope.refusal(
           "into", "these windows overlap, so a row has no one group", "remove every");
+    } else if (window != null && window.gap() != null) {
+      scope.requireEnd("into with sessions", "remove into, or give the window a size");
     }
     Summary summary = new Summary(scope, values, new ForEveryRow(grouping));
     Map<String, RowConstant> constants = new LinkedHashMap<>();
     for (Column column : summary.columns()) {
-      int index = constants.size();
       constants.put(
           column.name(),
           new RowConstant(
               column.type(),
               row ->
-                  row.origin().constants().get(name) instanceof List<?> all
-                      ? all.get(index)
+                  row.origin().constants().get(name) instanceof Map<?, ?> all
+                      ? all.get(column.name())
                       : null));
     }
     scope.supplyConstants(name, constants);
-    return Aggregation.toConstants(grouping, summary, name);
+    Action action = Aggregation.toConstants(grouping, summary, name);
+    if (scope.isStream()) {
+      scope.note(
+          scope.spanOf("into"), "on a stream, into gives each row its group's values so far");
+      action = new RunningConstants(grouping, summary, name);
+    }
+    return retention.bound(scope, action, summary.fingerprint());
   }
 
   private record ForEveryRow(Grouping grouping) implements Summary.Rules {
@@ -132,6 +157,13 @@ record Aggregate(
       if (call.name().equals("list")) {
         throw call.place()
             .refusal("with into, every row would carry the whole list", "aggregate without into");
+      } else if (call.scope().isStream()) {
+        throw call.place()
+            .refusal(
+                "on a topic, "
+                    + call.name()
+                    + " would have to go through all earlier rows for each row",
+                "aggregate by a window, without into");
       }
     }
   }

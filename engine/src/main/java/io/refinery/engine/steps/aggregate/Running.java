@@ -13,6 +13,7 @@ import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Output;
+import io.refinery.engine.step.Retention;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Walk;
@@ -42,12 +43,13 @@ import org.jspecify.annotations.Nullable;
 record Running(
     @Param("Each column to write, and an expression over aggregate functions.")
         Map<String, Expression> values,
-    @Inline Walk walk)
+    @Inline Walk walk,
+    @Inline Retention retention)
     implements Operation {
 
   @Override
   public Action compile(Scope scope) {
-    Walk.Route route = walk.route(scope, "running");
+    Walk.Route route = walk.routeOnAnyInput(scope, "running");
     if (values.isEmpty()) {
       throw scope.refusal(
           "values", "there is nothing to work out", "write values: {total: sum(qty)}");
@@ -57,7 +59,8 @@ record Running(
         summary.columns().stream()
             .map(column -> scope.write(column.name(), column.type()))
             .toList();
-    return route.forwards(new RunningSummary(summary, outputs));
+    return retention.bound(
+        scope, route.forwards(new RunningSummary(summary, outputs)), summary.fingerprint());
   }
 
   private static final class SoFar implements Summary.Rules {

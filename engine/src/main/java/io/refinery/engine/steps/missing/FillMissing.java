@@ -14,6 +14,7 @@ import io.refinery.engine.step.Literal;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
+import io.refinery.engine.step.Retention;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
@@ -62,7 +63,8 @@ record FillMissing(
         List<ColumnName> from,
     @Param("Takes the nearest value before or after, within the row's group.")
         @Nullable Carry carry,
-    @Inline Walk walk)
+    @Inline Walk walk,
+    @Inline Retention retention)
     implements Operation {
   enum Carry {
     PREVIOUS,
@@ -71,12 +73,17 @@ record FillMissing(
 
   @Override
   public Action compile(Scope scope) {
-    scope.refuseBeside("value", "carry", "by", "order");
-    scope.refuseBeside("from", "carry", "by", "order");
-    if (carry != null) {
-      Walk.Route route = walk.route(scope, "carry");
+    scope.refuseBeside("value", "carry", "by", "order", "retention");
+    scope.refuseBeside("from", "carry", "by", "order", "retention");
+    if (carry == Carry.PREVIOUS) {
+      Walk.Route route = walk.routeOnAnyInput(scope, "carry");
       Carrying carrying = new Carrying(scope, cells);
-      return carry == Carry.PREVIOUS ? route.forwards(carrying) : route.backwards(carrying);
+      return retention.bound(scope, route.forwards(carrying), carrying.fingerprint());
+    } else if (carry == Carry.NEXT) {
+      if (retention.retention() != null) {
+        throw scope.refusal("retention", "retention does not go with carry: next", "remove it");
+      }
+      return walk.route(scope, "carry: next").backwards(new Carrying(scope, cells));
     } else if (value == null) {
       scope.requireOneOf("value", "from", "carry");
     } else if (!from.isEmpty()) {

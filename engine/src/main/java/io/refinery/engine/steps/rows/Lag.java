@@ -5,8 +5,10 @@ import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.Retention;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.value.Text;
 
 @Step(
     op = "lag",
@@ -25,9 +27,10 @@ import io.refinery.engine.step.Step;
               "{\"meter\":2,\"kwh\":70,\"before\":null}",
               "{\"meter\":1,\"kwh\":14,\"before\":10}"
             }))
-record Lag(@Inline Shift shift) implements Operation {
+record Lag(@Inline Shift shift, @Inline Retention retention) implements Operation {
   @Override
   public Action compile(Scope scope) {
-    return shift.walk().route(scope, "lag").forwards(shift.move(scope, "_lag"));
+    Action action = shift.walk().routeOnAnyInput(scope, "lag").forwards(shift.move(scope, "_lag"));
+    return retention.bound(scope, action, shift.offset() + " " + Text.fold(shift.column().text()));
   }
 }

@@ -27,6 +27,10 @@ public final class Ledger {
   private long out;
   private long filtered;
   private long rejected;
+
+  /** Also those of windows' rows, which are no source records and so are in no count. */
+  private long openRejects;
+
   private long sourceOffset;
   private long shuffleOffset;
   private boolean partlyOut;
@@ -43,6 +47,7 @@ public final class Ledger {
     filtered = saved.getFiltered();
     rejected = saved.getRejected();
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
+    openRejects = rejectedByStep.values().stream().mapToLong(Long::longValue).sum();
     partlyOut = saved.getPartlyOut();
     partlyRejected = saved.getPartlyRejected();
   }
@@ -81,6 +86,7 @@ public final class Ledger {
       return false;
     }
     partlyRejected = true;
+    openRejects++;
     rejectedByStep.merge(why.getStep(), 1L, Long::sum);
     put(
         StoredReject.newBuilder()
@@ -92,7 +98,7 @@ public final class Ledger {
   }
 
   public boolean hasOpenRejects() {
-    return rejected > 0;
+    return openRejects > 0;
   }
 
   public @Nullable StoredReject openReject(long row) {
@@ -117,11 +123,10 @@ public final class Ledger {
     long row = open.getSource().getRow();
     store.put(LedgerFormat.rejectKey(row), null);
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
-    rejected--;
-    if (anyWritten) {
-      out++;
-    } else {
-      filtered++;
+    openRejects--;
+    if (!SourceRecord.of(open.getSource()).isWindow()) {
+      rejected--;
+      countUnrejected(anyWritten);
     }
     if (how == Settled.DISCARDED || open.getOriginal() != null) {
       StoredSettled settled = new StoredSettled(open, how.toString(), now);
@@ -139,16 +144,24 @@ public final class Ledger {
   }
 
   /** Counts a record by the fates of its rows, which end one after the other. */
-  public void recordEnded() {
-    if (partlyRejected) {
-      rejected++;
-    } else if (partlyOut) {
+  public void recordEnded(SourceRecord record) {
+    if (!record.isWindow()) {
+      if (partlyRejected) {
+        rejected++;
+      } else {
+        countUnrejected(partlyOut);
+      }
+    }
+    partlyOut = false;
+    partlyRejected = false;
+  }
+
+  private void countUnrejected(boolean anyWritten) {
+    if (anyWritten) {
       out++;
     } else {
       filtered++;
     }
-    partlyOut = false;
-    partlyRejected = false;
   }
 
   /** Saves the position, of which the rest of the task has filled in its own parts. */

@@ -91,7 +91,7 @@ public final class RejectLines {
       return null;
     }
     Reading reading =
-        record.trail().corrected()
+        record.trail().corrected() || record.isWindow()
             ? corrections.read(value)
             : reader.value(value, record.headers());
     return reading instanceof ChangeEvent change ? change.event() : reading;

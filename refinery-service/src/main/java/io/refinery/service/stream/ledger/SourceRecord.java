@@ -27,6 +27,9 @@ public record SourceRecord(
     long oversize,
     Trail trail) {
 
+  /** The rows of windows are numbered from here, apart from their task's source records. */
+  private static final long WINDOW_ROWS = 1L << 62;
+
   public SourceRecord(
       String topic,
       int partition,
@@ -38,6 +41,25 @@ public record SourceRecord(
       List<Header> headers,
       long oversize) {
     this(topic, partition, offset, row, timestamp, key, value, headers, oversize, Trail.NONE);
+  }
+
+  /** The row of a closed window, which goes on from its step as a record in JSON. */
+  public static SourceRecord ofWindow(
+      String step, int partition, long number, long timestamp, byte @Nullable [] key, byte[] json) {
+    return new SourceRecord(
+        "window:" + step,
+        partition,
+        number,
+        WINDOW_ROWS + number,
+        timestamp,
+        key,
+        json,
+        List.of(),
+        0);
+  }
+
+  public boolean isWindow() {
+    return row > WINDOW_ROWS;
   }
 
   public SourceRecord with(Trail next) {

@@ -1,5 +1,6 @@
 package io.refinery.service.stream.task;
 
+import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.engine.plan.Reject;
 import java.util.List;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** What has become of a row so far. */
 sealed interface Fate {
   Fate FILTERED = new Filtered();
+
+  /** The row went into its windows, and so is out with nothing to write. */
+  Fate COUNTED = new Refined(List.of());
 
   record Refined(List<Outgoing> outputs) implements Fate {}
 
@@ -30,10 +34,21 @@ sealed interface Fate {
    * @param changes what {@link RowCodec} needs, beside the source record, to make the row again
    * @param hasInput false for a row that a step made from nothing
    * @param alone whether its record has made no other row so far
+   * @param mark the row's time, if it has one and the stage has windows
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every row.
-  record Waiting(int stage, byte[] key, byte[] changes, boolean hasInput, boolean alone)
-      implements Fate {}
+  record Waiting(
+      int stage,
+      byte[] key,
+      byte[] changes,
+      boolean hasInput,
+      boolean alone,
+      @Nullable StoredMark mark)
+      implements Fate {
+    Waiting amongOthers() {
+      return new Waiting(stage, key, changes, hasInput, false, mark);
+    }
+  }
 
   static Fate rejected(String step, String reason) {
     return new Rejected(new Reject(step, null, reason));

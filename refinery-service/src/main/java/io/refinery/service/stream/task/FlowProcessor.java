@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoing> {
   private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
   private static final Duration UNFINISHED_WORK = Duration.ofMillis(50);
+  private static final Duration WINDOW_TIME = Duration.ofMillis(250);
   private static final Duration SWEEP = Duration.ofSeconds(10);
 
   private final FlowTopology flow;
@@ -34,6 +35,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
 
   // Each tick costs a transaction, so an idle flow has none.
   private @Nullable Cancellable workTicks;
+  private @Nullable Cancellable windowTicks;
   private @Nullable Cancellable sweepTicks;
 
   FlowProcessor(FlowTopology flow, SourceBrake brake) {
@@ -67,7 +69,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
       List<Header> headers = Arrays.asList(record.headers().toArray());
       task.fromSource(from.offset(), incoming.timestamp, record.key(), incoming.value, headers);
     } else if (from.topic().equals(shuffle)) {
-      task.fromShuffle(from.offset(), Shipment.decode(requireNonNull(incoming.value)));
+      task.fromShuffle(from.offset(), record.key(), requireNonNull(incoming.value));
     } else {
       task.fromCommands(COMMANDS.decode(requireNonNull(incoming.value)));
     }
@@ -80,15 +82,24 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
       context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {});
       brake.forget(sourceOf(context));
     }
-    Stream.of(workTicks, sweepTicks).filter(Objects::nonNull).forEach(Cancellable::cancel);
+    Stream.of(workTicks, windowTicks, sweepTicks)
+        .filter(Objects::nonNull)
+        .forEach(Cancellable::cancel);
     workTicks = null;
+    windowTicks = null;
     sweepTicks = null;
   }
 
   private void scheduleTicks(ProcessorContext<byte[], Outgoing> context, FlowTask task) {
     if (workTicks == null && task.hasUnfinishedWork()) {
       workTicks =
-          context.schedule(UNFINISHED_WORK, PunctuationType.WALL_CLOCK_TIME, now -> work(task));
+          context.schedule(
+              UNFINISHED_WORK, PunctuationType.WALL_CLOCK_TIME, now -> work(context, task));
+    }
+    if (windowTicks == null && task.isTicking()) {
+      windowTicks =
+          context.schedule(
+              WINDOW_TIME, PunctuationType.WALL_CLOCK_TIME, now -> tick(context, task));
     }
     if (sweepTicks == null && task.hasState()) {
       sweepTicks = context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, now -> task.sweep());
@@ -99,8 +110,18 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
     return new TopicPartition(flow.source().name(), context.taskId().partition());
   }
 
-  private void work(FlowTask task) {
+  private void tick(ProcessorContext<byte[], Outgoing> context, FlowTask task) {
+    task.tick();
+    if (windowTicks != null && !task.isTicking()) {
+      windowTicks.cancel();
+      windowTicks = null;
+    }
+    scheduleTicks(context, task);
+  }
+
+  private void work(ProcessorContext<byte[], Outgoing> context, FlowTask task) {
     task.carryOn();
+    scheduleTicks(context, task);
     if (workTicks != null && !task.hasUnfinishedWork()) {
       workTicks.cancel();
       workTicks = null;

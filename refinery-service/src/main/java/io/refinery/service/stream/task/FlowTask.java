@@ -2,13 +2,18 @@ package io.refinery.service.stream.task;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.contracts.stored.stream.StoredMark;
+import io.refinery.contracts.stored.stream.StoredMarks;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.apache.kafka.common.header.Header;
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FlowTask implements Lines.Exits {
   private static final long NEVER = -1;
+  private static final AvroCodec<StoredMarks> MARKS = new AvroCodec<>(StoredMarks.class);
+  private static final byte[] KEY_OF_MARKS = {'m'};
 
   /** Enough to keep keyed steps busy through the two commits of a trip. */
   private static final int ROWS_AWAY = 20_000;
@@ -35,9 +42,15 @@ final class FlowTask implements Lines.Exits {
   private final Lines lines;
   private final Hold hold;
   private final KeyStates states;
+  private final Windows windows;
+  private final WindowCloser closer;
   private final RecordRows rows;
   private final NewerRows newer;
   private final Replays replays;
+
+  /** Rows whose keys fall to this task skip the shuffle. None is left here at a commit. */
+  private final Queue<Shipment> own = new ArrayDeque<>();
+
   private long blockedAttempt = NEVER;
   private @Nullable String failure;
 
@@ -57,6 +70,8 @@ final class FlowTask implements Lines.Exits {
     lines = new Lines(stateStore, ledger.saved().getLines(), this);
     hold = new Hold(stateStore, ledger.saved());
     states = new KeyStates(stateStore, ledger.saved(), flow.clock());
+    windows = new Windows(stateStore, flow);
+    closer = new WindowCloser(flow, partition, windows, refiners, this::setOff);
     rows = new RecordRows(stateStore, ledger);
     newer = new NewerRows(stateStore, ledger, flow.supervision());
     replays = new Replays(flow, stateStore, ledger, rows, newer, new ReplayPath());
@@ -80,10 +95,34 @@ final class FlowTask implements Lines.Exits {
     if (!drainHold() || !start(record)) {
       hold.add(record);
     }
+    receiveOwn();
   }
 
-  void fromShuffle(long offset, Shipment shipment) {
+  void fromShuffle(long offset, byte @Nullable [] key, byte[] value) {
     ledger.passShuffle(offset);
+    if (key == null) {
+      receive(Shipment.decode(value));
+    } else {
+      receive(MARKS.decode(value));
+    }
+    receiveOwn();
+  }
+
+  private void receiveOwn() {
+    while (!own.isEmpty()) {
+      receive(own.remove());
+    }
+  }
+
+  private void receive(StoredMarks marks) {
+    if (drainHold()) {
+      windows.hear(marks);
+    } else {
+      hold.add(marks);
+    }
+  }
+
+  private void receive(Shipment shipment) {
     if (shipment.returning()) {
       lines.takeBack(shipment);
     } else if (!drainHold() || !resume(shipment)) {
@@ -95,6 +134,7 @@ final class FlowTask implements Lines.Exits {
     if (command.getOrder() instanceof StoredSettlement settlement) {
       replays.take(settlement);
     }
+    receiveOwn();
   }
 
   boolean isCrowded() {
@@ -102,13 +142,41 @@ final class FlowTask implements Lines.Exits {
   }
 
   boolean hasUnfinishedWork() {
-    return !hold.isEmpty() || lines.mayRelease() || newer.hasNeedlessMarks();
+    return !hold.isEmpty()
+        || lines.mayRelease()
+        || newer.hasNeedlessMarks()
+        || (closer.isDue() && !isBlocked());
   }
 
   void carryOn() {
-    drainHold();
+    if (drainHold()) {
+      closer.closeSome();
+    }
     lines.release();
+    receiveOwn();
     newer.forgetSome();
+  }
+
+  /** Whether windows need {@link #tick}. */
+  boolean isTicking() {
+    return windows.isTicking() || closer.isBehind();
+  }
+
+  /** Tells every task how far this partition's rows have come, and moves time on. */
+  void tick() {
+    List<StoredMark> marks = windows.takeUnsent();
+    if (!marks.isEmpty()) {
+      StoredMarks sent = new StoredMarks(partition, marks);
+      for (int to = 0; to < flow.keySpread(); to++) {
+        if (to == partition) {
+          receive(sent);
+          receiveOwn();
+        } else {
+          send(KEY_OF_MARKS, MARKS.encode(sent), to);
+        }
+      }
+    }
+    closer.tick();
   }
 
   boolean hasState() {
@@ -125,6 +193,7 @@ final class FlowTask implements Lines.Exits {
     lines.save(position);
     hold.save(position);
     states.save(position);
+    windows.save();
     rows.save();
     replays.save();
     ledger.save(position);
@@ -132,7 +201,15 @@ final class FlowTask implements Lines.Exits {
 
   @Override
   public void ship(Shipment shipment, Fate.Waiting waiting) {
-    send(shipment, Utils.toPositive(Utils.murmur2(waiting.key())) % flow.keySpread());
+    if (waiting.mark() != null) {
+      windows.shipped(waiting.mark());
+    }
+    int to = Utils.toPositive(Utils.murmur2(waiting.key())) % flow.keySpread();
+    if (to == partition) {
+      own.add(shipment);
+    } else {
+      send(null, shipment.encode(), to);
+    }
   }
 
   @Override
@@ -159,7 +236,7 @@ final class FlowTask implements Lines.Exits {
     }
     rows.note(parcel);
     if (parcel.lastRow()) {
-      ledger.recordEnded();
+      ledger.recordEnded(parcel.source());
     }
   }
 
@@ -177,6 +254,15 @@ final class FlowTask implements Lines.Exits {
     return true;
   }
 
+  /** The row of a window may be of an earlier version than the partition has reached. */
+  private boolean setOff(Supplier<Refiner.Run> ofWindow) {
+    Refiner.Run run = attempt(ofWindow);
+    if (run != null) {
+      run.parcels(true).forEach(lines::enter);
+    }
+    return run != null;
+  }
+
   private void enter(Refiner.Run run) {
     ledger.reachVersion(run.version());
     for (Parcel parcel : run.parcels(true)) {
@@ -186,7 +272,7 @@ final class FlowTask implements Lines.Exits {
 
   private boolean resume(Shipment shipment) {
     Parcel parcel = shipment.parcel();
-    Refiner.Run run = attempt(() -> refiners.resume(parcel, states));
+    Refiner.Run run = attempt(() -> refiners.resume(parcel, states, windows));
     if (run == null) {
       return false;
     }
@@ -197,7 +283,7 @@ final class FlowTask implements Lines.Exits {
       if (parcel.source().partition() == partition) {
         lines.takeBack(back);
       } else {
-        send(back, parcel.source().partition());
+        send(null, back.encode(), parcel.source().partition());
       }
     }
     if (states.isSweepDue()) {
@@ -225,17 +311,22 @@ final class FlowTask implements Lines.Exits {
     return null;
   }
 
-  /** Whether nothing is held any more. */
+  private boolean isBlocked() {
+    return blockedAttempt == flow.supervision().attempt();
+  }
+
+  /** Whether nothing holds the task up any more. */
   private boolean drainHold() {
-    if (!hold.isEmpty() && blockedAttempt != flow.supervision().attempt()) {
-      hold.drain(this::start, this::resume);
+    if (isBlocked()) {
+      return false;
+    } else if (!hold.isEmpty()) {
+      hold.drain(this::start, this::resume, windows::hear);
     }
     return hold.isEmpty();
   }
 
-  private void send(Shipment shipment, int to) {
-    output.accept(
-        new Outgoing(shuffle, to, null, shipment.encode(), List.of()), flow.clock().millis());
+  private void send(byte @Nullable [] key, byte[] value, int to) {
+    output.accept(new Outgoing(shuffle, to, key, value, List.of()), flow.clock().millis());
   }
 
   private final class ReplayPath implements Replays.Way {

@@ -1,11 +1,13 @@
 package io.refinery.service.stream.task;
 
+import io.refinery.contracts.stored.stream.StoredMarks;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.ledger.SourceRecord;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.streams.state.KeyValueStore;
 
@@ -16,9 +18,11 @@ import org.apache.kafka.streams.state.KeyValueStore;
  */
 final class Hold {
   private static final AvroCodec<StoredRecord> RECORDS = new AvroCodec<>(StoredRecord.class);
+  private static final AvroCodec<StoredMarks> MARKS = new AvroCodec<>(StoredMarks.class);
   private static final byte PREFIX = 'h';
   private static final byte FROM_SOURCE = 0;
   private static final byte FROM_SHUFFLE = 1;
+  private static final byte OF_MARKS = 2;
 
   private final KeyValueStore<byte[], byte[]> store;
   private long first;
@@ -42,15 +46,25 @@ final class Hold {
     add(FROM_SHUFFLE, shipment.encode());
   }
 
+  /** Marks must not pass the rows that they follow. */
+  void add(StoredMarks marks) {
+    add(OF_MARKS, MARKS.encode(marks));
+  }
+
   /** Offers what is held, oldest first, until something is not taken. */
-  void drain(Predicate<SourceRecord> takeRecord, Predicate<Shipment> takeShipment) {
+  void drain(
+      Predicate<SourceRecord> takeRecord,
+      Predicate<Shipment> takeShipment,
+      Consumer<StoredMarks> takeMarks) {
     for (; first < next; first++) {
       byte[] held = store.get(key(first));
       byte[] body = Arrays.copyOfRange(held, 1, held.length);
-      boolean taken =
-          held[0] == FROM_SOURCE
-              ? takeRecord.test(SourceRecord.of(RECORDS.decode(body)))
-              : takeShipment.test(Shipment.decode(body));
+      boolean taken = true;
+      switch (held[0]) {
+        case FROM_SOURCE -> taken = takeRecord.test(SourceRecord.of(RECORDS.decode(body)));
+        case FROM_SHUFFLE -> taken = takeShipment.test(Shipment.decode(body));
+        default -> takeMarks.accept(MARKS.decode(body));
+      }
       if (!taken) {
         return;
       }

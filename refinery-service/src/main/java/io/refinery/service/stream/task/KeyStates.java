@@ -6,6 +6,7 @@ import io.refinery.contracts.stored.stream.StoredKeyState;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyState;
+import io.refinery.engine.value.Bytes;
 import io.refinery.service.cluster.AvroCodec;
 import java.nio.ByteBuffer;
 import java.time.Clock;
@@ -35,16 +36,23 @@ final class KeyStates {
 
   private static final AvroCodec<StoredKeyState> CODEC = new AvroCodec<>(StoredKeyState.class);
   private static final byte PREFIX = 's';
-  private static final int PUTS_BETWEEN_SWEEPS = 2_000;
+  private static final int UNSAVED_BYTES = 1024 * 1024;
+  private static final int ENTRY_OVERHEAD = 150;
+  private static final int KEYS_BETWEEN_SWEEPS = 2_000;
 
-  /** More than are put between sweeps, so that sweeping keeps up with any load. */
-  private static final int KEYS_IN_A_SWEEP = 2 * PUTS_BETWEEN_SWEEPS;
+  /** More than are added between sweeps, so that sweeping keeps up with any load. */
+  private static final int KEYS_IN_A_SWEEP = 2 * KEYS_BETWEEN_SWEEPS;
 
   private final KeyValueStore<byte[], byte[]> store;
   private final Clock clock;
   private final Map<String, Long> stepTimes;
+
+  /** A busy key changes many times in a transaction, and goes to the store once. */
+  private final Map<Bytes, StoredKeyState> unsaved = new HashMap<>();
+
+  private long unsavedBytes;
   private byte[] cursor = {PREFIX};
-  private int putsSinceSweep;
+  private int keysSinceSweep;
 
   KeyStates(KeyValueStore<byte[], byte[]> store, StoredPosition saved, Clock clock) {
     this.store = store;
@@ -52,32 +60,33 @@ final class KeyStates {
     stepTimes = new HashMap<>(saved.getStepTimes());
   }
 
-  /** One row's use of its key's state. Nothing changes in the store until it is kept. */
-  final class Visit implements KeyState {
+  final class Visit implements KeyState, StateVisit {
     private final KeyedStep step;
     private final byte[] key;
     private final @Nullable Long rowTime;
+    private final byte @Nullable [] found;
     private byte @Nullable [] changed;
 
     private Visit(KeyedStep step, byte[] key, @Nullable Long rowTime) {
       this.step = step;
       this.key = key;
       this.rowTime = rowTime;
+      found = find(key);
     }
 
     @Override
     public byte @Nullable [] get() {
-      return changed == null ? found() : changed;
+      return changed == null ? found : changed;
     }
 
-    byte[] key() {
+    @Override
+    public byte[] key() {
       return key;
     }
 
-    /** The state as it was before this visit, until the visit is kept. */
-    byte @Nullable [] found() {
-      byte[] stored = store.get(key);
-      return stored == null ? null : Utils.toArray(CODEC.decode(stored).getState());
+    @Override
+    public byte @Nullable [] found() {
+      return found;
     }
 
     @Override
@@ -85,13 +94,24 @@ final class KeyStates {
       changed = state;
     }
 
-    void keep() {
+    @Override
+    public void keep() {
       stepTimes.merge(step.stateId(), rowTime == null ? Long.MIN_VALUE : rowTime, Math::max);
       if (changed != null) {
         ByteBuffer state = ByteBuffer.wrap(changed);
-        store.put(
-            key, CODEC.encode(new StoredKeyState(state, clock.millis(), rowTime, retention(step))));
-        putsSinceSweep++;
+        StoredKeyState before =
+            unsaved.put(
+                new Bytes(key),
+                new StoredKeyState(state, clock.millis(), rowTime, retention(step)));
+        unsavedBytes +=
+            changed.length
+                + (before == null ? ENTRY_OVERHEAD + key.length : -before.getState().remaining());
+        if (found == null) {
+          keysSinceSweep++;
+        }
+        if (unsavedBytes > UNSAVED_BYTES) {
+          saveStates();
+        }
       }
     }
   }
@@ -110,12 +130,13 @@ final class KeyStates {
   }
 
   boolean isSweepDue() {
-    return putsSinceSweep >= PUTS_BETWEEN_SWEEPS;
+    return keysSinceSweep >= KEYS_BETWEEN_SWEEPS;
   }
 
   /** Looks at the next few keys, and forgets those whose time is over. */
   void sweep(Collection<KeyedStep> running, long caughtUpTo) {
-    putsSinceSweep = 0;
+    keysSinceSweep = 0;
+    saveStates();
     Map<String, KeyedStep> steps = new HashMap<>();
     running.forEach(step -> steps.put(step.stateId(), step));
     try (KeyValueIterator<byte[], byte[]> entries = store.range(cursor, new byte[] {PREFIX + 1})) {
@@ -131,7 +152,23 @@ final class KeyStates {
   }
 
   void save(StoredPosition.Builder position) {
+    saveStates();
     position.setStepTimes(new HashMap<>(stepTimes));
+  }
+
+  private void saveStates() {
+    unsaved.forEach((key, state) -> store.put(key.array(), CODEC.encode(state)));
+    unsaved.clear();
+    unsavedBytes = 0;
+  }
+
+  private byte @Nullable [] find(byte[] key) {
+    StoredKeyState state = unsaved.get(new Bytes(key));
+    if (state != null) {
+      return state.getState().array();
+    }
+    byte[] stored = store.get(key);
+    return stored == null ? null : Utils.toArray(CODEC.decode(stored).getState());
   }
 
   /** The state of a step that an edit removed stays for its retention, in case of a rollback. */

@@ -2,11 +2,14 @@ package io.refinery.service.stream.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.document.Node;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Stage;
 import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.Json;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -19,16 +22,30 @@ import java.util.UUID;
 record KeyedStep(String stateId, Stage stage, KeyedAction action) {
   static final int STATE_ID_LENGTH = 16;
 
+  /** In the order of the stages. */
   static Map<Integer, KeyedStep> byStage(Plan plan) {
-    Map<Integer, KeyedStep> steps = new HashMap<>();
+    Map<Integer, KeyedStep> steps = new LinkedHashMap<>();
+    Map<String, Integer> alike = new HashMap<>();
     for (Stage stage : plan.stages()) {
       if (stage.action() instanceof KeyedAction action) {
-        byte[] meaning = Json.write(List.of(stage.id(), action.fingerprint())).getBytes(UTF_8);
-        String digest = UUID.nameUUIDFromBytes(meaning).toString().replace("-", "");
+        String meaning = Json.write(List.of(nameOf(stage), action.fingerprint()));
+        byte[] unique = (meaning + alike.merge(meaning, 1, Integer::sum)).getBytes(UTF_8);
+        String digest = UUID.nameUUIDFromBytes(unique).toString().replace("-", "");
         steps.put(
             stage.index(), new KeyedStep(digest.substring(0, STATE_ID_LENGTH), stage, action));
       }
     }
     return steps;
+  }
+
+  boolean hasWindows() {
+    return action instanceof WindowAction;
+  }
+
+  /** An id that was not written counts the steps above, so an edit of those would change it. */
+  private static String nameOf(Stage stage) {
+    return stage.step().get("id") == null && stage.step().get("op") instanceof Node.Scalar op
+        ? op.text()
+        : stage.id();
   }
 }

@@ -25,7 +25,7 @@ public final class RecordOrigin implements Origin {
 
   @Override
   public long row() {
-    return record.row();
+    return record.isWindow() ? record.offset() : record.row();
   }
 
   /** A step would take any trouble for a fault of its row, so it is kept for {@link #keyFault}. */

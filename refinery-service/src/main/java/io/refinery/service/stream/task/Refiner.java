@@ -3,6 +3,7 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredVisit;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.plan.Deletion;
@@ -17,6 +18,8 @@ import io.refinery.engine.row.RowCodec;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.HeldState;
 import io.refinery.engine.step.KeyState;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
@@ -25,10 +28,12 @@ import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Buffers;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Refiner {
 
+  private static final long MILLIS_AHEAD = TimeUnit.MINUTES.toMillis(Limits.WINDOW_MINUTES_AHEAD);
+  private static final Instant YEAR_ZERO = Instant.parse("0000-01-01T00:00:00Z");
+
   private final ReadyVersion ready;
   private final SourceReader reader;
   private final Outputs outputs;
@@ -44,6 +52,7 @@ final class Refiner {
   private final RowCodec codec = new RowCodec();
   private final JsonRowReader corrections = new JsonRowReader();
   private final Map<Integer, KeyedStep> keyedSteps;
+  private final @Nullable KeyedStep windowed;
 
   Refiner(ReadyVersion ready, RecordFormats formats, Clock clock) {
     this.ready = ready;
@@ -51,6 +60,7 @@ final class Refiner {
     reader = formats.reader(ready.version());
     outputs = new Outputs(ready, formats);
     keyedSteps = KeyedStep.byStage(ready.plan());
+    windowed = keyedSteps.values().stream().filter(KeyedStep::hasWindows).findFirst().orElse(null);
   }
 
   ReadyVersion ready() {
@@ -59,6 +69,11 @@ final class Refiner {
 
   Collection<KeyedStep> keyedSteps() {
     return keyedSteps.values();
+  }
+
+  /** The step that aggregates by windows. A plan has one at most. */
+  @Nullable KeyedStep windowed() {
+    return windowed;
   }
 
   KeyedStep stepOf(Fate.Waiting waiting) {
@@ -75,21 +90,40 @@ final class Refiner {
     } else if (source.value() == null) {
       ready.plan().tombstone(run.origin, run);
     } else if (run.read(source.value()) instanceof Fields fields) {
-      ready.plan().run(new Row(fields, run.origin), run);
+      Row row = new Row(fields, run.origin);
+      if (!source.isWindow()) {
+        ready.plan().run(row, run);
+      } else if (windowed == null) {
+        run.unreadable("this is the row of a window, and the flow has no windows any more");
+      } else {
+        Outcome typed = ((WindowAction) windowed.action()).restore(row);
+        ready.plan().follow(row, windowed.stage(), typed, run);
+      }
     }
     return run.finish();
   }
 
+  /** Takes the row of a closed window through the steps after its own. */
+  Run follow(SourceRecord made, WindowAction.Result result) {
+    Run run = new Run(made, true);
+    Row row = result.row().copy(run.origin.with(result.row().origin().constants()));
+    ready.plan().follow(row, requireNonNull(windowed).stage(), result.outcome(), run);
+    return run.finish();
+  }
+
   /** Takes a row through the keyed step at which it waits, and as far on as it can go. */
-  Run resume(SourceRecord source, Fate.Waiting waiting, KeyStates states) {
+  Run resume(SourceRecord source, Fate.Waiting waiting, KeyStates states, Windows windows) {
     Run run = new Run(source, waiting.alone());
     Reading input = waiting.hasInput() ? run.read(requireNonNull(source.value())) : null;
     if (!(input instanceof Reading.Unreadable)) {
       Row row = codec.read(new ByteSource(waiting.changes()), (Fields) input, run.origin);
       KeyedStep step = stepOf(waiting);
-      KeyStates.Visit visit = states.visit(step, waiting.key(), row);
-      KeyState state = run.meet(step, visit);
-      ready.plan().resume(row, step.stage(), state, run);
+      if (step.hasWindows()) {
+        run.count(step, waiting, row, windows);
+      } else {
+        KeyState state = run.meet(step, states.visit(step, waiting.key(), row));
+        ready.plan().resume(row, step.stage(), state, run);
+      }
     }
     return run.finish();
   }
@@ -100,7 +134,7 @@ final class Refiner {
     private final RecordOrigin origin;
     private final boolean wasAlone;
     private final List<Fate> fates = new ArrayList<>(1);
-    private KeyStates.@Nullable Visit visit;
+    private @Nullable StateVisit visit;
     private @Nullable String visitedStep;
     private @Nullable Reject failure;
 
@@ -164,7 +198,9 @@ final class Refiner {
 
     @Override
     public void deleted(Row row, List<Deletion> deletions) {
-      fates.add(outputs.ofDeletions(source, deletions, clock.millis()));
+      // What a target holds then are windows, and no source record's delete is meant for those.
+      boolean stopped = windowed != null && !source.isWindow();
+      fates.add(stopped ? Fate.FILTERED : outputs.ofDeletions(source, deletions, clock.millis()));
     }
 
     @Override
@@ -190,10 +226,41 @@ final class Refiner {
 
     @Override
     public void keyed(Row row, Stage stage, byte[] key) {
+      StoredMark mark = null;
+      if (stage.action() instanceof WindowAction action) {
+        Instant time = action.time(row);
+        String fault = time == null ? null : faultOf(time);
+        if (fault != null) {
+          rejected(row, new Reject(stage.id(), action.timeColumn(), fault));
+          return;
+        } else if (time != null) {
+          mark = new StoredMark(requireNonNull(windowed).stateId(), version(), time.toEpochMilli());
+        }
+      }
       ByteSink changes = new ByteSink(128);
       codec.writeChanges(row, changes);
       fates.add(
-          new Fate.Waiting(stage.index(), key, changes.toArray(), row.fields() != null, wasAlone));
+          new Fate.Waiting(
+              stage.index(), key, changes.toArray(), row.fields() != null, wasAlone, mark));
+    }
+
+    /** A replayed row that its windows have counted before is not counted again. */
+    private void count(KeyedStep step, Fate.Waiting waiting, Row row, Windows windows) {
+      if (source.trail().isReplay() && source.trail().recall(Windows.visitKey(step)) != null) {
+        fates.add(Fate.COUNTED);
+        return;
+      }
+      Windows.Count count = windows.count(step, source.partition(), waiting, row);
+      visit = count;
+      visitedStep = step.stage().id();
+      if (count.outcome() == Outcome.KEEP) {
+        fates.add(Fate.COUNTED);
+      } else if (count.isLate() && count.outcome() instanceof Outcome.Rejected late) {
+        // No edit could open the window again, so this never fails the flow.
+        rejected(row, new Reject(visitedStep, late.column(), late.reason()));
+      } else {
+        ready.plan().follow(row, step.stage(), count.outcome(), this);
+      }
     }
 
     /** The key's state, or for a row that has been here before, a copy of what it found then. */
@@ -217,10 +284,14 @@ final class Refiner {
     }
 
     private Reading read(byte[] value) {
-      Reading reading =
-          source.trail().corrected()
-              ? reader.corrected(corrections.read(value))
-              : reader.value(value, source.headers());
+      Reading reading;
+      if (source.isWindow()) {
+        reading = corrections.read(value);
+      } else if (source.trail().corrected()) {
+        reading = reader.corrected(corrections.read(value));
+      } else {
+        reading = reader.value(value, source.headers());
+      }
       if (reading instanceof Reading.Unreadable unreadable) {
         unreadable(unreadable.reason());
       }
@@ -243,12 +314,23 @@ final class Refiner {
         if (fates.get(i) instanceof Fate.Rejected rejected) {
           fates.set(i, new Fate.Rejected(shortened(rejected.reject()), rejected.value()));
         } else if (fates.size() > 1 && fates.get(i) instanceof Fate.Waiting row) {
-          fates.set(
-              i, new Fate.Waiting(row.stage(), row.key(), row.changes(), row.hasInput(), false));
+          fates.set(i, row.amongOthers());
         }
       }
       return this;
     }
+  }
+
+  /** One row from a wrong clock must not close the windows of all the others. */
+  private @Nullable String faultOf(Instant time) {
+    if (time.isBefore(YEAR_ZERO)) {
+      return "the time is before the year 0";
+    }
+    return time.isAfter(Instant.ofEpochMilli(clock.millis() + MILLIS_AHEAD))
+        ? "the time is far ahead of the clock, by more than "
+            + Limits.WINDOW_MINUTES_AHEAD
+            + " minutes"
+        : null;
   }
 
   /** A reason or a column's name can be as long as the record, which must still fit beside it. */

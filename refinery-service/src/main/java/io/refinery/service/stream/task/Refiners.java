@@ -28,6 +28,12 @@ final class Refiners {
     return newest;
   }
 
+  /** Throws an {@link Outage} until that version is ready. */
+  Refiner of(int version) {
+    older = forVersion(supervision.version(version), older);
+    return older;
+  }
+
   /** Runs a source record, under a version no older than the one its partition has reached. */
   Refiner.Run start(SourceRecord record, int reached) {
     requireDatasets(record.trail());
@@ -41,17 +47,16 @@ final class Refiners {
   }
 
   /** Runs a shuffled row under the version that it started with. */
-  Refiner.Run resume(Parcel parcel, KeyStates states) {
+  Refiner.Run resume(Parcel parcel, KeyStates states, Windows windows) {
     Fate.Waiting waiting = (Fate.Waiting) parcel.fate();
     requireDatasets(parcel.source().trail());
     Refiner current = newest();
     if (parcel.version() == current.ready().number()) {
       older = null;
-      return current.resume(parcel.source(), waiting, states);
+      return current.resume(parcel.source(), waiting, states, windows);
     }
-    Refiner own = forVersion(supervision.version(parcel.version()), older);
-    older = own;
-    Refiner.Run run = own.resume(parcel.source(), waiting, states);
+    Refiner own = of(parcel.version());
+    Refiner.Run run = own.resume(parcel.source(), waiting, states, windows);
     if (run.failure() == null || parcel.version() > current.ready().number()) {
       return run;
     }
@@ -63,7 +68,7 @@ final class Refiners {
           && again.get(0) instanceof Fate.Waiting anew
           && Arrays.equals(anew.key(), waiting.key())
           && current.stepOf(anew).stateId().equals(own.stepOf(waiting).stateId())) {
-        return current.resume(parcel.source(), anew, states);
+        return current.resume(parcel.source(), anew, states, windows);
       }
     }
     return run.withFailureAsReject();

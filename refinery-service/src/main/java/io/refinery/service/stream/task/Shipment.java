@@ -65,7 +65,8 @@ record Shipment(
           ByteBuffer.wrap(waiting.key()),
           ByteBuffer.wrap(waiting.changes()),
           waiting.hasInput(),
-          waiting.alone());
+          waiting.alone(),
+          waiting.mark());
     } else if (fate instanceof Fate.Refined refined) {
       return new StoredRefined(refined.outputs().stream().map(Shipment::stored).toList());
     } else if (fate instanceof Fate.Rejected rejected) {
@@ -90,7 +91,8 @@ record Shipment(
           Utils.toArray(waiting.getKey()),
           Utils.toArray(waiting.getChanges()),
           waiting.getHasInput(),
-          waiting.getAlone());
+          waiting.getAlone(),
+          waiting.getMark());
     } else if (stored instanceof StoredRefined refined) {
       return new Fate.Refined(refined.getOutputs().stream().map(Shipment::output).toList());
     } else if (stored instanceof StoredReason why) {

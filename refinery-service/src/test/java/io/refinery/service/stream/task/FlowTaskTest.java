@@ -70,17 +70,17 @@ class FlowTaskTest {
   @Test
   void recordsBehindARemovedKeyedStepWaitAndThenTakeTheShortWay() {
     tasks.publish(BY_A);
-    tasks.read(0, tasks.now, "{'a':0}");
+    tasks.read(1, tasks.now, "{'a':0}");
     tasks.publish("");
-    IntStream.rangeClosed(1, 25_000).forEach(n -> tasks.read(0, tasks.now, "{'a':" + n + "}"));
+    IntStream.rangeClosed(1, 25_000).forEach(n -> tasks.read(1, tasks.now, "{'a':" + n + "}"));
     assertThat(tasks.written).isEmpty();
-    assertThat(tasks.isCrowded(0)).isTrue();
+    assertThat(tasks.isCrowded(1)).isTrue();
 
     tasks.finish();
-    assertThat(tasks.isCrowded(0)).isFalse();
-    tasks.read(0, tasks.now, "{'a':25001}");
+    assertThat(tasks.isCrowded(1)).isFalse();
+    tasks.read(1, tasks.now, "{'a':25001}");
 
-    assertThat(tasks.values(0))
+    assertThat(tasks.values(1))
         .isEqualTo(IntStream.rangeClosed(0, 25_001).mapToObj(n -> "{'a':" + n + "}").toList());
   }
 

@@ -16,9 +16,11 @@ import io.refinery.service.stream.format.JsonRecords;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.Positions;
+import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.Topic;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.serialization.Serdes;
@@ -40,6 +43,7 @@ final class Tasks implements Supervision {
   private static final FlowTopics TOPICS = new FlowTopics("flow", "first");
 
   final List<Written> written = new ArrayList<>();
+  final List<String> rejected = new ArrayList<>();
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
   boolean compacted;
@@ -53,7 +57,7 @@ final class Tasks implements Supervision {
   private static final class Partition {
     final KeyValueStore<byte[], byte[]> ledger = store();
     final KeyValueStore<byte[], byte[]> state = store();
-    final Queue<byte[]> shuffle = new ArrayDeque<>();
+    final Queue<Outgoing> shuffle = new ArrayDeque<>();
     FlowTask task;
     long offset;
   }
@@ -112,7 +116,8 @@ final class Tasks implements Supervision {
   void shuffle(int partition) {
     Partition into = partitions.get(partition);
     if (!into.shuffle.isEmpty()) {
-      into.task.fromShuffle(0, Shipment.decode(into.shuffle.remove()));
+      Outgoing next = into.shuffle.remove();
+      into.task.fromShuffle(0, next.key(), next.value());
     }
     into.task.carryOn();
   }
@@ -122,6 +127,54 @@ final class Tasks implements Supervision {
         .anyMatch(each -> !each.shuffle.isEmpty() || each.task.hasUnfinishedWork())) {
       IntStream.range(0, partitions.size()).forEach(this::shuffle);
     }
+  }
+
+  void tick(int partition) {
+    FlowTask task = partitions.get(partition).task;
+    if (task.isTicking()) {
+      task.tick();
+    }
+  }
+
+  boolean isTicking() {
+    return partitions.stream().anyMatch(each -> each.task.isTicking());
+  }
+
+  /**
+   * Lets the clock run on while the flow keeps up. With no time, it only ends what is under way.
+   */
+  void pass(Duration time) {
+    settle();
+    for (long second = 0; second < time.toSeconds(); second++) {
+      now += 1_000;
+      caughtUpTo = now;
+      settle();
+    }
+  }
+
+  /** Has some tasks deliver, tick or restart. */
+  void stir(Random random) {
+    random.ints(random.nextInt(6), 0, partitions.size()).forEach(this::shuffle);
+    if (random.nextInt(5) == 0) {
+      tick(random.nextInt(partitions.size()));
+    }
+    if (random.nextInt(40) == 0) {
+      restart(random.nextInt(partitions.size()));
+    }
+  }
+
+  StoredReject rejectOfWindow(int partition, long number) {
+    long row = SourceRecord.ofWindow("", partition, number, 0, null, new byte[0]).row();
+    return new Ledger(partitions.get(partition).ledger, "id").openReject(row);
+  }
+
+  /** The first ticks send the marks, and the second close what those allow. */
+  private void settle() {
+    for (int round = 0; round < 2; round++) {
+      finish();
+      IntStream.range(0, partitions.size()).forEach(this::tick);
+    }
+    finish();
   }
 
   /** Commits, and goes on with nothing but the stores. */
@@ -144,10 +197,17 @@ final class Tasks implements Supervision {
   }
 
   Counts counts() {
+    return positions().counts();
+  }
+
+  Positions positions() {
     partitions.forEach(each -> each.task.save());
     return new Positions(
-            partitions.stream().map(each -> new Ledger(each.ledger, "id").saved()).toList())
-        .counts();
+        partitions.stream().map(each -> new Ledger(each.ledger, "id").saved()).toList());
+  }
+
+  List<String> values() {
+    return written.stream().map(Written::value).toList();
   }
 
   List<String> values(int partition) {
@@ -192,7 +252,10 @@ final class Tasks implements Supervision {
 
   private void write(Outgoing record, long timestamp) {
     if (record.topic().equals(TOPICS.shuffle())) {
-      partitions.get(record.partition()).shuffle.add(record.value());
+      partitions.get(record.partition()).shuffle.add(record);
+    } else if (record.topic().equals(TOPICS.rejects())) {
+      rejected.add(
+          record.value() == null ? "null" : new String(record.value(), UTF_8).replace('"', '\''));
     } else if (record.topic().equals("out")) {
       String value =
           record.value() == null ? "null" : new String(record.value(), UTF_8).replace('"', '\'');

@@ -1,0 +1,73 @@
+package io.refinery.engine.step;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.declaration.Param;
+import io.refinery.engine.row.Row;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The parameter that bounds what a step remembers on a topic, where keys come without end. */
+public record Retention(
+    @Param(
+            "On a topic: how long a group is remembered after its last row, at least. The default is 30d.")
+        @Nullable Duration retention) {
+  private static final Duration USUAL = Duration.ofDays(30);
+
+  /**
+   * On a topic, the action with its state bounded in time and size; otherwise the action itself.
+   *
+   * @param remembers what the state of one key means; see {@link KeyedAction#fingerprint}
+   */
+  public Action bound(Scope scope, Action action, String remembers) {
+    if (retention != null && retention.isZero()) {
+      throw scope.refusal("retention", "nothing is remembered for no time", null);
+    } else if (!scope.isStream()) {
+      return action;
+    } else if (retention == null) {
+      scope.note(
+          scope.spanOf("op"),
+          "on a stream, a group that has had no row for 30 days starts afresh; retention sets that time");
+    }
+    return new Bounded((KeyedAction) action, remembers, retention == null ? USUAL : retention);
+  }
+
+  /** The reject of a row that would take a key's state past the limit, if it would. */
+  public static Outcome.@Nullable Rejected excess(long bytes) {
+    return bytes <= Limits.KEY_STATE_BYTES
+        ? null
+        : new Outcome.Rejected(
+            null,
+            "the step would remember more of this row's group than the limit of %d MiB"
+                .formatted(Limits.KEY_STATE_BYTES >> 20));
+  }
+
+  private record Bounded(KeyedAction action, String remembers, Duration retention)
+      implements KeyedAction {
+    @Override
+    public byte @Nullable [] key(Row row) {
+      return action.key(row);
+    }
+
+    @Override
+    public Outcome apply(Row row, KeyState state) {
+      byte[] key = Objects.requireNonNull(key(row));
+      KeyState trial = new HeldState(state.get());
+      Outcome outcome = action.apply(row, trial);
+      byte[] after = trial.get();
+      if (after == null || outcome instanceof Outcome.Rejected) {
+        return outcome;
+      }
+      Outcome excess = excess((long) key.length + after.length);
+      if (excess == null) {
+        state.put(after);
+      }
+      return excess == null ? outcome : excess;
+    }
+
+    @Override
+    public String fingerprint() {
+      return action.fingerprint() + " " + remembers;
+    }
+  }
+}

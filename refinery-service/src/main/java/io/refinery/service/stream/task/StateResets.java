@@ -1,0 +1,81 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Environment;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+
+/** Finds the steps whose state an edit would leave behind. */
+public final class StateResets {
+  private StateResets() {}
+
+  /** As for their plans. Throws a {@link Refusal} if the next flow has none. */
+  public static List<Problem> between(Flow live, Flow next) {
+    return between(planOf(live), planOf(next));
+  }
+
+  /** One problem for each such step, which points into the text of the next flow. */
+  public static List<Problem> between(Plan live, Plan next) {
+    Collection<KeyedStep> before = KeyedStep.byStage(live).values();
+    Collection<KeyedStep> after = KeyedStep.byStage(next).values();
+    List<KeyedStep> fresh = new ArrayList<>(without(after, before));
+    List<Problem> resets = new ArrayList<>();
+    for (KeyedStep lost : without(before, after)) {
+      KeyedStep heir =
+          fresh.stream()
+              .filter(step -> opOf(step).equals(opOf(lost)))
+              .min(Comparator.comparing(step -> !step.stage().id().equals(lost.stage().id())))
+              .orElse(null);
+      fresh.remove(heir);
+      resets.add(heir == null ? removed(lost) : changed(lost, heir));
+    }
+    return resets;
+  }
+
+  private static Problem changed(KeyedStep lost, KeyedStep heir) {
+    boolean renamed = lost.action().fingerprint().equals(heir.action().fingerprint());
+    return new Problem(
+        heir.stage().step().nearest("op").span(),
+        heir.stage().id(),
+        "this edit resets the step's state, as it changes "
+            + (renamed ? "its id: " : "what the step remembers: ")
+            + (lost.hasWindows()
+                ? "its open windows are written as they stand, and new ones start empty"
+                : "it starts afresh, as if no row had come before"),
+        renamed ? "to keep the state, give it the id \"" + lost.stage().id() + "\" again" : null);
+  }
+
+  private static Problem removed(KeyedStep lost) {
+    return new Problem(
+        new Span(0, 0),
+        "this edit removes the step \"%s\" and %s"
+            .formatted(
+                lost.stage().id(),
+                lost.hasWindows() ? "writes its open windows as they stand" : "its state"),
+        null);
+  }
+
+  private static List<KeyedStep> without(
+      Collection<KeyedStep> steps, Collection<KeyedStep> others) {
+    return steps.stream()
+        .filter(step -> others.stream().noneMatch(other -> other.stateId().equals(step.stateId())))
+        .toList();
+  }
+
+  private static String opOf(KeyedStep step) {
+    return step.stage().step().get("op") instanceof Node.Scalar op ? op.text() : "";
+  }
+
+  private static Plan planOf(Flow flow) {
+    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
+  }
+}

@@ -1,0 +1,174 @@
+package io.refinery.service.stream.task;
+
+import io.refinery.contracts.stored.stream.StoredWindowClock;
+import io.refinery.engine.step.WindowAction;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * How far time has come for one windowed step in one task: as far as the slowest source partition.
+ *
+ * <p>A partition cannot be passed over just because nothing is heard of it, as its rows may wait in
+ * the source. So the clock takes a note of all marks, and comes back to it once the flow has caught
+ * up with a later moment. The partitions that brought nothing in between were idle, and time goes
+ * on to what the note says of the others. Rows that came after the note close nothing by it.
+ */
+final class WindowClock {
+  private static final long NEVER = Long.MIN_VALUE;
+  private static final long FOR_GOOD = Long.MAX_VALUE;
+  private static final int MOST_NOTES = 64;
+  private static final long MILLIS_BETWEEN_NOTES = 1_000;
+
+  /** A place is a time in milliseconds, and these bits to count the rows of one millisecond. */
+  private static final int PLACE_BITS = 20;
+
+  private static final long LATEST_PLACED = 1L << (Long.SIZE - 2 - PLACE_BITS);
+
+  /** For each partition: the latest time of its rows, and the place of its last row here. */
+  private long[] marks;
+
+  private long[] places;
+  private long closed;
+  private int version;
+
+  // A restart forgets these, and so only waits longer.
+  private long[] hearings;
+  private final Deque<Note> notes = new ArrayDeque<>();
+  private boolean stirred = true;
+  private long silentSince;
+  private long reachedByNotes = NEVER;
+  private boolean atRest;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Note(long at, long[] marks, long[] hearings) {}
+
+  WindowClock() {
+    this(new StoredWindowClock(List.of(), List.of(), NEVER, 0));
+  }
+
+  WindowClock(StoredWindowClock stored) {
+    marks = stored.getMarks().stream().mapToLong(Long::longValue).toArray();
+    places = stored.getPlaces().stream().mapToLong(Long::longValue).toArray();
+    hearings = new long[marks.length];
+    closed = stored.getClosed();
+    version = stored.getVersion();
+  }
+
+  StoredWindowClock stored() {
+    return new StoredWindowClock(
+        Arrays.stream(marks).boxed().toList(),
+        Arrays.stream(places).boxed().toList(),
+        closed,
+        version);
+  }
+
+  /** The windows that end at this time or before have closed. */
+  long closed() {
+    return closed;
+  }
+
+  /** The newest version that is known to have the step. */
+  int version() {
+    return version;
+  }
+
+  /** Whether nothing is left to close until more rows come. */
+  boolean isAtRest() {
+    return atRest;
+  }
+
+  void hear(int partition, long time, int underVersion) {
+    include(partition);
+    marks[partition] = Math.max(marks[partition], time);
+    hearings[partition]++;
+    version = Math.max(version, underVersion);
+    stirred = true;
+    atRest = false;
+  }
+
+  /** Keeps a partition's rows in their order, and sets those of different ones by their times. */
+  long place(int partition, long time) {
+    include(partition);
+    long own = Math.max(-LATEST_PLACED, Math.min(time, LATEST_PLACED)) << PLACE_BITS;
+    places[partition] = Math.max(places[partition] + 1, own);
+    return places[partition];
+  }
+
+  /** Closes what all of the source's partitions have passed. */
+  void followSlowest(WindowAction step, int partitions, long now) {
+    include(partitions - 1);
+    long slowest = FOR_GOOD;
+    for (int partition = 0; partition < partitions; partition++) {
+      slowest = Math.min(slowest, marks[partition]);
+    }
+    closeBy(Math.max(slowest, reachedByNotes), step, now, FOR_GOOD);
+  }
+
+  /** As {@link #followSlowest}, and deals with idle partitions and a quiet topic. */
+  void tick(WindowAction step, int inVersion, int partitions, long now, long caughtUpTo) {
+    version = inVersion;
+    include(partitions - 1);
+    long idle = step.patience().idle().toMillis();
+    takeNote(now, Math.max(MILLIS_BETWEEN_NOTES, idle / (MOST_NOTES / 2)));
+    while (!notes.isEmpty() && caughtUpTo - notes.getFirst().at > idle) {
+      reachedByNotes = Math.max(reachedByNotes, slowestNotIdle(notes.removeFirst(), partitions));
+    }
+    followSlowest(step, partitions, now);
+    long newest = Arrays.stream(marks).max().orElse(NEVER);
+    long lastEnd = newest == NEVER ? NEVER : step.lastEnd(newest);
+    long silence = stirred ? 0 : caughtUpTo - silentSince;
+    if (newest != NEVER && silence > step.patience().quiet().toMillis()) {
+      closeBy(newest + silence, step, now, lastEnd);
+    }
+    atRest = closed >= lastEnd;
+  }
+
+  void closeAll() {
+    closed = FOR_GOOD;
+  }
+
+  boolean hasClosedAll() {
+    return closed == FOR_GOOD;
+  }
+
+  private void takeNote(long now, long spacing) {
+    if (stirred && (notes.isEmpty() || now - notes.getLast().at >= spacing)) {
+      if (notes.size() == MOST_NOTES) {
+        notes.removeLast();
+      }
+      notes.add(new Note(now, marks.clone(), hearings.clone()));
+      stirred = false;
+      silentSince = now;
+    }
+  }
+
+  private long slowestNotIdle(Note note, int partitions) {
+    return IntStream.range(0, partitions)
+        .filter(partition -> hearings[partition] != note.hearings[partition])
+        .mapToLong(partition -> note.marks[partition])
+        .min()
+        .orElseGet(() -> Arrays.stream(note.marks).max().orElse(NEVER));
+  }
+
+  /** Time never runs ahead of the clock, so a row from a fast clock closes nothing early. */
+  private void closeBy(long time, WindowAction step, long now, long atMost) {
+    if (time != NEVER) {
+      long ended = Math.min(time, now) - step.patience().grace().toMillis();
+      closed = Math.max(closed, Math.min(ended, atMost));
+    }
+  }
+
+  private void include(int partition) {
+    int known = marks.length;
+    if (partition >= known) {
+      marks = Arrays.copyOf(marks, partition + 1);
+      places = Arrays.copyOf(places, partition + 1);
+      hearings = Arrays.copyOf(hearings, partition + 1);
+      Arrays.fill(marks, known, marks.length, NEVER);
+      Arrays.fill(places, known, places.length, NEVER);
+    }
+  }
+}

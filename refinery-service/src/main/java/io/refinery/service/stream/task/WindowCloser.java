@@ -1,0 +1,193 @@
+package io.refinery.service.stream.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.step.WindowAction;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Values;
+import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.service.stream.topic.Admission;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Moves time on for a task's windows, and sends the rows of closed ones on, a few at a time. */
+final class WindowCloser {
+  private static final int REMINDERS_AT_ONCE = 2_000;
+
+  /** Long enough for rows of the version before an edit to have left every instance. */
+  private static final Duration TAKEOVER = Duration.ofSeconds(2);
+
+  private final FlowTopology flow;
+  private final int partition;
+  private final Windows windows;
+  private final Refiners refiners;
+  private final Predicate<Supplier<Refiner.Run>> way;
+  private final JsonRowWriter json = new JsonRowWriter();
+  private final Map<String, Closing> closings = new HashMap<>();
+
+  /** How far a step's reminders have been answered, and since when the flow has lacked the step. */
+  private static final class Closing {
+    long answeredUpTo = Long.MIN_VALUE;
+    boolean isDue;
+    boolean lacksVersion;
+    WindowStore.@Nullable Reminder last;
+    @Nullable Long goneSince;
+  }
+
+  /** The way works a row out and sets it off, or says that the flow cannot go on now. */
+  WindowCloser(
+      FlowTopology flow,
+      int partition,
+      Windows windows,
+      Refiners refiners,
+      Predicate<Supplier<Refiner.Run>> way) {
+    this.flow = flow;
+    this.partition = partition;
+    this.windows = windows;
+    this.refiners = refiners;
+    this.way = way;
+  }
+
+  void tick() {
+    Refiner newest = refiners.newest();
+    int version = newest.ready().number();
+    long now = flow.clock().millis();
+    long caughtUpTo = flow.supervision().caughtUpTo();
+    windows
+        .clocks()
+        .forEach(
+            (id, clock) -> {
+              Closing closing = closings.computeIfAbsent(id, step -> new Closing());
+              KeyedStep step = find(id, newest);
+              if (version >= clock.version() && step != null) {
+                closing.goneSince = null;
+                WindowAction action = (WindowAction) step.action();
+                clock.tick(action, version, flow.source().partitions(), now, caughtUpTo);
+              } else if (version >= clock.version() && closing.goneSince == null) {
+                closing.goneSince = now;
+              }
+              if (closing.goneSince != null
+                  && caughtUpTo > closing.goneSince + TAKEOVER.toMillis()) {
+                clock.closeAll();
+              }
+              closing.isDue = closing.answeredUpTo < clock.closed();
+            });
+  }
+
+  /** Whether a later tick has reminders to take up again. */
+  boolean isBehind() {
+    return !closings.isEmpty()
+        && closings.values().stream().anyMatch(closing -> closing.isDue || closing.lacksVersion);
+  }
+
+  boolean isDue() {
+    return !closings.isEmpty() && closings.values().stream().anyMatch(closing -> closing.isDue);
+  }
+
+  /** Does little enough for one transaction. */
+  void closeSome() {
+    for (String id : List.copyOf(closings.keySet())) {
+      Closing closing = requireNonNull(closings.get(id));
+      if (closing.isDue) {
+        closeSome(id, closing, requireNonNull(windows.clocks().get(id)));
+      }
+    }
+  }
+
+  private void closeSome(String id, Closing closing, WindowClock clock) {
+    List<WindowStore.Reminder> due =
+        windows.panes().due(id, closing.last, clock.closed(), REMINDERS_AT_ONCE);
+    if (due.isEmpty()) {
+      closing.answeredUpTo = clock.closed();
+      closing.isDue = false;
+      if (clock.hasClosedAll()) {
+        closings.remove(id);
+        windows.clocks().remove(id);
+      }
+      return;
+    }
+    Refiner refiner = refinerOf(id, clock);
+    closing.lacksVersion = refiner == null;
+    if (refiner == null) {
+      closing.isDue = false;
+      return;
+    }
+    KeyedStep step = requireNonNull(find(id, refiner));
+    long bytesRead = 0;
+    for (WindowStore.Reminder reminder : due) {
+      WindowStore.Changes changes = windows.panes().of(id, reminder.group().array());
+      WindowAction.Result result =
+          ((WindowAction) step.action()).look(reminder.slot(), clock.closed(), changes);
+      if (result != null && !way.test(() -> follow(refiner, step, result))) {
+        return;
+      }
+      changes.dismiss(reminder);
+      changes.keep();
+      closing.last = reminder;
+      bytesRead += changes.bytesRead();
+      if (bytesRead > Limits.WINDOW_VALUES_BYTES / 2) {
+        return;
+      }
+    }
+  }
+
+  /** The newest version that has the step, or null while that is being made ready. */
+  private @Nullable Refiner refinerOf(String id, WindowClock clock) {
+    Refiner newest = refiners.newest();
+    if (newest.ready().number() >= clock.version() && find(id, newest) != null) {
+      return newest;
+    }
+    try {
+      return refiners.of(clock.version());
+    } catch (Outage notYet) {
+      return null;
+    }
+  }
+
+  private Refiner.Run follow(Refiner refiner, KeyedStep step, WindowAction.Result result) {
+    ByteSink value = new ByteSink(256);
+    json.write(result.row(), value);
+
+    SourceRecord record =
+        SourceRecord.ofWindow(
+            step.stage().id(),
+            partition,
+            windows.nextMade(),
+            flow.clock().millis(),
+            keyOf(result.group(), refiner),
+            value.toArray());
+    long size = Admission.sizeOf(record.key(), record.value(), record.headers());
+    if (size > Limits.TOPIC_RECORD_BYTES) {
+      return refiner.start(record.withoutContents(size));
+    }
+    Refiner.Run run = refiner.follow(record, result);
+    // No edit could mend a failure of a version that has been replaced.
+    boolean replaced = refiner.ready().number() < refiners.newest().ready().number();
+    return replaced ? run.withFailureAsReject() : run;
+  }
+
+  /** Targets take it for a key of the source, so it is in that format. Avro would need a schema. */
+  private static byte @Nullable [] keyOf(@Nullable Object group, Refiner refiner) {
+    KeyFormat format = refiner.ready().version().flow().source().keyFormat();
+    if (group == null || format == KeyFormat.AVRO) {
+      return null;
+    }
+    return (format == KeyFormat.JSON ? Json.write(group) : Values.text(group)).getBytes(UTF_8);
+  }
+
+  private static @Nullable KeyedStep find(String id, Refiner refiner) {
+    KeyedStep step = refiner.windowed();
+    return step != null && step.stateId().equals(id) ? step : null;
+  }
+}
