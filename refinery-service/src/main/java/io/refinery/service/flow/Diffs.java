@@ -76,7 +76,7 @@ public record Diffs(
       notes.add(
           Finding.of("the source changes, so both versions were tried on records of " + topic));
     }
-    List<Finding> resets = Finding.in(next.getText(), List.of());
+    List<Finding> resets = Flows.resets(live, Flow.parse(next.getText()), next.getText());
     return new Comparison(before, after, sample).report(live.getNumber(), resets, notes);
   }
 
