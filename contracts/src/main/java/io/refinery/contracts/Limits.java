@@ -141,6 +141,14 @@ public final class Limits {
   /** What is shown of one folder or schema of a connection. */
   public static final int BROWSED_ENTRIES = 10_000;
 
+  /** The editor's sample ends at whichever of these comes first. */
+  public static final int SAMPLE_ROWS = 10_000;
+
+  public static final int SAMPLE_BYTES = 1 << 20;
+
+  /** Of the rows that steps make of a sample. */
+  public static final int PREVIEW_CELLS = 1_000_000;
+
   /** The values in one Avro record, where a few bytes can stand for any number of nulls. */
   public static final int AVRO_VALUES = 1_000_000;
 

@@ -49,6 +49,12 @@ public record Preview(
     new Run(source, sinks, (row, reject, record) -> {}).through(plan, SpillSpace.ofThisProcess());
   }
 
+  /** Hands over each reject of the whole source, for a plan without targets. */
+  public static void forEachReject(Plan plan, RowSource source, RejectSink rejects) {
+    new Run(source, List.of(new Passing(row -> {})), rejects)
+        .through(plan, SpillSpace.ofThisProcess());
+  }
+
   /** A row comes to its targets one after the other. */
   private static Consumer<Row> once(Consumer<Row> action) {
     Row[] last = new Row[1];

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** Checks and compiles a flow's steps in order, gathering every problem on the way. */
 final class Planner {
@@ -50,24 +51,52 @@ final class Planner {
   }
 
   Plan plan() {
-    flow.meanings().forEach(this::define);
-    if (!flow.source().options().columns().isEmpty()) {
-      Operation declared = new DeclaredColumns(flow.source());
-      attempt(
-          Reject.SOURCE,
-          () -> add(declared, flow.source().node(), Reject.SOURCE, 0, new OnError.Reject()));
-    }
-    for (int i = 0; i < flow.steps().size(); i++) {
-      Node.Mapping step = flow.steps().get(i);
-      int number = i + 1;
-      String id = identify(step);
-      attempt(id, () -> addStep(step, id, number));
-    }
+    addAll(this::attempt);
     Router router = router();
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
     return new Plan(stages, router, compilation);
+  }
+
+  Outline outline() {
+    List<Outline.Part> parts = new ArrayList<>();
+    addAll((id, compiling) -> parts.add(new Outline.Part(id, alone(id, compiling))));
+    var unused = router();
+    return new Outline(parts, problems, compilation.notes());
+  }
+
+  /** One step as a plan. If it has a problem, the plan does nothing and the columns stay. */
+  private Plan alone(String id, Runnable compiling) {
+    int first = stages.size();
+    int known = problems.size();
+    Heading before = compilation.columns().heading();
+    attempt(id, compiling);
+    List<Stage> own = new ArrayList<>();
+    if (problems.size() == known) {
+      stages.subList(first, stages.size()).forEach(stage -> own.add(stage.at(own.size())));
+    } else {
+      compilation.columns().advance(before, "mend the step \"" + id + "\" first");
+    }
+    return new Plan(own, new Router(List.of(), new Deletes(tracer, List.of(), false)), compilation);
+  }
+
+  private void addAll(BiConsumer<String, Runnable> attempting) {
+    flow.meanings().forEach(this::define);
+    attempting.accept(
+        Reject.SOURCE,
+        () -> {
+          if (!flow.source().options().columns().isEmpty()) {
+            Operation declared = new DeclaredColumns(flow.source());
+            add(declared, flow.source().node(), Reject.SOURCE, 0, new OnError.Reject());
+          }
+        });
+    for (int i = 0; i < flow.steps().size(); i++) {
+      Node.Mapping step = flow.steps().get(i);
+      int number = i + 1;
+      String id = identify(step);
+      attempting.accept(id, () -> addStep(step, id, number));
+    }
   }
 
   private void define(String name, OwnMeaning definition) {

@@ -11,4 +11,8 @@ import io.refinery.engine.step.Action;
  * @param failsRun whether a row that it rejects stops the flow: {@code on_error: fail}
  * @param step the step as it was written
  */
-public record Stage(int index, String id, Action action, boolean failsRun, Node.Mapping step) {}
+public record Stage(int index, String id, Action action, boolean failsRun, Node.Mapping step) {
+  Stage at(int place) {
+    return new Stage(place, id, action, failsRun, step);
+  }
+}

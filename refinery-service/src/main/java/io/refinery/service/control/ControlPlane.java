@@ -22,6 +22,9 @@ import io.refinery.service.dataset.PartStore;
 import io.refinery.service.dataset.Parts;
 import io.refinery.service.dataset.Standardizing;
 import io.refinery.service.diff.RecentRecords;
+import io.refinery.service.draft.DraftRules;
+import io.refinery.service.editor.Editor;
+import io.refinery.service.editor.WorkspaceFiles;
 import io.refinery.service.flow.Deployer;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.FlowCheck;
@@ -79,6 +82,8 @@ public final class ControlPlane implements AutoCloseable {
   private final Workshop workshop;
   private final ConnectionLibrary connections;
   private final Triage triage;
+  private final Editor editor;
+  private final WorkspaceFiles files;
   private final Diffs diffs;
 
   public ControlPlane(
@@ -120,6 +125,7 @@ public final class ControlPlane implements AutoCloseable {
         new DefinitionDecisions(
             List.of(
                 new ProjectRules(holdings),
+                new DraftRules(),
                 new ConnectionRules(settings.connections(), holdings),
                 new JobRules(settings.connections(), settings.jobs())));
     definitions = new Definitions(follower, requests, definitionDecisions);
@@ -137,6 +143,11 @@ public final class ControlPlane implements AutoCloseable {
             meters);
     String instance = InstanceId.keptIn(settings.data());
     controller = new Controller(cluster, follower, decisions, clock, instance);
+    editor =
+        new Editor(
+            new Editor.Site(
+                follower, cluster, registry, settings.connections(), store, loaded, triage));
+    files = new WorkspaceFiles(settings.connections().workspace());
     jobs = new Jobs(follower, requests, definitions, store);
     workshop =
         new Workshop(
@@ -193,6 +204,14 @@ public final class ControlPlane implements AutoCloseable {
 
   public Diffs diffs() {
     return diffs;
+  }
+
+  public Editor editor() {
+    return editor;
+  }
+
+  public WorkspaceFiles files() {
+    return files;
   }
 
   public Triage triage() {

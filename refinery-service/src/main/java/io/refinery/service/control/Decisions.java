@@ -8,6 +8,7 @@ import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.ReservePart;
+import io.refinery.contracts.stored.ReviseDefinition;
 import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.RollBackFlow;
 import io.refinery.contracts.stored.RunRequest;
@@ -88,6 +89,8 @@ record Decisions(
       return datasets.delete(name, changes);
     } else if (action instanceof SaveDefinition save) {
       return definitions.save(name, save, changes);
+    } else if (action instanceof ReviseDefinition revise) {
+      return definitions.revise(name, revise, changes);
     } else if (action instanceof DeleteDefinition delete) {
       return definitions.delete(name, delete, changes);
     }

@@ -1,5 +1,7 @@
 package io.refinery.service.dataset;
 
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.RowSource;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredDataset;
@@ -40,10 +42,27 @@ public final class PartStore {
     for (DatasetPart part : dataset.getParts()) {
       files.add(Files.createLink(folder.resolve(part.getId()), parts.file(part)).toString());
     }
+    return copyOf(dataset, files);
+  }
+
+  private static DatasetCopy copyOf(StoredDataset dataset, List<String> files) {
     return new DatasetCopy(
         Manifests.heading(dataset.getColumns()).columns(),
         files,
         Manifests.rows(dataset.getParts()));
+  }
+
+  /** A dataset's rows, for a reading that ends before a newer version could take their place. */
+  public RowSource read(StoredDataset dataset) {
+    List<String> files = new ArrayList<>();
+    try {
+      for (DatasetPart part : dataset.getParts()) {
+        files.add(parts.file(part).toString());
+      }
+    } catch (IOException e) {
+      throw new DataFailure("the dataset " + dataset.getName() + " could not be read", e);
+    }
+    return new DatasetSource(dataset.getName(), copyOf(dataset, files));
   }
 
   Draft draft() throws IOException {

@@ -16,8 +16,10 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
+import io.refinery.service.catalog.Catalog;
 import io.refinery.service.stream.FlowVersion;
 import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.SourceReader;
@@ -28,6 +30,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -39,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows some of its most recent
  * @param schemas those of an Avro source, the subject's newest first
  */
-record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
+public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
   static final SourceSample NONE = new SourceSample(Heading.UNKNOWN, List.of(), List.of());
 
   private record RecentRecord(ConsumerRecord<byte[], byte[]> record, SourceReader reader)
@@ -65,9 +69,29 @@ record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
     }
   }
 
+  /** The topic that a flow would read, or a {@link Refusal}. */
+  public static TopicUse topicOf(Flow flow, Catalog catalog) {
+    return new FlowGraph(catalog, flow.name()).sourceOf(flow);
+  }
+
   /** Reads the source as its flow would. For Avro, it may find the registry away. */
   static SourceSample take(
       Flow flow, TopicUse source, TopicSample topics, SchemaRegistry registry) {
+    return take(
+        flow,
+        source,
+        each -> topics.read(source.getTopic(), each),
+        registry,
+        (record, fault) -> {});
+  }
+
+  /** The same for any records of the source that have a value. */
+  public static SourceSample take(
+      Flow flow,
+      TopicUse source,
+      Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> records,
+      SchemaRegistry registry,
+      BiConsumer<ConsumerRecord<byte[], byte[]>, Reading.Unreadable> unreadable) {
     Format format = Format.valueOf(source.getFormat());
     SourceReader reader =
         new AvroRecords(registry).reader(new FlowVersion(0, flow, source.getTopic(), format));
@@ -76,11 +100,13 @@ record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
       written.addAll(newestSchema(flow, source.getTopic(), registry));
     }
     List<Row> rows = new ArrayList<>();
-    topics.read(
-        source.getTopic(),
+    records.accept(
         record -> {
           RecentRecord origin = new RecentRecord(record, reader);
-          if (reader.value(record.value(), origin.headers()) instanceof Fields fields) {
+          Reading reading = reader.value(record.value(), origin.headers());
+          if (reading instanceof Reading.Unreadable fault) {
+            unreadable.accept(record, fault);
+          } else if (reading instanceof Fields fields) {
             ChangeEvent change = fields instanceof ChangeEvent event ? event : null;
             Schema writer = AvroTypes.writerOf(change == null ? fields : change.event());
             if (writer != null) {

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a flow's source and targets may say when it runs on topics, whatever other flows do. */
-final class StreamRules {
+public final class StreamRules {
   private static final List<String> FILE_OPTIONS =
       List.of("delimiter", "quote", "header", "skip", "footer", "encoding", "nulls");
   private static final String USE_RUN =
@@ -49,7 +49,7 @@ final class StreamRules {
       return;
     }
     String topic = source.topic();
-    if (topic != null && isInternal(topic) && !isForReaders(topic)) {
+    if (topic != null && isClosedToReaders(topic)) {
       add(node.nearest("topic"), "\"" + topic + "\" is an internal topic", "read another");
     }
     if (source.options().types() == ReadOptions.Inference.INFER) {
@@ -100,15 +100,17 @@ final class StreamRules {
     }
   }
 
-  private static boolean isInternal(String topic) {
+  public static boolean isInternal(String topic) {
     return topic.startsWith(Topics.PREFIX)
         || topic.startsWith("__")
         || topic.startsWith("_confluent")
         || topic.equals("_schemas");
   }
 
-  private static boolean isForReaders(String topic) {
-    return topic.equals(Topics.FLOW_STATUS) || topic.startsWith(Topics.rejects(""));
+  public static boolean isClosedToReaders(String topic) {
+    return isInternal(topic)
+        && !topic.equals(Topics.FLOW_STATUS)
+        && !topic.startsWith(Topics.rejects(""));
   }
 
   private void add(Node at, String message, String fix) {

@@ -6,6 +6,7 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.contracts.stored.DeleteDefinition;
+import io.refinery.contracts.stored.ReviseDefinition;
 import io.refinery.contracts.stored.SaveDefinition;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFlow;
@@ -62,6 +63,22 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
         Outcome.ACCEPTED,
         version,
         called + (before == null ? " is created" : " is replaced"));
+  }
+
+  public Verdict revise(String name, ReviseDefinition revise, Changes changes) {
+    SaveDefinition save = revise.getSave();
+    StoredDefinition now =
+        Definitions.require(changes.catalog(), save.getKind(), save.getProject(), name);
+    if (now.getVersion() != revise.getBase()) {
+      throw Declined.refused(
+          name,
+          "the "
+              + save.getKind()
+              + " "
+              + name
+              + " has been saved by someone else since; load it again");
+    }
+    return save(name, save, changes);
   }
 
   public Verdict delete(String name, DeleteDefinition delete, Changes changes) {

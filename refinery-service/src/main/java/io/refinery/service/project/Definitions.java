@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.DeleteDefinition;
+import io.refinery.contracts.stored.ReviseDefinition;
 import io.refinery.contracts.stored.SaveDefinition;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
@@ -39,6 +40,12 @@ public final class Definitions {
     SaveDefinition save =
         SaveDefinition.newBuilder(saving(kind, project, name, text)).setReplace(false).build();
     return Declined.unlessMet(requests.command(name, save));
+  }
+
+  /** Like {@link #save}, but refused unless the text that it replaces has this version. */
+  public Verdict revise(String kind, String project, String name, String text, int base) {
+    return Declined.unlessMet(
+        requests.command(name, new ReviseDefinition(saving(kind, project, name, text), base)));
   }
 
   SaveDefinition saving(String kind, String project, String name, String text) {

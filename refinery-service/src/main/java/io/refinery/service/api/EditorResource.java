@@ -1,0 +1,178 @@
+package io.refinery.service.api;
+
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.expression.Completion;
+import io.refinery.engine.meaning.Meanings;
+import io.refinery.engine.reference.Form;
+import io.refinery.engine.step.StepSettings;
+import io.refinery.engine.value.Text;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.control.ControlPlane;
+import io.refinery.service.editor.Advice;
+import io.refinery.service.editor.ColumnSummary;
+import io.refinery.service.editor.Download;
+import io.refinery.service.editor.Editor;
+import io.refinery.service.editor.Grid;
+import io.refinery.service.editor.SheetReport;
+import io.refinery.service.editor.View;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/projects/{project}/editor")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "editor", description = "A flow tried on a sample. Nothing here changes anything.")
+public class EditorResource {
+  @Schema(description = "The keys of every step, of a source and of a target, for forms.")
+  public record EditorForms(
+      List<Form> steps,
+      @Schema(description = "What every step takes.") List<Form.FormField> settings,
+      List<Form.FormField> source,
+      List<Form.FormField> target,
+      List<String> meanings) {}
+
+  public record PreviewQuestion(@Nullable View view, Grid.@Nullable Window window) {}
+
+  public record ColumnsQuestion(@Nullable View view, @Nullable List<String> columns) {}
+
+  public record ValuesQuestion(@Nullable View view, @Nullable String column) {}
+
+  public record AdviceQuestion(
+      @Nullable View view,
+      @Nullable String column,
+      @Schema(description = "Whether it is about one cell.") boolean cell,
+      @Schema(description = "That cell's text.", nullable = true) @Nullable String text) {}
+
+  public record CompletionQuestion(@Nullable View view, @Nullable String expression, int cursor) {}
+
+  public record TopicFormat(@Schema(description = "json or avro.") String format) {}
+
+  private final Editor editor;
+
+  EditorResource(ControlPlane control) {
+    editor = control.editor();
+  }
+
+  @GET
+  @Path("forms")
+  @Operation(
+      operationId = "getForms",
+      summary = "Gives the declarations of steps, sources and targets.")
+  public EditorForms forms(@PathParam("project") String project) {
+    return new EditorForms(
+        Form.ofSteps(),
+        Form.fieldsOf(StepSettings.class),
+        Form.fieldsOf(Source.class),
+        Form.fieldsOf(Target.class),
+        Meanings.BUILT_IN.names());
+  }
+
+  @GET
+  @Path("topics")
+  @Operation(
+      operationId = "listReadableTopics",
+      summary = "Gives the names of the topics that are not internal.")
+  public List<String> topics(@PathParam("project") String project) {
+    return editor.topics();
+  }
+
+  @GET
+  @Path("topics/{topic}")
+  @Operation(
+      operationId = "getTopicFormat",
+      summary = "Says avro if the registry has a schema for a topic, else json.")
+  public TopicFormat format(
+      @PathParam("project") String project, @PathParam("topic") String topic) {
+    return new TopicFormat(Text.lower(editor.formatOf(topic).name()));
+  }
+
+  @POST
+  @Path("preview")
+  @Operation(
+      operationId = "previewFlow",
+      summary = "Checks a flow, and gives a window of its sample after some steps.")
+  public SheetReport preview(@PathParam("project") String project, PreviewQuestion question) {
+    return editor.preview(project, given(given(question).view), given(question.window));
+  }
+
+  @POST
+  @Path("columns")
+  @Operation(
+      operationId = "summarizeColumns",
+      summary = "Gives columns' types, meanings, validity and histograms.")
+  public List<ColumnSummary> columns(
+      @PathParam("project") String project, ColumnsQuestion question) {
+    List<String> names =
+        given(given(question).columns).stream().map(EditorResource::given).toList();
+    return editor.summaries(project, given(question.view), names);
+  }
+
+  @POST
+  @Path("advice")
+  @Operation(operationId = "suggestSteps", summary = "Suggests steps for a column or a cell.")
+  public Advice advice(@PathParam("project") String project, AdviceQuestion question) {
+    return editor.advise(
+        project, given(given(question).view), given(question.column), question.cell, question.text);
+  }
+
+  @POST
+  @Path("values")
+  @Operation(
+      operationId = "countValues",
+      summary = "Gives each text of a column, with how often it occurs.")
+  public Map<String, Long> values(@PathParam("project") String project, ValuesQuestion question) {
+    return editor.values(project, given(given(question).view), given(question.column));
+  }
+
+  @POST
+  @Path("completions")
+  @Operation(
+      operationId = "completeExpression",
+      summary = "Gives what fits at a place in an expression, the best first.")
+  public List<Completion> complete(
+      @PathParam("project") String project, CompletionQuestion question) {
+    return editor.complete(
+        project, given(given(question).view), given(question.expression), question.cursor);
+  }
+
+  @POST
+  @Path("download")
+  @Produces(MediaType.APPLICATION_OCTET_STREAM)
+  @Operation(
+      operationId = "downloadPreview",
+      summary =
+          "Gives the rows after some steps as a file: all of a bounded input, or a topic's sample.",
+      description = "The header Refinery-Rejected counts the records that were rejected.")
+  public RestResponse<StreamingOutput> download(
+      @PathParam("project") String project,
+      @Parameter(description = "Whether it is CSV, rather than .xlsx.") @QueryParam("csv")
+          boolean csv,
+      View view) {
+    Download download = editor.download(project, given(view), csv ? Format.CSV : Format.XLSX);
+    return RestResponse.ResponseBuilder.<StreamingOutput>ok(download::sendTo)
+        .header("Refinery-Rejected", download.rejected())
+        .build();
+  }
+
+  private static <T> T given(@Nullable T part) {
+    if (part == null) {
+      throw Declined.refused("editor", "the request lacks a field; see /q/openapi");
+    }
+    return part;
+  }
+}

@@ -1,0 +1,55 @@
+package io.refinery.service.draft;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.contracts.stored.StoredDefinition;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.project.DefinitionRules;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a draft is stored: as JSON, so that its flow may be in any state. */
+public final class DraftRules implements DefinitionRules {
+  static final String KIND = "draft";
+  private static final int FORMAT = 1;
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private record Content(int format, @Nullable String flow, @Nullable Map<String, Object> extras) {}
+
+  @Override
+  public String kind() {
+    return KIND;
+  }
+
+  @Override
+  public void check(StoredDefinition definition, Catalog catalog) {
+    var unused = read(definition);
+  }
+
+  static String write(String flow, Map<String, Object> extras) {
+    return JSON.valueToTree(new Content(FORMAT, flow, extras)).toString();
+  }
+
+  static Draft read(StoredDefinition stored) {
+    Content content;
+    try {
+      content = JSON.readValue(stored.getText(), Content.class);
+    } catch (JsonProcessingException e) {
+      content = null;
+    }
+    if (content == null
+        || content.format != FORMAT
+        || content.flow == null
+        || content.extras == null) {
+      throw Declined.refused(stored.getName(), "this is not a draft as the studio saves one");
+    }
+    return new Draft(
+        stored.getName(),
+        stored.getVersion(),
+        Instant.ofEpochMilli(stored.getSavedAt()).toString(),
+        content.flow,
+        content.extras);
+  }
+}

@@ -1,0 +1,73 @@
+package io.refinery.service.editor;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.RowSink;
+import io.refinery.connectors.file.FileFormats;
+import io.refinery.connectors.file.OutputFile;
+import io.refinery.connectors.file.Scratch;
+import io.refinery.contracts.flow.Format;
+import io.refinery.engine.row.Heading;
+import io.refinery.runner.spill.SpillSpace;
+import io.refinery.runner.spill.SpillingWorkspace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.ToLongFunction;
+
+/**
+ * A draft's rows as a file that waits to be sent, and is then removed.
+ *
+ * @param rejected how many records are not in it, as a step or the format rejected them
+ */
+public record Download(Path file, long rejected) {
+
+  static Download of(Format format, Heading heading, ToLongFunction<RowSink> writing) {
+    try {
+      Path file = Files.createTempFile(Scratch.folder(), "refinery-", ".tmp");
+      try (RowSink sink = FileFormats.write(OutputFile.create(file), format, heading, true)) {
+        long rejected = writing.applyAsLong(sink);
+        sink.finish();
+        sink.commit();
+        return new Download(file, rejected);
+      } catch (RuntimeException e) {
+        Files.delete(file);
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new DataFailure("the download could not be prepared", e);
+    }
+  }
+
+  static Download of(Format format, Sheets.Chain chain) {
+    long bySteps =
+        chain.sheets().stream()
+            .limit(chain.viewed() + 1L)
+            .mapToLong(each -> SheetReport.StepCounts.of(each).rejected())
+            .sum();
+    return of(
+        format,
+        chain.sheet().heading(),
+        sink -> {
+          try (SpillingWorkspace workspace =
+              new SpillingWorkspace(SpillSpace.ofThisProcess(), chain.sample().reader())) {
+            sink.start(workspace);
+            long[] refused = {0};
+            chain
+                .sheet()
+                .rows()
+                .forEach(row -> refused[0] += sink.write(row.copy()) == null ? 0 : 1);
+            sink.flush((row, reject) -> refused[0]++);
+            return bySteps + refused[0];
+          }
+        });
+  }
+
+  public void sendTo(OutputStream out) throws IOException {
+    try {
+      Files.copy(file, out);
+    } finally {
+      Files.delete(file);
+    }
+  }
+}

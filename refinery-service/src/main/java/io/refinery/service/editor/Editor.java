@@ -1,0 +1,224 @@
+package io.refinery.service.editor;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowSource;
+import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.expression.Completion;
+import io.refinery.engine.expression.ExpressionEditor;
+import io.refinery.engine.meaning.ColumnSample;
+import io.refinery.engine.plan.Outline;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.Secrets;
+import io.refinery.runner.Run;
+import io.refinery.runner.spill.SpillSpace;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.connection.ServerConnections;
+import io.refinery.service.dataset.PartStore;
+import io.refinery.service.project.ProjectRules;
+import io.refinery.service.reject.Triage;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the studio's questions about a draft. A request that is not met is {@link Declined}. */
+public final class Editor {
+  /** What the editor needs of the server. */
+  public record Site(
+      Follower follower,
+      Cluster cluster,
+      SchemaRegistry registry,
+      ServerConnections connections,
+      PartStore parts,
+      Datasets datasets,
+      Triage triage) {
+
+    /** An analysis of a topic is of its sample alone, so it may sort and summarize. */
+    Environment environment(Flow flow) {
+      boolean endless = flow.source().isStream() && !flow.targets().isEmpty();
+      return new Environment(
+          endless ? Environment.Mode.STREAM : Environment.Mode.BOUNDED,
+          datasets,
+          Clock.systemUTC(),
+          Secrets.in(connections.variables()));
+    }
+  }
+
+  private final Site site;
+  private final Sheets sheets;
+
+  public Editor(Site site) {
+    this.site = site;
+    sheets = new Sheets(site);
+  }
+
+  /** A draft that is at fault is an answer here, not an error. */
+  public SheetReport preview(String project, View view, Grid.Window window) {
+    ProjectRules.require(site.follower.current(), project);
+    Node document = null;
+    try {
+      document = Documents.parse(view.flow());
+      DraftText draft = DraftText.read(document);
+      return report(draft, chain(project, draft, view), window, document);
+    } catch (Refusal refusal) {
+      return new SheetReport(
+          null, List.of(), remarks(refusal.problems(), document), List.of(), Grid.EMPTY);
+    }
+  }
+
+  private static SheetReport report(
+      DraftText draft, Sheets.Chain chain, Grid.Window window, Node document) {
+    Outline outline = chain.outline();
+    List<SheetReport.StepReport> steps = new ArrayList<>();
+    for (Outline.Part part : outline.parts()) {
+      Sheet sheet = steps.size() < chain.sheets().size() ? chain.sheets().get(steps.size()) : null;
+      steps.add(
+          new SheetReport.StepReport(
+              part.id(),
+              part.plan().heading().columns().size(),
+              sheet == null ? null : SheetReport.StepCounts.of(sheet)));
+    }
+    Sample sample = chain.sample();
+    List<String> notes = new ArrayList<>(sample.notes());
+    if (chain.sheet().isCut()) {
+      notes.add("the steps make more rows than a preview holds, so it shows only the first");
+    }
+    return new SheetReport(
+        new SheetReport.SampleReport(sample.lines().size(), sample.whole(), notes),
+        steps,
+        remarks(
+            Stream.concat(outline.problems().stream(), draft.problems().stream()).toList(),
+            document),
+        remarks(outline.notes(), document),
+        Grid.of(chain.sheet(), window));
+  }
+
+  private static List<Remark> remarks(List<Problem> problems, @Nullable Node document) {
+    return problems.stream().map(problem -> Remark.of(problem, document)).toList();
+  }
+
+  /** The sample after the view's steps. */
+  public Sheet sheet(String project, View view) {
+    return with(project, view, draft -> chain(project, draft, view).sheet());
+  }
+
+  /** Names that the sheet lacks are passed over. */
+  public List<ColumnSummary> summaries(String project, View view, List<String> columns) {
+    Sheet sheet = sheet(project, view);
+    return columns.stream()
+        .flatMap(name -> Stream.ofNullable(sheet.heading().find(name)))
+        .map(sheet::summary)
+        .toList();
+  }
+
+  public Advice advise(
+      String project, View view, String column, boolean forCell, @Nullable String text) {
+    Sheet sheet = sheet(project, view);
+    Column found = require(sheet, column);
+    // The advice goes by the meaning that the header shows.
+    Column meant = found.describedAs(sheet.summary(found).meaning(), null);
+    return Advice.of(ColumnSample.of(meant, sheet.rows()), sheet.meanings(), forCell, text);
+  }
+
+  /** How often each text occurs in a column. */
+  public Map<String, Long> values(String project, View view, String column) {
+    Sheet sheet = sheet(project, view);
+    Map<String, Long> counts = new LinkedHashMap<>();
+    ColumnSample.of(require(sheet, column), sheet.rows())
+        .counts()
+        .forEach((cell, count) -> counts.merge(cell.text(), count, Long::sum));
+    return counts;
+  }
+
+  public List<Completion> complete(String project, View view, String expression, int cursor) {
+    return with(
+        project,
+        view,
+        draft ->
+            new ExpressionEditor(
+                    chain(project, draft, view).sheet().heading(), draft.flow().constants(), null)
+                .complete(expression, cursor));
+  }
+
+  /** All of an input that has an end, or a topic's sample. */
+  public Download download(String project, View view, Format format) {
+    return with(
+        project,
+        view,
+        draft -> {
+          Flow flow = draft.upTo(view.steps());
+          if (flow.source().isStream()) {
+            Sheets.Chain chain = chain(project, draft, view);
+            // The preview leaves out a step that has a problem; a file must not.
+            Plan.compile(flow, chain.sample().heading(), site.environment(flow));
+            return Download.of(format, chain);
+          }
+          return new BoundedInputs(site)
+              .read(project, flow, source -> download(flow, source, format));
+        });
+  }
+
+  private Download download(Flow flow, RowSource source, Format format) {
+    Plan plan = Plan.compile(flow, source.heading(), site.environment(flow));
+    return Download.of(
+        format,
+        plan.heading(),
+        sink ->
+            new Run(source, List.of(sink), (row, reject, record) -> {})
+                .through(plan, SpillSpace.ofThisProcess())
+                .rejected());
+  }
+
+  public List<String> topics() {
+    return new StreamInputs(site).topics();
+  }
+
+  public Format formatOf(String topic) {
+    return new StreamInputs(site).formatOf(topic);
+  }
+
+  private Sheets.Chain chain(String project, DraftText draft, View view) {
+    try {
+      return sheets.chain(project, draft, view);
+    } catch (DataRefusal | DataFailure | RegistryAway fault) {
+      throw new Refusal(
+          draft.flow().source().node().span(), String.valueOf(fault.getMessage()), null);
+    }
+  }
+
+  private <T> T with(String project, View view, Function<DraftText, T> answer) {
+    ProjectRules.require(site.follower.current(), project);
+    try {
+      return answer.apply(DraftText.read(Documents.parse(view.flow())));
+    } catch (Refusal refusal) {
+      throw Declined.refused("draft", view.flow(), refusal);
+    } catch (DataRefusal refusal) {
+      throw Declined.refused("draft", String.valueOf(refusal.getMessage()));
+    }
+  }
+
+  private static Column require(Sheet sheet, String name) {
+    Column column = sheet.heading().find(name);
+    if (column == null) {
+      throw Declined.unknown("column", name, sheet.heading().names());
+    }
+    return column;
+  }
+}

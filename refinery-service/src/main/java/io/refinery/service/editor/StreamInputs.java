@@ -1,0 +1,107 @@
+package io.refinery.service.editor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.connectors.registry.RegistryRefusal;
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.value.Json;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.flow.SourceSample;
+import io.refinery.service.flow.StreamRules;
+import io.refinery.service.reject.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Samples a draft's topic, or the rejects of the published flow of its name. */
+record StreamInputs(Editor.Site site) {
+
+  Sample sample(Flow flow, View view) {
+    TopicUse source = SourceSample.topicOf(flow, site.follower().fresh());
+    if (view.sample() == View.Sampling.REJECTED) {
+      // Rejects are listed as JSON whatever their topic holds, and may lack any column.
+      Sample rejects =
+          read(flow, new TopicUse(source.getTopic(), Format.JSON.name()), rejects(flow));
+      return new Sample(rejects.heading().opened(), rejects.lines(), false, List.of());
+    } else if (StreamRules.isClosedToReaders(source.getTopic())) {
+      throw new Refusal(flow.source().node().span(), "this is an internal topic", "read another");
+    }
+    Set<TopicPartition> partitions = site.cluster().partitions(source.getTopic()).keySet();
+    if (partitions.isEmpty()) {
+      return new Sample(
+          Heading.UNKNOWN,
+          List.of(),
+          false,
+          List.of("there is no topic " + source.getTopic() + " yet"));
+    }
+    return read(flow, source, Stretches.read(site.cluster(), partitions, view));
+  }
+
+  private Sample read(Flow flow, TopicUse source, List<ConsumerRecord<byte[], byte[]>> records) {
+    List<Line> unreadable = new ArrayList<>();
+    SourceSample taken =
+        SourceSample.take(
+            flow,
+            source,
+            records::forEach,
+            site.registry(),
+            (record, fault) ->
+                unreadable.add(
+                    Line.unreadable(
+                        record.offset() + 1, fault.reason(), new String(record.value(), UTF_8))));
+    List<Line> lines =
+        Stream.concat(taken.rows().stream().map(Line::read), unreadable.stream()).toList();
+    return new Sample(taken.heading(), lines, false, List.of());
+  }
+
+  private List<ConsumerRecord<byte[], byte[]>> rejects(Flow flow) {
+    List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    if (site.follower().current().find(Kind.FLOW, flow.name()) == null) {
+      return records;
+    }
+    long[] bytes = {0};
+    site.triage()
+        .list(flow.name(), Selection.ALL, false, Limits.SAMPLE_ROWS)
+        .accept(
+            line -> {
+              if (bytes[0] < Limits.SAMPLE_BYTES && Json.parse(line) instanceof Map<?, ?> reject) {
+                Object record = reject.get("record");
+                byte[] value =
+                    (record instanceof String text ? text : Json.write(record)).getBytes(UTF_8);
+                bytes[0] += value.length;
+                records.add(new ConsumerRecord<>(flow.name(), 0, records.size(), null, value));
+              }
+            });
+    return records;
+  }
+
+  /** The topics that a flow may read, by name. */
+  List<String> topics() {
+    try (KafkaConsumer<byte[], byte[]> consumer = site.cluster().consumer(Map.of())) {
+      return consumer.listTopics().keySet().stream()
+          .filter(topic -> !StreamRules.isInternal(topic))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** Avro if the registry has a schema for the topic's values. */
+  Format formatOf(String topic) {
+    try {
+      return site.registry().latest(topic + "-value") == null ? Format.JSON : Format.AVRO;
+    } catch (RegistryAway | RegistryRefusal unknown) {
+      return Format.JSON;
+    }
+  }
+}

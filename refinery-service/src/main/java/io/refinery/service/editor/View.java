@@ -1,0 +1,38 @@
+package io.refinery.service.editor;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+/** Each request says in full what it is about, so that any instance can answer it. */
+@Schema(name = "EditorView", description = "A flow's sample, as it is after some of its steps.")
+public record View(
+    @Schema(description = "The flow, in YAML or JSON.") String flow,
+    @Schema(description = "How many of the steps are applied.") int steps,
+    Sampling sample,
+    @Schema(description = "A sample is kept until this number changes. It also seeds a random one.")
+        long take) {
+
+  @Schema(
+      description =
+          "Which rows a sample has. Rejected ones are a published flow's open rejects, or on bounded input those that the steps reject.",
+      enumeration = {"first", "random", "newest", "rejected"})
+  public enum Sampling {
+    FIRST,
+    RANDOM,
+    NEWEST,
+    REJECTED;
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public View {
+    Objects.requireNonNull(flow);
+    Objects.requireNonNull(sample);
+  }
+}
