@@ -8,6 +8,7 @@ public final class Sinks {
   public static final String TABLE_CONNECTOR = PACKAGE + "table.TableSinkConnector";
   public static final String FILE_CONNECTOR = PACKAGE + "file.FileSinkConnector";
 
+  public static final String DEAD_LETTERS = "errors.deadletterqueue.topic.name";
   public static final String ISOLATION = "consumer.override.isolation.level";
   public static final String COMMITTED = "read_committed";
   private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
@@ -52,7 +53,8 @@ public final class Sinks {
   public static final String ROLL_MILLIS = "roll.ms";
 
   /**
-   * Headers of a flow's record for a sink: its source record, then that record's number/version.
+   * Headers of a flow's record for a sink: its source record, and that record's place in the
+   * ledger.
    */
   public static final String ORIGIN = "refinery.origin";
 

@@ -17,7 +17,14 @@ public final class Topics {
   /** How the keys of the catalog's entries for profiled topics start. */
   public static final String WATCH_KEYS = "watch/";
 
+  /** The topics between flows and their sinks start with this, as do the connectors' names. */
+  public static final String SINKS = PREFIX + "sink.";
+
   private Topics() {}
+
+  public static boolean isSink(String topic) {
+    return topic.startsWith(SINKS);
+  }
 
   public static String rejects(String flow) {
     return PREFIX + "rejects." + flow;

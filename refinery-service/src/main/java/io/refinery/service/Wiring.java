@@ -53,7 +53,8 @@ class Wiring {
             new JobSettings(
                 config.getValue("refinery.jobs.at-once", Integer.class),
                 Memory.read(
-                    Node.Scalar.of(config.getValue("refinery.jobs.most-memory", String.class))))),
+                    Node.Scalar.of(config.getValue("refinery.jobs.most-memory", String.class)))),
+            config.getConfigValue("refinery.connect.url").getRawValue()),
         datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
         meters,
         Clock.systemUTC());

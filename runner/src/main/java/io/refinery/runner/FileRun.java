@@ -78,7 +78,7 @@ public record FileRun(
         DatasetFiles references = new DatasetFiles(datasets, fileNotes)) {
       Plan plan =
           Plan.compile(
-              output == null ? flow : withoutTargets(),
+              output == null ? flow : flow.withTargets(List.of()),
               source.heading(),
               Environment.bounded(server == null ? references : server));
       plan.notes().forEach(flowNotes);
@@ -186,21 +186,6 @@ public record FileRun(
                     ? FlowOutput.of(target, flowFile, connections)
                     : DatasetTargets.file(target, datasets))
         .toList();
-  }
-
-  private Flow withoutTargets() {
-    return new Flow(
-        flow.name(),
-        flow.description(),
-        flow.project(),
-        flow.constants(),
-        flow.meanings(),
-        flow.source(),
-        flow.steps(),
-        List.of(),
-        flow.profile(),
-        List.of(),
-        flow.node());
   }
 
   private void refuseOverwriting(

@@ -21,7 +21,8 @@ class LauncherIT {
       """
       echo built >> builds
       mkdir -p cli/target/lib local-servers/target/lib refinery-service/target/quarkus-app
-      mkdir -p sinks/target/refinery-sinks-plugin
+      mkdir -p sinks/target
+      touch sinks/target/refinery-sinks.jar
       cp builds cli/target/refinery.jar
       cp builds local-servers/target/local-servers.jar
       """;

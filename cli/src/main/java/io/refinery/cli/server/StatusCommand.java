@@ -46,6 +46,16 @@ public final class StatusCommand extends ServerCommand {
           counts.pending());
     }
     print(table, "There are no flows. Publish one with: refinery publish FLOW.yaml");
+    if (flows.stream().anyMatch(flow -> !flow.sinks().isEmpty())) {
+      Table sinks = new Table("FLOW", "SINK", "STATE", "LAG");
+      flows.forEach(
+          flow ->
+              flow.sinks()
+                  .forEach(
+                      sink -> sinks.add(flow.name(), sink.target(), sink.state(), sink.lag())));
+      out().println();
+      print(sinks, "");
+    }
     for (FlowStatus flow : flows) {
       if (flow.error() != null) {
         out().print("\n" + flow.name() + ":\n" + Terminal.lines(flow.error()).indent(2));

@@ -99,11 +99,14 @@ public final class Servers implements AutoCloseable {
     Doorbell bell = new Doorbell(options.connectPort);
     int port = bell.port();
     String url = "http://" + UpOptions.HOST + ":" + port;
-    Child worker = Child.connect(options, port);
     bell.onRing(
         () -> {
           notes.println("Starting a Kafka Connect worker at " + url + ".");
-          supervise(worker);
+          try {
+            supervise(Child.connect(options, port));
+          } catch (CommandFailure missing) {
+            failure.compareAndSet(null, missing.getMessage());
+          }
         });
     return url;
   }

@@ -90,7 +90,8 @@ class ServerCommandsTest {
   void showsControlCharactersAsEscapes() throws IOException {
     answer(
         200,
-        new FlowStatus("a", FlowState.FAILED, null, "bad \033[2J\233\nnext", 1234, Counts.NONE));
+        new FlowStatus(
+            "a", FlowState.FAILED, null, "bad \033[2J\233\nnext", 1234, Counts.NONE, List.of()));
 
     assertThat(run("status", "a")).isEqualTo(ExitStatus.DONE);
     assertThat(out.toString()).contains("failed", "1,234", "bad \\u001b[2J\\u009b\n  next");

@@ -49,7 +49,11 @@ public final class TableWriter {
       return;
     }
     ColumnSurvey survey = new ColumnSurvey(heading, false);
-    changes.forEach(change -> survey.add(change.row()));
+    // A tombstone's key may be text where the rows have numbers.
+    boolean onlyDeletes = changes.stream().allMatch(Change::deletes);
+    changes.stream()
+        .filter(change -> onlyDeletes || !change.deletes())
+        .forEach(change -> survey.add(change.row()));
     try {
       define(survey);
     } catch (DataFailure failure) {

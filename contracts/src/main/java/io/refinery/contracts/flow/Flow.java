@@ -36,6 +36,21 @@ public record Flow(
     Monitor.requireFit(monitors, profile, targets);
   }
 
+  public Flow withTargets(List<Target> others) {
+    return new Flow(
+        name,
+        description,
+        project,
+        constants,
+        meanings,
+        source,
+        steps,
+        others,
+        profile,
+        monitors,
+        node);
+  }
+
   /** Reads a flow from YAML or JSON, or throws a {@code Refusal}. */
   public static Flow parse(String text) {
     return Binder.bind(Documents.parse(text), Flow.class);

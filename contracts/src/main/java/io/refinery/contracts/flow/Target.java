@@ -3,7 +3,9 @@ package io.refinery.contracts.flow;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,9 @@ public record Target(
     @Param("A table to write, as name or schema.name.") @Nullable String table,
     @Param("A dataset to add to or replace. Without a server it is the file given with --dataset.")
         @Nullable String dataset,
+    @Param("The class of a Kafka Connect sink that is to take a stream's rows.")
+        @Nullable String connector,
+    @Param(value = "The connector's settings.", otherwise = "{}") Map<String, String> settings,
     @Param("The connection that the file or table is on.") @Nullable String connection,
     @Param(value = "How rows go into the table or dataset.", otherwise = "insert") Mode mode,
     @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
@@ -25,6 +30,8 @@ public record Target(
     @Param(value = "Whether a delimited file starts with the columns' names.", otherwise = "true")
         boolean header,
     @Param("The sign between the cells of a delimited file, or tab.") @Nullable String delimiter,
+    @Param("How long a stream's rows gather before they are published as a file: 10s unless given.")
+        @Nullable Duration roll,
     @Param("What the target holds.") @Nullable String description,
     @Param("An expression: only rows for which it is true are written here.")
         Node.@Nullable Scalar when,
@@ -61,7 +68,12 @@ public record Target(
   }
 
   public Target {
-    Names.requireOneOf(node, "a target", "topic", "file", "table", "dataset");
+    Names.requireOneOf(node, "a target", "topic", "file", "table", "dataset", "connector");
+    Names.allowOnlyBeside(node, "settings", "connector");
+    Names.allowOnlyBeside(node, "roll", "file");
+    if (connector != null) {
+      ConnectorRules.check(connector, settings, node);
+    }
     Names.requireName(node, "dataset");
     Names.requireTopic(node);
     Names.requireName(node, "connection");
@@ -105,9 +117,44 @@ public record Target(
     }
   }
 
-  /** What users call the target: its topic, file, table or dataset. */
+  /** Whether a stream writes it through Kafka Connect. */
+  public boolean hasSink() {
+    return takesTypedRows() || connector != null;
+  }
+
+  /** Whether that is by one of Refinery's own sinks. */
+  public boolean takesTypedRows() {
+    return table != null || file != null;
+  }
+
+  /** The same target, with the topic from which its sink reads. */
+  public Target through(String sinkTopic) {
+    return new Target(
+        sinkTopic,
+        file,
+        table,
+        dataset,
+        connector,
+        settings,
+        connection,
+        mode,
+        keys,
+        format,
+        header,
+        delimiter,
+        roll,
+        description,
+        when,
+        filtered,
+        key,
+        keyFormat,
+        onNewColumn,
+        node);
+  }
+
+  /** What users call the target: its file, table, dataset, connector or topic. */
   public String name() {
-    return Stream.of(topic, file, table, dataset)
+    return Stream.of(file, table, dataset, connector, topic)
         .filter(Objects::nonNull)
         .findFirst()
         .orElseThrow();

@@ -1,5 +1,6 @@
 package io.refinery.contracts.report;
 
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -14,4 +15,6 @@ public record FlowStatus(
             nullable = true)
         @Nullable String error,
     @Schema(description = "The committed source records that it has yet to read.") long lag,
-    Counts counts) {}
+    Counts counts,
+    @Schema(description = "The sinks of its table, file and connector targets.")
+        List<SinkStatus> sinks) {}

@@ -44,7 +44,7 @@ public final class LocalConnect {
     settings.put(
         "config.providers.env.class",
         "org.apache.kafka.common.config.provider.EnvVarConfigProvider");
-    settings.put("config.providers.env.param.allowlist.pattern", "REFINERY_.*");
+    settings.put("config.providers.env.param.allowlist.pattern", "REFINERY_(SECRET|CONNECTION)_.*");
     // A killed worker holds its partitions for this long. It is the least that brokers allow.
     settings.put("consumer.session.timeout.ms", "6000");
     settings.put("consumer.heartbeat.interval.ms", "1000");

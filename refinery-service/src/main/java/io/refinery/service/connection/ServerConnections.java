@@ -7,6 +7,7 @@ import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.store.FolderStore;
 import io.refinery.contracts.flow.Names;
+import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Text;
 import io.refinery.service.catalog.Catalog;
 import java.nio.file.Path;
@@ -38,6 +39,17 @@ public record ServerConnections(
   /** The connections that a project's flows and jobs can name. */
   public ProjectConnections of(Catalog catalog, String project) {
     return new ProjectConnections(this, catalog, project);
+  }
+
+  /** Another maker's message, which may quote a secret that it was given. */
+  public String withoutSecrets(String message) {
+    String clean = message;
+    for (Map.Entry<String, String> each : variables.entrySet()) {
+      if (each.getKey().startsWith(Secrets.variable("")) && !each.getValue().isBlank()) {
+        clean = clean.replace(each.getValue(), "[hidden]");
+      }
+    }
+    return clean;
   }
 
   List<String> operatorsNames() {

@@ -30,6 +30,7 @@ import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.FlowCheck;
 import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.FlowHolding;
+import io.refinery.service.flow.FlowReports;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.flow.TopicSample;
@@ -46,12 +47,14 @@ import io.refinery.service.project.Holdings;
 import io.refinery.service.project.ProjectRules;
 import io.refinery.service.project.Projects;
 import io.refinery.service.reject.Triage;
+import io.refinery.service.sink.SinkKeeper;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.format.AvroRecords;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One instance's share of control, put together: it follows the catalog, and may write it. */
 public final class ControlPlane implements AutoCloseable {
@@ -62,12 +65,22 @@ public final class ControlPlane implements AutoCloseable {
    * @param types which columns of an upload have their type inferred, unless it says
    */
   public record Settings(
-      Path data, ReadOptions.Inference types, ServerConnections connections, JobSettings jobs) {}
+      Path data,
+      ReadOptions.Inference types,
+      ServerConnections connections,
+      JobSettings jobs,
+      @Nullable String connectUrl) {
+    public Settings(
+        Path data, ReadOptions.Inference types, ServerConnections connections, JobSettings jobs) {
+      this(data, types, connections, jobs, null);
+    }
+  }
 
   private final Cluster cluster;
   private final Follower follower;
   private final Requests requests;
   private final FlowStreams streams;
+  private final SinkKeeper sinks;
   private final TopicSample sample;
   private final Controller controller;
   private final Worker watcher;
@@ -101,7 +114,6 @@ public final class ControlPlane implements AutoCloseable {
     streams = streamsUsing.apply(loaded);
     follower.onChange(catalog -> loaded.follow(catalog).forEach(streams::datasetChanged));
     follower.onChange(new Deployer(streams)::follow);
-    flows = new Flows(follower, requests, streams);
     PartStore store = new PartStore(requests, parts);
     datasets = new DatasetLibrary(follower, requests, store, settings.types());
     feeds =
@@ -111,10 +123,13 @@ public final class ControlPlane implements AutoCloseable {
             new Feeds.Site(
                 kafka, cluster, new AvroRecords(registry), settings.connections(), store));
     standardizing = new Standardizing(loaded);
+    sinks = new SinkKeeper(kafka, follower, settings.connections(), settings.connectUrl());
+    FlowReports reports = new FlowReports(streams, sinks);
+    flows = new Flows(follower, requests, reports);
     triage = new Triage(follower, flows, streams, datasets, loaded);
     sample = new TopicSample(cluster);
-    StatusTopic statusTopic = new StatusTopic(streams);
-    FlowCheck check = new FlowCheck(sample, registry);
+    StatusTopic statusTopic = new StatusTopic(reports);
+    FlowCheck check = new FlowCheck(sample, registry, settings.connections());
     FlowDecisions flowDecisions = new FlowDecisions(check);
     diffs =
         new Diffs(
@@ -191,6 +206,7 @@ public final class ControlPlane implements AutoCloseable {
     watcher.start();
     feeder.start();
     workshop.start();
+    sinks.start(controller::isActive);
   }
 
   /** Whether this instance knows the flows, and so can answer. */
@@ -252,6 +268,7 @@ public final class ControlPlane implements AutoCloseable {
     controller.close();
     watcher.close();
     feeder.close();
+    sinks.close();
     follower.close();
     streams.close();
     sample.close();

@@ -4,6 +4,7 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.table.TableSource;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;
@@ -208,10 +209,12 @@ public final class Feeds {
                         Spelling.suggest(
                             String.valueOf(source.flow()),
                             flows.stream().map(StoredVersion::getFlow).toList())));
-    if (flow.getTargets().size() != 1) {
+    List<TopicUse> topics =
+        flow.getTargets().stream().filter(use -> !Topics.isSink(use.getTopic())).toList();
+    if (topics.size() != 1) {
       throw new Refusal(
           at, "that flow does not write to exactly one topic", "name the topic instead");
     }
-    return flow.getTargets().get(0);
+    return topics.get(0);
   }
 }

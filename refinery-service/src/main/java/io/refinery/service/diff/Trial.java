@@ -33,7 +33,6 @@ import io.refinery.service.stream.task.RecordOrigin;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -148,11 +147,7 @@ final class Trial implements BoundedRun.Listener {
 
   private String target(int place, @Nullable Object key) {
     Target target = flow.targets().get(place);
-    String name =
-        Stream.of(target.topic(), target.table(), target.file())
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse("connector");
+    String name = target.name();
     return key == null ? name : name + ", key " + Values.text(key);
   }
 

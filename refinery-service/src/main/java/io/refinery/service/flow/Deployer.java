@@ -1,12 +1,12 @@
 package io.refinery.service.flow;
 
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Kind;
+import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.stream.Deployment;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.FlowVersion;
@@ -76,7 +76,7 @@ public final class Deployer {
   static FlowVersion thaw(StoredVersion version) {
     return new FlowVersion(
         version.getNumber(),
-        Flow.parse(version.getText()),
+        SinkTopics.flowOf(version),
         version.getSource().getTopic(),
         Format.valueOf(version.getSource().getFormat()),
         TargetSchemas.thaw(version.getSchemas()));

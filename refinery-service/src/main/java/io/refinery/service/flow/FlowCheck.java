@@ -1,23 +1,35 @@
 package io.refinery.service.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.Sinks;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Rehearsal;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Manifests;
+import io.refinery.service.sink.SinkCheck;
+import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.stream.format.Outage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The check at publish. What it settles is frozen in the version. */
 public final class FlowCheck {
@@ -26,16 +38,19 @@ public final class FlowCheck {
 
   private final TopicSample topics;
   private final SchemaRegistry registry;
+  private final ServerConnections connections;
 
-  public FlowCheck(TopicSample topics, SchemaRegistry registry) {
+  public FlowCheck(TopicSample topics, SchemaRegistry registry, ServerConnections connections) {
     this.topics = topics;
     this.registry = registry;
+    this.connections = connections;
   }
 
   /**
    * Checks a flow among the others, or throws a {@link Refusal}. An import rehearses on a thread of
    * its own, and shares the sample's consumer with the controller.
    *
+   * @param flow with the topics of its sinks
    * @param acceptedBefore a sample cannot then show that a name is a slip
    */
   Passed check(Flow flow, String text, boolean acceptedBefore, Catalog catalog) {
@@ -44,7 +59,9 @@ public final class FlowCheck {
 
   /** The same check, which leaves no trace. */
   Passed rehearse(Flow flow, String text, Catalog catalog) {
-    return check(flow, text, false, false, catalog);
+    StoredFlow live = catalog.find(Kind.FLOW, flow.name());
+    Flow routed = SinkTopics.assign(flow, live == null ? "new" : live.getIncarnation());
+    return check(routed, text, false, false, catalog);
   }
 
   private synchronized Passed check(
@@ -75,18 +92,22 @@ public final class FlowCheck {
         input = input.opened();
       }
       Plan plan = compile(flow, input, catalog);
-      TargetSchemas schemas = new TargetSchemas(flow, targets, plan, sample, registry);
+      Supplier<Rehearsal> rehearsal = once(() -> new Rehearsal(plan, sample.rows()));
+      SinkCheck sinks =
+          new SinkCheck(
+              flow, plan, rehearsal, sample.schemas(), connections.of(catalog, flow.project()));
+      TargetSchemas schemas = new TargetSchemas(flow, targets, plan, rehearsal, sample, registry);
       if (registers) {
         schemas.register();
       }
-      return passed(version.setSchemas(schemas.frozen()), plan, schemas.notes());
+      return passed(version.setSchemas(schemas.frozen()), plan, sinks, schemas.notes());
     } catch (RegistryAway | Outage away) {
       return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);
     }
   }
 
   /** A new flow can wait for the registry. An unchecked edit must not replace one that works. */
-  private static Passed withoutRegistry(
+  private Passed withoutRegistry(
       Flow flow, StoredVersion.Builder version, String outage, Catalog catalog) {
     Plan plan = compile(flow, Heading.UNKNOWN, catalog);
     Span at = flow.source().node().span();
@@ -94,21 +115,38 @@ public final class FlowCheck {
     if (catalog.version(flow.name(), 1) != null) {
       throw new Refusal(at, unchecked, "publish it again when the registry is back");
     }
+    SinkCheck sinks =
+        new SinkCheck(
+            flow,
+            plan,
+            () -> new Rehearsal(plan, List.of()),
+            List.of(),
+            connections.of(catalog, flow.project()));
     return passed(
-        version, plan, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
+        version, plan, sinks, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
   }
 
   private static Plan compile(Flow flow, Heading input, Catalog catalog) {
     return Plan.compile(flow, input, Environment.stream(Manifests.forChecking(catalog)));
   }
 
-  private static Passed passed(StoredVersion.Builder version, Plan plan, List<Problem> more) {
+  private static Passed passed(
+      StoredVersion.Builder version, Plan plan, SinkCheck sinks, List<Problem> more) {
     return new Passed(
-        version.setDatasets(plan.datasets().stream().sorted().toList()),
-        Stream.concat(plan.notes().stream(), more.stream()).toList());
+        version.setSinks(sinks.frozen()).setDatasets(plan.datasets().stream().sorted().toList()),
+        Stream.of(plan.notes(), sinks.notes(), more).flatMap(List::stream).toList());
+  }
+
+  /** A rehearsal uses up the sample's rows, and a flow without typed targets needs none. */
+  private static Supplier<Rehearsal> once(Supplier<Rehearsal> making) {
+    AtomicReference<@Nullable Rehearsal> made = new AtomicReference<>();
+    return () -> requireNonNull(made.updateAndGet(known -> known == null ? making.get() : known));
   }
 
   private static TopicUse use(Target target, TopicUse source) {
+    if (target.takesTypedRows()) {
+      return new TopicUse(target.topic(), Sinks.TYPED);
+    }
     return new TopicUse(
         target.topic(), target.format() == null ? source.getFormat() : target.format().name());
   }

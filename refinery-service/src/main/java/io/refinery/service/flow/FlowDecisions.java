@@ -23,6 +23,7 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
 import io.refinery.service.dataset.Manifests;
+import io.refinery.service.sink.SinkTopics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,7 +109,12 @@ public final class FlowDecisions {
           latest.getNumber(),
           name + " is unchanged at version " + latest.getNumber());
     }
-    FlowCheck.Passed passed = check.check(flow, text, restores != null, changes.catalog());
+    FlowCheck.Passed passed =
+        check.check(
+            SinkTopics.assign(flow, before.getIncarnation()),
+            text,
+            restores != null,
+            changes.catalog());
     int number = before.getVersion() + 1;
     StoredVersion version =
         passed
@@ -241,6 +247,9 @@ public final class FlowDecisions {
           new Retirement(name, flow.getIncarnation(), changes.now()));
     }
     List<Finding> notes = new ArrayList<>();
+    if (catalog.versions(name).stream().anyMatch(version -> !version.getSinks().isEmpty())) {
+      notes.add(Finding.of("its sinks stop too, and rows that they have yet to write are dropped"));
+    }
     for (StoredVersion reader : new FlowGraph(catalog, name).readersOf(name)) {
       notes.add(
           Finding.of(

@@ -61,10 +61,14 @@ final class FlowGraph {
           at, "a flow that reads its own output is a cycle", "read a topic or another flow");
     }
     for (StoredVersion other : others) {
-      if (other.getFlow().equals(name) && other.getTargets().size() == 1) {
-        return other.getTargets().get(0);
+      List<TopicUse> outputs =
+          other.getTargets().stream().filter(use -> !Topics.isSink(use.getTopic())).toList();
+      if (other.getFlow().equals(name) && outputs.size() == 1) {
+        return outputs.get(0);
+      } else if (other.getFlow().equals(name) && outputs.isEmpty()) {
+        throw new Refusal(at, name + " writes no topic", "give it a topic as a target too");
       } else if (other.getFlow().equals(name)) {
-        List<String> topics = other.getTargets().stream().map(FlowGraph::describe).toList();
+        List<String> topics = outputs.stream().map(FlowGraph::describe).toList();
         throw new Refusal(
             at,
             name + " has several targets: " + String.join(", ", topics),

@@ -18,7 +18,6 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Requests;
-import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.StreamReport;
 import io.refinery.service.stream.task.StateResets;
 import java.time.Instant;
@@ -34,12 +33,12 @@ import org.jspecify.annotations.Nullable;
 public final class Flows {
   private final Follower follower;
   private final Requests requests;
-  private final FlowStreams streams;
+  private final FlowReports reports;
 
-  public Flows(Follower follower, Requests requests, FlowStreams streams) {
+  public Flows(Follower follower, Requests requests, FlowReports reports) {
     this.follower = follower;
     this.requests = requests;
-    this.streams = streams;
+    this.reports = reports;
   }
 
   public Verdict publish(String name, byte[] text) {
@@ -89,22 +88,23 @@ public final class Flows {
   }
 
   public List<FlowStatus> statuses() {
-    return follower.fresh().all(Kind.FLOW).stream().map(this::statusOf).toList();
+    Catalog catalog = follower.fresh();
+    return catalog.all(Kind.FLOW).stream()
+        .map(flow -> statusOf(flow, reports.of(flow, catalog)))
+        .toList();
   }
 
   public FlowStatus status(String name) {
-    return statusOf(require(follower.fresh(), name));
-  }
-
-  private FlowStatus statusOf(StoredFlow flow) {
-    return statusOf(flow, flow.getVersion() == 0 ? null : streams.report(flow.getName()));
+    Catalog catalog = follower.fresh();
+    StoredFlow flow = require(catalog, name);
+    return statusOf(flow, reports.of(flow, catalog));
   }
 
   /** Joins what was decided about a flow with what its stream says, if that has started. */
   static FlowStatus statusOf(StoredFlow flow, @Nullable StreamReport report) {
     if (flow.getVersion() == 0) {
       return new FlowStatus(
-          flow.getName(), FlowState.FAILED, null, flow.getRefusal(), 0, Counts.NONE);
+          flow.getName(), FlowState.FAILED, null, flow.getRefusal(), 0, Counts.NONE, List.of());
     }
     StreamReport stream =
         report == null ? new StreamReport(FlowState.WAITING, null, 0, Counts.NONE) : report;
@@ -124,7 +124,8 @@ public final class Flows {
         flow.getVersion(),
         error.isEmpty() ? null : error,
         stream.lag(),
-        stream.counts());
+        stream.counts(),
+        stream.sinks());
   }
 
   public List<VersionReport> history(String name) {

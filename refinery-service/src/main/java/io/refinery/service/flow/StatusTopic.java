@@ -13,7 +13,6 @@ import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Kind;
-import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.StreamReport;
 import java.util.HashMap;
 import java.util.List;
@@ -43,19 +42,19 @@ public final class StatusTopic {
       List<Finding> problems,
       List<Finding> notes) {}
 
-  private final FlowStreams streams;
+  private final FlowReports flows;
   private final Map<String, FlowStatus> announced = new HashMap<>();
   private volatile Map<String, StreamReport> byIncarnation = Map.of();
 
-  public StatusTopic(FlowStreams streams) {
-    this.streams = streams;
+  public StatusTopic(FlowReports flows) {
+    this.flows = flows;
   }
 
   /** Asks each flow's stream how it is. */
   public void observe(Catalog catalog) {
     Map<String, StreamReport> reports = new HashMap<>();
     for (StoredFlow flow : catalog.all(Kind.FLOW)) {
-      StreamReport report = flow.getVersion() == 0 ? null : streams.report(flow.getName());
+      StreamReport report = flows.of(flow, catalog);
       if (report != null) {
         // Counts change all the time, and are no news.
         reports.put(

@@ -63,8 +63,14 @@ public final class StreamRules {
 
   private void check(Target target, Set<String> written) {
     String topic = target.topic();
-    if (topic == null) {
-      add(target.node(), "a published flow writes topics", "name a topic, " + USE_RUN);
+    if (target.hasSink()) {
+      checkSink(target);
+      return;
+    } else if (topic == null) {
+      add(
+          target.node(),
+          "a published flow writes topics, tables, files and connectors",
+          "name one of those, " + USE_RUN);
       return;
     }
     Node at = target.node().nearest("topic");
@@ -80,6 +86,20 @@ public final class StreamRules {
           "keep one, and join their when conditions with or");
     }
     checkOptions(target.node(), target.format());
+  }
+
+  private void checkSink(Target target) {
+    Node.Mapping node = target.node();
+    if (target.mode() == Target.Mode.OVERWRITE || target.mode() == Target.Mode.RECREATE) {
+      add(
+          node.nearest("mode"),
+          "a stream never ends, so it cannot replace a table",
+          "write insert, update or upsert, " + USE_RUN);
+    } else if (target.file() != null && target.key() != null) {
+      add(node.nearest("key"), "files hold no keys", "remove it");
+    } else if (target.connector() != null) {
+      checkOptions(node, target.format());
+    }
   }
 
   private void checkKey(Target target, Source source) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Settles the schemas of a flow's Avro targets. All are found fit before any is registered. */
@@ -25,25 +26,24 @@ final class TargetSchemas {
   private final Map<String, SchemaProposal> proposals = new LinkedHashMap<>();
 
   TargetSchemas(
-      Flow flow, List<TopicUse> targets, Plan plan, SourceSample sample, SchemaRegistry registry) {
-
-    Rehearsal rehearsal = null;
+      Flow flow,
+      List<TopicUse> targets,
+      Plan plan,
+      Supplier<Rehearsal> rehearsal,
+      SourceSample sample,
+      SchemaRegistry registry) {
     for (int place = 0; place < targets.size(); place++) {
       Target target = flow.targets().get(place);
-      boolean values = Format.valueOf(targets.get(place).getFormat()) == Format.AVRO;
+      boolean values = targets.get(place).getFormat().equals(Format.AVRO.name());
       boolean keys = target.key() != null && target.keyFormat() == KeyFormat.AVRO;
-      if (!values && !keys) {
-        continue;
-      }
-      rehearsal = rehearsal == null ? new Rehearsal(plan, sample.rows()) : rehearsal;
       if (keys) {
-        SchemaProposal.checkKeys(registry, target, rehearsal.keys(place));
+        SchemaProposal.checkKeys(registry, target, rehearsal.get().keys(place));
       }
       if (values) {
         proposals.put(
             targets.get(place).getTopic(),
             new SchemaProposal(
-                registry, target, plan.heading(), rehearsal.rows(place), sample.schemas()));
+                registry, target, plan.heading(), rehearsal.get().rows(place), sample.schemas()));
       }
     }
   }

@@ -7,12 +7,11 @@ import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
+import io.refinery.service.stream.topic.Unread;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -20,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a flow has got, by what it has committed. Any instance sees the same. */
 final class Progress {
-  /** A gap this small may be nothing but transaction markers, even while the flow moves. */
-  private static final int SMALL_GAP = 16;
-
   /** The positions, and the lag that goes with exactly those. */
   record Snapshot(Positions positions, long lag) {}
 
@@ -33,9 +29,7 @@ final class Progress {
   private final TopicReader reader;
   private final LedgerReader ledger;
   private final Clock clock;
-  private final Map<TopicPartition, Long> lastOffsets = new HashMap<>();
-  private final Map<TopicPartition, Long> nextRecords = new HashMap<>();
-  private final Map<TopicPartition, Long> emptyUpTo = new HashMap<>();
+  private Unread backlog;
   private @Nullable Layout layout;
   private @Nullable Milestone milestone;
   private volatile Snapshot last = new Snapshot(Positions.NONE, 0);
@@ -46,6 +40,7 @@ final class Progress {
     this.reader = reader;
     this.clock = clock;
     ledger = new LedgerReader(reader);
+    backlog = new Unread(reader);
   }
 
   Snapshot last() {
@@ -61,9 +56,7 @@ final class Progress {
   synchronized void follow(@Nullable Layout next) {
     layout = next;
     milestone = null;
-    lastOffsets.clear();
-    nextRecords.clear();
-    emptyUpTo.clear();
+    backlog = new Unread(reader);
     last = new Snapshot(last.positions(), 0);
   }
 
@@ -85,34 +78,13 @@ final class Progress {
     Map<TopicPartition, Long> ends = cluster.offsets(partitions, OffsetSpec.latest());
     Positions positions = ledger.read(topics.ledger(), ends);
     Map<TopicPartition, Long> unread = topics.sourceOffsets(positions);
-    unread.replaceAll((each, offset) -> firstUnread(each, offset, requireNonNull(ends.get(each))));
+    unread.replaceAll(
+        (each, offset) -> backlog.first(each, offset, requireNonNull(ends.get(each))));
     ends.keySet().retainAll(unread.keySet());
     passMilestone(
         milestone == null ? new Milestone(now, ends, null) : milestone, unread, positions);
     last = new Snapshot(positions, gap(unread, ends));
     return last;
-  }
-
-  /** Markers, aborted records and expired ones have offsets too, so a gap may hold no record. */
-  private long firstUnread(TopicPartition partition, long offset, long end) {
-    boolean moved = !Objects.equals(lastOffsets.put(partition, offset), offset);
-    long from = Math.max(offset, emptyUpTo.getOrDefault(partition, 0L));
-    if (from >= end
-        || (moved && end - from > SMALL_GAP)
-        || nextRecords.getOrDefault(partition, -1L) == from) {
-      return from;
-    }
-    reader.read(
-        partition,
-        from,
-        end,
-        record -> {
-          nextRecords.put(partition, record.offset());
-          return false;
-        });
-    long next = nextRecords.getOrDefault(partition, -1L);
-    emptyUpTo.put(partition, next >= from ? next : end);
-    return next >= from ? next : end;
   }
 
   private void passMilestone(Milestone next, Map<TopicPartition, Long> unread, Positions now) {

@@ -2,6 +2,8 @@ package io.refinery.service.stream;
 
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.report.SinkStatus;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it waits or has failed
  * @param lag the committed source records that it has yet to read
  */
-public record StreamReport(FlowState state, @Nullable String reason, long lag, Counts counts) {}
+public record StreamReport(
+    FlowState state, @Nullable String reason, long lag, Counts counts, List<SinkStatus> sinks) {
+  public StreamReport(FlowState state, @Nullable String reason, long lag, Counts counts) {
+    this(state, reason, lag, counts, List.of());
+  }
+
+  public StreamReport with(FlowState overall, @Nullable String why, List<SinkStatus> itsSinks) {
+    return new StreamReport(overall, why, lag, counts, itsSinks);
+  }
+}

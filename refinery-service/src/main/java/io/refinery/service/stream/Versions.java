@@ -156,7 +156,9 @@ final class Versions {
     List<Admission> targets = new ArrayList<>();
     for (Target target : version.flow().targets()) {
       String topic = requireNonNull(target.topic(), "a stream's targets are topics");
-      targets.add(cluster.findOrCreate(topic, source.partitions(), source.settings()).admission());
+      Map<String, String> settings =
+          target.hasSink() ? source.settingsForSink() : source.settings();
+      targets.add(cluster.findOrCreate(topic, source.partitions(), settings).admission());
     }
     Topic rejects =
         cluster.findOrCreate(topics.rejects(), source.partitions(), source.settingsForRejects());

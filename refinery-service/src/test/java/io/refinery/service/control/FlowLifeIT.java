@@ -157,7 +157,17 @@ class FlowLifeIT {
           """
           {file: a.csv}                  | [{topic: b}]                      | reads a topic or another flow
           {dataset: a}                   | [{topic: b}]                      | reads a topic or another flow
-          {topic: a}                     | [{file: b.csv}]                   | writes topics
+          {topic: a}                     | [{dataset: b}]                    | writes topics
+          {topic: a}                     | [{file: b.xlsx}]                  | a folder of files
+          {topic: a}                     | [{file: ../b.csv}]                | outside
+          {topic: a}                     | [{file: b.csv}, {file: b.csv/}]   | target twice
+          {topic: a}                     | [{file: "${env:X}.csv"}]          | would fill in
+          {topic: a}                     | [{table: b, connection: c}]       | no connection
+          {topic: a} | [{table: b, connection: c, mode: overwrite}]          | cannot replace a table
+          {topic: a}                     | [{connector: FileSink}]           | class of another
+          {topic: a} | [{connector: S, settings: {topics: b}}]               | to set
+          {topic: a} | [{connector: S, settings: {db.password: b}}]          | never holds one
+          {topic: a} | [{connector: S, settings: {a: "${env:HOME}"}}]        | never holds one
           {topic: a}                     | []                                | needs a target
           {topic: a, format: csv}        | [{topic: b}]                      | format is for files
           {topic: a}                     | [{topic: b, header: false}]       | is for files

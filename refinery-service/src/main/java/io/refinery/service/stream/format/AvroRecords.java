@@ -56,6 +56,9 @@ public final class AvroRecords implements RecordFormats {
   @Override
   public TargetWriter writer(FlowVersion version, int place, Heading heading) {
     Target target = version.flow().targets().get(place);
+    if (target.takesTypedRows()) {
+      return new TypedTarget(target.keys());
+    }
     boolean isAvro =
         Objects.requireNonNullElse(target.format(), version.sourceFormat()) == Format.AVRO;
     KeyFormat keyFormat =

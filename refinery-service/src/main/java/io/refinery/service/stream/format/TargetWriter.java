@@ -17,6 +17,11 @@ public interface TargetWriter {
   /** Writes the new key of a target that has a {@code key}. */
   @Nullable Reject key(Object key, List<Header> headers, ByteSink out);
 
+  /** The key of a target that finds it in the row's own columns, or else null. */
+  default @Nullable Object keyIn(Row row) {
+    return null;
+  }
+
   /** Hears of a key that goes to the target as it came. */
   default void keepKey(byte[] key, List<Header> headers) {}
 }

@@ -54,6 +54,13 @@ public final class FlowLedger implements AutoCloseable {
     reader = new TopicReader(kafka);
   }
 
+  public static Producer<byte[], byte[]> commandProducer(KafkaAccess kafka) {
+    Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
+    settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000);
+    settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, FlowTopics.RECORD_BYTES);
+    return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
   public RejectLines lines() {
     return lines;
   }
@@ -94,11 +101,7 @@ public final class FlowLedger implements AutoCloseable {
   public void order(int partition, StoredSettlement settlement) {
     if (producer == null) {
       receiptsFrom.putAll(ends());
-      Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
-      settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000);
-      settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, FlowTopics.RECORD_BYTES);
-      producer =
-          new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+      producer = commandProducer(kafka);
     }
     byte[] command = COMMANDS.encode(new StoredCommand(settlement));
     Cluster.answer(

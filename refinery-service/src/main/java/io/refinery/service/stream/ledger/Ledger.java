@@ -97,6 +97,14 @@ public final class Ledger {
     return true;
   }
 
+  /** Opens a reject for a record that was counted as written. */
+  public void writtenRecordRejected(StoredReject reject) {
+    out--;
+    rejected++;
+    rejectedByStep.merge(reject.getWhy().getStep(), 1L, Long::sum);
+    put(reject);
+  }
+
   public boolean hasOpenRejects() {
     return openRejects > 0;
   }

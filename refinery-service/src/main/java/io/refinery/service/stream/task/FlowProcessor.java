@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a task its input, its clock ticks and its commits. */
 final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoing> {
-  private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
+  static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
   private static final Duration UNFINISHED_WORK = Duration.ofMillis(50);
   private static final Duration WINDOW_TIME = Duration.ofMillis(250);
   private static final Duration SWEEP = Duration.ofSeconds(10);

@@ -5,8 +5,10 @@ import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredMarks;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.service.cluster.AvroCodec;
+import io.refinery.engine.plan.Reject;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
@@ -51,6 +53,7 @@ final class FlowTask implements Lines.Exits {
   /** Rows whose keys fall to this task skip the shuffle. None is left here at a commit. */
   private final Queue<Shipment> own = new ArrayDeque<>();
 
+  private final SinkRefusals refusals;
   private long blockedAttempt = NEVER;
   private @Nullable String failure;
 
@@ -75,6 +78,7 @@ final class FlowTask implements Lines.Exits {
     rows = new RecordRows(stateStore, ledger);
     newer = new NewerRows(stateStore, ledger, flow.supervision());
     replays = new Replays(flow, stateStore, ledger, rows, newer, new ReplayPath());
+    refusals = new SinkRefusals(stateStore, ledger);
     failure = ledger.saved().getFailure();
   }
 
@@ -133,8 +137,28 @@ final class FlowTask implements Lines.Exits {
   void fromCommands(StoredCommand command) {
     if (command.getOrder() instanceof StoredSettlement settlement) {
       replays.take(settlement);
+    } else if (command.getOrder() instanceof StoredRefusal refusal && refusals.isNews(refusal)) {
+      refused(refusal);
     }
     receiveOwn();
+  }
+
+  /** A record is not counted until all its rows have ended, so its refusal waits for that. */
+  private void refused(StoredRefusal refusal) {
+    SourceRecord source = SourceRecord.of(refusal.getSource());
+    if (rows.isEnding(source.row())) {
+      StoredRefusal later =
+          StoredRefusal.newBuilder(refusal).setOffset(SinkRefusals.PUT_OFF).build();
+      byte[] again = FlowProcessor.COMMANDS.encode(new StoredCommand(later));
+      output.accept(
+          new Outgoing(flow.topics().commands(), partition, null, again, List.of()),
+          flow.clock().millis());
+      return;
+    }
+    refusals.open(refusal);
+    Reject reject =
+        new Reject(Reject.TARGET, refusal.getWhy().getColumn(), refusal.getWhy().getReason());
+    announce(new Parcel(source, refusal.getVersion(), true, Fate.FILTERED), reject);
   }
 
   boolean isCrowded() {
@@ -218,21 +242,14 @@ final class FlowTask implements Lines.Exits {
       replays.end(parcel);
       return;
     }
-    long timestamp = parcel.source().timestamp();
     if (parcel.fate() instanceof Fate.Refined refined) {
       for (Outgoing record : refined.outputs()) {
-        write(parcel.source(), record);
+        write(parcel.source(), record, parcel.lastRow() && !rows.isEnding(parcel.source().row()));
       }
       ledger.rowWritten();
     } else if (parcel.fate() instanceof Fate.Rejected rejected
         && ledger.rowRejected(parcel.source(), parcel.version(), rejected.stored())) {
-      Admission topic = flow.supervision().newest().rejects();
-      Outgoing record = Outputs.ofReject(parcel, rejected.reject(), topic);
-      long now = flow.clock().millis();
-      if (record != null) {
-        output.accept(
-            record, timestamp >= 0 && topic.takesTimestamp(timestamp, now) ? timestamp : now);
-      }
+      announce(parcel, rejected.reject());
     }
     rows.note(parcel);
     if (parcel.lastRow()) {
@@ -240,8 +257,25 @@ final class FlowTask implements Lines.Exits {
     }
   }
 
-  private void write(SourceRecord source, Outgoing record) {
-    output.accept(record, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
+  private void announce(Parcel parcel, Reject reject) {
+    Admission topic = flow.supervision().newest().rejects();
+    Outgoing record = Outputs.ofReject(parcel, reject, topic);
+    long timestamp = parcel.source().timestamp();
+    long now = flow.clock().millis();
+    if (record != null) {
+      output.accept(
+          record, timestamp >= 0 && topic.takesTimestamp(timestamp, now) ? timestamp : now);
+    }
+  }
+
+  private void write(SourceRecord source, Outgoing record, boolean onlyRow) {
+    Outgoing traced = record;
+    if (flow.supervision().newest().takesTypedRows(record.topic())) {
+      // A keyed step has taken note of the record, and would not pass it a second time.
+      boolean whole = onlyRow && refiners.newest().keyedSteps().isEmpty();
+      traced = SinkTrace.added(record, source, partition, whole);
+    }
+    output.accept(traced, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
     newer.note(source.row(), record);
   }
 
@@ -338,7 +372,8 @@ final class FlowTask implements Lines.Exits {
 
     @Override
     public void write(SourceRecord source, Outgoing record) {
-      FlowTask.this.write(source, record);
+      FlowTask.this.write(
+          source, record, source.trail().branch().isEmpty() && !source.trail().corrected());
     }
   }
 }

@@ -2,12 +2,18 @@ package io.refinery.service.stream.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.typed.TypedRowReader;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Keys;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.topic.Admission;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a replay from overwriting newer state in a target that holds one row for each key. While
- * the partition has open rejects, and only then, it marks each key with the last record written.
+ * the partition has open rejects, and only then, it marks each key with the last record written. A
+ * table's keys are always marked, since its sink may refuse a row after a newer one was sent.
  */
 final class NewerRows {
   private static final byte PREFIX = 'N';
   private static final byte[] END = {PREFIX + 1};
+  private static final byte LASTING_PREFIX = 'T';
   private static final int DIGEST_BYTES = 16;
   private static final int FORGOTTEN_AT_ONCE = 2_000;
 
@@ -29,6 +37,7 @@ final class NewerRows {
   private final Ledger ledger;
   private final Supervision supervision;
   private final MessageDigest sha256 = Keys.sha256();
+  private final TypedRowReader tableKeys = new TypedRowReader();
   private List<Admission> targets = List.of();
   private Set<String> keyedTopics = Set.of();
 
@@ -45,10 +54,11 @@ final class NewerRows {
   }
 
   void note(long row, Outgoing written) {
-    byte[] mark = ledger.hasOpenRejects() ? markOf(written) : null;
+    byte[] mark =
+        ledger.hasOpenRejects() || Topics.isSink(written.topic()) ? markOf(written) : null;
     if (mark != null) {
       store.put(mark, ByteBuffer.allocate(Long.BYTES).putLong(row).array());
-      cursor = new byte[] {PREFIX};
+      cursor = mark[0] == PREFIX ? new byte[] {PREFIX} : cursor;
     }
   }
 
@@ -77,12 +87,21 @@ final class NewerRows {
     if (record.key() == null || !keyedTopics().contains(record.topic())) {
       return null;
     }
+    boolean isTable = Topics.isSink(record.topic());
     sha256.update(record.topic().getBytes(UTF_8));
     sha256.update((byte) 0);
     return ByteBuffer.allocate(1 + DIGEST_BYTES)
-        .put(PREFIX)
-        .put(sha256.digest(record.key()), 0, DIGEST_BYTES)
+        .put(isTable ? LASTING_PREFIX : PREFIX)
+        .put(sha256.digest(isTable ? canonical(record.key()) : record.key()), 0, DIGEST_BYTES)
         .array();
+  }
+
+  /** A tombstone's key may be the text of what a row holds as a number. */
+  private byte[] canonical(byte[] key) {
+    return tableKeys.read(key) instanceof Fields columns
+        ? Keys.of(
+            new ArrayList<>(new Row(columns, new Origin.Numbered(1)).toObject().values()), false)
+        : key;
   }
 
   @SuppressWarnings("ReferenceEquality") // Each change makes a new list, and this runs per record.

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the records that one version writes. A row gets one for each of its targets, or none. */
 final class Outputs {
-  private static final String VERSION = "refinery.version";
+  static final String VERSION = "refinery.version";
   private static final String STEP = "refinery.step";
   private static final String COLUMN = "refinery.column";
   private static final String REASON = "refinery.reason";
@@ -106,8 +106,9 @@ final class Outputs {
     List<Header> headers = headers(source);
     byte[] key = sink.rekeyed ? null : source.key();
     Reject reject = null;
-    if (sink.rekeyed && delivery.key() != null) {
-      reject = sink.writer.key(delivery.key(), headers, emptySink());
+    Object newKey = sink.rekeyed ? delivery.key() : sink.writer.keyIn(row);
+    if (newKey != null) {
+      reject = sink.writer.key(newKey, headers, emptySink());
       key = bytes.toArray();
     } else if (key != null) {
       sink.writer.keepKey(key, headers);

@@ -1,5 +1,6 @@
 package io.refinery.service.stream.task;
 
+import io.refinery.contracts.Topics;
 import io.refinery.engine.plan.Plan;
 import io.refinery.service.stream.FlowVersion;
 import io.refinery.service.stream.topic.Admission;
@@ -8,6 +9,13 @@ import java.util.List;
 /** A version with all that it needs to take records: its datasets indexed, its topics there. */
 public record ReadyVersion(
     FlowVersion version, Plan plan, List<Admission> targets, Admission rejects) {
+  /** Whether the topic is that of a table or file target. */
+  boolean takesTypedRows(String topic) {
+    return Topics.isSink(topic)
+        && version.flow().targets().stream()
+            .noneMatch(target -> target.connector() != null && topic.equals(target.topic()));
+  }
+
   public int number() {
     return version.number();
   }

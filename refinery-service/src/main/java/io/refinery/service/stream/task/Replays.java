@@ -3,6 +3,7 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredChoice;
+import io.refinery.contracts.stored.stream.StoredOutput;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredRecord;
@@ -18,8 +19,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out orders to replay or discard a task's open rejects. A reject stays open, and counted
@@ -105,11 +108,39 @@ final class Replays {
     } else if (!open.getReplayable()) {
       String reason =
           "the record made too many rows to remember which were written, so it cannot be replayed";
-      StoredReason why = StoredReason.newBuilder(open.getWhy()).setReason(reason).build();
-      away.count(order.getId(), reopen(open, StoredReject.newBuilder(open).setWhy(why)));
+      away.count(order.getId(), reopen(open, reason));
+    } else if (open.getOnlyUnwritten()) {
+      away.count(order.getId(), resendOnly(open, Buffers.bytes(choice.getCorrection())));
     } else {
       start(open, choice, order);
     }
+  }
+
+  private Settled resendOnly(StoredReject open, byte @Nullable [] correction) {
+    if (correction == null) {
+      return settle(open, resend(open));
+    }
+    StoredOutput row = SinkRefusals.corrected(open, correction);
+    if (row == null) {
+      return reopen(open, "a refined row is corrected as one JSON object; this reject cannot be");
+    }
+    StoredReject corrected =
+        StoredReject.newBuilder(open)
+            .setUnwritten(List.of(row))
+            .setOriginal(open.getSource())
+            .setSource(SourceRecord.of(open.getSource()).corrected(correction, true).stored())
+            .build();
+    return settle(corrected, resend(corrected));
+  }
+
+  /** Sends the rows that a sink refused to it again. */
+  private Settled resend(StoredReject open) {
+    SourceRecord source =
+        SourceRecord.of(open.getSource()).with(new Trail(null, Map.of(), true, "", List.of()));
+    return write(
+        source,
+        new Fate.Refined(open.getUnwritten().stream().map(Shipment::output).toList()),
+        List.of());
   }
 
   private void start(StoredReject open, StoredChoice choice, StoredSettlement order) {
@@ -139,6 +170,9 @@ final class Replays {
     WrittenRows written = new WrittenRows(open.getRows(), rows);
     List<Long> digests = new ArrayList<>();
     Set<Settled> fates = new HashSet<>();
+    if (!open.getUnwritten().isEmpty()) {
+      resend(open);
+    }
     StoredReason why = null;
     for (int i = 0; i < rows.size(); i++) {
       Parcel row = rows.get(i);
@@ -164,7 +198,9 @@ final class Replays {
     (fates.contains(Settled.OUT) ? digests : open.getRows()).forEach(memory::addRow);
     memory.addVisits(SourceRecord.of(open.getSource()).trail().visits());
     rows.forEach(row -> memory.addVisits(row.source().trail().visits()));
-    return reopen(open, memory.addedTo(open).setWhy(why).setVersion(rows.get(0).version()));
+    return reopen(
+        open,
+        memory.addedTo(open).setUnwritten(List.of()).setWhy(why).setVersion(rows.get(0).version()));
   }
 
   private Settled write(SourceRecord source, Fate.Refined row, List<String> onlyTo) {
@@ -174,7 +210,15 @@ final class Replays {
             .toList();
     List<Outgoing> news = due.stream().filter(to -> !newer.supersede(source.row(), to)).toList();
     news.forEach(record -> way.write(source, record));
+    if (due.isEmpty() && !onlyTo.isEmpty()) {
+      return Settled.FILTERED;
+    }
     return news.isEmpty() && !due.isEmpty() ? Settled.SUPERSEDED : Settled.OUT;
+  }
+
+  private Settled reopen(StoredReject open, String reason) {
+    StoredReason why = StoredReason.newBuilder(open.getWhy()).setReason(reason).build();
+    return reopen(open, StoredReject.newBuilder(open).setWhy(why));
   }
 
   private Settled reopen(StoredReject open, StoredReject.Builder again) {

@@ -102,7 +102,7 @@ record Shipment(
     return Fate.FILTERED;
   }
 
-  private static Outgoing output(StoredOutput stored) {
+  static Outgoing output(StoredOutput stored) {
     return new Outgoing(
         stored.getTopic(),
         stored.getPartition(),

@@ -10,7 +10,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
@@ -121,10 +123,21 @@ public final class Cluster implements AutoCloseable {
     return offsets;
   }
 
+  public Set<String> topicNames() {
+    return answer(admin.listTopics().names());
+  }
+
+  public Map<TopicPartition, OffsetAndMetadata> committed(String group) {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        new HashMap<>(
+            answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()));
+    committed.values().removeIf(Objects::isNull);
+    return committed;
+  }
+
   /** Gives a group these offsets for the partitions in which it has none. */
   public void seedOffsets(String group, Map<TopicPartition, Long> offsets) {
-    Map<TopicPartition, OffsetAndMetadata> committed =
-        answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+    Map<TopicPartition, OffsetAndMetadata> committed = committed(group);
     Map<TopicPartition, OffsetAndMetadata> missing = new HashMap<>();
     offsets.forEach(
         (partition, offset) -> {

@@ -41,6 +41,16 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
     return rejects;
   }
 
+  /** The settings for the topic of a sink, whose records stay until it has written them. */
+  public Map<String, String> settingsForSink() {
+    Map<String, String> sink = settingsForRejects();
+    sink.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+    sink.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+    // Purging frees whole segments only.
+    sink.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 * 1024 * 1024));
+    return sink;
+  }
+
   /** What the broker will take into this topic. */
   public Admission admission() {
     return new Admission(

@@ -6,6 +6,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.engine.plan.Plan;
@@ -101,6 +102,10 @@ final class Tasks implements Supervision {
 
   void order(int partition, StoredSettlement settlement) {
     partitions.get(partition).task.fromCommands(new StoredCommand(settlement));
+  }
+
+  void refuse(int partition, StoredRefusal refusal) {
+    partitions.get(partition).task.fromCommands(new StoredCommand(refusal));
   }
 
   List<StoredReject> openRejects(int partition) {

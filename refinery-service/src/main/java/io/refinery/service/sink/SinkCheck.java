@@ -1,0 +1,163 @@
+package io.refinery.service.sink;
+
+import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.avro.Derivation;
+import io.refinery.connectors.avro.SeriesSchema;
+import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.registry.SchemaProposal;
+import io.refinery.connectors.table.TableSinks;
+import io.refinery.connectors.typed.ColumnList;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.FrozenSink;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Rehearsal;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.service.connection.ProjectConnections;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a flow's table, file and connector targets at publish, and settles their columns. */
+public final class SinkCheck {
+  /** Every other request waits for the controller meanwhile. */
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private final ProjectConnections connections;
+  private final List<FrozenSink> frozen = new ArrayList<>();
+  private final List<Problem> notes = new ArrayList<>();
+
+  /**
+   * Throws a {@link Refusal}. It changes no table and no folder.
+   *
+   * @param schemas the source's, newest first
+   */
+  public SinkCheck(
+      Flow flow,
+      Plan plan,
+      Supplier<Rehearsal> rehearsal,
+      List<Schema> schemas,
+      ProjectConnections connections) {
+    this.connections = connections;
+    for (int place = 0; place < flow.targets().size(); place++) {
+      Target target = flow.targets().get(place);
+      if (!target.hasSink()) {
+        continue;
+      } else if (frozen.stream().anyMatch(other -> other.getTopic().equals(target.topic()))) {
+        throw new Refusal(
+            target.node().span(),
+            "\"" + target.name() + "\" is a target twice, so rows would be doubled",
+            target.connector() == null
+                ? "keep one, and join their when conditions with or"
+                : "give each another name in its settings");
+      }
+      String schema = null;
+      if (target.file() != null && isTyped(SinkSettings.filesOf(target).format())) {
+        schema = schemaOf(target, plan.heading(), rehearsal.get().rows(place), schemas);
+      }
+      FrozenSink sink = new FrozenSink(target.topic(), ColumnList.write(plan.heading()), schema);
+      requireSettings(new Sink(target, sink, flow.project(), true));
+      frozen.add(sink);
+    }
+    checkTables(
+        flow.targets().stream().filter(target -> target.table() != null).toList(), plan.heading());
+  }
+
+  public List<FrozenSink> frozen() {
+    return frozen;
+  }
+
+  public List<Problem> notes() {
+    return notes;
+  }
+
+  private static boolean isTyped(Format format) {
+    return format == Format.AVRO || format == Format.PARQUET;
+  }
+
+  private @Nullable String schemaOf(
+      Target target, Heading heading, List<Row> rows, List<Schema> schemas) {
+    if (rows.isEmpty() && !heading.isClosed()) {
+      note(
+          target,
+          "nothing is known of the source yet, so the first rows settle the schema of "
+              + target.name());
+      return null;
+    }
+    Schema schema =
+        new Derivation(SeriesSchema.NAME, heading, rows, schemas).schema(target.description());
+    note(target, target.name() + " is written with " + SchemaProposal.listing(schema));
+    return schema.toString();
+  }
+
+  private void requireSettings(Sink sink) {
+    Target target = sink.target();
+    try {
+      if (target.table() != null) {
+        connections.require(target.node(), JdbcConnection.class, Access.WRITE);
+      } else if (target.file() != null) {
+        connections.file(target.node(), target.file().replaceFirst("/*$", "/part"), Access.WRITE);
+      }
+      SinkSettings.of(sink, 1, connections);
+    } catch (DataRefusal refusal) {
+      throw new Refusal(target.node().span(), String.valueOf(refusal.getMessage()), null);
+    }
+  }
+
+  /** A database that is away is no reason to refuse: the sink checks again before it writes. */
+  private void checkTables(List<Target> tables, Heading heading) {
+    if (tables.isEmpty()) {
+      return;
+    }
+    FutureTask<Boolean> check = new FutureTask<>(() -> compare(tables, heading), true);
+    Thread thread = new Thread(check, "refinery-table-check");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      check.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Refusal refusal) {
+        throw refusal;
+      } else if (!(e.getCause() instanceof DataFailure away)) {
+        throw new IllegalStateException(e);
+      } else {
+        note(tables.get(0), "the tables are not checked yet: " + away.getMessage());
+      }
+    } catch (TimeoutException e) {
+      note(tables.get(0), "the tables are not checked yet, as a database is slow to answer");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private void compare(List<Target> targets, Heading heading) {
+    try (TableSinks tables = new TableSinks(connections, null, note -> {})) {
+      for (Target target : targets) {
+        try {
+          tables.open(target, heading);
+        } catch (DataRefusal mismatch) {
+          throw new Refusal(
+              target.node().nearest("table").span(), String.valueOf(mismatch.getMessage()), null);
+        }
+      }
+    }
+  }
+
+  private void note(Target target, String message) {
+    notes.add(new Problem(target.node().span(), message, null));
+  }
+}

@@ -1,0 +1,225 @@
+package io.refinery.system;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.contentOf;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.refinery.testing.Cluster;
+import io.refinery.testing.DatabaseServer;
+import io.refinery.testing.Installation;
+import io.refinery.testing.Running;
+import io.refinery.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.connect.file.FileStreamSinkConnector;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Streams into tables, files and another maker's sink, through the worker that {@code up} starts.
+ */
+class SinkIT {
+  private static final String BIG_ORDERS =
+      """
+      name: orders
+      source: {topic: orders, columns: {id: integer}}
+      steps: [%s]
+      targets:
+        - {connection: db, table: big, mode: upsert, keys: [id], when: total > 1000, filtered: delete}
+        - {file: all.jsonl, roll: 100ms}
+        %s
+      """;
+
+  @TempDir private static Path folder;
+  private static TestDatabase database;
+  private static Installation refinery;
+  private static Cluster cluster;
+  private static Running up;
+
+  @BeforeAll
+  static void start() throws Exception {
+    database = TestDatabase.postgreSql();
+    Installation built = Built.in(folder);
+    Path plugin =
+        Path.of(
+            FileStreamSinkConnector.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+    List<String> command =
+        new ArrayList<>(List.of("env", "REFINERY_SECRET_DB=" + DatabaseServer.PASSWORD));
+    command.add("REFINERY_CONNECT_PLUGINS=" + plugin);
+    command.addAll(built.command());
+    refinery =
+        new Installation(command, folder, built.port(), built.kafkaPort(), built.registryPort());
+    cluster = new Cluster(refinery.bootstrap());
+    up = refinery.up();
+    String url = database.url().replaceFirst("&password=[^&]*", "");
+    refinery.ask("connection", "create", "db", url, "--secret=db", "--access=write");
+    assertThat(folder.resolve(".refinery/pids/connect.pid")).doesNotExist();
+  }
+
+  @AfterAll
+  static void stopAndFindNoSecret() throws Exception {
+    if (up == null) {
+      return;
+    }
+    up.close();
+    try (Stream<Path> kept = Files.walk(folder)) {
+      // Indexes are large and empty, and hold no records.
+      assertThat(kept.filter(file -> file.toString().matches(".*\\.(log|out|err)")))
+          .isNotEmpty()
+          .noneMatch(
+              file -> contentOf(file.toFile(), ISO_8859_1).contains(DatabaseServer.PASSWORD));
+    }
+  }
+
+  @Test
+  void aSinkFollowsItsFlowAndWhatItRefusesIsARejectOfThatTargetAlone() throws Exception {
+    database.execute("create table big (id integer primary key, total integer, note varchar(3))");
+    Path lines = folder.resolve("lines.txt");
+    String connector = "- {connector: FileStreamSink, settings: {file: '" + lines + "'}}";
+    send(
+        "1={'id':1,'total':1500}",
+        "1={'id':1,'total':500}",
+        "2={'id':2,'total':2000,'note':'too long'}");
+    send("3={'id':3,'total':3000,'note':'too long'}", "3={'id':3,'total':3001,'note':'new'}");
+    send("4={'id':4,'total':4000,'note':'too long'}", "4");
+    refinery.publish(BIG_ORDERS.formatted("", connector));
+
+    awaitSettled("orders", 7, 3);
+    assertThat(big()).containsExactly("3|3001|new");
+    assertThat(refinery.ask("rejects", "orders", "--json"))
+        .contains("orders/0/2", "table big on db", "\"note\":\"too long\"");
+    assertThat(refinery.ask("status", "orders")).containsPattern("table big on db +running +0");
+    assertThat(Files.readAllLines(lines)).hasSize(7).anyMatch(line -> line.contains("total=1500"));
+
+    refinery.publish(
+        BIG_ORDERS.formatted("{op: replace, column: note, find: 'too long', with: cut}", ""));
+    refinery.ask("replay", "orders");
+    awaitSettled("orders", 7, 0);
+    assertThat(big()).containsExactly("2|2000|cut", "3|3001|new");
+    assertThat(published("all.jsonl")).hasSize(6);
+
+    refinery.ask("pause", "orders");
+    assertThat(refinery.status("orders").path("sinks").findValuesAsText("state"))
+        .containsExactly("paused", "paused");
+    Built.child(refinery, "connect").destroyForcibly();
+    send("5={'id':5,'total':5000}");
+    refinery.ask("resume", "orders");
+    awaitSettled("orders", 8, 0);
+    assertThat(big()).containsExactly("2|2000|cut", "3|3001|new", "5|5000|NULL");
+    assertThat(published("all.jsonl")).hasSize(7);
+    assertThat(Files.readAllLines(lines)).hasSize(7);
+
+    refinery.ask("delete", "orders");
+    try (Admin admin = cluster.admin()) {
+      eventually(
+          () ->
+              assertThat(admin.listTopics().names().get())
+                  .noneMatch(topic -> topic.startsWith("refinery.sink.orders.")));
+    }
+  }
+
+  @Test
+  void aStreamOfChangesLeavesATableEqualToItsSource() throws Exception {
+    database.execute(ChangeFeed.TABLE);
+    cluster.create("changes", 3, Map.of());
+    ChangeFeed feed = new ChangeFeed(refinery, database, "changes");
+    feed.change(300);
+    refinery.publish(
+        """
+        name: copy
+        source: {topic: changes, format: avro, envelope: debezium}
+        targets: [{connection: db, table: copy, mode: upsert, keys: [id]}]
+        """);
+    feed.change(300);
+
+    String rows =
+        "select id, status, price, to_char(at, 'YYYY-MM-DD HH24:MI:SS.US') from %s order by id";
+    List<String> origin = database.rows(rows.formatted("origin"));
+    assertThat(origin).anyMatch(row -> row.contains("|NULL|") && row.endsWith(".123456"));
+    awaitSettled("copy", 600, 0);
+    eventually(() -> assertThat(database.rows(rows.formatted("copy"))).isEqualTo(origin));
+  }
+
+  @Test
+  void saysWhyASinkCannotWrite() throws Exception {
+    database.execute("create table narrow (other integer)");
+    cluster.create("few", 1, Map.of());
+    String flow = "name: few\nsource: {topic: few}\ntargets: [%s]\n";
+
+    assertThatThrownBy(
+            () ->
+                refinery.publish(
+                    flow.formatted("{connection: db, table: narrow, mode: upsert, keys: [id]}")))
+        .hasMessageContaining("no column \"id\" to be a key");
+    refinery.publish(flow.formatted("{connector: com.example.Missing}"));
+
+    eventually(
+        () ->
+            assertThat(refinery.status("few").path("error").asText())
+                .contains("has no sink com.example.Missing"));
+    assertThat(refinery.status("few").path("state").asText()).isEqualTo("failed");
+  }
+
+  private static List<String> big() {
+    return database.rows("select * from big order by id");
+  }
+
+  private static List<String> published(String target) throws IOException {
+    try (Stream<Path> files = Files.list(folder.resolve(".refinery/workspace").resolve(target))) {
+      return files
+          .filter(Files::isRegularFile)
+          .flatMap(file -> contentOf(file.toFile(), ISO_8859_1).lines())
+          .toList();
+    }
+  }
+
+  /** Each is key=value, with single quotes for double ones, or only a key for a tombstone. */
+  private static void send(String... records) throws Exception {
+    try (KafkaProducer<String, String> producer = cluster.producer()) {
+      for (String record : records) {
+        String[] parts = record.replace('\'', '"').split("=", 2);
+        producer
+            .send(new ProducerRecord<>("orders", parts[0], parts.length == 1 ? null : parts[1]))
+            .get();
+      }
+    }
+  }
+
+  private static void awaitSettled(String flow, int atLeast, int rejected) {
+    eventually(
+        () -> {
+          JsonNode status = refinery.status(flow);
+          assertThat(status.path("state").asText()).as("%s", status).isEqualTo("running");
+          assertThat(status.at("/counts/in").asInt()).isGreaterThanOrEqualTo(atLeast);
+          assertThat(status.at("/counts/rejected").asInt()).as("%s", status).isEqualTo(rejected);
+          assertThat(status.findValuesAsText("lag")).as("%s", status).containsOnly("0");
+        });
+  }
+
+  private static void eventually(ThrowingRunnable assertion) {
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .pollInterval(Duration.ofMillis(300))
+        .ignoreExceptions()
+        .untilAsserted(assertion);
+  }
+}
