@@ -57,10 +57,14 @@ final class RefusalRelay implements AutoCloseable {
 
   /** A record's topic, partition and offset. */
   private record Place(TopicPartition partition, long offset) {
+    /** A window's row has its step's id for a topic, and that may hold slashes. */
     static Place parse(String text) {
-      String[] parts = text.split("/", -1);
+      int last = text.lastIndexOf('/');
+      int middle = text.lastIndexOf('/', last - 1);
+      int partition = Integer.parseInt(text.substring(middle + 1, last));
       return new Place(
-          new TopicPartition(parts[0], Integer.parseInt(parts[1])), Long.parseLong(parts[2]));
+          new TopicPartition(text.substring(0, middle), partition),
+          Long.parseLong(text.substring(last + 1)));
     }
   }
 

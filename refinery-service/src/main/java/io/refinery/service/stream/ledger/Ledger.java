@@ -99,8 +99,11 @@ public final class Ledger {
 
   /** Opens a reject for a record that was counted as written. */
   public void writtenRecordRejected(StoredReject reject) {
-    out--;
-    rejected++;
+    openRejects++;
+    if (!SourceRecord.of(reject.getSource()).isWindow()) {
+      out--;
+      rejected++;
+    }
     rejectedByStep.merge(reject.getWhy().getStep(), 1L, Long::sum);
     put(reject);
   }

@@ -7,8 +7,8 @@ import io.refinery.contracts.stored.stream.StoredMarks;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredSettlement;
-import io.refinery.service.cluster.AvroCodec;
 import io.refinery.engine.plan.Reject;
+import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
@@ -272,7 +272,7 @@ final class FlowTask implements Lines.Exits {
     Outgoing traced = record;
     if (flow.supervision().newest().takesTypedRows(record.topic())) {
       // A keyed step has taken note of the record, and would not pass it a second time.
-      boolean whole = onlyRow && refiners.newest().keyedSteps().isEmpty();
+      boolean whole = onlyRow && !source.isWindow() && refiners.newest().keyedSteps().isEmpty();
       traced = SinkTrace.added(record, source, partition, whole);
     }
     output.accept(traced, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
