@@ -132,6 +132,10 @@ public final class DeclaredFunction {
     try {
       return method.invoke(null, values);
     } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof OutOfMemoryError exhausted) {
+        // That is no fault of the row.
+        throw exhausted;
+      }
       throw e.getCause() instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
     }
   }

@@ -53,6 +53,9 @@ class ExactlyOnceIT extends OneFlow {
     for (int kills = 0; kills < 3; kills++) {
       for (int edits = 0; edits < 3; edits++) {
         loadUntilItMoves();
+        if (kills == 0) {
+          loadUntilEveryPartitionShows(version);
+        }
         edit();
       }
       loadUntilItMoves();
@@ -82,7 +85,7 @@ class ExactlyOnceIT extends OneFlow {
         sendBurst();
         eventually().until(() -> other.report(name).lag() < BURST || isWaiting(streams));
         streams.deploy(Instance.deployment(name, number));
-        loadUntilItMoves();
+        loadUntilEveryPartitionShows(number);
       }
       assertAllEndedOnceAndInOrder(FlowState.RUNNING);
     }
@@ -134,6 +137,21 @@ class ExactlyOnceIT extends OneFlow {
                 sendBurst();
               }
               return report.counts().in() > before;
+            });
+  }
+
+  /** Left to chance, a slow machine would take some versions over before they met a record. */
+  private void loadUntilEveryPartitionShows(int number) {
+    eventually()
+        .until(
+            () -> {
+              loadUntilItMoves();
+              return topics.read(out).stream()
+                      .filter(r -> header(r, "refinery.version").equals("" + number))
+                      .map(ConsumerRecord::partition)
+                      .distinct()
+                      .count()
+                  == PARTITIONS;
             });
   }
 
