@@ -17,6 +17,11 @@
       <artifactId>refinery-connectors</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.mozilla</groupId>
+      <artifactId>rhino</artifactId>
+      <version>1.9.2</version>
+    </dependency>
+    <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-test-support</artifactId>
       <scope>test</scope>

@@ -11,6 +11,7 @@ import io.refinery.cli.file.StandardizeCommand;
 import io.refinery.cli.file.SuggestCommand;
 import io.refinery.cli.file.TestCommand;
 import io.refinery.cli.server.AllowCommand;
+import io.refinery.cli.server.BlockCommand;
 import io.refinery.cli.server.ConnectionCommand;
 import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
@@ -29,6 +30,7 @@ import io.refinery.cli.server.StatusCommand;
 import io.refinery.cli.up.UpCommand;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.runner.Plugins;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -69,6 +71,7 @@ public final class Refinery {
           DatasetCommand.class,
           JobCommand.class,
           ConnectionCommand.class,
+          BlockCommand.class,
           ProjectCommand.class,
           SchemaCommand.class,
           ReferenceCommand.class,
@@ -79,6 +82,12 @@ public final class Refinery {
   public static void main(String[] arguments) {
     PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
     PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+    try {
+      Plugins.load();
+    } catch (DataRefusal refusal) {
+      err.println(refusal.getMessage());
+      System.exit(ExitStatus.REFUSED);
+    }
     System.exit(execute(out, err, arguments));
   }
 

@@ -1,5 +1,7 @@
 package io.refinery.contracts;
 
+import java.time.Duration;
+
 /** The sizes past which input is refused. {@code docs/limits.md} states them for users. */
 public final class Limits {
   /** The versions of a dataset that are kept, the current one included. */
@@ -72,6 +74,21 @@ public final class Limits {
 
   /** The steps that a JSONPath takes through one value. */
   public static final int PATH_VISITS = 10_000_000;
+
+  /** The most processor time that a script may be allowed for one row. */
+  public static final Duration SCRIPT_TIME = Duration.ofSeconds(60);
+
+  /** The same on a topic, where a transaction waits for it. */
+  public static final Duration STREAM_SCRIPT_TIME = Duration.ofSeconds(2);
+
+  /** The time after which no more scripts are started for one record of a topic. */
+  public static final Duration RECORD_SCRIPT_TIME = Duration.ofSeconds(2);
+
+  /** The most memory that a script may be allowed. */
+  public static final int SCRIPT_MEGABYTES = 1024;
+
+  /** The steps of a custom block, with those of its handlers. */
+  public static final int BLOCK_STEPS = 100;
 
   /** How many rows away lag and lead can look. */
   public static final int ROW_OFFSET = 1_000;

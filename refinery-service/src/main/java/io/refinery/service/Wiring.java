@@ -7,6 +7,7 @@ import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.job.Memory;
+import io.refinery.runner.Plugins;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
@@ -37,6 +38,7 @@ class Wiring {
   @Produces
   @Singleton
   ControlPlane controlPlane(Config config, MeterRegistry meters) {
+    Plugins.load();
     KafkaAccess kafka = KafkaAccess.from(config);
     Path data = config.getValue("refinery.data", Path.class);
     // Taken raw, as a password may hold what looks like an expression.

@@ -2,6 +2,7 @@ package io.refinery.cli.up;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.runner.Plugins;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,7 +71,13 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
     return new Child(
         "service",
         arguments,
-        Map.of("REFINERY_REGISTRY_URL", options.registryUrl(), "REFINERY_CONNECT_URL", connectUrl),
+        Map.of(
+            Plugins.VARIABLE,
+            Plugins.folder().toString(),
+            "REFINERY_REGISTRY_URL",
+            options.registryUrl(),
+            "REFINERY_CONNECT_URL",
+            connectUrl),
         Probe.http(URI.create(options.serviceUrl() + "/q/health/ready")));
   }
 

@@ -76,7 +76,8 @@ public final class Binder {
     return new Problem(entry.key().span(), "there is no key \"" + key + "\" here", fix);
   }
 
-  private static Object read(Node node, Type type) {
+  /** Reads a node as a component of this type would be. */
+  public static Object read(Node node, Type type) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       return generic.getRawType() == Map.class ? map(node, arguments[1]) : list(node, arguments[0]);

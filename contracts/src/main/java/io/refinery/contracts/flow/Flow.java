@@ -18,6 +18,8 @@ public record Flow(
         Node.Mapping constants,
     @Param(value = "Meanings of your own, by name.", otherwise = "{}")
         Map<String, OwnMeaning> meanings,
+    @Param(value = "Blocks for this flow alone, beside those of its project.", otherwise = "[]")
+        List<Node.Mapping> blocks,
     @Param("Where the records come from.") Source source,
     @Param(value = "What is done to each row, in order.", otherwise = "[]")
         List<Node.Mapping> steps,
@@ -36,6 +38,22 @@ public record Flow(
     Monitor.requireFit(monitors, profile, targets);
   }
 
+  public Flow withBlocks(List<Node.Mapping> all) {
+    return new Flow(
+        name,
+        description,
+        project,
+        constants,
+        meanings,
+        List.copyOf(all),
+        source,
+        steps,
+        targets,
+        profile,
+        monitors,
+        node);
+  }
+
   public Flow withTargets(List<Target> others) {
     return new Flow(
         name,
@@ -43,6 +61,7 @@ public record Flow(
         project,
         constants,
         meanings,
+        blocks,
         source,
         steps,
         others,

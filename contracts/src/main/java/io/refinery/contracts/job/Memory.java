@@ -25,7 +25,7 @@ public record Memory(int megabytes) {
         Integer.parseInt(amount.group(1))
             * (amount.group(2).equalsIgnoreCase("g") ? PER_GIGABYTE : 1);
     if (megabytes < LEAST) {
-      throw new Refusal(node.span(), "a run needs at least " + LEAST + "m of memory", null);
+      throw new Refusal(node.span(), "at least " + LEAST + "m of memory are needed", null);
     }
     return new Memory(megabytes);
   }

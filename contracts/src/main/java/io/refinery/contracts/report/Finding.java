@@ -42,7 +42,11 @@ public record Finding(
         shortened(problem.message(), LONGEST_TEXT),
         problem.fix() == null ? null : shortened(problem.fix(), LONGEST_TEXT),
         problem.step() == null ? null : shortened(problem.step(), LONGEST_STEP),
-        new Position(problem.line(text), problem.column(text), span.start(), span.end()));
+        new Position(
+            problem.line(text),
+            problem.column(text),
+            Math.min(span.start(), text.length()),
+            Math.min(span.end(), text.length())));
   }
 
   private static String shortened(String text, int most) {

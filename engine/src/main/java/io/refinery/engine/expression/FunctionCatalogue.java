@@ -1,6 +1,7 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.document.Spelling;
+import io.refinery.engine.step.Declarations;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Collections;
@@ -8,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.atteo.classindex.ClassIndex;
 import org.jspecify.annotations.Nullable;
 
 /** Every declared function, by name. It is loaded when an expression first calls one. */
@@ -53,8 +53,7 @@ public final class FunctionCatalogue {
 
   private static Map<String, DeclaredFunction> load() {
     Map<String, DeclaredFunction> entries = new TreeMap<>();
-    for (Class<?> type :
-        ClassIndex.getAnnotated(Functions.class, Functions.class.getClassLoader())) {
+    for (Class<?> type : Declarations.annotated(Functions.class)) {
       for (Method method : type.getDeclaredMethods()) {
         Does does = method.getAnnotation(Does.class);
         DeclaredFunction function = does == null ? null : new DeclaredFunction(method, does);

@@ -3,6 +3,7 @@ package io.refinery.engine.meaning;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.document.Spelling;
+import io.refinery.engine.step.Declarations;
 import java.lang.reflect.Constructor;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.atteo.classindex.ClassIndex;
 import org.jspecify.annotations.Nullable;
 
 /** The meanings that a flow can name: the built-in ones, and its own. */
@@ -26,8 +26,11 @@ public final class Meanings {
 
     private static Map<Means, Meaning> load() {
       Map<Means, Meaning> all = new TreeMap<>(Comparator.comparing(Means::name));
-      for (Class<?> type : ClassIndex.getAnnotated(Means.class, Means.class.getClassLoader())) {
+      for (Class<?> type : Declarations.annotated(Means.class)) {
         Means means = type.getAnnotation(Means.class);
+        if (all.containsKey(means)) {
+          throw new IllegalStateException("two meanings are called " + means.name());
+        }
         all.put(
             means,
             new Meaning(

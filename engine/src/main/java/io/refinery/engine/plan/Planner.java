@@ -8,6 +8,9 @@ import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.OwnMeaning;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.block.Block;
+import io.refinery.engine.block.BlockUse;
+import io.refinery.engine.block.Blocks;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
@@ -25,8 +28,10 @@ import io.refinery.engine.step.WindowAction;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Checks and compiles a flow's steps in order, gathering every problem on the way. */
 final class Planner {
@@ -39,9 +44,12 @@ final class Planner {
   private final List<Problem> problems = new ArrayList<>();
   private final Set<String> ids = new HashSet<>(Set.of(Reject.SOURCE, Reject.TARGET));
   private final Set<String> givenIds = new HashSet<>();
+  private final Map<String, Block> blocks;
+  private @Nullable List<Stage> gathered;
 
   Planner(Flow flow, Heading input, Environment environment) {
     this.flow = flow;
+    blocks = Blocks.of(flow);
     compilation = new Compilation(environment, flow.constants(), input);
     for (Node.Mapping step : flow.steps()) {
       if (step.get("id") instanceof Node.Scalar id) {
@@ -143,10 +151,23 @@ final class Planner {
   }
 
   private void addStep(Node.Mapping step, String id, int number) {
+    Block block = step.get("op") instanceof Node.Scalar op ? blocks.get(op.text()) : null;
+    if (block != null) {
+      addBlock(block, step, id, number);
+      return;
+    }
     Catalogue.Entry entry = declarationOf(step);
     StepSettings settings = Binder.bind(step, StepSettings.class, Binder.keysOf(entry.type()));
     if (!settings.disabled()) {
       add(Binder.bind(step, entry.type(), SHARED_KEYS), step, id, number, settings.onError());
+    }
+  }
+
+  private void addBlock(Block block, Node.Mapping step, String id, int number) {
+    StepSettings settings = Binder.bind(step, StepSettings.class, block.inputs().keySet());
+    if (!settings.disabled()) {
+      BlockUse use = new BlockUse(block, step);
+      add(use, use.withDefinition(), id, number, settings.onError());
     }
   }
 
@@ -177,9 +198,21 @@ final class Planner {
 
             @Override
             public void addStep(Node.Mapping step, String name) {
-              Planner.this.addStep(step, id + "/" + name, number);
+              Planner.this.addStep(step, name.isEmpty() ? id : id + "/" + name, number);
+            }
+
+            @Override
+            public List<Action> gather(Runnable adding) {
+              return Planner.this.gather(adding, scope, onError);
             }
           });
+      return;
+    }
+    List<Stage> aside = gathered;
+    if (aside != null) {
+      aside.add(
+          new Stage(
+              aside.size(), id, operation.compile(scope), onError instanceof OnError.Fail, node));
       return;
     }
     Heading before = scope.heading();
@@ -199,6 +232,23 @@ final class Planner {
     Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail, node);
     stages.add(stage);
     tracer.add(stage, scope.footprints().finish(action, before, scope.heading()));
+  }
+
+  private List<Action> gather(Runnable adding, Scope whole, OnError onError) {
+    List<Stage> parts = new ArrayList<>();
+    gathered = parts;
+    try {
+      adding.run();
+    } finally {
+      gathered = null;
+    }
+    if (!(onError instanceof OnError.Fail) && parts.stream().anyMatch(Stage::failsRun)) {
+      throw whole.refusal(
+          "op",
+          "its parts run as one, so none of them can have on_error: fail",
+          "give that to the whole step");
+    }
+    return parts.stream().map(Stage::action).toList();
   }
 
   private void attempt(String id, Runnable compiling) {

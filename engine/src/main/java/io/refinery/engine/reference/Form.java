@@ -1,12 +1,16 @@
 package io.refinery.engine.reference;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.contracts.declaration.Parameter;
 import io.refinery.contracts.declaration.Written;
+import io.refinery.engine.block.Block;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.value.Json;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +60,28 @@ public record Form(
         .toList();
   }
 
+  /** A custom block, offered as any other step is. */
+  public static Form of(Block block) {
+    List<FormField> fields = new ArrayList<>();
+    for (FormField field : fields(block.parameters())) {
+      List<String> choices = requireNonNull(block.inputs().get(field.name)).choices();
+      FormInput choice = new FormInput("choice", choices, List.of(), List.of());
+      boolean isChoice = !choices.isEmpty() && field.input.kind.equals("text");
+      fields.add(
+          isChoice
+              ? new FormField(field.name, "", field.help, field.required, field.otherwise, choice)
+              : field);
+    }
+    return new Form(
+        block.name(), Parameter.word(block.category()), block.description(), "", fields);
+  }
+
   public static List<FormField> fieldsOf(Class<?> declared) {
-    return Parameter.allOf(declared).stream()
+    return fields(Parameter.allOf(declared));
+  }
+
+  private static List<FormField> fields(List<Parameter> parameters) {
+    return parameters.stream()
         .map(
             key ->
                 new FormField(

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.atteo.classindex.ClassIndex;
 import org.jspecify.annotations.Nullable;
 
 /** Every declared {@link Step}, by its {@code op}. */
@@ -37,7 +36,7 @@ public final class Catalogue {
 
   private static Map<String, Entry> load() {
     Map<String, Entry> entries = new TreeMap<>();
-    for (Class<?> type : ClassIndex.getAnnotated(Step.class, Catalogue.class.getClassLoader())) {
+    for (Class<?> type : Declarations.annotated(Step.class)) {
       Step step = type.getAnnotation(Step.class);
       if (entries.put(step.op(), new Entry(step, type.asSubclass(Operation.class))) != null) {
         throw new IllegalStateException("two steps are called " + step.op());

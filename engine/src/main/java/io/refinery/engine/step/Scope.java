@@ -229,6 +229,15 @@ public final class Scope {
     compilation.rowConstants().put(name, values);
   }
 
+  public void withdrawConstants(String name) {
+    compilation.rowConstants().remove(name);
+  }
+
+  /** The notes of all steps so far, which a step that is made of others may reword. */
+  public List<Problem> notes() {
+    return compilation.notes();
+  }
+
   public Environment environment() {
     return compilation.environment();
   }

@@ -8,6 +8,7 @@ import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.reference.Form;
 import io.refinery.engine.step.StepSettings;
 import io.refinery.engine.value.Text;
+import io.refinery.service.block.BlockLibrary;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Advice;
@@ -27,6 +28,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
@@ -63,9 +65,11 @@ public class EditorResource {
   public record TopicFormat(@Schema(description = "json or avro.") String format) {}
 
   private final Editor editor;
+  private final BlockLibrary blocks;
 
   EditorResource(ControlPlane control) {
     editor = control.editor();
+    blocks = control.blocks();
   }
 
   @GET
@@ -75,7 +79,7 @@ public class EditorResource {
       summary = "Gives the declarations of steps, sources and targets.")
   public EditorForms forms(@PathParam("project") String project) {
     return new EditorForms(
-        Form.ofSteps(),
+        Stream.concat(Form.ofSteps().stream(), blocks.forms(project).stream()).toList(),
         Form.fieldsOf(StepSettings.class),
         Form.fieldsOf(Source.class),
         Form.fieldsOf(Target.class),

@@ -5,6 +5,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.block.BlockLibrary;
+import io.refinery.service.block.BlockRules;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.cluster.Cluster;
@@ -142,6 +144,7 @@ public final class ControlPlane implements AutoCloseable {
                 new ProjectRules(holdings),
                 new DraftRules(),
                 new ConnectionRules(settings.connections(), holdings),
+                new BlockRules(),
                 new JobRules(settings.connections(), settings.jobs())));
     definitions = new Definitions(follower, requests, definitionDecisions);
     connections = new ConnectionLibrary(follower, definitions, settings.connections(), holdings);
@@ -248,6 +251,10 @@ public final class ControlPlane implements AutoCloseable {
 
   public Definitions definitions() {
     return definitions;
+  }
+
+  public BlockLibrary blocks() {
+    return new BlockLibrary(follower, definitions);
   }
 
   public Jobs jobs() {

@@ -1,7 +1,6 @@
 package io.refinery.service.dataset;
 
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
@@ -13,6 +12,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
@@ -114,7 +114,7 @@ final class DatasetUsers {
   }
 
   private static Plan compile(StoredVersion user, Datasets datasets) {
-    return Plan.compile(Flow.parse(user.getText()), Heading.UNKNOWN, Environment.stream(datasets));
+    return Plan.compile(ProjectBlocks.frozen(user), Heading.UNKNOWN, Environment.stream(datasets));
   }
 
   private static @Nullable String misfit(StoredVersion user, Datasets datasets) {

@@ -6,6 +6,8 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.service.block.ProjectBlocks;
+import io.refinery.service.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,11 +33,16 @@ record DraftText(Flow flow, List<Problem> problems) {
     return new DraftText(with(mapping, "targets", sound), problems);
   }
 
+  DraftText withBlocksOf(String project, Catalog catalog) {
+    return new DraftText(ProjectBlocks.current(flow, project, catalog), problems);
+  }
+
   /** The flow as far as a view of it goes, without its targets. */
   Flow upTo(int steps) {
     List<Node> applied =
         flow.steps().stream().limit(Math.max(0, steps)).map(Node.class::cast).toList();
-    return with(with(flow.node(), "targets", List.of()).node(), "steps", applied);
+    return with(with(flow.node(), "targets", List.of()).node(), "steps", applied)
+        .withBlocks(flow.blocks());
   }
 
   private static Flow with(Node.Mapping flow, String key, List<Node> items) {

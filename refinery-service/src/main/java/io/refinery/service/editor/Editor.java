@@ -75,7 +75,7 @@ public final class Editor {
     Node document = null;
     try {
       document = Documents.parse(view.flow());
-      DraftText draft = DraftText.read(document);
+      DraftText draft = DraftText.read(document).withBlocksOf(project, site.follower.current());
       return report(draft, chain(project, draft, view), window, document);
     } catch (Refusal refusal) {
       return new SheetReport(
@@ -206,7 +206,9 @@ public final class Editor {
   private <T> T with(String project, View view, Function<DraftText, T> answer) {
     ProjectRules.require(site.follower.current(), project);
     try {
-      return answer.apply(DraftText.read(Documents.parse(view.flow())));
+      return answer.apply(
+          DraftText.read(Documents.parse(view.flow()))
+              .withBlocksOf(project, site.follower.current()));
     } catch (Refusal refusal) {
       throw Declined.refused("draft", view.flow(), refusal);
     } catch (DataRefusal refusal) {

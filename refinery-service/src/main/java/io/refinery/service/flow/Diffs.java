@@ -6,11 +6,13 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.DiffReport;
 import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
@@ -51,7 +53,10 @@ public record Diffs(
             "this is not the flow \"" + name + "\"",
             "compare it under its own name");
       }
-      return compare(live, check.rehearse(flow, text, catalog), records);
+      List<FrozenBlock> blocks = ProjectBlocks.usedBy(flow, flow.project(), catalog);
+      FlowCheck.Passed passed = check.rehearse(ProjectBlocks.with(flow, blocks), text, catalog);
+      passed.version().setBlocks(blocks);
+      return compare(live, passed, records);
     } catch (Refusal refusal) {
       throw Declined.refused(name, text, refusal);
     } catch (io.refinery.service.stream.format.Outage away) {
@@ -76,7 +81,7 @@ public record Diffs(
       notes.add(
           Finding.of("the source changes, so both versions were tried on records of " + topic));
     }
-    List<Finding> resets = Flows.resets(live, Flow.parse(next.getText()), next.getText());
+    List<Finding> resets = Flows.resets(live, ProjectBlocks.frozen(next), next.getText());
     return new Comparison(before, after, sample).report(live.getNumber(), resets, notes);
   }
 

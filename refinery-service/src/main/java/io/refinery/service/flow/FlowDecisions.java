@@ -13,10 +13,12 @@ import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
+import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Values;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
@@ -75,7 +77,8 @@ public final class FlowDecisions {
       if (!flow.name().equals(name)) {
         throw wrongKey(key, flow.name(), written);
       }
-      return accept(flow, text, null, changes);
+      return accept(
+          flow, text, ProjectBlocks.usedBy(flow, flow.project(), changes.catalog()), null, changes);
     } catch (Refusal refusal) {
       Verdict verdict = refused(name, text, refusal, changes.catalog());
       if (!name.equals(NO_NAME)) {
@@ -96,12 +99,19 @@ public final class FlowDecisions {
         "use the flow's name as the key, as kcat -k " + name + " does");
   }
 
-  private Verdict accept(Flow flow, String text, @Nullable Integer restores, Changes changes) {
+  private Verdict accept(
+      Flow flow,
+      String text,
+      List<FrozenBlock> blocks,
+      @Nullable Integer restores,
+      Changes changes) {
     String name = flow.name();
     StoredFlow before = findOrStart(name, changes);
     StoredFlow.Builder after = StoredFlow.newBuilder(before).setRefusal(null);
     StoredVersion latest = changes.catalog().version(name, before.getVersion());
-    if (latest != null && latest.getText().equals(text)) {
+    if (latest != null
+        && latest.getText().equals(text)
+        && ProjectBlocks.texts(latest.getBlocks()).equals(ProjectBlocks.texts(blocks))) {
       changes.put(Kind.FLOW, name, after.build());
       return Verdict.of(
           name,
@@ -111,7 +121,7 @@ public final class FlowDecisions {
     }
     FlowCheck.Passed passed =
         check.check(
-            SinkTopics.assign(flow, before.getIncarnation()),
+            SinkTopics.assign(ProjectBlocks.with(flow, blocks), before.getIncarnation()),
             text,
             restores != null,
             changes.catalog());
@@ -122,10 +132,13 @@ public final class FlowDecisions {
             .setNumber(number)
             .setAcceptedAt(changes.now())
             .setRestores(restores)
+            .setBlocks(blocks)
             .build();
     if (!Stored.fits(version)) {
       throw new Refusal(
-          START, "the flow and its schemas are too large for Kafka to store", "split the flow");
+          START,
+          "the flow, its blocks and its schemas are too large for Kafka to store",
+          "split the flow");
     }
     changes.put(Kind.VERSION, Catalog.versionId(name, number), version);
     changes.put(
@@ -213,7 +226,7 @@ public final class FlowDecisions {
               : name + " has no version " + number + "; choose from 1 to " + latest);
     }
     try {
-      return accept(Flow.parse(old.getText()), old.getText(), number, changes);
+      return accept(Flow.parse(old.getText()), old.getText(), old.getBlocks(), number, changes);
     } catch (Refusal refusal) {
       return refused(name, old.getText(), refusal, changes.catalog());
     }

@@ -13,6 +13,7 @@ import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.RollBackFlow;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
@@ -55,7 +56,11 @@ public final class Flows {
     }
     try {
       String text = Documents.decode(bytes);
-      return resets(catalog.version(name, flow.getVersion()), Flow.parse(text), text);
+      Flow next = Flow.parse(text);
+      return resets(
+          catalog.version(name, flow.getVersion()),
+          ProjectBlocks.current(next, next.project(), catalog),
+          text);
     } catch (Refusal unfit) {
       return List.of();
     }
@@ -65,7 +70,7 @@ public final class Flows {
     try {
       return live == null
           ? List.of()
-          : Finding.in(text, StateResets.between(Flow.parse(live.getText()), next));
+          : Finding.in(text, StateResets.between(ProjectBlocks.frozen(live), next));
     } catch (Refusal cannotRun) {
       // A version that this release cannot run must not stand in the way of the edit that mends it.
       return List.of();

@@ -21,6 +21,7 @@ import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Values;
 import io.refinery.runner.DatasetTargets;
 import io.refinery.runner.FlowOutput;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.connection.ServerConnections;
@@ -72,7 +73,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
     Dataset source =
         flow.source().dataset() == null ? null : datasets.find(flow.source().dataset());
     Plan.compile(
-        flow,
+        ProjectBlocks.current(flow, project, catalog),
         source == null ? Heading.UNKNOWN : source.heading(),
         new Environment(
             Environment.Mode.BOUNDED, datasets, Clock.systemUTC(), Secrets.in(server.variables())));

@@ -3,9 +3,11 @@ package io.refinery.service.job;
 import io.refinery.connectors.connection.ConnectionReference;
 import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.contracts.job.Job;
+import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.step.Secrets;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.connection.ProjectConnections;
@@ -30,7 +32,8 @@ record Provisions(RunOrder order, Map<String, String> secrets) {
       Job job, StoredDefinition definition, Catalog catalog, Site site, Path folder)
       throws IOException {
     Files.createDirectories(folder);
-    Needs needs = Needs.of(job.flow());
+    List<FrozenBlock> blocks = ProjectBlocks.usedBy(job.flow(), definition.getProject(), catalog);
+    Needs needs = Needs.of(ProjectBlocks.with(job.flow(), blocks));
     Map<String, DatasetCopy> datasets = new HashMap<>();
     for (String name : needs.datasets()) {
       StoredDataset dataset = catalog.find(Kind.DATASET, name);
@@ -53,6 +56,7 @@ record Provisions(RunOrder order, Map<String, String> secrets) {
         new RunOrder(
             job.name(),
             definition.getText(),
+            ProjectBlocks.texts(blocks),
             folder.toString(),
             project.workspaceReference(),
             connections,

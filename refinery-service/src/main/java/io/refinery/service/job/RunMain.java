@@ -13,9 +13,11 @@ import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.report.Counts;
+import io.refinery.engine.block.Blocks;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.row.Heading;
 import io.refinery.runner.FileRun;
+import io.refinery.runner.Plugins;
 import io.refinery.runner.RunMeter;
 import io.refinery.runner.RunServer;
 import io.refinery.service.dataset.DatasetCopies;
@@ -86,8 +88,9 @@ public final class RunMain {
   }
 
   private List<String> refine(RunOrder order, String file) {
+    Plugins.load();
     DatasetCopies datasets = new DatasetCopies(order.datasets(), Path.of(order.folder()));
-    Flow flow = Job.parse(order.text()).flow();
+    Flow flow = Blocks.add(Job.parse(order.text()).flow(), order.blocks());
     new FileRun(
             flow,
             Path.of(order.folder(), file),

@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  * What the process of a run is told, as one line of JSON on its standard input. It holds no secret.
  *
  * @param text the job
+ * @param blocks the texts of the blocks that it uses
  * @param folder where it leaves its rejects and the rows for datasets
  */
 record RunOrder(
     String name,
     String text,
+    List<String> blocks,
     String folder,
     ConnectionReference workspace,
     List<ConnectionReference> connections,

@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.contracts.job.JobRuntime;
+import io.refinery.runner.JavaProcess;
+import io.refinery.runner.Plugins;
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -19,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The server's end of a {@link RunMain}: a JVM with its own heap and the lowest priority. */
@@ -51,6 +50,7 @@ final class RunProcess implements AutoCloseable {
     ProcessBuilder builder = new ProcessBuilder(command(runtime, order.folder()));
     builder.environment().keySet().retainAll(INHERITED);
     builder.environment().putAll(secrets);
+    builder.environment().put(Plugins.VARIABLE, Plugins.folder().toString());
     process = builder.redirectError(errors.toFile()).start();
     events = process.inputReader(UTF_8);
     orders = new PrintStream(process.getOutputStream(), true, UTF_8);
@@ -64,7 +64,7 @@ final class RunProcess implements AutoCloseable {
     }
     Collections.addAll(
         command,
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        JavaProcess.launcher(),
         "-Xmx" + runtime.memory(),
         "-XX:ActiveProcessorCount=" + runtime.threads(),
         runtime.threads() == 1 ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC",
@@ -72,20 +72,9 @@ final class RunProcess implements AutoCloseable {
         "-XX:ErrorFile=" + Path.of(folder, "crash"),
         "-Djava.io.tmpdir=" + folder,
         "-cp",
-        classPath(),
+        JavaProcess.classPath(),
         RunMain.class.getName());
     return command;
-  }
-
-  /** Quarkus starts from a jar that loads the others by itself. */
-  private static String classPath() {
-    String own = System.getProperty("java.class.path");
-    if (!own.endsWith("quarkus-run.jar")) {
-      return own;
-    }
-    return Stream.of("app", "lib/main", "lib/boot")
-        .map(jars -> Path.of(own).resolveSibling(jars) + File.separator + "*")
-        .collect(Collectors.joining(File.pathSeparator));
   }
 
   /** Waits for what the process says next. Null once it has ended. */

@@ -4,6 +4,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredJob;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Kind;
 import java.time.Instant;
@@ -96,7 +97,9 @@ final class Timetable {
             ? before.getDueAt()
             : next(job, changes),
         before == null ? 0 : before.getRuns(),
-        List.copyOf(Needs.of(job.flow()).datasets()));
+        List.copyOf(
+            Needs.of(ProjectBlocks.current(job.flow(), definition.getProject(), changes.catalog()))
+                .datasets()));
   }
 
   private static @Nullable Long next(Job job, Changes changes) {

@@ -11,6 +11,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
+import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
@@ -96,7 +97,7 @@ public final class Triage {
   /** Adds the values of these rejects to the dataset in which their step did not find them. */
   public Verdict allow(String name, Selection selection) {
     Catalog catalog = follower.fresh();
-    Flow flow = Flow.parse(Flows.requireLatest(catalog, name).getText());
+    Flow flow = ProjectBlocks.frozen(Flows.requireLatest(catalog, name));
     Plan plan = Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
     MissingValues values = new MissingValues(name, plan, datasets);
     try (FlowLedger ledger = ledgerOf(name)) {

@@ -8,6 +8,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Keys;
+import io.refinery.service.block.ProjectBlocks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -31,7 +32,7 @@ public final class SinkTopics {
 
   /** The version's flow, with the topics that its sinks were given. */
   public static Flow flowOf(StoredVersion version) {
-    Flow flow = Flow.parse(version.getText());
+    Flow flow = ProjectBlocks.frozen(version);
     List<Target> targets = new ArrayList<>();
     for (Target target : flow.targets()) {
       targets.add(target.through(version.getTargets().get(targets.size()).getTopic()));

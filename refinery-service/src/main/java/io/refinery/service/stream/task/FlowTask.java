@@ -8,6 +8,7 @@ import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.engine.plan.Reject;
+import io.refinery.runner.script.ScriptTime;
 import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
@@ -162,7 +163,7 @@ final class FlowTask implements Lines.Exits {
   }
 
   boolean isCrowded() {
-    return lines.length() > ROWS_AWAY;
+    return !hold.isEmpty() || lines.length() > ROWS_AWAY;
   }
 
   boolean hasUnfinishedWork() {
@@ -213,6 +214,7 @@ final class FlowTask implements Lines.Exits {
 
   /** Moves what is on the heap to the stores. The ledger's position comes last. */
   void save() {
+    ScriptTime.ofThisThread().beginTransaction();
     StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(failure);
     lines.save(position);
     hold.save(position);
@@ -328,6 +330,9 @@ final class FlowTask implements Lines.Exits {
 
   /** The run, or null if it cannot be had now, in which case the flow stops until it may. */
   private Refiner.@Nullable Run attempt(Supplier<Refiner.Run> running) {
+    if (ScriptTime.ofThisThread().fillsTransaction()) {
+      return null;
+    }
     long attempt = flow.supervision().attempt();
     Outage outage = null;
     try {

@@ -1,0 +1,108 @@
+package io.refinery.service.block;
+
+import io.refinery.contracts.declaration.Binder;
+import io.refinery.contracts.declaration.Parameter;
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.report.BlockReport;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.StoredDefinition;
+import io.refinery.engine.block.Block;
+import io.refinery.engine.reference.Form;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.project.Definitions;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What users may ask about blocks, of any instance. A request that is not met is {@link Declined}.
+ */
+public final class BlockLibrary {
+  private final Follower follower;
+  private final Definitions definitions;
+
+  public BlockLibrary(Follower follower, Definitions definitions) {
+    this.follower = follower;
+    this.definitions = definitions;
+  }
+
+  public List<BlockReport> list(String project) {
+    return definitions.list(BlockRules.KIND, project).stream().map(this::report).toList();
+  }
+
+  public BlockReport show(String project, String name) {
+    return report(definitions.get(BlockRules.KIND, project, name));
+  }
+
+  /** A project's blocks, for a menu. */
+  public List<Form> forms(String project) {
+    return definitions.list(BlockRules.KIND, project).stream()
+        .map(BlockLibrary::read)
+        .map(Form::of)
+        .toList();
+  }
+
+  /** Makes a new version. Running flows keep theirs, and a note names those that are now behind. */
+  public Verdict save(String project, String name, byte[] bytes, boolean replace) {
+    String text = decode(name, bytes);
+    Verdict verdict =
+        replace
+            ? definitions.save(BlockRules.KIND, project, name, text)
+            : definitions.create(BlockRules.KIND, project, name, text);
+    return verdict.withNotes(
+        show(project, name).flows().stream()
+            .filter(BlockReport.Use::behind)
+            .map(
+                use ->
+                    Finding.of(
+                        "the flow %s keeps version %s of the block until it is published again"
+                            .formatted(use.flow(), use.version())))
+            .toList());
+  }
+
+  public Verdict delete(String project, String name) {
+    return definitions.delete(BlockRules.KIND, project, name);
+  }
+
+  /** Reads a block that is not saved. */
+  public static Form check(byte[] bytes) {
+    String text = decode(BlockRules.KIND, bytes);
+    try {
+      return Form.of(Block.parse(text));
+    } catch (Refusal refusal) {
+      throw Declined.refused(BlockRules.KIND, text, refusal);
+    }
+  }
+
+  private static String decode(String name, byte[] bytes) {
+    try {
+      return Documents.decode(bytes);
+    } catch (Refusal refusal) {
+      throw Declined.refused(name, "", refusal);
+    }
+  }
+
+  /** It was checked when it was saved, and is listed even if its plugin has gone since. */
+  private static Block read(StoredDefinition stored) {
+    return Binder.bind(Documents.parse(stored.getText()), Block.class);
+  }
+
+  private BlockReport report(StoredDefinition stored) {
+    Block block = read(stored);
+    Catalog catalog = follower.current();
+    return new BlockReport(
+        stored.getName(),
+        stored.getVersion(),
+        Instant.ofEpochSecond(stored.getSavedAt() / 1_000).toString(),
+        block.description(),
+        Parameter.word(block.category()),
+        Parameter.word(block.technology()),
+        block.licence(),
+        stored.getText(),
+        BlockRules.flowsUsing(stored, catalog),
+        BlockRules.jobsUsing(stored, catalog));
+  }
+}
