@@ -74,3 +74,8 @@ export function Checkbox({ label, ...rest }: ComponentProps<"input"> & { label: 
     </label>
   );
 }
+
+/** Around a second control in a {@link Field}, which has its own `aria-label`. */
+export const OwnControl = ({ children }: { children: ReactNode }) => (
+  <FieldContext value={{}}>{children}</FieldContext>
+);

@@ -1,7 +1,9 @@
 export { toast } from "sonner";
 export * from "./Button";
+export * from "./Combo";
 export * from "./Dialog";
 export * from "./Field";
+export * from "./FileDrop";
 export * from "./format";
 export * from "./Menu";
 export * from "./Page";

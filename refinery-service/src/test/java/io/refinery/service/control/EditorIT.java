@@ -1,0 +1,314 @@
+package io.refinery.service.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Format;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.draft.DraftLibrary;
+import io.refinery.service.editor.Advice;
+import io.refinery.service.editor.ColumnSummary;
+import io.refinery.service.editor.Download;
+import io.refinery.service.editor.Editor;
+import io.refinery.service.editor.Grid;
+import io.refinery.service.editor.Grid.GridRow;
+import io.refinery.service.editor.Grid.Showing;
+import io.refinery.service.editor.Remark;
+import io.refinery.service.editor.SheetReport;
+import io.refinery.service.editor.SheetReport.StepCounts;
+import io.refinery.service.editor.View;
+import io.refinery.service.editor.View.Sampling;
+import io.refinery.testing.SharedBroker;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EditorIT {
+  private static final String PROJECT = "default";
+  private static final Wire WIRE = new Wire(SharedBroker.bootstrap());
+  private static Instance server;
+  private static Editor editor;
+  private static String orders;
+  private static String numbers;
+
+  @BeforeAll
+  static void start(@TempDir Path data) throws IOException {
+    server = new Instance(WIRE.bootstrap(), data);
+    editor = server.control.editor();
+    orders =
+        upload("orders.csv", "name,qty,price\n ann ,3,1.50\nbob,x,2\nbroken\ncy,1,\nann,2,4\n");
+    numbers =
+        upload(
+            "numbers.csv",
+            IntStream.rangeClosed(1, 25_000)
+                .mapToObj(n -> n + "\n")
+                .collect(Collectors.joining("", "n\n", "")));
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static String upload(String name, String content) throws IOException {
+    return "file: "
+        + server.control.files().add(name, new ByteArrayInputStream(content.getBytes(UTF_8)));
+  }
+
+  private static View view(String source, String... steps) {
+    return view(Sampling.FIRST, source, steps);
+  }
+
+  private static View view(Sampling sample, String source, String... steps) {
+    String flow =
+        "name: draft\nsource: {%s}\nsteps: [%s]\n".formatted(source, String.join(", ", steps));
+    return new View(flow, steps.length, sample, 0);
+  }
+
+  private static SheetReport preview(View view, Showing show) {
+    return editor.preview(PROJECT, view, new Grid.Window(show, "qty", 0, 500, 0, 20));
+  }
+
+  private static List<String> firstColumn(View view) {
+    return editor.sheet(PROJECT, view).rows().stream().map(row -> row.text(0)).toList();
+  }
+
+  private static String downloaded(View view) throws IOException {
+    Download download = editor.download(PROJECT, view, Format.CSV);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    download.sendTo(out);
+    assertThat(download.file()).doesNotExist();
+    return out.toString(UTF_8);
+  }
+
+  @Test
+  void marksWhatAStepChangesAndRejects() {
+    View view = view(orders, "{op: trim, column: name}", "{op: convert, column: qty, to: integer}");
+
+    SheetReport trimmed = preview(new View(view.flow(), 1, Sampling.FIRST, 0), Showing.AFFECTED);
+    SheetReport converted = preview(view, Showing.REJECTED);
+
+    assertThat(trimmed.grid().window())
+        .extracting(GridRow::cells, GridRow::before)
+        .containsExactly(tuple(List.of("ann", "3", "1.50"), Map.of(0, " ann ")));
+    assertThat(converted.grid().window())
+        .extracting(GridRow::number, GridRow::fault)
+        .containsExactly(tuple(2L, "qty"));
+    assertThat(converted.steps())
+        .extracting(SheetReport.StepReport::counts)
+        .containsExactly(new StepCounts(4, 0, 1), new StepCounts(4, 0, 0), new StepCounts(3, 0, 1));
+    assertThat(preview(view(orders), Showing.REJECTED).grid().window().get(0).reason())
+        .contains("broken");
+  }
+
+  @Test
+  void takesSortedRowsForUnchanged() {
+    Grid sorted = preview(view(orders, "{op: sort, by: -price}"), Showing.ALL).grid();
+
+    assertThat(sorted.window()).extracting(GridRow::number).containsExactly(5L, 2L, 1L, 4L);
+    assertThat(sorted.columns()).allMatch(column -> column.changed() == 0);
+  }
+
+  @Test
+  void marksEveryStepThatDoesNotFitAndRunsTheOthers() {
+    View view =
+        view(
+            orders,
+            "{op: trim, column: gone}",
+            "{op: drop, column: qty}",
+            "{op: formula, column: b, expression: \"price * 2 + lost\"}");
+
+    SheetReport report = preview(view, Showing.KEPT);
+
+    assertThat(report.problems())
+        .extracting(Remark::path, Remark::inValue)
+        .containsExactly(
+            tuple(List.of("steps", "0", "column"), new Span(0, 4)),
+            tuple(List.of("steps", "2", "expression"), new Span(12, 16)));
+    assertThat(report.grid().columns())
+        .extracting(Grid.GridColumn::name)
+        .containsExactly("name", "price");
+    assertThatThrownBy(() -> downloaded(view)).hasMessageContaining("gone");
+  }
+
+  @Test
+  void answersAFaultyDraftWithItsProblems() {
+    assertThat(preview(view("file: absent.csv"), Showing.KEPT).problems())
+        .extracting(Remark::path)
+        .containsExactly(List.of("source"));
+    assertThat(preview(view("file: ../outside.csv"), Showing.KEPT).sample()).isNull();
+    assertThat(preview(new View("name: [", 0, Sampling.FIRST, 0), Showing.KEPT).problems())
+        .hasSize(1);
+
+    SheetReport unfinished =
+        preview(
+            new View(view(orders).flow() + "targets: [{}]", 0, Sampling.FIRST, 0), Showing.KEPT);
+    assertThat(unfinished.problems())
+        .extracting(Remark::path)
+        .containsExactly(List.of("targets", "0"));
+    assertThat(unfinished.grid().rows()).isEqualTo(4);
+  }
+
+  @Test
+  void summarizesAColumnAndSaysWhichTypesLoseValues() {
+    ColumnSummary qty = editor.summaries(PROJECT, view(orders), List.of("qty")).get(0);
+
+    assertThat(List.of(qty.type(), qty.meaning(), qty.valid(), qty.unfit()))
+        .isEqualTo(List.of("string", "integer", 3L, Set.of("x")));
+    assertThat(preview(view(orders), Showing.INVALID).grid().rows()).isEqualTo(1);
+    assertThat(editor.advise(PROJECT, view(orders), "price", false, null).types())
+        .contains(new Advice.TypeChoice("double", 0), new Advice.TypeChoice("integer", 1));
+    assertThat(
+            editor
+                .summaries(PROJECT, view(orders, "{op: filter, drop: qty == 'x'}"), List.of("qty"))
+                .get(0)
+                .invalid())
+        .isZero();
+  }
+
+  @Test
+  void samplesAFileFourWaysAndDownloadsAllOfIt() throws IOException {
+    String check = "{op: assert, that: n % 10000 != 0}";
+
+    assertThat(firstColumn(view(numbers)))
+        .hasSize(Limits.SAMPLE_ROWS)
+        .startsWith("1")
+        .endsWith("10000");
+    assertThat(firstColumn(view(Sampling.NEWEST, numbers))).startsWith("15001").endsWith("25000");
+    assertThat(
+            firstColumn(view(Sampling.RANDOM, numbers)).stream()
+                .mapToInt(Integer::parseInt)
+                .average()
+                .orElseThrow())
+        .isBetween(12_000.0, 13_000.0);
+    assertThat(firstColumn(new View(view(numbers, check).flow(), 0, Sampling.REJECTED, 0)))
+        .containsExactly("10000", "20000");
+    assertThat(downloaded(view(numbers, check)).lines()).hasSize(24_999);
+  }
+
+  @Test
+  void endsASampleOfWideRowsAtItsSize() throws IOException {
+    SheetReport wide =
+        preview(
+            view(upload("wide.csv", "text\n" + ("x".repeat(100_000) + "\n").repeat(20))),
+            Showing.KEPT);
+
+    assertThat(wide.sample()).isEqualTo(new SheetReport.SampleReport(10, false, List.of()));
+    assertThat(wide.grid().window().get(0).cells().get(0)).hasSize(500).endsWith("…");
+  }
+
+  @Test
+  void samplesATopicFromEitherEnd() throws Exception {
+    WIRE.create("editor.events", 1);
+    WIRE.send(
+        IntStream.rangeClosed(1, 12_000)
+            .mapToObj(
+                n ->
+                    new ProducerRecord<String, byte[]>(
+                        "editor.events", (n == 5 ? "oops" : "{\"n\":" + n + "}").getBytes(UTF_8)))
+            .toList());
+    String topic = "topic: editor.events";
+
+    assertThat(firstColumn(view(topic))).hasSize(9_999).startsWith("1").endsWith("10000");
+    assertThat(firstColumn(view(Sampling.NEWEST, topic))).startsWith("2001").endsWith("12000");
+    assertThat(firstColumn(view(Sampling.RANDOM, topic)))
+        .doesNotHaveDuplicates()
+        .hasSizeGreaterThan(9_990);
+    assertThat(editor.topics())
+        .contains("editor.events")
+        .noneMatch(name -> name.startsWith("refinery."));
+
+    View sorted = view(topic, "{op: sort, by: -n}");
+    assertThat(downloaded(sorted)).startsWith("n\n10000\n9999\n");
+    assertThat(
+            preview(
+                    new View(sorted.flow() + "targets: [{topic: out}]", 1, Sampling.FIRST, 0),
+                    Showing.KEPT)
+                .problems())
+        .hasSize(1);
+  }
+
+  @Test
+  void followsANewVersionOfADataset() {
+    server.load("editor-names", "name\nbob\n");
+    View view = view(orders, "{op: validate, column: name, dataset: editor-names}");
+    assertThat(firstColumn(view)).containsExactly("bob");
+    assertThat(firstColumn(view("dataset: editor-names"))).containsExactly("bob");
+
+    server.add("editor-names", "name\ncy\n");
+
+    assertThat(firstColumn(view)).containsExactly("bob", "cy");
+    assertThat(firstColumn(view("dataset: editor-names"))).containsExactly("bob", "cy");
+  }
+
+  @Test
+  void agreesWithAWholeRunForStepsInAnyOrder() throws IOException {
+    List<String> steps =
+        new ArrayList<>(
+            List.of(
+                "{op: trim, column: name}",
+                "{op: deduplicate, column: name}",
+                "{op: sort, by: -price}",
+                "{op: convert, column: qty, to: integer}",
+                "{op: fill_missing, column: price, value: 9}",
+                "{op: filter, drop: price == 2}"));
+    Random random = new Random(7);
+    for (int round = 0; round < 20; round++) {
+      Collections.shuffle(steps, random);
+      View view = view(orders, steps.subList(0, 4).toArray(String[]::new));
+
+      assertThat(preview(view, Showing.KEPT).grid().window())
+          .map(
+              row ->
+                  row.cells().stream()
+                      .map(cell -> cell == null ? "" : cell)
+                      .collect(Collectors.joining(",")))
+          .as(view.flow())
+          .isEqualTo(downloaded(view).replace("\"", "").lines().skip(1).toList());
+    }
+  }
+
+  @Test
+  void keepsUploadsApartAndInsideTheWorkspace() throws IOException {
+    assertThat(upload("orders.csv", "a\n")).isEqualTo("file: uploads/orders-2.csv");
+    assertThat(upload("../up.csv", "a\n")).isEqualTo("file: uploads/_up.csv");
+    assertThatThrownBy(() -> server.control.files().read("../instance-id"))
+        .isInstanceOf(Declined.class);
+  }
+
+  @Test
+  void refusesToSaveADraftOverAnotherPersonsEdit() {
+    DraftLibrary drafts = new DraftLibrary(server.control.definitions());
+    drafts.save(PROJECT, "shared", new DraftLibrary.Edit(0, "first", Map.of()));
+    drafts.save(
+        PROJECT, "shared", new DraftLibrary.Edit(1, "theirs", Map.of("charts", List.of(1))));
+
+    for (int stale : new int[] {0, 1}) {
+      assertThatThrownBy(
+              () -> drafts.save(PROJECT, "shared", new DraftLibrary.Edit(stale, "mine", Map.of())))
+          .isInstanceOf(Declined.class);
+    }
+
+    assertThat(drafts.show(PROJECT, "shared"))
+        .extracting("revision", "flow", "extras")
+        .containsExactly(2, "theirs", Map.of("charts", List.of(1)));
+  }
+}

@@ -1,0 +1,88 @@
+import { FileQuestion } from "lucide-react";
+import { Suspense, useEffect } from "react";
+import { useParams } from "react-router";
+import { api, ApiFailure, type Schemas } from "@/api/client";
+import { pathIn, useProject } from "@/shell/project";
+import { Empty, LinkButton, Loaded, Loading } from "@/ui";
+import { JoinDialog } from "./dialogs/JoinDialog";
+import { StandardizeDialog } from "./dialogs/StandardizeDialog";
+import styles from "./Editor.module.css";
+import { EditorHeader } from "./EditorHeader";
+import { PendingPanel } from "./forms/PendingPanel";
+import { SaveTrouble } from "./SaveTrouble";
+import { type Session, SessionContext, useSession } from "./session";
+import { StepsPanel } from "./steps/StepsPanel";
+import { tabs } from "./tabs";
+
+export function EditorPage() {
+  const project = useProject();
+  const name = useParams().draft ?? "";
+  // Read once for each opening: from then on the draft keeps itself up to date.
+  const draft = api.useQuery(
+    "get",
+    "/api/projects/{project}/drafts/{name}",
+    { params: { path: { project, name } } },
+    { gcTime: 0, staleTime: "static" },
+  );
+  const failure: unknown = draft.error;
+  if (failure instanceof ApiFailure && failure.status === 404) {
+    return (
+      <Empty
+        icon={FileQuestion}
+        title={`There is no draft called ${name}`}
+        action={<LinkButton to={pathIn(project, "drafts")}>See all drafts</LinkButton>}
+      >
+        It may have been renamed or deleted.
+      </Empty>
+    );
+  }
+  return (
+    <Loaded query={draft}>{(saved) => <Editor key={saved.name} project={project} saved={saved} />}</Loaded>
+  );
+}
+
+function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }) {
+  const session = useSession(project, saved);
+  const path = useParams().tab;
+  const tab = tabs.find((each) => each.path === path) ?? tabs[0];
+  const { pending } = session;
+  useShortcuts(session);
+  return (
+    <SessionContext value={session}>
+      <title>{`${saved.name} · Refinery`}</title>
+      <EditorHeader />
+      <SaveTrouble />
+      <div className={styles.body}>
+        {!tab?.wide && <StepsPanel />}
+        <div className={styles.tab}>
+          <Suspense fallback={<Loading />}>{tab && <tab.Component />}</Suspense>
+        </div>
+        {pending?.place === "panel" && <PendingPanel key={pending.serial} pending={pending} />}
+      </div>
+      {pending?.place === "dialog" &&
+        (pending.value.op === "join" ? (
+          <JoinDialog pending={pending} />
+        ) : (
+          <StandardizeDialog pending={pending} />
+        ))}
+    </SessionContext>
+  );
+}
+
+function useShortcuts({ store, pending, close, select }: Session) {
+  useEffect(() => {
+    function press(event: KeyboardEvent) {
+      const target = event.target as HTMLElement;
+      if (event.defaultPrevented || target.closest("[role=dialog], [role=menu]")) return;
+      if (event.key === "Escape") return pending ? close() : select(null);
+      const key = event.key.toLowerCase();
+      const typing = target.closest("input, textarea, [contenteditable]");
+      if (typing || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+      event.preventDefault();
+      if (key === "y" || event.shiftKey) store.redo();
+      else store.undo();
+    }
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  });
+}

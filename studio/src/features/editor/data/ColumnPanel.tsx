@@ -1,0 +1,238 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { http, type Schemas, unwrap } from "@/api/client";
+import { Button, formatCount, formatShare, IconButton, Loaded, plural, Select, titleOf } from "@/ui";
+import type { Mapping } from "../draft/flow";
+import { CellText } from "../grid/CellText";
+import { Bars, rowsOf, VALIDITIES, ValidityBar } from "../grid/ColumnFigures";
+import { useForms, useSummaries } from "../queries";
+import { type Selection, useEditor } from "../session";
+import { SidePanel } from "../SidePanel";
+import { useStartStep } from "../steps/useStartStep";
+import styles from "./ColumnPanel.module.css";
+
+const FOR_ONE = ["rename", "standardize", "validate", "join", "sort", "deduplicate", "drop"];
+const FOR_SEVERAL = [
+  "select",
+  "drop",
+  "trim",
+  "convert",
+  "fill_missing",
+  "concatenate",
+  "deduplicate",
+  "sort",
+  "unpivot",
+];
+const MOST_SUGGESTIONS = 6;
+
+type Summary = Schemas["ColumnSummary"];
+
+/** What the selected columns or cell hold, and what could be done with them. */
+export function ColumnPanel({ columns, cell }: Selection) {
+  const { select } = useEditor();
+  const start = useStartStep();
+  const column = columns.length === 1 ? columns[0] : undefined;
+  const operations = (
+    <section className={styles.section}>
+      <h3>{column === undefined ? columns.join(", ") : "With this column"}</h3>
+      <div className={styles.chips}>
+        {(column === undefined ? FOR_SEVERAL : FOR_ONE).map((op) => (
+          <Button key={op} onClick={() => start(op)}>
+            {titleOf(op)}
+          </Button>
+        ))}
+      </div>
+    </section>
+  );
+  return (
+    <SidePanel title={column ?? plural(columns.length, "column")} onClose={() => select(null)}>
+      {column === undefined ? (
+        operations
+      ) : (
+        <OneColumn key={column} column={column} cell={cell} operations={operations} />
+      )}
+    </SidePanel>
+  );
+}
+
+function OneColumn({
+  column,
+  cell,
+  operations,
+}: {
+  column: string;
+  cell: Selection["cell"];
+  operations: React.ReactNode;
+}) {
+  const { project, view } = useEditor();
+  const summary = useSummaries(view, [column]).data?.[0];
+  const body = { view, column, cell: cell !== undefined, text: cell?.text ?? null };
+  const advice = useQuery({
+    queryKey: ["get", "advice", project, body],
+    queryFn: ({ signal }) =>
+      unwrap(
+        http.POST("/api/projects/{project}/editor/advice", { params: { path: { project } }, body, signal }),
+      ),
+    gcTime: 0,
+  });
+  return (
+    <>
+      {cell && (
+        <p className={styles.value}>
+          {cell.text === null ? (
+            <span className="muted">A missing value</span>
+          ) : (
+            <CellText text={cell.text} />
+          )}
+        </p>
+      )}
+      {!cell && summary && <Validity summary={summary} />}
+      <Loaded query={advice}>
+        {({ suggestions, types }) => (
+          <>
+            <Suggestions suggestions={suggestions} />
+            {operations}
+            {!cell && summary && <Kind summary={summary} types={types} />}
+            {!cell && summary && <Values summary={summary} />}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Validity({ summary }: { summary: Summary }) {
+  const { showing, setShowing } = useEditor();
+  return (
+    <div>
+      <ValidityBar summary={summary} />
+      <div className={styles.validity}>
+        {VALIDITIES.map((kind) => {
+          const pressed = showing.show === kind && showing.of === summary.name;
+          const next =
+            kind === "valid" || pressed
+              ? ({ show: "kept", of: null } as const)
+              : { show: kind, of: summary.name };
+          return (
+            <button
+              key={kind}
+              aria-pressed={pressed}
+              disabled={kind === "valid" || summary[kind] === 0}
+              title={kind === "valid" ? undefined : "Show only these rows"}
+              onClick={() => setShowing(next)}
+            >
+              <strong>{formatCount(summary[kind])}</strong>
+              <span>
+                <i style={{ background: `var(--${kind}-bar)` }} />{" "}
+                {formatShare(summary[kind], rowsOf(summary))} {kind}
+              </span>
+            </button>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Suggestions({ suggestions }: { suggestions: Schemas["Suggestion"][] }) {
+  const { propose, add } = useEditor();
+  if (suggestions.length === 0) return null;
+  return (
+    <section className={styles.section}>
+      <h3>Suggestions</h3>
+      <ul className={styles.suggestions} aria-label="Suggestions">
+        {suggestions.slice(0, MOST_SUGGESTIONS).map(({ title, step, needs }) => (
+          <li key={title}>
+            <button
+              className="grow"
+              onClick={() =>
+                propose(step as Mapping, step.op === "standardize" && !step.values ? "dialog" : undefined)
+              }
+            >
+              {title}
+            </button>
+            {needs.length === 0 && (
+              <IconButton
+                icon={Plus}
+                label={`Apply at once: ${title}`}
+                onClick={() => add(step as Mapping)}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Kind({ summary, types }: { summary: Summary; types: Schemas["TypeChoice"][] }) {
+  const { propose, add, flow } = useEditor();
+  const meanings = [
+    ...new Set([summary.meaning, ...Object.keys(flow.meanings ?? {}), ...(useForms().data?.meanings ?? [])]),
+  ];
+  const options = (lossy: boolean) =>
+    types
+      .filter(({ type, losses }) => type !== summary.type && losses > 0 === lossy)
+      .map(({ type, losses }) => (
+        <option key={type} value={type}>
+          {lossy ? `${type}: ${plural(losses, "value")} would not fit` : type}
+        </option>
+      ));
+  return (
+    <section className={styles.kind}>
+      <label>
+        Type
+        <Select
+          value=""
+          onChange={({ target }) => propose({ op: "convert", column: summary.name, to: target.value })}
+        >
+          <option value="">{summary.type}</option>
+          <optgroup label="Keeps every value">{options(false)}</optgroup>
+          <optgroup label="Would lose values">{options(true)}</optgroup>
+        </Select>
+      </label>
+      <label>
+        Meaning
+        <Select
+          value={summary.meaning}
+          onChange={({ target }) => add({ op: "describe", column: summary.name, meaning: target.value })}
+        >
+          {meanings.map((meaning) => (
+            <option key={meaning} value={meaning}>
+              {meaning.replaceAll("_", " ")}
+            </option>
+          ))}
+        </Select>
+      </label>
+    </section>
+  );
+}
+
+function Values({ summary }: { summary: Summary }) {
+  const most = Math.max(...summary.bars.map(({ count }) => count));
+  return (
+    <section className={styles.section}>
+      <h3>{plural(summary.distinct, "distinct value")}</h3>
+      {summary.ordered ? (
+        <>
+          <Bars summary={summary} height={72} />
+          <div className={styles.axis}>
+            <span>{summary.bars[0]?.label.split(" to ")[0]}</span>
+            <span>{summary.bars.at(-1)?.label.split(" to ")[1]}</span>
+          </div>
+        </>
+      ) : (
+        <ul className={styles.values}>
+          {summary.bars.map(({ label, count }, index) => (
+            <li key={index} style={{ backgroundSize: `${(100 * count) / most}%` }}>
+              <span className="grow truncate">
+                <CellText text={label} />
+              </span>
+              {formatCount(count)}
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,135 @@
+import { CircleAlert, Eye, History, ListFilter, MousePointerClick } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Schemas } from "@/api/client";
+import { Button, plural, Segments, sentence, titleOf } from "@/ui";
+import { textOf } from "../draft/flow";
+import { remarksAt, wordsOf } from "../queries";
+import { useEditor } from "../session";
+import styles from "./Data.module.css";
+
+const PREVIEWS = [
+  { value: "all", label: "All rows" },
+  { value: "affected", label: "Affected" },
+  { value: "rejected", label: "Rejected" },
+] as const;
+
+/** What a step did to the sample, in words. */
+export function effectOf({ grid, steps }: Schemas["SheetReport"], count: number): string {
+  const counts = steps[count]?.counts;
+  const gained =
+    (counts?.rows ?? 0) +
+    (counts?.filtered ?? 0) +
+    (counts?.rejected ?? 0) -
+    (steps[count - 1]?.counts?.rows ?? 0);
+  const effects: [number, string, string][] = [
+    [grid.columns.reduce((sum, { added, changed }) => sum + (added ? 0 : changed), 0), "cell", "changed"],
+    [grid.columns.filter(({ added }) => added).length, "column", "added"],
+    [grid.dropped.length, "column", "removed"],
+    [Math.abs(gained), "row", gained > 0 ? "more" : "fewer"],
+    [counts?.filtered ?? 0, "row", "filtered out"],
+    [counts?.rejected ?? 0, "row", "rejected"],
+  ];
+  const words = effects
+    .filter(([number]) => number > 0)
+    .map(([number, noun, verb]) => `${plural(number, noun)} ${verb}`);
+  return words.join(", ") || "no value in the sample changes";
+}
+
+/** Says what the grid is showing, when that is not simply the result. */
+export function ViewBar() {
+  const { flow, sheet, view, pending, showing, setShowing, position, viewAfter } = useEditor();
+  const bar = (tone: string | undefined, content: ReactNode, action?: ReactNode) => (
+    <div className={styles.viewBar} data-tone={tone}>
+      <div role="status" className="row grow">
+        {content}
+      </div>
+      {action}
+    </div>
+  );
+  const words = (text: string) => (
+    <span className="truncate" title={text}>
+      {text}
+    </span>
+  );
+
+  if (pending?.part === "steps") {
+    const current = sheet?.view.steps === view.steps ? sheet : undefined;
+    const problem = remarksAt(current?.problems, "steps", pending.index)[0];
+    if (problem && pending.place === "line")
+      return bar(
+        "invalid",
+        <>
+          <CircleAlert />
+          {words(sentence(wordsOf(problem)))}
+        </>,
+      );
+    const effect = !current
+      ? "…"
+      : problem
+        ? "it appears once the step is complete"
+        : effectOf(current, view.steps);
+    const rows = (
+      <Segments
+        label="Rows to preview"
+        value={showing.show}
+        options={PREVIEWS}
+        onChange={(show) => setShowing({ show, of: null })}
+      />
+    );
+    return bar(
+      "changed",
+      <>
+        <Eye />
+        {words(`Preview: ${effect}`)}
+      </>,
+      rows,
+    );
+  }
+  const step =
+    position === 0 ? "the source" : `step ${position}, ${titleOf(textOf(flow.steps[position - 1]?.op))}`;
+  if (showing.show !== "kept") {
+    const which =
+      showing.of === null ? `Rows rejected at ${step}` : `Rows where ${showing.of} is ${showing.show}`;
+    return bar(
+      "accent",
+      <>
+        <ListFilter />
+        {words(which)}
+      </>,
+      <Button variant="quiet" onClick={() => viewAfter(position)}>
+        Show all rows
+      </Button>,
+    );
+  }
+  const broken = new Set(remarksAt(sheet?.problems, "steps").map(({ path }) => path[0])).size;
+  if (broken > 0 && sheet?.sample && (pending || position === flow.steps.length)) {
+    return bar(
+      "invalid",
+      <>
+        <CircleAlert />
+        {words(
+          `${broken === 1 ? "1 step does" : `${broken} steps do`} not fit the data, which is shown without ${broken === 1 ? "it" : "them"}.`,
+        )}
+      </>,
+    );
+  }
+  if (position < flow.steps.length && !pending) {
+    return bar(
+      "accent",
+      <>
+        <History />
+        {words(`The data as it is after ${step}. A new step goes in here.`)}
+      </>,
+      <Button variant="quiet" onClick={() => viewAfter(flow.steps.length)}>
+        Go to the end
+      </Button>,
+    );
+  }
+  return bar(
+    undefined,
+    <>
+      <MousePointerClick />
+      {words("Click a column or a cell for suggestions.")}
+    </>,
+  );
+}

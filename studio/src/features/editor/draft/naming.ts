@@ -1,0 +1,48 @@
+import { type Mapping, textOf } from "./flow";
+
+const PLACES = ["topic", "file", "table", "query", "dataset", "flow", "connector"] as const;
+
+export type Place = (typeof PLACES)[number];
+
+/** Which kind of thing a source or a target names. */
+export const placeOf = (end: Mapping): Place | undefined => PLACES.find((place) => end[place] !== undefined);
+
+/** What a source or a target is called. */
+export const nameOf = (end: Mapping) => textOf(end[placeOf(end) ?? "topic"]);
+
+/** Whether a source has no end, so that its flow is published rather than run as a job. */
+export const isStream = (source: Mapping) => source.topic !== undefined || source.flow !== undefined;
+
+/** Any text as a name for a flow or a dataset. */
+export function slug(text: string): string {
+  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "");
+  return (
+    plain
+      .replace(/[^A-Za-z0-9]+/g, "-")
+      .slice(0, 80)
+      .replace(/^-|-$/g, "")
+      .toLowerCase() || "data"
+  );
+}
+
+/** A file's name without its folders and its extension. */
+export const stemOf = (path: string) => path.replace(/^.*\//, "").replace(/(\.\w+)?(\.gz)?$/, "");
+
+/** The name, or the first with a number after it that is not taken. */
+export function freeName(name: string, taken: string[]): string {
+  let free = name;
+  for (let repeat = 2; taken.includes(free); repeat++) free = `${name}-${repeat}`;
+  return free;
+}
+
+export function flowNameFor(source: Mapping, analysis: boolean): string {
+  const place = placeOf(source);
+  const stem = place === "query" ? "query" : place === "file" ? stemOf(nameOf(source)) : nameOf(source);
+  return `${slug(stem)}-${analysis ? "analysis" : "clean"}`;
+}
+
+/** Where a new flow writes: a topic that is not there yet, or a file in the workspace. */
+export function targetFor(source: Mapping, flow: string, project: string, topics: string[]): Mapping {
+  if (isStream(source)) return { topic: freeName(`${nameOf(source)}.clean`, topics) };
+  return { file: `${project === "default" ? "" : `${project}/`}${flow}.csv` };
+}

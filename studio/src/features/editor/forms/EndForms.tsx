@@ -1,0 +1,107 @@
+import type { Schemas } from "@/api/client";
+import { Combo, Field, titleOf } from "@/ui";
+import type { Mapping } from "../draft/flow";
+import { isStream, nameOf, type Place, placeOf } from "../draft/naming";
+import { type Remark, useDatasets, useTopics, wordsOf } from "../queries";
+import { useEditor } from "../session";
+import { Fields } from "./Fields";
+import styles from "./Forms.module.css";
+import { OnConnection, PlacePicker, SourcePicker } from "./SourcePicker";
+
+// Which options each form offers. Any other that the flow has is shown too, and the server judges all.
+const SOURCE_OPTIONS: Partial<Record<Place, string[]>> = {
+  file: [
+    "format",
+    "delimiter",
+    "encoding",
+    "header",
+    "skip",
+    "footer",
+    "quote",
+    "nulls",
+    "types",
+    "sheet",
+    "range",
+    "columns",
+  ],
+  topic: ["format", "start", "key_format", "envelope", "columns"],
+  flow: ["start", "columns"],
+};
+const TARGET_OPTIONS: Partial<Record<Place, string[]>> = {
+  file: ["when", "format", "header", "delimiter", "description"],
+  topic: ["when", "format", "key", "key_format", "filtered", "on_new_column", "description"],
+  table: ["mode", "keys", "when", "filtered", "on_new_column", "description"],
+  dataset: ["mode", "when"],
+  connector: ["settings", "when", "format"],
+};
+
+interface Props {
+  fields: Schemas["FormField"][];
+  value: Mapping;
+  onChange: (value: Mapping) => void;
+  problems: Remark[];
+}
+
+const isAboutPlace = (key: string | undefined, value: Mapping) =>
+  key === "connection" || key === placeOf(value);
+
+function errorOf({ problems, value }: Props) {
+  const problem = problems.find(({ path }) => isAboutPlace(path[0], value));
+  return problem && nameOf(value) ? wordsOf(problem) : undefined;
+}
+
+function optionsOf({ fields, value }: Props, offered: string[]) {
+  const given = Object.keys(value).filter((key) => value[key] !== undefined && !isAboutPlace(key, value));
+  return [...new Set([...offered, ...given])].flatMap((key) => fields.filter(({ name }) => name === key));
+}
+
+export function SourceForm(props: Props) {
+  const { value, onChange } = props;
+  const options = optionsOf(props, SOURCE_OPTIONS[placeOf(value) ?? "file"] ?? ["columns"]);
+  return (
+    <>
+      <SourcePicker value={value} onChange={onChange} error={errorOf(props)} />
+      <details
+        className={styles.group}
+        open={options.some(({ name }) => value[name] !== undefined) || undefined}
+      >
+        <summary>How it is read</summary>
+        <Fields key={placeOf(value)} {...props} fields={options} />
+      </details>
+    </>
+  );
+}
+
+export function TargetForm(props: Props) {
+  const { value, onChange } = props;
+  const stream = isStream(useEditor().flow.source);
+  const place = placeOf(value) ?? "file";
+  const topics = useTopics(stream).data;
+  const datasets = useDatasets().data?.map(({ name }) => name);
+  const offered = [...(TARGET_OPTIONS[place] ?? []), ...(stream && place === "file" ? ["roll"] : [])];
+  return (
+    <>
+      <PlacePicker
+        places={stream ? ["topic", "table", "file", "connector"] : ["file", "table", "dataset"]}
+        value={value}
+        onChange={onChange}
+      />
+      {place === "file" || place === "table" ? (
+        <OnConnection place={place} value={value} onChange={onChange} error={errorOf(props)} />
+      ) : (
+        <Field
+          label={titleOf(place)}
+          help={props.fields.find(({ name }) => name === place)?.help}
+          error={errorOf(props)}
+        >
+          <Combo
+            value={nameOf(value)}
+            options={{ topic: topics, dataset: datasets }[place as string] ?? []}
+            onChange={(name) => onChange({ ...value, [place]: name })}
+          />
+        </Field>
+      )}
+      <Fields key={place} {...props} fields={optionsOf(props, offered)} />
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { useEffect, useId, useRef } from "react";
+import type { Schemas } from "@/api/client";
+import { Button, Loaded, Notice, sentence } from "@/ui";
+import { type Remark, remarksAt, useForms, wordsOf } from "../queries";
+import { pathOf, type Pending, useEditor } from "../session";
+import { SidePanel } from "../SidePanel";
+import { titleOfStep } from "../steps/describe";
+import { SourceForm, TargetForm } from "./EndForms";
+import { Fields } from "./Fields";
+import styles from "./Forms.module.css";
+
+/** The form of the step, source or target that is being changed. */
+export function PendingPanel({ pending }: { pending: Pending }) {
+  const { sheet, apply, close, revise } = useEditor();
+  const id = useId();
+  const forms = useForms();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    // After the menu that may have opened it has given the focus back.
+    const timer = setTimeout(() => form.current?.querySelector<HTMLElement>("[data-start]")?.focus());
+    return () => clearTimeout(timer);
+  }, []);
+
+  const problems = remarksAt(sheet?.problems, ...pathOf(pending));
+  // What is merely not filled in yet is no fault until the user tries to apply it.
+  const general = problems.filter(({ path }) => path.length === 0 && (pending.tried || !pending.isNew));
+  const title = { source: "Source", targets: "Target", steps: titleOfStep(pending.value) }[pending.part];
+  const editing = { value: pending.value, onChange: revise, problems };
+  const footer = (
+    <>
+      <Button onClick={close}>Cancel</Button>
+      <Button type="submit" form={id} variant="primary">
+        Apply
+      </Button>
+    </>
+  );
+  return (
+    <SidePanel title={title} onClose={close} footer={footer}>
+      <form
+        id={id}
+        ref={form}
+        className={styles.form}
+        onSubmit={(event) => {
+          event.preventDefault();
+          void apply();
+        }}
+      >
+        <span data-start tabIndex={-1} className="visually-hidden">
+          {title}
+        </span>
+        {general.map((problem, index) => (
+          <Notice key={index} tone="invalid">
+            {sentence(wordsOf(problem))}
+          </Notice>
+        ))}
+        <Loaded query={forms}>
+          {(declared) =>
+            ({
+              source: <SourceForm fields={declared.source} {...editing} />,
+              targets: <TargetForm fields={declared.target} {...editing} />,
+              steps: <StepForm forms={declared} pending={pending} problems={problems} />,
+            })[pending.part]
+          }
+        </Loaded>
+      </form>
+    </SidePanel>
+  );
+}
+
+function StepForm({
+  forms,
+  pending,
+  problems,
+}: {
+  forms: Schemas["EditorForms"];
+  pending: Pending;
+  problems: Remark[];
+}) {
+  const { revise } = useEditor();
+  const form = forms.steps.find(({ op }) => op === pending.value.op);
+  const settings = ["on_error", "note", "id"].flatMap((key) =>
+    forms.settings.filter(({ name }) => name === key),
+  );
+  const shown = [...(form?.fields ?? []), ...settings].flatMap(({ name, alias }) => [name, alias]);
+  const elsewhere = problems.filter(({ path }) => path[0] !== undefined && !shown.includes(path[0]));
+  const editing = { value: pending.value, onChange: revise, problems };
+  // Writing to new columns is the rarer wish, so it comes after what the step is about.
+  const fields = form?.fields.toSorted((one, other) => rarity(one) - rarity(other)) ?? [];
+  return (
+    <>
+      <p className="muted">{form?.help}</p>
+      {elsewhere.map((problem, index) => (
+        <Notice key={index} tone="invalid">
+          {sentence(wordsOf(problem))}. Mend it in the YAML.
+        </Notice>
+      ))}
+      <Fields fields={fields} {...editing} />
+      <details
+        className={styles.group}
+        open={settings.some(({ name }) => name !== "id" && pending.value[name] !== undefined) || undefined}
+      >
+        <summary>Errors, note and id</summary>
+        <Fields fields={settings} {...editing} />
+      </details>
+      {form?.example && <code className={styles.example}>Example: {form.example}</code>}
+    </>
+  );
+}
+
+const rarity = ({ name, required }: Schemas["FormField"]) => Number(name === "into" && !required);

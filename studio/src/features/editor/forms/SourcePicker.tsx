@@ -1,0 +1,187 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, http, rawBody, unwrap } from "@/api/client";
+import { useProject } from "@/shell/project";
+import { Combo, Field, FileDrop, Segments, TextArea, titleOf } from "@/ui";
+import { type Mapping, textOf } from "../draft/flow";
+import { nameOf, type Place, placeOf } from "../draft/naming";
+import { useConnections, useTopics } from "../queries";
+import { DatasetPicker } from "./DatasetPicker";
+import styles from "./Forms.module.css";
+import { ChoiceInput } from "./inputs";
+
+export const FILE_FORMATS = "CSV, TSV, Excel, JSON, JSON Lines, Avro or Parquet";
+
+interface Props {
+  value: Mapping;
+  onChange: (value: Mapping) => void;
+  /** What is wrong with the choice. */
+  error?: string;
+}
+
+/** Puts a file into the server's workspace, and gives the source that reads it. */
+export function useUpload() {
+  const project = useProject();
+  return useMutation({
+    mutationFn: async (file: File): Promise<Mapping> => {
+      const request = { params: { path: { project }, query: { name: file.name } }, ...rawBody(file) };
+      return { file: (await unwrap(http.POST("/api/projects/{project}/files", request))).path };
+    },
+  });
+}
+
+export function PlacePicker({ places, value, onChange }: Props & { places: Place[] }) {
+  const options = places.map((place) => ({ value: place, label: titleOf(place) }));
+  const place = placeOf(value);
+  return (
+    <div className={styles.places}>
+      <Segments
+        label="Kind"
+        value={place === "query" ? "table" : (place ?? "file")}
+        options={options}
+        onChange={(next) => onChange({ [next]: "" })}
+      />
+    </div>
+  );
+}
+
+/** Chooses what a flow reads. */
+export function SourcePicker({ value, onChange, error }: Props) {
+  const project = useProject();
+  const place = placeOf(value) ?? "file";
+  const name = nameOf(value);
+  const upload = useUpload();
+  const topics = useTopics(place === "topic").data ?? [];
+  const flows =
+    api.useQuery("get", "/api/flows", { params: { query: { project } } }, { enabled: place === "flow" })
+      .data ?? [];
+  const { mutate: findFormat } = useMutation({
+    mutationFn: (topic: string) =>
+      unwrap(
+        http.GET("/api/projects/{project}/editor/topics/{topic}", { params: { path: { project, topic } } }),
+      ),
+  });
+
+  function chooseTopic(topic: string) {
+    onChange({ ...value, topic });
+    if (topics.includes(topic)) {
+      findFormat(topic, {
+        onSuccess: ({ format }) =>
+          onChange({ ...value, topic, format: format === "json" ? undefined : format }),
+      });
+    }
+  }
+
+  return (
+    <>
+      <PlacePicker places={["file", "topic", "table", "dataset", "flow"]} value={value} onChange={onChange} />
+      {place === "file" && (
+        <>
+          <FileDrop
+            label="Drop a file here, or click to choose one"
+            hint={FILE_FORMATS}
+            busy={upload.isPending}
+            onFile={(file) => upload.mutate(file, { onSuccess: (source) => onChange(source) })}
+          />
+          <OnConnection place="file" value={value} onChange={onChange} error={error} />
+        </>
+      )}
+      {place === "topic" && (
+        <Field
+          label="Topic"
+          help="A live stream of records. The flow cleans them as they arrive."
+          error={error}
+        >
+          <Combo value={name} options={topics} placeholder="Choose a topic…" onChange={chooseTopic} />
+        </Field>
+      )}
+      {(place === "table" || place === "query") && (
+        <OnConnection place="table" value={value} onChange={onChange} error={error} takesQuery />
+      )}
+      {place === "dataset" && (
+        <Field label="Dataset" error={error}>
+          <DatasetPicker value={name} onChange={(dataset) => onChange({ dataset })} />
+        </Field>
+      )}
+      {place === "flow" && (
+        <Field label="Flow" help="What a published flow writes." error={error}>
+          <ChoiceInput
+            value={name || undefined}
+            choices={flows.map((flow) => flow.name)}
+            unset="Choose a flow…"
+            onChange={(flow) => onChange({ flow: flow ?? "" })}
+          />
+        </Field>
+      )}
+    </>
+  );
+}
+
+/** A file or a table and its connection, with what the connection holds on offer. */
+export function OnConnection({
+  place,
+  value,
+  onChange,
+  error,
+  takesQuery,
+}: Props & { place: "file" | "table"; takesQuery?: boolean }) {
+  const project = useProject();
+  const connections = useConnections().data?.map(({ name }) => name) ?? [];
+  const connection = textOf(value.connection);
+  const name = textOf(value[place]);
+  const folder = place === "file" ? name.replace(/[^/]*$/, "") : "";
+  const inWorkspace = api.useQuery(
+    "get",
+    "/api/projects/{project}/files",
+    { params: { path: { project }, query: { folder } } },
+    { enabled: place === "file" && !connection },
+  );
+  const browsed = api.useQuery(
+    "get",
+    "/api/projects/{project}/connections/{name}/browse",
+    { params: { path: { project, name: connection }, query: { path: folder } } },
+    { enabled: connection !== "" },
+  );
+  const options = connection ? browsed.data?.items.map((item) => item.name) : inWorkspace.data;
+  const help =
+    place === "table" && connections.length === 0 ? "Add a database under Connections first." : undefined;
+  return (
+    <>
+      {(place === "table" || connections.length > 0) && (
+        <Field label="Connection" help={help}>
+          <ChoiceInput
+            value={value.connection}
+            choices={connections}
+            unset={place === "file" ? "The server's workspace" : "Choose a connection…"}
+            onChange={(next) => onChange({ ...value, connection: next })}
+          />
+        </Field>
+      )}
+      <Field
+        label={titleOf(place)}
+        error={value.query === undefined ? error : undefined}
+        help={place === "file" && !connection ? "A path in the server's workspace." : undefined}
+      >
+        <Combo
+          value={name}
+          options={options ?? []}
+          onChange={(next) => onChange({ ...value, query: undefined, [place]: next })}
+        />
+      </Field>
+      {takesQuery && (
+        <Field
+          label="Or a query"
+          help="A SELECT statement. It runs when you leave this field."
+          error={value.query === undefined ? undefined : error}
+        >
+          <TextArea
+            key={name}
+            defaultValue={textOf(value.query)}
+            onBlur={({ target }) =>
+              target.value.trim() && onChange({ ...value, table: undefined, query: target.value })
+            }
+          />
+        </Field>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,238 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  useCallback,
+  useEffect,
+  useId,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { ErrorState, Loading } from "@/ui";
+import { useSheet, useSummaries, type View } from "../queries";
+import type { Selection, Showing } from "../session";
+import { ColumnHeader } from "./ColumnHeader";
+import styles from "./Grid.module.css";
+import { GridRow, type Lane } from "./GridRow";
+import { type Spot, spotAfter } from "./movement";
+import { useWidths } from "./useWidths";
+
+const ROW_HEIGHT = 25;
+const HEADER_HEIGHT = 84;
+const GUTTER = 56;
+const GUTTER_WITH_REASONS = 360;
+// The window of cells that is asked for reaches past the screen, and moves in strides.
+const ROW_STRIDE = 40;
+const COLUMN_STRIDE = 8;
+const NUMBERS = ["integer", "decimal", "double"];
+
+interface Props {
+  view: View;
+  showing: Showing;
+  selection?: Selection | null;
+  onSelect?: (selection: Selection) => void;
+}
+
+/** A sample's cells. Only those in sight are on the page, and only those near them are loaded. */
+export function DataGrid({ view, showing, selection, onSelect }: Props) {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [area, setArea] = useState({ row: 0, rows: 3 * ROW_STRIDE, column: 0, columns: 3 * COLUMN_STRIDE });
+  const [active, setActive] = useState<Spot>({ row: -1, column: 0 });
+  const query = useSheet(view, { ...showing, ...area });
+  const sheet = query.data;
+  const columns = useMemo(() => sheet?.grid.columns ?? [], [sheet]);
+  const rowCount = sheet?.grid.rows ?? 0;
+  const loaded = sheet?.window ?? { ...showing, ...area };
+  const marksChanges = loaded.show === "all" || loaded.show === "affected";
+  const gutter = loaded.show === "rejected" ? GUTTER_WITH_REASONS : GUTTER;
+
+  const { fit, widthOf, resize } = useWidths();
+  if (sheet) fit(sheet.grid, loaded.column);
+  const getScrollElement = () => scroller.current;
+  const down = useVirtualizer({
+    getScrollElement,
+    count: rowCount,
+    estimateSize: () => ROW_HEIGHT,
+    paddingStart: HEADER_HEIGHT,
+    scrollPaddingStart: HEADER_HEIGHT,
+    overscan: 4,
+  });
+  const across = useVirtualizer({
+    getScrollElement,
+    horizontal: true,
+    count: columns.length,
+    estimateSize: (index) => widthOf(columns[index]?.name ?? ""),
+    // A new function here has the widths worked out again.
+    getItemKey: useCallback(
+      (index: number) => `${index}:${widthOf(columns[index]?.name ?? "")}`,
+      [columns, widthOf],
+    ),
+    paddingStart: gutter,
+    scrollPaddingStart: gutter,
+    overscan: 1,
+  });
+  const rowsInSight = down.getVirtualItems();
+  const columnsInSight = across.getVirtualItems();
+
+  const [row, rows] = reach(rowsInSight, ROW_STRIDE);
+  const [column, width] = reach(columnsInSight, COLUMN_STRIDE);
+  if (row !== area.row || rows !== area.rows || column !== area.column || width !== area.columns) {
+    setArea({ row, rows, column, columns: width });
+  }
+
+  // Asked for after the cells, which are what the user waits for.
+  const names = columns.slice(loaded.column, loaded.column + loaded.columns).map(({ name }) => name);
+  const summarized = useSummaries(sheet?.view ?? view, names).data;
+  const summaries = useMemo(
+    () => new Map(summarized?.map((each) => [each.name, { summary: each, unfit: new Set(each.unfit) }])),
+    [summarized],
+  );
+  const lanes = useMemo(
+    () =>
+      columnsInSight.map(({ index, start, size }): Lane => {
+        const { name = "", type = "", added = false } = columns[index] ?? {};
+        const known = summaries.get(name);
+        const numeric = NUMBERS.includes(type === "any" ? (known?.summary.type ?? "") : type);
+        return {
+          index,
+          start,
+          size,
+          name,
+          added,
+          numeric,
+          unfit: known?.unfit,
+          selected: selection?.columns.includes(name) ?? false,
+        };
+      }),
+    [columnsInSight, columns, summaries, selection],
+  );
+
+  // What a previewed step does may lie off the screen.
+  const touched = marksChanges ? columns.findIndex((each) => each.added || each.changed > 0) : -1;
+  useEffect(() => {
+    if (touched >= 0) across.scrollToIndex(touched);
+  }, [touched, across]);
+
+  const textAt = (spot: Spot) =>
+    sheet?.grid.window[spot.row - loaded.row]?.cells[spot.column - loaded.column];
+
+  function choose(spot: Spot, adds: boolean) {
+    const name = columns[spot.column]?.name;
+    const text = textAt(spot);
+    setActive(spot);
+    if (name === undefined) return;
+    const others = adds && selection ? selection.columns : [];
+    if (text !== undefined && spot.row >= 0) onSelect?.({ columns: [name], cell: { text } });
+    else
+      onSelect?.({
+        columns: others.includes(name) ? others.filter((each) => each !== name) : [...others, name],
+      });
+  }
+
+  function click(event: MouseEvent) {
+    const cell = (event.target as HTMLElement).closest<HTMLElement>("[data-column]")?.dataset;
+    if (cell)
+      choose(
+        { row: Number(cell.row), column: Number(cell.column) },
+        event.shiftKey || event.ctrlKey || event.metaKey,
+      );
+  }
+
+  function press(event: KeyboardEvent) {
+    const far = event.ctrlKey || event.metaKey;
+    const next = spotAfter(event.key, far, active, rowCount, columns.length);
+    if (next) {
+      setActive(next);
+      across.scrollToIndex(next.column);
+      if (next.row !== active.row) down.scrollToIndex(Math.max(0, next.row));
+    } else if (event.key === "Enter" || event.key === " ") {
+      choose(active, event.shiftKey);
+    } else if (far && event.key === "c") {
+      void navigator.clipboard.writeText(
+        (active.row < 0 ? columns[active.column]?.name : textAt(active)) ?? "",
+      );
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  if (query.error) return <ErrorState error={query.error} onRetry={query.refetch} />;
+  if (!sheet) return <Loading>Reading a sample…</Loading>;
+  const activeInSight =
+    lanes.some(({ index }) => index === active.column) &&
+    (active.row < 0 || rowsInSight.some(({ index }) => index === active.row));
+  return (
+    <div
+      ref={scroller}
+      role="grid"
+      aria-label="Sample"
+      aria-rowcount={rowCount + 1}
+      aria-colcount={columns.length + 1}
+      aria-multiselectable
+      aria-busy={query.isPlaceholderData}
+      aria-activedescendant={activeInSight ? `${id}-${active.row}-${active.column}` : undefined}
+      tabIndex={0}
+      className={styles.grid}
+      style={{ "--gutter": `${gutter}px`, "--row": `${ROW_HEIGHT}px` } as object}
+      onClick={click}
+      onKeyDown={press}
+    >
+      <div
+        role="rowgroup"
+        className={styles.canvas}
+        style={{ width: across.getTotalSize(), height: Math.max(HEADER_HEIGHT, down.getTotalSize()) }}
+      >
+        <div role="row" aria-rowindex={1} className={styles.headers} style={{ height: HEADER_HEIGHT }}>
+          <div role="columnheader" aria-colindex={1} className={styles.corner}>
+            <span className={gutter === GUTTER ? "visually-hidden" : undefined}>
+              {gutter === GUTTER ? "Row" : "Why it was rejected"}
+            </span>
+          </div>
+          {lanes.map(({ index, start, size, name, selected }) => {
+            const each = columns[index];
+            return (
+              each && (
+                <ColumnHeader
+                  key={name}
+                  id={`${id}--1-${index}`}
+                  index={index}
+                  column={each}
+                  summary={summaries.get(name)?.summary}
+                  left={start}
+                  width={size}
+                  selected={selected}
+                  active={active.row < 0 && active.column === index}
+                  marked={marksChanges && (each.added || each.changed > 0)}
+                  onResize={resize}
+                />
+              )
+            );
+          })}
+        </div>
+        {rowsInSight.map(({ index, start }) => (
+          <GridRow
+            key={index}
+            idPrefix={id}
+            index={index}
+            top={start}
+            row={sheet.grid.window[index - loaded.row]}
+            firstColumn={loaded.column}
+            lanes={lanes}
+            activeColumn={active.row === index ? active.column : undefined}
+            marksChanges={marksChanges}
+            showsReason={gutter > GUTTER}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** The first and the count of the items to load, for those in sight. */
+function reach(inSight: { index: number }[], stride: number): [number, number] {
+  const first = Math.max(0, Math.round((inSight[0]?.index ?? 0) / stride) - 1);
+  return [first * stride, Math.max(3, Math.ceil(inSight.length / stride + 1.5)) * stride];
+}

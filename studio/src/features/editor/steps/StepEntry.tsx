@@ -1,0 +1,91 @@
+import { ArrowDown, ArrowUp, Copy, Ellipsis, Eye, EyeOff, Pencil, Trash2 } from "lucide-react";
+import type { KeyboardEvent } from "react";
+import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
+import { type Mapping, moved, textOf } from "../draft/flow";
+import { remarksAt } from "../queries";
+import { useEditor } from "../session";
+import { detailOf, titleOfStep } from "./describe";
+import { Entry } from "./Entry";
+
+export function StepEntry({ step, index }: { step: Mapping; index: number }) {
+  const { flow, sheet, pending, position, viewAfter, openStep, edit, text } = useEditor();
+  const number = index + 1;
+  const change = (steps: (old: Mapping[]) => Mapping[]) =>
+    edit((old) => ({ ...old, steps: steps(old.steps) }));
+  const move = (by: number) => flow.steps[index + by] && change((old) => moved(old, index, index + by));
+  const remove = () => change((old) => old.toSpliced(index, 1));
+  const disabled = step.disabled === true;
+
+  // The report is of the flow with the pending step in it, and may be of the text before an edit.
+  const adding = pending?.part === "steps" && pending.isNew;
+  const reported = adding && pending.index <= index ? index + 1 : index;
+  const report =
+    sheet?.steps.length === flow.steps.length + (adding ? 2 : 1) || sheet?.view.flow === text
+      ? sheet
+      : undefined;
+
+  const editing = pending?.part === "steps" && !adding && pending.index === index;
+  const current = editing || (!pending && position === number);
+  const later = pending?.part === "steps" ? reported > pending.index : !pending && number > position;
+
+  function press(event: KeyboardEvent<HTMLElement>) {
+    const by = event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (event.key === "Delete") remove();
+    if (!by) return;
+    move(by);
+    event.currentTarget.closest("ol")?.children[index + by]?.querySelector("button")?.focus();
+  }
+
+  return (
+    <Entry
+      mark={number}
+      title={titleOfStep(step)}
+      detail={detailOf(step)}
+      note={textOf(step.note)}
+      state={current ? "current" : later ? "later" : undefined}
+      disabled={disabled}
+      problems={remarksAt(report?.problems, "steps", reported)}
+      counts={report?.steps[reported + 1]?.counts}
+      onClick={() => viewAfter(number)}
+      onOpen={() => openStep(index)}
+      onKeyDown={press}
+      onRejects={() => viewAfter(number, { show: "rejected", of: null })}
+      actions={
+        <>
+          <IconButton icon={Pencil} label={`Edit step ${number}`} onClick={() => openStep(index)} />
+          <Menu trigger={<IconButton icon={Ellipsis} label={`More for step ${number}`} />}>
+            <MenuItem
+              icon={disabled ? Eye : EyeOff}
+              onSelect={() =>
+                change((old) => old.with(index, { ...step, disabled: disabled ? undefined : true }))
+              }
+            >
+              {disabled ? "Enable" : "Disable"}
+            </MenuItem>
+            <MenuItem
+              icon={Copy}
+              onSelect={() => change((old) => old.toSpliced(number, 0, { ...step, id: undefined }))}
+            >
+              Duplicate
+            </MenuItem>
+            <MenuItem icon={ArrowUp} hint="Alt ↑" disabled={index === 0} onSelect={() => move(-1)}>
+              Move up
+            </MenuItem>
+            <MenuItem
+              icon={ArrowDown}
+              hint="Alt ↓"
+              disabled={number === flow.steps.length}
+              onSelect={() => move(1)}
+            >
+              Move down
+            </MenuItem>
+            <MenuSeparator />
+            <MenuItem icon={Trash2} hint="Del" danger onSelect={remove}>
+              Delete
+            </MenuItem>
+          </Menu>
+        </>
+      }
+    />
+  );
+}

@@ -1,0 +1,24 @@
+import { Code, type LucideIcon, Table2 } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import { DataTab } from "./data/DataTab";
+
+interface EditorTab {
+  path: string;
+  label: string;
+  icon: LucideIcon;
+  Component: ComponentType;
+  /** Whether it shows the whole flow itself, and so needs no list of steps beside it. */
+  wide?: boolean;
+}
+
+/** The ways to look at a draft. Each gets all that it needs from `useEditor()`. */
+export const tabs: EditorTab[] = [
+  { path: "data", label: "Data", icon: Table2, Component: DataTab },
+  {
+    path: "yaml",
+    label: "YAML",
+    icon: Code,
+    wide: true,
+    Component: lazy(async () => ({ default: (await import("./YamlTab")).YamlTab })),
+  },
+];
