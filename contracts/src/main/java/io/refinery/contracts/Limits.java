@@ -93,6 +93,12 @@ public final class Limits {
   /** How many rows away lag and lead can look. */
   public static final int ROW_OFFSET = 1_000;
 
+  /** The terms of a dplyr step, with across() and ranges such as 1:10 written out. */
+  public static final int DPLYR_TERMS = 200_000;
+
+  /** The times that a dplyr step goes through the whole input. */
+  public static final int DPLYR_PASSES = 200;
+
   /** The hopping windows that one row falls in. */
   public static final int WINDOWS_PER_ROW = 1_000;
 

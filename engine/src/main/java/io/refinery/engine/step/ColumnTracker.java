@@ -15,9 +15,11 @@ public final class ColumnTracker {
   private final Map<String, String> fixesForGone = new HashMap<>();
   private final Footprints footprints;
   private Heading heading;
+  private boolean blind;
 
   public ColumnTracker(Heading input) {
     heading = input;
+    blind = input == Heading.UNKNOWN;
     footprints = new Footprints(input);
   }
 
@@ -27,6 +29,11 @@ public final class ColumnTracker {
 
   public Heading heading() {
     return heading;
+  }
+
+  /** Whether the input was not at hand, or a refused step has left the columns unknown. */
+  public boolean isBlind() {
+    return blind;
   }
 
   /** The column, or a {@link Refusal} with the likely fix. */
@@ -82,6 +89,7 @@ public final class ColumnTracker {
   /** From here on, any name is taken on trust. */
   public void loseTrack() {
     heading = Heading.UNKNOWN;
+    blind = true;
     fixesForGone.clear();
   }
 }

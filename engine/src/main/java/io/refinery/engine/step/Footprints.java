@@ -32,6 +32,11 @@ public final class Footprints {
     current.traits().add(trait);
   }
 
+  /** Takes in what was declared for this stage before it began. */
+  public void include(Footprint declared) {
+    current.addAll(declared);
+  }
+
   /** Builds what a step does to one column, which needs nothing of its other columns. */
   public RowAction part(String column, Supplier<RowAction> building) {
     Footprint outer = current;

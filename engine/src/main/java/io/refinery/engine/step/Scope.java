@@ -51,6 +51,17 @@ public final class Scope {
     this.onError = onError;
   }
 
+  /** A scope of this step on other columns, whose declarations do not reach the flow. */
+  public Scope apart(Heading heading) {
+    Compilation own = new Compilation(environment(), compilation.constants(), heading);
+    return new Scope(own, node, id, number, onError);
+  }
+
+  /** See {@link ColumnTracker#isBlind}. */
+  public boolean isBlind() {
+    return compilation.columns().isBlind();
+  }
+
   /** The columns as they stand, with whatever this step has declared so far. */
   public Heading heading() {
     return compilation.columns().heading();
