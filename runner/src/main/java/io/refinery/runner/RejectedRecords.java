@@ -82,7 +82,8 @@ final class RejectedRecords {
     long[] made = {0};
     forEach(
         (reject, line) -> {
-          if (reject.containsKey("row") && reject.get("row") == null) {
+          if ((reject.containsKey("row") && reject.get("row") == null)
+              || String.valueOf(reject.get("origin")).startsWith("window:")) {
             made[0]++;
           } else if (delimited) {
             spool.add(new ByteSink(256).put(delimitedLine(reject, line).getBytes(UTF_8)));

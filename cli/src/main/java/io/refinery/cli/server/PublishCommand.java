@@ -12,6 +12,7 @@ import io.refinery.contracts.report.Verdict;
 import java.io.Console;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -26,8 +27,21 @@ public final class PublishCommand extends ServerCommand {
   @Option(names = "--keep-state", description = "Refuses an edit that would reset a step's state.")
   private boolean keepState;
 
+  @Option(
+      names = "--reprocess-from",
+      paramLabel = "TIME",
+      description =
+          "Reads the source again from this time, or from earliest. Targets get those rows again.")
+  private @Nullable String reprocessFrom;
+
   @Override
   public void run() {
+    if (reprocessFrom != null && reprocessFrom.isBlank()) {
+      throw CommandFailure.refused("--reprocess-from needs a time, or earliest");
+    } else if (reprocessFrom != null && keepState) {
+      throw CommandFailure.refused(
+          "--reprocess-from resets every step's state, so it cannot go with --keep-state");
+    }
     String text = FlowFile.load(file).text();
     ServerClient client = client();
     String name = nameIn(text, file);
@@ -35,7 +49,7 @@ public final class PublishCommand extends ServerCommand {
     if (!resets.isEmpty()) {
       confirm(Finding.render(resets, file.toString(), text));
     }
-    Verdict verdict = client.publish(name, text, file.toString());
+    Verdict verdict = client.publish(name, text, file.toString(), reprocessFrom);
     print(json ? verdict : verdict.withoutNotes(resets), file.toString(), text);
   }
 

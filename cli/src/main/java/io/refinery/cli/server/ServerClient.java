@@ -60,8 +60,13 @@ public final class ServerClient {
 
   /** Publishes a flow's text. A refusal points into it, calling it by the file's name. */
   public Verdict publish(String name, String text, String fileName) {
+    return publish(name, text, fileName, null);
+  }
+
+  Verdict publish(String name, String text, String fileName, @Nullable String reprocessFrom) {
+    String query = reprocessFrom == null ? "" : "?reprocess_from=" + encode(reprocessFrom);
     HttpRequest.Builder request =
-        request(flow(name), "PUT", BodyPublishers.ofString(text))
+        request(flow(name) + query, "PUT", BodyPublishers.ofString(text))
             .header("Content-Type", "application/yaml");
     return read(send(request, found -> Finding.render(found, fileName, text)), Verdict.class);
   }

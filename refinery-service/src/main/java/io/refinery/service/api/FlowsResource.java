@@ -9,6 +9,7 @@ import io.refinery.contracts.report.VersionReport;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
+import io.refinery.service.flow.Reprocessing;
 import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -68,9 +69,18 @@ public class FlowsResource {
       required = true,
       content =
           @Content(mediaType = "application/yaml", schema = @Schema(type = SchemaType.STRING)))
-  public Verdict publish(@PathParam("name") String name, InputStream text) throws IOException {
+  public Verdict publish(
+      @PathParam("name") String name,
+      @Parameter(description = "Reads the source again from this time, or from earliest.")
+          @QueryParam("reprocess_from")
+          @Nullable String from,
+      InputStream text)
+      throws IOException {
     // One byte past the limit is enough for the controller to refuse it.
-    return flows.publish(name, text.readNBytes(Limits.FLOW_BYTES + 1));
+    byte[] flow = text.readNBytes(Limits.FLOW_BYTES + 1);
+    return from == null
+        ? flows.publish(name, flow)
+        : flows.publish(name, flow, new Reprocessing(from));
   }
 
   @POST

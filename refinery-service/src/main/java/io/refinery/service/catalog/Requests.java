@@ -11,6 +11,7 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +24,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the controller, in whichever instance it runs, and waits for its verdict. */
@@ -54,10 +56,10 @@ public final class Requests implements AutoCloseable {
   }
 
   /** Puts a flow's text, or a tombstone, on the control topic, as any producer may. */
-  public Verdict publish(String name, byte @Nullable [] text) {
+  public Verdict publish(String name, byte @Nullable [] text, Header... headers) {
     // Finds an outage before anything is queued that would take effect after the error.
     follower.fresh();
-    return ask(new ProducerRecord<>(Topics.FLOWS, 0, name, text));
+    return ask(new ProducerRecord<>(Topics.FLOWS, 0, name, text, List.of(headers)));
   }
 
   /** Has an action carried out after all that was published before now. */

@@ -18,6 +18,7 @@ import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.flow.FlowDecisions;
+import io.refinery.service.flow.Reprocessing;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.project.DefinitionDecisions;
@@ -40,7 +41,12 @@ record Decisions(
       verdict =
           command == null
               ? definitions.houseFlow(
-                  flows.publish(request.record().key(), request.record().value(), changes), changes)
+                  flows.publish(
+                      request.record().key(),
+                      request.record().value(),
+                      Reprocessing.in(request.record().headers()),
+                      changes),
+                  changes)
               : carryOut(command.getName(), command.getAction(), changes);
     } catch (Declined declined) {
       verdict = declined.verdict();

@@ -79,6 +79,7 @@ public final class Deployer {
         SinkTopics.flowOf(version),
         version.getSource().getTopic(),
         Format.valueOf(version.getSource().getFormat()),
-        TargetSchemas.thaw(version.getSchemas()));
+        TargetSchemas.thaw(version.getSchemas()),
+        version.getReprocessing());
   }
 }

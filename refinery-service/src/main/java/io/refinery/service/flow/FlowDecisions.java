@@ -16,6 +16,7 @@ import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Values;
 import io.refinery.service.block.ProjectBlocks;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of a flow's life. Only the controller applies them. */
@@ -52,7 +54,11 @@ public final class FlowDecisions {
   }
 
   /** Decides on a record of the control topic, whatever it holds. */
-  public Verdict publish(byte @Nullable [] key, byte @Nullable [] value, Changes changes) {
+  public Verdict publish(
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      @Nullable Reprocessing again,
+      Changes changes) {
     String name = nameIn(key);
     if (value == null) {
       return delete(name, changes);
@@ -78,7 +84,12 @@ public final class FlowDecisions {
         throw wrongKey(key, flow.name(), written);
       }
       return accept(
-          flow, text, ProjectBlocks.usedBy(flow, flow.project(), changes.catalog()), null, changes);
+          flow,
+          text,
+          ProjectBlocks.usedBy(flow, flow.project(), changes.catalog()),
+          null,
+          again,
+          changes);
     } catch (Refusal refusal) {
       Verdict verdict = refused(name, text, refusal, changes.catalog());
       if (!name.equals(NO_NAME)) {
@@ -104,12 +115,15 @@ public final class FlowDecisions {
       String text,
       List<FrozenBlock> blocks,
       @Nullable Integer restores,
+      @Nullable Reprocessing again,
       Changes changes) {
     String name = flow.name();
+    Long since = again == null ? null : again.since(name, changes.now());
     StoredFlow before = findOrStart(name, changes);
     StoredFlow.Builder after = StoredFlow.newBuilder(before).setRefusal(null);
     StoredVersion latest = changes.catalog().version(name, before.getVersion());
     if (latest != null
+        && since == null
         && latest.getText().equals(text)
         && ProjectBlocks.texts(latest.getBlocks()).equals(ProjectBlocks.texts(blocks))) {
       changes.put(Kind.FLOW, name, after.build());
@@ -126,6 +140,10 @@ public final class FlowDecisions {
             restores != null,
             changes.catalog());
     int number = before.getVersion() + 1;
+    StoredReprocessing asked =
+        since == null
+            ? null
+            : new StoredReprocessing(number, passed.version().getSource().getTopic(), since);
     StoredVersion version =
         passed
             .version()
@@ -133,6 +151,7 @@ public final class FlowDecisions {
             .setAcceptedAt(changes.now())
             .setRestores(restores)
             .setBlocks(blocks)
+            .setReprocessing(asked == null && latest != null ? latest.getReprocessing() : asked)
             .build();
     if (!Stored.fits(version)) {
       throw new Refusal(
@@ -153,6 +172,7 @@ public final class FlowDecisions {
     return Verdict.of(name, Outcome.ACCEPTED, number, message)
         .withNotes(Flows.resets(latest, flow, text))
         .withNotes(Finding.in(text, passed.notes()))
+        .withNotes(Stream.ofNullable(asked).map(Reprocessing::note).toList())
         .withNotes(delays(version, before.getPaused(), changes.catalog()));
   }
 
@@ -226,7 +246,8 @@ public final class FlowDecisions {
               : name + " has no version " + number + "; choose from 1 to " + latest);
     }
     try {
-      return accept(Flow.parse(old.getText()), old.getText(), old.getBlocks(), number, changes);
+      return accept(
+          Flow.parse(old.getText()), old.getText(), old.getBlocks(), number, null, changes);
     } catch (Refusal refusal) {
       return refused(name, old.getText(), refusal, changes.catalog());
     }

@@ -64,7 +64,7 @@ public record FlowHolding(Flows flows, FlowDecisions decisions) implements Holdi
     return new Move(
             changes -> {
               requireItsPlace(project, name, text, changes);
-              return decisions.publish(name.getBytes(UTF_8), bytes, changes);
+              return decisions.publish(name.getBytes(UTF_8), bytes, null, changes);
             },
             () -> flows.publish(name, bytes))
         .from(file(name), text);
@@ -99,7 +99,7 @@ public record FlowHolding(Flows flows, FlowDecisions decisions) implements Holdi
   @Override
   public Move removal(String project, String name) {
     return new Move(
-        changes -> decisions.publish(name.getBytes(UTF_8), null, changes),
+        changes -> decisions.publish(name.getBytes(UTF_8), null, null, changes),
         () -> flows.delete(name));
   }
 }

@@ -47,6 +47,13 @@ public final class Flows {
     return Declined.unlessMet(requests.publish(name, text));
   }
 
+  /** Publishes, and has the source read again from a time. The same text is then a new version. */
+  public Verdict publish(String name, byte[] text, Reprocessing again) {
+    Declined.unlessValid(name);
+    again.since(name, Instant.now().toEpochMilli());
+    return Declined.unlessMet(requests.publish(name, text, again.header()));
+  }
+
   /** The steps whose state this text would reset. One that will be refused resets none. */
   public List<Finding> resets(String name, byte[] bytes) {
     Catalog catalog = follower.fresh();

@@ -2,8 +2,10 @@ package io.refinery.service.stream;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Positions;
+import io.refinery.service.stream.task.History;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.task.Supervision;
 import io.refinery.service.stream.topic.FlowTopics;
@@ -47,6 +49,7 @@ final class FlowSupervisor implements Supervision {
   private volatile Deployment deployment;
   private volatile @Nullable String waitingFor = "the flow is starting";
   private volatile boolean stopping;
+  private volatile @Nullable History history;
 
   FlowSupervisor(Site site, Deployment first, MeterRegistry meters) {
     this.site = site;
@@ -129,6 +132,11 @@ final class FlowSupervisor implements Supervision {
   @Override
   public boolean hasDatasets(Map<String, Integer> needed) {
     return versions.hasDatasets(needed);
+  }
+
+  @Override
+  public @Nullable History history() {
+    return history;
   }
 
   @Override
@@ -229,6 +237,14 @@ final class FlowSupervisor implements Supervision {
     if (layout == null) {
       layout = site.layouts().prepare(topics, version.flow().source().start(), source);
       progress.follow(layout);
+      history = null;
+    }
+    StoredReprocessing asked = version.reprocessing();
+    History known = history;
+    if (asked != null
+        && asked.getTopic().equals(source.name())
+        && (known == null || known.version() != asked.getVersion())) {
+      history = site.layouts().history(layout, asked);
     }
     boolean changed = versions.prepareNewest(version, source, application::stopUnlessSuits);
     versions.prepareWanted(wanted, source);

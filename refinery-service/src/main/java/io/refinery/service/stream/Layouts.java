@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.flow.Start;
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.stream.task.History;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.Topic;
@@ -81,6 +83,17 @@ final class Layouts {
         requireNonNull(own.get(topics.ledger())),
         keySpread,
         List.copyOf(begun.getOffsets()));
+  }
+
+  History history(Layout layout, StoredReprocessing asked) {
+    OffsetSpec from =
+        asked.getSince() == 0 ? OffsetSpec.earliest() : OffsetSpec.forTimestamp(asked.getSince());
+    Map<Integer, Long> offsets = new HashMap<>();
+    cluster
+        .offsets(layout.source().allPartitions(), from)
+        .forEach((each, offset) -> offsets.put(each.partition(), offset));
+    offsets.values().removeIf(offset -> offset < 0);
+    return new History(asked.getVersion(), offsets, layout.starts());
   }
 
   void remove(FlowTopics topics) {

@@ -3,10 +3,13 @@ package io.refinery.service.stream.ledger;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReceipt;
+import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   /** Stands in a position's offsets where a source has its topic's id. */
   public static final String SHUFFLE = "shuffle";
+
+  private static final long UNREAD = -1;
 
   private final KeyValueStore<byte[], byte[]> store;
   private final String sourceId;
@@ -43,6 +48,7 @@ public final class Ledger {
     saved = stored == null ? LedgerFormat.BEGINNING : LedgerFormat.POSITIONS.decode(stored);
     version = saved.getVersion();
     read = saved.getRead();
+    sourceOffset = saved.getOffsets().getOrDefault(sourceId, UNREAD);
     out = saved.getOut();
     filtered = saved.getFiltered();
     rejected = saved.getRejected();
@@ -70,6 +76,19 @@ public final class Ledger {
   public long admit(long offset) {
     sourceOffset = offset + 1;
     return ++read;
+  }
+
+  public long read() {
+    return read;
+  }
+
+  /** The source's next offset, unless nothing of it was read yet. */
+  public OptionalLong nextOffset() {
+    return sourceOffset == UNREAD ? OptionalLong.empty() : OptionalLong.of(sourceOffset);
+  }
+
+  public void goBackTo(long offset) {
+    sourceOffset = offset;
   }
 
   public void passShuffle(long offset) {
@@ -117,6 +136,14 @@ public final class Ledger {
     return stored == null ? null : LedgerFormat.REJECTS.decode(stored);
   }
 
+  /** The open reject of an earlier reading of the same record, if there is one. */
+  public @Nullable StoredReject earlierRejectOf(SourceRecord record) {
+    byte[] key = store.get(LedgerFormat.originKey(record.topic(), record.offset()));
+    return key == null || LedgerFormat.rowOf(key) >= record.row()
+        ? null
+        : openReject(LedgerFormat.rowOf(key));
+  }
+
   /** The reject that the record whose rows are ending has opened, if it has. */
   public @Nullable StoredReject rejectOfEndingRecord(long row) {
     return partlyRejected ? openReject(row) : null;
@@ -133,6 +160,11 @@ public final class Ledger {
   public void settle(StoredReject open, Settled how, boolean anyWritten, long now) {
     long row = open.getSource().getRow();
     store.put(LedgerFormat.rejectKey(row), null);
+    byte[] origin =
+        LedgerFormat.originKey(open.getSource().getTopic(), open.getSource().getOffset());
+    if (Arrays.equals(store.get(origin), LedgerFormat.rejectKey(row))) {
+      store.put(origin, null);
+    }
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
@@ -150,6 +182,10 @@ public final class Ledger {
   }
 
   private void put(StoredReject reject) {
+    StoredRecord source = reject.getSource();
+    store.put(
+        LedgerFormat.originKey(source.getTopic(), source.getOffset()),
+        LedgerFormat.rejectKey(source.getRow()));
     store.put(
         LedgerFormat.rejectKey(reject.getSource().getRow()), LedgerFormat.REJECTS.encode(reject));
   }
@@ -178,7 +214,7 @@ public final class Ledger {
   /** Saves the position, of which the rest of the task has filled in its own parts. */
   public void save(StoredPosition.Builder position) {
     Map<String, Long> offsets = new HashMap<>(saved.getOffsets());
-    if (sourceOffset > 0) {
+    if (sourceOffset != UNREAD) {
       offsets.put(sourceId, sourceOffset);
     }
     if (shuffleOffset > 0) {

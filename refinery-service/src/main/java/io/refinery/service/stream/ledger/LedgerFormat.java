@@ -1,5 +1,7 @@
 package io.refinery.service.stream.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredReject;
@@ -23,6 +25,7 @@ final class LedgerFormat {
       new StoredPosition(
           0, 0L, 0L, 0L, 0L, Map.of(), Map.of(), false, false, List.of(), 0L, 0L, Map.of(), null);
 
+  private static final byte ORIGIN = 'o';
   private static final byte POSITION = 'p';
   private static final byte REJECT = 'r';
   private static final byte ON_RECORD = 's';
@@ -36,6 +39,16 @@ final class LedgerFormat {
 
   static byte[] rejectKey(long row) {
     return ByteBuffer.allocate(1 + Long.BYTES).put(REJECT).putLong(row).array();
+  }
+
+  /** Its value is the key of the open reject that came from there. */
+  static byte[] originKey(String topic, long offset) {
+    byte[] name = topic.getBytes(UTF_8);
+    return ByteBuffer.allocate(1 + Long.BYTES + name.length)
+        .put(ORIGIN)
+        .putLong(offset)
+        .put(name)
+        .array();
   }
 
   static byte[] settledKey(long row) {

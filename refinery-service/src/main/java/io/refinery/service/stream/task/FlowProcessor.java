@@ -56,6 +56,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
             (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
     context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
     brake.watch(sourceOf(context), task::isCrowded);
+    brake.steer(sourceOf(context), task::seekDue);
     scheduleTicks(context, task);
   }
 

@@ -50,6 +50,7 @@ final class FlowTask implements Lines.Exits {
   private final RecordRows rows;
   private final NewerRows newer;
   private final Replays replays;
+  private final Rewind rewind;
 
   /** Rows whose keys fall to this task skip the shuffle. None is left here at a commit. */
   private final Queue<Shipment> own = new ArrayDeque<>();
@@ -80,6 +81,7 @@ final class FlowTask implements Lines.Exits {
     newer = new NewerRows(stateStore, ledger, flow.supervision());
     replays = new Replays(flow, stateStore, ledger, rows, newer, new ReplayPath());
     refusals = new SinkRefusals(stateStore, ledger);
+    rewind = new Rewind(flow, partition, stateStore, ledger);
     failure = ledger.saved().getFailure();
   }
 
@@ -88,7 +90,11 @@ final class FlowTask implements Lines.Exits {
       long timestamp,
       byte @Nullable [] key,
       byte @Nullable [] value,
-      List<Header> headers) {
+      List<Header> fetched) {
+    List<Header> headers = rewind.admit(fetched);
+    if (headers == null) {
+      return;
+    }
     long row = ledger.admit(offset);
     String topic = flow.source().name();
     SourceRecord record =
@@ -162,6 +168,10 @@ final class FlowTask implements Lines.Exits {
     announce(new Parcel(source, refusal.getVersion(), true, Fate.FILTERED), reject);
   }
 
+  Rewind.@Nullable Seek seekDue() {
+    return rewind.due();
+  }
+
   boolean isCrowded() {
     return !hold.isEmpty() || lines.length() > ROWS_AWAY;
   }
@@ -222,6 +232,7 @@ final class FlowTask implements Lines.Exits {
     windows.save();
     rows.save();
     replays.save();
+    rewind.save();
     ledger.save(position);
   }
 
@@ -243,6 +254,8 @@ final class FlowTask implements Lines.Exits {
     if (parcel.source().trail().isReplay()) {
       replays.end(parcel);
       return;
+    } else if (rewind.hasBroughtBack(parcel.source())) {
+      replays.supersede(parcel.source());
     }
     if (parcel.fate() instanceof Fate.Refined refined) {
       for (Outgoing record : refined.outputs()) {
@@ -282,11 +295,17 @@ final class FlowTask implements Lines.Exits {
   }
 
   private boolean start(SourceRecord record) {
-    Refiner.Run run = attempt(() -> refiners.start(record, ledger.version()));
-    if (run == null) {
+    Refiner.Run run =
+        rewind.bringsBack(record) ? null : attempt(() -> refiners.start(record, ledger.version()));
+    // Asked again, as the version that goes back may have come just now.
+    if (rewind.bringsBack(record)) {
+      failure = null;
+      lines.enter(new Parcel(record, ledger.version(), true, Fate.FILTERED));
+    } else if (run == null) {
       return false;
+    } else {
+      enter(run);
     }
-    enter(run);
     return true;
   }
 

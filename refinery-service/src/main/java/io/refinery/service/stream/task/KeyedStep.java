@@ -22,6 +22,13 @@ import java.util.UUID;
 record KeyedStep(String stateId, Stage stage, KeyedAction action) {
   static final int STATE_ID_LENGTH = 16;
 
+  /** With a state of its own, so that history which is run again does not meet itself. */
+  KeyedStep afreshSince(int version) {
+    String digest =
+        UUID.nameUUIDFromBytes((stateId + version).getBytes(UTF_8)).toString().replace("-", "");
+    return new KeyedStep(digest.substring(0, STATE_ID_LENGTH), stage, action);
+  }
+
   /** In the order of the stages. */
   static Map<Integer, KeyedStep> byStage(Plan plan) {
     Map<Integer, KeyedStep> steps = new LinkedHashMap<>();

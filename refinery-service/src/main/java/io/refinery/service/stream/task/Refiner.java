@@ -3,6 +3,7 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredVisit;
 import io.refinery.engine.json.JsonRowReader;
@@ -60,6 +61,10 @@ final class Refiner {
     reader = formats.reader(ready.version());
     outputs = new Outputs(ready, formats);
     keyedSteps = KeyedStep.byStage(ready.plan());
+    StoredReprocessing again = ready.version().reprocessing();
+    if (again != null) {
+      keyedSteps.replaceAll((stage, step) -> step.afreshSince(again.getVersion()));
+    }
     windowed = keyedSteps.values().stream().filter(KeyedStep::hasWindows).findFirst().orElse(null);
   }
 

@@ -95,6 +95,14 @@ final class Replays {
     away.release(order);
   }
 
+  /** A record that is read again ends afresh, so a replay of its old reject would double it. */
+  void supersede(SourceRecord readAgain) {
+    StoredReject open = ledger.earlierRejectOf(readAgain);
+    if (open != null && !away.has(open.getSource().getRow())) {
+      settle(open, Settled.SUPERSEDED);
+    }
+  }
+
   void save() {
     away.save();
   }

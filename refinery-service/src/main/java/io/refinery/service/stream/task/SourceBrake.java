@@ -2,30 +2,43 @@ package io.refinery.service.stream.task;
 
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stops fetching from a source partition while many of its rows are away at keyed steps. Without
- * it, a backlog would pour into the shuffle, all of it under the version of that moment.
+ * it, a backlog would pour into the shuffle, all of it under the version of that moment. It also
+ * takes the consumer back for a {@link Rewind}.
  */
 public final class SourceBrake {
   private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
+
+  private final Map<TopicPartition, Supplier<Rewind.@Nullable Seek>> seeks =
+      new ConcurrentHashMap<>();
 
   /** The condition is asked on the stream's thread, before each poll. */
   void watch(TopicPartition partition, BooleanSupplier isCrowded) {
     crowded.put(partition, isCrowded);
   }
 
+  void steer(TopicPartition partition, Supplier<Rewind.@Nullable Seek> seekDue) {
+    seeks.put(partition, seekDue);
+  }
+
   void forget(TopicPartition partition) {
+    seeks.remove(partition);
     crowded.remove(partition);
   }
 
@@ -36,14 +49,37 @@ public final class SourceBrake {
 
   private final class Braked extends KafkaConsumer<byte[], byte[]> {
     private final Set<TopicPartition> braked = new HashSet<>();
+    private final Map<TopicPartition, Header> marks = new HashMap<>();
 
     Braked(Map<String, Object> settings) {
       super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
-    /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+      // A mark for a task that has closed since would reach its successor as the record's own.
+      marks.keySet().retainAll(seeks.keySet());
+      Set<TopicPartition> assigned = assignment();
+      seeks.forEach(
+          (partition, due) -> {
+            Rewind.Seek seek = assigned.contains(partition) ? due.get() : null;
+            if (seek != null) {
+              seek(partition, seek.offset());
+              marks.put(partition, seek.mark());
+            }
+          });
+      ConsumerRecords<byte[], byte[]> records = pollBraked(timeout);
+      for (TopicPartition partition : records.partitions()) {
+        Header mark = records.records(partition).isEmpty() ? null : marks.remove(partition);
+        if (mark != null) {
+          records.records(partition).get(0).headers().add(mark);
+        }
+      }
+      return records;
+    }
+
+    /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */
+    private ConsumerRecords<byte[], byte[]> pollBraked(Duration timeout) {
       crowded.forEach(
           (partition, isCrowded) -> {
             if (isCrowded.getAsBoolean()) {

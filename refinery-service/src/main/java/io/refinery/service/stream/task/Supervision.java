@@ -15,6 +15,9 @@ public interface Supervision {
   /** Whether the newest version has these datasets in these versions, or later ones. */
   boolean hasDatasets(Map<String, Integer> versions);
 
+  /** What is to be run again. It is known before the version that asks for it is the newest. */
+  @Nullable History history();
+
   /** A number that changes each time that held records are worth another try. */
   long attempt();
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
@@ -14,6 +15,7 @@ import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,7 +131,9 @@ final class WindowCloser {
       WindowStore.Changes changes = windows.panes().of(id, reminder.group().array());
       WindowAction.Result result =
           ((WindowAction) step.action()).look(reminder.slot(), clock.closed(), changes);
-      if (result != null && !way.test(() -> follow(refiner, step, result))) {
+      if (result != null
+          && !isCountedAgain(result, refiner)
+          && !way.test(() -> follow(refiner, step, result))) {
         return;
       }
       changes.dismiss(reminder);
@@ -140,6 +144,17 @@ final class WindowCloser {
         return;
       }
     }
+  }
+
+  /**
+   * What an older version had of such a window would come after its whole total, and replace it.
+   */
+  private boolean isCountedAgain(WindowAction.Result window, Refiner own) {
+    StoredReprocessing again = refiners.newest().ready().version().reprocessing();
+    return again != null
+        && again.getVersion() > own.ready().number()
+        && window.row().toObject().get("window_start") instanceof Instant start
+        && start.toEpochMilli() >= again.getSince();
   }
 
   /** The newest version that has the step, or null while that is being made ready. */

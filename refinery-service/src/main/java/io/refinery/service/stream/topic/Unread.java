@@ -21,7 +21,13 @@ public final class Unread {
 
   /** Markers, aborted records and expired ones have offsets too, so a gap may hold no record. */
   public long first(TopicPartition partition, long offset, long end) {
-    boolean moved = !Objects.equals(lastOffsets.put(partition, offset), offset);
+    Long before = lastOffsets.put(partition, offset);
+    boolean moved = !Objects.equals(before, offset);
+    if (before != null && offset < before) {
+      // The reader has gone back, to run history again.
+      emptyUpTo.remove(partition);
+      nextRecords.remove(partition);
+    }
     long from = Math.max(offset, emptyUpTo.getOrDefault(partition, 0L));
     if (from >= end
         || (moved && end - from > SMALL_GAP)

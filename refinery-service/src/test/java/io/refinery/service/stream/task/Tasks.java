@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredReject;
@@ -34,6 +35,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -48,6 +50,8 @@ final class Tasks implements Supervision {
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
   boolean compacted;
+  private History history;
+  private StoredReprocessing reprocessing;
 
   private final FlowTopology flow;
   private final List<ReadyVersion> versions = new ArrayList<>();
@@ -82,7 +86,7 @@ final class Tasks implements Supervision {
                 .formatted(steps));
     versions.add(
         new ReadyVersion(
-            new FlowVersion(versions.size() + 1, parsed, "in", Format.JSON),
+            new FlowVersion(versions.size() + 1, parsed, "in", Format.JSON, Map.of(), reprocessing),
             Plan.compile(parsed, Heading.UNKNOWN, Environment.stream(name -> null)),
             List.of(topic("out")),
             topic(TOPICS.rejects())));
@@ -98,6 +102,27 @@ final class Tasks implements Supervision {
     byte[] json = value == null ? null : value.replace('\'', '"').getBytes(UTF_8);
     into.task.fromSource(
         into.offset++, timestamp, key == null ? null : key.getBytes(UTF_8), json, List.of());
+  }
+
+  /** Publishes a version that reads the first partition again from an offset. */
+  void reprocess(String steps, long offset) {
+    reprocessing = new StoredReprocessing(versions.size() + 1, "in", 0L);
+    history = new History(versions.size() + 1, Map.of(0, offset), List.of());
+    publish(steps);
+  }
+
+  Rewind.Seek seekDue(int partition) {
+    return partitions.get(partition).task.seekDue();
+  }
+
+  void readAt(int partition, long offset, String value, List<Header> headers) {
+    Partition into = partitions.get(partition);
+    into.offset = offset + 1;
+    into.task.fromSource(offset, now, null, value.replace('\'', '"').getBytes(UTF_8), headers);
+  }
+
+  long committedOffset(int partition) {
+    return partitions.get(partition).offset;
   }
 
   void order(int partition, StoredSettlement settlement) {
@@ -235,6 +260,11 @@ final class Tasks implements Supervision {
   @Override
   public boolean hasDatasets(Map<String, Integer> versions) {
     return versions.isEmpty();
+  }
+
+  @Override
+  public History history() {
+    return history;
   }
 
   @Override
