@@ -141,7 +141,7 @@ final class ColumnVerbs {
     List<Column> kept = columns.stream().map(name -> table.column(name, call.place())).toList();
     List<Column> named =
         kept.stream().map(column -> column.withName(naming.apply(column.name()))).toList();
-    requireDistinct(named, call.place());
+    requireDistinct(columns, naming, call.place());
     Heading.Extent extent =
         table.heading().isClosed() ? table.heading().extent() : Heading.Extent.COMPLETE;
     table
@@ -249,11 +249,18 @@ final class ColumnVerbs {
     return call.table().listColumns(call.place()).stream().map(Column::name).toList();
   }
 
-  private static void requireDistinct(List<Column> columns, Place place) {
-    Set<String> seen = new HashSet<>();
-    for (Column column : columns) {
-      if (!seen.add(Text.fold(column.name()))) {
-        throw clash(column.name(), place);
+  /** A record's own names may differ in case alone; only new ones must not. */
+  private static void requireDistinct(
+      List<String> names, UnaryOperator<String> naming, Place place) {
+    Set<String> taken = new HashSet<>();
+    names.stream()
+        .filter(name -> naming.apply(name).equals(name))
+        .map(Text::fold)
+        .forEach(taken::add);
+    for (String name : names) {
+      String renamed = naming.apply(name);
+      if (!renamed.equals(name) && !taken.add(Text.fold(renamed))) {
+        throw clash(renamed, place);
       }
     }
   }

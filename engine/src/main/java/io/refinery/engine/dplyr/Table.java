@@ -83,7 +83,7 @@ final class Table {
   }
 
   Column column(String name, Place place) {
-    if (name.isEmpty()) {
+    if (name.isEmpty() && heading().find(name) == null) {
       throw place.refusal("a column needs a name", null);
     }
     // A span is slow to work out, and is needed only where there may be a fault.

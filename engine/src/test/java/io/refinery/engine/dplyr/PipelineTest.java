@@ -209,6 +209,14 @@ class PipelineTest {
   }
 
   @Test
+  void leavesOddFieldNamesThatItDoesNotTouch() {
+    assertThat(Trial.run(step("select(-x)"), "{\"a\":1,\"A\":2,\"\":3,\"x\":4}").output)
+        .containsExactly("{\"a\":1,\"A\":2,\"\":3}");
+    assertThat(Trial.run(step("rename(b = x)"), "{\"B\":1,\"x\":4}").reasons())
+        .containsExactly("there is already a column \"b\"");
+  }
+
+  @Test
   void samplesTheSameRowsOnEveryRun() {
     String[] rows =
         IntStream.range(0, 100).mapToObj(i -> "{\"i\":" + i + "}").toArray(String[]::new);

@@ -3,6 +3,7 @@ package io.refinery.service.api;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.dplyr.DplyrEditor;
 import io.refinery.engine.expression.Completion;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.reference.Form;
@@ -152,6 +153,26 @@ public class EditorResource {
       @PathParam("project") String project, CompletionQuestion question) {
     return editor.complete(
         project, given(given(question).view), given(question.expression), question.cursor);
+  }
+
+  @POST
+  @Path("dplyr/completions")
+  @Operation(
+      operationId = "completeDplyr",
+      summary = "Gives what fits at a place in dplyr code, the best first.")
+  public List<Completion> completeDplyr(
+      @PathParam("project") String project, CompletionQuestion question) {
+    return editor.completeDplyr(
+        project, given(given(question).view), given(question.expression), question.cursor);
+  }
+
+  @GET
+  @Path("dplyr/templates")
+  @Operation(
+      operationId = "getDplyrTemplates",
+      summary = "Gives a command to start from for each verb of dplyr.")
+  public List<DplyrEditor.Template> dplyrTemplates(@PathParam("project") String project) {
+    return DplyrEditor.templates();
   }
 
   @POST

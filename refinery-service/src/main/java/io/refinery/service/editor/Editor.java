@@ -11,7 +11,9 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.dplyr.DplyrEditor;
 import io.refinery.engine.expression.Completion;
 import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.meaning.ColumnSample;
@@ -24,6 +26,7 @@ import io.refinery.runner.Run;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Kind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.PartStore;
@@ -155,6 +158,20 @@ public final class Editor {
             new ExpressionEditor(
                     chain(project, draft, view).sheet().heading(), draft.flow().constants(), null)
                 .complete(expression, cursor));
+  }
+
+  public List<Completion> completeDplyr(String project, View view, String code, int cursor) {
+    List<String> datasets =
+        site.follower.current().all(Kind.DATASET).stream().map(StoredDataset::getName).toList();
+    return with(
+        project,
+        view,
+        draft ->
+            new DplyrEditor(
+                    chain(project, draft, view).sheet().heading(),
+                    site.environment(draft.flow()),
+                    datasets)
+                .complete(code, cursor));
   }
 
   /** All of an input that has an end, or a topic's sample. */

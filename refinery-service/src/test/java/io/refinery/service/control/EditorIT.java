@@ -120,6 +120,15 @@ class EditorIT {
   }
 
   @Test
+  void previewsAndCompletesDplyr() {
+    View view = view(orders, "{op: dplyr, code: 'count(who = trimws(name), sort = TRUE)'}");
+
+    assertThat(firstColumn(view)).containsExactly("ann", "bob", "cy");
+    assertThat(editor.completeDplyr(PROJECT, view, "filter(wh", 9).get(0).insert())
+        .isEqualTo("who");
+  }
+
+  @Test
   void takesSortedRowsForUnchanged() {
     Grid sorted = preview(view(orders, "{op: sort, by: -price}"), Showing.ALL).grid();
 
