@@ -1,16 +1,12 @@
 package io.refinery.runner.script;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.NativeObject;
 import org.mozilla.javascript.Scriptable;
 import org.mozilla.javascript.ScriptableObject;
 
-/**
- * The language's own objects, which cost too much to make for each row. They are sealed, not
- * frozen, as no object could then be given a {@code toString} or a {@code constructor} of its own.
- */
+/** The language's own objects, which cost too much to make for each row, and so are frozen. */
 final class Builtins {
   /** Removes what is not standard or would outlast a row, and lists all that is left. */
   private static final String SURVEY =
@@ -26,7 +22,33 @@ final class Builtins {
         delete Object.prototype.__defineSetter__;
         delete Symbol.for;
         delete Symbol.keyFor;
+        delete RegExp.prototype.compile;
+        // What is frozen could not be overridden by assignment, as in counts.constructor = 1.
+        for (let parent of [Object, Function, Error, TypeError, RangeError].map(type => type.prototype)) {
+          Object.getOwnPropertyNames(parent)
+            .filter(key => parent == Object.prototype ? key != '__proto__' : /^(toString|message)$/.test(key)
+                || key == 'name' && parent != Function.prototype)
+            .forEach(key => {
+              let inherited = parent[key];
+              Object.defineProperty(parent, key, {
+                get: () => inherited,
+                set(value) {
+                  Reflect.defineProperty(this, key, {value, writable: true, enumerable: true, configurable: true});
+                }});
+            });
+        }
         let found = new Set([global]);
+        // Rhino lets some of its members be defined again, though they are frozen.
+        let define = Object.defineProperty;
+        let has = Set.prototype.has.bind(found);
+        [[Object, 'defineProperty'], [Object, 'defineProperties'], [Reflect, 'defineProperty'],
+            [global, 'Proxy']].forEach(pair => {
+          let plain = pair[0][pair[1]];
+          pair[0][pair[1]] = function (target, second, third) {
+            if (has(target)) throw new TypeError('built-in objects cannot be changed');
+            return pair[1] == 'Proxy' ? new plain(target, second) : plain(target, second, third);
+          };
+        });
         let add = value => Object(value) === value && found.add(value);
         [[].values(), ''[Symbol.iterator](), new Map().keys(), new Set().keys(), 'a'.matchAll(/a/g),
             function* () {}, (function* () {})()].forEach(made => add(Object.getPrototypeOf(made)));
@@ -38,8 +60,10 @@ final class Builtins {
             // Reading makes what Rhino makes on first use.
             try { add(object[key]); } catch (needsAnInstance) {}
             try {
-              Object.values(Object.getOwnPropertyDescriptor(object, key)).forEach(add);
-              Object.defineProperty(object, key, {configurable: false});
+              let member = Object.getOwnPropertyDescriptor(object, key);
+              Object.values(member).forEach(add);
+              define(object, key,
+                  'value' in member ? {configurable: false, writable: false} : {configurable: false});
             } catch (needsAnInstance) {}
           }
         }
@@ -48,18 +72,13 @@ final class Builtins {
       """;
 
   private final ScriptableObject global;
-  private final ScriptableObject[] objects;
-  private final @Nullable Scriptable[] prototypes;
 
   Builtins(Context context) {
     context.setInterpretedMode(true);
     global = context.initSafeStandardObjects();
-    List<?> found = (List<?>) context.evaluateString(global, SURVEY, "survey", 1, null);
-    objects = found.stream().map(ScriptableObject.class::cast).toArray(ScriptableObject[]::new);
-    prototypes = new Scriptable[objects.length];
-    for (int i = 0; i < objects.length; i++) {
-      objects[i].sealObject();
-      prototypes[i] = objects[i].getPrototype();
+    for (Object each : (List<?>) context.evaluateString(global, SURVEY, "survey", 1, null)) {
+      ((ScriptableObject) each).preventExtensions();
+      ((ScriptableObject) each).sealObject();
     }
   }
 
@@ -69,16 +88,5 @@ final class Builtins {
     scope.setPrototype(global);
     scope.put("globalThis", scope, scope);
     return scope;
-  }
-
-  /** Looks for the two changes that a seal does not stop. */
-  @SuppressWarnings("ReferenceEquality")
-  boolean areIntact() {
-    for (int i = 0; i < objects.length; i++) {
-      if (objects[i].getPrototype() != prototypes[i] || !objects[i].isExtensible()) {
-        return false;
-      }
-    }
-    return true;
   }
 }

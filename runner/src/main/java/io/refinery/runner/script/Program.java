@@ -10,10 +10,17 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * @param id tells it from every other in this process, so that a sandbox is sent it only once
  */
-record Program(long id, String code, Map<String, Object> constants, Duration time, Memory memory) {
+record Program(
+    long id,
+    String code,
+    Map<String, Object> constants,
+    Duration time,
+    Memory memory,
+    boolean onStream) {
   private static final AtomicLong IDS = new AtomicLong();
 
-  Program(String code, Map<String, Object> constants, Duration time, Memory memory) {
-    this(IDS.incrementAndGet(), code, constants, time, memory);
+  Program(
+      String code, Map<String, Object> constants, Duration time, Memory memory, boolean onStream) {
+    this(IDS.incrementAndGet(), code, constants, time, memory, onStream);
   }
 }

@@ -26,7 +26,7 @@ final class Realm extends ContextFactory {
       org.mozilla.javascript.@Nullable Script script,
       String fault,
       Map<String, @Nullable Object> constants,
-      Duration time) {}
+      Watchdog.Limit time) {}
 
   /** An error, which no script can catch. */
   private static final class Overdue extends Error {
@@ -36,19 +36,18 @@ final class Realm extends ContextFactory {
   }
 
   private final Watchdog watchdog;
-  private Builtins builtins;
+  private final Builtins builtins;
 
   Realm(Watchdog watchdog) {
     this.watchdog = watchdog;
-    builtins = newBuiltins();
-    // Loading Rhino's own classes is not to count against the first row.
-    var unused = run(load(WARM_UP, Map.of(), Duration.ofMinutes(1)), Map.of("a", 1L));
-  }
-
-  private Builtins newBuiltins() {
     try (Context context = enterContext()) {
-      return new Builtins(context);
+      builtins = new Builtins(context);
     }
+    // Loading Rhino's own classes is not to count against the first row.
+    var unused =
+        run(
+            load(WARM_UP, Map.of(), new Watchdog.Limit(Duration.ofMinutes(1), false)),
+            Map.of("a", 1L));
   }
 
   @Override
@@ -72,7 +71,7 @@ final class Realm extends ContextFactory {
     }
   }
 
-  Loaded load(String code, Map<String, @Nullable Object> constants, Duration time) {
+  Loaded load(String code, Map<String, @Nullable Object> constants, Watchdog.Limit time) {
     try (Context context = enterContext()) {
       return new Loaded(context.compileString(code, "script", 1, null), "", constants, time);
     } catch (RuntimeException | StackOverflowError fault) {
@@ -93,7 +92,7 @@ final class Realm extends ContextFactory {
         failure = describe(thrown);
       }
     } catch (Overdue e) {
-      failure = Reply.tooSlow(program.time);
+      failure = Reply.tooSlow(program.time.processorTime());
     } catch (Exchange.Unfit unfit) {
       failure = String.valueOf(unfit.getMessage());
     } catch (StackOverflowError e) {
@@ -101,11 +100,7 @@ final class Realm extends ContextFactory {
     } catch (RuntimeException defect) {
       failure = "the script failed: " + defect;
     }
-    Reply reply = new Reply(watchdog.stop(), failure, rows);
-    if (!builtins.areIntact()) {
-      builtins = newBuiltins();
-    }
-    return reply;
+    return new Reply(watchdog.stop(), failure, rows);
   }
 
   private List<Reply.Edit> transform(

@@ -93,7 +93,7 @@ final class Sandbox {
       }
       programs.add(program.id());
       out.put(Pipe.PROGRAM).putNumber(program.id()).putNumber(program.time().toMillis());
-      ValueCodec.write(program.code(), out);
+      ValueCodec.write(program.code(), out.put(program.onStream() ? 1 : 0));
       ValueCodec.write(program.constants(), out);
     }
     Shape shape = row.shape();

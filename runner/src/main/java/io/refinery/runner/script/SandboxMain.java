@@ -52,7 +52,7 @@ public final class SandboxMain {
       case Pipe.FORGET_PROGRAMS -> programs.clear();
       case Pipe.PROGRAM -> {
         long id = in.number();
-        Duration time = Duration.ofMillis(in.number());
+        Watchdog.Limit time = new Watchdog.Limit(Duration.ofMillis(in.number()), in.next() == 1);
         programs.put(id, realm.load(ValueCodec.readText(in), ValueCodec.readObject(in), time));
       }
       case Pipe.COLUMNS -> {

@@ -56,8 +56,9 @@ record Script(
     // What it reads cannot be known, so no key can be worked out from a part of a row through it.
     scope.mark(Footprint.Trait.VARIES);
     scope.mark(Footprint.Trait.FILTERS);
-    Program program = new Program(code.runnable(), constants(scope), time, memory);
-    return new ScriptAction(program, new ScriptOutputs(scope, outputs), scope.isStream());
+    Program program =
+        new Program(code.runnable(), constants(scope), time, memory, scope.isStream());
+    return new ScriptAction(program, new ScriptOutputs(scope, outputs));
   }
 
   /** Those that are the same for every row. */

@@ -6,10 +6,10 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
 
 /** Has a sandbox run a script on each row. */
-record ScriptAction(Program program, ScriptOutputs outputs, boolean onStream) implements RowAction {
+record ScriptAction(Program program, ScriptOutputs outputs) implements RowAction {
   @Override
   public Outcome apply(Row row) {
-    Reply reply = onStream ? runInTime(row) : Sandboxes.SHARED.run(program, row);
+    Reply reply = program.onStream() ? runInTime(row) : Sandboxes.SHARED.run(program, row);
     return reply.failure() == null
         ? outputs.write(row, reply.rows())
         : outputs.fail(row, reply.failure());

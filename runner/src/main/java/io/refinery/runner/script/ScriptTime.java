@@ -8,11 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** What scripts have cost a stream's thread, whose transaction must end before it times out. */
 public final class ScriptTime {
   private static final long PER_TRANSACTION = Duration.ofSeconds(1).toNanos();
+  private static final long LONGEST_WAIT = Duration.ofSeconds(3).toNanos();
+  private static final long QUICK = Duration.ofMillis(250).toNanos();
   private static final ThreadLocal<ScriptTime> OF_THREAD = ThreadLocal.withInitial(ScriptTime::new);
 
   private long waitedSinceCommit;
   private @Nullable Origin record;
   private long computedForRecord;
+  private long waitedForRecord;
 
   private ScriptTime() {}
 
@@ -35,12 +38,23 @@ public final class ScriptTime {
     if (record != next) {
       record = next;
       computedForRecord = 0;
+      waitedForRecord = 0;
     }
-    return computedForRecord > Limits.RECORD_SCRIPT_TIME.toNanos();
+    return computedForRecord > Limits.RECORD_SCRIPT_TIME.toNanos()
+        || stalls(waitedForRecord, computedForRecord);
+  }
+
+  /**
+   * On an overloaded machine a transaction could time out before a slow script has had its
+   * processor time, again and again. A quick script is never blamed for the machine.
+   */
+  static boolean stalls(long waited, long computed) {
+    return waited > LONGEST_WAIT && computed > QUICK;
   }
 
   void add(long waited, long computed) {
     waitedSinceCommit += waited;
+    waitedForRecord += waited;
     computedForRecord += computed;
   }
 }

@@ -4,11 +4,11 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a sandbox's one working thread to its time. That is processor time, so a busy machine
- * rejects no row. A script is first asked to stop; one that cannot, being deep in a single call,
- * takes its process with it.
+ * Holds a sandbox's one working thread to its time. A script is first asked to stop; one that
+ * cannot, being deep in a single call, takes its process with it.
  */
 final class Watchdog {
   /** The status with which the process ends then. */
@@ -17,11 +17,37 @@ final class Watchdog {
   private static final long LOOK_EVERY = Duration.ofMillis(25).toNanos();
   private static final long GRACE = Duration.ofMillis(250).toNanos();
 
+  record Limit(Duration processorTime, boolean onStream) {}
+
+  /** The work on one row. */
+  private final class Turn {
+    final Limit limit;
+    final long processorStart = threads.getCurrentThreadCpuTime();
+    final long clockStart = System.nanoTime();
+    volatile long overdueAt = -1;
+
+    Turn(Limit limit) {
+      this.limit = limit;
+    }
+
+    void look() {
+      long computed = threads.getThreadCpuTime(worker) - processorStart;
+      if (!equals(turn)) {
+        return;
+      } else if (overdueAt >= 0) {
+        if (computed > overdueAt + GRACE) {
+          Runtime.getRuntime().halt(OUT_OF_TIME);
+        }
+      } else if (computed > limit.processorTime.toNanos()
+          || (limit.onStream && ScriptTime.stalls(System.nanoTime() - clockStart, computed))) {
+        overdueAt = computed;
+      }
+    }
+  }
+
   private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
   private final long worker = Thread.currentThread().getId();
-  private volatile long deadline = Long.MAX_VALUE;
-  private volatile long missed = -1;
-  private long started;
+  private volatile @Nullable Turn turn;
 
   /** Watches the thread that makes it. */
   Watchdog() {
@@ -30,30 +56,28 @@ final class Watchdog {
     watching.start();
   }
 
-  void start(Duration limit) {
-    started = threads.getCurrentThreadCpuTime();
-    deadline = started + limit.toNanos();
+  void start(Limit limit) {
+    turn = new Turn(limit);
   }
 
   boolean isOverdue() {
-    return missed == deadline;
+    Turn current = turn;
+    return current != null && current.overdueAt >= 0;
   }
 
-  /** Gives the nanoseconds since the start. */
+  /** Gives the nanoseconds of processor time since the start. */
   long stop() {
-    deadline = Long.MAX_VALUE;
-    return threads.getCurrentThreadCpuTime() - started;
+    Turn ended = turn;
+    turn = null;
+    return ended == null ? 0 : threads.getCurrentThreadCpuTime() - ended.processorStart;
   }
 
   private void watch() {
     while (true) {
       LockSupport.parkNanos(LOOK_EVERY);
-      long now = threads.getThreadCpuTime(worker);
-      long due = deadline;
-      if (now - GRACE > due && missed == due) {
-        Runtime.getRuntime().halt(OUT_OF_TIME);
-      } else if (now > due) {
-        missed = due;
+      Turn current = turn;
+      if (current != null) {
+        current.look();
       }
     }
   }

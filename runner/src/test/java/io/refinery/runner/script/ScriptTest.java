@@ -27,11 +27,11 @@ class ScriptTest {
   }
 
   private static Steps run(String body, String... input) {
-    return Steps.run(step(body, ""), input);
+    return Steps.run(step(body, "time: 30s,"), input);
   }
 
   private static String refusal(String steps) {
-    return catchThrowableOfType(Refusal.class, () -> Steps.run(steps))
+    return catchThrowableOfType(Refusal.class, () -> Steps.onTopic(steps))
         .render("flow.yaml", Steps.flow(steps));
   }
 
@@ -150,8 +150,10 @@ class ScriptTest {
 
   @Test
   void anObjectMayHaveItsOwnOfWhatAllInherit() {
-    String body = "let counts = {}; counts.constructor = 1; counts.toString = 2; return counts;";
-    assertThat(run(body, ONE).output).containsExactly("{\"constructor\":1,\"toString\":2}");
+    String body =
+        "let counts = {}; counts.constructor = 1; counts.toString = 2; let e = new Error(); e.name = 'Own'; e.message = 'm'; counts.e = String(e); let Map = 3; var Set = 4; counts.sum = Map + Set; return counts;";
+    assertThat(run(body, ONE).output)
+        .containsExactly("{\"constructor\":1,\"toString\":2,\"e\":\"Own: m\",\"sum\":7}");
   }
 
   @Test
@@ -188,7 +190,7 @@ class ScriptTest {
             } catch (e) {}
           }
         }
-        let result = {seen};
+        let result = row.n == 2 ? null : {seen};
         /(a)/.test('a');
         for (let i = spots.length - 1; row.n == 2 && i >= 0; i--) {
           let place = spots[i][0], key = spots[i][1];
@@ -205,12 +207,12 @@ class ScriptTest {
             "place.__defineGetter__(key, () => 'kept')",
             "defineProperty(place, key, {get: () => 'kept'})",
             "deleteProperty(place, key)",
+            "defineProperty(new Proxy(place, {}), key, {value: 'kept'})",
             "setPrototypeOf(place, {kept: 1})",
             "preventExtensions(place); place[key] = 'kept'")) {
-      Steps steps = Steps.run(step(survey.formatted(way), "time: 2s,"), ONE, TWO, ONE);
-      assertThat(steps.output).as("%s %s", way, steps.reasons).hasSizeGreaterThan(1);
-      List<String> after =
-          new ArrayList<>(List.of(steps.output.get(steps.output.size() - 1).split(";", -1)));
+      Steps steps = Steps.run(step(survey.formatted(way), "time: 30s,"), ONE, TWO, ONE);
+      assertThat(steps.output).as("%s %s", way, steps.reasons).hasSize(2);
+      List<String> after = new ArrayList<>(List.of(steps.output.get(1).split(";", -1)));
       List<String> before = List.of(steps.output.get(0).split(";", -1));
       int size = after.size();
       before.forEach(after::remove);
@@ -239,7 +241,7 @@ class ScriptTest {
   void hoardingCostsOnlyItsRow() {
     String body =
         "let all = []; while (row.n == 1) all.push(new ArrayBuffer(1 << 22)); return row;";
-    Steps steps = Steps.run(step(body, "memory: 64m,"), ONE, TWO);
+    Steps steps = Steps.run(step(body, "memory: 64m, time: 30s,"), ONE, TWO);
     assertThat(steps.reasons)
         .containsExactly("the script needed more memory than its limit of 64m");
     assertThat(steps.output).containsExactly(TWO);
@@ -248,7 +250,8 @@ class ScriptTest {
   @Test
   void theRowsOfOneRecordOfATopicShareALimit() {
     Steps steps =
-        Steps.run(step("return Array(50).fill(row);", "") + "\n" + step("for (;;) {}", ""), ONE);
+        Steps.onTopic(
+            step("return Array(50).fill(row);", "") + "\n" + step("for (;;) {}", ""), ONE);
     assertThat(steps.reasons).hasSize(50);
     assertThat(steps.reasons.subList(2, 50))
         .containsOnly("scripts have taken more than the limit of 2s on this record");

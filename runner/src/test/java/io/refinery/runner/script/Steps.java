@@ -19,7 +19,7 @@ import io.refinery.engine.value.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A flow of row steps, run on a stream's records of JSON. */
+/** A flow of row steps, run on records of JSON. */
 final class Steps implements Fates {
   final List<String> output = new ArrayList<>();
   final List<String> reasons = new ArrayList<>();
@@ -30,8 +30,15 @@ final class Steps implements Fates {
   }
 
   static Steps run(String steps, String... input) {
-    Plan plan =
-        Plan.compile(Flow.parse(flow(steps)), Heading.UNKNOWN, Environment.stream(name -> null));
+    return run(Environment.bounded(name -> null), steps, input);
+  }
+
+  static Steps onTopic(String steps, String... input) {
+    return run(Environment.stream(name -> null), steps, input);
+  }
+
+  private static Steps run(Environment environment, String steps, String... input) {
+    Plan plan = Plan.compile(Flow.parse(flow(steps)), Heading.UNKNOWN, environment);
     Steps result = new Steps();
     for (String record : input) {
       Fields fields = (Fields) new JsonRowReader().read(record.getBytes(UTF_8));
