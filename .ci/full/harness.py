@@ -25,12 +25,12 @@ def free_ports(count: int) -> list[int]:
     return ports
 
 
-def wait(what: str, condition: Callable[[], Any], seconds: float = 300) -> Any:
+def wait(what: str, condition: Callable[[], Any], seconds: float = 300, pause: float = 0.1) -> Any:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         if result := condition():
             return result
-        time.sleep(0.1)
+        time.sleep(pause)
     raise TimeoutError(f"gave up waiting for {what}")
 
 
