@@ -21,7 +21,7 @@ class LauncherIT {
       """
       echo built >> builds
       mkdir -p cli/target/lib local-servers/target/lib refinery-service/target/quarkus-app
-      mkdir -p sinks/target
+      mkdir -p sinks/target/refinery-sinks-plugin profile-service/target/quarkus-app
       touch sinks/target/refinery-sinks.jar
       cp builds cli/target/refinery.jar
       cp builds local-servers/target/local-servers.jar
@@ -45,6 +45,16 @@ class LauncherIT {
     List<Running> commands = List.of(launch("run", "a b.yaml"), launch("run", "a b.yaml"));
     assertThat(commands).allSatisfy(run -> assertThat(run.result()).endsWith("\nrun\na b.yaml\n"));
     assertThat(checkout.resolve("builds")).content().hasLineCount(1);
+  }
+
+  @Test
+  void theServersCopyHasTheSinksPlugin() {
+    launch("up").result();
+    assertThat(checkout.resolve("target/running").toFile().listFiles())
+        .singleElement()
+        .satisfies(
+            copy ->
+                assertThat(copy.toPath().resolve("sinks/target/refinery-sinks-plugin")).exists());
   }
 
   @Test

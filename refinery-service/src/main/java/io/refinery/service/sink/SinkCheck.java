@@ -109,7 +109,7 @@ public final class SinkCheck {
       if (target.table() != null) {
         connections.require(target.node(), JdbcConnection.class, Access.WRITE);
       } else if (target.file() != null) {
-        connections.file(target.node(), target.file().replaceFirst("/*$", "/part"), Access.WRITE);
+        connections.file(target.node(), target.file().replaceFirst("/+$", ""), Access.WRITE);
       }
       SinkSettings.of(sink, 1, connections);
     } catch (DataRefusal refusal) {

@@ -159,7 +159,7 @@ class FlowLifeIT {
           {dataset: a}                   | [{topic: b}]                      | reads a topic or another flow
           {topic: a}                     | [{dataset: b}]                    | writes topics
           {topic: a}                     | [{file: b.xlsx}]                  | a folder of files
-          {topic: a}                     | [{file: ../b.csv}]                | outside
+          {topic: a}                     | [{file: ../b.csv}]                | out of its folder
           {topic: a}                     | [{file: b.csv}, {file: b.csv/}]   | target twice
           {topic: a}                     | [{file: "${env:X}.csv"}]          | would fill in
           {topic: a}                     | [{table: b, connection: c}]       | no connection
