@@ -41,7 +41,7 @@ public record FlowFile(Path path, String text) {
   }
 
   /** Blocks are in a folder beside the flow or, as in a project's export, beside its folder. */
-  private Flow withBlocks(Flow flow) {
+  public Flow withBlocks(Flow flow) {
     List<String> texts = new ArrayList<>();
     for (String name : Blocks.wantedBy(flow)) {
       Stream.of("blocks", "../blocks")

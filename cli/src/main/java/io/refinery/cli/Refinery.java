@@ -17,9 +17,11 @@ import io.refinery.cli.server.DatasetCommand;
 import io.refinery.cli.server.DeleteCommand;
 import io.refinery.cli.server.DiffCommand;
 import io.refinery.cli.server.DiscardCommand;
+import io.refinery.cli.server.DriftCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.JobCommand;
 import io.refinery.cli.server.PauseCommand;
+import io.refinery.cli.server.ProfileCommand;
 import io.refinery.cli.server.ProjectCommand;
 import io.refinery.cli.server.PublishCommand;
 import io.refinery.cli.server.RejectsCommand;
@@ -53,6 +55,8 @@ public final class Refinery {
           UpCommand.class,
           CheckCommand.class,
           RunCommand.class,
+          ProfileCommand.class,
+          DriftCommand.class,
           TestCommand.class,
           SuggestCommand.class,
           StandardizeCommand.class,

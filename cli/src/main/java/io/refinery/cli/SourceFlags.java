@@ -9,7 +9,9 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -82,6 +84,28 @@ public final class SourceFlags {
         encoding,
         sheet,
         range);
+  }
+
+  /** The options that were given, as a source in a flow has them. */
+  public Map<String, Object> written() {
+    Map<String, @Nullable Object> all = new LinkedHashMap<>();
+    Map<String, String> declared = new LinkedHashMap<>();
+    columns.forEach((name, type) -> declared.put(name, type.toString()));
+    all.put("format", format == null ? null : format.name().toLowerCase(Locale.ROOT));
+    all.put("columns", declared.isEmpty() ? null : declared);
+    all.put("types", types == null ? null : types.name().toLowerCase(Locale.ROOT));
+    all.put("nulls", nulls);
+    all.put("delimiter", delimiter);
+    all.put("quote", quote);
+    all.put(
+        "header", headerLines() == null ? null : Documents.parse(String.valueOf(header)).value());
+    all.put("skip", skip == null ? null : (Object) skip.longValue());
+    all.put("footer", footer == null ? null : (Object) footer.longValue());
+    all.put("encoding", encoding);
+    all.put("sheet", sheet);
+    all.put("range", range);
+    all.values().removeIf(Objects::isNull);
+    return all;
   }
 
   private @Nullable HeaderLines headerLines() {

@@ -15,7 +15,7 @@ import java.util.function.Function;
 /** Works on pieces with every core, and takes their results in order. */
 public final class Parallel {
   /** More would wait for the one thread that writes, each with its results on the heap. */
-  private static final int MOST_THREADS = 8;
+  public static final int MOST_THREADS = 8;
 
   private record Begun<R>(CompletableFuture<Boolean> turn, CompletableFuture<R> result) {}
 

@@ -10,7 +10,7 @@ import io.refinery.engine.row.Heading;
 
 /** What a server is to the run of one of its jobs. */
 public interface RunServer extends Datasets {
-  /** The dataset that is the flow's source. */
+  /** The dataset or the topic that is the flow's source. */
   RowSource read(Source source);
 
   RowSink write(Target dataset, Heading heading);

@@ -1,10 +1,13 @@
 package io.refinery.cli.server;
 
 import io.refinery.contracts.report.JobReport;
+import io.refinery.contracts.report.KeptProfile;
+import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.Verdict;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a server's API that is about one project's jobs. */
 record JobClient(ServerClient server, String project) {
@@ -46,6 +49,19 @@ record JobClient(ServerClient server, String project) {
 
   void rejects(String name, int number, long limit, Consumer<String> line) {
     server.lines(runOf(name, number) + "/rejects?limit=" + limit, line);
+  }
+
+  ProfileResult profile(String name, int number) {
+    return server.call("GET", runOf(name, number) + "/profile", ProfileResult.class);
+  }
+
+  List<KeptProfile> profiles(@Nullable String input) {
+    String path =
+        "projects/"
+            + ServerClient.checked(project)
+            + "/profiles"
+            + (input == null ? "" : "?input=" + ServerClient.encode(input));
+    return List.of(server.call("GET", path, KeptProfile[].class));
   }
 
   private String runOf(String name, int number) {

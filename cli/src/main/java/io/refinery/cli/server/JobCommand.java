@@ -20,6 +20,8 @@ import picocli.CommandLine.Parameters;
       JobRunCommands.History.class,
       JobRunCommands.Logs.class,
       JobRunCommands.Rejects.class,
+      JobProfileCommands.Show.class,
+      JobProfileCommands.ListAll.class,
       JobRunCommands.Cancel.class,
       JobCommand.Delete.class
     })

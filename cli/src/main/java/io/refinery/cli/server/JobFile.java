@@ -41,7 +41,9 @@ record JobFile(
     String name = text(document, "name");
     if (!(document instanceof Node.Mapping keys) || name == null || !Names.isValid(name)) {
       throw refused(file, document.nearest("name"), "a job needs a name", Names.RULE);
-    } else if (keys.get("source") != null && keys.get("flow") == null) {
+    } else if (keys.get("source") != null
+        && keys.get("flow") == null
+        && !(keys.get("profile") instanceof Node.Mapping)) {
       job.add(file, 0, "name: " + Json.write(name) + "\nflow:");
       job.addFlow(file);
     } else if (keys.get("flow") instanceof Node.Scalar named && named.value() != null) {
@@ -94,16 +96,35 @@ record JobFile(
 
   private String render(Finding finding) {
     Finding.Position at = finding.position();
-    Map.Entry<Integer, Piece> piece = at == null ? null : pieces.floorEntry(at.start());
-    if (at == null || piece == null) {
-      return finding.message();
+    return at == null
+        ? finding.message()
+        : render(
+            new Problem(
+                new Span(at.start(), at.end()), finding.step(), finding.message(), finding.fix()));
+  }
+
+  /** The file that the flow came from, which its paths are relative to when it runs here. */
+  FlowFile flowFile() {
+    FlowFile own = pieces.firstEntry().getValue().file();
+    return pieces.values().stream()
+        .map(Piece::file)
+        .filter(file -> !file.equals(own))
+        .findFirst()
+        .orElse(own);
+  }
+
+  String render(Problem problem) {
+    Span at = problem.span();
+    Map.Entry<Integer, Piece> piece = pieces.floorEntry(at.start());
+    if (piece == null) {
+      return problem.message();
     }
     int shift = piece.getValue().start() - piece.getKey();
     Span span = new Span(at.start() + shift, at.end() + shift);
     return piece
         .getValue()
         .file()
-        .render(new Problem(span, finding.step(), finding.message(), finding.fix()));
+        .render(new Problem(span, problem.step(), problem.message(), problem.fix()));
   }
 
   private static final class Builder {

@@ -43,6 +43,23 @@ final class JobRunCommands {
     return run;
   }
 
+  static RunReport awaitSuccess(JobClient jobs, RunReport start, PrintWriter err) {
+    RunReport run = awaitEnd(jobs, start, err);
+    if (run.state() != RunState.SUCCEEDED) {
+      throw failure(run);
+    }
+    return run;
+  }
+
+  private static CommandFailure failure(RunReport run) {
+    return CommandFailure.failed(
+        Terminal.lines(
+            title(run)
+                + (run.state() == RunState.FAILED ? " " : " was ")
+                + run.state()
+                + (run.error() == null ? "" : ": " + run.error())));
+  }
+
   private static RunProgress progressOf(RunReport run) {
     String stage = run.state() == RunState.RUNNING ? "starting" : run.state().toString();
     return run.progress() == null ? new RunProgress(stage, 0, null) : run.progress();
@@ -66,12 +83,7 @@ final class JobRunCommands {
       Counts counts = run.counts();
       print(run, () -> {});
       if (counts == null) {
-        throw CommandFailure.failed(
-            Terminal.lines(
-                title(run)
-                    + (run.state() == RunState.FAILED ? " " : " was ")
-                    + run.state()
-                    + (run.error() == null ? "" : ": " + run.error())));
+        throw failure(run);
       } else if (!json) {
         jobs.log(name, run.number()).stream()
             .map(entry -> entry.substring(entry.indexOf(' ') + 1))

@@ -43,7 +43,9 @@ import org.jspecify.annotations.Nullable;
 /** Calls a server's REST API. Whatever goes wrong is thrown as a {@link CommandFailure}. */
 public final class ServerClient {
   static final ObjectMapper JSON =
-      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+      new ObjectMapper()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
   private static final Duration ANSWER = Duration.ofMinutes(1);
   private static final Duration UPLOAD = Duration.ofHours(1);
 

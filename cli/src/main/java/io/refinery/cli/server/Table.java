@@ -5,21 +5,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in aligned columns, with numbers to the right. */
-final class Table {
+public final class Table {
   private static final int WIDEST_PADDING = 100;
 
   private final List<List<String>> rows = new ArrayList<>();
   private final boolean[] numeric;
 
-  Table(String... headings) {
+  public Table(String... headings) {
     numeric = new boolean[headings.length];
     rows.add(List.of(headings));
   }
 
-  void add(@Nullable Object... cells) {
+  /** For columns of figures that are text already. */
+  public Table alignRight(int... columns) {
+    IntStream.of(columns).forEach(column -> numeric[column] = true);
+    return this;
+  }
+
+  public void add(@Nullable Object... cells) {
     List<String> row = new ArrayList<>();
     for (Object cell : cells) {
       if (cell instanceof Number number) {
@@ -32,11 +39,11 @@ final class Table {
     rows.add(row);
   }
 
-  int size() {
+  public int size() {
     return rows.size() - 1;
   }
 
-  void print(PrintWriter out) {
+  public void print(PrintWriter out) {
     int[] widths = new int[numeric.length];
     for (List<String> row : rows) {
       Arrays.setAll(widths, i -> Math.min(WIDEST_PADDING, Math.max(widths[i], width(row.get(i)))));

@@ -101,6 +101,16 @@ final class Cells {
     return true;
   }
 
+  /** Copies a cell that is neither empty nor in quotes. */
+  boolean copyUnquoted(int cell, ByteSink out) {
+    int start = start(cell);
+    boolean plain = start < ends[cell] && bytes[start] != dialect.quote();
+    if (plain) {
+      out.put(bytes, start, ends[cell]);
+    }
+    return plain;
+  }
+
   private int start(int cell) {
     return cell == 0 ? 0 : ends[cell - 1] + dialect.delimiterBytes().length;
   }

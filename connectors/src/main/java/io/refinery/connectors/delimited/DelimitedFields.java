@@ -3,6 +3,7 @@ package io.refinery.connectors.delimited;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.ByteSink;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,14 @@ record DelimitedFields(Cells cells, Shape shape, List<TypedColumn> columns) impl
   @Override
   public @Nullable String spelling(int field) {
     return cells.text(field);
+  }
+
+  @Override
+  public boolean copyText(int field, ByteSink out) {
+    TypedColumn column = columns.get(field);
+    return column.conversion() == null
+        && column.nulls().isEmpty()
+        && cells.copyUnquoted(field, out);
   }
 
   @Override

@@ -16,6 +16,9 @@ public record Job(
     @Param("The project that the job belongs to.") @Nullable String project,
     @Param("What the job is for.") @Nullable String description,
     @Param("The flow. The command line also takes the name of its file.") Flow flow,
+    @Param(
+            "Makes it profile the flow's output, and write no target. A source may stand for the flow.")
+        @Nullable ProfileOptions profile,
     @Param("When it runs by itself: a cron expression, or one time.")
         Node.@Nullable Scalar schedule,
     @Param(value = "The time zone of the schedule.", otherwise = "UTC") ZoneId zone,
@@ -39,6 +42,10 @@ public record Job(
           file.span(),
           "a server needs the flow itself, not the name of its file",
           "write the flow here, or send both with: refinery job save");
+    }
+    if (document instanceof Node.Mapping keys
+        && keys.get("profile") instanceof Node.Mapping profile) {
+      return Binder.bind(ProfileOptions.expand(keys, profile), Job.class);
     }
     return Binder.bind(document, Job.class);
   }

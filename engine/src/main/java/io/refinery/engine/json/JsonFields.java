@@ -43,6 +43,20 @@ final class JsonFields implements Fields {
   }
 
   @Override
+  public boolean copyText(int field, ByteSink out) {
+    int start = start(field);
+    int end = end(field) - 1;
+    boolean plain = json[start] == '"';
+    for (int at = start + 1; plain && at < end; at++) {
+      plain = json[at] != '\\';
+    }
+    if (plain) {
+      out.put(json, start + 1, end);
+    }
+    return plain;
+  }
+
+  @Override
   public byte[] bytes() {
     return json;
   }

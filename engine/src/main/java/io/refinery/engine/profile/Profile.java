@@ -94,7 +94,14 @@ public final class Profile {
     rows++;
     @Nullable Field[] targets = byShape.of(row.shape());
     for (int position = 0; position < targets.length; position++) {
-      add(targets[position], row.get(position));
+      Field field = targets[position];
+      if (!ValueKey.copyText(row, position, key)) {
+        add(field, row.get(position));
+      } else if (field != null && isFirstInRow(field)) {
+        field.statistics.add(Type.STRING, key, 1);
+      } else {
+        omittedValues++;
+      }
     }
     correlations.endRow();
     if (sinceMemoryCheck > VALUES_BETWEEN_MEMORY_CHECKS) {
@@ -105,13 +112,11 @@ public final class Profile {
   private void add(@Nullable Field field, @Nullable Object value) {
     if (value == null) {
       return;
-    } else if (field == null || field.lastRow == rows) {
-      // The second case is a field named a.b beside a member b of a.
+    } else if (field == null || !isFirstInRow(field)) {
       omittedValues++;
       return;
     }
-    field.lastRow = rows;
-    sinceMemoryCheck++;
+
     Type type = Values.typeOf(value);
     ValueKey.write(value, type, key);
     field.statistics.add(type, key, 1);
@@ -120,6 +125,14 @@ public final class Profile {
     } else if (level == ProfileLevel.ADVANCED && value instanceof Number number) {
       correlations.add(field.name, number.doubleValue());
     }
+  }
+
+  /** A field named a.b and a member b of a would otherwise give a column two values in one row. */
+  private boolean isFirstInRow(Field field) {
+    boolean first = field.lastRow != rows;
+    field.lastRow = rows;
+    sinceMemoryCheck++;
+    return first;
   }
 
   private @Nullable Field[] fieldsOf(Shape shape) {
@@ -143,7 +156,7 @@ public final class Profile {
     }
   }
 
-  void mergeColumn(String name, ColumnStatistics more) {
+  private void mergeColumn(String name, ColumnStatistics more) {
     Field field = field(name);
     if (field == null) {
       more.types().values().forEach(count -> omittedValues += count);
@@ -151,10 +164,6 @@ public final class Profile {
       field.statistics.merge(more);
       keepWithinMemory();
     }
-  }
-
-  void addRows(long more) {
-    rows += more;
   }
 
   /** Adds the rows of what {@link #toBytes} gave. */
@@ -266,6 +275,25 @@ public final class Profile {
     return Objects.requireNonNull(fields.get(name), name).statistics;
   }
 
+  /** In order of first appearance, but with nested fields right after the column they are in. */
+  private List<Field> inOrder() {
+    Map<Field, List<Field>> families = new LinkedHashMap<>();
+    for (Field field : fields.values()) {
+      families.computeIfAbsent(outermost(field), any -> new ArrayList<>()).add(field);
+    }
+    return families.values().stream().flatMap(List::stream).toList();
+  }
+
+  private Field outermost(Field field) {
+    for (int dot = field.name.indexOf('.'); dot >= 0; dot = field.name.indexOf('.', dot + 1)) {
+      Field outer = fields.get(field.name.substring(0, dot));
+      if (outer != null && outer.statistics.types().containsKey(Type.OBJECT)) {
+        return outer;
+      }
+    }
+    return field;
+  }
+
   public ProfileReport report(ProfileLevel level) {
     return report(level, Heading.UNKNOWN, Meanings.BUILT_IN);
   }
@@ -279,7 +307,7 @@ public final class Profile {
     boolean advanced = level == ProfileLevel.ADVANCED;
     List<ColumnProfile> columns = new ArrayList<>();
     List<String> keys = new ArrayList<>();
-    for (Field field : fields.values()) {
+    for (Field field : inOrder()) {
       Column known = heading.find(field.name);
       Column column = known == null ? new Column(field.name, Type.ANY) : known.withName(field.name);
       Distribution found = field.statistics.distribution();

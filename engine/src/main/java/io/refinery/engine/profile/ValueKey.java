@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Json;
@@ -40,10 +43,7 @@ final class ValueKey {
   static void write(Object value, Type type, ByteSink out) {
     out.clear();
     switch (type) {
-      case STRING -> {
-        byte[] text = ((String) value).getBytes(UTF_8);
-        writeText(text, 0, text.length, out);
-      }
+      case STRING -> abridge(out.put(TEXT).put(((String) value).getBytes(UTF_8)), LONGEST_TEXT);
       case DECIMAL -> ValueCodec.write(plainest((BigDecimal) value), out);
       case DOUBLE -> ValueCodec.write(plainest((double) value), out);
       case LIST, OBJECT, BYTES -> {
@@ -54,9 +54,16 @@ final class ValueKey {
     }
   }
 
-  static void writeText(byte[] utf8, int from, int to, ByteSink out) {
+  /** Writes the key of a cell without decoding it, if it is plain text that no step has touched. */
+  static boolean copyText(Row row, int position, ByteSink out) {
+    Fields fields = row.fields();
+    int field = row.untouchedField(position);
     out.clear();
-    abridge(out.put(TEXT).put(utf8, from, to), LONGEST_TEXT);
+    if (fields == null || field == Shape.ABSENT || !fields.copyText(field, out.put(TEXT))) {
+      return false;
+    }
+    abridge(out, LONGEST_TEXT);
+    return true;
   }
 
   /** Whether the key is one tag and then the whole of a text in UTF-8. */

@@ -1,5 +1,6 @@
 package io.refinery.engine.row;
 
+import io.refinery.engine.value.ByteSink;
 import org.jspecify.annotations.Nullable;
 
 /** A record as it came, already found readable. Its fields are decoded only when asked for. */
@@ -15,6 +16,14 @@ public non-sealed interface Fields extends Reading {
    */
   default @Nullable String spelling(int field) {
     return null;
+  }
+
+  /**
+   * Puts a field's UTF-8 out, where its value is text that stands in the record just so. Otherwise
+   * it puts nothing and gives false.
+   */
+  default boolean copyText(int field, ByteSink out) {
+    return false;
   }
 
   /** Whether the format has only text, so that each value is merely a reading of its spelling. */

@@ -184,6 +184,12 @@ class ProfileTest {
   }
 
   @Test
+  void countsATextAsOneHoweverItIsEscaped() {
+    assertThat(x(ofJson("{\"x\": \"é\" }", "{\"x\":\"\\u00e9\"}", "{\"x\":\"\"}")).top())
+        .containsExactly(new ValueCount("é", 2), new ValueCount("", 1));
+  }
+
+  @Test
   void givesDatesQuartilesAndBins() {
     ColumnProfile x = x(column(5, i -> LocalDate.of(2026, 1, 1).plusDays(i)));
     assertThat(x)
@@ -197,7 +203,7 @@ class ProfileTest {
   @Test
   void givesNestedFieldsColumnsAndCountsAbsenceAsNull() {
     ProfileReport report =
-        ofJson("{\"a\":{\"b\":{\"c\":1}}}", "{\"a\":null}", "{\"z\":[1]}").report(ADVANCED);
+        ofJson("{\"a\":null}", "{\"z\":[1]}", "{\"a\":{\"b\":{\"c\":1}}}").report(ADVANCED);
     assertThat(report.columns())
         .extracting(ColumnProfile::name)
         .containsExactly("a", "a.b", "a.b.c", "z");

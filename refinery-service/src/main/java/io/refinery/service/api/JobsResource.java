@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.JobReport;
+import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Declined;
@@ -127,6 +128,23 @@ public class JobsResource {
       @PathParam("name") String name,
       @PathParam("number") int number) {
     return jobs.log(project, name, number);
+  }
+
+  @GET
+  @Path("{name}/runs/{number}/profile")
+  @Operation(operationId = "getJobRunProfile", summary = "Gives what a run of a profile job found.")
+  @APIResponse(
+      responseCode = "200",
+      description = "The figures, suggested checks and a sample of the rows.",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_JSON,
+              schema = @Schema(implementation = ProfileResult.class)))
+  public InputStream profile(
+      @PathParam("project") String project,
+      @PathParam("name") String name,
+      @PathParam("number") int number) {
+    return jobs.profiles().open(project, name, number);
   }
 
   @GET

@@ -176,6 +176,7 @@ public final class ControlPlane implements AutoCloseable {
                 settings.jobs(),
                 requests,
                 store,
+                feeds,
                 settings.connections(),
                 clock));
     feeder =

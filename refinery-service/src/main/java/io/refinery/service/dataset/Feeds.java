@@ -36,10 +36,12 @@ import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.topic.TopicReader;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jboss.logging.Logger;
@@ -95,6 +97,12 @@ public final class Feeds {
     } catch (DataRefusal | DataFailure fault) {
       throw Declined.refused(name, String.valueOf(fault.getMessage()));
     }
+  }
+
+  /** Copies the topic that is a flow's source into a file, for a run that profiles it. */
+  public TopicCopy copy(Flow flow, Catalog catalog, Path file, BooleanSupplier stopped)
+      throws IOException {
+    return TopicCopy.take(flow, topicOf(flow.source(), catalog), site, file, stopped);
   }
 
   /** Reads again each followed topic that has moved on. Only the controller's instance calls it. */

@@ -89,6 +89,7 @@ final class Execution {
         .setError(state == null ? error : null)
         .setCounts(null)
         .setRejects(null)
+        .setProfile(null)
         .setDatasets(List.of())
         .build();
   }
@@ -102,7 +103,8 @@ final class Execution {
     log.add(
         "started version %d (memory: %s, threads: %d)"
             .formatted(definition.getVersion(), runtime.memory(), runtime.threads()));
-    Provisions provisions = Provisions.gather(job, definition, catalog, site, folder);
+    Provisions provisions =
+        Provisions.gather(job, definition, catalog, site, folder, () -> stoppedAs != null);
     try (RunProcess started = new RunProcess(provisions.order(), runtime, provisions.secrets())) {
       process = started;
       if (stoppedAs != null) {
@@ -122,6 +124,7 @@ final class Execution {
       } else if (event instanceof RunEvent.Prepared prepared) {
         keepRejects(order.rejects(), prepared.counts());
         keepDatasets(prepared.datasets(), job, catalog);
+        keepProfile(order.profile(), prepared.profiledRows(), job);
         site.ask(run, new CommitRun(run.getId(), end.getDatasets()));
         committing = true;
         started.commit();
@@ -178,6 +181,14 @@ final class Execution {
                 run.getProject());
         end.getDatasets().add(new DatasetResult(target.name(), commit, adds && base == null));
       }
+    }
+  }
+
+  private void keepProfile(Path result, long rows, Job job) throws IOException {
+    if (job.profile() != null) {
+      end.setProfile(
+          KeptProfiles.describe(
+              upload(result, rows, "its figures"), job.flow().source(), job.profile().level()));
     }
   }
 

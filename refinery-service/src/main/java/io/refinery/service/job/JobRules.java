@@ -53,14 +53,17 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
     requireAgreement(flow.node(), "project", project);
     var unused = Schedule.of(job);
     settings.requireRoomFor(job);
-    if (flow.targets().isEmpty()) {
+    if (flow.targets().isEmpty() && job.profile() == null) {
       throw new Refusal(
           flow.node().nearest("name").span(),
           "a job's flow needs a target",
           "add one, such as targets: [{file: " + flow.name() + ".csv}]");
     }
     Connections connections = server.of(catalog, project);
-    StoredFile input = check(flow.source(), connections);
+    StoredFile input =
+        job.profile() != null && flow.source().isStream()
+            ? null
+            : check(flow.source(), connections);
     DatasetTargets.requireDistinct(flow);
     for (Target target : flow.targets()) {
       check(target, input, connections);

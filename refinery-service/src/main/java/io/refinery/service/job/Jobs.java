@@ -112,6 +112,10 @@ public final class Jobs {
         definition.getText());
   }
 
+  public KeptProfiles profiles() {
+    return new KeptProfiles(follower, parts);
+  }
+
   public Verdict delete(String project, String name) {
     return definitions.delete(JobRules.KIND, project, name);
   }

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,7 +30,12 @@ import java.util.stream.Stream;
  */
 record Provisions(RunOrder order, Map<String, String> secrets) {
   static Provisions gather(
-      Job job, StoredDefinition definition, Catalog catalog, Site site, Path folder)
+      Job job,
+      StoredDefinition definition,
+      Catalog catalog,
+      Site site,
+      Path folder,
+      BooleanSupplier stopped)
       throws IOException {
     Files.createDirectories(folder);
     List<FrozenBlock> blocks = ProjectBlocks.usedBy(job.flow(), definition.getProject(), catalog);
@@ -60,7 +66,10 @@ record Provisions(RunOrder order, Map<String, String> secrets) {
             folder.toString(),
             project.workspaceReference(),
             connections,
-            datasets),
+            datasets,
+            job.flow().source().isStream()
+                ? site.feeds().copy(job.flow(), catalog, folder.resolve("topic"), stopped)
+                : null),
         secrets);
   }
 

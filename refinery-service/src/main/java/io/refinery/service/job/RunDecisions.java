@@ -102,6 +102,9 @@ public final class RunDecisions {
     if (run.getRejects() != null) {
       DatasetDecisions.supersede(List.of(run.getRejects()), changes);
     }
+    if (run.getProfile() != null) {
+      DatasetDecisions.supersede(List.of(run.getProfile().getFigures()), changes);
+    }
   }
 
   private static Verdict cancel(StoredRun run, Changes changes) {
@@ -172,8 +175,11 @@ public final class RunDecisions {
     if (end.getRejects() != null) {
       changes.remove(Kind.LEFTOVER, end.getRejects().getId());
     }
+    if (end.getProfile() != null) {
+      changes.remove(Kind.LEFTOVER, end.getProfile().getFigures().getId());
+    }
     RunState state = RunState.valueOf(end.getState());
-    ended.setCounts(end.getCounts()).setRejects(end.getRejects());
+    ended.setCounts(end.getCounts()).setRejects(end.getRejects()).setProfile(end.getProfile());
     return state == RunState.INTERRUPTED
         ? interrupt(ended, changes)
         : close(ended, state, end.getError(), changes);

@@ -7,33 +7,42 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.Job;
+import io.refinery.contracts.job.ProfileOptions;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.ProfileResult;
 import io.refinery.engine.block.Blocks;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.row.Heading;
 import io.refinery.runner.FileRun;
 import io.refinery.runner.Plugins;
+import io.refinery.runner.ProfileRun;
 import io.refinery.runner.RunMeter;
 import io.refinery.runner.RunServer;
 import io.refinery.service.dataset.DatasetCopies;
+import io.refinery.service.dataset.TopicCopy;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +99,27 @@ public final class RunMain {
   private List<String> refine(RunOrder order, String file) {
     Plugins.load();
     DatasetCopies datasets = new DatasetCopies(order.datasets(), Path.of(order.folder()));
-    Flow flow = Blocks.add(Job.parse(order.text()).flow(), order.blocks());
+    Job job = Job.parse(order.text());
+    Flow flow = Blocks.add(job.flow(), order.blocks());
+    ProfileOptions profile = job.profile();
+    Consumer<String> notes = note -> tell(new RunEvent.Noted("note: " + note));
+    Consumer<Problem> flowNotes = note -> notes.accept(note.render(file, order.text()));
+    Server server = new Server(datasets, order.topic());
+    if (profile != null) {
+      if (order.topic() != null && order.topic().tombstones() > 0) {
+        notes.accept("tombstones and deletions are in no figure: " + order.topic().tombstones());
+      }
+      ProfileRun run =
+          new ProfileRun(
+              flow,
+              profile,
+              Path.of(order.folder(), file),
+              null,
+              Map.of(),
+              order.connect(System.getenv()));
+      keep(run.execute(notes, flowNotes, meter, server, order.rejects()).result(), order.profile());
+      return List.of();
+    }
     new FileRun(
             flow,
             Path.of(order.folder(), file),
@@ -99,11 +128,7 @@ public final class RunMain {
             order.rejects(),
             Map.of(),
             order.connect(System.getenv()))
-        .execute(
-            note -> tell(new RunEvent.Noted("note: " + note)),
-            note -> tell(new RunEvent.Noted("note: " + note.render(file, order.text()))),
-            meter,
-            new Server(datasets));
+        .execute(notes, flowNotes, meter, server);
     return flow.targets().stream()
         .filter(target -> target.dataset() == null)
         .map(
@@ -112,10 +137,22 @@ public final class RunMain {
         .toList();
   }
 
+  private void keep(ProfileResult result, Path file) {
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      RunOrder.JSON.writeValue(out, result);
+    } catch (IOException e) {
+      throw new DataFailure("the profile could not be kept", e);
+    }
+    tell(new RunEvent.Prepared(result.counts(), Map.of(), result.profile().rows()));
+    leave.join();
+  }
+
   private final class Server implements RunServer {
     private final DatasetCopies datasets;
+    private final @Nullable TopicCopy topic;
 
-    Server(DatasetCopies datasets) {
+    Server(DatasetCopies datasets, @Nullable TopicCopy topic) {
+      this.topic = topic;
       this.datasets = datasets;
     }
 
@@ -131,7 +168,7 @@ public final class RunMain {
 
     @Override
     public RowSource read(Source source) {
-      return datasets.read(source);
+      return topic == null ? datasets.read(source) : topic.open();
     }
 
     @Override
@@ -141,7 +178,7 @@ public final class RunMain {
 
     @Override
     public void awaitLeave(Counts counts) {
-      tell(new RunEvent.Prepared(counts, datasets.written()));
+      tell(new RunEvent.Prepared(counts, datasets.written(), 0));
       leave.join();
     }
   }

@@ -6,6 +6,7 @@ import io.refinery.connectors.connection.ConnectionReference;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.service.dataset.DatasetCopy;
+import io.refinery.service.dataset.TopicCopy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,17 @@ record RunOrder(
     String folder,
     ConnectionReference workspace,
     List<ConnectionReference> connections,
-    Map<String, DatasetCopy> datasets) {
+    Map<String, DatasetCopy> datasets,
+    @Nullable TopicCopy topic) {
 
   static final ObjectMapper JSON = new ObjectMapper();
 
   /** The second and last line: the targets may now be made visible. */
   static final String COMMIT = "commit";
+
+  Path profile() {
+    return Path.of(folder, "profile.json.gz");
+  }
 
   Path rejects() {
     return Path.of(folder, "rejects.jsonl");

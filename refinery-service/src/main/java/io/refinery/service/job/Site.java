@@ -5,6 +5,7 @@ import io.refinery.contracts.stored.StoredRun;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.connection.ServerConnections;
+import io.refinery.service.dataset.Feeds;
 import io.refinery.service.dataset.PartStore;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -21,6 +22,7 @@ public record Site(
     JobSettings settings,
     Requests requests,
     PartStore parts,
+    Feeds feeds,
     ServerConnections connections,
     InstantSource clock) {
 

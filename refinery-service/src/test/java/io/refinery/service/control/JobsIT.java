@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.DatasetReport;
+import io.refinery.contracts.report.KeptProfile;
+import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.RunState;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.job.Jobs;
+import io.refinery.service.job.KeptProfiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +29,11 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -133,6 +142,62 @@ class JobsIT {
     jobs().delete(PROJECT, "clean");
     assertThat(first.control.datasets().show("codes").rows()).isEqualTo(2);
     first.control.datasets().delete("codes");
+  }
+
+  @Test
+  void profilesADatasetAndATopicAndKeepsTheResultsByInput() throws IOException {
+    first.load("sizes", "n\n1\n2\n6\n");
+    try (var producer =
+            new KafkaProducer<>(
+                Map.<String, Object>of("bootstrap.servers", broker.bootstrap()),
+                new StringSerializer(),
+                new StringSerializer());
+        var admin = Admin.create(Map.<String, Object>of("bootstrap.servers", broker.bootstrap()))) {
+      admin
+          .createTopics(List.of(new NewTopic("readings", 2, (short) 1)))
+          .all()
+          .toCompletionStage()
+          .toCompletableFuture()
+          .join();
+      Stream.of("{\"at\":{\"n\":1}}", "oops", null, "{\"at\":{\"n\":4}}", "{\"at\":{\"n\":-1}}")
+          .forEach(
+              value -> {
+                var unused =
+                    producer.send(new ProducerRecord<>("readings", "key of " + value, value));
+              });
+    }
+    jobs()
+        .save(
+            PROJECT, "sized", "name: sized\nsource: {dataset: sizes}\nprofile: {}".getBytes(UTF_8));
+    jobs()
+        .save(
+            PROJECT,
+            "read",
+            "name: read\nsource: {topic: readings}\nprofile: {filters: at.n > 0}".getBytes(UTF_8));
+
+    succeeded(run("sized"));
+    assertThat(succeeded(run("read")).counts()).isEqualTo(new Counts(4, 2, 1, 1, 0));
+
+    KeptProfiles kept = second.control.jobs().profiles();
+    ObjectMapper json = new ObjectMapper();
+    ProfileResult sized = json.readValue(kept.open(PROJECT, "sized", 1), ProfileResult.class);
+    assertThat(sized.profile().column("n").mean()).isEqualTo(3);
+    assertThat(sized.sample()).containsExactly(Map.of("n", 1), Map.of("n", 2), Map.of("n", 6));
+    assertThat(
+            json.readValue(kept.open(PROJECT, "read", 1), ProfileResult.class)
+                .profile()
+                .column("at.n")
+                .mean())
+        .isEqualTo(2.5);
+    assertThat(kept.list(PROJECT, null))
+        .extracting(KeptProfile::input)
+        .containsExactly("readings", "sizes");
+    assertThat(kept.list(PROJECT, "sizes"))
+        .singleElement()
+        .extracting("kind", "job", "run", "rows")
+        .containsExactly("dataset", "sized", 1, 3L);
+    jobs().delete(PROJECT, "sized");
+    assertThat(kept.list(PROJECT, "sizes")).isEmpty();
   }
 
   @Test

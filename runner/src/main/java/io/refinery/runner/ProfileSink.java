@@ -1,0 +1,97 @@
+package io.refinery.runner;
+
+import io.refinery.connectors.Parallel;
+import io.refinery.connectors.RowSink;
+import io.refinery.contracts.job.ProfileOptions;
+import io.refinery.engine.profile.Profile;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Failure;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Profiles the rows that it is given. Each thread gathers by itself until the end. */
+final class ProfileSink implements RowSink, RowSink.Portion {
+  /**
+   * The share of the heap that exact counts may take. Growing and merging need more for a while.
+   */
+  private static final int HEAP_SHARE = 4;
+
+  private record Gathered(Profile profile, RowSample sample) {}
+
+  private final ProfileOptions options;
+  private final Heading heading;
+  private final Map<Thread, Gathered> byThread = new ConcurrentHashMap<>();
+  private final long memory = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
+  private final Gathered all;
+
+  ProfileSink(ProfileOptions options, Heading heading) {
+    this.options = options;
+    this.heading = heading;
+    all = start(memory);
+    byThread.put(Thread.currentThread(), all);
+  }
+
+  private Gathered start(long room) {
+    Profile profile = new Profile(options.level(), room);
+    if (heading.isClosed()) {
+      profile.expect(heading.names());
+    }
+    return new Gathered(profile, new RowSample(options.seed()));
+  }
+
+  @Override
+  public @Nullable Failure write(Row row) {
+    Gathered own = byThread.get(Thread.currentThread());
+    if (own == null) {
+      own =
+          start(
+              memory / Math.min(Parallel.MOST_THREADS, Runtime.getRuntime().availableProcessors()));
+      byThread.put(Thread.currentThread(), own);
+    }
+    own.profile.add(row);
+    own.sample.offer(row);
+    return null;
+  }
+
+  @Override
+  public Portion portion() {
+    return this;
+  }
+
+  @Override
+  public int size() {
+    return 0;
+  }
+
+  @Override
+  public void append() {}
+
+  @Override
+  public void finish() {
+    byThread.remove(Thread.currentThread());
+    for (Iterator<Gathered> others = byThread.values().iterator();
+        others.hasNext();
+        others.remove()) {
+      Gathered other = others.next();
+      all.profile.merge(other.profile);
+      all.sample.merge(other.sample);
+    }
+  }
+
+  Profile profile() {
+    return all.profile;
+  }
+
+  RowSample sample() {
+    return all.sample;
+  }
+
+  @Override
+  public void commit() {}
+
+  @Override
+  public void close() {}
+}
