@@ -18,14 +18,14 @@ import java.util.Objects;
 final class Patterns {
   private static final String OPTIONS = "ignore.case = FALSE, perl = FALSE, fixed = FALSE)";
   private static final String WORD = "\\pL\\p{Nd}_";
-  // In R these know every script; in RE2 they would know only ASCII.
+  // In R these know every script; in RE2 they would know only ASCII. Its tables lack newer emoji.
   private static final Map<String, String> CLASSES =
       Map.of(
           "[:alpha:]", "\\pL",
           "[:alnum:]", "\\pL\\p{Nd}",
           "[:upper:]", "\\p{Lu}",
           "[:lower:]", "\\p{Ll}",
-          "[:punct:]", "\\pP\\pS");
+          "[:punct:]", "\\pP\\pS\\p{No}\\x{1F000}-\\x{1FAFF}");
 
   private Patterns() {}
 
@@ -139,6 +139,8 @@ final class Patterns {
         char escaped = replacement.charAt(at++);
         if ("ULE".indexOf(escaped) >= 0) {
           throw where.refusal("\\\\" + escaped + " is not supported", "use toupper() or tolower()");
+        } else if (escaped == '0') {
+          throw where.refusal("\\\\0 is not supported", "put the pattern in ( ), and write \\\\1");
         } else if (!NumberText.isDigit(escaped)) {
           plain.append(escaped);
         } else if (escaped - '0' > pattern.groupCount()) {
