@@ -62,9 +62,7 @@ record Arguments(Block block, Map<String, Node> values) {
   }
 
   Node.Mapping fill(Node.Mapping step) {
-    if (!(step.get("op") instanceof Node.Scalar op)) {
-      throw new Refusal(step.span(), "\"op\" is missing", "write it like {op: trim, column: name}");
-    }
+    Node.Scalar op = Catalogue.opOf(step);
     Catalogue.Entry entry = Catalogue.find(op.text());
     if (entry == null) {
       throw new Refusal(

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and compiles a flow's steps in order, gathering every problem on the way. */
@@ -171,16 +172,16 @@ final class Planner {
     }
   }
 
-  private static Catalogue.Entry declarationOf(Node.Mapping step) {
-    if (!(step.get("op") instanceof Node.Scalar op)) {
-      throw new Refusal(step.span(), "\"op\" is missing", "write it like {op: trim, column: name}");
-    }
+  private Catalogue.Entry declarationOf(Node.Mapping step) {
+    Node.Scalar op = Catalogue.opOf(step);
     Catalogue.Entry entry = Catalogue.find(op.text());
     if (entry == null) {
       throw new Refusal(
           op.span(),
           "there is no step called \"" + op.text() + "\"",
-          Spelling.suggest(op.text(), Catalogue.ops()));
+          Spelling.suggest(
+              op.text(),
+              Stream.concat(Catalogue.ops().stream(), blocks.keySet().stream()).toList()));
     }
     return entry;
   }

@@ -1,6 +1,8 @@
 package io.refinery.engine.step;
 
 import io.refinery.contracts.declaration.Parameter;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -24,6 +26,14 @@ public final class Catalogue {
 
   public static @Nullable Entry find(String op) {
     return ENTRIES.get(op);
+  }
+
+  /** The op that a step gives, or a {@code Refusal}. */
+  public static Node.Scalar opOf(Node.Mapping step) {
+    if (step.get("op") instanceof Node.Scalar op) {
+      return op;
+    }
+    throw new Refusal(step.span(), "\"op\" is missing", "write it like {op: trim, column: name}");
   }
 
   public static Set<String> ops() {

@@ -12,6 +12,7 @@ import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.engine.block.Blocks;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.block.BlockLibrary;
+import io.refinery.service.editor.View;
 import io.refinery.service.project.Projects;
 import io.refinery.service.stream.FlowVersion;
 import java.io.ByteArrayInputStream;
@@ -28,7 +29,8 @@ class BlocksIT {
 
   private static byte[] stamp(String code) {
     return ("name: stamp\ndescription: Marks rows.\ntechnology: expression\noutputs: {mark: integer}\ncode: "
-            + code)
+            + code
+            + "\nlimits: {rows: 1}")
         .getBytes(UTF_8);
   }
 
@@ -39,6 +41,12 @@ class BlocksIT {
             .ignoreExceptions()
             .until(() -> instance.deployed.get("marked").versions(), all -> all.size() == version);
     return requireNonNull(Blocks.of(versions.get(version - 1).flow()).get("stamp")).code().value();
+  }
+
+  private static String previewed(Instance instance, String more) {
+    String flow = "name: draft\nsource: {dataset: one}\nsteps: [{op: stamp}]\n" + more;
+    View view = new View(flow, 1, View.Sampling.FIRST, 0);
+    return instance.control.editor().sheet(PROJECT, view).rows().get(0).toString();
   }
 
   @Test
@@ -75,6 +83,12 @@ class BlocksIT {
       assertThat(running(instance, 3)).isEqualTo(1L);
       assertThatThrownBy(() -> blocks.delete(PROJECT, "stamp"))
           .hasMessageContaining("in use by the flow marked");
+
+      assertThat(blocks.forms(PROJECT)).containsExactly(BlockLibrary.check(stamp("3")));
+      instance.load("one", "n\n1\n");
+      assertThat(previewed(instance, "")).isEqualTo("{\"n\":1,\"mark\":2}");
+      String unsaved = "blocks:\n  -\n" + new String(stamp("3"), UTF_8).indent(4);
+      assertThat(previewed(instance, unsaved)).isEqualTo("{\"n\":1,\"mark\":3}");
 
       ByteArrayOutputStream zip = new ByteArrayOutputStream();
       projects.export(PROJECT).writeTo(zip);

@@ -10,13 +10,11 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** This end of a {@link SandboxMain}: a JVM whose heap is a script's limit. One thread uses it. */
 final class Sandbox {
   private static final int PROGRAMS_KEPT = 32;
-  private static final int OUT_OF_MEMORY = 3;
 
   private final Memory memory;
   private final Process process;
@@ -49,7 +47,11 @@ final class Sandbox {
     builder.environment().keySet().retainAll(List.of("LANG", "LC_ALL", "LC_CTYPE", "SystemRoot"));
     process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
     pipe = new Pipe(process.getInputStream(), process.getOutputStream());
-    pipe.receive();
+    try {
+      pipe.receive();
+    } catch (IOException e) {
+      throw new IOException("it ended as it started, with the status " + end(), e);
+    }
   }
 
   boolean isUsable() {
@@ -62,16 +64,10 @@ final class Sandbox {
       pipe.send(request(program, row));
       return Reply.read(pipe.receive());
     } catch (IOException e) {
-      usable = false;
-      // One that is on its way out gets to give its own status.
-      int status =
-          process.onExit().completeOnTimeout(process, 5, TimeUnit.SECONDS).join().isAlive()
-              ? -1
-              : process.exitValue();
-      end();
+      int status = end();
       long nanos = program.time().toNanos();
       return switch (status) {
-        case OUT_OF_MEMORY ->
+        case Watchdog.OUT_OF_MEMORY ->
             Reply.failed(nanos, "the script needed more memory than its limit of " + memory);
         case Watchdog.OUT_OF_TIME -> Reply.failed(nanos, Reply.tooSlow(program.time()));
         default -> throw new IOException("it ended with the status " + status, e);
@@ -79,9 +75,10 @@ final class Sandbox {
     }
   }
 
-  void end() {
+  /** Gives the exit status. A process that is on its way out already keeps its own. */
+  int end() {
     usable = false;
-    process.destroyForcibly();
+    return process.destroyForcibly().onExit().join().exitValue();
   }
 
   private ByteSink request(Program program, Row row) {

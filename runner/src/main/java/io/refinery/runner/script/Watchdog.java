@@ -1,5 +1,6 @@
 package io.refinery.runner.script;
 
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -14,6 +15,11 @@ final class Watchdog {
   /** The status with which the process ends then. */
   static final int OUT_OF_TIME = 4;
 
+  /** The status with which a JVM ends when its heap is full. */
+  static final int OUT_OF_MEMORY = 3;
+
+  private static final Duration COLLECTING = Duration.ofSeconds(2);
+
   private static final long LOOK_EVERY = Duration.ofMillis(25).toNanos();
   private static final long GRACE = Duration.ofMillis(250).toNanos();
 
@@ -25,15 +31,30 @@ final class Watchdog {
     final long processorStart = threads.getCurrentThreadCpuTime();
     final long clockStart = System.nanoTime();
     volatile long overdueAt = -1;
+    long collectedAtFirstLook = -1;
 
     Turn(Limit limit) {
       this.limit = limit;
+    }
+
+    /** A heap that is all but full costs the collector's time, not the script's. */
+    boolean isThrashing() {
+      long collected =
+          ManagementFactory.getGarbageCollectorMXBeans().stream()
+              .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+              .sum();
+      if (collectedAtFirstLook < 0) {
+        collectedAtFirstLook = collected;
+      }
+      return collected - collectedAtFirstLook > limit.processorTime.plus(COLLECTING).toMillis();
     }
 
     void look() {
       long computed = threads.getThreadCpuTime(worker) - processorStart;
       if (!equals(turn)) {
         return;
+      } else if (isThrashing()) {
+        Runtime.getRuntime().halt(OUT_OF_MEMORY);
       } else if (overdueAt >= 0) {
         if (computed > overdueAt + GRACE) {
           Runtime.getRuntime().halt(OUT_OF_TIME);

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The example plugin, a block and a script, in each kind of process that runs flows. */
-class PluginIT {
+class ExamplePluginIT {
   private static final String BLOCK =
       """
       name: book_number
