@@ -1,6 +1,10 @@
 package io.refinery.benchmark;
-
 import static org.awaitility.Awaitility.await;
+
+import io.refinery.engine.inference.Tally;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,8 +19,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The flow in {@code benchmarks/flow.yaml}, on the service that {@code up} runs. */
-record CleaningFlow(Installation refinery, Workload workload) implements Contender {
+/**
+ * The flow in {@code benchmarks/flow.yaml}, on the service that {@code up} runs.
+ *
+ * @param awaitProfiles is given the finished flow's name, and is null to turn profiling off
+ */
+record CleaningFlow(Installation refinery, Workload workload, String source, @Nullable Consumer<String> awaitProfiles) implements Contender {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -24,7 +32,8 @@ record CleaningFlow(Installation refinery, Workload workload) implements Contend
 
   @Override
   public void run(String round) throws IOException {
-    refinery.publish(Files.readString(Path.of("benchmarks/flow.yaml")).replace("ROUND", round));
+    String flow = Files.readString(Path.of("benchmarks/flow.yaml")).replace("ROUND", round).replace("topic: " + Workload.TOPIC, "topic: " + source);
+    refinery.publish(flow + "profile: " + (awaitProfiles != null));
     JsonNode status =
         await()
             .atMost(PATIENCE)
@@ -36,6 +45,9 @@ record CleaningFlow(Installation refinery, Workload workload) implements Contend
             .toList();
     if (!counted.equals(List.of(workload.out(), workload.filtered(), workload.rejected()))) {
       throw new IllegalStateException(status + " does not agree with " + workload);
+    }
+    if (awaitProfiles != null) {
+      awaitProfiles.accept(round);
     }
     refinery.ask("delete", round);
   }

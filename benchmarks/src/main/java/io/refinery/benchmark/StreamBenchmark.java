@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "benchmarks/run",
-    description = "Times a cleaning flow beside a Kafka Streams application that copies bytes.",
+    description = "Times a cleaning flow beside a Kafka Streams application that copies bytes, and with profiling.",
     showDefaultValues = true)
 public final class StreamBenchmark implements Callable<Integer> {
   private static final int FEWEST_ROUNDS = 3;
@@ -53,7 +53,7 @@ public final class StreamBenchmark implements Callable<Integer> {
     Installation refinery =
         Installation.onFreePorts(List.of(launcher), Files.createDirectories(folder));
     System.err.println("Building and starting Refinery…");
-    try (Running up = refinery.up();
+    try (Running up = refinery.upWithProfiles();
         Running copier = PassThrough.launch(refinery)) {
       compare(refinery, copier);
     }
@@ -65,7 +65,7 @@ public final class StreamBenchmark implements Callable<Integer> {
     Cluster cluster = new Cluster(refinery.bootstrap());
     System.err.printf("Producing %,d orders…%n", orders);
     cluster.create(Workload.TOPIC, 1, Map.of());
-    Workload workload = Workload.produce(cluster, orders);
+    Workload workload = Workload.produce(cluster, Workload.TOPIC, orders);
     Files.writeString(
         refinery.folder().resolve("products.csv"),
         "product\n" + String.join("\n", Workload.PRODUCTS));
@@ -73,14 +73,23 @@ public final class StreamBenchmark implements Callable<Integer> {
 
     List<Double> copying = new ArrayList<>();
     List<Double> cleaning = new ArrayList<>();
+    List<Double> profiling = new ArrayList<>();
+    ProfiledFlow profiled = new ProfiledFlow(refinery, cluster, workload);
     try (Admin admin = cluster.admin()) {
       for (int round = 0; round <= rounds; round++) {
         copying.add(rate(new PassThrough(copier, admin, workload), "copied-" + round, cluster));
-        cleaning.add(rate(new CleaningFlow(refinery, workload), "cleaned-" + round, cluster));
-        print(round == 0 ? "warm-up" : "round " + round, copying.get(round), cleaning.get(round));
+        cleaning.add(rate(new CleaningFlow(refinery, workload, Workload.TOPIC, null), "cleaned-" + round, cluster));
+        profiling.add(rate(profiled.prepare("orders-" + round), "profiled-" + round, cluster));
+        admin.deleteTopics(List.of("orders-" + round, "profiled-" + round)).all().get();
+        print(round == 0 ? "warm-up" : "round " + round, copying.get(round), cleaning.get(round), profiling.get(round));
+        System.out.printf(Locale.ROOT, "%10sboth profiles were whole %.1f s after the flow%n", "", profiled.behind().toMillis() / 1e3);
       }
     }
-    print("median", medianAfterWarmUp(copying), medianAfterWarmUp(cleaning));
+    print("median", medianAfterWarmUp(copying), medianAfterWarmUp(cleaning), medianAfterWarmUp(profiling));
+    List<Long> delays = profiled.delays();
+    System.out.printf(
+        "a new record shows in the output's profile after %d ms (median of %d), at most %d ms%n",
+        delays.get(delays.size() / 2), delays.size(), delays.get(delays.size() - 1));
     System.out.printf(
         "%,d orders, every output checked; Java %s, %d cores%n",
         orders, Runtime.version(), Runtime.getRuntime().availableProcessors());
@@ -111,13 +120,13 @@ public final class StreamBenchmark implements Callable<Integer> {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  private static void print(String label, double copying, double cleaning) {
+  private static void print(String label, double copying, double cleaning, double profiling) {
     System.out.printf(
         Locale.ROOT,
-        "%-8s  pass-through %,9.0f/s  flow %,9.0f/s  ratio %.2f%n",
+        "%-8s  pass-through %,9.0f/s  flow %,9.0f/s  ratio %.2f  profiled %,9.0f/s  kept %.2f%n",
         label,
         copying,
         cleaning,
-        cleaning / copying);
+        cleaning / copying, profiling, profiling / cleaning);
   }
 }

@@ -23,7 +23,7 @@ record Workload(
 
   private static final Instant FIRST = Instant.parse("2026-01-01T00:00:00Z");
 
-  static Workload produce(Cluster cluster, long count) {
+  static Workload produce(Cluster cluster, String topic, long count) {
     Orders orders = new Orders(PRODUCTS, 1);
     Map<Fate, Long> fates = new EnumMap<>(Fate.class);
     long cents = 0;
@@ -31,7 +31,7 @@ record Workload(
     try (KafkaProducer<String, String> producer = cluster.producer()) {
       for (long id = 1; id <= count; id++) {
         Order order = orders.next(id, FIRST.plusMillis(10 * id));
-        send(producer, order);
+        send(producer, topic, order);
         fates.merge(order.fate(), 1L, Long::sum);
         cents += order.fate() == Fate.OUT ? order.totalCents() : 0;
         characters += order.json().length();
@@ -47,7 +47,7 @@ record Workload(
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A lost order fails every round's check.
-  private static void send(KafkaProducer<String, String> producer, Order order) {
-    producer.send(new ProducerRecord<>(TOPIC, String.valueOf(order.id()), order.json()));
+  private static void send(KafkaProducer<String, String> producer, String topic, Order order) {
+    producer.send(new ProducerRecord<>(topic, String.valueOf(order.id()), order.json()));
   }
 }

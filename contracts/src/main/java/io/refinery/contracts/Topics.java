@@ -17,6 +17,12 @@ public final class Topics {
   /** How the keys of the catalog's entries for profiled topics start. */
   public static final String WATCH_KEYS = "watch/";
 
+  /** The profile service's consumer groups and topics start with this. */
+  public static final String PROFILES = PREFIX + "profiles";
+
+  /** Ends the name of the group in which the profile service reads the profiled topics. */
+  public static final String READERS = "-readers";
+
   /** The topics between flows and their sinks start with this, as do the connectors' names. */
   public static final String SINKS = PREFIX + "sink.";
 

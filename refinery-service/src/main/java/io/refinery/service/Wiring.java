@@ -12,6 +12,7 @@ import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.job.JobSettings;
+import io.refinery.service.profile.ProfileSettings;
 import io.refinery.service.stream.KafkaFlowStreams;
 import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.RecordFormats;
@@ -56,7 +57,13 @@ class Wiring {
                 config.getValue("refinery.jobs.at-once", Integer.class),
                 Memory.read(
                     Node.Scalar.of(config.getValue("refinery.jobs.most-memory", String.class)))),
-            config.getConfigValue("refinery.connect.url").getRawValue()),
+            config.getConfigValue("refinery.connect.url").getRawValue(),
+            new ProfileSettings(
+                config
+                    .getOptionalValue("refinery.profiles.url", String.class)
+                    .map(url -> url.replaceFirst("/+$", ""))
+                    .orElse(null),
+                config.getValue("refinery.profiles.by-default", Boolean.class))),
         datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
         meters,
         Clock.systemUTC());

@@ -1,5 +1,7 @@
 package io.refinery.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -41,8 +43,12 @@ public record Installation(
     return "http://127.0.0.1:" + port;
   }
 
-  /** Runs {@code up}, and returns once it is ready. */
+  /** Runs {@code up} without the profile service, and returns once it is ready. */
   public Running up() {
+    return serve("up", "--no-profiles").awaitOutput("ready");
+  }
+
+  public Running upWithProfiles() {
     return serve("up").awaitOutput("ready");
   }
 
@@ -64,9 +70,12 @@ public record Installation(
 
   /** Asks over HTTP, which is light enough to be done again and again. */
   public JsonNode status(String flow) throws IOException {
-    try (InputStream body =
-        URI.create(url() + "/api/flows/" + flow + "/status").toURL().openStream()) {
-      return new ObjectMapper().readTree(body);
+    return new ObjectMapper().readTree(get("/api/flows/" + flow + "/status"));
+  }
+
+  public String get(String path) throws IOException {
+    try (InputStream body = URI.create(url() + path).toURL().openStream()) {
+      return new String(body.readAllBytes(), UTF_8);
     }
   }
 

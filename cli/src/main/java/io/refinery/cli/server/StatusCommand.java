@@ -3,6 +3,7 @@ package io.refinery.cli.server;
 import io.refinery.cli.CommandFailure;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
+import io.refinery.contracts.report.MonitorStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,6 +61,20 @@ public final class StatusCommand extends ServerCommand {
       if (flow.error() != null) {
         out().print("\n" + flow.name() + ":\n" + Terminal.lines(flow.error()).indent(2));
       }
+      flow.monitors().forEach(monitor -> printNews(flow.name(), monitor));
+    }
+  }
+
+  private void printNews(String flow, MonitorStatus monitor) {
+    String called = flow + ": monitor " + monitor.id();
+    if (monitor.since() != null) {
+      out()
+          .println(
+              Terminal.line(
+                  called + " is breached since " + monitor.since() + ": " + monitor.detail()));
+    }
+    if (monitor.undelivered() != null) {
+      out().println(Terminal.line(called + " has a message waiting: " + monitor.undelivered()));
     }
   }
 }

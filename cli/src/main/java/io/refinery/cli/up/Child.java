@@ -18,9 +18,19 @@ import java.util.UUID;
  * @param name what messages, its log and its pid file call it
  * @param arguments all that follows {@code java}
  * @param environment settings that may hold a secret, which a command line would show to everyone
+ * @param yields whether the others come first when processors are scarce
  */
-record Child(String name, List<String> arguments, Map<String, String> environment, Probe probe) {
+record Child(
+    String name,
+    List<String> arguments,
+    Map<String, String> environment,
+    Probe probe,
+    boolean yields) {
   private static final String SMALL = "-Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1";
+
+  Child(String name, List<String> arguments, Map<String, String> environment, Probe probe) {
+    this(name, arguments, environment, probe, false);
+  }
 
   /** Children run in the data folder: Kafka would split an absolute path at its commas. */
   static Child broker(int port) {
@@ -55,19 +65,11 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
         Probe.http(URI.create("http://" + UpOptions.HOST + ":" + port + "/connectors")));
   }
 
-  static Child service(UpOptions options, String connectUrl) {
-    List<String> arguments = words("-Xms256m -XX:+UseParallelGC");
+  /** The profile service's address is empty where there is none. */
+  static Child service(UpOptions options, String connectUrl, String profilesUrl) {
+    List<String> arguments = words("-Xms256m -XX:+UseParallelGC -Drefinery.workspace=workspace");
     arguments.addAll(words(System.getenv().getOrDefault("REFINERY_SERVICE_JAVA_OPTS", "")));
-    Collections.addAll(
-        arguments,
-        "-Dquarkus.http.host=" + UpOptions.HOST,
-        "-Dquarkus.http.port=" + options.port,
-        "-Drefinery.kafka.bootstrap.servers=" + options.brokers(),
-        "-Drefinery.data=" + stateFolder(options),
-        "-Drefinery.workspace=workspace",
-        "-Drefinery.exit-with-parent=true",
-        "-jar",
-        Home.file("refinery-service/target/quarkus-app/quarkus-run.jar").toString());
+    arguments.addAll(quarkus("refinery-service", options.port, "service", options));
     return new Child(
         "service",
         arguments,
@@ -77,8 +79,34 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
             "REFINERY_REGISTRY_URL",
             options.registryUrl(),
             "REFINERY_CONNECT_URL",
-            connectUrl),
+            connectUrl,
+            "REFINERY_PROFILES_URL",
+            profilesUrl),
         Probe.http(URI.create(options.serviceUrl() + "/q/health/ready")));
+  }
+
+  /** It yields, as a profile can catch up later and flows have readers waiting. */
+  static Child profiles(UpOptions options, int port) {
+    List<String> arguments = words("-Xms256m -Xmn128m -Xmx1536m -XX:+UseSerialGC");
+    arguments.addAll(words(System.getenv().getOrDefault("REFINERY_PROFILES_JAVA_OPTS", "")));
+    arguments.addAll(quarkus("profile-service", port, "profiles", options));
+    return new Child(
+        "profiles",
+        arguments,
+        Map.of("REFINERY_REGISTRY_URL", options.registryUrl()),
+        Probe.http(URI.create("http://" + UpOptions.HOST + ":" + port + "/q/health/ready")),
+        true);
+  }
+
+  private static List<String> quarkus(String module, int port, String folder, UpOptions options) {
+    return List.of(
+        "-Dquarkus.http.host=" + UpOptions.HOST,
+        "-Dquarkus.http.port=" + port,
+        "-Drefinery.kafka.bootstrap.servers=" + options.brokers(),
+        "-Drefinery.data=" + stateFolder(folder, options),
+        "-Drefinery.exit-with-parent=true",
+        "-jar",
+        Home.file(module + "/target/quarkus-app/quarkus-run.jar").toString());
   }
 
   /** A program of the local servers' jar that listens on no port. */
@@ -87,10 +115,10 @@ record Child(String name, List<String> arguments, Map<String, String> environmen
   }
 
   /** State built from one cluster's topics must not be taken for another's. */
-  private static String stateFolder(UpOptions options) {
+  private static String stateFolder(String name, UpOptions options) {
     return options.bootstrap == null
-        ? "service"
-        : "service-" + UUID.nameUUIDFromBytes(options.bootstrap.getBytes(UTF_8));
+        ? name
+        : name + "-" + UUID.nameUUIDFromBytes(options.bootstrap.getBytes(UTF_8));
   }
 
   private static List<String> localMain(String tuning, String mainClass, List<String> arguments) {

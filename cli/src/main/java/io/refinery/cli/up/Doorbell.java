@@ -26,6 +26,19 @@ final class Doorbell {
     return socket.getLocalPort();
   }
 
+  String url() {
+    return "http://" + UpOptions.HOST + ":" + port();
+  }
+
+  /** Gives up the port, to a server that starts without being called. */
+  int release() {
+    try (socket) {
+      return port();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   void onRing(Runnable start) {
     Thread thread =
         new Thread(

@@ -27,7 +27,7 @@ public final class Servers implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 
-  /** Returns once every server answers, having said so on standard output. */
+  /** Returns once the servers that flows need answer, having said so on standard output. */
   public static Servers start(UpOptions options, CommandLine console) {
     Ports.requireValid(options.ports());
     List<Child> children = childrenFor(options);
@@ -37,8 +37,13 @@ public final class Servers implements AutoCloseable {
       console.getErr().println("Starting the servers; Ctrl-C stops them.");
       children.forEach(servers::supervise);
       String connect = options.connect == null ? servers.offerWorker(options) : options.connect;
-      servers.supervise(Child.service(options, connect));
+      Doorbell profiles = options.withoutProfiles ? null : new Doorbell(0);
+      servers.supervise(Child.service(options, connect, profiles == null ? "" : profiles.url()));
       servers.awaitAnswers();
+      if (profiles != null) {
+        // Flows do not wait for it: it reads their topics from the start.
+        servers.supervise(Child.profiles(options, profiles.release()));
+      }
     } catch (RuntimeException e) {
       servers.close();
       throw e;
@@ -98,7 +103,7 @@ public final class Servers implements AutoCloseable {
   private String offerWorker(UpOptions options) {
     Doorbell bell = new Doorbell(options.connectPort);
     int port = bell.port();
-    String url = "http://" + UpOptions.HOST + ":" + port;
+    String url = bell.url();
     bell.onRing(
         () -> {
           notes.println("Starting a Kafka Connect worker at " + url + ".");

@@ -123,6 +123,9 @@ final class Supervisor {
     // A terminal signals the whole process group; the children are to wait for their turn.
     List<String> command =
         new ArrayList<>(List.of("/bin/sh", "-c", "trap '' INT HUP; exec \"$@\"", "sh"));
+    if (child.yields()) {
+      Collections.addAll(command, "nice", "-n", "5");
+    }
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     Collections.addAll(command, folder.mark(), "-XX:+ExitOnOutOfMemoryError");
     command.addAll(child.arguments());

@@ -58,6 +58,9 @@ public final class UpOptions {
       description = "An existing Kafka Connect cluster to use in place of a local worker.")
   @Nullable String connect;
 
+  @Option(names = "--no-profiles", description = "Leaves out the profile service.")
+  boolean withoutProfiles;
+
   public String serviceUrl() {
     return "http://" + HOST + ":" + port;
   }

@@ -91,7 +91,14 @@ class ServerCommandsTest {
     answer(
         200,
         new FlowStatus(
-            "a", FlowState.FAILED, null, "bad \033[2J\233\nnext", 1234, Counts.NONE, List.of()));
+            "a",
+            FlowState.FAILED,
+            null,
+            "bad \033[2J\233\nnext",
+            1234,
+            Counts.NONE,
+            List.of(),
+            List.of()));
 
     assertThat(run("status", "a")).isEqualTo(ExitStatus.DONE);
     assertThat(out.toString()).contains("failed", "1,234", "bad \\u001b[2J\\u009b\n  next");

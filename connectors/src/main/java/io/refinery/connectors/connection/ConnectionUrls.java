@@ -37,9 +37,12 @@ public final class ConnectionUrls {
       return new FolderConnection(name, access, folder(name, url));
     } else if (url.startsWith("s3:")) {
       return new S3Connection(name, access, bucket(name, url, secret));
+    } else if (WebhookConnection.isUrl(url)) {
+      return new WebhookConnection(name, access, url, secret);
     } else if (!url.startsWith("jdbc:")) {
       throw refusal(
-          name, "its URL must start with jdbc:postgresql://, jdbc:mariadb://, file: or s3://");
+          name,
+          "its URL must start with jdbc:postgresql://, jdbc:mariadb://, file: or s3://, or for a webhook with https://");
     }
     return new JdbcConnection(name, access, url, secret);
   }

@@ -18,11 +18,14 @@ public interface Connections {
   /** The connection that a source or target names, or a {@link Refusal} that points at the name. */
   default <T extends Connection> T require(Node.Mapping user, Class<T> kind, Access use) {
     Node.Scalar name = (Node.Scalar) user.nearest("connection");
-    Span at = name.span();
-    String called = "connection \"" + name.text() + "\"";
-    Connection found = find(name.text());
+    return require(name.text(), name.span(), kind, use);
+  }
+
+  default <T extends Connection> T require(String name, Span at, Class<T> kind, Access use) {
+    String called = "connection \"" + name + "\"";
+    Connection found = find(name);
     if (found == null) {
-      throw new Refusal(at, "there is no " + called, fixForMissing(name.text()));
+      throw new Refusal(at, "there is no " + called, fixForMissing(name));
     } else if (!kind.isInstance(found)) {
       throw new Refusal(
           at, called + " leads to " + found.description() + ", which does not fit here", null);

@@ -22,6 +22,10 @@ public final class Names {
     return NAME.matcher(name).matches();
   }
 
+  public static boolean isValidTopic(String name) {
+    return TOPIC.matcher(name).matches();
+  }
+
   public static void requireName(Node.Mapping node, String key) {
     require(node, key, NAME, RULE);
   }

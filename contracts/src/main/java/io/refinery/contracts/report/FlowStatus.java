@@ -17,4 +17,10 @@ public record FlowStatus(
     @Schema(description = "The committed source records that it has yet to read.") long lag,
     Counts counts,
     @Schema(description = "The sinks of its table, file and connector targets.")
-        List<SinkStatus> sinks) {}
+        List<SinkStatus> sinks,
+    List<MonitorStatus> monitors) {
+
+  public FlowStatus with(List<MonitorStatus> monitors) {
+    return new FlowStatus(name, state, version, error, lag, counts, sinks, monitors);
+  }
+}

@@ -1,16 +1,20 @@
 package io.refinery.service.catalog;
 
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.stored.Leftover;
 import io.refinery.contracts.stored.Progress;
 import io.refinery.contracts.stored.Reply;
 import io.refinery.contracts.stored.Retirement;
+import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredJob;
+import io.refinery.contracts.stored.StoredNotice;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.contracts.stored.StoredWatch;
 import java.util.List;
 import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
@@ -29,6 +33,9 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredJob> JOB = new Kind<>("job/", StoredJob.class);
   public static final Kind<StoredRun> RUN = new Kind<>("run/", StoredRun.class);
   public static final Kind<Leftover> LEFTOVER = new Kind<>("leftover/", Leftover.class);
+  public static final Kind<StoredWatch> WATCH = new Kind<>(Topics.WATCH_KEYS, StoredWatch.class);
+  public static final Kind<StoredBreach> BREACH = new Kind<>("breach/", StoredBreach.class);
+  public static final Kind<StoredNotice> NOTICE = new Kind<>("notice/", StoredNotice.class);
 
   // There is one entry of each of these, with an empty id.
   static final Kind<Reply> REPLY = new Kind<>("reply/", Reply.class);
@@ -46,6 +53,9 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
           JOB,
           RUN,
           LEFTOVER,
+          WATCH,
+          BREACH,
+          NOTICE,
           REPLY,
           PROGRESS);
 

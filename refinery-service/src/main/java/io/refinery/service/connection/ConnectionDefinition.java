@@ -1,6 +1,7 @@
 package io.refinery.service.connection;
 
 import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.WebhookConnection;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Documents;
@@ -13,10 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** A connection as it is made through the API. It never holds a secret. */
 public record ConnectionDefinition(
     @Param("What the connection is for.") @Nullable String description,
-    @Param("Where it leads: a JDBC, file: or s3:// URL.") String url,
+    @Param("Where it leads: a JDBC, file: or s3:// URL, or a webhook's.") String url,
     @Param("The name of the secret that is its password or secret key.") @Nullable String secret,
     @Param(value = "Whether it is for reading, or for writing too.", otherwise = "read")
         Access access) {
+
+  public ConnectionDefinition {
+    // There is nothing else to do with a webhook.
+    access = WebhookConnection.isUrl(url) ? Access.WRITE : access;
+  }
 
   /** A refusal shows none of the text, into which a password may have been typed. */
   static ConnectionDefinition parse(String name, String text) {

@@ -3,6 +3,7 @@ package io.refinery.service.connection;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionVariables;
+import io.refinery.connectors.connection.WebhookConnection;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.step.Secrets;
 import io.refinery.service.catalog.Catalog;
@@ -61,14 +62,18 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
     List<String> users = usersOf(stored, catalog);
     boolean narrower = before.access() == Access.WRITE && after.access() == Access.READ;
     if (!users.isEmpty()
-        && (narrower || before.url().startsWith("jdbc:") != after.url().startsWith("jdbc:"))) {
+        && (narrower
+            || before.url().startsWith("jdbc:") != after.url().startsWith("jdbc:")
+            || WebhookConnection.isUrl(before.url()) != WebhookConnection.isUrl(after.url()))) {
       throw Declined.refused(
           name,
           "the connection %s is in use by %s, so it cannot %s"
               .formatted(
                   name,
                   DefinitionDecisions.some(users),
-                  narrower ? "stop being for writing" : "change between a database and files"));
+                  narrower
+                      ? "stop being for writing"
+                      : "change between a database, files and a webhook"));
     }
   }
 

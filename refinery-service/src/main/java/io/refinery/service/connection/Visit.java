@@ -3,12 +3,16 @@ package io.refinery.service.connection;
 import io.refinery.connectors.connection.Connection;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.connection.WebhookConnection;
 import io.refinery.contracts.report.Listing;
 import java.util.List;
 
 /** A look at what a connection leads to. Faults are {@code DataRefusal} or {@code DataFailure}. */
-sealed interface Visit permits FileVisit, DatabaseVisit {
+sealed interface Visit permits FileVisit, DatabaseVisit, WebhookVisit {
   static Visit to(Connection connection) {
+    if (connection instanceof WebhookConnection webhook) {
+      return new WebhookVisit(webhook);
+    }
     return connection instanceof FileConnection files
         ? new FileVisit(files)
         : new DatabaseVisit((JdbcConnection) connection);

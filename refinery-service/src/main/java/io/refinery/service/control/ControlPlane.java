@@ -42,7 +42,13 @@ import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.job.Site;
 import io.refinery.service.job.Workshop;
+import io.refinery.service.monitor.MonitorCheck;
+import io.refinery.service.monitor.Monitoring;
 import io.refinery.service.process.InstanceId;
+import io.refinery.service.profile.LiveProfiles;
+import io.refinery.service.profile.ProfileSettings;
+import io.refinery.service.profile.PublishedFlows;
+import io.refinery.service.profile.WatchDecisions;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.Holdings;
@@ -71,10 +77,11 @@ public final class ControlPlane implements AutoCloseable {
       ReadOptions.Inference types,
       ServerConnections connections,
       JobSettings jobs,
-      @Nullable String connectUrl) {
+      @Nullable String connectUrl,
+      ProfileSettings profiles) {
     public Settings(
         Path data, ReadOptions.Inference types, ServerConnections connections, JobSettings jobs) {
-      this(data, types, connections, jobs, null);
+      this(data, types, connections, jobs, null, ProfileSettings.NONE);
     }
   }
 
@@ -99,6 +106,8 @@ public final class ControlPlane implements AutoCloseable {
   private final Triage triage;
   private final Editor editor;
   private final WorkspaceFiles files;
+  private final LiveProfiles profiles;
+  private final Monitoring monitoring;
   private final Diffs diffs;
 
   public ControlPlane(
@@ -116,6 +125,12 @@ public final class ControlPlane implements AutoCloseable {
     streams = streamsUsing.apply(loaded);
     follower.onChange(catalog -> loaded.follow(catalog).forEach(streams::datasetChanged));
     follower.onChange(new Deployer(streams)::follow);
+    PublishedFlows published = new PublishedFlows(settings.profiles());
+    profiles = new LiveProfiles(follower, requests, cluster, published, settings.profiles());
+    monitoring =
+        new Monitoring(
+            new Monitoring.Site(
+                follower, published, streams, profiles, settings.connections(), meters, clock));
     PartStore store = new PartStore(requests, parts);
     datasets = new DatasetLibrary(follower, requests, store, settings.types());
     feeds =
@@ -127,11 +142,16 @@ public final class ControlPlane implements AutoCloseable {
     standardizing = new Standardizing(loaded);
     sinks = new SinkKeeper(kafka, follower, settings.connections(), settings.connectUrl());
     FlowReports reports = new FlowReports(streams, sinks);
-    flows = new Flows(follower, requests, reports);
+    flows = new Flows(follower, requests, reports, monitoring.breaches());
     triage = new Triage(follower, flows, streams, datasets, loaded);
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(reports);
-    FlowCheck check = new FlowCheck(sample, registry, settings.connections());
+    FlowCheck check =
+        new FlowCheck(
+            sample,
+            registry,
+            settings.connections(),
+            new MonitorCheck(settings.connections(), settings.profiles()));
     FlowDecisions flowDecisions = new FlowDecisions(check);
     diffs =
         new Diffs(
@@ -157,6 +177,8 @@ public final class ControlPlane implements AutoCloseable {
             datasetDecisions,
             definitionDecisions,
             new RunDecisions(datasetDecisions),
+            new WatchDecisions(published),
+            monitoring.breaches(),
             statusTopic,
             meters);
     String instance = InstanceId.keptIn(settings.data());
@@ -211,6 +233,7 @@ public final class ControlPlane implements AutoCloseable {
     feeder.start();
     workshop.start();
     sinks.start(controller::isActive);
+    monitoring.start(controller::isActive);
   }
 
   /** Whether this instance knows the flows, and so can answer. */
@@ -232,6 +255,10 @@ public final class ControlPlane implements AutoCloseable {
 
   public WorkspaceFiles files() {
     return files;
+  }
+
+  public LiveProfiles profiles() {
+    return profiles;
   }
 
   public Triage triage() {
@@ -272,6 +299,7 @@ public final class ControlPlane implements AutoCloseable {
 
   @Override
   public void close() {
+    monitoring.close();
     workshop.close();
     controller.close();
     watcher.close();

@@ -7,6 +7,7 @@ import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
+import io.refinery.contracts.stored.ProfileTopic;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.ReviseDefinition;
 import io.refinery.contracts.stored.RollBackDataset;
@@ -21,6 +22,8 @@ import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.Reprocessing;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.job.RunDecisions;
+import io.refinery.service.monitor.Breaches;
+import io.refinery.service.profile.WatchDecisions;
 import io.refinery.service.project.DefinitionDecisions;
 import org.jboss.logging.Logger;
 
@@ -30,6 +33,8 @@ record Decisions(
     DatasetDecisions datasets,
     DefinitionDecisions definitions,
     RunDecisions runs,
+    WatchDecisions watches,
+    Breaches breaches,
     StatusTopic statusTopic,
     MeterRegistry meters) {
   private static final Logger LOG = Logger.getLogger(Decisions.class);
@@ -91,6 +96,8 @@ record Decisions(
       return datasets.rollBack(name, rollback.getVersion(), changes);
     } else if (action instanceof RunRequest request) {
       return runs.carryOut(name, request, changes);
+    } else if (action instanceof ProfileTopic profile) {
+      return watches.request(name, profile.getWanted(), changes);
     } else if (action instanceof DeleteDataset) {
       return datasets.delete(name, changes);
     } else if (action instanceof SaveDefinition save) {
@@ -106,11 +113,14 @@ record Decisions(
   void takeOver() {
     statusTopic.forgetAnnounced();
     runs.takeOver();
+    breaches.takeOver();
   }
 
   /** Adds what follows from the decisions so far, and from the time. */
   void conclude(Changes changes) {
     runs.advance(changes);
+    watches.conclude(changes);
+    breaches.conclude(changes);
     statusTopic.announceStates(changes);
   }
 

@@ -21,6 +21,7 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Manifests;
+import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.sink.SinkCheck;
 import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.stream.format.Outage;
@@ -39,8 +40,14 @@ public final class FlowCheck {
   private final TopicSample topics;
   private final SchemaRegistry registry;
   private final ServerConnections connections;
+  private final MonitorCheck monitors;
 
-  public FlowCheck(TopicSample topics, SchemaRegistry registry, ServerConnections connections) {
+  public FlowCheck(
+      TopicSample topics,
+      SchemaRegistry registry,
+      ServerConnections connections,
+      MonitorCheck monitors) {
+    this.monitors = monitors;
     this.topics = topics;
     this.registry = registry;
     this.connections = connections;
@@ -74,6 +81,7 @@ public final class FlowCheck {
     TopicUse source = graph.sourceOf(flow);
     List<TopicUse> targets = flow.targets().stream().map(target -> use(target, source)).toList();
     problems.addAll(graph.problemsOf(flow, source, targets));
+    problems.addAll(monitors.problemsOf(flow, catalog));
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }

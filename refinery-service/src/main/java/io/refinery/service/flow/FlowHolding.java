@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Monitor;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
@@ -16,6 +17,7 @@ import io.refinery.service.project.Move;
 import io.refinery.service.project.ProjectArchive;
 import io.refinery.service.project.ProjectExport;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -40,10 +42,13 @@ public record FlowHolding(Flows flows, FlowDecisions decisions) implements Holdi
   @Override
   public Set<String> connectionsOf(Catalog catalog, String project, String name) {
     Flow flow = Flow.parse(text(catalog, name));
-    return Stream.concat(
-            Stream.ofNullable(flow.source().connection()),
-            flow.targets().stream().flatMap(target -> Stream.ofNullable(target.connection())))
-        .collect(Collectors.toSet());
+    Set<String> names =
+        Stream.concat(
+                Stream.ofNullable(flow.source().connection()),
+                flow.targets().stream().flatMap(target -> Stream.ofNullable(target.connection())))
+            .collect(Collectors.toCollection(HashSet::new));
+    flow.monitors().stream().map(Monitor::webhook).filter(Objects::nonNull).forEach(names::add);
+    return names;
   }
 
   @Override

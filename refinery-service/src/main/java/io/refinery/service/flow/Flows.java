@@ -19,6 +19,7 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Requests;
+import io.refinery.service.monitor.Breaches;
 import io.refinery.service.stream.StreamReport;
 import io.refinery.service.stream.task.StateResets;
 import java.time.Instant;
@@ -35,8 +36,10 @@ public final class Flows {
   private final Follower follower;
   private final Requests requests;
   private final FlowReports reports;
+  private final Breaches breaches;
 
-  public Flows(Follower follower, Requests requests, FlowReports reports) {
+  public Flows(Follower follower, Requests requests, FlowReports reports, Breaches breaches) {
+    this.breaches = breaches;
     this.follower = follower;
     this.requests = requests;
     this.reports = reports;
@@ -101,22 +104,31 @@ public final class Flows {
 
   public List<FlowStatus> statuses() {
     Catalog catalog = follower.fresh();
-    return catalog.all(Kind.FLOW).stream()
-        .map(flow -> statusOf(flow, reports.of(flow, catalog)))
-        .toList();
+    return catalog.all(Kind.FLOW).stream().map(flow -> statusIn(catalog, flow)).toList();
   }
 
   public FlowStatus status(String name) {
     Catalog catalog = follower.fresh();
-    StoredFlow flow = require(catalog, name);
-    return statusOf(flow, reports.of(flow, catalog));
+    return statusIn(catalog, require(catalog, name));
+  }
+
+  private FlowStatus statusIn(Catalog catalog, StoredFlow flow) {
+    return statusOf(flow, reports.of(flow, catalog))
+        .with(breaches.statusOf(flow.getName(), catalog));
   }
 
   /** Joins what was decided about a flow with what its stream says, if that has started. */
   static FlowStatus statusOf(StoredFlow flow, @Nullable StreamReport report) {
     if (flow.getVersion() == 0) {
       return new FlowStatus(
-          flow.getName(), FlowState.FAILED, null, flow.getRefusal(), 0, Counts.NONE, List.of());
+          flow.getName(),
+          FlowState.FAILED,
+          null,
+          flow.getRefusal(),
+          0,
+          Counts.NONE,
+          List.of(),
+          List.of());
     }
     StreamReport stream =
         report == null ? new StreamReport(FlowState.WAITING, null, 0, Counts.NONE) : report;
@@ -137,7 +149,8 @@ public final class Flows {
         error.isEmpty() ? null : error,
         stream.lag(),
         stream.counts(),
-        stream.sinks());
+        stream.sinks(),
+        List.of());
   }
 
   public List<VersionReport> history(String name) {

@@ -1,6 +1,7 @@
 package io.refinery.service.sink;
 
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.SinkStatus;
 import io.refinery.contracts.stored.StoredFlow;
@@ -17,6 +18,7 @@ import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,6 +26,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -204,9 +207,26 @@ public final class SinkKeeper implements AutoCloseable {
       }
     }
     if (!backlog.written().isEmpty() && Instant.now().isAfter(watch.nextPurge)) {
-      cluster.purge(backlog.written());
+      cluster.purge(alsoProfiled(watch.sink.name(), backlog.written()));
       watch.nextPurge = Instant.now().plus(BETWEEN_PURGES);
     }
+  }
+
+  /** Rows that a profile has yet to count stay, though the sink has written them. */
+  private Map<TopicPartition, Long> alsoProfiled(String topic, Map<TopicPartition, Long> written) {
+    if (follower.current().find(Kind.WATCH, topic) == null) {
+      return written;
+    }
+    Map<TopicPartition, Long> both = new HashMap<>();
+    cluster
+        .committed(Topics.PROFILES + Topics.READERS)
+        .forEach(
+            (partition, next) -> {
+              if (written.containsKey(partition)) {
+                both.put(partition, Math.min(next.offset(), written.get(partition)));
+              }
+            });
+    return both;
   }
 
   /** Takes one step towards what the flow wants, and says whether it had to. */

@@ -1,6 +1,7 @@
 package io.refinery.service.cluster;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +19,7 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -96,7 +98,12 @@ public final class Cluster implements AutoCloseable {
 
   /** Creates a topic of one partition, and says whether it was missing. */
   public boolean create(String topic, Map<String, String> settings) {
-    NewTopic wanted = new NewTopic(topic, Optional.of(1), Optional.empty()).configs(settings);
+    return create(topic, 1, settings);
+  }
+
+  public boolean create(String topic, int partitions, Map<String, String> settings) {
+    NewTopic wanted =
+        new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(settings);
     try {
       await(admin.createTopics(List.of(wanted)).all());
       return true;
@@ -118,20 +125,36 @@ public final class Cluster implements AutoCloseable {
    */
   public Map<TopicPartition, String> partitions(String topic) {
     Map<TopicPartition, String> names = new LinkedHashMap<>();
-    try {
-      for (TopicDescription found :
-          await(admin.describeTopics(List.of(topic)).allTopicNames()).values()) {
-        for (int number = 0; number < found.partitions().size(); number++) {
-          names.put(new TopicPartition(topic, number), found.topicId() + ":" + number);
+    for (TopicDescription found : describe(List.of(topic))) {
+      for (int number = 0; number < found.partitions().size(); number++) {
+        names.put(new TopicPartition(topic, number), found.topicId() + ":" + number);
+      }
+    }
+    return names;
+  }
+
+  /** Those of the topics that exist. */
+  public List<TopicDescription> describe(Collection<String> topics) {
+    List<TopicDescription> found = new ArrayList<>();
+    for (Future<TopicDescription> topic : admin.describeTopics(topics).topicNameValues().values()) {
+      try {
+        found.add(await(topic));
+      } catch (Outage outage) {
+        if (!(outage.getCause() instanceof UnknownTopicOrPartitionException)) {
+          throw outage;
         }
       }
-      return names;
-    } catch (Outage outage) {
-      if (outage.getCause() instanceof UnknownTopicOrPartitionException) {
-        return Map.of();
-      }
-      throw outage;
     }
+    return found;
+  }
+
+  /** Removes the records that a group has read, from topics that are for it alone. */
+  public void purgeReadBy(String group) {
+    Map<TopicPartition, RecordsToDelete> read = new HashMap<>();
+    await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, next) -> read.put(partition, RecordsToDelete.beforeOffset(next.offset())));
+    await(admin.deleteRecords(read).all());
   }
 
   public Map<TopicPartition, Long> ends(

@@ -1,0 +1,84 @@
+package io.refinery.profiles;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.profiles.query.Answers;
+import io.refinery.profiles.read.ChangeWriter;
+import io.refinery.profiles.read.Tallies;
+import io.refinery.profiles.read.TopicReader;
+import io.refinery.profiles.read.Watches;
+import io.refinery.profiles.store.ProfileStores;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.Worker;
+import io.refinery.service.process.InstanceId;
+import java.time.InstantSource;
+
+/**
+ * One instance, put together. Readers turn records into small changes, which pass through one topic
+ * to the stores. So topics come and go while the stores' topology stays as it is.
+ */
+public final class ProfileService implements AutoCloseable {
+  private final Cluster cluster;
+  private final Watches watches;
+  private final ProfileStores stores;
+  private final Worker reader;
+  private final Answers answers;
+
+  public ProfileService(
+      KafkaAccess kafka,
+      SchemaRegistry registry,
+      ProfileSettings settings,
+      MeterRegistry meters,
+      InstantSource clock) {
+    String instance = InstanceId.keptIn(settings.data());
+    cluster = new Cluster(kafka);
+    watches = new Watches(cluster);
+    stores = new ProfileStores(kafka, cluster, settings, instance, clock);
+    reader =
+        new Worker(
+            "profile-reader",
+            running -> {
+              if (stores.hasStarted()) {
+                try (ChangeWriter writer = new ChangeWriter(cluster, settings, instance, meters)) {
+                  new TopicReader(
+                          cluster,
+                          settings,
+                          watches,
+                          answers()::progress,
+                          new Tallies(registry),
+                          writer)
+                      .run(running);
+                }
+              }
+            });
+    answers = new Answers(cluster, stores, clock);
+    Gauge.builder("refinery.profile.topics", watches::count)
+        .description("The topics that are profiled")
+        .register(meters);
+  }
+
+  /** Returns at once. Kafka may come later. */
+  public void start() {
+    watches.start();
+    stores.start();
+    reader.start();
+  }
+
+  public boolean isReady() {
+    return watches.isLoaded();
+  }
+
+  public Answers answers() {
+    return answers;
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+    watches.close();
+    stores.close();
+    cluster.close();
+  }
+}

@@ -1,0 +1,182 @@
+package io.refinery.service.monitor;
+
+import io.refinery.contracts.flow.Monitor;
+import io.refinery.contracts.report.MonitorStatus;
+import io.refinery.contracts.stored.StoredBreach;
+import io.refinery.contracts.stored.StoredNotice;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Changes;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.profile.PublishedFlow;
+import io.refinery.service.profile.PublishedFlows;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Breaches as the catalog holds them. The controller opens or ends one in the same transaction in
+ * which it queues the notice, so neither a restart nor a second instance repeats it.
+ */
+public final class Breaches {
+  /** A webhook that is away for long is told the latest news, and the catalog does not fill. */
+  private static final int MOST_NOTICES_OF_A_FLOW = 200;
+
+  private final PublishedFlows flows;
+
+  /** What other threads have found out, and the controller has yet to write. */
+  private final Map<String, Observation> observed = new ConcurrentHashMap<>();
+
+  private final Set<String> delivered = ConcurrentHashMap.newKeySet();
+  private final Map<String, String> faults = new ConcurrentHashMap<>();
+
+  Breaches(PublishedFlows flows) {
+    this.flows = flows;
+  }
+
+  static String idOf(PublishedFlow flow, Monitor monitor) {
+    return flow.name() + "/" + flow.incarnation() + "/" + monitor.name();
+  }
+
+  private static String idOf(StoredBreach breach) {
+    return breach.getFlow() + "/" + breach.getIncarnation() + "/" + breach.getMonitor();
+  }
+
+  /** Drops what a monitor of an earlier version found. */
+  private static String observationId(PublishedFlow flow, Monitor monitor) {
+    return idOf(flow, monitor) + "/" + flow.version().getNumber();
+  }
+
+  void report(PublishedFlow flow, Monitor monitor, @Nullable Observation observation) {
+    if (observation != null) {
+      observed.put(observationId(flow, monitor), observation);
+    }
+  }
+
+  void delivered(StoredNotice notice) {
+    delivered.add(notice.getId());
+  }
+
+  boolean isDelivered(StoredNotice notice) {
+    return delivered.contains(notice.getId());
+  }
+
+  void failed(StoredNotice notice, String fault) {
+    faults.put(notice.getId(), fault);
+  }
+
+  /** Forgets the notices that the committed catalog no longer has. */
+  void keepOnly(List<StoredNotice> notices) {
+    Set<String> ids = notices.stream().map(StoredNotice::getId).collect(Collectors.toSet());
+    delivered.retainAll(ids);
+    faults.keySet().retainAll(ids);
+  }
+
+  /** Another instance may have decided since these were found. */
+  public void takeOver() {
+    observed.clear();
+  }
+
+  public void conclude(Changes changes) {
+    Map<String, StoredBreach> unmonitored = new HashMap<>();
+    changes.catalog().all(Kind.BREACH).forEach(breach -> unmonitored.put(idOf(breach), breach));
+    Set<String> current = new HashSet<>();
+    for (PublishedFlow flow : flows.in(changes.catalog()).values()) {
+      for (Monitor monitor : flow.flow().monitors()) {
+        current.add(observationId(flow, monitor));
+        StoredBreach open = unmonitored.remove(idOf(flow, monitor));
+        Observation found = observed.remove(observationId(flow, monitor));
+        if (found != null && found.isBreach() && open == null) {
+          begin(flow, monitor, found, changes);
+        } else if (found != null && !found.isBreach() && open != null) {
+          end(open, found.detail(), changes);
+        }
+      }
+    }
+    observed.keySet().retainAll(current);
+    unmonitored.values().forEach(breach -> end(breach, "the monitor was removed", changes));
+    settleNotices(changes);
+  }
+
+  private static void begin(
+      PublishedFlow flow, Monitor monitor, Observation found, Changes changes) {
+    StoredBreach breach =
+        new StoredBreach(
+            flow.name(),
+            flow.incarnation(),
+            monitor.name(),
+            monitor.type().word(),
+            changes.now(),
+            found.detail(),
+            found.arrived(),
+            flow.version().getProject(),
+            monitor.webhook());
+    changes.put(Kind.BREACH, idOf(breach), breach);
+    queue(breach, null, found.detail(), changes);
+  }
+
+  private static void end(StoredBreach breach, String detail, Changes changes) {
+    changes.remove(Kind.BREACH, idOf(breach));
+    queue(breach, changes.now(), detail, changes);
+  }
+
+  /** A flow's notices sort by time. */
+  private static void queue(
+      StoredBreach breach, @Nullable Long endedAt, String detail, Changes changes) {
+    if (breach.getWebhook() != null) {
+      String id =
+          String.format(
+              Locale.ROOT, "%s/%015d/%s", breach.getFlow(), changes.now(), UUID.randomUUID());
+      changes.put(Kind.NOTICE, id, new StoredNotice(id, breach, endedAt, detail, null));
+      List<StoredNotice> waiting =
+          changes.catalog().startingWith(Kind.NOTICE, breach.getFlow() + "/");
+      if (waiting.size() > MOST_NOTICES_OF_A_FLOW) {
+        changes.remove(Kind.NOTICE, waiting.get(0).getId());
+      }
+    }
+  }
+
+  private void settleNotices(Changes changes) {
+    for (StoredNotice notice : changes.catalog().all(Kind.NOTICE)) {
+      String fault = faults.get(notice.getId());
+      if (isDelivered(notice)) {
+        changes.remove(Kind.NOTICE, notice.getId());
+      } else if (fault != null && !fault.equals(notice.getFault())) {
+        changes.put(
+            Kind.NOTICE, notice.getId(), StoredNotice.newBuilder(notice).setFault(fault).build());
+      }
+    }
+  }
+
+  /** How each monitor of a flow stands. */
+  public List<MonitorStatus> statusOf(String name, Catalog catalog) {
+    PublishedFlow flow = flows.in(catalog).get(name);
+    return flow == null
+        ? List.of()
+        : flow.flow().monitors().stream().map(monitor -> statusOf(flow, monitor, catalog)).toList();
+  }
+
+  private static MonitorStatus statusOf(PublishedFlow flow, Monitor monitor, Catalog catalog) {
+    StoredBreach breach = catalog.find(Kind.BREACH, idOf(flow, monitor));
+    return new MonitorStatus(
+        monitor.name(),
+        monitor.type().word(),
+        breach == null ? MonitorStatus.OK : MonitorStatus.BREACHED,
+        breach == null ? null : Instant.ofEpochSecond(breach.getSince() / 1_000).toString(),
+        breach == null ? null : breach.getDetail(),
+        catalog.startingWith(Kind.NOTICE, flow.name() + "/").stream()
+            .filter(notice -> notice.getBreach().getMonitor().equals(monitor.name()))
+            .map(StoredNotice::getFault)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null));
+  }
+}

@@ -1,0 +1,101 @@
+package io.refinery.service.monitor;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.refinery.contracts.flow.Monitor;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.report.DriftReport;
+import io.refinery.service.profile.LiveProfiles;
+import io.refinery.service.profile.PublishedFlow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The drift of every profiled flow, as metrics. No label holds anything from a record. */
+final class DriftFigures {
+  private static final Duration REFRESH = Duration.ofMinutes(1);
+
+  /** Comparing is held to about a tenth of the time, however many flows there are. */
+  private static final int REST_FACTOR = 10;
+
+  private final LiveProfiles profiles;
+  private final MultiGauge gauge;
+  private Instant due = Instant.MIN;
+  private List<String> shownFor = List.of();
+
+  DriftFigures(LiveProfiles profiles, MeterRegistry meters) {
+    this.profiles = profiles;
+    gauge =
+        MultiGauge.builder("refinery.profile.drift")
+            .description("How a flow's records differ from earlier ones")
+            .register(meters);
+  }
+
+  static double distance(DriftReport.ColumnDrift column) {
+    return Objects.requireNonNullElse(column.distance(), 0.0);
+  }
+
+  static double nullChange(DriftReport.ColumnDrift column) {
+    return Math.abs(column.nullProportionAfter() - column.nullProportionBefore());
+  }
+
+  void refresh(Collection<PublishedFlow> flows) {
+    List<PublishedFlow> profiled = flows.stream().filter(PublishedFlow::isProfiled).toList();
+    List<String> versions =
+        profiled.stream().map(flow -> flow.name() + "/" + flow.version().getNumber()).toList();
+    Instant start = Instant.now();
+    if (!versions.equals(shownFor)) {
+      shownFor = versions;
+      due = flows.isEmpty() ? start : start.plusSeconds(5);
+    }
+    if (start.isBefore(due)) {
+      return;
+    }
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    for (PublishedFlow flow : profiled) {
+      Tags input =
+          Tags.of("flow", flow.name(), "side", "input", "target", "", "against", "earlier");
+      add(rows, input, flow.topic(Monitor.Side.INPUT, null), Map.of());
+      for (String target : flow.flow().targets().stream().map(Target::name).distinct().toList()) {
+        Tags output = input.and("side", "output", "target", target);
+        String topic = flow.topic(Monitor.Side.OUTPUT, target);
+        add(rows, output, topic, Map.of());
+        if (flow.version().getNumber() > 1) {
+          add(
+              rows,
+              output.and("against", "previous_version"),
+              topic,
+              Map.of("version", String.valueOf(flow.version().getNumber())));
+        }
+      }
+    }
+    gauge.register(rows, true);
+    Duration taken = Duration.between(start, Instant.now());
+    due = Instant.now().plus(Collections.max(List.of(REFRESH, taken.multipliedBy(REST_FACTOR))));
+  }
+
+  private void add(
+      List<MultiGauge.Row<?>> rows, Tags tags, String topic, Map<String, String> question) {
+    DriftReport drift = profiles.find(topic, "drift", question, DriftReport.class);
+    if (drift != null && drift.rowsBefore() > 0 && drift.rowsAfter() > 0) {
+      List<DriftReport.ColumnDrift> columns = drift.columns();
+      Map.<String, Number>of(
+              "distance", columns.stream().mapToDouble(DriftFigures::distance).max().orElse(0),
+              "null_share_change",
+                  columns.stream().mapToDouble(DriftFigures::nullChange).max().orElse(0),
+              "new_columns", drift.newColumns().size(),
+              "vanished_columns", drift.vanishedColumns().size(),
+              "new_values", columns.stream().mapToInt(column -> column.newValues().size()).sum(),
+              "vanished_values",
+                  columns.stream().mapToInt(column -> column.vanishedValues().size()).sum())
+          .forEach(
+              (measure, value) -> rows.add(MultiGauge.Row.of(tags.and("measure", measure), value)));
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package io.refinery.service.profile;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.contracts.flow.Monitor;
+import io.refinery.contracts.flow.Names;
+import io.refinery.contracts.report.ProfiledTopic;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.ProfileTopic;
+import io.refinery.engine.value.Text;
+import io.refinery.engine.value.Values;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.Requests;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Outage;
+import io.refinery.service.cluster.ProfileClient;
+import io.refinery.service.cluster.ProfileClient.Answer;
+import io.refinery.service.flow.StreamRules;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** What users may ask about live profiles. It finds the topic, and the profile service answers. */
+public final class LiveProfiles {
+  private static final ObjectMapper JSON =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  private static final Duration RETRY = Duration.ofMillis(200);
+
+  /** How long a user's request waits for a profile service that is starting, or restoring. */
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  private final Follower follower;
+  private final Requests requests;
+  private final Cluster cluster;
+  private final PublishedFlows flows;
+  private final ProfileSettings settings;
+  private final ProfileClient client = new ProfileClient();
+
+  public LiveProfiles(
+      Follower follower,
+      Requests requests,
+      Cluster cluster,
+      PublishedFlows flows,
+      ProfileSettings settings) {
+    this.follower = follower;
+    this.requests = requests;
+    this.cluster = cluster;
+    this.flows = flows;
+    this.settings = settings;
+  }
+
+  public List<ProfiledTopic> list() {
+    Catalog catalog = follower.fresh();
+    Map<String, List<String>> users = new HashMap<>();
+    for (PublishedFlow flow : flows.in(catalog).values()) {
+      if (flow.isProfiled()) {
+        flow.topics()
+            .forEach(
+                use ->
+                    users
+                        .computeIfAbsent(use.getTopic(), topic -> new ArrayList<>())
+                        .add(flow.name()));
+      }
+    }
+    return catalog.all(Kind.WATCH).stream()
+        .map(
+            watch ->
+                new ProfiledTopic(
+                    watch.getTopic(),
+                    watch.getRequested(),
+                    users.getOrDefault(watch.getTopic(), List.of())))
+        .toList();
+  }
+
+  public Verdict setRequested(String topic, boolean wanted) {
+    requireTopicName(topic);
+    if (wanted) {
+      address();
+      if (StreamRules.isClosedToReaders(topic)) {
+        throw Declined.refused(
+            topic, Values.quote(topic) + " is an internal topic; profile another");
+      } else if (cluster.partitions(topic).isEmpty()) {
+        throw Declined.unknown("topic", topic, List.of());
+      }
+    }
+    return Declined.unlessMet(requests.command(topic, new ProfileTopic(wanted)));
+  }
+
+  public Answer ofTopic(String topic, String view, Map<String, String> parameters) {
+    requireTopicName(topic);
+    address();
+    if (follower.fresh().find(Kind.WATCH, topic) == null) {
+      String message =
+          "the topic %s is not profiled; start that with: refinery profile --topic %s"
+              .formatted(topic, topic);
+      throw new Declined(Verdict.of(topic, Verdict.Outcome.UNKNOWN, null, message));
+    }
+    return patiently(topic, view, parameters);
+  }
+
+  public Answer ofFlow(String name, String view, Map<String, String> parameters) {
+    Map<String, PublishedFlow> all = flows.in(follower.fresh());
+    PublishedFlow flow = all.get(name);
+    if (flow == null) {
+      throw Declined.unknown("flow", name, all.keySet());
+    }
+    address();
+    String side = parameters.getOrDefault("side", "output");
+    if (!flow.isProfiled()) {
+      throw Declined.refused(name, name + " is not profiled; publish it with profile: true");
+    } else if (!side.matches("(?i)input|output")) {
+      throw Declined.refused(name, "the side is input or output, not " + Values.quote(side));
+    } else if (side.equalsIgnoreCase("input")
+        && Stream.of("target", "version", "baseline_version").anyMatch(parameters::containsKey)) {
+      throw Declined.refused(
+          name, "only a flow's output has targets and versions; for its input, give a period");
+    }
+    return patiently(
+        flow.topic(Monitor.Side.valueOf(Text.upper(side)), parameters.get("target")),
+        view,
+        parameters);
+  }
+
+  /** Asks once, for this service's own use. Null if there is no answer just now. */
+  public <T> @Nullable T find(
+      String topic, String view, Map<String, String> parameters, Class<T> type) {
+    try {
+      Answer answer = client.get(address(), topic, view, parameters);
+      return answer.status() == 200 ? JSON.readValue(answer.json(), type) : null;
+    } catch (Outage away) {
+      return null;
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Answer patiently(String topic, String view, Map<String, String> parameters) {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (Instant.now().isBefore(deadline)) {
+      try {
+        Answer answer = client.get(address(), topic, view, parameters);
+        if (answer.status() != 503) {
+          return answer;
+        }
+      } catch (Outage away) {
+        // The last attempt tells the user.
+      }
+      Utils.sleep(RETRY.toMillis());
+    }
+    return client.get(address(), topic, view, parameters);
+  }
+
+  private String address() {
+    String address = settings.address();
+    if (address == null) {
+      throw Declined.refused("profiles", ProfileSettings.ABSENT);
+    }
+    return address;
+  }
+
+  private static void requireTopicName(String topic) {
+    if (!Names.isValidTopic(topic)) {
+      throw Declined.refused(topic, Values.quote(topic) + " cannot be a topic's name");
+    }
+  }
+}
