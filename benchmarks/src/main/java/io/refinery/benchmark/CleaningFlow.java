@@ -1,15 +1,12 @@
 package io.refinery.benchmark;
+
 import static org.awaitility.Awaitility.await;
-
-import io.refinery.engine.inference.Tally;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.engine.inference.Tally;
 import io.refinery.testing.Installation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,14 +14,21 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The flow in {@code benchmarks/flow.yaml}, on the service that {@code up} runs.
  *
  * @param awaitProfiles is given the finished flow's name, and is null to turn profiling off
  */
-record CleaningFlow(Installation refinery, Workload workload, String source, @Nullable Consumer<String> awaitProfiles) implements Contender {
+record CleaningFlow(
+    Installation refinery,
+    Workload workload,
+    String source,
+    @Nullable Consumer<String> awaitProfiles)
+    implements Contender {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -32,7 +36,10 @@ record CleaningFlow(Installation refinery, Workload workload, String source, @Nu
 
   @Override
   public void run(String round) throws IOException {
-    String flow = Files.readString(Path.of("benchmarks/flow.yaml")).replace("ROUND", round).replace("topic: " + Workload.TOPIC, "topic: " + source);
+    String flow =
+        Files.readString(Path.of("benchmarks/flow.yaml"))
+            .replace("ROUND", round)
+            .replace("topic: " + Workload.TOPIC, "topic: " + source);
     refinery.publish(flow + "profile: " + (awaitProfiles != null));
     JsonNode status =
         await()

@@ -1,8 +1,10 @@
 package io.refinery.benchmark;
+
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.testing.Cluster;
 import io.refinery.testing.Installation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-import io.refinery.testing.Cluster;
 /**
  * The cleaning flow with its input and output profiled. A topic is profiled only once, so each
  * round reads a copy of the orders of its own.
@@ -49,7 +50,10 @@ final class ProfiledFlow {
     behind = Duration.ofNanos(System.nanoTime() - start);
   }
 
-  /** The milliseconds from sending each of some records until a flow's output profile has it, in order. */
+  /**
+   * The milliseconds from sending each of some records until a flow's output profile has it, in
+   * order.
+   */
   List<Long> delays() throws Exception {
     cluster.create("probes", 1, Map.of());
     refinery.publish("{name: probe, source: {topic: probes}, targets: [{topic: probed}]}");
@@ -80,6 +84,8 @@ final class ProfiledFlow {
   }
 
   private static long rowsIn(JsonNode answer) {
-    return answer.isArray() ? answer.findValues("rows").stream().mapToLong(JsonNode::asLong).sum() : answer.path("rows").asLong();
+    return answer.isArray()
+        ? answer.findValues("rows").stream().mapToLong(JsonNode::asLong).sum()
+        : answer.path("rows").asLong();
   }
 }

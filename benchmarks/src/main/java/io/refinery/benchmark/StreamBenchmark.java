@@ -22,7 +22,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "benchmarks/run",
-    description = "Times a cleaning flow beside a Kafka Streams application that copies bytes, and with profiling.",
+    description =
+        "Times a cleaning flow beside a Kafka Streams application that copies bytes, and with profiling.",
     showDefaultValues = true)
 public final class StreamBenchmark implements Callable<Integer> {
   private static final int FEWEST_ROUNDS = 3;
@@ -78,14 +79,30 @@ public final class StreamBenchmark implements Callable<Integer> {
     try (Admin admin = cluster.admin()) {
       for (int round = 0; round <= rounds; round++) {
         copying.add(rate(new PassThrough(copier, admin, workload), "copied-" + round, cluster));
-        cleaning.add(rate(new CleaningFlow(refinery, workload, Workload.TOPIC, null), "cleaned-" + round, cluster));
+        cleaning.add(
+            rate(
+                new CleaningFlow(refinery, workload, Workload.TOPIC, null),
+                "cleaned-" + round,
+                cluster));
         profiling.add(rate(profiled.prepare("orders-" + round), "profiled-" + round, cluster));
         admin.deleteTopics(List.of("orders-" + round, "profiled-" + round)).all().get();
-        print(round == 0 ? "warm-up" : "round " + round, copying.get(round), cleaning.get(round), profiling.get(round));
-        System.out.printf(Locale.ROOT, "%10sboth profiles were whole %.1f s after the flow%n", "", profiled.behind().toMillis() / 1e3);
+        print(
+            round == 0 ? "warm-up" : "round " + round,
+            copying.get(round),
+            cleaning.get(round),
+            profiling.get(round));
+        System.out.printf(
+            Locale.ROOT,
+            "%10sboth profiles were whole %.1f s after the flow%n",
+            "",
+            profiled.behind().toMillis() / 1e3);
       }
     }
-    print("median", medianAfterWarmUp(copying), medianAfterWarmUp(cleaning), medianAfterWarmUp(profiling));
+    print(
+        "median",
+        medianAfterWarmUp(copying),
+        medianAfterWarmUp(cleaning),
+        medianAfterWarmUp(profiling));
     List<Long> delays = profiled.delays();
     System.out.printf(
         "a new record shows in the output's profile after %d ms (median of %d), at most %d ms%n",
@@ -127,6 +144,8 @@ public final class StreamBenchmark implements Callable<Integer> {
         label,
         copying,
         cleaning,
-        cleaning / copying, profiling, profiling / cleaning);
+        cleaning / copying,
+        profiling,
+        profiling / cleaning);
   }
 }

@@ -1,12 +1,19 @@
 package io.refinery.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpServer;
+import io.refinery.testing.Cluster;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +23,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.HttpServer;
-import io.refinery.testing.Cluster;
-import java.nio.file.Path;
 /** Live profiles and monitors as a user meets them, with both services killed on the way. */
 class ProfilesIT {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -51,41 +52,74 @@ class ProfilesIT {
       Cluster cluster = new Cluster(refinery.bootstrap());
       cluster.create("orders", 2, Map.of());
       send(cluster, "{\"qty\":1}", "{\"qty\":3}", "{\"qty\":null}", "{\"qty\":null}");
-      assertThatThrownBy(() -> refinery.publish(FLOW.formatted(10))).hasMessageContaining("there is no connection \"ops\"");
-      refinery.ask("connection", "create", "ops", "http://127.0.0.1:" + webhook.getAddress().getPort() + "/hook");
+      assertThatThrownBy(() -> refinery.publish(FLOW.formatted(10)))
+          .hasMessageContaining("there is no connection \"ops\"");
+      refinery.ask(
+          "connection",
+          "create",
+          "ops",
+          "http://127.0.0.1:" + webhook.getAddress().getPort() + "/hook");
       refinery.publish(FLOW.formatted(10));
 
       eventually("/api/flows/orders/profile", report -> report.at("/columns/1/max").asInt() == 30);
-      eventually("/api/flows/orders/status", status -> status.at("/monitors/0/undelivered").asText().contains("status 500"));
-      assertThat(refinery.ask("status")).contains("null_share:qty is breached", "qty is null in 50% of 4 rows").doesNotContain("silence");
-      assertThat(refinery.get("/q/metrics")).containsPattern("refinery_monitor_breached\\{flow=\"orders\",monitor=\"null_share:qty\".*} 1");
+      eventually(
+          "/api/flows/orders/status",
+          status -> status.at("/monitors/0/undelivered").asText().contains("status 500"));
+      assertThat(refinery.ask("status"))
+          .contains("null_share:qty is breached", "qty is null in 50% of 4 rows")
+          .doesNotContain("silence");
+      assertThat(refinery.get("/q/metrics"))
+          .containsPattern(
+              "refinery_monitor_breached\\{flow=\"orders\",monitor=\"null_share:qty\".*} 1");
       webhookStatus.set(204);
-      eventually("/api/flows/orders/status", status -> status.at("/monitors/0/undelivered").isNull());
+      eventually(
+          "/api/flows/orders/status", status -> status.at("/monitors/0/undelivered").isNull());
 
       Built.child(refinery, "profiles").destroyForcibly();
       Built.child(refinery, "service").destroyForcibly();
       await().atMost(PATIENCE).until(() -> up.err().contains("The service is back"));
       refinery.publish(FLOW.formatted(1000));
-      await().atMost(PATIENCE).until(() -> refinery.get("/q/metrics").matches("(?s).*refinery_flow_version\\{flow=\"orders\",?} 2.*"));
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(
+                          refinery
+                              .get("/q/metrics")
+                              .lines()
+                              .filter(line -> line.startsWith("refinery_flow_version")))
+                      .singleElement()
+                      .asString()
+                      .endsWith(" 2.0"));
       send(cluster, "{\"qty\":5,\"note\":\"new\"}", "{\"qty\":7,\"note\":\"new\"}");
 
       eventually("/api/flows/orders/profile?version=2", report -> report.path("rows").asInt() == 2);
-      JsonNode input = JSON.readTree(refinery.ask("profile", "--flow=orders", "--side=input", "--json"));
-      assertThat(List.of(input.get("rows"), input.at("/columns/0/nulls"), input.at("/columns/0/mean"))).extracting(JsonNode::asInt).containsExactly(6, 2, 4);
-      assertThat(refinery.ask("drift", "--flow=orders", "--baseline-version=1")).contains("note", "total");
+      JsonNode input =
+          JSON.readTree(refinery.ask("profile", "--flow=orders", "--side=input", "--json"));
+      assertThat(
+              List.of(input.get("rows"), input.at("/columns/0/nulls"), input.at("/columns/0/mean")))
+          .extracting(JsonNode::asInt)
+          .containsExactly(6, 2, 4);
+      assertThat(refinery.ask("drift", "--flow=orders", "--baseline-version=1"))
+          .contains("note", "total");
       assertThat(refinery.ask("profile", "--topic=refinery.flow-status")).contains("verdict");
       await().atMost(PATIENCE).until(() -> messages.size() >= 2);
-      assertThat(messages).extracting(message -> message.get("event").asText()).containsExactly("breached", "recovered");
+      assertThat(messages)
+          .extracting(message -> message.get("event").asText())
+          .containsExactly("breached", "recovered");
 
-      refinery.publish("{name: orders, source: {topic: orders}, targets: [{topic: priced}], profile: false}");
-      assertThat(JSON.readTree(refinery.get("/api/topics/profiled")).findValuesAsText("topic")).containsExactly("refinery.flow-status");
+      refinery.publish(
+          "{name: orders, source: {topic: orders}, targets: [{topic: priced}], profile: false}");
+      assertThat(JSON.readTree(refinery.get("/api/topics/profiled")).findValuesAsText("topic"))
+          .containsExactly("refinery.flow-status");
     } finally {
       webhook.stop(0);
     }
   }
 
   private HttpServer webhook() throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/hook",
         exchange -> {
@@ -110,7 +144,9 @@ class ProfilesIT {
   }
 
   private void eventually(String path, Predicate<JsonNode> condition) {
-    await().atMost(PATIENCE).ignoreExceptions().until(() -> JSON.readTree(refinery.get(path)), condition);
+    await()
+        .atMost(PATIENCE)
+        .ignoreExceptions()
+        .until(() -> JSON.readTree(refinery.get(path)), condition);
   }
-
 }

@@ -28,6 +28,10 @@ public final class ProfileOutput {
       description = "Prints the checks that the profile suggests, as steps.")
   private boolean checksAlone;
 
+  public boolean showsChecks() {
+    return checksAlone || html != null;
+  }
+
   /** Refuses, before any work, a report that would replace what it is about. */
   public void requireApartFrom(Path input) {
     if (html != null && Places.areSameFile(html, input)) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that name a live profile, and the calls that fetch its figures. */
-public final class LiveSubject {
+final class LiveSubject {
   private static final String TIME = "a time, a date, or a duration ago such as 2h";
   private static final int WAIT_SECONDS = 10;
 
@@ -63,7 +63,7 @@ public final class LiveSubject {
   private @Nullable Integer version;
 
   /** Whether a flow or a topic is named. Options that need one are refused without. */
-  public boolean isGiven() {
+  boolean isGiven() {
     if (flow != null && topic != null) {
       throw CommandFailure.refused("give --flow or --topic, not both");
     } else if (flow == null && (side != null || target != null)) {
@@ -74,7 +74,14 @@ public final class LiveSubject {
     return flow != null || topic != null;
   }
 
-  public String title() {
+  static void requireAlone(boolean hasOtherInput) {
+    if (hasOtherInput) {
+      throw CommandFailure.refused(
+          "--flow and --topic take no file, table, filter, sample or source option; a profile job can filter a topic");
+    }
+  }
+
+  String title() {
     return flow == null
         ? "topic " + topic
         : flow + " (" + Objects.requireNonNullElse(side, "output") + ")";
@@ -83,13 +90,12 @@ public final class LiveSubject {
   /**
    * The report as the server gives it: that of a file, with the fields of a {@link LiveProfile}.
    */
-  public JsonNode report(ServerClient server, ProfileLevel level, PrintWriter notes) {
+  JsonNode report(ServerClient server, ProfileLevel level, PrintWriter notes) {
     catchUp(server, notes);
     return server.call("GET", path("", Map.of("level", level)), JsonNode.class);
   }
 
-  public List<SuggestedCheck> checks(ServerClient server, PrintWriter notes) {
-    catchUp(server, notes);
+  List<SuggestedCheck> checks(ServerClient server) {
     return List.of(server.call("GET", path("/checks", Map.of()), SuggestedCheck[].class));
   }
 
@@ -99,7 +105,7 @@ public final class LiveSubject {
     return server.call("GET", path("/drift", baseline), DriftReport.class);
   }
 
-  public Verdict stop(ServerClient server) {
+  Verdict stop(ServerClient server) {
     if (topic == null) {
       throw CommandFailure.refused(
           "--stop goes with --topic; for a flow, publish it with profile: false");

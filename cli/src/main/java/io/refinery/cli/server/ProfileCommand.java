@@ -1,5 +1,6 @@
 package io.refinery.cli.server;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.cli.CommandFailure;
 import io.refinery.cli.profile.ProfileInput;
 import io.refinery.cli.profile.ProfileOutput;
@@ -10,6 +11,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.job.ProfileOptions;
 import io.refinery.contracts.report.ProfileLevel;
+import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.ProfileResult;
 import io.refinery.runner.ProfileRun;
 import java.nio.file.Path;
@@ -28,7 +30,8 @@ import picocli.CommandLine.Parameters;
 /** {@code refinery profile}. */
 @Command(
     name = "profile",
-    description = "Gives statistics of each column of a file, a table, or a profile job's input.")
+    description =
+        "Gives statistics of each column of a file, a table, a flow, a topic or a profile job's input.")
 public final class ProfileCommand extends ServerCommand {
   @Parameters(
       paramLabel = "FILE",
@@ -57,14 +60,21 @@ public final class ProfileCommand extends ServerCommand {
       description = "The file that holds a dataset of a job or flow.")
   private Map<String, Path> datasets = new LinkedHashMap<>();
 
+  @Option(names = "--stop", description = "Stops profiling the --topic.")
+  private boolean stop;
+
+  @Mixin private LiveSubject live = new LiveSubject();
   @Mixin private ProfileInput input = new ProfileInput();
   @Mixin private ProfileOutput output = new ProfileOutput();
 
   @Override
   public void run() {
-    if (Stream.of(file, table, query).filter(Objects::nonNull).count() != 1) {
+    if (live.isGiven() || stop) {
+      showLive();
+      return;
+    } else if (Stream.of(file, table, query).filter(Objects::nonNull).count() != 1) {
       throw CommandFailure.refused(
-          "name one thing to profile: a file, a job's YAML, --table or --query");
+          "name one thing to profile: a file, a job's YAML, --table or --query, or else --flow or --topic");
     } else if ((file == null) == (connection == null)) {
       throw CommandFailure.refused("--table and --query go with --connection, and a file without");
     }
@@ -82,6 +92,29 @@ public final class ProfileCommand extends ServerCommand {
     show(
         String.valueOf(file.getFileName()),
         isJob ? ofJob(file) : input.ofFile(file, wanted, err()).result());
+  }
+
+  private void showLive() {
+    LiveSubject.requireAlone(
+        Stream.of(file, table, query, connection).anyMatch(Objects::nonNull) || input.isNarrowed());
+    ServerClient server = client();
+    if (stop) {
+      print(live.stop(server));
+      return;
+    }
+    JsonNode whole =
+        live.report(server, Objects.requireNonNullElse(level, ProfileLevel.INTERMEDIATE), err());
+    ProfileReport report = ServerClient.JSON.convertValue(whole, ProfileReport.class);
+    long unreadable = whole.path("unreadable").asLong();
+    if (unreadable > 0) {
+      note("note: records that could not be read, and are left out: " + unreadable);
+    }
+    output.show(
+        live.title(),
+        report,
+        output.showsChecks() ? live.checks(server) : List.of(),
+        out(),
+        json ? shown -> print(shown instanceof ProfileReport ? whole : shown, () -> {}) : null);
   }
 
   private void show(String subject, ProfileResult result) {
