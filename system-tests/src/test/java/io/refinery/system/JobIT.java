@@ -73,6 +73,14 @@ class JobIT {
       assertThat(workspace.resolve("out.csv")).hasSameTextualContentAs(workspace.resolve("in.csv"));
       assertThat(refinery.ask("job", "run", "later", "--json"))
           .contains("\"number\":2", "\"out\":200000");
+
+      write("sizes.csv", "n\n1.5\n2\n7\n");
+      write("sized.yaml", "name: sized\nsource: {dataset: sizes}\nprofile: {filters: n > 1}\n");
+      refinery.ask("dataset", "load", "sizes", "sizes.csv");
+      assertThat(refinery.ask("profile", "sized.yaml", "--json"))
+          .contains("\"min\":1.5", "\"mean\":3.5");
+      assertThat(refinery.ask("job", "profile", "sized")).contains("3 rows, 1 column");
+      assertThat(refinery.ask("job", "profiles", "sizes")).containsPattern("sizes +dataset");
     }
   }
 
