@@ -38,6 +38,13 @@ final class Builtins {
             });
         }
         let found = new Set([global]);
+        // In Rhino the prototype of dates is a date itself, which freezing does not keep from being set.
+        Object.getOwnPropertyNames(Date.prototype).filter(key => key.startsWith('set')).forEach(key => {
+          let plain = Date.prototype[key];
+          Date.prototype[key] = function () {
+            return found.has(this) ? NaN : plain.apply(this, arguments);
+          };
+        });
         // Rhino lets some of its members be defined again, though they are frozen.
         let define = Object.defineProperty;
         let has = Set.prototype.has.bind(found);

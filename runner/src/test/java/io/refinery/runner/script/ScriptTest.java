@@ -219,6 +219,10 @@ class ScriptTest {
       assertThat(after).as(way).isEmpty();
       assertThat(size).as(way).isEqualTo(before.size()).isGreaterThan(3_000);
     }
+    String dating =
+        "let day = new Date(0); day.setUTCDate(2); Date.prototype.setTime(5); return {day, kept: '' + Date.prototype.getTime()};";
+    assertThat(run(dating, ONE).output)
+        .containsExactly("{\"day\":\"1970-01-02T00:00:00Z\",\"kept\":\"NaN\"}");
     String counting = "- {op: script, code: 'let n = 0; const transform = row => ({n: ++n});'}";
     assertThat(Steps.run(counting, TWO, TWO).output).containsExactly(ONE, ONE);
   }
