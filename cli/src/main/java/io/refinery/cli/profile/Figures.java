@@ -54,6 +54,11 @@ final class Figures {
         : share > 0.999 ? ">99.9%" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 
+  /** Rounded up, so that it promises no more than is so. */
+  private static String bound(double error) {
+    return percent(Math.ceil(error * 1_000) / 1_000);
+  }
+
   static String count(long count, String noun) {
     return of(count) + " " + noun + (count == 1 ? "" : "s");
   }
@@ -95,10 +100,10 @@ final class Figures {
       caveats.add(
           "~ marks an estimate"
               + (worst.containsKey("distinct")
-                  ? "; distinct counts are within " + percent(worst.get("distinct"))
+                  ? "; distinct counts are within " + bound(worst.get("distinct"))
                   : "")
               + (worst.containsKey("median")
-                  ? ", quartiles within " + percent(worst.get("median")) + " of rank"
+                  ? ", quartiles within " + bound(worst.get("median")) + " of rank"
                   : "")
               + ". The JSON has every bound");
     }

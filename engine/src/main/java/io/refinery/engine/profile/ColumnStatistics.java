@@ -30,6 +30,8 @@ final class ColumnStatistics {
           Type.OBJECT);
 
   private final Map<Type, long[]> ofType = new EnumMap<>(Type.class);
+  private Type lastType = Type.ANY;
+  private long[] ofLastType = new long[1];
   private ValueCounts counts = new ValueCounts();
   private @Nullable Sketches sketches;
   private int capacity = Limits.PROFILE_EXACT_VALUES;
@@ -41,7 +43,11 @@ final class ColumnStatistics {
   }
 
   private void count(Type type, long times) {
-    ofType.computeIfAbsent(type, any -> new long[1])[0] += times;
+    if (type != lastType) {
+      lastType = type;
+      ofLastType = ofType.computeIfAbsent(type, any -> new long[1]);
+    }
+    ofLastType[0] += times;
   }
 
   private void makeRoom() {
