@@ -2,6 +2,7 @@ import { CircleAlert, Eye, History, ListFilter, MousePointerClick } from "lucide
 import type { ReactNode } from "react";
 import type { Schemas } from "@/api/client";
 import { Button, plural, Segments, sentence, titleOf } from "@/ui";
+import { AllowButton } from "../dialogs/AllowDialog";
 import { textOf } from "../draft/flow";
 import { remarksAt, wordsOf } from "../queries";
 import { useEditor } from "../session";
@@ -96,9 +97,12 @@ export function ViewBar() {
         <ListFilter />
         {words(which)}
       </>,
-      <Button variant="quiet" onClick={() => viewAfter(position)}>
-        Show all rows
-      </Button>,
+      <>
+        {showing.show === "rejected" && <AllowButton />}
+        <Button variant="quiet" onClick={() => viewAfter(position)}>
+          Show all rows
+        </Button>
+      </>,
     );
   }
   const broken = new Set(remarksAt(sheet?.problems, "steps").map(({ path }) => path[0])).size;
