@@ -88,7 +88,7 @@ test("previews, applies, rearranges and undoes steps", async ({ page }) => {
   await test.step("another source marks the steps that do not fit it", async () => {
     await page.getByRole("button", { name: "Change the source" }).click();
     await page
-      .getByLabel("Drop a file here")
+      .getByLabel("Drop another file here")
       .setInputFiles(csv("other.csv", "customer,qty\n<img src=x onerror=alert(1)>,2\n"));
     await expect(editor.cell("<img src=x onerror=alert(1)>")).toBeVisible();
     await inspect(page, "source");
@@ -159,7 +159,7 @@ test("turns an analysis of a live topic into a flow, by keyboard", async ({ page
   await editor.pick(page.getByRole("combobox", { name: "Topic" }), "demo.orders");
   await page.getByLabel("Only analyse it").check();
   await page.getByRole("button", { name: "Start preparing" }).click();
-  await expect(page.getByText("Analysis", { exact: true })).toBeVisible();
+  await expect(page.getByText("Without a target this is an analysis")).toBeVisible();
 
   await editor.grid.press("ArrowRight");
   await page.keyboard.press("Enter");

@@ -20,7 +20,7 @@ test("cleans an upload of orders, runs it as a job, and downloads the result", a
 
   await test.step("standardize the products", async () => {
     await editor.header("product").click();
-    await editor.panel.getByRole("button", { name: "Standardize", exact: true }).last().click();
+    await editor.panel.getByRole("button", { name: "Standardize", exact: true }).click();
     await expect(page.getByText("4 spellings in 20 rows will change.")).toBeVisible();
     await inspect(page, "standardize");
     await editor.apply();

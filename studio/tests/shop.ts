@@ -39,7 +39,10 @@ export function orders(count: number): string {
   };
   const lines = Array.from({ length: count }, (_, row) => {
     const customer = oneOf(CUSTOMERS);
-    const email = `${oneOf(["orders", "buying", "office"])}${row % 17 === 6 ? " at " : "@"}${customer.toLowerCase().replace(/[^a-z]/g, "")}.example`;
+    const email = `${oneOf(["orders", "buying", "office"])}${row % 17 === 6 ? " at " : "@"}${customer
+      .normalize("NFD")
+      .toLowerCase()
+      .replace(/[^a-z]/g, "")}.example`;
     const day = new Date(Date.UTC(2026, 0, 1 + upTo(45) + upTo(45))).toISOString().slice(0, 10);
     const spaced = row % 9 === 1 ? `${customer} ` : row % 13 === 4 ? `  ${customer}` : customer;
     const cells = [

@@ -1,6 +1,6 @@
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
-import type { components, paths } from "./schema";
+import type { components, paths } from "../../target/schema";
 
 /** The API's types, by their names in the OpenAPI document. */
 export type Schemas = components["schemas"];

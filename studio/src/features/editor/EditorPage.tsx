@@ -1,5 +1,5 @@
 import { FileQuestion } from "lucide-react";
-import { Suspense, useEffect } from "react";
+import { Suspense, useEffect, useEffectEvent } from "react";
 import { useParams } from "react-router";
 import { api, ApiFailure, type Schemas } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
@@ -47,6 +47,9 @@ function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }
   const tab = tabs.find((each) => each.path === path) ?? tabs[0];
   const { pending } = session;
   useShortcuts(session);
+  // The formula line is part of one tab, and what was typed in it must not linger unseen.
+  const leaveLine = useEffectEvent(() => pending?.place === "line" && session.close());
+  useEffect(() => void leaveLine(), [path]);
   return (
     <SessionContext value={session}>
       <title>{`${saved.name} · Refinery`}</title>

@@ -47,6 +47,12 @@ function withPending(text: string, pending: Pending | null): string {
   }));
 }
 
+/** What a pending part replaces, or for a new one whether its place is there, in a form that compares. */
+function placeIn(flow: Flow, { part, index, isNew }: Pending): string {
+  if (part === "source") return JSON.stringify(flow.source);
+  return isNew ? String(index <= flow[part].length) : JSON.stringify(flow[part][index] ?? null);
+}
+
 export const pathOf = ({ part, index }: Pending) => (part === "source" ? [part] : [part, index]);
 
 /** All that the parts of the editor share. */
@@ -59,11 +65,12 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
   const parsed = useMemo(() => readFlow(text), [text]);
   const flow = parsed ?? NO_FLOW;
 
-  // A form is about the text that it was opened on. An undo, or someone else's edit, may move its step.
+  // An undo, or someone else's edit, may take away what a form was opened on. The form then goes too.
   const [opened, setOpened] = useState<{ pending: Pending; on: string } | null>(null);
-  const pending = opened && (opened.on === text || opened.pending.isNew) ? opened.pending : null;
+  const pending = opened && opened.on === placeIn(flow, opened.pending) ? opened.pending : null;
   const [selection, select] = useState<Selection | null>(null);
-  const [showing, setShowing] = useState(KEPT);
+  const [wanted, setShowing] = useState(KEPT);
+  const showing = !pending && (wanted.show === "all" || wanted.show === "affected") ? KEPT : wanted;
 
   const [search, setSearch] = useSearchParams();
   const asked = Number.parseInt(search.get("step") ?? "");
@@ -115,7 +122,8 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     value: Mapping,
     place: Pending["place"] = "panel",
   ) {
-    setOpened({ pending: { part, index, isNew, value, place, serial: ++serial }, on: text });
+    const next = { part, index, isNew, value, place, serial: ++serial };
+    setOpened({ pending: next, on: placeIn(flow, next) });
     setShowing(part === "steps" ? { show: "all", of: null } : KEPT);
   }
 

@@ -23,20 +23,31 @@ const FOR_SEVERAL = [
   "sort",
   "unpivot",
 ];
-const MOST_SUGGESTIONS = 6;
 
 type Summary = Schemas["ColumnSummary"];
 
 /** What the selected columns or cell hold, and what could be done with them. */
 export function ColumnPanel({ columns, cell }: Selection) {
   const { select } = useEditor();
-  const start = useStartStep();
   const column = columns.length === 1 ? columns[0] : undefined;
-  const operations = (
+  return (
+    <SidePanel title={column ?? plural(columns.length, "column")} onClose={() => select(null)}>
+      {column === undefined ? (
+        <Operations title={columns.join(", ")} ops={FOR_SEVERAL} />
+      ) : (
+        <OneColumn key={column} column={column} cell={cell} />
+      )}
+    </SidePanel>
+  );
+}
+
+function Operations({ title, ops }: { title: string; ops: string[] }) {
+  const start = useStartStep();
+  return (
     <section className={styles.section}>
-      <h3>{column === undefined ? columns.join(", ") : "With this column"}</h3>
+      <h3>{title}</h3>
       <div className={styles.chips}>
-        {(column === undefined ? FOR_SEVERAL : FOR_ONE).map((op) => (
+        {[...new Set(ops)].map((op) => (
           <Button key={op} onClick={() => start(op)}>
             {titleOf(op)}
           </Button>
@@ -44,26 +55,9 @@ export function ColumnPanel({ columns, cell }: Selection) {
       </div>
     </section>
   );
-  return (
-    <SidePanel title={column ?? plural(columns.length, "column")} onClose={() => select(null)}>
-      {column === undefined ? (
-        operations
-      ) : (
-        <OneColumn key={column} column={column} cell={cell} operations={operations} />
-      )}
-    </SidePanel>
-  );
 }
 
-function OneColumn({
-  column,
-  cell,
-  operations,
-}: {
-  column: string;
-  cell: Selection["cell"];
-  operations: React.ReactNode;
-}) {
+function OneColumn({ column, cell }: { column: string; cell: Selection["cell"] }) {
   const { project, view } = useEditor();
   const summary = useSummaries(view, [column]).data?.[0];
   const body = { view, column, cell: cell !== undefined, text: cell?.text ?? null };
@@ -90,8 +84,14 @@ function OneColumn({
       <Loaded query={advice}>
         {({ suggestions, types }) => (
           <>
-            <Suggestions suggestions={suggestions} />
-            {operations}
+            <Suggestions suggestions={suggestions.filter(({ specific }) => specific)} />
+            <Operations
+              title="With this column"
+              ops={[
+                ...FOR_ONE,
+                ...suggestions.flatMap(({ specific, step }) => (specific ? [] : String(step.op))),
+              ]}
+            />
             {!cell && summary && <Kind summary={summary} types={types} />}
             {!cell && summary && <Values summary={summary} />}
           </>
@@ -136,19 +136,14 @@ function Validity({ summary }: { summary: Summary }) {
 
 function Suggestions({ suggestions }: { suggestions: Schemas["Suggestion"][] }) {
   const { propose, add } = useEditor();
-  if (suggestions.length === 0) return null;
+  if (suggestions.length === 0) return <p className="muted">Nothing in the sample calls for a step here.</p>;
   return (
     <section className={styles.section}>
       <h3>Suggestions</h3>
       <ul className={styles.suggestions} aria-label="Suggestions">
-        {suggestions.slice(0, MOST_SUGGESTIONS).map(({ title, step, needs }) => (
+        {suggestions.map(({ title, step, needs }) => (
           <li key={title}>
-            <button
-              className="grow"
-              onClick={() =>
-                propose(step as Mapping, step.op === "standardize" && !step.values ? "dialog" : undefined)
-              }
-            >
+            <button className="grow" onClick={() => propose(step as Mapping)}>
               {title}
             </button>
             {needs.length === 0 && (

@@ -2,10 +2,10 @@ import { ChevronUp, Info, RefreshCw } from "lucide-react";
 import {
   Button,
   formatCount,
+  IconButton,
   Menu,
   MenuItem,
   MenuLabel,
-  MenuSeparator,
   plural,
   Popover,
   sentence,
@@ -34,7 +34,7 @@ export function SampleBar() {
   const size = !sample
     ? word(view.sample)
     : sample.whole
-      ? `all ${plural(sample.records, "row")}`
+      ? "the whole source"
       : `${formatCount(sample.records)} ${word(sheet.view.sample)} rows`;
   return (
     <div className={styles.sampleBar}>
@@ -52,11 +52,8 @@ export function SampleBar() {
             {sentence(word(kind))} rows
           </MenuItem>
         ))}
-        <MenuSeparator />
-        <MenuItem icon={RefreshCw} onSelect={() => resample(view.sample)}>
-          Take it again
-        </MenuItem>
       </Menu>
+      <IconButton icon={RefreshCw} label="Take the sample again" onClick={() => resample(view.sample)} />
       {notes.length > 0 && (
         <Popover
           label="Notes"

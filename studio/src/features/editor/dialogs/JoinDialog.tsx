@@ -17,16 +17,7 @@ import { Fields, useOwnColumns } from "../forms/Fields";
 import { ListInput, PairsInput } from "../forms/inputs";
 import { CellText } from "../grid/CellText";
 import { DataGrid } from "../grid/DataGrid";
-import {
-  NO_CELLS,
-  remarksAt,
-  useDatasetColumns,
-  useDatasets,
-  useForms,
-  useSheet,
-  type View,
-  wordsOf,
-} from "../queries";
+import { NO_CELLS, remarksAt, useDatasetColumns, useForms, useSheet, type View, wordsOf } from "../queries";
 import { type Pending, useEditor } from "../session";
 import styles from "./Dialogs.module.css";
 import { useValues } from "./useValues";
@@ -47,7 +38,6 @@ export function JoinDialog({ pending }: { pending: Pending }) {
   const step = pending.value;
   const own = useOwnColumns();
   const theirs = useDatasetColumns(step.dataset);
-  const datasets = useDatasets().data;
   const more =
     useForms()
       .data?.steps.find(({ op }) => op === "join")
@@ -56,8 +46,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
   const keys = isMapping(step.keys) ? step.keys : {};
   const begun = Boolean(step.dataset) && (Object.values(keys).some(Boolean) || step.range !== undefined);
 
-  function chooseDataset(dataset: string) {
-    const columns = datasets?.find(({ name }) => name === dataset)?.columns.map(({ name }) => name) ?? [];
+  function chooseDataset(dataset: string, columns: string[]) {
     const namesake = (column: string) => columns.find((name) => name.toLowerCase() === column.toLowerCase());
     const key = Object.keys(keys)[0] ?? own.find(namesake);
     revise({

@@ -70,7 +70,7 @@ export function NewDraftDialog({
   return (
     <Dialog
       title="Prepare data"
-      description="Choose what to clean. Nothing is written until you publish or run it."
+      description="Nothing is written until you publish or run it."
       onClose={onClose}
       onSubmit={creation.mutate}
       actions={actions}

@@ -1,12 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
-import { http, rawBody, unwrap } from "@/api/client";
+import { http, rawBody, type Schemas, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 import { FileDrop, plural, Select } from "@/ui";
 import { freeName, slug, stemOf } from "../draft/naming";
 import { useDatasets } from "../queries";
 
 /** Chooses one of the project's datasets, or makes a new one of a file. */
-export function DatasetPicker({ value, onChange }: { value: string; onChange: (name: string) => void }) {
+export function DatasetPicker({
+  value,
+  onChange,
+}: {
+  value: string;
+  onChange: (name: string, columns: string[]) => void;
+}) {
   const project = useProject();
   const datasets = useDatasets().data ?? [];
   const upload = useMutation({
@@ -18,12 +24,21 @@ export function DatasetPicker({ value, onChange }: { value: string; onChange: (n
         params: { path: { name }, query: { file: file.name, project } },
         ...rawBody(file),
       });
-      return name;
+      return unwrap(http.GET("/api/datasets/{name}", { params: { path: { name } } }));
     },
   });
+  const choose = (dataset?: Schemas["DatasetReport"]) =>
+    dataset &&
+    onChange(
+      dataset.name,
+      dataset.columns.map(({ name }) => name),
+    );
   return (
     <>
-      <Select value={value} onChange={({ target }) => onChange(target.value)}>
+      <Select
+        value={value}
+        onChange={({ target }) => choose(datasets.find(({ name }) => name === target.value))}
+      >
         {!datasets.some(({ name }) => name === value) && (
           <option value={value}>{value || "Choose a dataset…"}</option>
         )}
@@ -37,7 +52,7 @@ export function DatasetPicker({ value, onChange }: { value: string; onChange: (n
         compact
         label="or upload a new one"
         busy={upload.isPending}
-        onFile={(file) => upload.mutate(file, { onSuccess: (name) => onChange(name) })}
+        onFile={(file) => upload.mutate(file, { onSuccess: choose })}
       />
     </>
   );

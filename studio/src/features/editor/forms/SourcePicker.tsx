@@ -77,8 +77,9 @@ export function SourcePicker({ value, onChange, error }: Props) {
       {place === "file" && (
         <>
           <FileDrop
-            label="Drop a file here, or click to choose one"
-            hint={FILE_FORMATS}
+            compact={name !== ""}
+            label={name ? "Drop another file here, or click" : "Drop a file here, or click to choose one"}
+            hint={name ? undefined : FILE_FORMATS}
             busy={upload.isPending}
             onFile={(file) => upload.mutate(file, { onSuccess: (source) => onChange(source) })}
           />

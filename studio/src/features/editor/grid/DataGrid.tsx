@@ -200,7 +200,8 @@ export function DataGrid({ view, showing, selection, onSelect }: Props) {
                   id={`${id}--1-${index}`}
                   index={index}
                   column={each}
-                  summary={summaries.get(name)?.summary}
+                  // The figures are of the rows that were kept.
+                  summary={loaded.show === "rejected" ? undefined : summaries.get(name)?.summary}
                   left={start}
                   width={size}
                   selected={selected}

@@ -17,7 +17,8 @@ export function StepsPanel() {
   const addTarget = useNewTarget();
   const [drag, setDrag] = useState<{ from: number; to: number } | null>(null);
   const adding = pending?.part === "steps" && pending.isNew ? pending : null;
-  const SourceIcon = iconOf(flow.source);
+  const source = pending?.part === "source" ? pending.value : flow.source;
+  const SourceIcon = iconOf(source);
 
   const steps = flow.steps.map((step, index) => (
     <li
@@ -58,8 +59,8 @@ export function StepsPanel() {
       <h2>Source</h2>
       <Entry
         mark={<SourceIcon />}
-        title={nameOf(flow.source).replace(/^uploads\//, "") || "None yet"}
-        detail={[placeOf(flow.source), flow.source.connection].filter(Boolean).join(" on ")}
+        title={nameOf(source).replace(/^uploads\//, "") || "None yet"}
+        detail={[placeOf(source), source.connection].filter(Boolean).join(" on ")}
         state={pending?.part === "source" || (!pending && position === 0) ? "current" : undefined}
         problems={remarksAt(sheet?.problems, "source")}
         counts={sheet?.steps[0]?.counts}

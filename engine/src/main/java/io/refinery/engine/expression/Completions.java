@@ -170,7 +170,7 @@ final class Completions {
     return word && place.from() < cursor && cursor <= last;
   }
 
-  private static String written(String name) {
+  static String written(String name) {
     return Lexer.isPlainName(name) && !VALUE_WORDS.contains(Text.lower(name))
         ? name
         : quoted(name, "`");

@@ -27,6 +27,11 @@ public record ExpressionEditor(
   /** The type of an expression that is sound, or else what is wrong with it. */
   public record Verdict(@Nullable Type type, List<Problem> problems) {}
 
+  /** A column's name as an expression writes it. */
+  public static String written(String column) {
+    return Completions.written(column);
+  }
+
   /** What fits at the cursor, the best first. */
   public List<Completion> complete(String text, int cursor) {
     return text.length() > Limits.FLOW_BYTES

@@ -7,6 +7,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Labels;
@@ -236,8 +237,10 @@ public final class Suggestions {
             column,
             "values",
             List.of(cell.text())));
-    // Compared as text, so that the condition fits a column of any type, or of several.
-    String same = "to_string(" + reference() + ") == " + quoted(cell.text());
+    // Compared as text, so that the condition also fits a column of several types.
+    String text =
+        sample.column().type() == Type.STRING ? reference() : "to_string(" + reference() + ")";
+    String same = text + " == " + quoted(cell.text());
     add(Suggestion.of(70, "Keep only rows with " + shown, "filter", "keep", same));
     add(Suggestion.of(69, "Remove rows with " + shown, "filter", "drop", same));
   }
@@ -247,7 +250,7 @@ public final class Suggestions {
   }
 
   private String reference() {
-    return "column(" + quoted(column) + ")";
+    return ExpressionEditor.written(column);
   }
 
   private static String quoted(String text) {

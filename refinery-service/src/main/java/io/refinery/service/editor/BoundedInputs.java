@@ -2,7 +2,9 @@ package io.refinery.service.editor;
 
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
+import io.refinery.connectors.connection.StoredFile;
 import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
@@ -47,6 +49,20 @@ record BoundedInputs(Editor.Site site) {
                 .open(note -> {})) {
       return reading.apply(rows);
     }
+  }
+
+  /** A number that changes with the source, where that can be known without asking a server. */
+  long version(String project, Source source) {
+    if (source.dataset() != null) {
+      return site.datasets().versions().getOrDefault(source.dataset(), 0);
+    }
+    StoredFile file =
+        source.file() == null
+            ? null
+            : site.connections()
+                .of(site.follower().current(), project)
+                .file(source.node(), source.file(), Access.READ);
+    return file == null || file.path() == null ? 0 : file.path().toFile().lastModified();
   }
 
   private <T> T readDataset(Source source, Catalog catalog, Function<RowSource, T> reading) {

@@ -103,14 +103,13 @@ final class Sheets {
   }
 
   private List<Object> identity(String project, Flow flow, View view) {
-    String dataset = flow.source().dataset();
     return List.of(
         project,
         flow.source().node().value(),
         view.sample(),
         view.take(),
         view.sample() == View.Sampling.REJECTED ? flow.name() : "",
-        dataset == null ? 0 : site.datasets().versions().getOrDefault(dataset, 0));
+        new BoundedInputs(site).version(project, flow.source()));
   }
 
   private Sample take(String project, DraftText draft, View view) {

@@ -26,7 +26,9 @@ import io.refinery.testing.SharedBroker;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,12 +48,14 @@ class EditorIT {
   private static final Wire WIRE = new Wire(SharedBroker.bootstrap());
   private static Instance server;
   private static Editor editor;
+  private static Path workspace;
   private static String orders;
   private static String numbers;
 
   @BeforeAll
   static void start(@TempDir Path data) throws IOException {
     server = new Instance(WIRE.bootstrap(), data);
+    workspace = data.resolve("workspace");
     editor = server.control.editor();
     orders =
         upload("orders.csv", "name,qty,price\n ann ,3,1.50\nbob,x,2\nbroken\ncy,1,\nann,2,4\n");
@@ -253,6 +257,18 @@ class EditorIT {
                     Showing.KEPT)
                 .problems())
         .hasSize(1);
+  }
+
+  @Test
+  void followsAFileThatIsWrittenAgain() throws IOException {
+    View view = view("file: again.csv");
+    Path file = Files.writeString(workspace.resolve("again.csv"), "a\nold\n");
+    Files.setLastModifiedTime(file, FileTime.fromMillis(1_000));
+    assertThat(firstColumn(view)).containsExactly("old");
+
+    Files.writeString(file, "a\nnew\n");
+
+    assertThat(firstColumn(view)).containsExactly("new");
   }
 
   @Test
