@@ -79,6 +79,9 @@ export function TargetForm(props: Props) {
   const topics = useTopics(stream).data;
   const datasets = useDatasets().data?.map(({ name }) => name);
   const offered = [...(TARGET_OPTIONS[place] ?? []), ...(stream && place === "file" ? ["roll"] : [])];
+  const options = optionsOf(props, offered);
+  const isMain = ({ name }: Schemas["FormField"]) => ["mode", "keys", "settings"].includes(name);
+  const others = options.filter((field) => !isMain(field));
   return (
     <>
       <PlacePicker
@@ -101,7 +104,11 @@ export function TargetForm(props: Props) {
           />
         </Field>
       )}
-      <Fields key={place} {...props} fields={optionsOf(props, offered)} />
+      <Fields key={place} {...props} fields={options.filter(isMain)} />
+      <details className={styles.group} open={props.problems.some(({ path }) => others.some(({ name }) => name === path[0])) || others.some(({ name }) => value[name] !== undefined) || undefined}>
+        <summary>More options</summary>
+        <Fields key={place} {...props} fields={others} />
+      </details>
     </>
   );
 }

@@ -9,7 +9,7 @@ import { keymap } from "@codemirror/view";
 import { useEffect, useRef, useState } from "react";
 import { http, unwrap } from "@/api/client";
 import { CodeEditor } from "@/ui/CodeEditor";
-import { type Remark, wordsOf } from "../queries";
+import { type Remark, useForms, wordsOf } from "../queries";
 import { useEditor } from "../session";
 
 /** Colours only. The server parses. */
@@ -34,7 +34,8 @@ interface Props {
 
 /** An expression, with completion from the columns that reach its step and its faults underlined. */
 export function ExpressionInput({ problems, ...rest }: Props) {
-  const { project, inputView } = useEditor();
+  const { project, inputView, pending } = useEditor();
+  const aggregates = useForms().data?.steps.find(({ op }) => op === pending?.value.op)?.category === "aggregate";
   const view = useRef(inputView);
   useEffect(() => void (view.current = inputView));
 
@@ -43,7 +44,7 @@ export function ExpressionInput({ problems, ...rest }: Props) {
       if (!context.explicit && !context.matchBefore(/[\p{L}_`$.][\p{L}\d_]*$/u)) return null;
       const body = { view: view.current, expression: context.state.doc.toString(), cursor: context.pos };
       const found = await unwrap(
-        http.POST("/api/projects/{project}/editor/completions", { params: { path: { project } }, body }),
+        http.POST("/api/projects/{project}/editor/completions", { params: { path: { project }, query: { aggregates } }, body }),
       ).catch(() => []);
       const span = found[0]?.span;
       // With a whole name typed, Enter should apply the step rather than complete the name.

@@ -21,13 +21,14 @@ export function ValidityBar({ summary }: { summary: Summary }) {
   );
 }
 
-/** A histogram, or the commonest values. Where all values differ, bars would say nothing. */
+/** A histogram, or the commonest values. Where nearly all values differ, bars would say nothing. */
 export function Bars({ summary, height }: { summary: Summary; height: number }) {
   const most = Math.max(...summary.bars.map(({ count }) => count));
-  if (!summary.ordered && most <= 1) {
+  const values = summary.valid + summary.invalid;
+  if (!summary.ordered && most <= Math.max(1, values / 200)) {
     return (
       <div className={styles.distinct} style={{ height }}>
-        {summary.distinct === 0 ? "no values" : plural(summary.distinct, "unique value")}
+        {summary.distinct === 0 ? "no values" : plural(summary.distinct, summary.distinct === values ? "unique value" : "distinct value")}
       </div>
     );
   }

@@ -3,9 +3,9 @@ import type { Schemas } from "@/api/client";
 
 const LEAST = 104;
 const USUAL = 128;
-const MOST = 280;
-const PER_LETTER = 7.2;
-const PADDING = 24;
+const MOST = 220;
+const PER_LETTER = 7.8;
+const PADDING = 20;
 
 /** Each column's width: what the user dragged it to, or what its first cells called for. */
 export function useWidths() {

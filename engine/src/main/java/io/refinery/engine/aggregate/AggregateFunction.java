@@ -3,6 +3,7 @@ package io.refinery.engine.aggregate;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.aggregate.Moments.Figure;
 import io.refinery.engine.expression.Call;
+import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
 import io.refinery.engine.step.RowOrder;
@@ -110,6 +111,13 @@ public final class AggregateFunction {
     this.help = help;
     this.example = example;
     this.measure = measure;
+  }
+
+  /** All of them, for completion. */
+  public static List<ExpressionEditor.Offer> offers() {
+    return ALL.stream()
+        .map(each -> new ExpressionEditor.Offer(each.name(), each.signature, each.help))
+        .toList();
   }
 
   public String name() {

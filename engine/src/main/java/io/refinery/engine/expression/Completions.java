@@ -27,13 +27,15 @@ final class Completions {
   private static final int NO_MATCH = 3;
 
   private final ExpressionEditor editor;
+  private final List<ExpressionEditor.Offer> more;
   private final List<Token> before;
   private final @Nullable Token current;
   private final Span span;
   private final String typed;
   private final boolean bracketFollows;
 
-  Completions(ExpressionEditor editor, String text, int cursor) {
+  Completions(ExpressionEditor editor, String text, int cursor, List<ExpressionEditor.Offer> more) {
+    this.more = more;
     this.editor = editor;
     List<Token> tokens = Lexer.tokens(Node.Scalar.of(text));
     current = tokens.stream().filter(token -> isBeingTyped(token, cursor)).findFirst().orElse(null);
@@ -81,6 +83,16 @@ final class Completions {
                 .map(name -> offer(Kind.COLUMN, "$col", "$col", name, null)),
             columns(Completions::written),
             constants(path -> "key(" + quoted(path, "'") + ")"),
+            more.stream()
+                .map(
+                    own ->
+                        new Completion(
+                            Kind.FUNCTION,
+                            own.name(),
+                            own.name() + (bracketFollows ? "" : "("),
+                            span,
+                            own.signature(),
+                            own.help())),
             FunctionCatalogue.entries().stream().map(this::function))
         .flatMap(each -> each);
   }

@@ -34,9 +34,17 @@ public record ExpressionEditor(
 
   /** What fits at the cursor, the best first. */
   public List<Completion> complete(String text, int cursor) {
+    return complete(text, cursor, List.of());
+  }
+
+  /** A function that only some steps have. */
+  public record Offer(String name, String signature, String help) {}
+
+  /** The same, with a step's own functions. */
+  public List<Completion> complete(String text, int cursor, List<Offer> more) {
     return text.length() > Limits.FLOW_BYTES
         ? List.of()
-        : new Completions(this, text, Math.max(0, Math.min(cursor, text.length()))).ranked();
+        : new Completions(this, text, Math.max(0, Math.min(cursor, text.length())), more).ranked();
   }
 
   public Verdict check(String text) {

@@ -4,18 +4,21 @@ import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meanings.UnparsedDate;
+import io.refinery.engine.value.TimePattern;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Suggests the conversion that a column of text calls for, with its parameters worked out. */
 final class Conversions {
   private static final int SCORE = 90;
   private static final int MOST_FORMATS = 4;
+  private static final int TRIED_IN_FULL = 100;
 
   private Conversions() {}
 
@@ -55,13 +58,13 @@ final class Conversions {
   /** Formats that read equally many values are offered side by side, and the user chooses. */
   private static List<Suggestion> dates(ColumnSample sample) {
     Map<String, Set<Cell>> cellsByFormat = new LinkedHashMap<>();
-    for (Cell cell : sample.counts().keySet()) {
-      UnparsedDate.formatsOf(cell.text())
-          .forEach(
-              format ->
-                  cellsByFormat
-                      .computeIfAbsent(format.toString(), first -> new HashSet<>())
-                      .add(cell));
+    Set<Cell> cells = sample.counts().keySet();
+    for (TimePattern format : likelyFormats(cells)) {
+      cellsByFormat.put(
+          format.toString(),
+          cells.stream()
+              .filter(cell -> format.parse(cell.text()) != null)
+              .collect(Collectors.toSet()));
     }
     int most = cellsByFormat.values().stream().mapToInt(Set::size).max().orElse(0);
     String type = sample.count(cell -> cell.text().contains(":")) > 0 ? "timestamp" : "date";
@@ -81,6 +84,19 @@ final class Conversions {
                     "format",
                     formats.size() == 1 ? formats.get(0) : formats))
         .toList();
+  }
+
+  /** Trying every format is slow, so past the first values it is done only for one that is new. */
+  private static Set<TimePattern> likelyFormats(Set<Cell> cells) {
+    Set<TimePattern> found = new LinkedHashSet<>();
+    int seen = 0;
+    for (Cell cell : cells) {
+      if (seen++ < TRIED_IN_FULL
+          || found.stream().allMatch(format -> format.parse(cell.text()) == null)) {
+        UnparsedDate.formatsOf(cell.text()).forEach(found::add);
+      }
+    }
+    return found;
   }
 
   /** Adds each format that alone reads some values, and so cannot swap a day for a month. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +44,15 @@ class SuggestionsTest {
         Suggestions.forCell(sample("DE", "FR", "Germny"), Cell.of("Germny"), Meanings.BUILT_IN);
     assertThat(suggestions.get(0).step()).containsEntry("op", "standardize");
     assertThat(suggestions.get(0).needs()).containsExactly("values");
+  }
+
+  @Test
+  void oneLateDateSettlesWhichPartIsTheDay() {
+    Stream<String> either = IntStream.range(1700, 2000).mapToObj(year -> "01/02/" + year);
+    assertThat(formats(Stream.concat(either, Stream.of("25/02/2000")).toArray(String[]::new)))
+        .singleElement()
+        .asString()
+        .startsWith("d");
   }
 
   @Test

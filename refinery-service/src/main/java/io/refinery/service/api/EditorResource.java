@@ -150,9 +150,16 @@ public class EditorResource {
       operationId = "completeExpression",
       summary = "Gives what fits at a place in an expression, the best first.")
   public List<Completion> complete(
-      @PathParam("project") String project, CompletionQuestion question) {
+      @PathParam("project") String project,
+      @Parameter(description = "Whether it may use aggregate functions.") @QueryParam("aggregates")
+          boolean aggregates,
+      CompletionQuestion question) {
     return editor.complete(
-        project, given(given(question).view), given(question.expression), question.cursor);
+        project,
+        given(given(question).view),
+        given(question.expression),
+        question.cursor,
+        aggregates);
   }
 
   @POST

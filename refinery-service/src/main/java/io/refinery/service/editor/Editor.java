@@ -12,6 +12,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.engine.aggregate.AggregateFunction;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.dplyr.DplyrEditor;
 import io.refinery.engine.expression.Completion;
@@ -150,14 +151,15 @@ public final class Editor {
     return counts;
   }
 
-  public List<Completion> complete(String project, View view, String expression, int cursor) {
+  public List<Completion> complete(
+      String project, View view, String expression, int cursor, boolean aggregates) {
     return with(
         project,
         view,
         draft ->
             new ExpressionEditor(
                     chain(project, draft, view).sheet().heading(), draft.flow().constants(), null)
-                .complete(expression, cursor));
+                .complete(expression, cursor, aggregates ? AggregateFunction.offers() : List.of()));
   }
 
   public List<Completion> completeDplyr(String project, View view, String code, int cursor) {

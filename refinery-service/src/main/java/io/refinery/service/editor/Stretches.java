@@ -79,12 +79,15 @@ final class Stretches {
               new SplittableRandom(view.take() + partition.partition()).longs(0, count).distinct();
           case NEWEST, REJECTED -> LongStream.range(0, count).map(turn -> count - 1 - turn);
         };
+    // The one stretch that is short comes last.
+    long origin = view.sample() == View.Sampling.NEWEST ? end - count * OFFSETS : start;
     long[] places = order.limit(Math.min(count, MOST_PER_PARTITION)).toArray();
     return IntStream.range(0, places.length)
         .mapToObj(
             turn -> {
-              long from = start + places[turn] * OFFSETS;
-              return new Stretch(partition, from, Math.min(end, from + OFFSETS), turn);
+              long from = origin + places[turn] * OFFSETS;
+              return new Stretch(
+                  partition, Math.max(start, from), Math.min(end, from + OFFSETS), turn);
             });
   }
 

@@ -272,6 +272,16 @@ class EditorIT {
   }
 
   @Test
+  void offersAggregateFunctionsOnlyWhereTheyFit() {
+    assertThat(editor.complete(PROJECT, view(orders), "su", 2, true))
+        .extracting("label")
+        .contains("sum", "substring");
+    assertThat(editor.complete(PROJECT, view(orders), "su", 2, false))
+        .extracting("label")
+        .containsExactly("substring");
+  }
+
+  @Test
   void followsANewVersionOfADataset() {
     server.load("editor-names", "name\nbob\n");
     View view = view(orders, "{op: validate, column: name, dataset: editor-names}");
