@@ -105,7 +105,14 @@ export function TargetForm(props: Props) {
         </Field>
       )}
       <Fields key={place} {...props} fields={options.filter(isMain)} />
-      <details className={styles.group} open={props.problems.some(({ path }) => others.some(({ name }) => name === path[0])) || others.some(({ name }) => value[name] !== undefined) || undefined}>
+      <details
+        className={styles.group}
+        open={
+          props.problems.some(({ path }) => others.some(({ name }) => name === path[0])) ||
+          others.some(({ name }) => value[name] !== undefined) ||
+          undefined
+        }
+      >
         <summary>More options</summary>
         <Fields key={place} {...props} fields={others} />
       </details>

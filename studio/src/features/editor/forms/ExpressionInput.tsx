@@ -35,7 +35,8 @@ interface Props {
 /** An expression, with completion from the columns that reach its step and its faults underlined. */
 export function ExpressionInput({ problems, ...rest }: Props) {
   const { project, inputView, pending } = useEditor();
-  const aggregates = useForms().data?.steps.find(({ op }) => op === pending?.value.op)?.category === "aggregate";
+  const aggregates =
+    useForms().data?.steps.find(({ op }) => op === pending?.value.op)?.category === "aggregate";
   const view = useRef(inputView);
   useEffect(() => void (view.current = inputView));
 
@@ -44,7 +45,10 @@ export function ExpressionInput({ problems, ...rest }: Props) {
       if (!context.explicit && !context.matchBefore(/[\p{L}_`$.][\p{L}\d_]*$/u)) return null;
       const body = { view: view.current, expression: context.state.doc.toString(), cursor: context.pos };
       const found = await unwrap(
-        http.POST("/api/projects/{project}/editor/completions", { params: { path: { project }, query: { aggregates } }, body }),
+        http.POST("/api/projects/{project}/editor/completions", {
+          params: { path: { project }, query: { aggregates } },
+          body,
+        }),
       ).catch(() => []);
       const span = found[0]?.span;
       // With a whole name typed, Enter should apply the step rather than complete the name.

@@ -28,7 +28,9 @@ export function Bars({ summary, height }: { summary: Summary; height: number }) 
   if (!summary.ordered && most <= Math.max(1, values / 200)) {
     return (
       <div className={styles.distinct} style={{ height }}>
-        {summary.distinct === 0 ? "no values" : plural(summary.distinct, summary.distinct === values ? "unique value" : "distinct value")}
+        {summary.distinct === 0
+          ? "no values"
+          : plural(summary.distinct, summary.distinct === values ? "unique value" : "distinct value")}
       </div>
     );
   }
