@@ -75,7 +75,7 @@ class ProfilesIT {
       eventually(
           "/api/flows/orders/status", status -> status.at("/monitors/0/undelivered").isNull());
 
-      Built.child(refinery, "profiles").destroyForcibly();
+      Built.child(refinery, "profiler").destroyForcibly();
       Built.child(refinery, "service").destroyForcibly();
       await().atMost(PATIENCE).until(() -> up.err().contains("The service is back"));
       refinery.publish(FLOW.formatted(1000));
@@ -103,6 +103,13 @@ class ProfilesIT {
       assertThat(refinery.ask("drift", "--flow=orders", "--baseline-version=1"))
           .contains("note", "total");
       assertThat(refinery.ask("profile", "--topic=refinery.flow-status")).contains("verdict");
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(refinery.get("/q/metrics"))
+                      .containsPattern(
+                          "refinery_profile_drift\\{against=\"previous_version\".*\"new_columns\".*} 1"));
       await().atMost(PATIENCE).until(() -> messages.size() >= 2);
       assertThat(messages)
           .extracting(message -> message.get("event").asText())

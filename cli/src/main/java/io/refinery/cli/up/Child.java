@@ -91,7 +91,7 @@ record Child(
     arguments.addAll(words(System.getenv().getOrDefault("REFINERY_PROFILES_JAVA_OPTS", "")));
     arguments.addAll(quarkus("profile-service", port, "profiles", options));
     return new Child(
-        "profiles",
+        "profiler",
         arguments,
         Map.of("REFINERY_REGISTRY_URL", options.registryUrl()),
         Probe.http(URI.create("http://" + UpOptions.HOST + ":" + port + "/q/health/ready")),

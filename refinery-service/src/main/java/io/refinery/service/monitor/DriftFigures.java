@@ -19,7 +19,7 @@ import java.util.Objects;
 
 /** The drift of every profiled flow, as metrics. No label holds anything from a record. */
 final class DriftFigures {
-  private static final Duration REFRESH = Duration.ofMinutes(1);
+  private static final Duration REFRESH = Duration.ofSeconds(10);
 
   /** Comparing is held to about a tenth of the time, however many flows there are. */
   private static final int REST_FACTOR = 10;
@@ -27,7 +27,6 @@ final class DriftFigures {
   private final LiveProfiles profiles;
   private final MultiGauge gauge;
   private Instant due = Instant.MIN;
-  private List<String> shownFor = List.of();
 
   DriftFigures(LiveProfiles profiles, MeterRegistry meters) {
     this.profiles = profiles;
@@ -47,13 +46,7 @@ final class DriftFigures {
 
   void refresh(Collection<PublishedFlow> flows) {
     List<PublishedFlow> profiled = flows.stream().filter(PublishedFlow::isProfiled).toList();
-    List<String> versions =
-        profiled.stream().map(flow -> flow.name() + "/" + flow.version().getNumber()).toList();
     Instant start = Instant.now();
-    if (!versions.equals(shownFor)) {
-      shownFor = versions;
-      due = flows.isEmpty() ? start : start.plusSeconds(5);
-    }
     if (start.isBefore(due)) {
       return;
     }
