@@ -1,4 +1,4 @@
-import { Code, type LucideIcon, Table2 } from "lucide-react";
+import { Code, type LucideIcon, ScanSearch, Table2 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { DataTab } from "./data/DataTab";
 
@@ -14,6 +14,14 @@ interface EditorTab {
 /** The ways to look at a draft. Each gets all that it needs from `useEditor()`. */
 export const tabs: EditorTab[] = [
   { path: "data", label: "Data", icon: Table2, Component: DataTab },
+  {
+    path: "profile",
+    label: "Profile",
+    icon: ScanSearch,
+    Component: lazy(async () => ({
+      default: (await import("../profile/SampleProfileTab")).SampleProfileTab,
+    })),
+  },
   {
     path: "yaml",
     label: "YAML",

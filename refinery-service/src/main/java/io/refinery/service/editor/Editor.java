@@ -123,6 +123,17 @@ public final class Editor {
     return with(project, view, draft -> chain(project, draft, view).sheet());
   }
 
+  public SampleProfile profile(String project, View view) {
+    return with(
+        project,
+        view,
+        draft -> {
+          Sheets.Chain chain = chain(project, draft, view);
+          return SampleProfile.of(
+              chain.sheets().get(0), chain.sheet(), draft.flow().source().isStream());
+        });
+  }
+
   /** Names that the sheet lacks are passed over. */
   public List<ColumnSummary> summaries(String project, View view, List<String> columns) {
     Sheet sheet = sheet(project, view);

@@ -1,0 +1,55 @@
+import { ErrorState, Loaded, Segments, Spinner } from "@/ui";
+import { SampleBar } from "../editor/data/SampleBar";
+import { useEditor } from "../editor/session";
+import styles from "./Profile.module.css";
+import { ProfileView } from "./ProfileView";
+import { useSampleProfile, useScopeWords } from "./sample";
+import { useChoice } from "./useChoice";
+
+const SIDES = [
+  { value: "after", label: "After the steps" },
+  { value: "before", label: "Source" },
+  { value: "both", label: "Before and after" },
+] as const;
+
+export function SampleProfileTab() {
+  const { flow, add } = useEditor();
+  const profile = useSampleProfile();
+  const scope = useScopeWords();
+  const [side, setSide] = useChoice(
+    "side",
+    SIDES.map(({ value }) => value),
+  );
+  return (
+    <>
+      <div className={styles.scroller}>
+        <div className={styles.profile}>
+          <div className="row">
+            <Segments label="Which rows" value={side} options={SIDES} onChange={setSide} />
+            {side !== "before" && <span className="muted">{scope}</span>}
+            {profile.isPlaceholderData && <Spinner />}
+          </div>
+          {profile.error ? (
+            <ErrorState
+              title="The sample cannot be profiled"
+              error={profile.error}
+              onRetry={profile.refetch}
+            />
+          ) : (
+            <Loaded query={profile}>
+              {({ before, after, checks }) => (
+                <ProfileView
+                  report={side === "before" ? before : after}
+                  before={side === "both" ? before : undefined}
+                  checking={{ checks: side === "before" ? [] : checks, steps: flow.steps, onAdd: add }}
+                  advice="Take another sample, or look at the data before the step that takes them all out."
+                />
+              )}
+            </Loaded>
+          )}
+        </div>
+      </div>
+      <SampleBar />
+    </>
+  );
+}

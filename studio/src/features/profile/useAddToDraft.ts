@@ -1,0 +1,30 @@
+import { useMutation } from "@tanstack/react-query";
+import { http, unwrap } from "@/api/client";
+import { useProject } from "@/shell/project";
+import type { Mapping } from "../editor/draft/flow";
+import { useDrafts } from "../editor/draft/useDrafts";
+import { editFlow } from "../editor/draft/yaml";
+
+/** Puts a step first or last in a published flow's draft, which it starts if need be, and opens that. */
+export function useAddToDraft(name: string, published: string) {
+  const project = useProject();
+  const { show } = useDrafts();
+  return useMutation({
+    mutationFn: async ({ step, first }: { step: Mapping; first: boolean }) => {
+      const params = { path: { project, name } };
+      const drafts = await unwrap(http.GET("/api/projects/{project}/drafts", { params }));
+      const draft = drafts.some((each) => each.name === name)
+        ? await unwrap(http.GET("/api/projects/{project}/drafts/{name}", { params }))
+        : { revision: 0, flow: published, extras: {} };
+      const flow = editFlow(draft.flow, (old) => ({
+        ...old,
+        steps: first ? [step, ...old.steps] : [...old.steps, step],
+      }));
+      await http.PUT("/api/projects/{project}/drafts/{name}", {
+        params,
+        body: { base: draft.revision, flow, extras: draft.extras },
+      });
+      await show(name);
+    },
+  }).mutate;
+}
