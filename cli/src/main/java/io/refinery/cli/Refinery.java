@@ -11,6 +11,7 @@ import io.refinery.cli.file.StandardizeCommand;
 import io.refinery.cli.file.SuggestCommand;
 import io.refinery.cli.file.TestCommand;
 import io.refinery.cli.server.AllowCommand;
+import io.refinery.cli.server.AuditCommand;
 import io.refinery.cli.server.BlockCommand;
 import io.refinery.cli.server.ConnectionCommand;
 import io.refinery.cli.server.DatasetCommand;
@@ -77,6 +78,7 @@ public final class Refinery {
           ConnectionCommand.class,
           BlockCommand.class,
           ProjectCommand.class,
+          AuditCommand.class,
           SchemaCommand.class,
           ReferenceCommand.class,
           CommandLine.HelpCommand.class);

@@ -11,6 +11,9 @@ public final class Topics {
   /** Each flow's verdict and state. */
   public static final String FLOW_STATUS = PREFIX + "flow-status";
 
+  /** Who did what, as JSON. */
+  public static final String AUDIT = PREFIX + "audit";
+
   /** What the controller has decided, which both services follow. */
   public static final String CATALOG = PREFIX + "catalog";
 

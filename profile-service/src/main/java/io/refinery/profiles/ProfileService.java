@@ -11,6 +11,7 @@ import io.refinery.profiles.read.Watches;
 import io.refinery.profiles.store.ProfileStores;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.process.InstanceId;
 import java.time.InstantSource;
@@ -53,7 +54,7 @@ public final class ProfileService implements AutoCloseable {
                 }
               }
             });
-    answers = new Answers(cluster, stores, clock);
+    answers = new Answers(cluster, stores, new ProfileClient(settings.token()), clock);
     Gauge.builder("refinery.profile.topics", watches::count)
         .description("The topics that are profiled")
         .register(meters);

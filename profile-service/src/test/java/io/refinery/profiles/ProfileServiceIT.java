@@ -69,7 +69,8 @@ class ProfileServiceIT {
                   folder.resolve(name),
                   "127.0.0.1:" + server.getAddress().getPort(),
                   Duration.ofDays(14),
-                  2),
+                  2,
+                  null),
               new SimpleMeterRegistry(),
               Clock.systemUTC());
       server.createContext(

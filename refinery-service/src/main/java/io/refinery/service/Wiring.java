@@ -11,6 +11,7 @@ import io.refinery.runner.Plugins;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.gate.AccessSettings;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.profile.ProfileSettings;
 import io.refinery.service.stream.KafkaFlowStreams;
@@ -63,7 +64,8 @@ class Wiring {
                     .getOptionalValue("refinery.profiles.url", String.class)
                     .map(url -> url.replaceFirst("/+$", ""))
                     .orElse(null),
-                config.getValue("refinery.profiles.by-default", Boolean.class))),
+                config.getValue("refinery.profiles.by-default", Boolean.class),
+                AccessSettings.from(config).serviceToken())),
         datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
         meters,
         Clock.systemUTC());
@@ -88,7 +90,8 @@ class Wiring {
         workspace,
         config.getOptionalValues("refinery.folders", Path.class).orElse(List.of()),
         config.getOptionalValues("refinery.read-only-connections", String.class).orElse(List.of()),
-        Map.copyOf(variables));
+        Map.copyOf(variables),
+        AccessSettings.from(config).guards());
   }
 
   void start(@Observes StartupEvent start, ControlPlane control) {

@@ -44,10 +44,10 @@ public final class HistoryCommand extends ServerCommand {
   }
 
   private void tabulate(List<VersionReport> versions) {
-    Table table = new Table("VERSION", "ACCEPTED", "BY");
+    Table table = new Table("VERSION", "ACCEPTED", "BY", "AUTHOR");
     for (VersionReport version : versions) {
       String by = version.restores() == null ? "publish" : "rollback to " + version.restores();
-      table.add(version.version(), version.accepted(), by);
+      table.add(version.version(), version.accepted(), by, version.author());
     }
     print(table, "No version of " + name + " was accepted. See why with: refinery status " + name);
   }

@@ -285,7 +285,9 @@ public final class ServerClient {
 
   private HttpRequest.Builder request(String path, String method, BodyPublisher body) {
     URI uri = URI.create(server.toString().replaceFirst("/+$", "") + "/api/" + path);
-    return HttpRequest.newBuilder(uri).method(method, body).timeout(ANSWER);
+    HttpRequest.Builder request = HttpRequest.newBuilder(uri).method(method, body).timeout(ANSWER);
+    String token = Token.in(System.getenv());
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
   }
 
   private InputStream send(
@@ -298,6 +300,10 @@ public final class ServerClient {
     ApiError error = read(response.body(), ApiError.class);
     if (error.message() == null || error.problems() == null) {
       throw stranger();
+    } else if (status == 401 && Token.in(System.getenv()) == null) {
+      throw CommandFailure.refused(
+          "the server at %s needs a token; set %s, or name a file in %s"
+              .formatted(server, Token.VARIABLE, Token.FILE));
     }
     String message =
         Terminal.lines(

@@ -73,15 +73,16 @@ record Child(
     return new Child(
         "service",
         arguments,
-        Map.of(
-            Plugins.VARIABLE,
-            Plugins.folder().toString(),
-            "REFINERY_REGISTRY_URL",
-            options.registryUrl(),
-            "REFINERY_CONNECT_URL",
-            connectUrl,
-            "REFINERY_PROFILES_URL",
-            profilesUrl),
+        AccessVariables.addedTo(
+            Map.of(
+                Plugins.VARIABLE,
+                Plugins.folder().toString(),
+                "REFINERY_REGISTRY_URL",
+                options.registryUrl(),
+                "REFINERY_CONNECT_URL",
+                connectUrl,
+                "REFINERY_PROFILES_URL",
+                profilesUrl)),
         Probe.http(URI.create(options.serviceUrl() + "/q/health/ready")));
   }
 
@@ -93,7 +94,7 @@ record Child(
     return new Child(
         "profiler",
         arguments,
-        Map.of("REFINERY_REGISTRY_URL", options.registryUrl()),
+        AccessVariables.addedTo(Map.of("REFINERY_REGISTRY_URL", options.registryUrl())),
         Probe.http(URI.create("http://" + UpOptions.HOST + ":" + port + "/q/health/ready")),
         true);
   }

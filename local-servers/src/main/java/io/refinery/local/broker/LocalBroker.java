@@ -12,6 +12,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -36,12 +38,19 @@ public final class LocalBroker implements AutoCloseable {
 
   /** Returns once the broker serves clients. Port 0 stands for any free port. */
   public static LocalBroker start(Path dataDir, int port) {
+    return start(dataDir, port, settings -> {});
+  }
+
+  /** The same, with changes to its settings. */
+  public static LocalBroker start(Path dataDir, int port, Consumer<Map<String, String>> change) {
     String folder = dataDir.toString();
     if (!Files.exists(dataDir.resolve("meta.properties"))) {
       format(folder);
     }
     int clientPort = port == 0 ? freePort() : port;
-    KafkaConfig config = new KafkaConfig(BrokerSettings.of(folder, clientPort, freePort()), false);
+    Map<String, String> settings = BrokerSettings.of(folder, clientPort, freePort());
+    change.accept(settings);
+    KafkaConfig config = new KafkaConfig(settings, false);
     KafkaRaftServer server = new KafkaRaftServer(config, Time.SYSTEM);
     LocalBroker broker = new LocalBroker(server, clientPort);
     try {

@@ -1,12 +1,12 @@
 package io.refinery.local.connect;
 
+import io.refinery.local.KafkaVariables;
 import io.refinery.local.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.cli.ConnectStandalone;
@@ -16,7 +16,7 @@ import org.apache.kafka.connect.cli.ConnectStandalone;
  * forgets its connectors, which the service then makes again.
  */
 public final class LocalConnect {
-  private static final String KAFKA_SETTING = "REFINERY_KAFKA_";
+
   private static final String MORE_PLUGINS = "REFINERY_CONNECT_PLUGINS";
 
   private LocalConnect() {}
@@ -32,8 +32,11 @@ public final class LocalConnect {
   }
 
   private static Map<String, String> settings(String brokers, int port) throws IOException {
-    Map<String, String> settings = kafkaSettings();
-    settings.put("bootstrap.servers", brokers);
+    Map<String, String> settings = new HashMap<>();
+    for (String client : List.of("", "consumer.", "producer.", "admin.")) {
+      KafkaVariables.clientSettings(brokers)
+          .forEach((name, value) -> settings.put(client + name, value));
+    }
     settings.put("listeners", "http://127.0.0.1:" + port);
     settings.put("rest.extension.classes", LoopbackOnly.class.getName());
     settings.put("key.converter", "org.apache.kafka.connect.storage.StringConverter");
@@ -50,22 +53,6 @@ public final class LocalConnect {
     settings.put("consumer.heartbeat.interval.ms", "1000");
     settings.put("consumer.metadata.max.age.ms", "5000");
     settings.put("consumer.allow.auto.create.topics", "false");
-    return settings;
-  }
-
-  /** The variables by which the service reaches a secured cluster serve the worker too. */
-  private static Map<String, String> kafkaSettings() {
-    Map<String, String> settings = new HashMap<>();
-    System.getenv()
-        .forEach(
-            (variable, value) -> {
-              if (variable.startsWith(KAFKA_SETTING)) {
-                String name = variable.substring(KAFKA_SETTING.length()).replace('_', '.');
-                for (String client : List.of("", "consumer.", "producer.", "admin.")) {
-                  settings.put(client + name.toLowerCase(Locale.ROOT), value);
-                }
-              }
-            });
     return settings;
   }
 

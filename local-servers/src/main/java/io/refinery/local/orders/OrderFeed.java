@@ -1,5 +1,6 @@
 package io.refinery.local.orders;
 
+import io.refinery.local.KafkaVariables;
 import io.refinery.local.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +49,7 @@ public final class OrderFeed implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
   private static OrderFeed start(String bootstrap, String topic, Path catalogue)
       throws IOException, InterruptedException, ExecutionException {
-    Map<String, Object> cluster = Map.of("bootstrap.servers", bootstrap);
+    Map<String, Object> cluster = Map.copyOf(KafkaVariables.clientSettings(bootstrap));
     try (Admin admin = Admin.create(cluster)) {
       NewTopic wanted = new NewTopic(topic, Optional.of(PARTITIONS), Optional.empty());
       admin.createTopics(List.of(wanted)).all().get();

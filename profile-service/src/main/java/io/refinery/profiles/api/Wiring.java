@@ -9,6 +9,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.profiles.ProfileService;
 import io.refinery.profiles.ProfileSettings;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.gate.AccessSettings;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
@@ -36,7 +37,8 @@ class Wiring {
             config.getValue("refinery.profiles.address", String.class),
             Scalars.duration(
                 Node.Scalar.of(config.getValue("refinery.profiles.retention", String.class))),
-            config.getValue("refinery.profiles.partitions", Integer.class)),
+            config.getValue("refinery.profiles.partitions", Integer.class),
+            AccessSettings.from(config).serviceToken()),
         meters,
         Clock.systemUTC());
   }

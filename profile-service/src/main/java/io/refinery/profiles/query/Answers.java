@@ -53,11 +53,12 @@ public final class Answers {
   private final Cluster cluster;
   private final ProfileStores stores;
   private final InstantSource clock;
-  private final ProfileClient others = new ProfileClient();
+  private final ProfileClient others;
   private final Merger merger = new Merger();
   private final Semaphore merges = new Semaphore(MERGES_AT_ONCE, true);
 
-  public Answers(Cluster cluster, ProfileStores stores, InstantSource clock) {
+  public Answers(Cluster cluster, ProfileStores stores, ProfileClient others, InstantSource clock) {
+    this.others = others;
     this.cluster = cluster;
     this.stores = stores;
     this.clock = clock;

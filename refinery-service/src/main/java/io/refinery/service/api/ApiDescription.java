@@ -41,6 +41,9 @@ public class ApiDescription implements OASFilter {
     }
     operation
         .getResponses()
+        .addAPIResponse(
+            "401", error("The server needs a bearer token, and got none that it knows."))
+        .addAPIResponse("403", error("The caller's roles do not allow this."))
         .addAPIResponse("503", error("Kafka or the controller did not answer."));
     return operation;
   }

@@ -6,6 +6,8 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.cluster.Outage;
+import io.refinery.service.gate.Denied;
+import io.refinery.service.gate.Unrecognized;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -23,6 +25,16 @@ class Errors {
     Verdict verdict = declined.verdict();
     int status = verdict.outcome() == Verdict.Outcome.UNKNOWN ? 404 : 422;
     return answer(status, verdict.message(), verdict.problems());
+  }
+
+  @ServerExceptionMapper
+  Response denied(Denied denied) {
+    return answer(403, String.valueOf(denied.getMessage()), List.of());
+  }
+
+  @ServerExceptionMapper
+  Response unrecognized(Unrecognized stranger) {
+    return answer(401, String.valueOf(stranger.getMessage()), List.of());
   }
 
   @ServerExceptionMapper({Outage.class, DataFailure.class})

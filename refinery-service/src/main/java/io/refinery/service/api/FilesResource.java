@@ -32,9 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 @Path("/api/projects/{project}/files")
 @Produces(MediaType.APPLICATION_JSON)
-@Tag(
-    name = "files",
-    description = "The server's workspace, which all projects share: uploads, and what jobs write.")
+@Tag(name = "files", description = "A project's workspace: uploads, and what jobs write.")
 public class FilesResource {
   private static final String PATH = "The path from the workspace.";
 
@@ -109,6 +107,6 @@ public class FilesResource {
 
   private WorkspaceFiles files(String project) {
     control.projects().show(project);
-    return control.files();
+    return control.files(project);
   }
 }

@@ -1,6 +1,8 @@
 package io.refinery.service.catalog;
 
 import io.refinery.contracts.stored.Progress;
+import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +39,16 @@ public final class Catalog {
 
   public @Nullable StoredVersion version(String flow, int number) {
     return find(Kind.VERSION, versionId(flow, number));
+  }
+
+  public @Nullable String projectOfFlow(String name) {
+    StoredFlow flow = find(Kind.FLOW, name);
+    return flow == null ? null : flow.getProject();
+  }
+
+  public @Nullable String projectOfDataset(String name) {
+    StoredDataset dataset = find(Kind.DATASET, name);
+    return dataset == null ? null : dataset.getProject();
   }
 
   /** The latest version of each flow that has one. */

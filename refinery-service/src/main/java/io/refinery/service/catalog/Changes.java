@@ -18,6 +18,7 @@ public final class Changes {
   private final NavigableMap<String, SpecificRecord> entries;
   private final List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
   private final long now;
+  private String author = Author.SERVER;
 
   public Changes(Catalog before, Instant now) {
     entries = before.copyOfEntries();
@@ -32,6 +33,15 @@ public final class Changes {
   /** The time of these changes, in milliseconds. */
   public long now() {
     return now;
+  }
+
+  /** Who asked for what is being decided. */
+  public String author() {
+    return author;
+  }
+
+  public void attributeTo(String author) {
+    this.author = author;
   }
 
   public <T extends SpecificRecord> void put(Kind<T> kind, String id, T entry) {

@@ -19,6 +19,8 @@ public final class ControlTopics {
   public static final TopicPartition CHUNKS =
       new TopicPartition(Topics.PREFIX + "dataset-chunks", 0);
 
+  public static final TopicPartition AUDIT = new TopicPartition(Topics.AUDIT, 0);
+
   private static final String POLICY = TopicConfig.CLEANUP_POLICY_CONFIG;
   private static final String COMPACT = TopicConfig.CLEANUP_POLICY_COMPACT;
 
@@ -28,6 +30,7 @@ public final class ControlTopics {
     // The lag keeps a text that awaits its verdict, and a reply that awaits its reader.
     cluster.create(Topics.FLOWS, compacted(Duration.ofDays(7)));
     cluster.create(COMMANDS.topic(), Map.of());
+    cluster.create(AUDIT.topic(), Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1"));
     createOrCompact(cluster, CATALOG.topic(), Duration.ofHours(1));
     createOrCompact(cluster, Topics.FLOW_STATUS, Duration.ofDays(1));
     createOrCompact(cluster, CHUNKS.topic(), Duration.ZERO);

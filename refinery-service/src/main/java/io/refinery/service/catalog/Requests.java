@@ -74,9 +74,15 @@ public final class Requests implements AutoCloseable {
     return ask(new ProducerRecord<>(ControlTopics.COMMANDS.topic(), 0, name, command));
   }
 
+  /** Writes a record that needs no verdict. */
+  public void write(TopicPartition to, String key, byte[] value) {
+    cluster.await(producer.send(new ProducerRecord<>(to.topic(), to.partition(), key, value)));
+  }
+
   private Verdict ask(ProducerRecord<String, byte[]> request) {
     String id = UUID.randomUUID().toString();
     request.headers().add(ID_HEADER, id.getBytes(UTF_8));
+    request.headers().add(Author.HEADER, Author.sign().getBytes(UTF_8));
     CompletableFuture<String> reply = new CompletableFuture<>();
     awaited.put(id, reply);
     try {

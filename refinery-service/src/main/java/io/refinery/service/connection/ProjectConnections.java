@@ -42,11 +42,11 @@ public final class ProjectConnections implements Connections {
 
   @Override
   public FileConnection workspace() {
-    return new FolderConnection(WORKSPACE, Access.WRITE, server.workspace());
+    return new FolderConnection(WORKSPACE, Access.WRITE, server.workspaceOf(project));
   }
 
   public ConnectionReference workspaceReference() {
-    return ServerConnections.folderReference(WORKSPACE, Access.WRITE, server.workspace());
+    return ServerConnections.folderReference(WORKSPACE, Access.WRITE, server.workspaceOf(project));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.refinery.service.connection;
 
+import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionReference;
@@ -10,6 +11,9 @@ import io.refinery.contracts.flow.Names;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Text;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +27,35 @@ import org.jspecify.annotations.Nullable;
  * @param folders where else a connection that is made through the API may lead
  * @param readOnly the names of the operator's connections that are only for reading
  * @param variables the secrets and the operator's connections, as environment variables
+ * @param apart whether each project has a folder of its own in the workspace
  */
 public record ServerConnections(
-    Path workspace, List<Path> folders, List<String> readOnly, Map<String, String> variables) {
+    Path workspace,
+    List<Path> folders,
+    List<String> readOnly,
+    Map<String, String> variables,
+    boolean apart) {
 
   public ServerConnections {
     workspace = workspace.toAbsolutePath();
+  }
+
+  public ServerConnections(
+      Path workspace, List<Path> folders, List<String> readOnly, Map<String, String> variables) {
+    this(workspace, folders, readOnly, variables, false);
+  }
+
+  /** Where a project's files are that name no connection. */
+  public Path workspaceOf(String project) {
+    if (!apart) {
+      return workspace;
+    }
+    Declined.unlessValid(project);
+    try {
+      return Files.createDirectories(workspace.resolve(project));
+    } catch (IOException e) {
+      throw new DataFailure("the workspace of the project " + project + " cannot be made", e);
+    }
   }
 
   /** A server with a workspace, and no secrets or connections of its own. */

@@ -5,8 +5,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.audit.AuditTrail;
 import io.refinery.service.block.BlockLibrary;
 import io.refinery.service.block.BlockRules;
+import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.cluster.Cluster;
@@ -105,7 +107,7 @@ public final class ControlPlane implements AutoCloseable {
   private final ConnectionLibrary connections;
   private final Triage triage;
   private final Editor editor;
-  private final WorkspaceFiles files;
+  private final ServerConnections places;
   private final LiveProfiles profiles;
   private final Monitoring monitoring;
   private final Diffs diffs;
@@ -187,7 +189,7 @@ public final class ControlPlane implements AutoCloseable {
         new Editor(
             new Editor.Site(
                 follower, cluster, registry, settings.connections(), store, loaded, triage));
-    files = new WorkspaceFiles(settings.connections().workspace());
+    places = settings.connections();
     jobs = new Jobs(follower, requests, definitions, store);
     workshop =
         new Workshop(
@@ -241,6 +243,15 @@ public final class ControlPlane implements AutoCloseable {
     return follower.isLoaded();
   }
 
+  /** All that was decided before now. */
+  public Catalog catalog() {
+    return follower.fresh();
+  }
+
+  public AuditTrail audit() {
+    return new AuditTrail(cluster, requests);
+  }
+
   public Flows flows() {
     return flows;
   }
@@ -253,8 +264,8 @@ public final class ControlPlane implements AutoCloseable {
     return editor;
   }
 
-  public WorkspaceFiles files() {
-    return files;
+  public WorkspaceFiles files(String project) {
+    return new WorkspaceFiles(places.workspaceOf(project));
   }
 
   public LiveProfiles profiles() {

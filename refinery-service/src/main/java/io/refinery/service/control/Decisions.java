@@ -41,6 +41,8 @@ record Decisions(
 
   void decide(Request request, Changes changes) {
     StoredCommand command = request.command();
+    changes.attributeTo(request.author());
+    Deed deed = Deed.of(request, changes.catalog());
     Verdict verdict;
     try {
       verdict =
@@ -70,6 +72,9 @@ record Decisions(
       meters
           .counter("refinery.control.verdicts", "outcome", verdict.outcome().toString())
           .increment();
+    }
+    if (deed != null) {
+      deed.record(verdict, changes);
     }
     String id = request.id();
     if (id != null) {

@@ -3,6 +3,7 @@ package io.refinery.service.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.stored.StoredCommand;
+import io.refinery.service.catalog.Author;
 import io.refinery.service.catalog.Requests;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,25 @@ import org.jspecify.annotations.Nullable;
 record Request(
     String partition, ConsumerRecord<byte[], byte[]> record, @Nullable StoredCommand command) {
   private static final int LONGEST_ID = 64;
+  private static final int LONGEST_AUTHOR = 1_000;
 
   /** The id under which its sender awaits a reply, if it does. */
   @Nullable String id() {
-    var header = record.headers().lastHeader(Requests.ID_HEADER);
-    return header == null || header.value() == null || header.value().length > LONGEST_ID
+    return header(Requests.ID_HEADER, LONGEST_ID);
+  }
+
+  /** Kafka does not say who wrote a record, so another producer's name is its own word. */
+  String author() {
+    String named = header(Author.HEADER, LONGEST_AUTHOR);
+    if (named == null) {
+      return "(control topic)";
+    }
+    return id() == null ? named + " (control topic)" : named;
+  }
+
+  private @Nullable String header(String name, int longest) {
+    var header = record.headers().lastHeader(name);
+    return header == null || header.value() == null || header.value().length > longest
         ? null
         : new String(header.value(), UTF_8);
   }

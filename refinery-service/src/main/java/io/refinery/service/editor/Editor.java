@@ -73,6 +73,11 @@ public final class Editor {
     sheets = new Sheets(site);
   }
 
+  /** The flow that a draft's text stands for, or a {@link Refusal}. */
+  public static Flow flowOf(String text) {
+    return DraftText.read(Documents.parse(text)).flow();
+  }
+
   /** A draft that is at fault is an answer here, not an error. */
   public SheetReport preview(String project, View view, Grid.Window window) {
     ProjectRules.require(site.follower.current(), project);

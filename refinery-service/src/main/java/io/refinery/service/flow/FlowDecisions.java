@@ -64,6 +64,7 @@ public final class FlowDecisions {
       return delete(name, changes);
     }
     String text = "";
+    String project = Flow.DEFAULT_PROJECT;
     try {
       text = Documents.decode(value);
       if (text.isBlank()) {
@@ -72,7 +73,11 @@ public final class FlowDecisions {
             "the flow's text is empty",
             "to delete a flow, send a null value, as kcat -Z does");
       }
-      Node written = Documents.parse(text).nearest("name");
+      Node document = Documents.parse(text);
+      Node written = document.nearest("name");
+      if (document.nearest("project") instanceof Node.Scalar named && Names.isValid(named.text())) {
+        project = named.text();
+      }
       if (name.equals(NO_NAME)
           && written instanceof Node.Scalar inText
           && Names.isValid(inText.text())) {
@@ -93,7 +98,7 @@ public final class FlowDecisions {
     } catch (Refusal refusal) {
       Verdict verdict = refused(name, text, refusal, changes.catalog());
       if (!name.equals(NO_NAME)) {
-        remember(verdict, changes);
+        remember(verdict, project, changes);
       }
       return verdict;
     }
@@ -149,6 +154,7 @@ public final class FlowDecisions {
             .version()
             .setNumber(number)
             .setAcceptedAt(changes.now())
+            .setAuthor(changes.author())
             .setRestores(restores)
             .setBlocks(blocks)
             .setReprocessing(asked == null && latest != null ? latest.getReprocessing() : asked)
@@ -205,7 +211,7 @@ public final class FlowDecisions {
         name, Outcome.REFUSED, running, Finding.render(problems, name, text), problems, List.of());
   }
 
-  private static void remember(Verdict refusal, Changes changes) {
+  private static void remember(Verdict refusal, String project, Changes changes) {
     List<StoredFlow> neverAccepted =
         changes.catalog().all(Kind.FLOW).stream()
             .filter(other -> other.getVersion() == 0 && !other.getName().equals(refusal.name()))
@@ -216,6 +222,9 @@ public final class FlowDecisions {
             ? 0
             : neverAccepted.get(neverAccepted.size() - 1).getRefusalRank() + 1;
     StoredFlow.Builder flow = StoredFlow.newBuilder(findOrStart(refusal.name(), changes));
+    if (flow.getVersion() == 0) {
+      flow.setProject(project);
+    }
     changes.put(
         Kind.FLOW, refusal.name(), flow.setRefusal(refusal.message()).setRefusalRank(rank).build());
     // Data sent to the control topic by mistake must not become a failed flow for each key.

@@ -161,7 +161,11 @@ public final class Flows {
   private static VersionReport report(StoredVersion version) {
     Instant accepted = Instant.ofEpochSecond(version.getAcceptedAt() / 1_000);
     return new VersionReport(
-        version.getNumber(), accepted.toString(), version.getRestores(), version.getText());
+        version.getNumber(),
+        accepted.toString(),
+        version.getAuthor(),
+        version.getRestores(),
+        version.getText());
   }
 
   /** The version that a flow runs, or is to run. */

@@ -45,7 +45,7 @@ public final class LiveProfiles {
   private final Cluster cluster;
   private final PublishedFlows flows;
   private final ProfileSettings settings;
-  private final ProfileClient client = new ProfileClient();
+  private final ProfileClient client;
 
   public LiveProfiles(
       Follower follower,
@@ -58,6 +58,7 @@ public final class LiveProfiles {
     this.cluster = cluster;
     this.flows = flows;
     this.settings = settings;
+    client = new ProfileClient(settings.token());
   }
 
   public List<ProfiledTopic> list() {

@@ -99,7 +99,7 @@ public final class Definitions {
     return all(catalog, kind, project).stream().map(StoredDefinition::getName).toList();
   }
 
-  static String id(String kind, String project, String name) {
+  public static String id(String kind, String project, String name) {
     return kind + "/" + project + "/" + name;
   }
 }

@@ -74,7 +74,10 @@ class EditorIT {
 
   private static String upload(String name, String content) throws IOException {
     return "file: "
-        + server.control.files().add(name, new ByteArrayInputStream(content.getBytes(UTF_8)));
+        + server
+            .control
+            .files("default")
+            .add(name, new ByteArrayInputStream(content.getBytes(UTF_8)));
   }
 
   private static View view(String source, String... steps) {
@@ -325,7 +328,7 @@ class EditorIT {
   void keepsUploadsApartAndInsideTheWorkspace() throws IOException {
     assertThat(upload("orders.csv", "a\n")).isEqualTo("file: uploads/orders-2.csv");
     assertThat(upload("../up.csv", "a\n")).isEqualTo("file: uploads/_up.csv");
-    assertThatThrownBy(() -> server.control.files().read("../instance-id"))
+    assertThatThrownBy(() -> server.control.files("default").read("../instance-id"))
         .isInstanceOf(Declined.class);
   }
 

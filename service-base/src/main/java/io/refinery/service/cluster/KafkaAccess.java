@@ -15,10 +15,17 @@ public record KafkaAccess(Map<String, Object> clientSettings) {
   public static KafkaAccess from(Config config) {
     Map<String, Object> settings = new HashMap<>();
     for (String name : config.getPropertyNames()) {
-      if (name.startsWith(PREFIX)) {
-        settings.put(name.substring(PREFIX.length()), config.getConfigValue(name).getRawValue());
+      String value = name.startsWith(PREFIX) ? config.getConfigValue(name).getRawValue() : null;
+      if (value != null) {
+        settings.put(name.substring(PREFIX.length()), value);
       }
     }
     return new KafkaAccess(Map.copyOf(settings));
+  }
+
+  /** The settings may hold a password. */
+  @Override
+  public String toString() {
+    return "Kafka at " + clientSettings.get("bootstrap.servers");
   }
 }

@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Asks an instance of the profile service about a topic. */
 public final class ProfileClient {
@@ -27,6 +28,13 @@ public final class ProfileClient {
           .version(HttpClient.Version.HTTP_1_1)
           .connectTimeout(Cluster.PATIENCE)
           .build();
+
+  private final @Nullable String token;
+
+  /** The token is the one that the services share, if they are guarded. */
+  public ProfileClient(@Nullable String token) {
+    this.token = token;
+  }
 
   /** A reply, whose body is JSON whatever its status. */
   public record Answer(int status, String json) {
@@ -57,11 +65,19 @@ public final class ProfileClient {
                         + URLEncoder.encode(each.getValue(), UTF_8))
             .collect(Collectors.joining("&"));
     URI uri = URI.create(address + "/api/profiles/" + topic + "/" + view + "?" + query);
+    HttpRequest.Builder request = HttpRequest.newBuilder(uri).timeout(ANSWER);
+    if (token != null) {
+      request.header("Authorization", "Bearer " + token);
+    }
     try {
       HttpResponse<String> response =
-          http.send(
-              HttpRequest.newBuilder(uri).timeout(ANSWER).build(),
-              HttpResponse.BodyHandlers.ofString());
+          http.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      if (response.statusCode() == 401 || response.statusCode() == 403) {
+        throw new Outage(
+            "the profile service at %s turns this one away; give both the same REFINERY_ACCESS_SERVICE_TOKEN, and list its name in REFINERY_ACCESS_HOSTS"
+                .formatted(address),
+            null);
+      }
       return new Answer(response.statusCode(), response.body());
     } catch (IOException e) {
       throw new Outage("the profile service at " + address + " does not answer; try again", e);

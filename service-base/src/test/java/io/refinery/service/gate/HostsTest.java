@@ -2,10 +2,11 @@ package io.refinery.service.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LoopbackTest {
+class HostsTest {
   @ParameterizedTest
   @CsvSource({
     "localhost:8080, , true",
@@ -18,7 +19,7 @@ class LoopbackTest {
     ", , false"
   })
   void admitsOnlyItsOwnPagesAndPlainClients(String host, String origin, boolean admitted) {
-    assertThat(Loopback.objection(host, origin) == null).isEqualTo(admitted);
+    assertThat(Hosts.LOOPBACK.objection(host, origin) == null).isEqualTo(admitted);
   }
 
   @ParameterizedTest
@@ -31,6 +32,22 @@ class LoopbackTest {
     "127.0.0.256, false"
   })
   void listensOnlyOnLoopback(String address, boolean allowed) {
-    assertThat(Loopback.isAddress(address)).isEqualTo(allowed);
+    assertThat(Hosts.isLoopback(address)).isEqualTo(allowed);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Refinery.example, https://refinery.example, true",
+    "refinery.example, https://other.example, false",
+    "other.example, , false",
+    "profiles.data.svc:8082, , true",
+    "notdata.svc, , false",
+    "192.0.2.7:8080, , true",
+    "192.0.2.7.example, , false"
+  })
+  void answersToListedNamesAndAddressesOnceGuarded(String host, String origin, boolean admitted) {
+    Hosts hosts =
+        Hosts.from(Map.of("token", "set", "hosts", "refinery.example:443, *.data.svc")::get);
+    assertThat(hosts.objection(host, origin) == null).isEqualTo(admitted);
   }
 }

@@ -1,0 +1,166 @@
+package io.refinery.service.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.service.cluster.Outage;
+import io.refinery.service.gate.Caller;
+import io.refinery.service.gate.Callers;
+import io.refinery.service.gate.Gate;
+import io.refinery.service.gate.Unrecognized;
+import io.vertx.core.http.Cookie;
+import io.vertx.core.http.CookieSameSite;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/session")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "session", description = "Signing a browser in and out.")
+public class SessionResource {
+  private static final String VERIFIER = "refinery-sign-in";
+  private static final String FAULT = "refinery-sign-in-fault";
+  private static final int LONGEST_COOKIE = 4_000;
+
+  @Schema(description = "Who the caller is, and how one signs in here.")
+  public record Session(
+      @Schema(description = "Whether callers must say who they are.") boolean guarded,
+      @Schema(description = "Whether there is an OIDC provider.") boolean provider,
+      @Schema(description = "The caller, if known.", nullable = true) @Nullable String name,
+      @Schema(description = "The caller's roles, such as admin or shop:editor.") List<String> roles,
+      @Schema(description = "Why the provider's sign-in just failed.", nullable = true)
+          @Nullable String fault) {}
+
+  private final Callers callers;
+
+  SessionResource(Callers callers) {
+    this.callers = callers;
+  }
+
+  @GET
+  @Operation(operationId = "getSession", summary = "Says who the caller is. It needs no token.")
+  public Session show(@Context RoutingContext context) {
+    Caller caller = Gate.callerOf(context);
+    Cookie fault = context.request().getCookie(FAULT);
+    context.response().putHeader("Cache-Control", "no-store");
+    return new Session(
+        callers.guards(),
+        callers.hasProvider(),
+        caller == null ? null : caller.name(),
+        caller == null ? List.of() : caller.grants(),
+        fault == null ? null : URLDecoder.decode(fault.getValue(), UTF_8));
+  }
+
+  @PUT
+  @Operation(operationId = "signIn", summary = "Keeps the request's bearer token in a cookie.")
+  public Session signIn(@Context RoutingContext context) {
+    String token = Gate.tokenOf(context.request());
+    if (token != null && callers.guards()) {
+      keep(context, token);
+    }
+    return show(context);
+  }
+
+  @DELETE
+  @Operation(operationId = "signOut", summary = "Has the browser forget its token.")
+  public void signOut(@Context RoutingContext context) {
+    cookie(context, Gate.COOKIE, "").setMaxAge(0);
+  }
+
+  @GET
+  @Path("provider")
+  @Operation(operationId = "startSignIn", summary = "Sends a browser to the OIDC provider.")
+  public Response toProvider(@Context RoutingContext context) {
+    return redirect(
+        context,
+        () -> {
+          String verifier = UUID.randomUUID() + "" + UUID.randomUUID();
+          URI page = callers.signInPage(callback(context.request()), verifier);
+          // The browser comes back from another site.
+          cookie(context, VERIFIER, verifier).setSameSite(CookieSameSite.LAX).setMaxAge(600);
+          return page;
+        });
+  }
+
+  @GET
+  @Path("callback")
+  @Operation(operationId = "finishSignIn", summary = "Takes a browser back from the OIDC provider.")
+  public Response fromProvider(
+      @Parameter(description = "The provider's code.") @QueryParam("code") @Nullable String code,
+      @Parameter(description = "What the provider was sent.") @QueryParam("state")
+          @Nullable String state,
+      @Context RoutingContext context) {
+    Cookie kept = context.request().getCookie(VERIFIER);
+    String verifier = kept == null ? null : kept.getValue();
+    cookie(context, VERIFIER, "").setMaxAge(0);
+    return redirect(
+        context,
+        () -> {
+          if (code == null || state == null || verifier == null) {
+            throw new Unrecognized("the sign-in was cancelled, refused or too slow; start again");
+          }
+          keep(context, callers.redeem(code, state, callback(context.request()), verifier));
+          return URI.create("/");
+        });
+  }
+
+  /** A fault travels in a cookie, as a link could put any words in a query. */
+  private static Response redirect(RoutingContext context, Supplier<URI> next) {
+    URI page;
+    try {
+      page = next.get();
+    } catch (Unrecognized | Outage fault) {
+      cookie(context, FAULT, URLEncoder.encode(String.valueOf(fault.getMessage()), UTF_8))
+          .setMaxAge(20);
+      page = URI.create("/");
+    }
+    return Response.status(Response.Status.SEE_OTHER).header("Location", page.toString()).build();
+  }
+
+  private static void keep(RoutingContext context, String token) {
+    if (token.length() > LONGEST_COOKIE || !token.matches("[\\w.~+/=-]+")) {
+      throw new Unrecognized(
+          "a browser cannot keep this token: it is too long, or has unusual characters");
+    }
+    cookie(context, Gate.COOKIE, token);
+  }
+
+  private static Cookie cookie(RoutingContext context, String name, String value) {
+    Cookie cookie =
+        Cookie.cookie(name, value)
+            .setPath("/")
+            .setHttpOnly(true)
+            .setSameSite(CookieSameSite.STRICT)
+            .setSecure(isHttps(context.request()));
+    context.response().addCookie(cookie);
+    return cookie;
+  }
+
+  private static String callback(HttpServerRequest request) {
+    return (isHttps(request) ? "https://" : "http://")
+        + request.authority()
+        + "/api/session/callback";
+  }
+
+  private static boolean isHttps(HttpServerRequest request) {
+    return request.isSSL() || "https".equals(request.getHeader("X-Forwarded-Proto"));
+  }
+}

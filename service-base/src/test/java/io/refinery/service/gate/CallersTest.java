@@ -1,0 +1,96 @@
+package io.refinery.service.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CallersTest {
+  private static final String TOKEN = "0123456789012345678";
+
+  @TempDir private Path folder;
+
+  @Test
+  void followsTheFileAndGrantsNothingWhileItIsBroken() throws IOException {
+    Callers callers =
+        reading("tokens: [{name: ci, token: %s, roles: shop:editor}]".formatted(TOKEN));
+    assertThat(callers.holderOf(TOKEN)).isEqualTo(new Caller("ci", List.of("shop:editor")));
+
+    write("tokens: [");
+    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(Unrecognized.class);
+    write(
+        "\uFEFFtokens:\r\n- {name: ci, sha256: %s, roles: [viewer]}\r\n"
+            .formatted(Grants.digest(TOKEN)));
+    assertThat(callers.holderOf(TOKEN).grants()).containsExactly("viewer");
+    write("tokens: []");
+    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(Unrecognized.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "tokens: [{name: a, token: SECRET, roles: [boss]}] | token 1 needs roles",
+        "tokens: [{name: a, token: short, roles: [admin]}] | at least 16",
+        "tokens: [{name: a, sha256: SECRET, roles: [admin]}] | 64 hex digits",
+        "tokens: [{token: SECRET, roles: [admin]}] | has no name",
+        "tokens: [{name: a, SECRET: admin}] | may have only the keys",
+        "tokens: [{name: a, token: SECRET | not valid YAML",
+        "groups: [SECRET] | GROUP: [ROLE]"
+      })
+  void namesAFaultInTheFileWithoutQuotingIt(String text, String fault) {
+    assertThatThrownBy(() -> reading(text.replace("SECRET", TOKEN)))
+        .hasMessageContaining(fault)
+        .hasMessageNotContaining(TOKEN)
+        .hasNoCause();
+  }
+
+  @Test
+  void refusesSettingsThatWouldWeakenIt() {
+    Map.of(
+            Map.of("token", "short"), "at least 16",
+            Map.of("token", TOKEN, "metrics-token", TOKEN), "give each its own",
+            Map.of("oidc.issuer", "http://id.example", "oidc.client-id", "a"), "https://",
+            Map.of("oidc.issuer", "https://id.example"), "client-id")
+        .forEach(
+            (settings, fault) ->
+                assertThatThrownBy(() -> new Callers(settings::get, Clock.systemUTC()))
+                    .hasMessageContaining(fault));
+    assertThat(new Callers(Map.of("token", " ")::get, Clock.systemUTC()).guards()).isFalse();
+  }
+
+  @Test
+  void aPassHoldsUnderItsKeyForItsLife() {
+    Provider.Person olga = new Provider.Person("olga", List.of("sales"));
+    Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    String pass = new Passes("key", InstantSource.fixed(now)).issue(olga);
+
+    assertThat(new Passes("key", InstantSource.fixed(now.plus(Passes.LIFE))).verify(pass))
+        .isEqualTo(olga);
+    for (Passes other :
+        List.of(
+            new Passes("other", InstantSource.fixed(now)),
+            new Passes("key", InstantSource.fixed(now.plus(Passes.LIFE).plusSeconds(1))))) {
+      assertThatThrownBy(() -> other.verify(pass)).hasMessageContaining("sign in again");
+    }
+  }
+
+  private Callers reading(String text) throws IOException {
+    return new Callers(Map.of("file", write(text).toString())::get, Clock.systemUTC());
+  }
+
+  private Path write(String text) throws IOException {
+    return Files.writeString(folder.resolve("access.yaml"), text);
+  }
+}
