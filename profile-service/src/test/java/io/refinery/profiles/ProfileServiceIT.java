@@ -10,8 +10,14 @@ import com.sun.net.httpserver.HttpServer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.typed.TypedRowWriter;
+import io.refinery.contracts.Sinks;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.stored.StoredWatch;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.ByteSink;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.cluster.KafkaAccess;
@@ -26,9 +32,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.admin.Admin;
@@ -159,7 +168,7 @@ class ProfileServiceIT {
       send("periods", 0, NINE + hour * HOUR, "{\"n\":" + hour + ",\"old\":true}");
     }
     send("periods", 0, NINE + 4 * HOUR, "{\"n\":null,\"new\":{\"x\":1}}");
-    announce("periods", NINE);
+    announce("periods", NINE, "JSON");
     assertThat(first.report("periods", "").get("rows").asInt()).isEqualTo(5);
     send("periods", 0, NINE + 1, "{\"n\":10,\"old\":true}");
 
@@ -228,26 +237,50 @@ class ProfileServiceIT {
         .containsOnly((double) sent);
   }
 
+  @Test
+  void readsTheTypedRowsThatGoToASink() throws Exception {
+    cluster.create("typed", 1, Map.of());
+    announce("typed", 0, Sinks.TYPED);
+    ByteSink row = new ByteSink(64);
+    new TypedRowWriter()
+        .write(
+            Row.of(
+                Shape.of(List.of("day")),
+                List.of(LocalDate.of(2026, 1, 31)),
+                new Origin.Numbered(1)),
+            row);
+    producer.send(new ProducerRecord<>("typed", row.toArray())).get();
+
+    assertThat(first.report("typed", "").at("/columns/0/type").asText()).isEqualTo("date");
+  }
+
   /** Wide values, so that the statistics need several slices. */
-  private static int sendDistinct(int from) {
+  private static int sendDistinct(int from) throws Exception {
+    List<Future<?>> sends = new ArrayList<>();
     for (int n = from; n < from + 10_000; n++) {
-      var unused =
+      sends.add(
           producer.send(
               new ProducerRecord<>(
-                  "shared", n % 4, NINE, null, "{\"id\":\"%0100d\"}".formatted(n).getBytes(UTF_8)));
+                  "shared",
+                  n % 4,
+                  NINE,
+                  null,
+                  "{\"id\":\"%0100d\"}".formatted(n).getBytes(UTF_8))));
     }
-    producer.flush();
+    for (Future<?> send : sends) {
+      send.get();
+    }
     return from + 10_000;
   }
 
   private static void watch(String topic, int partitions) throws Exception {
     cluster.create(topic, partitions, Map.of("retention.ms", "-1"));
-    announce(topic, 0);
+    announce(topic, 0, "");
   }
 
-  private static void announce(String topic, long since) throws Exception {
+  private static void announce(String topic, long since, String format) throws Exception {
     byte[] watch =
-        new AvroCodec<>(StoredWatch.class).encode(new StoredWatch(topic, since, true, ""));
+        new AvroCodec<>(StoredWatch.class).encode(new StoredWatch(topic, since, true, format));
     producer.send(new ProducerRecord<>(Topics.CATALOG, Topics.WATCH_KEYS + topic, watch)).get();
   }
 
@@ -265,6 +298,8 @@ class ProfileServiceIT {
   private static KafkaProducer<String, byte[]> producer(Map<String, Object> more) {
     Map<String, Object> settings = new HashMap<>(more);
     settings.put("bootstrap.servers", cluster.bootstrap());
+    // A first batch that a new topic turns away is lost if a later one overtakes it.
+    settings.put("max.in.flight.requests.per.connection", 1);
     return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
   }
 
