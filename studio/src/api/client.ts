@@ -44,3 +44,6 @@ export async function unwrap<T>(call: Promise<{ data?: T }>): Promise<T> {
 export function rawBody(content: string | Blob, type = "application/octet-stream") {
   return { body: "", bodySerializer: () => content, headers: { "Content-Type": type } };
 }
+
+/** Options for a query about something that changes by itself. */
+export const LIVE = { refetchInterval: 2000 };

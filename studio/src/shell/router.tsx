@@ -34,6 +34,12 @@ export const router = createBrowserRouter([
         children: [
           { index: true, loader: () => redirect(pathIn(lastProject())) },
           {
+            path: "projects",
+            lazy: async () => ({
+              Component: (await import("@/features/projects/ProjectsPage")).ProjectsPage,
+            }),
+          },
+          {
             path: "projects/:project",
             children: [
               { index: true, element: <Navigate to={sections[0].path} replace /> },

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { LucideIcon } from "lucide-react";
+import { Download, type LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 import { Link } from "react-router";
 import styles from "./Button.module.css";
@@ -55,5 +55,15 @@ export function LinkButton({
       {Icon && <Icon />}
       {children}
     </Link>
+  );
+}
+
+/** A link to a file of the server's, which the browser saves as it arrives. */
+export function DownloadButton({ variant = "default", children, ...rest }: ComponentProps<"a"> & Look) {
+  return (
+    <a className={clsx(styles.button, styles[variant])} download {...rest}>
+      <Download />
+      {children}
+    </a>
   );
 }

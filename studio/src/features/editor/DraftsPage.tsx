@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Copy, Ellipsis, Plus, Radio, Trash2 } from "lucide-react";
+import { Copy, Ellipsis, Plus, Radio, TextCursorInput, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 import { api, type Schemas } from "@/api/client";
@@ -61,7 +61,7 @@ export function DraftsPage() {
   );
 }
 
-function DraftTable({ drafts }: { drafts: Draft[] }) {
+export function DraftTable({ drafts }: { drafts: Draft[] }) {
   const project = useProject();
   const rows = drafts
     .toSorted((one, other) => Date.parse(other.saved) - Date.parse(one.saved))
@@ -116,12 +116,15 @@ function End({ end }: { end: Mapping }) {
 
 function DraftMenu({ draft }: { draft: Draft }) {
   const drafts = useDrafts();
-  const [asking, setAsking] = useState<"copy" | "delete" | null>(null);
+  const [asking, setAsking] = useState<"rename" | "copy" | "delete" | null>(null);
   const close = () => setAsking(null);
   const removal = useMutation({ mutationFn: () => drafts.remove(draft.name), onSuccess: close });
   return (
     <>
       <Menu align="end" trigger={<IconButton icon={Ellipsis} label={`More for ${draft.name}`} />}>
+        <MenuItem icon={TextCursorInput} onSelect={() => setAsking("rename")}>
+          Rename
+        </MenuItem>
         <MenuItem icon={Copy} onSelect={() => setAsking("copy")}>
           Duplicate
         </MenuItem>
@@ -129,6 +132,16 @@ function DraftMenu({ draft }: { draft: Draft }) {
           Delete
         </MenuItem>
       </Menu>
+      {asking === "rename" && (
+        <NameDialog
+          title="Rename the draft"
+          description="A flow or job that was made of it keeps its own name."
+          action="Rename"
+          initial={draft.name}
+          onName={(name) => drafts.copy(name, draft).then(() => drafts.remove(draft.name))}
+          onClose={close}
+        />
+      )}
       {asking === "copy" && (
         <NameDialog
           title="Duplicate the draft"

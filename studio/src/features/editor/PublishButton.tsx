@@ -1,5 +1,9 @@
-import { Plus } from "lucide-react";
+import { Play, Plus, Rocket } from "lucide-react";
+import { useState } from "react";
 import { Button } from "@/ui";
+import { PublishDialog } from "../publish/PublishDialog";
+import { RunDialog } from "../publish/RunDialog";
+import { isStream } from "./draft/naming";
 import { useEditor } from "./session";
 import { useNewTarget } from "./steps/useNewTarget";
 
@@ -7,10 +11,22 @@ import { useNewTarget } from "./steps/useNewTarget";
 export function PublishButton() {
   const { flow, isReadable } = useEditor();
   const addTarget = useNewTarget();
-  if (flow.targets.length > 0) return null;
+  const [open, setOpen] = useState(false);
+  if (flow.targets.length === 0) {
+    return (
+      <Button variant="primary" icon={Plus} disabled={!isReadable} onClick={addTarget}>
+        Make it a flow
+      </Button>
+    );
+  }
+  const stream = isStream(flow.source);
+  const Next = stream ? PublishDialog : RunDialog;
   return (
-    <Button variant="primary" icon={Plus} disabled={!isReadable} onClick={addTarget}>
-      Make it a flow
-    </Button>
+    <>
+      <Button variant="primary" icon={stream ? Rocket : Play} onClick={() => setOpen(true)}>
+        {stream ? "Publish" : "Run as a job"}
+      </Button>
+      {open && <Next onClose={() => setOpen(false)} />}
+    </>
   );
 }

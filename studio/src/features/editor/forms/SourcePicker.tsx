@@ -11,6 +11,8 @@ import { ChoiceInput } from "./inputs";
 
 export const FILE_FORMATS = "CSV, TSV, Excel, JSON, JSON Lines, Avro or Parquet";
 
+const SOURCES: Place[] = ["file", "topic", "table", "dataset", "flow"];
+
 interface Props {
   value: Mapping;
   onChange: (value: Mapping) => void;
@@ -45,7 +47,7 @@ export function PlacePicker({ places, value, onChange }: Props & { places: Place
 }
 
 /** Chooses what a flow reads. */
-export function SourcePicker({ value, onChange, error }: Props) {
+export function SourcePicker({ value, onChange, error, places = SOURCES }: Props & { places?: Place[] }) {
   const project = useProject();
   const place = placeOf(value) ?? "file";
   const name = nameOf(value);
@@ -73,7 +75,7 @@ export function SourcePicker({ value, onChange, error }: Props) {
 
   return (
     <>
-      <PlacePicker places={["file", "topic", "table", "dataset", "flow"]} value={value} onChange={onChange} />
+      <PlacePicker places={places} value={value} onChange={onChange} />
       {place === "file" && (
         <>
           <FileDrop

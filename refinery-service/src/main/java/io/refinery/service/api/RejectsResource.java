@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -76,6 +77,15 @@ public class RejectsResource {
       summary = "Counts open rejects by step, column, reason and value.")
   public RejectGroups groups(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
     return triage.groups(name, chosen.selection());
+  }
+
+  @GET
+  @Path("references")
+  @Operation(
+      operationId = "listRejectReferences",
+      summary = "Gives the dataset to which each step's rejected values can be added, by step.")
+  public Map<String, String> references(@PathParam("name") String name) {
+    return triage.references(name);
   }
 
   @POST

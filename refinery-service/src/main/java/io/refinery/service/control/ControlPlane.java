@@ -10,6 +10,7 @@ import io.refinery.service.block.BlockLibrary;
 import io.refinery.service.block.BlockRules;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
@@ -37,6 +38,7 @@ import io.refinery.service.flow.FlowHolding;
 import io.refinery.service.flow.FlowReports;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.StatusTopic;
+import io.refinery.service.flow.Throughput;
 import io.refinery.service.flow.TopicSample;
 import io.refinery.service.job.JobRules;
 import io.refinery.service.job.JobSettings;
@@ -44,6 +46,8 @@ import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.job.Site;
 import io.refinery.service.job.Workshop;
+import io.refinery.service.lineage.Lineage;
+import io.refinery.service.lineage.Tracing;
 import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.monitor.Monitoring;
 import io.refinery.service.process.InstanceId;
@@ -111,6 +115,7 @@ public final class ControlPlane implements AutoCloseable {
   private final LiveProfiles profiles;
   private final Monitoring monitoring;
   private final Diffs diffs;
+  private final Throughput throughput;
 
   public ControlPlane(
       KafkaAccess kafka,
@@ -146,6 +151,7 @@ public final class ControlPlane implements AutoCloseable {
     FlowReports reports = new FlowReports(streams, sinks);
     flows = new Flows(follower, requests, reports, monitoring.breaches());
     triage = new Triage(follower, flows, streams, datasets, loaded);
+    throughput = new Throughput(streams::report, clock);
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(reports);
     FlowCheck check =
@@ -220,6 +226,7 @@ public final class ControlPlane implements AutoCloseable {
               }
               if (follower.isLoaded()) {
                 loaded.removeUnusedFiles();
+                throughput.observe(follower.current().all(Kind.FLOW));
               }
             });
     Gauge.builder("refinery.control.active", () -> controller.isActive() ? 1 : 0)
@@ -254,6 +261,14 @@ public final class ControlPlane implements AutoCloseable {
 
   public Flows flows() {
     return flows;
+  }
+
+  public Throughput throughput() {
+    return throughput;
+  }
+
+  public Lineage lineage(String project) {
+    return Tracing.of(project, follower.fresh());
   }
 
   public Diffs diffs() {

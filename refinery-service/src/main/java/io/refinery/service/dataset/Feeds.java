@@ -185,7 +185,7 @@ public final class Feeds {
     }
   }
 
-  private static Source parse(String text) {
+  public static Source parse(String text) {
     Source source = Binder.bind(Documents.parse(text), Source.class);
     if (!source.isDatabase() && !source.isStream()) {
       throw new Refusal(

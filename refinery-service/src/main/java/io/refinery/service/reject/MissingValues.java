@@ -23,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The values that one step looked for in its dataset and did not find, as rows to add to it. */
 final class MissingValues {
@@ -47,17 +48,24 @@ final class MissingValues {
             .map(Stage::step)
             .findFirst()
             .orElse(null);
+    String dataset = step == null ? null : referenceOf(step);
     if (step == null
+        || dataset == null
         || value == null
-        || value.length() > Limits.REJECT_NOTE_LENGTH
-        || !(step.get("op") instanceof Node.Scalar op && op.text().equals("validate"))
-        || !(step.get("dataset") instanceof Node.Scalar dataset)) {
+        || value.length() > Limits.REJECT_NOTE_LENGTH) {
       return;
     }
     String column = step.get("key") instanceof Node.Scalar key ? key.text() : why.getColumn();
-    missing
-        .computeIfAbsent(new Place(dataset.text(), column), place -> new LinkedHashSet<>())
-        .add(value);
+    missing.computeIfAbsent(new Place(dataset, column), place -> new LinkedHashSet<>()).add(value);
+  }
+
+  /** The dataset in which a step looks for its values, if it is a validation. */
+  static @Nullable String referenceOf(Node.Mapping step) {
+    return step.get("op") instanceof Node.Scalar op
+            && op.text().equals("validate")
+            && step.get("dataset") instanceof Node.Scalar dataset
+        ? dataset.text()
+        : null;
   }
 
   /** Adds those that the dataset still lacks. */

@@ -9,6 +9,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Stage;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.block.ProjectBlocks;
@@ -96,14 +97,28 @@ public final class Triage {
 
   /** Adds the values of these rejects to the dataset in which their step did not find them. */
   public Verdict allow(String name, Selection selection) {
-    Catalog catalog = follower.fresh();
-    Flow flow = ProjectBlocks.frozen(Flows.requireLatest(catalog, name));
-    Plan plan = Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
-    MissingValues values = new MissingValues(name, plan, datasets);
+    MissingValues values = new MissingValues(name, planOf(name), datasets);
     try (FlowLedger ledger = ledgerOf(name)) {
       forEach(ledger, selection, reject -> values.add(reject.getWhy()));
     }
     return values.addTo(library);
+  }
+
+  /** The dataset to which each step's rejected values can be added, by the step's id. */
+  public Map<String, String> references(String name) {
+    Map<String, String> references = new HashMap<>();
+    for (Stage stage : planOf(name).stages()) {
+      String dataset = MissingValues.referenceOf(stage.step());
+      if (dataset != null) {
+        references.put(stage.id(), dataset);
+      }
+    }
+    return references;
+  }
+
+  private Plan planOf(String name) {
+    Flow flow = ProjectBlocks.frozen(Flows.requireLatest(follower.fresh(), name));
+    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
   }
 
   public SettlementReport replay(String name, Selection selection) {

@@ -1,0 +1,50 @@
+package io.refinery.service.api;
+
+import io.refinery.service.control.ControlPlane;
+import io.refinery.service.lineage.Lineage;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/api/projects")
+@Produces(MediaType.APPLICATION_JSON)
+@Tag(name = "projects")
+public class OverviewResource {
+  @Schema(description = "How fast a flow has read in about the last five minutes.")
+  public record FlowRates(
+      String flow,
+      @Schema(description = "Records a second, for every five seconds or so, oldest first.")
+          List<Double> rates) {}
+
+  private final ControlPlane control;
+
+  OverviewResource(ControlPlane control) {
+    this.control = control;
+  }
+
+  @GET
+  @Path("{name}/lineage")
+  @Operation(
+      operationId = "getLineage",
+      summary = "Gives a project's flows, jobs and datasets, and what they read and write.")
+  public Lineage lineage(@PathParam("name") String name) {
+    return control.lineage(name);
+  }
+
+  @GET
+  @Path("{name}/rates")
+  @Operation(
+      operationId = "listFlowRates",
+      summary = "Gives the recent rates of a project's flows.")
+  public List<FlowRates> rates(@PathParam("name") String name) {
+    return control.projects().show(name).holds().getOrDefault("flows", List.of()).stream()
+        .map(flow -> new FlowRates(flow, control.throughput().of(flow)))
+        .toList();
+  }
+}

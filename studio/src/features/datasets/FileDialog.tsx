@@ -1,0 +1,116 @@
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { http, rawBody, unwrap } from "@/api/client";
+import { pathIn, useProject } from "@/shell/project";
+import { ActionDialog, announce, Field, FileDrop, Input, useDebounced } from "@/ui";
+import { SourcePreview } from "../editor";
+import type { Mapping } from "../editor/draft/flow";
+import { slug, stemOf } from "../editor/draft/naming";
+import { writeYaml } from "../editor/draft/yaml";
+import { FILE_FORMATS, useUpload } from "../editor/forms/SourcePicker";
+import styles from "./Datasets.module.css";
+import { FormatFields } from "./FormatFields";
+import { requireFree } from "./loading";
+
+/** A file, and the copy in the workspace that its preview reads. */
+export interface Upload {
+  file: File;
+  source: Mapping;
+}
+
+interface Props {
+  /** Without one, the file becomes a new dataset. */
+  into?: { name: string; how: "replace" | "add" };
+  upload?: Upload;
+  onClose: () => void;
+}
+
+const WORDS = {
+  create: [
+    "New dataset",
+    "Create",
+    "Check that the rows look right. If they do not, say how the file is read.",
+  ],
+  replace: ["Replace the rows of", "Replace", "Flows switch to the new rows in one step. You can roll back."],
+  add: ["Add rows to", "Add", "The file may lack some of the dataset's columns, but not bring new ones."],
+} as const;
+
+export function DatasetDrop({ label, onUpload }: { label: string; onUpload: (upload: Upload) => void }) {
+  const uploading = useUpload();
+  return (
+    <FileDrop
+      label={label}
+      hint={FILE_FORMATS}
+      busy={uploading.isPending}
+      onFile={(file) => uploading.mutate(file, { onSuccess: (source) => onUpload({ file, source }) })}
+    />
+  );
+}
+
+export function FileDialog({ into, upload: given, onClose }: Props) {
+  const project = useProject();
+  const navigate = useNavigate();
+  const [upload, setUpload] = useState(given);
+  const [typed, setTyped] = useState(slug(stemOf(given?.file.name ?? "")));
+  const [options, setOptions] = useState<Mapping>({});
+  const settled = useDebounced(options, 300);
+  const name = into?.name ?? typed.trim();
+  const [title, action, description] = WORDS[into?.how ?? "create"];
+
+  async function load({ file }: Upload) {
+    if (!into) await requireFree(name);
+    const path = { name };
+    const query = { file: file.name, options: writeYaml(options) };
+    return unwrap(
+      into?.how === "add"
+        ? http.POST("/api/datasets/{name}/rows", { params: { path, query }, ...rawBody(file) })
+        : http.PUT("/api/datasets/{name}", {
+            params: { path, query: into ? query : { ...query, project } },
+            ...rawBody(file),
+          }),
+    );
+  }
+
+  function close() {
+    onClose();
+    if (upload) {
+      const params = { path: { project }, query: { path: String(upload.source.file) } };
+      // A copy that stays behind does no harm.
+      http.DELETE("/api/projects/{project}/files", { params }).catch(() => undefined);
+    }
+  }
+
+  return (
+    <ActionDialog
+      title={into ? `${title} ${name}` : title}
+      description={description}
+      size={upload ? "large" : "small"}
+      action={action}
+      ready={upload !== undefined && name !== ""}
+      run={() => load(upload as Upload)}
+      onDone={(verdict) => {
+        announce(verdict);
+        if (!into) void navigate(pathIn(project, "datasets", name));
+      }}
+      onClose={close}
+    >
+      {upload ? (
+        <>
+          <div className={styles.format}>
+            {!into && (
+              <Field label="Name">
+                <Input value={typed} onChange={({ target }) => setTyped(target.value)} />
+              </Field>
+            )}
+            <FormatFields file={upload.file.name} value={options} onChange={setOptions} />
+          </div>
+          <div className={styles.preview} style={{ height: 380 }}>
+            <SourcePreview source={{ ...upload.source, ...settled }} />
+          </div>
+        </>
+      ) : (
+        <DatasetDrop label="Drop a file here, or click to choose one" onUpload={setUpload} />
+      )}
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,22 @@
+import type { Schemas } from "@/api/client";
+import { Figures, formatShare } from "@/ui";
+
+/** What became of the records of a flow or a run. Only a flow has a lag. */
+export function CountFigures({ counts, lag }: { counts: Schemas["Counts"]; lag?: number }) {
+  const share = (part: number) => part > 0 && formatShare(part, counts.in);
+  const moving = [
+    { label: "On their way", value: counts.pending },
+    { label: "Lag", value: lag ?? 0, note: "not read yet" },
+  ];
+  return (
+    <Figures
+      figures={[
+        { label: "Read", value: counts.in },
+        { label: "Written", value: counts.out, tone: "valid", note: share(counts.out) },
+        { label: "Filtered out", value: counts.filtered, note: share(counts.filtered) },
+        { label: "Rejected", value: counts.rejected, tone: "invalid", note: share(counts.rejected) },
+        ...(lag === undefined ? [] : moving),
+      ]}
+    />
+  );
+}

@@ -1,0 +1,25 @@
+import { plural } from "@/ui";
+import styles from "./Flows.module.css";
+import type { Status } from "./queries";
+
+/** What goes with a flow when it is deleted. */
+export function Losses({ flow: { counts, sinks } }: { flow: Status }) {
+  const unwritten = counts.pending + sinks.reduce((sum, { lag }) => sum + lag, 0);
+  return (
+    <ul className={styles.consequences}>
+      <li>Its versions and counts go.</li>
+      <li>So does all that its steps remember, such as duplicates seen and totals of open windows.</li>
+      {counts.rejected > 0 && (
+        <li>
+          <strong>{plural(counts.rejected, "open reject")}</strong> can no longer be replayed. Replay or
+          export them first.
+        </li>
+      )}
+      {(unwritten > 0 || sinks.length > 0) && (
+        <li>
+          Records that it has read but not yet written are dropped: about {plural(unwritten, "record")} now.
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,124 @@
+import { pathIn, useProject } from "@/shell/project";
+import {
+  Ago,
+  Badge,
+  Card,
+  formatCount,
+  LinkButton,
+  Message,
+  Notice,
+  plural,
+  Split,
+  Table,
+  titleOf,
+} from "@/ui";
+import { Outline } from "../publish/Changes";
+import { CountFigures } from "./CountFigures";
+import { type Status, useRates, useVersions } from "./queries";
+import { formatRate, RateGraph } from "./RateGraph";
+import { StateBadge } from "./StateBadge";
+
+const ADVICE = {
+  running: { tone: "changed", words: "It runs on, but this needs a look." },
+  waiting: { tone: "changed", words: "It is starting, or waits for something. It goes on by itself." },
+  paused: { tone: "neutral", words: "It is paused. New records wait in its source until you resume it." },
+  failed: {
+    tone: "invalid",
+    words:
+      "It has stopped, and new records wait in its source. Edit its steps, or remove the cause and try again.",
+  },
+} as const;
+
+export function OverviewTab({ flow }: { flow: Status }) {
+  const project = useProject();
+  const rates = useRates()(flow.name);
+  const text = useVersions(flow).data?.at(-1)?.text;
+  const { state, error, counts } = flow;
+  return (
+    <>
+      {(state !== "running" || error) && (
+        <Notice tone={ADVICE[state].tone}>
+          <p>{ADVICE[state].words}</p>
+          {error && <Message text={error} />}
+        </Notice>
+      )}
+      {counts.rejected > 0 && (
+        <Notice
+          action={<LinkButton to={pathIn(project, "flows", flow.name, "rejects")}>Sort them out</LinkButton>}
+        >
+          {plural(counts.rejected, "record")} did not pass. They are kept until you replay or discard them.
+        </Notice>
+      )}
+      {state === "running" && counts.in + flow.lag === 0 && (
+        <Notice>No record has come yet. The flow cleans each one as soon as it reaches the source.</Notice>
+      )}
+      <CountFigures counts={counts} lag={flow.lag} />
+      <Split columns="minmax(0, 1fr) minmax(0, 1fr)">
+        <div className="stack">
+          <Card
+            title="Records a second"
+            actions={
+              <span className="muted">
+                {rates.length === 0
+                  ? "Measuring…"
+                  : `Now ${formatRate(rates.at(-1))}, peak ${formatRate(Math.max(...rates))} in the last 5 minutes`}
+              </span>
+            }
+          >
+            <RateGraph rates={rates} height={140} />
+          </Card>
+          {flow.sinks.length > 0 && <Sinks flow={flow} />}
+          {flow.monitors.length > 0 && <Monitors flow={flow} />}
+        </div>
+        {text && <Outline text={text} />}
+      </Split>
+    </>
+  );
+}
+
+const Sinks = ({ flow }: { flow: Status }) => (
+  <Table
+    label="Sinks"
+    rows={flow.sinks}
+    rowKey={({ connector }) => connector}
+    columns={[
+      {
+        header: "Writing to",
+        cell: ({ target, error }) => (
+          <>
+            {target}
+            <p className="muted">{error}</p>
+          </>
+        ),
+      },
+      { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
+      { header: "Rows to write", end: true, cell: ({ lag }) => formatCount(lag) },
+    ]}
+  />
+);
+
+const Monitors = ({ flow }: { flow: Status }) => (
+  <Table
+    label="Monitors"
+    rows={flow.monitors}
+    rowKey={({ id }) => id}
+    columns={[
+      {
+        header: "Monitor",
+        cell: ({ id, type, detail, undelivered }) => (
+          <>
+            {id === type ? titleOf(type) : `${titleOf(type)} (${id})`}
+            <p className="muted">{detail}</p>
+            {undelivered && <p className="muted">Its message is not delivered yet: {undelivered}</p>}
+          </>
+        ),
+      },
+      {
+        header: "State",
+        cell: ({ state }) =>
+          state === "ok" ? <Badge tone="valid">Fine</Badge> : <Badge tone="invalid">Alert</Badge>,
+      },
+      { header: "Since", end: true, cell: ({ since }) => since && <Ago time={since} /> },
+    ]}
+  />
+);

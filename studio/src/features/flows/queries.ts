@@ -1,0 +1,29 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, http, LIVE, rawBody, type Schemas, unwrap } from "@/api/client";
+import { useProject } from "@/shell/project";
+
+export type Status = Schemas["FlowStatus"];
+
+export const named = (name: string) => ({ params: { path: { name } } });
+
+/** Oldest first. The latest version is in the key, so that one published elsewhere shows too. */
+export function useVersions({ name, version }: Status) {
+  return useQuery({
+    queryKey: ["get", "versions", name, version],
+    queryFn: () => unwrap(http.GET("/api/flows/{name}/versions", named(name))),
+  });
+}
+
+/** Gives each flow's recent records a second, oldest first. */
+export function useRates() {
+  const all = api.useQuery("get", "/api/projects/{name}/rates", named(useProject()), LIVE).data;
+  return (name: string) => all?.find(({ flow }) => flow === name)?.rates ?? [];
+}
+
+export const publish = (name: string, text: string, from?: string) =>
+  unwrap(
+    http.PUT("/api/flows/{name}", {
+      params: { path: { name }, query: { reprocess_from: from } },
+      ...rawBody(text, "application/yaml"),
+    }),
+  );

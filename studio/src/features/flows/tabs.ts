@@ -1,0 +1,20 @@
+import { Gauge, History, type LucideIcon, ShieldAlert } from "lucide-react";
+import type { ComponentType } from "react";
+import { RejectsTab } from "../rejects/RejectsTab";
+import { OverviewTab } from "./OverviewTab";
+import { VersionsTab } from "./VersionsTab";
+import type { Status } from "./queries";
+
+interface FlowTab {
+  path: string;
+  label: string;
+  icon: LucideIcon;
+  Component: ComponentType<{ flow: Status }>;
+}
+
+/** The ways to look at a published flow. */
+export const tabs: [FlowTab, ...FlowTab[]] = [
+  { path: "overview", label: "Overview", icon: Gauge, Component: OverviewTab },
+  { path: "rejects", label: "Rejects", icon: ShieldAlert, Component: RejectsTab },
+  { path: "versions", label: "Versions", icon: History, Component: VersionsTab },
+];

@@ -1,0 +1,109 @@
+import clsx from "clsx";
+import { type ChangeObject, diffArrays } from "diff";
+import { type ReactNode, useState } from "react";
+import { Segments, titleOf } from "@/ui";
+import { type Mapping, textOf } from "../editor/draft/flow";
+import { nameOf, placeOf } from "../editor/draft/naming";
+import { readFlow } from "../editor/draft/yaml";
+import { detailOf, titleOfStep } from "../editor/steps/describe";
+import styles from "./Publish.module.css";
+
+interface Part {
+  title: string;
+  detail: string;
+  /** All that it says, which the words may not. */
+  whole: string;
+}
+
+function detailOfEnd(end: Mapping) {
+  const place = placeOf(end) ?? "topic";
+  const options = detailOf({ ...end, [place]: undefined });
+  return `the ${place} ${nameOf(end)}${options && ` · ${options}`}`;
+}
+
+/** A flow in words, a line for each part. */
+function partsOf(text: string): Part[] {
+  const flow = readFlow(text);
+  if (!flow) return [];
+  const { source, steps, targets, name, description, project, ...settings } = flow;
+  const part = (title: string, detail: string, value: unknown) => ({
+    title,
+    detail,
+    whole: JSON.stringify([title, value]),
+  });
+  return [
+    part("Reads", detailOfEnd(source), source),
+    ...steps.map((step) =>
+      part(titleOfStep(step), `${detailOf(step)}${step.disabled ? " (disabled)" : ""}`, step),
+    ),
+    ...targets.map((target) => part("Writes", detailOfEnd(target), target)),
+    ...Object.entries(settings).map(([key, value]) => part(titleOf(key), textOf(value), value)),
+  ];
+}
+
+/** Whether two texts say different things, comments and layout apart. */
+export const differ = (one: string, other: string) =>
+  JSON.stringify(readFlow(one)) !== JSON.stringify(readFlow(other));
+
+const worded = ({ title, detail }: Part) => (
+  <>
+    <b>{title}</b> <span>{detail}</span>
+  </>
+);
+
+export const Outline = ({ text }: { text: string }) => (
+  <ol className={styles.lines} aria-label="What it does">
+    {partsOf(text).map((part, index) => (
+      <li key={index}>{worded(part)}</li>
+    ))}
+  </ol>
+);
+
+const VIEWS = [
+  { value: "words", label: "In words" },
+  { value: "yaml", label: "YAML" },
+] as const;
+
+/** How one text of a flow differs from another. */
+export function Changes({ before, after }: { before: string; after: string }) {
+  const [view, setView] = useState<"words" | "yaml">("words");
+  const parts = diffArrays(partsOf(before), partsOf(after), { comparator: (a, b) => a.whole === b.whole });
+  const linesOf = (text: string) => text.trimEnd().split(/\r?\n/);
+  const summary =
+    before === after
+      ? "Nothing differs"
+      : parts.some(({ added, removed }) => added || removed)
+        ? "What differs"
+        : "Only the YAML differs";
+  return (
+    <>
+      <div className="row">
+        <h3 className="grow">{summary}</h3>
+        <Segments label="Show the changes" value={view} options={VIEWS} onChange={setView} />
+      </div>
+      {view === "words" ? (
+        <Lines runs={parts} show={worded} />
+      ) : (
+        <Lines runs={diffArrays(linesOf(before), linesOf(after))} show={(line) => <pre>{line}</pre>} />
+      )}
+    </>
+  );
+}
+
+function Lines<T>({ runs, show }: { runs: ChangeObject<T[]>[]; show: (line: T) => ReactNode }) {
+  return (
+    <ol className={styles.lines} aria-label="Changes">
+      {runs.flatMap(({ value, added, removed }, run) =>
+        value.map((line, index) => (
+          <li key={`${run} ${index}`} className={clsx(added && styles.added, removed && styles.removed)}>
+            <span className={styles.sign} aria-hidden>
+              {added ? "+" : removed && "−"}
+            </span>
+            {(added || removed) && <span className="visually-hidden">{added ? "Added: " : "Removed: "}</span>}
+            {show(line)}
+          </li>
+        )),
+      )}
+    </ol>
+  );
+}

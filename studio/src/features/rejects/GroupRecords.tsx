@@ -1,0 +1,87 @@
+import { useQuery } from "@tanstack/react-query";
+import { Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { http, unwrap } from "@/api/client";
+import { ActionDialog, IconButton, Loaded, Table } from "@/ui";
+import { CorrectDialog } from "./CorrectDialog";
+import { readRejects, type Reject } from "./lines";
+import { RecordText } from "./RecordText";
+import { choiceOf, type Group, keyOf, settle, type Settlement } from "./settling";
+
+const MOST_SHOWN = 50;
+
+interface Props {
+  flow: string;
+  group: Group;
+  canSettle: boolean;
+  onSettled: (reports: Settlement[]) => void;
+}
+
+/** The first records of a group, each to correct or to discard. */
+export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
+  const [asking, setAsking] = useState<{ to: "correct" | "discard"; reject: Reject } | null>(null);
+  const params = { path: { name: flow }, query: { ...choiceOf(group), limit: MOST_SHOWN } };
+  const records = useQuery({
+    queryKey: ["get", "rejects", flow, keyOf(group)],
+    queryFn: async () =>
+      readRejects(await unwrap(http.GET("/api/flows/{name}/rejects", { params, parseAs: "text" }))),
+    structuralSharing: false,
+  });
+  const dialog = { onDone: onSettled, onClose: () => setAsking(null) };
+  return (
+    <>
+      <Loaded query={records}>
+        {(rejects) => (
+          <Table
+            label="Records"
+            rows={rejects}
+            rowKey={({ origin }) => origin ?? ""}
+            columns={[
+              {
+                header:
+                  group.count > MOST_SHOWN
+                    ? `The group's first ${MOST_SHOWN} records`
+                    : "The group's records",
+                cell: (reject) => <RecordText reject={reject} />,
+              },
+              {
+                header: "Actions",
+                end: true,
+                unlabelled: true,
+                cell: (reject) => (
+                  <>
+                    <IconButton
+                      icon={Pencil}
+                      label="Correct this record"
+                      disabled={!canSettle}
+                      onClick={() => setAsking({ to: "correct", reject })}
+                    />
+                    <IconButton
+                      icon={Trash2}
+                      label="Discard this record"
+                      disabled={!canSettle}
+                      onClick={() => setAsking({ to: "discard", reject })}
+                    />
+                  </>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+      {asking?.to === "correct" && <CorrectDialog flow={flow} reject={asking.reject} {...dialog} />}
+      {asking?.to === "discard" && (
+        <ActionDialog
+          {...dialog}
+          title="Discard this record?"
+          description="It is never written, and counts as filtered out. It stays on record."
+          action="Discard"
+          danger
+          run={() => settle(flow, "discard", [{ origin: [asking.reject.origin ?? ""] }])}
+        >
+          <RecordText reject={asking.reject} />
+        </ActionDialog>
+      )}
+    </>
+  );
+}

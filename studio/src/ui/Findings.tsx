@@ -1,0 +1,48 @@
+import { toast } from "sonner";
+import { sentence } from "./format";
+import { Notice, type Tone } from "./States";
+
+interface Finding {
+  message: string;
+  fix: string | null;
+  step: string | null;
+}
+
+const wordsOf = ({ message, fix, step }: Finding) =>
+  `${step ? `Step “${step}”: ${message}` : sentence(message)}${fix ? `; ${fix}` : ""}`;
+
+export const Findings = ({ tone, findings }: { tone: Tone; findings: Finding[] }) =>
+  findings.map((finding, index) => (
+    <Notice key={index} tone={tone}>
+      {wordsOf(finding)}
+    </Notice>
+  ));
+
+/** Why the server would not do something. */
+export function Trouble({ error }: { error: { message: string; problems?: Finding[] } }) {
+  if (!error.problems?.length) {
+    return (
+      <Notice tone="invalid">
+        <Message text={error.message} />
+      </Notice>
+    );
+  }
+  return (
+    <div className="stack">
+      <Findings tone="invalid" findings={error.problems} />
+    </div>
+  );
+}
+
+/** The server's words. Those of several lines point at a place in a text, and need their spacing. */
+export const Message = ({ text }: { text: string }) =>
+  text.includes("\n") ? <pre style={{ whiteSpace: "pre-wrap" }}>{text}</pre> : text;
+
+/** Says what the server did. With notes, it stays until they can have been read. */
+export function announce({ message, notes }: { message: string; notes: Finding[] }) {
+  if (notes.length === 0) toast.success(message);
+  else {
+    const description = notes.map((note, index) => <p key={index}>{wordsOf(note)}</p>);
+    toast.info(message, { description, duration: 30_000, closeButton: true });
+  }
+}
