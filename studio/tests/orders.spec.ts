@@ -1,10 +1,11 @@
-import { readFile } from "node:fs/promises";
 import { csv, editorOf } from "./editor";
+import { screensOf } from "./screens";
 import { orders, products } from "./shop";
 import { expect, inspect, test, unique } from "./studio";
 
 test("cleans an upload of orders, runs it as a job, and downloads the result", async ({ page }) => {
   const editor = editorOf(page);
+  const { button, link, figure, choose, download } = screensOf(page);
   const stem = unique("orders");
   const catalogue = unique("products");
 
@@ -44,14 +45,18 @@ test("cleans an upload of orders, runs it as a job, and downloads the result", a
   });
 
   await test.step("run the job and download what it wrote", async () => {
-    const download = page.waitForEvent("download");
-    await page.getByRole("button", { name: "Download" }).click();
-    await page.getByRole("menuitem", { name: "As plain data" }).click();
-    const lines = (await readFile(await (await download).path(), "utf8")).trim().split("\n");
+    await button("Run as a job").click();
+    await button("Run").click();
+    await expect(figure("Written")).toHaveText("500", { timeout: 90_000 });
+    await inspect(page, "run");
+    const written = (await download(() => link(`Download ${stem}-clean.csv`).click())).toString();
+    const lines = written.trim().split("\n");
 
     expect(lines).toHaveLength(501);
     expect(new Set(lines.slice(1).map((line) => line.split(",")[5]))).toEqual(
       new Set(["Anchor", "Compass", "Fender", "Jib", "Life jacket", "Periscope", "Winch"]),
     );
+    await button("Back to the draft").click();
+    expect((await download(() => choose("Download", "As plain data"))).toString()).toBe(written);
   });
 });
