@@ -34,6 +34,6 @@ export default defineConfig({
         command: `rm -rf ${data} && exec ../refinery demo --data ${data} --port ${port} --kafka-port ${port + 1} --registry-port ${port + 2}`,
         wait: { stdout: /demo-orders v\d/ },
         timeout: 600_000,
-        gracefulShutdown: { signal: "SIGTERM", timeout: 60_000 },
+        gracefulShutdown: { signal: "SIGINT", timeout: 60_000 },
       },
 });

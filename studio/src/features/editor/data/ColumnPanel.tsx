@@ -58,7 +58,9 @@ function Operations({ title, ops }: { title: string; ops: string[] }) {
 }
 
 function OneColumn({ column, cell }: { column: string; cell: Selection["cell"] }) {
-  const { project, view } = useEditor();
+  const { project, view: asked, sheet } = useEditor();
+  // The view that has been answered, so that these requests do not hold up the cells.
+  const view = sheet?.view ?? asked;
   const summary = useSummaries(view, [column]).data?.[0];
   const body = { view, column, cell: cell !== undefined, text: cell?.text ?? null };
   const advice = useQuery({
