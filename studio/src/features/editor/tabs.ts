@@ -1,4 +1,4 @@
-import { Code, type LucideIcon, ScanSearch, Table2 } from "lucide-react";
+import { ChartColumn, Code, type LucideIcon, ScanSearch, Table2, Telescope } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { DataTab } from "./data/DataTab";
 
@@ -21,6 +21,18 @@ export const tabs: EditorTab[] = [
     Component: lazy(async () => ({
       default: (await import("../profile/SampleProfileTab")).SampleProfileTab,
     })),
+  },
+  {
+    path: "explore",
+    label: "Explore",
+    icon: Telescope,
+    Component: lazy(async () => ({ default: (await import("../explore/ExploreTab")).ExploreTab })),
+  },
+  {
+    path: "charts",
+    label: "Charts",
+    icon: ChartColumn,
+    Component: lazy(async () => ({ default: (await import("../charts/ChartsTab")).ChartsTab })),
   },
   {
     path: "yaml",

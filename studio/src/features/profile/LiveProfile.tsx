@@ -121,9 +121,7 @@ function Published({ name, text }: { name: string; text: string }) {
         <Loaded query={profile}>
           {(report) => (
             <>
-              {failure && (
-                <Notice tone="invalid">These figures are not up to date: {failure.message}</Notice>
-              )}
+              {failure && <Notice tone="invalid">These figures are not up to date: {failure.message}</Notice>}
               <ProfileView
                 report={report}
                 before={side === "both" ? before.data : undefined}

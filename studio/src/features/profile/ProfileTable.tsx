@@ -19,14 +19,14 @@ function figure(header: string, name: FigureName): TableColumn<ColumnProfile> {
 }
 
 /** A line for each column. */
-export function ProfileTable({ columns }: { columns: ColumnProfile[] }) {
+export function ProfileTable({ columns, linked = true }: { columns: ColumnProfile[]; linked?: boolean }) {
   return (
     <Table
       label="Profile of each column"
       rows={columns}
       rowKey={({ name }) => name}
       columns={[
-        { header: "Column", cell: ({ name }) => <ColumnLink name={name} /> },
+        { header: "Column", cell: ({ name }) => (linked ? <ColumnLink name={name} /> : name) },
         { header: "Type", cell: (column) => <Kind column={column} /> },
         { header: "Validity", cell: (column) => <Quality column={column} /> },
         { header: "Distribution", cell: (column) => <SmallBars column={column} /> },

@@ -5,7 +5,8 @@ export type Report = Schemas["ProfileReport"];
 export type ColumnProfile = Schemas["ColumnProfile"];
 
 const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-const large = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+// Four digits may be a year.
+const large = new Intl.NumberFormat("en", { maximumFractionDigits: 2, useGrouping: "min2" });
 
 /** A computed number, with as many digits as people compare. */
 export function formatNumber(value: number): string {

@@ -1,0 +1,3 @@
+import { embed, type Embedding } from "./tsne";
+
+addEventListener("message", (event: MessageEvent<Embedding>) => postMessage(embed(event.data)));
