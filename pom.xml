@@ -23,6 +23,7 @@
     <module>profile-service</module>
     <module>refinery-service</module>
     <module>cli</module>
+    <module>release</module>
     <module>system-tests</module>
     <module>benchmarks</module>
   </modules>
@@ -127,6 +128,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

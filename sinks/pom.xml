@@ -56,7 +56,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
         <configuration>
           <descriptors>
             <descriptor>src/main/assembly/plugin.xml</descriptor>

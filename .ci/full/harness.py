@@ -8,7 +8,7 @@ import struct
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
@@ -43,7 +43,8 @@ def generate_orders(folder: Path, rows: int) -> dict[str, Any]:
 class Up:
     """`refinery up` on free ports, with its data in a folder. Use it in a `with`."""
 
-    def __init__(self, folder: Path, **environment: str) -> None:
+    def __init__(self, folder: Path, launch: Sequence[Any] = (ROOT / "refinery", "up"), **environment: str) -> None:
+        self.launch = launch
         self.data = folder / "data"
         self.log = folder / "up.log"
         self.ports = free_ports(3)
@@ -61,7 +62,7 @@ class Up:
 
     def start(self) -> None:
         flags = zip(["--port", "--kafka-port", "--registry-port"], map(str, self.ports))
-        command = [ROOT / "refinery", "up", "--data", self.data, *(word for pair in flags for word in pair)]
+        command = [*self.launch, "--data", self.data, *(word for pair in flags for word in pair)]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, env=self.environment)
         wait("up", lambda: "ready" in self.log.read_text() or self.process.poll() is not None, 900)

@@ -81,7 +81,10 @@ public final class Refinery {
           AuditCommand.class,
           SchemaCommand.class,
           ReferenceCommand.class,
+          CompletionCommand.class,
           CommandLine.HelpCommand.class);
+
+  private static final List<String> ABOUT_ALL = List.of("help", "completion");
 
   private Refinery() {}
 
@@ -124,7 +127,7 @@ public final class Refinery {
   private static List<Class<?>> commandsFor(String[] arguments) {
     for (Class<?> command : COMMANDS) {
       String name = command.getAnnotation(Command.class).name();
-      if (arguments.length > 0 && name.equals(arguments[0]) && !name.equals("help")) {
+      if (arguments.length > 0 && name.equals(arguments[0]) && !ABOUT_ALL.contains(name)) {
         return List.of(command);
       }
     }

@@ -89,6 +89,13 @@ class LauncherIT {
     assertThat(launch("status").result()).endsWith("status\n");
   }
 
+  @Test
+  void aReleaseBuildsAndCopiesNothing() throws IOException {
+    Files.delete(checkout.resolve("mvnw"));
+    assertThat(launch("up").result()).contains("-Drefinery.home=" + checkout + "\n");
+    assertThat(checkout.resolve("target")).doesNotExist();
+  }
+
   private Running launch(String... arguments) {
     List<String> command = new ArrayList<>(List.of("env", "JAVA_HOME=" + folder, "./linked"));
     command.addAll(List.of(arguments));
