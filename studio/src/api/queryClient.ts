@@ -1,4 +1,4 @@
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { sentence } from "@/ui/format";
 import { ApiFailure } from "./client";
@@ -16,10 +16,19 @@ export const queryClient: QueryClient = new QueryClient({
     },
     mutations: { networkMode: "always" },
   },
+  queryCache: new QueryCache({ onError: noticeSignOut }),
   mutationCache: new MutationCache({
     onSuccess: () => void queryClient.invalidateQueries({ queryKey: ["get"] }),
     onError: (error, _variables, _context, mutation) => {
+      noticeSignOut(error);
       if (!mutation.meta?.inline) toast.error(sentence(error.message));
     },
   }),
 });
+
+/** A token can expire or be revoked while the page is open. */
+function noticeSignOut(error: Error) {
+  if (error instanceof ApiFailure && error.status === 401) {
+    void queryClient.invalidateQueries({ queryKey: ["get", "/api/session"] });
+  }
+}

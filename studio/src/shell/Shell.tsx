@@ -15,6 +15,7 @@ import {
   Tabs,
   useTheme,
 } from "@/ui";
+import { Account } from "./Account";
 import logo from "./logo.svg";
 import { pathIn, rememberProject, useProject } from "./project";
 import { sections } from "./sections";
@@ -43,6 +44,7 @@ export function Shell() {
           ))}
         </Tabs>
         <span className="grow" />
+        <Account />
         <IconButton
           icon={theme === "dark" ? Sun : Moon}
           label={`Use the ${other} theme`}

@@ -1,6 +1,7 @@
 import { Compass } from "lucide-react";
-import { createBrowserRouter, Navigate, redirect, useRouteError } from "react-router";
-import { Empty, ErrorState, LinkButton, Loading } from "@/ui";
+import { createBrowserRouter, Navigate, useRouteError } from "react-router";
+import { api } from "@/api/client";
+import { Empty, ErrorState, LinkButton, Loaded, Loading } from "@/ui";
 import { lastProject, pathIn } from "./project";
 import { sections } from "./sections";
 import { Shell } from "./Shell";
@@ -14,6 +15,25 @@ function NotFound() {
     >
       The link may be mistyped, or what it led to may have been renamed.
     </Empty>
+  );
+}
+
+/** Opens the last project or, if that is not this person's to see, the first that is. */
+function Start() {
+  return (
+    <Loaded query={api.useQuery("get", "/api/projects")}>
+      {(projects) => {
+        const names = projects.map(({ name }) => name);
+        const first = [lastProject(), "default", ...names].find((name) => names.includes(name));
+        return first === undefined ? (
+          <Empty icon={Compass} title="You have no project yet">
+            Ask an admin for a role in one.
+          </Empty>
+        ) : (
+          <Navigate to={pathIn(first)} replace />
+        );
+      }}
+    </Loaded>
   );
 }
 
@@ -32,7 +52,7 @@ export const router = createBrowserRouter([
       {
         ErrorBoundary: Broken,
         children: [
-          { index: true, loader: () => redirect(pathIn(lastProject())) },
+          { index: true, Component: Start },
           {
             path: "projects",
             lazy: async () => ({

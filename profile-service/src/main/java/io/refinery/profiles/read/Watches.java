@@ -87,7 +87,7 @@ public final class Watches implements AutoCloseable {
 
   private Map<String, Watch> existing(Map<String, StoredWatch> wanted) {
     Map<String, Watch> found = new HashMap<>();
-    for (TopicDescription topic : cluster.describe(wanted.keySet())) {
+    for (TopicDescription topic : cluster.describeAllowed(wanted.keySet())) {
       StoredWatch watch = requireNonNull(wanted.get(topic.name()));
       found.put(
           topic.name(), new Watch(topic.topicId().toString(), watch.getSince(), watch.getFormat()));

@@ -16,6 +16,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
@@ -120,7 +121,12 @@ final class Application {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    return Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    String message = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    return cause instanceof AuthorizationException
+        ? "Kafka refuses ("
+            + message
+            + "); grant the ACLs that docs/access.md lists for this flow's topics"
+        : message;
   }
 
   private final class Clients extends DefaultKafkaClientSupplier {

@@ -55,6 +55,8 @@ class AccessIT {
                 broker.bootstrap(),
                 folder.resolve("service"),
                 "-Drefinery.access.file=" + Files.writeString(folder.resolve("access.yaml"), FILE),
+                // Loopback, in a spelling for which an unguarded service would refuse to start.
+                "-Dquarkus.http.host=127.1",
                 "-Drefinery.access.token=token-of-the-admin",
                 "-Drefinery.access.metrics-token=token-of-the-scraper",
                 "-Drefinery.access.oidc.issuer=" + provider.url(),

@@ -28,6 +28,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -135,10 +136,23 @@ public final class Cluster implements AutoCloseable {
 
   /** Those of the topics that exist. */
   public List<TopicDescription> describe(Collection<String> topics) {
+    return describe(topics, false);
+  }
+
+  /** The same, without those that ACLs hide, so that one of them does not hold up the rest. */
+  public List<TopicDescription> describeAllowed(Collection<String> topics) {
+    return describe(topics, true);
+  }
+
+  private List<TopicDescription> describe(Collection<String> topics, boolean skipsForbidden) {
     List<TopicDescription> found = new ArrayList<>();
     for (Future<TopicDescription> topic : admin.describeTopics(topics).topicNameValues().values()) {
       try {
         found.add(await(topic));
+      } catch (TopicAuthorizationException forbidden) {
+        if (!skipsForbidden) {
+          throw forbidden;
+        }
       } catch (Outage outage) {
         if (!(outage.getCause() instanceof UnknownTopicOrPartitionException)) {
           throw outage;
