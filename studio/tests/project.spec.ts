@@ -24,14 +24,14 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
 
   await test.step("load a dataset in a format of one's own choosing", async () => {
     await section("Datasets");
-    const text = "code;town\nNOOSL;Oslo\nESVGO;<b>Vigo</b>\ntotal;2\n";
+    const text = "code;town;berths\nNOOSL;Oslo;4\nESVGO;<b>Vigo</b>;0\ntotal;;4\n";
     await page.getByLabel(/Drop a file here/).setInputFiles(csv(`${ports}.csv`, text));
     await expect(editor.cell("total")).toBeVisible();
     await dialog.getByLabel("Lines below it").fill("1");
     await expect(editor.cell("total")).toBeHidden();
     await inspect(page, "new-dataset");
     await confirm("Create");
-    await expect(page.getByText("2 rows × 2 columns")).toBeVisible();
+    await expect(page.getByText("2 rows × 3 columns")).toBeVisible();
     await expect(editor.cell("<b>Vigo</b>")).toBeVisible();
   });
 
@@ -53,6 +53,12 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
   await test.step("run a job on it, and schedule that", async () => {
     await button("Clean or explore").click();
     await confirm("Start preparing");
+    const formula = page.getByRole("textbox", { name: "Formula line" });
+    await page.getByLabel("Column to write").fill("share");
+    await formula.fill("100 / berths");
+    await expect(page.getByText(/Preview: .*1 row rejected/)).toBeVisible();
+    await formula.press("Enter");
+    await expect(editor.steps).toHaveCount(1);
     await button("Run as a job").click();
     await button("Run").click();
     await link("Go to the job").click();
@@ -67,7 +73,10 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
     // A run this small may be over before the request to cancel it arrives.
     await expect(rows("Runs")).toHaveText([/Cancelled|Succeeded/, /Succeeded/]);
     await link("Run 1").click();
-    await expect(page.getByRole("log")).toContainText("3 in, 3 out");
+    await expect(page.getByRole("log")).toContainText("3 in, 2 out");
+    await expect(rows("The first rejects")).toContainText(["ESVGO"]);
+    const reject = JSON.parse((await download(() => link("Download 1 reject").click())).toString());
+    expect(reject).toMatchObject({ row: 2, step: "formula" });
     await inspect(page, "job");
     await section("Jobs");
     await expect(rows("Jobs")).toHaveText([/Every Monday/]);
@@ -98,13 +107,14 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
     await expect(rows("Contents")).toContainText([`${job}.csv`]);
   });
 
-  await test.step("trace a topic through a flow into a dataset", async () => {
+  await test.step("trace what feeds what, and find out why a flow waits", async () => {
     const published = await page.request.put(`/api/flows/${project}`, {
       data: `name: ${project}
 project: ${project}
 source: {topic: ${project}.in}
 steps: [{op: validate, column: code, dataset: ${ports}}]
-targets: [{topic: ${project}.out}]`,
+targets: [{topic: ${project}.out}]
+monitors: [{type: silence, window: 10m}]`,
     });
     await expect(published).toBeOK();
     await section("Datasets");
@@ -122,6 +132,12 @@ targets: [{topic: ${project}.out}]`,
     await box(job).hover();
     await expect(page.locator("[data-lit] b")).toHaveText([ports, job, `${project}/${job}.csv`]);
     await inspect(page, "lineage");
+    await box(project).click();
+    await expect(page.getByRole("status").filter({ hasText: "waits for something" })).toContainText(
+      `${project}.in`,
+    );
+    await expect(rows("Monitors")).toContainText(["Silence"]);
+    await inspect(page, "waiting-flow");
   });
 
   await test.step("export the project, delete it and import it", async () => {

@@ -42,6 +42,17 @@ test("cleans the demo's topic, publishes it, mends the flow and replays", async 
     await inspect(page, "flow");
   });
 
+  await test.step("watch its profile move", async () => {
+    await link("Profile").click();
+    const count = page.getByRole("status", { name: "Rows profiled" });
+    const profiled = async () => Number((await count.innerText()).replace(/\D/g, ""));
+    await expect(count).toHaveText(SOME, { timeout: 120_000 });
+    const first = await profiled();
+    await inspect(page, "flow-profile");
+    await expect.poll(profiled).toBeGreaterThan(first);
+    await link("Overview").click();
+  });
+
   await test.step("mend it, seeing first what that changes", async () => {
     await link("Sort them out").click();
     await expect(lowerCase.first()).toBeVisible();

@@ -54,7 +54,7 @@ export function Shell() {
       <main id="main" className={styles.main} tabIndex={-1} key={project}>
         <Outlet />
       </main>
-      <Toaster theme={theme} position="bottom-center" />
+      <Toaster theme={theme} position="bottom-center" style={{ fontFamily: "inherit" }} />
     </div>
   );
 }

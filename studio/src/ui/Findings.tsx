@@ -40,9 +40,11 @@ export const Message = ({ text }: { text: string }) =>
 
 /** Says what the server did. With notes, it stays until they can have been read. */
 export function announce({ message, notes }: { message: string; notes: Finding[] }) {
-  if (notes.length === 0) toast.success(message);
+  // A message may start with a name, whose case matters.
+  const title = message.replace(/^the /, "The ");
+  if (notes.length === 0) toast.success(title);
   else {
     const description = notes.map((note, index) => <p key={index}>{wordsOf(note)}</p>);
-    toast.info(message, { description, duration: 30_000, closeButton: true });
+    toast.info(title, { description, duration: 30_000, closeButton: true });
   }
 }

@@ -15,6 +15,7 @@ import {
   MenuItem,
   Notice,
   Page,
+  sentence,
   Table,
 } from "@/ui";
 import { useConnections } from "../editor/queries";
@@ -90,7 +91,7 @@ export function ConnectionsPage() {
                   header: "Leads to",
                   cell: ({ place, problem }) => (
                     <>
-                      {place}
+                      {sentence(place ?? "")}
                       <p style={{ color: "var(--invalid)" }}>{problem}</p>
                     </>
                   ),
@@ -111,7 +112,8 @@ export function ConnectionsPage() {
       </Loaded>
       {trial.data && (
         <Notice tone={trial.data.works ? "valid" : "invalid"}>
-          <strong>{trial.data.works ? "It works." : "It does not work."}</strong> {trial.data.message}
+          <strong>{trial.data.works ? "It works." : "It does not work."}</strong>{" "}
+          {sentence(trial.data.message)}
         </Notice>
       )}
       {editing && <ConnectionDialog {...editing} onSaved={test} onClose={() => setEditing(null)} />}

@@ -28,7 +28,7 @@ export function DatasetVersions({ name, current }: { name: string; current: numb
             unlabelled: true,
             cell: (each) =>
               each.version >= current ? (
-                <Badge tone="valid">In use</Badge>
+                <Badge tone="valid">Current</Badge>
               ) : (
                 <IconButton
                   icon={Undo2}

@@ -102,7 +102,7 @@ function FlowTable({ flows }: { flows: Status[] }) {
           ),
         },
         {
-          header: "Last 5 minutes",
+          header: "Recent rate",
           width: 180,
           cell: ({ name }) => <RateGraph rates={ratesOf(name)} height={24} />,
         },

@@ -70,7 +70,7 @@ export function OverviewTab({ flow }: { flow: Status }) {
           {flow.sinks.length > 0 && <Sinks flow={flow} />}
           {flow.monitors.length > 0 && <Monitors flow={flow} />}
         </div>
-        {text && <Outline text={text} />}
+        <Card title="What it does">{text && <Outline text={text} />}</Card>
       </Split>
     </>
   );

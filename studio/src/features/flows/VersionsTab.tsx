@@ -66,6 +66,9 @@ function Versions({ name, versions }: { name: string; versions: Version[] }) {
               </span>
             ),
           },
+          ...(versions.some(({ author }) => author)
+            ? [{ header: "By", cell: ({ author }: Version) => author }]
+            : []),
           { header: "Published", end: true, cell: ({ accepted }) => <Ago time={accepted} /> },
         ]}
       />

@@ -1,5 +1,5 @@
-import { Gauge, History, type LucideIcon, ShieldAlert } from "lucide-react";
-import type { ComponentType } from "react";
+import { ChartColumn, Gauge, History, type LucideIcon, ShieldAlert } from "lucide-react";
+import { type ComponentType, lazy } from "react";
 import { RejectsTab } from "../rejects/RejectsTab";
 import { OverviewTab } from "./OverviewTab";
 import { VersionsTab } from "./VersionsTab";
@@ -15,6 +15,12 @@ interface FlowTab {
 /** The ways to look at a published flow. */
 export const tabs: [FlowTab, ...FlowTab[]] = [
   { path: "overview", label: "Overview", icon: Gauge, Component: OverviewTab },
+  {
+    path: "profile",
+    label: "Profile",
+    icon: ChartColumn,
+    Component: lazy(async () => ({ default: (await import("../profile/LiveProfile")).LiveProfileTab })),
+  },
   { path: "rejects", label: "Rejects", icon: ShieldAlert, Component: RejectsTab },
   { path: "versions", label: "Versions", icon: History, Component: VersionsTab },
 ];

@@ -170,7 +170,7 @@ function Results({ path, rejected }: { path: Path; rejected: number }) {
             columns={[
               { header: "Row", end: true, width: 56, cell: ({ row }) => shown(row) },
               { header: "Why it was rejected", width: "35%", cell: ({ reason }) => reason },
-              { header: "Record", cell: (reject) => <RecordText reject={reject} /> },
+              { header: "Record", cell: (reject) => <RecordText {...reject} /> },
             ]}
           />
         </div>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { ActionDialog, announce, Combo, Field, Input, Select } from "@/ui";
+import { ActionDialog, Combo, Field, Input, Select, toast } from "@/ui";
 import { isMapping } from "../editor/draft/flow";
 import { type Job, keysOf, saveJob } from "./definition";
 import { DAYS, readSchedule, REPEATS, type Schedule, writeSchedule } from "./schedule";
@@ -24,7 +24,13 @@ export function ScheduleDialog({ job, onClose }: { job: Job; onClose: () => void
   }
 
   return (
-    <ActionDialog title={`Schedule ${job.name}`} action="Save" run={save} onDone={announce} onClose={onClose}>
+    <ActionDialog
+      title={`Schedule ${job.name}`}
+      action="Save"
+      run={save}
+      onDone={() => toast.success("The schedule is saved")}
+      onClose={onClose}
+    >
       <Field label="It runs">
         <Select
           value={repeat}

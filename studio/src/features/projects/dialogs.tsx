@@ -43,7 +43,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
       action="Import"
       ready={file !== null}
       run={() => unwrap(http.POST("/api/projects", rawBody(file ?? "", "application/zip")))}
-      onDone={announce}
+      onDone={({ name, notes }) => announce({ message: `The project ${name} is imported`, notes })}
       onClose={onClose}
     >
       <FileDrop

@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { http, rawBody, type Schemas, unwrap } from "@/api/client";
 import { Badge, Figures, Findings, formatCount, Loading, plural, Table, type Tone, Trouble } from "@/ui";
+import { parseOrKeep } from "../rejects/lines";
+import { RecordText } from "../rejects/RecordText";
 import styles from "./Publish.module.css";
 
 type Example = Schemas["DiffExample"];
@@ -64,10 +66,10 @@ export function Effects({ query: { data, error } }: { query: ReturnType<typeof u
                 width: 150,
                 cell: ({ change }) => <Badge tone={CHANGES[change][1]}>{CHANGES[change][0]}</Badge>,
               },
-              { header: "What happens", width: "40%", cell: (example) => <Outcome example={example} /> },
+              { header: "What happens", width: "34%", cell: (example) => <Outcome example={example} /> },
               {
                 header: "The record",
-                cell: ({ record }) => <code className={`muted ${styles.example}`}>{record}</code>,
+                cell: ({ record }) => record && <RecordText record={parseOrKeep(record)} column={null} />,
               },
             ]}
           />

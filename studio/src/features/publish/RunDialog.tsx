@@ -33,7 +33,6 @@ export function RunDialog({ onClose }: { onClose: () => void }) {
   if (start.data) {
     const actions = (
       <>
-        <span className="grow muted">The run goes on if you leave.</span>
         <LinkButton to={pathIn(project, "jobs", name)}>Go to the job</LinkButton>
         <Button onClick={onClose}>Back to the draft</Button>
       </>

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { ActionDialog, Field, Input, TextArea } from "@/ui";
-import { fieldsOf, parseExactly, type Reject, shown } from "./lines";
+import { fieldsOf, parseExactly, parseOrKeep, type Reject, shown } from "./lines";
 import styles from "./Rejects.module.css";
 import { correct, type Settlement } from "./settling";
 
@@ -14,11 +14,7 @@ interface Props {
 /** What is typed over a text stays text. Over anything else, it is the number or the like that it spells. */
 function typedOver(old: unknown, text: string): unknown {
   if (typeof old === "string") return text;
-  try {
-    return text === "" ? null : parseExactly(text);
-  } catch {
-    return text;
-  }
+  return text === "" ? null : parseOrKeep(text);
 }
 
 export function CorrectDialog({ flow, reject, ...dialog }: Props) {

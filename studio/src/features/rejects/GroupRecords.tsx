@@ -26,6 +26,8 @@ export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
     queryFn: async () =>
       readRejects(await unwrap(http.GET("/api/flows/{name}/rejects", { params, parseAs: "text" }))),
     structuralSharing: false,
+    refetchOnWindowFocus: false,
+    gcTime: 0,
   });
   const dialog = { onDone: onSettled, onClose: () => setAsking(null) };
   return (
@@ -42,7 +44,7 @@ export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
                   group.count > MOST_SHOWN
                     ? `The group's first ${MOST_SHOWN} records`
                     : "The group's records",
-                cell: (reject) => <RecordText reject={reject} />,
+                cell: (reject) => <RecordText {...reject} />,
               },
               {
                 header: "Actions",
@@ -53,13 +55,13 @@ export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
                     <IconButton
                       icon={Pencil}
                       label="Correct this record"
-                      disabled={!canSettle}
+                      disabled={!canSettle || records.isFetching}
                       onClick={() => setAsking({ to: "correct", reject })}
                     />
                     <IconButton
                       icon={Trash2}
                       label="Discard this record"
-                      disabled={!canSettle}
+                      disabled={!canSettle || records.isFetching}
                       onClick={() => setAsking({ to: "discard", reject })}
                     />
                   </>
@@ -79,7 +81,7 @@ export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
           danger
           run={() => settle(flow, "discard", [{ origin: [asking.reject.origin ?? ""] }])}
         >
-          <RecordText reject={asking.reject} />
+          <RecordText {...asking.reject} />
         </ActionDialog>
       )}
     </>

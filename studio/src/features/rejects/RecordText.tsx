@@ -2,8 +2,8 @@ import { CellText } from "../editor/grid/CellText";
 import { fieldsOf, type Reject, shown } from "./lines";
 import styles from "./Rejects.module.css";
 
-/** A rejected record, with the field at fault marked. */
-export function RecordText({ reject: { record, column } }: { reject: Reject }) {
+/** A record, with the field at fault marked. */
+export function RecordText({ record, column }: Pick<Reject, "record" | "column">) {
   const fields = fieldsOf(record);
   if (!fields) return <code className={styles.record}>{shown(record)}</code>;
   return (

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { CircleCheck, RotateCw, Upload } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
@@ -32,9 +32,16 @@ export function RejectsTab({ flow }: { flow: Status }) {
   const open = api.useQuery("get", "/api/flows/{name}/rejects/groups", named(name), {
     refetchOnWindowFocus: false,
   });
+  const client = useQueryClient();
   const [last, setLast] = useState<Settlement[] | null>(null);
   const [importing, setImporting] = useState(false);
-  const replay = useMutation({ mutationFn: () => settle(name, "replay", [{}]), onSuccess: setLast });
+  // The outcome appears with the list that it left, which is also when the next choice can be made.
+  const settled = async (reports: Settlement[]) => {
+    setLast(null);
+    await client.refetchQueries({ queryKey: ["get"], type: "active" });
+    setLast(reports);
+  };
+  const replay = useMutation({ mutationFn: () => settle(name, "replay", [{}]), onSuccess: settled });
   const canSettle = flow.state === "running";
   const newer = flow.counts.rejected - (open.data?.records ?? Infinity);
   return (
@@ -79,11 +86,17 @@ export function RejectsTab({ flow }: { flow: Status }) {
               A record that fails a step waits here with its reason, until you replay or discard it.
             </Empty>
           ) : (
-            <Groups flow={name} all={groups} records={records} canSettle={canSettle} onSettled={setLast} />
+            <Groups
+              flow={name}
+              all={groups}
+              records={records}
+              canSettle={canSettle && !open.isFetching}
+              onSettled={settled}
+            />
           )
         }
       </Loaded>
-      {importing && <ImportDialog flow={name} onDone={setLast} onClose={() => setImporting(false)} />}
+      {importing && <ImportDialog flow={name} onDone={settled} onClose={() => setImporting(false)} />}
     </>
   );
 }

@@ -21,6 +21,15 @@ export const parseExactly = (text: string): unknown =>
     typeof value === "number" ? JSON.rawJSON(context?.source ?? "") : value,
   );
 
+/** Text that is not JSON, such as a record that was cut short, stays text. */
+export function parseOrKeep(text: string): unknown {
+  try {
+    return parseExactly(text);
+  } catch {
+    return text;
+  }
+}
+
 export const readRejects = (lines: string | undefined) =>
   (lines ?? "")
     .split("\n")
