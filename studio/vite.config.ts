@@ -11,6 +11,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500,
+    rolldownOptions: {
+      // A library's directives are for React's compiler, which has run before it was published.
+      onLog: (level, log, report) => void (log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log)),
+    },
   },
   server: { proxy: { "/api": { target: process.env.REFINERY_SERVER ?? "http://127.0.0.1:8080" } } },
 });

@@ -1,4 +1,5 @@
 import {
+  Blocks,
   CalendarClock,
   type LucideIcon,
   Plug,
@@ -8,6 +9,7 @@ import {
   Workflow,
 } from "lucide-react";
 import type { RouteObject } from "react-router";
+import { blockRoutes } from "@/features/blocks/routes";
 import { connectionRoutes } from "@/features/connections/routes";
 import { datasetRoutes } from "@/features/datasets/routes";
 import { editorRoutes } from "@/features/editor/routes";
@@ -29,6 +31,7 @@ export const sections: [Section, ...Section[]] = [
   { path: "drafts", label: "Prepare", icon: WandSparkles, routes: editorRoutes },
   { path: "jobs", label: "Jobs", icon: CalendarClock, routes: jobRoutes },
   { path: "datasets", label: "Datasets", icon: Table2, routes: datasetRoutes },
+  { path: "blocks", label: "Blocks", icon: Blocks, routes: blockRoutes },
   { path: "connections", label: "Connections", icon: Plug, routes: connectionRoutes },
   { path: "lineage", label: "Lineage", icon: Waypoints, routes: lineageRoutes },
 ];

@@ -77,4 +77,5 @@ export const remarksAt = (remarks: Remark[] | undefined, ...path: (string | numb
     .filter((remark) => path.every((key, index) => remark.path[index] === String(key)))
     .map((remark) => ({ ...remark, path: remark.path.slice(path.length) }));
 
-export const wordsOf = ({ message, fix }: Remark) => (fix ? `${message}; ${fix}` : message);
+export const wordsOf = ({ message, fix }: Pick<Remark, "message" | "fix">) =>
+  fix ? `${message}; ${fix}` : message;

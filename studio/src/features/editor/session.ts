@@ -197,8 +197,8 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     pending,
     add,
     /** Previews a new step where the user is looking, with its form open. */
-    propose: (step: Mapping, place?: Pending["place"]) =>
-      open("steps", position, true, step, place ?? placeFor(step)),
+    propose: (step: Mapping, place?: Pending["place"], index = position) =>
+      open("steps", index, true, step, place ?? placeFor(step)),
     openStep: (index: number) =>
       open("steps", index, false, flow.steps[index] ?? {}, placeFor(flow.steps[index] ?? {})),
     openSource: () => open("source", 0, false, flow.source),

@@ -1,4 +1,4 @@
-import { ChartColumn, Code, type LucideIcon, ScanSearch, Table2, Telescope } from "lucide-react";
+import { ChartColumn, Code, type LucideIcon, ScanSearch, Table2, Telescope, Workflow } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { DataTab } from "./data/DataTab";
 
@@ -33,6 +33,13 @@ export const tabs: EditorTab[] = [
     label: "Charts",
     icon: ChartColumn,
     Component: lazy(async () => ({ default: (await import("../charts/ChartsTab")).ChartsTab })),
+  },
+  {
+    path: "canvas",
+    label: "Canvas",
+    icon: Workflow,
+    wide: true,
+    Component: lazy(async () => ({ default: (await import("../canvas/CanvasTab")).CanvasTab })),
   },
   {
     path: "yaml",

@@ -68,7 +68,6 @@ const VIEWS = [
 export function Changes({ before, after }: { before: string; after: string }) {
   const [view, setView] = useState<"words" | "yaml">("words");
   const parts = diffArrays(partsOf(before), partsOf(after), { comparator: (a, b) => a.whole === b.whole });
-  const linesOf = (text: string) => text.trimEnd().split(/\r?\n/);
   const summary =
     before === after
       ? "Nothing differs"
@@ -84,10 +83,15 @@ export function Changes({ before, after }: { before: string; after: string }) {
       {view === "words" ? (
         <Lines runs={parts} show={worded} />
       ) : (
-        <Lines runs={diffArrays(linesOf(before), linesOf(after))} show={(line) => <pre>{line}</pre>} />
+        <TextChanges before={before} after={after} />
       )}
     </>
   );
+}
+
+export function TextChanges({ before, after }: { before: string; after: string }) {
+  const linesOf = (text: string) => text.trimEnd().split(/\r?\n/);
+  return <Lines runs={diffArrays(linesOf(before), linesOf(after))} show={(line) => <pre>{line}</pre>} />;
 }
 
 function Lines<T>({ runs, show }: { runs: ChangeObject<T[]>[]; show: (line: T) => ReactNode }) {

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Button, Combo, Select } from "@/ui";
 import { type Mapping, textOf } from "../draft/flow";
 import { freeName } from "../draft/naming";
@@ -6,6 +6,7 @@ import { ExpressionInput } from "../forms/ExpressionInput";
 import { remarksAt, useSheet } from "../queries";
 import { useEditor } from "../session";
 import styles from "./Data.module.css";
+import { DplyrTemplates } from "./DplyrTemplates";
 import { OperationsMenu } from "./OperationsMenu";
 
 /** What the typed text can be: the step that it makes, and the key that holds it. */
@@ -13,15 +14,24 @@ const MODES = {
   formula: { label: "Formula", op: "formula", key: "expression", example: "qty * price" },
   keep: { label: "Keep rows", op: "filter", key: "keep", example: "total > 100" },
   drop: { label: "Remove rows", op: "filter", key: "drop", example: "status == 'CANCELLED'" },
+  dplyr: {
+    label: "dplyr",
+    op: "dplyr",
+    key: "code",
+    example: "filter(qty > 0) %>% mutate(total = qty * price)",
+  },
 };
 
 type Mode = keyof typeof MODES;
+
+const SIGNS: Record<Mode, string> = { formula: "=", keep: "where", drop: "where", dplyr: "%>%" };
 
 /** The menu of operations, and the line in which a step is typed and previewed. */
 export function CommandLine() {
   const { pending, propose, revise, close, apply, sheet, inputView, isReadable } = useEditor();
   const [mode, setMode] = useState<Mode>("formula");
   const [column, setColumn] = useState("");
+  const line = useRef<HTMLDivElement>(null);
   const columns = useSheet(inputView).data?.grid.columns.map(({ name }) => name) ?? [];
   const unnamed = freeName("result", columns).replace("-", "_");
   const own = pending?.place === "line" ? pending : null;
@@ -71,11 +81,12 @@ export function CommandLine() {
           />
         </div>
       )}
-      <span className={styles.sign}>{mode === "formula" ? "=" : "where"}</span>
-      <div className="grow">
+      <span className={styles.sign}>{SIGNS[mode]}</span>
+      <div ref={line} className="grow">
         <ExpressionInput
           key={mode}
-          label="Formula line"
+          label={mode === "dplyr" ? "dplyr command" : "Formula line"}
+          language={mode === "dplyr" ? mode : undefined}
           placeholder={`such as ${example}`}
           value={text}
           problems={own ? remarksAt(sheet?.problems, "steps", own.index, key) : []}
@@ -83,6 +94,7 @@ export function CommandLine() {
           onEnter={submit}
         />
       </div>
+      {mode === "dplyr" && <DplyrTemplates line={line} />}
       {own && isReadable && (
         <Button variant="primary" onClick={submit}>
           Apply

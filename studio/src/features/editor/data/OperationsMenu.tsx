@@ -11,7 +11,7 @@ import styles from "./OperationsMenu.module.css";
 type Form = Schemas["Form"];
 
 /** Every word must occur. A step's name counts for more than its help. */
-function rank({ op, category, help }: Form, search: string): number {
+export function rank({ op, category, help }: Form, search: string): number {
   const words = search
     .toLowerCase()
     .split(/[\s_]+/)

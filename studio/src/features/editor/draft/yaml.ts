@@ -36,6 +36,13 @@ export function editFlow(text: string, change: (flow: Flow) => Flow): string {
   return printed(document);
 }
 
+/** Any document with a new value. Comments and the spelling of all that is unchanged stay. */
+export function editYaml(text: string, value: Mapping): string {
+  const document = parse(text) ?? new Document(undefined, READING);
+  document.contents = write(value, document.contents, new Map(), 0);
+  return printed(document);
+}
+
 /** A new document, such as a flow or a job. */
 export function writeYaml(value: Mapping): string {
   const document = new Document(undefined, READING);

@@ -10,10 +10,10 @@ import { useEffect, useRef, useState } from "react";
 import { http, unwrap } from "@/api/client";
 import { CodeEditor } from "@/ui/CodeEditor";
 import { type Remark, useForms, wordsOf } from "../queries";
-import { useEditor } from "../session";
+import { useSurroundings } from "./surroundings";
 
 /** Colours only. The server parses. */
-const colouring = StreamLanguage.define({
+export const colouring = StreamLanguage.define({
   token(stream) {
     if (stream.match(/^('[^']*'?|"[^"]*"?)/)) return "string";
     if (stream.match(/^\d[\d.]*/)) return "number";
@@ -26,15 +26,18 @@ const colouring = StreamLanguage.define({
 interface Props {
   label: string;
   value: string;
+  /** Read once, when the input appears. */
+  language?: "expression" | "dplyr";
+  look?: "line" | "box";
   placeholder?: string;
   problems: Remark[];
   onChange: (value: string) => void;
   onEnter?: () => void;
 }
 
-/** An expression, with completion from the columns that reach its step and its faults underlined. */
-export function ExpressionInput({ problems, ...rest }: Props) {
-  const { project, inputView, pending } = useEditor();
+/** An expression or a dplyr pipeline, with completion for its step and its faults underlined. */
+export function ExpressionInput({ problems, language = "expression", look = "line", ...rest }: Props) {
+  const { project, inputView, pending } = useSurroundings();
   const aggregates =
     useForms().data?.steps.find(({ op }) => op === pending?.value.op)?.category === "aggregate";
   const view = useRef(inputView);
@@ -45,10 +48,15 @@ export function ExpressionInput({ problems, ...rest }: Props) {
       if (!context.explicit && !context.matchBefore(/[\p{L}_`$.][\p{L}\d_]*$/u)) return null;
       const body = { view: view.current, expression: context.state.doc.toString(), cursor: context.pos };
       const found = await unwrap(
-        http.POST("/api/projects/{project}/editor/completions", {
-          params: { path: { project }, query: { aggregates } },
-          body,
-        }),
+        language === "dplyr"
+          ? http.POST("/api/projects/{project}/editor/dplyr/completions", {
+              params: { path: { project } },
+              body,
+            })
+          : http.POST("/api/projects/{project}/editor/completions", {
+              params: { path: { project }, query: { aggregates } },
+              body,
+            }),
       ).catch(() => []);
       const span = found[0]?.span;
       // With a whole name typed, Enter should apply the step rather than complete the name.
@@ -71,5 +79,5 @@ export function ExpressionInput({ problems, ...rest }: Props) {
   });
 
   const marks = problems.map((problem) => ({ ...problem.inValue, message: wordsOf(problem) }));
-  return <CodeEditor look="line" extensions={extensions} marks={marks} {...rest} />;
+  return <CodeEditor look={look} extensions={extensions} marks={marks} {...rest} />;
 }

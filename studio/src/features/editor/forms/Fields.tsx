@@ -3,7 +3,6 @@ import { Checkbox, Combo, Field, Input, titleOf } from "@/ui";
 import { CodeEditor } from "@/ui/CodeEditor";
 import { isMapping, listOf, type Mapping, textOf, type Value } from "../draft/flow";
 import { type Remark, remarksAt, useDatasetColumns, useForms, useSheet, wordsOf } from "../queries";
-import { useEditor } from "../session";
 import { DatasetPicker } from "./DatasetPicker";
 import { ExpressionInput } from "./ExpressionInput";
 import styles from "./Forms.module.css";
@@ -16,6 +15,7 @@ import {
   OnErrorInput,
   PairsInput,
 } from "./inputs";
+import { useSurroundings } from "./surroundings";
 
 type Declared = Schemas["FormField"];
 
@@ -108,7 +108,7 @@ function Control({
   problems,
   ...editing
 }: Editing & { field: Declared; input: Schemas["FormInput"]; problems: Remark[] }) {
-  const { pending, apply } = useEditor();
+  const { pending, apply } = useSurroundings();
   const { name, otherwise, required } = field;
   const { value, onChange, label } = editing;
   const item = input.of[0];
@@ -121,6 +121,17 @@ function Control({
 
   if (name === "dataset") return <DatasetPicker value={text} onChange={setText} />;
   if (name === "on_error") return <OnErrorInput {...editing} />;
+  if (kind === "dplyr code")
+    return (
+      <ExpressionInput
+        language="dplyr"
+        look="box"
+        label={titleOf(name)}
+        value={text}
+        problems={problems}
+        onChange={setText}
+      />
+    );
   if (name === "code") return <CodeEditor look="box" label={titleOf(name)} value={text} onChange={setText} />;
   if (kind === "expression" || (pending?.part === "targets" && (name === "when" || name === "key"))) {
     return (
@@ -195,11 +206,11 @@ function Control({
 
 /** The columns that reach the step or target that is being edited. */
 export function useOwnColumns(): string[] {
-  return useSheet(useEditor().inputView).data?.grid.columns.map(({ name }) => name) ?? [];
+  return useSheet(useSurroundings().inputView).data?.grid.columns.map(({ name }) => name) ?? [];
 }
 
 function useOptions({ name, help }: Declared, { kind, choices }: Schemas["FormInput"]): string[] {
-  const { pending, flow } = useEditor();
+  const { pending, flow } = useSurroundings();
   const own = useOwnColumns();
   const ofDataset = useDatasetColumns(pending?.value.dataset);
   const meanings = useForms().data?.meanings ?? [];

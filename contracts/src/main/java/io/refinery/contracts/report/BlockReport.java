@@ -23,5 +23,6 @@ public record BlockReport(
       String flow,
       @Schema(description = "The version of the block that the flow has.") int version,
       @Schema(description = "Whether publishing the flow again would change its block.")
-          boolean behind) {}
+          boolean behind,
+      @Schema(description = "The block's text in that version.") String text) {}
 }

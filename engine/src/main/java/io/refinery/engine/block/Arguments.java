@@ -166,6 +166,12 @@ record Arguments(Block block, Map<String, Node> values) {
     while (reference.find()) {
       String name = nameIn(reference);
       Node value = values.get(name);
+      if (value == null && references == IN_EXPRESSION && !List.of("", "col").contains(name)) {
+        throw new Refusal(
+            scalar.spanOf(reference.start(), reference.end()),
+            "the block has no input called \"" + name + "\"",
+            Spelling.suggest(name, values.keySet()));
+      }
       String written = value == null ? reference.group() : spelling.apply(name, value);
       reference.appendReplacement(text, Matcher.quoteReplacement(written));
       if (text.length() > Limits.FLOW_BYTES) {

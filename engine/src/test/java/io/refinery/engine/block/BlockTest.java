@@ -180,6 +180,8 @@ class BlockTest {
   @Test
   void refusesWhatIsWrongWithABlockByItself() {
     assertThat(faultIn(TAX.replace("/ 100", "/"))).startsWith("block.yaml:9:");
+    assertThat(faultIn(TAX.replace("$rate", "$rat")))
+        .contains("no input called \"rat\"", "did you mean \"rate\"");
     assertThat(faultIn(TAX.replace("19", "119"))).contains("at most 100");
     assertThat(faultIn(TAX.replace("net:", "id:"))).contains("already means something");
     assertThat(faultIn(TAX + "limits: {time: 1s}")).contains("only JavaScript");

@@ -43,7 +43,9 @@ public final class BlockRules implements DefinitionRules {
         if (version.getProject().equals(block.getProject())
             && frozen.getName().equals(block.getName())) {
           boolean behind = !frozen.getText().equals(block.getText());
-          uses.add(new BlockReport.Use(version.getFlow(), frozen.getVersion(), behind));
+          uses.add(
+              new BlockReport.Use(
+                  version.getFlow(), frozen.getVersion(), behind, frozen.getText()));
         }
       }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import io.refinery.contracts.report.BlockReport;
@@ -71,13 +72,15 @@ class BlocksIT {
       assertThat(edit.version()).isEqualTo(2);
       assertThat(edit.notes()).singleElement().asString().contains("marked keeps version 1");
       assertThat(blocks.show(PROJECT, "stamp").flows())
-          .containsExactly(new BlockReport.Use("marked", 1, true));
+          .extracting(BlockReport.Use::flow, BlockReport.Use::version, BlockReport.Use::behind)
+          .containsExactly(tuple("marked", 1, true));
       assertThat(running(instance, 1)).isEqualTo(1L);
 
       assertThat(instance.publish(flow).version()).isEqualTo(2);
       assertThat(running(instance, 2)).isEqualTo(2L);
       assertThat(blocks.list(PROJECT).get(0).flows())
-          .containsExactly(new BlockReport.Use("marked", 2, false));
+          .extracting(BlockReport.Use::flow, BlockReport.Use::version, BlockReport.Use::behind)
+          .containsExactly(tuple("marked", 2, false));
 
       instance.flows().rollBack("marked", null);
       assertThat(running(instance, 3)).isEqualTo(1L);
@@ -96,7 +99,8 @@ class BlocksIT {
       projects.importFrom(new ByteArrayInputStream(zip.toByteArray()));
       assertThat(blocks.show(PROJECT, "stamp").text().getBytes(UTF_8)).isEqualTo(stamp("2"));
       assertThat(blocks.show(PROJECT, "stamp").flows())
-          .containsExactly(new BlockReport.Use("marked", 1, false));
+          .extracting(BlockReport.Use::flow, BlockReport.Use::version, BlockReport.Use::behind)
+          .containsExactly(tuple("marked", 1, false));
     }
   }
 }
