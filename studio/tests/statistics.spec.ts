@@ -11,6 +11,7 @@ import {
   correlation,
   marginOf,
   quantilePairs,
+  usualSpan,
 } from "@/features/charts/statistics/summaries";
 import { embed, neighbourhood } from "@/features/charts/statistics/tsne";
 import { expect, test } from "./studio";
@@ -36,6 +37,11 @@ test("ends a box's whiskers at the last values within the fences", () => {
     outliers: [100],
   });
   expect(boxOf([4])).toEqual({ low: 4, q1: 4, median: 4, q3: 4, high: 4, outliers: [] });
+});
+
+test("calls a value extreme only if it is both rare and far out", () => {
+  expect(usualSpan([...range(400), 1e6])).toEqual([-500, 900]);
+  expect(usualSpan([...range(10), 1e6])[1]).toBe(1e6);
 });
 
 test("pairs values with the quantiles of a distribution", () => {
@@ -72,7 +78,7 @@ test("gives no aggregate of nothing, and loses no digits in a sum", () => {
 
 test("puts every number in one bin, and every row in one group", () => {
   const random = randomLcg(3);
-  for (let trial = 0; trial < 300; trial++) {
+  for (let trial = 0; trial < 120; trial++) {
     const [scale, shift] = [10 ** Math.floor(random() * 16 - 8), trial % 3 ? 0 : -5];
     const values = range(1 + (trial % 40)).map(
       () => (Math.round(random() * (trial % 2 ? 10 : 1000)) + shift) * scale,

@@ -32,7 +32,8 @@ interface Props {
 }
 
 export function ChartView({ kind, spec, data, onChange, onCopy, onDelete }: Props) {
-  const { pending } = useEditor();
+  const { pending, sheet } = useEditor();
+  const isSample = sheet?.sample?.whole === false;
   const [view, setView] = useState<"chart" | "figures">("chart");
   // As text, since saving the draft gives the same chart as another object.
   const settled = useDebounced(JSON.stringify(spec), 80);
@@ -40,9 +41,9 @@ export function ChartView({ kind, spec, data, onChange, onCopy, onDelete }: Prop
     useCallback(
       (size: Size) => {
         const shown = JSON.parse(settled) as ChartSpec;
-        return draw(kindOf(shown.type) as ChartKind, shown, data, size);
+        return draw(kindOf(shown.type) as ChartKind, shown, data, size, isSample);
       },
-      [settled, data],
+      [settled, data, isSample],
     ),
   );
   const { picture } = drawn;

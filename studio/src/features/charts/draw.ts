@@ -52,13 +52,13 @@ function columnsFor(role: Role, spec: ChartSpec, data: Dataset): Column[] {
 export const colorsOf = ({ colors }: ChartSpec) =>
   colors?.length && colors.every((color) => /^#[0-9a-f]{6}$/i.test(color)) ? colors : undefined;
 
-export async function draw(kind: ChartKind, spec: ChartSpec, data: Dataset, size: Size) {
+export async function draw(kind: ChartKind, spec: ChartSpec, data: Dataset, size: Size, isSample = false) {
   const look = lookOf(colorsOf(spec));
   if (data.size === 0)
     throw new Unfit("There are no rows at this step. Take another sample, or go to an earlier step.");
   const columns = new Map(kind.roles.map((role) => [role.key, columnsFor(role, spec, data)]));
   const settings = new Map(kind.settings?.map((setting) => [setting.key, valueOf(setting, spec)]));
-  const notes: string[] = [];
+  const notes = isSample ? ["From a sample."] : [];
   const input: Input = {
     data,
     look,

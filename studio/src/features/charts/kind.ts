@@ -3,7 +3,8 @@ import type { Column, Dataset } from "./data";
 import type { Look } from "./look";
 
 /** What a column is wanted as. This decides which are offered, and which is the default. */
-export type Use = "measure" | "category" | "few" | "sequence" | "words" | "longitude" | "latitude" | "region";
+export type Use =
+  "measure" | "category" | "few" | "bands" | "sequence" | "words" | "longitude" | "latitude" | "region";
 
 /** A place in a chart that columns fill. */
 export interface Role {

@@ -37,8 +37,12 @@ const FITNESS: Record<Use, (column: Column) => number> = {
   },
   few: (column) => {
     if (column.distinct < 2) return 0;
-    if (column.distinct > 12) return isText(column) ? 1 / column.distinct : 0;
-    return (isText(column) ? 2 : 1) + 1 / column.distinct;
+    if (isText(column)) return (column.distinct <= 30 ? 2 : 0) + 1 / column.distinct;
+    return column.distinct <= 12 ? 1 + 1 / column.distinct : 0;
+  },
+  bands: (column) => {
+    if (!isNumber(column)) return 0.5;
+    return /(^|[^a-z])age/i.test(column.name) ? 3 : column.distinct >= 8 && column.distinct <= 120 ? 2 : 1;
   },
   sequence: (column) => {
     if (column.distinct < 2 || isText(column)) return 0.5;

@@ -80,7 +80,7 @@ function stopsOf(input: Input, usual: number) {
     xAxis: {
       text: categories,
       time: axis(look, "time", name, {
-        axisLabel: { formatter: { day: "{MMM} {d}", month: "{MMM}", year: "{yyyy}" } },
+        axisLabel: { formatter: { day: "{MMM} {d}", month: "{MMM}", year: "{MMM} {yyyy}" } },
       }),
       number: axis(look, "value", name, { min: "dataMin", max: "dataMax", splitLine: { show: false } }),
     }[column.kind],
@@ -265,7 +265,7 @@ export const dualAxis: ChartKind = {
             name: names[0],
             data: points(0),
             barMaxWidth: 64,
-            itemStyle: { color: look.color(0), opacity: 0.7, borderRadius: 2 },
+            itemStyle: { color: look.color(0), opacity: 0.45, borderRadius: 2 },
           },
           { ...lineOf(at(names, 1), look.color(1), points(1), "straight"), yAxisIndex: 1 },
         ],

@@ -63,7 +63,7 @@ export const wordCloud: ChartKind = {
         font: FONT,
         weight: 600,
         size,
-        padding: 3,
+        padding: 2 + Math.round(size / 10),
         datum: row,
       });
       return (sprite && layout.place(sprite)) ?? [];

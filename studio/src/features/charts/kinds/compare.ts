@@ -103,7 +103,7 @@ export const pyramid: ChartKind = {
   icon: AlignCenterVertical,
   roles: [
     { key: "sides", label: "Two sides", use: "few" },
-    { key: "bands", label: "Bands", use: "measure" },
+    { key: "bands", label: "Bands", use: "bands" },
     { ...COUNT_OR_VALUE, label: "Sum of" },
   ],
   settings: [{ ...most(30, 60), label: "Most bands" }],

@@ -1,5 +1,6 @@
-import { range } from "d3-array";
+import { max, min, range, sum } from "d3-array";
 import { AlignHorizontalDistributeCenter, ChartColumnBig, GitCommitVertical, TrendingUp } from "lucide-react";
+import { plural } from "@/ui/format";
 import { at, numbersOf } from "../data";
 import type { ChartKind, Input, Option } from "../kind";
 import type { Look } from "../look";
@@ -20,6 +21,7 @@ import {
   CATEGORY,
   categoryAxis,
   drawnRows,
+  EXTREMES,
   gridOf,
   labelsOf,
   mix,
@@ -59,12 +61,12 @@ export const histogram: ChartKind = {
   label: "Histogram",
   icon: ChartColumnBig,
   roles: [VALUE, NO_COLOR],
-  settings: [{ key: "bins", label: "Bins, about", range: [4, 50, 150] }],
+  settings: [{ key: "bins", label: "Bins, about", range: [4, 50, 150] }, EXTREMES],
   draw(input) {
     const { look, size } = input;
     const column = input.one("value");
     const rows = drawnRows(input, [column]);
-    const bounds = boundsOf(numbersOf(column), input.amount("bins"));
+    const bounds = boundsOf(numbersOf(column, rows), input.amount("bins"));
     const series = seriesOf(input, "Rows", rows);
     const counts = crossed(binsOf(column, bounds), series).map((cells) => cells.map(({ length }) => length));
     const below = (cells: number[], index: number) =>
@@ -133,13 +135,24 @@ export const boxPlot: ChartKind = {
   label: "Box plot",
   icon: AlignHorizontalDistributeCenter,
   roles: [VALUE, { ...CATEGORY, none: "All rows as one" }],
-  settings: [{ key: "outliers", label: "Outliers", options: ["shown", "hidden"] }, most(20, 60)],
+  settings: [
+    { key: "outliers", label: "Outliers", options: ["shown if there is room", "shown", "hidden"] },
+    most(20, 60),
+  ],
   draw(input) {
     const { look, size } = input;
     const { column, category, samples, xAxis } = samplesOf(input);
     const boxes = samples.map(({ values }) => boxOf(values));
-    const shown = input.choice("outliers") === "shown";
-    if (!shown) input.note("Outliers are hidden.");
+    const width = (values: number[]) => (max(values) ?? 0) - (min(values) ?? 0);
+    const roomy = 5 * width(boxes.flatMap(cornersOf)) >= width(samples.flatMap(({ values }) => values));
+    const shown = input.choice("outliers") === "shown" || (input.choice("outliers") !== "hidden" && roomy);
+    if (!shown)
+      input.note(
+        `${plural(
+          sum(boxes, ({ outliers }) => outliers.length),
+          "outlier",
+        )} not drawn.`,
+      );
     return {
       title: column.name + by(category),
       figures: {

@@ -74,7 +74,8 @@ async function regions(input: Input, column: Column): Promise<Drawing> {
   const [world, states] = await Promise.all([outlinesOf("world"), outlinesOf("United States")]);
   const texts = [...group(range(input.data.size), (row) => column.texts[row] ?? "")];
   const known = (outlines: typeof world) => texts.filter(([text]) => outlines.find(text)).length;
-  const atlas = atlasOf(input, known(states), known(world));
+  // Many codes, such as CA and DE, stand for both a country and a state.
+  const atlas = atlasOf(input, /country|nation/i.test(column.name) ? 0 : known(states), known(world));
   const { areas, find, credit } = atlas === "world" ? world : states;
   const byArea = group(texts, ([text]) => find(text));
   const unknown = byArea.get(undefined) ?? [];
@@ -120,7 +121,7 @@ async function regions(input: Input, column: Column): Promise<Drawing> {
       header: [column.name, measure.name],
       rows: filled.map(({ area, value }) => [String(area.properties?.name), value]),
     },
-    option: { series: shapes(drawn), visualMap: scaleOf(look, ramp, low, high) },
+    option: { series: shapes(drawn), visualMap: { ...scaleOf(look, ramp, low, high), show: high > low } },
   };
 }
 

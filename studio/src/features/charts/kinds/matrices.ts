@@ -22,6 +22,7 @@ import {
   measures,
   mix,
   namesOf,
+  NO_EXTREMES,
   type Placing,
 } from "./parts";
 import { dots, plotted } from "./relation";
@@ -249,5 +250,6 @@ export const scatterMatrix: ChartKind = {
   label: "Scatter matrix",
   icon: LayoutGrid,
   roles: [COLOR, measures(2, 4, 8)],
+  settings: [NO_EXTREMES],
   draw: drawScatterMatrix,
 };

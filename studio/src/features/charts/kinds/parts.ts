@@ -1,12 +1,12 @@
 import { range } from "d3-array";
 import { color as colors } from "echarts/core";
 import { formatCount, plural, sentence } from "@/ui/format";
-import { at, type Column, completeRows, numbersOf, thinned } from "../data";
+import { at, type Column, completeRows, numberAt, numbersOf, thinned } from "../data";
 import { shortened } from "../draw";
 import type { Input, Option, Role, Setting, Size } from "../kind";
 import type { Look } from "../look";
 import { type Group, groupsOf } from "../statistics/groups";
-import { aggregate, type Aggregation, AGGREGATIONS } from "../statistics/summaries";
+import { aggregate, type Aggregation, AGGREGATIONS, usualSpan } from "../statistics/summaries";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
 
@@ -77,11 +77,24 @@ export const by = (...columns: (Column | undefined)[]) => {
   return names.length > 0 ? ` by ${names.join(" and ")}` : "";
 };
 
+export const EXTREMES: Setting = { key: "extremes", label: "Extreme values", options: ["shown", "left out"] };
+/** For charts that show only some of the rows anyway, where one far point would squeeze the rest. */
+export const NO_EXTREMES: Setting = { ...EXTREMES, options: ["left out", "shown"] };
+
 /** The rows that can be drawn, with a note of those that are not. */
 export function drawnRows(input: Input, columns: Column[], limit = Infinity): number[] {
-  const complete = completeRows(input.data.size, columns);
+  let complete = completeRows(input.data.size, columns);
   const lacking = input.data.size - complete.length;
   if (lacking > 0) input.note(`Without ${plural(lacking, "row")} with a missing value.`);
+  if (input.choice("extremes") === "left out") {
+    const all = complete;
+    for (const column of columns) {
+      const [low, high] = usualSpan(numbersOf(column, all));
+      complete = complete.filter((row) => numberAt(column, row) >= low && numberAt(column, row) <= high);
+    }
+    if (complete.length < all.length)
+      input.note(`Without ${plural(all.length - complete.length, "extreme row")}.`);
+  }
   if (complete.length > limit)
     input.note(`${formatCount(limit)} of ${plural(complete.length, "row")}, at random.`);
   return thinned(complete, limit);

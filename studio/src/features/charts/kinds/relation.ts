@@ -1,4 +1,4 @@
-import { extent, max } from "d3-array";
+import { extent, max, ticks } from "d3-array";
 import { Axis3d, Bubbles, ChartScatter, Columns3, Shapes } from "lucide-react";
 import { at, type Column, numberAt, numbersOf } from "../data";
 import { shortened } from "../draw";
@@ -12,6 +12,8 @@ import {
   by,
   COLOR,
   drawnRows,
+  EXTREMES,
+  NO_EXTREMES,
   formatTick,
   frameOf,
   gridOf,
@@ -65,7 +67,7 @@ function scattered(input: Input, weight?: Column): Drawing {
   const rows = drawnRows(input, columns, weight ? 500 : 20_000);
   const { series, legend, figures, placeOf } = plotted(input, columns, rows);
   const largest = (weight && max(rows, (row) => Math.abs(numberAt(weight, row)))) || 1;
-  const coefficient = correlation(x.numbers, y.numbers);
+  const coefficient = correlation(numbersOf(x, rows), numbersOf(y, rows));
   if (weight)
     input.note(
       `A bubble's area shows ${weight.name}${rows.some((row) => numberAt(weight, row) < 0) ? "; those below zero are hollow" : ""}.`,
@@ -112,6 +114,7 @@ export const scatter: ChartKind = {
   label: "Scatter",
   icon: ChartScatter,
   roles: [X, Y, COLOR],
+  settings: [EXTREMES],
   draw: (input) => scattered(input),
 };
 
@@ -120,6 +123,7 @@ export const bubble: ChartKind = {
   label: "Bubble",
   icon: Bubbles,
   roles: [X, Y, { key: "size", label: "Size", use: "measure" }, COLOR],
+  settings: [NO_EXTREMES],
   draw: (input) => scattered(input, input.one("size")),
 };
 
@@ -128,6 +132,7 @@ export const parallel: ChartKind = {
   label: "Parallel coordinates",
   icon: Columns3,
   roles: [COLOR, measures(2, 5, 12)],
+  settings: [NO_EXTREMES],
   draw(input) {
     const { look, size } = input;
     const columns = input.many("columns");
@@ -190,8 +195,9 @@ export const scatter3d: ChartKind = {
   icon: Axis3d,
   roles: [X, Y, { key: "z", label: "Z", use: "measure" }, COLOR],
   settings: [
-    { key: "turn", label: "Turn", range: [0, 35, 360] },
+    { key: "turn", label: "Turn", range: [0, 20, 360] },
     { key: "tilt", label: "Tilt", range: [0, 20, 80] },
+    NO_EXTREMES,
   ],
   draw(input) {
     const { look } = input;
@@ -234,10 +240,15 @@ export const scatter3d: ChartKind = {
     });
     // The floor and the two walls that are furthest from the viewer.
     const far: Point = [see([1, 0, 0]).near < 0 ? 1 : -1, see([0, 1, 0]).near < 0 ? 1 : -1, -1];
-    const steps = [-1, -0.5, 0, 0.5, 1];
+    const marks = spans.map(([low, high]) =>
+      ticks(low, high, 4).map((value) => ({
+        value,
+        step: high > low ? (2 * (value - low)) / (high - low) - 1 : 0,
+      })),
+    );
     const walls = [0, 1, 2].flatMap((wall) =>
       [1, 2].flatMap((turn) =>
-        steps.map((step) => {
+        [-1, 1, ...at(marks, (wall + turn) % 3).map(({ step }) => step)].map((step) => {
           const line = far.with((wall + turn) % 3, step);
           const along = (wall + 3 - turn) % 3;
           return stroke(
@@ -254,11 +265,11 @@ export const scatter3d: ChartKind = {
       [-far[0] * out, 0, -1],
       [side * far[0] * (0.5 + out / 2), -side * far[1] * (0.5 + out / 2), 0],
     ];
-    const labels = spans.flatMap(([low, high], index) => [
-      ...(index === 2 ? [-0.5, 0, 0.5, 1] : [-0.5, 0, 0.5]).map((step) =>
+    const labels = marks.flatMap((own, index) => [
+      ...own.map(({ value, step }) =>
         text(
           at(edges(1.18), index).with(index, step) as Point,
-          formatTick(Number((low + ((high - low) * (step + 1)) / 2).toPrecision(4))),
+          formatTick(value),
           look.muted,
           index === 2 ? 0 : 4,
         ),

@@ -142,7 +142,16 @@ export const treemap: ChartKind = {
           nodeClick: false,
           breadcrumb: { show: false },
           visibleMin: 0,
-          label: { lineHeight: 16, formatter: (part: Part) => `${nameOf(part)}\n${formatCell(part.value)}` },
+          label: {
+            lineHeight: 16,
+            // A number that is cut short would read as another.
+            formatter: (part: Part) =>
+              part.value < total / 400
+                ? ""
+                : part.value < total / 80
+                  ? nameOf(part)
+                  : `${nameOf(part)}\n${formatCell(part.value)}`,
+          },
           itemStyle: { borderColor: look.surface, gapWidth: 2, borderRadius: 3 },
           levels: [
             { itemStyle: { gapWidth: input.many("levels").length > 1 ? 8 : 2 } },

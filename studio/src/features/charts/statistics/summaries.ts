@@ -148,3 +148,14 @@ export function pointsOf(columns: number[][]): number[][] {
   const scaled = columns.map(standardized);
   return range(scaled[0]?.length ?? 0).map((row) => scaled.map((column) => at(column, row)));
 }
+
+/** The span without values that are both among the outer 0.5% and over 3 interquartile ranges out. */
+export function usualSpan(values: number[]): [number, number] {
+  const inOrder = sorted(values);
+  const [q1, q3] = [quantile(inOrder, 0.25), quantile(inOrder, 0.75)];
+  const few = Math.floor(values.length / 200);
+  return [
+    Math.min(at(inOrder, few), q1 - 3 * (q3 - q1)),
+    Math.max(at(inOrder, values.length - 1 - few), q3 + 3 * (q3 - q1)),
+  ];
+}
