@@ -25,6 +25,7 @@
     <module>cli</module>
     <module>release</module>
     <module>system-tests</module>
+    <module>deploy</module>
     <module>benchmarks</module>
   </modules>
 

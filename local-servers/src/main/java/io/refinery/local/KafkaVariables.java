@@ -11,16 +11,26 @@ public final class KafkaVariables {
   private KafkaVariables() {}
 
   public static Map<String, String> clientSettings(String brokers) {
+    Map<String, String> settings = clientSettings();
+    settings.put("bootstrap.servers", brokers);
+    return settings;
+  }
+
+  public static Map<String, String> clientSettings() {
+    return under(PREFIX);
+  }
+
+  /** Reads a variable such as {@code PREFIX_GROUP_ID} as the setting {@code group.id}. */
+  public static Map<String, String> under(String prefix) {
     Map<String, String> settings = new HashMap<>();
     System.getenv()
         .forEach(
             (variable, value) -> {
-              if (variable.startsWith(PREFIX) && !value.isEmpty()) {
-                String name = variable.substring(PREFIX.length()).replace('_', '.');
+              if (variable.startsWith(prefix) && !value.isEmpty()) {
+                String name = variable.substring(prefix.length()).replace('_', '.');
                 settings.put(name.toLowerCase(Locale.ROOT), value);
               }
             });
-    settings.put("bootstrap.servers", brokers);
     return settings;
   }
 }

@@ -15,6 +15,7 @@ import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.process.InstanceId;
 import java.time.InstantSource;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One instance, put together. Readers turn records into small changes, which pass through one topic
@@ -26,6 +27,7 @@ public final class ProfileService implements AutoCloseable {
   private final ProfileStores stores;
   private final Worker reader;
   private final Answers answers;
+  private final AtomicLong lag = new AtomicLong();
 
   public ProfileService(
       KafkaAccess kafka,
@@ -49,12 +51,16 @@ public final class ProfileService implements AutoCloseable {
                           watches,
                           answers()::progress,
                           new Tallies(registry),
-                          writer)
+                          writer,
+                          lag::set)
                       .run(running);
                 }
               }
             });
     answers = new Answers(cluster, stores, new ProfileClient(settings.token()), clock);
+    Gauge.builder("refinery.profile.lag", lag::get)
+        .description("Offsets of this instance's partitions that it has yet to profile")
+        .register(meters);
     Gauge.builder("refinery.profile.topics", watches::count)
         .description("The topics that are profiled")
         .register(meters);

@@ -5,8 +5,6 @@ import io.refinery.local.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.cli.ConnectStandalone;
@@ -16,7 +14,6 @@ import org.apache.kafka.connect.cli.ConnectStandalone;
  * forgets its connectors, which the service then makes again.
  */
 public final class LocalConnect {
-
   private static final String MORE_PLUGINS = "REFINERY_CONNECT_PLUGINS";
 
   private LocalConnect() {}
@@ -32,27 +29,10 @@ public final class LocalConnect {
   }
 
   private static Map<String, String> settings(String brokers, int port) throws IOException {
-    Map<String, String> settings = new HashMap<>();
-    for (String client : List.of("", "consumer.", "producer.", "admin.")) {
-      KafkaVariables.clientSettings(brokers)
-          .forEach((name, value) -> settings.put(client + name, value));
-    }
+    Map<String, String> settings = WorkerSettings.forSinks(KafkaVariables.clientSettings(brokers));
     settings.put("listeners", "http://127.0.0.1:" + port);
     settings.put("rest.extension.classes", LoopbackOnly.class.getName());
-    settings.put("key.converter", "org.apache.kafka.connect.storage.StringConverter");
-    settings.put("value.converter", "org.apache.kafka.connect.storage.StringConverter");
     settings.put("offset.storage.file.filename", emptyScratch().resolve("offsets").toString());
-    settings.put("offset.flush.interval.ms", "2000");
-    settings.put("config.providers", "env");
-    settings.put(
-        "config.providers.env.class",
-        "org.apache.kafka.common.config.provider.EnvVarConfigProvider");
-    settings.put("config.providers.env.param.allowlist.pattern", "REFINERY_(SECRET|CONNECTION)_.*");
-    // A killed worker holds its partitions for this long. It is the least that brokers allow.
-    settings.put("consumer.session.timeout.ms", "6000");
-    settings.put("consumer.heartbeat.interval.ms", "1000");
-    settings.put("consumer.metadata.max.age.ms", "5000");
-    settings.put("consumer.allow.auto.create.topics", "false");
     return settings;
   }
 

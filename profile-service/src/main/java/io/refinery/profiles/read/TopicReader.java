@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -45,6 +46,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
   private final Function<String, Map<String, Long>> storedProgress;
   private final Tallies tallies;
   private final ChangeWriter writer;
+  private final LongConsumer lag;
 
   private Map<String, Watches.Watch> subscribed = Map.of();
   private final Map<String, Watches.Watch> known = new HashMap<>();
@@ -59,6 +61,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
    * Prepares to read.
    *
    * @param storedProgress gives the offsets up to which a topic's store has counted, by partition
+   * @param lag is told how many offsets of its partitions are unread
    */
   public TopicReader(
       Cluster cluster,
@@ -66,7 +69,9 @@ public final class TopicReader implements ConsumerRebalanceListener {
       Watches watches,
       Function<String, Map<String, Long>> storedProgress,
       Tallies tallies,
-      ChangeWriter writer) {
+      ChangeWriter writer,
+      LongConsumer lag) {
+    this.lag = lag;
     this.watches = watches;
     this.storedProgress = storedProgress;
     this.tallies = tallies;
@@ -91,6 +96,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
       writer.begin();
       while (running.getAsBoolean() && subscribe(watches.current())) {
         if (subscribed.isEmpty()) {
+          lag.accept(0);
           Utils.sleep(POLL.toMillis());
           continue;
         }
@@ -145,11 +151,14 @@ public final class TopicReader implements ConsumerRebalanceListener {
 
   /** Positions also move without records, past the ends of transactions and aborted ones. */
   private void notePositions() {
+    long unread = 0;
     for (TopicPartition partition : consumer.assignment()) {
       if (!unplaced.contains(partition)) {
         reach(partition, consumer.position(partition));
+        unread += consumer.currentLag(partition).orElse(0);
       }
     }
+    lag.accept(unread);
   }
 
   private void reach(TopicPartition partition, long offset) {

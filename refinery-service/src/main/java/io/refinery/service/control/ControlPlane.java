@@ -217,10 +217,12 @@ public final class ControlPlane implements AutoCloseable {
                 feeds.refresh();
               }
             });
+    CatalogMetrics metrics = new CatalogMetrics(sinks, meters, clock);
     watcher =
         new Worker(
             "watcher",
             running -> {
+              metrics.refresh(follower.current());
               if (controller.isActive()) {
                 statusTopic.observe(follower.current());
               }

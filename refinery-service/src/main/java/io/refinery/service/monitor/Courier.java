@@ -100,7 +100,10 @@ final class Courier {
       long queued = Objects.requireNonNullElse(notice.getEndedAt(), breach.getSince());
       boolean stale = clock.millis() - queued > GIVE_UP.toMillis();
       if (stale) {
-        LOG.warnf("A message is dropped after a day: %s (%s)", message.text, fault.getMessage());
+        // Its text is left out, as that may quote records.
+        LOG.warnf(
+            "The message %s of %s is dropped after a day: %s",
+            message.id, message.flow, fault.getMessage());
       }
       return stale;
     }

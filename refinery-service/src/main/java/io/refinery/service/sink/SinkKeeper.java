@@ -90,7 +90,6 @@ public final class SinkKeeper implements AutoCloseable {
 
   /** Adds a flow's sinks to its stream's report. A running flow waits, or fails, with its sinks. */
   public StreamReport addTo(StreamReport stream, StoredFlow flow, Catalog catalog) {
-    List<SinkStatus> sinks = new ArrayList<>();
     for (Watch watch : watches(flow, catalog)) {
       if (stream.state() == FlowState.RUNNING || stream.state() == FlowState.PAUSED) {
         try {
@@ -99,11 +98,8 @@ public final class SinkKeeper implements AutoCloseable {
           // The last figures stand, and the flow itself tells of the broker.
         }
       }
-      SinkStatus status = statusOf(watch, flow.getPaused());
-      if (watch.sink.current() || status.lag() > 0) {
-        sinks.add(status);
-      }
     }
+    List<SinkStatus> sinks = lastSeen(flow, catalog);
     SinkStatus worst =
         Stream.of(FlowState.FAILED, FlowState.WAITING)
             .flatMap(state -> sinks.stream().filter(sink -> sink.state() == state))
@@ -112,6 +108,18 @@ public final class SinkKeeper implements AutoCloseable {
     return worst == null || stream.state() != FlowState.RUNNING
         ? stream.with(stream.state(), stream.reason(), sinks)
         : stream.with(worst.state(), worst.target() + ": " + worst.error(), sinks);
+  }
+
+  /** A flow's sinks as the last round saw them. */
+  public List<SinkStatus> lastSeen(StoredFlow flow, Catalog catalog) {
+    List<SinkStatus> sinks = new ArrayList<>();
+    for (Watch watch : watches(flow, catalog)) {
+      SinkStatus status = statusOf(watch, flow.getPaused());
+      if (watch.sink.current() || status.lag() > 0) {
+        sinks.add(status);
+      }
+    }
+    return sinks;
   }
 
   @Override

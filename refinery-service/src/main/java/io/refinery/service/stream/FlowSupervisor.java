@@ -157,6 +157,11 @@ final class FlowSupervisor implements Supervision {
     return progress.caughtUpTo();
   }
 
+  @Override
+  public void committing(long oldestTimestamp) {
+    metrics.noteLatency(site.clock().millis() - oldestTimestamp);
+  }
+
   private StreamReport lastReport() {
     Progress.Snapshot now = progress.last();
     Outage outage = gate.outage();

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class WholeServer {
   static TestTopics topics;
   static ControlPlane control;
+  static MeterRegistry meters;
 
   @TempDir private static Path folder;
   private static LocalBroker broker;
@@ -59,7 +60,7 @@ abstract class WholeServer {
 
   /** No flow here has Avro, so the registry is never called. */
   static void startServer() {
-    MeterRegistry meters = new SimpleMeterRegistry();
+    meters = new SimpleMeterRegistry();
     control =
         new ControlPlane(
             topics.kafka,

@@ -26,12 +26,16 @@ public final class Ledger {
   private final KeyValueStore<byte[], byte[]> store;
   private final String sourceId;
   private final Map<String, Long> rejectedByStep;
+  private final Map<String, Long> rejectedEver;
   private StoredPosition saved;
   private int version;
   private long read;
   private long out;
   private long filtered;
   private long rejected;
+  private long settledEver;
+  private long unwrittenEver;
+  private long oldestEnded = Long.MAX_VALUE;
 
   /** Also those of windows' rows, which are no source records and so are in no count. */
   private long openRejects;
@@ -53,6 +57,9 @@ public final class Ledger {
     filtered = saved.getFiltered();
     rejected = saved.getRejected();
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
+    rejectedEver = new HashMap<>(saved.getRejectedEver());
+    settledEver = saved.getSettled();
+    unwrittenEver = saved.getUnwritten();
     openRejects = rejectedByStep.values().stream().mapToLong(Long::longValue).sum();
     partlyOut = saved.getPartlyOut();
     partlyRejected = saved.getPartlyRejected();
@@ -107,6 +114,7 @@ public final class Ledger {
     partlyRejected = true;
     openRejects++;
     rejectedByStep.merge(why.getStep(), 1L, Long::sum);
+    rejectedEver.merge(RejectCause.keyOf(why), 1L, Long::sum);
     put(
         StoredReject.newBuilder()
             .setSource(record.stored())
@@ -121,9 +129,11 @@ public final class Ledger {
     openRejects++;
     if (!SourceRecord.of(reject.getSource()).isWindow()) {
       out--;
+      unwrittenEver++;
       rejected++;
     }
     rejectedByStep.merge(reject.getWhy().getStep(), 1L, Long::sum);
+    rejectedEver.merge(RejectCause.keyOf(reject.getWhy()), 1L, Long::sum);
     put(reject);
   }
 
@@ -169,6 +179,7 @@ public final class Ledger {
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
       rejected--;
+      settledEver++;
       countUnrejected(anyWritten);
     }
     if (how == Settled.DISCARDED || open.getOriginal() != null) {
@@ -193,6 +204,9 @@ public final class Ledger {
   /** Counts a record by the fates of its rows, which end one after the other. */
   public void recordEnded(SourceRecord record) {
     if (!record.isWindow()) {
+      if (record.timestamp() >= 0) {
+        oldestEnded = Math.min(oldestEnded, record.timestamp());
+      }
       if (partlyRejected) {
         rejected++;
       } else {
@@ -201,6 +215,13 @@ public final class Ledger {
     }
     partlyOut = false;
     partlyRejected = false;
+  }
+
+  /** The earliest timestamp among the records that have ended since this was last asked. */
+  public OptionalLong takeOldestEnded() {
+    long oldest = oldestEnded;
+    oldestEnded = Long.MAX_VALUE;
+    return oldest == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(oldest);
   }
 
   private void countUnrejected(boolean anyWritten) {
@@ -228,6 +249,9 @@ public final class Ledger {
             .setFiltered(filtered)
             .setRejected(rejected)
             .setRejectedByStep(new HashMap<>(rejectedByStep))
+            .setRejectedEver(new HashMap<>(rejectedEver))
+            .setSettled(settledEver)
+            .setUnwritten(unwrittenEver)
             .setOffsets(offsets)
             .setPartlyOut(partlyOut)
             .setPartlyRejected(partlyRejected)

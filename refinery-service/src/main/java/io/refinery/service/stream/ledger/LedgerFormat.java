@@ -23,7 +23,8 @@ final class LedgerFormat {
   static final AvroCodec<StoredReceipt> RECEIPTS = new AvroCodec<>(StoredReceipt.class);
   static final StoredPosition BEGINNING =
       new StoredPosition(
-          0, 0L, 0L, 0L, 0L, Map.of(), Map.of(), false, false, List.of(), 0L, 0L, Map.of(), null);
+          0, 0L, 0L, 0L, 0L, Map.of(), Map.of(), false, false, List.of(), 0L, 0L, Map.of(), null,
+          Map.of(), 0L, 0L);
 
   private static final byte ORIGIN = 'o';
   private static final byte POSITION = 'p';

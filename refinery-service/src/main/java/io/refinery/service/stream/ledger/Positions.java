@@ -38,6 +38,23 @@ public record Positions(List<StoredPosition> all) {
     return total;
   }
 
+  /** Unlike the counts, this and the next two never go down. */
+  public Map<RejectCause, Long> rejectedEver() {
+    Map<RejectCause, Long> total = new HashMap<>();
+    for (StoredPosition each : all) {
+      each.getRejectedEver().forEach((key, n) -> total.merge(RejectCause.ofKey(key), n, Long::sum));
+    }
+    return total;
+  }
+
+  public long timesOut() {
+    return sum(each -> each.getOut() + each.getUnwritten());
+  }
+
+  public long timesRejected() {
+    return sum(each -> each.getRejected() + each.getSettled());
+  }
+
   public Optional<String> failure() {
     return all.stream().map(StoredPosition::getFailure).filter(Objects::nonNull).findFirst();
   }

@@ -234,6 +234,7 @@ final class FlowTask implements Lines.Exits {
     replays.save();
     rewind.save();
     ledger.save(position);
+    ledger.takeOldestEnded().ifPresent(flow.supervision()::committing);
   }
 
   @Override

@@ -26,4 +26,7 @@ public interface Supervision {
 
   /** A time by the clock such that all that was in the source then has come to its end. */
   long caughtUpTo();
+
+  /** A transaction ends source records, the earliest of which has this timestamp. */
+  void committing(long oldestTimestamp);
 }

@@ -276,6 +276,9 @@ final class Tasks implements Supervision {
   public void blocked(long attempt, Outage outage) {}
 
   @Override
+  public void committing(long oldestTimestamp) {}
+
+  @Override
   public long caughtUpTo() {
     return caughtUpTo;
   }
