@@ -16,13 +16,6 @@
   </properties>
 
   <dependencies>
-    <!-- Helm's own Go code, as a native library. -->
-    <dependency>
-      <groupId>com.marcnuri.helm-java</groupId>
-      <artifactId>helm-java</artifactId>
-      <version>0.0.21</version>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>

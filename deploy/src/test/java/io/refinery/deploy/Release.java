@@ -10,8 +10,6 @@ import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import com.marcnuri.helm.Helm;
-import com.marcnuri.helm.TemplateCommand;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -27,15 +25,12 @@ import io.fabric8.openshift.api.model.monitoring.v1.PrometheusRule;
 import io.fabric8.openshift.api.model.monitoring.v1.ServiceMonitor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** What Helm renders, read into Kubernetes' model with no unknown field and no wrong type. */
 record Release(List<HasMetadata> objects) {
-  static final Path CHART = Path.of("../helm").toAbsolutePath().normalize();
-
   private static final ObjectMapper STRICT = strict();
   private static final List<Class<? extends HasMetadata>> KINDS =
       List.of(
@@ -50,22 +45,6 @@ record Release(List<HasMetadata> objects) {
           ServiceAccount.class,
           ServiceMonitor.class,
           StatefulSet.class);
-
-  static String render(String name, String values, Map<String, ?> changes) {
-    TemplateCommand command =
-        new Helm(CHART)
-            .template()
-            .withName(name)
-            .withNamespace("data")
-            .withKubeVersion("1.33.0")
-            .withValuesFile(Path.of("src/test/resources", values + ".yaml").toAbsolutePath());
-    changes.forEach(command::set);
-    return command.call();
-  }
-
-  static Release of(String values) {
-    return read(render("refinery", values, Map.of()));
-  }
 
   static Release read(String manifests) {
     try {

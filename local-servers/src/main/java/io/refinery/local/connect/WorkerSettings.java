@@ -2,7 +2,6 @@ package io.refinery.local.connect;
 
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** What a Connect worker needs to run flows' sinks, alone or in a cluster. */
