@@ -33,6 +33,7 @@ import java.util.function.Function;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -80,6 +81,12 @@ public final class Answers {
       return failure(refusal.status, refusal);
     } catch (Outage outage) {
       return failure(503, outage);
+    } catch (AuthorizationException forbidden) {
+      return failure(
+          503,
+          new Outage(
+              "Kafka refuses the topic " + topic + "; grant the ACLs that docs/access.md lists",
+              forbidden));
     }
   }
 
