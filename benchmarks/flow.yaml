@@ -1,6 +1,4 @@
-# Each round gives the flow a name, and so a target, of its own.
-name: ROUND
-source: {topic: orders, format: json}
+# Each round adds a name, a source and a target.
 steps:
   - {op: trim, column: customer}
   - {op: fill_missing, column: customer, value: unknown}
@@ -11,5 +9,3 @@ steps:
   - {op: formula, column: total, expression: qty * price}
   - {op: validate, column: product, dataset: products, ignore_case: true}
   - {op: drop, column: session}
-targets:
-  - {topic: ROUND}

@@ -2,6 +2,7 @@ package io.refinery.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.benchmark.comparison.Workload;
 import io.refinery.local.orders.Orders;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -22,8 +23,8 @@ record OrdersFile(long different, long checksum) {
           .thenComparing(order -> order.get("session").asText(), Comparator.reverseOrder());
 
   static OrdersFile write(Path file, int rows) throws IOException {
-    Orders orders = new Orders(Workload.PRODUCTS, 1);
-    Orders again = new Orders(Workload.PRODUCTS, 1);
+    Orders orders = new Orders(Workload.products(Workload.PRODUCTS), 1);
+    Orders again = new Orders(Workload.products(Workload.PRODUCTS), 1);
     long different = 0;
     long checksum = 0;
     try (Writer out = Files.newBufferedWriter(file)) {
