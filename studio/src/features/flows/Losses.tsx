@@ -7,8 +7,8 @@ export function Losses({ flow: { counts, sinks } }: { flow: Status }) {
   const unwritten = counts.pending + sinks.reduce((sum, { lag }) => sum + lag, 0);
   return (
     <ul className={styles.consequences}>
-      <li>Its versions and counts go.</li>
-      <li>So does all that its steps remember, such as duplicates seen and totals of open windows.</li>
+      <li>Its versions and counts are deleted.</li>
+      <li>So is all that its steps remember, such as duplicates seen and totals of open windows.</li>
       {counts.rejected > 0 && (
         <li>
           <strong>{plural(counts.rejected, "open reject")}</strong> can no longer be replayed. Replay or

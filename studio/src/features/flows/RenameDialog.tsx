@@ -79,7 +79,7 @@ export function RenameDialog({ flow, onClose }: { flow: Status; onClose: () => v
           </label>
         ))}
       </Field>
-      <h3>What goes with {flow.name}</h3>
+      <h3>What is lost</h3>
       <Losses flow={flow} />
     </ActionDialog>
   );

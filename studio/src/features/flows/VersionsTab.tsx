@@ -66,7 +66,7 @@ function Versions({ name, versions }: { name: string; versions: Version[] }) {
               </span>
             ),
           },
-          ...(versions.some(({ author }) => author)
+          ...(versions.some(({ author }) => author && author !== "anonymous")
             ? [{ header: "By", cell: ({ author }: Version) => author }]
             : []),
           { header: "Published", end: true, cell: ({ accepted }) => <Ago time={accepted} /> },
