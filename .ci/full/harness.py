@@ -9,9 +9,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.request import urlopen
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
@@ -32,6 +34,26 @@ def wait(what: str, condition: Callable[[], Any], seconds: float = 300, pause: f
             return result
         time.sleep(pause)
     raise TimeoutError(f"gave up waiting for {what}")
+
+
+def ask(url: str, method: str = "GET", body: Any = None, seconds: float = 60) -> tuple[int, Any]:
+    """A reply's status, which is 0 if there is none, and its JSON. A body is JSON, text, or a file."""
+    headers = {"Content-Type": "application/json" if isinstance(body, dict) else "application/octet-stream"}
+    if isinstance(body, Path):
+        headers["Content-Length"] = str(body.stat().st_size)
+        body = body.open("rb")
+    elif isinstance(body, (dict, str)):
+        body = (json.dumps(body) if isinstance(body, dict) else body).encode()
+    try:
+        try:
+            reply = urlopen(Request(url, body, headers, method=method), timeout=seconds)
+        except HTTPError as refusal:
+            reply = refusal
+        with reply:
+            content = reply.read().decode(errors="replace")
+            return reply.status, json.loads(content) if content and "json" in reply.headers.get("Content-Type", "") else content
+    except (OSError, HTTPException) as silence:
+        return 0, str(silence)
 
 
 def generate_orders(folder: Path, rows: int) -> dict[str, Any]:
@@ -130,7 +152,7 @@ class Tally:
 
     def expect(self, what: str, got: Any, wanted: Any) -> None:
         same = got == wanted
-        print(f"ok    {what}" if same else f"FAIL  {what}: expected {wanted!r:.200}, got {got!r:.200}", flush=True)
+        print(f"ok    {what}" if same else f"FAIL  {what}: expected {wanted!r:.400}, got {got!r:.400}", flush=True)
         self.passed, self.failed = self.passed + same, self.failed + (not same)
 
     def finish(self) -> None:

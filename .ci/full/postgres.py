@@ -41,6 +41,15 @@ class PostgreSql:
         self.process.send_signal(signal.SIGINT)
         self.process.wait()
 
+    def crash(self) -> None:
+        """Ends it with no checkpoint and no word to its clients."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def copy(self, query: str, into: Path) -> None:
+        """Writes a query's rows to a file, with tabs between cells."""
+        self.sql(f"\\copy ({query}) to '{into}'")
+
     def sql(self, statements: str) -> str:
         """The rows that they give, one on each line, with | between cells."""
         address = f"postgresql://refinery@127.0.0.1:{self.port}/postgres?client_encoding=UTF8"

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,32 @@ class UpIT {
         .contains(refinery.url(), refinery.bootstrap(), ":" + refinery.registryPort());
     assertThat(children).hasSize(3).noneMatch(ProcessHandle::isAlive);
     assertThat(refinery.folder().resolve(".refinery/broker/.kafka_cleanshutdown")).exists();
+  }
+
+  @Test
+  void startsNothingAgainWhenASignalReachesItsChildrenToo() throws Exception {
+    Running up = refinery.up();
+    Path pids = refinery.folder().resolve(".refinery/pids");
+    String service = Files.readString(pids.resolve("service.pid")).strip();
+    // The service is the first to be stopped, so holding it still keeps the others waiting.
+    signal("STOP", service);
+    try {
+      up.process().destroy();
+      await().until(() -> up.err().contains("Stopping the servers."));
+      up.process().children().forEach(ProcessHandle::destroy);
+      await()
+          .during(Duration.ofSeconds(1))
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> up.process().children().count() <= 1);
+    } finally {
+      signal("CONT", service);
+    }
+    assertThat(up.status()).isZero();
+    assertThat(up.err()).doesNotContain("again", "is back");
+  }
+
+  private static void signal(String name, String pid) throws Exception {
+    new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor();
   }
 
   @Test

@@ -143,6 +143,8 @@ public final class Servers implements AutoCloseable {
   }
 
   private void stop() {
+    // A signal to the whole process group ends children before their turn.
+    newestFirst.forEach(Supervisor::stopRestarting);
     newestFirst.forEach(Supervisor::stop);
     folder.close();
   }

@@ -52,6 +52,11 @@ final class Supervisor {
     return answering;
   }
 
+  /** From now on, a child that ends stays down. */
+  void stopRestarting() {
+    stopping = true;
+  }
+
   /** Asks the child to end, and kills it if it does not. */
   synchronized void stop() {
     stopping = true;

@@ -138,11 +138,24 @@ public final class ProfileStores implements AutoCloseable {
               "-1",
               "segment.bytes",
               SEGMENT_BYTES));
+      createChangelog();
       launch(running);
     } else if (Instant.now().isAfter(nextPurge)) {
       nextPurge = Instant.now().plus(PURGE);
       cluster.purgeReadBy(settings.application());
     }
+  }
+
+  /** Kafka Streams would make it with the cluster's default replication. */
+  private void createChangelog() {
+    int partitions = cluster.partitions(settings.changesTopic()).size();
+    if (partitions == 0) {
+      throw new Outage("the topic " + settings.changesTopic() + " is not ready yet", null);
+    }
+    cluster.create(
+        settings.application() + "-" + Keeper.STORE + "-changelog",
+        partitions,
+        Map.of("cleanup.policy", "compact", "segment.bytes", SEGMENT_BYTES));
   }
 
   private synchronized void launch(BooleanSupplier running) {
@@ -168,10 +181,7 @@ public final class ProfileStores implements AutoCloseable {
         .addProcessor("keep", () -> new Keeper(settings.retention(), clock), "changes")
         .addStateStore(
             Stores.keyValueStoreBuilder(
-                    Stores.persistentKeyValueStore(Keeper.STORE),
-                    Serdes.Bytes(),
-                    Serdes.ByteArray())
-                .withLoggingEnabled(Map.of("segment.bytes", SEGMENT_BYTES)),
+                Stores.persistentKeyValueStore(Keeper.STORE), Serdes.Bytes(), Serdes.ByteArray()),
             "keep");
   }
 
@@ -195,6 +205,7 @@ public final class ProfileStores implements AutoCloseable {
     all.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), 30_000);
     all.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
     all.put(producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 10);
+    all.putAll(kafka.streamsTimeouts());
     return new StreamsConfig(all);
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.contracts.stored.ProfileChange;
 import io.refinery.contracts.stored.ProfilePiece;
+import io.refinery.contracts.stored.ProfileProgress;
 import io.refinery.contracts.stored.StoredBlob;
 import io.refinery.contracts.stored.StoredBucket;
 import io.refinery.engine.profile.Profile;
@@ -12,9 +13,13 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.service.cluster.AvroCodec;
+import io.refinery.testing.Fixtures;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -84,6 +89,39 @@ class KeeperTest {
     try (var left = store.all()) {
       assertThat(left).toIterable().extracting(entry -> entry.key).containsExactly(Keys.APPLIED);
     }
+  }
+
+  @Test
+  void goesOnFromAStoreThatAnyReleaseHasLeft() throws Exception {
+    for (Map<String, byte[]> fixture : Fixtures.of("profile-store", this::afterTwoHours)) {
+      entries().keySet().forEach(key -> store.delete(Bytes.wrap(HexFormat.of().parseHex(key))));
+      fixture.forEach((key, entry) -> store.put(Bytes.wrap(HexFormat.of().parseHex(key)), entry));
+      offset = 0;
+      add(7, 10);
+      offset = 100;
+      add(8, 1);
+
+      assertThat(shelf.buckets())
+          .extracting(bucket -> merged(bucket).rows())
+          .containsExactly(10L, 6L);
+      assertThat(shelf.progress()).isEqualTo(Map.of("0", 15L));
+    }
+  }
+
+  private Map<String, byte[]> afterTwoHours() {
+    add(7, 10);
+    add(8, 5);
+    send(new ProfileProgress(Map.of("0", 15L)));
+    return entries();
+  }
+
+  private Map<String, byte[]> entries() {
+    Map<String, byte[]> all = new HashMap<>();
+    try (var entries = store.all()) {
+      entries.forEachRemaining(
+          entry -> all.put(HexFormat.of().formatHex(entry.key.get()), entry.value));
+    }
+    return all;
   }
 
   @Test

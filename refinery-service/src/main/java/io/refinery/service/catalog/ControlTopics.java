@@ -29,7 +29,13 @@ public final class ControlTopics {
   public static void create(Cluster cluster) {
     // The lag keeps a text that awaits its verdict, and a reply that awaits its reader.
     cluster.create(Topics.FLOWS, compacted(Duration.ofDays(7)));
-    cluster.create(COMMANDS.topic(), Map.of());
+    cluster.create(
+        COMMANDS.topic(),
+        Map.of(
+            POLICY,
+            TopicConfig.CLEANUP_POLICY_DELETE,
+            TopicConfig.RETENTION_MS_CONFIG,
+            String.valueOf(Duration.ofDays(7).toMillis())));
     cluster.create(AUDIT.topic(), Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1"));
     createOrCompact(cluster, CATALOG.topic(), Duration.ofHours(1));
     createOrCompact(cluster, Topics.FLOW_STATUS, Duration.ofDays(1));

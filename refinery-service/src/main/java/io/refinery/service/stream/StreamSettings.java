@@ -15,6 +15,12 @@ import org.apache.kafka.streams.StreamsConfig;
 /** The settings of a flow's application. */
 final class StreamSettings {
 
+  /** Lets the fault harness show that its checker notices when transactions are left out. */
+  private static final String GUARANTEE =
+      Boolean.getBoolean("refinery.unsafe.at-least-once")
+          ? StreamsConfig.AT_LEAST_ONCE
+          : StreamsConfig.EXACTLY_ONCE_V2;
+
   private StreamSettings() {}
 
   /** A batch that a topic refuses is split only down to this size, so it must suit every topic. */
@@ -29,14 +35,17 @@ final class StreamSettings {
     Map<String, Object> settings = new HashMap<>(site.kafka().clientSettings());
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.CLIENT_ID_CONFIG, topics.application());
-    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, GUARANTEE);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, site.folder().path().toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
     settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     settings.put(
         mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), site.folder().instanceId());
+    // An instance that has restored its stores gets its share back within a minute, not ten.
+    settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     settings.putAll(StreamTuning.withBatchesOf(batchBytes));
+    settings.putAll(site.kafka().streamsTimeouts());
     return new Quiet(settings);
   }
 

@@ -11,6 +11,7 @@ import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.project.Projects;
+import io.refinery.testing.Fixtures;
 import io.refinery.testing.SharedBroker;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -117,6 +118,46 @@ class ProjectsIT {
       assertThat(importInto(empty, files).outcome()).isEqualTo(Outcome.UNCHANGED);
       assertThat(empty.control.datasets().show("shop.prices").version()).isEqualTo(1);
     }
+  }
+
+  @Test
+  void importsWhatAnyReleaseHasExported() throws Exception {
+    for (Map<String, byte[]> fixture :
+        Fixtures.of("project-export", ProjectsIT::exportOfAllKinds)) {
+      Map<String, String> files = new TreeMap<>();
+      fixture.forEach((name, bytes) -> files.put(name, new String(bytes, UTF_8)));
+
+      assertThat(importInto(server, files).outcome()).isEqualTo(Outcome.ACCEPTED);
+      assertThat(export(server, "kept")).isEqualTo(files);
+      projects.delete("kept", true);
+    }
+  }
+
+  private static Map<String, byte[]> exportOfAllKinds() throws IOException {
+    projects.save("kept", "One of everything.", false);
+    load(
+        "kept",
+        "kept.prices",
+        "p.csv",
+        "{nulls: ['-']}",
+        "code,price,day\n007,1.50,2026-01-31\n008,-,-\n");
+    server.control.connections().save("kept", "inbox", "url: file:in", false);
+    String block =
+        "{name: doubled, description: Doubles., technology: expression, inputs: {of: {type: column}}, outputs: {twice: decimal}, code: $of * 2}";
+    server.control.blocks().save("kept", "doubled", block.getBytes(UTF_8), false);
+    server.publish(
+        Instance.plain(
+                "kept.f",
+                "{op: validate, column: code, dataset: kept.prices}",
+                "{op: doubled, of: n}")
+            + "project: kept\n");
+    String job =
+        "{name: nightly, project: kept, schedule: '30 2 1 1 *', flow: {name: copy, source: {connection: inbox, file: a.csv}, targets: [{file: b.csv}]}}";
+    server.control.jobs().save("kept", "nightly", job.getBytes(UTF_8));
+    Map<String, byte[]> files = new TreeMap<>();
+    export(server, "kept").forEach((name, text) -> files.put(name, text.getBytes(UTF_8)));
+    projects.delete("kept", true);
+    return files;
   }
 
   @Test

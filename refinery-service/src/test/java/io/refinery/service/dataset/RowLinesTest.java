@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Values;
+import io.refinery.testing.Fixtures;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -19,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +52,28 @@ class RowLinesTest {
           new Bytes(new byte[0]),
           List.of(1L, new BigDecimal("2.0")),
           Map.of("on", List.of(LocalDate.EPOCH, 1.5, "x")));
+
+  @Test
+  void aStoredPartKeepsItsValuesAndSpellings(@TempDir Path folder) throws Exception {
+    Heading heading = new Heading(List.of(new Column("a", Type.ANY)), Heading.Extent.COMPLETE);
+    Callable<Map<String, byte[]>> writer =
+        () -> {
+          try (PartFile.Writer part = new PartFile.Writer(folder.resolve("part"))) {
+            for (Object value : VALUES) {
+              part.cell(0, value, "as typed");
+              part.endRow(true);
+            }
+          }
+          return Fixtures.pack(folder);
+        };
+    for (Map<String, byte[]> fixture : Fixtures.of("dataset-part", writer)) {
+      List<Fields> rows = new ArrayList<>();
+      PartFile.read(Fixtures.unpack(fixture, folder).resolve("part"), heading, rows::add);
+
+      assertThat(rows.stream().map(row -> row.value(0))).isEqualTo(VALUES);
+      assertThat(rows).allMatch(row -> row.isText() && "as typed".equals(row.spelling(0)));
+    }
+  }
 
   @Test
   void everyRowComesBackByteForByte(@TempDir Path folder) throws IOException {

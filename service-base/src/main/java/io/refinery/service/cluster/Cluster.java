@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +16,6 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -43,9 +41,11 @@ public final class Cluster implements AutoCloseable {
 
   private final KafkaAccess access;
   private final Admin admin;
+  private final Replication replication;
 
   public Cluster(KafkaAccess access) {
     this.access = access;
+    replication = new Replication(access);
     admin = Admin.create(settings(Map.of("default.api.timeout.ms", MILLIS)));
   }
 
@@ -65,6 +65,7 @@ public final class Cluster implements AutoCloseable {
                 "default.api.timeout.ms",
                 MILLIS));
     settings.putAll(more);
+    settings.putAll(access.sessionTimeouts(""));
     return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
@@ -86,6 +87,7 @@ public final class Cluster implements AutoCloseable {
                 "retry.backoff.ms",
                 10));
     settings.putAll(more);
+    settings.putAll(access.transactionTimeout(""));
     return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
   }
 
@@ -103,10 +105,10 @@ public final class Cluster implements AutoCloseable {
   }
 
   public boolean create(String topic, int partitions, Map<String, String> settings) {
-    NewTopic wanted =
-        new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(settings);
+
     try {
-      await(admin.createTopics(List.of(wanted)).all());
+      replication.create(
+          topic, partitions, settings, wanted -> await(admin.createTopics(List.of(wanted)).all()));
       return true;
     } catch (TopicExistsException e) {
       return false;

@@ -28,4 +28,30 @@ public record KafkaAccess(Map<String, Object> clientSettings) {
   public String toString() {
     return "Kafka at " + clientSettings.get("bootstrap.servers");
   }
+
+  /** The operator's timeouts, named for Kafka Streams. They win over Refinery's own. */
+  public Map<String, Object> streamsTimeouts() {
+    Map<String, Object> timeouts = sessionTimeouts("main.consumer.");
+    timeouts.putAll(transactionTimeout("producer."));
+    return timeouts;
+  }
+
+  Map<String, Object> sessionTimeouts(String prefix) {
+    return given(prefix, "session.timeout.ms", "heartbeat.interval.ms");
+  }
+
+  Map<String, Object> transactionTimeout(String prefix) {
+    return given(prefix, "transaction.timeout.ms");
+  }
+
+  private Map<String, Object> given(String prefix, String... names) {
+    Map<String, Object> found = new HashMap<>();
+    for (String name : names) {
+      Object value = clientSettings.get(name);
+      if (value != null) {
+        found.put(prefix + name, value);
+      }
+    }
+    return found;
+  }
 }

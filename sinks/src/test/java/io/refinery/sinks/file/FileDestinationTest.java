@@ -11,6 +11,7 @@ import io.refinery.sinks.Published;
 import io.refinery.sinks.Refusals;
 import io.refinery.sinks.Setback;
 import io.refinery.sinks.Settings;
+import io.refinery.testing.Fixtures;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
@@ -77,6 +79,25 @@ class FileDestinationTest {
     publish("csv", 3, "{\"n\":1}");
     Files.delete(folder.resolve("orders-0-00000000000000000003.csv"));
     assertThat(destination(new FolderStore(folder), "csv").claim(PARTITION)).hasValue(4);
+  }
+
+  @Test
+  void resumesAfterTheMarksThatAnyReleaseHasLeft(@TempDir Path elsewhere) throws Exception {
+    Callable<Map<String, byte[]>> writer =
+        () -> {
+          publish("avro", 3, "{\"n\":1}", "{\"n\":2}");
+          Map<String, byte[]> files = Fixtures.pack(folder);
+          files.keySet().removeIf(name -> !name.startsWith(".refinery"));
+          return files;
+        };
+    for (Map<String, byte[]> fixture : Fixtures.of("file-sink-marks", writer)) {
+      folder = Fixtures.unpack(fixture, elsewhere);
+      refused.clear();
+      assertThat(destination(new FolderStore(folder), "avro").claim(PARTITION)).hasValue(5);
+
+      publish("avro", 5, "{\"n\":\"against the kept schema\"}");
+      assertThat(refused).hasSize(1);
+    }
   }
 
   @Test

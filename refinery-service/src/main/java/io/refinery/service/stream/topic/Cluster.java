@@ -3,6 +3,7 @@ package io.refinery.service.stream.topic;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.Replication;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -22,7 +22,6 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
@@ -49,12 +48,14 @@ public final class Cluster implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final Admin admin;
+  private final Replication replication;
 
   public Cluster(KafkaAccess kafka) {
     Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
     settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
     settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
     admin = Admin.create(settings);
+    replication = new Replication(kafka);
   }
 
   public @Nullable Topic find(String name) {
@@ -82,9 +83,11 @@ public final class Cluster implements AutoCloseable {
     if (topic != null) {
       return topic;
     }
-    NewTopic wanted = new NewTopic(name, Optional.of(partitions), Optional.empty());
-    tolerate(
-        admin.createTopics(List.of(wanted.configs(settings))).all(), TopicExistsException.class);
+    replication.create(
+        name,
+        partitions,
+        settings,
+        wanted -> tolerate(admin.createTopics(List.of(wanted)).all(), TopicExistsException.class));
     return awaitTopic(name, 1);
   }
 

@@ -50,6 +50,10 @@ public record FlowTopics(String flow, String incarnation) {
         "-1",
         TopicConfig.RETENTION_BYTES_CONFIG,
         "-1",
+        // A changelog's entry has its source record's time, which the cluster's bounds might
+        // refuse.
+        TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
+        "LogAppendTime",
         // The newest segment is neither compacted nor removed, and a restart reads all of it.
         TopicConfig.SEGMENT_BYTES_CONFIG,
         String.valueOf(16 * 1024 * 1024),

@@ -28,11 +28,13 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.header.Header;
@@ -211,6 +213,48 @@ final class Tasks implements Supervision {
   void restart(int partition) {
     partitions.get(partition).task.save();
     start(partition);
+  }
+
+  /** Commits, and gives all that Kafka would then hold, by partition, place and key. */
+  Map<String, byte[]> snapshot() {
+    Map<String, byte[]> all = new TreeMap<>();
+    for (int number = 0; number < partitions.size(); number++) {
+      Partition partition = partitions.get(number);
+      partition.task.save();
+      String prefix = number + " ";
+      Map.of("ledger ", partition.ledger, "state ", partition.state)
+          .forEach(
+              (name, store) -> {
+                try (var entries = store.all()) {
+                  entries.forEachRemaining(
+                      entry ->
+                          all.put(
+                              prefix + name + HexFormat.of().formatHex(entry.key), entry.value));
+                }
+              });
+      partition.shuffle.forEach(
+          record -> all.put(prefix + "shuffle %04d".formatted(all.size()), record.value()));
+      all.put(prefix + "offset next", Long.toString(partition.offset).getBytes(UTF_8));
+    }
+    return all;
+  }
+
+  /** Takes up a snapshot whose shuffle held only rows. */
+  void restore(Map<String, byte[]> snapshot) {
+    snapshot.forEach(
+        (name, value) -> {
+          String[] words = name.split(" ", -1);
+          int number = Integer.parseInt(words[0]);
+          Partition into = partitions.get(number);
+          switch (words[1]) {
+            case "ledger" -> into.ledger.put(HexFormat.of().parseHex(words[2]), value);
+            case "state" -> into.state.put(HexFormat.of().parseHex(words[2]), value);
+            case "shuffle" ->
+                into.shuffle.add(new Outgoing(TOPICS.shuffle(), number, null, value, List.of()));
+            default -> into.offset = Long.parseLong(new String(value, UTF_8));
+          }
+        });
+    IntStream.range(0, partitions.size()).forEach(this::start);
   }
 
   boolean isCrowded(int partition) {
