@@ -210,7 +210,7 @@ def table_columns(to: Trials) -> Any:
 
 @case("A row written to a table", "256 MiB|268,?435,?456")
 def table_row(to: Trials) -> Any:
-    copies = [{"op": "copy", "column": "b", "into": f"b{number}"} for number in range(17)]
+    copies = [{"op": "copy", "column": "b", "into": f"b{number}"} for number in range(18)]
     return to.run(to.file("jsonl", '{"a":1}'), TABLE, text_of(15 * MIB), *copies)
 
 

@@ -60,6 +60,9 @@ public final class Limits {
   /** The columns that a table is made with, or grows to. InnoDB has room for few more. */
   public static final int TABLE_COLUMNS = 1_000;
 
+  /** A row that is written to a table. A database may take less. */
+  public static final int TABLE_ROW_BYTES = 256 * 1024 * 1024;
+
   /** The rows that a step makes of one, which are all in memory at once. */
   public static final int ROWS_FROM_ONE = 100_000;
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.RowSink;
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.ChangeEvent;
@@ -110,9 +111,26 @@ final class TableSink implements RowSink {
 
   @Override
   public @Nullable Failure write(Row row) {
+    if (madeText(row) > Limits.TABLE_ROW_BYTES) {
+      return new Failure(
+          "table %s: the row is larger than the limit of %d MiB"
+              .formatted(target.table(), Limits.TABLE_ROW_BYTES >> 20));
+    }
     survey.add(row);
     hold(PUT, row);
     return null;
+  }
+
+  /** Copies of a text share its memory until the row is held, so this is asked before that. */
+  private static long madeText(Row row) {
+    long length = 0;
+    for (int position = 0; position < row.shape().size(); position++) {
+      if (row.untouchedField(position) == Shape.ABSENT
+          && row.get(position) instanceof String text) {
+        length += text.length();
+      }
+    }
+    return length;
   }
 
   @Override
