@@ -56,7 +56,7 @@ record Payment(int part, int seq) {
     avro.writeLong(seq);
     avro.writeLong(account());
     avro.writeString(fate() == Fate.FILTERED ? "test" : "sale");
-    avro.writeString(fate() == Fate.REJECTED ? "n/a" : Long.toString(amount()));
+    avro.writeString(fate() == Fate.REJECTED ? "many" : Long.toString(amount()));
     return bytes.toByteArray();
   }
 }
