@@ -153,6 +153,8 @@
           <configuration>
             <!-- PostgreSQL's driver asserts that no session ends within a batch; a test ends one. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -da:org.postgresql...</argLine>
+            <!-- These tests spend much of their time waiting for servers. -->
+            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
           <executions>

@@ -1,4 +1,6 @@
 package io.refinery.contracts.document;
 
-/** A stretch of a document, as offsets into its text. The end is exclusive. */
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+@Schema(description = "A stretch of a document, as offsets into its text. The end is exclusive.")
 public record Span(int start, int end) {}

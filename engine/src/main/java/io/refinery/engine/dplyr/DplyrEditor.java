@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ public record DplyrEditor(Heading heading, Environment environment, List<String>
    *
    * @param code has each part to fill in as {@code ${name}}
    */
+  @Schema(description = "A dplyr command with parts to fill in.")
   public record Template(String name, String help, String code) {}
 
   private record Prefix(String typed, Span span) {}

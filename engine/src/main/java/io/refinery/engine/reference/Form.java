@@ -16,8 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
-/** A step as a form offers it, from the same declaration that reads it. */
+@Schema(description = "A step as a form offers it, from the same declaration that reads it.")
 public record Form(
     String op, String category, String help, String example, List<FormField> fields) {
 
@@ -26,6 +27,7 @@ public record Form(
    *
    * @param otherwise the default, written as YAML
    */
+  @Schema(description = "One parameter of a form.")
   public record FormField(
       String name,
       String alias,
@@ -42,6 +44,7 @@ public record Form(
    * @param of for a list or a map, the one input of all its values
    * @param fields for the kind declared, its keys
    */
+  @Schema(description = "What a parameter takes.")
   public record FormInput(
       String kind, List<String> choices, List<FormInput> of, List<FormField> fields) {}
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /**
  * A step worth taking.
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
  * @param needs the parameters that only the user can fill in; with none, the step is ready to add
  * @param score higher for what is more likely to be wanted
  */
+@Schema(description = "A step that a column or a cell calls for.")
 public record Suggestion(String title, Map<String, Object> step, List<String> needs, int score) {
   static final int GENERAL = 20;
 

@@ -31,8 +31,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
@@ -49,20 +52,26 @@ public class EditorResource {
       List<Form.FormField> target,
       List<String> meanings) {}
 
+  @Schema(description = "A draft, and the part of its grid that is wanted.")
   public record PreviewQuestion(@Nullable View view, Grid.@Nullable Window window) {}
 
+  @Schema(description = "The columns whose headers are wanted.")
   public record ColumnsQuestion(@Nullable View view, @Nullable List<String> columns) {}
 
+  @Schema(description = "The column whose values are wanted.")
   public record ValuesQuestion(@Nullable View view, @Nullable String column) {}
 
+  @Schema(description = "The column, or the cell, for which steps are to be suggested.")
   public record AdviceQuestion(
       @Nullable View view,
       @Nullable String column,
       @Schema(description = "Whether it is about one cell.") boolean cell,
       @Schema(description = "That cell's text.", nullable = true) @Nullable String text) {}
 
+  @Schema(description = "Code that is being typed, and where the cursor stands.")
   public record CompletionQuestion(@Nullable View view, @Nullable String expression, int cursor) {}
 
+  @Schema(description = "What a topic's records seem to be.")
   public record TopicFormat(@Schema(description = "json or avro.") String format) {}
 
   private final Editor editor;
@@ -190,6 +199,13 @@ public class EditorResource {
       summary =
           "Gives the rows after some steps as a file: all of a bounded input, or a topic's sample.",
       description = "The header Refinery-Rejected counts the records that were rejected.")
+  @APIResponse(
+      responseCode = "200",
+      description = "The file.",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_OCTET_STREAM,
+              schema = @Schema(type = SchemaType.STRING, format = "binary")))
   public RestResponse<StreamingOutput> download(
       @PathParam("project") String project,
       @Parameter(description = "Whether it is CSV, rather than .xlsx.") @QueryParam("csv")

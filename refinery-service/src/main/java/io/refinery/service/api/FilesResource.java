@@ -26,6 +26,7 @@ import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,13 @@ public class FilesResource {
   @Path("content")
   @Produces(MediaType.APPLICATION_OCTET_STREAM)
   @Operation(operationId = "downloadFile", summary = "Gives a file's content.")
+  @APIResponse(
+      responseCode = "200",
+      description = "The file.",
+      content =
+          @Content(
+              mediaType = MediaType.APPLICATION_OCTET_STREAM,
+              schema = @Schema(type = SchemaType.STRING, format = "binary")))
   public RestResponse<StreamingOutput> download(
       @PathParam("project") String project,
       @Parameter(description = PATH) @QueryParam("path") @DefaultValue("/") String path) {

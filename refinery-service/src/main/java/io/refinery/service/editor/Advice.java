@@ -29,6 +29,7 @@ public record Advice(
           Type.TIME,
           Type.TIMESTAMP);
 
+  @Schema(description = "A type that a column could be given.")
   public record TypeChoice(
       String type,
       @Schema(description = "How many values of the sample do not convert.") long losses) {}

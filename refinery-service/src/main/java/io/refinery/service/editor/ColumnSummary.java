@@ -38,7 +38,7 @@ public record ColumnSummary(
     @Schema(description = "The texts of the cells that do not fit the meaning.")
         Set<String> unfit) {
 
-  @Schema(name = "ColumnBar")
+  @Schema(name = "ColumnBar", description = "One bar of a header's histogram or commonest values.")
   public record Bar(String label, long count) {}
 
   static ColumnSummary of(Column column, List<Row> rows, Meanings meanings) {

@@ -64,12 +64,14 @@ public record Grid(
     }
   }
 
+  @Schema(description = "A column of the grid.")
   public record GridColumn(
       String name,
       String type,
       @Schema(description = "Whether the step made it.") boolean added,
       @Schema(description = "How many of its cells the step changed.") int changed) {}
 
+  @Schema(description = "A row of the grid.")
   public record GridRow(
       @Schema(description = "The record's number in its file or partition.") long number,
       boolean kept,

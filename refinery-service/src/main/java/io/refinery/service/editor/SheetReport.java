@@ -13,11 +13,13 @@ public record SheetReport(
     List<Remark> notes,
     Grid grid) {
 
+  @Schema(description = "The sample that a draft is tried on.")
   public record SampleReport(
       int records,
       @Schema(description = "Whether the source has no others.") boolean whole,
       @Schema(description = "What reading it found.") List<String> notes) {}
 
+  @Schema(description = "What one step makes of the sample.")
   public record StepReport(
       String id,
       @Schema(description = "The columns that are known to leave it.") int columns,
