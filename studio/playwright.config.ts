@@ -32,6 +32,8 @@ export default defineConfig({
     ? undefined
     : {
         command: `rm -rf ${data} && exec ../refinery demo --data ${data} --port ${port} --kafka-port ${port + 1} --registry-port ${port + 2}`,
+        // The servers live too briefly for the optimizing compiler to repay the processor time it takes.
+        env: { JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1" },
         wait: { stdout: /demo-orders v\d/ },
         timeout: 600_000,
         gracefulShutdown: { signal: "SIGINT", timeout: 60_000 },

@@ -5,5 +5,5 @@ export default defineConfig({
   ...tests,
   testDir: ".",
   outputDir: "../target/benchmark-results",
-  webServer: tests.webServer && { ...(tests.webServer as { command: string }), cwd: ".." },
+  webServer: tests.webServer && { ...(tests.webServer as { command: string }), cwd: "..", env: {} },
 });

@@ -48,6 +48,7 @@ test.beforeAll(async () => {
     stdio: ["ignore", "pipe", "inherit"],
     env: {
       ...process.env,
+      JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1",
       REFINERY_ACCESS_FILE: `${folder}/access.yaml`,
       REFINERY_ACCESS_OIDC_ISSUER: issuer,
       REFINERY_ACCESS_OIDC_CLIENT_ID: "refinery",

@@ -77,6 +77,7 @@ test("a live flow keeps its version of a block until it is published again", asy
     await code.fill("$column * $rate + 1");
     await expect(editor.cell("21")).toBeVisible();
     await page.getByRole("button", { name: "Save as version 2" }).click();
+    await expect(page.getByText(`${name} is saved as version 2`)).toBeVisible();
     await expect(page.getByRole("row", { name: flow })).toContainText(/Version 1.*Behind/);
     await inspect(page, "block-behind");
     await produce(flow, { kilos: 3 });

@@ -86,6 +86,7 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
   await test.step("keep a dataset that is in use", async () => {
     await section("Datasets");
     await expect(rows("Datasets")).toContainText([job]);
+    await inspect(page, "datasets");
     await link(ports).click();
     await choose(`More for ${ports}`, "Delete");
     await button("Delete").click();
@@ -105,6 +106,7 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
     await inspect(page, "connections");
     await link("outbox").click();
     await expect(rows("Contents")).toContainText([`${job}.csv`]);
+    await inspect(page, "connection");
   });
 
   await test.step("trace what feeds what, and find out why a flow waits", async () => {

@@ -1,5 +1,6 @@
 import { Compass } from "lucide-react";
-import { createBrowserRouter, Navigate, useRouteError } from "react-router";
+import { useEffect } from "react";
+import { createBrowserRouter, replace, useLocation, useRouteError } from "react-router";
 import { api } from "@/api/client";
 import { Empty, ErrorState, LinkButton, Loaded, Loading } from "@/ui";
 import { lastProject, pathIn } from "./project";
@@ -18,6 +19,16 @@ function NotFound() {
   );
 }
 
+/** Redirects, unless a click has led elsewhere meanwhile. The router knows that before React does. */
+function Onward({ to }: { to: string }) {
+  const { key } = useLocation();
+  useEffect(() => {
+    const { location, navigation } = router.state;
+    if (location.key === key && navigation.state === "idle") void router.navigate(to, { replace: true });
+  }, [key, to]);
+  return null;
+}
+
 /** Opens the last project or, if that is not this person's to see, the first that is. */
 function Start() {
   return (
@@ -30,7 +41,7 @@ function Start() {
             Ask an admin for a role in one.
           </Empty>
         ) : (
-          <Navigate to={pathIn(first)} replace />
+          <Onward to={pathIn(first)} />
         );
       }}
     </Loaded>
@@ -62,7 +73,11 @@ export const router = createBrowserRouter([
           {
             path: "projects/:project",
             children: [
-              { index: true, element: <Navigate to={sections[0].path} replace /> },
+              {
+                index: true,
+                loader: ({ params }) => replace(pathIn(String(params.project), sections[0].path)),
+                element: null,
+              },
               ...sections.map(({ path, routes }) => ({ path, children: routes })),
             ],
           },

@@ -98,12 +98,12 @@ function BlockEditor({ saved }: { saved?: Schemas["BlockReport"] }) {
   const saving = useMutation({
     mutationFn: async (body: string) => {
       const params = { path: { project, name }, query: { replace: saved !== undefined } };
-      const verdict = await unwrap(
+      await unwrap(
         http.PUT("/api/projects/{project}/blocks/{name}", { params, ...rawBody(body, "application/yaml") }),
       );
-      await blocks.refetch();
+      const latest = (await blocks.refetch()).data?.find((block) => block.name === name);
       setClean(body);
-      toast.success(sentence(verdict.message));
+      toast.success(`The block ${name} is saved${latest ? ` as version ${latest.version}` : ""}`);
       if (!saved) await navigate(pathIn(project, "blocks", name), { replace: true, state: "saved" });
     },
   });

@@ -66,7 +66,7 @@ function BlockTable({ blocks }: { blocks: Block[] }) {
         { header: "Description", width: "28%", cell: ({ description }) => description },
         { header: "Category", cell: ({ category }) => titleOf(category) },
         { header: "Technology", cell: ({ technology }) => TECHNOLOGIES[technology]?.label },
-        { header: "Licence", cell: ({ licence }) => licence },
+        { header: "Licence or owner", cell: ({ licence }) => licence },
         { header: "Used by", cell: (block) => <Users block={block} /> },
         { header: "Version", end: true, cell: ({ version }) => version },
         {

@@ -27,7 +27,7 @@ export function Uses({ block }: { block: Schemas["BlockReport"] }) {
             header: "Used by",
             cell: ({ section, name }) => <Link to={pathIn(project, section, name)}>{name}</Link>,
           },
-          { header: "Has", cell: (use) => `Version ${use.version}` },
+          { header: "Runs with", cell: (use) => `Version ${use.version}` },
           {
             header: "State",
             cell: ({ section, behind }) =>

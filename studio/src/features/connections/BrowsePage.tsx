@@ -58,18 +58,20 @@ export function BrowsePage() {
   return (
     <Found query={connection} section="connections">
       {({ place }) => (
-        <Page title={name} description={place}>
-          <nav className="row" aria-label="Path">
-            <Link to="?">{name}</Link>
-            {trail.map((path, depth) => (
-              <Fragment key={depth}>
-                <ChevronRight className="muted" />
-                <Link to={searchOf(trail.slice(0, depth + 1))}>
-                  {path.slice(trail[depth - 1]?.length).replace(/^[./]|\/$/g, "") || path}
-                </Link>
-              </Fragment>
-            ))}
-          </nav>
+        <Page title={name} description={place.replace(/^the /, "The ")}>
+          {trail.length > 0 && (
+            <nav className="row" aria-label="Path">
+              <Link to="?">{name}</Link>
+              {trail.map((path, depth) => (
+                <Fragment key={depth}>
+                  <ChevronRight className="muted" />
+                  <Link to={searchOf(trail.slice(0, depth + 1))}>
+                    {path.slice(trail[depth - 1]?.length).replace(/^[./]|\/$/g, "") || path}
+                  </Link>
+                </Fragment>
+              ))}
+            </nav>
+          )}
           {listing.data?.truncated && <Notice>There is more here than is shown.</Notice>}
           <Loaded query={listing}>
             {({ items }) =>

@@ -32,6 +32,14 @@ class SuggestionsTest {
   }
 
   @Test
+  void aLargeCountHasItsThousandsMarked() {
+    String[] padded = Stream.generate(() -> " a").limit(1200).toArray(String[]::new);
+    assertThat(Suggestions.forColumn(sample(padded), Meanings.BUILT_IN))
+        .extracting(Suggestion::title)
+        .contains("Trim white space from 1,200 values");
+  }
+
+  @Test
   void offersBothReadingsOfADayAndMonthThatCouldSwap() {
     assertThat(formats("01/02/2026", "03/04/2026")).containsExactly("dd/MM/yyyy", "MM/dd/yyyy");
     assertThat(formats("01/02/2026", "13/04/2026", "2026-05-06"))
