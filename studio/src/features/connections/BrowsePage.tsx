@@ -58,7 +58,7 @@ export function BrowsePage() {
   return (
     <Found query={connection} section="connections">
       {({ place }) => (
-        <Page title={name} description={place.replace(/^the /, "The ")}>
+        <Page title={name} description={place?.replace(/^the /, "The ")}>
           {trail.length > 0 && (
             <nav className="row" aria-label="Path">
               <Link to="?">{name}</Link>
