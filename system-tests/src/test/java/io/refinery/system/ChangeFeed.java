@@ -70,7 +70,9 @@ final class ChangeFeed {
 
   void change(int times) throws IOException {
     List<String> statements = new ArrayList<>();
-    Map<String, Object> settings = Map.of("bootstrap.servers", refinery.bootstrap());
+    Map<String, Object> settings =
+        Map.of(
+            "bootstrap.servers", refinery.bootstrap(), "max.in.flight.requests.per.connection", 1);
     try (var producer =
         new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
       for (int n = 0; n < times; n++) {

@@ -33,8 +33,16 @@ public record Cluster(String bootstrap) {
   }
 
   public KafkaProducer<String, String> producer() {
+    // A topic that was just made may refuse a first batch, and then for good if it takes the
+    // second.
     return new KafkaProducer<>(
-        Map.of("bootstrap.servers", bootstrap, "batch.size", 128 << 10),
+        Map.of(
+            "bootstrap.servers",
+            bootstrap,
+            "batch.size",
+            128 << 10,
+            "max.in.flight.requests.per.connection",
+            1),
         new StringSerializer(),
         new StringSerializer());
   }

@@ -39,6 +39,9 @@ final class TestTopics implements AutoCloseable {
 
   Producer<byte[], byte[]> producer(Map<String, Object> more) {
     Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
+    // A topic that was just made may refuse a first batch, and then for good if it takes the
+    // second.
+    settings.put("max.in.flight.requests.per.connection", 1);
     settings.putAll(more);
     return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
   }

@@ -86,6 +86,9 @@ public final class Cluster implements AutoCloseable {
                 // A transaction that follows another closely is told to retry.
                 "retry.backoff.ms",
                 10));
+    // A topic that was just made may refuse a first batch, and then for good if it takes the
+    // second.
+    settings.put("max.in.flight.requests.per.connection", 1);
     settings.putAll(more);
     settings.putAll(access.transactionTimeout(""));
     return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
