@@ -1,4 +1,4 @@
-import type { Route } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { expect, inspect, test } from "./studio";
 
 test("opens a deep link under a strict policy, and remembers the theme", async ({ page }) => {
@@ -12,20 +12,26 @@ test("opens a deep link under a strict policy, and remembers the theme", async (
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
 
+/** Keeps matching requests waiting until the function that it gives is called. */
+async function holdBack(page: Page, pattern: string) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 test("follows a click that is made while the start page still loads", async ({ page }) => {
-  const projects: Route[] = [];
-  const scripts: Route[] = [];
-  await page.route("**/api/projects", (route) => void projects.push(route), { times: 1 });
+  const releaseProjects = await holdBack(page, "**/api/projects");
+  const releaseCode = await holdBack(page, "**/assets/JobsPage-*.js");
   await page.goto("/");
-  await expect.poll(() => projects.length).toBe(1);
-  await page.route("**/assets/*.js", (route) => void scripts.push(route), { times: 1 });
+  const asked = page.waitForRequest("**/assets/JobsPage-*.js");
   await page.getByRole("link", { name: "Jobs", exact: true }).click();
-  await expect.poll(() => scripts.length).toBe(1);
+  await asked;
 
   // The start page learns where to go before the page that was clicked has its code.
-  await projects[0]?.continue();
+  releaseProjects();
   await page.getByRole("button", { name: "Project: default" }).click();
   await expect(page.getByRole("menuitem", { name: "default" })).toBeVisible();
-  await scripts[0]?.continue();
+  releaseCode();
   await expect(page).toHaveURL(/\/jobs$/);
 });
