@@ -17,7 +17,8 @@ export default defineConfig({
   outputDir: "target/test-results",
   timeout: 180_000,
   expect: { timeout: 30_000 },
-  workers: 1,
+  // One file has the processors while another waits for a flow or a job.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: {
