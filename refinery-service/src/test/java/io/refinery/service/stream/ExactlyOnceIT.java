@@ -52,9 +52,10 @@ class ExactlyOnceIT extends OneFlow {
 
     for (int kills = 0; kills < 3; kills++) {
       for (int edits = 0; edits < 3; edits++) {
-        loadUntilItMoves();
         if (kills == 0) {
           loadUntilEveryPartitionShows(version);
+        } else {
+          loadUntilItMoves();
         }
         edit();
       }
@@ -72,7 +73,7 @@ class ExactlyOnceIT extends OneFlow {
   void writesEachRecordOnceAndInOrderWhenTwoInstancesHearOfEditsApart() throws Exception {
     topics.create(in, PARTITIONS);
     streams.deploy(Instance.deployment(name, 1));
-    loadUntilItMoves();
+    loadUntilEveryPartitionShows(1);
 
     Path second = folder.resolve("second");
     try (FlowStreams other =
@@ -85,7 +86,11 @@ class ExactlyOnceIT extends OneFlow {
         sendBurst();
         eventually().until(() -> other.report(name).lag() < BURST || isWaiting(streams));
         streams.deploy(Instance.deployment(name, number));
-        loadUntilEveryPartitionShows(number);
+        if (number <= 3) {
+          loadUntilEveryPartitionShows(number);
+        } else {
+          loadUntilItMoves();
+        }
       }
       assertAllEndedOnceAndInOrder(FlowState.RUNNING);
     }
@@ -142,17 +147,23 @@ class ExactlyOnceIT extends OneFlow {
 
   /** Left to chance, a slow machine would take some versions over before they met a record. */
   private void loadUntilEveryPartitionShows(int number) {
-    eventually()
-        .until(
-            () -> {
-              loadUntilItMoves();
-              return topics.read(out).stream()
-                      .filter(r -> header(r, "refinery.version").equals("" + number))
-                      .map(ConsumerRecord::partition)
-                      .distinct()
-                      .count()
-                  == PARTITIONS;
-            });
+    long showing;
+    do {
+      sendBurst();
+      eventually()
+          .until(
+              () -> streams.report(name).counts(),
+              counts -> counts.in() == sent && counts.pending() == 0);
+      showing =
+          topics.read(out).stream()
+              .filter(r -> header(r, "refinery.version").equals("" + number))
+              .map(ConsumerRecord::partition)
+              .distinct()
+              .count();
+      assertThat(sent)
+          .as("records sent before version %d took over", number)
+          .isLessThan(100 * BURST);
+    } while (showing < PARTITIONS);
   }
 
   private void sendBurst() {
