@@ -117,17 +117,20 @@ class SinkIT {
     assertThat(big()).containsExactly("2|2000|cut", "3|3001|new");
     assertThat(published("all.jsonl")).hasSize(6);
 
+    int outBefore = refinery.status("orders").at("/counts/out").asInt();
     refinery.ask("pause", "orders");
     assertThat(refinery.status("orders").path("sinks").findValuesAsText("state"))
         .containsExactly("paused", "paused");
+    refinery.ask("resume", "orders");
+    awaitSettled("orders", 7, 0);
+
+    // The flow is deleted while its last row waits for a worker.
     Built.child(refinery, "connect").destroyForcibly();
     send("5={'id':5,'total':5000}");
-    refinery.ask("resume", "orders");
-    awaitSettled("orders", 8, 0);
-    assertThat(big()).containsExactly("2|2000|cut", "3|3001|new", "5|5000|NULL");
-    assertThat(published("all.jsonl")).hasSize(7);
-    assertThat(Files.readAllLines(lines)).hasSize(7);
-
+    eventually(
+        () ->
+            assertThat(refinery.status("orders").at("/counts/out").asInt())
+                .isEqualTo(outBefore + 1));
     refinery.ask("delete", "orders");
     try (Admin admin = cluster.admin()) {
       eventually(
@@ -135,6 +138,9 @@ class SinkIT {
               assertThat(admin.listTopics().names().get())
                   .noneMatch(topic -> topic.startsWith("refinery.sink.orders.")));
     }
+    assertThat(big()).containsExactly("2|2000|cut", "3|3001|new", "5|5000|NULL");
+    assertThat(published("all.jsonl")).hasSize(7);
+    assertThat(Files.readAllLines(lines)).hasSize(7);
   }
 
   @Test

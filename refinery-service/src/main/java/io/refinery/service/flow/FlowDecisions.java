@@ -291,7 +291,7 @@ public final class FlowDecisions {
     }
     List<Finding> notes = new ArrayList<>();
     if (catalog.versions(name).stream().anyMatch(version -> !version.getSinks().isEmpty())) {
-      notes.add(Finding.of("its sinks stop too, and rows that they have yet to write are dropped"));
+      notes.add(Finding.of("its sinks stop once they have written the rows that are waiting"));
     }
     for (StoredVersion reader : new FlowGraph(catalog, name).readersOf(name)) {
       notes.add(

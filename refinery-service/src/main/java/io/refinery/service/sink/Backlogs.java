@@ -32,15 +32,15 @@ final class Backlogs {
   }
 
   /** Null until the flow has made the sink's topic. */
-  synchronized @Nullable Backlog of(Sink sink) {
-    Topic topic = cluster.find(sink.name());
+  synchronized @Nullable Backlog of(String sink) {
+    Topic topic = cluster.find(sink);
     if (topic == null) {
       return null;
     }
     Map<TopicPartition, Long> written = new HashMap<>();
     String waitingFor = null;
     for (Map.Entry<TopicPartition, OffsetAndMetadata> each :
-        cluster.committed(Sink.groupOf(sink.name())).entrySet()) {
+        cluster.committed(Sink.groupOf(sink)).entrySet()) {
       written.put(each.getKey(), each.getValue().offset());
       if (each.getValue().metadata().startsWith(Sinks.WAITING)) {
         waitingFor = each.getValue().metadata().substring(Sinks.WAITING.length());

@@ -80,7 +80,7 @@ public final class SinkKeeper implements AutoCloseable {
     reader = new TopicReader(kafka);
     backlogs = new Backlogs(cluster, reader);
     relay = new RefusalRelay(kafka, cluster, reader);
-    removal = new SinkRemoval(cluster, connect);
+    removal = new SinkRemoval(cluster, connect, backlogs);
   }
 
   public void start(BooleanSupplier isController) {
@@ -93,7 +93,7 @@ public final class SinkKeeper implements AutoCloseable {
     for (Watch watch : watches(flow, catalog)) {
       if (stream.state() == FlowState.RUNNING || stream.state() == FlowState.PAUSED) {
         try {
-          watch.backlog = backlogs.of(watch.sink);
+          watch.backlog = backlogs.of(watch.sink.name());
         } catch (KafkaException away) {
           // The last figures stand, and the flow itself tells of the broker.
         }
@@ -171,7 +171,7 @@ public final class SinkKeeper implements AutoCloseable {
     for (StoredFlow flow : all) {
       for (Watch watch : watches(flow, catalog)) {
         try {
-          Backlogs.Backlog backlog = backlogs.of(watch.sink);
+          Backlogs.Backlog backlog = backlogs.of(watch.sink.name());
           watch.backlog = backlog;
           if (acts && backlog != null) {
             collect(watch, backlog, flow);
@@ -258,6 +258,7 @@ public final class SinkKeeper implements AutoCloseable {
     }
     Map<String, String> wanted =
         SinkSettings.of(sink, backlog.partitions(), connections.of(catalog, sink.project()));
+    removal.remember(sink.name(), wanted);
     boolean outdated = connector == null || !connector.settings().equals(wanted);
     boolean restarts = watch.mayRestart && connector != null && connector.failure() != null;
     if (outdated) {

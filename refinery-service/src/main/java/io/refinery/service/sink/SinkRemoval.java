@@ -3,20 +3,37 @@ package io.refinery.service.sink;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 
-/** Removes the connectors of deleted flows, and then their topics and groups. */
+/**
+ * Lets the connectors of deleted flows write the rows that were counted as out, and then removes
+ * them with their topics and groups. A topic that still holds rows is never removed.
+ */
 final class SinkRemoval {
   private final Cluster cluster;
   private final ConnectCluster connect;
+  private final Backlogs backlogs;
+  private final Map<String, Map<String, String>> lastSettings = new HashMap<>();
   private final Set<Retirement> done = new HashSet<>();
 
-  SinkRemoval(Cluster cluster, ConnectCluster connect) {
+  SinkRemoval(Cluster cluster, ConnectCluster connect, Backlogs backlogs) {
+    this.backlogs = backlogs;
     this.cluster = cluster;
     this.connect = connect;
+  }
+
+  /**
+   * A standalone worker forgets its connectors when it restarts, and the flow may be gone by then.
+   */
+  void remember(String sink, Map<String, String> settings) {
+    lastSettings.put(sink, settings);
   }
 
   void follow(List<Retirement> retirements) {
@@ -35,18 +52,52 @@ final class SinkRemoval {
   private boolean remove(Retirement flow) {
     String prefix = SinkTopics.prefix(flow.getName(), flow.getIncarnation());
     Set<String> all = cluster.topicNames();
-    List<String> topics = all.stream().filter(name -> name.startsWith(prefix)).toList();
-    if (!topics.isEmpty()) {
-      connect.connectors().keySet().stream().filter(topics::contains).forEach(connect::delete);
-    }
-    // The ledger goes once no instance runs the flow, which could otherwise make its topics again.
+    // The ledger goes once no instance runs the flow, which could otherwise write more.
     if (all.contains(new FlowTopics(flow.getName(), flow.getIncarnation()).ledger())) {
       return false;
     }
-    for (String topic : topics) {
-      cluster.deleteGroup(Sink.groupOf(topic));
-      cluster.deleteTopic(topic);
+    boolean allGone = true;
+    for (String topic : all) {
+      if (topic.startsWith(prefix) && !topic.endsWith(Sink.REFUSED)) {
+        allGone &= removeOnceWritten(topic);
+      }
     }
+    return allGone;
+  }
+
+  private boolean removeOnceWritten(String sink) {
+    ConnectCluster.Connector connector = connect.connectors().get(sink);
+    if (holdsRows(sink)) {
+      Map<String, String> settings = lastSettings.get(sink);
+      if (connector == null && settings != null) {
+        connect.put(sink, settings);
+      } else if (connector != null && connector.isPaused()) {
+        connect.setPaused(sink, false);
+      }
+      return connector == null && settings == null;
+    } else if (connector != null) {
+      connect.delete(sink);
+    }
+    cluster.deleteGroup(Sink.groupOf(sink));
+    // No flow is left to take late refusals as its rejects, so they stay where the sink put them.
+    String refused = sink + Sink.REFUSED;
+    if (cluster.find(refused) != null && isEmpty(new TopicPartition(refused, 0))) {
+      cluster.deleteTopic(refused);
+    }
+    cluster.deleteTopic(sink);
+    lastSettings.remove(sink);
     return true;
+  }
+
+  private boolean holdsRows(String sink) {
+    Backlogs.Backlog backlog = backlogs.of(sink);
+    return backlog != null && backlog.rows() > 0;
+  }
+
+  private boolean isEmpty(TopicPartition partition) {
+    List<TopicPartition> one = List.of(partition);
+    return cluster
+        .offsets(one, OffsetSpec.earliest())
+        .equals(cluster.offsets(one, OffsetSpec.latest()));
   }
 }
