@@ -13,6 +13,9 @@ import { SaveTrouble } from "./SaveTrouble";
 import { type Session, SessionContext, useSession } from "./session";
 import { StepsPanel } from "./steps/StepsPanel";
 import { tabs } from "./tabs";
+import { unhurried } from "./Unhurried";
+
+const Steps = unhurried(StepsPanel);
 
 export function EditorPage() {
   const project = useProject();
@@ -56,7 +59,7 @@ function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }
       <EditorHeader />
       <SaveTrouble />
       <div className={styles.body}>
-        {!tab?.wide && <StepsPanel />}
+        {!tab?.wide && <Steps />}
         <div className={styles.tab}>
           <Suspense fallback={<Loading />}>{tab && <tab.Component />}</Suspense>
         </div>
