@@ -186,6 +186,14 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <!-- Java that no module of this build compiles. -->
+                <include>.ci/*/*.java</include>
+                <include>.ci/full/*/*.java</include>
+                <include>examples/plugin/src/**/*.java</include>
+                <include>peers/src/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>${google-java-format.version}</version>
               </googleJavaFormat>
