@@ -1,5 +1,6 @@
 // A `refinery up` in a folder of its own, and the clients that talk to it.
 import { execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -83,7 +84,7 @@ export async function eventually(what, look) {
 
 /** The first committed records of a topic. */
 export async function read(topic, count) {
-  const consumer = kafka.consumer({ groupId: crypto.randomUUID(), maxWaitTimeInMs: 100 });
+  const consumer = kafka.consumer({ groupId: randomUUID(), maxWaitTimeInMs: 100 });
   const messages = [];
   let crash;
   consumer.on(consumer.events.CRASH, ({ payload }) => (crash = payload.restart ? crash : payload));
