@@ -23,7 +23,7 @@ x-settings: &settings
 
 services:
   kafka:
-    image: apache/kafka:4.1.2
+    image: apache/kafka:4.2.2
     ports: ["127.0.0.1:9092:9092"]
     volumes: ["kafka:/var/lib/kafka/data"]
     restart: unless-stopped

@@ -33,11 +33,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
-    <!-- Quarkus's BOM also pins Kafka, Avro, Jackson and picocli. -->
+    <!-- Quarkus's BOM also pins Avro, Jackson and picocli. -->
     <quarkus.version>3.33.2</quarkus.version>
     <aws.version>2.59.7</aws.version>
-    <!-- Must match the BOM's, which leaves out the jars of the broker and of Connect. -->
-    <kafka.version>4.1.2</kafka.version>
+    <!-- Newer than the BOM's, whose admin client keeps asking a lost broker (KAFKA-20673). -->
+    <kafka.version>4.2.2</kafka.version>
     <classindex.version>3.13</classindex.version>
     <!-- The newest of each that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -62,6 +62,26 @@
         <version>${quarkus.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-streams</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-streams-test-utils</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka_2.13</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>io.refinery</groupId>

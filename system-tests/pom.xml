@@ -30,7 +30,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-file</artifactId>
-      <version>${kafka.version}</version>
+      <version>4.2.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

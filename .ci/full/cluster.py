@@ -48,6 +48,12 @@ class Server:
         assert self.process
         subprocess.run(["jcmd", str(self.process.pid), "VM.cds", "dynamic_dump", self.archive], stdout=subprocess.DEVNULL, check=True)
 
+    def dump_threads(self) -> None:
+        """Beside its log, to show where it has stalled."""
+        if self.process:
+            with (self.folder / f"{self.name}.threads").open("w") as threads:
+                subprocess.run(["jcmd", str(self.process.pid), "Thread.print"], stdout=threads, stderr=threads, check=False)
+
     def send(self, number: int) -> None:
         assert self.process
         self.process.send_signal(number)
