@@ -26,6 +26,11 @@ record Child(
     Map<String, String> environment,
     Probe probe,
     boolean yields) {
+  /**
+   * With less inlining the compiler is done sooner, and leaves a small machine's cores to flows.
+   */
+  private static final String BUSY = "-Xms256m -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000";
+
   private static final String SMALL = "-Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1";
 
   Child(String name, List<String> arguments, Map<String, String> environment, Probe probe) {
@@ -34,7 +39,7 @@ record Child(
 
   /** Children run in the data folder: Kafka would split an absolute path at its commas. */
   static Child broker(int port) {
-    String tuning = "-Xms256m -Xmx1g -XX:+UseParallelGC";
+    String tuning = BUSY + " -Xmx1g -XX:+UseParallelGC";
     return new Child(
         "broker",
         localMain(tuning, "broker.LocalBroker", List.of("broker", String.valueOf(port))),
@@ -67,7 +72,7 @@ record Child(
 
   /** The profile service's address is empty where there is none. */
   static Child service(UpOptions options, String connectUrl, String profilesUrl) {
-    List<String> arguments = words("-Xms256m -XX:+UseParallelGC -Drefinery.workspace=workspace");
+    List<String> arguments = words(BUSY + " -XX:+UseParallelGC -Drefinery.workspace=workspace");
     arguments.addAll(words(System.getenv().getOrDefault("REFINERY_SERVICE_JAVA_OPTS", "")));
     arguments.addAll(quarkus("refinery-service", options.port, "service", options));
     return new Child(
@@ -88,7 +93,7 @@ record Child(
 
   /** It yields, as a profile can catch up later and flows have readers waiting. */
   static Child profiles(UpOptions options, int port) {
-    List<String> arguments = words("-Xms256m -Xmn128m -Xmx1536m -XX:+UseSerialGC");
+    List<String> arguments = words(BUSY + " -Xmn128m -Xmx1536m -XX:+UseSerialGC");
     arguments.addAll(words(System.getenv().getOrDefault("REFINERY_PROFILES_JAVA_OPTS", "")));
     arguments.addAll(quarkus("profile-service", port, "profiles", options));
     return new Child(

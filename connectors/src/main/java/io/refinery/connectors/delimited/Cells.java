@@ -17,11 +17,26 @@ final class Cells {
   private final Dialect dialect;
   private final @Nullable String fault;
 
+  private final int delimiterLength;
+
+  /** Whether it is one of {@link PlainLines}. */
+  private final boolean plain;
+
   Cells(byte[] bytes, int[] ends, Dialect dialect, @Nullable String fault) {
+    this(bytes, ends, dialect, fault, false);
+  }
+
+  private Cells(byte[] bytes, int[] ends, Dialect dialect, @Nullable String fault, boolean plain) {
     this.bytes = bytes;
     this.ends = ends;
     this.dialect = dialect;
     this.fault = fault;
+    this.plain = plain;
+    delimiterLength = dialect.delimiterBytes().length;
+  }
+
+  static Cells plain(byte[] bytes, int[] ends, Dialect dialect) {
+    return new Cells(bytes, ends, dialect, null, true);
   }
 
   byte[] bytes() {
@@ -44,10 +59,10 @@ final class Cells {
     if (length == 0) {
       return null;
     } else if (bytes[start] != dialect.quote() || length == 1) {
-      return new String(bytes, start, length, UTF_8);
+      return decode(start, ends[cell]);
     }
-    String inner = new String(bytes, start + 1, length - 2, UTF_8);
-    if (inner.indexOf(dialect.quote()) < 0) {
+    String inner = decode(start + 1, ends[cell] - 1);
+    if (plain || inner.indexOf(dialect.quote()) < 0) {
       return inner;
     }
     String quote = Character.toString(dialect.quote());
@@ -57,8 +72,15 @@ final class Cells {
   /** Counts the cell in its column's tally, as bytes where that spares decoding it. */
   void addTo(Tally tally, int cell) {
     int start = start(cell);
-    if (start < ends[cell]
-        && (bytes[start] == dialect.quote() || !tally.addIfObvious(bytes, start, ends[cell]))) {
+    int end = ends[cell];
+    if (start == end) {
+      return;
+    }
+    boolean counted =
+        bytes[start] == dialect.quote()
+            ? plain && end - start > 2 && tally.addIfObvious(bytes, start + 1, end - 1)
+            : tally.addIfObvious(bytes, start, end);
+    if (!counted) {
       tally.add(Objects.requireNonNull(text(cell)));
     }
   }
@@ -81,7 +103,20 @@ final class Cells {
     }
     return size() == 1
         ? new String(bytes, UTF_8).isBlank()
-        : bytes.length == (size() - 1) * dialect.delimiterBytes().length;
+        : bytes.length == (size() - 1) * delimiterLength;
+  }
+
+  /** Whether a cell is known to need no quotes beside this delimiter, without a look inside. */
+  boolean isBare(int cell, int delimiter) {
+    int start = start(cell);
+    return plain
+        && delimiter == dialect.delimiterBytes()[0]
+        && (start == ends[cell] || bytes[start] != '"');
+  }
+
+  /** Copies neighbouring cells as they stand, with the delimiters between them. */
+  void copy(int first, int last, ByteSink out) {
+    out.put(bytes, start(first), ends[last]);
   }
 
   /** Copies a cell as it stands, if that needs no quotes beside this delimiter. */
@@ -104,14 +139,20 @@ final class Cells {
   /** Copies a cell that is neither empty nor in quotes. */
   boolean copyUnquoted(int cell, ByteSink out) {
     int start = start(cell);
-    boolean plain = start < ends[cell] && bytes[start] != dialect.quote();
-    if (plain) {
+    boolean unquoted = start < ends[cell] && bytes[start] != dialect.quote();
+    if (unquoted) {
       out.put(bytes, start, ends[cell]);
     }
-    return plain;
+    return unquoted;
+  }
+
+  private String decode(int from, int to) {
+    return ByteSearch.skipPlain(bytes, from, to, 0, 0) == to
+        ? Text.ofAscii(bytes, from, to)
+        : new String(bytes, from, to - from, UTF_8);
   }
 
   private int start(int cell) {
-    return cell == 0 ? 0 : ends[cell - 1] + dialect.delimiterBytes().length;
+    return cell == 0 ? 0 : ends[cell - 1] + delimiterLength;
   }
 }

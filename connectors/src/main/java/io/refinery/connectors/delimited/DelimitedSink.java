@@ -75,7 +75,19 @@ public final class DelimitedSink implements RowSink {
       if (place > 0) {
         out.put(delimiter);
       }
-      if (positions[place] != Shape.ABSENT
+      int field = fieldAt(row, positions, place);
+      if (field != Shape.ABSENT
+          && input != null
+          && positions.length > 1
+          && input.isBare(field, delimiter)) {
+        int last = field;
+        while (fieldAt(row, positions, place + 1) == last + 1
+            && input.isBare(last + 1, delimiter)) {
+          place++;
+          last++;
+        }
+        input.copy(field, last, out);
+      } else if (positions[place] != Shape.ABSENT
           && !writeCell(row, positions[place], input, positions.length == 1, out)) {
         out.truncate(before);
         return OutputColumns.halfCharacterIn(row.shape().name(positions[place]));
@@ -83,6 +95,12 @@ public final class DelimitedSink implements RowSink {
     }
     out.put('\n');
     return null;
+  }
+
+  private static int fieldAt(Row row, int[] positions, int place) {
+    return place == positions.length || positions[place] == Shape.ABSENT
+        ? Shape.ABSENT
+        : row.untouchedField(positions[place]);
   }
 
   private boolean writeCell(
@@ -97,10 +115,11 @@ public final class DelimitedSink implements RowSink {
     }
     String text = row.spelling(position);
     text = text == null ? row.text(position) : text;
-    if (text != null) {
-      writeText(text, out, alone);
+    if (text == null || (!alone && !text.isEmpty() && out.putIfPlain(text, delimiter, '"'))) {
+      return true;
     }
-    return text == null || Text.isWellFormed(text);
+    writeText(text, out, alone);
+    return Text.isWellFormed(text);
   }
 
   private void writeText(String text, ByteSink out, boolean wary) {

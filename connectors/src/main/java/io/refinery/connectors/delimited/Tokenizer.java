@@ -23,6 +23,7 @@ final class Tokenizer {
   private final Dialect dialect;
   private final byte[] delimiter;
   private final int quote;
+  private final @Nullable PlainLines plainLines;
   private int[] ends = new int[64];
   private int cells;
   private int allBits;
@@ -34,6 +35,7 @@ final class Tokenizer {
     this.dialect = dialect;
     delimiter = dialect.delimiterBytes();
     quote = dialect.quote();
+    plainLines = PlainLines.of(dialect);
   }
 
   /** The line on which the next record starts, from 1. */
@@ -55,6 +57,15 @@ final class Tokenizer {
 
   /** The next record, or null at the end. */
   @Nullable Cells next() {
+    Cells plain = plainLines == null ? null : plainLines.next(in);
+    if (plain == null) {
+      return nextOfAnyKind();
+    }
+    line++;
+    return plain;
+  }
+
+  private @Nullable Cells nextOfAnyKind() {
     if (in.at(0) == END) {
       return null;
     }

@@ -102,7 +102,16 @@ public final class ByteWindow {
     return any;
   }
 
-  int available() {
+  /** The bytes at hand: so many as are {@link #available}, from {@link #start} on. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int start() {
+    return start;
+  }
+
+  public int available() {
     return end - start;
   }
 

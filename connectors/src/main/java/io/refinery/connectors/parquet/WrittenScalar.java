@@ -1,5 +1,7 @@
 package io.refinery.connectors.parquet;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
+
 import io.refinery.connectors.avro.AvroDecoder;
 import io.refinery.connectors.avro.AvroNumbers;
 import io.refinery.connectors.avro.Kind;
@@ -7,6 +9,7 @@ import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import java.math.BigInteger;
 import java.util.HexFormat;
+import java.util.UUID;
 import java.util.function.Function;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -24,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 record WrittenScalar(
     PrimitiveTypeName storage, int length, @Nullable LogicalTypeAnnotation meaning, Copy copy) {
   private static final int DIGITS_IN_INT = 9;
-  private static final int DIGITS_IN_LONG = 18;
   private static final int UUID_BYTES = 16;
 
   interface Copy {

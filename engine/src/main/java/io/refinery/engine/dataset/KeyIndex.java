@@ -30,6 +30,14 @@ public final class KeyIndex {
   private static final int KEY = 24;
   private static final int[] NONE = new int[0];
 
+  /** A place holds an address, under some bits of its hash, which spare a look at most others. */
+  private static final long ADDRESS = -1L >>> 16;
+
+  private static final long MIXER = 0x9E3779B97F4A7C15L;
+
+  /** The longest text whose length {@link ValueCodec} writes in one byte. */
+  private static final int LONGEST_PLAIN = 63;
+
   private final KeyRule rule;
   private final long seed = ThreadLocalRandom.current().nextLong();
   private final Shelf entries;
@@ -47,14 +55,23 @@ public final class KeyIndex {
   }
 
   public boolean contains(Object value, String text) {
-    return rows(List.of(new Cell(value, text)), 1).length > 0;
+    long[] plain = plainWords(value);
+    if (plain == null) {
+      return rows(List.of(new Cell(value, text)), 1).length > 0;
+    }
+    long address = latestWith(hash(plain));
+    while (address != 0 && !hasKey(address, plain)) {
+      address = field(address, EARLIER);
+    }
+    return address != 0;
   }
 
   /** The numbers of up to this many rows that have the key, in their order. */
   public int[] rows(List<Cell> key, int most) {
-    int[] found = find(bytes(key, false), key, most);
+    long[] plain = key.size() == 1 ? plainWords(key.get(0).value()) : null;
+    int[] found = find(plain == null ? words(key, false) : plain, key, most);
     if (found.length < most && isSpeltOtherwise(key)) {
-      int[] spelt = find(bytes(key, true), key, most);
+      int[] spelt = find(words(key, true), key, most);
       found = IntStream.concat(IntStream.of(found), IntStream.of(spelt)).toArray();
     }
     return found.length < 2 ? found : IntStream.of(found).sorted().distinct().limit(most).toArray();
@@ -62,39 +79,33 @@ public final class KeyIndex {
 
   private void add(@Nullable List<Cell> key, int row) {
     if (key != null) {
-      add(bytes(key, false), key, row);
+      add(words(key, false), key, row);
       if (isSpeltOtherwise(key)) {
-        add(bytes(key, true), key, row);
+        add(words(key, true), key, row);
       }
     }
   }
 
-  private void add(ByteSink bytes, List<Cell> key, int row) {
-    ByteSink entry = new ByteSink(KEY + bytes.size() + 16);
-    entry.put(
-        ByteBuffer.allocate(KEY)
-            .putLong(0)
-            .putLong(hash(bytes))
-            .putInt(row)
-            .putInt(bytes.size())
-            .array());
-    entry.put(bytes.array(), 0, bytes.size());
+  private void add(long[] words, List<Cell> key, int row) {
+    ByteBuffer head = ByteBuffer.allocate(KEY + words.length * Long.BYTES);
+    head.putLong(0).putLong(hash(words)).putInt(row).putInt(words.length).asLongBuffer().put(words);
+    ByteSink entry = new ByteSink(head.capacity() + 16).put(head.array());
     key.forEach(part -> ValueCodec.write(numericText(part), entry));
     entries.add(entry);
   }
 
   private void link(long address) {
-    int place = placeOf(field(address, HASH));
-    entries.page(address).putLong(Shelf.offset(address) + EARLIER, latestByHash.get(place));
-    latestByHash.put(place, address);
+    long hash = field(address, HASH);
+    entries.page(address).putLong(Shelf.offset(address) + EARLIER, latestWith(hash));
+    latestByHash.put(placeOf(hash), (hash & ~ADDRESS) | address);
   }
 
-  private int[] find(ByteSink bytes, List<Cell> key, int most) {
+  private int[] find(long[] words, List<Cell> key, int most) {
     int[] rows = NONE;
     int count = 0;
-    long address = latestByHash.get(placeOf(hash(bytes)));
+    long address = latestWith(hash(words));
     for (; address != 0 && count < most; address = field(address, EARLIER)) {
-      if (hasKey(address, bytes) && hasTexts(address, bytes.size(), key)) {
+      if (hasKey(address, words) && hasTexts(address, words.length * Long.BYTES, key)) {
         rows = count < rows.length ? rows : Arrays.copyOf(rows, count * 2 + 1);
         rows[count++] = entries.page(address).getInt(Shelf.offset(address) + ROW);
       }
@@ -102,21 +113,26 @@ public final class KeyIndex {
     return count == rows.length ? rows : Arrays.copyOf(rows, count);
   }
 
-  private int placeOf(long hash) {
-    int last = latestByHash.capacity() - 1;
-    int place = (int) hash & last;
-    while (latestByHash.get(place) != 0 && field(latestByHash.get(place), HASH) != hash) {
-      place = (place + 1) & last;
-    }
-    return place;
+  private long latestWith(long hash) {
+    return latestByHash.get(placeOf(hash)) & ADDRESS;
   }
 
-  private boolean hasKey(long address, ByteSink bytes) {
+  private int placeOf(long hash) {
+    int last = latestByHash.capacity() - 1;
+    for (int place = (int) hash & last; ; place = (place + 1) & last) {
+      long held = latestByHash.get(place);
+      if (held == 0 || (((held ^ hash) & ~ADDRESS) == 0 && field(held & ADDRESS, HASH) == hash)) {
+        return place;
+      }
+    }
+  }
+
+  private boolean hasKey(long address, long[] words) {
     ByteBuffer page = entries.page(address);
     int at = Shelf.offset(address);
-    boolean same = page.getInt(at + KEY_LENGTH) == bytes.size();
-    for (int i = 0; same && i < bytes.size(); i++) {
-      same = page.get(at + KEY + i) == bytes.array()[i];
+    boolean same = page.getInt(at + KEY_LENGTH) == words.length;
+    for (int i = 0; same && i < words.length; i++) {
+      same = page.getLong(at + KEY + i * Long.BYTES) == words[i];
     }
     return same;
   }
@@ -141,12 +157,38 @@ public final class KeyIndex {
     return true;
   }
 
-  private ByteSink bytes(List<Cell> key, boolean asSpelt) {
+  /** A key's bytes, eight to a word, which is how they are hashed and compared. */
+  private long[] words(List<Cell> key, boolean asSpelt) {
     ByteSink bytes = new ByteSink(32);
     for (Cell part : key) {
       ValueCodec.write(asSpelt ? rule.normal(part.text()) : canonical(part), bytes);
     }
-    return bytes;
+    long[] words = new long[(bytes.size() + 7) / Long.BYTES];
+    for (int at = 0; at < bytes.size(); at++) {
+      words[at >> 3] |= (bytes.array()[at] & 0xFFL) << (at << 3);
+    }
+    return words;
+  }
+
+  /** The same words, straight from short ASCII text that is no number. Null for any other value. */
+  private long @Nullable [] plainWords(Object value) {
+    if (!(value instanceof String text)
+        || text.length() > LONGEST_PLAIN
+        || rule.ignoreSpaces()
+        || NumberText.isBareNumber(text)) {
+      return null;
+    }
+    long[] words = new long[(text.length() + 2 + 7) / Long.BYTES];
+    words[0] = 's' | text.length() << 9;
+    int fold = rule.ignoreCase() ? 'a' - 'A' : 0;
+    for (int at = 2; at < text.length() + 2; at++) {
+      char c = text.charAt(at - 2);
+      if (c >= 0x80) {
+        return null;
+      }
+      words[at >> 3] |= (long) ((char) (c - 'A') < 26 ? c + fold : c) << (at << 3);
+    }
+    return words;
   }
 
   private boolean isSpeltOtherwise(List<Cell> key) {
@@ -176,10 +218,11 @@ public final class KeyIndex {
     return entries.page(address).getLong(Shelf.offset(address) + offset);
   }
 
-  private long hash(ByteSink bytes) {
+  private long hash(long[] words) {
     long hash = seed;
-    for (int i = 0; i < bytes.size(); i++) {
-      hash = Long.rotateLeft((hash ^ (bytes.array()[i] & 0xFF)) * 0x9E3779B97F4A7C15L, 31);
+    for (long word : words) {
+      hash ^= word;
+      hash = (hash * MIXER) ^ Math.multiplyHigh(hash, MIXER);
     }
     return hash ^ hash >>> 29;
   }

@@ -2,6 +2,7 @@ package io.refinery.engine.inference;
 
 import static io.refinery.engine.value.NumberText.endOfDigits;
 import static io.refinery.engine.value.NumberText.isDigit;
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
@@ -44,7 +45,6 @@ public enum Form {
   LOCAL_TIMESTAMP,
   TEXT;
 
-  private static final int DIGITS_IN_LONG = 18;
   private static final int GROUP = 3;
   private static final Pattern SCIENTIFIC =
       Pattern.compile("-?(0|[1-9][0-9]*)([.,][0-9]+)?[eE]([-+]?)[0-9]{1,3}");
@@ -72,13 +72,6 @@ public enum Form {
       case TEXT -> Type.STRING;
       default -> Type.DECIMAL;
     };
-  }
-
-  /** Whether the text is only digits, and few enough for a long. */
-  static boolean isShortInteger(String text) {
-    return !text.isEmpty()
-        && text.length() <= DIGITS_IN_LONG
-        && endOfDigits(text, 0) == text.length();
   }
 
   private static Form ofNumber(String text) {

@@ -1,5 +1,6 @@
 package io.refinery.engine.inference;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Month;
@@ -7,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The commonest forms, told from UTF-8 without decoding it. It agrees with {@link Form#of}. */
 final class ObviousForm {
-  private static final int DIGITS_IN_LONG = 18;
   private static final int GROUP = 3;
   private static final int LONGEST_WORD = "false".length();
   private static final byte[] INSTANT = "0000-00-00T00:00:00".getBytes(UTF_8);

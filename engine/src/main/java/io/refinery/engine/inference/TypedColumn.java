@@ -34,9 +34,6 @@ public record TypedColumn(
     } else if (conversion == null) {
       return text;
     }
-    if (conversion.type() == Type.INTEGER && Form.isShortInteger(text)) {
-      return Long.valueOf(text);
-    }
     Object value = conversion.apply(text);
     return value instanceof Failure ? text : value;
   }

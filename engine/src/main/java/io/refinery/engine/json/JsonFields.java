@@ -1,13 +1,15 @@
 package io.refinery.engine.json;
 
 import static io.refinery.engine.value.JsonScanner.OFFSETS;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.JsonDecoder;
 import io.refinery.engine.value.JsonScanner;
+import io.refinery.engine.value.Text;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object that has been scanned but not decoded. */
@@ -24,6 +26,13 @@ final class JsonFields implements Fields {
     this.spaced = spaced;
   }
 
+  /** The fields of a record that spells and spaces its names as this one does, or else null. */
+  @Nullable JsonFields readLike(byte[] record, JsonScanner scanner) {
+    return scanner.scanLike(record, json, members)
+        ? new JsonFields(record, scanner.members(), shape, spaced || scanner.sawSpace())
+        : null;
+  }
+
   @Override
   public Shape shape() {
     return shape;
@@ -31,14 +40,33 @@ final class JsonFields implements Fields {
 
   @Override
   public @Nullable Object value(int field) {
-    return JsonDecoder.decode(json, start(field));
+    int start = start(field);
+    if (json[start] != '"') {
+      return JsonDecoder.decode(json, start);
+    }
+    int last = end(field) - 1;
+    int other = ByteSearch.skipPlain(json, start + 1, last, '\\', '\\');
+    if (other == last) {
+      return Text.ofAscii(json, start + 1, last);
+    }
+    return hasEscape(other, last)
+        ? JsonDecoder.decode(json, start)
+        : new String(json, start + 1, last - start - 1, UTF_8);
+  }
+
+  private boolean hasEscape(int from, int to) {
+    int at = from;
+    while (at < to && json[at] != '\\') {
+      at = ByteSearch.skipPlain(json, at + 1, to, '\\', '\\');
+    }
+    return at < to;
   }
 
   @Override
   public @Nullable String spelling(int field) {
     byte first = json[start(field)];
     return first == '-' || (first >= '0' && first <= '9')
-        ? new String(json, start(field), end(field) - start(field), ISO_8859_1)
+        ? Text.ofAscii(json, start(field), end(field))
         : null;
   }
 
@@ -46,10 +74,7 @@ final class JsonFields implements Fields {
   public boolean copyText(int field, ByteSink out) {
     int start = start(field);
     int end = end(field) - 1;
-    boolean plain = json[start] == '"';
-    for (int at = start + 1; plain && at < end; at++) {
-      plain = json[at] != '\\';
-    }
+    boolean plain = json[start] == '"' && !hasEscape(start + 1, end);
     if (plain) {
       out.put(json, start + 1, end);
     }
@@ -61,10 +86,18 @@ final class JsonFields implements Fields {
     return json;
   }
 
-  /** Copies a value as it came, less any white space that would break a line. */
-  void copy(int field, ByteSink out) {
-    int start = start(field);
-    int end = end(field);
+  /** Whether a field has this name, and only so many bytes part its value from the one before. */
+  boolean followsAs(int field, String name, int lead) {
+    return !spaced && start(field) - end(field - 1) == lead && shape.name(field).equals(name);
+  }
+
+  /**
+   * Copies the values of neighbouring fields as they came, with the names between them, less any
+   * white space that would break a line.
+   */
+  void copy(int firstField, int lastField, ByteSink out) {
+    int start = start(firstField);
+    int end = end(lastField);
     if (!spaced || (json[start] != '{' && json[start] != '[')) {
       out.put(json, start, end);
       return;

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads records that are each one JSON object in UTF-8. */
 public final class JsonRowReader implements FieldsReader {
@@ -28,9 +29,20 @@ public final class JsonRowReader implements FieldsReader {
   private final ShapeCache shapes = new ShapeCache();
   private final PerShape<Optional<String>> repeatedName = new PerShape<>(JsonRowReader::repeated);
 
+  private @Nullable JsonFields last;
+
   @Override
   public Reading read(byte[] record) {
-    byte[] json = withoutByteOrderMark(record);
+    JsonFields alike = last == null ? null : last.readLike(record, scanner);
+    if (alike != null) {
+      return alike;
+    }
+    Reading reading = readAnew(withoutByteOrderMark(record));
+    last = reading instanceof JsonFields fields && fields.shape().size() > 0 ? fields : last;
+    return reading;
+  }
+
+  private Reading readAnew(byte[] json) {
     Failure fault = scanner.scan(json);
     if (fault != null) {
       return new Unreadable(fault.reason());

@@ -18,7 +18,15 @@ public final class JsonRowWriter {
       out.put(before[position]);
       int field = row.untouchedField(position);
       if (input != null && field != Shape.ABSENT) {
-        input.copy(field, out);
+        int last = field;
+        while (position + 1 < before.length
+            && row.untouchedField(position + 1) == last + 1
+            && input.followsAs(
+                last + 1, row.shape().name(position + 1), before[position + 1].length)) {
+          position++;
+          last++;
+        }
+        input.copy(field, last, out);
       } else {
         Json.write(row.get(position), out);
       }

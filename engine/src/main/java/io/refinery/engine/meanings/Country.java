@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,8 @@ public final class Country implements Rule {
     }
   }
 
+  private static final Pattern OVERLOOKED = Pattern.compile("[\\p{M}\\h.,'’()-]");
+
   /** Names in wide use that the JDK lacks, or has only in some releases. */
   private static final Map<String, List<String>> OTHER_NAMES =
       Map.ofEntries(
@@ -80,8 +83,10 @@ public final class Country implements Rule {
   }
 
   private static String plain(String name) {
-    String folded = Text.fold(name).replace("&", "and").replaceFirst("^saint ", "st");
-    return Normalizer.normalize(folded, Normalizer.Form.NFD).replaceAll("[\\p{M}\\h.,'’()-]", "");
+    String folded = Text.fold(name).replace("&", "and");
+    String brief =
+        folded.startsWith("saint ") ? "st" + folded.substring("saint ".length()) : folded;
+    return OVERLOOKED.matcher(Normalizer.normalize(brief, Normalizer.Form.NFD)).replaceAll("");
   }
 
   @Override

@@ -16,10 +16,15 @@ import io.refinery.engine.step.RowAction;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A checked flow, ready to run on a sample, a file or a stream. Threads may share it. */
 public final class Plan {
   private final List<Stage> stages;
+
+  /** For each stage, its action if that works row by row. */
+  private final @Nullable RowAction[] rowActions;
+
   private final Router router;
   private final Heading heading;
   private final Set<String> datasets;
@@ -29,6 +34,10 @@ public final class Plan {
 
   Plan(List<Stage> stages, Router router, Compilation compiled) {
     this.stages = List.copyOf(stages);
+    rowActions =
+        stages.stream()
+            .map(stage -> stage.action() instanceof RowAction action ? action : null)
+            .toArray(RowAction[]::new);
     this.router = router;
     heading = compiled.columns().heading();
     datasets = Set.copyOf(compiled.datasetsUsed());
@@ -117,10 +126,10 @@ public final class Plan {
 
   /** Takes a row to its ending, or hands it over at the next stage that needs other rows. */
   void advance(Row row, int from, Endings endings, BiConsumer<Row, Stage> handOver) {
-    for (int index = from; index < stages.size(); index++) {
-      Stage stage = stages.get(index);
-      if (!(stage.action() instanceof RowAction action)) {
-        handOver.accept(row, stage);
+    for (int index = from; index < rowActions.length; index++) {
+      RowAction action = rowActions[index];
+      if (action == null) {
+        handOver.accept(row, stages.get(index));
         return;
       }
       Outcome outcome;
@@ -130,7 +139,7 @@ public final class Plan {
         outcome = broken(defect);
       }
       if (outcome != Outcome.KEEP) {
-        settle(row, stage, outcome, endings, handOver);
+        settle(row, stages.get(index), outcome, endings, handOver);
         return;
       }
     }

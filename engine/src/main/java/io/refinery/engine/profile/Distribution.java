@@ -67,6 +67,10 @@ record Distribution(
         .orElse(Kind.OTHER);
   }
 
+  boolean isKeyOf(long rows) {
+    return rows > 1 && values() == rows && kind() != Kind.OTHER && isAllDifferent();
+  }
+
   /** Whether no value is known to occur twice. */
   boolean isAllDifferent() {
     long values = values();

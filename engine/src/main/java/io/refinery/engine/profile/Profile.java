@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public final class Profile {
   public static final long DEFAULT_MEMORY = 128L << 20;
 
   private static final int FORMAT = 1;
+  private static final int ROWS_WORTH_EVERY_CORE = 50_000;
   private static final int VALUES_BETWEEN_MEMORY_CHECKS = 8_192;
 
   /** A column, and the way to those nested in it. */
@@ -305,21 +307,23 @@ public final class Profile {
    */
   public ProfileReport report(ProfileLevel level, Heading heading, Meanings meanings) {
     boolean advanced = level == ProfileLevel.ADVANCED;
-    List<ColumnProfile> columns = new ArrayList<>();
-    List<String> keys = new ArrayList<>();
-    for (Field field : inOrder()) {
-      Column known = heading.find(field.name);
-      Column column = known == null ? new Column(field.name, Type.ANY) : known.withName(field.name);
-      Distribution found = field.statistics.distribution();
-      columns.add(new ColumnReport(column, found, level).of(rows, meanings));
-      if (advanced
-          && rows > 1
-          && found.values() == rows
-          && found.kind() != Kind.OTHER
-          && found.isAllDifferent()) {
-        keys.add(field.name);
-      }
-    }
+    record Figures(ColumnProfile column, boolean isKey) {}
+    List<Figures> all =
+        StreamSupport.stream(inOrder().spliterator(), rows > ROWS_WORTH_EVERY_CORE)
+            .map(
+                field -> {
+                  Column known = heading.find(field.name);
+                  Column column =
+                      known == null ? new Column(field.name, Type.ANY) : known.withName(field.name);
+                  Distribution found = field.statistics.distribution();
+                  return new Figures(
+                      new ColumnReport(column, found, level).of(rows, meanings),
+                      advanced && found.isKeyOf(rows));
+                })
+            .toList();
+    List<ColumnProfile> columns = all.stream().map(Figures::column).toList();
+    List<String> keys =
+        all.stream().filter(Figures::isKey).map(each -> each.column().name()).toList();
     return new ProfileReport(
         level, rows, columns, omittedValues, advanced ? correlations.report() : List.of(), keys);
   }

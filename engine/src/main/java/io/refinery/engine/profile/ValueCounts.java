@@ -1,5 +1,6 @@
 package io.refinery.engine.profile;
 
+import io.refinery.engine.value.ByteSearch;
 import java.util.Arrays;
 import org.apache.datasketches.memory.XxHash;
 
@@ -11,7 +12,7 @@ final class ValueCounts {
   private int[] ends = new int[FIRST_CAPACITY];
   private long[] hashes = new long[FIRST_CAPACITY];
   private long[] counts = new long[FIRST_CAPACITY];
-  // Open addressing: one more than an entry's number, or 0.
+  // Open addressing: one more than an entry's number, under the rest of its hash's bits, or 0.
   private int[] slots = new int[FIRST_CAPACITY * 2];
   private int size;
 
@@ -26,10 +27,11 @@ final class ValueCounts {
 
   void add(byte[] bytes, int from, int to, long hash, long count) {
     int mask = slots.length - 1;
-    int slot = (int) hash & mask;
+    int tag = (int) hash;
+    int slot = tag & mask;
     for (int taken = slots[slot]; taken != 0; taken = slots[slot]) {
-      int entry = taken - 1;
-      if (hashes[entry] == hash && Arrays.equals(keys, from(entry), ends[entry], bytes, from, to)) {
+      int entry = (taken & mask) - 1;
+      if (((taken ^ tag) & ~mask) == 0 && holds(entry, bytes, from, to)) {
         counts[entry] += count;
         return;
       }
@@ -44,10 +46,15 @@ final class ValueCounts {
     ends[size] = end;
     hashes[size] = hash;
     counts[size] = count;
-    slots[slot] = ++size;
+    slots[slot] = (tag & ~mask) | ++size;
     if (size == ends.length) {
       grow();
     }
+  }
+
+  private boolean holds(int entry, byte[] bytes, int from, int to) {
+    int start = from(entry);
+    return ends[entry] - start == to - from && ByteSearch.same(keys, start, bytes, from, to - from);
   }
 
   int size() {
@@ -95,7 +102,7 @@ final class ValueCounts {
       while (slots[slot] != 0) {
         slot = (slot + 1) & mask;
       }
-      slots[slot] = entry + 1;
+      slots[slot] = ((int) hashes[entry] & ~mask) | (entry + 1);
     }
   }
 }

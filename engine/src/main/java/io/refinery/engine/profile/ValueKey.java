@@ -1,5 +1,6 @@
 package io.refinery.engine.profile;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,7 +29,6 @@ final class ValueKey {
   private static final int LONGEST_TEXT = 1_024;
   private static final int LONGEST_JSON = 128;
   private static final int KEPT_CHARACTERS = 60;
-  private static final int DIGITS_IN_LONG = 18;
 
   /** A value too long to keep, told from others by its hash. */
   record Abridged(boolean isText, String start, long length, long hash) {

@@ -36,7 +36,10 @@ public final class Row {
     this.shape = shape;
     cells = new Object[shape.width() + SPARE_CELLS];
     sources = new int[cells.length];
-    Arrays.fill(sources, shape.width(), sources.length, TOUCHED);
+    int own = fields == null ? 0 : Math.min(shape.width(), fields.shape().size());
+    for (int cell = own; cell < sources.length; cell++) {
+      sources[cell] = TOUCHED;
+    }
   }
 
   /** A row that was made, not read, with one value for each column. */
@@ -157,7 +160,7 @@ public final class Row {
   private int fieldOf(int cell) {
     int source = sources[cell];
     if (source == OWN_FIELD) {
-      return fields != null && cell < fields.shape().size() ? cell : Shape.ABSENT;
+      return cell;
     }
     return source == TOUCHED ? Shape.ABSENT : source - 1;
   }

@@ -3,6 +3,7 @@ package io.refinery.engine.value;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Looks through UTF-8, eight bytes at a time. */
 public final class ByteSearch {
@@ -11,29 +12,26 @@ public final class ByteSearch {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
+  /** Gathers the lowest bit of each byte in the highest byte. */
+  private static final long GATHER = 0x0102040810204080L;
+
   private ByteSearch() {}
 
   /**
    * The first index with either byte, a control character or a byte that is not ASCII, or the end.
    */
   public static int skipPlain(byte[] bytes, int from, int end, int first, int second) {
-    long firsts = ONES * (first & 0xFF);
-    long seconds = ONES * (second & 0xFF);
     int at = from;
-    for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, at);
-      // A borrow sets a byte's high bit, and can mislead only about the bytes after a real find.
-      long found =
-          (word | (word - ONES * ' ') | ((word ^ firsts) - ONES) | ((word ^ seconds) - ONES))
-              & HIGH_BITS;
+    for (; at < end && at + Long.BYTES <= bytes.length; at += Long.BYTES) {
+      long found = marksOf(word(bytes, at), first, second);
       if (found != 0) {
-        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+        return Math.min(end, at + (Long.numberOfTrailingZeros(found) >>> 3));
       }
     }
     while (at < end && bytes[at] >= ' ' && bytes[at] != first && bytes[at] != second) {
       at++;
     }
-    return at;
+    return Math.max(from, Math.min(at, end));
   }
 
   /**
@@ -54,5 +52,45 @@ public final class ByteSearch {
       valid &= (bytes[at + i] & 0xC0) == 0x80;
     }
     return valid ? length : 0;
+  }
+
+  /**
+   * A bit for each of the 64 bytes from here that {@link #skipPlain} stops at. A byte right after
+   * such a one may have its bit set too.
+   */
+  public static long marks(byte[] bytes, int from, int first, int second) {
+    long marks = 0;
+    for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+      long lowBits = marksOf(word(bytes, from + at), first, second) >>> 7;
+      marks |= ((lowBits * GATHER) >>> 56) << at;
+    }
+    return marks;
+  }
+
+  /** Whether so many bytes are the same in both. It beats the JDK's comparison on short runs. */
+  public static boolean same(byte[] one, int from, byte[] other, int otherFrom, int length) {
+    if (from + length + Long.BYTES > one.length || otherFrom + length + Long.BYTES > other.length) {
+      return from + length <= one.length
+          && Arrays.equals(one, from, from + length, other, otherFrom, otherFrom + length);
+    }
+    int at = 0;
+    for (; at + Long.BYTES <= length; at += Long.BYTES) {
+      if (word(one, from + at) != word(other, otherFrom + at)) {
+        return false;
+      }
+    }
+    long rest = (1L << ((length - at) * Byte.SIZE)) - 1;
+    return ((word(one, from + at) ^ word(other, otherFrom + at)) & rest) == 0;
+  }
+
+  /** A borrow sets a byte's high bit, and can mislead only about the bytes after a real find. */
+  private static long marksOf(long word, int first, int second) {
+    long firsts = word ^ ONES * (first & 0xFF);
+    long seconds = word ^ ONES * (second & 0xFF);
+    return (word | (word - ONES * ' ') | (firsts - ONES) | (seconds - ONES)) & HIGH_BITS;
+  }
+
+  private static long word(byte[] bytes, int at) {
+    return (long) WORDS.get(bytes, at);
   }
 }

@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** A growing array of bytes for one thread, without the locks of the JDK's streams. */
 public final class ByteSink {
+  /** Room is made for three bytes a character, which long text should not be given. */
+  private static final int LONGEST_PLAIN = 256;
+
   private byte[] bytes;
   private int size;
 
@@ -26,6 +29,39 @@ public final class ByteSink {
     System.arraycopy(source, from, bytes, size, to - from);
     size += to - from;
     return this;
+  }
+
+  /**
+   * Puts text in UTF-8, unless it holds either character, a control character or a surrogate. Then
+   * it puts nothing and gives false.
+   */
+  public boolean putIfPlain(String text, char first, char second) {
+    int length = text.length();
+    if (length > LONGEST_PLAIN) {
+      return false;
+    }
+    reserve(3 * length);
+    byte[] into = bytes;
+    int at = size;
+    for (int i = 0; i < length; i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == first || c == second) {
+        return false;
+      } else if (c < 0x80) {
+        into[at++] = (byte) c;
+        continue;
+      } else if (c < 0x800) {
+        into[at++] = (byte) (0xC0 | c >> 6);
+      } else if (Character.isSurrogate(c)) {
+        return false;
+      } else {
+        into[at++] = (byte) (0xE0 | c >> 12);
+        into[at++] = (byte) (0x80 | (c >> 6 & 0x3F));
+      }
+      into[at++] = (byte) (0x80 | (c & 0x3F));
+    }
+    size = at;
+    return true;
   }
 
   /** Writes a number in as few bytes as its size needs. {@link ByteSource#number} reads it. */

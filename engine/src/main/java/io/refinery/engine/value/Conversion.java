@@ -40,6 +40,11 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
       return value;
     } else if (type == Type.STRING) {
       return Values.text(value);
+    } else if (type == Type.INTEGER && value instanceof String text) {
+      long whole = NumberText.shortInteger(text);
+      if (whole >= 0) {
+        return whole;
+      }
     }
     Object given = value instanceof String text ? Text.strip(text) : value;
     if (given instanceof String text && type != Type.BYTES && spellsMissing(text)) {

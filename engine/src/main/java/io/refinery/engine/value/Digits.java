@@ -1,11 +1,12 @@
 package io.refinery.engine.value;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
+
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Writes everyday numbers as {@link Values#text} spells them, without making that text first. */
 public final class Digits {
-  private static final int DIGITS_IN_LONG = 18;
 
   private Digits() {}
 
@@ -30,20 +31,20 @@ public final class Digits {
     }
     long rest = Math.abs(unscaled);
     int digits = 1;
-    for (long higher = rest / 10; higher > 0; higher /= 10) {
+    for (long power = 10; digits <= DIGITS_IN_LONG && power <= rest; power *= 10) {
       digits++;
     }
     int start = out.size();
     int at = out.grow(Math.max(digits, scale + 1) + (scale > 0 ? 1 : 0));
     byte[] bytes = out.array();
-    int point = scale > 0 ? at - scale - 1 : -1;
-    while (--at >= start) {
-      if (at == point) {
-        bytes[at] = '.';
-      } else {
-        bytes[at] = (byte) ('0' + rest % 10);
-        rest /= 10;
-      }
+    for (int left = scale; left > 0; left--, rest /= 10) {
+      bytes[--at] = (byte) ('0' + rest % 10);
+    }
+    if (scale > 0) {
+      bytes[--at] = '.';
+    }
+    for (; at > start; rest /= 10) {
+      bytes[--at] = (byte) ('0' + rest % 10);
     }
   }
 }

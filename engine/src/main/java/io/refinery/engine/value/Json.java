@@ -71,7 +71,10 @@ public final class Json {
   }
 
   private static void writeText(String text, ByteSink out) {
-    out.put('"');
+    if (out.put('"').putIfPlain(text, '"', '\\')) {
+      out.put('"');
+      return;
+    }
     int copied = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

@@ -1,5 +1,6 @@
 package io.refinery.engine.value;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes JSON that a {@link JsonScanner} has already found valid. */
 public final class JsonDecoder {
-  private static final int DIGITS_IN_LONG = 18;
 
   private final byte[] in;
   private int at;

@@ -39,6 +39,32 @@ public final class JsonScanner {
             : "not valid JSON at byte " + (faultAt + 1) + ": " + fault);
   }
 
+  /**
+   * Scans an object that differs from an earlier one in its values alone, which spares it the
+   * names.
+   *
+   * @param members those of the earlier one, of which there is at least one
+   * @return false if it differs in more, or is not JSON; {@link #scan} then tells
+   */
+  public boolean scanLike(byte[] bytes, byte[] earlier, int[] members) {
+    in = bytes;
+    used = 0;
+    spaced = false;
+    int at = 0;
+    int passed = 0;
+    for (int i = 0; i < members.length; i += OFFSETS) {
+      int lead = members[i + 2] - passed;
+      int end = ByteSearch.same(bytes, at, earlier, passed, lead) ? value(at + lead, 1) : FAULT;
+      if (end == FAULT) {
+        return false;
+      }
+      note(members[i] - passed + at, members[i + 1] - passed + at, at + lead, end);
+      at = end;
+      passed = members[i + 3];
+    }
+    return peek(at) == '}' && space(at + 1) == bytes.length;
+  }
+
   /** The offsets of the members last scanned, {@link #OFFSETS} for each. */
   public int[] members() {
     return Arrays.copyOf(offsets, used);

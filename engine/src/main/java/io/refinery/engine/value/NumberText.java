@@ -1,5 +1,7 @@
 package io.refinery.engine.value;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
+
 import io.refinery.contracts.Limits;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +14,6 @@ public enum NumberText {
   POINT('.', ", '’\u00A0\u202F\u2009"),
   /** {@code 1.245,21}. */
   COMMA(',', ". '’\u00A0\u202F\u2009");
-
-  private static final int DIGITS_IN_LONG = 18;
 
   private final char mark;
   private final String separators;
@@ -48,6 +48,22 @@ public enum NumberText {
     return negative ? number.negate() : number;
   }
 
+  /** The value of text that is only digits, and few enough for a long. Any other gives -1. */
+  public static long shortInteger(String text) {
+    if (text.isEmpty() || text.length() > DIGITS_IN_LONG) {
+      return -1;
+    }
+    long value = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!isDigit(c)) {
+        return -1;
+      }
+      value = value * 10 + (c - '0');
+    }
+    return value;
+  }
+
   /** Whether the text is a number and nothing else: no plus sign, leading zero or exponent. */
   public static boolean isBareNumber(String text) {
     int start = text.startsWith("-") ? 1 : 0;
@@ -66,7 +82,7 @@ public enum NumberText {
   /** Groups are threes, or India's twos before a last three; anything else gives -1. */
   private int endOfWholePart(String text, int start) {
     int at = endOfDigits(text, start);
-    if (at == text.length() || separators.indexOf(text.charAt(at)) < 0) {
+    if (at == text.length() || text.charAt(at) == mark || separators.indexOf(text.charAt(at)) < 0) {
       return at;
     }
     char separator = text.charAt(at);

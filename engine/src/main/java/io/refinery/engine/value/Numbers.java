@@ -6,6 +6,9 @@ import java.math.RoundingMode;
 
 /** What holds for a Long, a BigDecimal and a Double alike. */
 public final class Numbers {
+  /** A long holds every whole number of this many digits. */
+  public static final int DIGITS_IN_LONG = 18;
+
   public static final Failure INTEGER_OVERFLOW =
       new Failure("the result is too large for an integer; a decimal can hold it");
   public static final Failure TOO_LONG =

@@ -58,6 +58,12 @@ public final class Text {
     return Normalizer2.getNFCInstance().normalize(folded);
   }
 
+  /** The text of bytes that are known to be ASCII. */
+  @SuppressWarnings("deprecation") // Exact for ASCII, and unlike its successor it is inlined.
+  public static String ofAscii(byte[] bytes, int from, int to) {
+    return new String(bytes, 0, from, to - from);
+  }
+
   public static boolean isAscii(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) >= 0x80) {

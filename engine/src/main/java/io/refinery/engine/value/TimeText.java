@@ -38,7 +38,10 @@ public final class TimeText {
     if (end == text.length()) {
       return LocalDateTime.of(date, time);
     }
-    ZoneOffset offset = offset(text.substring(is(text, end, ' ') ? end + 1 : end));
+    ZoneOffset offset =
+        end == text.length() - 1 && is(text, end, 'Z')
+            ? ZoneOffset.UTC
+            : offset(text.substring(is(text, end, ' ') ? end + 1 : end));
     return offset == null ? null : OffsetDateTime.of(date, time, offset);
   }
 

@@ -138,11 +138,12 @@ final class Application {
     /** Ends a dead predecessor's transaction first, as it hides the group's offsets. */
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-      if (streams == null
-          && settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG) instanceof String id) {
+      if (!(settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG) instanceof String id)) {
+        return super.getProducer(settings);
+      } else if (streams == null) {
         site.cluster().fence(id);
       }
-      return super.getProducer(settings);
+      return new FlowProducer(settings);
     }
   }
 }

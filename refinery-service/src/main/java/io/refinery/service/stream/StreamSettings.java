@@ -3,6 +3,7 @@ package io.refinery.service.stream;
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 
 import io.refinery.service.cluster.SharedRocksDb;
+import io.refinery.service.stream.task.Bundles;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.FlowTopics;
@@ -45,6 +46,9 @@ final class StreamSettings {
     // An instance that has restored its stores gets its share back within a minute, not ten.
     settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     settings.putAll(StreamTuning.withBatchesOf(batchBytes));
+    settings.put(
+        StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG,
+        StreamTuning.BUFFERED_RECORDS / Bundles.MOST_RECORDS);
     settings.putAll(site.kafka().streamsTimeouts());
     return new Quiet(settings);
   }

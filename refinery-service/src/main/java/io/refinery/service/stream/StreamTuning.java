@@ -19,6 +19,7 @@ public final class StreamTuning {
   private static final int MIB = 1024 * KIB;
   public static final int BATCH_BYTES = 256 * KIB;
   private static final int POLL_RECORDS = 2_000;
+  static final int BUFFERED_RECORDS = 2 * POLL_RECORDS;
 
   private StreamTuning() {}
 
@@ -27,7 +28,7 @@ public final class StreamTuning {
     // The shuffle and the commands are mostly empty, and must not hold up the source.
     settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     settings.put(consumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 100);
-    settings.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 2 * POLL_RECORDS);
+    settings.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, BUFFERED_RECORDS);
 
     settings.put(consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 10_000);
     settings.put(consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), POLL_RECORDS);

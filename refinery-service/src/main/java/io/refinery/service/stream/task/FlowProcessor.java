@@ -10,8 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -65,16 +67,49 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
     FlowTask task = requireNonNull(this.task);
     ProcessorContext<byte[], Outgoing> context = requireNonNull(this.context);
     RecordMetadata from = context.recordMetadata().orElseThrow();
-    Incoming incoming = record.value();
-    if (from.topic().equals(flow.source().name())) {
-      List<Header> headers = Arrays.asList(record.headers().toArray());
-      task.fromSource(from.offset(), incoming.timestamp, record.key(), incoming.value, headers);
-    } else if (from.topic().equals(shuffle)) {
-      task.fromShuffle(from.offset(), record.key(), requireNonNull(incoming.value));
+    List<ConsumerRecord<byte[], byte[]>> bundled = Bundles.recordsOf(record.headers());
+    long began = System.nanoTime();
+    if (bundled == null) {
+      Incoming own = record.value();
+      take(
+          task,
+          from.topic(),
+          from.offset(),
+          own.timestamp,
+          record.key(),
+          own.value,
+          record.headers());
     } else {
-      task.fromCommands(COMMANDS.decode(requireNonNull(incoming.value)));
+      for (ConsumerRecord<byte[], byte[]> each : bundled) {
+        take(
+            task,
+            from.topic(),
+            each.offset(),
+            each.timestamp(),
+            each.key(),
+            each.value(),
+            each.headers());
+      }
     }
+    brake.bundles().took(bundled == null ? 1 : bundled.size(), System.nanoTime() - began);
     scheduleTicks(context, task);
+  }
+
+  private void take(
+      FlowTask task,
+      String topic,
+      long offset,
+      long timestamp,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      Headers headers) {
+    if (topic.equals(flow.source().name())) {
+      task.fromSource(offset, timestamp, key, value, Arrays.asList(headers.toArray()));
+    } else if (topic.equals(shuffle)) {
+      task.fromShuffle(offset, key, requireNonNull(value));
+    } else {
+      task.fromCommands(COMMANDS.decode(requireNonNull(value)));
+    }
   }
 
   @Override

@@ -28,6 +28,13 @@ public final class SourceBrake {
   private final Map<TopicPartition, Supplier<Rewind.@Nullable Seek>> seeks =
       new ConcurrentHashMap<>();
 
+  private final Bundles bundles = new Bundles();
+
+  /** What the consumer hands its records over in. */
+  Bundles bundles() {
+    return bundles;
+  }
+
   /** The condition is asked on the stream's thread, before each poll. */
   void watch(TopicPartition partition, BooleanSupplier isCrowded) {
     crowded.put(partition, isCrowded);
@@ -75,7 +82,7 @@ public final class SourceBrake {
           records.records(partition).get(0).headers().add(mark);
         }
       }
-      return records;
+      return bundles.of(records);
     }
 
     /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */

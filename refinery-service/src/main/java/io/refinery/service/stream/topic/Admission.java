@@ -21,7 +21,8 @@ public record Admission(
   private static final int HEADER_OVERHEAD = 10;
 
   /** The most that a record takes in a batch of its own, even if compression makes it longer. */
-  public static long sizeOf(byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
+  public static long sizeOf(
+      byte @Nullable [] key, byte @Nullable [] value, Iterable<Header> headers) {
     long size = BATCH_AND_RECORD_OVERHEAD + length(key) + length(value);
     for (Header header : headers) {
       size += HEADER_OVERHEAD + Utils.utf8Length(header.key()) + length(header.value());
