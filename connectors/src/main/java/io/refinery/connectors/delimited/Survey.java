@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * stretch before it ends there, so the result is that of reading from the top.
  */
 final class Survey {
-  private static final long STRETCH_BYTES = 1 << 20;
+  private static final long STRETCH_BYTES = 1 << 18;
   private static final Pattern TOTAL =
       Pattern.compile("(?i)(grand )?(totals?|sum|summe|gesamt|insgesamt|totale|totaal):?");
 
