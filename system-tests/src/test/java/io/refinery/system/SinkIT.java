@@ -132,6 +132,7 @@ class SinkIT {
             assertThat(refinery.status("orders").at("/counts/out").asInt())
                 .isEqualTo(outBefore + 1));
     refinery.ask("delete", "orders");
+    Built.child(refinery, "service").destroyForcibly();
     try (Admin admin = cluster.admin()) {
       eventually(
           () ->

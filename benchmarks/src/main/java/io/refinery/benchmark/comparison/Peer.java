@@ -56,6 +56,8 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
                 // As `refinery up` starts the service.
                 "-Xms256m",
                 "-XX:+UseParallelGC",
+                "-XX:FreqInlineSize=120",
+                "-XX:InlineSmallCode=1000",
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",

@@ -65,7 +65,7 @@ final class Tokenizer {
     return plain;
   }
 
-  private @Nullable Cells nextOfAnyKind() {
+  @Nullable Cells nextOfAnyKind() {
     if (in.at(0) == END) {
       return null;
     }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.engine.Trial;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
@@ -12,6 +14,7 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.RandomValues;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +63,46 @@ class JsonRowsTest {
     String[] records =
         Stream.generate(() -> Json.write(values.object(3))).limit(2_000).toArray(String[]::new);
     assertThat(Trial.run("  []", records).output).containsExactly(records);
+  }
+
+  @Test
+  void readsARecordTheSameWhateverCameBeforeIt() {
+    RandomValues values = new RandomValues(6);
+    Random random = new Random(6);
+    JsonRowReader seasoned = new JsonRowReader();
+    String[] forms = {"{\"a\":%s,\"b\":%s}", "{\"a\": %s,\n\"b\":%s }\n", "{\"a\":%s,\"bb\":%s}"};
+    for (int round = 0; round < 20_000; round++) {
+      Object first = random.nextBoolean() ? "é" + round : (Object) (long) round;
+      byte[] record =
+          forms[round / 5 % 3]
+              .formatted(Json.write(first), Json.write(values.object(1)))
+              .getBytes(UTF_8);
+      if (random.nextInt(3) == 0) {
+        record[random.nextInt(record.length)] = (byte) " \",:}\\0a".charAt(random.nextInt(8));
+      }
+      assertThat(written(seasoned.read(record)))
+          .isEqualTo(written(new JsonRowReader().read(record)));
+    }
+  }
+
+  private static Object written(Reading reading) {
+    if (!(reading instanceof Fields fields)) {
+      return reading;
+    }
+    Row row = new Row(fields, new Origin.Numbered(1));
+    ByteSink out = new ByteSink(64);
+    new JsonRowWriter().write(row, out);
+    return new String(out.toArray(), UTF_8) + row;
+  }
+
+  @Test
+  void copiesNeighboursTogetherOnlyUnderTheirOwnNames() {
+    assertThat(
+            Trial.run(
+                    "- {op: rename, column: b, to: x}",
+                    "{\"a\":1,\"b\":2,\"c\":3,\"\\u0064\":4,\"e\":5}")
+                .output)
+        .containsExactly("{\"a\":1,\"x\":2,\"c\":3,\"d\":4,\"e\":5}");
   }
 
   @Test

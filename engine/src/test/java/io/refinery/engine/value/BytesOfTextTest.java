@@ -1,5 +1,6 @@
 package io.refinery.engine.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
@@ -29,12 +30,38 @@ class BytesOfTextTest {
             (byte) (random.nextInt(12) == 0 ? random.nextInt(256) : ' ' + random.nextInt(96));
       }
       int from = random.nextInt(bytes.length + 1);
+      int end = from + random.nextInt(bytes.length - from + 1);
       int expected =
-          IntStream.range(from, bytes.length)
+          IntStream.range(from, end)
               .filter(i -> bytes[i] < ' ' || bytes[i] == ',' || bytes[i] == '"')
               .findFirst()
-              .orElse(bytes.length);
-      assertThat(ByteSearch.skipPlain(bytes, from, bytes.length, ',', '"')).isEqualTo(expected);
+              .orElse(end);
+      assertThat(ByteSearch.skipPlain(bytes, from, end, ',', '"')).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void comparesExactlyTheBytesThatItIsAskedTo() {
+    for (int round = 0; round < 50_000; round++) {
+      byte[] one = new byte[1 + random.nextInt(40)];
+      byte[] other = new byte[one.length + random.nextInt(12)];
+      int odd = random.nextInt(one.length);
+      one[odd] = (byte) (1 << random.nextInt(8));
+      int from = random.nextInt(one.length);
+      int length = random.nextInt(other.length + 1);
+      assertThat(ByteSearch.same(one, from, other, 0, length))
+          .isEqualTo(from + length <= one.length && (odd < from || odd >= from + length));
+    }
+  }
+
+  @Test
+  void putsPlainTextAsTheJdkEncodesItAndNothingOfAnyOther() {
+    for (char c = 0; c < Character.MAX_VALUE; c++) {
+      String text = "a" + c;
+      ByteSink out = new ByteSink(1);
+      boolean plain = c >= ' ' && c != ',' && c != '"' && !Character.isSurrogate(c);
+      assertThat(out.putIfPlain(text, ',', '"')).isEqualTo(plain);
+      assertThat(out.toArray()).isEqualTo((plain ? text : "").getBytes(UTF_8));
     }
   }
 }

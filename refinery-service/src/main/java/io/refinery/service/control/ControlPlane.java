@@ -64,6 +64,7 @@ import io.refinery.service.reject.Triage;
 import io.refinery.service.sink.SinkKeeper;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.format.AvroRecords;
+import io.refinery.service.stream.format.RecordFormats;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -138,14 +139,14 @@ public final class ControlPlane implements AutoCloseable {
         new Monitoring(
             new Monitoring.Site(
                 follower, published, streams, profiles, settings.connections(), meters, clock));
+    RecordFormats formats = new AvroRecords(registry);
     PartStore store = new PartStore(requests, parts);
     datasets = new DatasetLibrary(follower, requests, store, settings.types());
     feeds =
         new Feeds(
             follower,
             requests,
-            new Feeds.Site(
-                kafka, cluster, new AvroRecords(registry), settings.connections(), store));
+            new Feeds.Site(kafka, cluster, formats, settings.connections(), store));
     standardizing = new Standardizing(loaded);
     sinks = new SinkKeeper(kafka, follower, settings.connections(), settings.connectUrl());
     FlowReports reports = new FlowReports(streams, sinks);
@@ -160,10 +161,8 @@ public final class ControlPlane implements AutoCloseable {
             registry,
             settings.connections(),
             new MonitorCheck(settings.connections(), settings.profiles()));
-    FlowDecisions flowDecisions = new FlowDecisions(check);
-    diffs =
-        new Diffs(
-            follower, check, new RecentRecords(kafka, cluster), loaded, new AvroRecords(registry));
+    FlowDecisions flowDecisions = new FlowDecisions(check, sinks);
+    diffs = new Diffs(follower, check, new RecentRecords(kafka, cluster), loaded, formats);
     DatasetDecisions datasetDecisions = new DatasetDecisions();
     Holdings holdings = new Holdings();
     DefinitionDecisions definitionDecisions =

@@ -182,10 +182,7 @@ public record DatasetHolding(
   private Verdict store(Arrived dataset) {
     try {
       Path draft = Files.move(dataset.file, parts.draft(), StandardCopyOption.REPLACE_EXISTING);
-      String id = UUID.randomUUID().toString();
-      Declined.unlessMet(
-          requests.command(dataset.name, new ReservePart(id, Parts.chunksOf(draft))));
-      DatasetPart part = parts.upload(id, draft, dataset.rows);
+      DatasetPart part = new PartStore(requests, parts).put(dataset.name, draft, dataset.rows);
       return Declined.unlessMet(
           requests.command(
               dataset.name, new CommitPart(part, dataset.columns, null, dataset.project)));

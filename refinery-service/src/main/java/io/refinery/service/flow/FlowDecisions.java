@@ -26,6 +26,7 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
 import io.refinery.service.dataset.Manifests;
+import io.refinery.service.sink.SinkKeeper;
 import io.refinery.service.sink.SinkTopics;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +44,10 @@ public final class FlowDecisions {
 
   private final FlowCheck check;
 
-  public FlowDecisions(FlowCheck check) {
+  private final SinkKeeper sinks;
+
+  public FlowDecisions(FlowCheck check, SinkKeeper sinks) {
+    this.sinks = sinks;
     this.check = check;
   }
 
@@ -275,7 +279,7 @@ public final class FlowDecisions {
     return Flows.require(changes.catalog(), name);
   }
 
-  private static Verdict delete(String name, Changes changes) {
+  private Verdict delete(String name, Changes changes) {
     Catalog catalog = changes.catalog();
     StoredFlow flow = Flows.require(catalog, name);
     changes.remove(Kind.FLOW, name);
@@ -287,7 +291,8 @@ public final class FlowDecisions {
       changes.put(
           Kind.RETIREMENT,
           flow.getIncarnation(),
-          new Retirement(name, flow.getIncarnation(), changes.now()));
+          new Retirement(
+              name, flow.getIncarnation(), changes.now(), sinks.settingsOf(flow, catalog)));
     }
     List<Finding> notes = new ArrayList<>();
     if (catalog.versions(name).stream().anyMatch(version -> !version.getSinks().isEmpty())) {

@@ -1,7 +1,7 @@
 package io.refinery.service.sink;
 
 import io.refinery.contracts.Sinks;
-import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
 import io.refinery.service.stream.topic.Unread;
@@ -23,10 +23,10 @@ final class Backlogs {
   record Backlog(
       int partitions, long rows, Map<TopicPartition, Long> written, @Nullable String waitingFor) {}
 
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final Unread unread;
 
-  Backlogs(Cluster cluster, TopicReader reader) {
+  Backlogs(StreamAdmin cluster, TopicReader reader) {
     this.cluster = cluster;
     unread = new Unread(reader);
   }

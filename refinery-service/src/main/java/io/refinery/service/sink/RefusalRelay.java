@@ -19,8 +19,8 @@ import io.refinery.service.stream.ledger.Trail;
 import io.refinery.service.stream.task.SinkTrace;
 import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.Buffers;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;
@@ -50,7 +50,7 @@ final class RefusalRelay implements AutoCloseable {
   private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
   private static final int AT_A_TIME = 500;
 
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final TopicReader reader;
   private final KafkaAccess kafka;
   private @Nullable Producer<byte[], byte[]> producer;
@@ -68,7 +68,7 @@ final class RefusalRelay implements AutoCloseable {
     }
   }
 
-  RefusalRelay(KafkaAccess kafka, Cluster cluster, TopicReader reader) {
+  RefusalRelay(KafkaAccess kafka, StreamAdmin cluster, TopicReader reader) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.reader = reader;
@@ -151,7 +151,7 @@ final class RefusalRelay implements AutoCloseable {
           sent.add(
               producer().send(new ProducerRecord<>(flow.commands(), trace.task(), null, command)));
         });
-    sent.forEach(Cluster::answer);
+    sent.forEach(StreamAdmin::answer);
   }
 
   /** The refined row, as JSON, in the place of a source record that cannot be replayed. */

@@ -12,8 +12,8 @@ import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.stream.StreamReport;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +59,7 @@ public final class SinkKeeper implements AutoCloseable {
   private final Follower follower;
   private final ServerConnections connections;
   private final ConnectCluster connect;
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final TopicReader reader;
   private final Backlogs backlogs;
   private final RefusalRelay relay;
@@ -76,7 +76,7 @@ public final class SinkKeeper implements AutoCloseable {
     this.follower = follower;
     this.connections = connections;
     connect = new ConnectCluster(connectUrl);
-    cluster = new Cluster(kafka);
+    cluster = new StreamAdmin(kafka);
     reader = new TopicReader(kafka);
     backlogs = new Backlogs(cluster, reader);
     relay = new RefusalRelay(kafka, cluster, reader);
@@ -120,6 +120,20 @@ public final class SinkKeeper implements AutoCloseable {
       }
     }
     return sinks;
+  }
+
+  /** What each of a flow's sinks needs to write its backlog with one task, by the sink's name. */
+  public Map<String, Map<String, String>> settingsOf(StoredFlow flow, Catalog catalog) {
+    Map<String, Map<String, String>> settings = new HashMap<>();
+    for (Sink sink : Sink.allOf(flow, catalog)) {
+      try {
+        settings.put(
+            sink.name(), SinkSettings.of(sink, 1, connections.of(catalog, sink.project())));
+      } catch (DataRefusal connectionGone) {
+        // Its rows stay in its topic.
+      }
+    }
+    return settings;
   }
 
   @Override
@@ -258,7 +272,6 @@ public final class SinkKeeper implements AutoCloseable {
     }
     Map<String, String> wanted =
         SinkSettings.of(sink, backlog.partitions(), connections.of(catalog, sink.project()));
-    removal.remember(sink.name(), wanted);
     boolean outdated = connector == null || !connector.settings().equals(wanted);
     boolean restarts = watch.mayRestart && connector != null && connector.failure() != null;
     if (outdated) {

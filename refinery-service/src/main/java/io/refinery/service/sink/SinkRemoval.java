@@ -1,9 +1,8 @@
 package io.refinery.service.sink;
 
 import io.refinery.contracts.stored.Retirement;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
-import java.util.HashMap;
+import io.refinery.service.stream.topic.StreamAdmin;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,29 +10,22 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets the connectors of deleted flows write the rows that were counted as out, and then removes
  * them with their topics and groups. A topic that still holds rows is never removed.
  */
 final class SinkRemoval {
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final ConnectCluster connect;
   private final Backlogs backlogs;
-  private final Map<String, Map<String, String>> lastSettings = new HashMap<>();
   private final Set<Retirement> done = new HashSet<>();
 
-  SinkRemoval(Cluster cluster, ConnectCluster connect, Backlogs backlogs) {
+  SinkRemoval(StreamAdmin cluster, ConnectCluster connect, Backlogs backlogs) {
     this.backlogs = backlogs;
     this.cluster = cluster;
     this.connect = connect;
-  }
-
-  /**
-   * A standalone worker forgets its connectors when it restarts, and the flow may be gone by then.
-   */
-  void remember(String sink, Map<String, String> settings) {
-    lastSettings.put(sink, settings);
   }
 
   void follow(List<Retirement> retirements) {
@@ -56,19 +48,24 @@ final class SinkRemoval {
     if (all.contains(new FlowTopics(flow.getName(), flow.getIncarnation()).ledger())) {
       return false;
     }
+    List<String> sinks =
+        all.stream()
+            .filter(topic -> topic.startsWith(prefix) && !topic.endsWith(Sink.REFUSED))
+            .toList();
+    Map<String, ConnectCluster.Connector> connectors =
+        sinks.isEmpty() ? Map.of() : connect.connectors();
     boolean allGone = true;
-    for (String topic : all) {
-      if (topic.startsWith(prefix) && !topic.endsWith(Sink.REFUSED)) {
-        allGone &= removeOnceWritten(topic);
-      }
+    for (String sink : sinks) {
+      allGone &= removeOnceWritten(sink, connectors.get(sink), flow.getSinks().get(sink));
     }
     return allGone;
   }
 
-  private boolean removeOnceWritten(String sink) {
-    ConnectCluster.Connector connector = connect.connectors().get(sink);
+  private boolean removeOnceWritten(
+      String sink,
+      ConnectCluster.@Nullable Connector connector,
+      @Nullable Map<String, String> settings) {
     if (holdsRows(sink)) {
-      Map<String, String> settings = lastSettings.get(sink);
       if (connector == null && settings != null) {
         connect.put(sink, settings);
       } else if (connector != null && connector.isPaused()) {
@@ -85,7 +82,6 @@ final class SinkRemoval {
       cluster.deleteTopic(refused);
     }
     cluster.deleteTopic(sink);
-    lastSettings.remove(sink);
     return true;
   }
 

@@ -7,8 +7,8 @@ import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.FlowLedger;
 import io.refinery.service.stream.ledger.RejectLines;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.TopicReader;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -49,7 +49,7 @@ public final class KafkaFlowStreams implements FlowStreams {
     site =
         new Site(
             kafka,
-            new Cluster(kafka),
+            new StreamAdmin(kafka),
             new TopicReader(kafka),
             folder,
             datasets,

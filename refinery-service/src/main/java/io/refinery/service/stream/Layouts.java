@@ -11,8 +11,8 @@ import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.task.History;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;
@@ -37,10 +37,10 @@ final class Layouts {
   private static final AvroCodec<StoredSetup> CODEC = new AvroCodec<>(StoredSetup.class);
 
   private final KafkaAccess kafka;
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final TopicReader reader;
 
-  Layouts(KafkaAccess kafka, Cluster cluster, TopicReader reader) {
+  Layouts(KafkaAccess kafka, StreamAdmin cluster, TopicReader reader) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.reader = reader;
@@ -149,7 +149,7 @@ final class Layouts {
     Producer<byte[], byte[]> producer =
         new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     try {
-      Cluster.answer(producer.send(new ProducerRecord<>(SETUPS, 0, key, value)));
+      StreamAdmin.answer(producer.send(new ProducerRecord<>(SETUPS, 0, key, value)));
     } finally {
       producer.close(Duration.ZERO);
     }

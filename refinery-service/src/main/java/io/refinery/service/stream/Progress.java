@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.service.stream.ledger.LedgerReader;
 import io.refinery.service.stream.ledger.Positions;
-import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
 import io.refinery.service.stream.topic.Unread;
@@ -25,7 +25,7 @@ final class Progress {
   /** The source's end at a time; then, once that is read, how many records have to end. */
   private record Milestone(long time, Map<TopicPartition, Long> ends, @Nullable Positions read) {}
 
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final TopicReader reader;
   private final LedgerReader ledger;
   private final Clock clock;
@@ -35,7 +35,7 @@ final class Progress {
   private volatile Snapshot last = new Snapshot(Positions.NONE, 0);
   private volatile long caughtUpTo;
 
-  Progress(Cluster cluster, TopicReader reader, Clock clock) {
+  Progress(StreamAdmin cluster, TopicReader reader, Clock clock) {
     this.cluster = cluster;
     this.reader = reader;
     this.clock = clock;

@@ -13,8 +13,8 @@ import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.Lines;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.topic.Admission;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * records. Older ones are kept only while rows in the shuffle need them.
  */
 final class Versions {
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final Datasets datasets;
   private final FlowTopics topics;
   private final Map<Integer, ReadyVersion> ready = new ConcurrentHashMap<>();
@@ -41,7 +41,7 @@ final class Versions {
   private volatile @Nullable ReadyVersion newest;
   private volatile Map<String, Integer> datasetVersions = Map.of();
 
-  Versions(Cluster cluster, Datasets datasets, FlowTopics topics) {
+  Versions(StreamAdmin cluster, Datasets datasets, FlowTopics topics) {
     this.cluster = cluster;
     this.datasets = datasets;
     this.topics = topics;

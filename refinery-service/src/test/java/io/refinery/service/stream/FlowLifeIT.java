@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
-import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.StreamAdmin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -174,7 +174,7 @@ class FlowLifeIT extends OneFlow {
       IntStream.range(0, 50)
           .mapToObj(n -> producer.send(record(in, 0, null, null, "{}")))
           .toList()
-          .forEach(Cluster::answer);
+          .forEach(StreamAdmin::answer);
       producer.abortTransaction();
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,14 +25,14 @@ import org.awaitility.core.ConditionFactory;
 final class TestTopics implements AutoCloseable {
   final KafkaAccess kafka;
   final Admin admin;
-  final Cluster cluster;
+  final StreamAdmin cluster;
   private final Producer<byte[], byte[]> producer;
   private final TopicReader reader;
 
   TestTopics(String bootstrap) {
     kafka = new KafkaAccess(Map.of("bootstrap.servers", bootstrap));
     admin = Admin.create(kafka.clientSettings());
-    cluster = new Cluster(kafka);
+    cluster = new StreamAdmin(kafka);
     reader = new TopicReader(kafka);
     producer = producer(Map.of("max.request.size", 20_000_000, "metadata.max.age.ms", 500));
   }
@@ -68,7 +68,7 @@ final class TestTopics implements AutoCloseable {
   void send(List<ProducerRecord<byte[], byte[]>> records) {
     var sent = records.stream().map(producer::send).toList();
     producer.flush();
-    sent.forEach(Cluster::answer);
+    sent.forEach(StreamAdmin::answer);
   }
 
   /** Everything that is committed, partition by partition. */

@@ -9,8 +9,8 @@ import io.refinery.contracts.stored.stream.StoredSettled;
 import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.service.stream.topic.Cluster;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import io.refinery.service.stream.topic.TopicReader;
 import java.time.Duration;
@@ -39,14 +39,14 @@ public final class FlowLedger implements AutoCloseable {
   private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
 
   private final KafkaAccess kafka;
-  private final Cluster cluster;
+  private final StreamAdmin cluster;
   private final FlowTopics topics;
   private final RejectLines lines;
   private final TopicReader reader;
   private final Map<TopicPartition, Long> receiptsFrom = new HashMap<>();
   private @Nullable Producer<byte[], byte[]> producer;
 
-  public FlowLedger(KafkaAccess kafka, Cluster cluster, FlowTopics topics, RejectLines lines) {
+  public FlowLedger(KafkaAccess kafka, StreamAdmin cluster, FlowTopics topics, RejectLines lines) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.topics = topics;
@@ -104,7 +104,7 @@ public final class FlowLedger implements AutoCloseable {
       producer = commandProducer(kafka);
     }
     byte[] command = COMMANDS.encode(new StoredCommand(settlement));
-    Cluster.answer(
+    StreamAdmin.answer(
         producer.send(new ProducerRecord<>(topics.commands(), partition, null, command)));
   }
 

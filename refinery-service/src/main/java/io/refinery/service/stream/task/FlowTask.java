@@ -10,7 +10,6 @@ import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.engine.plan.Reject;
 import io.refinery.runner.script.ScriptTime;
 import io.refinery.service.cluster.AvroCodec;
-import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * steps for the keys that fall to it. All that it does between two commits is one transaction.
  */
 final class FlowTask implements Lines.Exits {
-  private static final long NEVER = -1;
   private static final AvroCodec<StoredMarks> MARKS = new AvroCodec<>(StoredMarks.class);
   private static final byte[] KEY_OF_MARKS = {'m'};
 
@@ -37,9 +35,8 @@ final class FlowTask implements Lines.Exits {
   private static final int ROWS_AWAY = 20_000;
 
   private final FlowTopology flow;
-  private final String shuffle;
   private final int partition;
-  private final ObjLongConsumer<Outgoing> output;
+  private final TaskOutput output;
   private final Refiners refiners;
   private final Ledger ledger;
   private final Lines lines;
@@ -56,8 +53,7 @@ final class FlowTask implements Lines.Exits {
   private final Queue<Shipment> own = new ArrayDeque<>();
 
   private final SinkRefusals refusals;
-  private long blockedAttempt = NEVER;
-  private @Nullable String failure;
+  private final Attempts attempts;
 
   /** The output takes each record with its timestamp. */
   FlowTask(
@@ -68,8 +64,7 @@ final class FlowTask implements Lines.Exits {
       ObjLongConsumer<Outgoing> output) {
     this.flow = flow;
     this.partition = partition;
-    this.output = output;
-    shuffle = flow.topics().shuffle();
+    this.output = new TaskOutput(flow, output);
     refiners = new Refiners(flow.supervision(), flow.formats(), flow.clock());
     ledger = new Ledger(ledgerStore, flow.source().id());
     lines = new Lines(stateStore, ledger.saved().getLines(), this);
@@ -82,7 +77,7 @@ final class FlowTask implements Lines.Exits {
     replays = new Replays(flow, stateStore, ledger, rows, newer, new ReplayPath());
     refusals = new SinkRefusals(stateStore, ledger);
     rewind = new Rewind(flow, partition, stateStore, ledger);
-    failure = ledger.saved().getFailure();
+    attempts = new Attempts(flow.supervision(), ledger.saved().getFailure());
   }
 
   void fromSource(
@@ -156,16 +151,13 @@ final class FlowTask implements Lines.Exits {
     if (rows.isEnding(source.row())) {
       StoredRefusal later =
           StoredRefusal.newBuilder(refusal).setOffset(SinkRefusals.PUT_OFF).build();
-      byte[] again = FlowProcessor.COMMANDS.encode(new StoredCommand(later));
-      output.accept(
-          new Outgoing(flow.topics().commands(), partition, null, again, List.of()),
-          flow.clock().millis());
+      output.toCommands(new StoredCommand(later), partition);
       return;
     }
     refusals.open(refusal);
     Reject reject =
         new Reject(Reject.TARGET, refusal.getWhy().getColumn(), refusal.getWhy().getReason());
-    announce(new Parcel(source, refusal.getVersion(), true, Fate.FILTERED), reject);
+    output.toRejects(new Parcel(source, refusal.getVersion(), true, Fate.FILTERED), reject);
   }
 
   Rewind.@Nullable Seek seekDue() {
@@ -180,7 +172,7 @@ final class FlowTask implements Lines.Exits {
     return !hold.isEmpty()
         || lines.mayRelease()
         || newer.hasNeedlessMarks()
-        || (closer.isDue() && !isBlocked());
+        || (closer.isDue() && !attempts.isBlocked());
   }
 
   void carryOn() {
@@ -207,7 +199,7 @@ final class FlowTask implements Lines.Exits {
           receive(sent);
           receiveOwn();
         } else {
-          send(KEY_OF_MARKS, MARKS.encode(sent), to);
+          output.toShuffle(KEY_OF_MARKS, MARKS.encode(sent), to);
         }
       }
     }
@@ -225,7 +217,7 @@ final class FlowTask implements Lines.Exits {
   /** Moves what is on the heap to the stores. The ledger's position comes last. */
   void save() {
     ScriptTime.ofThisThread().beginTransaction();
-    StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(failure);
+    StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(attempts.failure());
     lines.save(position);
     hold.save(position);
     states.save(position);
@@ -246,7 +238,7 @@ final class FlowTask implements Lines.Exits {
     if (to == partition) {
       own.add(shipment);
     } else {
-      send(null, shipment.encode(), to);
+      output.toShuffle(null, shipment.encode(), to);
     }
   }
 
@@ -265,22 +257,11 @@ final class FlowTask implements Lines.Exits {
       ledger.rowWritten();
     } else if (parcel.fate() instanceof Fate.Rejected rejected
         && ledger.rowRejected(parcel.source(), parcel.version(), rejected.stored())) {
-      announce(parcel, rejected.reject());
+      output.toRejects(parcel, rejected.reject());
     }
     rows.note(parcel);
     if (parcel.lastRow()) {
       ledger.recordEnded(parcel.source());
-    }
-  }
-
-  private void announce(Parcel parcel, Reject reject) {
-    Admission topic = flow.supervision().newest().rejects();
-    Outgoing record = Outputs.ofReject(parcel, reject, topic);
-    long timestamp = parcel.source().timestamp();
-    long now = flow.clock().millis();
-    if (record != null) {
-      output.accept(
-          record, timestamp >= 0 && topic.takesTimestamp(timestamp, now) ? timestamp : now);
     }
   }
 
@@ -291,16 +272,18 @@ final class FlowTask implements Lines.Exits {
       boolean whole = onlyRow && !source.isWindow() && refiners.newest().keyedSteps().isEmpty();
       traced = SinkTrace.added(record, source, partition, whole);
     }
-    output.accept(traced, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
+    output.toTarget(source, traced);
     newer.note(source.row(), record);
   }
 
   private boolean start(SourceRecord record) {
     Refiner.Run run =
-        rewind.bringsBack(record) ? null : attempt(() -> refiners.start(record, ledger.version()));
+        rewind.bringsBack(record)
+            ? null
+            : attempts.make(() -> refiners.start(record, ledger.version()));
     // Asked again, as the version that goes back may have come just now.
     if (rewind.bringsBack(record)) {
-      failure = null;
+      attempts.forgetFailure();
       lines.enter(new Parcel(record, ledger.version(), true, Fate.FILTERED));
     } else if (run == null) {
       return false;
@@ -312,7 +295,7 @@ final class FlowTask implements Lines.Exits {
 
   /** The row of a window may be of an earlier version than the partition has reached. */
   private boolean setOff(Supplier<Refiner.Run> ofWindow) {
-    Refiner.Run run = attempt(ofWindow);
+    Refiner.Run run = attempts.make(ofWindow);
     if (run != null) {
       run.parcels(true).forEach(lines::enter);
     }
@@ -328,7 +311,7 @@ final class FlowTask implements Lines.Exits {
 
   private boolean resume(Shipment shipment) {
     Parcel parcel = shipment.parcel();
-    Refiner.Run run = attempt(() -> refiners.resume(parcel, states, windows));
+    Refiner.Run run = attempts.make(() -> refiners.resume(parcel, states, windows));
     if (run == null) {
       return false;
     }
@@ -339,7 +322,7 @@ final class FlowTask implements Lines.Exits {
       if (parcel.source().partition() == partition) {
         lines.takeBack(back);
       } else {
-        send(null, back.encode(), parcel.source().partition());
+        output.toShuffle(null, back.encode(), parcel.source().partition());
       }
     }
     if (states.isSweepDue()) {
@@ -348,44 +331,14 @@ final class FlowTask implements Lines.Exits {
     return true;
   }
 
-  /** The run, or null if it cannot be had now, in which case the flow stops until it may. */
-  private Refiner.@Nullable Run attempt(Supplier<Refiner.Run> running) {
-    if (ScriptTime.ofThisThread().fillsTransaction()) {
-      return null;
-    }
-    long attempt = flow.supervision().attempt();
-    Outage outage = null;
-    try {
-      Refiner.Run run = running.get();
-      failure = run.failure();
-      if (failure == null) {
-        return run;
-      }
-    } catch (Outage away) {
-      failure = null;
-      outage = away;
-    }
-    blockedAttempt = attempt;
-    flow.supervision().blocked(attempt, outage);
-    return null;
-  }
-
-  private boolean isBlocked() {
-    return blockedAttempt == flow.supervision().attempt();
-  }
-
   /** Whether nothing holds the task up any more. */
   private boolean drainHold() {
-    if (isBlocked()) {
+    if (attempts.isBlocked()) {
       return false;
     } else if (!hold.isEmpty()) {
       hold.drain(this::start, this::resume, windows::hear);
     }
     return hold.isEmpty();
-  }
-
-  private void send(byte @Nullable [] key, byte[] value, int to) {
-    output.accept(new Outgoing(shuffle, to, key, value, List.of()), flow.clock().millis());
   }
 
   private final class ReplayPath implements Replays.Way {

@@ -26,7 +26,8 @@ public final class TopicReader implements AutoCloseable {
     settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     // A fetch that waits at the end of one range holds up the first fetch of the next.
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1);
-    settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) Cluster.PATIENCE.toMillis());
+    settings.put(
+        ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) StreamAdmin.PATIENCE.toMillis());
     consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
@@ -39,7 +40,7 @@ public final class TopicReader implements AutoCloseable {
       Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
     consumer.assign(List.of(partition));
     consumer.seek(partition, from);
-    Instant deadline = Instant.now().plus(Cluster.PATIENCE);
+    Instant deadline = Instant.now().plus(StreamAdmin.PATIENCE);
     for (long position = from; position < to; ) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
         if (record.offset() >= to || !wantsMore.test(record)) {
@@ -49,7 +50,7 @@ public final class TopicReader implements AutoCloseable {
       long reached = consumer.position(partition);
       if (reached != position) {
         position = reached;
-        deadline = Instant.now().plus(Cluster.PATIENCE);
+        deadline = Instant.now().plus(StreamAdmin.PATIENCE);
       } else if (Instant.now().isAfter(deadline)) {
         throw new TimeoutException("no answer from " + partition);
       }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.service.stream.topic.Cluster;
+import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.testing.SharedBroker;
 import java.time.Duration;
 import java.util.List;
@@ -23,14 +23,14 @@ class SourceBrakeIT {
   void fetchesNothingFromACrowdedPartitionAndLeavesOtherPausesAlone() {
     Map<String, Object> settings = Map.of("bootstrap.servers", SharedBroker.bootstrap());
     SourceBrake brake = new SourceBrake();
-    try (Cluster cluster = new Cluster(new KafkaAccess(settings));
+    try (StreamAdmin cluster = new StreamAdmin(new KafkaAccess(settings));
         var producer =
             new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
         var consumer = brake.consumer(settings)) {
       List<TopicPartition> partitions = cluster.findOrCreate("braked", 3, Map.of()).allPartitions();
       partitions.forEach(
           each ->
-              Cluster.answer(
+              StreamAdmin.answer(
                   producer.send(
                       new ProducerRecord<>("braked", each.partition(), null, new byte[1]))));
       consumer.assign(partitions);

@@ -44,13 +44,13 @@ import org.jspecify.annotations.Nullable;
  * What streams ask of the cluster. Each call waits for its answer, may be repeated, and throws a
  * {@link KafkaException} within seconds if the broker is away.
  */
-public final class Cluster implements AutoCloseable {
+public final class StreamAdmin implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofSeconds(5);
 
   private final Admin admin;
   private final Replication replication;
 
-  public Cluster(KafkaAccess kafka) {
+  public StreamAdmin(KafkaAccess kafka) {
     Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
     settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
     settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
