@@ -312,6 +312,11 @@ def costly_path(to: Trials) -> Any:
     return to.row({"a": json.loads("[" * 90 + "]" * 90)}, {"op": "extract_json", "column": "a", "into": "b", "path": "$" + "..*" * 10})
 
 
+@case("A JSONPath", "10,?000,?000 steps")
+def path_through_a_long_name(to: Trials) -> Any:
+    return to.row({"a": {"k" * 400_000: [[]] * 100_000}}, {"op": "extract_json", "column": "a", "into": "b", "path": "$..x"})
+
+
 @case("The `offset` of `lag`", "to 1,?000")
 def lag(to: Trials) -> Any:
     return to.row({"a": 1}, {"op": "lag", "column": "a", "offset": 1001})
@@ -411,14 +416,13 @@ def runs_kept(to: Trials) -> Any:
     return len(kept), kept[0]["number"]
 
 
-@case("The log of one run", "True")
+@case("The log of one run", "the log is full")
 def run_log(to: Trials) -> Any:
-    """Each column's dates are open to two readings, which is worth a note."""
-    runs = to.job(to.file("csv", ",".join(wide(2000)) + "\n" + ",".join(["01/02/2026"] * 2000) + "\n"))
+    """The log names each file that is written."""
+    runs = to.job(to.file("csv", "a\n1\n"), files=[f"{number:0200}.csv" for number in range(200)])
     to.api("POST", runs)
-    state = to.ended(f"{runs}/1")["state"]
-    length = sum(map(len, to.api("GET", f"{runs}/1/log")))
-    return (state == "succeeded" and 8000 < length < 34_000) or (state, length)
+    to.ended(f"{runs}/1")
+    return to.api("GET", f"{runs}/1/log")[-1]
 
 
 @case("The rejects of one run", "1 GiB", slow=True)

@@ -94,10 +94,11 @@ class Trials:
         with rejects.open() as lines:
             return " ".join([*(json.loads(line)["reason"] for line in itertools.islice(lines, 5)), said])
 
-    def job(self, file: Path, *steps: Any) -> str:
+    def job(self, file: Path, *steps: Any, files: list[str] | None = None) -> str:
         """Saves a job that reads the file, and gives the path of its runs."""
         name = next(self.names)
-        flow = {"name": name, "source": {"file": file.name}, "steps": steps, "targets": [{"file": f"{name}.jsonl"}]}
+        targets = [{"file": each} for each in files or [f"{name}.jsonl"]]
+        flow = {"name": name, "source": {"file": file.name}, "steps": steps, "targets": targets}
         self.api("PUT", f"projects/default/jobs/{name}", json.dumps({"name": name, "flow": flow}))
         return f"projects/default/jobs/{name}/runs"
 

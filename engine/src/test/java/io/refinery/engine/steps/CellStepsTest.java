@@ -9,6 +9,8 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Json;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -174,6 +176,13 @@ class CellStepsTest {
     String branching = "extract_json, path: '$" + "[0,0,0,0]".repeat(30) + ".x'";
     assertThat(Trial.run(steps(branching), row("[".repeat(31) + "]".repeat(31))).reasons())
         .containsExactly("the path cannot be followed: it takes more than 10000000 steps");
+    String deepText = "[".repeat(90) + Json.write("x".repeat(500_000)) + "]".repeat(90);
+    String longName =
+        Json.write(Map.of("k".repeat(400_000), Collections.nCopies(1_000, List.of())));
+    assertThat(
+            Trial.run(steps("extract_json, path: '$..*'"), row(deepText), row(longName)).reasons())
+        .hasSize(2)
+        .containsOnly("the path cannot be followed: it takes more than 10000000 steps");
     String items = Json.write(Collections.nCopies(Limits.ROWS_FROM_ONE + 1, 1L));
     assertThat(Trial.run(steps("explode"), row(items)).reasons())
         .singleElement()

@@ -13,8 +13,10 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.value.Failure;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +77,17 @@ final class JsonQuery {
     return text.chars().filter(c -> c == wanted).count();
   }
 
-  /** One search through our own maps and lists. It gives up rather than visit without end. */
+  /**
+   * One search through our own maps and lists. It gives up rather than visit or gather without end.
+   * The library spells out the way to each value, so long names make every step cost more.
+   */
   private static final class Walk extends JsonSmartJsonProvider {
-    private int visits;
+    private static final int NAME_CHARACTERS_A_STEP = 16;
+    private static final int KEPT_CHARACTERS_A_STEP = 4;
+    private static final int STEPS_TO_KEEP = 2;
+
+    private long steps;
+    private int stepsAVisit = 1;
 
     Configuration configuration() {
       return Configuration.builder()
@@ -102,11 +112,43 @@ final class JsonQuery {
       return visit() && super.isArray(value);
     }
 
+    @Override
+    public Collection<String> getPropertyKeys(Object object) {
+      Collection<String> names = super.getPropertyKeys(object);
+      for (String name : names) {
+        stepsAVisit = Math.max(stepsAVisit, 1 + name.length() / NAME_CHARACTERS_A_STEP);
+      }
+      return names;
+    }
+
+    /** Each value that is found comes here, and so does the way to it. */
+    @Override
+    public void setArrayIndex(Object array, int index, @Nullable Object value) {
+      take(STEPS_TO_KEEP);
+      weigh(value);
+      super.setArrayIndex(array, index, value);
+    }
+
+    private void weigh(@Nullable Object value) {
+      take(value instanceof String text ? 1 + text.length() / KEPT_CHARACTERS_A_STEP : 1);
+      if (value instanceof List<?> items) {
+        items.forEach(this::weigh);
+      } else if (value instanceof Map<?, ?> members) {
+        members.keySet().forEach(this::weigh);
+        members.values().forEach(this::weigh);
+      }
+    }
+
     private boolean visit() {
-      if (++visits > Limits.PATH_VISITS) {
+      take(stepsAVisit);
+      return true;
+    }
+
+    private void take(int more) {
+      steps += more;
+      if (steps > Limits.PATH_VISITS) {
         throw new JsonPathException("it takes more than " + Limits.PATH_VISITS + " steps");
       }
-      return true;
     }
   }
 }
