@@ -354,7 +354,10 @@ def key_state(to: Trials) -> Any:
 
 @case("The values that one window", "8 MiB")
 def window_values(to: Trials) -> Any:
-    return to.stream([{"at": "2020-01-01T00:00:00Z"}] * 100, steps=[text_of(100_000), window({"all": "list(b)"})])
+    """The last row closes the window, whose own row is rejected but is in no count."""
+    rows = [{"at": "2020-01-01T00:00:00Z"}] * 100 + [{"at": "2021-01-01T00:00:00Z"}]
+    flow = to.rejecting(rows, 0, steps=[text_of(100_000), window({"all": "list(b)"})])
+    return to.until("a reject", lambda: to.api("GET", f"flows/{flow}/rejects/groups").get("groups"))
 
 
 @case("The aggregate `list`", "limit is 1,?000,?000")
@@ -422,7 +425,7 @@ def run_log(to: Trials) -> Any:
     runs = to.job(to.file("csv", "a\n1\n"), files=[f"{number:0200}.csv" for number in range(200)])
     to.api("POST", runs)
     to.ended(f"{runs}/1")
-    return to.api("GET", f"{runs}/1/log")[-1]
+    return to.api("GET", f"{runs}/1/log")[-2:]
 
 
 @case("The rejects of one run", "1 GiB", slow=True)
