@@ -20,6 +20,11 @@ public interface Endings {
   /** A step filtered the row out, or no target wanted it. */
   void filtered(Row row);
 
+  /** The same, for those who count by step. */
+  default void filteredAt(Row row, Stage stage) {
+    filtered(row);
+  }
+
   void rejected(Row row, Reject reject);
 
   /** A step with {@code on_error: fail} could not handle the row, so the flow must stop. */

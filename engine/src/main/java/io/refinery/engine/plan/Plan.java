@@ -164,7 +164,7 @@ public final class Plan {
       if (stage.action() instanceof RowAction && router.deletes().followFilters()) {
         router.deletes().dropped(row, stage.index() + 1, endings);
       }
-      endings.filtered(row);
+      endings.filteredAt(row, stage);
     }
   }
 

@@ -49,6 +49,11 @@ final class Siblings implements Endings {
   }
 
   @Override
+  public void filteredAt(Row row, Stage stage) {
+    endings.filteredAt(row, stage);
+  }
+
+  @Override
   public void rejected(Row row, Reject reject) {
     endings.rejected(row, reject);
   }

@@ -32,15 +32,18 @@ final class FlowMetrics {
   private final String flow;
   private final List<Meter> meters = new ArrayList<>();
   private final Labels<String> steps = new Labels<>(MOST_SERIES, step -> OTHER_STEPS);
+  private final Labels<String> filters = new Labels<>(MOST_SERIES, step -> OTHER_STEPS);
   private final Labels<RejectCause> causes =
       new Labels<>(MOST_SERIES, cause -> new RejectCause(OTHER_STEPS, cause.kind()));
   private final Set<Object> registered = new HashSet<>();
+  private final Set<String> registeredFilters = new HashSet<>();
   private final Timer latency;
   private boolean removed;
   private volatile StreamReport report = new StreamReport(FlowState.WAITING, null, 0, Counts.NONE);
   private volatile Positions positions = Positions.NONE;
   private volatile Map<String, Long> open = Map.of();
   private volatile Map<RejectCause, Long> rejected = Map.of();
+  private volatile Map<String, Long> filtered = Map.of();
   private volatile int version;
 
   FlowMetrics(MeterRegistry registry, String flow) {
@@ -65,6 +68,7 @@ final class FlowMetrics {
     positions = committed;
     open = steps.bound(committed.rejectedByStep());
     rejected = causes.bound(committed.rejectedEver());
+    filtered = filters.bound(committed.filteredByStep());
     if (meters.isEmpty()) {
       registerGauges();
     }
@@ -72,6 +76,7 @@ final class FlowMetrics {
       registerCounters();
     }
     registerRejects();
+    registerFilters();
   }
 
   /** Called once for each task's transaction, so that no record pays for it. */
@@ -106,6 +111,19 @@ final class FlowMetrics {
             cause.step(),
             "reason",
             cause.kind());
+      }
+    }
+  }
+
+  private void registerFilters() {
+    for (String step : filtered.keySet()) {
+      if (registeredFilters.add(step)) {
+        counter(
+            "rows.filtered",
+            "Rows that a step has filtered out",
+            it -> it.filtered.getOrDefault(step, 0L),
+            "step",
+            step);
       }
     }
   }

@@ -15,7 +15,8 @@ class MetricsIT extends WholeServer {
       """
       {op: convert, id: count, column: n, to: integer},
       {op: formula, id: share, column: s, expression: 10 / n},
-      {op: validate, id: known, column: code, dataset: %s}""";
+      {op: validate, id: known, column: code, dataset: %s},
+      {op: deduplicate, id: once, column: n, within: 1h}""";
 
   @Test
   void countsByStepAndReasonAndNeverCountsDown() {
@@ -23,6 +24,7 @@ class MetricsIT extends WholeServer {
     control.datasets().load(name, csv("code\na\nb\n"));
     send(
         "{'n':1,'code':'a'}",
+        "{'n':1,'code':'b'}",
         "{'n':'secret is not in here','code':'a'}",
         "{'n':0,'code':'a'}",
         "{'n':1,'code':'secret'}",
@@ -32,6 +34,7 @@ class MetricsIT extends WholeServer {
         Map.of(
             "records out", 1.0,
             "records rejected", 4.0,
+            "rows.filtered once", 1.0,
             "rejects invalid count", 1.0,
             "rejects arithmetic share", 1.0,
             "rejects not_in_dataset known", 1.0,
@@ -44,7 +47,7 @@ class MetricsIT extends WholeServer {
         .doesNotContain("secret");
 
     control.triage().discard(name, Selection.ALL);
-    awaitShown(Map.of("rejects.open known", 0.0, "records filtered", 4.0));
+    awaitShown(Map.of("rejects.open known", 0.0, "records filtered", 5.0));
     assertThat(shown()).containsAllEntriesOf(ended);
   }
 

@@ -27,6 +27,7 @@ public final class Ledger {
   private final String sourceId;
   private final Map<String, Long> rejectedByStep;
   private final Map<String, Long> rejectedEver;
+  private final Map<String, Long> filteredByStep;
   private StoredPosition saved;
   private int version;
   private long read;
@@ -58,6 +59,7 @@ public final class Ledger {
     rejected = saved.getRejected();
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
     rejectedEver = new HashMap<>(saved.getRejectedEver());
+    filteredByStep = new HashMap<>(saved.getFilteredByStep());
     settledEver = saved.getSettled();
     unwrittenEver = saved.getUnwritten();
     openRejects = rejectedByStep.values().stream().mapToLong(Long::longValue).sum();
@@ -104,6 +106,10 @@ public final class Ledger {
 
   public void rowWritten() {
     partlyOut = true;
+  }
+
+  public void rowFiltered(String step) {
+    filteredByStep.merge(step, 1L, Long::sum);
   }
 
   /** Opens a reject, unless an earlier row of the same record has, and says whether it did. */
@@ -250,6 +256,7 @@ public final class Ledger {
             .setRejected(rejected)
             .setRejectedByStep(new HashMap<>(rejectedByStep))
             .setRejectedEver(new HashMap<>(rejectedEver))
+            .setFilteredByStep(new HashMap<>(filteredByStep))
             .setSettled(settledEver)
             .setUnwritten(unwrittenEver)
             .setOffsets(offsets)

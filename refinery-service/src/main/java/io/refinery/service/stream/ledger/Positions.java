@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** Where each of a flow's tasks stood at its last commit, by partition. */
@@ -32,10 +33,12 @@ public record Positions(List<StoredPosition> all) {
   }
 
   public Map<String, Long> rejectedByStep() {
-    Map<String, Long> total = new HashMap<>();
-    all.forEach(
-        each -> each.getRejectedByStep().forEach((step, n) -> total.merge(step, n, Long::sum)));
-    return total;
+    return sumByStep(StoredPosition::getRejectedByStep);
+  }
+
+  /** Rows, of which a record may make several. */
+  public Map<String, Long> filteredByStep() {
+    return sumByStep(StoredPosition::getFilteredByStep);
   }
 
   /** Unlike the counts, this and the next two never go down. */
@@ -61,5 +64,11 @@ public record Positions(List<StoredPosition> all) {
 
   private long sum(ToLongFunction<StoredPosition> count) {
     return all.stream().mapToLong(count).sum();
+  }
+
+  private Map<String, Long> sumByStep(Function<StoredPosition, Map<String, Long>> counts) {
+    Map<String, Long> total = new HashMap<>();
+    all.forEach(each -> counts.apply(each).forEach((step, n) -> total.merge(step, n, Long::sum)));
+    return total;
   }
 }

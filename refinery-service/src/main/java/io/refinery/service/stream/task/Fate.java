@@ -8,14 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What has become of a row so far. */
 sealed interface Fate {
-  Fate FILTERED = new Filtered();
+  Fate FILTERED = new Filtered(null);
 
   /** The row went into its windows, and so is out with nothing to write. */
   Fate COUNTED = new Refined(List.of());
 
   record Refined(List<Outgoing> outputs) implements Fate {}
 
-  record Filtered() implements Fate {}
+  /** The step is null where none dropped the row, as when no target wants it. */
+  record Filtered(@Nullable String step) implements Fate {}
 
   /** The value is the text of the reject's column, as the step saw it. */
   record Rejected(Reject reject, @Nullable String value) implements Fate {

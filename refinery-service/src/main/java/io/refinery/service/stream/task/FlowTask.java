@@ -255,6 +255,8 @@ final class FlowTask implements Lines.Exits {
         write(parcel.source(), record, parcel.lastRow() && !rows.isEnding(parcel.source().row()));
       }
       ledger.rowWritten();
+    } else if (parcel.fate() instanceof Fate.Filtered filtered && filtered.step() != null) {
+      ledger.rowFiltered(filtered.step());
     } else if (parcel.fate() instanceof Fate.Rejected rejected
         && ledger.rowRejected(parcel.source(), parcel.version(), rejected.stored())) {
       output.toRejects(parcel, rejected.reject());

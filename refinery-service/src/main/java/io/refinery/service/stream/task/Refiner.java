@@ -214,6 +214,11 @@ final class Refiner {
     }
 
     @Override
+    public void filteredAt(Row row, Stage stage) {
+      fates.add(new Fate.Filtered(shortened(stage.id())));
+    }
+
+    @Override
     public void rejected(Row row, Reject reject) {
       int column = reject.column() == null ? Shape.ABSENT : row.shape().find(reject.column());
       String value = column == Shape.ABSENT ? null : row.text(column);

@@ -72,7 +72,7 @@ record Shipment(
     } else if (fate instanceof Fate.Rejected rejected) {
       return rejected.stored();
     }
-    return new StoredFiltered();
+    return new StoredFiltered(((Fate.Filtered) fate).step());
   }
 
   private static StoredOutput stored(Outgoing output) {
@@ -99,7 +99,7 @@ record Shipment(
       return new Fate.Rejected(
           new Reject(why.getStep(), why.getColumn(), why.getReason()), why.getValue());
     }
-    return Fate.FILTERED;
+    return new Fate.Filtered(((StoredFiltered) stored).getStep());
   }
 
   static Outgoing output(StoredOutput stored) {
