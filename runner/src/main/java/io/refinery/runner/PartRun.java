@@ -45,10 +45,11 @@ final class PartRun implements Endings {
     portions = sinks.stream().map(sink -> Objects.requireNonNull(sink.portion())).toList();
   }
 
-  PartRun through(Plan plan, RowSource.Part part) {
+  PartRun through(Plan plan, RowSource.Part part, RunMeter meter) {
     try (RowCursor cursor = part.cursor().get()) {
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
         long row = part.firstRow() + in++;
+        meter.countRow();
         anyRejected = false;
         reached = false;
         if (reading instanceof Fields fields) {

@@ -61,11 +61,9 @@ public final class Run {
     meter.beginRefining();
     Parallel.inTurns(
         parts,
-        (part, awaitTurn) -> new PartRun(source, sinks, rejects, awaitTurn).through(plan, part),
-        done -> {
-          all[0] = all[0].plus(done.finish());
-          meter.count(all[0].in());
-        });
+        (part, awaitTurn) ->
+            new PartRun(source, sinks, rejects, awaitTurn).through(plan, part, meter),
+        done -> all[0] = all[0].plus(done.finish()));
     meter.beginFinishing();
     return all[0];
   }
@@ -91,7 +89,8 @@ public final class Run {
       for (Reading reading = cursor.next();
           reading != null && row < mostRecords;
           reading = cursor.next()) {
-        meter.count(++row);
+        row++;
+        meter.countRow();
         if (reading instanceof Fields fields) {
           refining.add(new Row(fields, new Origin.Numbered(row)));
         } else if (reading instanceof Reading.Unreadable fault) {

@@ -1,18 +1,18 @@
 package io.refinery.runner;
 
 import io.refinery.contracts.report.RunProgress;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** How far a run has come. The run's thread moves it, and any other may look. */
+/** How far a run has come. The run's threads move it, and any other may look. */
 public final class RunMeter {
-  private final AtomicLong rows = new AtomicLong();
+  private final LongAdder rows = new LongAdder();
   private volatile String stage = "starting";
   private volatile boolean refining;
   private volatile @Nullable Double fraction;
 
   public RunProgress progress() {
-    return new RunProgress(stage, rows.get(), fraction);
+    return new RunProgress(stage, rows.sum(), fraction);
   }
 
   /** Before the run proper, a file is gone through to find its columns or to index it. */
@@ -28,8 +28,8 @@ public final class RunMeter {
     enter("refining");
   }
 
-  void count(long taken) {
-    rows.lazySet(taken);
+  void countRow() {
+    rows.increment();
   }
 
   /** The input has ended. Steps that need all of it, and the targets, may still have work. */
