@@ -59,6 +59,8 @@ public final class ProfileOutput {
       return;
     } else if (asJson != null) {
       asJson.accept(checksAlone ? checks : report);
+    } else if (checksAlone && checks.isEmpty()) {
+      out.println("# The profile suggests no checks.");
     } else if (checksAlone) {
       ProfileText.print(checks, out);
     } else if (html == null) {
