@@ -1,5 +1,6 @@
 package io.refinery.service.api;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.Finding;
@@ -49,7 +50,10 @@ class Errors {
 
   @ServerExceptionMapper
   Response http(WebApplicationException failure) {
-    String message = "the API has no such path, method or parameter value; see /q/openapi";
+    String message =
+        failure.getCause() instanceof JsonProcessingException
+            ? "the body is not the JSON that this request takes, or lacks a field; see /q/openapi"
+            : "the API has no such path, method or parameter value; see /q/openapi";
     return answer(failure.getResponse().getStatus(), message, List.of());
   }
 

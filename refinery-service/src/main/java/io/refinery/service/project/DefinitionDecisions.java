@@ -87,8 +87,9 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
     StoredDefinition definition = Definitions.require(catalog, kind, delete.getProject(), name);
     List<String> users = rulesOf(kind).usersOf(definition, catalog);
     if (!users.isEmpty()) {
+      String tie = kind.equals(ProjectRules.KIND) ? "still holds " : "is in use by ";
       throw Declined.refused(
-          name, "the " + kind + " " + name + " is not deleted, as it is in use by " + some(users));
+          name, "the " + kind + " " + name + " is not deleted, as it " + tie + some(users));
     }
     changes.remove(Kind.DEFINITION, Definitions.id(kind, delete.getProject(), name));
     return Verdict.of(name, Outcome.DELETED, null, "the " + kind + " " + name + " is deleted");
