@@ -29,6 +29,7 @@ public final class Database implements AutoCloseable {
   private final Access access;
   private final Dialect dialect;
   private final java.sql.Connection jdbc;
+  private boolean begun;
 
   private Database(JdbcConnection connection, Access access) {
     this.connection = connection;
@@ -143,6 +144,9 @@ public final class Database implements AutoCloseable {
   }
 
   private Statement run(String sql, Object... parameters) throws SQLException {
+    if (!begun) {
+      begin();
+    }
     if (parameters.length == 0) {
       Statement statement = jdbc.createStatement();
       statement.setEscapeProcessing(false);
@@ -158,6 +162,7 @@ public final class Database implements AutoCloseable {
   }
 
   public void commit() {
+    begun = false;
     try {
       jdbc.commit();
     } catch (SQLException e) {
@@ -166,6 +171,7 @@ public final class Database implements AutoCloseable {
   }
 
   public void rollback() {
+    begun = false;
     try {
       jdbc.rollback();
     } catch (SQLException e) {
@@ -205,6 +211,7 @@ public final class Database implements AutoCloseable {
 
   /** Applies the settings that Refinery's statements count on, to the current transaction. */
   void begin() {
+    begun = true;
     dialect.begin(access).forEach(this::execute);
   }
 

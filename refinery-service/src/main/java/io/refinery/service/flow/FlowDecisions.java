@@ -282,11 +282,6 @@ public final class FlowDecisions {
   private Verdict delete(String name, Changes changes) {
     Catalog catalog = changes.catalog();
     StoredFlow flow = Flows.require(catalog, name);
-    changes.remove(Kind.FLOW, name);
-    catalog
-        .versions(name)
-        .forEach(
-            version -> changes.remove(Kind.VERSION, Catalog.versionId(name, version.getNumber())));
     if (flow.getVersion() > 0) {
       changes.put(
           Kind.RETIREMENT,
@@ -308,6 +303,12 @@ public final class FlowDecisions {
                   + name
                   + " no longer writes"));
     }
+    // The catalog shows each change at once, and all of the above needs the versions.
+    changes.remove(Kind.FLOW, name);
+    catalog
+        .versions(name)
+        .forEach(
+            version -> changes.remove(Kind.VERSION, Catalog.versionId(name, version.getNumber())));
     return Verdict.of(name, Outcome.DELETED, null, name + " is deleted").withNotes(notes);
   }
 

@@ -66,6 +66,12 @@ class ServiceIT {
     assertThat(service.get("/api/flows/none/rejects").get("message").asText())
         .contains("no flow \"none\"");
     assertThat(service.get("/api/nothing").get("message").asText()).contains("no such path");
+    String preview = "/api/projects/default/editor/preview";
+    assertThat(
+            service
+                .call("POST", preview, "{\"view\":{}}", "Content-Type", "application/json")
+                .body())
+        .contains("lacks a field");
   }
 
   @Test

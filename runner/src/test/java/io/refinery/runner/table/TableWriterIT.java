@@ -92,6 +92,18 @@ class TableWriterIT extends WithDatabase {
   }
 
   @OnBoth
+  void noTransactionWaitsForALockWithoutEnd(Product product) {
+    open(product);
+    boolean postgres = connection().isPostgreSql();
+    String question = postgres ? "SHOW lock_timeout" : "SELECT @@lock_wait_timeout";
+    try (Database database = Database.forWriting(connection())) {
+      assertThat(database.texts(question)).containsExactly(postgres ? "5min" : "300");
+      database.rollback();
+      assertThat(database.texts(question)).containsExactly(postgres ? "5min" : "300");
+    }
+  }
+
+  @OnBoth
   void addsAColumnOnceAValueShowsItsType(Product product) {
     open(product);
     try (Database database = Database.forWriting(connection())) {
