@@ -53,11 +53,9 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
         new ArrayList<>(
             List.of(
                 Running.java(),
-                // As `refinery up` starts the service.
+                // The heap and the collector that `refinery up` gives the service.
                 "-Xms256m",
                 "-XX:+UseParallelGC",
-                "-XX:FreqInlineSize=120",
-                "-XX:InlineSmallCode=1000",
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
