@@ -93,7 +93,7 @@ final class FlowSupervisor implements Supervision {
   StreamReport report() {
     if (!BROKER_AWAY.equals(waitingFor)) {
       try {
-        progress.refresh();
+        progress.refreshEvenIfUnstarted(topics.ledger());
       } catch (KafkaException e) {
         // The last figures stand, and the supervisor finds out what is wrong.
         wake();

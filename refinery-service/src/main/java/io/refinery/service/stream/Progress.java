@@ -60,6 +60,16 @@ final class Progress {
     last = new Snapshot(last.positions(), 0);
   }
 
+  /** Until a flow has started on this instance, its counts come from the ledger alone. */
+  synchronized void refreshEvenIfUnstarted(String ledgerName) {
+    Topic ledgerTopic =
+        layout == null && last.positions().all().isEmpty() ? cluster.find(ledgerName) : null;
+    if (ledgerTopic != null) {
+      readOnly(ledgerTopic);
+    }
+    refresh();
+  }
+
   /** Reads the counts of a flow whose source is missing. */
   synchronized void readOnly(Topic ledgerTopic) {
     Map<TopicPartition, Long> ends =

@@ -80,6 +80,7 @@ class ExactlyOnceIT extends OneFlow {
         new KafkaFlowStreams(
             topics.kafka, second, datasets::get, new SimpleMeterRegistry(), new JsonRecords())) {
       other.deploy(Instance.deployment(name, 1));
+      assertThat(other.report(name).counts().in()).isEqualTo(sent);
       eventually().until(() -> hasTasksOnTwoMembers(own.application()));
       for (int number = 2; number <= 6; number++) {
         other.deploy(Instance.deployment(name, number));
