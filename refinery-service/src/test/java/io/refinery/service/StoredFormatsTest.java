@@ -80,7 +80,7 @@ class StoredFormatsTest {
     assertThat(page).contains(versioning);
     assertThat(Pattern.compile("(?m)^\\| `([a-z-]+)`").matcher(page).results())
         .isNotEmpty()
-        .allSatisfy(kind -> assertThat(Fixtures.current(kind.group(1))).exists());
+        .allSatisfy(kind -> assertThat(Fixtures.of(kind.group(1), Map::of)).isNotEmpty());
   }
 
   @Test

@@ -19,6 +19,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificRecord;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,17 @@ class StoredRecordsTest {
     List<Map<String, byte[]>> releases = Fixtures.of("avro-records", this::samples);
     Set<String> stored = releases.get(releases.size() - 1).keySet();
     assertThat(samples().keySet()).hasSizeGreaterThan(100).isSubsetOf(stored);
+  }
+
+  @Test
+  void avrosOwnDecoderReadsAStoredRecord() throws Exception {
+    for (String name : declaredRecords()) {
+      Schema schema = SpecificData.get().getSchema(type(name));
+      SpecificRecord sample = (SpecificRecord) fill(schema, 1);
+      BinaryMessageDecoder<Object> avro = new BinaryMessageDecoder<>(GenericData.get(), schema);
+
+      assertThat(avro.decode(Stored.encode(sample))).hasToString(sample.toString());
+    }
   }
 
   /** Fields that were added since may hold anything. */
@@ -102,6 +115,10 @@ class StoredRecordsTest {
       case LONG -> 5_000_000_000L + number;
       case DOUBLE -> number + 0.5;
       case BOOLEAN -> number % 2 == 0;
+      case ENUM -> {
+        List<String> symbols = schema.getEnumSymbols();
+        yield SpecificData.get().createEnum(symbols.get(number % symbols.size()), schema);
+      }
       case NULL -> null;
       default -> throw new IllegalArgumentException("no sample yet of " + schema);
     };

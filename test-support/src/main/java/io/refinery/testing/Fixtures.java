@@ -20,14 +20,14 @@ import java.util.stream.Stream;
  * bytes by name, such as a folder's files or a store's entries.
  */
 public final class Fixtures {
-  private static final String RELEASE = "0.1";
+  private static final String RELEASE = "0.2";
   private static final String HEX = "hex:";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private Fixtures() {}
 
   /**
-   * Every release's fixture of a kind. This release must have one.
+   * Every release's fixture of a kind. A release that left the format alone needs none.
    *
    * @param writer makes this release's, and is called only if {@code REFINERY_FIXTURES} is {@code
    *     write}
@@ -41,9 +41,6 @@ public final class Fixtures {
       Files.writeString(
           current(kind), JSON.writerWithDefaultPrettyPrinter().writeValueAsString(texts) + "\n");
     }
-    if (Files.notExists(current(kind))) {
-      throw new IllegalStateException(current(kind) + " is missing; see docs/stored-formats.md");
-    }
     List<Map<String, byte[]>> fixtures = new ArrayList<>();
     try (Stream<Path> releases = Files.list(folder())) {
       for (Path file : releases.map(each -> each.resolve(kind + ".json")).sorted().toList()) {
@@ -55,10 +52,13 @@ public final class Fixtures {
         }
       }
     }
+    if (fixtures.isEmpty()) {
+      throw new IllegalStateException(current(kind) + " is missing; see docs/stored-formats.md");
+    }
     return fixtures;
   }
 
-  public static Path current(String kind) {
+  private static Path current(String kind) {
     return folder().resolve(RELEASE).resolve(kind + ".json");
   }
 

@@ -3,8 +3,14 @@ package io.refinery.service.cluster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
@@ -13,29 +19,39 @@ import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.specific.SpecificRecord;
 
-/** One kind of stored record to and from bytes, after a byte for the format's version. */
+/**
+ * One kind of stored record to and from Avro's single-object encoding. The fingerprint in it names
+ * the writer's schema, so a record of an earlier release is resolved against today's.
+ */
 public final class AvroCodec<T extends SpecificRecord> {
-  private static final int FORMAT_VERSION = 1;
+  private static final byte[] SINGLE_OBJECT = {(byte) 0xC3, 0x01};
+  private static final byte[] FIRST_RELEASE = {1};
   private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(512);
 
   private final String what;
+  private final byte[] header;
   private final SpecificDatumWriter<SpecificRecord> writer;
-  private final SpecificDatumReader<T> reader;
+  private final List<Format<T>> formats = new ArrayList<>();
 
   public AvroCodec(Class<T> type) {
     what = "a " + type.getSimpleName() + " in Kafka";
     SpecificData model = SpecificData.getForClass(type);
     Schema schema = model.getSchema(type);
+    header = headerOf(schema);
     // Generated code writes faster than a walk of the schema, but reads slower.
     SpecificData generated = new SpecificData();
     generated.setCustomCoders(true);
     writer = new SpecificDatumWriter<>(schema, generated);
-    reader = new SpecificDatumReader<>(schema, schema, model);
+    formats.add(new Format<>(header, schema, schema, model));
+    ReleasedSchemas.of(schema)
+        .forEach(old -> formats.add(new Format<>(headerOf(old), old, schema, model)));
+    ReleasedSchemas.first(schema)
+        .ifPresent(old -> formats.add(new Format<>(FIRST_RELEASE, old, schema, model)));
   }
 
   public byte[] encode(SpecificRecord record) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    bytes.write(FORMAT_VERSION);
+    bytes.writeBytes(header);
     try {
       BinaryEncoder encoder = ENCODERS.binaryEncoder(bytes, null);
       writer.write(record, encoder);
@@ -48,14 +64,44 @@ public final class AvroCodec<T extends SpecificRecord> {
 
   /** Throws an {@link IllegalArgumentException} for bytes that this release cannot read. */
   public T decode(byte[] bytes) {
-    if (bytes.length == 0 || bytes[0] != FORMAT_VERSION) {
-      throw new IllegalArgumentException(what + " is in a format that this release does not know");
+    for (Format<T> format : formats) {
+      if (format.wrote(bytes)) {
+        try {
+          return format.read(bytes);
+        } catch (IOException | AvroRuntimeException e) {
+          throw new IllegalArgumentException(what + " is damaged", e);
+        }
+      }
     }
-    try {
+    throw new IllegalArgumentException(what + " is in a format that this release does not know");
+  }
+
+  private static byte[] headerOf(Schema schema) {
+    return ByteBuffer.allocate(SINGLE_OBJECT.length + Long.BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .put(SINGLE_OBJECT)
+        .putLong(SchemaNormalization.parsingFingerprint64(schema))
+        .array();
+  }
+
+  private static final class Format<T> {
+    private final byte[] header;
+    private final SpecificDatumReader<T> reader;
+
+    Format(byte[] header, Schema written, Schema wanted, SpecificData model) {
+      this.header = header;
+      reader = new SpecificDatumReader<>(written, wanted, model);
+    }
+
+    boolean wrote(byte[] bytes) {
+      return bytes.length >= header.length
+          && Arrays.equals(bytes, 0, header.length, header, 0, header.length);
+    }
+
+    T read(byte[] bytes) throws IOException {
+      int length = bytes.length - header.length;
       return reader.read(
-          null, DecoderFactory.get().binaryDecoder(bytes, 1, bytes.length - 1, null));
-    } catch (IOException | AvroRuntimeException e) {
-      throw new IllegalArgumentException(what + " is damaged", e);
+          null, DecoderFactory.get().binaryDecoder(bytes, header.length, length, null));
     }
   }
 }
