@@ -135,17 +135,13 @@ test("cleans the demo's topic, publishes it, mends the flow and replays", async 
     await expect(row).toContainText("Running");
 
     await choose(`More for the flow ${name}`, "Rename");
-    const rename = "Publish anew and delete this one";
     await dialog.getByLabel("New name").fill("demo-orders");
-    await expect(button(rename)).toBeDisabled();
-    await dialog.getByRole("radio", { name: /from now on/ }).check();
-    await button(rename).click();
-    await expect(dialog.getByRole("alert")).toContainText("A flow has this name already");
-    await expect(dialog).toContainText(/open rejects? can no longer be replayed/);
+    await button("Rename").click();
+    await expect(dialog.getByRole("alert")).toContainText("flow is called demo-orders already");
     await inspect(page, "rename");
     await dialog.getByLabel("New name").fill(`${name}-new`);
-    await confirm(rename);
-    await expect(page.getByRole("list", { name: "What it does" })).toContainText("start latest");
+    await confirm("Rename");
+    await expect(page.getByRole("heading", { level: 1 })).toContainText(`${name}-new`);
     await choose(`More for the flow ${name}-new`, "Delete");
     await confirm("Delete");
     await expect(link("demo-orders")).toBeVisible();

@@ -26,6 +26,7 @@ import io.refinery.cli.server.ProfileCommand;
 import io.refinery.cli.server.ProjectCommand;
 import io.refinery.cli.server.PublishCommand;
 import io.refinery.cli.server.RejectsCommand;
+import io.refinery.cli.server.RenameCommand;
 import io.refinery.cli.server.ReplayCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
@@ -68,6 +69,7 @@ public final class Refinery {
           RollbackCommand.class,
           PauseCommand.class,
           ResumeCommand.class,
+          RenameCommand.class,
           DeleteCommand.class,
           RejectsCommand.class,
           AllowCommand.class,

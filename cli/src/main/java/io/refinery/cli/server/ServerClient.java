@@ -116,6 +116,10 @@ public final class ServerClient {
     return call("POST", flow(name) + (paused ? "/pause" : "/resume"), Verdict.class);
   }
 
+  public Verdict rename(String name, String to) {
+    return call("POST", flow(name) + "/rename?to=" + checked(to), Verdict.class);
+  }
+
   public Verdict delete(String name) {
     return call("DELETE", flow(name), Verdict.class);
   }

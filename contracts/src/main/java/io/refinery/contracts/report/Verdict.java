@@ -20,12 +20,22 @@ public record Verdict(
 
   @Schema(
       description = "How a request ended. Unknown says that nothing has the name.",
-      enumeration = {"accepted", "unchanged", "paused", "resumed", "deleted", "refused", "unknown"})
+      enumeration = {
+        "accepted",
+        "unchanged",
+        "paused",
+        "resumed",
+        "renamed",
+        "deleted",
+        "refused",
+        "unknown"
+      })
   public enum Outcome {
     ACCEPTED,
     UNCHANGED,
     PAUSED,
     RESUMED,
+    RENAMED,
     DELETED,
     REFUSED,
     UNKNOWN;

@@ -21,8 +21,10 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
+import io.refinery.service.flow.Flows;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.project.Definitions;
+import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -125,7 +127,7 @@ record Reach(Caller caller, Catalog catalog) {
     return catalog.latestVersions().stream()
         .filter(
             version ->
-                Topics.rejects(version.getFlow()).equals(topic)
+                FlowTopics.of(Flows.require(catalog, version.getFlow())).rejects().equals(topic)
                     || version.getTargets().stream().anyMatch(use -> use.getTopic().equals(topic)))
         .map(StoredVersion::getProject)
         .toList();

@@ -158,6 +158,19 @@ public class FlowsResource {
   }
 
   @POST
+  @Path("{name}/rename")
+  @Operation(
+      operationId = "renameFlow",
+      summary =
+          "Gives a flow another name. It keeps its place, state, versions, rejects and readers.")
+  public Verdict rename(
+      @PathParam("name") String name,
+      @Parameter(description = "The new name.", required = true) @QueryParam("to") @DefaultValue("")
+          String to) {
+    return flows.rename(name, to);
+  }
+
+  @POST
   @Path("{name}/pause")
   @Operation(operationId = "pauseFlow", summary = "Stops a flow from reading, and keeps its place.")
   public Verdict pause(@PathParam("name") String name) {

@@ -8,6 +8,7 @@ import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.ProfileTopic;
+import io.refinery.contracts.stored.RenameFlow;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.ReviseDefinition;
 import io.refinery.contracts.stored.RollBackDataset;
@@ -19,6 +20,7 @@ import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.flow.FlowDecisions;
+import io.refinery.service.flow.Renaming;
 import io.refinery.service.flow.Reprocessing;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.job.RunDecisions;
@@ -83,7 +85,9 @@ record Decisions(
   }
 
   private static boolean concernsFlow(StoredCommand command) {
-    return command.getAction() instanceof PauseFlow || command.getAction() instanceof RollBackFlow;
+    return command.getAction() instanceof PauseFlow
+        || command.getAction() instanceof RollBackFlow
+        || command.getAction() instanceof RenameFlow;
   }
 
   private Verdict carryOut(String name, Object action, Changes changes) {
@@ -91,6 +95,11 @@ record Decisions(
       return flows.setPaused(name, pause.getPaused(), changes);
     } else if (action instanceof RollBackFlow rollback) {
       return definitions.houseFlow(flows.rollBack(name, rollback.getVersion(), changes), changes);
+    } else if (action instanceof RenameFlow rename) {
+      Verdict verdict = Renaming.apply(name, rename.getTo(), changes);
+      // Whoever follows the old name's key hears that it has ended.
+      statusTopic.announce(Verdict.of(name, verdict.outcome(), null, verdict.message()), changes);
+      return verdict;
     } else if (action instanceof ReservePart reserve) {
       return datasets.reserve(name, reserve, changes);
     } else if (action instanceof CommitPart commit) {

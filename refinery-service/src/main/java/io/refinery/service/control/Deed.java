@@ -10,6 +10,7 @@ import io.refinery.contracts.stored.DeleteDefinition;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.ProfileTopic;
 import io.refinery.contracts.stored.QueueRun;
+import io.refinery.contracts.stored.RenameFlow;
 import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.RollBackFlow;
 import io.refinery.contracts.stored.RunRequest;
@@ -45,6 +46,8 @@ record Deed(String verb, String kind, @Nullable String before) {
       return on(pause.getPaused() ? "pause" : "resume", FLOW, name, catalog);
     } else if (action instanceof RollBackFlow) {
       return on("roll back", FLOW, name, catalog);
+    } else if (action instanceof RenameFlow) {
+      return new Deed("rename", FLOW + " " + name, catalog.projectOfFlow(name));
     } else if (action instanceof CommitPart commit) {
       return on(commit.getAddTo() == null ? "load" : "add to", DATASET, name, catalog);
     } else if (action instanceof CommitFeed read && read.getRefreshes() == null) {

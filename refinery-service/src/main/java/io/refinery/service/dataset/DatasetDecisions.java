@@ -61,7 +61,14 @@ public final class DatasetDecisions {
         read.getCommit() == null
             ? Verdict.of(name, Outcome.UNCHANGED, refreshes, name + " stays as it is")
             : takeOn(name, read.getCommit(), refreshes == null, changes);
-    changes.put(Kind.DATASET_FEED, name, read.getFeed());
+    StoredFeed known = refreshes == null ? null : changes.catalog().find(Kind.DATASET_FEED, name);
+    // The flow that the source names may have been renamed during the reading.
+    changes.put(
+        Kind.DATASET_FEED,
+        name,
+        known == null
+            ? read.getFeed()
+            : StoredFeed.newBuilder(read.getFeed()).setSource(known.getSource()).build());
     return verdict;
   }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a draft is stored: as JSON, so that its flow may be in any state. */
 public final class DraftRules implements DefinitionRules {
-  static final String KIND = "draft";
+  public static final String KIND = "draft";
   private static final int FORMAT = 1;
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -26,6 +26,16 @@ public final class DraftRules implements DefinitionRules {
   @Override
   public void check(StoredDefinition definition, Catalog catalog) {
     var unused = read(definition);
+  }
+
+  /** The draft's flow, which need not be valid. */
+  public static String flowOf(StoredDefinition stored) {
+    return read(stored).flow();
+  }
+
+  /** What is stored for this draft with another flow. */
+  public static String withFlow(StoredDefinition stored, String flow) {
+    return write(flow, read(stored).extras());
   }
 
   static String write(String flow, Map<String, Object> extras) {

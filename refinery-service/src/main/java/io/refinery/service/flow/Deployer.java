@@ -10,6 +10,7 @@ import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.stream.Deployment;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.FlowVersion;
+import io.refinery.service.stream.topic.FlowTopics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -52,6 +53,10 @@ public final class Deployer {
   }
 
   private void deploy(StoredFlow flow, Catalog catalog) {
+    FlowTopics topics = FlowTopics.of(flow);
+    deployed.computeIfPresent(
+        flow.getIncarnation(),
+        (id, told) -> told.deployment().topics().equals(topics) ? told : null);
     Deployed before = deployed.get(flow.getIncarnation());
     List<FlowVersion> known = before == null ? List.of() : before.deployment().versions();
     boolean told =
@@ -64,11 +69,7 @@ public final class Deployer {
     Stream<FlowVersion> added =
         catalog.versions(flow.getName()).stream().skip(known.size()).map(Deployer::thaw);
     Deployment deployment =
-        new Deployment(
-            flow.getName(),
-            flow.getIncarnation(),
-            Stream.concat(known.stream(), added).toList(),
-            flow.getPaused());
+        new Deployment(topics, Stream.concat(known.stream(), added).toList(), flow.getPaused());
     streams.deploy(deployment);
     deployed.put(flow.getIncarnation(), new Deployed(deployment, flow.getResumes()));
   }

@@ -25,6 +25,7 @@ import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.sink.SinkCheck;
 import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -67,7 +68,9 @@ public final class FlowCheck {
   /** The same check, which leaves no trace. */
   Passed rehearse(Flow flow, String text, Catalog catalog) {
     StoredFlow live = catalog.find(Kind.FLOW, flow.name());
-    Flow routed = SinkTopics.assign(flow, live == null ? "new" : live.getIncarnation());
+    Flow routed =
+        SinkTopics.assign(
+            flow, live == null ? new FlowTopics(flow.name(), "new") : FlowTopics.of(live));
     return check(routed, text, false, false, catalog);
   }
 

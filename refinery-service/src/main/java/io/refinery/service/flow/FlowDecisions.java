@@ -28,6 +28,7 @@ import io.refinery.service.catalog.Stored;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.sink.SinkKeeper;
 import io.refinery.service.sink.SinkTopics;
+import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -144,7 +145,7 @@ public final class FlowDecisions {
     }
     FlowCheck.Passed passed =
         check.check(
-            SinkTopics.assign(ProjectBlocks.with(flow, blocks), before.getIncarnation()),
+            SinkTopics.assign(ProjectBlocks.with(flow, blocks), FlowTopics.of(before)),
             text,
             restores != null,
             changes.catalog());
@@ -243,7 +244,11 @@ public final class FlowDecisions {
       return flow;
     }
     String incarnation = UUID.randomUUID().toString().substring(0, 8);
-    return new StoredFlow(name, Flow.DEFAULT_PROJECT, incarnation, 0, false, 0, null, null, 0L);
+    return StoredFlow.newBuilder()
+        .setName(name)
+        .setProject(Flow.DEFAULT_PROJECT)
+        .setIncarnation(incarnation)
+        .build();
   }
 
   /** Accepts an earlier text again: that of the given version, or of the one before the latest. */
@@ -287,7 +292,10 @@ public final class FlowDecisions {
           Kind.RETIREMENT,
           flow.getIncarnation(),
           new Retirement(
-              name, flow.getIncarnation(), changes.now(), sinks.settingsOf(flow, catalog)));
+              FlowTopics.of(flow).firstName(),
+              flow.getIncarnation(),
+              changes.now(),
+              sinks.settingsOf(flow, catalog)));
     }
     List<Finding> notes = new ArrayList<>();
     if (catalog.versions(name).stream().anyMatch(version -> !version.getSinks().isEmpty())) {

@@ -8,9 +8,12 @@ import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.stream.topic.FlowTopics;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,9 +28,11 @@ import java.util.stream.Stream;
 /** How the accepted flows feed each other, and whether one more fits in. */
 final class FlowGraph {
   private final List<StoredVersion> others;
+  private final Catalog catalog;
 
   /** The graph without the named flow, whose new version is to take its place. */
   FlowGraph(Catalog catalog, String name) {
+    this.catalog = catalog;
     others =
         catalog.latestVersions().stream().filter(other -> !other.getFlow().equals(name)).toList();
   }
@@ -90,7 +95,7 @@ final class FlowGraph {
           .ifPresent(cycle -> problems.add(new Problem(at, cycle, "write to another topic")));
     }
     Span sourceAt = flow.source().node().span();
-    findCycle(flow.name(), Topics.rejects(flow.name()), source.getTopic())
+    findCycle(flow.name(), rejectsOf(flow.name()), source.getTopic())
         .ifPresent(cycle -> problems.add(new Problem(sourceAt, cycle, "read another topic")));
     for (StoredVersion reader : readersOf(flow.name())) {
       if (!targets.contains(reader.getSource())) {
@@ -108,9 +113,24 @@ final class FlowGraph {
                 flow.node().nearest("name").span(),
                 "Kafka cannot tell this flow's topics from those of " + other.getFlow(),
                 "choose a name that differs by more than dots and underscores"));
+      } else if (rejectsOf(other.getFlow())
+          .replace('.', '_')
+          .equals(rejectsOf(flow.name()).replace('.', '_'))) {
+        problems.add(
+            new Problem(
+                flow.node().nearest("name").span(),
+                other.getFlow()
+                    + " had this name, and still writes the topic "
+                    + rejectsOf(other.getFlow()),
+                "choose another name"));
       }
     }
     return problems;
+  }
+
+  private String rejectsOf(String name) {
+    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    return flow == null ? Topics.rejects(name) : FlowTopics.of(flow).rejects();
   }
 
   /** Says how records written to one topic would come back to the other, if they would. */
@@ -124,7 +144,7 @@ final class FlowGraph {
           String via = paths.get(topic) + " → " + other.getFlow() + " → ";
           Stream.concat(
                   other.getTargets().stream().map(TopicUse::getTopic),
-                  Stream.of(Topics.rejects(other.getFlow())))
+                  Stream.of(rejectsOf(other.getFlow())))
               .filter(next -> paths.putIfAbsent(next, via + next) == null)
               .forEach(open::add);
         }

@@ -10,6 +10,7 @@ import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.contracts.stored.PauseFlow;
+import io.refinery.contracts.stored.RenameFlow;
 import io.refinery.contracts.stored.RollBackFlow;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
@@ -90,6 +91,12 @@ public final class Flows {
   public Verdict delete(String name) {
     Declined.unlessValid(name);
     return Declined.unlessMet(requests.publish(name, null));
+  }
+
+  public Verdict rename(String name, String to) {
+    Declined.unlessValid(name);
+    Declined.unlessValid(to);
+    return Declined.unlessMet(requests.command(name, new RenameFlow(to)));
   }
 
   public Verdict rollBack(String name, @Nullable Integer version) {

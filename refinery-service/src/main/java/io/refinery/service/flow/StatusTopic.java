@@ -96,7 +96,9 @@ public final class StatusTopic {
     String error = status == null ? null : status.error();
     if (status != null) {
       announced.put(name, status);
-    } else if (verdict != null && verdict.outcome() != Verdict.Outcome.DELETED) {
+    } else if (verdict != null
+        && verdict.outcome() != Verdict.Outcome.DELETED
+        && verdict.outcome() != Verdict.Outcome.RENAMED) {
       error = verdict.message();
     }
     Entry entry =

@@ -80,6 +80,28 @@ public final class Breaches {
     faults.keySet().retainAll(ids);
   }
 
+  /** Keeps a flow's breaches open, and its notices queued, under its new name. */
+  public static void rename(String from, String to, Changes changes) {
+    for (StoredBreach breach : changes.catalog().startingWith(Kind.BREACH, from + "/")) {
+      StoredBreach moved = StoredBreach.newBuilder(breach).setFlow(to).build();
+      changes.remove(Kind.BREACH, idOf(breach));
+      changes.put(Kind.BREACH, idOf(moved), moved);
+    }
+    for (StoredNotice notice : changes.catalog().startingWith(Kind.NOTICE, from + "/")) {
+      // It keeps its id, by which a webhook knows a notice that it has had.
+      changes.remove(Kind.NOTICE, keyOf(notice));
+      StoredNotice moved =
+          StoredNotice.newBuilder(notice)
+              .setBreach(StoredBreach.newBuilder(notice.getBreach()).setFlow(to).build())
+              .build();
+      changes.put(Kind.NOTICE, keyOf(moved), moved);
+    }
+  }
+
+  private static String keyOf(StoredNotice notice) {
+    return notice.getBreach().getFlow() + notice.getId().substring(notice.getId().indexOf('/'));
+  }
+
   /** Another instance may have decided since these were found. */
   public void takeOver() {
     observed.clear();
@@ -139,7 +161,7 @@ public final class Breaches {
       List<StoredNotice> waiting =
           changes.catalog().startingWith(Kind.NOTICE, breach.getFlow() + "/");
       if (waiting.size() > MOST_NOTICES_OF_A_FLOW) {
-        changes.remove(Kind.NOTICE, waiting.get(0).getId());
+        changes.remove(Kind.NOTICE, keyOf(waiting.get(0)));
       }
     }
   }
@@ -148,10 +170,10 @@ public final class Breaches {
     for (StoredNotice notice : changes.catalog().all(Kind.NOTICE)) {
       String fault = faults.get(notice.getId());
       if (isDelivered(notice)) {
-        changes.remove(Kind.NOTICE, notice.getId());
+        changes.remove(Kind.NOTICE, keyOf(notice));
       } else if (fault != null && !fault.equals(notice.getFault())) {
         changes.put(
-            Kind.NOTICE, notice.getId(), StoredNotice.newBuilder(notice).setFault(fault).build());
+            Kind.NOTICE, keyOf(notice), StoredNotice.newBuilder(notice).setFault(fault).build());
       }
     }
   }

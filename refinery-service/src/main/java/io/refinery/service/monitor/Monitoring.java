@@ -113,9 +113,15 @@ public final class Monitoring implements AutoCloseable {
       Instant now = site.clock.instant();
       for (Monitor monitor : monitors) {
         String id = Breaches.idOf(flow, monitor);
-        // An edit that leaves a monitor as it was leaves it its history.
+        // A rename, or an edit that leaves a monitor as it was, leaves it its history.
         String key =
-            Arrays.asList(id, monitor.type(), monitor.window(), monitor.above(), monitor.below())
+            Arrays.asList(
+                    flow.incarnation(),
+                    monitor.name(),
+                    monitor.type(),
+                    monitor.window(),
+                    monitor.above(),
+                    monitor.below())
                 .toString();
         Traffic seen = traffic.get(key);
         if (seen == null) {

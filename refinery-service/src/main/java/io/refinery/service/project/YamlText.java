@@ -27,7 +27,7 @@ public final class YamlText {
     return this;
   }
 
-  private static String scalar(Object value) {
+  static String scalar(Object value) {
     if (value instanceof String word && PLAIN.matcher(word).matches()) {
       return word;
     }

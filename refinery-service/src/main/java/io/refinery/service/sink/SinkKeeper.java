@@ -218,7 +218,7 @@ public final class SinkKeeper implements AutoCloseable {
 
   /** A sink reports a refusal before it commits the offset, so no row is purged unrelayed. */
   private void collect(Watch watch, Backlogs.Backlog backlog, StoredFlow flow) {
-    FlowTopics topics = new FlowTopics(flow.getName(), flow.getIncarnation());
+    FlowTopics topics = FlowTopics.of(flow);
     if (watch.sink.target().takesTypedRows()) {
       cluster.findOrCreate(watch.sink.refusedTopic(), 1, topics.settingsOf(topics.commands()));
       Instant turnEnds = Instant.now().plusSeconds(2);

@@ -9,6 +9,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Keys;
 import io.refinery.service.block.ProjectBlocks;
+import io.refinery.service.stream.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class SinkTopics {
   private SinkTopics() {}
 
-  public static Flow assign(Flow flow, String incarnation) {
-    String prefix = prefix(flow.name(), incarnation);
+  public static Flow assign(Flow flow, FlowTopics own) {
+    String prefix = prefix(own.firstName(), own.incarnation());
     return flow.withTargets(
         flow.targets().stream()
             .map(target -> target.hasSink() ? target.through(prefix + idOf(target)) : target)

@@ -1,16 +1,29 @@
 package io.refinery.service.stream;
 
+import io.refinery.service.stream.topic.FlowTopics;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * What a flow should be doing.
  *
- * @param incarnation tells this flow from a deleted one of the same name; fit for a topic's name
  * @param versions every accepted version, oldest first; the last is the one to run
  */
-public record Deployment(
-    String name, String incarnation, List<FlowVersion> versions, boolean paused) {
+public record Deployment(FlowTopics topics, List<FlowVersion> versions, boolean paused) {
+  /** That of a flow that was never renamed. */
+  public Deployment(String name, String incarnation, List<FlowVersion> versions, boolean paused) {
+    this(new FlowTopics(name, incarnation), versions, paused);
+  }
+
+  public String name() {
+    return topics.flow();
+  }
+
+  /** Tells this flow from a deleted one of the same name, and lasts through a rename. */
+  public String incarnation() {
+    return topics.incarnation();
+  }
+
   FlowVersion newest() {
     return versions.get(versions.size() - 1);
   }

@@ -6,14 +6,16 @@ import org.jspecify.annotations.Nullable;
 /** The flows that run in this process. Control says what should run; this makes it so. */
 public interface FlowStreams extends AutoCloseable {
   /**
-   * Starts, edits, pauses or resumes a flow. It returns at once and may be repeated; each call
-   * gives a failed flow another try.
+   * Starts, edits, renames, pauses or resumes a flow. It returns at once and may be repeated; each
+   * call gives a failed flow another try.
    */
   void deploy(Deployment deployment);
 
   /**
    * Stops a deleted flow and removes its state, in the background. Its targets and its rejects
    * topic stay.
+   *
+   * @param name the one that its own topics bear
    */
   void retire(String name, String incarnation);
 

@@ -54,7 +54,7 @@ final class FlowSupervisor implements Supervision {
   FlowSupervisor(Site site, Deployment first, MeterRegistry meters) {
     this.site = site;
     deployment = first;
-    topics = new FlowTopics(first.name(), first.incarnation());
+    topics = first.topics();
     versions = new Versions(site.cluster(), site.datasets(), topics);
     progress = new Progress(site.cluster(), site.reader(), site.clock());
     application = new Application(site, topics, gate, changes::release);

@@ -63,26 +63,25 @@ public final class KafkaFlowStreams implements FlowStreams {
       return;
     }
     FlowSupervisor flow = flows.get(deployment.name());
-    if (flow != null && flow.topics().incarnation().equals(deployment.incarnation())) {
+    if (flow != null && flow.topics().equals(deployment.topics())) {
       flow.deploy(deployment);
       return;
     } else if (flow != null) {
-      retire(deployment.name(), flow.topics().incarnation());
+      // That flow may only have been renamed, so its state waits for its retirement.
+      stop(flow);
     }
-    flow = new FlowSupervisor(site, deployment, meters);
-    flows.put(deployment.name(), flow);
-    flow.start();
+    stopAllOf(deployment.incarnation());
+    FlowSupervisor next = new FlowSupervisor(site, deployment, meters);
+    flows.put(deployment.name(), next);
+    List<FlowSupervisor> earlier = stoppingOf(deployment.incarnation());
+    removals.execute(() -> startAfter(earlier, next));
   }
 
   @Override
   public synchronized void retire(String name, String incarnation) {
-    FlowTopics topics = new FlowTopics(name, incarnation);
-    FlowSupervisor flow = flows.get(name);
-    if (flow != null && flow.topics().equals(topics)) {
-      stop(flow);
-    }
+    stopAllOf(incarnation);
     if (!removals.isShutdown()) {
-      removals.execute(() -> remove(topics));
+      removals.execute(() -> remove(new FlowTopics(name, incarnation)));
     }
   }
 
@@ -134,14 +133,41 @@ public final class KafkaFlowStreams implements FlowStreams {
     flow.stop();
   }
 
+  private void stopAllOf(String incarnation) {
+    flows.values().stream()
+        .filter(flow -> flow.topics().incarnation().equals(incarnation))
+        .toList()
+        .forEach(this::stop);
+  }
+
+  private List<FlowSupervisor> stoppingOf(String incarnation) {
+    return stopping.stream()
+        .filter(flow -> flow.topics().incarnation().equals(incarnation))
+        .toList();
+  }
+
+  private void awaitStop(List<FlowSupervisor> stopped) throws InterruptedException {
+    for (FlowSupervisor flow : stopped) {
+      flow.awaitStop();
+      stopping.remove(flow);
+    }
+  }
+
+  /**
+   * A renamed flow has its state folder and its place in the group only once it has let go of them.
+   */
+  private void startAfter(List<FlowSupervisor> earlier, FlowSupervisor flow) {
+    try {
+      awaitStop(earlier);
+      flow.start();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private void remove(FlowTopics topics) {
     try {
-      for (FlowSupervisor flow : List.copyOf(stopping)) {
-        if (flow.topics().equals(topics)) {
-          flow.awaitStop();
-          stopping.remove(flow);
-        }
-      }
+      awaitStop(stoppingOf(topics.incarnation()));
       site.folder().remove(topics);
       while (!removeFromCluster(topics)) {
         Thread.sleep(BETWEEN_REMOVALS.toMillis());

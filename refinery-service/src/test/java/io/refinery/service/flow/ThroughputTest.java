@@ -19,7 +19,13 @@ class ThroughputTest {
     now = now.plusSeconds(seconds);
     report = new StreamReport(state, null, 0, new Counts(read, read, 0, 0, 0));
     throughput.observe(
-        List.of(new StoredFlow("orders", "default", incarnation, 1, false, 0, null, null, 0L)));
+        List.of(
+            StoredFlow.newBuilder()
+                .setName("orders")
+                .setProject("default")
+                .setIncarnation(incarnation)
+                .setVersion(1)
+                .build()));
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.job.Memory;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.connection.ServerConnections;
@@ -81,7 +82,10 @@ abstract class WholeServer {
 
   @AfterEach
   void deleteFlow() {
-    control.flows().delete(name);
+    control.flows().statuses().stream()
+        .map(FlowStatus::name)
+        .filter(flow -> flow.startsWith(name))
+        .forEach(control.flows()::delete);
   }
 
   byte[] text(String steps) {

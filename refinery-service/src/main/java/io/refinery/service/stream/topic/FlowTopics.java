@@ -2,21 +2,40 @@ package io.refinery.service.stream.topic;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.stored.StoredFlow;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.config.TopicConfig;
 
-/** The names of what one flow keeps in Kafka. A flow published again after deletion starts anew. */
-public record FlowTopics(String flow, String incarnation) {
+/**
+ * The names of what one flow keeps in Kafka. A flow published again after deletion starts anew.
+ *
+ * @param firstName what its group and its own topics are named after, as Kafka cannot rename those
+ */
+public record FlowTopics(String flow, String incarnation, String firstName, String rejects) {
   public static final String LEDGER_STORE = "ledger";
   public static final String STATE_STORE = "state";
 
   /** What Refinery's own topics take: a source record of the largest size, and notes about it. */
   public static final int RECORD_BYTES = Limits.TOPIC_RECORD_BYTES + 2 * 1024 * 1024;
 
+  /** Those of a flow that was never renamed. */
+  public FlowTopics(String flow, String incarnation) {
+    this(flow, incarnation, flow, Topics.rejects(flow));
+  }
+
+  public static FlowTopics of(StoredFlow flow) {
+    return new FlowTopics(
+        flow.getName(),
+        flow.getIncarnation(),
+        Objects.requireNonNullElse(flow.getFirstName(), flow.getName()),
+        Objects.requireNonNullElse(flow.getRejectsTopic(), Topics.rejects(flow.getName())));
+  }
+
   /** The id of the Kafka Streams application, and so of its consumer group. */
   public String application() {
-    return Topics.PREFIX + "stream." + flow + "." + incarnation;
+    return Topics.PREFIX + "stream." + firstName + "." + incarnation;
   }
 
   public String shuffle() {
@@ -29,10 +48,6 @@ public record FlowTopics(String flow, String incarnation) {
 
   public String ledger() {
     return changelog(LEDGER_STORE);
-  }
-
-  public String rejects() {
-    return Topics.rejects(flow);
   }
 
   /** The topics that end with the flow. They have one partition for each task. */
