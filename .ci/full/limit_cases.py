@@ -208,6 +208,11 @@ def table_columns(to: Trials) -> Any:
     return to.run(to.file("jsonl", json.dumps(wide(1001))), TABLE)
 
 
+@case("New columns that one row brings", "limit of 100 new columns")
+def stray_columns(to: Trials) -> Any:
+    return to.run(to.file("jsonl", '{"a":1}\n' * 2 + json.dumps(wide(101))), {**TABLE, "table": "strays"})
+
+
 @case("A row written to a table", "256 MiB|268,?435,?456")
 def table_row(to: Trials) -> Any:
     copies = [{"op": "copy", "column": "b", "into": f"b{number}"} for number in range(18)]

@@ -38,6 +38,11 @@ public interface RowSink extends AutoCloseable {
   /** Comes after the last row. Writes those held back, and hands over any that are refused. */
   default void flush(BiConsumer<Row, Reject> rejects) {}
 
+  /** Whether a commit would do away with rows that the target has now. Asked after the flush. */
+  default boolean replacesRows() {
+    return false;
+  }
+
   /** Does all that can still fail, so that several sinks can then commit together. */
   void finish();
 

@@ -60,6 +60,9 @@ public final class Limits {
   /** The columns that a table is made with, or grows to. InnoDB has room for few more. */
   public static final int TABLE_COLUMNS = 1_000;
 
+  /** The columns that one row may add to a table, unless a schema or other rows have them too. */
+  public static final int STRAY_COLUMNS = 100;
+
   /** A row that is written to a table. A database may take less. */
   public static final int TABLE_ROW_BYTES = 256 * 1024 * 1024;
 

@@ -1,5 +1,6 @@
 package io.refinery.runner;
 
+import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
@@ -11,6 +12,7 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.job.MaxRejected;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
@@ -40,14 +42,26 @@ public record FileRun(
     @Nullable Path output,
     @Nullable Path rejects,
     Map<String, Path> datasets,
-    Connections connections) {
+    Connections connections,
+    @Nullable MaxRejected maxRejected) {
+
+  public FileRun(
+      Flow flow,
+      Path flowFile,
+      @Nullable Path input,
+      @Nullable Path output,
+      @Nullable Path rejects,
+      Map<String, Path> datasets,
+      Connections connections) {
+    this(flow, flowFile, input, output, rejects, datasets, connections, null);
+  }
 
   /** What a run did. {@code rejects} is null if there were none. */
   public record Report(Counts counts, List<String> outputs, @Nullable Path rejects) {}
 
   /**
    * Runs the flow. A {@link Refusal} or {@link DataRefusal} comes before anything is written, and a
-   * {@link DataFailure} leaves every file and table as it was.
+   * {@link DataFailure} leaves every target as it was.
    */
   public Report execute(Consumer<String> fileNotes, Consumer<Problem> flowNotes) {
     return execute(fileNotes, flowNotes, new RunMeter(), null);
@@ -85,8 +99,23 @@ public record FileRun(
       try (RejectsFile rejectsFile =
           new RejectsFile(rejectsPath, rejects != null, RejectedRecords.layoutOf(source))) {
         open(outputs, tables, references, server, plan.heading(), sinks);
-        Counts counts =
-            new Run(source, sinks, rejectsFile, meter).through(plan, SpillSpace.ofThisProcess());
+        Run run = new Run(source, sinks, rejectsFile, meter);
+        Counts counts = run.through(plan, SpillSpace.ofThisProcess());
+        long lost = rejectsFile.aggregatedRows();
+        Counts totals = new Counts(run.totalsWritten() + lost, run.totalsWritten(), 0, lost, 0);
+        String objection =
+            new RejectGuard(maxRejected, server == null ? "--max-rejected" : "max_rejected")
+                .objection(counts, totals, () -> replaced(outputs, sinks));
+        if (objection != null) {
+          rejectsFile.finish();
+          rejectsFile.commit();
+          throw new DataFailure(
+              objection
+                  + "\nthe first reject"
+                  + (server == null ? " in " + rejectsPath : "")
+                  + " is at "
+                  + rejectsFile.firstReason());
+        }
         sinks.forEach(RowSink::finish);
         rejectsFile.finish();
         if (server != null) {
@@ -112,6 +141,28 @@ public record FileRun(
     } finally {
       sinks.forEach(RowSink::close);
     }
+  }
+
+  /** The targets whose earlier rows a commit would do away with. */
+  private List<String> replaced(List<FlowOutput> outputs, List<RowSink> sinks) {
+    List<String> names = new ArrayList<>();
+    List<FlowOutput> whole = new ArrayList<>(outputs);
+    for (int place = 0; output == null && place < sinks.size(); place++) {
+      Target target = flow.targets().get(place);
+      if (sinks.get(place).replacesRows()) {
+        names.add(target.name());
+      } else if (target.dataset() != null && target.mode() == Target.Mode.INSERT) {
+        // Its file is written anew, but with its own rows first.
+        whole.removeIf(
+            file ->
+                file.place() instanceof FilePlace.Local local
+                    && local.path().equals(datasets.get(target.name())));
+      }
+    }
+    whole.stream()
+        .filter(FlowOutput::holdsRows)
+        .forEach(file -> names.add(file.place().toString()));
+    return names;
   }
 
   private RowSource withoutFile(@Nullable RunServer server) {

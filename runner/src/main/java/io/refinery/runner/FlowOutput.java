@@ -1,13 +1,17 @@
 package io.refinery.runner;
 
 import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSink;
+import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.FileFormats;
+import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Heading;
 import java.nio.file.Files;
@@ -16,6 +20,7 @@ import java.util.List;
 
 /** A file that a flow writes whole. */
 public record FlowOutput(FilePlace place, WriteOptions options) {
+  private static final int LONGEST_WITHOUT_ROWS = 1 << 20;
   private static final String EXTENSIONS =
       "end its name in .csv, .tsv, .json, .jsonl, .avro, .parquet or .xlsx";
 
@@ -58,6 +63,32 @@ public record FlowOutput(FilePlace place, WriteOptions options) {
             && outputs.get(0).place instanceof FilePlace.Local local
             && !local.isStream();
     return Path.of((file ? outputs.get(0).place.toString() : flowName) + ".rejects.jsonl");
+  }
+
+  /** Whether there is a file with more in it than a header. One that cannot be read counts. */
+  boolean holdsRows() {
+    if (place instanceof FilePlace.Local local && local.isStream()) {
+      return false;
+    }
+    InputFile file;
+    try {
+      file = place.read();
+    } catch (DataRefusal missing) {
+      return false;
+    }
+    try (file) {
+      return file.size() > 0
+          && (file.size() > LONGEST_WITHOUT_ROWS || !options.header() || hasRow(file));
+    }
+  }
+
+  private boolean hasRow(InputFile file) {
+    try (RowSource earlier = FileFormats.read(file, options.format(), ReadOptions.DEFAULTS);
+        RowCursor rows = earlier.open()) {
+      return rows.next() != null;
+    } catch (DataRefusal unreadable) {
+      return true;
+    }
   }
 
   RowSink open(Heading heading) {

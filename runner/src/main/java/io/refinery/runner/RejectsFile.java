@@ -19,6 +19,7 @@ final class RejectsFile implements RejectSink, AutoCloseable {
   private final Map<String, Object> layout;
   private @Nullable OutputFile file;
   private boolean any;
+  private @Nullable Reject first;
   private long aggregatedRows;
 
   /** The first line gets the layout, if there is one, so that the file can be run again. */
@@ -33,6 +34,7 @@ final class RejectsFile implements RejectSink, AutoCloseable {
     file = file == null ? create() : file;
     String more = any || layout.isEmpty() ? "" : ",\"layout\":" + Json.write(layout);
     any = true;
+    first = first == null ? reject : first;
     aggregatedRows += row == NO_ROW ? 1 : 0;
     String line =
         "{\"row\":"
@@ -56,6 +58,16 @@ final class RejectsFile implements RejectSink, AutoCloseable {
     } catch (DataRefusal e) {
       throw new DataFailure(e.getMessage() + "; name another place for rejects with --rejects");
     }
+  }
+
+  /** The first reject in words, or nothing. */
+  String firstReason() {
+    return first == null
+        ? ""
+        : first.step()
+            + (first.column() == null ? "" : ", " + first.column())
+            + ": "
+            + first.reason();
   }
 
   boolean hasAny() {

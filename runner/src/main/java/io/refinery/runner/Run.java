@@ -32,6 +32,7 @@ public final class Run {
   private final List<RowSink> sinks;
   private final RejectSink rejects;
   private final RunMeter meter;
+  private long totalsWritten;
 
   /** There is one sink for each of the flow's targets, or one if it has none. */
   public Run(RowSource source, List<RowSink> sinks, RejectSink rejects) {
@@ -53,6 +54,11 @@ public final class Run {
     return parts.size() > 1 && rowByRow && sinks.stream().allMatch(sink -> sink.portion() != null)
         ? inParts(plan, parts)
         : through(plan, space, Long.MAX_VALUE);
+  }
+
+  /** How many rows that are of no one record, such as an aggregate's, the targets have taken. */
+  long totalsWritten() {
+    return Math.max(0, totalsWritten);
   }
 
   /** No row depends on another, so each part of the source is a run of its own. */
@@ -123,6 +129,7 @@ public final class Run {
         Failure failure = sinks.get(delivery.target()).write(row);
         reject = failure == null ? reject : new Reject(Reject.TARGET, null, failure.reason());
       }
+      totalsWritten += reject == null && !row.origin().isRecord() ? 1 : 0;
       return reject;
     }
 
@@ -139,7 +146,13 @@ public final class Run {
 
     @Override
     public void flush(BiConsumer<Row, Reject> refused) {
-      sinks.forEach(sink -> sink.flush(refused));
+      for (RowSink sink : sinks) {
+        sink.flush(
+            (row, reject) -> {
+              totalsWritten -= row.origin().isRecord() ? 0 : 1;
+              refused.accept(row, reject);
+            });
+      }
     }
 
     @Override

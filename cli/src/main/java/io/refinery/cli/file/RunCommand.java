@@ -1,10 +1,12 @@
 package io.refinery.cli.file;
 
+import io.refinery.cli.CommandFailure;
 import io.refinery.cli.FlowFile;
 import io.refinery.cli.ProgressBar;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.job.MaxRejected;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.FileRun;
 import io.refinery.runner.RunMeter;
@@ -43,6 +45,13 @@ public final class RunCommand implements Runnable {
       description = "Where rejected records go. By default that is beside the output.")
   private @Nullable Path rejects;
 
+  @Option(
+      names = "--max-rejected",
+      paramLabel = "LIMIT",
+      description =
+          "Writes nothing, and fails, if more records are rejected: a number, or a share such as 5%%. By default only a run that would replace rows fails, if it rejects most of its own.")
+  private @Nullable String maxRejected;
+
   @Override
   public void run() {
     PrintWriter err = command.commandLine().getErr();
@@ -70,12 +79,21 @@ public final class RunCommand implements Runnable {
               output,
               rejects,
               arguments.datasets,
-              Connections.ofProcess())
+              Connections.ofProcess(),
+              rejectLimit())
           .execute(
               note -> bar.println("note: " + note),
               note -> bar.println("note: " + file.render(note)),
               meter,
               null);
+    }
+  }
+
+  private @Nullable MaxRejected rejectLimit() {
+    try {
+      return maxRejected == null ? null : MaxRejected.parse(maxRejected);
+    } catch (IllegalArgumentException unfit) {
+      throw CommandFailure.refused("--max-rejected: " + unfit.getMessage());
     }
   }
 

@@ -69,7 +69,7 @@ final class ColumnSurvey {
     Seen seen = strangers.get(Text.fold(name));
     if (seen == null) {
       seen = new Seen(new Column(name, Type.ANY));
-      if (columns.size() < Limits.TABLE_COLUMNS) {
+      if (strangers.size() < Limits.TABLE_COLUMNS) {
         strangers.put(Text.fold(name), seen);
         columns.add(seen);
       }

@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a flow's columns meet a table's: what is refused, and what has to be made. */
@@ -26,8 +25,22 @@ final class TableDesign {
   private final Database database;
   private final TableTarget target;
   private final Heading heading;
+  private final boolean mayHaveStrays;
 
+  /**
+   * For rows that are yet to be seen, one of which may have put columns of its own in the heading.
+   */
   TableDesign(Database database, TableTarget target, Heading heading) {
+    this(
+        database,
+        target,
+        heading,
+        heading.extent() != Heading.Extent.NAMED
+            && heading.columns().size() > Limits.STRAY_COLUMNS);
+  }
+
+  TableDesign(Database database, TableTarget target, Heading heading, boolean mayHaveStrays) {
+    this.mayHaveStrays = mayHaveStrays;
     this.database = database;
     this.target = target;
     this.heading = heading;
@@ -56,9 +69,9 @@ final class TableDesign {
 
   private void checkNew(TableName name) {
     List<String> problems = new ArrayList<>();
-    Stream.concat(Stream.of(name.name()), heading.names().stream())
-        .forEach(each -> checkName(each, problems));
-    if (heading.columns().size() > Limits.TABLE_COLUMNS) {
+    checkName(name.name(), problems);
+    heading.names().forEach(each -> checkColumnName(each, problems));
+    if (!mayHaveStrays && heading.columns().size() > Limits.TABLE_COLUMNS) {
       problems.add("a table is made with at most 1,000 columns; drop some");
     }
     refuse(name, problems);
@@ -117,6 +130,7 @@ final class TableDesign {
         .columns(each -> target.onNewColumn() != OnNewColumn.ADD || keys.find(each) != Shape.ABSENT)
         .stream()
         .filter(column -> database.dialect().allowsName(column.name()))
+        .limit(Limits.TABLE_COLUMNS)
         .forEach(column -> columns.put(column.name(), column));
     Shape known = Shape.of(List.copyOf(columns.keySet()));
     List<String> primary =
@@ -150,7 +164,7 @@ final class TableDesign {
 
   private void checkStranger(String name, Table table, List<String> problems) {
     if (target.onNewColumn() == OnNewColumn.ADD) {
-      checkName(name, problems);
+      checkColumnName(name, problems);
     } else if (target.onNewColumn() == OnNewColumn.REJECT) {
       String nearest = Spelling.nearest(name, table.shape().names());
       problems.add(
@@ -160,6 +174,12 @@ final class TableDesign {
                   nearest == null
                       ? "drop it, or set on_new_column to add or ignore"
                       : "did you mean " + Values.quote(nearest) + "?"));
+    }
+  }
+
+  private void checkColumnName(String name, List<String> problems) {
+    if (!mayHaveStrays) {
+      checkName(name, problems);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.ChangeEvent;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +43,12 @@ final class TableSink implements RowSink {
   private final Database database;
   private final TableTarget target;
   private final TableDesign design;
-  private final ColumnSurvey survey;
+  private final Heading heading;
+  private final StrayColumns strays;
   private final TableWriter writer;
+  private ColumnSurvey survey;
+  private Function<Row, @Nullable Reject> strayRows = row -> null;
+  private boolean replacesRows;
   private @Nullable Workspace workspace;
   private @Nullable Sorter held;
   private @Nullable TableName toEmpty;
@@ -52,6 +58,8 @@ final class TableSink implements RowSink {
     this.database = database;
     this.target = target;
     design = new TableDesign(database, target, heading);
+    this.heading = heading;
+    strays = new StrayColumns(heading, true);
     survey = new ColumnSurvey(heading, true);
     writer = new TableWriter(database, target, heading);
   }
@@ -81,6 +89,18 @@ final class TableSink implements RowSink {
     Catalog catalog = new Catalog(database);
     database.begin();
     Table table = design.checkTarget();
+    boolean replaces = target.mode() == Mode.OVERWRITE || target.mode() == Mode.RECREATE;
+    replacesRows =
+        replaces
+            && table != null
+            && !database
+                .texts("SELECT 1 FROM " + database.quote(table.name()) + " LIMIT 1")
+                .isEmpty();
+    Heading kept = setStraysAside(target.mode() == Mode.RECREATE ? null : table);
+    if (heading.extent() != Heading.Extent.NAMED) {
+      // Only now is it known which of the heading's columns the table has to take.
+      new TableDesign(database, target, kept, false).checkTarget();
+    }
     TableName name = table == null ? catalog.place(target.table()) : table.name();
     if (table == null || target.mode() == Mode.RECREATE) {
       name = staging.stage(name, table != null);
@@ -94,6 +114,39 @@ final class TableSink implements RowSink {
       toEmpty = target.mode() == Mode.OVERWRITE ? name : null;
     }
     writer.use(catalog.read(name));
+  }
+
+  /** Leaves the rows with stray columns out of the survey, and gives the heading of the others. */
+  private Heading setStraysAside(@Nullable Table table) {
+    if (!strays.mayRefuse() || (table != null && target.onNewColumn() != Target.OnNewColumn.ADD)) {
+      return heading;
+    }
+    strayRows = row -> strays.refusal(row, table);
+    StrayColumns others = new StrayColumns(heading, true);
+    forEachKept(others::add);
+    Heading kept = strays.headingOf(others);
+    survey = new ColumnSurvey(kept, true);
+    forEachKept(survey::add);
+    return kept;
+  }
+
+  private void forEachKept(Consumer<Row> action) {
+    for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); cursor.advance()) {
+      byte[] entry = cursor.value();
+      Row row = rowIn(entry);
+      if (entry[0] == PUT && strayRows.apply(row) == null) {
+        action.accept(row);
+      }
+    }
+  }
+
+  private Row rowIn(byte[] entry) {
+    return requireNonNull(workspace).restore(Arrays.copyOfRange(entry, 1, entry.length));
+  }
+
+  @Override
+  public boolean replacesRows() {
+    return replacesRows;
   }
 
   /** Not TRUNCATE, which commits on MariaDB and hides the old rows from readers on PostgreSQL. */
@@ -117,6 +170,9 @@ final class TableSink implements RowSink {
               .formatted(target.table(), Limits.TABLE_ROW_BYTES >> 20));
     }
     survey.add(row);
+    if (heading.extent() != Heading.Extent.NAMED) {
+      strays.add(row);
+    }
     hold(PUT, row);
     return null;
   }
@@ -154,8 +210,13 @@ final class TableSink implements RowSink {
     long bytes = 0;
     for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); ) {
       byte[] entry = cursor.value();
-      Row row = requireNonNull(workspace).restore(Arrays.copyOfRange(entry, 1, entry.length));
-      changes.add(entry[0] == DELETE ? Change.delete(row) : Change.put(row));
+      Row row = rowIn(entry);
+      Reject stray = entry[0] == PUT ? strayRows.apply(row) : null;
+      if (stray == null) {
+        changes.add(entry[0] == DELETE ? Change.delete(row) : Change.put(row));
+      } else {
+        rejects.accept(row, named(stray));
+      }
       bytes += entry.length;
       cursor.advance();
       if (!cursor.hasEntry() || changes.size() == ROWS_AT_ONCE || bytes > BYTES_AT_ONCE) {

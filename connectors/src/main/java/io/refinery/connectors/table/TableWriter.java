@@ -12,6 +12,7 @@ import io.refinery.engine.row.Shape;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class TableWriter {
   private final Heading heading;
   private final Batches batches;
   private @Nullable Table table;
+  private final IdentityHashMap<Change, Reject> strayRows = new IdentityHashMap<>();
   private PerShape<RowLayout> layouts = new PerShape<>(this::layout);
 
   /** The heading gives the types of columns that have to be made. */
@@ -44,8 +46,13 @@ public final class TableWriter {
    * Makes the table, or the columns that these changes need, and commits if it did. So it comes
    * before anything else in a transaction. Columns that do not match are a {@link DataRefusal}.
    */
-  public void prepare(List<Change> changes) {
-    if (table != null && !(target.onNewColumn() == OnNewColumn.ADD && haveStrangers(changes))) {
+  public void prepare(List<Change> given) {
+    strayRows.clear();
+    if (table != null && !(target.onNewColumn() == OnNewColumn.ADD && haveStrangers(given))) {
+      return;
+    }
+    List<Change> changes = withoutStrays(given);
+    if (changes.isEmpty() && !given.isEmpty()) {
       return;
     }
     ColumnSurvey survey = new ColumnSurvey(heading, false);
@@ -70,7 +77,8 @@ public final class TableWriter {
     List<Bound> ready = new ArrayList<>(changes.size());
     for (int index = 0; index < changes.size(); index++) {
       Change change = changes.get(index);
-      Object outcome = layouts.of(change.row().shape()).bind(index, change);
+      Reject stray = strayRows.isEmpty() ? null : strayRows.get(change);
+      Object outcome = stray != null ? stray : layouts.of(change.row().shape()).bind(index, change);
       if (!(outcome instanceof Bound bound)) {
         refused.add(new Refused(index, (Reject) outcome));
       } else if (batches.isTooLarge(bound)) {
@@ -93,6 +101,27 @@ public final class TableWriter {
   void use(Table prepared) {
     table = prepared;
     layouts = new PerShape<>(this::layout);
+  }
+
+  /** Notes the rows that are refused for their stray columns, and gives the other changes. */
+  private List<Change> withoutStrays(List<Change> changes) {
+    List<Change> puts = changes.stream().filter(change -> !change.deletes()).toList();
+    if (puts.stream().map(Change::row).noneMatch(StrayColumns::isWide)) {
+      return changes;
+    }
+    Table known = table != null ? table : new TableDesign(database, target, heading).checkTarget();
+    if (known != null && target.onNewColumn() != OnNewColumn.ADD) {
+      return changes;
+    }
+    StrayColumns strays = new StrayColumns(heading, false);
+    puts.forEach(put -> strays.add(put.row()));
+    for (Change put : puts) {
+      Reject reject = strays.refusal(put.row(), known);
+      if (reject != null) {
+        strayRows.put(put, reject);
+      }
+    }
+    return changes.stream().filter(change -> !strayRows.containsKey(change)).toList();
   }
 
   private boolean haveStrangers(List<Change> changes) {

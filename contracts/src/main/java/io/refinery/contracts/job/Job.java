@@ -8,6 +8,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Names;
 import java.time.ZoneId;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A flow over a whole input, and when and with what a server runs it. */
@@ -23,14 +24,36 @@ public record Job(
         Node.@Nullable Scalar schedule,
     @Param(value = "The time zone of the schedule.", otherwise = "UTC") ZoneId zone,
     @Param(value = "What a run may use.", otherwise = "{}") JobRuntime runtime,
+    @Param("The most records that a run may reject and still write, such as 10 or 5%.")
+        Node.@Nullable Scalar maxRejected,
+    @Param(
+            value = "Whether a run may leave a dataset that is in use without rows.",
+            otherwise = "false")
+        boolean allowEmpty,
     Node.Mapping node) {
 
   public Job {
     Names.requireName(node, "name");
     Names.requireName(node, "project");
+    var unused = limitIn(maxRejected);
     if (schedule == null && node.get("zone") != null) {
       throw new Refusal(
           node.nearest("zone").span(), "a zone is for a schedule", "add a schedule, or remove it");
+    }
+  }
+
+  public @Nullable MaxRejected rejectLimit() {
+    return limitIn(maxRejected);
+  }
+
+  private static @Nullable MaxRejected limitIn(Node.@Nullable Scalar written) {
+    try {
+      return written == null ? null : MaxRejected.parse(written.text());
+    } catch (IllegalArgumentException unfit) {
+      throw new Refusal(
+          Objects.requireNonNull(written).span(),
+          "this is no limit on rejects",
+          unfit.getMessage());
     }
   }
 

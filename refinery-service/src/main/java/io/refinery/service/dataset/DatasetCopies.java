@@ -63,13 +63,16 @@ public final class DatasetCopies {
 
   /** Rows that are added take the dataset's columns, and others bring their own. */
   public RowSink write(Target target, Heading output) {
-    DatasetCopy base = target.mode() == Target.Mode.INSERT ? copies.get(target.name()) : null;
+    DatasetCopy earlier = copies.get(target.name());
+    DatasetCopy base = target.mode() == Target.Mode.INSERT ? earlier : null;
     if (base != null) {
       DatasetTargets.requireColumns(target, output, base.heading());
     }
     DatasetSink sink =
         new DatasetSink(
-            folder.resolve("rows-" + sinks.size()), base == null ? output : base.heading());
+            folder.resolve("rows-" + sinks.size()),
+            base == null ? output : base.heading(),
+            base == null && earlier != null && earlier.rows() > 0);
     sinks.put(target.name(), sink);
     return sink;
   }

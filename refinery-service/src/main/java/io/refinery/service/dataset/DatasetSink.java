@@ -26,6 +26,7 @@ final class DatasetSink implements RowSink {
   private final Path file;
   private final PartFile.Writer writer;
   private final boolean takesNewColumns;
+  private final boolean replacesRows;
   private final List<Conversion> conversions = new ArrayList<>();
   private final PerShape<int[]> places = new PerShape<>(this::place);
   private Heading heading;
@@ -33,7 +34,8 @@ final class DatasetSink implements RowSink {
   private boolean closed;
 
   /** Rows of an open heading may bring more columns. */
-  DatasetSink(Path file, Heading columns) {
+  DatasetSink(Path file, Heading columns, boolean replacesRows) {
+    this.replacesRows = replacesRows;
     this.file = file;
     takesNewColumns = !columns.isClosed();
     heading = new Heading(columns.columns(), Heading.Extent.COMPLETE);
@@ -89,6 +91,11 @@ final class DatasetSink implements RowSink {
 
   DatasetCopy written() {
     return new DatasetCopy(heading.columns(), List.of(file.toString()), rows);
+  }
+
+  @Override
+  public boolean replacesRows() {
+    return replacesRows;
   }
 
   @Override

@@ -127,7 +127,8 @@ public final class RunMain {
             null,
             order.rejects(),
             Map.of(),
-            order.connect(System.getenv()))
+            order.connect(System.getenv()),
+            job.rejectLimit())
         .execute(notes, flowNotes, meter, server);
     return flow.targets().stream()
         .filter(target -> target.dataset() == null)
