@@ -87,8 +87,8 @@ public final class DelimitedLines implements RowSource {
     Map<String, Object> details = new LinkedHashMap<>();
     details.put("type", column.column().type().toString());
     Conversion conversion = column.conversion();
-    if (conversion != null && conversion.numbers() == NumberText.COMMA) {
-      details.put("decimal_mark", ",");
+    if (conversion != null && conversion.numbers() != NumberText.PLAIN) {
+      details.put("decimal_mark", conversion.numbers().mark());
     } else if (conversion != null && !conversion.formats().isEmpty()) {
       details.put("format", conversion.formats().stream().map(String::valueOf).toList());
     }
@@ -110,7 +110,9 @@ public final class DelimitedLines implements RowSource {
             ? null
             : new Conversion(
                 type,
-                details.containsKey("decimal_mark") ? NumberText.COMMA : NumberText.PLAIN,
+                details.get("decimal_mark") instanceof String mark
+                    ? (mark.equals(",") ? NumberText.COMMA : NumberText.POINT)
+                    : NumberText.PLAIN,
                 formats.stream().map(format -> TimePattern.of(String.valueOf(format))).toList(),
                 ZoneOffset.UTC);
     Set<String> nulls = options.nulls() == null ? Set.of() : Set.copyOf(options.nulls());

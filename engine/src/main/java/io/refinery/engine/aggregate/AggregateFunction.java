@@ -6,8 +6,7 @@ import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
-import io.refinery.engine.step.RowOrder;
-import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.Numbers;
@@ -158,8 +157,11 @@ public final class AggregateFunction {
   }
 
   private static Measure distinct(Call call, Term x) {
+    if (x.column() != null) {
+      Findings.requireKey(x.column(), x.place().span());
+    }
     return new Measure(
-        x.map(Type.BYTES, value -> new Bytes(Keys.of(List.of(value), false))),
+        x.map(Type.BYTES, value -> new Bytes(Keys.of(List.of(Keys.composed(value)), false))),
         Type.INTEGER,
         () -> new Counter((count, kept) -> KeptValues.distinct(kept)),
         Measure.DISTINCT);
@@ -196,14 +198,8 @@ public final class AggregateFunction {
   }
 
   private static Measure extreme(Term x, boolean descending) {
-    boolean mostlyNumbers = x.column() != null && x.column().stray() != null;
-    return pick(
-        x,
-        (value, place) -> {
-          ByteSink key = new ByteSink(32);
-          OrderKey.write(mostlyNumbers ? RowOrder.asNumber(value) : value, descending, key);
-          return key.put(OrderKey.of(place)).toArray();
-        });
+    Extreme order = new Extreme(Findings.orderOfExtremes(x.column(), x.place().span()), descending);
+    return new Measure(order.admit(x), x.type(), () -> new Pick(order), null);
   }
 
   private static Measure pick(Term x, Measure.Sorting sorting) {

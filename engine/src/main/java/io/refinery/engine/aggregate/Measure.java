@@ -17,6 +17,11 @@ record Measure(Term argument, Type type, Supplier<Accumulator> start, @Nullable 
   @FunctionalInterface
   interface Sorting {
     byte[] key(Object value, long place);
+
+    /** The key of a stored value, given the key that was stored with it. */
+    default byte[] restored(byte[] key, byte[] value) {
+      return key;
+    }
   }
 
   /** For values that are keys, and of which one of each is enough. */

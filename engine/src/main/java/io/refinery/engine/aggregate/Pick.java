@@ -35,8 +35,9 @@ final class Pick implements Accumulator {
 
   @Override
   public void merge(ByteSource written) {
-    byte[] candidate = written.block();
+    byte[] stored = written.block();
     byte[] value = written.block();
+    byte[] candidate = stored.length == 0 ? stored : sorting.restored(stored, value);
     if (candidate.length > 0 && wins(candidate)) {
       key = candidate;
       picked = value;

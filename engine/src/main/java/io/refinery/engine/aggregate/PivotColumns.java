@@ -95,6 +95,7 @@ public final class PivotColumns {
   }
 
   private static Bytes key(@Nullable Object value) {
-    return new Bytes(Keys.of(Collections.singletonList(value), false));
+    return new Bytes(
+        Keys.of(Collections.singletonList(value == null ? null : Keys.composed(value)), false));
   }
 }

@@ -10,6 +10,7 @@ import io.refinery.engine.value.ValueCodec;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -68,6 +69,28 @@ public final class KeyIndex {
 
   /** The numbers of up to this many rows that have the key, in their order. */
   public int[] rows(List<Cell> key, int most) {
+    List<Cell> asCodes = asCodes(key);
+    int[] alike = asCodes == null ? NONE : meeting(asCodes, most);
+    return alike.length > 0 ? alike : meeting(key, most);
+  }
+
+  /** The number 1.10 meets the code "1.1" only where there is no "1.10". Null without fractions. */
+  private static @Nullable List<Cell> asCodes(List<Cell> key) {
+    List<Cell> codes = null;
+    for (int part = 0; part < key.size(); part++) {
+      Cell cell = key.get(part);
+      if (cell.value() instanceof BigDecimal number
+          && number.stripTrailingZeros().scale() > 0
+          && NumberText.isBareNumber(cell.text())
+          && number.compareTo(new BigDecimal(cell.text())) == 0) {
+        codes = codes == null ? new ArrayList<>(key) : codes;
+        codes.set(part, Cell.of(cell.text()));
+      }
+    }
+    return codes;
+  }
+
+  private int[] meeting(List<Cell> key, int most) {
     long[] plain = key.size() == 1 ? plainWords(key.get(0).value()) : null;
     int[] found = find(plain == null ? words(key, false) : plain, key, most);
     if (found.length < most && isSpeltOtherwise(key)) {

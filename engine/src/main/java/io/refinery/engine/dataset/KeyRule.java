@@ -12,6 +12,6 @@ public record KeyRule(boolean ignoreCase, boolean ignoreSpaces) {
       text.codePoints().filter(point -> !Text.isSpace(point)).forEach(letters::appendCodePoint);
       kept = letters.toString();
     }
-    return ignoreCase ? Text.fold(kept) : kept;
+    return ignoreCase ? Text.fold(kept) : Text.composed(kept);
   }
 }

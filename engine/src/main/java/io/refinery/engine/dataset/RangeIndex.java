@@ -1,8 +1,11 @@
 package io.refinery.engine.dataset;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.inference.TextCensus;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,13 +29,24 @@ public final class RangeIndex {
   // Sorted by their starts, and read as a binary tree in which each node knows its latest end.
   private final Range[] tree;
   private final byte[][] latestEnds;
+  private final TextCensus texts = new TextCensus();
+  private final TextOrder order;
   private @Nullable Object specimen;
 
   private RangeIndex(Dataset.Rows rows, Slot from, Slot to) {
     rows.forEach(
         row -> {
-          Object start = from.get(row);
-          Object end = to.get(row);
+          for (Slot bound : List.of(from, to)) {
+            if (bound.get(row) instanceof String text) {
+              texts.add(text, 1);
+            }
+          }
+        });
+    order = texts.finding() instanceof Finding.Ordered known ? known.order() : TextOrder.LETTERS;
+    rows.forEach(
+        row -> {
+          Object start = order.read(from.get(row));
+          Object end = order.read(to.get(row));
           specimen = specimen != null ? specimen : start != null ? start : end;
           byRow.add(
               new Range(
@@ -55,7 +69,12 @@ public final class RangeIndex {
         rows -> new RangeIndex(rows, new Slot(from), new Slot(to)));
   }
 
-  /** The type of the bounds. */
+  /** What the bounds that are text spell. */
+  public TextCensus texts() {
+    return texts;
+  }
+
+  /** The type of the bounds, or of what they spell. */
   public Type type() {
     return Values.typeOf(specimen);
   }

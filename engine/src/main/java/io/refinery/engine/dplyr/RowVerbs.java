@@ -103,7 +103,7 @@ final class RowVerbs {
   static void distinct(Call call, List<Argument> by, boolean keepsAll) {
     Table table = call.table();
     table.requireEnd(call, "on a topic, use the deduplicate step with within");
-    RowKey key = RowKey.ofAll(false);
+    RowKey key = RowKey.ofAll(table.scope(), false);
     if (!by.isEmpty()) {
       List<String> groups = table.groups();
       List<String> named = GroupVerbs.assignUngrouped(table, by);

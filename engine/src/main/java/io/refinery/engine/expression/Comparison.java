@@ -2,13 +2,16 @@ package io.refinery.engine.expression;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Order;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.Values;
 import java.time.temporal.Temporal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +48,13 @@ public final class Comparison {
   private final Side left;
   private final Side right;
   private final boolean orders;
+  private final TextOrder texts;
 
   private Comparison(Term left, Term right, boolean orders) {
     this.left = Side.of(left);
     this.right = Side.of(right);
     this.orders = orders;
+    texts = textOrder(this.left, this.right);
     check(this.left, right);
     check(this.right, left);
   }
@@ -107,7 +112,33 @@ public final class Comparison {
                 + ", so they have no order; convert it first");
       }
     }
-    return orders ? (Object) Order.compare(a, b) : UNEQUAL;
+    return orders ? inOrder(a, b) : UNEQUAL;
+  }
+
+  /** Quotes around digits ask for the order of text, and so does a column of words and codes. */
+  private Object inOrder(String a, String b) {
+    Object x = texts.read(a);
+    Object y = x instanceof String ? b : texts.read(b);
+    if (x == null || y == null || y instanceof String) {
+      return Order.compare(a, b);
+    } else if (x instanceof Failure || y instanceof Failure) {
+      return x instanceof Failure ? x : y;
+    }
+    return Values.typeOf(x) == Values.typeOf(y) ? Order.compare(x, y) : Order.compare(a, b);
+  }
+
+  private static TextOrder textOrder(Side left, Side right) {
+    TextOrder order = left.isLiteral || right.isLiteral ? TextOrder.DECLARED : TextOrder.EVIDENT;
+    for (Side side : List.of(left, right)) {
+      Column column = side.term.column();
+      if (column != null && column.finding() instanceof Finding.Ordered known) {
+        order =
+            known.order().compareTo(order) < 0 || order == TextOrder.EVIDENT
+                ? known.order()
+                : order;
+      }
+    }
+    return order;
   }
 
   /** Looking for 'N/A' among numbers is no mistake, and no number could be meant by it. */

@@ -8,6 +8,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TimeText;
 import java.math.BigInteger;
 import java.time.LocalDate;
@@ -50,10 +51,13 @@ public enum Form {
       Pattern.compile("-?(0|[1-9][0-9]*)([.,][0-9]+)?[eE]([-+]?)[0-9]{1,3}");
 
   public static Form of(String text) {
-    if (Conversion.spellsMissing(text)) {
+    if (Conversion.spellsMissing(text) || isNotANumber(text)) {
       return MARKER;
     }
     char first = text.charAt(0);
+    if (isPadding(first) || isPadding(text.charAt(text.length() - 1))) {
+      return ofPadded(text);
+    }
     if (isDigit(first) || isMinus(first) || first == '.') {
       Form number = text.length() > Limits.NUMBER_LENGTH ? TEXT : ofNumber(text);
       return number == TEXT && isDigit(first) ? ofTime(text) : number;
@@ -61,6 +65,11 @@ public enum Form {
       return BOOLEAN;
     }
     return DateOrders.resembles(text) ? OTHER_DATE : TEXT;
+  }
+
+  /** Whether this is how programs write a number that they lack. */
+  public static boolean isNotANumber(String text) {
+    return text.equals("NaN") || text.equals("nan");
   }
 
   /** The broad kind of value, whatever the rest of its column says. Markers have none. */
@@ -72,6 +81,16 @@ public enum Form {
       case TEXT -> Type.STRING;
       default -> Type.DECIMAL;
     };
+  }
+
+  /** Reports line their figures up with spaces. Around anything else, white space is data. */
+  private static Form ofPadded(String text) {
+    Form inner = of(Text.strip(text));
+    return inner == MARKER || inner.family() == Type.DECIMAL ? inner : TEXT;
+  }
+
+  private static boolean isPadding(char c) {
+    return c == ' ' || c == '\t' || c == '\u00A0';
   }
 
   private static Form ofNumber(String text) {

@@ -24,8 +24,19 @@ enum Mark {
     if (own != UNSETTLED || (column.has(Form.POINT_DECIMAL) && column.has(Form.COMMA_DECIMAL))) {
       return own;
     }
-    boolean plainCommas = column.has(Form.COMMA_OR_GROUP) && !column.has(Form.POINT_OR_GROUP);
-    return this == UNSETTLED && plainCommas ? COMMA : this;
+    return this;
+  }
+
+  /**
+   * The mark of a column of a file in which points are usual. Nothing writes the fractions 1.100
+   * and 7.624 beside a bare 570, but thousands look just so.
+   */
+  static Mark amongPoints(Tally column) {
+    boolean couldBeThousands =
+        column.has(Form.INTEGER)
+            && !column.has(Form.POINT_DECIMAL)
+            && column.fractions().groupEndsInZero();
+    return couldBeThousands ? UNSETTLED : POINT;
   }
 
   /** Whether a value of this form is a number of this type, and loses nothing by it. */

@@ -23,13 +23,22 @@ final class ObviousForm {
     } else if (first == '-' || first == '.' || first == (byte) 0xE2) {
       // The last begins the minus sign.
       return null;
-    } else if (to - from > LONGEST_WORD) {
-      // Only "May 1, 2026" is more than text, and "falſe" folds to a boolean.
-      return text[to - 6] == ',' || (first | 0x20) == 'f' ? null : Form.TEXT;
+    } else if (isPadding(first)
+        || (first == (byte) 0xC2 && to - from > 1 && text[from + 1] == (byte) 0xA0)) {
+      return null;
     }
-    boolean couldBeWord =
-        (first | 0x20) == 't' || (first | 0x20) == 'f' || (first | 0x20) == 'n' || first == '\\';
-    return couldBeWord ? null : Form.TEXT;
+    boolean couldBeMarker = (first | 0x20) == 'n' || first == '\\' || first == '#';
+    if (to - from > LONGEST_WORD) {
+      // Only "May 1, 2026" and a padded marker are more than text, and "falſe" folds to a boolean.
+      boolean couldBeDate = text[to - 5] == ' ' && (text[to - 6] == ',' || isDigit(text[to - 6]));
+      boolean padded = couldBeMarker && (isPadding(text[to - 1]) || text[to - 1] == (byte) 0xA0);
+      return couldBeDate || padded || (first | 0x20) == 'f' ? null : Form.TEXT;
+    }
+    return couldBeMarker || (first | 0x20) == 't' || (first | 0x20) == 'f' ? null : Form.TEXT;
+  }
+
+  private static boolean isPadding(byte b) {
+    return b == ' ' || b == '\t';
   }
 
   private static @Nullable Form ofDigits(byte[] text, int from, int to) {

@@ -1,6 +1,9 @@
 package io.refinery.engine.inference;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TimePattern;
 import io.refinery.engine.value.Values;
 import java.util.EnumMap;
@@ -15,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
   private static final int LONGEST_EXAMPLE = 200;
 
+  /**
+   * Of the texts that have no other form, the first few are read closely, and then one in so many.
+   */
+  private static final int FIRST_READ = 32;
+
+  private static final int READ_EVERY = 64;
+
   private static final class Seen {
     final String example;
     long count;
@@ -28,6 +38,8 @@ public final class Tally {
   private final Set<String> nulls;
   private final Map<Form, Seen> seen = new EnumMap<>(Form.class);
   private final Map<Type, Long> stored = new EnumMap<>(Type.class);
+  private final TextCensus census = new TextCensus();
+  private final Fractions fractions = new Fractions();
   private long texts;
   private @Nullable DateOrders dates;
 
@@ -43,8 +55,12 @@ public final class Tally {
     }
     texts++;
     Form form = Form.of(text);
-    count(form, text);
-    if (form == Form.OTHER_DATE) {
+    long before = count(form, text);
+    if (form == Form.TEXT && isReadClosely(before)) {
+      census.add(text, before < FIRST_READ ? 1 : READ_EVERY);
+    } else if (form == Form.POINT_DECIMAL || form == Form.POINT_OR_GROUP) {
+      addFraction(Text.strip(text).replace('−', '-'));
+    } else if (form == Form.OTHER_DATE) {
       dates = dates == null ? new DateOrders() : dates;
       dates.add(text);
     }
@@ -54,11 +70,24 @@ public final class Tally {
   public boolean addIfObvious(byte[] text, int from, int to) {
     Form form = nulls.isEmpty() ? ObviousForm.of(text, from, to) : null;
     Seen known = form == null ? null : seen.get(form);
-    if (known != null) {
-      known.count++;
-      texts++;
+    if (known == null || (form == Form.TEXT && isReadClosely(known.count))) {
+      return false;
+    } else if (form == Form.POINT_DECIMAL) {
+      fractions.add(text, from, to);
     }
-    return known != null;
+    known.count++;
+    texts++;
+    return true;
+  }
+
+  private static boolean isReadClosely(long before) {
+    return before < FIRST_READ || before % READ_EVERY == 0;
+  }
+
+  private void addFraction(String number) {
+    if (number.indexOf('e') < 0 && number.indexOf('E') < 0) {
+      fractions.add(number.getBytes(US_ASCII), 0, number.length());
+    }
   }
 
   /** An empty tally for the same column, which another thread may fill. */
@@ -69,6 +98,8 @@ public final class Tally {
   /** Takes over the counts of values that came after these. */
   public void addAll(Tally later) {
     texts += later.texts;
+    census.addAll(later.census);
+    fractions.addAll(later.fractions);
     later.stored.forEach((type, count) -> stored.merge(type, count, Long::sum));
     later.seen.forEach(
         (form, theirs) ->
@@ -96,13 +127,35 @@ public final class Tally {
         Values.describe(type));
   }
 
-  private void count(Form form, String example) {
+  /** Gives the number of those that came before. */
+  private long count(Form form, String example) {
     Seen known = seen.get(form);
     if (known == null) {
       known = new Seen(example);
       seen.put(form, known);
     }
-    known.count++;
+    return known.count++;
+  }
+
+  Fractions fractions() {
+    return fractions;
+  }
+
+  /** What the texts spell. The first of each form stands for the rest. */
+  TextCensus census() {
+    TextCensus all = new TextCensus();
+    seen.forEach(
+        (form, each) -> {
+          if (form != Form.TEXT && stored.isEmpty()) {
+            all.add(each.example, each.count);
+          }
+        });
+    all.addAll(census);
+    return all;
+  }
+
+  boolean hasFarOffDates() {
+    return dates != null && dates.areFarOff();
   }
 
   String name() {

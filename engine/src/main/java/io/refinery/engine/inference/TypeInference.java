@@ -3,10 +3,12 @@ package io.refinery.engine.inference;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.TimePattern;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -69,13 +71,14 @@ public final class TypeInference {
     List<TypedColumn> columns = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     for (Tally tally : tallies) {
-      Mark mark = input == Input.SEMICOLON_TEXT ? ofFile.of(tally) : Mark.POINT;
+      Mark mark = input == Input.SEMICOLON_TEXT ? ofFile.of(tally) : Mark.amongPoints(tally);
       Type given = declared.get(columns.size());
-      if (given == Type.INTEGER && mark == Mark.UNSETTLED) {
-        // In a whole number, a point can only stand between thousands.
+      boolean commas = tally.has(Form.COMMA_OR_GROUP) && !tally.has(Form.POINT_OR_GROUP);
+      if (given != null && mark == Mark.UNSETTLED && commas != (given == Type.INTEGER)) {
+        // In a whole number a mark can only stand between thousands, and a decimal has fractions.
         mark = Mark.COMMA;
       }
-      TypedColumn column = decide(tally, mark, given);
+      TypedColumn column = decide(tally, mark, given, ofFile);
       columns.add(column);
       String note =
           given != null
@@ -93,7 +96,7 @@ public final class TypeInference {
         || (options.types() != ReadOptions.Inference.LOCK_ALL && input != Input.TYPED);
   }
 
-  private TypedColumn decide(Tally tally, Mark mark, @Nullable Type declared) {
+  private TypedColumn decide(Tally tally, Mark mark, @Nullable Type declared, Mark ofFile) {
     Map<Type, Long> losses = new LinkedHashMap<>();
     for (Type type : BEST_FIRST) {
       losses.put(type, tally.values() - tally.count(form -> holds(type, form, tally, mark)));
@@ -111,15 +114,44 @@ public final class TypeInference {
     if (type == null || type == Type.STRING || type == Type.ANY) {
       Type kept = type == null ? tally.storedType() : type;
       String stray = type == null && kept == Type.STRING && infers() ? stray(tally, mark) : null;
+      Finding finding = type == null && kept == Type.STRING ? finding(tally, mark, ofFile) : null;
       return new TypedColumn(
-          new Column(tally.name(), kept, null, null, stray), null, nulls, tally.values(), shown);
+          new Column(tally.name(), kept, null, null, stray).with(finding),
+          null,
+          nulls,
+          tally.values(),
+          shown);
     }
+    boolean mayBeCodes = declared == null && type == Type.DECIMAL && mark == Mark.POINT;
     return new TypedColumn(
-        new Column(tally.name(), type),
+        new Column(tally.name(), type).with(mayBeCodes ? tally.fractions().codes() : null),
         conversion(type, tally, mark),
         nulls,
         tally.values(),
         shown);
+  }
+
+  private Finding finding(Tally tally, Mark mark, Mark ofFile) {
+    String grouped = tally.example(form -> form == Form.POINT_OR_GROUP);
+    if (tally.hasFarOffDates()) {
+      return Finding.WORDS;
+    }
+    Finding finding =
+        tally
+            .census()
+            .finding(
+                ofFile == Mark.UNSETTLED
+                    ? null
+                    : ofFile == Mark.COMMA ? NumberText.COMMA : NumberText.POINT,
+                input != Input.SEMICOLON_TEXT);
+    boolean takenForFractions =
+        finding instanceof Finding.Ordered known && known.order() == TextOrder.POINT;
+    return mark == Mark.UNSETTLED
+            && grouped != null
+            && takenForFractions
+            && !tally.has(Form.POINT_DECIMAL)
+        ? new Finding.UnsettledNumbers(grouped, false)
+        : finding;
   }
 
   private static boolean holds(Type type, Form form, Tally tally, Mark mark) {
@@ -140,8 +172,10 @@ public final class TypeInference {
     }
     boolean marked = tally.count(form -> form == Form.INTEGER) < tally.values();
     boolean comma = type.isNumber() && mark == Mark.COMMA && marked;
-    return new Conversion(
-        type, comma ? NumberText.COMMA : NumberText.PLAIN, formats, ZoneOffset.UTC);
+    boolean thousands =
+        type == Type.INTEGER && tally.has(Form.COMMA_OR_GROUP) && !tally.has(Form.COMMA_DECIMAL);
+    NumberText numbers = comma ? NumberText.COMMA : thousands ? NumberText.POINT : NumberText.PLAIN;
+    return new Conversion(type, numbers, formats, ZoneOffset.UTC);
   }
 
   private static @Nullable String stray(Tally tally, Mark mark) {

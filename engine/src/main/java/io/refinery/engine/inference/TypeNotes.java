@@ -1,6 +1,7 @@
 package io.refinery.engine.inference;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;
 import io.refinery.engine.value.Values;
@@ -61,7 +62,9 @@ final class TypeNotes {
       return Values.quote(number)
           + (input == TypeInference.Input.SEMICOLON_TEXT
               ? " could be read in two ways, and the file's other numbers do not settle it"
-              : " is not a plain number")
+              : typed.column().finding() instanceof Finding.UnsettledNumbers
+                  ? " could be thousands or a fraction"
+                  : " is not a plain number")
           + "; convert it with a decimal_mark";
     }
     if (tally.count(form -> form.family() == Type.TIMESTAMP) == tally.values()) {
@@ -80,7 +83,9 @@ final class TypeNotes {
   private static @Nullable String whyNotTime(Tally tally) {
     String date = tally.example(form -> form == Form.OTHER_DATE);
     List<TimePattern> formats = tally.dateFormats();
-    if (date != null) {
+    if (tally.hasFarOffDates()) {
+      return null;
+    } else if (date != null) {
       return formats.size() == 2
           ? "day and month could swap in %s; convert it with the format %s or %s"
               .formatted(date, formats.get(0), formats.get(1))

@@ -6,6 +6,7 @@ import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +36,10 @@ public record TypedColumn(
       return text;
     }
     Object value = conversion.apply(text);
-    return value instanceof Failure ? text : value;
+    if (value instanceof Failure) {
+      return Form.isNotANumber(Text.strip(text)) ? null : text;
+    }
+    return value;
   }
 
   /** The types that hold every value. */
@@ -49,8 +53,8 @@ public record TypedColumn(
       return null;
     }
     String step = "{op: convert, column: " + Json.write(column.name()) + ", to: " + column.type();
-    if (conversion.numbers() == NumberText.COMMA) {
-      step += ", decimal_mark: \",\"";
+    if (conversion.numbers() != NumberText.PLAIN) {
+      step += ", decimal_mark: " + Json.write(conversion.numbers().mark());
     } else if (!conversion.formats().isEmpty()) {
       step +=
           ", format: " + Json.write(conversion.formats().stream().map(String::valueOf).toList());

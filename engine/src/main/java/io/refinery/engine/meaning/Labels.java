@@ -27,6 +27,6 @@ public final class Labels implements Rule {
   }
 
   private String folded(String text) {
-    return ignoreCase ? Text.fold(text) : text;
+    return ignoreCase ? Text.fold(text) : Text.composed(text);
   }
 }

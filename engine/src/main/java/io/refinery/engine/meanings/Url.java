@@ -20,16 +20,26 @@ public final class Url implements Rule {
       Pattern.compile(
           "([A-Za-z][A-Za-z0-9+.-]*+)://(?:[^/?#@\\s]*+@)?(\\[[^]]*+]|[^/?#:]*+)(?::([0-9]{1,5}))?"
               + "(/[^?#\\s]*+)?(?:\\?([^#\\s]*+))?(?:#(\\S*+))?");
+  private static final Pattern PATH =
+      Pattern.compile("(/[^?#\\s]*+)(?:\\?([^#\\s]*+))?(?:#(\\S*+))?");
   private static final int LAST_PORT = 65_535;
 
   /** The parts of a URL, less any user name and password. */
   public record Parts(
-      String scheme,
-      String host,
+      @Nullable String scheme,
+      @Nullable String host,
       @Nullable Long port,
       @Nullable String path,
       @Nullable String query,
       @Nullable String fragment) {}
+
+  /** As {@link #split}, and also a path alone, as a server's log has it. */
+  public static @Nullable Parts splitReference(String text) {
+    Matcher path = PATH.matcher(text);
+    return path.matches()
+        ? new Parts(null, null, null, path.group(1), path.group(2), path.group(3))
+        : split(text);
+  }
 
   public static @Nullable Parts split(String text) {
     Matcher url = PARTS.matcher(text);

@@ -32,8 +32,9 @@ public final class UserAgent implements Rule {
     static final Map<String, Client> CLIENTS = new ConcurrentHashMap<>();
   }
 
+  /** What any text tells of a client, or null for one too long to search. */
   public static @Nullable Client parse(String text) {
-    if (!isWellFormed(text)) {
+    if (text.length() > LONGEST) {
       return null;
     }
     if (Known.CLIENTS.size() > MOST_REMEMBERED) {

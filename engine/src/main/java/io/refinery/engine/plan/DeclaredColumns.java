@@ -8,6 +8,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
@@ -50,6 +51,7 @@ record DeclaredColumns(Source source) implements Operation {
     Conversion conversion = Conversion.to(type);
     Slot input = new Slot(name);
     Output output = scope.write(name, type);
+    Findings.declare(scope, name, type);
     return row -> {
       Object value = input.get(row);
       Object given = conversion.type() == Type.STRING ? input.text(row) : value;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     give it the very same type
  * @param typedByRecord whether the type is only what records that carry their own types, as JSON
  *     does, were seen to hold. The same records on a topic have the type any.
+ * @param finding what a look at all of its values showed, or the user said of them
  */
 public record Column(
     String name,
@@ -21,7 +22,8 @@ public record Column(
     @Nullable String description,
     @Nullable String stray,
     @Nullable String carries,
-    boolean typedByRecord) {
+    boolean typedByRecord,
+    @Nullable Finding finding) {
 
   public Column(String name, Type type) {
     this(name, type, null, null, null);
@@ -33,15 +35,19 @@ public record Column(
       @Nullable String meaning,
       @Nullable String description,
       @Nullable String stray) {
-    this(name, type, meaning, description, stray, null, false);
+    this(name, type, meaning, description, stray, null, false, null);
   }
 
   public Column carrying(String field) {
-    return new Column(name, type, meaning, description, stray, field, typedByRecord);
+    return new Column(name, type, meaning, description, stray, field, typedByRecord, finding);
   }
 
   public Column withName(String newName) {
-    return new Column(newName, type, meaning, description, stray, carries, typedByRecord);
+    return new Column(newName, type, meaning, description, stray, carries, typedByRecord, finding);
+  }
+
+  public Column with(@Nullable Finding newFinding) {
+    return new Column(name, type, meaning, description, stray, carries, typedByRecord, newFinding);
   }
 
   /** This column as a step writes it. */
@@ -50,7 +56,7 @@ public record Column(
   }
 
   public Column asTypedByRecord() {
-    return new Column(name, type, meaning, description, stray, carries, true);
+    return new Column(name, type, meaning, description, stray, carries, true, finding);
   }
 
   /** This column once it holds another kind of thing, of which its meaning says nothing. */
@@ -67,6 +73,7 @@ public record Column(
         newDescription == null ? description : newDescription,
         stray,
         carries,
-        typedByRecord);
+        typedByRecord,
+        finding);
   }
 }

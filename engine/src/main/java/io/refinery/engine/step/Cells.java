@@ -3,6 +3,7 @@ package io.refinery.engine.step;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import java.util.ArrayList;
@@ -73,10 +74,19 @@ public record Cells(
               if (!edited.equals(text)) {
                 slot.set(row, edited);
               }
+            } else if (column.type().isNumber() && unpads(edit, slot, row)) {
+              slot.set(row, slot.get(row));
             }
             return Outcome.KEEP;
           };
         });
+  }
+
+  /** Whether the edit takes the padding from a number, which its spelling would otherwise keep. */
+  private static boolean unpads(UnaryOperator<String> edit, Slot slot, Row row) {
+    int position = slot.position(row);
+    String spelling = position == Shape.ABSENT ? null : row.spelling(position);
+    return spelling != null && edit.apply(spelling).length() < spelling.length();
   }
 
   /** The action for one column. A result that equals the value leaves it its spelling. */

@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class RowKey {
   private final @Nullable List<Slot> slots;
   private final boolean ignoreCase;
+  private final boolean composes;
   private final PerShape<List<Field>> fieldsByName = new PerShape<>(RowKey::byName);
 
   private record Field(String foldedName, int position) {}
 
-  private RowKey(@Nullable List<Slot> slots, boolean ignoreCase) {
+  private RowKey(Scope scope, @Nullable List<Slot> slots, boolean ignoreCase) {
+    composes = !scope.isStream();
     this.slots = slots;
     this.ignoreCase = ignoreCase;
   }
@@ -33,19 +35,21 @@ public final class RowKey {
             .map(column -> new Slot(column.name()))
             .sorted(Comparator.comparing(slot -> Text.fold(slot.name())))
             .toList();
-    return new RowKey(slots, ignoreCase);
+    columns.forEach(name -> Findings.requireKey(scope.column(name), name.span()));
+    return new RowKey(scope, slots, ignoreCase);
   }
 
   /** The columns that make a group. With none, all rows have the same key. */
   public static RowKey by(Scope scope, @Nullable List<ColumnName> columns) {
     return columns == null || columns.isEmpty()
-        ? new RowKey(List.of(), false)
+        ? new RowKey(scope, List.of(), false)
         : of(scope, columns, false);
   }
 
   /** Every column, in whatever order a record has them. Absent is the same as null. */
-  public static RowKey ofAll(boolean ignoreCase) {
-    return new RowKey(null, ignoreCase);
+  public static RowKey ofAll(Scope scope, boolean ignoreCase) {
+    scope.heading().columns().forEach(column -> Findings.requireKey(column, scope.spanOf("op")));
+    return new RowKey(scope, null, ignoreCase);
   }
 
   public byte[] bytes(Row row) {
@@ -60,6 +64,9 @@ public final class RowKey {
           parts.add(value);
         }
       }
+    }
+    if (composes) {
+      parts.replaceAll(part -> part == null ? null : Keys.composed(part));
     }
     return Keys.of(parts, ignoreCase);
   }

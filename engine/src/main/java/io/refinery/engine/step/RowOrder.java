@@ -1,13 +1,14 @@
 package io.refinery.engine.step;
 
-import io.refinery.contracts.flow.Type;
+import io.refinery.contracts.document.Span;
+import io.refinery.engine.inference.TextCensus;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.value.TextOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowOrder {
   private final List<Part> parts = new ArrayList<>();
 
-  private record Part(Slot slot, boolean descending, boolean mostlyNumbers) {}
+  private record Part(Column column, Span span, Slot slot, boolean descending, TextOrder texts) {}
 
   public RowOrder(Scope scope, String parameter, List<SortColumn> columns) {
     if (columns.isEmpty()) {
@@ -26,23 +27,58 @@ public final class RowOrder {
       boolean descending = each.isDescending(scope.heading());
       ColumnName name = each.written();
       Column column = scope.column(descending ? name.renamed(name.text().substring(1)) : name);
-      parts.add(new Part(new Slot(column.name()), descending, column.stray() != null));
+      TextOrder texts = Findings.order(column, name.span());
+      parts.add(new Part(column, name.span(), new Slot(column.name()), descending, texts));
     }
   }
 
   /** Bytes that sort as the rows do. */
   public byte[] bytes(Row row) {
+    return bytes(row, null);
+  }
+
+  /** Starts to put the rows of one input in order. */
+  public Pass pass() {
+    return new Pass();
+  }
+
+  private byte[] bytes(Row row, @Nullable Pass pass) {
     ByteSink key = new ByteSink(32);
-    for (Part part : parts) {
+    for (int i = 0; i < parts.size(); i++) {
+      Part part = parts.get(i);
       Object value = part.slot.get(row);
-      OrderKey.write(part.mostlyNumbers ? asNumber(value) : value, part.descending, key);
+      Object place = part.texts.read(value);
+      if (pass != null && part.texts != TextOrder.LETTERS && value instanceof String text) {
+        pass.see(i, text, place);
+      }
+      OrderKey.write(place instanceof Failure ? value : place, part.descending, key);
     }
     return key.toArray();
   }
 
-  /** One stray word makes a column text, but nobody means 10 to come before 9 for that. */
-  public static @Nullable Object asNumber(@Nullable Object value) {
-    Object number = Conversion.to(Type.DECIMAL).apply(value);
-    return number instanceof Failure ? value : number;
+  /** Where the columns were not looked at beforehand, their doubts show only in the rows. */
+  public final class Pass {
+    private final List<TextCensus> doubts = parts.stream().map(part -> new TextCensus()).toList();
+    private final long[] leadOverWords = new long[parts.size()];
+
+    public byte[] bytes(Row row) {
+      return RowOrder.this.bytes(row, this);
+    }
+
+    /** Refuses the order if it rests on numbers or dates that could not be read. */
+    public void finish() {
+      for (int i = 0; i < parts.size(); i++) {
+        if (leadOverWords[i] > 0) {
+          Findings.order(parts.get(i).column.with(doubts.get(i).finding()), parts.get(i).span);
+        }
+      }
+    }
+
+    private void see(int part, String text, @Nullable Object place) {
+      leadOverWords[part] += place instanceof String ? -1 : 1;
+      if (place instanceof Failure) {
+        doubts.get(part).add(text, 1);
+      }
+    }
   }
 }

@@ -48,6 +48,6 @@ public final class ValueTable<T> {
   }
 
   private String key(String text) {
-    return ignoreCase ? Text.fold(text) : text;
+    return ignoreCase ? Text.fold(text) : Text.composed(text);
   }
 }

@@ -61,11 +61,12 @@ public record Walk(
       return (workspace, onward) ->
           new WholeAction.Gathering() {
             private final Regrouping rows = new Regrouping(workspace);
+            private final RowOrder.@Nullable Pass pass = order == null ? null : order.pass();
             private long count;
 
             @Override
             public void add(Row row) {
-              byte[] place = order == null ? Regrouping.NOTHING : order.bytes(row);
+              byte[] place = pass == null ? Regrouping.NOTHING : pass.bytes(row);
               rows.add(
                   key.bytes(row),
                   backwards ? reversed(place, count++) : place,
@@ -75,6 +76,9 @@ public record Walk(
 
             @Override
             public void finish() {
+              if (pass != null) {
+                pass.finish();
+              }
               rows.finish(
                   group -> {
                     KeyState state = new HeldState(null);

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param zone where a time without an offset was measured
  */
 public record Conversion(Type type, NumberText numbers, List<TimePattern> formats, ZoneId zone) {
-  private static final Set<String> MISSING = Set.of("", "NA", "N/A", "NULL", "\\N", "n/a", "null");
+  private static final Set<String> MISSING =
+      Set.of("", "NA", "N/A", "NULL", "\\N", "n/a", "null", "#N/A");
   private static final int LONGEST_MISSING = 4;
 
   public static Conversion to(Type type) {
@@ -80,7 +81,8 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
 
   private static boolean isGroupedNumber(Object value) {
     return value instanceof String text
-        && (NumberText.COMMA.parse(text) != null || NumberText.POINT.parse(text) != null);
+        && (NumberText.COMMA.parseSigned(text) != null
+            || NumberText.POINT.parseSigned(text) != null);
   }
 
   private static @Nullable Boolean toBoolean(Object value) {
@@ -107,7 +109,7 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
 
   private @Nullable BigDecimal toDecimal(Object value) {
     if (value instanceof String text) {
-      return numbers.parse(text);
+      return numbers.parseSigned(text);
     } else if (value instanceof Long whole) {
       return BigDecimal.valueOf(whole);
     } else if (value instanceof Double real) {
@@ -121,14 +123,21 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
   private @Nullable Object toDouble(Object value) {
     BigDecimal number = toDecimal(value);
     if (number == null) {
-      return value instanceof String text && text.matches("NaN|-?Infinity")
-          ? Double.valueOf(text)
-          : null;
+      return value instanceof String text ? nonFinite(text) : null;
     }
     double real = number.doubleValue();
     return Double.isInfinite(real) || (real == 0 && number.signum() != 0)
         ? Failure.of(value, "is out of the range of a double")
         : (Object) real;
+  }
+
+  private static @Nullable Double nonFinite(String text) {
+    return switch (Text.lower(text)) {
+      case "nan" -> Double.NaN;
+      case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+      case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+      default -> null;
+    };
   }
 
   private static @Nullable Bytes toBytes(String base64) {
@@ -141,7 +150,9 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
 
   private @Nullable Object toTemporal(Object value) {
     TemporalAccessor time = value instanceof TemporalAccessor given ? given : parseTime(value);
-    if (time == null || time instanceof LocalTime) {
+    if (time == null) {
+      return unsettledZone(Values.text(value));
+    } else if (time instanceof LocalTime) {
       return time;
     } else if (time instanceof LocalDate date) {
       return type == Type.TIMESTAMP ? date.atStartOfDay(zone).toInstant() : date;
@@ -163,10 +174,17 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
     return type == Type.DATE ? zoned.toLocalDate() : zoned.toLocalTime();
   }
 
+  private @Nullable Failure unsettledZone(String text) {
+    return formats.stream().anyMatch(TimePattern::readsZoneNames)
+            && ZoneNames.resolved(text, zone) instanceof Failure failure
+        ? failure
+        : null;
+  }
+
   private @Nullable TemporalAccessor parseTime(Object value) {
     String text = Values.text(value);
     for (TimePattern format : formats) {
-      TemporalAccessor time = format.parse(text);
+      TemporalAccessor time = format.parse(text, zone);
       if (time != null) {
         return time;
       }

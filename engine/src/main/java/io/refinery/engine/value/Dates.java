@@ -81,6 +81,11 @@ public final class Dates {
     return value instanceof Temporal given ? given : (Temporal) time;
   }
 
+  /** Whether four digits that could be anything are likely to be a year. */
+  public static boolean isNearOurs(int year) {
+    return year >= 1700 && year < 2200;
+  }
+
   /** A LocalDate or LocalTime as it is, and an Instant as the zone's clocks show it. */
   public static Temporal seenFrom(Temporal time, ZoneId zone) {
     return time instanceof Instant instant ? instant.atZone(zone) : time;

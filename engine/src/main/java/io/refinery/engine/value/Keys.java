@@ -39,6 +39,14 @@ public final class Keys {
     return key.toArray();
   }
 
+  /** The value in the form in which composed and decomposed letters are the same key. */
+  public static Object composed(Object value) {
+    if (value instanceof List || value instanceof Map) {
+      return Text.composed(canonical(value));
+    }
+    return value instanceof String text ? Text.composed(text) : value;
+  }
+
   private static Object normal(Object value) {
     if (value instanceof BigDecimal exact) {
       return exact.stripTrailingZeros();

@@ -48,6 +48,18 @@ public enum NumberText {
     return negative ? number.negate() : number;
   }
 
+  /** As {@link #parse}, and also the negatives of accounts: {@code (12.45)} and {@code 5.00-}. */
+  public @Nullable BigDecimal parseSigned(String text) {
+    BigDecimal number = parse(text);
+    Amount amount = number == null ? Amount.of(text) : null;
+    return amount != null && amount.unit().isEmpty() ? parse(amount.number()) : number;
+  }
+
+  /** The decimal mark, as a flow gives it. */
+  public String mark() {
+    return String.valueOf(mark);
+  }
+
   /** The value of text that is only digits, and few enough for a long. Any other gives -1. */
   public static long shortInteger(String text) {
     if (text.isEmpty() || text.length() > DIGITS_IN_LONG) {

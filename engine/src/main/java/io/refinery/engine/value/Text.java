@@ -2,6 +2,7 @@ package io.refinery.engine.value;
 
 import com.ibm.icu.lang.UCharacter;
 import com.ibm.icu.text.Normalizer2;
+import java.text.Normalizer;
 import java.util.Locale;
 
 /** Unicode's rules for text, the same on every machine. ASCII never loads ICU's tables. */
@@ -56,6 +57,16 @@ public final class Text {
     }
     String folded = UCharacter.foldCase(Normalizer2.getNFDInstance().normalize(text), true);
     return Normalizer2.getNFCInstance().normalize(folded);
+  }
+
+  /** The text with each letter and its accents composed, which is Unicode's form NFC. */
+  public static String composed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= '\u0300') {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+      }
+    }
+    return text;
   }
 
   /** The text of bytes that are known to be ASCII. */

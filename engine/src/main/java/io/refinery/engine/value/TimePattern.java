@@ -10,8 +10,10 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Month;
 import java.time.Year;
 import java.time.YearMonth;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -20,9 +22,12 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.time.zone.ZoneRules;
+import java.util.IntSummaryStatistics;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code java.time} pattern without its traps, or iso, epoch_seconds or epoch_millis. */
@@ -34,7 +39,12 @@ public final class TimePattern {
   // Names of months and days in English, and weeks by ISO's rules.
   private static final Locale LOCALE = Locale.forLanguageTag("en-US-u-fw-mon-rg-gbzzzz");
 
+  private static final Pattern SEPT = Pattern.compile("(?i)(?<![a-z])sept(?![a-z])");
+  private static final Pattern SEASON = Pattern.compile("(?i) (?:(standard)|summer|daylight) time");
+
   private final String pattern;
+  private final boolean zoneNames;
+  private final boolean shortMonths;
   private final @Nullable DateTimeFormatter reader;
   private final @Nullable DateTimeFormatter writer;
 
@@ -42,7 +52,10 @@ public final class TimePattern {
     this.pattern = pattern;
     boolean named = pattern.matches("iso|epoch_seconds|epoch_millis");
     writer = named ? null : DateTimeFormatter.ofPattern(checked(pattern), LOCALE);
-    reader = named ? null : reader(pattern);
+    reader = named ? null : reader(withPlainSpaces(pattern));
+    String letters = named ? "" : pattern.replaceAll("'[^']*'", "");
+    zoneNames = letters.contains("z") || letters.contains("v");
+    shortMonths = letters.contains("MMM") && !letters.contains("MMMM");
   }
 
   /** Throws {@link IllegalArgumentException}, with the cause and the fix, for a bad pattern. */
@@ -61,9 +74,21 @@ public final class TimePattern {
 
   /** An Instant, or a date and time as far as the text gives them; null if it does not fit. */
   public @Nullable TemporalAccessor parse(String text) {
+    return parse(text, ZoneOffset.UTC);
+  }
+
+  /** As {@link #parse(String)}, with the zone that says what a name such as BST stands for. */
+  public @Nullable TemporalAccessor parse(String text, ZoneId zone) {
     try {
       if (reader != null) {
-        return complete(reader.parse(text));
+        String spaced = withPlainSpaces(text);
+        String usual = shortMonths ? SEPT.matcher(spaced).replaceFirst("Sep") : spaced;
+        if (!zoneNames) {
+          return complete(reader.parse(usual));
+        }
+        return ZoneNames.resolved(usual, zone) instanceof String resolved
+            ? inNamedSeason(reader.parse(resolved), resolved)
+            : null;
       }
       return pattern.equals("iso") ? TimeText.parse(text) : sinceEpoch(text);
     } catch (DateTimeException | ArithmeticException e) {
@@ -92,6 +117,34 @@ public final class TimePattern {
   @Override
   public String toString() {
     return pattern;
+  }
+
+  boolean readsZoneNames() {
+    return zoneNames;
+  }
+
+  /** Systems put a narrow or no-break space before PM. */
+  private static String withPlainSpaces(String text) {
+    return text.replace('\u202F', ' ').replace('\u00A0', ' ');
+  }
+
+  /** Eastern Standard Time is five hours behind in summer too. */
+  private static @Nullable TemporalAccessor inNamedSeason(TemporalAccessor parsed, String text) {
+    Matcher season = SEASON.matcher(text);
+    if (!parsed.isSupported(ChronoField.INSTANT_SECONDS)
+        || parsed.isSupported(ChronoField.OFFSET_SECONDS)
+        || !season.find()) {
+      return complete(parsed);
+    }
+    ZoneRules rules = ZoneId.from(parsed).getRules();
+    LocalDateTime local = LocalDateTime.from(parsed);
+    IntSummaryStatistics offsets =
+        Stream.of(Month.JANUARY, Month.JULY)
+            .mapToInt(month -> rules.getOffset(local.with(month)).getTotalSeconds())
+            .summaryStatistics();
+    // Irish Standard Time is Ireland's summer time.
+    boolean winter = season.group(1) != null && !Text.lower(text).contains("irish");
+    return local.atZone(ZoneOffset.ofTotalSeconds(winter ? offsets.getMin() : offsets.getMax()));
   }
 
   private boolean isMillis() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,7 +38,17 @@ class TypeInferenceTest {
       12|-0 => string => ["12","-0"]
       12|1E5 => string => ["12","1E5"]
       1.5|12e3456 => string => ["1.5","12e3456"]
-      1| 2 => string => ["1"," 2"]
+      1| 2|3.40  |   |#N/A| NA|NaN => decimal => [1,2,3.40,null,null,null,null]
+      1| 02 => string => ["1"," 02"]
+      a| 2 => string => ["a"," 2"]
+      7.624|570|1.100 => string => ["7.624","570","1.100"]
+      7.624|1.100 => decimal => [7.624,1.100]
+      7.624|570|1.101 => decimal => [7.624,570,1.101]
+      0.125|570|1.100 => decimal => [0.125,570,1.100]
+      Feb 1 2026|Sept 30 2026 => date => ["2026-02-01","2026-09-30"]
+      4.28.2011|3.15.1200|9.1.4100 => string => ["4.28.2011","3.15.1200","9.1.4100"]
+      31.12.9999|30.01.2026|15.03.2025 => date => ["9999-12-31","2026-01-30","2025-03-15"]
+      1200-01-31 => date => ["1200-01-31"]
       1,5|2 => string => ["1,5","2"]
       true|FALSE => boolean => [true,false]
       yes|no => string => ["yes","no"]
@@ -66,7 +78,9 @@ class TypeInferenceTest {
       textBlock =
           """
       12,5|3 => x => [12.5,3]
-      2,644 => x => [2.644]
+      2,644|980 => x => ["2,644","980"]
+      2,644|0,125 => x => [2.644,0.125]
+      2,644 => 0,5 => [2.644]
       1.245,21|2.644 => x => [1245.21,2644]
       2.644|1.000.000 => 0,5 => [2644,1000000]
       2.644 => 0.5 => [2.644]
@@ -98,6 +112,25 @@ class TypeInferenceTest {
         .singleElement()
         .asString()
         .contains("stays text", why);
+  }
+
+  @Test
+  void findsAFractionInTwoSpellingsHoweverManyLieBetween() {
+    String many =
+        IntStream.range(0, 5_000).mapToObj(i -> i + ".7").collect(Collectors.joining("|"));
+    Heading heading =
+        infer(
+                TypeInference.Input.TEXT,
+                "3.1|3.9|3.10",
+                "1|1.0|1.00|1.5|2.50",
+                many,
+                many + "|4999.70")
+            .heading(Heading.Extent.NAMED);
+
+    assertThat(heading.columns())
+        .extracting(
+            column -> column.finding() instanceof Finding.Codes codes ? codes.other() : null)
+        .containsExactly("3.10", null, null, "4999.70");
   }
 
   @Test
@@ -143,6 +176,7 @@ class TypeInferenceTest {
       TypedColumn column = infer(input, String.join("|", texts), text.get()).columns().get(0);
 
       assertThat(texts)
+          .filteredOn(each -> !each.isBlank())
           .allMatch(each -> Values.typeOf(column.read(each)) == column.column().type());
     }
   }

@@ -31,6 +31,9 @@ class ConversionTest {
       INTEGER   | NA                             | null
       DECIMAL   | .50                            | 0.50
       DECIMAL   | 123456789012345678901234.5     | 123456789012345678901234.5
+      DECIMAL   | (12.45)                        | -12.45
+      DECIMAL   | 5.00-                          | -5.00
+      INTEGER   | #N/A                           | null
       DOUBLE    | 0.002                          | 0.002
       BOOLEAN   | Yes                            | true
       TIME      | 09:30                          | "09:30:00"
@@ -53,6 +56,9 @@ class ConversionTest {
       DECIMAL | 1e99999              | is not a decimal
       DECIMAL | ١٢                   | is not a decimal
       DECIMAL | -                    | is not a decimal
+      DECIMAL | (-5)                 | is not a decimal
+      DECIMAL | (5                   | is not a decimal
+      DECIMAL | 12-pack              | is not a decimal
       DOUBLE  | 1e400                | out of the range
       DATE    | 2026-02-30           | is not a date
       DATE    | 09:30                | is not a date
@@ -104,6 +110,48 @@ class ConversionTest {
     assertThat(berlin.apply("1.2.2026 9:05")).isEqualTo(Instant.parse("2026-02-01T08:05:00Z"));
     assertThat(timestamps("dd.MM.yyyy HH:mm VV").apply("29.03.2026 02:30 Europe/Berlin"))
         .isInstanceOf(Failure.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-07-01 12:00 EST, UTC, 2026-07-01T17:00:00Z",
+    "2026-01-01 12:00 pdt, UTC, 2026-01-01T19:00:00Z",
+    "2026-10-25 02:30 CET, Europe/Berlin, 2026-10-25T01:30:00Z",
+    "2026-07-01 12:00 GMT, Europe/London, 2026-07-01T12:00:00Z",
+    "2026-07-01 12:00 GMT+02:00, UTC, 2026-07-01T10:00:00Z",
+    "2026-07-01 12:00 BST, Europe/London, 2026-07-01T11:00:00Z",
+    "2026-07-01 12:00 BST, Asia/Dhaka, 2026-07-01T06:00:00Z",
+    "2026-07-01 12:00 IST, Europe/Dublin, 2026-07-01T11:00:00Z",
+    "2026-01-01 12:00 IST, Asia/Jerusalem, 2026-01-01T10:00:00Z",
+    "2026-07-01 12:00 CST, America/Chicago, 2026-07-01T18:00:00Z",
+    "2026-07-01 12:00 CST, Asia/Shanghai, 2026-07-01T04:00:00Z",
+    "2026-07-01 12:00 America/New_York, UTC, 2026-07-01T16:00:00Z",
+    "2026-07-01 12:00 BST, UTC,",
+    "2026-07-01 12:00 IST, Europe/Berlin,",
+    "2026-07-01 12:00 CST, America/New_York,"
+  })
+  void aZonesShortNameIsItsOffsetOrIsSettledByTheZone(String text, ZoneId zone, Instant instant) {
+    Object read =
+        new Conversion(
+                Type.TIMESTAMP,
+                NumberText.PLAIN,
+                List.of(TimePattern.of("yyyy-MM-dd HH:mm z")),
+                zone)
+            .apply(text);
+
+    if (instant == null) {
+      assertThat(read).asString().contains("give the zone that is meant");
+    } else {
+      assertThat(read).isEqualTo(instant);
+    }
+  }
+
+  @Test
+  void readsWhatSystemsAndPeopleWriteForTheSameTime() {
+    assertThat(timestamps("dd MMM yyyy h:mm a").apply("6 Sept 2026 1:14\u202Fpm"))
+        .isEqualTo(Instant.parse("2026-09-06T11:14:00Z"));
+    assertThat(timestamps("yyyy-MM-dd HH:mm zzzz").apply("2026-07-01 12:00 Eastern Standard Time"))
+        .isEqualTo(Instant.parse("2026-07-01T17:00:00Z"));
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Literal;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
@@ -76,6 +77,7 @@ record MergeRare(
           keep != null && keep < 1 ? "keep" : "fewer_than", "this must be at least 1", null);
     }
     Column known = scope.column(column);
+    Findings.requireKey(known, column.span());
     Object typed = with.as(known.type());
     boolean fits = !(typed instanceof Failure);
     Object merged = fits ? typed : with.value();
@@ -94,7 +96,10 @@ record MergeRare(
               rows.addUnchanged(row);
             } else {
               rows.add(
-                  Keys.of(List.of(value), false), Regrouping.NOTHING, OrderKey.of(count++), row);
+                  Keys.of(List.of(Keys.composed(value)), false),
+                  Regrouping.NOTHING,
+                  OrderKey.of(count++),
+                  row);
             }
           }
 

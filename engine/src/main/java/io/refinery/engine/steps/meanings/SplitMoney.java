@@ -3,7 +3,6 @@ package io.refinery.engine.steps.meanings;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.meanings.Money;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
@@ -11,8 +10,10 @@ import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.steps.meanings.PartColumns.Part;
+import io.refinery.engine.value.Amount;
 import io.refinery.engine.value.DecimalMark;
 import io.refinery.engine.value.Failure;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
     op = "split_money",
     category = Category.MEANINGS,
     help =
-        "Adds the exact amount of a sum of money, and its currency as it was written, as columns.",
+        "Adds the exact amount of a sum of money, and its currency as it was written, as columns. An amount in brackets, or with a minus after it, is negative.",
     suggestedFor = "money",
     examples =
         @Example(
@@ -45,11 +46,13 @@ record SplitMoney(
   }
 
   private Object parts(String text) {
-    Money.Parts money = Money.split(text);
-    if (money == null) {
-      return Failure.of(text, "is not an amount with a currency");
+    Amount money = Amount.of(text);
+    if (money == null || !(money.isMoney() || money.unit().isEmpty())) {
+      return Failure.of(text, "is not an amount of money");
     }
-    Object amount = DecimalMark.parse(money.amount(), decimalMark);
-    return amount instanceof Failure ? amount : List.of(amount, money.currency());
+    Object amount = DecimalMark.parse(money.number(), decimalMark);
+    return amount instanceof Failure
+        ? amount
+        : Arrays.asList(amount, money.unit().isEmpty() ? null : money.unit());
   }
 }

@@ -79,7 +79,7 @@ record SplitQueryString(
   }
 
   private static Object parameters(String text) {
-    Url.Parts url = Url.split(text);
+    Url.Parts url = Url.splitReference(text);
     String query = url == null ? text : url.query();
     if (query == null || query.isEmpty()) {
       return Map.of();

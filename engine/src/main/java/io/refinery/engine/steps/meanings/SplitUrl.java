@@ -18,7 +18,7 @@ import java.util.List;
     op = "split_url",
     category = Category.MEANINGS,
     help =
-        "Adds a URL's scheme, host, port, path, query and fragment as columns. A user name and password are left out.",
+        "Adds a URL's scheme, host, port, path, query and fragment as columns. A user name and password are left out. A path alone, such as /a/b.png, has no scheme or host.",
     suggestedFor = "url",
     examples =
         @Example(
@@ -42,7 +42,7 @@ record SplitUrl(@Inline PartColumns columns) implements Operation {
   }
 
   private static Object parts(String text) {
-    Url.Parts url = Url.split(text);
+    Url.Parts url = Url.splitReference(text);
     return url == null
         ? Failure.of(text, "is not a URL")
         : Arrays.asList(

@@ -9,8 +9,8 @@ import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.steps.meanings.PartColumns.Part;
-import io.refinery.engine.value.Failure;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ record SplitUserAgent(@Inline PartColumns columns) implements Operation {
   private static Object parts(String text) {
     Client client = UserAgent.parse(text);
     if (client == null) {
-      return Failure.of(text, "is not a user agent");
+      return Collections.nCopies(PARTS.size(), null);
     }
     return Arrays.asList(
         known(client.userAgent.family),

@@ -10,13 +10,16 @@ import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.dataset.KeyRule;
 import io.refinery.engine.dataset.RangeIndex;
 import io.refinery.engine.meaning.Cell;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Order;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.Values;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,11 @@ record Condition(
             .toList();
     List<String> theirs =
         keys.values().stream().map(key -> scope.datasetColumn(name, key).name()).toList();
+    keys.forEach(
+        (mine, other) -> {
+          Findings.requireKey(scope.column(other.renamed(mine)), other.span());
+          Findings.requireKey(scope.datasetColumn(name, other), other.span());
+        });
     Matching.Search search = keys.isEmpty() ? null : byKeys(dataset, own, theirs, scope);
     if (range != null) {
       RangeIndex ranges =
@@ -68,7 +76,17 @@ record Condition(
               dataset,
               scope.datasetColumn(name, range.from).name(),
               scope.datasetColumn(name, range.to).name());
-      search = byRange(search, scope.read(range.column), ranges, range.includeTo);
+      Column bounds = scope.datasetColumn(name, range.from).with(ranges.texts().finding());
+      TextOrder texts = Findings.order(bounds, range.from.span());
+      if (texts != TextOrder.LETTERS && ranges.texts().word() != null) {
+        throw scope.refusal(
+            "range",
+            "the dataset has the bound "
+                + Values.quote(ranges.texts().word())
+                + ", which has no place among its others",
+            "leave an open bound empty");
+      }
+      search = byRange(search, scope.read(range.column), ranges, texts, range.includeTo);
     }
     return new Matching(Objects.requireNonNull(search), own, theirs, scope.recovers());
   }
@@ -107,14 +125,25 @@ record Condition(
   }
 
   private static Matching.Search byRange(
-      Matching.@Nullable Search byKeys, Slot column, RangeIndex ranges, boolean withEnd) {
+      Matching.@Nullable Search byKeys,
+      Slot column,
+      RangeIndex ranges,
+      TextOrder texts,
+      boolean withEnd) {
     Type bounds = ranges.type();
+    String kind =
+        bounds == Type.BYTES && texts != TextOrder.LETTERS
+            ? "an IP address"
+            : Values.describe(bounds);
     Conversion reading =
         Conversion.to(
             bounds.isNumber() ? Type.DECIMAL : bounds == Type.DATE ? Type.TIMESTAMP : bounds);
     return (row, most) -> {
       Object given = column.get(row);
-      Object value = given instanceof String ? reading.apply(given) : given;
+      Object value =
+          given instanceof String && texts == TextOrder.LETTERS
+              ? reading.apply(given)
+              : texts.read(given);
       if (value == null || bounds == Type.ANY) {
         return value == null
             ? NONE
@@ -122,8 +151,7 @@ record Condition(
       } else if (value instanceof Failure || !Order.alike(Values.typeOf(value), bounds)) {
         return new Outcome.Rejected(
             column.name(),
-            Failure.of(given, "is not " + Values.describe(bounds) + ", as the ranges' bounds are")
-                .reason());
+            Failure.of(given, "is not " + kind + ", as the ranges' bounds are").reason());
       } else if (byKeys == null) {
         return ranges.rows(value, withEnd);
       }

@@ -9,6 +9,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
@@ -75,6 +76,7 @@ record Validate(
 
   private RowAction check(Column column, Scope scope) {
     KeyIndex index = scope.index(dataset, key == null ? column.name() : key.text(), ignoreCase);
+    Findings.requireKey(column, scope.spanOf("dataset"));
     Slot input = new Slot(column.name());
     Output output = invalid == Invalid.REJECT ? scope.guard(column) : null;
     String fault = "is not in " + dataset.text();

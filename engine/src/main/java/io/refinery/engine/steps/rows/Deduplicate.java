@@ -60,7 +60,8 @@ record Deduplicate(
           scope.spanOf("within"),
           "a file's rows have no timestamps, so all duplicates go; time names a column to go by");
     }
-    RowKey key = columns == null ? RowKey.ofAll(ignoreCase) : RowKey.of(scope, columns, ignoreCase);
+    RowKey key =
+        columns == null ? RowKey.ofAll(scope, ignoreCase) : RowKey.of(scope, columns, ignoreCase);
     return new FirstOfKey(key, within, time == null ? null : scope.read(time));
   }
 }

@@ -19,7 +19,8 @@ import java.util.List;
     category = Category.ROWS,
     help =
         "Puts rows in order. Rows that tie keep their order, and nulls come last in both"
-            + " directions. Numbers go by size and text by code point. Mixed types go: booleans,"
+            + " directions. Numbers, times and IP addresses go by what they are, also as text, and words by code point."
+            + " Mixed types go: booleans,"
             + " numbers, dates and timestamps, times, text, bytes, lists, objects.",
     examples =
         @Example(
@@ -46,14 +47,16 @@ record Sort(@Param("The columns to sort by. Write -name for descending.") List<S
     return (workspace, onward) ->
         new WholeAction.Gathering() {
           private final Sorter rows = workspace.sorter();
+          private final RowOrder.Pass pass = order.pass();
 
           @Override
           public void add(Row row) {
-            rows.add(order.bytes(row), workspace.park(row));
+            rows.add(pass.bytes(row), workspace.park(row));
           }
 
           @Override
           public void finish() {
+            pass.finish();
             Regrouping.passOn(rows, workspace, onward);
           }
         };

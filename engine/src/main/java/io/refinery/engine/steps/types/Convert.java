@@ -3,11 +3,14 @@ package io.refinery.engine.steps.types;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.inference.Form;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
@@ -30,8 +33,8 @@ import org.jspecify.annotations.Nullable;
     category = Category.TYPES,
     help =
         "Gives values another type, and never rounds, wraps or guesses. Unless the type is string,"
-            + " white space around a value is ignored, and NA, N/A, NULL, \\N and empty text"
-            + " become null.",
+            + " white space around a value is ignored, and NA, N/A, #N/A, NULL, \\N and empty text"
+            + " become null. (12.45) and 5.00- are negative numbers.",
     suggestedFor = {"integer", "decimal", "decimal_comma", "boolean", "date", "unparsed_date"},
     examples = {
       @Example(
@@ -94,9 +97,15 @@ record Convert(
       scope.produce(scope.heading().with(column.withoutMeaning()));
     }
     Output output = scope.write(column.name(), to);
+    Findings.declare(scope, column.name(), to);
     return row -> {
       Object value =
           to == Type.STRING ? input.text(row) : rereads ? input.uninferred(row) : input.get(row);
+      if (value == null && to == Type.DOUBLE && input.position(row) != Shape.ABSENT) {
+        // Among a file's numbers NaN is missing, but a double can hold it.
+        String spelling = row.spelling(input.position(row));
+        value = spelling != null && Form.isNotANumber(spelling) ? spelling : null;
+      }
       return value == null ? Outcome.KEEP : output.set(row, conversion.apply(value));
     };
   }

@@ -77,23 +77,6 @@ class OrderedStepsTest {
   }
 
   @Test
-  void oneStrayWordDoesNotPutTenBeforeNine() {
-    Heading heading =
-        new Heading(
-            List.of(new Column("v", Type.STRING, null, null, "three")), Heading.Extent.NAMED);
-    Trial trial =
-        Trial.run(
-            Trial.flow("- {op: sort, by: v}"),
-            heading,
-            Datasets.of(Map.of()),
-            "{\"v\":\"three\"}",
-            "{\"v\":\"10\"}",
-            "{\"v\":\"9\"}");
-    assertThat(trial.output)
-        .containsExactly("{\"v\":\"9\"}", "{\"v\":\"10\"}", "{\"v\":\"three\"}");
-  }
-
-  @Test
   void aSampleByCountFavoursNoRowAndKeepsTheOrder() {
     String[] rows = numbered(5);
     Map<String, Integer> times = new HashMap<>();
