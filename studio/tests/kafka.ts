@@ -14,8 +14,12 @@ async function kcat(options: string[], input = "") {
   return (await running).stdout;
 }
 
-export const produce = (topic: string, ...records: object[]) =>
-  kcat(["-P", "-t", topic, "-p", "0"], records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+/** Text is sent as it is, and anything else as JSON. */
+export const produce = (topic: string, ...records: (object | string)[]) =>
+  kcat(
+    ["-P", "-t", topic, "-p", "0"],
+    records.map((record) => `${typeof record === "string" ? record : JSON.stringify(record)}\n`).join(""),
+  );
 
 /** A topic's committed records, oldest first in each partition. */
 export async function recordsOf(topic: string): Promise<unknown[]> {

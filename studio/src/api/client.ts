@@ -1,6 +1,7 @@
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
 import type { components, paths } from "../../target/schema";
+import { KeyedRequest } from "./idempotency";
 
 /** The API's types, by their names in the OpenAPI document. */
 export type Schemas = components["schemas"];
@@ -23,6 +24,7 @@ export async function request(input: Request | string, init?: RequestInit): Prom
       ? new ApiFailure("The server does not answer. Check that Refinery is running.", 0)
       : cause;
   });
+  if (input instanceof KeyedRequest && response.status < 500) input.noteAnswered();
   if (response.ok) return response;
   const error = (await response.json().catch(() => null)) as Schemas["ApiError"] | null;
   const message = error?.message ?? `The server answered with status ${response.status}.`;
@@ -30,7 +32,7 @@ export async function request(input: Request | string, init?: RequestInit): Prom
 }
 
 /** Typed calls: `await unwrap(http.GET("/api/flows"))`. */
-export const http = createFetchClient<paths>({ fetch: (input) => request(input) });
+export const http = createFetchClient<paths>({ fetch: (input) => request(input), Request: KeyedRequest });
 
 /** Typed hooks: `api.useQuery("get", "/api/flows")` and `api.useMutation("delete", …)`. */
 export const api = createQueryClient(http);
@@ -41,9 +43,19 @@ export async function unwrap<T>(call: Promise<{ data?: T }>): Promise<T> {
 }
 
 /** Options that send a text or a file as it is, where the default is JSON. */
-export function rawBody(content: string | Blob, type = "application/octet-stream") {
-  return { body: "", bodySerializer: () => content, headers: { "Content-Type": type } };
+export function rawBody(content: string | Blob, type = "application/octet-stream", headers = {}) {
+  return { body: "", bodySerializer: () => content, headers: { "Content-Type": type, ...headers } };
 }
+
+/**
+ * The headers of a change that holds only for the version that the user saw, or with none, only if
+ * there is no such thing yet. Otherwise it fails in a way that {@link isStale} tells.
+ */
+export const basedOn = (seen: { version: number | null; accepted?: string } | undefined) => ({
+  "If-Match": `"${seen?.version ?? 0}${seen?.accepted ? `@${seen.accepted}` : ""}"`,
+});
+
+export const isStale = (error: unknown) => error instanceof ApiFailure && error.status === 412;
 
 /** Options for a query about something that changes by itself. */
 export const LIVE = { refetchInterval: 2000 };

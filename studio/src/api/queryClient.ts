@@ -1,10 +1,10 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { sentence } from "@/ui/format";
-import { ApiFailure } from "./client";
+import { ApiFailure, isStale } from "./client";
 
 /**
- * A mutation that succeeds refreshes what the `api` hooks have read. One that fails shows a toast,
+ * A mutation that succeeds, or is stale, refreshes what the `api` hooks have read. One that fails shows a toast,
  * unless it has `meta: { inline: true }` and shows its error itself.
  */
 export const queryClient: QueryClient = new QueryClient({
@@ -21,6 +21,7 @@ export const queryClient: QueryClient = new QueryClient({
     onSuccess: () => void queryClient.invalidateQueries({ queryKey: ["get"] }),
     onError: (error, _variables, _context, mutation) => {
       noticeSignOut(error);
+      if (isStale(error)) void queryClient.invalidateQueries({ queryKey: ["get"] });
       if (!mutation.meta?.inline) toast.error(sentence(error.message));
     },
   }),

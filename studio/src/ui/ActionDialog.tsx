@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import type { ComponentProps } from "react";
+import { type ComponentProps, useRef } from "react";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { Trouble } from "./Findings";
@@ -23,14 +23,22 @@ export function ActionDialog<T>({
   children,
   ...dialog
 }: Props<T>) {
+  // State reaches the button too late for a second click that is very fast.
+  const isUnderway = useRef(false);
   const doing = useMutation({
     mutationFn: run,
     onSuccess: (result) => {
       dialog.onClose();
       onDone?.(result);
     },
+    onSettled: () => void (isUnderway.current = false),
     meta: { inline: true },
   });
+  function submit() {
+    if (isUnderway.current) return;
+    isUnderway.current = true;
+    doing.mutate();
+  }
   const close = () => doing.isPending || dialog.onClose();
   const actions = (
     <>
@@ -43,7 +51,7 @@ export function ActionDialog<T>({
     </>
   );
   return (
-    <Dialog {...dialog} onClose={close} actions={actions} onSubmit={() => doing.mutate()}>
+    <Dialog {...dialog} onClose={close} actions={actions} onSubmit={submit}>
       {(children || doing.error) && (
         <>
           {doing.error && (

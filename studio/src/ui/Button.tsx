@@ -20,6 +20,7 @@ export function Button({
   className,
   children,
   disabled,
+  onClick,
   ...rest
 }: ButtonProps) {
   return (
@@ -27,6 +28,11 @@ export function Button({
       type="button"
       className={clsx(styles.button, styles[variant], className)}
       disabled={disabled || busy}
+      onClick={(event) => {
+        // By the second click of a double click, a button that sets the server to work may mean something else.
+        if (event.detail > 1 && busy !== undefined) event.preventDefault();
+        else onClick?.(event);
+      }}
       {...rest}
     >
       {busy ? <Spinner /> : Icon && <Icon />}

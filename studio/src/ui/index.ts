@@ -9,6 +9,7 @@ export * from "./Figures";
 export * from "./FileDrop";
 export * from "./Findings";
 export * from "./format";
+export * from "./gesture";
 export * from "./Menu";
 export * from "./Page";
 export * from "./saveFile";

@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { FileQuestion } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { Link, useBlocker, useNavigate, useParams } from "react-router";
-import { http, rawBody, type Schemas, unwrap } from "@/api/client";
+import { basedOn, http, rawBody, type Schemas, unwrap } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
 import {
   Badge,
@@ -99,7 +99,10 @@ function BlockEditor({ saved }: { saved?: Schemas["BlockReport"] }) {
     mutationFn: async (body: string) => {
       const params = { path: { project, name }, query: { replace: saved !== undefined } };
       await unwrap(
-        http.PUT("/api/projects/{project}/blocks/{name}", { params, ...rawBody(body, "application/yaml") }),
+        http.PUT("/api/projects/{project}/blocks/{name}", {
+          params,
+          ...rawBody(body, "application/yaml", saved && basedOn(saved)),
+        }),
       );
       const latest = (await blocks.refetch()).data?.find((block) => block.name === name);
       setClean(body);

@@ -1,6 +1,7 @@
-import { api, ApiFailure, type Schemas } from "@/api/client";
+import { ApiFailure, type Schemas } from "@/api/client";
 import { ActionDialog, announce, Loading, Trouble } from "@/ui";
-import { named, publish } from "../flows/queries";
+import { publish } from "../flows/queries";
+import { useSeenVersion } from "../flows/useSeenVersion";
 import { TextChanges } from "../publish/Changes";
 import { Effects, useEffects } from "../publish/Effects";
 
@@ -12,9 +13,9 @@ interface Props {
 
 /** Publishes a flow's live text again. Its draft may hold work that is not ready. */
 export function CatchUpDialog({ block, use, onClose }: Props) {
-  const versions = api.useQuery("get", "/api/flows/{name}/versions", named(use.flow));
-  const text = versions.isFetchedAfterMount ? versions.data?.at(-1)?.text : undefined;
-  const effects = useEffects(use.flow, text ?? "", text !== undefined);
+  const { live, error, afresh } = useSeenVersion(use.flow);
+  const text = live?.text;
+  const effects = useEffects(use.flow, text ?? "", live);
   const refused = effects.error instanceof ApiFailure && effects.error.problems.length > 0;
   return (
     <ActionDialog
@@ -23,7 +24,7 @@ export function CatchUpDialog({ block, use, onClose }: Props) {
       size="large"
       action="Publish"
       ready={text !== undefined && !effects.isPending && !refused}
-      run={() => publish(use.flow, text ?? "")}
+      run={() => publish(use.flow, text ?? "", live ?? undefined).catch(afresh)}
       onDone={announce}
       onClose={onClose}
     >
@@ -31,7 +32,7 @@ export function CatchUpDialog({ block, use, onClose }: Props) {
         {block.name}, from version {use.version} to {block.version}
       </h3>
       <TextChanges before={use.text} after={block.text} />
-      {versions.error ? <Trouble error={versions.error} /> : text ? <Effects query={effects} /> : <Loading />}
+      {error ? <Trouble error={error} /> : text ? <Effects query={effects} /> : <Loading />}
     </ActionDialog>
   );
 }

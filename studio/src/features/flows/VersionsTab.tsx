@@ -1,11 +1,24 @@
 import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
-import { http, type Schemas, unwrap } from "@/api/client";
-import { ActionDialog, Ago, announce, Badge, Button, Card, Loaded, Select, Split, Table } from "@/ui";
+import { basedOn, http, type Schemas, unwrap } from "@/api/client";
+import {
+  ActionDialog,
+  Ago,
+  announce,
+  Badge,
+  Button,
+  Card,
+  Loaded,
+  Select,
+  Split,
+  Table,
+  Trouble,
+} from "@/ui";
 import { Changes, Outline } from "../publish/Changes";
 import { Effects, useEffects } from "../publish/Effects";
 import { type Status, useVersions } from "./queries";
+import { useSeenVersion } from "./useSeenVersion";
 
 type Version = Schemas["VersionReport"];
 
@@ -15,7 +28,7 @@ export function VersionsTab({ flow }: { flow: Status }) {
 
 function Versions({ name, versions }: { name: string; versions: Version[] }) {
   const [search, setSearch] = useSearchParams();
-  const [rollingBack, setRollingBack] = useState(false);
+  const [rollingBack, setRollingBack] = useState<Version | null>(null);
   const find = (number: unknown) => versions.find(({ version }) => version === Number(number));
   const live = versions.at(-1);
   const shown = find(search.get("version")) ?? live;
@@ -41,7 +54,7 @@ function Versions({ name, versions }: { name: string; versions: Version[] }) {
         </Select>
       )}
       {shown !== live && (
-        <Button icon={Undo2} onClick={() => setRollingBack(true)}>
+        <Button icon={Undo2} onClick={() => setRollingBack(shown)}>
           Roll back to this
         </Button>
       )}
@@ -75,26 +88,15 @@ function Versions({ name, versions }: { name: string; versions: Version[] }) {
       <Card title={`Version ${shown.version}`} actions={tools}>
         {base ? <Changes before={base.text} after={shown.text} /> : <Outline text={shown.text} />}
       </Card>
-      {rollingBack && (
-        <RollbackDialog name={name} live={live} to={shown} onClose={() => setRollingBack(false)} />
-      )}
+      {rollingBack && <RollbackDialog name={name} to={rollingBack} onClose={() => setRollingBack(null)} />}
     </Split>
   );
 }
 
-function RollbackDialog({
-  name,
-  live,
-  to,
-  onClose,
-}: {
-  name: string;
-  live: Version;
-  to: Version;
-  onClose: () => void;
-}) {
+function RollbackDialog({ name, to, onClose }: { name: string; to: Version; onClose: () => void }) {
   const setSearch = useSearchParams()[1];
-  const effects = useEffects(name, to.text);
+  const { live, error, afresh } = useSeenVersion(name);
+  const effects = useEffects(name, to.text, live);
   const params = { path: { name }, query: { version: to.version } };
   return (
     <ActionDialog
@@ -103,15 +105,19 @@ function RollbackDialog({
       size="large"
       action="Roll back"
       ready={!effects.isPending}
-      run={() => unwrap(http.POST("/api/flows/{name}/rollback", { params }))}
+      run={() =>
+        unwrap(
+          http.POST("/api/flows/{name}/rollback", { params, headers: basedOn(live ?? undefined) }),
+        ).catch(afresh)
+      }
       onDone={(verdict) => {
         announce(verdict);
         setSearch({});
       }}
       onClose={onClose}
     >
-      <Changes before={live.text} after={to.text} />
-      <Effects query={effects} />
+      {live && <Changes before={live.text} after={to.text} />}
+      {error ? <Trouble error={error} /> : <Effects query={effects} />}
     </ActionDialog>
   );
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, http, LIVE, rawBody, type Schemas, unwrap } from "@/api/client";
+import { api, basedOn, http, LIVE, rawBody, type Schemas, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 
 export type Status = Schemas["FlowStatus"];
@@ -20,10 +20,11 @@ export function useRates() {
   return (name: string) => all?.find(({ flow }) => flow === name)?.rates ?? [];
 }
 
-export const publish = (name: string, text: string, from?: string) =>
+/** It is refused unless the version that the user saw, or none, is still the live one. */
+export const publish = (name: string, text: string, seen: Parameters<typeof basedOn>[0], from?: string) =>
   unwrap(
     http.PUT("/api/flows/{name}", {
       params: { path: { name }, query: { reprocess_from: from } },
-      ...rawBody(text, "application/yaml"),
+      ...rawBody(text, "application/yaml", basedOn(seen)),
     }),
   );

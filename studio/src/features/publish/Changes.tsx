@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { type ChangeObject, diffArrays } from "diff";
 import { type ReactNode, useState } from "react";
 import { Segments, titleOf } from "@/ui";
-import { type Mapping, textOf } from "../editor/draft/flow";
+import { isMapping, type Mapping, textOf, type Value } from "../editor/draft/flow";
 import { nameOf, placeOf } from "../editor/draft/naming";
 import { readFlow } from "../editor/draft/yaml";
 import { detailOf, titleOfStep } from "../editor/steps/describe";
@@ -13,6 +13,35 @@ interface Part {
   detail: string;
   /** All that it says, which the words may not. */
   whole: string;
+  value: Value | undefined;
+}
+
+const inOrder = (keys: Mapping) =>
+  Object.fromEntries(Object.entries(keys).sort(([a], [b]) => a.localeCompare(b)));
+
+/** A value with its quotes and brackets. */
+function exactly(value: Value | undefined): string {
+  if (Array.isArray(value)) return `[${value.map(exactly).join(", ")}]`;
+  if (!isMapping(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  return `{${Object.entries(value)
+    .map(([key, inner]) => `${key}: ${exactly(inner)}`)
+    .join(", ")}}`;
+}
+
+/** The keys in which a part differs from others that have the same words. */
+function unsaidOf(part: Part, changed: Part[]) {
+  const twins = changed.filter(
+    (each) => each !== part && each.title === part.title && each.detail === part.detail,
+  );
+  if (twins.length === 0) return "";
+  if (twins.some(({ whole }) => whole === part.whole)) return " (moved)";
+  if (!isMapping(part.value)) return ` · exactly ${exactly(part.value)}`;
+  return Object.entries(part.value)
+    .filter(([key, own]) =>
+      twins.some(({ value }) => !isMapping(value) || exactly(value[key]) !== exactly(own)),
+    )
+    .map(([key, own]) => ` · ${key.replaceAll("_", " ")} ${exactly(own)}`)
+    .join("");
 }
 
 function detailOfEnd(end: Mapping) {
@@ -26,10 +55,11 @@ function partsOf(text: string): Part[] {
   const flow = readFlow(text);
   if (!flow) return [];
   const { source, steps, targets, name, description, project, ...settings } = flow;
-  const part = (title: string, detail: string, value: unknown) => ({
+  const part = (title: string, detail: string, value: Value | undefined) => ({
     title,
     detail,
-    whole: JSON.stringify([title, value]),
+    value,
+    whole: `${title} ${exactly(isMapping(value) ? inOrder(value) : value)}`,
   });
   return [
     part("Reads", detailOfEnd(source), source),
@@ -68,12 +98,11 @@ const VIEWS = [
 export function Changes({ before, after }: { before: string; after: string }) {
   const [view, setView] = useState<"words" | "yaml">("words");
   const parts = diffArrays(partsOf(before), partsOf(after), { comparator: (a, b) => a.whole === b.whole });
+  const changed = parts.flatMap(({ added, removed, value }) => (added || removed ? value : []));
+  const inFull = (part: Part) =>
+    worded(changed.includes(part) ? { ...part, detail: part.detail + unsaidOf(part, changed) } : part);
   const summary =
-    before === after
-      ? "Nothing differs"
-      : parts.some(({ added, removed }) => added || removed)
-        ? "What differs"
-        : "Only the YAML differs";
+    before === after ? "Nothing differs" : changed.length > 0 ? "What differs" : "Only the YAML differs";
   return (
     <>
       <div className="row">
@@ -81,7 +110,7 @@ export function Changes({ before, after }: { before: string; after: string }) {
         <Segments label="Show the changes" value={view} options={VIEWS} onChange={setView} />
       </div>
       {view === "words" ? (
-        <Lines runs={parts} show={worded} />
+        <Lines runs={parts} show={inFull} />
       ) : (
         <TextChanges before={before} after={after} />
       )}

@@ -16,9 +16,9 @@ const CHANGES: Record<Example["change"], [string, Tone]> = {
 };
 
 /** Tries a text beside the live version, anew for each dialog. */
-export const useEffects = (name: string, text: string, enabled = true) =>
+export const useEffects = (name: string, text: string, live: { version: number } | null | undefined) =>
   useQuery({
-    queryKey: ["effects", name, text],
+    queryKey: ["effects", name, text, live],
     queryFn: () =>
       unwrap(
         http.POST("/api/flows/{name}/diff", {
@@ -28,7 +28,7 @@ export const useEffects = (name: string, text: string, enabled = true) =>
       ),
     gcTime: 0,
     staleTime: Infinity,
-    enabled,
+    enabled: Boolean(live),
   });
 
 /** What a text would do to recent records. */

@@ -1,16 +1,25 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { api, ApiFailure } from "@/api/client";
+import { api, ApiFailure, LIVE } from "@/api/client";
 import { pathIn } from "@/shell/project";
 import { ActionDialog, announce, Checkbox, Loading, Notice, Trouble } from "@/ui";
 import { textOf } from "../editor/draft/flow";
 import { useEditor } from "../editor/session";
-import { named, publish } from "../flows/queries";
+import { named, publish, type Status } from "../flows/queries";
+import { useSeenVersion } from "../flows/useSeenVersion";
 import { Changes, Outline } from "./Changes";
 import { Effects, useEffects } from "./Effects";
 import { Readiness, useIsSound } from "./Readiness";
 
 const NOW = { gcTime: 0, refetchOnMount: "always" } as const;
+
+function takeover(state: Status["state"], version: number) {
+  if (state === "running") return `It takes over from version ${version} between two records, with no pause.`;
+  if (state === "paused") return `It replaces version ${version}. The flow stays paused until you resume it.`;
+  if (state === "failed")
+    return `It replaces version ${version}, which has stopped, and is tried from that record on.`;
+  return `It replaces version ${version}, which is not cleaning records at present.`;
+}
 
 export function PublishDialog({ onClose }: { onClose: () => void }) {
   const { project, flow, text, store } = useEditor();
@@ -19,15 +28,17 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
   const home = textOf(flow.project) || "default";
   const [again, setAgain] = useState(false);
 
-  const versions = api.useQuery("get", "/api/flows/{name}/versions", named(name), NOW);
+  const { live, error, afresh } = useSeenVersion(name);
   const projects = api.useQuery("get", "/api/projects", {}, NOW).data;
-  const failure: unknown = versions.error;
-  const isUnknown = failure instanceof ApiFailure && failure.status === 404;
-  const live = versions.data?.at(-1);
-  const isNew = isUnknown || versions.data?.length === 0;
+  const status = api.useQuery("get", "/api/flows/{name}/status", named(name), {
+    ...NOW,
+    ...LIVE,
+    enabled: Boolean(live),
+  }).data;
+  const isNew = live === null;
   const owner = projects?.find(({ holds }) => holds.flows?.includes(name))?.name;
 
-  const effects = useEffects(name, text, live !== undefined);
+  const effects = useEffects(name, text, live);
   const refused = effects.error instanceof ApiFailure && effects.error.problems.length > 0;
   const isSound = useIsSound();
   return (
@@ -35,7 +46,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
       title={`Publish ${name}`}
       description={
         live
-          ? `It takes over from version ${live.version} between two records, with no pause.`
+          ? status && takeover(status.state, live.version)
           : isNew && "It starts at once, and goes on cleaning records as they arrive."
       }
       size={isNew ? "medium" : "large"}
@@ -43,7 +54,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
       ready={isNew ? isSound : !effects.isPending && !refused}
       run={async () => {
         await store.sync();
-        return publish(name, text, again ? "earliest" : undefined);
+        return publish(name, text, live ?? undefined, again ? "earliest" : undefined).catch(afresh);
       }}
       onDone={(verdict) => {
         announce(verdict);
@@ -69,7 +80,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
           <Effects query={effects} />
         </>
       )}
-      {!live && !isNew && (versions.error ? <Trouble error={versions.error} /> : <Loading />)}
+      {!live && !isNew && (error ? <Trouble error={error} /> : <Loading />)}
     </ActionDialog>
   );
 }

@@ -1,36 +1,52 @@
+import { Plus } from "lucide-react";
 import { useState } from "react";
-import { ActionDialog, Field, Input, TextArea } from "@/ui";
-import { fieldsOf, parseExactly, parseOrKeep, type Reject, shown } from "./lines";
+import { api } from "@/api/client";
+import { ActionDialog, Button, Field, Input, Notice, TextArea } from "@/ui";
+import { named } from "../flows/queries";
+import { CorrectField, type Edit, stateOf } from "./CorrectField";
+import { fieldsOf, parseOrKeep, type Reject, shown } from "./lines";
 import styles from "./Rejects.module.css";
-import { correct, type Settlement } from "./settling";
+import { correct, type Settlement, type Shown } from "./settling";
+import { faultOf, keepingBreaks, type Known, valueOf } from "./typing";
+
+const MOST_OFFERED = 20;
 
 interface Props {
   flow: string;
   reject: Reject;
-  onDone: (reports: Settlement[]) => void;
+  among: Shown;
+  onDone: (report: Settlement) => void;
   onClose: () => void;
 }
 
-/** What is typed over a text stays text. Over anything else, it is the number or the like that it spells. */
-function typedOver(old: unknown, text: string): unknown {
-  if (typeof old === "string") return text;
-  return text === "" ? null : parseOrKeep(text);
-}
-
-export function CorrectDialog({ flow, reject, ...dialog }: Props) {
-  const fields = fieldsOf(reject.record);
-  const [edits, setEdits] = useState(new Map<string, string>());
+export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
+  const source = api.useQuery("get", "/api/flows/{name}/rejects/fields", named(flow), { staleTime: 60_000 });
+  const [edits, setEdits] = useState(new Map<string, Edit>());
+  const [added, setAdded] = useState<string[]>([]);
   const [whole, setWhole] = useState(shown(reject.record));
 
-  function corrected() {
-    if (!fields) return parseExactly(whole);
-    return Object.fromEntries(
-      fields.map(([name, value]) => {
-        const text = edits.get(name);
-        return [name, text === undefined ? value : typedOver(value, text)];
-      }),
-    );
-  }
+  const own = fieldsOf(reject.record);
+  const values = new Map(own);
+  const usual = new Map(source.data?.map(({ name, holds }) => [name, holds]));
+  // Fields that other records have, or that the step missed, are there to be filled in.
+  const missed = reject.column !== null && reject.value === null ? [reject.column] : [];
+  const offered = [...missed, ...usual.keys()].filter((name) => !values.has(name)).slice(0, MOST_OFFERED);
+  const fields = [...new Set([...values.keys(), ...offered, ...added])].map((name) => {
+    const reason = name === reject.column ? reject.reason : null;
+    const known: Known = { old: values.get(name), usual: usual.get(name), reason };
+    return { name, known, ...stateOf(known, edits.get(name)) };
+  });
+
+  const written = fieldsOf(parseOrKeep(whole)) ? parseOrKeep(whole) : whole;
+  const isBroken = !own && typeof written === "string" && whole.trimStart().startsWith("{");
+  const record = own
+    ? Object.fromEntries(
+        fields.map(({ name, known, text, type }) => [
+          name,
+          edits.has(name) ? valueOf(text, type) : known.old,
+        ]),
+      )
+    : written;
 
   return (
     <ActionDialog
@@ -39,29 +55,75 @@ export function CorrectDialog({ flow, reject, ...dialog }: Props) {
       description="It goes through the flow's steps again, as you leave it here. The record as it came is kept too."
       size="medium"
       action="Replay it"
-      run={() => correct(flow, JSON.stringify({ origin: reject.origin, record: corrected() }))}
+      ready={!source.isPending && !isBroken && !fields.some(({ text, type }) => faultOf(text, type))}
+      run={() => correct(flow, JSON.stringify({ origin: reject.origin, record }), among)}
     >
-      {fields ? (
-        <div className={styles.fields}>
-          {fields.map(([name, value]) => (
-            <Field
-              key={name}
-              label={name}
-              error={name === reject.column && !edits.has(name) ? reject.reason : null}
-            >
-              <Input
-                value={edits.get(name) ?? (value === null ? "" : shown(value))}
-                placeholder={value === null ? "missing" : undefined}
-                onChange={({ target }) => setEdits(new Map(edits).set(name, target.value))}
+      <div className={styles.why}>
+        <Notice tone="changed">
+          Step “{reject.step}” rejected it{reject.column !== null && ` for ${reject.column}`}: {reject.reason}
+        </Notice>
+      </div>
+      {own ? (
+        <>
+          <div className={styles.fields}>
+            {fields.map(({ name, known }) => (
+              <CorrectField
+                key={name}
+                name={name}
+                known={known}
+                edit={edits.get(name)}
+                onEdit={(edit) => setEdits(new Map(edits).set(name, edit))}
               />
-            </Field>
-          ))}
-        </div>
+            ))}
+          </div>
+          <NewField onAdd={(name) => setAdded([...added, name])} />
+        </>
       ) : (
-        <Field label="The record, as JSON" help={reject.reason}>
-          <TextArea rows={10} value={whole} onChange={({ target }) => setWhole(target.value)} />
+        <Field
+          label="The record, as JSON"
+          error={isBroken ? "It is not whole yet. Check its quotes, commas and closing brackets." : null}
+        >
+          <TextArea
+            rows={10}
+            value={whole}
+            onChange={({ target }) => setWhole(keepingBreaks(whole, target.value))}
+          />
         </Field>
       )}
     </ActionDialog>
+  );
+}
+
+function NewField({ onAdd }: { onAdd: (name: string) => void }) {
+  const [name, setName] = useState<string | null>(null);
+  if (name === null) {
+    return (
+      <div>
+        <Button icon={Plus} onClick={() => setName("")}>
+          Add a field
+        </Button>
+      </div>
+    );
+  }
+  const add = () => {
+    if (name) onAdd(name);
+    setName(null);
+  };
+  return (
+    <Field label="What the new field is called">
+      <div className="row">
+        <Input
+          autoFocus
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter") return;
+            event.preventDefault();
+            add();
+          }}
+        />
+        <Button onClick={add}>Add</Button>
+      </div>
+    </Field>
   );
 }

@@ -6,23 +6,25 @@ import { ActionDialog, IconButton, Loaded, Table } from "@/ui";
 import { CorrectDialog } from "./CorrectDialog";
 import { readRejects, type Reject } from "./lines";
 import { RecordText } from "./RecordText";
-import { choiceOf, type Group, keyOf, settle, type Settlement } from "./settling";
+import { type Group, settle, type Settlement, shownIn } from "./settling";
 
 const MOST_SHOWN = 50;
 
 interface Props {
   flow: string;
   group: Group;
+  asOf: string;
   canSettle: boolean;
-  onSettled: (reports: Settlement[]) => void;
+  onSettled: (report: Settlement) => void;
 }
 
 /** The first records of a group, each to correct or to discard. */
-export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
+export function GroupRecords({ flow, group, asOf, canSettle, onSettled }: Props) {
   const [asking, setAsking] = useState<{ to: "correct" | "discard"; reject: Reject } | null>(null);
-  const params = { path: { name: flow }, query: { ...choiceOf(group), limit: MOST_SHOWN } };
+  const among = shownIn(asOf, [group]);
+  const params = { path: { name: flow }, query: { ...among, limit: MOST_SHOWN } };
   const records = useQuery({
-    queryKey: ["get", "rejects", flow, keyOf(group)],
+    queryKey: ["get", "rejects", flow, among],
     queryFn: async () =>
       readRejects(await unwrap(http.GET("/api/flows/{name}/rejects", { params, parseAs: "text" }))),
     structuralSharing: false,
@@ -71,7 +73,9 @@ export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
           />
         )}
       </Loaded>
-      {asking?.to === "correct" && <CorrectDialog flow={flow} reject={asking.reject} {...dialog} />}
+      {asking?.to === "correct" && (
+        <CorrectDialog flow={flow} reject={asking.reject} among={among} {...dialog} />
+      )}
       {asking?.to === "discard" && (
         <ActionDialog
           {...dialog}
@@ -79,7 +83,7 @@ export function GroupRecords({ flow, group, canSettle, onSettled }: Props) {
           description="It is never written, and counts as filtered out. It stays on record."
           action="Discard"
           danger
-          run={() => settle(flow, "discard", [{ origin: [asking.reject.origin ?? ""] }])}
+          run={() => settle(flow, "discard", { ...among, origin: [asking.reject.origin ?? ""] })}
         >
           <RecordText {...asking.reject} />
         </ActionDialog>

@@ -1,8 +1,7 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, RotateCw, Upload } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
-import { api } from "@/api/client";
 import {
   Button,
   Checkbox,
@@ -18,39 +17,35 @@ import {
   Table,
   Trouble,
 } from "@/ui";
-import { named, type Status } from "../flows/queries";
+import type { Status } from "../flows/queries";
 import { GroupActions } from "./GroupActions";
 import { GroupRecords } from "./GroupRecords";
 import styles from "./Rejects.module.css";
-import { correct, type Group, keyOf, settle, type Settlement, summaryOf } from "./settling";
+import { correct, type Group, settle, type Settlement, summaryOf } from "./settling";
+import { useHeldGroups } from "./useHeldGroups";
 
 const MOST_GROUPS = 200;
 
 export function RejectsTab({ flow }: { flow: Status }) {
   const { name } = flow;
-  // Not polled: rows that change places under the pointer would have the wrong one ticked.
-  const open = api.useQuery("get", "/api/flows/{name}/rejects/groups", named(name), {
-    refetchOnWindowFocus: false,
-  });
-  const client = useQueryClient();
-  const [last, setLast] = useState<Settlement[] | null>(null);
+  const open = useHeldGroups(name);
+  const [last, setLast] = useState<Settlement | null>(null);
   const [importing, setImporting] = useState(false);
   // The outcome appears with the list that it left, which is also when the next choice can be made.
-  const settled = async (reports: Settlement[]) => {
+  const settled = async (report: Settlement) => {
     setLast(null);
-    await client.refetchQueries({ queryKey: ["get"], type: "active" });
-    setLast(reports);
+    await open.refetch();
+    setLast(report);
   };
-  const replay = useMutation({ mutationFn: () => settle(name, "replay", [{}]), onSuccess: settled });
+  const replay = useMutation({ mutationFn: () => settle(name, "replay"), onSuccess: settled });
   const canSettle = flow.state === "running";
-  const newer = flow.counts.rejected - (open.data?.records ?? Infinity);
   return (
     <>
       <div className="row">
         <h2>{open.data && plural(open.data.records, "open reject")}</h2>
-        {newer > 0 && (
-          <Button variant="quiet" busy={open.isFetching} onClick={() => open.refetch()}>
-            Show {formatCount(newer)} newer
+        {open.arrived > 0 && open.gone === 0 && (
+          <Button variant="quiet" busy={open.isRefreshing} onClick={() => open.refetch()}>
+            Show {formatCount(open.arrived)} newer
           </Button>
         )}
         <span className="grow" />
@@ -74,13 +69,15 @@ export function RejectsTab({ flow }: { flow: Status }) {
         )}
       </div>
       {!canSettle && <Notice tone="changed">Rejects can be settled only while the flow runs.</Notice>}
-      {last && (
-        <Notice tone={last.some(({ rejected }) => rejected > 0) ? "changed" : "valid"}>
-          {summaryOf(last)}
+      {open.gone > 0 && !open.isRefreshing && (
+        <Notice tone="changed" action={<Button onClick={() => open.refetch()}>Show them as they are</Button>}>
+          This list is out of date: {plural(open.gone, "reject")} settled since
+          {open.arrived > 0 && `, and ${formatCount(open.arrived)} newer`}.
         </Notice>
       )}
+      {last && <Notice tone={last.rejected > 0 ? "changed" : "valid"}>{summaryOf(last)}</Notice>}
       <Loaded query={open}>
-        {({ records, groups }) =>
+        {({ records, groups, as_of }) =>
           records === 0 ? (
             <Empty icon={CircleCheck} title="Nothing to sort out">
               A record that fails a step waits here with its reason, until you replay or discard it.
@@ -90,7 +87,8 @@ export function RejectsTab({ flow }: { flow: Status }) {
               flow={name}
               all={groups}
               records={records}
-              canSettle={canSettle && !open.isFetching}
+              asOf={as_of}
+              canSettle={canSettle && !open.isRefreshing}
               onSettled={settled}
             />
           )
@@ -105,20 +103,21 @@ interface GroupsProps {
   flow: string;
   all: Group[];
   records: number;
+  asOf: string;
   canSettle: boolean;
-  onSettled: (reports: Settlement[]) => void;
+  onSettled: (report: Settlement) => void;
 }
 
 function Groups({ all, records, onSettled, ...rest }: GroupsProps) {
   const [ticked, setTicked] = useState<string[]>([]);
   const asked = useSearchParams()[0].get("group");
   const groups = all.slice(0, MOST_GROUPS);
-  const chosen = groups.filter((group) => ticked.includes(keyOf(group)));
-  const shown = groups.find((group) => keyOf(group) === asked) ?? groups[0];
+  const chosen = groups.filter((group) => ticked.includes(group.id));
+  const shown = groups.find((group) => group.id === asked) ?? groups[0];
   const unlisted = groups.reduce((left, { count }) => left - count, records);
-  const settled = (reports: Settlement[]) => {
+  const settled = (report: Settlement) => {
     setTicked([]);
-    onSettled(reports);
+    onSettled(report);
   };
   return (
     <>
@@ -126,7 +125,7 @@ function Groups({ all, records, onSettled, ...rest }: GroupsProps) {
         <Checkbox
           label={chosen.length === 0 ? "Tick all" : `${plural(chosen.length, "group")} ticked`}
           checked={chosen.length > 0}
-          onChange={({ target }) => setTicked(target.checked ? groups.map(keyOf) : [])}
+          onChange={({ target }) => setTicked(target.checked ? groups.map(({ id }) => id) : [])}
         />
         <GroupActions {...rest} groups={chosen} onSettled={settled} />
         <span className="grow muted" style={{ textAlign: "right" }}>
@@ -138,7 +137,7 @@ function Groups({ all, records, onSettled, ...rest }: GroupsProps) {
           <Table
             label="Groups of rejects"
             rows={groups}
-            rowKey={keyOf}
+            rowKey={({ id }) => id}
             columns={[
               {
                 header: "Ticked",
@@ -151,9 +150,7 @@ function Groups({ all, records, onSettled, ...rest }: GroupsProps) {
                     checked={chosen.includes(group)}
                     onChange={({ target }) =>
                       setTicked(
-                        target.checked
-                          ? [...ticked, keyOf(group)]
-                          : ticked.filter((key) => key !== keyOf(group)),
+                        target.checked ? [...ticked, group.id] : ticked.filter((key) => key !== group.id),
                       )
                     }
                   />
@@ -164,7 +161,7 @@ function Groups({ all, records, onSettled, ...rest }: GroupsProps) {
                 cell: (group) => (
                   <Link
                     className={styles.reason}
-                    to={`?${new URLSearchParams({ group: keyOf(group) })}`}
+                    to={`?${new URLSearchParams({ group: group.id })}`}
                     replace
                     aria-current={group === shown}
                   >
@@ -197,13 +194,13 @@ function ImportDialog({
   onClose,
 }: {
   flow: string;
-  onDone: (reports: Settlement[]) => void;
+  onDone: (report: Settlement) => void;
   onClose: () => void;
 }) {
   const upload = useMutation({
     mutationFn: (file: File) => correct(flow, file),
-    onSuccess: (reports) => {
-      onDone(reports);
+    onSuccess: (report) => {
+      onDone(report);
       onClose();
     },
     meta: { inline: true },

@@ -12,6 +12,7 @@ export interface Reject {
   step: string;
   column: string | null;
   reason: string;
+  value?: string | null;
   record: unknown;
 }
 

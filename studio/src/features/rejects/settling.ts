@@ -4,66 +4,29 @@ import { formatCount } from "@/ui";
 export type Group = Schemas["RejectGroup"];
 export type Settlement = Schemas["SettlementReport"];
 
-export interface Choice {
-  step?: string;
-  column?: string;
-  reason?: string;
-  value?: string[];
+/** Rejects as a list showed them: those of these groups that have not come or changed since. */
+export interface Shown {
+  as_of: string;
+  group?: string[];
   origin?: string[];
-  all?: boolean;
 }
 
-// Values travel in the address, whose length servers limit.
-const LONGEST_QUERY = 2500;
-
-export const keyOf = ({ step, column, reason, value }: Group) =>
-  JSON.stringify([step, column, reason, value]);
-
-export const choiceOf = ({ step, column, reason, value }: Group): Choice => ({
-  step,
-  column: column ?? undefined,
-  reason,
-  value: value === null ? undefined : [value],
+export const shownIn = (asOf: string, groups: Group[]): Shown => ({
+  as_of: asOf,
+  group: groups.map(({ id }) => id),
 });
 
-/** The groups in few requests. These go by value alone, so they are not for discarding. */
-export function batched(groups: Group[]): Choice[] {
-  const choices: Choice[] = [];
-  for (const group of groups) {
-    const { step, column, value } = choiceOf(group);
-    const fits = (values: string[]) => encodeURIComponent(values.join("&value=")).length < LONGEST_QUERY;
-    const batch = choices.find(
-      (each) =>
-        value &&
-        each.value &&
-        each.step === step &&
-        each.column === column &&
-        fits([...each.value, ...value]),
-    );
-    if (batch && value) batch.value?.push(...value);
-    else choices.push(value ? { step, column, value } : choiceOf(group));
-  }
-  return choices;
-}
+/** With nothing chosen, it means all that are open. */
+export const settle = (name: string, how: "replay" | "discard", query?: Shown) =>
+  unwrap(http.POST(`/api/flows/{name}/rejects/${how}`, { params: { path: { name }, query } }));
 
-export async function settle(name: string, how: "replay" | "discard", choices: Choice[]) {
-  const reports: Settlement[] = [];
-  for (const query of choices) {
-    reports.push(
-      await unwrap(http.POST(`/api/flows/{name}/rejects/${how}`, { params: { path: { name }, query } })),
-    );
-  }
-  return reports;
-}
-
-export const correct = async (name: string, lines: string | Blob) => [
-  await unwrap(
+export const correct = (name: string, lines: string | Blob, query?: Shown) =>
+  unwrap(
     http.POST("/api/flows/{name}/rejects/corrections", {
-      params: { path: { name } },
+      params: { path: { name }, query },
       ...rawBody(lines, "application/x-ndjson"),
     }),
-  ),
-];
+  );
 
 const ENDS: [keyof Settlement, string][] = [
   ["out", "written"],
@@ -74,12 +37,9 @@ const ENDS: [keyof Settlement, string][] = [
   ["skipped", "no longer open"],
 ];
 
-export function summaryOf(reports: Settlement[]) {
-  const counts = ENDS.map(
-    ([end, words]) => [reports.reduce((sum, each) => sum + each[end], 0), words] as const,
+export function summaryOf(report: Settlement) {
+  const said = ENDS.filter(([end]) => report[end] > 0).map(
+    ([end, words]) => `${formatCount(report[end])} ${words}`,
   );
-  const said = counts
-    .filter(([count]) => count > 0)
-    .map(([count, words]) => `${formatCount(count)} ${words}`);
   return said.length === 0 ? "None of these was still open." : `${said.join(", ")}.`;
 }

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ListPlus } from "lucide-react";
 import { useState } from "react";
-import { http, rawBody, unwrap } from "@/api/client";
+import { http, unwrap } from "@/api/client";
 import { Button, Checkbox, Dialog, formatCount, Loaded, plural, toast } from "@/ui";
 import { listOf, type Mapping, textOf } from "../draft/flow";
 import { editFlow } from "../draft/yaml";
@@ -51,17 +51,15 @@ function AllowDialog({ step, column, onClose }: { step: Mapping; column: string;
   const chosen = missing.map(([text]) => text).filter((text) => !refused.includes(text));
 
   const addition = useMutation({
-    mutationFn: () => {
-      const rows = chosen.map((text) => JSON.stringify({ [key]: text })).join("\n");
-      return unwrap(
-        http.POST("/api/datasets/{name}/rows", {
-          params: { path: { name: dataset }, query: { file: "values.jsonl" } },
-          ...rawBody(rows),
+    mutationFn: () =>
+      unwrap(
+        http.POST("/api/datasets/{name}/keys", {
+          params: { path: { name: dataset }, query: { column: key, ignore_case: step.ignore_case === true } },
+          body: chosen,
         }),
-      );
-    },
+      ),
     onSuccess: () => {
-      toast.success(`Added ${plural(chosen.length, "value")} to ${dataset}.`);
+      toast.success(`${dataset} now accepts ${plural(chosen.length, "more value")}.`);
       viewAfter(position);
     },
   });
@@ -77,7 +75,7 @@ function AllowDialog({ step, column, onClose }: { step: Mapping; column: string;
   return (
     <Dialog
       title={`Add to ${dataset}`}
-      description={`Each becomes a row with only its ${key} filled in. Every flow that uses the dataset will then accept it.`}
+      description={`Each becomes a row with only its ${key} filled in, and spellings that the step takes for one value become one. Every flow that uses the dataset will then accept it.`}
       onClose={onClose}
       onSubmit={addition.mutate}
       actions={actions}

@@ -91,7 +91,7 @@ public final class RejectsCommand extends ServerCommand {
     Table table = new Table("COUNT", "STEP", "COLUMN", "VALUE", "REASON");
     shown.forEach(
         each -> table.add(each.count(), each.step(), each.column(), each.value(), each.reason()));
-    print(new RejectGroups(all.records(), shown, rest), () -> print(table, none()));
+    print(new RejectGroups(all.records(), shown, rest, all.asOf()), () -> print(table, none()));
     if (rest > 0) {
       note(String.format(Locale.ROOT, "%,d more are in groups that are not shown.", rest));
     }

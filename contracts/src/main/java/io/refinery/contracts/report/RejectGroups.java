@@ -1,5 +1,6 @@
 package io.refinery.contracts.report;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +9,14 @@ import org.jspecify.annotations.Nullable;
 public record RejectGroups(
     @Schema(description = "How many there are in all.") long records,
     @Schema(description = "The largest first.") List<RejectGroup> groups,
-    @Schema(description = "Those in no group, as there were too many groups.") long ungrouped) {
+    @Schema(description = "Those in no group, as there were too many groups.") long ungrouped,
+    @Schema(description = "Names this moment, to leave out the rejects that come or change later.")
+        @JsonProperty("as_of")
+        String asOf) {
 
   @Schema(description = "Rejects that are alike.")
   public record RejectGroup(
+      @Schema(description = "Chooses this group, and no other.") String id,
       String step,
       @Schema(nullable = true) @Nullable String column,
       String reason,

@@ -19,7 +19,8 @@ public record Verdict(
         List<Finding> notes) {
 
   @Schema(
-      description = "How a request ended. Unknown says that nothing has the name.",
+      description =
+          "How a request ended. Unknown says that nothing has the name, and stale that the change was based on another version.",
       enumeration = {
         "accepted",
         "unchanged",
@@ -28,7 +29,8 @@ public record Verdict(
         "renamed",
         "deleted",
         "refused",
-        "unknown"
+        "unknown",
+        "stale"
       })
   public enum Outcome {
     ACCEPTED,
@@ -38,7 +40,8 @@ public record Verdict(
     RENAMED,
     DELETED,
     REFUSED,
-    UNKNOWN;
+    UNKNOWN,
+    STALE;
 
     @JsonValue
     @Override

@@ -3,9 +3,11 @@ package io.refinery.service.api;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
 import io.refinery.contracts.flow.Names;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.OASFactory;
 import org.eclipse.microprofile.openapi.OASFilter;
 import org.eclipse.microprofile.openapi.models.Operation;
+import org.eclipse.microprofile.openapi.models.PathItem;
 import org.eclipse.microprofile.openapi.models.media.Content;
 import org.eclipse.microprofile.openapi.models.media.Schema;
 import org.eclipse.microprofile.openapi.models.parameters.Parameter;
@@ -46,6 +48,33 @@ public class ApiDescription implements OASFilter {
         .addAPIResponse("403", error("The caller's roles do not allow this."))
         .addAPIResponse("503", error("Kafka or the controller did not answer."));
     return operation;
+  }
+
+  @Override
+  public PathItem filterPathItem(PathItem path) {
+    path.getOperations().entrySet().stream()
+        .filter(each -> each.getKey() != PathItem.HttpMethod.GET)
+        .map(Map.Entry::getValue)
+        .forEach(
+            change ->
+                change
+                    .addParameter(
+                        header(
+                            ConditionalRequests.IDEMPOTENCY_KEY,
+                            "Any text of your choosing. A change that is sent again with it is made once."))
+                    .addParameter(
+                        header(
+                            "If-Match",
+                            "The version that a change is based on, or 0 for none. Another is answered with 412.")));
+    return path;
+  }
+
+  private static Parameter header(String name, String description) {
+    return OASFactory.createParameter()
+        .name(name)
+        .in(Parameter.In.HEADER)
+        .description(description)
+        .schema(OASFactory.createSchema().addType(Schema.SchemaType.STRING));
   }
 
   private static APIResponse error(String description) {

@@ -34,6 +34,14 @@ public class ChosenRejects {
   @QueryParam("origin")
   List<String> origins = List.of();
 
+  @Parameter(description = "Only those in one of the groups with these ids.")
+  @QueryParam("group")
+  List<String> groups = List.of();
+
+  @Parameter(description = "Only those that have not come or changed since this list of groups.")
+  @QueryParam("as_of")
+  @Nullable String asOf;
+
   @Context @Nullable UriInfo request;
 
   /** The values come from the address itself, since binding drops one that is empty text. */
@@ -44,6 +52,8 @@ public class ChosenRejects {
         column == null ? query.getFirst("column") : column,
         reason == null || reason.isEmpty() ? null : reason,
         Set.copyOf(query.getOrDefault("value", values)),
-        Set.copyOf(query.getOrDefault("origin", origins)));
+        Set.copyOf(query.getOrDefault("origin", origins)),
+        Set.copyOf(query.getOrDefault("group", groups)),
+        asOf);
   }
 }

@@ -24,7 +24,12 @@ class Errors {
   @ServerExceptionMapper
   Response declined(Declined declined) {
     Verdict verdict = declined.verdict();
-    int status = verdict.outcome() == Verdict.Outcome.UNKNOWN ? 404 : 422;
+    int status =
+        switch (verdict.outcome()) {
+          case UNKNOWN -> 404;
+          case STALE -> 412;
+          default -> 422;
+        };
     return answer(status, verdict.message(), verdict.problems());
   }
 

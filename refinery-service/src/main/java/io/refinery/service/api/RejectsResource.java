@@ -8,6 +8,7 @@ import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.flow.SourceFields;
 import io.refinery.service.reject.Selection;
 import io.refinery.service.reject.Triage;
 import jakarta.ws.rs.BeanParam;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -42,9 +44,11 @@ public class RejectsResource {
   private static final String JSON_LINES = "application/x-ndjson";
 
   private final Triage triage;
+  private final SourceFields fields;
 
   RejectsResource(ControlPlane control) {
     triage = control.triage();
+    fields = control.sourceFields();
   }
 
   @GET
@@ -88,6 +92,15 @@ public class RejectsResource {
     return triage.references(name);
   }
 
+  @GET
+  @Path("fields")
+  @Operation(
+      operationId = "listSourceFields",
+      summary = "Says what each field mostly holds in the source's recent records.")
+  public List<SourceFields.SourceField> fields(@PathParam("name") String name) {
+    return fields.of(name);
+  }
+
   @POST
   @Path("allow")
   @Operation(
@@ -116,9 +129,11 @@ public class RejectsResource {
       description = "A line of JSON for each, with origin and record.",
       required = true,
       content = @Content(mediaType = JSON_LINES, schema = @Schema(type = SchemaType.STRING)))
-  public SettlementReport correct(@PathParam("name") String name, InputStream export)
+  public SettlementReport correct(
+      @PathParam("name") String name, @BeanParam ChosenRejects chosen, InputStream export)
       throws IOException {
-    return triage.replayCorrected(name, export.readNBytes(Limits.CORRECTIONS_BYTES + 1));
+    return triage.replayCorrected(
+        name, chosen.selection(), export.readNBytes(Limits.CORRECTIONS_BYTES + 1));
   }
 
   @POST
@@ -132,7 +147,7 @@ public class RejectsResource {
       @Parameter(description = "Needed if nothing else chooses among them.") @QueryParam("all")
           boolean all) {
     Selection selection = chosen.selection();
-    if (!all && selection.equals(Selection.ALL)) {
+    if (!all && selection.isUnchosen()) {
       throw Declined.refused(name, "choose the rejects to discard, or give all=true");
     }
     return triage.discard(name, selection);

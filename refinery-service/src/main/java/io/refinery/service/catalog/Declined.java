@@ -46,11 +46,17 @@ public final class Declined extends RuntimeException {
 
   /** The verdict, if it is that the request was met. */
   public static Verdict unlessMet(Verdict verdict) {
-    if (verdict.outcome() == Verdict.Outcome.REFUSED
-        || verdict.outcome() == Verdict.Outcome.UNKNOWN) {
+    if (!isMet(verdict)) {
       throw new Declined(verdict);
     }
     return verdict;
+  }
+
+  static boolean isMet(Verdict verdict) {
+    return switch (verdict.outcome()) {
+      case REFUSED, UNKNOWN, STALE -> false;
+      default -> true;
+    };
   }
 
   public Verdict verdict() {

@@ -5,6 +5,7 @@ import io.refinery.contracts.stored.Leftover;
 import io.refinery.contracts.stored.Progress;
 import io.refinery.contracts.stored.Reply;
 import io.refinery.contracts.stored.Retirement;
+import io.refinery.contracts.stored.StoredAnswer;
 import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
@@ -36,6 +37,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredWatch> WATCH = new Kind<>(Topics.WATCH_KEYS, StoredWatch.class);
   public static final Kind<StoredBreach> BREACH = new Kind<>("breach/", StoredBreach.class);
   public static final Kind<StoredNotice> NOTICE = new Kind<>("notice/", StoredNotice.class);
+  public static final Kind<StoredAnswer> ANSWER = new Kind<>("answer/", StoredAnswer.class);
 
   // There is one entry of each of these, with an empty id.
   static final Kind<Reply> REPLY = new Kind<>("reply/", Reply.class);
@@ -56,6 +58,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
           WATCH,
           BREACH,
           NOTICE,
+          ANSWER,
           REPLY,
           PROGRESS);
 

@@ -59,7 +59,7 @@ public final class Requests implements AutoCloseable {
   public Verdict publish(String name, byte @Nullable [] text, Header... headers) {
     // Finds an outage before anything is queued that would take effect after the error.
     follower.fresh();
-    return ask(new ProducerRecord<>(Topics.FLOWS, 0, name, text, List.of(headers)));
+    return ask(new ProducerRecord<>(Topics.FLOWS, 0, name, text, List.of(headers)), "publish");
   }
 
   /** Has an action carried out after all that was published before now. */
@@ -71,7 +71,9 @@ public final class Requests implements AutoCloseable {
         .ends(partitions.keySet(), IsolationLevel.READ_COMMITTED)
         .forEach((partition, end) -> after.put(partitions.get(partition), end));
     byte[] command = Stored.encode(new StoredCommand(name, after, action));
-    return ask(new ProducerRecord<>(ControlTopics.COMMANDS.topic(), 0, name, command));
+    return ask(
+        new ProducerRecord<>(ControlTopics.COMMANDS.topic(), 0, name, command),
+        action.getSchema().getName());
   }
 
   /** Writes a record that needs no verdict. */
@@ -79,10 +81,11 @@ public final class Requests implements AutoCloseable {
     cluster.await(producer.send(new ProducerRecord<>(to.topic(), to.partition(), key, value)));
   }
 
-  private Verdict ask(ProducerRecord<String, byte[]> request) {
+  private Verdict ask(ProducerRecord<String, byte[]> request, String action) {
     String id = UUID.randomUUID().toString();
     request.headers().add(ID_HEADER, id.getBytes(UTF_8));
     request.headers().add(Author.HEADER, Author.sign().getBytes(UTF_8));
+    RequestConditions.stamp(request.key(), action, request.headers());
     CompletableFuture<String> reply = new CompletableFuture<>();
     awaited.put(id, reply);
     try {

@@ -20,6 +20,7 @@ import io.refinery.service.connection.ConnectionRules;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.dataset.DatasetHolding;
+import io.refinery.service.dataset.DatasetKeys;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.Feeds;
 import io.refinery.service.dataset.LoadedDatasets;
@@ -37,6 +38,7 @@ import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.FlowHolding;
 import io.refinery.service.flow.FlowReports;
 import io.refinery.service.flow.Flows;
+import io.refinery.service.flow.SourceFields;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.flow.Throughput;
 import io.refinery.service.flow.TopicSample;
@@ -111,6 +113,8 @@ public final class ControlPlane implements AutoCloseable {
   private final Workshop workshop;
   private final ConnectionLibrary connections;
   private final Triage triage;
+  private final DatasetKeys datasetKeys;
+  private final SourceFields sourceFields;
   private final Editor editor;
   private final ServerConnections places;
   private final LiveProfiles profiles;
@@ -151,7 +155,9 @@ public final class ControlPlane implements AutoCloseable {
     sinks = new SinkKeeper(kafka, follower, settings.connections(), settings.connectUrl());
     FlowReports reports = new FlowReports(streams, sinks);
     flows = new Flows(follower, requests, reports, monitoring.breaches());
-    triage = new Triage(follower, flows, streams, datasets, loaded);
+    datasetKeys = new DatasetKeys(datasets, loaded);
+    triage = new Triage(follower, flows, streams, datasetKeys);
+    sourceFields = new SourceFields(follower, new RecentRecords(kafka, cluster), formats);
     throughput = new Throughput(streams::report, clock);
     sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(reports);
@@ -290,6 +296,14 @@ public final class ControlPlane implements AutoCloseable {
 
   public Triage triage() {
     return triage;
+  }
+
+  public DatasetKeys datasetKeys() {
+    return datasetKeys;
+  }
+
+  public SourceFields sourceFields() {
+    return sourceFields;
   }
 
   public DatasetLibrary datasets() {

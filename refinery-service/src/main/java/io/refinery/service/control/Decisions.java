@@ -16,6 +16,7 @@ import io.refinery.contracts.stored.RollBackFlow;
 import io.refinery.contracts.stored.RunRequest;
 import io.refinery.contracts.stored.SaveDefinition;
 import io.refinery.contracts.stored.StoredCommand;
+import io.refinery.service.catalog.Answers;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.dataset.DatasetDecisions;
@@ -28,6 +29,7 @@ import io.refinery.service.monitor.Breaches;
 import io.refinery.service.profile.WatchDecisions;
 import io.refinery.service.project.DefinitionDecisions;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Hands each request to the rules that govern it, and makes the verdict known. */
 record Decisions(
@@ -42,11 +44,27 @@ record Decisions(
   private static final Logger LOG = Logger.getLogger(Decisions.class);
 
   void decide(Request request, Changes changes) {
+    Deed deed = Deed.of(request, changes.catalog());
+    String key = deed == null ? null : request.idempotencyKey();
+    Verdict verdict = key == null ? null : Answers.find(key, changes.catalog());
+    if (verdict == null) {
+      verdict = decideAnew(request, deed, changes);
+      if (key != null) {
+        Answers.keep(key, verdict, changes);
+      }
+    }
+    String id = request.id();
+    if (id != null) {
+      changes.reply(id, verdict);
+    }
+  }
+
+  private Verdict decideAnew(Request request, @Nullable Deed deed, Changes changes) {
     StoredCommand command = request.command();
     changes.attributeTo(request.author());
-    Deed deed = Deed.of(request, changes.catalog());
     Verdict verdict;
     try {
+      VersionCheck.require(request, deed, changes.catalog());
       verdict =
           command == null
               ? definitions.houseFlow(
@@ -62,10 +80,10 @@ record Decisions(
     } catch (RuntimeException | StackOverflowError defect) {
       // Meeting the same request again would stop every request behind it for good.
       LOG.error("A request could not be decided", defect);
-      String name =
-          command == null ? FlowDecisions.nameIn(request.record().key()) : command.getName();
       verdict =
-          Declined.refused(name, "Refinery broke on this request; the server's log has the details")
+          Declined.refused(
+                  request.name(),
+                  "Refinery broke on this request; the server's log has the details")
               .verdict();
     }
     // A mistyped command is news only to whoever gave it.
@@ -78,10 +96,7 @@ record Decisions(
     if (deed != null) {
       deed.record(verdict, changes);
     }
-    String id = request.id();
-    if (id != null) {
-      changes.reply(id, verdict);
-    }
+    return verdict;
   }
 
   private static boolean concernsFlow(StoredCommand command) {
@@ -141,5 +156,6 @@ record Decisions(
   void tidy(Changes changes) {
     flows.tidy(changes);
     datasets.tidy(changes);
+    Answers.tidy(changes);
   }
 }

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.stored.StoredCommand;
 import io.refinery.service.catalog.Author;
+import io.refinery.service.catalog.BaseVersion;
+import io.refinery.service.catalog.RequestConditions;
 import io.refinery.service.catalog.Requests;
+import io.refinery.service.flow.FlowDecisions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,23 @@ record Request(
   /** The id under which its sender awaits a reply, if it does. */
   @Nullable String id() {
     return header(Requests.ID_HEADER, LONGEST_ID);
+  }
+
+  /** What tells this change when it comes again. One author's keys never meet another's. */
+  @Nullable String idempotencyKey() {
+    String key = header(RequestConditions.KEY_HEADER, LONGEST_ID);
+    return key == null ? null : key + "/" + author();
+  }
+
+  /** The version of the thing that the change was based on, if its sender says. */
+  @Nullable BaseVersion base() {
+    String text = header(RequestConditions.BASE_HEADER, LONGEST_ID);
+    return text == null ? null : BaseVersion.parse(name(), text);
+  }
+
+  /** The name of the thing that it is about. */
+  String name() {
+    return command == null ? FlowDecisions.nameIn(record.key()) : command.getName();
   }
 
   /** Kafka does not say who wrote a record, so another producer's name is its own word. */

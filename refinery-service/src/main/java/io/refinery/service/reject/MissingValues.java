@@ -1,43 +1,35 @@
 package io.refinery.service.reject;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.stream.StoredReason;
-import io.refinery.engine.dataset.Dataset;
-import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.dataset.KeyIndex;
+import io.refinery.engine.dataset.KeyRule;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Stage;
-import io.refinery.engine.row.Column;
-import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.Declined;
-import io.refinery.service.dataset.DatasetLibrary;
-import io.refinery.service.dataset.Upload;
-import java.io.ByteArrayInputStream;
+import io.refinery.service.dataset.DatasetKeys;
+import io.refinery.service.dataset.DatasetKeys.SoughtKey;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The values that one step looked for in its dataset and did not find, as rows to add to it. */
 final class MissingValues {
-  private record Place(String dataset, String column) {}
+  private record Place(String dataset, String column, KeyRule rule) {}
 
   private final String flow;
   private final Plan plan;
-  private final Datasets datasets;
-  private final Map<Place, Set<String>> missing = new LinkedHashMap<>();
+  private final Map<Place, Map<SoughtKey, Long>> missing = new LinkedHashMap<>();
 
-  MissingValues(String flow, Plan plan, Datasets datasets) {
+  MissingValues(String flow, Plan plan) {
     this.flow = flow;
     this.plan = plan;
-    this.datasets = datasets;
   }
 
   void add(StoredReason why) {
@@ -56,7 +48,35 @@ final class MissingValues {
       return;
     }
     String column = step.get("key") instanceof Node.Scalar key ? key.text() : why.getColumn();
-    missing.computeIfAbsent(new Place(dataset, column), place -> new LinkedHashSet<>()).add(value);
+    // A reason quotes text, and gives a number bare.
+    SoughtKey sought = new SoughtKey(value, !why.getReason().startsWith(Values.quote(value)));
+    missing
+        .computeIfAbsent(new Place(dataset, column, ruleOf(step)), place -> new LinkedHashMap<>())
+        .merge(sought, 1L, Long::sum);
+  }
+
+  private static KeyRule ruleOf(Node.Mapping step) {
+    return new KeyRule(
+        Boolean.TRUE.equals(step.value().get("ignore_case")),
+        Boolean.TRUE.equals(step.value().get("ignore_spaces")));
+  }
+
+  /** The steps that write a row for each of the dataset's rows with a key in this column. */
+  private Map<String, KeyRule> joinsOn(Place place) {
+    Map<String, KeyRule> joins = new LinkedHashMap<>();
+    for (Stage stage : plan.stages()) {
+      Map<String, Object> step = stage.step().value();
+      if ("join".equals(step.get("op"))
+          && place.dataset.equals(step.get("dataset"))
+          && !"semi".equals(step.get("type"))
+          && !"anti".equals(step.get("type"))
+          && step.get("keys") instanceof Map<?, ?> keys
+          && keys.values().stream()
+              .allMatch(key -> place.column.equalsIgnoreCase(String.valueOf(key)))) {
+        joins.put(stage.id(), ruleOf(stage.step()));
+      }
+    }
+    return joins;
   }
 
   /** The dataset in which a step looks for its values, if it is a validation. */
@@ -68,8 +88,8 @@ final class MissingValues {
         : null;
   }
 
-  /** Adds those that the dataset still lacks. */
-  Verdict addTo(DatasetLibrary library) {
+  /** Adds those that the dataset still lacks, each in its commonest spelling. */
+  Verdict addTo(DatasetKeys datasets) {
     if (missing.isEmpty()) {
       throw Declined.refused(
           flow,
@@ -81,27 +101,11 @@ final class MissingValues {
           flow, "these values belong in several datasets or columns; choose by step or by column");
     }
     Place place = missing.keySet().iterator().next();
-    int version = library.show(place.dataset).version();
-    Dataset dataset = datasets.find(place.dataset);
-    Column column = dataset == null ? null : dataset.heading().find(place.column);
-    KeyIndex known = dataset == null || column == null ? null : dataset.index(column.name(), false);
-    String rows =
-        requireNonNull(missing.get(place)).stream()
-            .filter(value -> known == null || !known.contains(value, value))
-            .map(value -> Json.write(Map.of(place.column, value)) + "\n")
-            .collect(Collectors.joining());
-    if (rows.isEmpty()) {
-      return Verdict.of(
-          place.dataset,
-          Verdict.Outcome.UNCHANGED,
-          version,
-          place.dataset + " has these values already");
-    }
-    return library.add(
-        place.dataset,
-        new Upload(
-            "the rejected values",
-            "{format: jsonl}",
-            new ByteArrayInputStream(rows.getBytes(UTF_8))));
+    List<SoughtKey> keys =
+        requireNonNull(missing.get(place)).entrySet().stream()
+            .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+            .map(Map.Entry::getKey)
+            .toList();
+    return datasets.add(place.dataset, place.column, place.rule, keys, joinsOn(place));
   }
 }

@@ -10,14 +10,37 @@ import org.jspecify.annotations.Nullable;
  * Which rejects are meant: those that meet every condition that is given.
  *
  * @param reason a part of the reason
+ * @param groups the ids of groups
+ * @param asOf the moment of a list of groups; rejects that came or changed since are left out
  */
 public record Selection(
     @Nullable String step,
     @Nullable String column,
     @Nullable String reason,
     Set<String> values,
-    Set<String> origins) {
+    Set<String> origins,
+    Set<String> groups,
+    @Nullable String asOf) {
   public static final Selection ALL = new Selection(null, null, null, Set.of(), Set.of());
+
+  public Selection(
+      @Nullable String step,
+      @Nullable String column,
+      @Nullable String reason,
+      Set<String> values,
+      Set<String> origins) {
+    this(step, column, reason, values, origins, Set.of(), null);
+  }
+
+  /** The records that these groups had in a list. */
+  public static Selection shown(Set<String> groups, String asOf) {
+    return new Selection(null, null, null, Set.of(), Set.of(), groups, asOf);
+  }
+
+  /** Whether nothing but the moment chooses among the rejects. */
+  public boolean isUnchosen() {
+    return new Selection(step, column, reason, values, origins, groups, null).equals(ALL);
+  }
 
   boolean includes(StoredReject reject) {
     StoredReason why = reject.getWhy();
@@ -25,6 +48,7 @@ public record Selection(
         && (column == null || column.equalsIgnoreCase(why.getColumn()))
         && (reason == null || why.getReason().contains(reason))
         && (values.isEmpty() || (why.getValue() != null && values.contains(why.getValue())))
-        && (origins.isEmpty() || origins.contains(SourceRecord.of(reject.getSource()).origin()));
+        && (origins.isEmpty() || origins.contains(SourceRecord.of(reject.getSource()).origin()))
+        && (groups.isEmpty() || groups.contains(Grouping.idOf(why)));
   }
 }

@@ -18,10 +18,11 @@ import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.cluster.Outage;
-import io.refinery.service.dataset.DatasetLibrary;
+import io.refinery.service.dataset.DatasetKeys;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.ledger.FlowLedger;
+import io.refinery.service.stream.ledger.LedgerMark;
 import io.refinery.service.stream.ledger.SourceRecord;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,20 +41,13 @@ public final class Triage {
   private final Follower follower;
   private final Flows flows;
   private final FlowStreams streams;
-  private final DatasetLibrary library;
-  private final Datasets datasets;
+  private final DatasetKeys keys;
 
-  public Triage(
-      Follower follower,
-      Flows flows,
-      FlowStreams streams,
-      DatasetLibrary library,
-      Datasets datasets) {
+  public Triage(Follower follower, Flows flows, FlowStreams streams, DatasetKeys keys) {
     this.follower = follower;
     this.flows = flows;
     this.streams = streams;
-    this.library = library;
-    this.datasets = datasets;
+    this.keys = keys;
   }
 
   /**
@@ -78,6 +72,7 @@ public final class Triage {
                       || wantsMore.test(ledger.lines().line(each)));
         } else if (ledger != null) {
           ledger.openRejects(
+              markOf(ledger, selection),
               each -> !selection.includes(each) || wantsMore.test(ledger.lines().line(each)));
         }
       }
@@ -88,20 +83,22 @@ public final class Triage {
     Flows.require(follower.fresh(), name);
     Grouping grouping = new Grouping();
     try (FlowLedger ledger = streams.ledger(name)) {
-      if (ledger != null) {
-        forEach(ledger, selection, reject -> grouping.add(reject.getWhy()));
+      if (ledger == null) {
+        return grouping.report(LedgerMark.EMPTY.text());
       }
+      LedgerMark asOf = markOf(ledger, selection);
+      forEach(ledger, asOf, selection, reject -> grouping.add(reject.getWhy()));
+      return grouping.report(asOf.text());
     }
-    return grouping.report();
   }
 
   /** Adds the values of these rejects to the dataset in which their step did not find them. */
   public Verdict allow(String name, Selection selection) {
-    MissingValues values = new MissingValues(name, planOf(name), datasets);
+    MissingValues values = new MissingValues(name, planOf(name));
     try (FlowLedger ledger = ledgerOf(name)) {
       forEach(ledger, selection, reject -> values.add(reject.getWhy()));
     }
-    return values.addTo(library);
+    return values.addTo(keys);
   }
 
   /** The dataset to which each step's rejected values can be added, by the step's id. */
@@ -133,6 +130,11 @@ public final class Triage {
 
   /** Replays the rejects that an export names, each with the record that it has there. */
   public SettlementReport replayCorrected(String name, byte[] export) {
+    return replayCorrected(name, Selection.ALL, export);
+  }
+
+  /** The same, among the chosen rejects only. */
+  public SettlementReport replayCorrected(String name, Selection selection, byte[] export) {
     Corrections corrections = new Corrections(name, export);
     return settle(
         name,
@@ -141,7 +143,7 @@ public final class Triage {
           Set<String> notOpen = new HashSet<>(corrections.origins());
           forEach(
               ledger,
-              Selection.ALL,
+              selection,
               each -> {
                 if (notOpen.remove(SourceRecord.of(each.getSource()).origin())) {
                   all.choose(each, corrections.of(each, ledger.lines().line(each)));
@@ -198,7 +200,21 @@ public final class Triage {
 
   private static void forEach(
       FlowLedger ledger, Selection selection, Consumer<StoredReject> action) {
+    forEach(ledger, markOf(ledger, selection), selection, action);
+  }
+
+  private static LedgerMark markOf(FlowLedger ledger, Selection selection) {
+    LedgerMark mark = selection.asOf() == null ? ledger.mark() : LedgerMark.parse(selection.asOf());
+    if (mark == null) {
+      throw Declined.refused("as_of", "as_of must be as a list of groups gave it");
+    }
+    return mark;
+  }
+
+  private static void forEach(
+      FlowLedger ledger, LedgerMark asOf, Selection selection, Consumer<StoredReject> action) {
     ledger.openRejects(
+        asOf,
         reject -> {
           if (selection.includes(reject)) {
             action.accept(reject);

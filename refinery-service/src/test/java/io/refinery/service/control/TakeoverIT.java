@@ -8,10 +8,13 @@ import static org.awaitility.Awaitility.await;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.local.broker.LocalBroker;
+import io.refinery.service.catalog.BaseVersion;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.RequestConditions;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.io.IOException;
@@ -19,7 +22,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -52,6 +58,41 @@ class TakeoverIT {
 
   private static String edition(int number) {
     return plain("edited") + "description: edition " + number;
+  }
+
+  @Test
+  void aChangeIsMadeOnceAndOnlyToTheVersionThatWasSeenWhicheverInstanceIsAsked() {
+    Function<Instance, Verdict> addOnce =
+        asked ->
+            new RequestConditions("k1", Map.of()).during(() -> asked.add("codes", "code\nB\n"));
+    try (Instance second = instance("second")) {
+      try (Instance first = instance("first")) {
+        first.load("codes", "code\nA\n");
+        CompletableFuture<Verdict> other =
+            CompletableFuture.supplyAsync(() -> addOnce.apply(first));
+        assertThat(addOnce.apply(second).version()).isEqualTo(other.join().version()).isEqualTo(2);
+      }
+      assertThat(addOnce.apply(second).version()).isEqualTo(2);
+      assertThat(second.control.datasets().show("codes").rows()).isEqualTo(2);
+
+      basedOn("edited", "0").during(() -> second.publish(edition(1)));
+      for (String stale : List.of("0", "2", "1@2020-01-01T00:00:00Z")) {
+        assertThatThrownBy(() -> basedOn("edited", stale).during(() -> second.publish(edition(2))))
+            .hasMessageStartingWith("nothing was done");
+      }
+      assertThat(second.flows().status("edited").error()).isNull();
+      assertThat(basedOn("edited", "1").during(() -> second.publish(edition(2))).version())
+          .isEqualTo(2);
+      assertThatThrownBy(() -> basedOn("edited", "1").during(() -> second.flows().delete("edited")))
+          .hasMessageContaining("from version 1 to 2");
+      assertThatThrownBy(
+              () -> basedOn("codes", "1").during(() -> second.load("codes", "code\nC\n")))
+          .hasMessageContaining("from version 1 to 2");
+    }
+  }
+
+  private static RequestConditions basedOn(String name, String version) {
+    return new RequestConditions(null, Map.of(name, BaseVersion.parse(name, version)));
   }
 
   @Test

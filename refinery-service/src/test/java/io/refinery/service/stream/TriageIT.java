@@ -125,6 +125,68 @@ class TriageIT extends WholeServer {
     assertThat(Set.copyOf(topics.values(out, count))).hasSize(count);
   }
 
+  @Test
+  void groupsAreSettledAsTheyWereListedAndNoOthers() {
+    topics.create(in, 1);
+    String whole = "{'code':'A','note':'" + "x".repeat(200) + "'}";
+    send(whole.substring(0, 21), whole.substring(0, 210), "{'code':null}", "{'code':'null'}");
+    publish(validate);
+    awaitCounts(0, 0, 4);
+    Triage triage = control.triage();
+    RejectGroups listed = triage.groups(name, Selection.ALL);
+    assertThat(listed.groups()).hasSize(4);
+    send(whole.substring(0, 21), "{'code':null}");
+    awaitCounts(0, 0, 6);
+
+    Selection cutShort = Selection.shown(Set.of(listed.groups().get(0).id()), listed.asOf());
+    Selection missing = Selection.shown(Set.of(listed.groups().get(2).id()), listed.asOf());
+    assertThat(triage.discard(name, cutShort).records()).isOne();
+    assertThat(triage.discard(name, cutShort).records()).isZero();
+    assertThat(triage.replay(name, missing).records()).isOne();
+    assertThat(listed(true)).singleElement().asString().contains(in + "/0/0");
+  }
+
+  @Test
+  void keysAreAddedAsTheStepComparesThemEvenByTwoAtOnce() {
+    topics.create(in, 1);
+    send(
+        "{'code':'KAYAK'}",
+        "{'code':'Kayak'}",
+        "{'code':'Kayak'}",
+        "{'code':'kayak'}",
+        "{'code':42}",
+        "{'code':42.0}",
+        "{'code':'1.1'}",
+        "{'code':'1.10'}");
+    publish(
+        "{op: validate, column: code, dataset: %1$s, ignore_case: true}, {op: join, dataset: %1$s, keys: {code: code}, ignore_case: true}"
+            .formatted(name));
+    awaitCounts(0, 0, 8);
+
+    CompletableFuture<Verdict> other =
+        CompletableFuture.supplyAsync(() -> control.triage().allow(name, Selection.ALL));
+    control.triage().allow(name, Selection.ALL);
+    other.join();
+    control.triage().replay(name, Selection.ALL);
+
+    awaitCounts(8, 0, 0);
+    assertThat(control.datasets().show(name).rows()).isEqualTo(1 + 4);
+    assertThat(topics.read(out)).hasSize(8);
+  }
+
+  @Test
+  void aKeyThatALaterJoinWouldMatchTwiceIsRefused() {
+    topics.create(in, 1);
+    send("{'code':'a'}");
+    publish(
+        validate + ", {op: join, dataset: " + name + ", keys: {code: code}, ignore_case: true}");
+    awaitCounts(0, 0, 1);
+
+    assertThatThrownBy(() -> control.triage().allow(name, Selection.ALL))
+        .hasMessageContaining("would write its rows twice");
+    assertThat(control.datasets().show(name).rows()).isOne();
+  }
+
   private static Selection values(String value) {
     return new Selection(null, null, null, Set.of(value), Set.of());
   }

@@ -65,13 +65,28 @@ public final class FlowLedger implements AutoCloseable {
     return lines;
   }
 
+  /** This moment. */
+  public LedgerMark mark() {
+    Topic ledger = cluster.find(topics.ledger());
+    return ledger == null
+        ? LedgerMark.EMPTY
+        : new LedgerMark(ledger.id(), List.copyOf(ends().values()));
+  }
+
   /** Hands over each open reject, partition by partition, for as long as more are wanted. */
   public void openRejects(Predicate<StoredReject> wantsMore) {
+    openRejects(mark(), wantsMore);
+  }
+
+  /** The same, but only those that have stood as they are since a moment. */
+  public void openRejects(LedgerMark asOf, Predicate<StoredReject> wantsMore) {
+    String id = mark().topicId();
     for (Map.Entry<TopicPartition, Long> end : ends().entrySet()) {
+      long then = Math.min(end.getValue(), asOf.endOf(id, end.getKey().partition()));
       Map<Long, Long> changedAt = changes(end.getKey(), end.getValue());
       boolean more =
           read(
-              end,
+              Map.entry(end.getKey(), then),
               entry ->
                   !LedgerFormat.isReject(entry.key())
                       || entry.value() == null

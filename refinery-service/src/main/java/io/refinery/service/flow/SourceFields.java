@@ -1,0 +1,81 @@
+package io.refinery.service.flow;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.flow.Type;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.Values;
+import io.refinery.service.catalog.Follower;
+import io.refinery.service.cluster.Outage;
+import io.refinery.service.diff.RecentRecords;
+import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.stream.format.SourceReader;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+
+/** What the fields of a flow's source mostly hold, so that a correction can be typed like them. */
+public record SourceFields(Follower follower, RecentRecords recent, RecordFormats formats) {
+  private static final int RECORDS = 500;
+
+  @Schema(description = "A field of a flow's source.")
+  public record SourceField(
+      String name,
+      @Schema(
+              description = "What it mostly holds. Digits are numbers that are written as text.",
+              enumeration = {"text", "digits", "number", "boolean", "json"})
+          String holds) {}
+
+  /** Those that have a value in some recent record. */
+  public List<SourceField> of(String flow) {
+    StoredVersion live = Flows.requireLatest(follower.fresh(), flow);
+    SourceReader reader = formats.reader(Deployer.thaw(live));
+    Map<String, Map<String, Integer>> votes = new LinkedHashMap<>();
+    try {
+      for (SourceRecord record : recent.of(live.getSource().getTopic(), RECORDS)) {
+        if (record.value() != null
+            && reader.value(record.value(), record.headers()) instanceof Fields fields) {
+          count(fields, votes);
+        }
+      }
+    } catch (io.refinery.service.stream.format.Outage away) {
+      throw new Outage("the records cannot be read, as " + away.getMessage(), away);
+    }
+    return votes.entrySet().stream()
+        .map(
+            field ->
+                new SourceField(
+                    field.getKey(),
+                    Collections.max(field.getValue().entrySet(), Map.Entry.comparingByValue())
+                        .getKey()))
+        .toList();
+  }
+
+  /** Words count for less, since they are what strays into fields of every other kind. */
+  private static void count(Fields fields, Map<String, Map<String, Integer>> votes) {
+    for (int field = 0; field < fields.shape().size(); field++) {
+      String name = fields.shape().name(field);
+      Object value = fields.value(field);
+      if (value != null && (votes.size() < Limits.COLUMNS || votes.containsKey(name))) {
+        String kind = kindOf(value);
+        votes
+            .computeIfAbsent(name, first -> new LinkedHashMap<>())
+            .merge(kind, kind.equals("text") ? 1 : 3, Integer::sum);
+      }
+    }
+  }
+
+  private static String kindOf(Object value) {
+    Type type = Values.typeOf(value);
+    return switch (type) {
+      case STRING -> NumberText.isBareNumber((String) value) ? "digits" : "text";
+      case BOOLEAN -> "boolean";
+      case LIST, OBJECT -> "json";
+      default -> type.isNumber() ? "number" : "text";
+    };
+  }
+}
