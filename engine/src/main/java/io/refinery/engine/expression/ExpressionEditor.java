@@ -32,6 +32,11 @@ public record ExpressionEditor(
     return Completions.written(column);
   }
 
+  /** Text as an expression writes it. */
+  public static String quoted(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
   /** What fits at the cursor, the best first. */
   public List<Completion> complete(String text, int cursor) {
     return complete(text, cursor, List.of());

@@ -2,11 +2,13 @@ package io.refinery.engine.functions;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Does;
 import io.refinery.engine.expression.Functions;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.NumberPattern;
 import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.Order;
 import java.math.BigDecimal;
@@ -22,6 +24,36 @@ final class NumberFunctions {
   @Does(help = "The number without its sign.", keepsType = true, examples = "abs(-2.50) → 2.50")
   static Object abs(Number number) {
     return Order.compare(number, 0L) < 0 ? Arithmetic.negate(number) : number;
+  }
+
+  @Does(
+      help = "The number as text, in a format as the step format_number takes it.",
+      gives = Type.STRING,
+      examples = {
+        "format_number(1245.205, '#,##0.00') → \"1,245.21\"",
+        "format_number(1245.5, '#,##0.00', ',', ' ') → \"1 245,50\""
+      })
+  static Term formatNumber(
+      Call call,
+      Term number,
+      String format,
+      @Nullable String decimalMark,
+      @Nullable String groupMark) {
+    NumberPattern pattern =
+        new NumberPattern(
+            format,
+            decimalMark == null ? "." : decimalMark,
+            groupMark,
+            (parameter, message, fix) -> call.place().refusal(message, fix));
+    return number.asNumber().map(Type.STRING, value -> pattern.format((Number) value));
+  }
+
+  @Does(
+      help = "The number with its English ending for a place in an order.",
+      gives = Type.STRING,
+      examples = {"ordinal(22) → \"22nd\"", "ordinal(112) → \"112th\""})
+  static String ordinal(long number) {
+    return Numbers.ordinal(number);
   }
 
   @Does(

@@ -4,6 +4,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Does;
 import io.refinery.engine.expression.Functions;
 import io.refinery.engine.value.Regex;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Functions(Functions.Kind.TEXT)
@@ -30,6 +31,18 @@ final class PatternFunctions {
   static @Nullable Object extract(String text, Regex pattern, @Nullable Long group) {
     return pattern.extract(
         text, group == null ? Math.min(1, pattern.pattern().groupCount()) : group);
+  }
+
+  @Does(
+      help =
+          "Every match of a regular expression, as a list. If it has groups, this is the first group of each.",
+      gives = Type.LIST,
+      examples = {
+        "extract_all('3 x 40 x 5', '\\d+')[1] → \"40\"",
+        "join(extract_all('Ada King Lovelace', '(\\pL)\\pL*'), '') → \"AKL\""
+      })
+  static List<String> extractAll(String text, Regex pattern) {
+    return pattern.extractAll(text);
   }
 
   @Does(

@@ -7,6 +7,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Does;
 import io.refinery.engine.expression.Functions;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.value.Accents;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Failure;
@@ -89,6 +90,37 @@ final class TextFunctions {
       examples = {"right('A-1042', 4) → \"1042\"", "right('ab', 5) → \"ab\""})
   static String right(String text, long count) {
     return Characters.substring(text, -count, count);
+  }
+
+  @Does(
+      help =
+          "The text before the first separator, or before the nth; -1 is the last. Null if there is none.",
+      gives = Type.STRING,
+      examples = {"text_before('a/b/c.txt', '/', -1) → \"a/b\"", "text_before('ab', '/') → null"})
+  static @Nullable String textBefore(String text, String separator, @Nullable Long nth) {
+    int at = Text.indexOfNth(text, separator, nth == null ? 1 : nth);
+    return at < 0 ? null : text.substring(0, at);
+  }
+
+  @Does(
+      help =
+          "The text after the first separator, or after the nth; -1 is the last. Null if there is none.",
+      gives = Type.STRING,
+      examples = {
+        "text_after('a/b/c.txt', '/') → \"b/c.txt\"",
+        "text_after('a, b, c', ', ', 2) → \"c\""
+      })
+  static @Nullable String textAfter(String text, String separator, @Nullable Long nth) {
+    int at = Text.indexOfNth(text, separator, nth == null ? 1 : nth);
+    return at < 0 ? null : text.substring(at + separator.length());
+  }
+
+  @Does(
+      help = "The text without the accents and strokes of its Latin and Greek letters.",
+      gives = Type.STRING,
+      examples = "remove_accents('Łódź') → \"Lodz\"")
+  static String removeAccents(String text) {
+    return Accents.remove(text);
   }
 
   @Does(

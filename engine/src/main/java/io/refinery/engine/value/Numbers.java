@@ -78,4 +78,10 @@ public final class Numbers {
     long fraction = number.scale() > 0 ? number.scale() + 1L : 0;
     return whole + fraction + (number.signum() < 0 ? 1 : 0) <= Limits.NUMBER_LENGTH;
   }
+
+  public static String ordinal(long number) {
+    long lastTwo = Math.abs(number % 100);
+    int last = lastTwo / 10 == 1 ? 0 : (int) (lastTwo % 10);
+    return number + (last == 1 ? "st" : last == 2 ? "nd" : last == 3 ? "rd" : "th");
+  }
 }

@@ -8,6 +8,8 @@ import io.refinery.contracts.declaration.Scalars;
 import io.refinery.contracts.declaration.Written;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,18 @@ public final class Regex {
     }
     Matcher match = pattern.matcher(text);
     return match.find() ? match.group((int) group) : null;
+  }
+
+  /** What each match holds, or its first group if the pattern has one. Empty ones are left out. */
+  public List<String> extractAll(String text) {
+    List<String> found = new ArrayList<>();
+    for (Matcher match = pattern.matcher(text); match.find(); ) {
+      String part = match.group(Math.min(1, pattern.groupCount()));
+      if (part != null && !part.isEmpty()) {
+        found.add(part);
+      }
+    }
+    return found;
   }
 
   /**

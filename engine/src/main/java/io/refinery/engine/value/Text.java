@@ -104,4 +104,17 @@ public final class Text {
     return Character.isLowSurrogate(c)
         && (at == 0 || !Character.isHighSurrogate(text.charAt(at - 1)));
   }
+
+  /** Where the nth separator starts, counted from the end if n is negative; -1 if there is none. */
+  public static int indexOfNth(String text, String separator, long n) {
+    if (separator.isEmpty() || n == 0) {
+      return -1;
+    }
+    int length = separator.length();
+    int at = n > 0 ? text.indexOf(separator) : text.lastIndexOf(separator);
+    for (long left = n; at >= 0 && left != 1 && left != -1; left -= Long.signum(n)) {
+      at = n > 0 ? text.indexOf(separator, at + length) : text.lastIndexOf(separator, at - length);
+    }
+    return at;
+  }
 }

@@ -1,9 +1,5 @@
 package io.refinery.engine.steps.types;
 
-import com.ibm.icu.number.LocalizedNumberFormatter;
-import com.ibm.icu.number.NumberFormatter;
-import com.ibm.icu.text.DecimalFormat;
-import com.ibm.icu.text.DecimalFormatSymbols;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.flow.Type;
@@ -15,7 +11,7 @@ import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
-import java.util.Locale;
+import io.refinery.engine.value.NumberPattern;
 import org.jspecify.annotations.Nullable;
 
 @Step(
@@ -43,43 +39,9 @@ record FormatNumber(
     @Param("What is written for its \",\". The default is \",\", or \".\" beside a decimal comma.")
         @Nullable String groupMark)
     implements Operation {
-  private static final int MOST_LENGTH = 200;
-  private static final String FIX =
-      "write it in quotes like \"#,##0.00\", and set decimal_mark for a decimal comma";
-
   @Override
   public RowAction compile(Scope scope) {
-    LocalizedNumberFormatter formatter = formatter(scope);
-    return cells.derive(
-        scope, Takes.NUMBER, Type.STRING, number -> formatter.format(number).toString());
-  }
-
-  private LocalizedNumberFormatter formatter(Scope scope) {
-    String unquoted = format.replaceAll("'[^']*'", "");
-    if (format.length() > MOST_LENGTH) {
-      throw scope.refusal("format", "a format has at most " + MOST_LENGTH + " characters", null);
-    } else if (!unquoted.matches(".*[0#@].*")) {
-      throw scope.refusal("format", "this format has no place for a digit", FIX);
-    } else if (unquoted.matches(".*[0#],[0#]{1,2}(?![0#,]).*")) {
-      throw scope.refusal("format", "in a format, \",\" parts groups of digits", FIX);
-    } else if (unquoted.contains("¤")) {
-      throw scope.refusal("format", "¤ names no currency", "write the currency's own sign");
-    }
-    String groups = groupMark != null ? groupMark : decimalMark.equals(",") ? "." : ",";
-    if (decimalMark.isEmpty() || decimalMark.equals(groups)) {
-      throw scope.refusal(
-          "decimal_mark", "the decimal mark must differ from the group mark, and be there", null);
-    }
-    DecimalFormatSymbols symbols = new DecimalFormatSymbols(Locale.ROOT);
-    symbols.setDecimalSeparatorString(decimalMark);
-    symbols.setGroupingSeparatorString(groups);
-    try {
-      DecimalFormat pattern = new DecimalFormat(format, symbols);
-      pattern.setRoundingMode(com.ibm.icu.math.BigDecimal.ROUND_HALF_UP);
-      // What rounds to zero gets no minus.
-      return pattern.toNumberFormatter().sign(NumberFormatter.SignDisplay.NEGATIVE);
-    } catch (IllegalArgumentException e) {
-      throw scope.refusal("format", "this is not a format for numbers", FIX);
-    }
+    NumberPattern pattern = new NumberPattern(format, decimalMark, groupMark, scope::refusal);
+    return cells.derive(scope, Takes.NUMBER, Type.STRING, pattern::format);
   }
 }
