@@ -2,9 +2,12 @@ package io.refinery.engine.meaning;
 
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +16,20 @@ import org.jspecify.annotations.Nullable;
  * @param text the value as its input spelt it
  */
 public record Cell(Object value, String text) {
+  private static final Pattern CODE = Pattern.compile("\\h*(0[0-9][0-9 .]*|\\+[0-9][0-9 ]{6,})");
+
   public static Cell of(Object value) {
     return new Cell(value, Values.text(value));
+  }
+
+  /** Whether it is text such as N/A, which says nothing of what its column holds. */
+  public boolean isMarker() {
+    return value instanceof String && Conversion.spellsMissing(Text.strip(text));
+  }
+
+  /** Whether it is digits that a number would not keep: 02134, or +4930123456. */
+  public boolean isCode() {
+    return value instanceof String && CODE.matcher(text).matches();
   }
 
   /** The cell of a row, or null where it is missing. */

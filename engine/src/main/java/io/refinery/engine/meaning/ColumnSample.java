@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -20,6 +21,23 @@ import java.util.function.Predicate;
 public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) {
   /** Dirty columns are the point, so a clear majority of the values is enough. */
   private static final double LEAST_SHARE = 0.6;
+
+  private static final int FEW = 3;
+  private static final Set<String> CODE_NAMES =
+      Set.of(
+          "zip",
+          "zipcode",
+          "postcode",
+          "postal",
+          "plz",
+          "fips",
+          "phone",
+          "tel",
+          "isbn",
+          "ean",
+          "upc",
+          "ssn",
+          "version");
 
   private record Fit(Meaning meaning, long signs, boolean hinted) {}
 
@@ -55,15 +73,24 @@ public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) 
     return count(cell -> !meaning.rule().accepts(cell));
   }
 
+  /** Whether the column's name says that its digits are codes, of which others may start with 0. */
+  public boolean isNamedAsCodes() {
+    return Meaning.wordsOf(column.name()).anyMatch(CODE_NAMES::contains);
+  }
+
   /** The meaning that the user forced, else the one that most values show, else text. */
   public Meaning meaning(Meanings meanings) {
     Meaning forced = column.meaning() == null ? null : meanings.find(column.meaning());
     if (forced != null) {
       return forced;
     }
-    double least = Math.max(1, LEAST_SHARE * present());
+    Map<Cell, Long> telling = new LinkedHashMap<>(counts);
+    telling.keySet().removeIf(Cell::isMarker);
+    ColumnSample values = new ColumnSample(column, telling, missing);
+    double least = Math.max(1, LEAST_SHARE * values.present());
     return meanings.all().stream()
-        .map(this::fit)
+        .filter(meaning -> meaning.rule().suits(column))
+        .map(values::fit)
         .filter(fit -> fit.signs >= least)
         .max(
             Comparator.comparing(Fit::hinted)
@@ -76,7 +103,24 @@ public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) 
   private Fit fit(Meaning meaning) {
     boolean hinted = meaning.isHintedBy(column.name());
     Rule rule = meaning.rule();
-    return new Fit(
-        meaning, count(cell -> rule.accepts(cell) && (hinted || rule.isSign(cell))), hinted);
+    long signs = 0;
+    int different = 0;
+    for (Map.Entry<Cell, Long> entry : counts.entrySet()) {
+      Cell cell = entry.getKey();
+      if (rule.isRuledOutBy(cell)) {
+        return new Fit(meaning, 0, hinted);
+      } else if (rule.accepts(cell) && (hinted || rule.isSign(cell))) {
+        signs += entry.getValue();
+        different++;
+      }
+    }
+    // Comments that mostly say "no" are neither booleans nor Norway.
+    boolean byChance =
+        !hinted && different <= FEW && counts.size() - different > 2 * different && hasProse();
+    return new Fit(meaning, byChance ? 0 : signs, hinted);
+  }
+
+  private boolean hasProse() {
+    return counts.keySet().stream().filter(cell -> cell.text().strip().contains(" ")).count() > 1;
   }
 }

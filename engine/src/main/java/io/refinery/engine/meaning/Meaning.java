@@ -4,6 +4,7 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,11 @@ public record Meaning(String name, String help, Rule rule, List<String> hints, i
 
   /** Whether one of the words of a name such as {@code pickupLat} is a hint. */
   boolean isHintedBy(String column) {
+    return !hints.isEmpty() && wordsOf(column).anyMatch(hints::contains);
+  }
+
+  static Stream<String> wordsOf(String column) {
     String words = Text.lower(column.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", " "));
-    return Pattern.compile("\\P{L}+").splitAsStream(words).anyMatch(hints::contains);
+    return Pattern.compile("\\P{L}+").splitAsStream(words);
   }
 }

@@ -10,15 +10,23 @@ import io.refinery.engine.value.NumberText;
     help = "A number, with a comma before any fraction.",
     valid = {"1 245,21", "1.245,21", "-0,5", "3"},
     invalid = {"12.5", "12,5 kg"},
-    rank = 2)
+    rank = 1)
 final class DecimalComma implements Rule {
+
+  @Override
+  public boolean isRuledOutBy(Cell cell) {
+    return cell.isCode();
+  }
+
   @Override
   public boolean accepts(Cell cell) {
-    return NumberText.COMMA.parse(cell.text()) != null;
+    return NumberText.COMMA.parseSigned(cell.text()) != null;
   }
 
   @Override
   public boolean isSign(Cell valid) {
-    return valid.text().indexOf(',') >= 0 || NumberText.isBareNumber(valid.text());
+    return valid.text().indexOf(',') >= 0
+        || valid.text().indexOf('.') != valid.text().lastIndexOf('.')
+        || NumberText.isBareNumber(valid.text());
   }
 }

@@ -28,6 +28,11 @@ final class DecimalNumber implements Rule {
   }
 
   @Override
+  public boolean isRuledOutBy(Cell cell) {
+    return cell.isCode();
+  }
+
+  @Override
   public boolean accepts(Cell cell) {
     return of(cell) != null;
   }

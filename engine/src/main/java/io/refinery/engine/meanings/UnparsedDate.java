@@ -3,7 +3,9 @@ package io.refinery.engine.meanings;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.Means;
 import io.refinery.engine.meaning.Rule;
+import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.TimePattern;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +42,7 @@ public final class UnparsedDate implements Rule {
             "MMM dd, yyyy",
             "MMMM dd, yyyy",
             "MMM dd yyyy",
+            "MMMM dd yyyy",
             "EEE, dd MMM yyyy");
     static final List<TimePattern> PLAIN =
         Stream.concat(Stream.of("iso"), DATES.stream()).map(TimePattern::of).toList();
@@ -70,5 +73,18 @@ public final class UnparsedDate implements Rule {
   @Override
   public boolean accepts(Cell cell) {
     return formatsOf(cell.text()).findAny().isPresent();
+  }
+
+  /** Build numbers such as 10.2.3300 have the shape of dates. */
+  @Override
+  public boolean isSign(Cell valid) {
+    return formatsOf(valid.text())
+        .limit(1)
+        .map(format -> format.parse(valid.text()))
+        .anyMatch(
+            time ->
+                time != null
+                    && time.isSupported(ChronoField.YEAR)
+                    && Dates.isNearOurs(time.get(ChronoField.YEAR)));
   }
 }

@@ -13,13 +13,19 @@ import java.math.BigDecimal;
     invalid = {"3.7", "three", "1,000"},
     rank = 4)
 final class WholeNumber implements Rule {
+
+  @Override
+  public boolean isRuledOutBy(Cell cell) {
+    return cell.isCode();
+  }
+
   @Override
   public boolean accepts(Cell cell) {
     BigDecimal number = DecimalNumber.of(cell);
     return number != null && number.stripTrailingZeros().scale() <= 0;
   }
 
-  /** A leading zero or plus makes a code, and a point a measurement. */
+  /** A leading plus makes a code, and a point a measurement. */
   @Override
   public boolean isSign(Cell valid) {
     return NumberText.isBareNumber(valid.text()) && valid.text().indexOf('.') < 0;

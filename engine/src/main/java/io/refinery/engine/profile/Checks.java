@@ -1,5 +1,7 @@
 package io.refinery.engine.profile;
 
+import static io.refinery.engine.step.StepText.step;
+
 import io.refinery.contracts.report.ColumnProfile;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.SuggestedCheck;
@@ -7,7 +9,6 @@ import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Order;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -138,13 +139,6 @@ public final class Checks {
   private void add(String kind, String rule, Map<String, Object> step) {
     found.add(
         new SuggestedCheck(column.name(), kind, column.name() + " " + rule, StepText.of(step)));
-  }
-
-  private static Map<String, Object> step(String op, String parameter, Object value) {
-    Map<String, Object> step = new LinkedHashMap<>();
-    step.put("op", op);
-    step.put(parameter, value);
-    return step;
   }
 
   private String reference(String name) {

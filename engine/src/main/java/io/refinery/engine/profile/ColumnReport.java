@@ -56,8 +56,12 @@ final class ColumnReport {
     Map<String, Long> types = new LinkedHashMap<>();
     found.types().forEach((each, times) -> types.put(each.toString(), times));
     Map<String, ErrorBound> bounds = bounds(validity);
-    Object min = totals.min(kind);
-    Object max = totals.max(kind);
+    TextExtremes texts = kind == Kind.TEXT ? TextExtremes.of(column, found) : null;
+    Object min = texts == null ? totals.min(kind) : texts.min();
+    Object max = texts == null ? totals.max(kind) : texts.max();
+    if (texts != null && !texts.exact()) {
+      mark(bounds, Sketches.SAMPLE_ERROR, "rank", "min", "max");
+    }
     return new ColumnProfile(
         column.name(),
         type.toString(),

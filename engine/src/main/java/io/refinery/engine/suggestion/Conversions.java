@@ -4,6 +4,8 @@ import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meanings.UnparsedDate;
+import io.refinery.engine.step.StepText;
+import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,7 +18,11 @@ import java.util.stream.Collectors;
 
 /** Suggests the conversion that a column of text calls for, with its parameters worked out. */
 final class Conversions {
+  static final Set<String> NUMBERS =
+      Set.of("integer", "decimal", "decimal_comma", "grouped_number");
+
   private static final int SCORE = 90;
+  private static final int BELOW_THE_MEANINGS_STEP = 75;
   private static final int MOST_FORMATS = 4;
   private static final int TRIED_IN_FULL = 100;
 
@@ -28,31 +34,62 @@ final class Conversions {
       return List.of();
     }
     return switch (meaning.name()) {
-      case "integer", "decimal", "boolean" ->
+      case "boolean" ->
           List.of(
               Suggestion.of(
-                  SCORE,
-                  "Convert to " + meaning.name(),
-                  "convert",
-                  "column",
-                  column,
-                  "to",
-                  meaning.name()));
-      case "decimal_comma" ->
-          List.of(
-              Suggestion.of(
-                  SCORE,
-                  "Convert to decimal, with a decimal comma",
-                  "convert",
-                  "column",
-                  column,
-                  "to",
-                  "decimal",
-                  "decimal_mark",
-                  ","));
+                  SCORE, "Convert to boolean", "convert", "column", column, "to", "boolean"));
       case "date", "unparsed_date" -> dates(sample);
-      default -> List.of();
+      case "percentage", "money" ->
+          withoutUnit(sample, new Amounts(sample), BELOW_THE_MEANINGS_STEP);
+      case "text" -> withoutUnit(sample, new Amounts(sample), SCORE);
+      default -> NUMBERS.contains(meaning.name()) ? numbers(sample) : List.of();
     };
+  }
+
+  /** Readings that fit equally well are offered side by side, and the user chooses. */
+  private static List<Suggestion> numbers(ColumnSample sample) {
+    Amounts amounts = new Amounts(sample);
+    if (amounts.areCodes() || sample.isNamedAsCodes()) {
+      return List.of();
+    } else if (amounts.unit() != null) {
+      return withoutUnit(sample, amounts, SCORE);
+    }
+    List<Suggestion> found = new ArrayList<>();
+    for (NumberText reading : amounts.readings()) {
+      String type = amounts.areWhole(reading) ? "integer" : "decimal";
+      Map<String, Object> step =
+          StepText.step("convert", "column", sample.column().name(), "to", type);
+      found.add(
+          Suggestion.of(
+              SCORE, "Convert to " + type + how(amounts, reading), Amounts.marked(step, reading)));
+    }
+    return found;
+  }
+
+  private static List<Suggestion> withoutUnit(ColumnSample sample, Amounts amounts, int score) {
+    List<Suggestion> found = new ArrayList<>();
+    for (NumberText reading : amounts.readings()) {
+      Map<String, Object> step =
+          amounts.count() * 2 > sample.count(cell -> !cell.isMarker())
+              ? amounts.withoutUnit(reading)
+              : null;
+      if (step != null) {
+        String title =
+            step.containsKey("factors")
+                ? "Turn the percentages into fractions like the rest"
+                : "Take the number, without " + amounts.unit();
+        found.add(Suggestion.of(score, title + how(amounts, reading), step));
+      }
+    }
+    return found;
+  }
+
+  private static String how(Amounts amounts, NumberText reading) {
+    String either = amounts.marks().unsettled();
+    if (either != null && reading != NumberText.PLAIN) {
+      return ", reading " + either + " as " + reading.parse(either);
+    }
+    return reading == NumberText.COMMA ? ", with a decimal comma" : "";
   }
 
   /** Formats that read equally many values are offered side by side, and the user chooses. */

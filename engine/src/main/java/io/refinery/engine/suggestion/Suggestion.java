@@ -2,8 +2,8 @@ package io.refinery.engine.suggestion;
 
 import io.refinery.contracts.declaration.Parameter;
 import io.refinery.engine.step.Catalogue;
+import io.refinery.engine.step.StepText;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,13 +23,12 @@ public record Suggestion(String title, Map<String, Object> step, List<String> ne
 
   /** The step's parameters are given as names and values in turn. */
   static Suggestion of(int score, String title, String op, Object... parameters) {
-    Map<String, Object> step = new LinkedHashMap<>();
-    step.put("op", op);
-    for (int i = 0; i < parameters.length; i += 2) {
-      step.put((String) parameters[i], parameters[i + 1]);
-    }
+    return of(score, title, StepText.step(op, parameters));
+  }
+
+  static Suggestion of(int score, String title, Map<String, Object> step) {
     List<String> needs =
-        Objects.requireNonNull(Catalogue.find(op)).parameters().stream()
+        Objects.requireNonNull(Catalogue.find(String.valueOf(step.get("op")))).parameters().stream()
             .filter(
                 key ->
                     key.required()

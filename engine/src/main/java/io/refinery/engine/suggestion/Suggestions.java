@@ -19,6 +19,8 @@ import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
+import io.refinery.engine.value.Amount;
+import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -79,8 +81,15 @@ public final class Suggestions {
       if (suits.contains(meaning.name()) && !op.equals("convert")) {
         String key = Binder.keysOf(entry.type()).contains("column") ? "column" : meaning.name();
         String title = Text.upper(op.substring(0, 1)) + op.substring(1).replace('_', ' ');
-        addIfItFits(
-            Suggestion.of(score - suits.indexOf(meaning.name()), title, op, key, column), entry);
+        Map<String, Object> step = StepText.step(op, key, column);
+        List<NumberText> readings =
+            Binder.keysOf(entry.type()).contains("decimal_mark")
+                ? new Amounts(sample).readings()
+                : List.of();
+        if (readings.size() == 1) {
+          Amounts.marked(step, readings.get(0));
+        }
+        addIfItFits(Suggestion.of(score - suits.indexOf(meaning.name()), title, step), entry);
       }
     }
     if (meaning.rule() instanceof Labels) {
@@ -162,7 +171,7 @@ public final class Suggestions {
 
   private void forInvalid(int score) {
     long invalid = sample.invalid(meaning);
-    if (invalid > 0) {
+    if (invalid > 0 && !wouldRemoveAmounts()) {
       String which = " not a valid " + meaning.name().replace('_', ' ');
       add(
           Suggestion.of(
@@ -185,6 +194,14 @@ public final class Suggestions {
               "invalid",
               "clear"));
     }
+  }
+
+  /** 0.09% among plain numbers calls for a repair, not for removal. */
+  private boolean wouldRemoveAmounts() {
+    return Conversions.NUMBERS.contains(meaning.name())
+        && sample.column().type() == Type.STRING
+        && sample.count(cell -> !meaning.rule().accepts(cell) && Amount.of(cell.text()) != null) * 2
+            > sample.invalid(meaning);
   }
 
   private void forMissing(int score) {

@@ -27,7 +27,11 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
   private static final int LONGEST_MISSING = 4;
 
   public static Conversion to(Type type) {
-    return new Conversion(type, NumberText.PLAIN, List.of(), ZoneOffset.UTC);
+    return to(type, NumberText.PLAIN);
+  }
+
+  public static Conversion to(Type type, NumberText numbers) {
+    return new Conversion(type, numbers, List.of(), ZoneOffset.UTC);
   }
 
   /** Whether this text means null among values that are not text. */

@@ -46,7 +46,11 @@ class MeaningsTest {
       n       | integer          | 1;2;3;four
       n       | decimal          | 1;2;3;4.5
       n       | decimal_comma    | 1 245,21;3;0,5
-      zip     | text             | 00501;01067;10115
+      n       | grouped_number   | 12,426;776;1,020
+      zip     | text             | 02134;10115;90210;60601
+      remark  | text             | NA;NA;NA;NA;NA;NA;too cold;late again
+      remark  | text             | no;no;no;no;no;no;too cold;late again;fine
+      build   | text             | 4.28.2011;3.15.1200;9.1.4100
       flag    | integer          | 0;1;1
       flag    | boolean          | yes;NO;no
       sex     | text             | M;F;F;F

@@ -303,6 +303,22 @@ class ProfileTest {
   }
 
   @Test
+  void findsTheExtremesOfTextByWhatItSpellsOrNotAtAll() {
+    assertThat(x(column("9", "100", "t.b.d.", "#N/A")))
+        .extracting("min", "max")
+        .containsExactly("9", "100");
+    assertThat(x(column("$1,200.00", "$9.50")))
+        .extracting("min", "max")
+        .containsExactly("$9.50", "$1,200.00");
+    assertThat(x(column("10.0.0.200", "10.0.0.9")).max()).isEqualTo("10.0.0.200");
+    assertThat(x(column("6,718", "776")).max()).isNull();
+    assertThat(x(column("01/02/2026", "03/01/2025")).max()).isNull();
+    assertThat(x(column("JFK", "369", "04G")))
+        .extracting("min", "max")
+        .containsExactly("04G", "JFK");
+  }
+
+  @Test
   void refusesAStoredProfileOfAnotherFormat() {
     assertThatThrownBy(() -> Profile.fromBytes(new byte[] {9})).hasMessageContaining("format 9");
   }

@@ -17,9 +17,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SuggestionsTest {
   private static final String NAME = "it's a, b";
@@ -44,6 +48,47 @@ class SuggestionsTest {
     assertThat(formats("01/02/2026", "03/04/2026")).containsExactly("dd/MM/yyyy", "MM/dd/yyyy");
     assertThat(formats("01/02/2026", "13/04/2026", "2026-05-06"))
         .containsExactly(List.of("dd/MM/yyyy", "iso"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+      12,426|776|1,020 => [12426,776,1020]
+      1,250|0,5 => [1.250,0.5]
+      1.234.567|1.100 => [1234567,1100]
+      (4.50)|1,200.00 => [-4.50,1200.00]
+      12.0 oz|16.0 OZ.|8 ounces => [12.0,16.0,8]
+      0.05|0.06|0.07|0.09% => [0.05,0.06,0.07,0.09]
+      0.05|0.06|0.07|9% => [0.05,0.06,0.07,0.09]
+      0.09%|1.5% => [0.0009,0.015]
+      """)
+  void theFirstSuggestionForNumbersKeepsWhatTheyMean(String texts, String numbers) {
+    String[] values = texts.split("\\|", -1);
+    Suggestion first = Suggestions.forColumn(sample(values), Meanings.BUILT_IN).get(0);
+
+    assertThat(
+            Trial.run("- " + StepText.of(first.step()), records(values)).output.stream()
+                .map(row -> row.substring(row.lastIndexOf(':') + 1, row.length() - 1))
+                .collect(Collectors.joining(",", "[", "]")))
+        .isEqualTo(numbers);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "02134|10115|90210|60601",
+        "3.1|3.9|3.10",
+        "2 kg|500 g",
+        "5k|12k",
+        "12 High St|4 High St",
+        "NA|NA|NA|NA|too cold"
+      })
+  void advisesNothingThatWouldChangeOrRemoveCodesAndWords(String texts) {
+    assertThat(Suggestions.forColumn(sample(texts.split("\\|", -1)), Meanings.BUILT_IN))
+        .extracting(suggestion -> suggestion.step().get("op"))
+        .doesNotContain("convert", "parse_number", "remove_invalid");
   }
 
   @Test

@@ -32,7 +32,10 @@ public record Advice(
   @Schema(description = "A type that a column could be given.")
   public record TypeChoice(
       String type,
-      @Schema(description = "How many values of the sample do not convert.") long losses) {}
+      @Schema(
+              description =
+                  "How many values of the sample do not convert, or are codes that would lose a leading zero.")
+          long losses) {}
 
   /** For the column, or for the cell that shows this text. */
   static Advice of(ColumnSample sample, Meanings meanings, boolean forCell, @Nullable String text) {
@@ -54,6 +57,10 @@ public record Advice(
   private static TypeChoice choice(Type type, ColumnSample sample) {
     Conversion conversion = Conversion.to(type);
     return new TypeChoice(
-        type.toString(), sample.count(cell -> conversion.apply(cell.value()) instanceof Failure));
+        type.toString(),
+        sample.count(
+            cell ->
+                conversion.apply(cell.value()) instanceof Failure
+                    || (type != Type.STRING && cell.isCode())));
   }
 }

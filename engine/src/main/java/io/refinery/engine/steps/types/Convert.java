@@ -35,7 +35,15 @@ import org.jspecify.annotations.Nullable;
         "Gives values another type, and never rounds, wraps or guesses. Unless the type is string,"
             + " white space around a value is ignored, and NA, N/A, #N/A, NULL, \\N and empty text"
             + " become null. (12.45) and 5.00- are negative numbers.",
-    suggestedFor = {"integer", "decimal", "decimal_comma", "boolean", "date", "unparsed_date"},
+    suggestedFor = {
+      "integer",
+      "decimal",
+      "decimal_comma",
+      "grouped_number",
+      "boolean",
+      "date",
+      "unparsed_date"
+    },
     examples = {
       @Example(
           step = "{op: convert, column: price, to: decimal, decimal_mark: \",\"}",
@@ -64,7 +72,8 @@ record Convert(
         @Nullable DecimalMark decimalMark)
     implements Operation {
   /** Meanings that say how text is written, and so end with its conversion. */
-  private static final Set<String> SPELLINGS = Set.of("decimal_comma", "unparsed_date");
+  private static final Set<String> SPELLINGS =
+      Set.of("decimal_comma", "grouped_number", "unparsed_date");
 
   @Override
   public RowAction compile(Scope scope) {
