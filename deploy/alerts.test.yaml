@@ -202,6 +202,26 @@ tests:
           - exp_labels: {flow: f, monitor: m, severity: warning}
             exp_annotations: {summary: "The monitor m of f is breached"}
 
+  - interval: 1m
+    input_series:
+      - {series: 'refinery_records_expiring{flow="f", instance="a"}', values: 0x20 5+5x40}
+      - {series: 'refinery_records_missed{flow="f", instance="a"}', values: 0x20 stale}
+      - {series: 'refinery_records_missed{flow="f", instance="b"}', values: _x40 80x100}
+    alert_rule_test:
+      - {alertname: RefineryRecordsExpiring, eval_time: 20m, exp_alerts: []}
+      - alertname: RefineryRecordsExpiring
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {flow: f, severity: warning}
+            exp_annotations: {summary: "Records will soon expire before f has read them"}
+      - {alertname: RefineryRecordsMissed, eval_time: 20m, exp_alerts: []}
+      - alertname: RefineryRecordsMissed
+        eval_time: 59m
+        exp_alerts:
+          - exp_labels: {flow: f, severity: critical}
+            exp_annotations: {summary: "Records left the source before f had read them"}
+      - {alertname: RefineryRecordsMissed, eval_time: 110m, exp_alerts: []}
+
   # The lag to scale on counts each running flow once.
   - interval: 1m
     input_series:

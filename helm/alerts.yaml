@@ -67,6 +67,21 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The flow {{ $labels.flow }} is falling behind"}
 
+      - alert: RefineryRecordsExpiring
+        expr: max by (namespace, flow) (refinery_records_expiring) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Records will soon expire before {{ $labels.flow }} has read them"}
+
+      # Compared across instances, as records may have expired while none was running.
+      - alert: RefineryRecordsMissed
+        expr: >-
+          max by (namespace, flow) (refinery_records_missed) > (
+            max by (namespace, flow) (last_over_time(refinery_records_missed[7d] offset 1h))
+            or max by (namespace, flow) (refinery_records_missed) * 0)
+        labels: {severity: critical}
+        annotations: {summary: "Records left the source before {{ $labels.flow }} had read them"}
+
       - alert: RefineryRejectsHigh
         expr: >-
           max by (namespace, flow) (rate(refinery_records_total{fate="rejected"}[10m]))

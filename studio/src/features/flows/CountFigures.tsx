@@ -8,6 +8,7 @@ export function CountFigures({ counts, lag }: { counts: Schemas["Counts"]; lag?:
     { label: "On their way", value: counts.pending },
     { label: "Lag", value: lag ?? 0, note: "not read yet" },
   ];
+  const missed = { label: "Missed", value: counts.missed, tone: "invalid", note: "gone unread" } as const;
   return (
     <Figures
       figures={[
@@ -16,6 +17,7 @@ export function CountFigures({ counts, lag }: { counts: Schemas["Counts"]; lag?:
         { label: "Filtered out", value: counts.filtered, note: share(counts.filtered) },
         { label: "Rejected", value: counts.rejected, tone: "invalid", note: share(counts.rejected) },
         ...(lag === undefined ? [] : moving),
+        ...(counts.missed > 0 ? [missed] : []),
       ]}
     />
   );

@@ -42,6 +42,12 @@ export function OverviewTab({ flow }: { flow: Status }) {
           {error && <Message text={error} />}
         </Notice>
       )}
+      {counts.missed > 0 && (
+        <Notice tone="invalid">
+          Up to {plural(counts.missed, "record")} expired or were deleted from the source before this flow could
+          read them. Only their producer can send them again. A longer retention gives the flow more time.
+        </Notice>
+      )}
       {counts.rejected > 0 && (
         <Notice
           action={<LinkButton to={pathIn(project, "flows", flow.name, "rejects")}>Sort them out</LinkButton>}
@@ -49,7 +55,7 @@ export function OverviewTab({ flow }: { flow: Status }) {
           {plural(counts.rejected, "record")} did not pass. They are kept until you replay or discard them.
         </Notice>
       )}
-      {state === "running" && counts.in + flow.lag === 0 && (
+      {state === "running" && counts.in + counts.missed + flow.lag === 0 && (
         <Notice>No record has come yet. The flow cleans each one as soon as it reaches the source.</Notice>
       )}
       <CountFigures counts={counts} lag={flow.lag} />

@@ -5,6 +5,7 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.MonitorStatus;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +33,16 @@ public final class StatusCommand extends ServerCommand {
   private void tabulate(List<FlowStatus> flows) {
     Table table =
         new Table(
-            "FLOW", "STATE", "VERSION", "LAG", "IN", "OUT", "FILTERED", "REJECTED", "PENDING");
+            "FLOW",
+            "STATE",
+            "VERSION",
+            "LAG",
+            "IN",
+            "OUT",
+            "FILTERED",
+            "REJECTED",
+            "PENDING",
+            "MISSED");
     for (FlowStatus flow : flows) {
       Counts counts = flow.counts();
       table.add(
@@ -44,7 +54,8 @@ public final class StatusCommand extends ServerCommand {
           counts.out(),
           counts.filtered(),
           counts.rejected(),
-          counts.pending());
+          counts.pending(),
+          counts.missed());
     }
     print(table, "There are no flows. Publish one with: refinery publish FLOW.yaml");
     if (flows.stream().anyMatch(flow -> !flow.sinks().isEmpty())) {
@@ -60,6 +71,14 @@ public final class StatusCommand extends ServerCommand {
     for (FlowStatus flow : flows) {
       if (flow.error() != null) {
         out().print("\n" + flow.name() + ":\n" + Terminal.lines(flow.error()).indent(2));
+      }
+      if (flow.counts().missed() > 0) {
+        out()
+            .printf(
+                Locale.ROOT,
+                "%n%s: up to %,d records left its source before it could read them%n",
+                flow.name(),
+                flow.counts().missed());
       }
       flow.monitors().forEach(monitor -> printNews(flow.name(), monitor));
     }

@@ -105,6 +105,15 @@ class ServerCommandsTest {
   }
 
   @Test
+  void saysHowManyRecordsAFlowHasMissed() throws IOException {
+    Counts counts = new Counts(1, 1, 0, 0, 0, 6_916);
+    answer(200, new FlowStatus("a", FlowState.RUNNING, 1, null, 0, counts, List.of(), List.of()));
+
+    run("status", "a");
+    assertThat(out.toString()).contains("MISSED", "a: up to 6,916 records left its source");
+  }
+
+  @Test
   void escapingLeavesTheMeaningOfJson() throws IOException {
     Random random = new Random(3);
     for (int round = 0; round < 500; round++) {

@@ -7,6 +7,7 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.cluster.Outage;
+import io.refinery.service.flow.Rollout;
 import io.refinery.service.gate.Denied;
 import io.refinery.service.gate.Unrecognized;
 import jakarta.ws.rs.WebApplicationException;
@@ -46,6 +47,11 @@ class Errors {
   @ServerExceptionMapper({Outage.class, DataFailure.class})
   Response unavailable(RuntimeException failure) {
     return answer(503, String.valueOf(failure.getMessage()), List.of());
+  }
+
+  @ServerExceptionMapper
+  Response overdue(Rollout.Overdue overdue) {
+    return answer(504, String.valueOf(overdue.getMessage()), List.of());
   }
 
   @ServerExceptionMapper

@@ -48,14 +48,18 @@ public final class Flows {
 
   public Verdict publish(String name, byte[] text) {
     Declined.unlessValid(name);
-    return Declined.unlessMet(requests.publish(name, text));
+    return rolledOut(requests.publish(name, text));
   }
 
   /** Publishes, and has the source read again from a time. The same text is then a new version. */
   public Verdict publish(String name, byte[] text, Reprocessing again) {
     Declined.unlessValid(name);
     again.since(name, Instant.now().toEpochMilli());
-    return Declined.unlessMet(requests.publish(name, text, again.header()));
+    return rolledOut(requests.publish(name, text, again.header()));
+  }
+
+  private Verdict rolledOut(Verdict verdict) {
+    return Rollout.await(reports.streams(), Declined.unlessMet(verdict));
   }
 
   /** The steps whose state this text would reset. One that will be refused resets none. */
@@ -101,7 +105,7 @@ public final class Flows {
 
   public Verdict rollBack(String name, @Nullable Integer version) {
     Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new RollBackFlow(version)));
+    return rolledOut(requests.command(name, new RollBackFlow(version)));
   }
 
   public Verdict setPaused(String name, boolean paused) {

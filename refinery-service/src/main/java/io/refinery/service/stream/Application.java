@@ -1,21 +1,24 @@
 package io.refinery.service.stream;
 
-import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.FlowTopology;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.task.SourceBrake;
+import io.refinery.service.stream.task.SourceCursors;
 import io.refinery.service.stream.task.Supervision;
+import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.stream.topic.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -27,23 +30,28 @@ final class Application {
   private static final Duration FIRST_DELAY = Duration.ofMillis(500);
   private static final Duration LONGEST_DELAY = Duration.ofSeconds(30);
   private static final Duration CLOSING = Duration.ofSeconds(10);
+  private static final Duration ABANDONING = Duration.ofSeconds(2);
+  private static final Duration HUNG = Duration.ofMinutes(1);
 
   private final Site site;
   private final FlowTopics topics;
   private final Gate gate;
-  private final SourceBrake brake = new SourceBrake();
+  private final VersionFloor floor;
   private final Runnable onFault;
-  private @Nullable KafkaStreams streams;
+  private final Map<String, Admission> written = new HashMap<>();
+  private volatile @Nullable KafkaStreams streams;
+  private volatile @Nullable Clients clients;
   private int batchBytes;
   private Instant startedAt = Instant.MIN;
   private Instant notBefore = Instant.MIN;
   private Duration delay = FIRST_DELAY;
   private volatile @Nullable String fault;
 
-  Application(Site site, FlowTopics topics, Gate gate, Runnable onFault) {
+  Application(Site site, FlowTopics topics, Gate gate, VersionFloor floor, Runnable onFault) {
     this.site = site;
     this.topics = topics;
     this.gate = gate;
+    this.floor = floor;
     this.onFault = onFault;
   }
 
@@ -52,12 +60,28 @@ final class Application {
     return fault;
   }
 
+  /** The likely reason why a flow that should run commits nothing. */
+  String hindrance() {
+    KafkaStreams current = streams;
+    Clients own = clients;
+    if (current != null && current.state() == KafkaStreams.State.REBALANCING) {
+      return "tasks are moving between instances, or restoring their state";
+    }
+    return own != null && own.brake.sinceLastPoll().compareTo(CLOSING) > 0
+        ? "Kafka does not take the flow's records; see whether its topics have all their replicas"
+        : "see the log of the instance that has the work";
+  }
+
   boolean mayStart() {
     return streams == null && !Instant.now().isBefore(notBefore);
   }
 
   /** Clears away an application that a fault has ended, and sets the time for the next. */
   void stopIfBroken() {
+    Clients own = clients;
+    if (own != null && fault == null && own.brake.sinceLastPoll().compareTo(HUNG) > 0) {
+      fault = "Kafka has not taken the flow's records for a minute";
+    }
     if (streams != null && fault != null) {
       stop();
       Instant now = Instant.now();
@@ -68,41 +92,51 @@ final class Application {
     }
   }
 
+  /** A producer keeps its batch size, and what it first heard of a topic's partitions. */
   void stopUnlessSuits(ReadyVersion version) {
+    for (Admission topic : version.written()) {
+      Admission before = written.put(topic.topic(), topic);
+      if (before != null && !before.topicId().equals(topic.topicId())) {
+        abandon();
+      } else if (before != null && before.partitions() != topic.partitions()) {
+        stop();
+      }
+    }
     if (StreamSettings.batchBytes(version) < batchBytes) {
       stop();
     }
   }
 
-  void start(Layout layout, Positions positions, Supervision supervision) {
+  void start(Layout layout, Supervision supervision) {
     // A static member that merely came back would be handed its old partitions, of its old source.
     site.cluster().removeMember(topics.application(), site.folder().memberId());
-    // A new group has no offsets, and Kafka forgets those of one that stays empty for a week.
-    Map<TopicPartition, Long> offsets = layout.sourceOffsets(positions);
-    offsets.putAll(layout.shuffleOffsets(positions));
-    site.cluster().seedOffsets(topics.application(), offsets);
-
+    SourceCursors cursors =
+        new SourceCursors(layout.source(), layout::startOf, () -> stillHas(layout.source()));
+    Clients own = new Clients(new SourceBrake(cursors, floor::askToRead));
     batchBytes = StreamSettings.batchBytes(supervision.newest());
     FlowTopology topology =
         new FlowTopology(
             topics, layout.source(), layout.keySpread(), site.formats(), supervision, site.clock());
     KafkaStreams started =
         new KafkaStreams(
-            topology.build(brake), StreamSettings.of(site, topics, batchBytes), new Clients());
+            topology.build(own.brake), StreamSettings.of(site, topics, batchBytes), own);
     started.setUncaughtExceptionHandler(
         error -> {
-          fault = describe(error);
-          onFault.run();
+          if (!own.dismissed) {
+            fault = describe(error);
+            onFault.run();
+          }
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
     started.setStateListener(
         (state, before) -> {
-          if (state == KafkaStreams.State.PENDING_ERROR && fault == null) {
+          if (state == KafkaStreams.State.PENDING_ERROR && fault == null && !own.dismissed) {
             fault = "Kafka Streams has shut down";
             onFault.run();
           }
         });
     streams = started;
+    clients = own;
     startedAt = Instant.now();
     fault = null;
     gate.guard(started);
@@ -110,10 +144,39 @@ final class Application {
   }
 
   void stop() {
-    if (streams != null) {
-      streams.close(CLOSING);
+    stopWithin(CLOSING);
+  }
+
+  /** Stops an application that may never commit again, as one of its topics is gone. */
+  void abandon() {
+    stopWithin(ABANDONING);
+  }
+
+  private void stopWithin(Duration patience) {
+    KafkaStreams current = streams;
+    Clients own = clients;
+    if (current != null && own != null) {
+      own.dismissed = true;
+      if (!current.close(patience)) {
+        // A transactional producer waits for ever, and its thread would keep the stores locked.
+        own.closeProducer();
+        current.close(CLOSING);
+      }
       streams = null;
+      clients = null;
     }
+  }
+
+  private boolean stillHas(Topic source) {
+    try {
+      if (site.cluster().stillHas(source)) {
+        return true;
+      }
+    } catch (KafkaException unanswered) {
+      // The supervisor finds out what is wrong.
+    }
+    onFault.run();
+    return false;
   }
 
   static String describe(Throwable error) {
@@ -130,6 +193,21 @@ final class Application {
   }
 
   private final class Clients extends DefaultKafkaClientSupplier {
+    private final SourceBrake brake;
+    private volatile @Nullable FlowProducer producer;
+    private volatile boolean dismissed;
+
+    Clients(SourceBrake brake) {
+      this.brake = brake;
+    }
+
+    void closeProducer() {
+      FlowProducer current = producer;
+      if (current != null) {
+        current.close(Duration.ZERO);
+      }
+    }
+
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
       return brake.consumer(settings);
@@ -140,10 +218,14 @@ final class Application {
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
       if (!(settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG) instanceof String id)) {
         return super.getProducer(settings);
-      } else if (streams == null) {
+      } else if (dismissed) {
+        throw new KafkaException("the flow has stopped, and must not fence its successor");
+      } else if (producer == null) {
         site.cluster().fence(id);
       }
-      return new FlowProducer(settings);
+      FlowProducer next = new FlowProducer(settings);
+      producer = next;
+      return next;
     }
   }
 }

@@ -45,6 +45,7 @@ final class FlowMetrics {
   private volatile Map<RejectCause, Long> rejected = Map.of();
   private volatile Map<String, Long> filtered = Map.of();
   private volatile int version;
+  private volatile long expiring;
 
   FlowMetrics(MeterRegistry registry, String flow) {
     this.registry = registry;
@@ -57,14 +58,16 @@ final class FlowMetrics {
             .register(registry);
   }
 
-  synchronized void show(StreamReport latest, int number, Positions committed) {
+  synchronized void show(StreamReport latest, int number, Progress.Snapshot progress) {
     if (removed) {
       return;
     }
+    Positions committed = progress.positions();
     // A counter that began at 0 before the ledger was read would show all history as one burst.
     boolean firstCounts = positions.all().isEmpty() && !committed.all().isEmpty();
     report = latest;
     version = number;
+    expiring = progress.expiring();
     positions = committed;
     open = steps.bound(committed.rejectedByStep());
     rejected = causes.bound(committed.rejectedEver());
@@ -130,6 +133,10 @@ final class FlowMetrics {
 
   private void registerCounters() {
     counter("records.read", "Source records read", it -> it.report.counts().in());
+    gauge(
+        "records.missed",
+        "Offsets that were gone before they were read",
+        it -> it.report.counts().missed());
     String ended = "Source records that have come to this end";
     counter("records", ended, it -> it.positions.timesOut(), "fate", "out");
     counter("records", ended, it -> it.report.counts().filtered(), "fate", "filtered");
@@ -138,6 +145,7 @@ final class FlowMetrics {
 
   private void registerGauges() {
     gauge("records.pending", "Source records on their way", it -> it.report.counts().pending());
+    gauge("records.expiring", "Unread offsets that are about to expire", it -> it.expiring);
     gauge("flow.lag", "Source records not read yet", it -> it.report.lag());
     gauge("flow.version", "The version that takes new records", it -> it.version);
     for (FlowState state : FlowState.values()) {

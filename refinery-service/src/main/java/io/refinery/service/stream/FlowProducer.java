@@ -97,7 +97,11 @@ final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   public void sendOffsetsToTransaction(
       Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
     packAll();
-    super.sendOffsetsToTransaction(offsets, group);
+    // An offset may land on a topic that was made again, whose leaders would seem out of date to a
+    // consumer that found the old epoch with it.
+    Map<TopicPartition, OffsetAndMetadata> withoutEpochs = new HashMap<>(offsets);
+    withoutEpochs.replaceAll((partition, at) -> new OffsetAndMetadata(at.offset(), at.metadata()));
+    super.sendOffsetsToTransaction(withoutEpochs, group);
   }
 
   @Override

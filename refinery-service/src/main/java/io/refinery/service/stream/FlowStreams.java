@@ -25,6 +25,9 @@ public interface FlowStreams extends AutoCloseable {
   /** The flow's state and committed counts, or null if it is not deployed. */
   @Nullable StreamReport report(String name);
 
+  /** What may still use an older version of the flow than this, in words, or null if nothing. */
+  @Nullable String behind(String name, int version);
+
   /** Opens the flow's ledger, for the caller to close. Null if it is not deployed. */
   @Nullable FlowLedger ledger(String name);
 

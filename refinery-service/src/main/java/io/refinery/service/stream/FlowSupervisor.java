@@ -1,6 +1,7 @@
 package io.refinery.service.stream;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.service.stream.format.Outage;
@@ -12,6 +13,7 @@ import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.Topic;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +41,7 @@ final class FlowSupervisor implements Supervision {
   private final Semaphore changes = new Semaphore(0);
   private final Versions versions;
   private final Progress progress;
+  private final VersionFloor floor;
   private final Application application;
   private final FlowMetrics metrics;
   private final Thread thread;
@@ -48,6 +51,7 @@ final class FlowSupervisor implements Supervision {
   private Instant nextTidying = Instant.MIN;
   private volatile Deployment deployment;
   private volatile @Nullable String waitingFor = "the flow is starting";
+  private volatile boolean waitsInVain;
   private volatile boolean stopping;
   private volatile @Nullable History history;
 
@@ -56,8 +60,9 @@ final class FlowSupervisor implements Supervision {
     deployment = first;
     topics = first.topics();
     versions = new Versions(site.cluster(), site.datasets(), topics);
-    progress = new Progress(site.cluster(), site.reader(), site.clock());
-    application = new Application(site, topics, gate, changes::release);
+    progress = new Progress(site, topics);
+    floor = new VersionFloor(site, topics, changes::release);
+    application = new Application(site, topics, gate, floor, changes::release);
     metrics = new FlowMetrics(meters, first.name());
     gate.pause(first.paused());
     thread = new Thread(this::supervise, "flow-" + first.name());
@@ -93,13 +98,31 @@ final class FlowSupervisor implements Supervision {
   StreamReport report() {
     if (!BROKER_AWAY.equals(waitingFor)) {
       try {
-        progress.refreshEvenIfUnstarted(topics.ledger());
+        progress.refresh();
       } catch (KafkaException e) {
         // The last figures stand, and the supervisor finds out what is wrong.
         wake();
       }
     }
     return lastReport();
+  }
+
+  /** See {@link FlowStreams#behind}. */
+  @Nullable String behind(int version) {
+    // A first version replaces nothing, but "latest" has to mean no later than its publishing.
+    if (version == 1 && !(deployment.newest().flow().source().start() instanceof Start.Latest)) {
+      return null;
+    }
+    List<String> instances = floor.behind(version);
+    if (!instances.isEmpty()) {
+      return instances.size() == 1
+          ? "the instance " + instances.get(0) + " is behind"
+          : "the instances " + String.join(", ", instances) + " are behind";
+    }
+    int oldest = Versions.ofRowsAway(progress.refresh().positions()).min().orElse(version);
+    return oldest < version && lastReport().state() == FlowState.RUNNING
+        ? "rows of version " + oldest + " are still at a keyed step"
+        : null;
   }
 
   /** Takes no more records from now on; {@link #awaitStop} waits for the rest. */
@@ -172,7 +195,7 @@ final class FlowSupervisor implements Supervision {
     } else if (reason == null && outage != null) {
       reason = outage.getMessage();
     }
-    FlowState state = FlowState.WAITING;
+    FlowState state = waitsInVain ? FlowState.FAILED : FlowState.WAITING;
     if (deployment.paused()) {
       state = FlowState.PAUSED;
       reason = null;
@@ -180,7 +203,15 @@ final class FlowSupervisor implements Supervision {
       reason = now.positions().failure().orElse(null);
       state = reason == null ? FlowState.RUNNING : FlowState.FAILED;
     }
-    return new StreamReport(state, reason, now.lag(), now.positions().counts());
+    // One that keeps restarting must not seem to run between two faults.
+    if (state != FlowState.RUNNING && fault == null) {
+      progress.stalls().excuse();
+    }
+    String stall = state == FlowState.RUNNING ? progress.stalls().reason() : null;
+    return stall == null
+        ? new StreamReport(state, reason, now.lag(), now.counts())
+        : new StreamReport(
+            FlowState.WAITING, stall + "; " + application.hindrance(), now.lag(), now.counts());
   }
 
   private void supervise() {
@@ -188,7 +219,7 @@ final class FlowSupervisor implements Supervision {
       while (!stopping) {
         round(deployment);
         StreamReport report = lastReport();
-        metrics.show(report, versions.running(), progress.last().positions());
+        metrics.show(report, versions.running(), progress.last());
         Duration rest = report.state() == FlowState.WAITING ? WHILE_WAITING : WHILE_SETTLED;
         if (changes.tryAcquire(rest.toMillis(), TimeUnit.MILLISECONDS)) {
           changes.drainPermits();
@@ -203,12 +234,14 @@ final class FlowSupervisor implements Supervision {
 
   private void round(Deployment wanted) {
     String reason = null;
+    boolean inVain = false;
     try {
       try {
         reconcile(wanted);
       } catch (Lacking lacking) {
         gate.unready(true);
         reason = lacking.getMessage();
+        inVain = lacking.isForGood();
       }
       observe();
     } catch (TimeoutException e) {
@@ -223,27 +256,30 @@ final class FlowSupervisor implements Supervision {
     if (versions.running() != wanted.newest().number()) {
       gate.unready(true);
     }
+    waitsInVain = inVain;
     waitingFor = reason;
+    try {
+      floor.raise(wanted.newest().number());
+    } catch (KafkaException e) {
+      LOG.debug("The flow {} cannot announce its version yet", topics.flow(), e);
+    }
   }
 
   private void reconcile(Deployment wanted) {
     application.stopIfBroken();
     FlowVersion version = wanted.newest();
     Topic source = site.cluster().find(version.sourceTopic());
-    if (layout != null && (source == null || !layout.fits(source))) {
-      application.stop();
-      layout = null;
-      progress.follow(null);
-    }
+    leaveUnlessFits(version.sourceTopic(), source);
     if (source == null) {
       noteMissing(version);
       throw new Lacking("the topic \"" + version.sourceTopic() + "\" does not exist yet");
     }
     if (layout == null) {
-      layout = site.layouts().prepare(topics, version.flow().source().start(), source);
-      progress.follow(layout);
+      layout = site.layouts().prepare(topics, wanted, source);
       history = null;
     }
+    layout = layout.with(source);
+    progress.follow(layout);
     StoredReprocessing asked = version.reprocessing();
     History known = history;
     if (asked != null
@@ -251,25 +287,52 @@ final class FlowSupervisor implements Supervision {
         && (known == null || known.version() != asked.getVersion())) {
       history = site.layouts().history(layout, asked);
     }
-    boolean changed = versions.prepareNewest(version, source, application::stopUnlessSuits);
-    versions.prepareWanted(wanted, source);
+    boolean changed = versions.prepareNewest(version, layout, application::stopUnlessSuits);
+    versions.prepareWanted(wanted, layout);
+    floor.answer(version.number());
     Outage outage = gate.outage();
     if (changed || (outage != null && outage.isOver())) {
       gate.retry();
     }
     gate.unready(false);
     if (!wanted.paused() && !stopping && application.mayStart()) {
-      application.start(layout, progress.refresh().positions(), this);
+      application.start(layout, this);
     }
+  }
+
+  /** Stops the application if the topics that it reads are no longer those that it should. */
+  private void leaveUnlessFits(String name, @Nullable Topic source) {
+    Layout old = layout;
+    if (old == null) {
+      return;
+    }
+    try {
+      site.layouts().requireOwnTopics(old.ownTopics());
+    } catch (Lacking deleted) {
+      application.abandon();
+      leave();
+      throw deleted;
+    }
+    if (name.equals(old.source().name())
+        && (source == null || !source.id().equals(old.source().id()))) {
+      LOG.warn("The source of the flow {}, {}, was deleted", topics.flow(), name);
+      application.abandon();
+      site.layouts().noteDeleted(topics, old, progress.lastEnds());
+      leave();
+    } else if (source == null || !old.fits(source)) {
+      application.stop();
+      leave();
+    }
+  }
+
+  private void leave() {
+    layout = null;
+    progress.follow(null);
   }
 
   private void noteMissing(FlowVersion version) {
     if (!version.sourceTopic().equals(missingSource)) {
       site.layouts().noteMissing(topics, version);
-      Topic ledger = site.cluster().find(topics.ledger());
-      if (ledger != null) {
-        progress.readOnly(ledger);
-      }
       missingSource = version.sourceTopic();
     }
   }

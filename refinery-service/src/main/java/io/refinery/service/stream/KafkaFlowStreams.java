@@ -46,11 +46,14 @@ public final class KafkaFlowStreams implements FlowStreams {
       RecordFormats formats) {
     this.meters = meters;
     StateFolder folder = StateFolder.open(stateFolder);
+    StreamAdmin cluster = new StreamAdmin(kafka);
+    TopicReader reader = new TopicReader(kafka);
     site =
         new Site(
             kafka,
-            new StreamAdmin(kafka),
-            new TopicReader(kafka),
+            cluster,
+            reader,
+            new Setups(kafka, cluster, reader),
             folder,
             datasets,
             formats,
@@ -94,6 +97,12 @@ public final class KafkaFlowStreams implements FlowStreams {
   public @Nullable StreamReport report(String name) {
     FlowSupervisor flow = flows.get(name);
     return flow == null ? null : flow.report();
+  }
+
+  @Override
+  public @Nullable String behind(String name, int version) {
+    FlowSupervisor flow = flows.get(name);
+    return flow == null ? null : flow.behind(version);
   }
 
   @Override

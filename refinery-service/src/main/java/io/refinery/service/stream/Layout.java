@@ -6,25 +6,46 @@ import io.refinery.service.stream.topic.Topic;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 
 /**
  * The topics that a flow's application reads, once they are all there.
  *
  * @param starts where the flow began in each of the source's partitions; later ones begin at 0
+ * @param ownTopics the ids of the flow's own topics, by name
+ * @param earlyTargets the ids of the targets that release 0.1 wrote, whose keys must stay in place
  */
-record Layout(Topic source, Topic shuffle, Topic ledger, int keySpread, List<Long> starts) {
+record Layout(
+    Topic source,
+    Topic shuffle,
+    Topic ledger,
+    int keySpread,
+    List<Long> starts,
+    Map<String, String> ownTopics,
+    Set<String> earlyTargets) {
+  static long offsetIn(List<Long> offsets, int partition) {
+    return partition < offsets.size() ? offsets.get(partition) : 0;
+  }
+
+  long startOf(int partition) {
+    return offsetIn(starts, partition);
+  }
+
+  /** The same, with the source's present settings. */
+  Layout with(Topic sameSource) {
+    return new Layout(sameSource, shuffle, ledger, keySpread, starts, ownTopics, earlyTargets);
+  }
+
   boolean fits(Topic topic) {
     return source.id().equals(topic.id()) && source.partitions() == topic.partitions();
   }
 
-  /** The offset after the last source record that was read. */
+  /** The next offset to read in each of the source's partitions. */
   Map<TopicPartition, Long> sourceOffsets(Positions positions) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (TopicPartition each : source.allPartitions()) {
-      long start = each.partition() < starts.size() ? starts.get(each.partition()) : 0;
-      offsets.put(
-          each, positions.of(each.partition()).getOffsets().getOrDefault(source.id(), start));
+      offsets.put(each, positions.next(source.id(), each.partition(), startOf(each.partition())));
     }
     return offsets;
   }
@@ -32,8 +53,7 @@ record Layout(Topic source, Topic shuffle, Topic ledger, int keySpread, List<Lon
   Map<TopicPartition, Long> shuffleOffsets(Positions positions) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (TopicPartition each : shuffle.allPartitions()) {
-      offsets.put(
-          each, positions.of(each.partition()).getOffsets().getOrDefault(Ledger.SHUFFLE, 0L));
+      offsets.put(each, positions.next(Ledger.SHUFFLE, each.partition(), 0));
     }
     return offsets;
   }

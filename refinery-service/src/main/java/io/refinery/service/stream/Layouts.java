@@ -1,88 +1,88 @@
 package io.refinery.service.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.Topics;
 import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.stored.StoredReprocessing;
+import io.refinery.contracts.stored.stream.StoredLoss;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
-import io.refinery.service.cluster.AvroCodec;
-import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.task.History;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
-import io.refinery.service.stream.topic.TopicReader;
-import java.time.Duration;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Creates and removes flows' own topics, and remembers in Kafka where each flow began. */
+/** Creates and removes flows' own topics, and settles where each flow begins. */
 final class Layouts {
-  private static final String SETUPS = Topics.PREFIX + "stream-setups";
-  private static final AvroCodec<StoredSetup> CODEC = new AvroCodec<>(StoredSetup.class);
-
-  private final KafkaAccess kafka;
   private final StreamAdmin cluster;
-  private final TopicReader reader;
+  private final Setups setups;
 
-  Layouts(KafkaAccess kafka, StreamAdmin cluster, TopicReader reader) {
-    this.kafka = kafka;
+  Layouts(StreamAdmin cluster, Setups setups) {
     this.cluster = cluster;
-    this.reader = reader;
+    this.setups = setups;
   }
 
   /** All that a missing topic will hold comes after the flow's start, so even latest reads it. */
   void noteMissing(FlowTopics topics, FlowVersion version) {
-    if (version.flow().source().start() instanceof Start.Latest) {
-      StoredSetup setup = read(topics);
-      Map<String, StoredStart> starts = new HashMap<>(setup.getStarts());
-      if (starts.putIfAbsent(version.sourceTopic(), new StoredStart(null, List.of())) == null) {
-        write(topics, new StoredSetup(setup.getKeySpread(), starts));
-      }
-    }
+    Map<String, StoredStart> none = Map.of(version.sourceTopic(), new StoredStart(null, List.of()));
+    setups.update(topics, setup -> StoredSetup.newBuilder(setup).setStarts(none).build());
   }
 
-  Layout prepare(FlowTopics topics, Start start, Topic source) {
-    StoredSetup setup = read(topics);
-    int keySpread = setup.getKeySpread() == 0 ? source.partitions() : setup.getKeySpread();
-    Map<String, StoredStart> starts = new HashMap<>(setup.getStarts());
-    StoredStart begun = starts.get(source.name());
-    if (begun == null || !source.id().equals(begun.getTopicId())) {
-      boolean isNewToTheFlow = begun != null && start instanceof Start.Latest;
-      begun = new StoredStart(source.id(), isNewToTheFlow ? List.of() : offsets(source, start));
-      starts.put(source.name(), begun);
-      write(topics, new StoredSetup(keySpread, starts));
-    }
+  /** The source was deleted, and these are the last ends that it was seen to have. */
+  void noteDeleted(FlowTopics topics, Layout layout, List<Long> ends) {
+    Map<String, StoredLoss> loss =
+        Map.of(layout.source().id(), new StoredLoss(layout.starts(), ends));
+    setups.update(topics, setup -> StoredSetup.newBuilder(setup).setLosses(loss).build());
+  }
+
+  Layout prepare(FlowTopics topics, Deployment flow, Topic source) {
+    StoredSetup begun = setups.update(topics, setup -> begin(setup, flow, source));
+    requireOwnTopics(begun.getOwnTopics());
     // Kafka Streams wants a changelog partition for each task, and no task may go while it has
     // state.
-    int tasks = Math.max(keySpread, source.partitions());
+    int tasks = Math.max(begun.getKeySpread(), source.partitions());
     Map<String, Topic> own = new HashMap<>();
+    Map<String, String> ids = new HashMap<>();
     for (String name : topics.internal()) {
       Topic topic = cluster.growOrCreate(name, tasks, topics.settingsOf(name));
       tasks = topic.partitions();
       own.put(name, topic);
+      ids.put(name, topic.id());
     }
+    setups.update(topics, setup -> StoredSetup.newBuilder(setup).setOwnTopics(ids).build());
     return new Layout(
         source,
         requireNonNull(own.get(topics.shuffle())),
         requireNonNull(own.get(topics.ledger())),
-        keySpread,
-        List.copyOf(begun.getOffsets()));
+        begun.getKeySpread(),
+        List.copyOf(requireNonNull(begun.getStarts().get(source.name())).getOffsets()),
+        ids,
+        Set.copyOf(requireNonNull(begun.getEarlyTargets())));
+  }
+
+  /** With empty ones in their place, a flow would read its source again or forget its state. */
+  void requireOwnTopics(Map<String, String> ids) {
+    Map<String, String> found = cluster.ids(ids.keySet());
+    List<String> gone =
+        ids.entrySet().stream()
+            .filter(own -> !own.getValue().equals(found.get(own.getKey())))
+            .map(Map.Entry::getKey)
+            .sorted()
+            .toList();
+    if (!gone.isEmpty()) {
+      throw Lacking.forGood(
+          "the flow has lost its place and state, as someone deleted "
+              + String.join(", ", gone)
+              + "; delete the flow, and publish it with the start from which it should go on");
+    }
   }
 
   History history(Layout layout, StoredReprocessing asked) {
@@ -98,60 +98,49 @@ final class Layouts {
 
   void remove(FlowTopics topics) {
     topics.internal().forEach(cluster::deleteTopic);
-    if (!read(topics).getStarts().isEmpty()) {
-      write(topics, null);
-    }
+    setups.remove(topics);
   }
 
-  private List<Long> offsets(Topic source, Start start) {
-    if (start instanceof Start.Earliest) {
-      return List.of();
+  private StoredSetup begin(StoredSetup setup, Deployment flow, Topic source) {
+    StoredSetup.Builder next = StoredSetup.newBuilder(setup).setKeySpread(source.partitions());
+    if (setup.getEarlyTargets() == null) {
+      next.setEarlyTargets(setup.getKeySpread() == 0 ? List.of() : targetIds(flow));
     }
+    StoredStart known = setup.getStarts().get(source.name());
+    if (known == null || !source.id().equals(known.getTopicId()) || known.getOffsets().isEmpty()) {
+      List<Long> offsets = startIn(source, flow.newest().flow().source().start(), known);
+      next.setStarts(Map.of(source.name(), new StoredStart(source.id(), offsets)));
+    }
+    return next.build();
+  }
+
+  private List<String> targetIds(Deployment flow) {
+    List<String> names =
+        flow.versions().stream()
+            .flatMap(version -> version.flow().targets().stream())
+            .map(target -> requireNonNull(target.topic()))
+            .distinct()
+            .toList();
+    return List.copyOf(cluster.ids(names).values());
+  }
+
+  /** What has expired before these offsets was never the flow's to read, and so is not missed. */
+  private List<Long> startIn(Topic source, Start start, @Nullable StoredStart known) {
     List<TopicPartition> partitions = source.allPartitions();
-    Map<TopicPartition, Long> offsets = cluster.offsets(partitions, OffsetSpec.latest());
-    if (start instanceof Start.At at) {
+    // Release 0.1 stored no offsets for a flow that began at the beginning.
+    boolean begun = known != null && source.id().equals(known.getTopicId());
+    if (!begun && known != null && !(start instanceof Start.At)) {
+      return Collections.nCopies(partitions.size(), 0L);
+    }
+    boolean fromBeginning = begun || start instanceof Start.Earliest;
+    Map<TopicPartition, Long> offsets =
+        cluster.offsets(partitions, fromBeginning ? OffsetSpec.earliest() : OffsetSpec.latest());
+    if (!fromBeginning && start instanceof Start.At at) {
       OffsetSpec time = OffsetSpec.forTimestamp(Math.max(0, at.time().toEpochMilli()));
       Map<TopicPartition, Long> found = cluster.offsets(partitions, time);
       found.values().removeIf(offset -> offset < 0);
       offsets.putAll(found);
     }
     return partitions.stream().map(offsets::get).toList();
-  }
-
-  private StoredSetup read(FlowTopics topics) {
-    cluster.findOrCreate(
-        SETUPS, 1, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
-    TopicPartition partition = new TopicPartition(SETUPS, 0);
-    long end =
-        requireNonNull(cluster.offsets(List.of(partition), OffsetSpec.latest()).get(partition));
-    byte[] key = topics.application().getBytes(UTF_8);
-    AtomicReference<byte @Nullable []> last = new AtomicReference<>();
-    reader.read(
-        partition,
-        0,
-        end,
-        record -> {
-          if (Arrays.equals(key, record.key())) {
-            last.set(record.value());
-          }
-          return true;
-        });
-    byte[] stored = last.get();
-    return stored == null ? new StoredSetup(0, Map.of()) : CODEC.decode(stored);
-  }
-
-  private void write(FlowTopics topics, @Nullable StoredSetup setup) {
-    Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
-    settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
-    settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000);
-    byte[] key = topics.application().getBytes(UTF_8);
-    byte[] value = setup == null ? null : CODEC.encode(setup);
-    Producer<byte[], byte[]> producer =
-        new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
-    try {
-      StreamAdmin.answer(producer.send(new ProducerRecord<>(SETUPS, 0, key, value)));
-    } finally {
-      producer.close(Duration.ZERO);
-    }
   }
 }

@@ -12,12 +12,13 @@ record Site(
     KafkaAccess kafka,
     StreamAdmin cluster,
     TopicReader reader,
+    Setups setups,
     StateFolder folder,
     Datasets datasets,
     RecordFormats formats,
     Clock clock) {
 
   Layouts layouts() {
-    return new Layouts(kafka, cluster, reader);
+    return new Layouts(cluster, setups);
   }
 }

@@ -22,6 +22,10 @@ record StateFolder(Path path, String instanceId) {
     return instanceId + "-1";
   }
 
+  static String instanceOf(String memberId) {
+    return memberId.replaceFirst("-1$", "");
+  }
+
   void remove(FlowTopics topics) {
     try {
       Utils.delete(path.resolve(topics.application()).toFile());

@@ -9,7 +9,6 @@ import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
@@ -27,7 +26,7 @@ final class StreamSettings {
   /** A batch that a topic refuses is split only down to this size, so it must suit every topic. */
   static int batchBytes(ReadyVersion version) {
     return (int)
-        Stream.concat(version.targets().stream(), Stream.of(version.rejects()))
+        version.written().stream()
             .mapToLong(Admission::maxBytes)
             .reduce(StreamTuning.BATCH_BYTES, Math::min);
   }

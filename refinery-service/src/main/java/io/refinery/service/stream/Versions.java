@@ -13,6 +13,7 @@ import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.Lines;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.topic.Admission;
+import io.refinery.service.stream.topic.Admission.Placement;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,10 +69,10 @@ final class Versions {
   }
 
   /** Follows an edit, a replaced dataset or a changed topic, and says whether there was one. */
-  boolean prepareNewest(FlowVersion version, Topic source, Consumer<ReadyVersion> beforeSwap) {
+  boolean prepareNewest(FlowVersion version, Layout layout, Consumer<ReadyVersion> beforeSwap) {
     // Taken first, so that the plan's datasets are at least as new.
     Map<String, Integer> atLeast = datasets.versions();
-    boolean changed = swapIfChanged(version, source, beforeSwap);
+    boolean changed = swapIfChanged(version, layout, beforeSwap);
     datasetVersions = atLeast;
     return changed;
   }
@@ -82,7 +84,7 @@ final class Versions {
   }
 
   private boolean swapIfChanged(
-      FlowVersion version, Topic source, Consumer<ReadyVersion> beforeSwap) {
+      FlowVersion version, Layout layout, Consumer<ReadyVersion> beforeSwap) {
     ReadyVersion current = newest;
     Map<String, Dataset> found = new HashMap<>();
     Plan plan;
@@ -92,7 +94,7 @@ final class Versions {
     } else {
       plan = compile(version, found);
     }
-    ReadyVersion next = withTopics(version, plan, source);
+    ReadyVersion next = withTopics(version, plan, layout);
     datasetsInUse = found;
     if (current != null
         && current.plan().equals(plan)
@@ -106,10 +108,10 @@ final class Versions {
     return true;
   }
 
-  void prepareWanted(Deployment deployment, Topic source) {
+  void prepareWanted(Deployment deployment, Layout layout) {
     for (FlowVersion version : deployment.versions()) {
       if (wanted.contains(version.number()) && !ready.containsKey(version.number())) {
-        ready.put(version.number(), withTopics(version, compile(version, new HashMap<>()), source));
+        ready.put(version.number(), withTopics(version, compile(version, new HashMap<>()), layout));
       }
       wanted.remove(version.number());
     }
@@ -119,15 +121,19 @@ final class Versions {
   void dropUnused(Positions positions) {
     Set<Integer> idle = new HashSet<>(ready.keySet());
     idle.remove(running());
-    positions
-        .all()
-        .forEach(
-            position -> position.getLines().forEach(line -> idle.remove(Lines.versionOf(line))));
+    ofRowsAway(positions).forEach(idle::remove);
     unused.retainAll(idle);
     ready.keySet().removeAll(unused);
     idle.removeAll(unused);
     unused.clear();
     unused.addAll(idle);
+  }
+
+  /** The versions of the rows that are at keyed steps. */
+  static IntStream ofRowsAway(Positions positions) {
+    return positions.all().stream()
+        .flatMap(position -> position.getLines().stream())
+        .mapToInt(Lines::versionOf);
   }
 
   private boolean datasetsAreCurrent() {
@@ -152,13 +158,19 @@ final class Versions {
     }
   }
 
-  private ReadyVersion withTopics(FlowVersion version, Plan plan, Topic source) {
+  private ReadyVersion withTopics(FlowVersion version, Plan plan, Layout layout) {
+    Topic source = layout.source();
     List<Admission> targets = new ArrayList<>();
     for (Target target : version.flow().targets()) {
       String topic = requireNonNull(target.topic(), "a stream's targets are topics");
       Map<String, String> settings =
           target.hasSink() ? source.settingsForSink() : source.settings();
-      targets.add(cluster.findOrCreate(topic, source.partitions(), settings).admission());
+      Topic found = cluster.findOrCreate(topic, source.partitions(), settings);
+      Placement placement =
+          target.hasSink() || layout.earlyTargets().contains(found.id())
+              ? Placement.BY_SOURCE
+              : found.partitions() == source.partitions() ? Placement.BY_NEW_KEY : Placement.BY_KEY;
+      targets.add(found.admission(placement));
     }
     Topic rejects =
         cluster.findOrCreate(topics.rejects(), source.partitions(), source.settingsForRejects());

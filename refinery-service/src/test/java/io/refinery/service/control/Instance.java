@@ -151,6 +151,11 @@ final class Instance implements AutoCloseable {
     }
 
     @Override
+    public String behind(String name, int version) {
+      return null;
+    }
+
+    @Override
     public FlowLedger ledger(String name) {
       return null;
     }

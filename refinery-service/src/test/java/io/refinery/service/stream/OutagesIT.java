@@ -20,6 +20,7 @@ import io.refinery.service.stream.format.TargetWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.header.Header;
@@ -39,6 +40,7 @@ class OutagesIT extends OneFlow {
   private static TestTopics onOwnBroker;
 
   private volatile boolean registryIsAway;
+  private volatile CompletableFuture<Void> hang = CompletableFuture.completedFuture(null);
   private final AtomicBoolean breaksOnce = new AtomicBoolean();
 
   @BeforeAll
@@ -89,6 +91,7 @@ class OutagesIT extends OneFlow {
 
     @Override
     public Reject value(Row row, List<Header> headers, ByteSink bytes) {
+      hang.join();
       if (registryIsAway) {
         throw new Outage("the registry is away", () -> !registryIsAway);
       }
@@ -116,6 +119,20 @@ class OutagesIT extends OneFlow {
 
     awaitCounts(500, 0, 0);
     assertThat(topics.values(out, 500)).isEqualTo(values);
+  }
+
+  @Test
+  void isNotRunningWhileItHasRecordsAndCommitsNothing() {
+    hang = new CompletableFuture<>();
+    topics.create(in, 1);
+    topics.send(in, 0, null, "{}");
+    publish("topic: " + in, "", "{topic: %s}, {topic: %s.typed}".formatted(out, name));
+    try {
+      awaitState(FlowState.WAITING, "records are waiting in partition 0");
+    } finally {
+      hang.complete(null);
+    }
+    awaitCounts(1, 0, 0);
   }
 
   @Test

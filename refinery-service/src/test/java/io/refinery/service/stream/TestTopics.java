@@ -26,7 +26,7 @@ final class TestTopics implements AutoCloseable {
   final KafkaAccess kafka;
   final Admin admin;
   final StreamAdmin cluster;
-  private final Producer<byte[], byte[]> producer;
+  private Producer<byte[], byte[]> producer;
   private final TopicReader reader;
 
   TestTopics(String bootstrap) {
@@ -34,7 +34,7 @@ final class TestTopics implements AutoCloseable {
     admin = Admin.create(kafka.clientSettings());
     cluster = new StreamAdmin(kafka);
     reader = new TopicReader(kafka);
-    producer = producer(Map.of("max.request.size", 20_000_000, "metadata.max.age.ms", 500));
+    producer = sender();
   }
 
   Producer<byte[], byte[]> producer(Map<String, Object> more) {
@@ -52,6 +52,24 @@ final class TestTopics implements AutoCloseable {
 
   void create(String topic, int partitions, Map<String, String> settings) {
     cluster.growOrCreate(topic, partitions, settings);
+  }
+
+  /** Deletes a topic and makes it again, unless a client is quicker. */
+  void recreate(String topic, int partitions) {
+    String old = cluster.find(topic).id();
+    cluster.deleteTopic(topic);
+    eventually()
+        .ignoreExceptions()
+        .until(
+            () -> cluster.findOrCreate(topic, partitions, Map.of()),
+            made -> !made.id().equals(old));
+    // It would go on with the sequence numbers that it had in the old one.
+    producer.close();
+    producer = sender();
+  }
+
+  private Producer<byte[], byte[]> sender() {
+    return producer(Map.of("max.request.size", 20_000_000, "metadata.max.age.ms", 500));
   }
 
   /** Single quotes in the value stand for double ones. */

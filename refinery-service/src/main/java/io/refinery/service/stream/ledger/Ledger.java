@@ -34,6 +34,7 @@ public final class Ledger {
   private long out;
   private long filtered;
   private long rejected;
+  private long missed;
   private long settledEver;
   private long unwrittenEver;
   private long oldestEnded = Long.MAX_VALUE;
@@ -60,6 +61,7 @@ public final class Ledger {
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
     rejectedEver = new HashMap<>(saved.getRejectedEver());
     filteredByStep = new HashMap<>(saved.getFilteredByStep());
+    missed = saved.getMissed();
     settledEver = saved.getSettled();
     unwrittenEver = saved.getUnwritten();
     openRejects = rejectedByStep.values().stream().mapToLong(Long::longValue).sum();
@@ -98,6 +100,12 @@ public final class Ledger {
 
   public void goBackTo(long offset) {
     sourceOffset = offset;
+  }
+
+  /** Goes on at an offset without reading a record. */
+  public void jump(long offset, long missedOffsets) {
+    sourceOffset = offset;
+    missed += missedOffsets;
   }
 
   public void passShuffle(long offset) {
@@ -257,6 +265,7 @@ public final class Ledger {
             .setRejectedByStep(new HashMap<>(rejectedByStep))
             .setRejectedEver(new HashMap<>(rejectedEver))
             .setFilteredByStep(new HashMap<>(filteredByStep))
+            .setMissed(missed)
             .setSettled(settledEver)
             .setUnwritten(unwrittenEver)
             .setOffsets(offsets)

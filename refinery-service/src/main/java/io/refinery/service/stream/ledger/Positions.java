@@ -29,7 +29,18 @@ public record Positions(List<StoredPosition> all) {
     long out = sum(StoredPosition::getOut);
     long filtered = sum(StoredPosition::getFiltered);
     long rejected = sum(StoredPosition::getRejected);
-    return new Counts(in, out, filtered, rejected, in - out - filtered - rejected);
+    return new Counts(
+        in,
+        out,
+        filtered,
+        rejected,
+        in - out - filtered - rejected,
+        sum(StoredPosition::getMissed));
+  }
+
+  /** The next offset to read in a partition of the topic with this id. */
+  public long next(String topicId, int partition, long start) {
+    return of(partition).getOffsets().getOrDefault(topicId, start);
   }
 
   public Map<String, Long> rejectedByStep() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.service.cluster.AvroCodec;
+import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Duration;
 import java.util.Arrays;
@@ -57,6 +58,8 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
             context.getStateStore(FlowTopics.STATE_STORE),
             (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
     context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
+    brake.cursors().open(sourceOf(context), task.savedOffset(flow.source().id()));
+    brake.cursors().open(shuffleOf(context), task.savedOffset(Ledger.SHUFFLE));
     brake.watch(sourceOf(context), task::isCrowded);
     brake.steer(sourceOf(context), task::seekDue);
     scheduleTicks(context, task);
@@ -104,7 +107,12 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
       byte @Nullable [] value,
       Headers headers) {
     if (topic.equals(flow.source().name())) {
-      task.fromSource(offset, timestamp, key, value, Arrays.asList(headers.toArray()));
+      Jump jump = value == null ? Jump.in(headers) : null;
+      if (jump == null) {
+        task.fromSource(offset, timestamp, key, value, Arrays.asList(headers.toArray()));
+      } else {
+        task.jump(jump, Arrays.asList(headers.toArray()));
+      }
     } else if (topic.equals(shuffle)) {
       task.fromShuffle(offset, key, requireNonNull(value));
     } else {
@@ -117,6 +125,7 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
     if (context != null) {
       context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {});
       brake.forget(sourceOf(context));
+      brake.forget(shuffleOf(context));
     }
     Stream.of(workTicks, windowTicks, sweepTicks)
         .filter(Objects::nonNull)
@@ -144,6 +153,10 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
 
   private TopicPartition sourceOf(ProcessorContext<?, ?> context) {
     return new TopicPartition(flow.source().name(), context.taskId().partition());
+  }
+
+  private TopicPartition shuffleOf(ProcessorContext<?, ?> context) {
+    return new TopicPartition(shuffle, context.taskId().partition());
   }
 
   private void tick(ProcessorContext<byte[], Outgoing> context, FlowTask task) {

@@ -15,6 +15,7 @@ import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
@@ -102,6 +103,18 @@ final class FlowTask implements Lines.Exits {
       hold.add(record);
     }
     receiveOwn();
+  }
+
+  void jump(Jump jump, List<Header> fetched) {
+    if (rewind.admit(fetched) != null) {
+      ledger.jump(jump.to(), jump.missed());
+    }
+  }
+
+  /** The next offset to read from the topic with this id, as of the last commit. */
+  OptionalLong savedOffset(String topicId) {
+    Long offset = ledger.saved().getOffsets().get(topicId);
+    return offset == null ? OptionalLong.empty() : OptionalLong.of(offset);
   }
 
   void fromShuffle(long offset, byte @Nullable [] key, byte[] value) {

@@ -55,7 +55,11 @@ public record FlowTopology(
         (key, outgoing, context) -> outgoing.topic(),
         new ByteArraySerializer(),
         (topic, outgoing) -> outgoing.value(),
-        (topic, key, outgoing, count) -> Optional.ofNullable(outgoing.partition()).map(Set::of),
+        // A row may have waited its turn while its target was made again with fewer partitions.
+        (topic, key, outgoing, count) ->
+            outgoing.partition() == null
+                ? Optional.empty()
+                : Optional.of(Set.of(outgoing.partition() % count)),
         TASK);
   }
 
@@ -67,7 +71,8 @@ public record FlowTopology(
           return clock.millis() - earlier;
         };
     Deserializer<Incoming> values = (from, value) -> new Incoming(value);
+    // Given a policy here, Kafka Streams lets the consumer reset nothing by itself.
     topology.addSource(
-        (AutoOffsetReset) null, name, byTheClock, new ByteArrayDeserializer(), values, topic);
+        AutoOffsetReset.earliest(), name, byTheClock, new ByteArrayDeserializer(), values, topic);
   }
 }

@@ -156,7 +156,10 @@ final class Outputs {
       return "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"
           .formatted(Instant.ofEpochMilli(source.timestamp()), topic.topic());
     }
-    Integer partition = sink.rekeyed && key != null ? null : topic.partitionFor(source.partition());
+    boolean byKey =
+        key != null
+            && (sink.rekeyed || topic.placesByKey(key, source.isWindow() ? null : source.key()));
+    Integer partition = byKey ? null : topic.partitionFor(source.partition());
     outputs.add(new Outgoing(topic.topic(), partition, key, value, headers));
     return topic.objection(key, value, headers);
   }

@@ -5,6 +5,7 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.service.stream.FlowVersion;
 import io.refinery.service.stream.topic.Admission;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A version with all that it needs to take records: its datasets indexed, its topics there. */
 public record ReadyVersion(
@@ -14,6 +15,11 @@ public record ReadyVersion(
     return Topics.isSink(topic)
         && version.flow().targets().stream()
             .noneMatch(target -> target.connector() != null && topic.equals(target.topic()));
+  }
+
+  /** Its targets and its rejects. */
+  public List<Admission> written() {
+    return Stream.concat(targets.stream(), Stream.of(rejects)).toList();
   }
 
   public int number() {

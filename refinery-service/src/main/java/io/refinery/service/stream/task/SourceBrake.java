@@ -12,6 +12,9 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -19,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stops fetching from a source partition while many of its rows are away at keyed steps. Without
- * it, a backlog would pour into the shuffle, all of it under the version of that moment. It also
- * takes the consumer back for a {@link Rewind}.
+ * it, a backlog would pour into the shuffle, all of it under the version of that moment. Its
+ * consumer also follows the {@link SourceCursors}, and goes back for a {@link Rewind}.
  */
 public final class SourceBrake {
   private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
@@ -29,6 +32,25 @@ public final class SourceBrake {
       new ConcurrentHashMap<>();
 
   private final Bundles bundles = new Bundles();
+  private final SourceCursors cursors;
+  private final Supplier<BooleanSupplier> askToRead;
+  private volatile long polledAt = System.nanoTime();
+
+  /**
+   * @param askToRead is called for each task that begins, and tells when it may read its source
+   */
+  public SourceBrake(SourceCursors cursors, Supplier<BooleanSupplier> askToRead) {
+    this.cursors = cursors;
+    this.askToRead = askToRead;
+  }
+
+  public Duration sinceLastPoll() {
+    return Duration.ofNanos(System.nanoTime() - polledAt);
+  }
+
+  SourceCursors cursors() {
+    return cursors;
+  }
 
   /** What the consumer hands its records over in. */
   Bundles bundles() {
@@ -37,7 +59,8 @@ public final class SourceBrake {
 
   /** The condition is asked on the stream's thread, before each poll. */
   void watch(TopicPartition partition, BooleanSupplier isCrowded) {
-    crowded.put(partition, isCrowded);
+    BooleanSupplier mayRead = askToRead.get();
+    crowded.put(partition, () -> !mayRead.getAsBoolean() || isCrowded.getAsBoolean());
   }
 
   void steer(TopicPartition partition, Supplier<Rewind.@Nullable Seek> seekDue) {
@@ -45,6 +68,7 @@ public final class SourceBrake {
   }
 
   void forget(TopicPartition partition) {
+    cursors.close(partition);
     seeks.remove(partition);
     crowded.remove(partition);
   }
@@ -54,16 +78,25 @@ public final class SourceBrake {
     return new Braked(settings);
   }
 
+  /** A deserializer is the one part of a consumer that is told of new metadata. */
+  private final class Keys extends ByteArrayDeserializer implements ClusterResourceListener {
+    @Override
+    public void onUpdate(ClusterResource cluster) {
+      cursors.metadataChanged();
+    }
+  }
+
   private final class Braked extends KafkaConsumer<byte[], byte[]> {
     private final Set<TopicPartition> braked = new HashSet<>();
     private final Map<TopicPartition, Header> marks = new HashMap<>();
 
     Braked(Map<String, Object> settings) {
-      super(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+      super(settings, new Keys(), new ByteArrayDeserializer());
     }
 
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+      polledAt = System.nanoTime();
       // A mark for a task that has closed since would reach its successor as the record's own.
       marks.keySet().retainAll(seeks.keySet());
       Set<TopicPartition> assigned = assignment();
@@ -71,11 +104,17 @@ public final class SourceBrake {
           (partition, due) -> {
             Rewind.Seek seek = assigned.contains(partition) ? due.get() : null;
             if (seek != null) {
-              seek(partition, seek.offset());
+              cursors.move(partition, seek.offset());
               marks.put(partition, seek.mark());
             }
           });
-      ConsumerRecords<byte[], byte[]> records = pollBraked(timeout);
+      cursors.place(this, assigned);
+      ConsumerRecords<byte[], byte[]> records;
+      try {
+        records = cursors.admit(pollBraked(timeout));
+      } catch (OffsetOutOfRangeException gone) {
+        records = cursors.recover(this, gone);
+      }
       for (TopicPartition partition : records.partitions()) {
         Header mark = records.records(partition).isEmpty() ? null : marks.remove(partition);
         if (mark != null) {

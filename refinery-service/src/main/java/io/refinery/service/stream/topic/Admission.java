@@ -1,5 +1,6 @@
 package io.refinery.service.stream.topic;
 
+import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.utils.Utils;
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Admission(
     String topic,
+    String topicId,
     int partitions,
+    Placement placement,
     boolean compacted,
     long maxBytes,
     long maxMillisBehind,
@@ -19,6 +22,16 @@ public record Admission(
 
   private static final int BATCH_AND_RECORD_OVERHEAD = 128;
   private static final int HEADER_OVERHEAD = 10;
+
+  /** How the records that have a key find their partition. */
+  public enum Placement {
+    /** They stay with the rest of their source partition. */
+    BY_SOURCE,
+    /** The topic has the source's partitions, so a key stays wherever its producer put it. */
+    BY_NEW_KEY,
+    /** As Java's producer would place them. */
+    BY_KEY
+  }
 
   /** The most that a record takes in a batch of its own, even if compression makes it longer. */
   public static long sizeOf(
@@ -45,6 +58,12 @@ public record Admission(
 
   public boolean takesTimestamp(long timestamp, long now) {
     return timestamp - now <= maxMillisAhead && now - timestamp <= maxMillisBehind;
+  }
+
+  /** Whether a record goes where its key leads, given the key that it had in the source. */
+  public boolean placesByKey(byte[] key, byte @Nullable [] sourceKey) {
+    return placement == Placement.BY_KEY
+        || (placement == Placement.BY_NEW_KEY && !Arrays.equals(key, sourceKey));
   }
 
   /** The source's partition where the topic has it. Either way, its records stay together. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
@@ -138,19 +139,43 @@ public final class StreamAdmin implements AutoCloseable {
     return committed;
   }
 
-  /** Gives a group these offsets for the partitions in which it has none. */
-  public void seedOffsets(String group, Map<TopicPartition, Long> offsets) {
-    Map<TopicPartition, OffsetAndMetadata> committed = committed(group);
-    Map<TopicPartition, OffsetAndMetadata> missing = new HashMap<>();
-    offsets.forEach(
-        (partition, offset) -> {
-          if (offset > 0 && committed.get(partition) == null) {
-            missing.put(partition, new OffsetAndMetadata(offset));
-          }
-        });
-    if (!missing.isEmpty()) {
-      answer(admin.alterConsumerGroupOffsets(group, missing).all());
+  /** The ids of those of the topics that exist, by name. */
+  public Map<String, String> ids(Collection<String> names) {
+    Map<String, String> ids = new HashMap<>();
+    admin
+        .describeTopics(names)
+        .topicNameValues()
+        .forEach(
+            (name, topic) -> {
+              try {
+                ids.put(name, answer(topic).topicId().toString());
+              } catch (UnknownTopicOrPartitionException missing) {
+                // It has no id.
+              }
+            });
+    return ids;
+  }
+
+  /** Whether the topic's name still leads to that very topic. */
+  public boolean stillHas(Topic topic) {
+    return topic.id().equals(ids(List.of(topic.name())).get(topic.name()));
+  }
+
+  /** The hosts of a group's static members, by their names. */
+  public Map<String, String> members(String group) {
+    Map<String, String> hosts = new TreeMap<>();
+    try {
+      requireNonNull(answer(admin.describeConsumerGroups(List.of(group)).all()).get(group))
+          .members()
+          .forEach(
+              member ->
+                  member
+                      .groupInstanceId()
+                      .ifPresent(name -> hosts.put(name, member.host().replace("/", ""))));
+    } catch (GroupIdNotFoundException none) {
+      // No instance has joined it yet.
     }
+    return hosts;
   }
 
   public void removeMember(String group, String instanceId) {

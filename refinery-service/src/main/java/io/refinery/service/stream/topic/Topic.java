@@ -3,6 +3,7 @@ package io.refinery.service.stream.topic;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
@@ -53,13 +54,35 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
 
   /** What the broker will take into this topic. */
   public Admission admission() {
+    return admission(Admission.Placement.BY_SOURCE);
+  }
+
+  public Admission admission(Admission.Placement placement) {
     return new Admission(
         name,
+        id,
         partitions,
+        placement,
         hasPolicy(TopicConfig.CLEANUP_POLICY_COMPACT),
         Math.min(number(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), FlowTopics.RECORD_BYTES),
         number(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG),
         number(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
+  }
+
+  /** The age at which its records are deleted, if there is one. */
+  public OptionalLong retentionMillis() {
+    return isBounded(TopicConfig.RETENTION_MS_CONFIG)
+        ? OptionalLong.of(number(TopicConfig.RETENTION_MS_CONFIG))
+        : OptionalLong.empty();
+  }
+
+  public boolean isBoundedBySize() {
+    return isBounded(TopicConfig.RETENTION_BYTES_CONFIG);
+  }
+
+  private boolean isBounded(String retention) {
+    long bound = number(retention);
+    return hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE) && bound >= 0 && bound < Long.MAX_VALUE;
   }
 
   private boolean hasPolicy(String policy) {

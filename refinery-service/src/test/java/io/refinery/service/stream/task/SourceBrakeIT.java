@@ -5,10 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.stream.topic.StreamAdmin;
+import io.refinery.service.stream.topic.Topic;
 import io.refinery.testing.SharedBroker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -22,7 +24,9 @@ class SourceBrakeIT {
   @Test
   void fetchesNothingFromACrowdedPartitionAndLeavesOtherPausesAlone() {
     Map<String, Object> settings = Map.of("bootstrap.servers", SharedBroker.bootstrap());
-    SourceBrake brake = new SourceBrake();
+    SourceCursors cursors =
+        new SourceCursors(new Topic("braked", "id", 3, Map.of()), partition -> 0, () -> true);
+    SourceBrake brake = new SourceBrake(cursors, () -> () -> true);
     try (StreamAdmin cluster = new StreamAdmin(new KafkaAccess(settings));
         var producer =
             new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
@@ -34,7 +38,7 @@ class SourceBrakeIT {
                   producer.send(
                       new ProducerRecord<>("braked", each.partition(), null, new byte[1]))));
       consumer.assign(partitions);
-      consumer.seekToBeginning(partitions);
+      partitions.forEach(each -> cursors.open(each, OptionalLong.empty()));
       AtomicBoolean crowded = new AtomicBoolean(true);
       brake.watch(partitions.get(0), crowded::get);
       brake.watch(partitions.get(1), crowded::get);
