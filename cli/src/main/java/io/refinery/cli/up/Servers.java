@@ -9,11 +9,14 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** The child processes of one {@code up}: started together, and stopped last to first. */
 public final class Servers implements AutoCloseable {
+  private static final Duration START_PATIENCE = Duration.ofMinutes(5);
+
   private final DataFolder folder;
   private final PrintWriter notes;
   private final Deque<Supervisor> newestFirst = new ConcurrentLinkedDeque<>();
@@ -42,7 +45,7 @@ public final class Servers implements AutoCloseable {
       servers.awaitAnswers();
       if (profiles != null) {
         // Flows do not wait for it: it reads their topics from the start.
-        servers.supervise(Child.profiles(options, profiles.release()));
+        servers.supervise(Child.profiles(options, profiles.release()), null);
       }
     } catch (RuntimeException e) {
       servers.close();
@@ -108,7 +111,7 @@ public final class Servers implements AutoCloseable {
         () -> {
           notes.println("Starting a Kafka Connect worker at " + url + ".");
           try {
-            supervise(Child.connect(options, port));
+            supervise(Child.connect(options, port), null);
           } catch (CommandFailure missing) {
             failure.compareAndSet(null, missing.getMessage());
           }
@@ -117,17 +120,20 @@ public final class Servers implements AutoCloseable {
   }
 
   private void supervise(Child child) {
-    Supervisor supervisor =
-        new Supervisor(child, folder, notes, reason -> failure.compareAndSet(null, reason));
+    supervise(child, reason -> failure.compareAndSet(null, reason));
+  }
+
+  private void supervise(Child child, @Nullable Consumer<String> giveUp) {
+    Supervisor supervisor = new Supervisor(child, folder, notes, START_PATIENCE, giveUp);
     newestFirst.push(supervisor);
     supervisor.start();
   }
 
   private void awaitAnswers() {
-    // Each supervisor has a time limit of its own. The worker's may join meanwhile.
+    // Each supervisor has a time limit of its own.
     Waiting.until(
         Duration.ofDays(1),
-        () -> hasFailed() || newestFirst.stream().allMatch(Supervisor::isAnswering));
+        () -> hasFailed() || newestFirst.stream().noneMatch(Supervisor::isAwaited));
     throwAnyFailure();
   }
 

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one child running, from a thread of its own. */
 final class Supervisor {
-  private static final Duration START_PATIENCE = Duration.ofMinutes(5);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(8);
+  private static final Duration AFTER_GIVING_UP = Duration.ofMinutes(1);
   private static final Duration SETTLED = Duration.ofSeconds(10);
   private static final int RESTART_TRIES = 5;
   private static final Set<Integer> KILLED_OR_TERMINATED = Set.of(128 + 9, 128 + 15);
@@ -26,19 +26,28 @@ final class Supervisor {
   private final Child child;
   private final DataFolder folder;
   private final PrintWriter notes;
-  private final Consumer<String> giveUp;
+  private final Duration patience;
+  private final @Nullable Consumer<String> giveUp;
 
   private @Nullable Process process;
   private volatile boolean stopping;
   private volatile boolean answering;
 
   /**
-   * @param giveUp is told why, when the child cannot be started
+   * @param patience how long a start may take before that is news
+   * @param giveUp is told why, when the child cannot be started; null for a child that flows can do
+   *     without, which is then tried again
    */
-  Supervisor(Child child, DataFolder folder, PrintWriter notes, Consumer<String> giveUp) {
+  Supervisor(
+      Child child,
+      DataFolder folder,
+      PrintWriter notes,
+      Duration patience,
+      @Nullable Consumer<String> giveUp) {
     this.child = child;
     this.folder = folder;
     this.notes = notes;
+    this.patience = patience;
     this.giveUp = giveUp;
   }
 
@@ -48,8 +57,9 @@ final class Supervisor {
     thread.start();
   }
 
-  boolean isAnswering() {
-    return answering;
+  /** Whether flows cannot run until this child answers. */
+  boolean isAwaited() {
+    return giveUp != null && !answering;
   }
 
   /** From now on, a child that ends stays down. */
@@ -72,29 +82,47 @@ final class Supervisor {
   }
 
   private void supervise() {
-    try {
-      giveUp.accept(keepRunning());
-    } catch (IOException | InterruptedException e) {
-      giveUp.accept("cannot start the " + child.name() + ": " + e.getMessage());
+    String told = null;
+    while (!stopping) {
+      String reason;
+      try {
+        reason = keepRunning(told != null);
+      } catch (IOException | InterruptedException e) {
+        reason = "cannot start the " + child.name() + ": " + e.getMessage();
+      }
+      if (giveUp != null) {
+        giveUp.accept(reason);
+        return;
+      } else if (!stopping && !reason.equals(told)) {
+        notes.println("Flows run on, but " + reason + ". It is tried again every minute.");
+      }
+      told = reason;
+      Waiting.until(AFTER_GIVING_UP, () -> stopping);
     }
   }
 
   /** Returns only when the child is not to be started again, with the reason. */
-  private String keepRunning() throws IOException, InterruptedException {
+  private String keepRunning(boolean hasFailed) throws IOException, InterruptedException {
     Duration backoff = FIRST_BACKOFF;
     int triesLeft = 1;
     for (boolean first = true; ; first = false) {
       ChildLog log = ChildLog.continuing(folder.log(child.name()));
       Instant started = Instant.now();
       Process running = launch(log);
-      if (!Waiting.until(START_PATIENCE, () -> !running.isAlive() || answers())) {
-        return failure("did not answer within " + START_PATIENCE.toMinutes() + " minutes", log);
+      boolean missed = hasFailed || !first;
+      while (!Waiting.until(patience, () -> !running.isAlive() || answers())) {
+        // Once flows run, stopping them all would only make a slow start worse.
+        if (first && giveUp != null) {
+          return failure("did not answer within " + patience.toMinutes() + " minutes", log);
+        }
+        notes.println("The " + child.name() + " is still starting (see " + log.file() + ").");
+        missed = true;
       }
       if (running.isAlive()) {
         answering = true;
         triesLeft = RESTART_TRIES + 1;
-        if (!first) {
-          notes.println("The " + child.name() + " is back.");
+        if (missed) {
+          notes.println("The " + child.name() + (first ? " has started." : " is back."));
         }
       }
       int status = running.waitFor();
