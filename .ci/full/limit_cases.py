@@ -302,6 +302,11 @@ def flatten(to: Trials) -> Any:
     return to.row({"a": {"k" * 600: {"k" * 600: 1}}}, {"op": "flatten", "column": "a"})
 
 
+@case("An example to", "longer than 300 characters")
+def example(to: Trials) -> Any:
+    return to.command("learn", to.file("csv", "a,b\nx," + "x" * 301 + "\n"), "--column", "b")
+
+
 @case("The width of `pad`", "to 10,?000")
 def pad(to: Trials) -> Any:
     return to.row({"a": "x"}, {"op": "pad", "column": "a", "width": 2_000_000_000})

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.cli.demo.DemoCommand;
 import io.refinery.cli.file.CheckCommand;
+import io.refinery.cli.file.LearnCommand;
 import io.refinery.cli.file.ReferenceCommand;
 import io.refinery.cli.file.RunCommand;
 import io.refinery.cli.file.SchemaCommand;
@@ -62,6 +63,7 @@ public final class Refinery {
           TestCommand.class,
           SuggestCommand.class,
           StandardizeCommand.class,
+          LearnCommand.class,
           PublishCommand.class,
           DiffCommand.class,
           StatusCommand.class,

@@ -16,16 +16,21 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A source's options as flags, for commands that read a file without a flow. */
-public final class SourceFlags {
+public class SourceFlags {
+  /** For a command that has no {@code --column} of its own. */
+  public static final class WithColumn extends SourceFlags {
+    @Option(names = "--column", paramLabel = "NAME=TYPE", description = "The same as --columns.")
+    void column(Map<String, Type> types) {
+      super.columns.putAll(types);
+    }
+  }
+
   @Option(
       names = "--format",
       description = "csv, tsv, json, jsonl, avro, parquet or xlsx; by default, the extension's.")
   private @Nullable Format format;
 
-  @Option(
-      names = {"--column", "--columns"},
-      paramLabel = "NAME=TYPE",
-      description = "A column's type.")
+  @Option(names = "--columns", paramLabel = "NAME=TYPE", description = "A column's type.")
   private Map<String, Type> columns = new LinkedHashMap<>();
 
   @Option(names = "--types", description = "lock_typed (the default), infer or lock_all.")

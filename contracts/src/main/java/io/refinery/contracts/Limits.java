@@ -190,6 +190,9 @@ public final class Limits {
   /** How many times its own size a file may unpack to, past the two allowances below. */
   public static final int UNPACKING_RATIO = 200;
 
+  /** The characters of an example that steps are learnt from. */
+  public static final int EXAMPLE_LENGTH = 300;
+
   /** What any gzip file may unpack to. */
   public static final long GZIP_ALLOWANCE = 1L << 30;
 

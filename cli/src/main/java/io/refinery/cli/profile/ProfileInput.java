@@ -43,7 +43,7 @@ public final class ProfileInput {
       description = "Takes this many rows at random, the same ones each time.")
   private @Nullable Long sample;
 
-  @Mixin private SourceFlags flags = new SourceFlags();
+  @Mixin private SourceFlags.WithColumn flags = new SourceFlags.WithColumn();
 
   /** Whether any of these flags was given. */
   public boolean isNarrowed() {

@@ -38,7 +38,7 @@ public final class DatasetCommand {
   }
 
   abstract static class WithOptions extends OnDataset {
-    @Mixin private SourceFlags flags = new SourceFlags();
+    @Mixin private SourceFlags.WithColumn flags = new SourceFlags.WithColumn();
 
     /** The flags as a flow would write them. */
     ObjectNode options() {

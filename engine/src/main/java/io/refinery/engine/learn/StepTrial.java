@@ -1,0 +1,52 @@
+package io.refinery.engine.learn;
+
+import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Endings;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.value.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs found steps as a flow would, since only the engine can say what they really give. */
+final class StepTrial implements Endings {
+  private final Plan plan;
+  private final Slot column;
+  private @Nullable String result;
+
+  /** Throws a {@code Refusal} if the steps do not suit these columns. */
+  StepTrial(List<Map<String, Object>> steps, Heading heading, String column) {
+    Flow flow =
+        Flow.parse(
+            Json.write(Map.of("name", "trial", "source", Map.of("file", "given"), "steps", steps)));
+    plan = Plan.compile(flow, heading, Environment.bounded(Datasets.of(Map.of())));
+    this.column = new Slot(column);
+  }
+
+  @Nullable String resultOf(Row row) {
+    result = null;
+    plan.runAlone(row.copy(), this);
+    return result;
+  }
+
+  @Override
+  public void refined(Row row, List<Delivery> deliveries) {
+    result = column.text(row);
+  }
+
+  @Override
+  public void filtered(Row row) {}
+
+  @Override
+  public void rejected(Row row, Reject reject) {}
+
+  @Override
+  public void failed(Row row, Reject reject) {}
+}
