@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Annotation, type Extension } from "@codemirror/state";
+import { Annotation, Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder as hint, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import clsx from "clsx";
@@ -29,6 +29,10 @@ interface Props {
 }
 
 const fromOutside = Annotation.define<boolean>();
+
+const undoable = new Compartment();
+// With nothing of its own to undo, the editor leaves the keys to the page.
+const undoKeys = historyKeymap.map((binding) => ({ ...binding, preventDefault: false }));
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
@@ -79,8 +83,8 @@ export function CodeEditor({ label, look, value, onChange, onEnter, placeholder,
         doc: value,
         extensions: [
           extensions ?? [],
-          history(),
-          keymap.of([{ key: "Enter", run: () => entered() }, ...defaultKeymap, ...historyKeymap]),
+          undoable.of(history()),
+          keymap.of([{ key: "Enter", run: () => entered() }, ...defaultKeymap, ...undoKeys]),
           syntaxHighlighting(colours),
           theme,
           tooltips({ parent: parent.closest<HTMLElement>("[role=dialog], main") ?? undefined }),
@@ -107,7 +111,10 @@ export function CodeEditor({ label, look, value, onChange, onEnter, placeholder,
     view.dispatch({
       changes: { from: 0, to: view.state.doc.length, insert: value },
       annotations: fromOutside.of(true),
+      effects: undoable.reconfigure([]),
     });
+    // What was typed before is no longer this text's past.
+    view.dispatch({ effects: undoable.reconfigure(history()) });
   }, [value]);
 
   const marked = JSON.stringify(marks);

@@ -2,7 +2,7 @@ import type { XYPosition } from "@xyflow/react";
 import type { Schemas } from "@/api/client";
 import { type Flow, type Mapping, textOf } from "../editor/draft/flow";
 import { nameOf, placeOf } from "../editor/draft/naming";
-import type { Pending } from "../editor/session";
+import { type Pending, valuesOf } from "../editor/pending";
 import { detailOf, titleOfStep } from "../editor/steps/describe";
 import { type Kind, kindOf } from "./kinds";
 
@@ -56,11 +56,12 @@ type Unplaced = Omit<Block, "position">;
 
 function blocksOf(flow: Flow, part: "steps" | "targets", pending: Pending | null, forms: Schemas["Form"][]) {
   const own = pending?.part === part ? pending : null;
-  const values = own ? flow[part].toSpliced(own.index, own.isNew ? 0 : 1, own.value) : flow[part];
+  const values = own ? flow[part].toSpliced(own.index, own.isNew ? 0 : 1, ...valuesOf(own)) : flow[part];
+  const added = values.length - flow[part].length;
   return values.map((value, shown): Unplaced => {
-    const isNew = own?.isNew === true && own.index === shown;
-    const index = own?.isNew && shown > own.index ? shown - 1 : shown;
-    const place = { id: isNew ? "new" : idOf(part, index), part, index, shown, isNew, value };
+    const isNew = own !== null && shown >= own.index && shown < own.index + added;
+    const index = own && shown > own.index ? Math.max(own.index, shown - added) : shown;
+    const place = { id: isNew ? `new-${shown}` : idOf(part, index), part, index, shown, isNew, value };
     if (part === "targets") return { ...place, kind: "target", ...describeEnd(value) };
     const kind = kindOf(forms.find(({ op }) => op === value.op));
     return { ...place, kind, title: titleOfStep(value), detail: detailOf(value) };

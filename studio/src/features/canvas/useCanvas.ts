@@ -13,7 +13,8 @@ export type Offer = { op: string } | { dataset: string } | { end: "source" | "ta
 
 /** The draft as a graph, and all that can be done to it. Every change is an edit of the draft's text. */
 export function useCanvasState() {
-  const { flow, pending, view, edit, close, propose, openStep, openSource, openTarget, text } = useEditor();
+  const { flow, pending, view, edit, close, leaving, propose, openStep, openSource, openTarget, text } =
+    useEditor();
   const forms = useForms().data?.steps;
   const addTarget = useNewTarget();
   const graph = useMemo(() => graphOf(flow, pending, forms ?? []), [flow, pending, forms]);
@@ -46,9 +47,11 @@ export function useCanvasState() {
   }
 
   function change(part: "steps" | "targets", next: (old: Mapping[]) => Mapping[], words: string) {
-    close();
-    edit((old) => ({ ...old, [part]: next(old[part]) }));
-    announce(sentence(words));
+    leaving(() => {
+      close();
+      edit((old) => ({ ...old, [part]: next(old[part]) }));
+      announce(sentence(words));
+    });
   }
 
   const revise = (block: Block, keys: Mapping, words: string) =>

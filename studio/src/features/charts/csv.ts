@@ -1,9 +1,11 @@
 import type { Cell, Figures } from "./kind";
 
+// What a spreadsheet would run. A negative number is only a number.
+const FORMULA = /^(?!-\d+(\.\d+)?$)([\t\r\n]|\s*[=+\-@＝＋－＠])/;
+
 function field(cell: Cell): string {
   if (typeof cell !== "string") return String(cell ?? "");
-  // A spreadsheet would run such a text as a formula.
-  const text = /^\s*[=+\-@]|^[\t\r]/.test(cell) && Number.isNaN(Number(cell)) ? `'${cell}` : cell;
+  const text = FORMULA.test(cell) ? `'${cell}` : cell;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

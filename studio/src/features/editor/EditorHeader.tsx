@@ -14,14 +14,16 @@ import { tabs } from "./tabs";
 const STATUS = { saved: "Saved", saving: "Saving…", failed: "Not saved", conflict: "Not saved" };
 
 export function EditorHeader() {
-  const { project, name, flow, draft, store, isReadable } = useEditor();
+  const { project, name, flow, draft, store, isReadable, undo, redo, leaving } = useEditor();
   const step = useSearchParams()[0].get("step");
   const [renaming, setRenaming] = useState(false);
   const drafts = useDrafts();
 
   async function rename(to: string) {
     await store.sync();
-    await drafts.copy(to, store.snapshot());
+    const content = store.snapshot();
+    await drafts.copy(to, content);
+    store.keptElsewhere(content);
     await drafts.remove(name);
     await drafts.show(to, true);
   }
@@ -31,7 +33,7 @@ export function EditorHeader() {
       <div className={styles.identity}>
         <h1>
           <Tip text="Rename">
-            <button className="truncate" onClick={() => setRenaming(true)}>
+            <button className="truncate" onClick={() => leaving(() => setRenaming(true))}>
               {name}
             </button>
           </Tip>
@@ -53,8 +55,8 @@ export function EditorHeader() {
         ))}
       </Tabs>
       <div className={styles.tools}>
-        <IconButton icon={Undo2} label="Undo" disabled={draft.past.length === 0} onClick={store.undo} />
-        <IconButton icon={Redo2} label="Redo" disabled={draft.future.length === 0} onClick={store.redo} />
+        <IconButton icon={Undo2} label="Undo" disabled={draft.past.length === 0} onClick={undo} />
+        <IconButton icon={Redo2} label="Redo" disabled={draft.future.length === 0} onClick={redo} />
         <DownloadMenu />
         <PublishButton />
       </div>

@@ -4,6 +4,7 @@ import { useParams } from "react-router";
 import { api, ApiFailure, type Schemas } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
 import { Empty, LinkButton, Loaded, Loading } from "@/ui";
+import { SampleNotice } from "./data/SampleNotice";
 import { JoinDialog } from "./dialogs/JoinDialog";
 import { StandardizeDialog } from "./dialogs/StandardizeDialog";
 import styles from "./Editor.module.css";
@@ -13,6 +14,7 @@ import { SaveTrouble } from "./SaveTrouble";
 import { type Session, SessionContext, useSession } from "./session";
 import { StepsPanel } from "./steps/StepsPanel";
 import { tabs } from "./tabs";
+import { UnfinishedWork } from "./UnfinishedWork";
 import { unhurried } from "./Unhurried";
 
 const Steps = unhurried(StepsPanel);
@@ -50,17 +52,19 @@ function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }
   const tab = tabs.find((each) => each.path === path) ?? tabs[0];
   const { pending } = session;
   useShortcuts(session);
-  // The formula line is part of one tab, and what was typed in it must not linger unseen.
-  const leaveLine = useEffectEvent(() => pending?.place === "line" && session.close());
+  // The formula line is part of one tab, and so what was typed in it goes on in a form.
+  const leaveLine = useEffectEvent(() => pending?.place === "line" && session.moveTo("panel"));
   useEffect(() => void leaveLine(), [path]);
   return (
     <SessionContext value={session}>
       <title>{`${saved.name} · Refinery`}</title>
       <EditorHeader />
       <SaveTrouble />
+      <UnfinishedWork />
       <div className={styles.body}>
         {!tab?.wide && <Steps />}
         <div className={styles.tab}>
+          {tab?.path !== "yaml" && <SampleNotice />}
           <Suspense fallback={<Loading />}>{tab && <tab.Component />}</Suspense>
         </div>
         {pending?.place === "panel" && <PendingPanel key={pending.serial} pending={pending} />}
@@ -75,18 +79,26 @@ function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }
   );
 }
 
-function useShortcuts({ store, pending, close, select }: Session) {
+function useShortcuts({ pending, close, leaving, select, undo, redo }: Session) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       const target = event.target as HTMLElement;
       if (event.defaultPrevented || target.closest("[role=dialog], [role=menu]")) return;
-      if (event.key === "Escape") return pending ? close() : select(null);
+      if (event.key === "Escape") {
+        if (!pending) select(null);
+        else if (pending.place === "panel") leaving(close);
+        else close();
+        return;
+      }
       const key = event.key.toLowerCase();
-      const typing = target.closest("input, textarea, [contenteditable]");
+      // An editor of code with something of its own to undo has done so by now.
+      const typing =
+        target.closest("input:not([type=checkbox]), textarea") ??
+        (pending && target.closest("[contenteditable]"));
       if (typing || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
       event.preventDefault();
-      if (key === "y" || event.shiftKey) store.redo();
-      else store.undo();
+      if (key === "y" || event.shiftKey) redo();
+      else undo();
     }
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);

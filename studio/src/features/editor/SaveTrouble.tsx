@@ -14,7 +14,9 @@ export function SaveTrouble() {
   const conflict = draft.status === "conflict";
 
   async function copy(to: string) {
-    await drafts.copy(to, store.snapshot());
+    const content = store.snapshot();
+    await drafts.copy(to, content);
+    store.keptElsewhere(content);
     await drafts.show(to);
   }
 

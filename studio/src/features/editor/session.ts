@@ -1,5 +1,14 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { createContext, useContext, useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import {
+  createContext,
+  useContext,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { useSearchParams } from "react-router";
 import type { Schemas } from "@/api/client";
 import { useDebounced } from "@/ui";
@@ -7,22 +16,20 @@ import { DraftStore } from "./draft/DraftStore";
 import type { Flow, Mapping } from "./draft/flow";
 import { isStream } from "./draft/naming";
 import { editFlow, readFlow } from "./draft/yaml";
+import {
+  holdsWork,
+  type Opened,
+  openedOn,
+  pathOf,
+  type Pending,
+  placed,
+  valuesOf,
+  withPending,
+} from "./pending";
 import { NO_CELLS, remarksAt, sheetQuery, useSheet, type View, type Window } from "./queries";
+import { useAllRows } from "./useAllRows";
 
-/** A part of the flow as it is being changed. The data shows it, but the draft does not have it yet. */
-export interface Pending {
-  part: "steps" | "targets" | "source";
-  index: number;
-  isNew: boolean;
-  value: Mapping;
-  /** Where it is edited. */
-  place: "panel" | "line" | "dialog";
-  /** Tells one opening of a form from the next. */
-  serial: number;
-  /** Whether the user has tried to apply it, and so is told of what is still missing. */
-  tried?: boolean;
-  revised?: boolean;
-}
+export type { Pending };
 
 /** The columns that were clicked, or one cell's column and text. */
 export interface Selection {
@@ -30,30 +37,13 @@ export interface Selection {
   cell?: { text: string | null };
 }
 
-export type Showing = Pick<Window, "show" | "of">;
+export type Showing = Pick<Window, "show" | "of" | "together">;
 export type SampleChoice = Pick<View, "sample" | "take">;
 
 const KEPT: Showing = { show: "kept", of: null };
 const NO_FLOW: Flow = { source: {}, steps: [], targets: [] };
 const SOURCE_SETTLES_AFTER = 400;
 let serial = 0;
-
-function withPending(text: string, pending: Pending | null): string {
-  if (!pending) return text;
-  const { part, index, isNew, value } = pending;
-  return editFlow(text, (flow) => ({
-    ...flow,
-    [part]: part === "source" ? value : flow[part].toSpliced(index, isNew ? 0 : 1, value),
-  }));
-}
-
-/** What a pending part replaces, or for a new one whether its place is there, in a form that compares. */
-function placeIn(flow: Flow, { part, index, isNew }: Pending): string {
-  if (part === "source") return JSON.stringify(flow.source);
-  return isNew ? String(index <= flow[part].length) : JSON.stringify(flow[part][index] ?? null);
-}
-
-export const pathOf = ({ part, index }: Pending) => (part === "source" ? [part] : [part, index]);
 
 /** All that the parts of the editor share. */
 export function useSession(project: string, saved: Schemas["Draft"]) {
@@ -65,12 +55,19 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
   const parsed = useMemo(() => readFlow(text), [text]);
   const flow = parsed ?? NO_FLOW;
 
-  // An undo, or someone else's edit, may take away what a form was opened on. The form then goes too.
-  const [opened, setOpened] = useState<{ pending: Pending; on: string } | null>(null);
-  const pending = opened && opened.on === placeIn(flow, opened.pending) ? opened.pending : null;
+  const [opened, setOpened] = useState<Opened | null>(null);
+  const pending = useMemo(() => opened && placed(flow, opened), [flow, opened]);
+  // For what waits: an answer of the server's, or the user's to a question.
+  const latest = useRef(opened);
+  useLayoutEffect(() => void (latest.current = pending && opened), [pending, opened]);
+  const revising = useRef<Promise<unknown>>(null);
+  const [interruption, setInterruption] = useState<{ proceed: () => void } | null>(null);
+
   const [selection, select] = useState<Selection | null>(null);
   const [wanted, setShowing] = useState(KEPT);
-  const showing = !pending && (wanted.show === "all" || wanted.show === "affected") ? KEPT : wanted;
+  const together = pending?.following && valuesOf(pending).length;
+  const rows = !pending && (wanted.show === "all" || wanted.show === "affected") ? KEPT : wanted;
+  const showing: Showing = together ? { ...rows, together } : rows;
 
   const [search, setSearch] = useSearchParams();
   const asked = Number.parseInt(search.get("step") ?? "");
@@ -85,22 +82,38 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
   const sample = choice?.sample ?? (isStream(flow.source) ? "newest" : "first");
   const take = choice?.take ?? 0;
   const steps = pending
-    ? { source: 0, steps: pending.index + 1, targets: flow.steps.length }[pending.part]
+    ? { source: 0, steps: pending.index + (together ?? 1), targets: flow.steps.length }[pending.part]
     : position;
-  const view: View = useMemo(
+  const sampled: View = useMemo(
     () => ({ flow: shownText, steps, sample, take }),
     [shownText, steps, sample, take],
   );
+  const { cover, ...allRows } = useAllRows(project, sampled);
+  const view = useMemo(() => cover(sampled), [cover, sampled]);
   const before = pending?.part === "steps" ? pending.index : steps;
   const inputView: View = useMemo(
-    () => ({ flow: text, steps: before, sample, take }),
-    [text, before, sample, take],
+    () => cover({ flow: text, steps: before, sample, take }),
+    [cover, text, before, sample, take],
   );
-  const checked = useSheet(view);
+  const checked = useSheet(view, together ? { ...NO_CELLS, together } : NO_CELLS);
+
+  function change(next: Opened | null) {
+    latest.current = next;
+    setOpened(next);
+  }
+
+  const amend = (changes: Partial<Pending>) =>
+    change(latest.current && { ...latest.current, pending: { ...latest.current.pending, ...changes } });
 
   function close() {
-    setOpened(null);
+    change(null);
     setShowing(KEPT);
+  }
+
+  /** Does what would take an open form away. If the form holds work, the user is asked first. */
+  function leaving(proceed: () => void) {
+    if (holdsWork(latest.current?.pending ?? null)) setInterruption({ proceed });
+    else proceed();
   }
 
   function goTo(step: number | null) {
@@ -115,50 +128,47 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     );
   }
 
-  function open(
-    part: Pending["part"],
-    index: number,
-    isNew: boolean,
-    value: Mapping,
-    place: Pending["place"] = "panel",
-  ) {
-    const next = { part, index, isNew, value, place, serial: ++serial };
-    setOpened({ pending: next, on: placeIn(flow, next) });
-    setShowing(part === "steps" ? { show: "all", of: null } : KEPT);
-  }
+  const open = (next: Omit<Pending, "serial">) =>
+    leaving(() => {
+      change(openedOn(flow, { ...next, serial: ++serial }));
+      setShowing(next.part === "steps" ? { show: "all", of: null } : KEPT);
+    });
 
   const placeFor = (step: Mapping) => (step.op === "join" ? "dialog" : "panel");
-  const edit = (change: (flow: Flow) => Flow) => store.setText(editFlow(store.snapshot().flow, change));
+  const write = (edit: (flow: Flow) => Flow) => store.setText(editFlow(store.snapshot().flow, edit));
 
-  /** Applies a step at once, where the user is looking. */
-  function add(step: Mapping) {
-    edit((old) => ({ ...old, steps: old.steps.toSpliced(position, 0, step) }));
-    if (search.has("step")) goTo(position < flow.steps.length ? position + 1 : null);
+  /** Closes the form, and looks at the data after so many new steps at this index. */
+  function settle(index: number, added: number) {
+    if (added > 0 && search.has("step")) goTo(index < flow.steps.length ? index + added : null);
     select((old) => old && { columns: old.columns });
     close();
   }
+
+  /** Applies one step or several at once, where the user is looking unless an index is given. */
+  const add = (added: Mapping | Mapping[], index = position) =>
+    leaving(() => {
+      const all = [added].flat();
+      write((old) => ({ ...old, steps: old.steps.toSpliced(index, 0, ...all) }));
+      settle(index, all.length);
+    });
 
   /** Puts what is pending into the draft, unless it has a problem. Says whether it did. */
   async function apply(): Promise<boolean> {
-    if (!pending) return false;
-    const next = withPending(text, pending);
+    await revising.current;
+    const now = latest.current && placed(flow, latest.current);
+    if (!now) return false;
+    const next = withPending(text, now);
     const report = await client
-      .fetchQuery(sheetQuery(project, { ...view, flow: next }, NO_CELLS))
+      .fetchQuery(sheetQuery(project, cover({ ...sampled, flow: next }), NO_CELLS))
       .catch(() => null);
-    if (
-      !report ||
-      remarksAt(report.problems, ...pathOf(pending)).length > 0 ||
-      store.snapshot().flow !== text
-    ) {
-      setOpened((old) => old && { ...old, pending: { ...old.pending, tried: true } });
+    const hasProblem = (_: Mapping, at: number) =>
+      remarksAt(report?.problems, ...pathOf({ ...now, index: now.index + at })).length > 0;
+    if (!report || valuesOf(now).some(hasProblem) || store.snapshot().flow !== text) {
+      amend({ tried: true });
       return false;
     }
     store.setText(next);
-    if (pending.part === "steps" && pending.isNew && search.has("step")) {
-      goTo(pending.index < flow.steps.length ? pending.index + 1 : null);
-    }
-    select((old) => old && { columns: old.columns });
-    close();
+    settle(now.index, now.part === "steps" && now.isNew ? valuesOf(now).length : 0);
     return true;
   }
 
@@ -171,7 +181,9 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     /** Empty while the text is not YAML. */
     flow,
     isReadable: parsed !== null,
-    edit,
+    edit: (edit: (flow: Flow) => Flow) => leaving(() => write(edit)),
+    undo: () => leaving(store.undo),
+    redo: () => leaving(store.redo),
     extras: draft.extras,
     setExtra: store.setExtra,
 
@@ -182,33 +194,58 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     /** The view's columns, counts and problems. */
     sheet: checked.data,
     checked,
+    allRows,
     position,
     showing,
     setShowing,
     /** Shows the data as it is after this many steps. */
-    viewAfter(count: number, rows = KEPT) {
-      setOpened(null);
-      setShowing(rows);
-      goTo(count < flow.steps.length ? count : null);
-    },
+    viewAfter: (count: number, rows = KEPT) =>
+      leaving(() => {
+        change(null);
+        setShowing(rows);
+        goTo(count < flow.steps.length ? count : null);
+      }),
 
     selection,
     select,
     pending,
     add,
     /** Previews a new step where the user is looking, with its form open. */
-    propose: (step: Mapping, place?: Pending["place"], index = position) =>
-      open("steps", index, true, step, place ?? placeFor(step)),
-    openStep: (index: number) =>
-      open("steps", index, false, flow.steps[index] ?? {}, placeFor(flow.steps[index] ?? {})),
-    openSource: () => open("source", 0, false, flow.source),
+    propose: (value: Mapping, place?: Pending["place"], index = position) =>
+      open({ part: "steps", index, isNew: true, value, place: place ?? placeFor(value) }),
+    /** Previews new steps together, with no form. An empty list ends such a preview. */
+    stage([value, ...following]: Mapping[]) {
+      if (value) open({ part: "steps", index: position, isNew: true, value, following, place: "list" });
+      else if (latest.current?.pending.place === "list") close();
+    },
+    openStep(index: number) {
+      const value = flow.steps[index] ?? {};
+      if (pending?.part !== "steps" || pending.isNew || pending.index !== index)
+        open({ part: "steps", index, isNew: false, value, place: placeFor(value) });
+    },
+    openSource() {
+      if (pending?.part !== "source")
+        open({ part: "source", index: 0, isNew: false, value: flow.source, place: "panel" });
+    },
     /** With an index past the last, it is a new target that starts from the value. */
-    openTarget: (index: number, value: Mapping = {}) =>
-      open("targets", index, index >= flow.targets.length, flow.targets[index] ?? value),
-    revise: (value: Mapping) =>
-      setOpened((old) => old && { ...old, pending: { ...old.pending, value, revised: true } }),
+    openTarget(index: number, start: Mapping = {}) {
+      const value = flow.targets[index] ?? start;
+      if (pending?.part !== "targets" || pending.index !== index)
+        open({ part: "targets", index, isNew: index >= flow.targets.length, value, place: "panel" });
+    },
+    revise: (value: Mapping) => amend({ value, revised: true }),
+    /** Has Apply wait for a revision that the server is still wording. */
+    awaitRevision(revision: Promise<unknown>) {
+      revising.current = Promise.allSettled([revising.current, revision]);
+    },
+    /** Goes on with what is pending in another place, such as from the line in a form. */
+    moveTo: (place: Pending["place"]) => amend({ place, revised: true }),
     apply,
     close,
+    leaving,
+    /** What waits for the user to say what becomes of an unfinished form. */
+    interruption,
+    endInterruption: () => setInterruption(null),
   };
 }
 

@@ -137,11 +137,11 @@ function Validity({ summary }: { summary: Summary }) {
 }
 
 function Suggestions({ suggestions }: { suggestions: Schemas["Suggestion"][] }) {
-  const { propose, add } = useEditor();
+  const { propose, add, sheet } = useEditor();
   if (suggestions.length === 0) return <p className="muted">Nothing in the sample calls for a step here.</p>;
   return (
     <section className={styles.section}>
-      <h3>Suggestions</h3>
+      <h3>{sheet?.sample?.whole ? "Suggestions" : "Suggestions, counted in the sample"}</h3>
       <ul className={styles.suggestions} aria-label="Suggestions">
         {suggestions.map(({ title, step, needs }) => (
           <li key={title}>
@@ -163,7 +163,8 @@ function Suggestions({ suggestions }: { suggestions: Schemas["Suggestion"][] }) 
 }
 
 function Kind({ summary, types }: { summary: Summary; types: Schemas["TypeChoice"][] }) {
-  const { propose, add, flow } = useEditor();
+  const { propose, add, flow, sheet } = useEditor();
+  const scope = sheet?.sample?.whole ? "" : " of the sample";
   const meanings = [
     ...new Set([summary.meaning, ...Object.keys(flow.meanings ?? {}), ...(useForms().data?.meanings ?? [])]),
   ];
@@ -184,8 +185,8 @@ function Kind({ summary, types }: { summary: Summary; types: Schemas["TypeChoice
           onChange={({ target }) => propose({ op: "convert", column: summary.name, to: target.value })}
         >
           <option value="">{summary.type}</option>
-          <optgroup label="Keeps every value">{options(false)}</optgroup>
-          <optgroup label="Would lose values">{options(true)}</optgroup>
+          <optgroup label={`Keeps every value${scope}`}>{options(false)}</optgroup>
+          <optgroup label={`Would lose values${scope}`}>{options(true)}</optgroup>
         </Select>
       </label>
       <label>

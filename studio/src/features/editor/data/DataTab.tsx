@@ -22,7 +22,9 @@ export function DataTab() {
         <Data />
         <SampleBar />
       </div>
-      {columns.length > 0 && !pending && <ColumnPanel columns={columns} cell={selection?.cell} />}
+      {columns.length > 0 && (!pending || pending.place === "list") && (
+        <ColumnPanel columns={columns} cell={selection?.cell} />
+      )}
     </div>
   );
 }

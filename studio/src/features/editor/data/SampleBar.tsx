@@ -25,7 +25,7 @@ export function useResample() {
 }
 
 export function SampleBar() {
-  const { flow, view, sheet, checked } = useEditor();
+  const { flow, view, sheet, checked, allRows } = useEditor();
   const resample = useResample();
   const word = (kind: View["sample"]) => (kind === "newest" && !isStream(flow.source) ? "last" : kind);
   const sample = sheet?.sample;
@@ -35,7 +35,9 @@ export function SampleBar() {
     ? word(view.sample)
     : sample.whole
       ? "the whole source"
-      : `${formatCount(sample.records)} ${word(sheet.view.sample)} rows`;
+      : sheet.view.sample === "all"
+        ? `computed on all ${formatCount(sample.records)} rows; the first of the result are shown`
+        : `${formatCount(sample.records)} ${word(sheet.view.sample)} rows`;
   return (
     <div className={styles.sampleBar}>
       <Menu
@@ -52,8 +54,17 @@ export function SampleBar() {
             {sentence(word(kind))} rows
           </MenuItem>
         ))}
+        {!isStream(flow.source) && sample?.whole === false && (
+          <MenuItem current={view.sample === "all"} onSelect={allRows.compute}>
+            The result on all rows
+          </MenuItem>
+        )}
       </Menu>
-      <IconButton icon={RefreshCw} label="Take the sample again" onClick={() => resample(view.sample)} />
+      <IconButton
+        icon={RefreshCw}
+        label="Take the sample again"
+        onClick={() => resample(view.sample === "all" ? "first" : view.sample)}
+      />
       {notes.length > 0 && (
         <Popover
           label="Notes"
@@ -71,7 +82,7 @@ export function SampleBar() {
         </Popover>
       )}
       <span className="grow" />
-      {checked.isPlaceholderData && <Spinner />}
+      {(checked.isPlaceholderData || allRows.isComputing) && <Spinner />}
       {sheet && rows !== undefined && (
         <span>
           {plural(rows, "row")} × {plural(sheet.grid.columns.length, "column")}

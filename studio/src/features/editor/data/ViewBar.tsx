@@ -4,6 +4,7 @@ import type { Schemas } from "@/api/client";
 import { Button, plural, Segments, sentence, titleOf } from "@/ui";
 import { AllowButton } from "../dialogs/AllowDialog";
 import { textOf } from "../draft/flow";
+import { valuesOf } from "../pending";
 import { remarksAt, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import styles from "./Data.module.css";
@@ -14,21 +15,22 @@ const PREVIEWS = [
   { value: "rejected", label: "Rejected" },
 ] as const;
 
-/** What a step did to the sample, in words. */
-export function effectOf({ grid, steps }: Schemas["SheetReport"], count: number): string {
-  const counts = steps[count]?.counts;
+/** What the last step, or the last so many together, did to the sample, in words. */
+export function effectOf({ grid, steps }: Schemas["SheetReport"], count: number, together = 1): string {
+  const total = (key: "filtered" | "rejected") =>
+    steps.slice(count - together + 1, count + 1).reduce((sum, { counts }) => sum + (counts?.[key] ?? 0), 0);
   const gained =
-    (counts?.rows ?? 0) +
-    (counts?.filtered ?? 0) +
-    (counts?.rejected ?? 0) -
-    (steps[count - 1]?.counts?.rows ?? 0);
+    (steps[count]?.counts?.rows ?? 0) +
+    total("filtered") +
+    total("rejected") -
+    (steps[count - together]?.counts?.rows ?? 0);
   const effects: [number, string, string][] = [
     [grid.columns.reduce((sum, { added, changed }) => sum + (added ? 0 : changed), 0), "cell", "changed"],
     [grid.columns.filter(({ added }) => added).length, "column", "added"],
     [grid.dropped.length, "column", "removed"],
     [Math.abs(gained), "row", gained > 0 ? "more" : "fewer"],
-    [counts?.filtered ?? 0, "row", "filtered out"],
-    [counts?.rejected ?? 0, "row", "rejected"],
+    [total("filtered"), "row", "filtered out"],
+    [total("rejected"), "row", "rejected"],
   ];
   const words = effects
     .filter(([number]) => number > 0)
@@ -38,7 +40,7 @@ export function effectOf({ grid, steps }: Schemas["SheetReport"], count: number)
 
 /** Says what the grid is showing, when that is not simply the result. */
 export function ViewBar() {
-  const { flow, sheet, view, pending, showing, setShowing, position, viewAfter } = useEditor();
+  const { flow, sheet, view, pending, showing, setShowing, position, viewAfter, apply, close } = useEditor();
   const bar = (tone: string | undefined, content: ReactNode, action?: ReactNode) => (
     <div className={styles.viewBar} data-tone={tone}>
       <div role="status" className="row grow">
@@ -55,20 +57,24 @@ export function ViewBar() {
 
   if (pending?.part === "steps") {
     const current = sheet?.view.steps === view.steps ? sheet : undefined;
-    const problem = remarksAt(current?.problems, "steps", pending.index)[0];
-    if (problem && pending.place === "line")
+    const problem = valuesOf(pending).flatMap((_, at) =>
+      remarksAt(current?.problems, "steps", pending.index + at),
+    )[0];
+    const cancel = pending.place === "list" && <Button onClick={close}>Cancel</Button>;
+    if (problem && (pending.place === "line" || pending.place === "list"))
       return bar(
         "invalid",
         <>
           <CircleAlert />
           {words(sentence(wordsOf(problem)))}
         </>,
+        cancel,
       );
     const effect = !current
       ? "…"
       : problem
         ? "it appears once the step is complete"
-        : effectOf(current, view.steps);
+        : effectOf(current, view.steps, showing.together);
     const rows = (
       <Segments
         label="Rows to preview"
@@ -83,7 +89,15 @@ export function ViewBar() {
         <Eye />
         {words(`Preview: ${effect}`)}
       </>,
-      rows,
+      <>
+        {rows}
+        {cancel}
+        {cancel && (
+          <Button variant="primary" onClick={apply}>
+            Apply
+          </Button>
+        )}
+      </>,
     );
   }
   const step =

@@ -10,6 +10,7 @@ import {
   Select,
   sentence,
 } from "@/ui";
+import { SampleNotice } from "../data/SampleNotice";
 import { isMapping, listOf, type Mapping, textOf } from "../draft/flow";
 import { editFlow } from "../draft/yaml";
 import { DatasetPicker } from "../forms/DatasetPicker";
@@ -34,7 +35,7 @@ const OWN_INPUTS = ["dataset", "keys", "type", "columns"];
 const MOST_UNMATCHED = 6;
 
 export function JoinDialog({ pending }: { pending: Pending }) {
-  const { sheet, view, revise, apply, close } = useEditor();
+  const { sheet, view, revise, apply, close, leaving } = useEditor();
   const step = pending.value;
   const own = useOwnColumns();
   const theirs = useDatasetColumns(step.dataset);
@@ -71,7 +72,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
       size="large"
       title="Join with a dataset"
       description="Adds the columns of the rows that match."
-      onClose={close}
+      onClose={() => leaving(close)}
       onSubmit={apply}
       actions={actions}
     >
@@ -129,6 +130,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
         <div className={styles.result}>
           {!begun && <Notice>Choose a dataset and the columns that must match.</Notice>}
           {begun && problems[0] && <Notice tone="invalid">{sentence(wordsOf(problems[0]))}</Notice>}
+          {begun && <SampleNotice />}
           {begun && <Matches pending={pending} firstKey={Object.keys(keys)[0]} />}
           <div className={styles.frame}>
             <DataGrid view={view} showing={{ show: "all", of: null }} />

@@ -119,7 +119,9 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
       </span>
       <Button
         variant="quiet"
-        onClick={() => propose(changes.length > 0 ? step : { ...step, values: undefined }, "panel")}
+        onClick={() =>
+          propose(changes.length > 0 ? step : { ...step, values: undefined }, "panel", pending.index)
+        }
       >
         Edit by hand
       </Button>
@@ -135,7 +137,7 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
       title="Standardize values"
       description="Finds values that are one thing spelt differently, and merges them."
       onClose={close}
-      onSubmit={() => add(step)}
+      onSubmit={() => add(step, pending.index)}
       actions={actions}
     >
       <div className={styles.across}>

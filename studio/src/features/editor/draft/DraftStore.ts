@@ -20,6 +20,7 @@ export class DraftStore {
   private timer?: ReturnType<typeof setTimeout>;
   private queue = Promise.resolve();
   private typedAt = 0;
+  private copied?: Content;
 
   constructor(
     private readonly project: string,
@@ -38,7 +39,7 @@ export class DraftStore {
   /** Keeps the draft in step with the server until the returned function is called. */
   follow() {
     const interval = setInterval(() => document.hidden || this.sync(), SYNC_EVERY);
-    const warn = (event: Event) => this.isDirty() && event.preventDefault();
+    const warn = (event: Event) => this.isUnsaved() && event.preventDefault();
     addEventListener("beforeunload", warn);
     return () => {
       clearInterval(interval);
@@ -74,6 +75,15 @@ export class DraftStore {
     this.update({ flow: this.base.flow, extras: this.base.extras, status: "saved", past: [], future: [] });
     return this.sync();
   };
+
+  /** Notes that a draft of another name now holds this content. */
+  readonly keptElsewhere = (content: Content) => void (this.copied = content);
+
+  /** Whether leaving now would lose a change. */
+  isUnsaved() {
+    const { flow, extras } = this.state;
+    return this.isDirty() && !(this.copied?.flow === flow && same(this.copied.extras, extras));
+  }
 
   /** Saves what is unsaved, or else loads what is new. It never rejects; see the status. */
   readonly sync = () => (this.queue = this.queue.then(() => this.exchange()));

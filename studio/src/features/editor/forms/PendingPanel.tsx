@@ -1,8 +1,9 @@
 import { useEffect, useId, useRef } from "react";
 import type { Schemas } from "@/api/client";
 import { Button, Loaded, Notice, sentence } from "@/ui";
+import { pathOf, type Pending } from "../pending";
 import { type Remark, remarksAt, useForms, wordsOf } from "../queries";
-import { pathOf, type Pending, useEditor } from "../session";
+import { useEditor } from "../session";
 import { SidePanel } from "../SidePanel";
 import { titleOfStep } from "../steps/describe";
 import { SourceForm, TargetForm } from "./EndForms";
@@ -11,7 +12,7 @@ import styles from "./Forms.module.css";
 
 /** The form of the step, source or target that is being changed. */
 export function PendingPanel({ pending }: { pending: Pending }) {
-  const { sheet, apply, close, revise } = useEditor();
+  const { sheet, apply, close, leaving, revise } = useEditor();
   const id = useId();
   const forms = useForms();
   const form = useRef<HTMLFormElement>(null);
@@ -35,7 +36,7 @@ export function PendingPanel({ pending }: { pending: Pending }) {
     </>
   );
   return (
-    <SidePanel title={title} onClose={close} footer={footer}>
+    <SidePanel title={title} onClose={() => leaving(close)} footer={footer}>
       <form
         id={id}
         ref={form}

@@ -1,4 +1,5 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueries, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 import { api, http, rawBody, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 import { Combo, Field, FileDrop, Segments, TextArea, titleOf } from "@/ui";
@@ -12,6 +13,7 @@ import { ChoiceInput } from "./inputs";
 export const FILE_FORMATS = "CSV, TSV, Excel, JSON, JSON Lines, Avro or Parquet";
 
 const SOURCES: Place[] = ["file", "topic", "table", "dataset", "flow"];
+const MOST_SCHEMAS = 50;
 
 interface Props {
   value: Mapping;
@@ -31,17 +33,29 @@ export function useUpload() {
   });
 }
 
+/** The source with another file, which is read in the same way. A format goes with its extension. */
+function withFile(source: Mapping, file: string): Mapping {
+  const extension = (path: string) => /\.\w+(?=(\.gz)?$)/i.exec(path)?.[0].toLowerCase();
+  const format = extension(file) === extension(textOf(source.file)) ? source.format : undefined;
+  return { ...source, file, connection: undefined, format };
+}
+
 export function PlacePicker({ places, value, onChange }: Props & { places: Place[] }) {
   const options = places.map((place) => ({ value: place, label: titleOf(place) }));
-  const place = placeOf(value);
+  const found = placeOf(value) ?? "file";
+  const place = found === "query" ? "table" : found;
+  // A look at another kind must not cost what was filled in for this one.
+  const visited = useRef(new Map<Place, Mapping>());
+
+  function choose(next: Place) {
+    visited.current.set(place, value);
+    const { columns, when, description } = value;
+    onChange({ ...(visited.current.get(next) ?? { [next]: "" }), columns, when, description });
+  }
+
   return (
     <div className={styles.places}>
-      <Segments
-        label="Kind"
-        value={place === "query" ? "table" : (place ?? "file")}
-        options={options}
-        onChange={(next) => onChange({ [next]: "" })}
-      />
+      <Segments label="Kind" value={place} options={options} onChange={choose} />
     </div>
   );
 }
@@ -83,7 +97,9 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
             label={name ? "Drop another file here, or click" : "Drop a file here, or click to choose one"}
             hint={name ? undefined : FILE_FORMATS}
             busy={upload.isPending}
-            onFile={(file) => upload.mutate(file, { onSuccess: (source) => onChange(source) })}
+            onFile={(file) =>
+              upload.mutate(file, { onSuccess: (source) => onChange(withFile(value, nameOf(source))) })
+            }
           />
           <OnConnection place="file" value={value} onChange={onChange} error={error} />
         </>
@@ -102,7 +118,7 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
       )}
       {place === "dataset" && (
         <Field label="Dataset" error={error}>
-          <DatasetPicker value={name} onChange={(dataset) => onChange({ dataset })} />
+          <DatasetPicker value={name} onChange={(dataset) => onChange({ ...value, dataset })} />
         </Field>
       )}
       {place === "flow" && (
@@ -111,7 +127,7 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
             value={name || undefined}
             choices={flows.map((flow) => flow.name)}
             unset="Choose a flow…"
-            onChange={(flow) => onChange({ flow: flow ?? "" })}
+            onChange={(flow) => onChange({ ...value, flow: flow ?? "" })}
           />
         </Field>
       )}
@@ -138,13 +154,22 @@ export function OnConnection({
     { params: { path: { project }, query: { folder } } },
     { enabled: place === "file" && !connection },
   );
-  const browsed = api.useQuery(
-    "get",
-    "/api/projects/{project}/connections/{name}/browse",
-    { params: { path: { project, name: connection }, query: { path: folder } } },
-    { enabled: connection !== "" },
-  );
-  const options = connection ? browsed.data?.items.map((item) => item.name) : inWorkspace.data;
+  const browse = (path: string) =>
+    api.queryOptions(
+      "get",
+      "/api/projects/{project}/connections/{name}/browse",
+      { params: { path: { project, name: connection }, query: { path } } },
+      { enabled: connection !== "" },
+    );
+  // A database lists its schemas first, and each of those its tables.
+  const items = useQuery(browse(folder)).data?.items ?? [];
+  const schemas = items.filter(({ kind }) => kind === "schema");
+  const inSchemas = useQueries({ queries: schemas.slice(0, MOST_SCHEMAS).map(({ path }) => browse(path)) });
+  const options = connection
+    ? [...items, ...inSchemas.flatMap(({ data }) => data?.items ?? [])]
+        .filter(({ kind }) => kind !== "schema")
+        .map(({ path }) => path)
+    : inWorkspace.data;
   const help =
     place === "table" && connections.length === 0 ? "Add a database under Connections first." : undefined;
   return (

@@ -14,6 +14,8 @@ interface Props {
   disabled?: boolean;
   problems?: Remark[];
   counts?: Schemas["StepCounts"] | null;
+  /** Whether its figures are of the sample alone. */
+  partial?: boolean;
   actions?: ReactNode;
   onClick?: () => void;
   onOpen?: () => void;
@@ -31,6 +33,7 @@ export function Entry({
   disabled,
   problems,
   counts,
+  partial,
   actions,
   onClick,
   onOpen,
@@ -63,12 +66,13 @@ export function Entry({
         {disabled && <span className="visually-hidden">disabled</span>}
         {problem && <span className={styles.problem}>{sentence(wordsOf(problem))}</span>}
       </button>
-      {counts && counts.filtered + counts.rejected > 0 && (
+      {counts && (partial || counts.filtered + counts.rejected > 0) && (
         <div className={styles.counts}>
           {counts.filtered > 0 && <span>{formatCount(counts.filtered)} filtered out</span>}
           {counts.rejected > 0 && (
             <button onClick={onRejects}>{formatCount(counts.rejected)} rejected</button>
           )}
+          {partial && <em>of the sample</em>}
         </div>
       )}
       {actions && <div className={styles.actions}>{actions}</div>}

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, Copy, Ellipsis, Eye, EyeOff, Pencil, Trash2 } from 
 import type { KeyboardEvent } from "react";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
 import { type Mapping, moved, textOf } from "../draft/flow";
+import { valuesOf } from "../pending";
 import { remarksAt } from "../queries";
 import { useEditor } from "../session";
 import { detailOf, titleOfStep } from "./describe";
@@ -18,11 +19,10 @@ export function StepEntry({ step, index }: { step: Mapping; index: number }) {
 
   // The report is of the flow with the pending step in it, and may be of the text before an edit.
   const adding = pending?.part === "steps" && pending.isNew;
-  const reported = adding && pending.index <= index ? index + 1 : index;
+  const added = adding ? valuesOf(pending).length : 0;
+  const reported = adding && pending.index <= index ? index + added : index;
   const report =
-    sheet?.steps.length === flow.steps.length + (adding ? 2 : 1) || sheet?.view.flow === text
-      ? sheet
-      : undefined;
+    sheet?.steps.length === flow.steps.length + added + 1 || sheet?.view.flow === text ? sheet : undefined;
 
   const editing = pending?.part === "steps" && !adding && pending.index === index;
   const current = editing || (!pending && position === number);
@@ -46,7 +46,8 @@ export function StepEntry({ step, index }: { step: Mapping; index: number }) {
       disabled={disabled}
       problems={remarksAt(report?.problems, "steps", reported)}
       counts={report?.steps[reported + 1]?.counts}
-      onClick={() => viewAfter(number)}
+      partial={report?.steps[reported + 1]?.partial}
+      onClick={() => editing || viewAfter(number)}
       onOpen={() => openStep(index)}
       onKeyDown={press}
       onRejects={() => viewAfter(number, { show: "rejected", of: null })}

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Button, IconButton, plural } from "@/ui";
 import { moved } from "../draft/flow";
 import { nameOf, placeOf } from "../draft/naming";
+import { valuesOf } from "../pending";
 import { remarksAt } from "../queries";
 import { useEditor } from "../session";
 import { detailOf, iconOf, titleOfStep } from "./describe";
@@ -43,14 +44,11 @@ export function StepsPanel() {
     steps.splice(
       adding.index,
       0,
-      <li key="new">
-        <Entry
-          mark={<Plus />}
-          title={titleOfStep(adding.value)}
-          detail={detailOf(adding.value)}
-          state="pending"
-        />
-      </li>,
+      ...valuesOf(adding).map((step, at) => (
+        <li key={`new ${at}`}>
+          <Entry mark={<Plus />} title={titleOfStep(step)} detail={detailOf(step)} state="pending" />
+        </li>
+      )),
     );
   }
 

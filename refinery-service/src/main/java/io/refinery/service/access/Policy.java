@@ -150,7 +150,7 @@ record Policy(Caller caller, Catalog catalog) {
         continue;
       }
       reach().toPreview(flow, call.subject());
-      if (!view.path("sample").asText().matches("first|random|newest")) {
+      if (!view.path("sample").asText().matches("first|random|newest|all")) {
         reach().toSee(catalog.projectOfFlow(flow.name()));
       }
     }

@@ -1,6 +1,5 @@
 package io.refinery.service.api;
 
-import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dplyr.DplyrEditor;
@@ -120,8 +119,13 @@ public class EditorResource {
   @Operation(
       operationId = "previewFlow",
       summary = "Checks a flow, and gives a window of its sample after some steps.")
-  public SheetReport preview(@PathParam("project") String project, PreviewQuestion question) {
-    return editor.preview(project, given(given(question).view), given(question.window));
+  public SheetReport preview(
+      @PathParam("project") String project,
+      @Parameter(description = "How many of the last steps have their changes marked. Default: 1.")
+          @QueryParam("together")
+          int together,
+      PreviewQuestion question) {
+    return editor.preview(project, given(given(question).view), given(question.window), together);
   }
 
   @POST
@@ -198,7 +202,8 @@ public class EditorResource {
       operationId = "downloadPreview",
       summary =
           "Gives the rows after some steps as a file: all of a bounded input, or a topic's sample.",
-      description = "The header Refinery-Rejected counts the records that were rejected.")
+      description =
+          "The header Refinery-Rejected counts the records that were rejected, and Refinery-Marked the texts that got an apostrophe, so that a spreadsheet does not run them.")
   @APIResponse(
       responseCode = "200",
       description = "The file.",
@@ -210,10 +215,16 @@ public class EditorResource {
       @PathParam("project") String project,
       @Parameter(description = "Whether it is CSV, rather than .xlsx.") @QueryParam("csv")
           boolean csv,
+      @Parameter(description = "Whether CSV is as a target would get it, with no apostrophes.")
+          @QueryParam("exact")
+          boolean exact,
       View view) {
-    Download download = editor.download(project, given(view), csv ? Format.CSV : Format.XLSX);
+    Download.Kind kind =
+        !csv ? Download.Kind.XLSX : exact ? Download.Kind.EXACT_CSV : Download.Kind.CSV;
+    Download download = editor.download(project, given(view), kind);
     return RestResponse.ResponseBuilder.<StreamingOutput>ok(download::sendTo)
         .header("Refinery-Rejected", download.rejected())
+        .header("Refinery-Marked", download.marked())
         .build();
   }
 

@@ -96,7 +96,7 @@ record BoundedInputs(Editor.Site site) {
     SplittableRandom random = new SplittableRandom(view.take());
     LongUnaryOperator rank =
         switch (view.sample()) {
-          case FIRST, REJECTED -> row -> row;
+          case FIRST, REJECTED, ALL -> row -> row;
           case NEWEST -> row -> -row;
           case RANDOM -> row -> random.nextLong();
         };

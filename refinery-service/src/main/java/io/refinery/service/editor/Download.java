@@ -13,23 +13,36 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
  * A draft's rows as a file that waits to be sent, and is then removed.
  *
  * @param rejected how many records are not in it, as a step or the format rejected them
+ * @param marked how many texts got an apostrophe, so that a spreadsheet does not run them
  */
-public record Download(Path file, long rejected) {
+public record Download(Path file, long rejected, long marked) {
+  /** A workbook, CSV that is safe to open in a spreadsheet, or CSV as a target would get it. */
+  public enum Kind {
+    XLSX,
+    CSV,
+    EXACT_CSV
+  }
 
-  static Download of(Format format, Heading heading, ToLongFunction<RowSink> writing) {
+  static Download of(Kind kind, Heading heading, ToLongFunction<RowSink> writing) {
     try {
       Path file = Files.createTempFile(Scratch.folder(), "refinery-", ".tmp");
-      try (RowSink sink = FileFormats.write(OutputFile.create(file), format, heading, true)) {
+      Format format = kind == Kind.XLSX ? Format.XLSX : Format.CSV;
+      Function<Heading, RowSink> plain =
+          columns -> FileFormats.write(OutputFile.create(file), format, columns, true);
+      try (RowSink sink =
+          kind == Kind.CSV ? new FormulaGuard(heading, plain) : plain.apply(heading)) {
         long rejected = writing.applyAsLong(sink);
         sink.finish();
         sink.commit();
-        return new Download(file, rejected);
+        return new Download(
+            file, rejected, sink instanceof FormulaGuard guard ? guard.marked() : 0);
       } catch (RuntimeException e) {
         Files.delete(file);
         throw e;
@@ -39,18 +52,18 @@ public record Download(Path file, long rejected) {
     }
   }
 
-  static Download of(Format format, Sheets.Chain chain) {
+  static Download of(Kind kind, Sheets.Chain chain) {
     long bySteps =
         chain.sheets().stream()
             .limit(chain.viewed() + 1L)
-            .mapToLong(each -> SheetReport.StepCounts.of(each).rejected())
+            .mapToLong(each -> each.counts().rejected())
             .sum();
     return of(
-        format,
+        kind,
         chain.sheet().heading(),
         sink -> {
           try (SpillingWorkspace workspace =
-              new SpillingWorkspace(SpillSpace.ofThisProcess(), chain.sample().reader())) {
+              new SpillingWorkspace(SpillSpace.ofThisProcess(), chain.sheet().reader())) {
             sink.start(workspace);
             long[] refused = {0};
             chain

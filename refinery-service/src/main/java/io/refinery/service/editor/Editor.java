@@ -80,20 +80,25 @@ public final class Editor {
 
   /** A draft that is at fault is an answer here, not an error. */
   public SheetReport preview(String project, View view, Grid.Window window) {
+    return preview(project, view, window, 1);
+  }
+
+  /** The same, with the changes of so many of the last steps marked together. */
+  public SheetReport preview(String project, View view, Grid.Window window, int together) {
     ProjectRules.require(site.follower.current(), project);
     Node document = null;
     try {
       document = Documents.parse(view.flow());
       DraftText draft = DraftText.read(document).withBlocksOf(project, site.follower.current());
-      return report(draft, chain(project, draft, view), window, document);
+      Sheets.Chain chain = chain(project, draft, view);
+      return report(draft, chain, Grid.of(chain.sheet().together(together), window), document);
     } catch (Refusal refusal) {
       return new SheetReport(
           null, List.of(), remarks(refusal.problems(), document), List.of(), Grid.EMPTY);
     }
   }
 
-  private static SheetReport report(
-      DraftText draft, Sheets.Chain chain, Grid.Window window, Node document) {
+  private static SheetReport report(DraftText draft, Sheets.Chain chain, Grid grid, Node document) {
     Outline outline = chain.outline();
     List<SheetReport.StepReport> steps = new ArrayList<>();
     for (Outline.Part part : outline.parts()) {
@@ -102,21 +107,26 @@ public final class Editor {
           new SheetReport.StepReport(
               part.id(),
               part.plan().heading().columns().size(),
-              sheet == null ? null : SheetReport.StepCounts.of(sheet)));
+              sheet == null ? null : sheet.counts(),
+              sheet != null && sheet.isPartial()));
     }
     Sample sample = chain.sample();
     List<String> notes = new ArrayList<>(sample.notes());
     if (chain.sheet().isCut()) {
       notes.add("the steps make more rows than a preview holds, so it shows only the first");
     }
+    SheetReport.StepCounts read = chain.sheets().get(0).counts();
     return new SheetReport(
-        new SheetReport.SampleReport(sample.lines().size(), sample.whole(), notes),
+        new SheetReport.SampleReport(
+            read.rows() + read.filtered() + read.rejected(),
+            sample.whole() || chain.sheet().isComplete(),
+            notes),
         steps,
         remarks(
             Stream.concat(outline.problems().stream(), draft.problems().stream()).toList(),
             document),
         remarks(outline.notes(), document),
-        Grid.of(chain.sheet(), window));
+        grid);
   }
 
   private static List<Remark> remarks(List<Problem> problems, @Nullable Node document) {
@@ -193,7 +203,7 @@ public final class Editor {
   }
 
   /** All of an input that has an end, or a topic's sample. */
-  public Download download(String project, View view, Format format) {
+  public Download download(String project, View view, Download.Kind kind) {
     return with(
         project,
         view,
@@ -203,17 +213,17 @@ public final class Editor {
             Sheets.Chain chain = chain(project, draft, view);
             // The preview leaves out a step that has a problem; a file must not.
             Plan.compile(flow, chain.sample().heading(), site.environment(flow));
-            return Download.of(format, chain);
+            return Download.of(kind, chain);
           }
           return new BoundedInputs(site)
-              .read(project, flow, source -> download(flow, source, format));
+              .read(project, flow, source -> download(flow, source, kind));
         });
   }
 
-  private Download download(Flow flow, RowSource source, Format format) {
+  private Download download(Flow flow, RowSource source, Download.Kind kind) {
     Plan plan = Plan.compile(flow, source.heading(), site.environment(flow));
     return Download.of(
-        format,
+        kind,
         plan.heading(),
         sink ->
             new Run(source, List.of(sink), (row, reject, record) -> {})

@@ -31,6 +31,11 @@ record Line(Row row, @Nullable Row before, boolean kept, @Nullable Reject reject
         row, row, false, new Reject(Reject.SOURCE, null, reason + ": " + Values.quote(text)));
   }
 
+  /** The same, as a source gives it: what the source declares is no change. */
+  Line asRead() {
+    return new Line(row, row, kept, reject);
+  }
+
   @SuppressWarnings("ReferenceEquality") // An untouched row is the very same object.
   boolean changes(Slot column) {
     return kept

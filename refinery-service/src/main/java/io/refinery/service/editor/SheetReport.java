@@ -15,8 +15,8 @@ public record SheetReport(
 
   @Schema(description = "The sample that a draft is tried on.")
   public record SampleReport(
-      int records,
-      @Schema(description = "Whether the source has no others.") boolean whole,
+      long records,
+      @Schema(description = "Whether the grid holds all that the source gives.") boolean whole,
       @Schema(description = "What reading it found.") List<String> notes) {}
 
   @Schema(description = "What one step makes of the sample.")
@@ -24,14 +24,22 @@ public record SheetReport(
       String id,
       @Schema(description = "The columns that are known to leave it.") int columns,
       @Schema(description = "Null for a step past the view that has not run yet.", nullable = true)
-          @Nullable StepCounts counts) {}
+          @Nullable StepCounts counts,
+      @Schema(
+              description =
+                  "Whether it sums up, orders or matches rows, and saw only some of the source's.")
+          boolean partial) {}
 
   @Schema(description = "What became of the sample's rows at one step.")
   public record StepCounts(long rows, long filtered, long rejected) {
-    static StepCounts of(Sheet sheet) {
-      long rejected = sheet.lines().stream().filter(line -> line.reject() != null).count();
-      return new StepCounts(
-          sheet.rows().size(), sheet.lines().size() - sheet.rows().size() - rejected, rejected);
+    static StepCounts of(List<Line> lines) {
+      long rows = 0;
+      long rejected = 0;
+      for (Line line : lines) {
+        rows += line.kept() ? 1 : 0;
+        rejected += line.reject() == null ? 0 : 1;
+      }
+      return new StepCounts(rows, lines.size() - rows - rejected, rejected);
     }
   }
 }

@@ -63,37 +63,56 @@ final class Sheets {
             key -> new Taken(UUID.randomUUID(), take(project, draft, view)));
     Outline outline = Outline.of(flow, taken.sample.heading(), site.environment(flow));
     int viewed = Math.max(0, Math.min(view.steps(), flow.steps().size()));
+    List<Plan> plans = outline.parts().stream().map(Outline.Part::plan).toList();
+    List<Key> keys = keys(taken, flow, plans);
+    boolean ofAllRows = view.sample() == View.Sampling.ALL && !flow.source().isStream();
     List<Sheet> known = new ArrayList<>();
-    Object key =
+    for (int i = 0; i < plans.size(); i++) {
+      Plan plan = plans.get(i);
+      Sheet before = i == 0 ? null : known.get(i - 1);
+      Sheet sheet = sheets.getIfPresent(keys.get(i));
+      if (sheet == null && i > viewed) {
+        break;
+      } else if (sheet == null && ofAllRows) {
+        sheet = before != null && before.isComplete() ? before.after(plan) : null;
+        if (sheet == null || !sheet.isComplete()) {
+          List<Plan> shown = plans.subList(0, viewed + 1);
+          known = new BoundedInputs(site).read(project, flow, rows -> WholeRun.of(shown, rows));
+          for (int step = 0; step <= viewed; step++) {
+            sheets.put(keys.get(step), known.get(step));
+          }
+          break;
+        }
+        sheets.put(keys.get(i), sheet);
+      } else if (sheet == null) {
+        sheet =
+            sheets.get(
+                keys.get(i),
+                absent -> before == null ? Sheet.of(taken.sample, plan) : before.after(plan));
+      }
+      known.add(sheet);
+    }
+    return new Chain(taken.sample, outline, known, viewed);
+  }
+
+  private List<Key> keys(Taken taken, Flow flow, List<Plan> plans) {
+    List<Key> keys = new ArrayList<>();
+    Object before =
         Arrays.asList(
             taken.id,
             flow.constants().value(),
             flow.meanings().isEmpty() ? null : flow.node().nearest("meanings").value());
-    for (int i = 0; i < outline.parts().size(); i++) {
-      Plan plan = outline.parts().get(i).plan();
+    for (Plan plan : plans) {
       // The stages, not the step's text: they also tell of a block's new version, or a problem.
-      Key next =
+      Key key =
           new Key(
-              key,
+              before,
               plan.stages().stream().map(stage -> stage.step().value()).toList(),
               versions(plan));
-      Sheet before = i == 0 ? null : known.get(i - 1);
-      Sheet sheet =
-          i > viewed
-              ? sheets.getIfPresent(next)
-              : sheets.get(
-                  next,
-                  absent ->
-                      before == null
-                          ? Sheet.of(taken.sample, plan)
-                          : before.after(plan, taken.sample));
-      if (sheet == null) {
-        break;
-      }
-      known.add(sheet);
-      key = next;
+      keys.add(key);
+      before = key;
     }
-    return new Chain(taken.sample, outline, known, viewed);
+    return keys;
   }
 
   private Map<String, Integer> versions(Plan plan) {

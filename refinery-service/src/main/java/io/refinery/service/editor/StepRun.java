@@ -8,48 +8,76 @@ import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.value.Bytes;
+import io.refinery.engine.workspace.Workspace;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a sheet's rows through one step, noting what becomes of each. */
+/** Takes rows through one step, and tells what becomes of each. */
 final class StepRun implements BoundedRun.Listener {
-  private final List<Line> lines = new ArrayList<>();
+  private final BoundedRun run;
+  private final boolean inOrder;
   private final List<Row> input;
-  private final long mostLines;
+  private final Consumer<Line> lines;
   private final Map<List<Object>, @Nullable Row> byRecord = new HashMap<>();
+  private int indexed;
   private @Nullable Row current;
 
-  private StepRun(List<Row> input, long mostLines) {
+  /**
+   * @param input the rows that a line may name as what it was made of; the list may grow
+   */
+  StepRun(Plan step, Workspace workspace, List<Row> input, Consumer<Line> lines) {
     this.input = input;
-    this.mostLines = mostLines;
+    this.lines = lines;
+    inOrder = isRowByRow(step);
+    run = new BoundedRun(step, workspace, this);
+  }
+
+  static boolean isRowByRow(Plan step) {
+    return step.stages().stream().allMatch(stage -> stage.action() instanceof RowAction);
   }
 
   /** Stops early once the step has made this many rows. */
   static List<Line> of(Plan step, List<Row> input, FieldsReader reader, long mostLines) {
-    StepRun listener = new StepRun(input, mostLines);
-    boolean inOrder = step.stages().stream().allMatch(stage -> stage.action() instanceof RowAction);
+    List<Line> lines = new ArrayList<>();
     try (SpillingWorkspace workspace = new SpillingWorkspace(SpillSpace.ofThisProcess(), reader)) {
-      BoundedRun run = new BoundedRun(step, workspace, listener);
-      for (int i = 0; i < input.size() && listener.lines.size() < mostLines; i++) {
-        listener.current = inOrder ? input.get(i) : null;
-        run.add(input.get(i).copy());
+      StepRun run =
+          new StepRun(
+              step,
+              workspace,
+              input,
+              line -> {
+                if (lines.size() < mostLines) {
+                  lines.add(line);
+                }
+              });
+      for (int i = 0; i < input.size() && lines.size() < mostLines; i++) {
+        run.add(input.get(i));
       }
       run.finish();
     }
-    return listener.lines;
+    return lines;
+  }
+
+  /** The row itself stays as it is. */
+  void add(Row row) {
+    current = inOrder ? row : null;
+    run.add(row.copy());
+  }
+
+  void finish() {
+    run.finish();
   }
 
   @Override
   public void refined(Row row, List<Delivery> deliveries) {
-    add(new Line(row, before(row), true, null));
+    lines.accept(new Line(row, before(row), true, null));
   }
 
   @Override
@@ -74,28 +102,18 @@ final class StepRun implements BoundedRun.Listener {
 
   private void remove(Row row, @Nullable Reject reject) {
     Row before = before(row);
-    add(new Line(before == null ? row : before, before, false, reject));
-  }
-
-  private void add(Line line) {
-    if (lines.size() < mostLines) {
-      lines.add(line);
-    }
+    lines.accept(new Line(before == null ? row : before, before, false, reject));
   }
 
   /** A step that holds rows back gives them up in any order, so they are known by their record. */
   private @Nullable Row before(Row row) {
     if (current != null || !row.origin().isRecord()) {
       return current;
-    } else if (byRecord.isEmpty()) {
-      Set<List<Object>> repeated = new HashSet<>();
-      for (Row each : input) {
-        if (byRecord.put(record(each), each) != null) {
-          repeated.add(record(each));
-        }
-      }
+    }
+    for (; indexed < input.size(); indexed++) {
+      List<Object> record = record(input.get(indexed));
       // Rows that an earlier step made of one record cannot be told apart.
-      repeated.forEach(record -> byRecord.put(record, null));
+      byRecord.put(record, byRecord.containsKey(record) ? null : input.get(indexed));
     }
     return byRecord.get(record(row));
   }

@@ -74,7 +74,7 @@ final class Stretches {
     }
     LongStream order =
         switch (view.sample()) {
-          case FIRST -> LongStream.range(0, count);
+          case FIRST, ALL -> LongStream.range(0, count);
           case RANDOM ->
               new SplittableRandom(view.take() + partition.partition()).longs(0, count).distinct();
           case NEWEST, REJECTED -> LongStream.range(0, count).map(turn -> count - 1 - turn);

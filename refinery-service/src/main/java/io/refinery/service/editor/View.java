@@ -16,13 +16,14 @@ public record View(
 
   @Schema(
       description =
-          "Which rows a sample has. Rejected ones are a published flow's open rejects, or on bounded input those that the steps reject.",
-      enumeration = {"first", "random", "newest", "rejected"})
+          "Which rows a sample has. Rejected ones are a published flow's open rejects, or on bounded input those that the steps reject. With all, every row of a bounded input goes through the steps, and the first that leave each are kept.",
+      enumeration = {"first", "random", "newest", "rejected", "all"})
   public enum Sampling {
     FIRST,
     RANDOM,
     NEWEST,
-    REJECTED;
+    REJECTED,
+    ALL;
 
     @JsonValue
     @Override

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Span;
-import io.refinery.contracts.flow.Format;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.draft.DraftLibrary;
 import io.refinery.service.editor.Advice;
@@ -20,6 +19,7 @@ import io.refinery.service.editor.Grid.Showing;
 import io.refinery.service.editor.Remark;
 import io.refinery.service.editor.SheetReport;
 import io.refinery.service.editor.SheetReport.StepCounts;
+import io.refinery.service.editor.SheetReport.StepReport;
 import io.refinery.service.editor.View;
 import io.refinery.service.editor.View.Sampling;
 import io.refinery.testing.SharedBroker;
@@ -99,11 +99,66 @@ class EditorIT {
   }
 
   private static String downloaded(View view) throws IOException {
-    Download download = editor.download(PROJECT, view, Format.CSV);
+    return downloaded(view, Download.Kind.EXACT_CSV);
+  }
+
+  private static String downloaded(View view, Download.Kind kind) throws IOException {
+    Download download = editor.download(PROJECT, view, kind);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     download.sendTo(out);
     assertThat(download.file()).doesNotExist();
     return out.toString(UTF_8);
+  }
+
+  @Test
+  void aSummaryOfASampleSaysSoAndIsExactOnAllRows() {
+    String even = "{op: filter, keep: 'n % 2 == 0'}";
+    String total = "{op: aggregate, values: {total: sum(n)}}";
+
+    SheetReport sampled = preview(view(numbers, even, total), Showing.KEPT);
+    SheetReport all = preview(view(Sampling.ALL, numbers, even, total), Showing.KEPT);
+
+    assertThat(sampled.steps()).extracting(StepReport::partial).containsExactly(false, false, true);
+    assertThat(all.steps()).extracting(StepReport::partial).containsOnly(false);
+    assertThat(all.grid().window().get(0).cells()).containsExactly("156262500");
+    assertThat(all.steps().get(1).counts()).isEqualTo(new StepCounts(12_500, 12_500, 0));
+    assertThat(all.sample().records()).isEqualTo(25_000);
+    assertThat(all.sample().whole()).isTrue();
+    assertThat(preview(view(Sampling.ALL, numbers, even), Showing.KEPT).sample().whole()).isFalse();
+  }
+
+  @Test
+  void stepsGoOnFromRowsThatLayBeyondTheSample() {
+    String last = "{op: filter, keep: 'n > 24997'}";
+    String sort = "{op: sort, by: -n}";
+
+    assertThat(firstColumn(view(Sampling.ALL, numbers, last))).hasSize(3);
+    assertThat(firstColumn(view(Sampling.ALL, numbers, last, sort)))
+        .containsExactly("25000", "24999", "24998");
+    assertThat(firstColumn(view(Sampling.ALL, numbers, sort, "{op: deduplicate}")))
+        .hasSize(Limits.SAMPLE_ROWS)
+        .startsWith("25000");
+  }
+
+  @Test
+  void marksTheChangesOfSeveralStepsTogether() {
+    View view = view(orders, "{op: trim, column: name}", "{op: convert, column: qty, to: integer}");
+
+    Grid grid =
+        editor.preview(PROJECT, view, new Grid.Window(Showing.ALL, null, 0, 9, 0, 9), 2).grid();
+
+    assertThat(grid.window().get(0).before()).containsEntry(0, " ann ");
+    assertThat(grid.window()).filteredOn(row -> !row.kept()).hasSize(1);
+  }
+
+  @Test
+  void csvForASpreadsheetHoldsNoFormula() throws IOException {
+    String text = "=name,amount,code\n=1+1,-2.50,-7\n @x,3,+49 30\nplain,,-a\n";
+    View view = view(upload("formulas.csv", text));
+
+    assertThat(downloaded(view, Download.Kind.CSV))
+        .isEqualTo("'=name,amount,code\n'=1+1,-2.50,-7\n' @x,3,'+49 30\nplain,,'-a\n");
+    assertThat(downloaded(view, Download.Kind.EXACT_CSV)).isEqualTo(text);
   }
 
   @Test
