@@ -115,6 +115,17 @@ tests:
 
   - interval: 1m
     input_series:
+      - {series: 'refinery_windows_rejected{flow="f"}', values: 0x20 3x40}
+    alert_rule_test:
+      - {alertname: RefineryWindowsRejected, eval_time: 20m, exp_alerts: []}
+      - alertname: RefineryWindowsRejected
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {flow: f, severity: warning}
+            exp_annotations: {summary: "The flow f has rejected the rows of windows"}
+
+  - interval: 1m
+    input_series:
       - {series: 'refinery_flow_version{flow="f", instance="a"}', values: 1x15 2x45}
       - {series: 'refinery_flow_version{flow="f", instance="b"}', values: 1x60}
     alert_rule_test:

@@ -90,6 +90,11 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The flow {{ $labels.flow }} rejects more than a fifth of its records"}
 
+      - alert: RefineryWindowsRejected
+        expr: max by (namespace, flow) (delta(refinery_windows_rejected[1h])) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The flow {{ $labels.flow }} has rejected the rows of windows"}
+
       - alert: RefineryVersionsDiffer
         expr: >-
           max by (namespace, flow) (refinery_flow_version)

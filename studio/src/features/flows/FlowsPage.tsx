@@ -10,7 +10,7 @@ import { DraftTable } from "../editor/DraftsPage";
 import { useLineage } from "../lineage/useLineage";
 import { FlowMenu } from "./FlowMenu";
 import styles from "./Flows.module.css";
-import { type Status, useRates } from "./queries";
+import { openRejects, type Status, useRates } from "./queries";
 import { formatRate, RateGraph } from "./RateGraph";
 import { StateBadge } from "./StateBadge";
 
@@ -113,12 +113,12 @@ function FlowTable({ flows }: { flows: Status[] }) {
           header: "Rejected",
           end: true,
           width: 100,
-          cell: ({ name, counts: { rejected } }) =>
-            rejected === 0 ? (
+          cell: (flow) =>
+            openRejects(flow) === 0 ? (
               0
             ) : (
-              <Link to={pathIn(project, "flows", name, "rejects")} style={{ color: "var(--invalid)" }}>
-                {formatCount(rejected)}
+              <Link to={pathIn(project, "flows", flow.name, "rejects")} style={{ color: "var(--invalid)" }}>
+                {formatCount(openRejects(flow))}
               </Link>
             ),
         },

@@ -1,17 +1,18 @@
 import { plural } from "@/ui";
 import styles from "./Flows.module.css";
-import type { Status } from "./queries";
+import { openRejects, type Status } from "./queries";
 
 /** What goes with a flow when it is deleted. */
-export function Losses({ flow: { counts, sinks } }: { flow: Status }) {
+export function Losses({ flow }: { flow: Status }) {
+  const { counts, sinks } = flow;
   const unwritten = counts.pending + sinks.reduce((sum, { lag }) => sum + lag, 0);
   return (
     <ul className={styles.consequences}>
       <li>Its versions and counts are deleted.</li>
       <li>So is all that its steps remember, such as duplicates seen and totals of open windows.</li>
-      {counts.rejected > 0 && (
+      {openRejects(flow) > 0 && (
         <li>
-          <strong>{plural(counts.rejected, "open reject")}</strong> can no longer be replayed. Replay or
+          <strong>{plural(openRejects(flow), "open reject")}</strong> can no longer be replayed. Replay or
           export them first.
         </li>
       )}

@@ -33,7 +33,11 @@ export function OverviewTab({ flow }: { flow: Status }) {
   const project = useProject();
   const rates = useRates()(flow.name);
   const text = useVersions(flow).data?.at(-1)?.text;
-  const { state, error, counts } = flow;
+  const { state, error, counts, windows } = flow;
+  const rejected = [
+    counts.rejected > 0 && plural(counts.rejected, "record"),
+    windows.rejected > 0 && plural(windows.rejected, "window"),
+  ].filter(Boolean);
   return (
     <>
       {(state !== "running" || error) && (
@@ -44,21 +48,22 @@ export function OverviewTab({ flow }: { flow: Status }) {
       )}
       {counts.missed > 0 && (
         <Notice tone="invalid">
-          Up to {plural(counts.missed, "record")} expired or were deleted from the source before this flow could
-          read them. Only their producer can send them again. A longer retention gives the flow more time.
+          Up to {plural(counts.missed, "record")} expired or were deleted from the source before this flow
+          could read them. Only their producer can send them again. A longer retention gives the flow more
+          time.
         </Notice>
       )}
-      {counts.rejected > 0 && (
+      {rejected.length > 0 && (
         <Notice
           action={<LinkButton to={pathIn(project, "flows", flow.name, "rejects")}>Sort them out</LinkButton>}
         >
-          {plural(counts.rejected, "record")} did not pass. They are kept until you replay or discard them.
+          {rejected.join(" and ")} did not pass. They are kept until you replay or discard them.
         </Notice>
       )}
       {state === "running" && counts.in + counts.missed + flow.lag === 0 && (
         <Notice>No record has come yet. The flow cleans each one as soon as it reaches the source.</Notice>
       )}
-      <CountFigures counts={counts} lag={flow.lag} />
+      <CountFigures counts={counts} lag={flow.lag} windows={windows} />
       <Split columns="minmax(0, 1fr) minmax(0, 1fr)">
         <div className="stack">
           <Card

@@ -4,6 +4,9 @@ import { useProject } from "@/shell/project";
 
 export type Status = Schemas["FlowStatus"];
 
+/** Those of source records, and those of windows' rows. */
+export const openRejects = ({ counts, windows }: Status) => counts.rejected + windows.rejected;
+
 export const named = (name: string) => ({ params: { path: { name } } });
 
 /** Oldest first. The latest version is in the key, so that one published elsewhere shows too. */

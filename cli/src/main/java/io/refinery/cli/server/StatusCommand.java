@@ -53,7 +53,7 @@ public final class StatusCommand extends ServerCommand {
           counts.in(),
           counts.out(),
           counts.filtered(),
-          counts.rejected(),
+          counts.rejected() + flow.windows().rejected(),
           counts.pending(),
           counts.missed());
     }
@@ -79,6 +79,15 @@ public final class StatusCommand extends ServerCommand {
                 "%n%s: up to %,d records left its source before it could read them%n",
                 flow.name(),
                 flow.counts().missed());
+      }
+      if (flow.windows().rejected() > 0) {
+        out()
+            .printf(
+                Locale.ROOT,
+                "%n%s: the rows of %,d of its %,d windows are among the rejected; see why with: refinery rejects %1$s --group%n",
+                flow.name(),
+                flow.windows().rejected(),
+                flow.windows().closed());
       }
       flow.monitors().forEach(monitor -> printNews(flow.name(), monitor));
     }

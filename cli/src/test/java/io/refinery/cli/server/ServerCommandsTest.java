@@ -18,6 +18,7 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.WindowCounts;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -97,6 +98,7 @@ class ServerCommandsTest {
             "bad \033[2J\233\nnext",
             1234,
             Counts.NONE,
+            WindowCounts.NONE,
             List.of(),
             List.of()));
 
@@ -105,9 +107,24 @@ class ServerCommandsTest {
   }
 
   @Test
+  void showsRejectedWindowsAmongTheRejects() throws IOException {
+    Counts counts = new Counts(900, 900, 0, 0, 0);
+    WindowCounts windows = new WindowCounts(20, 17);
+    answer(
+        200,
+        new FlowStatus("a", FlowState.RUNNING, 1, null, 0, counts, windows, List.of(), List.of()));
+
+    run("status", "a");
+    assertThat(out.toString()).containsPattern("900 +0 +17 ").contains("17 of its 20 windows");
+  }
+
+  @Test
   void saysHowManyRecordsAFlowHasMissed() throws IOException {
     Counts counts = new Counts(1, 1, 0, 0, 0, 6_916);
-    answer(200, new FlowStatus("a", FlowState.RUNNING, 1, null, 0, counts, List.of(), List.of()));
+    answer(
+        200,
+        new FlowStatus(
+            "a", FlowState.RUNNING, 1, null, 0, counts, WindowCounts.NONE, List.of(), List.of()));
 
     run("status", "a");
     assertThat(out.toString()).contains("MISSED", "a: up to 6,916 records left its source");

@@ -16,11 +16,12 @@ public record FlowStatus(
         @Nullable String error,
     @Schema(description = "The committed source records that it has yet to read.") long lag,
     Counts counts,
+    WindowCounts windows,
     @Schema(description = "The sinks of its table, file and connector targets.")
         List<SinkStatus> sinks,
     List<MonitorStatus> monitors) {
 
   public FlowStatus with(List<MonitorStatus> monitors) {
-    return new FlowStatus(name, state, version, error, lag, counts, sinks, monitors);
+    return new FlowStatus(name, state, version, error, lag, counts, windows, sinks, monitors);
   }
 }

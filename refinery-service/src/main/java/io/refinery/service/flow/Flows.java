@@ -9,6 +9,7 @@ import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
+import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.PauseFlow;
 import io.refinery.contracts.stored.RenameFlow;
 import io.refinery.contracts.stored.RollBackFlow;
@@ -138,6 +139,7 @@ public final class Flows {
           flow.getRefusal(),
           0,
           Counts.NONE,
+          WindowCounts.NONE,
           List.of(),
           List.of());
     }
@@ -160,6 +162,7 @@ public final class Flows {
         error.isEmpty() ? null : error,
         stream.lag(),
         stream.counts(),
+        stream.windows(),
         stream.sinks(),
         List.of());
   }

@@ -133,8 +133,7 @@ public final class Monitoring implements AutoCloseable {
                   now);
         }
         kept.put(key, seen);
-        breaches.report(
-            flow, monitor, seen.observe(report.state(), report.counts(), report.lag(), now));
+        breaches.report(flow, monitor, seen.observe(report, now));
       }
     }
     traffic = kept;

@@ -3,7 +3,9 @@ package io.refinery.service.monitor;
 import io.refinery.contracts.flow.Monitor;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.StoredBreach;
+import io.refinery.service.stream.StreamReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -17,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Traffic {
   private static final int SAMPLES_IN_WINDOW = 600;
 
-  private record Sample(Instant at, long arrived, long settled, long rejected) {}
+  private record Sample(
+      Instant at, long arrived, long settled, long rejected, WindowCounts windows) {}
 
   private final Monitor monitor;
   private final Deque<Sample> samples = new ArrayDeque<>();
@@ -39,13 +42,14 @@ final class Traffic {
     }
     if (monitor.type() == Monitor.Kind.REJECT_RATE
         && published.plus(monitor.window()).isAfter(now)) {
-      samples.add(new Sample(published, 0, 0, 0));
+      samples.add(new Sample(published, 0, 0, 0, WindowCounts.NONE));
     }
   }
 
   /** Null while it cannot tell. */
-  @Nullable Observation observe(FlowState state, Counts counts, long lag, Instant now) {
-    long total = counts.in() + lag;
+  @Nullable Observation observe(StreamReport report, Instant now) {
+    Counts counts = report.counts();
+    long total = counts.in() + report.lag();
     if (arrived >= 0 && total > arrived) {
       quietSince = now;
       heard = true;
@@ -53,11 +57,13 @@ final class Traffic {
     arrived = Math.max(arrived, total);
     if (monitor.type() == Monitor.Kind.SILENCE) {
       return silence(now);
-    } else if (state == FlowState.WAITING && total == 0 && monitor.above() != null) {
+    } else if (report.state() == FlowState.WAITING && total == 0 && monitor.above() != null) {
       // Its ledger may not have been read yet, and all its past would seem to come at once.
       return null;
     }
-    Sample latest = new Sample(now, arrived, counts.in() - counts.pending(), counts.rejected());
+    Sample latest =
+        new Sample(
+            now, arrived, counts.in() - counts.pending(), counts.rejected(), report.windows());
     Sample first = keep(latest);
     return monitor.type() == Monitor.Kind.VOLUME
         ? volume(first, latest)
@@ -102,18 +108,28 @@ final class Traffic {
     return new Observation(false, found, arrived);
   }
 
+  /** Records and the rows of windows are judged apart, as one window may hold many records. */
   private @Nullable Observation rejectRate(Sample first, Sample latest) {
-    long records = latest.settled - first.settled;
-    if (records <= 0) {
+    Observation records =
+        share(latest.rejected - first.rejected, latest.settled - first.settled, "records");
+    long rejected = latest.windows.rejected() - first.windows.rejected();
+    long closed = latest.windows.closed() - first.windows.closed();
+    // A sink may refuse a window's row after the sample in which it closed.
+    Observation windows = share(rejected, Math.max(rejected, closed), "windows");
+    return records == null || (windows != null && windows.isBreach()) ? windows : records;
+  }
+
+  private @Nullable Observation share(long rejected, long all, String what) {
+    if (all <= 0) {
       return null;
     }
     // A replay takes rejects back.
-    double rate = Math.max(0, latest.rejected - first.rejected) / (double) records;
+    double rate = Math.max(0, rejected) / (double) all;
     return new Observation(
         rate > Observation.above(monitor),
-        "%s of %d records were rejected; the threshold is %s"
+        "%s of %d %s were rejected; the threshold is %s"
             .formatted(
-                Observation.share(rate), records, Observation.share(Observation.above(monitor))),
+                Observation.share(rate), all, what, Observation.share(Observation.above(monitor))),
         arrived);
   }
 }

@@ -141,11 +141,19 @@ final class FlowMetrics {
     counter("records", ended, it -> it.positions.timesOut(), "fate", "out");
     counter("records", ended, it -> it.report.counts().filtered(), "fate", "filtered");
     counter("records", ended, it -> it.positions.timesRejected(), "fate", "rejected");
+    counter(
+        "windows",
+        "Rows made by closing or correcting a window",
+        it -> it.report.windows().closed());
   }
 
   private void registerGauges() {
     gauge("records.pending", "Source records on their way", it -> it.report.counts().pending());
     gauge("records.expiring", "Unread offsets that are about to expire", it -> it.expiring);
+    gauge(
+        "windows.rejected",
+        "Rows of windows that are open rejects",
+        it -> it.report.windows().rejected());
     gauge("flow.lag", "Source records not read yet", it -> it.report.lag());
     gauge("flow.version", "The version that takes new records", it -> it.version);
     for (FlowState state : FlowState.values()) {

@@ -208,10 +208,12 @@ final class FlowSupervisor implements Supervision {
       progress.stalls().excuse();
     }
     String stall = state == FlowState.RUNNING ? progress.stalls().reason() : null;
-    return stall == null
-        ? new StreamReport(state, reason, now.lag(), now.counts())
-        : new StreamReport(
-            FlowState.WAITING, stall + "; " + application.hindrance(), now.lag(), now.counts());
+    if (stall != null) {
+      state = FlowState.WAITING;
+      reason = stall + "; " + application.hindrance();
+    }
+    return new StreamReport(
+        state, reason, now.lag(), now.counts(), now.positions().windows(), List.of());
   }
 
   private void supervise() {

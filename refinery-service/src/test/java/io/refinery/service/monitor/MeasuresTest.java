@@ -12,6 +12,7 @@ import io.refinery.contracts.report.DriftReport;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.contracts.report.ProfileReport;
+import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.profile.Drift;
@@ -19,6 +20,7 @@ import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.service.stream.StreamReport;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,6 +65,18 @@ class MeasuresTest {
                 at(traffic, 90, 1050, 0),
                 at(traffic, 120, 1110, 0)))
         .containsExactly("unknown", "unknown", "breach", "ok", "breach");
+  }
+
+  @Test
+  void rejectedWindowsBreachTheRejectRateThoughNoRecordIsRejected() {
+    Traffic traffic = new Traffic(monitor("type: reject_rate, above: 0.1"), START, null, START);
+    Counts counts = new Counts(9_000, 9_000, 0, 0, 0);
+    StreamReport report =
+        new StreamReport(FlowState.RUNNING, null, 0, counts, new WindowCounts(4, 2), List.of());
+
+    assertThat(traffic.observe(report, START.plusSeconds(1)))
+        .isEqualTo(
+            new Observation(true, "50% of 4 windows were rejected; the threshold is 10%", 9_000));
   }
 
   @Test
@@ -147,9 +161,8 @@ class MeasuresTest {
   private static String at(Traffic traffic, int seconds, long in, long rejected) {
     Observation found =
         traffic.observe(
-            FlowState.RUNNING,
-            new Counts(in, in - rejected, 0, rejected, 0),
-            0,
+            new StreamReport(
+                FlowState.RUNNING, null, 0, new Counts(in, in - rejected, 0, rejected, 0)),
             START.plusSeconds(seconds));
     if (found == null) {
       return "unknown";

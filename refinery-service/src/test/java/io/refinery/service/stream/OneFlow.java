@@ -116,7 +116,12 @@ abstract class OneFlow {
 
   void awaitReport(StreamReport expected) {
     TestTopics.eventually()
-        .untilAsserted(() -> assertThat(streams.report(name)).isEqualTo(expected));
+        .untilAsserted(
+            () ->
+                assertThat(streams.report(name))
+                    .usingRecursiveComparison()
+                    .ignoringFields("windows")
+                    .isEqualTo(expected));
   }
 
   void awaitState(FlowState state, String reason) {

@@ -6,6 +6,7 @@ import static io.refinery.service.stream.TestTopics.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.report.WindowCounts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +53,12 @@ class WindowsIT extends OneFlow {
                         reject ->
                             reject.get("step") + " " + ((Map<?, ?>) reject.get("record")).get("n"))
                     .containsExactlyInAnyOrder("aggregate null", "assert 45"));
+    eventually()
+        .untilAsserted(
+            () -> {
+              assertThat(streams.report(name).windows()).isEqualTo(new WindowCounts(22, 1));
+              assertThat(meters.get("refinery.windows.rejected").gauge().value()).isEqualTo(1);
+            });
   }
 
   private ProducerRecord<byte[], byte[]> sale(int partition, int second) {

@@ -35,6 +35,7 @@ public final class Ledger {
   private long filtered;
   private long rejected;
   private long missed;
+  private long windowsEnded;
   private long settledEver;
   private long unwrittenEver;
   private long oldestEnded = Long.MAX_VALUE;
@@ -62,6 +63,7 @@ public final class Ledger {
     rejectedEver = new HashMap<>(saved.getRejectedEver());
     filteredByStep = new HashMap<>(saved.getFilteredByStep());
     missed = saved.getMissed();
+    windowsEnded = saved.getWindowsEnded();
     settledEver = saved.getSettled();
     unwrittenEver = saved.getUnwritten();
     openRejects = rejectedByStep.values().stream().mapToLong(Long::longValue).sum();
@@ -217,7 +219,9 @@ public final class Ledger {
 
   /** Counts a record by the fates of its rows, which end one after the other. */
   public void recordEnded(SourceRecord record) {
-    if (!record.isWindow()) {
+    if (record.isWindow()) {
+      windowsEnded++;
+    } else {
       if (record.timestamp() >= 0) {
         oldestEnded = Math.min(oldestEnded, record.timestamp());
       }
@@ -266,6 +270,7 @@ public final class Ledger {
             .setRejectedEver(new HashMap<>(rejectedEver))
             .setFilteredByStep(new HashMap<>(filteredByStep))
             .setMissed(missed)
+            .setWindowsEnded(windowsEnded)
             .setSettled(settledEver)
             .setUnwritten(unwrittenEver)
             .setOffsets(offsets)

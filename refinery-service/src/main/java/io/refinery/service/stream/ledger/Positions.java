@@ -1,6 +1,7 @@
 package io.refinery.service.stream.ledger;
 
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +37,13 @@ public record Positions(List<StoredPosition> all) {
         rejected,
         in - out - filtered - rejected,
         sum(StoredPosition::getMissed));
+  }
+
+  /** The open rejects that are not of source records are of windows. */
+  public WindowCounts windows() {
+    long open = rejectedByStep().values().stream().mapToLong(Long::longValue).sum();
+    long rejected = open - sum(each -> each.getRejected() + (each.getPartlyRejected() ? 1 : 0));
+    return new WindowCounts(Math.max(rejected, sum(StoredPosition::getWindowsEnded)), rejected);
   }
 
   /** The next offset to read in a partition of the topic with this id. */
