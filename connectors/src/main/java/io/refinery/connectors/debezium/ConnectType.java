@@ -144,7 +144,10 @@ record ConnectType(
     Map<String, ConnectType> members = new LinkedHashMap<>();
     if (schema.getType() == Schema.Type.RECORD) {
       records.put(schema.getFullName(), NONE);
-      schema.getFields().forEach(each -> members.put(each.name(), ofAvro(each.schema(), records)));
+      schema
+          .getFields()
+          .forEach(
+              each -> members.put(each.name(), ofAvro(each.schema(), records).orDefault(each)));
     }
     ConnectType type =
         new ConnectType(
@@ -160,6 +163,15 @@ record ConnectType(
             Objects.toString(schema.getObjectProp("connect.default"), null));
     records.replace(schema.getFullName(), type);
     return type;
+  }
+
+  /** Not every converter repeats a field's default in its type. */
+  private ConnectType orDefault(Schema.Field field) {
+    Object given = field.defaultVal();
+    return fallback == null
+            && (given instanceof String || given instanceof Number || given instanceof Boolean)
+        ? new ConnectType(stored, semantic, parameters, members, items, given.toString())
+        : this;
   }
 
   private static Type stored(String name) {

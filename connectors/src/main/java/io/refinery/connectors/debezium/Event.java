@@ -76,21 +76,29 @@ record Event(
   }
 
   /**
-   * The key's columns are always logged. One true value beside them shows that all are. Where the
-   * key does not name them, only what cannot be a filler counts, unless that leaves nothing.
+   * The key's columns are always logged. Of the others, only what cannot be a filler counts, unless
+   * the whole row was logged. Without a key, a row of nothing but fillers has a key of zero.
    */
   private IntPredicate logged(Image image, Origin origin) {
     if (!mayFillIn) {
       return field -> true;
     }
-    IntStream trueValues =
-        IntStream.range(0, image.shape().size()).filter(field -> !image.mayBeFiller(field));
-    if (origin.key() instanceof Map<?, ?> key) {
-      IntPredicate ofKey = field -> key.containsKey(image.shape().name(field));
-      return trueValues.allMatch(ofKey) ? ofKey : field -> true;
+    IntPredicate isTrue = field -> !image.mayBeFiller(field);
+    IntPredicate isSomething =
+        field -> image.value(field) != null && !"".equals(image.value(field));
+    IntStream trueValues = IntStream.range(0, image.shape().size()).filter(isTrue);
+    if (!(origin.key() instanceof Map<?, ?> key)) {
+      return trueValues.findAny().isEmpty() ? isSomething : isTrue;
     }
-    return trueValues.findAny().isEmpty()
-        ? field -> image.value(field) != null
-        : field -> !image.mayBeFiller(field);
+    IntPredicate ofKey = field -> key.containsKey(image.shape().name(field));
+    if (trueValues.allMatch(ofKey)) {
+      return ofKey;
+    } else if (kind == ChangeEvent.Kind.ROW) {
+      // An update has its former row only where the whole of it is logged.
+      return field -> true;
+    }
+    // A value that seems true may be its column's default, which only a schema would tell.
+    return ofKey.or(
+        field -> image.hasSchema() ? !"".equals(image.value(field)) : isTrue.test(field));
   }
 }

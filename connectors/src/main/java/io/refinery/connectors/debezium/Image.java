@@ -55,6 +55,10 @@ final class Image {
     return StandIns.mayBeFiller(values[field], stored[field], type.member(shape.name(field)));
   }
 
+  boolean hasSchema() {
+    return !type.members().isEmpty();
+  }
+
   Shape shape() {
     return shape;
   }

@@ -81,6 +81,16 @@ class DebeziumTest {
   }
 
   @Test
+  void isoStringsWithoutASchemaAreReadByTheirDeclaredTypes() {
+    Feed feed = Feed.ofChanges(", columns: {d: date, t: time, at: timestamp}", "", TABLE);
+    String row = "{'id':1,'d':'2024-02-29Z','t':'23:15:30.25Z','at':'2024-02-29T23:15:30Z'}";
+
+    assertThat(feed.event(null, "c", "null", row))
+        .containsExactly(
+            "put {'id':1,'d':'2024-02-29','t':'23:15:30.25','at':'2024-02-29T23:15:30Z'}");
+  }
+
+  @Test
   void withoutASchemaValuesStayAsTheyAre() {
     assertThat(Feed.ofChanges("", TABLE).event(null, "r", "null", "{'id':20484,'p':1.50,'q':null}"))
         .containsExactly("put {'id':20484,'p':1.50,'q':null}");

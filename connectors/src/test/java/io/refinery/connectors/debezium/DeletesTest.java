@@ -68,9 +68,36 @@ class DeletesTest {
   void aWholeBeforeImageGivesAnyKeyAndItsTombstoneIsThenNoFault() {
     Feed feed = Feed.ofChanges("{op: fill_missing, column: email, value: none}", BY_EMAIL);
 
-    assertThat(feed.event("{'id':0}", "d", "{'id':0,'email':null,'name':'Al'}", "null"))
-        .containsExactly("delete {'email':'none'}");
+    assertThat(feed.event("{'id':0}", "d", "{'id':0,'email':'al@x','name':''}", "null"))
+        .containsExactly("delete {'email':'al@x'}");
     assertThat(feed.send("{'id':0}", null)).containsExactly("filtered");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "''", "0", "false", "'1970-01-01T00:00:00Z'"})
+  void aColumnsDefaultBesideAFillerDoesNotMakeItAKey(String filler) {
+    Feed feed = Feed.ofChanges("", "{topic: out, key: code}");
+    for (String key : Arrays.asList("{'id':1}", null)) {
+      assertThat(
+              feed.event(key, "d", "{'id':1,'code':%s,'status':'new'}".formatted(filler), "null"))
+          .singleElement()
+          .asString()
+          .contains("rejected", "needs 'code'");
+    }
+  }
+
+  @Test
+  void aZeroIsAKeyOnlyWhereASchemaShowsThatTheWholeRowWasLogged() {
+    Feed feed = Feed.ofChanges("", "{topic: out, key: line}");
+    String delete =
+        """
+        {'schema':{'type':'struct','fields':[{'field':'before','type':'struct','fields':[
+          {'field':'id','type':'int32'},{'field':'line','type':'int32'},
+          {'field':'status','type':'string','default':'new'}]}]},
+         'payload':{'op':'d','before':{'id':1,'line':0,'status':'%s'}}}""";
+
+    assertThat(feed.send("{'id':1}", delete.formatted("paid"))).containsExactly("delete 0");
+    assertThat(feed.send("{'id':1}", delete.formatted("new")).get(0)).startsWith("rejected");
   }
 
   @Test

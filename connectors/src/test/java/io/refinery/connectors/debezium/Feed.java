@@ -50,7 +50,11 @@ final class Feed implements Fates {
   }
 
   static Feed ofChanges(String steps, String targets) {
-    return new Feed(", envelope: debezium", steps, targets);
+    return ofChanges("", steps, targets);
+  }
+
+  static Feed ofChanges(String source, String steps, String targets) {
+    return new Feed(", envelope: debezium" + source, steps, targets);
   }
 
   static Feed ofRows(String steps, String targets) {

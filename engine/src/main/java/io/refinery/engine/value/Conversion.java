@@ -193,6 +193,10 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
         return time;
       }
     }
-    return formats.isEmpty() ? TimeText.parse(text) : null;
+    if (!formats.isEmpty()) {
+      return null;
+    }
+    TemporalAccessor time = TimeText.parse(text);
+    return time == null && zone.normalized().equals(ZoneOffset.UTC) ? TimeText.inUtc(text) : time;
   }
 }

@@ -45,6 +45,12 @@ public final class TimeText {
     return offset == null ? null : OffsetDateTime.of(date, time, offset);
   }
 
+  /** A date alone or a time alone with the offset Z, as Debezium and XML write them, or null. */
+  static @Nullable TemporalAccessor inUtc(String text) {
+    TemporalAccessor time = text.endsWith("Z") ? parse(text.substring(0, text.length() - 1)) : null;
+    return time instanceof LocalDate || time instanceof LocalTime ? time : null;
+  }
+
   private static @Nullable LocalDate date(String text) {
     int year = number(text, 0, 4);
     int month = number(text, 5, 2);
