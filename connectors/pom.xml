@@ -11,6 +11,10 @@
   <artifactId>refinery-connectors</artifactId>
   <description>Rows in and out: formats, files and the schema registry client.</description>
 
+  <properties>
+    <tika.version>4.2.0</tika.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.refinery</groupId>
@@ -94,6 +98,28 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
       <version>0.20.2</version>
+    </dependency>
+    <!-- Tells the encoding of text that is not UTF-8. The junk filter weighs the candidates. -->
+    <dependency>
+      <groupId>org.apache.tika</groupId>
+      <artifactId>tika-core</artifactId>
+      <version>${tika.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.commonmark</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tika</groupId>
+      <artifactId>tika-encoding-detector-mojibuster</artifactId>
+      <version>${tika.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tika</groupId>
+      <artifactId>tika-ml-junkdetect</artifactId>
+      <version>${tika.version}</version>
     </dependency>
     <!-- For Avro's own writer, which the reader is tested against. -->
     <dependency>

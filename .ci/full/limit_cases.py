@@ -289,7 +289,7 @@ def sheet_rows(to: Trials) -> Any:
 
 @case("A title or a footer", "cells")
 def title(to: Trials) -> Any:
-    return to.read(to.file("csv", "A report\n" * 70 + "a,b,c\n" + "1,2,3\n" * 500))
+    return to.read(to.file("csv", "A report\n" * 400 + "a,b,c\n" + "1,2,3\n" * 500))
 
 
 @case("Rows that `explode`", "limit is 100,?000 rows")

@@ -2,6 +2,7 @@ package io.refinery.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.refinery.contracts.Limits;
 import java.nio.file.Path;
@@ -40,6 +41,17 @@ class DelimitedLayoutTest {
       id,name,qty¶1,Zoë,2¶2,Li,3¶¶Source: our shop => `` => skipped the footer
       id,name,qty¶1,Zoë,2¶2,Li,3¶,,¶Source: our shop,, => `` => skipped the footer
       id,name,qty¶1,Zoë,2¶2,Li,3¶_____¶"two¶lines"¶2026 => `` => skipped the footer
+      id, name, qty¶1, "Zoë", 2¶2, Li, 3 => `` => ``
+      id , name ,qty¶1,"Zoë" ,2¶2,"Li"\t,3 => `` => ``
+      'id','name','qty'¶1,'Zoë',2¶2,'Li',3 => `` => ``
+      id,name,qty¶1,Zoë,2, ¶2,Li,3 => `` => ``
+      # shop 7, north¶# unit: boxes, whole, new¶id,name,qty¶1,Zoë,2¶2,Li,3 => `` => the header is on line 3
+      id,name,qty¶1,Zoë,2¶# checked¶id,name,qty¶2,Li,3 => `` => skipped 2 lines of comments
+      Shop:;North¶Opened:;2026-01-31¶Staff:;12¶Tills:;3¶¶id;name;qty¶1;Zoë;2¶2;Li;3 => `` => the header is on line 6
+      id,name,qty¶1,Zoë,2¶2,Li,3¶,Total,5 => `` => skipped the total
+      id,name,qty¶1,Zoë,2¶2,Li,3¶¶Balance,,17 => `` => skipped the footer
+      id,name,qty¶1,Zoë,2¶2,Li,3¶Source: our shop,, => `` => skipped the footer
+      id,name,qty¶1,Zoë,2¶2,Li,3¶Total,,5¶¶Tills¶till,cash¶a,7 => `` => left out a second table
       a,b,c¶id,name,qty¶1,Zoë,2¶2,Li,3¶Total,,5¶¶ => skip: 1, footer: 1 => ``
       id::name::qty¶1::'Zoë'::2¶2::Li::3 => delimiter: "::", quote: "'" => ``
       id,name,¶,,qty¶1,Zoë,2¶2,Li,3 => header: 2 => ``
@@ -68,6 +80,19 @@ class DelimitedLayoutTest {
       tags¶a;b¶c¶d => {"tags":"a;b"}
       Sales by year¶¶region,2025,2026¶north,1,2 => {"region":"north","2025":1,"2026":2}
       ;Area¶;km¶a;1¶b;2¶c;3 => {"column_1":"a","Area km":1}
+      id,weight¶,kg¶1,5¶2,6 => {"id":1,"weight kg":5}
+      Who,,Sales,¶id,name,q1,q2¶7,a,2,3¶9,b,4,5 => {"Who id":7,"Who name":"a","Sales q1":2,"Sales q2":3}
+      Town,Fruit,,,,Sum¶,Kilos,,Boxes,,¶,in,out,in,out,¶York,8,2,6,4,20 => {"Town":"York","Fruit Kilos in":8,"Fruit Kilos out":2,"Fruit Boxes in":6,"Fruit Boxes out":4,"Sum":20}
+      1,x¶2,y¶3,z => {"column_1":1,"column_2":"x"}
+      Tea,£2.50¶Bun,£1.20 => {"column_1":"Tea","column_2":"£2.50"}
+      0.5¶0.7 => {"column_1":0.5}
+      1990,2005¶1985,1999¶2001,2020 => {"column_1":1990,"column_2":2005}
+      town,2020,2025¶York,7,9¶Hull,3,4 => {"town":"York","2020":7,"2025":9}
+      ,0,1¶0,2.5,7¶1,0.5,3¶2,4.5,1 => {"column_1":0,"0":2.5,"1":7}
+      a,b,c,d¶1,x¶2,y => {"a":1,"b":"x","c":null,"d":null}
+      t   mV¶0.1  7.5¶0.2  -7.25 => {"t":0.1,"mV":7.5}
+      id,size¶1,"7\\", \\\\ wide"¶2,"x" => {"id":1,"size":"7\\", \\\\ wide"}
+      id,firm¶1,"Acme" Ltd¶2,Bolt => {"id":1,"firm":"\\"Acme\\" Ltd"}
       name,qty¶x,five¶y,5¶z,6¶w,7 => {"name":"x","qty":"five"}
       """)
   void findsTheHeaderAndTheFirstRow(String content, String first) {
@@ -80,9 +105,9 @@ class DelimitedLayoutTest {
       quoteCharacter = '`',
       textBlock =
           """
-      price¶12,5¶13,7 => `` => set skip: 1
-      full name¶Smith, John¶Doe, Jane => `` => set a delimiter
-      Who,,Sales,¶id,name,q1,q2¶1,a,2,3¶2,b,4,5¶3,c,6,7 => `` => set header: 2
+      a,b¶1,2,3¶4,5,6 => `` => most rows have another number of cells than the header: 3, where it has 2
+      a,b,c¶1,2¶3,4¶5,6¶7,8,9 => `` => most rows have another number of cells
+      ,a,b¶1,2¶3,4 => `` => most rows have another number of cells
       "a,b¶1,2 => `` => the header on line 1 cannot be read
       ¶¶ => `` => the file is empty
       a¶1 => skip: 5 => nothing is left
@@ -103,15 +128,65 @@ class DelimitedLayoutTest {
       quoteCharacter = '`',
       textBlock =
           """
-      1,x¶2,y¶3,z => header: false
-      a,b¶x,1¶Total,1 => the option footer
-      a, b¶1, 2 => set delimiter: ", "
-      'a','b'¶1,2 => single quotes
-      a,b¶1,2,3¶4,5,6 => most rows have 3
-      id,weight¶,kg¶1,5¶2,6 => header: 2
+      price¶12,5¶13,7
+      full name¶Smith, John¶Doe, Jane
+      a;b,c¶d;e,f¶g;h,i
+      name,low,high¶Ann,none,none¶Bob,1,2¶Cy,3,5
+      id,500¶1,7¶2,9
+      kind,count¶a,1¶b,2¶¶day,text,sum¶2026-01-31,x,3¶2026-02-01,y,4
       """)
-  void namesTheOptionThatSettlesADoubt(String content, String note) {
-    assertThat(read(content, "").notes()).contains(note);
+  void offersTwoReadingsThatItsOptionsChooseBetween(String content) {
+    DataRefusal refusal = catchThrowableOfType(DataRefusal.class, () -> read(content, ""));
+
+    assertThat(refusal.choices())
+        .hasSize(2)
+        .allSatisfy(choice -> assertThat(refusal).hasMessageContaining(choice.toString()))
+        .map(choice -> read(content, choice.toString().replaceFirst(".*, set ", "")).rows())
+        .doesNotHaveDuplicates()
+        .noneMatch(List::isEmpty);
+  }
+
+  @Test
+  void readsAsItIsToldWhereTheOptionsAreSet() {
+    String options = "delimiter: ',', header: true, skip: 0, footer: 0";
+
+    assertThat(read("1, 2¶a, 3¶Total, 3", options + ", types: lock_all").rows())
+        .containsExactly("{\"1\":\"a\",\" 2\":\" 3\"}", "{\"1\":\"Total\",\" 2\":\" 3\"}");
+    assertThat(read("a,b¶1,2,3¶4,5,6", options).unreadable()).hasSize(2);
+  }
+
+  @Test
+  void keepsALastRowThatIsOnlyCalledTotal() {
+    assertThat(read("firm,staff¶Acme,20¶Bolt,30¶Total,51", "").rows()).hasSize(3);
+  }
+
+  @Test
+  void findsATotalAndASecondTableFarBelowTheFirstLines() {
+    String rows = "bolts and nuts,2\n".repeat(60_000);
+    Read read = read("item,qty¶" + rows + "Total,120000¶¶depot,staff¶" + rows, "");
+
+    assertThat(read.rows()).hasSize(60_000).containsOnly("{\"item\":\"bolts and nuts\",\"qty\":2}");
+    assertThat(read.notes()).contains("skip: 60003 reads that one", "all below line 60001");
+  }
+
+  @Test
+  void refusesShortRowsOnceALateRowShowsThatNotAllAreShort() {
+    assertThatThrownBy(() -> read("a,b,c¶" + "1,2¶".repeat(1_000) + "1,2,3", ""))
+        .hasMessageContaining("most rows have another number of cells");
+  }
+
+  @Test
+  void rejectsARowThatAStrayDelimiterPushesIntoAnEmptyColumn() {
+    Read read = read("id,name,note¶1,Ann,¶2,Bo,¶3,Lee,Cy,¶4,Di,", "");
+
+    assertThat(read.unreadable()).singleElement().asString().contains("it has 4 cells");
+  }
+
+  @Test
+  void readsAnEscapedQuoteFarBelowTheFirstLines() {
+    assertThat(read("id,size¶" + "1,x¶".repeat(1_000) + "2,\"7\\\" wide\"", "").rows())
+        .last()
+        .isEqualTo("{\"id\":2,\"size\":\"7\\\" wide\"}");
   }
 
   @Test

@@ -70,8 +70,45 @@ class EncodingTest {
     try {
       assertThat(read(content, encoding, "").rows()).containsOnly(expected);
     } catch (DataRefusal refusal) {
-      assertThat(refusal).hasMessageContaining("set the option encoding");
+      assertThat(refusal).hasMessageContaining("set encoding: \"" + encoding);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "£2.40",
+        "€5",
+        "Zoë",
+        "Åsa",
+        "it’s",
+        "O’Brien – Leeds",
+        "20 °C",
+        "Größe",
+        "crème brûlée",
+        "José Núñez",
+        "Þórður",
+        "São Tomé"
+      })
+  void readsAShortWesternFile(String text) {
+    Read read = read("id;name\n1;" + text + "\n", "windows-1252", "");
+
+    assertThat(read.rows()).containsExactly("{\"id\":1,\"name\":\"" + text + "\"}");
+    assertThat(read.notes()).contains("is read as windows-1252");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1254, Eskişehir",
+    "windows-1254, Ayşe Yılmaz",
+    "windows-1250, Łódź",
+    "windows-1251, Иван Петров",
+    "windows-1253, Θεσσαλονίκη",
+    "GBK, 北京市朝阳区"
+  })
+  void readsAFewNamesInAnotherCodePage(String encoding, String text) {
+    assertThat(read("id;name\n1;" + text + "\n", encoding, "").rows())
+        .containsExactly("{\"id\":1,\"name\":\"" + text + "\"}");
   }
 
   @Test

@@ -40,7 +40,7 @@ class FormatPropertiesTest {
     for (int round = 0; round < 300; round++) {
       List<Column> columns =
           IntStream.range(0, 1 + random.nextInt(4))
-              .mapToObj(i -> new Column("c" + i + text(random), Type.STRING))
+              .mapToObj(i -> new Column("c" + text(random) + "c" + i, Type.STRING))
               .toList();
       Heading heading =
           new Heading(columns, round % 2 == 0 ? Heading.Extent.NAMED : Heading.Extent.OPEN);
@@ -52,7 +52,8 @@ class FormatPropertiesTest {
         sink.commit();
       }
 
-      assertThat(Read.of(file, "types: lock_all").rows())
+      // Among random signs, a first row can look like more of the header.
+      assertThat(Read.of(file, "types: lock_all, header: true").rows())
           .as("round " + round)
           .isEqualTo(rows.stream().map(Row::toString).toList());
     }

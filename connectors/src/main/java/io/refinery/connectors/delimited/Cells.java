@@ -1,11 +1,13 @@
 package io.refinery.connectors.delimited;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.engine.inference.Tally;
 import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Text;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -52,21 +54,80 @@ final class Cells {
     return fault;
   }
 
+  Dialect dialect() {
+    return dialect;
+  }
+
   /** The cell without its quotes, or null where nothing stands. */
   @Nullable String text(int cell) {
-    int start = start(cell);
-    int length = ends[cell] - start;
-    if (length == 0) {
+    if (cell >= ends.length) {
       return null;
-    } else if (bytes[start] != dialect.quote() || length == 1) {
+    }
+    int start = start(cell);
+    if (start == ends[cell]) {
+      return null;
+    }
+    int close = bytes[start] == dialect.quote() ? closingQuote(start, ends[cell]) : start;
+    if (close == start) {
       return decode(start, ends[cell]);
     }
-    String inner = decode(start + 1, ends[cell] - 1);
-    if (plain || inner.indexOf(dialect.quote()) < 0) {
+    String inner = decode(start + 1, close);
+    return plain ? inner : unescaped(inner);
+  }
+
+  /** Where the quote closes, before any white space. The start, if the cell ends otherwise. */
+  private int closingQuote(int start, int end) {
+    int last = end - 1;
+    while (Tokenizer.isPadding(bytes[last])) {
+      last--;
+    }
+    return bytes[last] == dialect.quote() ? last : start;
+  }
+
+  private String unescaped(String inner) {
+    if (inner.indexOf(dialect.quote()) < 0 && !dialect.escapes()) {
       return inner;
     }
-    String quote = Character.toString(dialect.quote());
-    return inner.replace(quote + quote, quote);
+    String quote = dialect.quoteText();
+    if (!dialect.escapes() && !hasLoneQuote(inner)) {
+      return inner.replace(quote + quote, quote);
+    }
+    StringBuilder text = new StringBuilder();
+    for (int at = 0; at < inner.length(); at++) {
+      char c = inner.charAt(at);
+      char next = at + 1 < inner.length() ? inner.charAt(at + 1) : ' ';
+      boolean escape =
+          c == '\\' ? next == '\\' || next == dialect.quote() : c == dialect.quote() && next == c;
+      text.append(escape ? inner.charAt(++at) : c);
+    }
+    return text.toString();
+  }
+
+  private boolean hasLoneQuote(String inner) {
+    String quote = dialect.quoteText();
+    return inner.contains("\\") && inner.replace(quote + quote, "").contains(quote);
+  }
+
+  boolean isQuoted(int cell) {
+    int start = start(cell);
+    return start < ends[cell]
+        && bytes[start] == dialect.quote()
+        && closingQuote(start, ends[cell]) > start;
+  }
+
+  boolean hasQuoted() {
+    return fault == null && IntStream.range(0, size()).anyMatch(this::isQuoted);
+  }
+
+  /** Whether a cell escapes a quote with a backslash, though the dialect does not. */
+  boolean hasUndeclaredEscape() {
+    return !plain
+        && !dialect.escapes()
+        && IntStream.range(0, size())
+            .filter(this::isQuoted)
+            .anyMatch(
+                cell ->
+                    hasLoneQuote(decode(start(cell) + 1, closingQuote(start(cell), ends[cell]))));
   }
 
   /** Counts the cell in its column's tally, as bytes where that spares decoding it. */
@@ -87,13 +148,56 @@ final class Cells {
 
   /** The cell's text without white space around it, for judging what kind of line this is. */
   String stripped(int cell) {
-    String text = cell < size() ? text(cell) : null;
+    String text = text(cell);
     return text == null ? "" : Text.strip(text);
   }
 
-  /** How many cells show anything. */
-  int filled() {
-    return (int) IntStream.range(0, size()).filter(cell -> !stripped(cell).isEmpty()).count();
+  /** Whether no cell from this one on shows anything. */
+  boolean isBlankFrom(int first) {
+    for (int cell = first; cell < size(); cell++) {
+      if (!stripped(cell).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether it starts as a comment does, and not as {@code #1} or {@code #fff}. */
+  boolean isComment() {
+    if (bytes.length > 2 && bytes[1] == '#' && bytes[0] == dialect.quote()) {
+      // As a spreadsheet saves one.
+      return bytes[2] == ' ' && size() > 1 && isBlankFrom(1);
+    } else if (bytes.length == 0 || (bytes[0] != '#' && bytes[0] != '/')) {
+      return false;
+    }
+    int second = bytes.length > 1 ? bytes[1] : ' ';
+    return second == bytes[0] || (bytes[0] == '#' && second == ' ');
+  }
+
+  boolean hasBytesOf(Cells other) {
+    return Arrays.equals(bytes, other.bytes);
+  }
+
+  /** Whether these ASCII signs stand anywhere in it. */
+  boolean holds(String signs) {
+    return new String(bytes, ISO_8859_1).contains(signs);
+  }
+
+  /**
+   * Above 0 if spaces follow its delimiters, below 0 if some value follows one directly, and 0 if
+   * it has only empty and quoted cells to tell by.
+   */
+  int spacing() {
+    int spaced = 0;
+    for (int cell = 1; cell < size(); cell++) {
+      int start = ends[cell - 1] + delimiterLength;
+      if (start < ends[cell] && bytes[start] == ' ') {
+        spaced += stripped(cell).isEmpty() ? 0 : 1;
+      } else if (start < ends[cell] && bytes[start] != dialect.quote()) {
+        return -1;
+      }
+    }
+    return spaced;
   }
 
   /** Whether the line has only delimiters, or only white space. */
@@ -103,11 +207,18 @@ final class Cells {
     }
     return size() == 1
         ? new String(bytes, UTF_8).isBlank()
-        : bytes.length == (size() - 1) * delimiterLength;
+        : bytes.length == (size() - 1) * delimiterLength || (dialect.spaced() && isEmpty());
+  }
+
+  private boolean isEmpty() {
+    return IntStream.range(0, size()).allMatch(cell -> start(cell) == ends[cell]);
   }
 
   /** Whether a cell is known to need no quotes beside this delimiter, without a look inside. */
   boolean isBare(int cell, int delimiter) {
+    if (cell >= ends.length) {
+      return false;
+    }
     int start = start(cell);
     return plain
         && delimiter == dialect.delimiterBytes()[0]
@@ -121,6 +232,9 @@ final class Cells {
 
   /** Copies a cell as it stands, if that needs no quotes beside this delimiter. */
   boolean copyBare(int cell, int delimiter, ByteSink out) {
+    if (cell >= ends.length) {
+      return true;
+    }
     int start = start(cell);
     if (start < ends[cell] && bytes[start] == dialect.quote()) {
       return false;
@@ -138,6 +252,9 @@ final class Cells {
 
   /** Copies a cell that is neither empty nor in quotes. */
   boolean copyUnquoted(int cell, ByteSink out) {
+    if (cell >= ends.length) {
+      return false;
+    }
     int start = start(cell);
     boolean unquoted = start < ends[cell] && bytes[start] != dialect.quote();
     if (unquoted) {
@@ -153,6 +270,10 @@ final class Cells {
   }
 
   private int start(int cell) {
-    return cell == 0 ? 0 : ends[cell - 1] + delimiterLength;
+    int start = cell == 0 ? 0 : ends[cell - 1] + delimiterLength;
+    while (!plain && dialect.spaced() && start < ends[cell] && bytes[start] == ' ') {
+      start++;
+    }
+    return start;
   }
 }

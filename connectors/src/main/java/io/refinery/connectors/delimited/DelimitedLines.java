@@ -40,6 +40,7 @@ public final class DelimitedLines implements RowSource {
   private final Spool lines;
   private final InputFile file;
   private final Dialect dialect;
+  private final RowWidth width;
   private final List<TypedColumn> columns = new ArrayList<>();
   private final Heading heading;
 
@@ -58,7 +59,17 @@ public final class DelimitedLines implements RowSource {
         && layout.get("columns") instanceof Map<?, ?> described)) {
       throw changed();
     }
-    dialect = new Dialect(delimiter, quote.isEmpty() ? Dialect.NO_QUOTE : quote.charAt(0));
+    dialect =
+        new Dialect(
+            delimiter,
+            quote.isEmpty() ? Dialect.NO_QUOTE : quote.charAt(0),
+            layout.containsKey("escape"),
+            layout.containsKey("spaced"));
+    width =
+        new RowWidth(
+            layout.get("least_cells") instanceof Long least ? least.intValue() : described.size(),
+            described.size(),
+            !layout.containsKey("no_spare_cells"));
     Shape names = Shape.of(described.keySet().stream().map(String::valueOf).toList());
     Map<Integer, Type> declared = new HashMap<>();
     options.columns().forEach((name, said) -> declared.put(names.find(name), said.type()));
@@ -72,13 +83,24 @@ public final class DelimitedLines implements RowSource {
     heading = new Heading(columns.stream().map(TypedColumn::column).toList(), Heading.Extent.NAMED);
   }
 
-  static Map<String, Object> describe(Dialect dialect, List<TypedColumn> columns) {
+  static Map<String, Object> describe(Dialect dialect, RowWidth width, List<TypedColumn> columns) {
     Map<String, Object> described = new LinkedHashMap<>();
     columns.forEach(each -> described.put(each.column().name(), describe(each)));
     Map<String, Object> layout = new LinkedHashMap<>();
     layout.put("delimiter", dialect.delimiter());
-    layout.put(
-        "quote", dialect.quote() == Dialect.NO_QUOTE ? "" : Character.toString(dialect.quote()));
+    layout.put("quote", dialect.quoteText());
+    if (dialect.escapes()) {
+      layout.put("escape", "\\");
+    }
+    if (dialect.spaced()) {
+      layout.put("spaced", true);
+    }
+    if (width.least() < width.columns()) {
+      layout.put("least_cells", (long) width.least());
+    }
+    if (!width.takesBlanks()) {
+      layout.put("no_spare_cells", true);
+    }
     layout.put("columns", described);
     return layout;
   }
@@ -173,7 +195,7 @@ public final class DelimitedLines implements RowSource {
               tokenizer.next(), new Cells(record, new int[1], dialect, null));
       Cells more = cells.fault() == null ? tokenizer.next() : null;
       return more == null
-          ? DelimitedSource.read(cells, heading, columns)
+          ? DelimitedSource.read(cells, width, heading, columns)
           : new Reading.Unreadable("it has a line break outside quotes");
     };
   }
@@ -185,7 +207,7 @@ public final class DelimitedLines implements RowSource {
 
   @Override
   public Map<String, Object> layout() {
-    return describe(dialect, columns);
+    return describe(dialect, width, columns);
   }
 
   @Override

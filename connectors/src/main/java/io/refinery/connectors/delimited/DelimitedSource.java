@@ -3,7 +3,6 @@ package io.refinery.connectors.delimited;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.ByteWindow;
-import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.Format;
@@ -18,7 +17,6 @@ import io.refinery.engine.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table in delimited text, as people save it. */
@@ -32,9 +30,10 @@ public final class DelimitedSource implements RowSource {
 
   private DelimitedSource(TextFile file, Format format, ReadOptions options) {
     text = Encodings.settle(file, notes);
-    layout = Layout.of(text, format, options, notes);
-    Survey survey = new Survey(layout, options, notes);
-    TypeInference.Result types = survey.read(text, options.footer());
+    Table table = Table.find(text, format, options, notes);
+    layout = table.layout();
+    Survey survey = table.survey();
+    TypeInference.Result types = survey.types();
     notes.addAll(types.notes());
     columns = types.columns();
     heading = types.heading(Heading.Extent.NAMED);
@@ -42,14 +41,7 @@ public final class DelimitedSource implements RowSource {
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
-    requireCounts(text.file(), options);
     return new DelimitedSource(text, format, options);
-  }
-
-  static void requireCounts(InputFile file, ReadOptions options) {
-    if (Stream.of(options.skip(), options.footer()).anyMatch(lines -> lines != null && lines < 0)) {
-      throw file.refusal("the options skip and footer count lines, so they are 0 or more");
-    }
   }
 
   @Override
@@ -92,7 +84,7 @@ public final class DelimitedSource implements RowSource {
           Cells cells = tokenizer.next();
           if (cells == null) {
             break;
-          } else if (columns.size() == 1 || !cells.isBlank()) {
+          } else if ((columns.size() == 1 || !cells.isBlank()) && !layout.passesOver(cells)) {
             last = cells.bytes();
             return read(cells);
           }
@@ -130,16 +122,16 @@ public final class DelimitedSource implements RowSource {
 
   @Override
   public Map<String, Object> layout() {
-    return DelimitedLines.describe(layout.dialect(), columns);
+    return DelimitedLines.describe(layout.dialect(), layout.width(), columns);
   }
 
   private Reading read(Cells cells) {
-    return read(cells, heading, columns);
+    return read(cells, layout.width(), heading, columns);
   }
 
-  static Reading read(Cells cells, Heading heading, List<TypedColumn> columns) {
+  static Reading read(Cells cells, RowWidth width, Heading heading, List<TypedColumn> columns) {
     String fault = cells.fault();
-    if (fault == null && cells.size() != columns.size()) {
+    if (fault == null && !width.fits(cells)) {
       fault =
           "it has %d %s, where the header has %d"
               .formatted(cells.size(), cells.size() == 1 ? "cell" : "cells", columns.size());

@@ -10,10 +10,18 @@ final class Dialect {
   private final String delimiter;
   private final byte[] bytes;
   private final int quote;
+  private final boolean escapes;
+  private final boolean spaced;
 
   Dialect(String delimiter, int quote) {
+    this(delimiter, quote, false, false);
+  }
+
+  Dialect(String delimiter, int quote, boolean escapes, boolean spaced) {
     this.delimiter = delimiter;
     this.quote = quote;
+    this.escapes = escapes;
+    this.spaced = spaced;
     bytes = delimiter.getBytes(UTF_8);
   }
 
@@ -27,5 +35,20 @@ final class Dialect {
 
   int quote() {
     return quote;
+  }
+
+  /** The quote as the option gives it. */
+  String quoteText() {
+    return quote == NO_QUOTE ? "" : Character.toString(quote);
+  }
+
+  /** Whether a backslash in quotes escapes a quote or another backslash. */
+  boolean escapes() {
+    return escapes;
+  }
+
+  /** Whether spaces in front of a cell are layout. */
+  boolean spaced() {
+    return spaced;
   }
 }

@@ -1,134 +1,124 @@
 package io.refinery.connectors.delimited;
 
+import io.refinery.connectors.delimited.LayoutSearch.Candidate;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.contracts.flow.Format;
-import io.refinery.contracts.flow.HeaderLines;
 import io.refinery.contracts.flow.ReadOptions;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.value.Text;
-import io.refinery.engine.value.Values;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where a file's table starts, and what its columns are called.
+ * Where a file's table starts, what its columns are called, and what its rows are like.
  *
+ * @param named how many columns there are up to the last that the header names
  * @param firstLine the line on which the rows start
- * @param firstFamily the kind of value that the first column holds
+ * @param header the header's line, if a line that repeats it is to be passed over
+ * @param comments whether comments between the rows are passed over
  */
-record Layout(Dialect dialect, List<String> names, long firstLine, Type firstFamily) {
+record Layout(
+    Dialect dialect,
+    List<String> names,
+    int named,
+    RowWidth width,
+    long firstLine,
+    Body body,
+    @Nullable Cells header,
+    boolean comments) {
 
   static Layout of(TextFile text, Format format, ReadOptions options, List<String> notes) {
-    Sample sample = Dialects.sample(text, format, options);
-    if (sample.size() == 0) {
-      throw text.file()
-          .refusal(
-              options.skip() == null
-                  ? "the file is empty"
-                  : "nothing is left after the lines that skip leaves out");
-    }
-    HeaderLines given = options.header();
-    if (given != null && given.count() == 0) {
-      return new Layout(
-          sample.dialect(),
-          names(List.of(), sample.width()),
-          sample.line(0).number(),
-          sample.familyBelow(0, 0));
-    }
-    HeaderSearch search = new HeaderSearch(sample, text.file(), notes);
-    int first = options.skip() == null ? search.titles() : 0;
-    int end =
-        Math.min(
-            sample.size(), first + (given == null ? search.headerLines(first) : given.count()));
-    List<Cells> header = new ArrayList<>();
-    for (int index = first; index < end; index++) {
-      header.add(sample.cells(index));
-      if (sample.cells(index).fault() != null) {
+    Candidate found = LayoutSearch.best(text, format, options);
+    List<Line> header = found.header();
+    for (Line line : header) {
+      if (line.cells().fault() != null) {
         throw text.file()
             .refusal(
-                "the header on line "
-                    + sample.line(index).number()
-                    + " cannot be read: "
-                    + sample.cells(index).fault());
+                "the header on line " + line.number() + " cannot be read: " + line.cells().fault());
       }
     }
-    List<String> names = names(header, width(header, sample, end));
-    noteDoubts(names, sample, notes);
+    note(found, options, notes);
+    Body body = found.block().body();
+    List<Line> lines = found.block().lines();
+    List<Line> rows =
+        lines.subList(Math.min(lines.size(), found.head().first() + header.size()), lines.size());
+    int columns = header.isEmpty() ? body.width() : columns(header, rows);
+    int named = header.stream().mapToInt(Line::reach).max().orElse(columns);
+    boolean finds = options.header() == null;
+    int least = header.isEmpty() ? columns : least(header, rows, named, columns);
     return new Layout(
-        sample.dialect(), names, sample.line(end - 1).next(), sample.familyBelow(end - 1, 0));
+        found.sample().dialect(),
+        Names.of(header, columns, !finds && options.delimiter() != null),
+        named,
+        new RowWidth(least, columns, !body.isMostlyEmpty(columns - 1)),
+        found.firstLine(),
+        body,
+        finds && header.size() == 1 && columns > 1 && body.hasTypes()
+            ? header.get(0).cells()
+            : null,
+        finds && options.skip() == null && columns > 1);
   }
 
-  private static void noteDoubts(List<String> names, Sample sample, List<String> notes) {
-    if (sample.width() > 1 && sample.width() != names.size()) {
+  private static void note(Candidate found, ReadOptions options, List<String> notes) {
+    long start = found.sample().line(found.first()).number();
+    int lines = found.head().lines();
+    if (found.first() > 0) {
       notes.add(
-          "the header has %d cells, but most rows have %d; if it is not the header, set skip or delimiter"
-              .formatted(names.size(), sample.width()));
+          "skipped the title %s%s; the %s is on line %d. The option skip says how many lines stand above it"
+              .formatted(
+                  found.sample().line(0).shown(),
+                  found.first() > 1 ? " and all above the table" : "",
+                  lines == 0 ? "first row" : "header",
+                  start));
     }
-    if (names.stream().allMatch(name -> name.matches("'.*'"))) {
-      notes.add("the names stand in single quotes, which are kept; quote: \"'\" removes them");
-    }
-    List<String> spaced = names.stream().filter(name -> !name.equals(Text.strip(name))).toList();
-    if (!spaced.isEmpty()) {
-      boolean all =
-          names.size() > 1 && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
+    if (options.header() == null && lines == 0) {
       notes.add(
-          "white space is kept, as in the name "
-              + Values.quote(spaced.get(0))
-              + (all
-                  ? "; if it follows every delimiter, set delimiter: "
-                      + Values.quote(sample.dialect().delimiter() + " ")
-                  : ""));
+          "line %d is like the rows below it, so the file has no header and the columns are column_1, …; header: true overrides that"
+              .formatted(start));
+    } else if (options.header() == null && lines > 1) {
+      notes.add(
+          "the header takes %d lines, whose names are joined; the option header overrides that"
+              .formatted(lines));
     }
   }
 
-  /** The header's width, unless it differs from every row's only by a delimiter at the end. */
-  private static int width(List<Cells> header, Sample sample, int firstRow) {
-    int named = header.stream().mapToInt(Cells::size).max().orElse(0);
-    List<Cells> rows =
-        IntStream.range(firstRow, sample.size())
-            .mapToObj(sample::cells)
-            .filter(row -> row.size() > 1)
-            .toList();
+  /** The header's width, unless it differs from every row's only by delimiters at the end. */
+  private static int columns(List<Line> header, List<Line> below) {
+    int size = header.stream().mapToInt(Line::size).max().orElseThrow();
+    int named = header.stream().mapToInt(Line::reach).max().orElseThrow();
+    List<Line> rows = below.stream().filter(row -> row.size() > 1).toList();
     if (rows.isEmpty()) {
-      return named;
-    } else if (rows.stream().allMatch(row -> row.size() == named + 1 && row.text(named) == null)) {
-      return named + 1;
+      return size;
+    } else if (rows.stream()
+        .allMatch(row -> row.size() == size + 1 && row.cells().text(size) == null)) {
+      return size + 1;
     }
-    boolean spare = header.stream().allMatch(line -> line.stripped(named - 1).isEmpty());
-    return spare && rows.stream().allMatch(row -> row.size() == named - 1) ? named - 1 : named;
+    int usual = rows.get(0).size();
+    return usual >= named && usual < size && rows.stream().allMatch(row -> row.size() == usual)
+        ? usual
+        : size;
   }
 
-  private static List<String> names(List<Cells> header, int width) {
-    List<String> written =
-        IntStream.range(0, width).mapToObj(column -> name(header, column)).toList();
-    Set<String> reserved = written.stream().map(Text::fold).collect(Collectors.toSet());
-    Map<String, Integer> uses = new HashMap<>();
-    List<String> names = new ArrayList<>();
-    for (String given : written) {
-      String stem = given.isEmpty() ? "column_" + (names.size() + 1) : given;
-      String key = Text.fold(stem);
-      String name = stem;
-      boolean free = given.isEmpty() ? reserved.add(key) : uses.putIfAbsent(key, 1) == null;
-      while (!free) {
-        int use = uses.getOrDefault(key, 1) + 1;
-        uses.put(key, use);
-        name = stem + "_" + use;
-        free = reserved.add(Text.fold(name));
-      }
-      names.add(name);
+  /** A row may stop after the last name, or where they all do. */
+  private static int least(List<Line> header, List<Line> rows, int named, int columns) {
+    int longest = rows.stream().mapToInt(Line::size).max().orElse(columns);
+    if (longest < columns) {
+      longest = rows.stream().mapToInt(Line::reach).max().orElseThrow();
     }
-    return names;
+    // A header that starts with a delimiter too many would put each name over the wrong column.
+    boolean shifted = header.stream().noneMatch(line -> line.has(0));
+    return shifted ? columns : Math.max(Math.min(2, columns), Math.min(longest, named));
   }
 
-  private static String name(List<Cells> header, int column) {
-    return header.stream()
-        .filter(line -> !line.stripped(column).isEmpty())
-        .map(line -> line.text(column))
-        .collect(Collectors.joining(" "));
+  /** The same where rows must reach the last name, as some of them do. */
+  Layout withFullRows() {
+    RowWidth full = new RowWidth(named, width.columns(), width.takesBlanks());
+    return new Layout(dialect, names, named, full, firstLine, body, header, comments);
+  }
+
+  /** Whether a record between the rows is a comment, or the header over again. */
+  boolean passesOver(Cells cells) {
+    return (header != null && cells.hasBytesOf(header))
+        || (comments
+            && cells.isComment()
+            && (cells.size() != width.columns() || cells.isBlankFrom(1)));
   }
 }

@@ -8,6 +8,7 @@ import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.inference.TypedColumn;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -16,16 +17,33 @@ import java.util.List;
  *
  * @param firstLine the line of the first row
  * @param endLine the first line after the last row
- * @param notes what was skipped, or is in doubt
+ * @param passedOver the lines between them that are comments, or the header over again
+ * @param notes what was left out
  */
-public record Outline(List<TypedColumn> columns, long firstLine, long endLine, List<String> notes) {
+public record Outline(
+    List<TypedColumn> columns,
+    long firstLine,
+    long endLine,
+    BitSet passedOver,
+    List<String> notes) {
   public static Outline of(InputFile file, ReadOptions options) {
-    DelimitedSource.requireCounts(file, options);
     TextFile text = new TextFile(file, UTF_8, 0, true);
     List<String> notes = new ArrayList<>();
-    Layout layout = Layout.of(text, Format.CSV, options, notes);
-    Survey survey = new Survey(layout, options, notes);
-    List<TypedColumn> columns = survey.read(text, options.footer()).columns();
-    return new Outline(columns, layout.firstLine(), survey.endLine(), notes);
+    Table table = Table.find(text, Format.CSV, options, notes);
+    Layout layout = table.layout();
+    Survey survey = table.survey();
+    BitSet passedOver = new BitSet();
+    Tokenizer tokenizer = new Tokenizer(text.open(), layout.dialect()).skipTo(layout.firstLine());
+    for (long line = layout.firstLine(); survey.passedOver > 0 && line < survey.endLine; line++) {
+      Cells cells = tokenizer.next();
+      passedOver.set((int) line, cells != null && layout.passesOver(cells));
+    }
+    return new Outline(
+        survey.types().columns(), layout.firstLine(), survey.endLine, passedOver, notes);
+  }
+
+  /** Whether a line that shows something is a row. */
+  public boolean isRow(int line) {
+    return line >= firstLine && line < endLine && !passedOver.get(line);
   }
 }

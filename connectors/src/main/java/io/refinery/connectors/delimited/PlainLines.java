@@ -24,7 +24,10 @@ final class PlainLines {
 
   /** Null for a dialect that has no such records. */
   static @Nullable PlainLines of(Dialect dialect) {
-    return dialect.delimiterBytes().length == 1 && dialect.quote() == QUOTE
+    return dialect.delimiterBytes().length == 1
+            && dialect.quote() == QUOTE
+            && !dialect.escapes()
+            && !dialect.spaced()
         ? new PlainLines(dialect)
         : null;
   }

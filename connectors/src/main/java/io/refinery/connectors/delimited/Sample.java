@@ -1,47 +1,61 @@
 package io.refinery.connectors.delimited;
 
 import io.refinery.connectors.file.TextFile;
-import io.refinery.contracts.flow.Type;
-import io.refinery.engine.inference.Form;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The first lines of a file that show anything, cut by one dialect. */
 final class Sample {
   private static final int MOST_RECORDS = 300;
   private static final int MOST_BYTES = 512 * 1024;
 
-  /** A record, with the lines on which it and the one after it start. */
-  record Line(Cells cells, long number, long next, boolean afterBlank) {}
+  /** More cells of a line than these say nothing new of its dialect. */
+  private static final int JUDGED_CELLS = 12;
+
+  private static final double VALUE = 1;
+  private static final double WORDS = 0.8;
+  private static final double STRAY = 0.3;
+  private static final double ODD_WIDTH = 0.4;
+  private static final double CLEAN_START = 1.25;
+  private static final double UNCUT_START = -1;
 
   private final Dialect dialect;
   private final List<Line> lines = new ArrayList<>();
+  private final List<Long> nextLines = new ArrayList<>();
   private final int width;
+  private boolean whole;
 
   Sample(TextFile text, Dialect dialect, long firstLine) {
     this.dialect = dialect;
     Tokenizer tokenizer = new Tokenizer(text.open(), dialect).skipTo(firstLine);
+    long start = tokenizer.position();
     boolean afterBlank = false;
-    for (long bytes = 0;
-        lines.size() < MOST_RECORDS && (bytes < MOST_BYTES || lines.size() < 2); ) {
+    for (int records = 0;
+        records < MOST_RECORDS && (tokenizer.position() - start < MOST_BYTES || size() < 2); ) {
       long number = tokenizer.line();
+      long position = tokenizer.position();
       Cells cells = tokenizer.next();
       if (cells == null) {
+        whole = true;
         break;
       } else if (!cells.isBlank()) {
-        lines.add(new Line(cells, number, tokenizer.line(), afterBlank));
+        lines.add(new Line(cells, number, position, afterBlank));
+        nextLines.add(tokenizer.line());
+        records += cells.isComment() && size() < MOST_RECORDS * 10 ? 0 : 1;
       }
       afterBlank = cells.isBlank();
-      bytes += cells.bytes().length;
     }
-    width = usualWidth();
+    width = usualWidth(lines);
   }
 
   Dialect dialect() {
     return dialect;
+  }
+
+  List<Line> lines() {
+    return lines;
   }
 
   int size() {
@@ -52,93 +66,127 @@ final class Sample {
     return lines.get(index);
   }
 
-  Cells cells(int index) {
-    return lines.get(index).cells;
+  /** The number of the line after a record. */
+  long lineAfter(int index) {
+    return nextLines.get(index);
   }
 
-  /** How many cells the table's rows have. */
+  /** Whether it reaches to the end of the file. */
+  boolean isWhole() {
+    return whole;
+  }
+
+  /** How many cells most lines have. */
   int width() {
     return width;
   }
 
-  /** Whether the dialect makes sense of the first line's quotes. */
-  boolean startsWell() {
-    return !lines.isEmpty() && cells(0).fault() == null;
+  /** The line before which every sample of this file has seen everything. */
+  long horizon() {
+    return whole ? Long.MAX_VALUE : lineAfter(size() - 1);
   }
 
-  /** How well the dialect explains the lines: 0 for not at all, and more the better. */
-  double fit() {
-    if (width == 1) {
-      return 0;
+  /**
+   * How well the dialect explains the lines before the horizon. Each gives up to a point: less if
+   * its width is odd, or if its cells still hold what looks like a delimiter or a quote.
+   */
+  double fit(long horizon) {
+    double sum = 0;
+    Line first = null;
+    for (int index = 0; index < size() && line(index).number() < horizon; index++) {
+      Line line = line(index);
+      if (line.cells().fault() != null || line.isComment()) {
+        continue;
+      }
+      boolean usual = line.size() == width;
+      boolean agrees =
+          usual
+              || (index + 1 < size() && line(index + 1).size() == line.size())
+              || line.size() == 1;
+      long height = Math.min(lineAfter(index), horizon) - line.number();
+      sum += height * meanCell(line) * (agrees ? 1 : ODD_WIDTH);
+      first = first == null && usual ? line : first;
     }
-    // A first line that fits breaks a tie.
-    return (count(width) + (cells(0).size() == width ? 0.5 : 0)) / lines.size();
+    sum *= first != null && !hasStray(first) ? CLEAN_START : 1;
+    return sum + (width == 1 && size() > 1 && startsUncut() ? UNCUT_START : 0);
   }
 
-  /** The kind of value that most of a column's cells hold below a line. */
-  Type familyBelow(int index, int column) {
-    Map<Type, Integer> counts = new EnumMap<>(Type.class);
-    for (Line line : lines.subList(Math.min(index + 1, size()), size())) {
-      if (line.cells.size() == width) {
-        counts.merge(family(line.cells, column), 1, Integer::sum);
+  /** A single column has a name without delimiters, and its values right below. */
+  private boolean startsUncut() {
+    String name = line(0).text(0);
+    return line(1).afterBlank()
+        || (!line(0).cells().isQuoted(0)
+            && holdsDelimiter(name)
+            && holdsDelimiter(line(1).text(0)));
+  }
+
+  private static boolean holdsDelimiter(String text) {
+    return Dialects.DELIMITERS.stream().anyMatch(text::contains);
+  }
+
+  private boolean hasStray(Line line) {
+    for (int cell = 0; cell < Math.min(line.size(), JUDGED_CELLS); cell++) {
+      if (cell(line, cell) == STRAY) {
+        return true;
       }
     }
-    counts.remove(Type.ANY);
-    int all = counts.values().stream().mapToInt(count -> count).sum();
-    counts.values().removeIf(count -> count * 2 <= all);
-    return counts.keySet().stream().findFirst().orElse(Type.STRING);
+    return false;
   }
 
-  /** How many of a line's cells are like the numbers or dates below them, and how many unlike. */
-  record Likeness(int like, int unlike) {
-    boolean isData() {
-      return like > 0 && unlike == 0;
+  private double meanCell(Line line) {
+    int cells = Math.min(line.size(), JUDGED_CELLS);
+    double sum = 0;
+    for (int cell = 0; cell < cells; cell++) {
+      sum += cell(line, cell);
     }
-
-    boolean isNames() {
-      return unlike > like;
-    }
+    return sum / cells;
   }
 
-  Likeness likeness(int index) {
-    int like = 0;
-    int unlike = 0;
-    for (int column = 0; column < width; column++) {
-      Type below = familyBelow(index, column);
-      Type own = family(cells(index), column);
-      if (below != Type.STRING && own != Type.ANY) {
-        like += own == below ? 1 : 0;
-        unlike += own == below ? 0 : 1;
+  private double cell(Line line, int cell) {
+    if (line.cells().isQuoted(cell) || line.kind(cell) != CellKind.TEXT) {
+      return line.has(cell) ? VALUE : WORDS;
+    }
+    String text = line.text(cell);
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      boolean prose = at + 1 < text.length() && text.charAt(at + 1) == ' ';
+      prose &= c == ',' || text.indexOf(';') == at;
+      if (c == '\t' || c == '|' || ((c == ',' || c == ';') && !prose)) {
+        return STRAY;
       }
     }
-    return new Likeness(like, unlike);
+    return text.startsWith("\"") || text.endsWith("\"") ? STRAY : WORDS;
   }
 
-  static Type family(Cells cells, int column) {
-    return Form.of(cells.stripped(column)).family();
-  }
-
-  private int usualWidth() {
-    Map<Integer, Integer> counts = new LinkedHashMap<>();
-    lines.stream()
-        .filter(line -> line.cells.size() > 1)
-        .forEach(line -> counts.merge(line.cells.size(), 1, Integer::sum));
-    int usual =
-        counts.entrySet().stream()
-            .max(Map.Entry.comparingByValue())
-            .map(Map.Entry::getKey)
-            .orElse(1);
-    if (usual == 1 || cells(0).size() > 1) {
-      return usual;
+  /**
+   * The width that accounts for most cells, among those that recur. A delimiter here and there in a
+   * single column does not make a table.
+   */
+  static int usualWidth(List<Line> lines) {
+    Map<Integer, Integer> counts = new TreeMap<>();
+    Line first = null;
+    for (Line line : lines) {
+      if (line.cells().fault() == null && !line.isComment()) {
+        counts.merge(line.size(), 1, Integer::sum);
+        first = first == null ? line : first;
+      }
     }
-    // A delimiter here and there in a single column does not make a table.
-    long rest = lines.stream().dropWhile(line -> line.cells.size() != usual).count();
-    return count(usual) >= 2 && count(usual) * 3 > rest ? usual : 1;
-  }
-
-  private long count(int cells) {
-    return lines.stream()
-        .filter(line -> line.cells.size() == cells && line.cells.fault() == null)
-        .count();
+    if (first == null) {
+      return lines.isEmpty() ? 1 : lines.get(0).size();
+    }
+    int usual = first.size();
+    double most = usual == 1 ? 1 : 2;
+    for (Map.Entry<Integer, Integer> each : counts.entrySet()) {
+      int size = each.getKey();
+      double weight =
+          size == 1
+              ? (first.size() == 1 ? each.getValue() / 2.0 : 0)
+              : each.getValue() == 1 ? 0 : each.getValue() * Math.min(size / 2.0, 2.5);
+      if (weight > most || (weight == most && size > 1)) {
+        usual = size;
+        most = weight;
+      }
+    }
+    return usual;
   }
 }

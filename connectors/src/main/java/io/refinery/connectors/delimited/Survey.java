@@ -3,60 +3,70 @@ package io.refinery.connectors.delimited;
 import io.refinery.connectors.Parallel;
 import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.TextFile;
-import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.inference.Tally;
 import io.refinery.engine.inference.TypeInference;
-import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass through a file's rows, which finds where they end and what their types are. Threads read
+ * One pass through a file's records, which counts them and finds their types. Threads read
  * stretches ahead, each guessing that its first line starts a record. A guess counts only if the
  * stretch before it ends there, so the result is that of reading from the top.
  */
 final class Survey {
   private static final long STRETCH_BYTES = 1 << 18;
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)(grand )?(totals?|sum|summe|gesamt|insgesamt|totale|totaal):?");
 
+  private final TextFile text;
   private final Layout layout;
+  private final boolean findsEnd;
+  private final long limit;
   private final TypeInference inference;
   private final List<Tally> tallies;
-  private final List<String> notes;
   private final List<Span> spans = new ArrayList<>();
-  private List<Cells> footer = List.of();
-  private @Nullable Cells lastRow;
+  private final List<Taken> lastStretches = new ArrayList<>();
   private long position;
-  private long nextRow = 1;
-  private long endLine;
-  private long emptyRows;
+  long records;
+  long emptyRows;
+  long passedOver;
+  long gaps;
+  long misfits;
+  int misfitCells;
+  boolean hasFullerRows;
+
+  /** The first line after the last record. */
+  long endLine;
+
+  @Nullable OtherTable otherTable;
 
   /** Where some of the rows stand in the text, and the number of the first. */
   record Span(long start, long end, long firstRow) {}
 
+  /** Where a table below this one starts, on which line its header is, and that header. */
+  record OtherTable(long position, long firstLine, long headerLine, Line header) {}
+
   private record Guess(long goal, @Nullable Stretch stretch) {}
 
-  Survey(Layout layout, ReadOptions options, List<String> notes) {
+  private record Taken(Stretch stretch, long firstLine) {}
+
+  /** Reads the records that start before the limit. */
+  Survey(TextFile text, Layout layout, ReadOptions options, long limit) {
+    this.text = text;
     this.layout = layout;
-    this.notes = notes;
+    this.limit = limit;
+    findsEnd = options.footer() == null;
     boolean semicolons = layout.dialect().delimiter().equals(";");
     inference =
         new TypeInference(
             options, semicolons ? TypeInference.Input.SEMICOLON_TEXT : TypeInference.Input.TEXT);
     tallies = layout.names().stream().map(inference::column).toList();
     endLine = layout.firstLine();
+    position = new Tokenizer(text.open(), layout.dialect()).skipTo(endLine).position();
+    read();
   }
 
-  /** Reads the rows. A null {@code footerLines} leaves the footer to be found. */
-  TypeInference.Result read(TextFile text, @Nullable Integer footerLines) {
-    boolean findsFooter = footerLines == null;
-    long limit =
-        footerLines == null ? Long.MAX_VALUE : startOf(lastLine(text) - footerLines + 1, text);
-    position = startOf(layout.firstLine(), text);
+  private void read() {
     List<Long> starts = new ArrayList<>();
     for (long at = position;
         text.isSeekable() && at + STRETCH_BYTES < Math.min(limit, text.file().size());
@@ -66,22 +76,19 @@ final class Survey {
     List<Tally> blank = tallies.stream().map(Tally::fresh).toList();
     Parallel.inOrder(
         starts,
-        from -> guess(text, blank, findsFooter, from, limit),
+        from -> guess(blank, from),
         guess -> {
           if (guess.stretch != null && guess.stretch.start == position) {
             take(guess.stretch);
           } else if (position < guess.goal) {
-            readOn(text, findsFooter, guess.goal, limit);
+            readOn(guess.goal);
           }
         });
-    readOn(text, findsFooter, Long.MAX_VALUE, limit);
-    note(findsFooter);
-    return inference.result();
+    readOn(Long.MAX_VALUE);
   }
 
-  /** The first line after the last row. */
-  long endLine() {
-    return endLine;
+  TypeInference.Result types() {
+    return inference.result();
   }
 
   /** The rows, in their order. */
@@ -89,9 +96,15 @@ final class Survey {
     return List.copyOf(spans);
   }
 
+  /** The last records, among which a footer would be. */
+  List<Line> lastLines() {
+    List<Line> lines = new ArrayList<>();
+    lastStretches.forEach(each -> lines.addAll(each.stretch.lastLines(each.firstLine)));
+    return lines;
+  }
+
   /** Gives up rather than go far, so that a line or a gap of any length is gone through once. */
-  private Guess guess(
-      TextFile text, List<Tally> columns, boolean findsFooter, long from, long limit) {
+  private Guess guess(List<Tally> columns, long from) {
     long goal = from + STRETCH_BYTES;
     ByteWindow in = text.open(Math.max(0, from - 1));
     if (from > 0) {
@@ -103,15 +116,15 @@ final class Survey {
       }
       in.skipLine();
     }
-    Stretch stretch = new Stretch(layout, columns, findsFooter, in.position());
+    Stretch stretch = new Stretch(layout, columns, findsEnd, in.position());
     boolean whole =
         stretch.read(
             new Tokenizer(in, layout.dialect()), goal, Math.min(limit, goal + STRETCH_BYTES));
     return new Guess(goal, whole ? stretch : null);
   }
 
-  private void readOn(TextFile text, boolean findsFooter, long goal, long limit) {
-    Stretch stretch = new Stretch(layout, tallies, findsFooter, position);
+  private void readOn(long goal) {
+    Stretch stretch = new Stretch(layout, tallies, findsEnd, position);
     stretch.read(new Tokenizer(text.open(position), layout.dialect()), goal, limit);
     take(stretch);
   }
@@ -123,45 +136,31 @@ final class Survey {
     for (int column = 0; column < tallies.size(); column++) {
       tallies.get(column).addAll(stretch.tallies.get(column));
     }
-    spans.add(new Span(stretch.start, stretch.endOfRows, nextRow));
+    if (otherTable == null && !stretch.otherTable.isEmpty()) {
+      Line first = stretch.otherTable.get(0);
+      Line header = stretch.otherTable.get(1);
+      otherTable =
+          new OtherTable(
+              first.position(),
+              endLine + first.number() - 1,
+              endLine + header.number() - 1,
+              header);
+    }
+    if (!stretch.keptAll()) {
+      lastStretches.clear();
+    } else if (lastStretches.size() > 1) {
+      lastStretches.remove(0);
+    }
+    lastStretches.add(new Taken(stretch, endLine));
+    spans.add(new Span(stretch.start, stretch.endOfRows, records + 1));
     position = stretch.end;
-    nextRow += stretch.records;
+    records += stretch.records;
     endLine += stretch.lines;
     emptyRows += stretch.emptyRows;
-    footer = stretch.footer;
-    lastRow = stretch.lastRow == null ? lastRow : stretch.lastRow;
-  }
-
-  private long startOf(long line, TextFile text) {
-    return new Tokenizer(text.open(), layout.dialect()).skipTo(line).position();
-  }
-
-  private void note(boolean footerIsOpen) {
-    if (emptyRows > 0) {
-      notes.add(
-          "skipped "
-              + emptyRows
-              + (emptyRows == 1 ? " line" : " lines")
-              + " of nothing but delimiters");
-    }
-    if (!footer.isEmpty()) {
-      notes.add(
-          "skipped the footer %s, and all below line %d. The option footer says how many lines follow the rows"
-              .formatted(Values.quote(Utf8.show(footer.get(0).bytes())), endLine - 1));
-    }
-    if (footerIsOpen && lastRow != null && TOTAL.matcher(lastRow.stripped(0)).matches()) {
-      notes.add(
-          "the last row looks like a total, and is read as a row; the option footer leaves it out");
-    }
-  }
-
-  private static long lastLine(TextFile text) {
-    ByteWindow in = text.open();
-    long last = 0;
-    for (long line = 1; in.at(0) != ByteWindow.END; line++) {
-      last = ByteWindow.isLineBreak(in.at(0)) ? last : line;
-      in.skipLine();
-    }
-    return last;
+    passedOver += stretch.passedOver;
+    gaps += stretch.gaps;
+    misfits += stretch.misfits;
+    misfitCells = stretch.misfits > 0 ? stretch.misfitCells : misfitCells;
+    hasFullerRows |= stretch.hasFullerRows;
   }
 }

@@ -27,6 +27,7 @@ final class Tokenizer {
   private int[] ends = new int[64];
   private int cells;
   private int allBits;
+  private int breaks;
   private long line = 1;
   private @Nullable String fault;
 
@@ -96,7 +97,11 @@ final class Tokenizer {
     return new Cells(bytes, Arrays.copyOf(ends, cells), dialect, fault);
   }
 
-  private int cell(int start) {
+  private int cell(int from) {
+    int start = from;
+    while (dialect.spaced() && in.at(start) == ' ') {
+      start++;
+    }
     int end = in.at(start) == quote ? quoted(start) : bare(start);
     if (cells == ends.length) {
       ends = Arrays.copyOf(ends, cells * 2);
@@ -122,21 +127,69 @@ final class Tokenizer {
   }
 
   private int quoted(int start) {
-    int breaks = 0;
+    int close = closingQuote(start, dialect.escapes());
+    int end = endAfter(close);
+    int firstBreaks = breaks;
+    if (end < 0 && !dialect.escapes() && in.at(close) == quote) {
+      // The first lines of the file may have had no quote to escape.
+      end = endAfter(closingQuote(start, true));
+    }
+    if (end >= 0) {
+      line += breaks;
+      return end;
+    }
+    boolean closesOnItsLine = in.at(close) == quote && firstBreaks == 0;
+    if (closesOnItsLine && startsWithQuotedWord(start, close)) {
+      return bare(start);
+    }
+    // Whatever quote was found further down belongs to another row.
+    fault = closesOnItsLine ? AFTER_QUOTE : OPEN_QUOTE;
+    return in.endOfLine(start);
+  }
+
+  /** Where the quote closes, or else where the text ends. It counts the line breaks on the way. */
+  private int closingQuote(int start, boolean escapes) {
+    int escape = escapes ? '\\' : quote;
+    breaks = 0;
     int at = start + 1;
     for (int b = in.at(at); b >= 0 && (b != quote || in.at(at + 1) == quote); b = in.at(at)) {
       allBits |= b;
       breaks += b == '\n' || (b == '\r' && in.at(at + 1) != '\n') ? 1 : 0;
-      at = in.skipPlain(at + (b == quote ? 2 : 1), quote, quote);
+      boolean pair =
+          b == quote || (b == escape && (in.at(at + 1) == quote || in.at(at + 1) == escape));
+      at = in.skipPlain(at + (pair ? 2 : 1), quote, escape);
     }
-    boolean closed = in.at(at) == quote;
-    if (closed && (in.at(at + 1) < 0 || isLineBreak(in.at(at + 1)) || isDelimiter(at + 1))) {
-      line += breaks;
-      return at + 1;
+    return at;
+  }
+
+  /** Where the cell ends after a closing quote and any white space, or -1 if it does not. */
+  private int endAfter(int close) {
+    if (in.at(close) != quote) {
+      return -1;
     }
-    // Whatever quote was found further down belongs to another row.
-    fault = closed && breaks == 0 ? AFTER_QUOTE : OPEN_QUOTE;
-    return in.endOfLine(start);
+    for (int at = close + 1; ; at++) {
+      if (in.at(at) < 0 || isLineBreak(in.at(at)) || isDelimiter(at)) {
+        return at;
+      } else if (!isPadding(in.at(at))) {
+        return -1;
+      }
+    }
+  }
+
+  /** As in {@code "Gamma" Ltd}, where the quotes are in pairs and are part of the value. */
+  private boolean startsWithQuotedWord(int start, int close) {
+    int end = bare(start);
+    int quotes = 0;
+    int last = start;
+    for (int at = start; at < end; at++) {
+      quotes += in.at(at) == quote ? 1 : 0;
+      last = isPadding(in.at(at)) ? last : at;
+    }
+    return end > close && close > start + 1 && quotes % 2 == 0 && in.at(last) != quote;
+  }
+
+  static boolean isPadding(int b) {
+    return b == ' ' || b == '\t';
   }
 
   private boolean isDelimiter(int at) {

@@ -67,9 +67,7 @@ public final class SheetSource implements RowSource {
             .toList();
     for (Iterator<byte[]> records = table.records(); records.hasNext(); ) {
       SheetRow row = SheetRow.decode(records.next());
-      if (row.fault() == null
-          && row.number() >= outline.firstLine()
-          && row.number() < outline.endLine()) {
+      if (row.fault() == null && outline.isRow(row.number())) {
         for (int column = 0; column < censuses.size(); column++) {
           censuses.get(column).add(row.cell(table.left() + column));
         }
@@ -176,7 +174,7 @@ public final class SheetSource implements RowSource {
 
     @Override
     public @Nullable Reading next() {
-      while (row.number() < line && records.hasNext()) {
+      while ((row.number() < line || outline.passedOver().get(row.number())) && records.hasNext()) {
         record = records.next();
         row = SheetRow.decode(record);
       }

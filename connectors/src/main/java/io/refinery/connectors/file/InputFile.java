@@ -9,6 +9,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.ObjDoubleConsumer;
 import java.util.function.Supplier;
 
@@ -104,6 +105,12 @@ public final class InputFile implements AutoCloseable {
 
   public DataRefusal refusal(String message) {
     return new DataRefusal(name + ": " + message);
+  }
+
+  /** The refusal of a file that can be read in two ways, which give different rows. */
+  public DataRefusal refusal(List<DataRefusal.Choice> choices) {
+    return new DataRefusal(
+        name + ": it can be read in two ways. " + choices.get(0) + ". " + choices.get(1), choices);
   }
 
   /** The refusal of a file that is not what its format says it must be. */

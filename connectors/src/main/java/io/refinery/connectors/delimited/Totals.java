@@ -1,0 +1,143 @@
+package io.refinery.connectors.delimited;
+
+import io.refinery.connectors.file.TextFile;
+import io.refinery.engine.value.Amount;
+import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.Text;
+import java.math.BigDecimal;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks lines that may be totals against the sums of the rows above them, from the top down. */
+final class Totals {
+  private static final Set<String> WORDS =
+      Set.of(
+          "total",
+          "totals",
+          "subtotal",
+          "sum",
+          "overall",
+          "summe",
+          "gesamt",
+          "gesamtsumme",
+          "insgesamt",
+          "totale",
+          "totaal",
+          "totalt",
+          "totaux",
+          "totales",
+          "summa",
+          "suma",
+          "somme",
+          "razem",
+          "celkem",
+          "összesen",
+          "toplam",
+          "yhteensä",
+          "итого",
+          "всего",
+          "合計",
+          "合计",
+          "总计",
+          "합계");
+  private static final int LONGEST_LABEL = 80;
+
+  /** Published totals are often worked out before their rows are rounded. */
+  private static final double ROUNDING = 0.001;
+
+  private static final int ROWS_THAT_ROUND = 5;
+
+  private final TextFile text;
+  private final Layout layout;
+  private @Nullable Tokenizer tokenizer;
+  private long rows;
+
+  /** By decimal mark and column, without and with the rows that are totals themselves. */
+  private final double[][] sums;
+
+  Totals(TextFile text, Layout layout) {
+    this.text = text;
+    this.layout = layout;
+    sums = new double[4][layout.names().size()];
+  }
+
+  /** Whether the first words in the line call it a total. */
+  static boolean isLabelled(Line line) {
+    for (int cell = 0; cell < line.size(); cell++) {
+      if (line.kind(cell) == CellKind.TEXT) {
+        String label = line.text(cell);
+        return label.length() <= LONGEST_LABEL && holdsWord(Text.lower(label));
+      }
+    }
+    return false;
+  }
+
+  private static boolean holdsWord(String label) {
+    for (int start = 0, end = 0; start < label.length(); start = ++end) {
+      while (end < label.length() && Character.isLetter(label.charAt(end))) {
+        end++;
+      }
+      if (WORDS.contains(label.substring(start, end))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether its figures are sums. Some may be shares or means, so a third of them is enough. */
+  boolean addsUp(Line line) {
+    sumUpTo(line.position());
+    int figures = 0;
+    int right = 0;
+    for (int column = 0; column < layout.names().size(); column++) {
+      if (line.kind(column).isFigure() && number(line.text(column), false) != 0) {
+        figures += line.text(column).endsWith("%") ? 0 : 1;
+        right += isSum(line.text(column), column) ? 1 : 0;
+      }
+    }
+    return right > 0 && right * 3 >= figures && rows >= (isLabelled(line) ? 1 : 3);
+  }
+
+  private boolean isSum(String figure, int column) {
+    for (int way = 0; way < sums.length; way++) {
+      double total = number(figure, way % 2 == 1);
+      double slack = Math.abs(total) * (rows < ROWS_THAT_ROUND ? 1e-9 : ROUNDING);
+      if (Math.abs(sums[way][column] - total) <= slack) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void sumUpTo(long position) {
+    if (tokenizer == null) {
+      tokenizer = new Tokenizer(text.open(), layout.dialect()).skipTo(layout.firstLine());
+    }
+    for (Cells cells; tokenizer.position() < position && (cells = tokenizer.next()) != null; ) {
+      if (cells.fault() == null && !cells.isBlank() && layout.width().fits(cells)) {
+        add(new Line(cells, 0, 0, false));
+      }
+    }
+  }
+
+  private void add(Line row) {
+    rows++;
+    int ways = isLabelled(row) ? 2 : sums.length;
+    for (int column = 0; column < layout.names().size(); column++) {
+      for (int mark = 0; mark < 2 && row.kind(column).isFigure(); mark++) {
+        double number = number(row.text(column), mark == 1);
+        for (int way = mark; way < ways; way += 2) {
+          sums[way][column] += number;
+        }
+      }
+    }
+  }
+
+  /** The value of a figure with this decimal mark; not a number, if it has none. */
+  static double number(String figure, boolean comma) {
+    Amount amount = Amount.of(figure);
+    NumberText spelling = comma ? NumberText.COMMA : NumberText.POINT;
+    BigDecimal number = amount == null ? null : spelling.parse(amount.number());
+    return number == null ? Double.NaN : number.doubleValue();
+  }
+}
