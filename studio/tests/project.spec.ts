@@ -157,6 +157,7 @@ monitors: [{type: silence, window: 10m}]`,
     await dialog
       .getByLabel(/Drop an export/)
       .setInputFiles({ name: "a.zip", mimeType: "application/zip", buffer });
+    await expect(rows(`What changes in ${project}`).filter({ hasText: job }).first()).toContainText("New");
     await confirm("Import");
     await expect(row.getByRole("cell")).toHaveText([project, "", "1", "1", "1", "2", "1", ""]);
     await inspect(page, "projects");

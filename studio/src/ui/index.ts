@@ -19,4 +19,6 @@ export * from "./Table";
 export * from "./Tabs";
 export * from "./theme";
 export * from "./Tip";
+export * from "./useConsent";
 export * from "./useDebounced";
+

@@ -6,14 +6,15 @@ import { Badge, Button, Table } from "@/ui";
 import styles from "./Blocks.module.css";
 import { CatchUpDialog } from "./CatchUpDialog";
 
-/** The flows and jobs that use a block, and the version that each has. */
+/** The flows, jobs and drafts that use a block, and the version that each has. */
 export function Uses({ block }: { block: Schemas["BlockReport"] }) {
   const project = useProject();
-  const { flows, jobs, version } = block;
+  const { flows, jobs, drafts, version } = block;
   const [asked, setAsked] = useState<Schemas["BlockUse"]>();
   const rows = [
     ...flows.map(({ flow, ...use }) => ({ section: "flows", name: flow, ...use })),
     ...jobs.map((name) => ({ section: "jobs", name, version, behind: false })),
+...drafts.map((name) => ({ section: "drafts", name, version, behind: false })),
   ];
   if (rows.length === 0) return null;
   return (
@@ -31,8 +32,8 @@ export function Uses({ block }: { block: Schemas["BlockReport"] }) {
           {
             header: "State",
             cell: ({ section, behind }) =>
-              section === "jobs" ? (
-                <span className="muted">A job takes the latest at each run</span>
+              section !== "flows" ? (
+                <span className="muted">{section === "jobs" ? "A job takes the latest at each run" : "A draft takes the latest"}</span>
               ) : (
                 <Badge tone={behind ? "changed" : "valid"}>{behind ? "Behind" : "Up to date"}</Badge>
               ),

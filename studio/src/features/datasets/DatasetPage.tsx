@@ -26,8 +26,7 @@ import {
   Notice,
   Page,
   plural,
-  Split,
-} from "@/ui";
+  Split, useConsent } from "@/ui";
 import { NewDraftDialog, SourcePreview } from "../editor";
 import { isMapping } from "../editor/draft/flow";
 import { readYaml } from "../editor/draft/yaml";
@@ -55,7 +54,9 @@ function OneDataset({ dataset }: { dataset: Dataset }) {
   const [asking, setAsking] = useState<"add" | "replace" | "source" | "prepare" | "delete" | null>(null);
   const close = () => setAsking(null);
   const source = feed ? readYaml(feed.source) : undefined;
-  const description = (
+  const options = readYaml(dataset.options ?? "{}");
+ const consent = useConsent();
+const description = (
     <>
       {plural(rows, "row")} × {plural(columns.length, "column")} · version {version} · changed{" "}
       <Ago time={changed} />
@@ -102,7 +103,7 @@ function OneDataset({ dataset }: { dataset: Dataset }) {
         </div>
       </Split>
       {(asking === "add" || asking === "replace") && (
-        <FileDialog into={{ name, how: asking }} onClose={close} />
+        <FileDialog into={{ name, how: asking, options: isMapping(options) ? options : {} }} onClose={close} />
       )}
       {asking === "source" && (
         <SourceDialog replacing={name} source={isMapping(source) ? source : undefined} onClose={close} />
@@ -114,34 +115,33 @@ function OneDataset({ dataset }: { dataset: Dataset }) {
           description="Its rows and all its versions go, for good."
           action="Delete"
           danger
-          run={() => unwrap(http.DELETE("/api/datasets/{name}", named(name)))}
+          run={() => consent.attempt((force) => unwrap(http.DELETE("/api/datasets/{name}", { params: { path: { name }, query: { force } } })))}
           onDone={(verdict) => {
             announce(verdict);
-            void navigate(pathIn(project, "datasets"));
-          }}
-          onClose={close}
-        />
+            void navigate(pathIn(project, "datasets")); }} onClose={close}>{consent.box}</ActionDialog>
       )}
     </Page>
   );
 }
 
-function Users({ dataset: { project, flows, jobs } }: { dataset: Dataset }) {
+function Users({ dataset: { project, flows, jobs, drafts } }: { dataset: Dataset }) {
   const projects = api.useQuery("get", "/api/projects").data;
   const homeOf = (flow: string) =>
     projects?.find(({ holds }) => holds.flows?.includes(flow))?.name ?? project;
+  const placeOf = (path: string) => {
+    const [home = project, name = path] = path.split("/");
+    return { home, name };
+  };
   const users = [
     ...flows.map((name) => ({ name, Icon: Workflow, home: homeOf(name), section: "flows" })),
-    ...jobs.map((job) => {
-      const [home = project, name = job] = job.split("/");
-      return { name, Icon: CalendarClock, home, section: "jobs" };
-    }),
+    ...jobs.map((job) => ({ ...placeOf(job), Icon: CalendarClock, section: "jobs" })),
+    ...drafts.map((draft) => ({ ...placeOf(draft), Icon: WandSparkles, section: "drafts" })),
   ];
   return (
     <Card title="Used by">
       {users.length === 0 ? (
         <p className="muted">
-          No flow or job yet. In the editor, click a column and choose Validate or Join.
+          No flow, job or draft yet. In the editor, click a column and choose Validate or Join.
         </p>
       ) : (
         <ul className={styles.users}>

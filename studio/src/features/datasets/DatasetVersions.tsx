@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { http, type Schemas, unwrap } from "@/api/client";
-import { ActionDialog, Ago, announce, Badge, formatCount, IconButton, plural, Table } from "@/ui";
+import { ActionDialog, Ago, announce, Badge, formatCount, IconButton, plural, Table, useConsent } from "@/ui";
 import { named } from "../flows/queries";
 
 export function DatasetVersions({ name, current }: { name: string; current: number }) {
   const [back, setBack] = useState<Schemas["DatasetVersion"] | null>(null);
-  const { data: versions = [] } = useQuery({
+  const consent = useConsent();
+const { data: versions = [] } = useQuery({
     queryKey: ["get", "dataset-versions", name, current],
     queryFn: () => unwrap(http.GET("/api/datasets/{name}/versions", named(name))),
     placeholderData: (previous) => previous,
@@ -44,16 +45,11 @@ export function DatasetVersions({ name, current }: { name: string; current: numb
           title={`Roll back to version ${back.version}`}
           description={`Its ${plural(back.rows, "row")} become a new version, which flows use from then on.`}
           action="Roll back"
-          run={() =>
-            unwrap(
+          run={() => consent.attempt((force) => unwrap(
               http.POST("/api/datasets/{name}/rollback", {
-                params: { path: { name }, query: { version: back.version } },
-              }),
-            )
-          }
+                params: { path: { name }, query: { version: back.version, force } }, }), )) }
           onDone={announce}
-          onClose={() => setBack(null)}
-        />
+          onClose={() => setBack(null)}>{consent.box}</ActionDialog>
       )}
     </>
   );

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { http, rawBody, unwrap } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
-import { ActionDialog, announce, Field, FileDrop, Input, useDebounced } from "@/ui";
+import { ActionDialog, announce, Field, FileDrop, Input, useDebounced, useConsent } from "@/ui";
 import { SourcePreview } from "../editor";
 import type { Mapping } from "../editor/draft/flow";
 import { slug, stemOf } from "../editor/draft/naming";
@@ -20,7 +20,7 @@ export interface Upload {
 
 interface Props {
   /** Without one, the file becomes a new dataset. */
-  into?: { name: string; how: "replace" | "add" };
+  into?: { name: string; how: "replace" | "add"; options?: Mapping };
   upload?: Upload;
   onClose: () => void;
 }
@@ -52,20 +52,24 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
   const navigate = useNavigate();
   const [upload, setUpload] = useState(given);
   const [typed, setTyped] = useState(slug(stemOf(given?.file.name ?? "")));
-  const [options, setOptions] = useState<Mapping>({});
+  const [options, setOptions] = useState<Mapping>(into?.options ?? {});
+ const consent = useConsent();
   const settled = useDebounced(options, 300);
   const name = into?.name ?? typed.trim();
   const [title, action, description] = WORDS[into?.how ?? "create"];
 
-  async function load({ file }: Upload) {
+  async function load({ file }: Upload, force: boolean) {
     if (!into) await requireFree(name);
     const path = { name };
-    const query = { file: file.name, options: writeYaml(options) };
+    // The server keeps the types of those columns that the new file still has.
+    const { columns, ...shown } = options;
+    const chosen = into?.options?.types ? { ...shown, types: shown.types ?? "lock_typed" } : shown;
+    const query = { file: file.name, options: writeYaml(chosen) };
     return unwrap(
       into?.how === "add"
         ? http.POST("/api/datasets/{name}/rows", { params: { path, query }, ...rawBody(file) })
         : http.PUT("/api/datasets/{name}", {
-            params: { path, query: into ? query : { ...query, project } },
+            params: { path, query: into ? { ...query, force } : { ...query, project } },
             ...rawBody(file),
           }),
     );
@@ -87,14 +91,15 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
       size={upload ? "large" : "small"}
       action={action}
       ready={upload !== undefined && name !== ""}
-      run={() => load(upload as Upload)}
+      run={() => consent.attempt((force) => load(upload as Upload, force))}
       onDone={(verdict) => {
         announce(verdict);
         if (!into) void navigate(pathIn(project, "datasets", name));
       }}
       onClose={close}
     >
-      {upload ? (
+      {consent.box}
+{upload ? (
         <>
           <div className={styles.format}>
             {!into && (

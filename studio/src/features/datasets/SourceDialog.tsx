@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { http, rawBody, unwrap } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
-import { ActionDialog, announce, Checkbox, Field, Input } from "@/ui";
+import { ActionDialog, announce, Checkbox, Field, Input, useConsent } from "@/ui";
 import type { Mapping } from "../editor/draft/flow";
 import { isStream, nameOf, placeOf, slug } from "../editor/draft/naming";
 import { writeYaml } from "../editor/draft/yaml";
@@ -26,11 +26,13 @@ export function SourceDialog({ replacing, source: given = { table: "" }, onClose
   const chosen = nameOf(source) !== "";
   const name = replacing ?? typed ?? (chosen && placeOf(source) !== "query" ? slug(nameOf(source)) : "");
 
-  async function load() {
+  const consent = useConsent();
+
+async function load(force: boolean) {
     if (!replacing) await requireFree(name);
     return unwrap(
       http.PUT("/api/datasets/{name}/source", {
-        params: { path: { name }, query: { project: replacing ? undefined : project, follow } },
+        params: { path: { name }, query: { project: replacing ? undefined : project, follow, force } },
         ...rawBody(writeYaml(source), "application/yaml"),
       }),
     );
@@ -42,14 +44,15 @@ export function SourceDialog({ replacing, source: given = { table: "" }, onClose
       description="It takes a table's rows as they are now, or a topic's latest record for each key."
       action={replacing ? "Replace" : "Create"}
       ready={chosen && name !== ""}
-      run={load}
+      run={() => consent.attempt(load)}
       onDone={(verdict) => {
         announce(verdict);
         void navigate(pathIn(project, "datasets", name));
       }}
       onClose={onClose}
     >
-      <SourcePicker places={["table", "topic", "flow"]} value={source} onChange={setSource} />
+      {consent.box}
+<SourcePicker places={["table", "topic", "flow"]} value={source} onChange={setSource} />
       {isStream(source) && (
         <Checkbox
           label="Keep it up to date"

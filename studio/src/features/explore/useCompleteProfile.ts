@@ -13,6 +13,15 @@ interface Started {
   flow: string;
 }
 
+/** A name for the draft's profile job that no job of the user's has. */
+async function nameFor(project: string, draft: string, description: string) {
+  const jobs = await unwrap(http.GET("/api/projects/{project}/jobs", { params: { path: { project } } }));
+  const taken = jobs.filter((job) => job.description !== description).map((job) => job.name);
+  let name = `${draft}-explore`;
+  for (let number = 2; taken.includes(name); number++) name = `${draft}-explore-${number}`;
+  return name;
+}
+
 /** A profile job over all of the source, through the steps that the user is looking at. */
 export function useCompleteProfile() {
   const { project, name, view, extras, setExtra } = useEditor();
@@ -24,9 +33,10 @@ export function useCompleteProfile() {
   const start = useMutation({
     meta: { inline: true },
     mutationFn: async () => {
-      const job = `${name}-explore`;
+      const description = `Explores the draft ${name}.`;
+ const job = await nameFor(project, name, description);
       const params = { path: { project, name: job } };
-      const text = writeYaml({ name: job, profile: { level: "advanced" }, flow });
+      const text = writeYaml({ name: job, description, profile: { level: "advanced" }, flow });
       await http.PUT("/api/projects/{project}/jobs/{name}", { params, ...rawBody(text, "application/yaml") });
       const { number } = await unwrap(http.POST("/api/projects/{project}/jobs/{name}/runs", { params }));
       setExtra(KEY, { job, number, flow: writeYaml(flow) } satisfies Started);

@@ -17,7 +17,8 @@ import {
   titleOf,
 } from "@/ui";
 import { named } from "../flows/queries";
-import { DeleteDialog, DescribeDialog, ImportDialog } from "./dialogs";
+import { DeleteDialog, DescribeDialog } from "./dialogs";
+import { ImportDialog } from "./ImportDialog";
 
 type Project = Schemas["ProjectReport"];
 

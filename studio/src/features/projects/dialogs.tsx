@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { http, rawBody, type Schemas, unwrap } from "@/api/client";
+import { http, type Schemas, unwrap } from "@/api/client";
 import { lastProject, pathIn, rememberProject } from "@/shell/project";
-import { ActionDialog, announce, Field, FileDrop, Input, Notice, titleOf } from "@/ui";
+import { ActionDialog, announce, Field, Input, Notice, titleOf } from "@/ui";
 
 type Project = Schemas["ProjectReport"];
 
@@ -30,27 +30,6 @@ export function DescribeDialog({ project, onClose }: { project?: Project; onClos
       <Field label="What it is for">
         <Input value={description} onChange={({ target }) => setDescription(target.value)} />
       </Field>
-    </ActionDialog>
-  );
-}
-
-export function ImportDialog({ onClose }: { onClose: () => void }) {
-  const [file, setFile] = useState<File | null>(null);
-  return (
-    <ActionDialog
-      title="Import a project"
-      description="All of it is checked first. If the project is here already, what differs is replaced and nothing is deleted. Its flows start at once."
-      action="Import"
-      ready={file !== null}
-      run={() => unwrap(http.POST("/api/projects", rawBody(file ?? "", "application/zip")))}
-      onDone={({ name, notes }) => announce({ message: `The project ${name} is imported`, notes })}
-      onClose={onClose}
-    >
-      <FileDrop
-        label={file?.name ?? "Drop an export here, or click to choose one"}
-        hint=".zip"
-        onFile={setFile}
-      />
     </ActionDialog>
   );
 }

@@ -70,7 +70,7 @@ public final class BlockCommand {
             block.name(),
             block.version(),
             block.technology(),
-            block.flows().size() + block.jobs().size(),
+            block.flows().size() + block.jobs().size() + block.drafts().size(),
             behind.isEmpty() ? null : String.join(", ", behind));
       }
       print(
@@ -102,6 +102,7 @@ public final class BlockCommand {
                 + (use.behind() ? ", and is behind" : ""));
       }
       block.jobs().forEach(job -> note("the job " + job + " uses it"));
+      block.drafts().forEach(draft -> note("the draft " + draft + " uses it"));
     }
   }
 

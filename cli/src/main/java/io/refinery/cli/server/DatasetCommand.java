@@ -32,6 +32,9 @@ import picocli.CommandLine.Parameters;
     })
 public final class DatasetCommand {
 
+  private static final String FORCE =
+      "Goes ahead even if that leaves its readers no rows, or takes from a job or draft what it needs.";
+
   abstract static class OnDataset extends ServerCommand {
     @Parameters(index = "0", paramLabel = "NAME", description = "The dataset.")
     String name = "";
@@ -99,6 +102,14 @@ public final class DatasetCommand {
     @Option(names = "--query", paramLabel = "SQL", description = "A query.")
     private @Nullable String query;
 
+    @Option(names = "--force", description = FORCE)
+    private boolean force;
+
+    @Option(
+        names = "--forget-options",
+        description = "Reads the file without the types, nulls and columns given for the last one.")
+    private boolean forget;
+
     @Override
     public void run() {
       if (Stream.of(file, topic, flow, table, query).filter(Objects::nonNull).count() != 1) {
@@ -106,7 +117,14 @@ public final class DatasetCommand {
       } else if (file != null && connection != null) {
         throw CommandFailure.refused("--connection goes with --table or --query");
       } else if (file != null) {
-        print(client().loadDataset(name, project, file, options().toString()));
+        print(
+            client()
+                .loadDataset(
+                    name,
+                    project,
+                    file,
+                    options().toString(),
+                    "force=" + force + "&keep_options=" + !forget));
         return;
       }
       ObjectNode source =
@@ -122,7 +140,10 @@ public final class DatasetCommand {
               option ->
                   option.getValue().isNull()
                       || (option.getValue().isObject() && option.getValue().isEmpty()));
-      print(client().loadDatasetFrom(name, project, source.toString(), !once));
+      print(
+          client()
+              .loadDatasetFrom(
+                  name, project, source.toString(), "force=" + force + "&follow=" + !once));
     }
   }
 
@@ -161,14 +182,18 @@ public final class DatasetCommand {
         description = "The version to bring back. Default: the one before the latest.")
     private @Nullable Integer version;
 
+    @Option(names = "--force", description = FORCE)
+    private boolean force;
+
     @Override
     public void run() {
-      print(client().rollBackDataset(name, version));
+      print(client().rollBackDataset(name, version, force));
     }
   }
 
   private static String users(DatasetReport dataset) {
-    return Stream.concat(dataset.flows().stream(), dataset.jobs().stream())
+    return Stream.of(dataset.flows(), dataset.jobs(), dataset.drafts())
+        .flatMap(List::stream)
         .collect(Collectors.joining(", "));
   }
 
@@ -225,11 +250,14 @@ public final class DatasetCommand {
     }
   }
 
-  @Command(name = "delete", description = "Removes a dataset that no flow uses.")
+  @Command(name = "delete", description = "Removes a dataset that nothing uses.")
   static final class Delete extends OnDataset {
+    @Option(names = "--force", description = "Removes it even if drafts read it.")
+    private boolean force;
+
     @Override
     public void run() {
-      print(client().deleteDataset(name));
+      print(client().deleteDataset(name, force));
     }
   }
 }

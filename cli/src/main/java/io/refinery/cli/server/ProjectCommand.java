@@ -1,5 +1,6 @@
 package io.refinery.cli.server;
 
+import io.refinery.contracts.report.ImportPlan;
 import io.refinery.contracts.report.ProjectReport;
 import io.refinery.contracts.report.Verdict;
 import java.nio.file.Path;
@@ -116,9 +117,44 @@ public final class ProjectCommand {
     @Parameters(paramLabel = "FOLDER", description = "The folder with project.yaml in it.")
     private Path folder = Path.of("");
 
+    @Option(
+        names = "--as",
+        paramLabel = "NAME",
+        description = "Makes a copy, as a project of this name.")
+    private @Nullable String as;
+
+    @Option(names = "--plan", description = "Shows what would change, and changes nothing.")
+    private boolean plan;
+
+    @Option(
+        names = "--force",
+        description = "Goes ahead with what cannot be undone, such as replacing a draft's charts.")
+    private boolean force;
+
     @Override
     public void run() {
-      print(new ProjectFolder(folder).packed(zip -> client().sendZip("projects", zip)));
+      String query = "?force=" + force + (as == null ? "" : "&as=" + ServerClient.checked(as));
+      ProjectFolder source = new ProjectFolder(folder);
+      if (plan) {
+        ImportPlan found =
+            source.packed(zip -> client().sendZip("import-plans" + query, zip, ImportPlan.class));
+        print(found, () -> describe(found));
+      } else {
+        print(source.packed(zip -> client().sendZip("projects" + query, zip, Verdict.class)));
+      }
+    }
+
+    private void describe(ImportPlan found) {
+      Table table = new Table("ACTION", "KIND", "NAME");
+      found.items().forEach(item -> table.add(item.action().toString(), item.kind(), item.name()));
+      print(table, "There is nothing to import.");
+      for (ImportPlan.Item item : found.items()) {
+        item.effects().forEach(effect -> note("note: " + item.name() + ": " + effect));
+        if (item.loss() != null) {
+          note("needs --force: " + item.loss());
+        }
+      }
+      found.notes().forEach(each -> note("note: " + each));
     }
   }
 

@@ -23,7 +23,9 @@ import java.util.zip.ZipOutputStream;
 /** The folder of an export, which travels to and from the server as a zip file. */
 record ProjectFolder(Path folder) {
   private static final String PROJECT_FILE = "project.yaml";
-  private static final Pattern PART = Pattern.compile("\\w[^/]*/[^./][^/]*\\.(ya?ml|jsonl?)");
+  private static final String UPLOADS = "files/uploads/";
+  private static final Pattern PART =
+      Pattern.compile("\\w[^/]*/[^./][^/]*\\.(ya?ml|jsonl?)|" + UPLOADS + "[^./][^/]*");
 
   /** Hidden files, such as those of version control, do not count. */
   void requireEmpty() {
@@ -36,8 +38,11 @@ record ProjectFolder(Path folder) {
   /** The files that an import sends, by their paths in the folder. */
   List<String> files() {
     FileStore store = new FolderStore(folder);
-    return store.list("").stream()
-        .flatMap(entry -> entry.folder() ? store.list(entry.name()).stream() : Stream.of(entry))
+    return Stream.concat(
+            store.list("").stream()
+                .flatMap(
+                    entry -> entry.folder() ? store.list(entry.name()).stream() : Stream.of(entry)),
+            store.list(UPLOADS).stream())
         .map(FileStore.Entry::name)
         .filter(name -> name.equals(PROJECT_FILE) || PART.matcher(name).matches())
         .toList();

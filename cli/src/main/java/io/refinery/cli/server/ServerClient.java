@@ -160,21 +160,22 @@ public final class ServerClient {
    * @param options a source's options as YAML or JSON, such as <code>{}</code>
    */
   public Verdict loadDataset(String name, Path file, String options) {
-    return loadDataset(name, null, file, options);
+    return loadDataset(name, null, file, options, "force=false");
   }
 
-  Verdict loadDataset(String name, @Nullable String project, Path file, String options) {
-    return upload("PUT", dataset(name) + within(project), file, options);
+  Verdict loadDataset(
+      String name, @Nullable String project, Path file, String options, String query) {
+    return upload(
+        "PUT",
+        dataset(name) + (project == null ? "?" : within(project) + "&") + query,
+        file,
+        options);
   }
 
   /** Replaces a dataset with the rows of a source, which is written as in a flow. */
-  Verdict loadDatasetFrom(String name, @Nullable String project, String source, boolean follow) {
+  Verdict loadDatasetFrom(String name, @Nullable String project, String source, String query) {
     String path =
-        dataset(name)
-            + "/source"
-            + (project == null ? "?" : within(project) + "&")
-            + "follow="
-            + follow;
+        dataset(name) + "/source" + (project == null ? "?" : within(project) + "&") + query;
     return read(
         send(
             request(path, "PUT", BodyPublishers.ofString(source))
@@ -188,10 +189,10 @@ public final class ServerClient {
     return List.of(call("GET", dataset(name) + "/versions", DatasetVersion[].class));
   }
 
-  Verdict rollBackDataset(String name, @Nullable Integer version) {
+  Verdict rollBackDataset(String name, @Nullable Integer version, boolean force) {
     return call(
         "POST",
-        dataset(name) + "/rollback" + (version == null ? "" : "?version=" + version),
+        dataset(name) + "/rollback?force=" + force + (version == null ? "" : "&version=" + version),
         Verdict.class);
   }
 
@@ -211,8 +212,8 @@ public final class ServerClient {
     return call("GET", dataset(name), DatasetReport.class);
   }
 
-  public Verdict deleteDataset(String name) {
-    return call("DELETE", dataset(name), Verdict.class);
+  public Verdict deleteDataset(String name, boolean force) {
+    return call("DELETE", dataset(name) + "?force=" + force, Verdict.class);
   }
 
   /** Sends a definition. A refusal is shown as the server words it. */
@@ -231,8 +232,8 @@ public final class ServerClient {
     return send(request(path, "GET", BodyPublishers.noBody()).timeout(UPLOAD), null);
   }
 
-  Verdict sendZip(String path, Path zip) {
-    return sendFile("POST", path, zip, "application/zip");
+  <T> T sendZip(String path, Path zip, Class<T> answer) {
+    return sendFile("POST", path, zip, "application/zip", answer);
   }
 
   private static String within(@Nullable String project) {
@@ -243,10 +244,14 @@ public final class ServerClient {
     String query =
         "file=" + encode(String.valueOf(file.getFileName())) + "&options=" + encode(options);
     return sendFile(
-        method, path + (path.contains("?") ? "&" : "?") + query, file, "application/octet-stream");
+        method,
+        path + (path.contains("?") ? "&" : "?") + query,
+        file,
+        "application/octet-stream",
+        Verdict.class);
   }
 
-  private Verdict sendFile(String method, String path, Path file, String type) {
+  private <T> T sendFile(String method, String path, Path file, String type, Class<T> answer) {
     try (InputStream content = Files.newInputStream(file)) {
       if (Files.isDirectory(file)) {
         throw CommandFailure.refused(file + " is a folder; name a file in it");
@@ -257,7 +262,7 @@ public final class ServerClient {
           request(path, method, BodyPublishers.ofInputStream(() -> content))
               .header("Content-Type", type)
               .timeout(UPLOAD);
-      return read(send(request, null), Verdict.class);
+      return read(send(request, null), answer);
     } catch (IOException e) {
       throw CommandFailure.refused(file + " cannot be read: " + DataFailure.explain(e));
     }

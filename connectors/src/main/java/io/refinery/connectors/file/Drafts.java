@@ -27,7 +27,7 @@ public final class Drafts {
   }
 
   /** A draft in the scratch folder, which other users cannot read. */
-  static synchronized Path createPrivate() throws IOException {
+  public static synchronized Path createPrivate() throws IOException {
     Path draft = Files.createTempFile(Scratch.folder(), "refinery-", ".part");
     OPEN.add(draft);
     return draft;

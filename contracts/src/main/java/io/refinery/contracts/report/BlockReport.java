@@ -16,7 +16,8 @@ public record BlockReport(
     @Schema(description = "The YAML or JSON, as it was saved.") String text,
     @Schema(description = "The published flows that use it.") List<Use> flows,
     @Schema(description = "The jobs that use it. Each run takes the latest version.")
-        List<String> jobs) {
+        List<String> jobs,
+    @Schema(description = "The drafts that use it.") List<String> drafts) {
 
   @Schema(name = "BlockUse", description = "A published flow's use of a block.")
   public record Use(

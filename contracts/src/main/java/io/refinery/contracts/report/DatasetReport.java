@@ -14,6 +14,9 @@ public record DatasetReport(
     @Schema(description = "When this version was made.", format = "date-time") String changed,
     @Schema(description = "The flows that read it.") List<String> flows,
     @Schema(description = "The jobs that read it, each as PROJECT/NAME.") List<String> jobs,
+    @Schema(description = "The drafts that read it, each as PROJECT/NAME.") List<String> drafts,
+    @Schema(description = "The options with which its last file was read, as JSON.")
+        @Nullable String options,
     @Schema(description = "Where it was read from, unless that was a file.")
         @Nullable DatasetFeed feed) {
 

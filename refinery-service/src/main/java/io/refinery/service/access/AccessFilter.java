@@ -39,7 +39,7 @@ class AccessFilter {
   /** What is sent as a POST for its body's sake, and changes nothing. */
   private static final Pattern QUESTION =
       Pattern.compile(
-          "POST (standardize|flows/\\*/(diff|resets)|projects/\\*/(editor/.*|blocks/check|connections/\\*/test))");
+          "POST (standardize|import-plans|flows/\\*/(diff|resets)|projects/\\*/(editor/.*|blocks/check|connections/\\*/test))");
 
   private final ControlPlane control;
 

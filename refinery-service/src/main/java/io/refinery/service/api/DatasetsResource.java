@@ -42,6 +42,8 @@ public class DatasetsResource {
       "The file's name, for messages. Its extension gives the format.";
   private static final String OPTIONS =
       "A source's options, as JSON or YAML, such as {\"delimiter\": \";\"}.";
+  private static final String FORCE =
+      "Goes ahead even if that leaves its readers no rows, or takes from a job or draft what it needs.";
   private static final String CONTENT = "The file, of up to 1 GiB.";
 
   private final DatasetLibrary datasets;
@@ -91,8 +93,18 @@ public class DatasetsResource {
       @Parameter(description = "Its project. Default: the one it is in, or else default.")
           @QueryParam("project")
           @Nullable String project,
+      @Parameter(description = FORCE) @QueryParam("force") boolean force,
+      @Parameter(
+              description =
+                  "Whether the last file's types, nulls and columns hold where none are given.")
+          @QueryParam("keep_options")
+          @DefaultValue("true")
+          boolean keepsOptions,
       InputStream content) {
-    return datasets.load(name, project, new Upload(file, options, content));
+    return datasets.load(
+        name,
+        new Upload(file, options, content),
+        new DatasetLibrary.Terms(project, force, keepsOptions));
   }
 
   @POST
@@ -134,10 +146,11 @@ public class DatasetsResource {
           @QueryParam("follow")
           @DefaultValue("true")
           boolean follow,
+      @Parameter(description = FORCE) @QueryParam("force") boolean force,
       InputStream source)
       throws IOException {
     return feeds.load(
-        name, project, new String(source.readNBytes(Limits.FLOW_BYTES + 1), UTF_8), follow);
+        name, project, new String(source.readNBytes(Limits.FLOW_BYTES + 1), UTF_8), follow, force);
   }
 
   @GET
@@ -157,14 +170,18 @@ public class DatasetsResource {
   public Verdict rollBack(
       @PathParam("name") String name,
       @Parameter(description = "Default: the one before the latest.") @QueryParam("version")
-          @Nullable Integer version) {
-    return datasets.rollBack(name, version);
+          @Nullable Integer version,
+      @Parameter(description = FORCE) @QueryParam("force") boolean force) {
+    return datasets.rollBack(name, version, force);
   }
 
   @DELETE
   @Path("{name}")
-  @Operation(operationId = "deleteDataset", summary = "Removes a dataset that no flow uses.")
-  public Verdict delete(@PathParam("name") String name) {
-    return datasets.delete(name);
+  @Operation(operationId = "deleteDataset", summary = "Removes a dataset that nothing uses.")
+  public Verdict delete(
+      @PathParam("name") String name,
+      @Parameter(description = "Deletes it even if drafts read it.") @QueryParam("force")
+          boolean force) {
+    return datasets.delete(name, force);
   }
 }

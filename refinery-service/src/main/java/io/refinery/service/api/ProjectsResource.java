@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "projects", description = "What holds flows, datasets, connections and jobs.")
 public class ProjectsResource {
   static final String REPLACE = "Whether one of this name may be there already.";
-  private static final String ZIP = "application/zip";
+  static final String AS = "Makes it a copy, as a project of this name.";
+  static final String ZIP = "application/zip";
 
   private final Projects projects;
 
@@ -50,14 +51,23 @@ public class ProjectsResource {
   @Operation(
       operationId = "importProject",
       summary = "Checks all that an export holds, then applies what differs.",
-      description = "The project is the one that project.yaml names. Nothing is deleted.")
+      description = "The project is the one that project.yaml names. What the export lacks stays.")
   @RequestBody(
       description = "An export.",
       required = true,
       content =
           @Content(mediaType = ZIP, schema = @Schema(type = SchemaType.STRING, format = "binary")))
-  public Verdict importProject(InputStream zip) {
-    return projects.importFrom(zip);
+  public Verdict importProject(
+      @Parameter(description = AS) @QueryParam("as") @Nullable String as,
+      @Parameter(
+              description =
+                  "The id of a plan. If the changes would be others by now, it is refused.")
+          @QueryParam("plan")
+          @Nullable String plan,
+      @Parameter(description = "Consents to what the plan lists as losses.") @QueryParam("force")
+          boolean force,
+      InputStream zip) {
+    return projects.importFrom(zip, as, plan, force);
   }
 
   @GET

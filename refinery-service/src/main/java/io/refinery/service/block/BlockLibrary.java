@@ -9,12 +9,16 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.block.Block;
+import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.reference.Form;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Follower;
+import io.refinery.service.dataset.Manifests;
 import io.refinery.service.project.Definitions;
+import io.refinery.service.project.SavedFlow;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -48,19 +52,37 @@ public final class BlockLibrary {
   /** Makes a new version. Running flows keep theirs, and a note names those that are now behind. */
   public Verdict save(String project, String name, byte[] bytes, boolean replace) {
     String text = decode(name, bytes);
+    Catalog before = follower.fresh();
     Verdict verdict =
         replace
             ? definitions.save(BlockRules.KIND, project, name, text)
             : definitions.create(BlockRules.KIND, project, name, text);
-    return verdict.withNotes(
-        show(project, name).flows().stream()
-            .filter(BlockReport.Use::behind)
-            .map(
-                use ->
-                    Finding.of(
-                        "the flow %s keeps version %s of the block until it is published again"
-                            .formatted(use.flow(), use.version())))
-            .toList());
+    return verdict
+        .withNotes(
+            show(project, name).flows().stream()
+                .filter(BlockReport.Use::behind)
+                .map(
+                    use ->
+                        Finding.of(
+                            "the flow %s keeps version %s of the block until it is published again"
+                                .formatted(use.flow(), use.version())))
+                .toList())
+        .withNotes(broken(project, name, before));
+  }
+
+  /** Names the jobs and drafts that a change to the block has left with a problem. */
+  private List<Finding> broken(String project, String name, Catalog before) {
+    Catalog after = follower.fresh();
+    Datasets datasets = Manifests.forChecking(after);
+    List<Finding> notes = new ArrayList<>();
+    for (SavedFlow user :
+        BlockRules.savedUsing(definitions.get(BlockRules.KIND, project, name), after)) {
+      String problem = user.newProblem(before, datasets, after, datasets);
+      if (problem != null) {
+        notes.add(Finding.of(user.title() + " cannot run until it is edited:\n" + problem));
+      }
+    }
+    return notes;
   }
 
   public Verdict delete(String project, String name) {
@@ -93,6 +115,7 @@ public final class BlockLibrary {
   private BlockReport report(StoredDefinition stored) {
     Block block = read(stored);
     Catalog catalog = follower.current();
+    List<SavedFlow> saved = BlockRules.savedUsing(stored, catalog);
     return new BlockReport(
         stored.getName(),
         stored.getVersion(),
@@ -103,6 +126,7 @@ public final class BlockLibrary {
         block.licence(),
         stored.getText(),
         BlockRules.flowsUsing(stored, catalog),
-        BlockRules.jobsUsing(stored, catalog));
+        saved.stream().filter(each -> !each.isDraft()).map(SavedFlow::name).toList(),
+        saved.stream().filter(SavedFlow::isDraft).map(SavedFlow::name).toList());
   }
 }

@@ -1,15 +1,13 @@
 package io.refinery.service.block;
 
-import io.refinery.contracts.job.Job;
 import io.refinery.contracts.report.BlockReport;
 import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.block.Block;
-import io.refinery.engine.block.Blocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.project.DefinitionRules;
-import io.refinery.service.project.Definitions;
+import io.refinery.service.project.SavedFlow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,7 +30,8 @@ public final class BlockRules implements DefinitionRules {
   public List<String> usersOf(StoredDefinition block, Catalog catalog) {
     return Stream.concat(
             flowsUsing(block, catalog).stream().map(use -> "the flow " + use.flow()),
-            jobsUsing(block, catalog).stream().map(job -> "the job " + job))
+            savedUsing(block, catalog).stream()
+                .map(each -> "the " + each.definition().getKind() + " " + each.name()))
         .toList();
   }
 
@@ -52,10 +51,10 @@ public final class BlockRules implements DefinitionRules {
     return uses;
   }
 
-  static List<String> jobsUsing(StoredDefinition block, Catalog catalog) {
-    return Definitions.all(catalog, "job", block.getProject()).stream()
-        .filter(job -> Blocks.wantedBy(Job.parse(job.getText()).flow()).contains(block.getName()))
-        .map(StoredDefinition::getName)
+  /** The jobs and drafts that use it. */
+  static List<SavedFlow> savedUsing(StoredDefinition block, Catalog catalog) {
+    return SavedFlow.mentioning(block.getName(), catalog).stream()
+        .filter(each -> each.usesBlock(block))
         .toList();
   }
 }

@@ -8,9 +8,14 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.value.Values;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A request that cannot be met as it stands. The verdict says why. */
 public final class Declined extends RuntimeException {
+  private static final Pattern OFFER = Pattern.compile("[;\\s]+to [^;\\n]+, add --force$");
+
   private final transient Verdict verdict;
 
   public Declined(Verdict verdict) {
@@ -20,6 +25,21 @@ public final class Declined extends RuntimeException {
 
   public static Declined refused(String name, String message) {
     return new Declined(Verdict.of(name, Verdict.Outcome.REFUSED, null, message));
+  }
+
+  /** The request would be met with consent. The studio makes its question of how this ends. */
+  public static Declined unlessForced(String name, String reason, String deed) {
+    return refused(name, reason + "; " + byForce(deed));
+  }
+
+  /** Why force is needed, if that is all that this request lacks; otherwise null. */
+  public @Nullable String reasonForForce() {
+    Matcher offer = OFFER.matcher(verdict.message());
+    return offer.find() ? verdict.message().substring(0, offer.start()) : null;
+  }
+
+  public static String byForce(String deed) {
+    return "to " + deed + ", add --force";
   }
 
   /** A text is refused, for problems that point into it. */

@@ -182,7 +182,13 @@ public final class ControlPlane implements AutoCloseable {
     definitions = new Definitions(follower, requests, definitionDecisions);
     connections = new ConnectionLibrary(follower, definitions, settings.connections(), holdings);
     holdings.add(new DatasetHolding(follower, requests, parts, datasetDecisions));
-    projects = new Projects(follower, definitions, definitionDecisions, holdings);
+    projects =
+        new Projects(
+            follower,
+            definitions,
+            definitionDecisions,
+            holdings,
+            settings.connections()::workspaceOf);
     holdings.add(new FlowHolding(flows, flowDecisions));
     Decisions decisions =
         new Decisions(
@@ -217,11 +223,7 @@ public final class ControlPlane implements AutoCloseable {
     feeder =
         new Worker(
             "feeder",
-            running -> {
-              if (controller.isActive()) {
-                feeds.refresh();
-              }
-            });
+            running -> feeds.follow(() -> running.getAsBoolean() && controller.isActive()));
     CatalogMetrics metrics = new CatalogMetrics(sinks, meters, clock);
     watcher =
         new Worker(

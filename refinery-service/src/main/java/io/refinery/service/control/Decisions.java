@@ -122,13 +122,13 @@ record Decisions(
     } else if (action instanceof CommitFeed read) {
       return datasets.commit(name, read, changes);
     } else if (action instanceof RollBackDataset rollback) {
-      return datasets.rollBack(name, rollback.getVersion(), changes);
+      return datasets.rollBack(name, rollback, changes);
     } else if (action instanceof RunRequest request) {
       return runs.carryOut(name, request, changes);
     } else if (action instanceof ProfileTopic profile) {
       return watches.request(name, profile.getWanted(), changes);
-    } else if (action instanceof DeleteDataset) {
-      return datasets.delete(name, changes);
+    } else if (action instanceof DeleteDataset delete) {
+      return datasets.delete(name, delete.getForced(), changes);
     } else if (action instanceof SaveDefinition save) {
       return definitions.save(name, save, changes);
     } else if (action instanceof ReviseDefinition revise) {

@@ -9,6 +9,7 @@ import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.Leftover;
 import io.refinery.contracts.stored.ReservePart;
+import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.service.catalog.Catalog;
@@ -17,6 +18,7 @@ import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
+import io.refinery.service.dataset.DatasetUsers.Asker;
 import io.refinery.service.project.ProjectRules;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,13 +89,23 @@ public final class DatasetDecisions {
       throw Declined.refused(
           name, name + " was replaced or deleted during the upload; add the rows again");
     } else if (before != null && !adding) {
-      DatasetUsers.requireColumnsInUse(before, commit.getColumns(), changes.catalog());
+      Asker asker = !keepsBefore ? Asker.TOPIC : commit.getOfRun() ? Asker.RUN : Asker.PERSON;
+      DatasetUsers.requireFit(
+          before,
+          commit.getColumns(),
+          part.getRows(),
+          asker,
+          commit.getForced(),
+          changes.catalog());
     }
     List<DatasetPart> parts = new ArrayList<>(adding ? earlier : List.of());
     parts.add(part);
     int version = before == null ? 1 : before.getVersion() + 1;
+    String options =
+        commit.getOptions() == null && before != null ? before.getOptions() : commit.getOptions();
     StoredDataset after =
-        new StoredDataset(name, project, version, commit.getColumns(), parts, changes.now());
+        new StoredDataset(
+            name, project, version, commit.getColumns(), parts, changes.now(), options);
     if (!Stored.fits(after)) {
       throw Declined.refused(name, name + " has been added to too often; load it as one file");
     }
@@ -115,7 +127,8 @@ public final class DatasetDecisions {
   }
 
   /** Makes a new version with the rows of an earlier one: the one before, unless it is named. */
-  public Verdict rollBack(String name, @Nullable Integer wanted, Changes changes) {
+  public Verdict rollBack(String name, RollBackDataset asked, Changes changes) {
+    Integer wanted = asked.getVersion();
     StoredDataset current = Manifests.require(changes.catalog(), name);
     List<StoredDataset> kept = History.of(changes.catalog(), current);
     List<StoredDataset> earlier = kept.subList(0, kept.size() - 1);
@@ -136,7 +149,13 @@ public final class DatasetDecisions {
                                 earlier.stream()
                                     .map(each -> String.valueOf(each.getVersion()))
                                     .collect(Collectors.joining(", ")))));
-    DatasetUsers.requireColumnsInUse(current, restored.getColumns(), changes.catalog());
+    DatasetUsers.requireFit(
+        current,
+        restored.getColumns(),
+        Manifests.rows(restored.getParts()),
+        Asker.PERSON,
+        asked.getForced(),
+        changes.catalog());
     StoredDataset after =
         StoredDataset.newBuilder(restored)
             .setVersion(current.getVersion() + 1)
@@ -189,9 +208,9 @@ public final class DatasetDecisions {
     return wanted;
   }
 
-  public Verdict delete(String name, Changes changes) {
+  public Verdict delete(String name, boolean forced, Changes changes) {
     StoredDataset dataset = Manifests.require(changes.catalog(), name);
-    DatasetUsers.requireNone(name, changes.catalog());
+    DatasetUsers.requireNone(name, forced, changes.catalog());
     changes.remove(Kind.DATASET, name);
     dropFeed(name, changes);
     History.succeed(dataset, null, false, changes);

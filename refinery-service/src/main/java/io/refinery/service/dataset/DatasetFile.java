@@ -17,7 +17,10 @@ public record DatasetFile(
     @Param("The version of the format of this file and of the rows.") int format,
     @Param(value = "Whether the rows came from a format that has only text.", otherwise = "false")
         boolean text,
-    @Param("The columns, in order.") List<Entry> columns) {
+    @Param("The columns, in order.") List<Entry> columns,
+    @Param("The options with which its last file was read, as JSON.") @Nullable String options,
+    @Param("The topic that it follows, as a flow would write its source.")
+        @Nullable String follows) {
   private static final int FORMAT = 1;
 
   public record Entry(
@@ -27,7 +30,11 @@ public record DatasetFile(
       @Param("What the column holds.") @Nullable String description,
       @Param("A value that keeps it from being a column of numbers.") @Nullable String stray) {}
 
-  static String write(List<StoredColumn> columns, boolean text) {
+  static String write(
+      List<StoredColumn> columns,
+      boolean text,
+      @Nullable String options,
+      @Nullable String follows) {
     List<YamlText> entries =
         columns.stream()
             .map(
@@ -42,6 +49,8 @@ public record DatasetFile(
     return new YamlText()
         .put("format", FORMAT)
         .put("text", text)
+        .put("options", "{}".equals(options) ? null : options)
+        .put("follows", follows)
         .putList("columns", entries)
         .toString();
   }
@@ -61,6 +70,13 @@ public record DatasetFile(
             document.nearest("columns").span(),
             "a dataset needs columns, each with a name of its own",
             null);
+      }
+      if (parsed.follows != null && Feeds.parse(parsed.follows).topic() == null) {
+        throw new Refusal(
+            document.nearest("follows").span(), "a dataset follows a topic", "name one");
+      }
+      if (parsed.options != null) {
+        var unused = new KeptOptions(parsed.options, null);
       }
       return parsed;
     } catch (Refusal refusal) {

@@ -7,12 +7,14 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
+import io.refinery.contracts.stored.CommitFeed;
 import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.engine.row.Heading;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
@@ -42,6 +44,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Datasets, as a project holds them: each is a {@link DatasetFile} and its {@link RowLines}. */
 public record DatasetHolding(
@@ -52,7 +55,7 @@ public record DatasetHolding(
 
   /** A dataset that an import has read into a part file. */
   private record Arrived(
-      String project, String name, List<StoredColumn> columns, Path file, long rows) {}
+      String name, CommitPart.Builder terms, Path file, long rows, @Nullable StoredFeed feed) {}
 
   @Override
   public String kind() {
@@ -78,7 +81,10 @@ public record DatasetHolding(
     Heading heading = Manifests.heading(dataset.getColumns());
     List<Path> files = filesOf(dataset);
     boolean text = PartFile.startsWithText(files.get(0));
-    export.text(file(name), DatasetFile.write(dataset.getColumns(), text));
+    export.text(
+        file(name),
+        DatasetFile.write(
+            dataset.getColumns(), text, dataset.getOptions(), Feeds.followedBy(name, catalog)));
     RowLines lines = new RowLines(heading, text);
     OutputStream out = new BufferedOutputStream(export.next(rowsFile(name)));
     for (Path file : files) {
@@ -114,18 +120,34 @@ public record DatasetHolding(
         PartFile.Writer writer = new PartFile.Writer(draft)) {
       rows = copy(rowsFile(name), in, new RowLines(heading, definition.text()), writer);
     }
-    StoredDataset before = follower.fresh().find(Kind.DATASET, name);
+    Catalog catalog = follower.fresh();
+    StoredDataset before = catalog.find(Kind.DATASET, name);
+    String follows = definition.follows();
     if (before != null
         && before.getProject().equals(project)
-        && before.getColumns().equals(columns)
-        && Arrays.equals(digest(filesOf(before), heading), digest(List.of(draft), heading))) {
+        && (follows != null
+            ? follows.equals(Feeds.followedBy(name, catalog))
+            : before.getColumns().equals(columns)
+                && Arrays.equals(
+                    digest(filesOf(before), heading), digest(List.of(draft), heading)))) {
       Verdict same =
           Verdict.of(name, Outcome.UNCHANGED, before.getVersion(), name + " is unchanged");
       return new Move(changes -> same, () -> same);
     }
-    Arrived arrived = new Arrived(project, name, columns, draft, rows);
-    return new Move(changes -> rehearse(arrived, changes), () -> store(arrived))
-        .from(file(name), "");
+    Arrived arrived =
+        new Arrived(
+            name,
+            CommitPart.newBuilder()
+                .setProject(project)
+                .setColumns(columns)
+                .setOptions(definition.options()),
+            draft,
+            rows,
+            follows == null ? null : Feeds.imported(name, follows));
+    return Move.forcible(
+        force ->
+            new Move(changes -> rehearse(arrived, force, changes), () -> store(arrived, force))
+                .from(file(name), ""));
   }
 
   private static long copy(String file, InputStream in, RowLines lines, PartFile.Writer writer)
@@ -172,20 +194,22 @@ public record DatasetHolding(
     }
   }
 
-  private Verdict rehearse(Arrived dataset, Changes changes) {
+  private Verdict rehearse(Arrived dataset, boolean force, Changes changes) {
     DatasetPart part = new DatasetPart(UUID.randomUUID().toString(), 1, 0L, 0L, dataset.rows);
     decisions.reserve(dataset.name, new ReservePart(part.getId(), 1), changes);
     return decisions.commit(
-        dataset.name, new CommitPart(part, dataset.columns, null, dataset.project), changes);
+        dataset.name, dataset.terms.setPart(part).setForced(force).build(), changes);
   }
 
-  private Verdict store(Arrived dataset) {
+  private Verdict store(Arrived dataset, boolean force) {
     try {
       Path draft = Files.move(dataset.file, parts.draft(), StandardCopyOption.REPLACE_EXISTING);
       DatasetPart part = new PartStore(requests, parts).put(dataset.name, draft, dataset.rows);
+      CommitPart commit = dataset.terms.setPart(part).setForced(force).build();
       return Declined.unlessMet(
           requests.command(
-              dataset.name, new CommitPart(part, dataset.columns, null, dataset.project)));
+              dataset.name,
+              dataset.feed == null ? commit : new CommitFeed(commit, dataset.feed, null)));
     } catch (IOException e) {
       throw new DataFailure("the dataset " + dataset.name + " could not be stored", e);
     }
@@ -194,7 +218,7 @@ public record DatasetHolding(
   @Override
   public Move removal(String project, String name) {
     return new Move(
-        changes -> decisions.delete(name, changes),
-        () -> Declined.unlessMet(requests.command(name, new DeleteDataset())));
+        changes -> decisions.delete(name, false, changes),
+        () -> Declined.unlessMet(requests.command(name, new DeleteDataset(false))));
   }
 }

@@ -7,6 +7,7 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.StoredDataset;
@@ -58,46 +59,67 @@ public final class DatasetLibrary {
         .toList();
   }
 
-  public Verdict rollBack(String name, @Nullable Integer version) {
+  public Verdict rollBack(String name, @Nullable Integer version, boolean force) {
     Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new RollBackDataset(version)));
+    return Declined.unlessMet(requests.command(name, new RollBackDataset(version, force)));
   }
 
-  public Verdict delete(String name) {
+  public Verdict delete(String name, boolean force) {
     Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new DeleteDataset()));
+    return Declined.unlessMet(requests.command(name, new DeleteDataset(force)));
   }
+
+  /**
+   * On what terms a file replaces a dataset.
+   *
+   * @param project null leaves a dataset where it is, and puts a new one in the default project
+   * @param force whether it may take rows or columns from what reads it
+   * @param keepsOptions whether the last file's types, nulls and columns hold where none are given
+   */
+  public record Terms(@Nullable String project, boolean force, boolean keepsOptions) {}
 
   public Verdict load(String name, Upload upload) {
     return load(name, null, upload);
   }
 
-  /** A null project leaves a dataset where it is, and puts a new one in the default project. */
   public Verdict load(String name, @Nullable String project, Upload upload) {
-    return take(name, project, upload, false);
+    return load(name, upload, new Terms(project, false, true));
+  }
+
+  public Verdict load(String name, Upload upload, Terms terms) {
+    return take(name, upload, terms, false);
   }
 
   public Verdict add(String name, Upload upload) {
-    return take(name, null, upload, true);
+    return take(name, upload, new Terms(null, false, true), true);
   }
 
-  private Verdict take(String name, @Nullable String project, Upload upload, boolean adding) {
+  private Verdict take(String name, Upload upload, Terms terms, boolean adding) {
     Declined.unlessValid(name);
     try (PartStore.Draft copy = parts.draft()) {
       upload.keepIn(copy.file());
       Catalog catalog = follower.fresh();
-      DatasetDecisions.projectOf(name, catalog.find(Kind.DATASET, name), project, catalog);
+      StoredDataset before = catalog.find(Kind.DATASET, name);
+      DatasetDecisions.projectOf(name, before, terms.project, catalog);
       StoredDataset base = adding ? Manifests.require(catalog, name) : null;
       Heading frozen = base == null ? Heading.UNKNOWN : Manifests.heading(base.getColumns());
-      ReadOptions options = upload.readOptions(types, frozen);
-      try (RowSource source = upload.read(copy.file(), options)) {
-        return base == null
-            ? store(name, project, Intake.forLoading(upload.file(), source, options), null)
-            : store(
-                name,
-                project,
-                Intake.forAdding(upload.file(), source, frozen),
-                base.getParts().get(0).getId());
+      KeptOptions options =
+          new KeptOptions(
+              upload.options(), before != null && terms.keepsOptions ? before.getOptions() : null);
+      CommitPart.Builder commit =
+          CommitPart.newBuilder().setProject(terms.project).setForced(terms.force);
+      try (RowSource source =
+          upload.read(copy.file(), upload.readOptions(options, types, frozen))) {
+        if (base != null) {
+          return store(
+              name,
+              Intake.forAdding(upload.file(), source, frozen),
+              commit.setAddTo(base.getParts().get(0).getId()));
+        }
+        options.keepOnly(source.heading());
+        Intake intake =
+            Intake.forLoading(upload.file(), source, upload.readOptions(options, types, frozen));
+        return store(name, intake, commit.setOptions(options.text())).withNotes(options.notes());
       }
     } catch (DataRefusal refusal) {
       throw Declined.refused(name, String.valueOf(refusal.getMessage()));
@@ -106,10 +128,8 @@ public final class DatasetLibrary {
     }
   }
 
-  private Verdict store(
-      String name, @Nullable String project, Intake intake, @Nullable String addTo)
-      throws IOException {
-    return Declined.unlessMet(requests.command(name, intake.upload(name, project, addTo, parts)))
+  private Verdict store(String name, Intake intake, CommitPart.Builder terms) throws IOException {
+    return Declined.unlessMet(requests.command(name, intake.upload(name, terms, parts)))
         .withNotes(intake.notes());
   }
 }

@@ -17,14 +17,16 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
+import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
+import io.refinery.service.project.SavedFlow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The flows and jobs that read a dataset, and what they need of it. */
+/** The flows, jobs and drafts that read a dataset, and what they need of it. */
 final class DatasetUsers {
   private DatasetUsers() {}
 
@@ -44,7 +46,14 @@ final class DatasetUsers {
         .toList();
   }
 
-  static void requireNone(String name, Catalog catalog) {
+  /** The jobs and drafts that read it. */
+  static List<SavedFlow> saved(String name, Catalog catalog) {
+    return SavedFlow.mentioning(name, catalog).stream()
+        .filter(each -> each.reads(name, catalog))
+        .toList();
+  }
+
+  static void requireNone(String name, boolean forced, Catalog catalog) {
     List<String> users =
         Stream.concat(
                 flows(name, catalog).stream().map(StoredVersion::getFlow),
@@ -54,23 +63,101 @@ final class DatasetUsers {
                             "the job %s in the project %s"
                                 .formatted(job.getName(), job.getProject())))
             .toList();
+    List<String> drafts =
+        saved(name, catalog).stream().filter(SavedFlow::isDraft).map(SavedFlow::title).toList();
     if (!users.isEmpty()) {
       throw Declined.refused(
           name,
           "%s is in use by %s; first edit or delete %s"
               .formatted(name, String.join(", ", users), users.size() == 1 ? "that" : "those"));
+    } else if (!drafts.isEmpty() && !forced) {
+      throw Declined.unlessForced(
+          name,
+          name + " is in use by " + DefinitionDecisions.some(drafts),
+          "delete it all the same");
     }
   }
 
-  static void requireColumnsInUse(
+  /** Who asks for a dataset to be replaced, which settles what may stand in the way. */
+  enum Asker {
+    PERSON,
+    RUN,
+    TOPIC
+  }
+
+  /** Declines a version that would take away what the dataset's readers need. */
+  static void requireFit(
+      StoredDataset before,
+      List<StoredColumn> columns,
+      long rows,
+      Asker asker,
+      boolean forced,
+      Catalog catalog) {
+    requireColumnsInUse(before, columns, catalog);
+    if (asker == Asker.TOPIC || (asker == Asker.PERSON && forced)) {
+      return;
+    }
+    String name = before.getName();
+    List<SavedFlow> saved =
+        saved(name, catalog).stream()
+            .filter(each -> asker == Asker.PERSON || !each.isTrial())
+            .toList();
+    List<String> readers =
+        Stream.concat(
+                flows(name, catalog).stream().map(flow -> "the flow " + flow.getFlow()),
+                saved.stream().map(SavedFlow::title))
+            .toList();
+    if (rows == 0 && Manifests.rows(before.getParts()) > 0 && !readers.isEmpty() && !forced) {
+      String reason =
+          "%s is not replaced, as that would leave no rows for %s"
+              .formatted(name, DefinitionDecisions.some(readers));
+      throw asker == Asker.PERSON
+          ? Declined.unlessForced(name, reason, "empty it all the same")
+          : Declined.refused(name, reason + "; if that is meant, give the job allow_empty: true");
+    }
+    for (SavedFlow user : saved) {
+      String misfit = misfit(user, before, columns, catalog);
+      if (misfit != null) {
+        String reason =
+            "%s is not replaced, as %s could not use the new rows:\n%s"
+                .formatted(name, user.title(), misfit);
+        throw Declined.refused(
+            name,
+            asker == Asker.PERSON
+                ? reason + "\n" + Declined.byForce("replace it all the same")
+                : reason);
+      }
+    }
+  }
+
+  private static @Nullable String misfit(
+      SavedFlow user, StoredDataset before, List<StoredColumn> columns, Catalog catalog) {
+    String name = before.getName();
+    Datasets asItIs = only(name, before.getColumns());
+    String misfit = user.newProblem(catalog, asItIs, catalog, only(name, columns));
+    List<String> lost = lost(before, columns);
+    return misfit == null && !lost.isEmpty() && user.joinsEveryColumnOf(name, catalog, asItIs)
+        ? joinNeeds(lost)
+        : misfit;
+  }
+
+  private static List<String> lost(StoredDataset before, List<StoredColumn> columns) {
+    Heading next = Manifests.heading(columns);
+    return before.getColumns().stream()
+        .map(StoredColumn::getName)
+        .filter(column -> next.find(column) == null)
+        .toList();
+  }
+
+  private static String joinNeeds(List<String> lost) {
+    return "its join adds %s; name the join's columns first, without %s"
+        .formatted(String.join(", ", lost), lost.size() == 1 ? "that one" : "those");
+  }
+
+  private static void requireColumnsInUse(
       StoredDataset before, List<StoredColumn> columns, Catalog catalog) {
     String name = before.getName();
-    Heading next = Manifests.heading(columns);
-    List<String> lost =
-        before.getColumns().stream()
-            .map(StoredColumn::getName)
-            .filter(column -> next.find(column) == null)
-            .toList();
+    List<String> lost = lost(before, columns);
     Datasets asItIs = only(name, before.getColumns());
     for (StoredVersion user : flows(name, catalog)) {
       if (misfit(user, asItIs) != null) {
@@ -78,9 +165,7 @@ final class DatasetUsers {
       }
       String misfit = misfit(user, only(name, columns));
       if (misfit == null && !lost.isEmpty() && compile(user, asItIs).takesEveryColumnOf(name)) {
-        misfit =
-            "its join adds %s; name the join's columns first, without %s"
-                .formatted(String.join(", ", lost), lost.size() == 1 ? "that one" : "those");
+        misfit = joinNeeds(lost);
       }
       if (misfit != null) {
         throw Declined.refused(

@@ -3,10 +3,12 @@ package io.refinery.service.dataset;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.file.Drafts;
 import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.document.Spelling;
@@ -22,6 +24,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Text;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
@@ -36,11 +39,15 @@ import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.topic.TopicReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
@@ -49,10 +56,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads datasets from tables and topics, and keeps those that follow a topic up to date. */
 public final class Feeds {
-  /** A refresh reads the whole topic, so following may take only this share of the time. */
+  /**
+   * A refresh stores all rows anew, so one that no flow waits for takes only a share of the time.
+   */
   private static final int RESTS_PER_REFRESH = 4;
 
-  private static final Duration AFTER_OUTAGE = Duration.ofSeconds(30);
+  private static final Duration AFTER_OUTAGE = Duration.ofSeconds(5);
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
   private static final Logger LOG = Logger.getLogger(Feeds.class);
 
   /** What loading needs of the server. */
@@ -67,6 +77,7 @@ public final class Feeds {
   private final Requests requests;
   private final Site site;
   private final Map<String, Long> restingUntil = new HashMap<>();
+  private final Map<String, TopicTable.Checkpoint> checkpoints = new HashMap<>();
 
   public Feeds(Follower follower, Requests requests, Site site) {
     this.follower = follower;
@@ -76,6 +87,13 @@ public final class Feeds {
 
   /** Creates or replaces a dataset from a source, written as in a flow. */
   public Verdict load(String name, @Nullable String project, String sourceText, boolean follows) {
+    return load(name, project, sourceText, follows, false);
+  }
+
+  /** The same. Force lets it take rows or columns from what reads it. */
+  public Verdict load(
+      String name, @Nullable String project, String sourceText, boolean follows, boolean force) {
+    CommitPart.Builder terms = CommitPart.newBuilder().setProject(project).setForced(force);
     Declined.unlessValid(name);
     Catalog catalog = follower.fresh();
     String home =
@@ -84,14 +102,15 @@ public final class Feeds {
       Source source = parse(sourceText);
       if (source.isDatabase()) {
         try (RowSource table = TableSource.of(source, site.connections.of(catalog, home))) {
-          StoredFeed feed = new StoredFeed(name, sourceText, null, false, Map.of(), null);
-          return store(
-              project, Intake.forLoading("the table", table, source.options()), feed, null);
+          StoredFeed feed = new StoredFeed(name, sourceText, null, false, Map.of(), null, false);
+          return store(terms, Intake.forLoading("the table", table, source.options()), feed, null);
         }
       }
       TopicUse topic = topicOf(source, catalog);
-      return readTopic(
-          project, new StoredFeed(name, sourceText, topic, follows, Map.of(), null), null);
+      StoredFeed feed = new StoredFeed(name, sourceText, topic, follows, Map.of(), null, false);
+      try (TopicTable table = readTopic(feed, Heading.UNKNOWN, null)) {
+        return store(terms, table, feed, null);
+      }
     } catch (Refusal refusal) {
       throw Declined.refused(name, refusal.render("source", sourceText));
     } catch (DataRefusal | DataFailure fault) {
@@ -105,9 +124,27 @@ public final class Feeds {
     return TopicCopy.take(flow, topicOf(flow.source(), catalog), site, file, stopped);
   }
 
-  /** Reads again each followed topic that has moved on. Only the controller's instance calls it. */
-  public void refresh() {
+  /** Keeps the datasets up with their topics, for as long as this instance is the controller. */
+  public void follow(BooleanSupplier inOffice) {
+    try {
+      while (inOffice.getAsBoolean()) {
+        refresh();
+        Thread.sleep(BETWEEN_LOOKS.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      List.copyOf(checkpoints.keySet()).forEach(name -> keep(name, null));
+    }
+  }
+
+  private void refresh() {
     Catalog catalog = follower.current();
+    for (String name : List.copyOf(checkpoints.keySet())) {
+      if (catalog.find(Kind.DATASET_FEED, name) == null) {
+        keep(name, null);
+      }
+    }
     restingUntil.values().removeIf(until -> until - System.nanoTime() <= 0);
     for (StoredFeed feed : catalog.all(Kind.DATASET_FEED)) {
       if (feed.getFollows() && !restingUntil.containsKey(feed.getName())) {
@@ -120,31 +157,73 @@ public final class Feeds {
               "The dataset %s could not be refreshed: %s", feed.getName(), outage.getMessage());
           restingUntil.put(feed.getName(), System.nanoTime() + AFTER_OUTAGE.toNanos());
         }
-        restingUntil.putIfAbsent(
-            feed.getName(), System.nanoTime() + RESTS_PER_REFRESH * (System.nanoTime() - start));
+        if (DatasetUsers.flows(feed.getName(), catalog).isEmpty()) {
+          long rest =
+              Math.max(
+                  TimeUnit.SECONDS.toNanos(1), RESTS_PER_REFRESH * (System.nanoTime() - start));
+          restingUntil.putIfAbsent(feed.getName(), System.nanoTime() + rest);
+        }
       }
     }
   }
 
   private void refresh(StoredFeed feed, StoredDataset current) {
+    Map<String, Long> ends = endsOf(feed.getTopic().getTopic(), site.cluster);
+    if (ends.equals(feed.getEnds())) {
+      return;
+    }
+    StoredFeed.Builder unchanged = StoredFeed.newBuilder(feed).setEnds(ends);
+    TopicTable.Checkpoint earlier = checkpoints.get(feed.getName());
+    boolean resumes =
+        earlier != null
+            && earlier.ends().equals(feed.getEnds())
+            && earlier.source().equals(feed.getSource());
+    try (TopicTable table =
+        readTopic(feed, Manifests.heading(current.getColumns()), resumes ? earlier : null)) {
+      TopicTable.Checkpoint now = table.checkpoint(feed.getSource(), Drafts.createPrivate());
+      keep(feed.getName(), now);
+      unchanged.setEnds(now.ends());
+      boolean sameTopic =
+          !feed.getKeepsRows()
+              && !Collections.disjoint(feed.getEnds().keySet(), now.ends().keySet());
+      if (now.rows() == 0
+          && Manifests.rows(current.getParts()) > 0
+          && !(sameTopic && table.sawTombstones())) {
+        unchanged
+            .setKeepsRows(true)
+            .setFault("the topic has no rows, so it keeps those that it had");
+      } else if (table.hasNews()) {
+        store(CommitPart.newBuilder(), table, feed, current.getVersion());
+        return;
+      }
+    } catch (DataRefusal | Declined fault) {
+      unchanged.setKeepsRows(ends.isEmpty()).setFault(fault.getMessage());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    requests.command(feed.getName(), new CommitFeed(null, unchanged.build(), current.getVersion()));
+  }
+
+  /** Where a topic's committed records end, by topic id and partition. */
+  static Map<String, Long> endsOf(String topic, Cluster cluster) {
     Map<String, Long> ends = new HashMap<>();
-    Map<TopicPartition, String> partitions = site.cluster.partitions(feed.getTopic().getTopic());
-    site.cluster
+    Map<TopicPartition, String> partitions = cluster.partitions(topic);
+    cluster
         .ends(partitions.keySet(), IsolationLevel.READ_COMMITTED)
         .forEach((partition, end) -> ends.put(partitions.get(partition), end));
-    if (!ends.equals(feed.getEnds())) {
-      try {
-        readTopic(null, feed, current);
-      } catch (DataRefusal | Declined fault) {
-        StoredFeed stale =
-            StoredFeed.newBuilder(feed).setEnds(ends).setFault(fault.getMessage()).build();
-        requests.command(feed.getName(), new CommitFeed(null, stale, current.getVersion()));
-      }
+    return ends;
+  }
+
+  private void keep(String name, TopicTable.@Nullable Checkpoint checkpoint) {
+    TopicTable.Checkpoint before =
+        checkpoint == null ? checkpoints.remove(name) : checkpoints.put(name, checkpoint);
+    if (before != null) {
+      Drafts.discard(before.file());
     }
   }
 
-  private Verdict readTopic(
-      @Nullable String project, StoredFeed feed, @Nullable StoredDataset refreshed) {
+  private TopicTable readTopic(
+      StoredFeed feed, Heading earlier, TopicTable.@Nullable Checkpoint from) {
     String topic = feed.getTopic().getTopic();
     Map<TopicPartition, String> partitions = site.cluster.partitions(topic);
     if (partitions.isEmpty()) {
@@ -152,37 +231,69 @@ public final class Feeds {
     }
     Map<TopicPartition, Long> ends =
         site.cluster.ends(partitions.keySet(), IsolationLevel.READ_COMMITTED);
-    Flow flow =
-        Flow.parse(
-            "name: dataset\nsource: " + Json.write(Documents.parse(feed.getSource()).value()));
     SourceReader reader =
         site.formats.reader(
-            new FlowVersion(0, flow, topic, Format.valueOf(feed.getTopic().getFormat())));
-    Heading earlier =
-        refreshed == null ? Heading.UNKNOWN : Manifests.heading(refreshed.getColumns());
-    try (TopicTable table = new TopicTable(reader, earlier, SpillSpace.ofThisProcess().folder());
-        TopicReader topics = new TopicReader(site.kafka)) {
-      table.read(topics, ends);
-      Map<String, Long> read = new HashMap<>();
-      ends.forEach((partition, end) -> read.put(partitions.get(partition), end));
-      return store(
-          project,
-          Intake.forLoading("the topic " + topic, table, flow.source().options()),
-          StoredFeed.newBuilder(feed).setEnds(read).setFault(null).build(),
-          refreshed == null ? null : refreshed.getVersion());
+            new FlowVersion(0, flowOf(feed), topic, Format.valueOf(feed.getTopic().getFormat())));
+    TopicTable table = new TopicTable(reader, earlier, SpillSpace.ofThisProcess().folder());
+    try (TopicReader topics = new TopicReader(site.kafka)) {
+      table.read(topics, partitions, ends, from);
+      return table;
+    } catch (RuntimeException e) {
+      table.close();
+      throw e;
     }
   }
 
+  private static Flow flowOf(StoredFeed feed) {
+    return Flow.parse(
+        "name: dataset\nsource: " + Json.write(Documents.parse(feed.getSource()).value()));
+  }
+
   private Verdict store(
-      @Nullable String project, Intake intake, StoredFeed feed, @Nullable Integer refreshes) {
+      CommitPart.Builder terms, TopicTable table, StoredFeed feed, @Nullable Integer refreshes) {
+    return store(
+        terms,
+        Intake.forLoading(
+            "the topic " + feed.getTopic().getTopic(), table, flowOf(feed).source().options()),
+        StoredFeed.newBuilder(feed)
+            .setEnds(table.ends())
+            .setFault(null)
+            .setKeepsRows(false)
+            .build(),
+        refreshes);
+  }
+
+  private Verdict store(
+      CommitPart.Builder terms, Intake intake, StoredFeed feed, @Nullable Integer refreshes) {
     try {
-      CommitPart commit = intake.upload(feed.getName(), project, null, site.parts);
+      CommitPart commit = intake.upload(feed.getName(), terms, site.parts);
       return Declined.unlessMet(
               requests.command(feed.getName(), new CommitFeed(commit, feed, refreshes)))
           .withNotes(intake.notes());
     } catch (IOException e) {
       throw new DataFailure("the rows of " + feed.getName() + " could not be kept", e);
     }
+  }
+
+  /** The source that a dataset follows, by its topic, so that it needs no flow; or null. */
+  static @Nullable String followedBy(String name, Catalog catalog) {
+    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
+    if (feed == null
+        || !feed.getFollows()
+        || !(Documents.parse(feed.getSource()) instanceof Node.Mapping source)) {
+      return null;
+    }
+    Map<String, Object> keys = new TreeMap<>(source.value());
+    keys.remove("flow");
+    keys.put("topic", feed.getTopic().getTopic());
+    keys.put("format", Text.lower(feed.getTopic().getFormat()));
+    return Json.write(keys);
+  }
+
+  /** The feed of an imported dataset, whose rows stand until the topic here has some. */
+  static StoredFeed imported(String name, String source) {
+    return new StoredFeed(
+        name, source, topicOf(parse(source), Catalog.EMPTY), true, Map.of(), null, true);
   }
 
   public static Source parse(String text) {

@@ -100,13 +100,12 @@ final class Intake {
   }
 
   /** Puts the rows in Kafka, and gives what the controller needs to make them visible. */
-  CommitPart upload(String name, @Nullable String project, @Nullable String addTo, PartStore store)
-      throws IOException {
+  CommitPart upload(String name, CommitPart.Builder terms, PartStore store) throws IOException {
     try (PartStore.Draft draft = store.draft()) {
       long rows = copyTo(draft.file());
       List<StoredColumn> columns = heading.columns().stream().map(Manifests::freeze).toList();
       CommitPart commit =
-          new CommitPart(store.put(name, draft.file(), rows), columns, addTo, project);
+          terms.setPart(store.put(name, draft.file(), rows)).setColumns(columns).build();
       if (!Stored.fits(commit)) {
         throw new DataRefusal(
             "the columns' names take more than 1 MB; check that the file has a header");

@@ -15,6 +15,7 @@ import io.refinery.engine.row.Heading;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
+import io.refinery.service.project.SavedFlow;
 import java.time.Instant;
 import java.util.List;
 
@@ -90,6 +91,11 @@ public final class Manifests {
         DatasetUsers.jobs(name, catalog).stream()
             .map(job -> job.getProject() + "/" + job.getName())
             .toList(),
+        DatasetUsers.saved(name, catalog).stream()
+            .filter(SavedFlow::isDraft)
+            .map(draft -> draft.project() + "/" + draft.name())
+            .toList(),
+        dataset.getOptions(),
         feed == null
             ? null
             : new DatasetReport.DatasetFeed(

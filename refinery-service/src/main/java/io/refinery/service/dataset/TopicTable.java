@@ -24,8 +24,16 @@ import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.topic.TopicReader;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,6 +58,9 @@ final class TopicTable implements RowSource {
   private final Set<Schema> schemas = new LinkedHashSet<>();
   private @Nullable Shape lastShape;
   private long unkeyed;
+  private final Map<String, Long> ends = new HashMap<>();
+  private boolean news;
+  private boolean sawTombstones;
 
   /** Columns that an earlier version had stay, even when no record has them any more. */
   TopicTable(SourceReader reader, Heading earlier, Path spillFolder) {
@@ -59,17 +70,100 @@ final class TopicTable implements RowSource {
     earlier.columns().forEach(column -> columns.put(column.name(), column));
   }
 
-  void read(TopicReader topics, Map<TopicPartition, Long> ends) {
-    ends.forEach(
+  /**
+   * A reading's rows by their keys, from which the next can go on.
+   *
+   * @param source the options that they were read with
+   */
+  record Checkpoint(
+      String source,
+      Path file,
+      long rows,
+      Map<String, Long> ends,
+      List<Column> columns,
+      Set<Schema> schemas,
+      long unkeyed) {}
+
+  /** Reads up to the ends: from a checkpoint if that is of this very topic, or else all of it. */
+  void read(
+      TopicReader topics,
+      Map<TopicPartition, String> names,
+      Map<TopicPartition, Long> upTo,
+      @Nullable Checkpoint from) {
+    upTo.forEach((partition, end) -> ends.put(names.get(partition), end));
+    boolean resumes =
+        from != null
+            && from.ends.entrySet().stream()
+                .allMatch(end -> ends.getOrDefault(end.getKey(), -1L) >= end.getValue())
+            && Files.exists(from.file);
+    Map<String, Long> starts = from != null && resumes ? restore(from) : Map.of();
+    news = !resumes;
+    upTo.forEach(
         (partition, end) ->
             topics.read(
                 partition,
-                0,
+                starts.getOrDefault(names.get(partition), 0L),
                 end,
                 record -> {
+                  news = true;
                   add(record);
                   return true;
                 }));
+  }
+
+  Map<String, Long> ends() {
+    return ends;
+  }
+
+  /** False if nothing but the marks of transactions has come since the checkpoint. */
+  boolean hasNews() {
+    return news;
+  }
+
+  boolean sawTombstones() {
+    return sawTombstones;
+  }
+
+  Checkpoint checkpoint(String source, Path file) throws IOException {
+    long rows = 0;
+    try (DataOutputStream out =
+        new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+      for (Cursor entries = byKey.read(); entries.hasEntry(); ) {
+        byte[] key = entries.key();
+        byte[] entry = entries.value();
+        entries.advance();
+        if (entry.length > 0 && (!entries.hasEntry() || !Arrays.equals(key, entries.key()))) {
+          for (byte[] block : List.of(key, entry)) {
+            out.writeInt(block.length);
+            out.write(block);
+          }
+          rows++;
+        }
+      }
+    }
+    return new Checkpoint(
+        source,
+        file,
+        rows,
+        Map.copyOf(ends),
+        List.copyOf(columns.values()),
+        new LinkedHashSet<>(schemas),
+        unkeyed);
+  }
+
+  private Map<String, Long> restore(Checkpoint from) {
+    try (DataInputStream in =
+        new DataInputStream(new BufferedInputStream(Files.newInputStream(from.file)))) {
+      for (long row = 0; row < from.rows; row++) {
+        byKey.add(in.readNBytes(in.readInt()), in.readNBytes(in.readInt()));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    from.columns.forEach(column -> columns.putIfAbsent(column.name(), column));
+    schemas.addAll(from.schemas);
+    unkeyed = from.unkeyed;
+    return from.ends;
   }
 
   private void add(ConsumerRecord<byte[], byte[]> record) {
@@ -80,6 +174,7 @@ final class TopicTable implements RowSource {
       key.put(1).put(record.key());
     }
     if (record.value() == null) {
+      sawTombstones = true;
       byKey.add(key.toArray(), DELETED);
       return;
     }

@@ -7,7 +7,6 @@ import io.refinery.connectors.file.InputFile;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
-import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
@@ -51,13 +50,8 @@ public record Upload(String file, String options, InputStream content) {
    *
    * @param frozen the columns that the rows must fit, whose text is not to be read as anything else
    */
-  ReadOptions readOptions(ReadOptions.Inference types, Heading frozen) {
-    ReadOptions given;
-    try {
-      given = Binder.bind(Documents.parse(options), ReadOptions.class);
-    } catch (Refusal refusal) {
-      throw new DataRefusal(refusal.render("options", options));
-    }
+  ReadOptions readOptions(KeptOptions all, ReadOptions.Inference types, Heading frozen) {
+    ReadOptions given = Binder.bind(Documents.parse(all.text()), ReadOptions.class);
     Map<String, DeclaredColumn> columns = new LinkedHashMap<>(given.columns());
     for (Column column : frozen.columns()) {
       if (column.type() == Type.STRING) {

@@ -7,13 +7,17 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.project.DefinitionRules;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How a draft is stored: as JSON, so that its flow may be in any state. */
 public final class DraftRules implements DefinitionRules {
   public static final String KIND = "draft";
   private static final int FORMAT = 1;
+  private static final String CHART = "chart:";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private record Content(int format, @Nullable String flow, @Nullable Map<String, Object> extras) {}
@@ -26,6 +30,33 @@ public final class DraftRules implements DefinitionRules {
   @Override
   public void check(StoredDefinition definition, Catalog catalog) {
     var unused = read(definition);
+  }
+
+  /** A draft has no earlier versions to go back to. */
+  @Override
+  public @Nullable String lossBy(StoredDefinition before, String text) {
+    Draft old = read(before);
+    Draft next = read(StoredDefinition.newBuilder(before).setText(text).build());
+    List<String> losses = new ArrayList<>();
+    if (!old.flow().equals(next.flow())) {
+      losses.add("its present source, steps and targets");
+    }
+    long charts =
+        old.extras().entrySet().stream()
+            .filter(
+                extra ->
+                    extra.getKey().startsWith(CHART)
+                        && !Objects.equals(extra.getValue(), next.extras().get(extra.getKey())))
+            .count();
+    if (charts > 0) {
+      losses.add(
+          charts == 1
+              ? "a chart that the export lacks, or has otherwise"
+              : charts + " charts that the export lacks, or has otherwise");
+    }
+    return losses.isEmpty()
+        ? null
+        : "the draft " + old.name() + " loses " + String.join(", and ", losses);
   }
 
   /** The draft's flow, which need not be valid. */

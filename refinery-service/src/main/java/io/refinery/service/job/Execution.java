@@ -178,7 +178,10 @@ final class Execution {
                 upload(Path.of(rows.files().get(0)), rows.rows(), "its rows for " + target.name()),
                 rows.storedColumns(),
                 base == null ? null : base.getParts().get(0).getId(),
-                run.getProject());
+                run.getProject(),
+                null,
+                job.allowEmpty(),
+                true);
         end.getDatasets().add(new DatasetResult(target.name(), commit, adds && base == null));
       }
     }

@@ -1,7 +1,9 @@
 package io.refinery.service.project;
 
 import io.refinery.contracts.stored.DeleteDefinition;
+import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -34,10 +36,24 @@ record DefinitionHolding(String kind, Definitions definitions, DefinitionDecisio
   }
 
   Move saving(String project, String name, String text, String file) {
-    return new Move(
-            changes -> decisions.save(name, definitions.saving(kind, project, name, text), changes),
-            () -> definitions.save(kind, project, name, text))
-        .from(file, text);
+    return Move.forcible(
+        force ->
+            new Move(
+                    changes -> {
+                      StoredDefinition before =
+                          Definitions.find(changes.catalog(), kind, project, name);
+                      String loss =
+                          force || before == null
+                              ? null
+                              : decisions.rulesOf(kind).lossBy(before, text);
+                      if (loss != null) {
+                        throw Declined.unlessForced(name, loss, "replace it all the same");
+                      }
+                      return decisions.save(
+                          name, definitions.saving(kind, project, name, text), changes);
+                    },
+                    () -> definitions.save(kind, project, name, text))
+                .from(file, text));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What is particular to one kind of thing that is stored as a short text, such as a job. */
 public interface DefinitionRules {
@@ -21,6 +22,11 @@ public interface DefinitionRules {
   /** What keeps it from being deleted, each as words such as "the flow orders". */
   default List<String> usersOf(StoredDefinition definition, Catalog catalog) {
     return List.of();
+  }
+
+  /** What an import of this text would take away for good, in words; or null. */
+  default @Nullable String lossBy(StoredDefinition before, String text) {
+    return null;
   }
 
   /** The names of the connections that it needs. */

@@ -1,5 +1,7 @@
 package io.refinery.service.project;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Catalog;
@@ -10,20 +12,40 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of several changes, none of which is made unless all can be.
  *
  * @param rehearsal the controller's own decision, made on changes that are never written
+ * @param forced the same move with consent, where there is anything to consent to
  */
-public record Move(Function<Changes, Verdict> rehearsal, Supplier<Verdict> performance) {
+public record Move(
+    Function<Changes, Verdict> rehearsal, Supplier<Verdict> performance, @Nullable Move forced) {
+  public Move(Function<Changes, Verdict> rehearsal, Supplier<Verdict> performance) {
+    this(rehearsal, performance, null);
+  }
 
-  /** Rehearses all moves, then makes them in an order that worked. */
-  static List<Verdict> makeAll(String project, List<Move> moves, Catalog catalog) {
+  /** A move that may need consent, from its two forms. */
+  public static Move forcible(Function<Boolean, Move> withForce) {
+    Move plain = withForce.apply(false);
+    return new Move(plain.rehearsal, plain.performance, withForce.apply(true));
+  }
+
+  /**
+   * How a move went in rehearsal.
+   *
+   * @param loss why it had to be forced, if it had
+   */
+  record Rehearsed(Move move, Verdict verdict, @Nullable String loss) {}
+
+  /** Makes the moves in the order of their rehearsal. */
+  static List<Verdict> makeAll(String project, List<Rehearsed> moves) {
     List<Verdict> verdicts = new ArrayList<>();
-    for (Move move : inWorkingOrder(project, moves, new Changes(catalog, Instant.now()))) {
+    for (Rehearsed each : moves) {
       try {
-        verdicts.add(move.performance.get());
+        verdicts.add(
+            (each.loss == null ? each.move : requireNonNull(each.move.forced)).performance.get());
       } catch (Declined declined) {
         throw Declined.refused(
             project,
@@ -35,26 +57,43 @@ public record Move(Function<Changes, Verdict> rehearsal, Supplier<Verdict> perfo
   }
 
   /** A move that is refused gets another turn once others have gone through: it may need them. */
-  private static List<Move> inWorkingOrder(String project, List<Move> moves, Changes changes) {
-    List<Move> order = new ArrayList<>();
+  static List<Rehearsed> rehearseAll(String project, List<Move> moves, Catalog catalog) {
+    Changes changes = new Changes(catalog, Instant.now());
+    List<Rehearsed> order = new ArrayList<>();
+    boolean forces = false;
     for (List<Move> waiting = moves; !waiting.isEmpty(); ) {
       List<Move> refused = new ArrayList<>();
       List<String> reasons = new ArrayList<>();
       for (Move move : waiting) {
         try {
-          Declined.unlessMet(move.rehearsal.apply(changes));
-          order.add(move);
+          order.add(move.rehearse(changes, forces));
         } catch (Declined declined) {
           refused.add(move);
           reasons.add(declined.verdict().message());
         }
       }
-      if (refused.size() == waiting.size()) {
+      boolean stuck = refused.size() == waiting.size();
+      if (stuck && forces) {
         throw nothingChanged(project, reasons);
       }
+      forces = stuck;
       waiting = refused;
     }
     return order;
+  }
+
+  private Rehearsed rehearse(Changes changes, boolean forces) {
+    try {
+      return new Rehearsed(this, Declined.unlessMet(rehearsal.apply(changes)), null);
+    } catch (Declined declined) {
+      String reason = declined.reasonForForce();
+      if (!forces || reason == null) {
+        throw declined;
+      } else if (forced == null) {
+        throw Declined.refused(declined.verdict().name(), reason);
+      }
+      return new Rehearsed(this, Declined.unlessMet(forced.rehearsal.apply(changes)), reason);
+    }
   }
 
   static Declined nothingChanged(String project, List<String> reasons) {

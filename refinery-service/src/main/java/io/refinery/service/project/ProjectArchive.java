@@ -4,6 +4,7 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.service.dataset.Upload;
 import java.io.IOException;
@@ -11,7 +12,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -26,6 +29,8 @@ public final class ProjectArchive implements AutoCloseable {
 
   private final List<Path> drafts = new ArrayList<>();
   private final Set<String> unread = new TreeSet<>();
+  private final Map<String, String> movedFrom = new HashMap<>();
+  private final Map<String, String> reworded = new HashMap<>();
   private @Nullable ZipFile zip;
 
   void receive(InputStream content) throws IOException {
@@ -39,6 +44,42 @@ public final class ProjectArchive implements AutoCloseable {
     zip.stream()
         .filter(entry -> !entry.isDirectory())
         .forEach(entry -> unread.add(entry.getName()));
+  }
+
+  /** Passes over the tests that are kept beside flows. A flow's own name may end in .test too. */
+  void skipTests() throws IOException {
+    for (String file : List.copyOf(unread)) {
+      if (file.endsWith(".test" + YAML) && isTest(peek(file))) {
+        unread.remove(file);
+      }
+    }
+  }
+
+  private static boolean isTest(String text) {
+    try {
+      return Documents.parse(text) instanceof Node.Mapping keys && keys.get("tests") != null;
+    } catch (Refusal unreadable) {
+      return false;
+    }
+  }
+
+  /** Has the archive show a file under another name. */
+  void move(String from, String to) {
+    if (!from.equals(to) && unread.remove(from)) {
+      unread.add(to);
+      movedFrom.put(to, from);
+    }
+  }
+
+  void reword(String file, String text) {
+    reworded.put(file, text);
+  }
+
+  /** A file's text, which still counts as unread. */
+  String peek(String file) throws IOException {
+    String text = text(file);
+    unread.add(file);
+    return text;
   }
 
   /** A file that is removed when the import ends. */
@@ -62,7 +103,7 @@ public final class ProjectArchive implements AutoCloseable {
 
   public InputStream open(String file) throws IOException {
     ZipFile entries = Objects.requireNonNull(zip);
-    ZipEntry entry = entries.getEntry(file);
+    ZipEntry entry = entries.getEntry(movedFrom.getOrDefault(file, file));
     if (entry == null) {
       throw new DataRefusal(file + " is missing; import a folder like those that export writes");
     }
@@ -72,7 +113,9 @@ public final class ProjectArchive implements AutoCloseable {
 
   public String text(String file) throws IOException {
     try (InputStream in = open(file)) {
-      return Documents.decode(in.readNBytes(Limits.FLOW_BYTES + 1));
+      return reworded.containsKey(file)
+          ? reworded.get(file)
+          : Documents.decode(in.readNBytes(Limits.FLOW_BYTES + 1));
     } catch (Refusal refusal) {
       throw new DataRefusal(refusal.render(file, ""));
     }

@@ -4,6 +4,7 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.ImportPlan;
 import io.refinery.contracts.report.ProjectReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
@@ -13,11 +14,13 @@ import io.refinery.service.catalog.Follower;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.zip.ZipException;
 import java.util.zip.ZipOutputStream;
@@ -36,6 +39,7 @@ public final class Projects {
   private final Follower follower;
   private final Definitions definitions;
   private final Holdings holdings;
+  private final Function<String, Path> workspaceOf;
   private final DefinitionHolding themselves;
 
   /** Adds every kind of definition to the holdings. */
@@ -43,7 +47,9 @@ public final class Projects {
       Follower follower,
       Definitions definitions,
       DefinitionDecisions decisions,
-      Holdings holdings) {
+      Holdings holdings,
+      Function<String, Path> workspaceOf) {
+    this.workspaceOf = workspaceOf;
     this.follower = follower;
     this.definitions = definitions;
     this.holdings = holdings;
@@ -107,7 +113,9 @@ public final class Projects {
     }
     moves.add(themselves.removal(name, name));
     List<Finding> notes =
-        Move.makeAll(name, moves, catalog).stream().flatMap(each -> each.notes().stream()).toList();
+        Move.makeAll(name, Move.rehearseAll(name, moves, catalog)).stream()
+            .flatMap(each -> each.notes().stream())
+            .toList();
     String with = held.isEmpty() ? "" : ", with " + DefinitionDecisions.some(held);
     return Verdict.of(name, Outcome.DELETED, null, "the project " + name + " is deleted" + with)
         .withNotes(notes);
@@ -126,16 +134,40 @@ public final class Projects {
           holding.export(catalog, name, each, export);
         }
       }
+      new ProjectUploads(workspaceOf.apply(name)).export(catalog, name, export);
       // Only now, so that an export that broke off cannot pass for a whole one.
       zip.close();
     };
   }
 
-  /** Checks all that an export holds, then applies what differs. Nothing is deleted. */
+  /** Says what an import would change. A name makes it a copy under that name. */
+  public ImportPlan planImport(InputStream zip, @Nullable String as) {
+    return withImport(zip, as, ProjectImport::plan);
+  }
+
   public Verdict importFrom(InputStream zip) {
+    return importFrom(zip, null, null, false);
+  }
+
+  /**
+   * Checks all that an export holds, then applies what differs.
+   *
+   * @param planId holds it to the changes that this plan showed
+   * @param force consents to what cannot be undone
+   */
+  public Verdict importFrom(
+      InputStream zip, @Nullable String as, @Nullable String planId, boolean force) {
+    return withImport(zip, as, rehearsed -> rehearsed.apply(planId, force));
+  }
+
+  private <T> T withImport(InputStream zip, @Nullable String as, Function<ProjectImport, T> use) {
     try (ProjectArchive archive = new ProjectArchive()) {
       archive.receive(zip);
-      return importFrom(archive);
+      return use.apply(
+          new ProjectImport(
+              archive,
+              as,
+              new ProjectImport.Site(follower.fresh(), holdings, themselves, workspaceOf)));
     } catch (DataRefusal refusal) {
       throw Declined.refused("", String.valueOf(refusal.getMessage()));
     } catch (ZipException e) {
@@ -144,53 +176,5 @@ public final class Projects {
     } catch (IOException e) {
       throw new DataFailure("the import could not be read", e);
     }
-  }
-
-  private Verdict importFrom(ProjectArchive archive) throws IOException {
-    String file = ProjectArchive.PROJECT_FILE;
-    ProjectDefinition project = ProjectDefinition.parse(archive.text(file), file);
-    String name = project.name();
-    Declined.unlessValid(name);
-    List<Move> moves = new ArrayList<>();
-    List<String> faults = new ArrayList<>();
-    for (Holding holding : holdings.kinds()) {
-      for (String each : archive.namesIn(holding.folder())) {
-        try {
-          Declined.unlessValid(each);
-          moves.add(holding.arrival(name, each, archive));
-        } catch (Declined | DataRefusal refusal) {
-          faults.add(String.valueOf(refusal.getMessage()));
-        }
-      }
-    }
-    if (!faults.isEmpty()) {
-      throw Move.nothingChanged(name, faults);
-    }
-    Catalog catalog = follower.fresh();
-    if (!ProjectRules.names(catalog).contains(name)
-        || !ProjectRules.definition(catalog, name).equals(project)) {
-      moves.add(0, themselves.saving(name, name, project.text(), file));
-    }
-    return summary(name, Move.makeAll(name, moves, catalog), archive.unread());
-  }
-
-  private static Verdict summary(String name, List<Verdict> verdicts, List<String> leftOut) {
-    List<String> lines = new ArrayList<>();
-    List<Finding> notes = new ArrayList<>();
-    for (Verdict verdict : verdicts) {
-      if (verdict.outcome() != Outcome.UNCHANGED) {
-        lines.add(verdict.message());
-      }
-      verdict
-          .notes()
-          .forEach(note -> notes.add(Finding.of(verdict.name() + ": " + note.message())));
-    }
-    if (!leftOut.isEmpty()) {
-      notes.add(
-          Finding.of("left out, as no part of a project: " + DefinitionDecisions.some(leftOut)));
-    }
-    Outcome outcome = lines.isEmpty() ? Outcome.UNCHANGED : Outcome.ACCEPTED;
-    lines.add("the project " + name + (lines.isEmpty() ? " is unchanged" : " is imported"));
-    return Verdict.of(name, outcome, null, String.join("\n", lines)).withNotes(notes);
   }
 }

@@ -41,6 +41,32 @@ public final class Rewording {
     return says(spliced, wanted) ? spliced : Json.write(wanted) + "\n";
   }
 
+  /** The text with a key at its top, unless it has that key or is no mapping. */
+  static String including(String text, String key, String value) {
+    try {
+      if (!(Documents.parse(text) instanceof Node.Mapping keys)
+          || keys.get(key) != null
+          || keys.entries().isEmpty()) {
+        return text;
+      }
+      int at = keys.entries().get(0).key().span().start();
+      String line =
+          text.charAt(keys.span().start()) == '{'
+              ? Json.write(key) + ": " + Json.write(value) + ", "
+              : key
+                  + ": "
+                  + YamlText.scalar(value)
+                  + "\n"
+                  + text.substring(text.lastIndexOf('\n', at) + 1, at);
+      Map<String, Object> wanted = new LinkedHashMap<>(keys.value());
+      wanted.put(key, value);
+      String spliced = text.substring(0, at) + line + text.substring(at);
+      return says(spliced, wanted) ? spliced : Json.write(wanted) + "\n";
+    } catch (Refusal unreadable) {
+      return text;
+    }
+  }
+
   private @Nullable Object walk(String path, Node node) {
     if (node instanceof Node.Mapping mapping) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();

@@ -13,6 +13,7 @@ import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.engine.block.Blocks;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.block.BlockLibrary;
+import io.refinery.service.draft.DraftLibrary;
 import io.refinery.service.editor.View;
 import io.refinery.service.project.Projects;
 import io.refinery.service.stream.FlowVersion;
@@ -92,6 +93,15 @@ class BlocksIT {
       assertThat(previewed(instance, "")).isEqualTo("{\"n\":1,\"mark\":2}");
       String unsaved = "blocks:\n  -\n" + new String(stamp("3"), UTF_8).indent(4);
       assertThat(previewed(instance, unsaved)).isEqualTo("{\"n\":1,\"mark\":3}");
+
+      new DraftLibrary(instance.control.definitions())
+          .save(
+              PROJECT,
+              "trying",
+              new DraftLibrary.Edit(
+                  0, "{name: trying, source: {dataset: one}, steps: [{op: stamp}]}", null));
+      assertThatThrownBy(() -> blocks.delete(PROJECT, "stamp"))
+          .hasMessageContaining("the draft trying");
 
       ByteArrayOutputStream zip = new ByteArrayOutputStream();
       projects.export(PROJECT).writeTo(zip);

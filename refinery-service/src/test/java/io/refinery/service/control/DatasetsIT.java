@@ -15,7 +15,10 @@ import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.Standardizing;
+import io.refinery.service.dataset.Upload;
+import io.refinery.service.draft.DraftLibrary;
 import io.refinery.testing.SharedBroker;
+import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -110,10 +114,10 @@ class DatasetsIT {
 
     assertThatThrownBy(() -> server.load("skus", "article\nA\n"))
         .hasMessageContaining("is not replaced");
-    assertThatThrownBy(() -> server.control.datasets().delete("skus"))
+    assertThatThrownBy(() -> server.control.datasets().delete("skus", false))
         .hasMessageContaining("in use by checked");
     server.flows().delete("checked");
-    server.control.datasets().delete("skus");
+    server.control.datasets().delete("skus", false);
     assertThat(server.dataset("skus")).isNull();
   }
 
@@ -154,7 +158,7 @@ class DatasetsIT {
     await().atMost(Duration.ofSeconds(30)).until(() -> removedChunks().contains(old));
     server.setClockAhead(Duration.ZERO);
     assertThat(removedChunks()).doesNotContain(kept, current);
-    server.control.datasets().rollBack("swept", 2);
+    server.control.datasets().rollBack("swept", 2, false);
     assertThat(holds("swept", "id", "2")).isTrue();
   }
 
@@ -162,12 +166,12 @@ class DatasetsIT {
   void rollsBackToAnyVersionThatIsKept() {
     DatasetLibrary library = server.control.datasets();
     server.load("undone", "id\n1\n");
-    assertThatThrownBy(() -> library.rollBack("undone", null))
+    assertThatThrownBy(() -> library.rollBack("undone", null, false))
         .hasMessageContaining("no earlier version");
     server.add("undone", "id\n2\n");
     server.load("undone", "id\n3\n");
 
-    assertThat(library.rollBack("undone", null).message())
+    assertThat(library.rollBack("undone", null, false).message())
         .isEqualTo("undone is at version 4, with 2 rows as in version 2");
     assertThat(List.of("1", "2", "3"))
         .filteredOn(id -> holds("undone", "id", id))
@@ -176,9 +180,10 @@ class DatasetsIT {
     assertThat(library.history("undone"))
         .extracting(DatasetVersion::rows)
         .containsExactly(1L, 2L, 1L, 2L, 3L);
-    assertThatThrownBy(() -> library.rollBack("undone", 9)).hasMessageEndingWith("are 1, 2, 3, 4");
+    assertThatThrownBy(() -> library.rollBack("undone", 9, false))
+        .hasMessageEndingWith("are 1, 2, 3, 4");
 
-    library.delete("undone");
+    library.delete("undone", false);
     server.load("undone", "id\n5\n");
     assertThat(library.history("undone")).hasSize(1);
   }
@@ -192,7 +197,7 @@ class DatasetsIT {
     assertThat(server.control.datasets().show("towns").flows()).containsExactly("located");
     assertThatThrownBy(() -> server.load("towns", "zip,town\n1,Ur\n"))
         .hasMessageContaining("its join adds size");
-    assertThatThrownBy(() -> server.control.datasets().rollBack("towns", 1))
+    assertThatThrownBy(() -> server.control.datasets().rollBack("towns", 1, false))
         .hasMessageContaining("its join adds town, size");
     server.publish(
         plain("located", "{op: join, dataset: towns, keys: {zip: zip}, columns: [town]}"));
@@ -229,6 +234,100 @@ class DatasetsIT {
         .asString()
         .contains("no longer follows");
     assertThat(library.show("stock").feed()).isNull();
+  }
+
+  @Test
+  void keepsRowsThatAreInUseUnlessEmptyingIsForced() {
+    DatasetLibrary library = server.control.datasets();
+    server.load("ports", "code\n");
+    server.load("ports", "code\nOSL\n");
+    server.publish(plain("docking", "{op: validate, column: code, dataset: ports}"));
+
+    assertThatThrownBy(() -> server.load("ports", "code\n"))
+        .hasMessageContainingAll("no rows for the flow docking", "--force");
+    assertThatThrownBy(() -> library.rollBack("ports", 1, false)).hasMessageContaining("no rows");
+    assertThat(holds("ports", "code", "OSL")).isTrue();
+
+    Upload header = new Upload("p.csv", "{}", new ByteArrayInputStream("code\n".getBytes(UTF_8)));
+    library.load("ports", header, new DatasetLibrary.Terms(null, true, true));
+    assertThat(library.show("ports").rows()).isZero();
+  }
+
+  @Test
+  void keepsItsRowsUntilARecreatedTopicHasSomeButNotAfterTombstones() throws Exception {
+    DatasetLibrary library = server.control.datasets();
+    WIRE.create("berths", 1);
+    WIRE.send("berths", "a", "{\"id\": \"A\"}");
+    server.control.feeds().load("berths", null, "{topic: berths}", true);
+
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", WIRE.bootstrap()))) {
+      admin.deleteTopics(List.of("berths")).all().get();
+    }
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .ignoreExceptions()
+        .untilAsserted(() -> WIRE.create("berths", 2));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () -> assertThat(library.show("berths").feed().error()).contains("has no rows"));
+    assertThat(holds("berths", "id", "A")).isTrue();
+
+    WIRE.send("berths", "b", "{\"id\": \"B\"}");
+    await().atMost(Duration.ofMinutes(1)).until(() -> holds("berths", "id", "B"));
+    assertThat(holds("berths", "id", "A")).isFalse();
+    WIRE.send("berths", "b", null);
+    await().atMost(Duration.ofMinutes(1)).until(() -> library.show("berths").rows() == 0);
+  }
+
+  @Test
+  void readsAReplacementsValuesAsTheLastFilesWere() {
+    server.load(
+        "chapters",
+        "a.csv",
+        "{types: lock_all, delimiter: ';', columns: {gone: integer}}",
+        "code;gone\n1.1;1\n");
+
+    assertThat(server.load("chapters", "code,page\n1.10,2\n").notes())
+        .anyMatch(note -> note.message().contains("lock_all"));
+
+    assertThat(holds("chapters", "code", "1.10")).isTrue();
+    assertThat(holds("chapters", "code", "1.1")).isFalse();
+    assertThat(server.control.datasets().show("chapters").columns())
+        .extracting(DatasetReport.DatasetColumn::type)
+        .containsExactly("string", "string");
+  }
+
+  @Test
+  void countsDraftsAndJobsAmongItsUsers() {
+    DatasetLibrary library = server.control.datasets();
+    server.load("tides", "port,height\nOSL,1\n");
+    server
+        .control
+        .jobs()
+        .save(
+            "default",
+            "tidy",
+            "{name: tidy, flow: {name: t, source: {dataset: tides}, steps: [{op: round, column: height}], targets: [{file: t.csv}]}}"
+                .getBytes(UTF_8));
+    new DraftLibrary(server.control.definitions())
+        .save(
+            "default",
+            "sketch",
+            new DraftLibrary.Edit(
+                0,
+                "{name: sketch, source: {file: a.csv}, steps: [{op: validate, column: port, dataset: tides}]}",
+                null));
+
+    assertThatThrownBy(() -> server.load("tides", "port\nOSL\n"))
+        .hasMessageContainingAll("the job tidy", "height");
+    assertThatThrownBy(() -> server.load("tides", "town,height\nOSL,1\n"))
+        .hasMessageContaining("the draft sketch");
+    server.control.jobs().delete("default", "tidy");
+    assertThat(library.show("tides").drafts()).containsExactly("default/sketch");
+    assertThatThrownBy(() -> library.delete("tides", false))
+        .hasMessageContainingAll("the draft sketch", "--force");
+    assertThat(library.delete("tides", true).outcome()).isEqualTo(Verdict.Outcome.DELETED);
   }
 
   @Test

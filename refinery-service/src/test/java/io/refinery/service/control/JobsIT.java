@@ -137,11 +137,11 @@ class JobsIT {
         assertThat(rejects.lines()).singleElement().asString().contains("\"row\":3", "broken");
       }
     }
-    assertThatThrownBy(() -> first.control.datasets().delete("codes"))
+    assertThatThrownBy(() -> first.control.datasets().delete("codes", false))
         .hasMessageContaining("the job clean");
     jobs().delete(PROJECT, "clean");
     assertThat(first.control.datasets().show("codes").rows()).isEqualTo(2);
-    first.control.datasets().delete("codes");
+    first.control.datasets().delete("codes", false);
   }
 
   @Test
@@ -212,7 +212,7 @@ class JobsIT {
         "dataset: stock",
         "{op: validate, column: code, dataset: known}, {op: sort, by: [-code]}",
         "{dataset: grows}, {dataset: swapped, mode: overwrite}",
-        "");
+        "max_rejected: 2");
     save(
         "dump",
         "dataset: grows",
@@ -229,6 +229,25 @@ class JobsIT {
     assertThat(swapped.columns())
         .extracting(DatasetReport.DatasetColumn::name)
         .containsExactly("code", "qty");
+  }
+
+  @Test
+  void aRunLeavesADatasetItsRowsUnlessTheJobAllowsOtherwise() {
+    first.load("dear", "code\n001\n");
+    save("reader", "dataset: dear", "", "{file: dear.csv}", "");
+    String none = "{op: convert, column: qty, to: date}";
+    String target = "{dataset: dear, mode: overwrite}";
+    first.load("cheap", "code,qty\n002,x\n");
+
+    save("refill", "dataset: cheap", none, target, "");
+    assertThat(run("refill").error()).contains("dear keeps its rows", "max_rejected");
+    save("refill", "dataset: cheap", none, target, "max_rejected: 100%");
+    assertThat(run("refill").error()).contains("no rows for the job reader", "allow_empty");
+    assertThat(first.control.datasets().show("dear").rows()).isEqualTo(1);
+
+    save("refill", "dataset: cheap", none, target, "max_rejected: 100%\nallow_empty: true");
+    succeeded(run("refill"));
+    assertThat(first.control.datasets().show("dear").rows()).isZero();
   }
 
   @Test

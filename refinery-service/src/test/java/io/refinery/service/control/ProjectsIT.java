@@ -5,17 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.ImportPlan;
 import io.refinery.contracts.report.ProjectReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.dataset.Upload;
+import io.refinery.service.draft.DraftLibrary;
+import io.refinery.service.editor.WorkspaceFiles;
 import io.refinery.service.project.Projects;
 import io.refinery.testing.Fixtures;
 import io.refinery.testing.SharedBroker;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +72,10 @@ class ProjectsIT {
   }
 
   private static Verdict importInto(Instance into, Map<String, String> files) throws IOException {
+    return into.control.projects().importFrom(zipOf(files));
+  }
+
+  private static InputStream zipOf(Map<String, String> files) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, String> file : files.entrySet()) {
@@ -75,7 +83,7 @@ class ProjectsIT {
         zip.write(file.getValue().getBytes(UTF_8));
       }
     }
-    return into.control.projects().importFrom(new ByteArrayInputStream(bytes.toByteArray()));
+    return new ByteArrayInputStream(bytes.toByteArray());
   }
 
   @Test
@@ -158,6 +166,71 @@ class ProjectsIT {
     export(server, "kept").forEach((name, text) -> files.put(name, text.getBytes(UTF_8)));
     projects.delete("kept", true);
     return files;
+  }
+
+  @Test
+  void anImportIsHeldToItsPlanAndLosesNoChartUnlessForced() throws IOException {
+    projects.save("plans", null, false);
+    DraftLibrary drafts = new DraftLibrary(server.control.definitions());
+    drafts.save("plans", "look", new DraftLibrary.Edit(0, "name: look", null));
+    Map<String, String> files = export(server, "plans");
+    files.put("flows/look.test.yaml", "tests: [{name: any, input: [], output: []}]");
+    drafts.save("plans", "look", new DraftLibrary.Edit(1, "name: look", Map.of("chart:1", "bars")));
+
+    ImportPlan plan = projects.planImport(zipOf(files), null);
+
+    assertThat(plan.items())
+        .singleElement()
+        .satisfies(
+            item -> {
+              assertThat(item.action()).isEqualTo(ImportPlan.Action.REPLACE);
+              assertThat(item.loss()).contains("loses a chart");
+            });
+    assertThatThrownBy(() -> importInto(server, files))
+        .hasMessageContainingAll("loses a chart", "--force");
+    drafts.save("plans", "look", new DraftLibrary.Edit(2, "name: look", Map.of("chart:2", "pie")));
+    assertThatThrownBy(() -> projects.importFrom(zipOf(files), null, plan.id(), true))
+        .hasMessageContaining("has changed since");
+    assertThat(drafts.show("plans", "look").extras()).containsKey("chart:2");
+    projects.importFrom(zipOf(files), null, projects.planImport(zipOf(files), null).id(), true);
+    assertThat(drafts.show("plans", "look").extras()).isEmpty();
+  }
+
+  @Test
+  void aCopyBesideItsOriginalHasItsOwnFlowsDatasetsTargetsAndUploads() throws Exception {
+    projects.save("east", null, false);
+    load("east", "east.codes", "c.csv", "{}", "a\n1\n");
+    server.publish(
+        Instance.plain("first", "{op: validate, column: a, dataset: east.codes}")
+            + "project: east\n");
+    server.publish(Instance.flow("second", "flow: first", "second.out") + "project: east\n");
+    new Wire(SharedBroker.bootstrap()).send("first.out", "k", "{\"a\": 1}");
+    server.control.feeds().load("firsts", "east", "{flow: first}", true);
+    WorkspaceFiles workspace = server.control.files("east");
+    String upload = workspace.add("east.csv", new ByteArrayInputStream("a\n1\n".getBytes(UTF_8)));
+    String flow = "name: look\nsource: {file: " + upload + "}\ntargets: [{file: look.csv}]\n";
+    DraftLibrary drafts = new DraftLibrary(server.control.definitions());
+    drafts.save("east", "look", new DraftLibrary.Edit(0, flow, null));
+    Map<String, String> files = export(server, "east");
+    assertThat(files).containsEntry("files/uploads/east.csv", "a\n1\n");
+    files.put("files/uploads/east.csv", "a\n2\n");
+
+    projects.importFrom(zipOf(files), "west", null, false);
+
+    Map<String, String> copy = export(server, "west");
+    assertThat(copy.get("flows/west-first.yaml"))
+        .contains("dataset: west.codes", "{topic: first.in}", "{topic: west-first.out}");
+    assertThat(server.deployed.get("west-second").versions().get(0).sourceTopic())
+        .isEqualTo("west-first.out");
+    assertThat(server.control.datasets().show("west-firsts").feed().topic())
+        .isEqualTo("west-first.out");
+    assertThat(server.control.datasets().show("west-firsts").rows()).isEqualTo(1);
+    assertThat(drafts.show("west", "look").flow())
+        .contains("project: west", "uploads/east-2.csv", "west/look.csv");
+    assertThat(copy).containsEntry("files/uploads/east-2.csv", "a\n2\n");
+    assertThat(export(server, "east")).containsEntry("files/uploads/east.csv", "a\n1\n");
+    assertThat(projects.importFrom(zipOf(files), "west", null, false).outcome())
+        .isEqualTo(Outcome.UNCHANGED);
   }
 
   @Test

@@ -56,7 +56,7 @@ class MetricsIT extends WholeServer {
   @Override
   void deleteFlow() {
     super.deleteFlow();
-    control.datasets().delete(name);
+    control.datasets().delete(name, false);
     eventually().untilAsserted(() -> assertThat(shown()).isEmpty());
   }
 

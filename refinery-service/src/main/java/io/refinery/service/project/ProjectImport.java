@@ -1,0 +1,152 @@
+package io.refinery.service.project;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.ImportPlan;
+import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.report.Verdict.Outcome;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Declined;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An import that has been read and rehearsed, and has changed nothing yet. */
+final class ProjectImport {
+  private record Thing(String kind, String name, boolean exists) {}
+
+  private final String project;
+  private final IdentityHashMap<Move, Thing> things = new IdentityHashMap<>();
+  private final List<Move> moves = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final List<Move.Rehearsed> rehearsed;
+
+  /** What an import goes into. */
+  record Site(
+      Catalog catalog,
+      Holdings holdings,
+      DefinitionHolding projects,
+      Function<String, Path> workspaceOf) {}
+
+  /** Declines an archive of which any part would be refused. A name makes it a copy. */
+  ProjectImport(ProjectArchive archive, @Nullable String as, Site site) throws IOException {
+    String file = ProjectArchive.PROJECT_FILE;
+    ProjectDefinition original = ProjectDefinition.parse(archive.text(file), file);
+    project = as == null ? original.name() : as;
+    Declined.unlessValid(project);
+    archive.skipTests();
+    if (!project.equals(original.name())) {
+      notes.addAll(ProjectCopy.make(original.name(), project, archive, site.catalog));
+    }
+    ProjectDefinition definition = new ProjectDefinition(project, original.description());
+    boolean exists = ProjectRules.names(site.catalog).contains(project);
+    if (!exists || !ProjectRules.definition(site.catalog, project).equals(definition)) {
+      add(
+          new Thing(ProjectRules.KIND, project, exists),
+          site.projects.saving(project, project, definition.text(), file));
+    }
+    for (ProjectUploads.Arrival upload :
+        new ProjectUploads(site.workspaceOf.apply(project)).arrivals(archive)) {
+      Verdict same =
+          Verdict.of(upload.path(), Outcome.UNCHANGED, null, upload.path() + " is unchanged");
+      add(
+          new Thing(ProjectUploads.KIND, upload.path(), false),
+          Objects.requireNonNullElse(upload.move(), new Move(changes -> same, () -> same)));
+    }
+    read(archive, site);
+    if (!archive.unread().isEmpty()) {
+      notes.add("left out, as no part of a project: " + DefinitionDecisions.some(archive.unread()));
+    }
+    rehearsed = Move.rehearseAll(project, moves, site.catalog);
+  }
+
+  private void read(ProjectArchive archive, Site site) throws IOException {
+    List<String> faults = new ArrayList<>();
+    for (Holding holding : site.holdings.kinds()) {
+      List<String> held = holding.names(site.catalog, project);
+      for (String name : archive.namesIn(holding.folder())) {
+        try {
+          Declined.unlessValid(name);
+          add(
+              new Thing(holding.kind(), name, held.contains(name)),
+              holding.arrival(project, name, archive));
+        } catch (Declined | DataRefusal refusal) {
+          faults.add(String.valueOf(refusal.getMessage()));
+        }
+      }
+    }
+    if (!faults.isEmpty()) {
+      throw Move.nothingChanged(project, faults);
+    }
+  }
+
+  private void add(Thing thing, Move move) {
+    things.put(move, thing);
+    moves.add(move);
+  }
+
+  ImportPlan plan() {
+    List<ImportPlan.Item> items = new ArrayList<>();
+    StringBuilder changed = new StringBuilder(project);
+    for (Move.Rehearsed each : rehearsed) {
+      Thing thing = requireNonNull(things.get(each.move()));
+      Verdict verdict = each.verdict();
+      ImportPlan.Action action =
+          thing.exists ? ImportPlan.Action.REPLACE : ImportPlan.Action.CREATE;
+      if (verdict.outcome() == Outcome.UNCHANGED) {
+        action = ImportPlan.Action.KEEP;
+      } else {
+        changed.append('\n').append(Arrays.asList(thing, verdict.version(), each.loss() != null));
+      }
+      items.add(
+          new ImportPlan.Item(
+              thing.kind,
+              thing.name,
+              action,
+              verdict.notes().stream().map(Finding::message).toList(),
+              each.loss()));
+    }
+    return new ImportPlan(
+        project,
+        UUID.nameUUIDFromBytes(changed.toString().getBytes(UTF_8)).toString(),
+        items,
+        notes);
+  }
+
+  /** Makes the changes, provided that they are those of the plan, if one is named. */
+  Verdict apply(@Nullable String planId, boolean force) {
+    List<String> losses =
+        rehearsed.stream().map(Move.Rehearsed::loss).filter(Objects::nonNull).toList();
+    if (planId != null && !planId.equals(plan().id())) {
+      throw Move.nothingChanged(
+          project,
+          List.of("the project has changed since that plan was made; look at the new one"));
+    } else if (!losses.isEmpty() && !force) {
+      throw Declined.unlessForced(
+          project, String.join("\n", losses) + "\nnothing was changed", "import it all the same");
+    }
+    List<String> lines = new ArrayList<>();
+    List<String> remarks = new ArrayList<>(losses);
+    for (Verdict verdict : Move.makeAll(project, rehearsed)) {
+      if (verdict.outcome() != Outcome.UNCHANGED) {
+        lines.add(verdict.message());
+      }
+      verdict.notes().forEach(note -> remarks.add(verdict.name() + ": " + note.message()));
+    }
+    remarks.addAll(notes);
+    Outcome outcome = lines.isEmpty() ? Outcome.UNCHANGED : Outcome.ACCEPTED;
+    lines.add("the project " + project + (lines.isEmpty() ? " is unchanged" : " is imported"));
+    return Verdict.of(project, outcome, null, String.join("\n", lines))
+        .withNotes(remarks.stream().map(Finding::of).toList());
+  }
+}
