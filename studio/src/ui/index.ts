@@ -21,4 +21,3 @@ export * from "./theme";
 export * from "./Tip";
 export * from "./useConsent";
 export * from "./useDebounced";
-

@@ -14,7 +14,7 @@ export function Uses({ block }: { block: Schemas["BlockReport"] }) {
   const rows = [
     ...flows.map(({ flow, ...use }) => ({ section: "flows", name: flow, ...use })),
     ...jobs.map((name) => ({ section: "jobs", name, version, behind: false })),
-...drafts.map((name) => ({ section: "drafts", name, version, behind: false })),
+    ...drafts.map((name) => ({ section: "drafts", name, version, behind: false })),
   ];
   if (rows.length === 0) return null;
   return (
@@ -33,7 +33,9 @@ export function Uses({ block }: { block: Schemas["BlockReport"] }) {
             header: "State",
             cell: ({ section, behind }) =>
               section !== "flows" ? (
-                <span className="muted">{section === "jobs" ? "A job takes the latest at each run" : "A draft takes the latest"}</span>
+                <span className="muted">
+                  {section === "jobs" ? "A job takes the latest at each run" : "A draft takes the latest"}
+                </span>
               ) : (
                 <Badge tone={behind ? "changed" : "valid"}>{behind ? "Behind" : "Up to date"}</Badge>
               ),

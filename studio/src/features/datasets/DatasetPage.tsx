@@ -26,7 +26,9 @@ import {
   Notice,
   Page,
   plural,
-  Split, useConsent } from "@/ui";
+  Split,
+  useConsent,
+} from "@/ui";
 import { NewDraftDialog, SourcePreview } from "../editor";
 import { isMapping } from "../editor/draft/flow";
 import { readYaml } from "../editor/draft/yaml";
@@ -55,8 +57,8 @@ function OneDataset({ dataset }: { dataset: Dataset }) {
   const close = () => setAsking(null);
   const source = feed ? readYaml(feed.source) : undefined;
   const options = readYaml(dataset.options ?? "{}");
- const consent = useConsent();
-const description = (
+  const consent = useConsent();
+  const description = (
     <>
       {plural(rows, "row")} × {plural(columns.length, "column")} · version {version} · changed{" "}
       <Ago time={changed} />
@@ -103,7 +105,10 @@ const description = (
         </div>
       </Split>
       {(asking === "add" || asking === "replace") && (
-        <FileDialog into={{ name, how: asking, options: isMapping(options) ? options : {} }} onClose={close} />
+        <FileDialog
+          into={{ name, how: asking, options: isMapping(options) ? options : {} }}
+          onClose={close}
+        />
       )}
       {asking === "source" && (
         <SourceDialog replacing={name} source={isMapping(source) ? source : undefined} onClose={close} />
@@ -115,10 +120,19 @@ const description = (
           description="Its rows and all its versions go, for good."
           action="Delete"
           danger
-          run={() => consent.attempt((force) => unwrap(http.DELETE("/api/datasets/{name}", { params: { path: { name }, query: { force } } })))}
+          run={() =>
+            consent.attempt((force) =>
+              unwrap(http.DELETE("/api/datasets/{name}", { params: { path: { name }, query: { force } } })),
+            )
+          }
           onDone={(verdict) => {
             announce(verdict);
-            void navigate(pathIn(project, "datasets")); }} onClose={close}>{consent.box}</ActionDialog>
+            void navigate(pathIn(project, "datasets"));
+          }}
+          onClose={close}
+        >
+          {consent.box}
+        </ActionDialog>
       )}
     </Page>
   );

@@ -8,7 +8,7 @@ import { named } from "../flows/queries";
 export function DatasetVersions({ name, current }: { name: string; current: number }) {
   const [back, setBack] = useState<Schemas["DatasetVersion"] | null>(null);
   const consent = useConsent();
-const { data: versions = [] } = useQuery({
+  const { data: versions = [] } = useQuery({
     queryKey: ["get", "dataset-versions", name, current],
     queryFn: () => unwrap(http.GET("/api/datasets/{name}/versions", named(name))),
     placeholderData: (previous) => previous,
@@ -45,11 +45,20 @@ const { data: versions = [] } = useQuery({
           title={`Roll back to version ${back.version}`}
           description={`Its ${plural(back.rows, "row")} become a new version, which flows use from then on.`}
           action="Roll back"
-          run={() => consent.attempt((force) => unwrap(
-              http.POST("/api/datasets/{name}/rollback", {
-                params: { path: { name }, query: { version: back.version, force } }, }), )) }
+          run={() =>
+            consent.attempt((force) =>
+              unwrap(
+                http.POST("/api/datasets/{name}/rollback", {
+                  params: { path: { name }, query: { version: back.version, force } },
+                }),
+              ),
+            )
+          }
           onDone={announce}
-          onClose={() => setBack(null)}>{consent.box}</ActionDialog>
+          onClose={() => setBack(null)}
+        >
+          {consent.box}
+        </ActionDialog>
       )}
     </>
   );

@@ -53,7 +53,7 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
   const [upload, setUpload] = useState(given);
   const [typed, setTyped] = useState(slug(stemOf(given?.file.name ?? "")));
   const [options, setOptions] = useState<Mapping>(into?.options ?? {});
- const consent = useConsent();
+  const consent = useConsent();
   const settled = useDebounced(options, 300);
   const name = into?.name ?? typed.trim();
   const [title, action, description] = WORDS[into?.how ?? "create"];
@@ -99,7 +99,7 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
       onClose={close}
     >
       {consent.box}
-{upload ? (
+      {upload ? (
         <>
           <div className={styles.format}>
             {!into && (

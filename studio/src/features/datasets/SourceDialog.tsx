@@ -28,7 +28,7 @@ export function SourceDialog({ replacing, source: given = { table: "" }, onClose
 
   const consent = useConsent();
 
-async function load(force: boolean) {
+  async function load(force: boolean) {
     if (!replacing) await requireFree(name);
     return unwrap(
       http.PUT("/api/datasets/{name}/source", {
@@ -52,7 +52,7 @@ async function load(force: boolean) {
       onClose={onClose}
     >
       {consent.box}
-<SourcePicker places={["table", "topic", "flow"]} value={source} onChange={setSource} />
+      <SourcePicker places={["table", "topic", "flow"]} value={source} onChange={setSource} />
       {isStream(source) && (
         <Checkbox
           label="Keep it up to date"

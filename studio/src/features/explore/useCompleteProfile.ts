@@ -34,7 +34,7 @@ export function useCompleteProfile() {
     meta: { inline: true },
     mutationFn: async () => {
       const description = `Explores the draft ${name}.`;
- const job = await nameFor(project, name, description);
+      const job = await nameFor(project, name, description);
       const params = { path: { project, name: job } };
       const text = writeYaml({ name: job, description, profile: { level: "advanced" }, flow });
       await http.PUT("/api/projects/{project}/jobs/{name}", { params, ...rawBody(text, "application/yaml") });

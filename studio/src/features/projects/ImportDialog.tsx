@@ -1,7 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { http, rawBody, type Schemas, unwrap } from "@/api/client";
-import { ActionDialog, announce, Badge, Checkbox, Field, FileDrop, Input, Loading, Message, Notice, plural, sentence, Table, titleOf, Trouble, useDebounced } from "@/ui";
+import {
+  ActionDialog,
+  announce,
+  Badge,
+  Checkbox,
+  Field,
+  FileDrop,
+  Input,
+  Loading,
+  Message,
+  Notice,
+  plural,
+  sentence,
+  Table,
+  titleOf,
+  Trouble,
+  useDebounced,
+} from "@/ui";
 
 export function ImportDialog({ onClose }: { onClose: () => void }) {
   const [chosen, setChosen] = useState<{ file: File; at: number }>();
@@ -24,7 +41,9 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
 
   async function run() {
     try {
-      return await unwrap(http.POST("/api/projects", { params: { query: { as, plan: plan?.id, force } }, ...zip }));
+      return await unwrap(
+        http.POST("/api/projects", { params: { query: { as, plan: plan?.id, force } }, ...zip }),
+      );
     } catch (failure) {
       void planning.refetch();
       throw failure;
@@ -48,8 +67,15 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
         hint=".zip"
         onFile={(file) => setChosen({ file, at: Date.now() })}
       />
-      <Field label="Import it as" help="Another name makes a copy. Beside its original, that gets its own flows, datasets and targets.">
-        <Input value={typed} placeholder="The name in the export" onChange={({ target }) => setTyped(target.value)} />
+      <Field
+        label="Import it as"
+        help="Another name makes a copy. Beside its original, that gets its own flows, datasets and targets."
+      >
+        <Input
+          value={typed}
+          placeholder="The name in the export"
+          onChange={({ target }) => setTyped(target.value)}
+        />
       </Field>
       {chosen && !plan && (planning.error ? <Trouble error={planning.error} /> : <Loading />)}
       {plan && <Plan plan={plan} />}
@@ -81,32 +107,46 @@ function Plan({ plan: { project, items, notes } }: { plan: Schemas["ImportPlan"]
                 <>
                   {name}
                   {effects.map((effect) => (
-                    <p key={effect} className="muted" style={{ whiteSpace: "normal" }}>{sentence(effect)}</p>
+                    <p key={effect} className="muted" style={{ whiteSpace: "normal" }}>
+                      {sentence(effect)}
+                    </p>
                   ))}
                 </>
               ),
             },
             {
               header: "Change",
-              cell: ({ action }) => action === "create" ? <Badge tone="valid">New</Badge> : <Badge tone="changed">Replaced</Badge>,
+              cell: ({ action }) =>
+                action === "create" ? (
+                  <Badge tone="valid">New</Badge>
+                ) : (
+                  <Badge tone="changed">Replaced</Badge>
+                ),
             },
           ]}
         />
       )}
       <p className="muted">
-        {changed.length === 0 ? `The project ${project} has all of this already.` : `${plural(items.length - changed.length, "thing")} in the export would stay the same.`}{" "}
+        {changed.length === 0
+          ? `The project ${project} has all of this already.`
+          : `${plural(items.length - changed.length, "thing")} in the export would stay the same.`}{" "}
         What the export lacks stays too.
       </p>
       {notes.length > 0 && (
         <Notice tone="accent">
-          {notes.map((note) => (<p key={note}>{sentence(note)}</p>))}
+          {notes.map((note) => (
+            <p key={note}>{sentence(note)}</p>
+          ))}
         </Notice>
       )}
-      {items.map(({ kind, name, loss }) => loss && (
-        <Notice key={`${kind}/${name}`} tone="changed">
-          <Message text={sentence(loss.replace(/^\S+\.yaml: /, ""))} />
-        </Notice>
-      ))}
+      {items.map(
+        ({ kind, name, loss }) =>
+          loss && (
+            <Notice key={`${kind}/${name}`} tone="changed">
+              <Message text={sentence(loss.replace(/^\S+\.yaml: /, ""))} />
+            </Notice>
+          ),
+      )}
     </>
   );
 }

@@ -11,6 +11,11 @@ import java.util.List;
  * @param files the paths of its parts, in order
  */
 public record DatasetCopy(List<Column> columns, List<String> files, long rows) {
+  public DatasetCopy {
+    // A dataset keeps no findings, and the JSON between a run and its server cannot carry them.
+    columns = columns.stream().map(column -> column.with(null)).toList();
+  }
+
   public List<StoredColumn> storedColumns() {
     return columns.stream().map(Manifests::freeze).toList();
   }
