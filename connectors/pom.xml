@@ -75,6 +75,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The schema that Arrow leaves in a Parquet footer, which alone tells durations from integers. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+      <version>19.0.0</version>
+    </dependency>
     <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>

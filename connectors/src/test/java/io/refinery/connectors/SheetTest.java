@@ -147,6 +147,92 @@ class SheetTest {
   }
 
   @Test
+  void keepsTextThatANumberCellWouldSpellOtherwise() throws IOException {
+    Path file =
+        book(
+            (book, sheet) -> {
+              fill(sheet, 0, 0, "version", 1.1, "1.10", 1.2);
+              fill(sheet, 0, 1, "part", "1e3", 2.5, 7);
+              fill(sheet, 0, 2, "code", "10", "20", 30);
+            });
+
+    assertThat(Read.of(file, "").rows())
+        .containsExactly(
+            "{\"version\":\"1.1\",\"part\":\"1e3\",\"code\":\"10\"}",
+            "{\"version\":\"1.10\",\"part\":\"2.5\",\"code\":\"20\"}",
+            "{\"version\":\"1.2\",\"part\":\"7\",\"code\":\"30\"}");
+  }
+
+  @Test
+  void spreadsMergedHeaderCellsAndLeavesOutASecondTable() throws IOException {
+    Path file =
+        book(
+            (book, sheet) -> {
+              fill(sheet, 0, 0, "Town", null, "York", "Hull", null, "Depot", "North");
+              fill(sheet, 0, 1, 2026, "Boxes", 4, 6, null, "Vans", 12);
+              fill(sheet, 1, 2, "Kilos", 40, 65);
+              sheet.range(0, 0, 1, 0).merge();
+              sheet.range(0, 1, 0, 2).merge();
+            });
+    Read read = Read.of(file, "");
+
+    assertThat(read.rows())
+        .containsExactly(
+            "{\"Town\":\"York\",\"2026 Boxes\":4,\"2026 Kilos\":40}",
+            "{\"Town\":\"Hull\",\"2026 Boxes\":6,\"2026 Kilos\":65}");
+    assertThat(read.notes()).contains("left out a second table", "skip: 5");
+    assertThat(Read.of(file, "skip: 5").rows()).first().asString().contains("\"Vans\":12");
+  }
+
+  @Test
+  void readsDatesThatAreStoredInIsoForm() throws IOException {
+    Path file =
+        book(
+            (book, sheet) -> {
+              fill(sheet, 0, 0, "day", 1, 2);
+              fill(sheet, 0, 1, "at", 3, 4);
+              fill(sheet, 0, 2, "note", "a t=\"d\"", "b");
+            });
+    edit(
+        file,
+        "xl/worksheets/sheet1.xml",
+        xml ->
+            xml.replace("t=\"n\"><v>1<", "t=\"d\"><v>2026-01-31<")
+                .replace("t=\"n\"><v>2<", "t=\"d\"><v>2026-02-01T00:00:00.000Z<")
+                .replace("t=\"n\"><v>3<", "t=\"d\"><v>2026-01-31T09:30:00<")
+                .replace("t=\"n\"><v>4<", "t=\"d\"><v>2026-02-01T00:00:00<"));
+
+    assertThat(Read.of(file, "").rows())
+        .containsExactly(
+            "{\"day\":\"2026-01-31\",\"at\":\"2026-01-31T09:30:00Z\",\"note\":\"a t=\\\"d\\\"\"}",
+            "{\"day\":\"2026-02-01\",\"at\":\"2026-02-01T00:00:00Z\",\"note\":\"b\"}");
+  }
+
+  @Test
+  void refusesFormulasThatWereNeverCalculated() throws IOException {
+    Path file =
+        book(
+            (book, sheet) -> {
+              fill(sheet, 0, 0, "qty", 5, 0);
+              fill(sheet, 0, 1, "twice", 1, 1);
+            });
+    edit(
+        file,
+        "xl/worksheets/sheet1.xml",
+        xml -> xml.replace("t=\"n\"><v>1</v>", "><f>A2*2</f><v>0</v>"));
+    assertThat(Read.of(file, "").rows()).hasSize(2);
+    edit(
+        file,
+        "xl/workbook.xml",
+        xml -> xml.replace("</workbook>", "<calcPr fullCalcOnLoad=\"1\"/></workbook>"));
+
+    assertThatThrownBy(() -> Read.of(file, ""))
+        .isInstanceOf(DataRefusal.class)
+        .hasMessageContainingAll("formulas were never calculated", "B2");
+    assertThat(Read.of(file, "range: 'A:A'").rows()).containsExactly("{\"qty\":5}", "{\"qty\":0}");
+  }
+
+  @Test
   void takesAFormulasLastResultAndNamesErrors() throws IOException {
     Path file = book((book, sheet) -> fill(sheet, 0, 0, "v", 1, 2, 3, 4));
     edit(

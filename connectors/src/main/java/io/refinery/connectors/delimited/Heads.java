@@ -5,6 +5,7 @@ import io.refinery.contracts.flow.HeaderLines;
 import io.refinery.contracts.flow.ReadOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Weighs the ways in which a block's first lines may be titles, header and rows. Each line adds
@@ -210,7 +211,10 @@ final class Heads {
   private static boolean namesGroups(Line upper, Line lower) {
     boolean title =
         upper.filled() == 1 && (upper.has(0) || upper.text(upper.firstFilled()).length() > 30);
-    if (title || upper.hasLabel() || (upper.reach() == 2 && upper.has(0) && lower.has(0))) {
+    if (title
+        || holdsFigure(upper)
+        || upper.hasLabel()
+        || (upper.reach() == 2 && upper.has(0) && lower.has(0))) {
       return false;
     }
     for (int cell = 1; cell < lower.size(); cell++) {
@@ -220,6 +224,11 @@ final class Heads {
       }
     }
     return !upper.has(0) && (lower.has(0) || upper.filled() == lower.filled());
+  }
+
+  private static boolean holdsFigure(Line line) {
+    return IntStream.range(0, line.size())
+        .anyMatch(cell -> line.kind(cell) == CellKind.NUMBER && line.text(cell).contains("."));
   }
 
   private boolean holdsUnits(Line line) {

@@ -1,5 +1,6 @@
 package io.refinery.connectors.excel;
 
+import io.refinery.connectors.file.Durations;
 import io.refinery.engine.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -11,7 +12,6 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +102,7 @@ record CellFormat(Shows shows, List<String> pieces) {
     long millis = Math.round(stored.doubleValue() * Serials.MILLIS_PER_DAY);
     Duration span = Duration.ofMillis(millis);
     if (shows == Shows.DURATION || (shows == Shows.TIME && (millis < 0 || span.toDays() == 1))) {
-      return duration(span);
+      return Durations.text(span);
     } else if (shows != Shows.DATE
         && millis >= 0
         && span.toDays() == 0
@@ -137,19 +137,5 @@ record CellFormat(Shows shows, List<String> pieces) {
       code.append(digits.charAt(extra + place)).append(pieces.get(place + 1));
     }
     return code.toString();
-  }
-
-  private static String duration(Duration span) {
-    Duration size = span.abs();
-    return String.format(
-            Locale.ROOT,
-            "%s%d:%02d:%02d",
-            span.isNegative() ? "-" : "",
-            size.toHours(),
-            size.toMinutesPart(),
-            size.toSecondsPart())
-        + (size.toMillisPart() == 0
-            ? ""
-            : String.format(Locale.ROOT, ".%03d", size.toMillisPart()));
   }
 }

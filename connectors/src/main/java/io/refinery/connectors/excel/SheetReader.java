@@ -7,10 +7,13 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,6 +38,11 @@ final class SheetReader {
   private final List<String> nulls;
   private final Map<Integer, CellFormat> formats = new HashMap<>();
   private @Nullable String firstBlankFormula;
+
+  /** By column, its first formula whose saved result is 0 or nothing. */
+  private final Map<Integer, String> zeroFormulas = new TreeMap<>();
+
+  private final Set<Integer> columnsWithResults = new HashSet<>();
 
   SheetReader(boolean from1904, Area area, ReadOptions options) {
     this.from1904 = from1904;
@@ -74,6 +82,12 @@ final class SheetReader {
     }
   }
 
+  /** A cell in a column whose formulas all have what writers save in place of a result. */
+  @Nullable String formulaWithoutResult() {
+    zeroFormulas.keySet().removeAll(columnsWithResults);
+    return zeroFormulas.values().stream().findFirst().orElse(null);
+  }
+
   private SheetRow values(Row row, int number) {
     List<@Nullable Object> cells = new ArrayList<>();
     String fault = null;
@@ -96,7 +110,17 @@ final class SheetReader {
   private @Nullable Object value(Cell cell) {
     Object stored = cell.getValue();
     boolean formula = cell.getType() == CellType.FORMULA;
-    if (cell.getType() == CellType.ERROR
+    if (formula && cell.getFormula() != null) {
+      String saved = cell.getRawValue();
+      if (saved == null || saved.isEmpty() || saved.equals("0") || saved.equals("0.0")) {
+        zeroFormulas.computeIfAbsent(cell.getColumnIndex(), first -> cell.getAddress().toString());
+      } else {
+        columnsWithResults.add(cell.getColumnIndex());
+      }
+    }
+    if (stored instanceof String text && IsoDates.isMarked(text)) {
+      return IsoDates.read(text, format(cell));
+    } else if (cell.getType() == CellType.ERROR
         || (formula && stored instanceof String text && ERROR.matcher(text).matches())) {
       String error = String.valueOf(cell.getRawValue());
       return nulls.contains(error) ? error : new Failure("holds the error " + Values.quote(error));
@@ -111,11 +135,13 @@ final class SheetReader {
       if (number.scale() > MOST_SCALE || number.scale() < -MOST_SCALE) {
         return new Failure("holds a number that no sheet can");
       }
-      return formats
-          .computeIfAbsent(
-              cell.getDataFormatId(), id -> CellFormat.of(id, cell.getDataFormatString()))
-          .read(number, from1904);
+      return format(cell).read(number, from1904);
     }
     return stored instanceof String text ? Escapes.read(text) : stored;
+  }
+
+  private CellFormat format(Cell cell) {
+    return formats.computeIfAbsent(
+        cell.getDataFormatId(), id -> CellFormat.of(id, cell.getDataFormatString()));
   }
 }

@@ -87,7 +87,8 @@ public final class SheetSource implements RowSource {
               .settle(
                   own,
                   outline.columns().get(column),
-                  declared.contains(Text.fold(own.column().name()))));
+                  declared.contains(Text.fold(own.column().name())),
+                  options.types() == ReadOptions.Inference.INFER));
     }
   }
 

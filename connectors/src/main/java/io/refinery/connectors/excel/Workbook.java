@@ -1,5 +1,7 @@
 package io.refinery.connectors.excel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.Drafts;
@@ -14,8 +16,11 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
@@ -28,9 +33,15 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 /** Opens a workbook, once it is known to be safe to, and picks its sheet. */
 final class Workbook {
   private static final int BUFFER = 64 * 1024;
+  private static final String WORKBOOK_PART = ".*workbook[^/]*\\.xml";
+  private static final Pattern UNCALCULATED = Pattern.compile("\\sfullCalcOnLoad=[\"'](1|true)");
 
   private final InputFile file;
   private final List<String> notes;
+  private final Set<String> withIsoDates = new HashSet<>();
+
+  /** Whether its writer asks for the formulas to be worked out when it is opened. */
+  private boolean uncalculated;
 
   private Workbook(InputFile file, List<String> notes) {
     this.file = file;
@@ -45,13 +56,30 @@ final class Workbook {
     try {
       Workbook workbook = new Workbook(file, notes);
       boolean styled = workbook.inspect(copy);
+      if (!workbook.withIsoDates.isEmpty()) {
+        Path original = copy;
+        try {
+          copy = Drafts.createPrivate();
+          IsoDates.mark(original, workbook.withIsoDates, copy);
+        } finally {
+          Drafts.discard(original);
+        }
+      }
       try (ReadableWorkbook book =
           new ReadableWorkbook(copy.toFile(), new ReadingOptions(styled, true))) {
         Sheet sheet =
             options.sheet() == null
                 ? workbook.firstWithData(book)
                 : workbook.named(book, options.sheet());
-        new SheetReader(book.isDate1904(), area, options).read(sheet, rows, notes);
+        SheetReader reader = new SheetReader(book.isDate1904(), area, options);
+        reader.read(sheet, rows, notes);
+        String unknown = workbook.uncalculated ? reader.formulaWithoutResult() : null;
+        if (unknown != null) {
+          throw file.refusal(
+              "its formulas were never calculated, so those such as "
+                  + unknown
+                  + " have no result; open the workbook in a spreadsheet program and save it again, or leave them out with the option range");
+        }
       }
     } catch (DataRefusal | DataFailure e) {
       throw e;
@@ -70,8 +98,7 @@ final class Workbook {
     long left = Math.max(Limits.WORKBOOK_ALLOWANCE, file.size() * Limits.UNPACKING_RATIO);
     byte[] buffer = new byte[BUFFER];
     try (ZipFile zip = new ZipFile(copy.toFile())) {
-      if (zip.stream()
-          .noneMatch(part -> Text.lower(part.getName()).matches(".*workbook[^/]*\\.xml"))) {
+      if (zip.stream().noneMatch(part -> Text.lower(part.getName()).matches(WORKBOOK_PART))) {
         throw file.refusal(
             "this is a zip file, but not an .xlsx workbook; unpack it, or save it as .xlsx");
       }
@@ -79,10 +106,12 @@ final class Workbook {
         boolean held =
             Text.lower(part.getName()).matches(".*(sharedstrings|styles|workbook|types)[^/]*");
         CRC32 sum = new CRC32();
+        IsoDates.Watch dates = new IsoDates.Watch();
         long size = 0;
         try (InputStream in = zip.getInputStream(part)) {
           for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
             sum.update(buffer, 0, count);
+            dates.add(buffer, count);
             size += count;
             refuseExcess(size > left, held && size > Limits.WORKBOOK_PART_BYTES);
           }
@@ -91,6 +120,13 @@ final class Workbook {
           throw file.damaged(".xlsx");
         }
         left -= size;
+        if (dates.hasSeen() && Text.lower(part.getName()).matches(".*sheets/[^/]*\\.xml")) {
+          withIsoDates.add(part.getName());
+        } else if (Text.lower(part.getName()).matches(WORKBOOK_PART)) {
+          try (InputStream in = zip.getInputStream(part)) {
+            uncalculated |= UNCALCULATED.matcher(new String(in.readAllBytes(), UTF_8)).find();
+          }
+        }
       }
       return zip.stream().anyMatch(part -> Text.lower(part.getName()).endsWith("styles.xml"));
     }

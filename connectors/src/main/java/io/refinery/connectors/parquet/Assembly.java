@@ -13,9 +13,11 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.parquet.column.ColumnReader;
@@ -42,6 +44,7 @@ final class Assembly {
   private record Levels(int definition, int repetition) {}
 
   private final IntPredicate isNanos;
+  private final Map<Integer, LongFunction<String>> spellings;
   private final Part row;
   private final List<ColumnReader> readers = new ArrayList<>();
   private int leaves;
@@ -53,12 +56,15 @@ final class Assembly {
    *
    * @param isText whether a top-level column of unlabelled bytes holds text
    * @param isNanos whether the leaf of this number is an INT96 with nanoseconds
+   * @param spellings by leaf, how integers are spelt that stand for a duration or a period
    */
   Assembly(
       MessageType message,
       Descriptions descriptions,
       Predicate<String> isText,
-      IntPredicate isNanos) {
+      IntPredicate isNanos,
+      Map<Integer, LongFunction<String>> spellings) {
+    this.spellings = spellings;
     this.isNanos = isNanos;
     List<FieldDraft> fields = new ArrayList<>();
     List<Part> parts = new ArrayList<>();
@@ -170,10 +176,11 @@ final class Assembly {
 
   private Part leaf(PrimitiveType type) {
     int leaf = leaves++;
+    LongFunction<String> spelling = spellings.get(leaf);
     StoredScalar scalar =
         type.getPrimitiveTypeName() == PrimitiveTypeName.INT96
             ? Int96.scalar(isNanos.test(leaf), reason -> fault = reason)
-            : StoredScalar.of(type, recordName());
+            : spelling == null ? StoredScalar.of(type, recordName()) : StoredScalar.spelt(spelling);
     return new Part(
         scalar.schema(),
         out -> {

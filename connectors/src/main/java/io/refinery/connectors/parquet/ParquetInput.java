@@ -17,10 +17,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -46,6 +49,7 @@ public final class ParquetInput implements RecordInput {
   private final Descriptions descriptions;
   private final Set<String> texts = new HashSet<>();
   private final BitSet nanos = new BitSet();
+  private final Map<Integer, LongFunction<String>> spellings = new HashMap<>();
   private final Schema schema;
 
   private ParquetInput(InputFile file, ParquetMetadata footer, ReadOptions options) {
@@ -67,7 +71,29 @@ public final class ParquetInput implements RecordInput {
         nanos.set(leaf, hasNanos(leaves.get(leaf), leaf));
       }
     }
+    String arrow = footer.getFileMetaData().getKeyValueMetaData().get(ArrowTypes.KEY);
+    if (arrow != null) {
+      ArrowTypes.of(arrow, leaves.size())
+          .forEach((leaf, counted) -> spell(leaf, leaves.get(leaf), counted, options));
+    }
     schema = assembly().schema();
+  }
+
+  /** A column that is declared as an integer keeps its counts. */
+  private void spell(
+      int leaf, ColumnDescriptor column, ArrowTypes.Counted counted, ReadOptions options) {
+    boolean declared =
+        options.columns().entrySet().stream()
+            .filter(each -> Text.fold(each.getKey()).equals(Text.fold(counted.column())))
+            .anyMatch(each -> each.getValue().type() == Type.INTEGER);
+    if (declared || column.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.INT64) {
+      return;
+    } else if (counted.spelling() == null) {
+      throw file.refusal(
+          "%1$s holds periods of a kind that cannot be read; write them as text, or read their numbers with columns: {%1$s: integer}"
+              .formatted(Values.quote(counted.column())));
+    }
+    spellings.put(leaf, counted.spelling());
   }
 
   public static RecordInput open(InputFile file, ReadOptions options) {
@@ -159,7 +185,7 @@ public final class ParquetInput implements RecordInput {
   }
 
   private Assembly assembly() {
-    return new Assembly(message, descriptions, this::isText, nanos::get);
+    return new Assembly(message, descriptions, this::isText, nanos::get, spellings);
   }
 
   private boolean isText(String column) {

@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -51,6 +52,13 @@ record StoredScalar(Schema schema, BiConsumer<ColumnReader, ByteSink> copy) {
 
   static StoredScalar text() {
     return plain(Schema.Type.STRING, StoredScalar::copyBytes);
+  }
+
+  /** For integers that stand for something else, which is given as text. */
+  static StoredScalar spelt(LongFunction<String> spelling) {
+    return plain(
+        Schema.Type.STRING,
+        (in, out) -> out.putBlock(spelling.apply(in.getLong()).getBytes(UTF_8)));
   }
 
   private static StoredScalar decimal(
