@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** What a command looks at: a file as it is, or the output of a flow. */
 record Subject(Flow flow, Plan plan, RowSource source) {
   static <T> T open(FlowArguments arguments, Consumer<String> notes, Function<Subject, T> looking) {
-    if (String.valueOf(arguments.flow).matches("(?i).*\\.ya?ml")) {
+    if (isFlow(arguments.flow)) {
       return FlowFile.load(arguments.flow)
           .with(flow -> open(flow, arguments.input(), arguments, notes, looking));
     }
@@ -33,6 +33,10 @@ record Subject(Flow flow, Plan plan, RowSource source) {
         arguments,
         notes,
         looking);
+  }
+
+  static boolean isFlow(Path file) {
+    return file.toString().matches("(?i).*\\.ya?ml");
   }
 
   private static <T> T open(

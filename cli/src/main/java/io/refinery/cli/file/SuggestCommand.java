@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,6 +47,11 @@ public final class SuggestCommand implements Runnable {
   @Option(names = "--value", description = "Suggests for a cell of that column with this value.")
   private @Nullable String value;
 
+  @Option(
+      names = "--flow",
+      description = "Prints a flow of the repairs that the data supports, each with its evidence.")
+  private boolean asFlow;
+
   private record Advice(ColumnSample sample, Meaning meaning, List<Suggestion> suggestions) {}
 
   @Override
@@ -54,8 +60,20 @@ public final class SuggestCommand implements Runnable {
       throw CommandFailure.refused("--value needs --column");
     }
     Consumer<String> notes = note -> command.commandLine().getErr().println("note: " + note);
-    List<Advice> advice = Subject.open(arguments, notes, this::advise);
     PrintWriter out = command.commandLine().getOut();
+    if (asFlow && column != null) {
+      throw CommandFailure.refused("--flow looks at all columns, so it takes no --column");
+    } else if (asFlow) {
+      Function<Subject, String> writing =
+          subject -> {
+            TidyFlow flow = new TidyFlow(subject, arguments.flow, notes);
+            return arguments.json ? flow.json() : flow.yaml();
+          };
+      out.print(Subject.open(arguments, notes, writing));
+      out.flush();
+      return;
+    }
+    List<Advice> advice = Subject.open(arguments, notes, this::advise);
     if (arguments.json) {
       out.println(Json.write(advice.stream().map(SuggestCommand::asJson).toList()));
     } else {

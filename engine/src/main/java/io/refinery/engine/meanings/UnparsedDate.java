@@ -6,8 +6,13 @@ import io.refinery.engine.meaning.Rule;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.TimePattern;
 import java.time.temporal.ChronoField;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 @Means(
@@ -17,6 +22,7 @@ import java.util.stream.Stream;
     invalid = {"31/31/2026", "soon", "12.5"},
     rank = 6)
 public final class UnparsedDate implements Rule {
+  private static final int TRIED_IN_FULL = 100;
   private static final Pattern DATE_LIKE =
       Pattern.compile(
           "(\\p{L}{3}, )?([0-9]{1,4}|\\p{L}{3,9})[-/. ]([0-9]{1,2}|\\p{L}{3,9}),?[-/. ][0-9]{1,4}([T ,].{4,30})?");
@@ -39,6 +45,9 @@ public final class UnparsedDate implements Rule {
             "dd MMMM yyyy",
             "dd-MMM-yyyy",
             "dd-MMM-yy",
+            "dd MMM yy",
+            "dd/MMM/yyyy",
+            "yyyy-MMM-dd",
             "MMM dd, yyyy",
             "MMMM dd, yyyy",
             "MMM dd yyyy",
@@ -61,8 +70,34 @@ public final class UnparsedDate implements Rule {
             .toList();
   }
 
+  /** Each usual format that reads some of the cells, with those. */
+  public static Map<String, Set<Cell>> cellsByFormat(Set<Cell> cells) {
+    Map<String, Set<Cell>> cellsByFormat = new LinkedHashMap<>();
+    for (TimePattern format : likelyFormats(cells)) {
+      cellsByFormat.put(
+          format.toString(),
+          cells.stream()
+              .filter(cell -> format.parse(cell.text()) != null)
+              .collect(Collectors.toSet()));
+    }
+    return cellsByFormat;
+  }
+
+  /** Trying every format is slow, so past the first values it is done only for one that is new. */
+  private static Set<TimePattern> likelyFormats(Set<Cell> cells) {
+    Set<TimePattern> found = new LinkedHashSet<>();
+    int seen = 0;
+    for (Cell cell : cells) {
+      if (seen++ < TRIED_IN_FULL
+          || found.stream().allMatch(format -> format.parse(cell.text()) == null)) {
+        formatsOf(cell.text()).forEach(found::add);
+      }
+    }
+    return found;
+  }
+
   /** Every usual format that reads this text. Two mean that day and month could swap. */
-  public static Stream<TimePattern> formatsOf(String text) {
+  private static Stream<TimePattern> formatsOf(String text) {
     if (!DATE_LIKE.matcher(text).matches()) {
       return Stream.empty();
     }

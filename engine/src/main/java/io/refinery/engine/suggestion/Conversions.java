@@ -6,15 +6,11 @@ import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meanings.UnparsedDate;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.NumberText;
-import io.refinery.engine.value.TimePattern;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Suggests the conversion that a column of text calls for, with its parameters worked out. */
 final class Conversions {
@@ -24,7 +20,6 @@ final class Conversions {
   private static final int SCORE = 90;
   private static final int BELOW_THE_MEANINGS_STEP = 75;
   private static final int MOST_FORMATS = 4;
-  private static final int TRIED_IN_FULL = 100;
 
   private Conversions() {}
 
@@ -94,15 +89,7 @@ final class Conversions {
 
   /** Formats that read equally many values are offered side by side, and the user chooses. */
   private static List<Suggestion> dates(ColumnSample sample) {
-    Map<String, Set<Cell>> cellsByFormat = new LinkedHashMap<>();
-    Set<Cell> cells = sample.counts().keySet();
-    for (TimePattern format : likelyFormats(cells)) {
-      cellsByFormat.put(
-          format.toString(),
-          cells.stream()
-              .filter(cell -> format.parse(cell.text()) != null)
-              .collect(Collectors.toSet()));
-    }
+    Map<String, Set<Cell>> cellsByFormat = UnparsedDate.cellsByFormat(sample.counts().keySet());
     int most = cellsByFormat.values().stream().mapToInt(Set::size).max().orElse(0);
     String type = sample.count(cell -> cell.text().contains(":")) > 0 ? "timestamp" : "date";
     return cellsByFormat.entrySet().stream()
@@ -121,19 +108,6 @@ final class Conversions {
                     "format",
                     formats.size() == 1 ? formats.get(0) : formats))
         .toList();
-  }
-
-  /** Trying every format is slow, so past the first values it is done only for one that is new. */
-  private static Set<TimePattern> likelyFormats(Set<Cell> cells) {
-    Set<TimePattern> found = new LinkedHashSet<>();
-    int seen = 0;
-    for (Cell cell : cells) {
-      if (seen++ < TRIED_IN_FULL
-          || found.stream().allMatch(format -> format.parse(cell.text()) == null)) {
-        UnparsedDate.formatsOf(cell.text()).forEach(found::add);
-      }
-    }
-    return found;
   }
 
   /** Adds each format that alone reads some values, and so cannot swap a day for a month. */

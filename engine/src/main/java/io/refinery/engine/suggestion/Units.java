@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The usual spellings of units, by which a column is known to hold only one. */
-final class Units {
+public final class Units {
   private static final Pattern AFTER_FIRST_WORD = Pattern.compile("\\.?(\\h.*)?$");
   private static final String SPELLINGS =
       """
@@ -23,14 +23,14 @@ final class Units {
   private Units() {}
 
   /** The same for {@code OZ.}, {@code ounces} and {@code oz. can}. */
-  static String of(String written) {
+  public static String of(String written) {
     String word = AFTER_FIRST_WORD.matcher(Text.fold(written)).replaceFirst("");
     String singular =
         word.length() > 3 && word.endsWith("s") ? word.substring(0, word.length() - 1) : word;
     return BY_SPELLING.getOrDefault(word, BY_SPELLING.getOrDefault(singular, singular));
   }
 
-  static boolean isKnown(String unit) {
+  public static boolean isKnown(String unit) {
     return BY_SPELLING.containsKey(unit);
   }
 
