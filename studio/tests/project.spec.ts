@@ -24,7 +24,7 @@ test("fills a project with a dataset, a connection and a job, and moves it by an
 
   await test.step("load a dataset in a format of one's own choosing", async () => {
     await section("Datasets");
-    const text = "code;town;berths\nNOOSL;Oslo;4\nESVGO;<b>Vigo</b>;0\ntotal;;4\n";
+    const text = "code;town;berths\nNOOSL;Oslo;4\nESVGO;<b>Vigo</b>;0\ntotal;;9\n";
     await page.getByLabel(/Drop a file here/).setInputFiles(csv(`${ports}.csv`, text));
     await expect(editor.cell("total")).toBeVisible();
     await dialog.getByLabel("Lines below it").fill("1");
