@@ -67,9 +67,6 @@ class Server:
     def forget(self) -> None:
         shutil.rmtree(self.folder / self.name)
 
-    def has_died(self) -> bool:
-        return self.process is not None and self.process.poll() is not None
-
     def is_ready(self) -> bool:
         return ask(self.url + "/q/health/ready")[0] == 200
 

@@ -1,7 +1,12 @@
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Follows what arrives in one place, which should be every payment of one fate, once, in order. */
@@ -17,14 +22,22 @@ final class Audit {
     }
   }
 
+  /** Publishing had returned before the payments from these places on were sent. */
+  private record Promise(int[] from, int version) {}
+
   private final Payment.Fate fate;
   private final BitSet[] seen =
       Stream.generate(BitSet::new).limit(Payment.MOST_PARTITIONS).toArray(BitSet[]::new);
   private final Row[] lastOfAccount =
       new Row[Payment.MOST_PARTITIONS * Payment.ACCOUNTS_IN_PARTITION];
-  private final long[] rules = new long[Payment.MOST_PARTITIONS];
+  private final BitSet interrupted = new BitSet();
+  private final int[] versions = new int[Payment.MOST_PARTITIONS];
+  private final Map<Integer, Set<Long>> rulesOfVersions = new TreeMap<>();
+  private final List<Promise> promises = new ArrayList<>();
   private final Map<String, Long> faults = new TreeMap<>();
   private long newestEdition;
+  private long rows;
+  private long amounts;
 
   Audit(Payment.Fate fate) {
     this.fate = fate;
@@ -56,20 +69,56 @@ final class Audit {
       return;
     }
     Row before = lastOfAccount[payment.account()];
-    if (row.amount() != payment.amount()
-        || row.nth() != (before == null ? 0 : before.nth()) + 1
-        || row.balance() != (before == null ? 0 : before.balance()) + payment.amount()) {
+    boolean follows =
+        row.nth() == (before == null ? 0 : before.nth()) + 1
+            && row.balance() == (before == null ? 0 : before.balance()) + payment.amount();
+    if (row.amount() != payment.amount() || !(follows || interrupted.get(payment.account()))) {
       note("with wrong figures");
     }
     if (row.torn() != 0) {
       note("of mixed versions");
     }
-    if (row.rules() < rules[payment.part()]) {
+    interrupted.clear(payment.account());
+    lastOfAccount[payment.account()] = row;
+    newestEdition = Math.max(newestEdition, row.edition());
+    rows++;
+    amounts += row.amount();
+  }
+
+  /** The same, for a row that says which version of the flow made it. */
+  synchronized void see(Row row, int version) {
+    see(row);
+    int part = row.payment().part();
+    if (version < versions[part]) {
       note("of an older version");
     }
-    lastOfAccount[payment.account()] = row;
-    rules[payment.part()] = row.rules();
-    newestEdition = Math.max(newestEdition, row.edition());
+    for (Promise promise : promises) {
+      if (version < promise.version() && row.payment().seq() >= promise.from()[part]) {
+        note("of a version that had been replaced");
+      }
+    }
+    versions[part] = version;
+    rulesOfVersions.computeIfAbsent(version, none -> new TreeSet<>()).add(row.rules());
+  }
+
+  synchronized void promise(int[] from, int version) {
+    promises.add(new Promise(from, version));
+  }
+
+  /** The place was deleted, perhaps with some rows that nobody had seen. */
+  synchronized void beginAgain() {
+    interrupted.set(0, lastOfAccount.length);
+    rows = 0;
+    amounts = 0;
+  }
+
+  /** The number of the rows that the place holds, and the sum of their amounts. */
+  synchronized List<Long> held() {
+    return List.of(rows, amounts);
+  }
+
+  synchronized Map<Integer, Set<Long>> rulesOfVersions() {
+    return new TreeMap<>(rulesOfVersions);
   }
 
   synchronized void note(String fault) {
@@ -81,17 +130,23 @@ final class Audit {
     return Stream.of(seen).mapToInt(BitSet::length).toArray();
   }
 
-  synchronized Map<String, Long> newest() {
-    long newestRules = IntStream.range(0, rules.length).mapToLong(p -> rules[p]).max().orElse(0);
-    return Map.of("rules", newestRules, "edition", newestEdition);
+  /** The place after a partition's furthest payment below this one. */
+  synchronized int reachedBelow(int part, int seq) {
+    return seen[part].previousSetBit(seq - 1) + 1;
   }
 
-  /** How many records there are of each kind of fault, given how many were fed. */
-  synchronized Map<String, Long> faults(int[] fed) {
+  synchronized Map<String, Long> newest() {
+    long version = Arrays.stream(versions).max().orElse(0);
+    return Map.of("version", version, "edition", newestEdition);
+  }
+
+  /** How many records there are of each kind of fault, given those fed and those that may lack. */
+  synchronized Map<String, Long> faults(int[] fed, Predicate<Payment> explained) {
     Map<String, Long> all = new TreeMap<>(faults);
     for (int part = 0; part < fed.length; part++) {
       for (int seq = 0; seq < fed[part]; seq++) {
-        if (new Payment(part, seq).fate() == fate && !seen[part].get(seq)) {
+        Payment payment = new Payment(part, seq);
+        if (payment.fate() == fate && !seen[part].get(seq) && !explained.test(payment)) {
           all.merge("lost", 1L, Long::sum);
         }
       }

@@ -39,12 +39,12 @@ record Payment(int part, int seq) {
     return (Math.abs(seq) * 31L + part) % 997;
   }
 
-  String key() {
+  String name() {
     return part + "/" + seq;
   }
 
-  static Payment ofKey(String key) {
-    String[] halves = key.split("/");
+  static Payment ofName(String name) {
+    String[] halves = name.split("/");
     return new Payment(Integer.parseInt(halves[0]), Integer.parseInt(halves[1]));
   }
 

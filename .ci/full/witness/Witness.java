@@ -1,7 +1,5 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.local.registry.LocalRegistry;
 import java.io.BufferedReader;
@@ -9,26 +7,29 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * All of a fault run that is never killed, in one process: Kafka's controller, the schema registry,
@@ -37,7 +38,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class Witness {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String TARGET = "payments.clean";
-  private static final String REJECTS = "refinery.rejects.payments";
+  private static final String REJECTS = "refinery.rejects.";
 
   private final Path folder;
   private final String brokers;
@@ -46,6 +47,11 @@ final class Witness {
   private final Feeder feeder;
   private final Audit topic = new Audit(Payment.Fate.OUT);
   private final Audit rejects = new Audit(Payment.Fate.REJECTED);
+  private final List<Cut> cuts = new ArrayList<>();
+  private final List<Cut.Gap> gaps = new ArrayList<>();
+  private final List<Predicate<Payment>> inDeletedTargets = new ArrayList<>();
+  private int[] fedBeforeSource = new int[Payment.MOST_PARTITIONS];
+  private Uuid deletedTarget;
   private LocalRegistry registry;
   private Thread feeding;
   private Thread reading;
@@ -86,7 +92,13 @@ final class Witness {
       case "use-schema" -> feeder.schemaId = Integer.parseInt(words[1]);
       case "create" -> create(Integer.parseInt(words[1]));
       case "grow" -> grow();
-      case "read" -> reading = inBackground(this::read);
+      case "read" -> read();
+      case "hold" -> hold();
+      case "release" -> feeder.turn.unlock();
+      case "expire" -> expire();
+      case "delete-source" -> deleteSource();
+      case "delete-target" -> deleteTarget();
+      case "promise" -> topic.promise(feeder.unsent(), Integer.parseInt(words[1]));
       case "feed" -> feed(Long.parseLong(words[1]), Integer.parseInt(words[2]));
       case "stop-feeding" -> {
         feeder.stopping = true;
@@ -108,9 +120,14 @@ final class Witness {
       case "fed" -> Arrays.copyOf(feeder.fed(), feeder.partitions);
       case "reached" -> topic.reached();
       case "newest" -> topic.newest();
+      case "in-source" -> inSource();
+      case "in-deleted-sources" -> Arrays.stream(fedBeforeSource).sum();
+      case "in-target" -> topic.held();
+      case "target-is-back" -> targetIsBack();
+      case "rules" -> topic.rulesOfVersions();
+      case "check" -> check(folder.resolve(words[1]), Arrays.copyOfRange(words, 2, words.length));
+      case "check-rows" -> rowsIn(folder.resolve(words[1])).faults(feeder.fed(), this::isInGap);
       case "expected" -> expected();
-      case "check-topics" -> checkTopics();
-      case "check-rows" -> checkRows(folder.resolve(words[1]));
       default -> throw new IllegalArgumentException(words[0]);
     };
   }
@@ -121,6 +138,73 @@ final class Witness {
             .configs(Map.of("min.insync.replicas", "2"));
     admin.createTopics(List.of(source)).all().get();
     feeder.partitions = partitions;
+    feeder.connect();
+  }
+
+  /** Stops the feeder until it is released, and waits for its last transaction's markers. */
+  private void hold() throws Exception {
+    feeder.turn.lock();
+    while (!Arrays.equals(
+        ends(IsolationLevel.READ_COMMITTED), ends(IsolationLevel.READ_UNCOMMITTED))) {
+      Thread.sleep(20);
+    }
+  }
+
+  private long[] ends(IsolationLevel level) throws Exception {
+    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+    for (int part = 0; part < feeder.partitions; part++) {
+      latest.put(new TopicPartition(Feeder.TOPIC, part), OffsetSpec.latest());
+    }
+    long[] ends = new long[Payment.MOST_PARTITIONS];
+    admin
+        .listOffsets(latest, new ListOffsetsOptions(level))
+        .all()
+        .get()
+        .forEach((partition, end) -> ends[partition.partition()] = end.offset());
+    return ends;
+  }
+
+  private void expire() throws Exception {
+    long[] ends = ends(IsolationLevel.READ_COMMITTED);
+    Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
+    for (int part = 0; part < feeder.partitions; part++) {
+      all.put(new TopicPartition(Feeder.TOPIC, part), RecordsToDelete.beforeOffset(ends[part]));
+    }
+    admin.deleteRecords(all).all().get();
+    cuts.add(new Cut(feeder.fed(), ends, false));
+  }
+
+  private void deleteSource() throws Exception {
+    cuts.add(new Cut(feeder.fed(), ends(IsolationLevel.READ_COMMITTED), true));
+    fedBeforeSource = feeder.fed();
+    admin.deleteTopics(List.of(Feeder.TOPIC)).all().get();
+  }
+
+  private void deleteTarget() throws Exception {
+    stopReading();
+    deletedTarget = targetId();
+    admin.deleteTopics(List.of(TARGET)).all().get();
+  }
+
+  /** What the flow wrote between the last look at the old topic and its end is gone with it. */
+  private boolean targetIsBack() throws Exception {
+    try {
+      if (targetId().equals(deletedTarget)) {
+        return false;
+      }
+    } catch (ExecutionException missing) {
+      return false;
+    }
+    int[] from = topic.reached();
+    int[] to = feeder.unsent();
+    inDeletedTargets.add(each -> each.seq() >= from[each.part()] && each.seq() < to[each.part()]);
+    topic.beginAgain();
+    read();
+    return true;
+  }
+
+  private Uuid targetId() throws Exception {
+    return admin.describeTopics(List.of(TARGET)).allTopicNames().get().get(TARGET).topicId();
   }
 
   private void grow() throws Exception {
@@ -169,100 +253,99 @@ final class Witness {
     return all;
   }
 
-  private Void read() throws IOException {
-    Map<String, Object> settings =
-        Map.of(
-            "bootstrap.servers",
-            brokers,
-            "isolation.level",
-            "read_committed",
-            "auto.offset.reset",
-            "earliest",
-            "max.poll.records",
-            10_000,
-            "fetch.min.bytes",
-            64 << 10,
-            "fetch.max.wait.ms",
-            100);
-    try (var consumer =
-        new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      var partitions =
-          Stream.of(TARGET, REJECTS)
-              .flatMap(name -> consumer.partitionsFor(name).stream())
-              .map(each -> new TopicPartition(each.topic(), each.partition()))
-              .toList();
-      consumer.assign(partitions);
-      while (!readingToEnd
-          || consumer.endOffsets(partitions).entrySet().stream()
-              .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        for (var record : consumer.poll(Duration.ofMillis(200))) {
-          see(record);
-        }
-      }
-    }
-    return null;
+  private void read() {
+    readingToEnd = false;
+    reading =
+        inBackground(
+            () -> {
+              new TargetReader(brokers, TARGET).readRows(topic, () -> readingToEnd);
+              return null;
+            });
   }
 
-  private void see(ConsumerRecord<byte[], byte[]> record) throws IOException {
-    if (record.topic().equals(REJECTS)) {
-      rejects.see(Payment.ofKey(new String(record.key(), UTF_8)));
-      return;
-    }
-    long[] cells = new long[Audit.Row.COLUMNS];
-    try (JsonParser json = JSON.createParser(record.value())) {
-      for (int cell = 0; json.nextValue() != null; ) {
-        if (json.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-          cells[cell++] = json.getLongValue();
-        }
-      }
-    }
-    Audit.Row row = Audit.Row.of(cells);
-    topic.see(row);
-    String version = new String(record.headers().lastHeader("refinery.version").value(), UTF_8);
-    if (Long.parseLong(version) != row.rules()) {
-      topic.note("with another version's header");
-    }
-  }
-
-  private Object checkTopics() throws InterruptedException {
+  private void stopReading() throws InterruptedException {
     readingToEnd = true;
     reading.join();
-    return Map.of("target", topic.faults(feeder.fed()), "rejects", rejects.faults(feeder.fed()));
+  }
+
+  /** Takes the table's rows, and the names that the flow has had. */
+  private Object check(Path rows, String[] names) throws Exception {
+    stopReading();
+    Stream.of(names)
+        .forEach(name -> new TargetReader(brokers, REJECTS + name).readRejects(rejects));
+    Audit table = rowsIn(rows);
+    for (int n = 0; n < cuts.size(); n++) {
+      for (int part = 0; part < Payment.MOST_PARTITIONS; part++) {
+        Cut before = n == 0 ? null : cuts.get(n - 1);
+        gaps.add(cuts.get(n).gap(part, before, feeder, List.of(table, topic, rejects)));
+      }
+    }
+    Predicate<Payment> gone = inDeletedTargets.stream().reduce(this::isInGap, Predicate::or);
+    return Map.of(
+        "target topic", topic.faults(feeder.fed(), gone),
+        "rejects topic", rejects.faults(feeder.fed(), this::isInGap),
+        "table", table.faults(feeder.fed(), this::isInGap));
+  }
+
+  private boolean isInGap(Payment payment) {
+    return gaps.stream().anyMatch(gap -> gap.holds(payment));
   }
 
   /** Takes a row's numbers from each line, with tabs between them. */
-  private Object checkRows(Path file) throws IOException {
+  private static Audit rowsIn(Path file) throws IOException {
     Audit table = new Audit(Payment.Fate.OUT);
     try (Stream<String> lines = Files.lines(file)) {
       lines
           .map(line -> Stream.of(line.split("\t")).mapToLong(Long::parseLong).toArray())
           .forEach(cells -> table.see(Audit.Row.of(cells)));
     }
-    return table.faults(feeder.fed());
+    return table;
   }
 
-  private Map<String, Long> expected() {
-    long[] fates = new long[Payment.Fate.values().length];
+  /** The number of the payments that the present source was fed, and the sum of their places. */
+  private List<Long> inSource() {
+    int[] fed = feeder.fed();
+    long payments = 0;
     long places = 0;
-    long amounts = 0;
+    for (int part = 0; part < fed.length; part++) {
+      long count = fed[part] - fedBeforeSource[part];
+      payments += count;
+      places += count * (fedBeforeSource[part] + fed[part] - 1) / 2;
+    }
+    return List.of(payments, places);
+  }
+
+  /** The counts that the flow should give, once the gaps are known. */
+  private Map<String, Object> expected() {
+    long[] fates = new long[Payment.Fate.values().length];
     int[] fed = feeder.fed();
     for (int part = 0; part < fed.length; part++) {
       for (int seq = 0; seq < fed[part]; seq++) {
-        Payment payment = new Payment(part, seq);
-        fates[payment.fate().ordinal()]++;
-        places += seq;
-        amounts += payment.fate() == Payment.Fate.OUT ? payment.amount() : 0;
+        fates[new Payment(part, seq).fate().ordinal()]++;
       }
     }
-    Map<String, Long> figures = new HashMap<>();
-    for (Payment.Fate fate : Payment.Fate.values()) {
-      figures.put(fate.name().toLowerCase(Locale.ROOT), fates[fate.ordinal()]);
+    for (Cut.Gap gap : gaps) {
+      for (int seq = gap.from(); seq < gap.to(); seq++) {
+        fates[new Payment(gap.part(), seq).fate().ordinal()]--;
+      }
     }
-    figures.put("in", Arrays.stream(fates).sum());
-    figures.put("sum_of_seq", places);
-    figures.put("sum_of_amount", amounts);
-    figures.put("aborted", feeder.aborted);
-    return figures;
+    long filtered = fates[Payment.Fate.FILTERED.ordinal()];
+    long inDoubt = gaps.stream().filter(Cut.Gap::beginsInDoubt).count();
+    return Map.of(
+        "fed",
+        Arrays.stream(fed).sum(),
+        "aborted",
+        feeder.aborted,
+        "gone",
+        gaps.stream().mapToLong(gap -> gap.to() - gap.from()).sum(),
+        "out",
+        fates[Payment.Fate.OUT.ordinal()],
+        "rejected",
+        fates[Payment.Fate.REJECTED.ordinal()],
+        "filtered",
+        new Cut.Range(filtered, filtered + inDoubt),
+        "missed",
+        gaps.stream().map(Cut.Gap::missed).reduce(Cut.Range.NONE, Cut.Range::plus));
   }
 
   /** A witness that has failed ends at once, so that its silence is not blamed on Refinery. */
