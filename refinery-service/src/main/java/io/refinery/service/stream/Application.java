@@ -204,7 +204,7 @@ final class Application {
     void closeProducer() {
       FlowProducer current = producer;
       if (current != null) {
-        current.close(Duration.ZERO);
+        current.cutOff();
       }
     }
 

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The producer of a flow's transactions. A second thread packs and compresses a busy flow's
  * records, in their order, while the stream's thread refines the next. All are packed before a
- * commit, and there is no commit if one could not be. Only the stream's thread may call it.
+ * commit, and there is no commit if one could not be. Only the stream's thread may call it, except
+ * to {@link #cutOff}.
  */
 final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   private static final int LOT_RECORDS = 500;
@@ -57,6 +58,9 @@ final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   private final Queue<CompletableFuture<Void>> ahead = new ArrayDeque<>();
   private List<Send> lot = new ArrayList<>();
   private long lotBytes;
+  private final Object sendingOffsets = new Object();
+  private @Nullable Thread sender;
+  private volatile boolean isCutOff;
   private volatile @Nullable Throwable fault;
 
   FlowProducer(Map<String, Object> settings) {
@@ -101,7 +105,32 @@ final class FlowProducer extends KafkaProducer<byte[], byte[]> {
     // consumer that found the old epoch with it.
     Map<TopicPartition, OffsetAndMetadata> withoutEpochs = new HashMap<>(offsets);
     withoutEpochs.replaceAll((partition, at) -> new OffsetAndMetadata(at.offset(), at.metadata()));
-    super.sendOffsetsToTransaction(withoutEpochs, group);
+    synchronized (sendingOffsets) {
+      sender = Thread.currentThread();
+    }
+    try {
+      super.sendOffsetsToTransaction(withoutEpochs, group);
+    } finally {
+      synchronized (sendingOffsets) {
+        sender = null;
+      }
+      if (isCutOff) {
+        // The thread has yet to close its stores and its consumer.
+        Thread.interrupted();
+      }
+    }
+  }
+
+  /** Closes at once, and frees the stream's thread from whatever it waits for here. */
+  void cutOff() {
+    isCutOff = true;
+    close(Duration.ZERO);
+    // Offsets for a deleted topic are tried again and again, and closing does not end that wait.
+    synchronized (sendingOffsets) {
+      if (sender != null) {
+        sender.interrupt();
+      }
+    }
   }
 
   @Override

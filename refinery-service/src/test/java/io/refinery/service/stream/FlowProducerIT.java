@@ -12,10 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,6 +36,8 @@ class FlowProducerIT {
               cluster.bootstrap(),
               "transactional.id",
               topic,
+              "max.block.ms",
+              600_000,
               "max.in.flight.requests.per.connection",
               1));
 
@@ -72,6 +78,19 @@ class FlowProducerIT {
 
     assertThatThrownBy(producer::commitTransaction).isInstanceOf(KafkaException.class);
     assertThat(failures).singleElement().isInstanceOf(RecordTooLargeException.class);
+  }
+
+  @Test
+  @SuppressWarnings("removal") // Only a consumer in a group could give the metadata otherwise.
+  void cuttingItOffEndsTheWaitToCommitOffsetsOfADeletedTopic() {
+    var offsets = Map.of(new TopicPartition(topic + ".deleted", 0), new OffsetAndMetadata(1));
+    CompletableFuture<Void> commit =
+        CompletableFuture.runAsync(
+            () -> producer.sendOffsetsToTransaction(offsets, new ConsumerGroupMetadata(topic)));
+    await().during(Duration.ofSeconds(1)).until(() -> !commit.isDone());
+
+    producer.cutOff();
+    await().atMost(Duration.ofMinutes(1)).until(commit::isCompletedExceptionally);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
