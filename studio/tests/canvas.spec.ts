@@ -83,7 +83,9 @@ targets: [{file: ${name}.csv}]`,
     await block("Step 2").press("Delete");
     await order("Validate", "Trim", "Filter");
     await block("Step 3").press("Enter");
-    await editor.panel.getByRole("textbox", { name: "Keep" }).fill("id > 1100");
+    await editor.panel.getByLabel("Column 1").selectOption("id");
+    await editor.panel.getByLabel("Value 1").fill("1100");
+    await page.keyboard.press("Tab");
     await editor.apply();
     await expect(block("Step 3")).toBeFocused();
   });

@@ -48,7 +48,7 @@ test("previews, applies, rearranges and undoes steps", async ({ page }) => {
     await editor.panel.getByRole("button", { name: "Remove customer" }).click();
     await page.getByRole("button", { name: "Apply" }).click();
     await expect(editor.panel.getByRole("alert")).toContainText("is missing");
-    await editor.pick(editor.panel.getByLabel("Columns"), "total");
+    await editor.pick(editor.panel.getByLabel("Columns", { exact: true }), "total");
     await editor.apply();
   });
 

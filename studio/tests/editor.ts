@@ -59,6 +59,29 @@ export function editorOf(page: Page) {
       await expect(button).toBeHidden();
     },
 
+    async headerMenu(column: string, ...items: string[]) {
+      await this.header(column).getByRole("button", { name: "Header menu" }).click();
+      for (const name of items) await page.getByRole("menuitem", { name }).click();
+    },
+
+    /** Drags the pointer over a part of a cell's text. */
+    async selectText(text: string, part: string) {
+      const cell = this.cell(text);
+      await cell.hover();
+      const { left, right, y } = await cell.evaluate((element, wanted) => {
+        const range = new Range();
+        const start = element.textContent.indexOf(wanted);
+        range.setStart(element.firstChild as Node, start);
+        range.setEnd(element.firstChild as Node, start + wanted.length);
+        const box = range.getBoundingClientRect();
+        return { left: box.left, right: box.right, y: box.y + box.height / 2 };
+      }, part);
+      await page.mouse.move(left + 1, y);
+      await page.mouse.down();
+      await page.mouse.move(right - 1, y, { steps: 2 });
+      await page.mouse.up();
+    },
+
     async stepMenu(number: number, item: string) {
       await page.getByRole("button", { name: `More for step ${number}` }).click();
       await page.getByRole("menuitem", { name: item }).click();

@@ -34,7 +34,7 @@ test("loses no work to another file, a click elsewhere or a link", async ({ page
     await inspect(page, "unfinished");
     await button("Keep editing").click();
     await expect(editor.panel.getByLabel("Width")).toHaveValue("7");
-    await editor.pick(editor.panel.getByLabel("Columns"), "code");
+    await editor.pick(editor.panel.getByLabel("Columns", { exact: true }), "code");
     await page.keyboard.press("Tab");
     await link("Jobs").click();
     await button("Apply them").click();

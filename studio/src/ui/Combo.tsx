@@ -14,12 +14,13 @@ interface Props {
   /** Called when an option is chosen, and for typed text at Enter or on leaving the field. */
   onDone?: (text: string) => void;
   placeholder?: string;
+  required?: boolean;
   /** Needed outside a Field, and in one that is a group. */
   label?: string;
 }
 
 /** A text field that offers options, and takes other text too. */
-export function Combo({ value, options, onChange, onDone, placeholder, label }: Props) {
+export function Combo({ value, options, onChange, onDone, placeholder, required, label }: Props) {
   const control = useControl();
   const [typed, setTyped] = useState("");
   const items = options
@@ -42,6 +43,7 @@ export function Combo({ value, options, onChange, onDone, placeholder, label }: 
   const input = getInputProps({
     ...naming,
     placeholder,
+    required,
     "aria-expanded": open,
     ...(open ? {} : { "aria-controls": undefined }),
     onChange: ({ currentTarget }) => {

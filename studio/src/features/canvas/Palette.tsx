@@ -1,12 +1,11 @@
 import { GripVertical } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
-import type { Schemas } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
 import { Input, titleOf } from "@/ui";
 import { useBlocks } from "../blocks/queries";
-import { rank } from "../editor/data/OperationsMenu";
 import { useDatasets, useForms } from "../editor/queries";
+import { ranked, type Searchable } from "../editor/steps/search";
 import { type Kind, kindOf, KINDS } from "./kinds";
 import styles from "./Palette.module.css";
 import { type Offer, useCanvas } from "./useCanvas";
@@ -16,13 +15,13 @@ interface Item {
   kind: Kind;
   offer: Offer;
   /** What a search looks at. */
-  form: Schemas["Form"];
+  form: Searchable;
   tag?: string;
 }
 
 const other = (title: string, kind: Kind, offer: Offer, help: string, tag?: string): Item => ({
   ...{ title, kind, offer, tag },
-  form: { op: title.toLowerCase(), category: kind, help, example: "", fields: [] },
+  form: { op: title.toLowerCase(), category: kind, help, plain: help, words: [] },
 });
 
 /** All that can go on the canvas. Dragging chooses the place; a click adds after the selected block. */
@@ -41,15 +40,14 @@ export function Palette({ onDrag }: { onDrag: (offer: Offer | null) => void }) {
   const datasets = (useDatasets().data ?? []).map(({ name }) =>
     other(name, "reference", { dataset: name }, "Joins this dataset, or gives it to a step.", "dataset"),
   );
-  const items = [
+  const offered = [
     other("Change the source", "source", { end: "source" }, "A topic, file, table, dataset or flow."),
     ...steps.filter(({ tag }) => tag),
     ...steps.filter(({ tag }) => !tag),
     ...datasets,
     other("Add a target", "target", { end: "target" }, "A topic, table, file, dataset or connector."),
-  ]
-    .filter(({ form }) => rank(form, search) > 0)
-    .toSorted((one, next) => rank(next.form, search) - rank(one.form, search));
+  ];
+  const items = ranked(offered, ({ form }) => form, search);
 
   return (
     <section aria-label="Palette" className={styles.palette}>
@@ -79,7 +77,7 @@ export function Palette({ onDrag }: { onDrag: (offer: Offer | null) => void }) {
                   <li key={JSON.stringify(offer)}>
                     <button
                       draggable
-                      title={form.help}
+                      title={form.plain}
                       onClick={() => add(offer)}
                       onDragStart={({ dataTransfer }) => {
                         dataTransfer.setData("application/x-refinery-block", title);

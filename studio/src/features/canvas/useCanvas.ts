@@ -4,6 +4,7 @@ import { type Mapping, moved } from "../editor/draft/flow";
 import { type Remark, remarksAt, useForms, useSheet } from "../editor/queries";
 import { useEditor } from "../editor/session";
 import { useNewTarget } from "../editor/steps/useNewTarget";
+import { startOf } from "../editor/steps/useStartStep";
 import { connectionOf } from "./connections";
 import { type Block, graphOf, idOf, labelOf } from "./graph";
 import { takesDataset } from "./kinds";
@@ -85,7 +86,7 @@ export function useCanvasState() {
     if ("dataset" in offer && onto && !onto.isNew && readsDataset(onto))
       return revise(onto, offer, `${onto.title} reads ${offer.dataset}.`);
     const index = !after || after.part === "targets" ? flow.steps.length : after.index + Number(!after.isNew);
-    const step = "dataset" in offer ? { op: "join", ...offer } : offer;
+    const step = "dataset" in offer ? { op: "join", ...offer } : startOf(offer.op, forms);
     propose(step, step.op === "standardize" ? "dialog" : undefined, index);
     select(idOf("steps", index));
   }

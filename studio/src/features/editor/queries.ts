@@ -3,8 +3,7 @@ import { api, http, type Schemas, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 
 export type View = Schemas["EditorView"];
-/** `together` is how many of the last steps have their changes marked as one. */
-export type Window = Schemas["EditorWindow"] & { together?: number };
+export type Window = Schemas["EditorWindow"] & Partial<Schemas["EditorLens"]>;
 export type Remark = Schemas["EditorRemark"];
 
 /** An answer holds until a dataset or the sample changes; the server keeps it longer than we do. */
@@ -18,9 +17,9 @@ export const sheetQuery = (project: string, view: View, window: Window) =>
     // Under "get", so that any change on the server, such as to a dataset, refreshes it.
     queryKey: ["get", "sheet", project, view, window],
     queryFn: async ({ signal }) => {
-      const { together, ...cells } = window;
-      const params = { path: { project }, query: { together } };
-      const request = { params, body: { view, window: cells }, signal };
+      const { together = 1, hidden = [], where = null, ...cells } = window;
+      const body = { view, window: cells, lens: { together, hidden, where } };
+      const request = { params: { path: { project } }, body, signal };
       return {
         ...(await unwrap(http.POST("/api/projects/{project}/editor/preview", request))),
         view,

@@ -34,10 +34,11 @@ export type { Pending };
 /** The columns that were clicked, or one cell's column and text. */
 export interface Selection {
   columns: string[];
-  cell?: { text: string | null };
+  /** `part` is the stretch of the text that was selected. */
+  cell?: { text: string | null; part?: { start: number; end: number } };
 }
 
-export type Showing = Pick<Window, "show" | "of" | "together">;
+export type Showing = Pick<Window, "show" | "of" | "together" | "hidden" | "where">;
 export type SampleChoice = Pick<View, "sample" | "take">;
 
 const KEPT: Showing = { show: "kept", of: null };
@@ -152,6 +153,17 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
       settle(index, all.length);
     });
 
+  /** Applies a step at once if it fits, and else opens its form, which says why not. */
+  async function attempt(value: Mapping): Promise<boolean> {
+    const step = { part: "steps", index: position, isNew: true, value, place: "panel", serial } as const;
+    const tried = cover({ ...sampled, flow: withPending(text, step), steps: position + 1 });
+    const report = await client.fetchQuery(sheetQuery(project, tried, NO_CELLS)).catch(() => null);
+    const fits = report !== null && remarksAt(report.problems, "steps", position).length === 0;
+    if (fits) add(value);
+    else open({ ...step, tried: true });
+    return fits;
+  }
+
   /** Puts what is pending into the draft, unless it has a problem. Says whether it did. */
   async function apply(): Promise<boolean> {
     await revising.current;
@@ -210,6 +222,7 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     select,
     pending,
     add,
+    attempt,
     /** Previews a new step where the user is looking, with its form open. */
     propose: (value: Mapping, place?: Pending["place"], index = position) =>
       open({ part: "steps", index, isNew: true, value, place: place ?? placeFor(value) }),

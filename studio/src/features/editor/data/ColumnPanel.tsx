@@ -3,16 +3,28 @@ import { Plus } from "lucide-react";
 import { http, type Schemas, unwrap } from "@/api/client";
 import { Button, formatCount, formatShare, IconButton, Loaded, plural, Select, titleOf } from "@/ui";
 import type { Mapping } from "../draft/flow";
-import { CellText } from "../grid/CellText";
-import { Bars, rowsOf, VALIDITIES, ValidityBar } from "../grid/ColumnFigures";
+import { rowsOf, VALIDITIES, ValidityBar } from "../grid/ColumnFigures";
+import { ColumnFacets } from "../pointing/ColumnFacets";
+import { TextOffers } from "../pointing/TextOffers";
 import { useForms, useSummaries } from "../queries";
 import { type Selection, useEditor } from "../session";
 import { SidePanel } from "../SidePanel";
 import { useStartStep } from "../steps/useStartStep";
 import styles from "./ColumnPanel.module.css";
 
-const FOR_ONE = ["rename", "standardize", "validate", "join", "sort", "deduplicate", "drop"];
+const FOR_ONE = [
+  "filter",
+  "aggregate",
+  "rename",
+  "standardize",
+  "validate",
+  "join",
+  "sort",
+  "deduplicate",
+  "drop",
+];
 const FOR_SEVERAL = [
+  "aggregate",
   "select",
   "drop",
   "trim",
@@ -35,9 +47,54 @@ export function ColumnPanel({ columns, cell }: Selection) {
       {column === undefined ? (
         <Operations title={columns.join(", ")} ops={FOR_SEVERAL} />
       ) : (
-        <OneColumn key={column} column={column} cell={cell} />
+        <>
+          {cell && <CellValue key={`${column} ${cell.text}`} column={column} cell={cell} />}
+          {cell?.text && cell.part ? (
+            <TextOffers column={column} text={cell.text} {...cell.part} />
+          ) : (
+            <OneColumn key={column} column={column} cell={cell} />
+          )}
+        </>
       )}
     </SidePanel>
+  );
+}
+
+/** A cell's text in full. A part of it can be selected here with keys too. */
+function CellValue({
+  column,
+  cell: { text, part },
+}: {
+  column: string;
+  cell: NonNullable<Selection["cell"]>;
+}) {
+  const { select } = useEditor();
+  if (text === null) return <p className={`muted ${styles.value}`}>A missing value</p>;
+  return (
+    <div className={styles.section}>
+      <textarea
+        className={styles.value}
+        aria-label="The cell's text"
+        aria-readonly
+        spellCheck={false}
+        // A field counts a line break as one character.
+        value={text.replaceAll("\r", "↵")}
+        onChange={() => {}}
+        onSelect={({ currentTarget: { selectionStart: start, selectionEnd: end } }) => {
+          if (start < end && (start !== part?.start || end !== part.end))
+            select({ columns: [column], cell: { text, part: { start, end } } });
+        }}
+      />
+      <p className="muted">
+        {part ? (
+          <>
+            Selected: <mark>{text.slice(part.start, part.end)}</mark>
+          </>
+        ) : (
+          "Select a part of the text to extract, split, replace or remove it."
+        )}
+      </p>
+    </div>
   );
 }
 
@@ -73,20 +130,12 @@ function OneColumn({ column, cell }: { column: string; cell: Selection["cell"] }
   });
   return (
     <>
-      {cell && (
-        <p className={styles.value}>
-          {cell.text === null ? (
-            <span className="muted">A missing value</span>
-          ) : (
-            <CellText text={cell.text} />
-          )}
-        </p>
-      )}
       {!cell && summary && <Validity summary={summary} />}
       <Loaded query={advice}>
         {({ suggestions, types }) => (
           <>
             <Suggestions suggestions={suggestions.filter(({ specific }) => specific)} />
+            {!cell && summary && <ColumnFacets view={view} summary={summary} />}
             <Operations
               title="With this column"
               ops={[
@@ -95,7 +144,6 @@ function OneColumn({ column, cell }: { column: string; cell: Selection["cell"] }
               ]}
             />
             {!cell && summary && <Kind summary={summary} types={types} />}
-            {!cell && summary && <Values summary={summary} />}
           </>
         )}
       </Loaded>
@@ -202,35 +250,6 @@ function Kind({ summary, types }: { summary: Summary; types: Schemas["TypeChoice
           ))}
         </Select>
       </label>
-    </section>
-  );
-}
-
-function Values({ summary }: { summary: Summary }) {
-  const most = Math.max(...summary.bars.map(({ count }) => count));
-  return (
-    <section className={styles.section}>
-      <h3>{plural(summary.distinct, "distinct value")}</h3>
-      {summary.ordered ? (
-        <>
-          <Bars summary={summary} height={72} />
-          <div className={styles.axis}>
-            <span>{summary.bars[0]?.label.split(" to ")[0]}</span>
-            <span>{summary.bars.at(-1)?.label.split(" to ")[1]}</span>
-          </div>
-        </>
-      ) : (
-        <ul className={styles.values}>
-          {summary.bars.map(({ label, count }, index) => (
-            <li key={index} style={{ backgroundSize: `${(100 * count) / most}%` }}>
-              <span className="grow truncate">
-                <CellText text={label} />
-              </span>
-              {formatCount(count)}
-            </li>
-          ))}
-        </ul>
-      )}
     </section>
   );
 }

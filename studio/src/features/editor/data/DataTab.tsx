@@ -1,7 +1,7 @@
 import { CircleAlert, Inbox } from "lucide-react";
 import { pathIn } from "@/shell/project";
 import { Button, Empty, LinkButton, sentence } from "@/ui";
-import { DataGrid } from "../grid/DataGrid";
+import { PointingGrid } from "../pointing/PointingGrid";
 import { wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { ColumnPanel } from "./ColumnPanel";
@@ -22,7 +22,7 @@ export function DataTab() {
         <Data />
         <SampleBar />
       </div>
-      {columns.length > 0 && (!pending || pending.place === "list") && (
+      {columns.length > 0 && (!pending || (pending.place === "list" && selection?.cell?.part)) && (
         <ColumnPanel columns={columns} cell={selection?.cell} />
       )}
     </div>
@@ -30,7 +30,7 @@ export function DataTab() {
 }
 
 function Data() {
-  const { project, name, view, sheet, showing, selection, select, pending, close, openSource } = useEditor();
+  const { project, name, view, sheet, pending, openSource } = useEditor();
   const resample = useResample();
   const problem = sheet?.sample ? undefined : sheet?.problems[0];
   if (problem) {
@@ -72,16 +72,5 @@ function Data() {
       </Empty>
     );
   }
-  return (
-    <DataGrid
-      view={view}
-      showing={showing}
-      selection={selection}
-      onSelect={(next) => {
-        // A form that has only been looked at gives way. One with new work in it stays.
-        if (pending?.place === "panel" && !pending.isNew && !pending.revised) close();
-        select(next);
-      }}
-    />
-  );
+  return <PointingGrid />;
 }

@@ -5,21 +5,11 @@ import type { Schemas } from "@/api/client";
 import { Button, Popover, titleOf } from "@/ui";
 import { useForms } from "../queries";
 import { useEditor } from "../session";
+import { ranked } from "../steps/search";
 import { useStartStep } from "../steps/useStartStep";
 import styles from "./OperationsMenu.module.css";
 
 type Form = Schemas["Form"];
-
-/** Every word must occur. A step's name counts for more than its help. */
-export function rank({ op, category, help }: Form, search: string): number {
-  const words = search
-    .toLowerCase()
-    .split(/[\s_]+/)
-    .filter(Boolean);
-  const name = op.replaceAll("_", " ");
-  if (!words.every((word) => `${name} ${category} ${help}`.toLowerCase().includes(word))) return 0;
-  return 1 + words.filter((word) => name.includes(word)).length + Number(name.startsWith(words.join(" ")));
-}
 
 export function OperationsMenu() {
   const { isReadable } = useEditor();
@@ -49,9 +39,9 @@ function Operations({ onChosen }: { onChosen: () => void }) {
   const forms = useForms().data?.steps ?? [];
   const start = useStartStep();
   const [search, setSearch] = useState("");
-  const found = forms.filter((form) => rank(form, search) > 0);
+  const found = ranked(forms, (form) => form, search);
   const groups: [string, Form[]][] = search.trim()
-    ? [["Found", found.toSorted((one, other) => rank(other, search) - rank(one, search))]]
+    ? [["Found", found]]
     : [...new Set(forms.map(({ category }) => category))].map((name) => [
         titleOf(name),
         forms.filter(({ category }) => category === name),
@@ -61,7 +51,7 @@ function Operations({ onChosen }: { onChosen: () => void }) {
       <div className={styles.search}>
         <Search />
         <Command.Input
-          placeholder="Search, such as “split” or “duplicate”"
+          placeholder="Search, such as “remove duplicates” or “group by”"
           value={search}
           onValueChange={setSearch}
         />
@@ -73,16 +63,16 @@ function Operations({ onChosen }: { onChosen: () => void }) {
         )}
         {groups.map(([heading, members]) => (
           <Command.Group key={heading} heading={members.length > 0 && heading}>
-            {members.map(({ op, help }) => (
+            {members.map(({ op, plain }) => (
               <Command.Item
                 key={op}
                 value={op}
                 onSelect={() => {
                   onChosen();
-                  start(op);
+                  start(op, search);
                 }}
               >
-                <strong>{titleOf(op)}</strong> <span className="muted truncate">{help}</span>
+                <strong>{titleOf(op)}</strong> <span className="muted truncate">{plain}</span>
               </Command.Item>
             ))}
           </Command.Group>

@@ -5,6 +5,8 @@ import { Button, plural, Segments, sentence, titleOf } from "@/ui";
 import { AllowButton } from "../dialogs/AllowDialog";
 import { textOf } from "../draft/flow";
 import { valuesOf } from "../pending";
+import { ColumnFinder } from "../pointing/ColumnFinder";
+import { PickActions, PickedRows } from "../pointing/PickedRows";
 import { remarksAt, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import styles from "./Data.module.css";
@@ -47,6 +49,7 @@ export function ViewBar() {
         {content}
       </div>
       {action}
+      {!pending && !showing.where && <ColumnFinder />}
     </div>
   );
   const words = (text: string) => (
@@ -100,6 +103,7 @@ export function ViewBar() {
       </>,
     );
   }
+  if (showing.where) return bar("accent", <PickedRows />, <PickActions />);
   const step =
     position === 0 ? "the source" : `step ${position}, ${titleOf(textOf(flow.steps[position - 1]?.op))}`;
   if (showing.show !== "kept") {
@@ -147,7 +151,7 @@ export function ViewBar() {
     undefined,
     <>
       <MousePointerClick />
-      {words("Click a column or a cell for suggestions.")}
+      {words("Click a column or a cell for suggestions, or select a part of a cell's text.")}
     </>,
   );
 }

@@ -1,7 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, Columns3 } from "lucide-react";
 import { useState } from "react";
-import { http, type Schemas, unwrap } from "@/api/client";
 import {
   Button,
   Checkbox,
@@ -22,64 +20,38 @@ import { CellText } from "../grid/CellText";
 import { useDatasetColumns, useDatasets, useSummaries } from "../queries";
 import { type Pending, useEditor } from "../session";
 import styles from "./Dialogs.module.css";
+import { type Comparing, type Method, METHODS, useGroups } from "./useGroups";
 import { useValues } from "./useValues";
 
-const METHODS = {
-  fingerprint: "Same words, ignoring case and order",
-  ngram: "Same letters, ignoring spaces",
-  edit_distance: "A few letters apart",
-  double_metaphone: "Sounds alike in English",
-  cologne: "Sounds alike in German",
-  beider_morse: "Sounds alike as a name",
-  dataset: "Nearest value in a dataset",
-};
 const MOST_SHOWN = 200;
-
-interface Comparing {
-  method: string;
-  edits: number;
-  dataset?: string;
-  key?: string;
-}
 
 /** Finds values that are one thing spelt differently, and makes the step that merges those accepted. */
 export function StandardizeDialog({ pending }: { pending: Pending }) {
   const { inputView, add, propose, close } = useEditor();
   const [column, setColumn] = useState(textOf(listOf(pending.value.column ?? pending.value.columns)[0]));
-  const [comparing, setComparing] = useState<Comparing>({ method: "fingerprint", edits: 2 });
+  const [comparing, setComparing] = useState<Comparing>({ edits: 2 });
   const [choices, setChoices] = useState(new Map<number, { to: string; accepted: boolean }>());
+  const [leftOut, setLeftOut] = useState<string[]>([]);
   const columns = useOwnColumns();
   const datasets = useDatasets().data?.map(({ name }) => name) ?? [];
   const datasetColumns = useDatasetColumns(comparing.dataset);
   const values = useValues(inputView, column);
   const isText = useSummaries(inputView, column ? [column] : []).data?.[0]?.type === "string";
 
-  const { method, edits, dataset } = comparing;
-  const byDataset = method === "dataset";
+  const { edits, dataset } = comparing;
+  const byDataset = comparing.method === "dataset";
   const key =
     comparing.key ??
     datasetColumns.find((name) => name.toLowerCase() === column.toLowerCase()) ??
     datasetColumns[0];
-  const question = { column, edits, ...(byDataset ? { dataset, key } : { method }) };
   const ready = column !== "" && (!byDataset || key !== undefined);
-  const answer = useQuery({
-    queryKey: ["standardize", question, values.data],
-    queryFn: ({ signal }) =>
-      unwrap(
-        http.POST("/api/standardize", {
-          body: { ...question, values: values.data } as Schemas["StandardizeQuestion"],
-          signal,
-        }),
-      ),
-    enabled: ready && values.data !== undefined,
-    gcTime: 0,
-  });
+  const { method, answer, isGuess, countOf } = useGroups(column, values.data, { ...comparing, key });
 
-  // A tie between spellings is for a person to settle, so it starts out unaccepted.
+  // A tie between spellings, or a guess, is for a person to settle, so it starts out unaccepted.
   const groups = (answer.data?.proposals ?? []).slice(0, MOST_SHOWN).map((proposal, index) => ({
     proposal,
     index,
-    ...(choices.get(index) ?? { to: proposal.to, accepted: proposal.alternatives.length === 0 }),
+    ...(choices.get(index) ?? { to: proposal.to, accepted: !isGuess && proposal.alternatives.length === 0 }),
   }));
   const spellingsOf = ({ proposal }: (typeof groups)[number]): [string, number][] => {
     const kept =
@@ -90,7 +62,7 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
     .filter(({ accepted, to }) => accepted && to !== "")
     .flatMap((group) =>
       spellingsOf(group)
-        .filter(([from]) => from !== group.to)
+        .filter(([from]) => from !== group.to && !leftOut.includes(from))
         .map(([from, count]) => ({ from, count, to: group.to })),
     );
   const step = {
@@ -102,9 +74,12 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
   function compare(changes: Partial<Comparing>) {
     setComparing({ ...comparing, ...changes });
     setChoices(new Map());
+    setLeftOut([]);
   }
   const choose = (index: number, to: string, accepted: boolean) =>
     setChoices(new Map(choices).set(index, { to, accepted }));
+
+  const allTicked = groups.every(({ accepted }) => accepted);
 
   const actions = (
     <>
@@ -117,6 +92,16 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
         {(answer.data?.proposals.length ?? 0) > MOST_SHOWN &&
           ` These are the ${MOST_SHOWN} largest groups; standardize again for the rest.`}
       </span>
+      {groups.length > 1 && (
+        <Button
+          variant="quiet"
+          onClick={() =>
+            setChoices(new Map(groups.map(({ index, to }) => [index, { to, accepted: !allTicked }])))
+          }
+        >
+          {allTicked ? "Merge none" : "Merge all"}
+        </Button>
+      )}
       <Button
         variant="quiet"
         onClick={() =>
@@ -153,12 +138,15 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
           />
         </Field>
         <Field label="Values belong together by">
-          <Select value={method} onChange={({ target }) => compare({ method: target.value })}>
-            {Object.entries(METHODS).map(([value, words]) => (
-              <option key={value} value={value}>
-                {words}
-              </option>
-            ))}
+          <Select value={method} onChange={({ target }) => compare({ method: target.value as Method })}>
+            {Object.entries(METHODS).map(([value, words]) => {
+              const count = countOf(value as Method);
+              return (
+                <option key={value} value={value}>
+                  {count === undefined ? words : `${words} (${plural(count, "group")})`}
+                </option>
+              );
+            })}
           </Select>
         </Field>
         {byDataset && (
@@ -228,7 +216,22 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
                         <div className={styles.unmatched}>
                           {spellingsOf(group).map(([text, count]) => (
                             <span key={text} className={styles.spelling}>
-                              <CellText text={text} /> <small>{formatCount(count)}</small>
+                              <Checkbox
+                                checked={text === group.to || !leftOut.includes(text)}
+                                disabled={text === group.to}
+                                onChange={({ target }) =>
+                                  setLeftOut(
+                                    target.checked
+                                      ? leftOut.filter((each) => each !== text)
+                                      : [...leftOut, text],
+                                  )
+                                }
+                                label={
+                                  <span>
+                                    <CellText text={text} /> <small>{formatCount(count)}</small>
+                                  </span>
+                                }
+                              />
                             </span>
                           ))}
                           {group.proposal.alternatives.length > 0 && (

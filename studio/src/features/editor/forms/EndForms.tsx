@@ -1,11 +1,11 @@
 import type { Schemas } from "@/api/client";
 import { Combo, Field, titleOf } from "@/ui";
-import type { Mapping } from "../draft/flow";
+import { type Mapping, textOf } from "../draft/flow";
 import { isStream, nameOf, type Place, placeOf } from "../draft/naming";
 import { type Remark, useDatasets, useTopics, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { Fields } from "./Fields";
-import styles from "./Forms.module.css";
+import { Group } from "./Group";
 import { OnConnection, PlacePicker, SourcePicker } from "./SourcePicker";
 
 // Which options each form offers. Any other that the flow has is shown too, and the server judges all.
@@ -34,6 +34,23 @@ const TARGET_OPTIONS: Partial<Record<Place, string[]>> = {
   dataset: ["mode", "when"],
   connector: ["settings", "when", "format"],
 };
+/** The options of a file that only some formats have. */
+const ONLY_FOR: Record<string, string[]> = {
+  delimiter: ["delimited"],
+  quote: ["delimited"],
+  encoding: ["delimited", "json"],
+  header: ["delimited", "xlsx"],
+  skip: ["delimited", "xlsx"],
+  footer: ["delimited", "xlsx"],
+  sheet: ["xlsx"],
+  range: ["xlsx"],
+};
+
+function familyOf({ format, file }: Mapping): string {
+  const name = textOf(format) || (/\.(\w+)(\.gz)?$/i.exec(textOf(file))?.[1]?.toLowerCase() ?? "");
+  if (name.includes("json")) return "json";
+  return ["xlsx", "avro", "parquet"].includes(name) ? name : "delimited";
+}
 
 interface Props {
   fields: Schemas["FormField"][];
@@ -52,7 +69,8 @@ function errorOf({ problems, value }: Props) {
 
 function optionsOf({ fields, value }: Props, offered: string[]) {
   const given = Object.keys(value).filter((key) => value[key] !== undefined && !isAboutPlace(key, value));
-  return [...new Set([...offered, ...given])].flatMap((key) => fields.filter(({ name }) => name === key));
+  const applying = offered.filter((key) => ONLY_FOR[key]?.includes(familyOf(value)) ?? true);
+  return [...new Set([...applying, ...given])].flatMap((key) => fields.filter(({ name }) => name === key));
 }
 
 export function SourceForm(props: Props) {
@@ -61,13 +79,9 @@ export function SourceForm(props: Props) {
   return (
     <>
       <SourcePicker value={value} onChange={onChange} error={errorOf(props)} />
-      <details
-        className={styles.group}
-        open={options.some(({ name }) => value[name] !== undefined) || undefined}
-      >
-        <summary>How it is read</summary>
+      <Group label="How it is read" open={options.some(({ name }) => value[name] !== undefined)}>
         <Fields key={placeOf(value)} {...props} fields={options} />
-      </details>
+      </Group>
     </>
   );
 }
@@ -105,17 +119,15 @@ export function TargetForm(props: Props) {
         </Field>
       )}
       <Fields key={place} {...props} fields={options.filter(isMain)} />
-      <details
-        className={styles.group}
+      <Group
+        label="More options"
         open={
           props.problems.some(({ path }) => others.some(({ name }) => name === path[0])) ||
-          others.some(({ name }) => value[name] !== undefined) ||
-          undefined
+          others.some(({ name }) => value[name] !== undefined)
         }
       >
-        <summary>More options</summary>
         <Fields key={place} {...props} fields={others} />
-      </details>
+      </Group>
     </>
   );
 }

@@ -1,11 +1,16 @@
+import { type ReactNode, useState } from "react";
 import type { Schemas } from "@/api/client";
-import { Checkbox, Combo, Field, Input, titleOf } from "@/ui";
+import { Checkbox, Combo, Field, Input } from "@/ui";
 import { CodeEditor } from "@/ui/CodeEditor";
 import { isMapping, listOf, type Mapping, textOf, type Value } from "../draft/flow";
-import { type Remark, remarksAt, useDatasetColumns, useForms, useSheet, wordsOf } from "../queries";
+import { isStream } from "../draft/naming";
+import { ConditionInput } from "../pointing/ConditionInput";
+import { TotalsInput } from "../pointing/TotalsInput";
+import { type Remark, remarksAt, useDatasetColumns, useForms, useSheet } from "../queries";
 import { DatasetPicker } from "./DatasetPicker";
 import { ExpressionInput } from "./ExpressionInput";
 import styles from "./Forms.module.css";
+import { Group } from "./Group";
 import {
   ChoiceInput,
   type Editing,
@@ -14,7 +19,10 @@ import {
   LiteralInput,
   OnErrorInput,
   PairsInput,
+  WayInput,
 } from "./inputs";
+import { OrderInput } from "./OrderInput";
+import { inFormWords } from "./problems";
 import { useSurroundings } from "./surroundings";
 
 type Declared = Schemas["FormField"];
@@ -35,11 +43,46 @@ interface Props {
   problems: Remark[];
 }
 
-/** The form of a declared record: one input for each key, chosen by the key's type. */
+const keyIn = (value: Mapping, { name, alias }: Declared) =>
+  alias && value[alias] !== undefined ? alias : name;
+
+/** Whether a key that has no value yet is of any use here. */
+function applies({ look }: Declared, value: Mapping, onTopic: boolean): boolean {
+  const [key = "", wanted] = look.when.split("=");
+  if (wanted !== undefined && !wanted.split(",").includes(textOf(value[key]))) return false;
+  return onTopic || (look.use !== "topic" && look.use !== "rare_topic");
+}
+
+/** The form of a declared record: an input for each key that applies, chosen by the key's type. */
 export function Fields({ fields, value, onChange, problems }: Props) {
-  return fields.map((field) => {
+  const onTopic = isStream(useSurroundings().flow.source);
+  const isGiven = (field: Declared) => value[keyIn(value, field)] !== undefined;
+  const matters = (field: Declared) => isGiven(field) || remarksAt(problems, keyIn(value, field)).length > 0;
+  const ways = [...new Set(fields.map(({ look }) => look.way))].filter(Boolean);
+  const [way, setWay] = useState(
+    fields.find((field) => field.look.way && isGiven(field))?.look.way ?? ways[0],
+  );
+  const shown = fields.filter(
+    (field) => matters(field) || (applies(field, value, onTopic) && [way, ""].includes(field.look.way)),
+  );
+  const isRare = ({ look: { use } }: Declared) =>
+    use.startsWith("rare") || (use === "mostly_topic" && !onTopic);
+  const rare = shown.filter(isRare);
+
+  function chooseWay(next: string) {
+    const left = fields.filter((field) => field.look.way && field.look.way !== next && isGiven(field));
+    const changes: Mapping = Object.fromEntries(left.map((field) => [keyIn(value, field), undefined]));
+    // To keep and to remove rows is asked by the same condition.
+    const condition = left.find(({ look }) => look.builder === "condition");
+    const heir = fields.find(({ look }) => look.way === next && look.builder === "condition");
+    if (condition && heir) changes[heir.name] = value[condition.name];
+    setWay(next);
+    if (left.length > 0) onChange({ ...value, ...changes });
+  }
+
+  function inputOf(field: Declared) {
     const { name, alias } = field;
-    const key = alias && value[alias] !== undefined ? alias : name;
+    const key = keyIn(value, field);
     function change(next: Value | undefined) {
       // One column is written under the key's second spelling, as people would write it.
       const single = alias !== "" && Array.isArray(next) && next.length === 1;
@@ -60,14 +103,28 @@ export function Fields({ fields, value, onChange, problems }: Props) {
         problems={remarksAt(problems, key)}
       />
     );
-  });
+  }
+
+  const inputs = shown.filter((field) => !isRare(field));
+  const firstOfWay = inputs.findIndex(({ look }) => look.way);
+  const how = way && <WayInput key="how" ways={ways} value={way} onChange={chooseWay} />;
+  return (
+    <>
+      {inputs.map<ReactNode>(inputOf).toSpliced(Math.max(0, firstOfWay), 0, how)}
+      {rare.length > 0 && (
+        <Group label="More options" open={rare.some(matters)}>
+          {rare.map(inputOf)}
+        </Group>
+      )}
+    </>
+  );
 }
 
 function OneField({ field, problems, ...editing }: Editing & { field: Declared; problems: Remark[] }) {
-  const { name, help, input, otherwise } = field;
+  const { name, input, otherwise } = field;
+  const { label, hint: help, builder } = field.look;
   const { value, onChange } = editing;
-  const label = titleOf(name);
-  const error = problems[0] && wordsOf(problems[0]);
+  const error = problems[0] && inFormWords(problems[0], input.fields);
   if (input.kind === "boolean") {
     const usual = otherwise === "true";
     return (
@@ -77,7 +134,7 @@ function OneField({ field, problems, ...editing }: Editing & { field: Declared; 
           checked={value === undefined ? usual : value === true}
           onChange={({ target }) => onChange(target.checked === usual ? undefined : target.checked)}
         />
-        <p className={styles.help}>{error ?? help}</p>
+        {(error ?? help) && <p className={styles.help}>{error ?? help}</p>}
       </div>
     );
   }
@@ -87,20 +144,25 @@ function OneField({ field, problems, ...editing }: Editing & { field: Declared; 
       onChange(Object.values(next).some((each) => each !== undefined) ? next : undefined);
     const whole = problems.find(({ path }) => path.length === 0);
     return (
-      <details className={styles.group} open={field.required || value !== undefined || undefined}>
-        <summary>{label}</summary>
-        <p className={styles.help}>{whole ? wordsOf(whole) : help}</p>
+      <Group label={label} open={field.required || value !== undefined}>
+        <p className={styles.help}>{whole ? inFormWords(whole, input.fields) : help}</p>
         <Fields fields={input.fields} value={inner} onChange={change} problems={problems} />
-      </details>
+      </Group>
     );
   }
-  const several = ["map", "mapping", "expression"].includes(input.kind) || name === "code";
+  const several =
+    ["map", "mapping", "expression"].includes(input.kind) ||
+    name === "code" ||
+    builder !== "none" ||
+    isOrder(input);
   return (
     <Field label={label} help={help} error={error} group={several}>
       <Control field={field} input={input} problems={problems} {...editing} />
     </Field>
   );
 }
+
+const isOrder = ({ of }: Schemas["FormInput"]) => of[0]?.kind.includes("descending") ?? false;
 
 function Control({
   field,
@@ -109,34 +171,39 @@ function Control({
   ...editing
 }: Editing & { field: Declared; input: Schemas["FormInput"]; problems: Remark[] }) {
   const { pending, apply } = useSurroundings();
-  const { name, otherwise, required } = field;
+  const { name, otherwise, required, look } = field;
   const { value, onChange, label } = editing;
   const item = input.of[0];
   const options = useOptions(field, item ?? input);
   const ownColumns = useOwnColumns();
   const text = textOf(value);
-  const setText = (next: string) => onChange(next || undefined);
+  const setText = (next: string) => onChange(next || (look.starts === "''" ? "" : undefined));
   const usual = /^(''|\[]|\{})?$/.test(otherwise) ? undefined : otherwise;
   const { kind } = input;
 
   if (name === "dataset") return <DatasetPicker value={text} onChange={setText} />;
+  if (look.builder === "condition")
+    return <ConditionInput label={look.label} value={text} problems={problems} onChange={setText} />;
+  if (look.builder === "total")
+    return <TotalsInput named={kind === "map"} problems={problems} {...editing} />;
+  if (isOrder(input)) return <OrderInput columns={ownColumns} value={listOf(value)} onChange={onChange} />;
   if (name === "on_error") return <OnErrorInput {...editing} />;
   if (kind === "dplyr code")
     return (
       <ExpressionInput
         language="dplyr"
         look="box"
-        label={titleOf(name)}
+        label={look.label}
         value={text}
         problems={problems}
         onChange={setText}
       />
     );
-  if (name === "code") return <CodeEditor look="box" label={titleOf(name)} value={text} onChange={setText} />;
+  if (name === "code") return <CodeEditor look="box" label={look.label} value={text} onChange={setText} />;
   if (kind === "expression" || (pending?.part === "targets" && (name === "when" || name === "key"))) {
     return (
       <ExpressionInput
-        label={label ?? titleOf(name)}
+        label={label ?? look.label}
         value={text}
         problems={problems}
         onChange={setText}
@@ -149,7 +216,10 @@ function Control({
       <ChoiceInput
         {...editing}
         choices={input.choices}
-        unset={required ? "Choose…" : usual ? `${usual} (default)` : "Default"}
+        words={look.choices}
+        unset={
+          required || look.way ? "Choose…" : usual ? `${look.choices[usual] ?? usual} (default)` : "Default"
+        }
       />
     );
   }
@@ -161,6 +231,7 @@ function Control({
         onChange={onChange}
         options={options}
         read={read}
+        eager={options.length === 0}
         placeholder={options.length > 0 ? "Add…" : "Type, then press Enter"}
       />
     );
@@ -169,7 +240,7 @@ function Control({
     const named = item?.kind === "expression" || item === undefined;
     return (
       <PairsInput
-        label={titleOf(name)}
+        label={look.label}
         value={isMapping(value) ? value : undefined}
         onChange={onChange}
         keyOptions={named ? [] : ownColumns}
@@ -209,7 +280,7 @@ export function useOwnColumns(): string[] {
   return useSheet(useSurroundings().inputView).data?.grid.columns.map(({ name }) => name) ?? [];
 }
 
-function useOptions({ name, help }: Declared, { kind, choices }: Schemas["FormInput"]): string[] {
+function useOptions({ name, help, required }: Declared, { kind, choices }: Schemas["FormInput"]): string[] {
   const { pending, flow } = useSurroundings();
   const own = useOwnColumns();
   const ofDataset = useDatasetColumns(pending?.value.dataset);
@@ -220,6 +291,7 @@ function useOptions({ name, help }: Declared, { kind, choices }: Schemas["FormIn
   if (!kind.startsWith("column")) return choices;
   // A declaration says only that a column's name is wanted. Whose it is follows from its words.
   if (help.includes("dataset's")) return ofDataset;
-  if (["into", "to", "flag"].includes(name)) return [];
-  return kind === "column" ? own : [...own, ...own.map((column) => `-${column}`)];
+  if (["into", "to", "flag", "position"].includes(name) && !required) return [];
+  if (name.endsWith("into")) return [];
+  return own;
 }

@@ -9,6 +9,8 @@ import { titleOfStep } from "../steps/describe";
 import { SourceForm, TargetForm } from "./EndForms";
 import { Fields } from "./Fields";
 import styles from "./Forms.module.css";
+import { Group } from "./Group";
+import { inFormWords } from "./problems";
 
 /** The form of the step, source or target that is being changed. */
 export function PendingPanel({ pending }: { pending: Pending }) {
@@ -25,6 +27,7 @@ export function PendingPanel({ pending }: { pending: Pending }) {
   const problems = remarksAt(sheet?.problems, ...pathOf(pending));
   // What is merely not filled in yet is no fault until the user tries to apply it.
   const general = problems.filter(({ path }) => path.length === 0 && (pending.tried || !pending.isNew));
+  const fields = forms.data?.steps.find(({ op }) => op === pending.value.op)?.fields ?? [];
   const title = { source: "Source", targets: "Target", steps: titleOfStep(pending.value) }[pending.part];
   const editing = { value: pending.value, onChange: revise, problems };
   const footer = (
@@ -51,7 +54,7 @@ export function PendingPanel({ pending }: { pending: Pending }) {
         </span>
         {general.map((problem, index) => (
           <Notice key={index} tone="invalid">
-            {sentence(wordsOf(problem))}
+            {sentence(inFormWords(problem, fields))}
           </Notice>
         ))}
         <Loaded query={forms}>
@@ -85,27 +88,27 @@ function StepForm({
   const shown = [...(form?.fields ?? []), ...settings].flatMap(({ name, alias }) => [name, alias]);
   const elsewhere = problems.filter(({ path }) => path[0] !== undefined && !shown.includes(path[0]));
   const editing = { value: pending.value, onChange: revise, problems };
-  // Writing to new columns is the rarer wish, so it comes after what the step is about.
-  const fields = form?.fields.toSorted((one, other) => rarity(one) - rarity(other)) ?? [];
   return (
     <>
-      <p className="muted">{form?.help}</p>
+      <p className="muted">{form?.plain}</p>
       {elsewhere.map((problem, index) => (
         <Notice key={index} tone="invalid">
           {sentence(wordsOf(problem))}. Mend it in the YAML.
         </Notice>
       ))}
-      <Fields fields={fields} {...editing} />
-      <details
-        className={styles.group}
-        open={settings.some(({ name }) => name !== "id" && pending.value[name] !== undefined) || undefined}
+      <Fields fields={form?.fields ?? []} {...editing} />
+      <Group
+        label="Errors, note and id"
+        open={settings.some(({ name }) => name !== "id" && pending.value[name] !== undefined)}
       >
-        <summary>Errors, note and id</summary>
         <Fields fields={settings} {...editing} />
-      </details>
-      {form?.example && <code className={styles.example}>Example: {form.example}</code>}
+      </Group>
+      {form?.example && (
+        <Group label="The exact rules" open={false}>
+          <p className={styles.help}>{form.help}</p>
+          <code className={styles.example}>{form.example}</code>
+        </Group>
+      )}
     </>
   );
 }
-
-const rarity = ({ name, required }: Schemas["FormField"]) => Number(name === "into" && !required);

@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, Combo, Input, OwnControl, Select } from "@/ui";
+import { Button, Combo, Field, Input, OwnControl, Segments, Select } from "@/ui";
 import { isMapping, type Mapping, textOf, unquoted, type Value } from "../draft/flow";
 import { readYaml } from "../draft/yaml";
 import { CellText } from "../grid/CellText";
@@ -59,22 +59,56 @@ export function ChoiceInput({
   onChange,
   label,
   choices,
+  words = {},
   unset,
-}: Editing & { choices: string[]; unset: string }) {
+  required,
+}: Editing & { choices: string[]; words?: Record<string, string>; unset: string; required?: boolean }) {
   const all = value === undefined || choices.includes(textOf(value)) ? choices : [textOf(value), ...choices];
   return (
     <Select
       aria-label={label}
+      required={required}
       value={textOf(value)}
       onChange={({ target }) => onChange(target.value || undefined)}
     >
       <option value="">{unset}</option>
       {all.map((choice) => (
         <option key={choice} value={choice}>
-          {choice}
+          {Object.hasOwn(words, choice) ? words[choice] : choice}
         </option>
       ))}
     </Select>
+  );
+}
+
+const SHORT_WAYS = 28;
+
+/** Chooses among keys that exclude each other. */
+export function WayInput({
+  ways,
+  value,
+  onChange,
+}: {
+  ways: string[];
+  value: string;
+  onChange: (way: string) => void;
+}) {
+  if (ways.join("").length <= SHORT_WAYS) {
+    const options = ways.map((way) => ({ value: way, label: way }));
+    return (
+      <div className={styles.places}>
+        <Segments label="How" value={value} options={options} onChange={onChange} />
+      </div>
+    );
+  }
+  return (
+    <Field label="How">
+      <Select value={value} onChange={({ target }) => onChange(target.value)}>
+        {ways.map((way) => (
+          <option key={way}>{way}</option>
+        ))}
+      </Select>
+    </Field>
   );
 }
 
@@ -82,12 +116,30 @@ interface ListProps extends Editing<Value[]> {
   options: string[];
   placeholder: string;
   read: (text: string) => Value;
+  /** Whether what is being typed counts as the last value already, so that it is previewed. */
+  eager?: boolean;
+  required?: boolean;
 }
 
 /** Several values, each a chip. */
-export function ListInput({ value = [], onChange, options, placeholder, read }: ListProps) {
-  const [text, setText] = useState("");
-  const change = (items: Value[]) => onChange(items.length > 0 ? items : undefined);
+export function ListInput({
+  value: all = [],
+  onChange,
+  options,
+  read,
+  eager,
+  required,
+  ...field
+}: ListProps) {
+  const [{ text, counted }, setTyped] = useState({ text: "", counted: false });
+  const value = counted ? all.slice(0, -1) : all;
+
+  function change(items: Value[], typed = text) {
+    const next = eager && typed ? [...items, read(typed)] : items;
+    setTyped({ text: typed, counted: next !== items });
+    if (eager || items !== value) onChange(next.length > 0 ? next : undefined);
+  }
+
   return (
     <>
       {value.length > 0 && (
@@ -95,7 +147,7 @@ export function ListInput({ value = [], onChange, options, placeholder, read }: 
           {value.map((item, index) => (
             <li key={index}>
               <span className="truncate">
-                <CellText text={textOf(item)} />
+                {item === null ? <em>missing</em> : <CellText text={textOf(item)} />}
               </span>
               <button
                 type="button"
@@ -109,14 +161,12 @@ export function ListInput({ value = [], onChange, options, placeholder, read }: 
         </ul>
       )}
       <Combo
+        {...field}
         value={text}
-        placeholder={placeholder}
+        required={required && value.length === 0}
         options={options.filter((option) => !value.includes(option))}
-        onChange={setText}
-        onDone={(item) => {
-          setText("");
-          change([...value, read(item)]);
-        }}
+        onChange={(typed) => change(value, typed)}
+        onDone={(item) => change([...value, read(item)], "")}
       />
     </>
   );

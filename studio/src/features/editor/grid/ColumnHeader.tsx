@@ -1,9 +1,21 @@
 import clsx from "clsx";
-import { memo, type PointerEvent } from "react";
+import { ChevronDown } from "lucide-react";
+import { memo, type PointerEvent, useEffect, useRef } from "react";
 import type { Schemas } from "@/api/client";
+import type { Picks } from "../pointing/usePicks";
 import { CellText } from "./CellText";
 import { Bars, ValidityBar } from "./ColumnFigures";
 import styles from "./Grid.module.css";
+
+/** What makes a header more than something to look at. */
+export interface HeaderTools {
+  picks: Picks;
+  renaming: string | null;
+  startRenaming: (column: string) => void;
+  /** Ends the renaming. Empty text leaves the name as it is. */
+  rename: (column: string, to: string) => void;
+  openMenu: (column: string, at: { x: number; y: number }) => void;
+}
 
 interface Props {
   id: string;
@@ -15,6 +27,7 @@ interface Props {
   selected: boolean;
   active: boolean;
   marked: boolean;
+  tools?: HeaderTools;
   onResize: (name: string, width: number) => void;
 }
 
@@ -28,6 +41,7 @@ export const ColumnHeader = memo(function ColumnHeader({
   selected,
   active,
   marked,
+  tools,
   onResize,
 }: Props) {
   const type = column.type === "any" ? (summary?.type ?? "any") : column.type;
@@ -52,15 +66,42 @@ export const ColumnHeader = memo(function ColumnHeader({
       data-column={index}
       className={clsx(styles.header, active && styles.active, marked && styles.touched)}
       style={{ left, width }}
+      onContextMenu={(event) => {
+        if (!tools || tools.renaming !== null) return;
+        event.preventDefault();
+        tools.openMenu(column.name, { x: event.clientX, y: event.clientY });
+      }}
     >
-      <div className={clsx(styles.name, "truncate")} title={column.name}>
-        <CellText text={column.name} />
-      </div>
+      {tools?.renaming === column.name ? (
+        <NameInput name={column.name} onDone={(to) => tools.rename(column.name, to)} />
+      ) : (
+        <div
+          className={clsx(styles.name, "truncate")}
+          title={column.name}
+          onDoubleClick={() => tools?.startRenaming(column.name)}
+        >
+          <CellText text={column.name} />
+        </div>
+      )}
+      {tools?.renaming === null && (
+        <button
+          className={styles.opener}
+          tabIndex={-1}
+          aria-label="Header menu"
+          aria-haspopup="menu"
+          onClick={({ currentTarget }) => {
+            const { left: x, bottom: y } = currentTarget.getBoundingClientRect();
+            tools.openMenu(column.name, { x, y });
+          }}
+        >
+          <ChevronDown />
+        </button>
+      )}
       <div className={clsx(styles.kind, "truncate")}>
         {type}
         {meaning && <span> · {meaning}</span>}
       </div>
-      {summary && <Bars summary={summary} height={26} />}
+      {summary && <Bars summary={summary} height={26} picks={tools?.picks} />}
       {summary && <ValidityBar summary={summary} />}
       <div
         className={styles.grip}
@@ -71,3 +112,33 @@ export const ColumnHeader = memo(function ColumnHeader({
     </div>
   );
 });
+
+/** Enter and leaving the field take the name, and Escape does not. */
+function NameInput({ name, onDone }: { name: string; onDone: (name: string) => void }) {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    // After the menu that may have opened it has let go of the focus.
+    const timer = setTimeout(() => {
+      input.current?.focus();
+      input.current?.select();
+    });
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <input
+      ref={input}
+      className={styles.rename}
+      aria-label={`New name of ${name}`}
+      defaultValue={name}
+      spellCheck={false}
+      onClick={(event) => event.stopPropagation()}
+      onBlur={({ target }) => onDone(target.value === name ? name : target.value.trim())}
+      onKeyDown={(event) => {
+        event.stopPropagation();
+        if (event.key === "Escape") event.currentTarget.value = name;
+        if (event.key === "Enter" || event.key === "Escape")
+          event.currentTarget.closest<HTMLElement>("[role=grid]")?.focus();
+      }}
+    />
+  );
+}

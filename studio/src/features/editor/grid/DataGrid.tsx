@@ -12,10 +12,11 @@ import {
 import { ErrorState, Loading } from "@/ui";
 import { useSheet, useSummaries, type View } from "../queries";
 import type { Selection, Showing } from "../session";
-import { ColumnHeader } from "./ColumnHeader";
+import { ColumnHeader, type HeaderTools } from "./ColumnHeader";
 import styles from "./Grid.module.css";
 import { GridRow, type Lane } from "./GridRow";
 import { type Spot, spotAfter } from "./movement";
+import { selectedPart } from "./selectedPart";
 import { useWidths } from "./useWidths";
 
 const ROW_HEIGHT = 25;
@@ -31,11 +32,12 @@ interface Props {
   view: View;
   showing: Showing;
   selection?: Selection | null;
+  tools?: HeaderTools;
   onSelect?: (selection: Selection) => void;
 }
 
 /** A sample's cells. Only those in sight are on the page, and only those near them are loaded. */
-export function DataGrid({ view, showing, selection, onSelect }: Props) {
+export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [area, setArea] = useState({ row: 0, rows: 3 * ROW_STRIDE, column: 0, columns: 3 * COLUMN_STRIDE });
@@ -115,6 +117,15 @@ export function DataGrid({ view, showing, selection, onSelect }: Props) {
     if (touched >= 0) across.scrollToIndex(touched);
   }, [touched, across]);
 
+  // A panel that opens takes room from the grid, and a column that was searched for may be far away.
+  const chosen = selection?.columns.at(-1);
+  const chosenAt = columns.findIndex(({ name }) => name === chosen);
+  const room = across.scrollRect?.width;
+  useEffect(() => {
+    if (chosenAt >= 0 && touched < 0) across.scrollToIndex(chosenAt);
+  }, [selection, chosenAt, touched, room, across]);
+
+  const elementAt = (spot: Spot) => document.getElementById(`${id}-${spot.row}-${spot.column}`);
   const textAt = (spot: Spot) =>
     sheet?.grid.window[spot.row - loaded.row]?.cells[spot.column - loaded.column];
 
@@ -124,32 +135,41 @@ export function DataGrid({ view, showing, selection, onSelect }: Props) {
     setActive(spot);
     if (name === undefined) return;
     const others = adds && selection ? selection.columns : [];
-    if (text !== undefined && spot.row >= 0) onSelect?.({ columns: [name], cell: { text } });
+    const part = text ? selectedPart(elementAt(spot)) : undefined;
+    if (text !== undefined && spot.row >= 0) onSelect?.({ columns: [name], cell: { text, part } });
     else
       onSelect?.({
         columns: others.includes(name) ? others.filter((each) => each !== name) : [...others, name],
       });
   }
 
+  function spotOf({ target }: MouseEvent): Spot | undefined {
+    const cell = (target as HTMLElement).closest<HTMLElement>("[data-column]")?.dataset;
+    return cell && { row: Number(cell.row), column: Number(cell.column) };
+  }
+
   function click(event: MouseEvent) {
-    const cell = (event.target as HTMLElement).closest<HTMLElement>("[data-column]")?.dataset;
-    if (cell)
-      choose(
-        { row: Number(cell.row), column: Number(cell.column) },
-        event.shiftKey || event.ctrlKey || event.metaKey,
-      );
+    // A drag over a cell's text may end outside the cell.
+    const spot = spotOf(event) ?? (selectedPart(elementAt(active)) && active);
+    if (spot) choose(spot, event.shiftKey || event.ctrlKey || event.metaKey);
   }
 
   function press(event: KeyboardEvent) {
     const far = event.ctrlKey || event.metaKey;
     const next = spotAfter(event.key, far, active, rowCount, columns.length);
-    if (next) {
+    const name = columns[active.column]?.name;
+    if (tools && name !== undefined && event.key === "F2") {
+      tools.startRenaming(name);
+    } else if (tools && name !== undefined && event.altKey && event.key === "ArrowDown") {
+      const { left: x = 0, bottom: y = 0 } = elementAt({ ...active, row: -1 })?.getBoundingClientRect() ?? {};
+      tools.openMenu(name, { x, y });
+    } else if (next) {
       setActive(next);
       across.scrollToIndex(next.column);
       if (next.row !== active.row) down.scrollToIndex(Math.max(0, next.row));
     } else if (event.key === "Enter" || event.key === " ") {
       choose(active, event.shiftKey);
-    } else if (far && event.key === "c") {
+    } else if (far && event.key === "c" && !selectedPart(elementAt(active))) {
       void navigator.clipboard.writeText(
         (active.row < 0 ? columns[active.column]?.name : textAt(active)) ?? "",
       );
@@ -177,6 +197,7 @@ export function DataGrid({ view, showing, selection, onSelect }: Props) {
       tabIndex={0}
       className={styles.grid}
       style={{ "--gutter": `${gutter}px`, "--row": `${ROW_HEIGHT}px` } as object}
+      onPointerDown={(event) => setActive(spotOf(event) ?? active)}
       onClick={click}
       onKeyDown={press}
     >
@@ -207,6 +228,7 @@ export function DataGrid({ view, showing, selection, onSelect }: Props) {
                   selected={selected}
                   active={active.row < 0 && active.column === index}
                   marked={marksChanges && (each.added || each.changed > 0)}
+                  tools={tools}
                   onResize={resize}
                 />
               )

@@ -17,7 +17,7 @@ export function useWidths() {
     grid.columns.forEach(({ name }, index) => {
       if (fitted.has(name)) return;
       const lengths = grid.window.flatMap(({ cells }) => cells[index - firstColumn]?.length ?? []);
-      const wanted = Math.max(name.length + 1, ...lengths) * PER_LETTER + PADDING;
+      const wanted = Math.max(name.length + 3, ...lengths) * PER_LETTER + PADDING;
       fitted.set(name, Math.round(Math.min(MOST, Math.max(lengths.length ? LEAST : USUAL, wanted))));
     });
   }

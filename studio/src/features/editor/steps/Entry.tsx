@@ -1,5 +1,5 @@
 import { CircleAlert } from "lucide-react";
-import type { KeyboardEventHandler, ReactNode } from "react";
+import type { KeyboardEventHandler, MouseEventHandler, ReactNode } from "react";
 import type { Schemas } from "@/api/client";
 import { formatCount, sentence } from "@/ui";
 import { type Remark, wordsOf } from "../queries";
@@ -17,7 +17,7 @@ interface Props {
   /** Whether its figures are of the sample alone. */
   partial?: boolean;
   actions?: ReactNode;
-  onClick?: () => void;
+  onClick?: MouseEventHandler;
   onOpen?: () => void;
   onRejects?: () => void;
   onKeyDown?: KeyboardEventHandler<HTMLElement>;

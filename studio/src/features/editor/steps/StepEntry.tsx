@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Copy, Ellipsis, Eye, EyeOff, Pencil, Trash2 } from "lucide-react";
+import { ArrowDown, ArrowUp, Blocks, Copy, Ellipsis, Eye, EyeOff, Pencil, Trash2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
 import { type Mapping, moved, textOf } from "../draft/flow";
@@ -8,7 +8,15 @@ import { useEditor } from "../session";
 import { detailOf, titleOfStep } from "./describe";
 import { Entry } from "./Entry";
 
-export function StepEntry({ step, index }: { step: Mapping; index: number }) {
+interface Props {
+  step: Mapping;
+  index: number;
+  /** Hears every click, with the keys that make it one of a selection. */
+  onSelect: (how: "only" | "also" | "through") => void;
+  onSaveBlock: () => void;
+}
+
+export function StepEntry({ step, index, onSelect, onSaveBlock }: Props) {
   const { flow, sheet, pending, position, viewAfter, openStep, edit, text } = useEditor();
   const number = index + 1;
   const change = (steps: (old: Mapping[]) => Mapping[]) =>
@@ -47,7 +55,11 @@ export function StepEntry({ step, index }: { step: Mapping; index: number }) {
       problems={remarksAt(report?.problems, "steps", reported)}
       counts={report?.steps[reported + 1]?.counts}
       partial={report?.steps[reported + 1]?.partial}
-      onClick={() => editing || viewAfter(number)}
+      onClick={({ shiftKey, ctrlKey, metaKey }) => {
+        const how = shiftKey ? "through" : ctrlKey || metaKey ? "also" : "only";
+        onSelect(how);
+        if (how === "only" && !editing) viewAfter(number);
+      }}
       onOpen={() => openStep(index)}
       onKeyDown={press}
       onRejects={() => viewAfter(number, { show: "rejected", of: null })}
@@ -79,6 +91,9 @@ export function StepEntry({ step, index }: { step: Mapping; index: number }) {
               onSelect={() => move(1)}
             >
               Move down
+            </MenuItem>
+            <MenuItem icon={Blocks} onSelect={onSaveBlock}>
+              Save as a block…
             </MenuItem>
             <MenuSeparator />
             <MenuItem icon={Trash2} hint="Del" danger onSelect={remove}>

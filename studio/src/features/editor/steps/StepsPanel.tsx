@@ -1,6 +1,7 @@
-import { Pencil, Plus, Trash2 } from "lucide-react";
+import { Blocks, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Button, IconButton, plural } from "@/ui";
+import { SaveBlockDialog } from "../dialogs/SaveBlockDialog";
 import { moved } from "../draft/flow";
 import { nameOf, placeOf } from "../draft/naming";
 import { valuesOf } from "../pending";
@@ -11,12 +12,15 @@ import { Entry } from "./Entry";
 import { StepEntry } from "./StepEntry";
 import styles from "./Steps.module.css";
 import { useNewTarget } from "./useNewTarget";
+import { useSelectedSteps } from "./useSelectedSteps";
 
 /** The flow from top to bottom: its source, its steps and its targets. */
 export function StepsPanel() {
   const { flow, sheet, pending, position, viewAfter, openSource, openTarget, edit, isReadable } = useEditor();
   const addTarget = useNewTarget();
   const [drag, setDrag] = useState<{ from: number; to: number } | null>(null);
+  const [selected, select] = useSelectedSteps();
+  const [block, setBlock] = useState<number[] | null>(null);
   const adding = pending?.part === "steps" && pending.isNew ? pending : null;
   const source = pending?.part === "source" ? pending.value : flow.source;
   const SourceIcon = iconOf(source);
@@ -25,6 +29,7 @@ export function StepsPanel() {
     <li
       key={index}
       draggable
+      data-selected={selected.includes(index) || undefined}
       data-drop={
         drag?.to === index && drag.from !== index ? (drag.from < index ? "below" : "above") : undefined
       }
@@ -37,7 +42,12 @@ export function StepsPanel() {
       onDrop={() => drag && edit((old) => ({ ...old, steps: moved(old.steps, drag.from, index) }))}
       onDragEnd={() => setDrag(null)}
     >
-      <StepEntry step={step} index={index} />
+      <StepEntry
+        step={step}
+        index={index}
+        onSelect={(how) => select(index, how)}
+        onSaveBlock={() => setBlock(selected.includes(index) ? selected : [index])}
+      />
     </li>
   ));
   if (adding) {
@@ -74,6 +84,12 @@ export function StepsPanel() {
       ) : (
         <p className={styles.hint}>None yet. Click a column for suggestions, or choose Add a step.</p>
       )}
+      {selected.length > 0 && (
+        <Button variant="quiet" icon={Blocks} className={styles.add} onClick={() => setBlock(selected)}>
+          Save {plural(selected.length, "step")} as a block
+        </Button>
+      )}
+      {block && <SaveBlockDialog steps={block} onClose={() => setBlock(null)} />}
 
       <h2>{flow.targets.length > 1 ? "Targets" : "Target"}</h2>
       {flow.targets.map((target, index) => {

@@ -3,8 +3,10 @@ package io.refinery.contracts.declaration;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,19 @@ public record Parameter(
       }
     }
     return parameters;
+  }
+
+  /** How forms show the keys of a declared record, for those that say so. */
+  public static Map<String, Shown> shownOf(Class<?> declared) {
+    Map<String, Shown> shown = new HashMap<>();
+    for (RecordComponent component : declared.getRecordComponents()) {
+      if (component.isAnnotationPresent(Inline.class)) {
+        shown.putAll(shownOf(component.getType()));
+      } else if (component.isAnnotationPresent(Shown.class)) {
+        shown.put(of(component).name(), component.getAnnotation(Shown.class));
+      }
+    }
+    return shown;
   }
 
   static Parameter of(RecordComponent component) {

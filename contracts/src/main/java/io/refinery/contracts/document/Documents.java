@@ -104,7 +104,10 @@ public final class Documents {
       return root;
     } catch (MarkedYamlEngineException e) {
       int at = offset(e.getProblemMark());
-      throw new Refusal(new Span(at, at + 1), "this is not valid YAML: " + e.getProblem(), hint(e));
+      throw new Refusal(
+          new Span(at, at + 1),
+          "this is not valid YAML: " + YamlFaults.inWords(e.getProblem()),
+          hint(e));
     } catch (ReaderException e) {
       int at = offset(e.getPosition());
       String character = "U+%04X".formatted(e.getCodePoint());

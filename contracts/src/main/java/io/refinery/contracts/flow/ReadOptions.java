@@ -1,29 +1,59 @@
 package io.refinery.contracts.flow;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a source's records are read. What is null is found from the input. */
 public record ReadOptions(
-    @Param("The format. A file's is taken from its extension, and a topic's is json.")
+    @Shown(
+            value = "Format",
+            hint = "It is found from the source unless you choose.",
+            choices = {
+              "csv=CSV",
+              "tsv=Tab-separated",
+              "json=JSON",
+              "jsonl=JSON Lines",
+              "avro=Avro",
+              "parquet=Parquet",
+              "xlsx=Excel"
+            })
+        @Param("The format. A file's is taken from its extension, and a topic's is json.")
         @Nullable Format format,
-    @Param(value = "Types, meanings and descriptions, by column.", otherwise = "{}")
+    @Shown(value = "Set the types of columns", use = Shown.Use.RARE)
+        @Param(value = "Types, meanings and descriptions, by column.", otherwise = "{}")
         Map<String, DeclaredColumn> columns,
-    @Param("Which columns have their type inferred. The default is lock_typed.")
+    @Shown(
+            value = "Types",
+            choices = {
+              "lock_typed=Found from the values",
+              "infer=Look for them in all text",
+              "lock_all=Leave text as text"
+            })
+        @Param("Which columns have their type inferred. The default is lock_typed.")
         @Nullable Inference types,
-    @Param("The texts that stand for null, in every column.") @Nullable List<String> nulls,
-    @Param("The text between cells.") @Nullable String delimiter,
-    @Param("The character around cells that hold a delimiter or a line break.")
+    @Shown(value = "Texts that mean missing", use = Shown.Use.RARE)
+        @Param("The texts that stand for null, in every column.")
+        @Nullable List<String> nulls,
+    @Shown("Between cells") @Param("The text between cells.") @Nullable String delimiter,
+    @Shown(value = "Around cells", use = Shown.Use.RARE)
+        @Param("The character around cells that hold a delimiter or a line break.")
         @Nullable String quote,
-    @Param("Whether the file has a header, or how many lines it takes.")
+    @Shown(value = "Lines of column names", hint = "1 for the usual, 0 or false for none.")
+        @Param("Whether the file has a header, or how many lines it takes.")
         @Nullable HeaderLines header,
-    @Param("How many lines stand above the header.") @Nullable Integer skip,
-    @Param("How many lines follow the last row.") @Nullable Integer footer,
-    @Param("The character encoding, such as utf-8 or windows-1252.") @Nullable String encoding,
-    @Param("A workbook's sheet, by name or by number from 1.") @Nullable String sheet,
-    @Param("The cells of a sheet that hold the table, such as B3:F200 or B:F.")
+    @Shown("Lines above the table") @Param("How many lines stand above the header.")
+        @Nullable Integer skip,
+    @Shown("Lines below the table") @Param("How many lines follow the last row.")
+        @Nullable Integer footer,
+    @Shown("Encoding") @Param("The character encoding, such as utf-8 or windows-1252.")
+        @Nullable String encoding,
+    @Shown("Sheet") @Param("A workbook's sheet, by name or by number from 1.")
+        @Nullable String sheet,
+    @Shown(value = "Cells", hint = "Such as B3:F200.")
+        @Param("The cells of a sheet that hold the table, such as B3:F200 or B:F.")
         @Nullable String range) {
 
   public static final ReadOptions DEFAULTS =

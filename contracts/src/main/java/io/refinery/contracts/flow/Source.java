@@ -2,6 +2,7 @@ package io.refinery.contracts.flow;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +18,14 @@ public record Source(
     @Param("A dataset to read.") @Nullable String dataset,
     @Param("A flow whose output is read.") @Nullable String flow,
     @Inline ReadOptions options,
-    @Param(value = "How the keys of a topic's records are written.", otherwise = "string")
+    @Shown(value = "Keys are written as", use = Shown.Use.RARE)
+        @Param(value = "How the keys of a topic's records are written.", otherwise = "string")
         KeyFormat keyFormat,
-    @Param("What wraps each row, where the records are change events.") @Nullable Envelope envelope,
-    @Param(value = "Where a new flow begins to read its topic.", otherwise = "earliest")
+    @Shown(value = "Records are change events of", use = Shown.Use.RARE)
+        @Param("What wraps each row, where the records are change events.")
+        @Nullable Envelope envelope,
+    @Shown(value = "Begin reading at", hint = "earliest, latest or a time.")
+        @Param(value = "Where a new flow begins to read its topic.", otherwise = "earliest")
         Start start,
     Node.Mapping node) {
 

@@ -2,6 +2,7 @@ package io.refinery.engine.aggregate;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
@@ -20,19 +21,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The stretches of time by which an aggregate groups its rows. */
 public record Window(
-    @Param("The column that holds each row's time.") ColumnName time,
-    @Param("The length of a window. Windows are counted from 1970-01-01 in UTC.")
+    @Shown("Time column") @Param("The column that holds each row's time.") ColumnName time,
+    @Shown("Length of a period")
+        @Param("The length of a window. Windows are counted from 1970-01-01 in UTC.")
         @Nullable Duration size,
-    @Param("For windows that overlap: how often one starts. The default is their size.")
+    @Shown(
+            value = "Start a period every",
+            hint = "Only for periods that overlap.",
+            use = Shown.Use.RARE)
+        @Param("For windows that overlap: how often one starts. The default is their size.")
         @Nullable Duration every,
-    @Param("In place of size, for sessions: one ends after this long without a row.")
+    @Shown(value = "Or end a session after a pause of", use = Shown.Use.RARE)
+        @Param("In place of size, for sessions: one ends after this long without a row.")
         @Nullable Duration gap,
-    @Param("On a topic: how long after its end a window waits for late rows. The default is 0s.")
+    @Shown(value = "Wait for late rows for", use = Shown.Use.TOPIC)
+        @Param(
+            "On a topic: how long after its end a window waits for late rows. The default is 0s.")
         @Nullable Duration grace,
-    @Param(
+    @Shown(value = "Wait for a silent partition for", use = Shown.Use.RARE_TOPIC)
+        @Param(
             "On a topic: how long a partition that is read to its end and brings no row holds windows open. The default is 10s.")
         @Nullable Duration idle,
-    @Param(
+    @Shown(value = "Close the last periods after a silence of", use = Shown.Use.RARE_TOPIC)
+        @Param(
             "On a topic: after this long without any row, the clock closes the last windows. The default is 5m.")
         @Nullable Duration quiet) {
   static final List<Column> COLUMNS =

@@ -114,7 +114,7 @@ record Arguments(Block block, Map<String, Node> values) {
     return value == null ? inText(scalar) : value;
   }
 
-  private static Type member(Type declared, String key) {
+  static Type member(Type declared, String key) {
     if (declared instanceof ParameterizedType map) {
       return map.getActualTypeArguments()[1];
     }

@@ -39,6 +39,10 @@ public final class Expression {
     return compile(scope).asCondition();
   }
 
+  Syntax syntax() {
+    return syntax;
+  }
+
   public Span span() {
     return syntax.place().span();
   }

@@ -37,6 +37,26 @@ public record ExpressionEditor(
     return "'" + text.replace("'", "''") + "'";
   }
 
+  /** A sound expression with other text wherever it reads this column. */
+  public static String replacing(String expression, String column, String with) {
+    StringBuilder text = new StringBuilder(expression);
+    Syntax syntax = ConditionForm.parse(expression);
+    if (syntax != null) {
+      replace(syntax, column, with, text);
+    }
+    return text.toString();
+  }
+
+  /** Works from the right, so that the places still to come stay true. */
+  private static void replace(Syntax syntax, String column, String with, StringBuilder text) {
+    if (syntax.form() == Syntax.Form.COLUMN && syntax.name().equalsIgnoreCase(column)) {
+      text.replace(syntax.place().from(), syntax.place().to(), with);
+    }
+    for (int i = syntax.parts().size() - 1; i >= 0; i--) {
+      replace(syntax.parts().get(i), column, with, text);
+    }
+  }
+
   /** What fits at the cursor, the best first. */
   public List<Completion> complete(String text, int cursor) {
     return complete(text, cursor, List.of());
@@ -53,17 +73,21 @@ public record ExpressionEditor(
   }
 
   public Verdict check(String text) {
+    try {
+      return new Verdict(compile(text).type(), List.of());
+    } catch (Refusal refusal) {
+      return new Verdict(null, refusal.problems());
+    }
+  }
+
+  /** The expression, ready for rows, or a {@link Refusal}. */
+  public Term compile(String text) {
     Compilation compilation =
         new Compilation(Environment.bounded(Datasets.of(Map.of())), constants, heading);
     Node.Mapping step = new Node.Mapping(List.of(), new Span(0, text.length()));
     Scope scope = new Scope(compilation, step, "", 1, new OnError.Reject());
     Vocabulary vocabulary =
         currentColumn == null ? Vocabulary.PLAIN : Vocabulary.writing(currentColumn);
-    try {
-      return new Verdict(
-          Expression.read(Node.Scalar.of(text)).compile(scope, vocabulary).type(), List.of());
-    } catch (Refusal refusal) {
-      return new Verdict(null, refusal.problems());
-    }
+    return Expression.read(Node.Scalar.of(text)).compile(scope, vocabulary);
   }
 }

@@ -3,6 +3,7 @@ package io.refinery.engine.reference;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.declaration.Parameter;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.declaration.Written;
 import io.refinery.engine.block.Block;
 import io.refinery.engine.step.Catalogue;
@@ -20,7 +21,13 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 @Schema(description = "A step as a form offers it, from the same declaration that reads it.")
 public record Form(
-    String op, String category, String help, String example, List<FormField> fields) {
+    String op,
+    String category,
+    String help,
+    @Schema(description = "What it does, in everyday words.") String plain,
+    @Schema(description = "What people search for when they want it.") List<String> words,
+    String example,
+    List<FormField> fields) {
 
   /**
    * A key of a declared record. What it lacks is empty text.
@@ -34,7 +41,8 @@ public record Form(
       String help,
       boolean required,
       String otherwise,
-      FormInput input) {}
+      FormInput input,
+      FormLook look) {}
 
   /**
    * What is written for a key.
@@ -58,6 +66,10 @@ public record Form(
                     entry.step().op(),
                     Parameter.word(entry.step().category()),
                     entry.step().help(),
+                    entry.step().plain().isEmpty() ? entry.step().help() : entry.step().plain(),
+                    Stream.of(entry.step().words().split(", "))
+                        .filter(word -> !word.isEmpty())
+                        .toList(),
                     Stream.of(entry.step().examples()).map(Example::step).findFirst().orElse(""),
                     fieldsOf(entry.type())))
         .toList();
@@ -66,24 +78,31 @@ public record Form(
   /** A custom block, offered as any other step is. */
   public static Form of(Block block) {
     List<FormField> fields = new ArrayList<>();
-    for (FormField field : fields(block.parameters())) {
+    for (FormField field : fields(block.parameters(), Map.of())) {
       List<String> choices = requireNonNull(block.inputs().get(field.name)).choices();
       FormInput choice = new FormInput("choice", choices, List.of(), List.of());
       boolean isChoice = !choices.isEmpty() && field.input.kind.equals("text");
       fields.add(
           isChoice
-              ? new FormField(field.name, "", field.help, field.required, field.otherwise, choice)
+              ? new FormField(
+                  field.name, "", field.help, field.required, field.otherwise, choice, field.look)
               : field);
     }
     return new Form(
-        block.name(), Parameter.word(block.category()), block.description(), "", fields);
+        block.name(),
+        Parameter.word(block.category()),
+        block.description(),
+        block.description(),
+        List.of(),
+        "",
+        fields);
   }
 
   public static List<FormField> fieldsOf(Class<?> declared) {
-    return fields(Parameter.allOf(declared));
+    return fields(Parameter.allOf(declared), Parameter.shownOf(declared));
   }
 
-  private static List<FormField> fields(List<Parameter> parameters) {
+  private static List<FormField> fields(List<Parameter> parameters, Map<String, Shown> shown) {
     return parameters.stream()
         .map(
             key ->
@@ -93,7 +112,8 @@ public record Form(
                     key.help(),
                     key.required(),
                     Objects.requireNonNullElse(key.otherwise(), ""),
-                    input(key.type())))
+                    input(key.type()),
+                    FormLook.of(key, shown.get(key.name()))))
         .toList();
   }
 

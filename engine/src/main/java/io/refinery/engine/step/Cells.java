@@ -1,6 +1,7 @@
 package io.refinery.engine.step;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
@@ -15,8 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of a step that works cell by cell, and where its results go. */
 public record Cells(
-    @Param(value = "The columns to work on.", alias = "column") List<ColumnName> columns,
-    @Param(
+    @Shown("Columns") @Param(value = "The columns to work on.", alias = "column")
+        List<ColumnName> columns,
+    @Shown(
+            value = "Keep the original, and call the result",
+            hint = "A new name for each column. Without any, the cells change where they are.",
+            use = Shown.Use.RARE)
+        @Param(
             value = "New columns for the results, one for each. Without it, cells change in place.",
             otherwise = "[]")
         List<ColumnName> into) {

@@ -2,6 +2,7 @@ package io.refinery.engine.step;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Row;
 import java.time.Duration;
 import java.util.Objects;
@@ -9,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameter that bounds what a step remembers on a topic, where keys come without end. */
 public record Retention(
-    @Param(
+    @Shown(
+            value = "Remember a group for",
+            hint = "After its last row. It is 30 days unless you say.",
+            use = Shown.Use.RARE_TOPIC)
+        @Param(
             "On a topic: how long a group is remembered after its last row, at least. The default is 30d.")
         @Nullable Duration retention) {
   private static final Duration USUAL = Duration.ofDays(30);

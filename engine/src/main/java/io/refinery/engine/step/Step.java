@@ -21,6 +21,12 @@ public @interface Step {
   /** One sentence, followed by any rule that a user would not guess. */
   String help();
 
+  /** What it does, in a few everyday words, for menus and forms. The default is the help. */
+  String plain() default "";
+
+  /** What people search for when they want it, with commas between. */
+  String words() default "";
+
   Example[] examples();
 
   /** The meanings of the columns that this step is suggested for. */

@@ -1,6 +1,7 @@
 package io.refinery.engine.step;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Regrouping.Leaving;
 import io.refinery.engine.value.ByteSink;
@@ -13,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * The parameters of a step that goes through each group's rows, remembering a little on the way.
  */
 public record Walk(
-    @Param("The columns that make a group. The default is one group of all rows.")
+    @Shown(value = "Within each group of", hint = "Leave it empty to take all rows as one group.")
+        @Param("The columns that make a group. The default is one group of all rows.")
         @Nullable List<ColumnName> by,
-    @Param("The order within a group, with -name for descending. The default is the input's.")
+    @Shown(value = "In the order of", hint = "Leave it empty for the order that the rows have.")
+        @Param("The order within a group, with -name for descending. The default is the input's.")
         @Nullable List<SortColumn> order) {
 
   /** What the step does with one row. The order is empty where none was given. */

@@ -3,7 +3,9 @@ package io.refinery.service.api;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dplyr.DplyrEditor;
+import io.refinery.engine.expression.ColumnTest;
 import io.refinery.engine.expression.Completion;
+import io.refinery.engine.expression.TotalForm;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.reference.Form;
 import io.refinery.engine.step.StepSettings;
@@ -16,6 +18,7 @@ import io.refinery.service.editor.ColumnSummary;
 import io.refinery.service.editor.Download;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Grid;
+import io.refinery.service.editor.Lens;
 import io.refinery.service.editor.SheetReport;
 import io.refinery.service.editor.View;
 import jakarta.ws.rs.GET;
@@ -49,10 +52,15 @@ public class EditorResource {
       @Schema(description = "What every step takes.") List<Form.FormField> settings,
       List<Form.FormField> source,
       List<Form.FormField> target,
-      List<String> meanings) {}
+      List<String> meanings,
+      @Schema(description = "What a condition can ask of a column.") List<ColumnTest.Offer> tests,
+      List<TotalForm.Offer> totals) {}
 
   @Schema(description = "A draft, and the part of its grid that is wanted.")
-  public record PreviewQuestion(@Nullable View view, Grid.@Nullable Window window) {}
+  public record PreviewQuestion(
+      @Nullable View view,
+      Grid.@Nullable Window window,
+      @Schema(nullable = true) @Nullable Lens lens) {}
 
   @Schema(description = "The columns whose headers are wanted.")
   public record ColumnsQuestion(@Nullable View view, @Nullable List<String> columns) {}
@@ -92,7 +100,9 @@ public class EditorResource {
         Form.fieldsOf(StepSettings.class),
         Form.fieldsOf(Source.class),
         Form.fieldsOf(Target.class),
-        Meanings.BUILT_IN.names());
+        Meanings.BUILT_IN.names(),
+        ColumnTest.offers(),
+        TotalForm.OFFERS);
   }
 
   @GET
@@ -119,13 +129,10 @@ public class EditorResource {
   @Operation(
       operationId = "previewFlow",
       summary = "Checks a flow, and gives a window of its sample after some steps.")
-  public SheetReport preview(
-      @PathParam("project") String project,
-      @Parameter(description = "How many of the last steps have their changes marked. Default: 1.")
-          @QueryParam("together")
-          int together,
-      PreviewQuestion question) {
-    return editor.preview(project, given(given(question).view), given(question.window), together);
+  public SheetReport preview(@PathParam("project") String project, PreviewQuestion question) {
+    View view = given(given(question).view);
+    return editor.preview(
+        project, view, given(question.window), question.lens == null ? Lens.PLAIN : question.lens);
   }
 
   @POST
@@ -228,7 +235,7 @@ public class EditorResource {
         .build();
   }
 
-  private static <T> T given(@Nullable T part) {
+  static <T> T given(@Nullable T part) {
     if (part == null) {
       throw Declined.refused("editor", "the request lacks a field; see /q/openapi");
     }

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 @Schema(description = "What a column's header shows.")
 public record ColumnSummary(
@@ -39,7 +40,13 @@ public record ColumnSummary(
         Set<String> unfit) {
 
   @Schema(name = "ColumnBar", description = "One bar of a header's histogram or commonest values.")
-  public record Bar(String label, long count) {}
+  public record Bar(
+      String label,
+      long count,
+      @Schema(description = "A histogram's least value here.", nullable = true)
+          @Nullable String from,
+      @Schema(description = "The value at which the next bar starts.", nullable = true)
+          @Nullable String to) {}
 
   static ColumnSummary of(Column column, List<Row> rows, Meanings meanings) {
     ColumnSample sample = ColumnSample.of(column, rows);
@@ -59,8 +66,15 @@ public record ColumnSummary(
     Stream<Bar> bars =
         ordered
             ? profile.histogram().stream()
-                .map(bin -> new Bar(label(bin.from()) + " to " + label(bin.to()), bin.count()))
-            : profile.top().stream().map(top -> new Bar(label(top.value()), top.count()));
+                .map(
+                    bin ->
+                        new Bar(
+                            label(bin.from()) + " to " + label(bin.to()),
+                            bin.count(),
+                            label(bin.from()),
+                            label(bin.to())))
+            : profile.top().stream()
+                .map(top -> new Bar(label(top.value()), top.count(), null, null));
     return new ColumnSummary(
         column.name(),
         column.type() == Type.ANY ? profile.type() : column.type().toString(),

@@ -11,8 +11,11 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.report.Finding;
+import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.engine.aggregate.AggregateFunction;
+import io.refinery.engine.block.StepsBlock;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.dplyr.DplyrEditor;
 import io.refinery.engine.expression.Completion;
@@ -23,6 +26,7 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
+import io.refinery.engine.value.Json;
 import io.refinery.runner.Run;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.service.catalog.Declined;
@@ -39,6 +43,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -80,18 +85,17 @@ public final class Editor {
 
   /** A draft that is at fault is an answer here, not an error. */
   public SheetReport preview(String project, View view, Grid.Window window) {
-    return preview(project, view, window, 1);
+    return preview(project, view, window, Lens.PLAIN);
   }
 
-  /** The same, with the changes of so many of the last steps marked together. */
-  public SheetReport preview(String project, View view, Grid.Window window, int together) {
+  public SheetReport preview(String project, View view, Grid.Window window, Lens lens) {
     ProjectRules.require(site.follower.current(), project);
     Node document = null;
     try {
       document = Documents.parse(view.flow());
       DraftText draft = DraftText.read(document).withBlocksOf(project, site.follower.current());
       Sheets.Chain chain = chain(project, draft, view);
-      return report(draft, chain, Grid.of(chain.sheet().together(together), window), document);
+      return report(draft, chain, Grid.of(chain.sheet(), window, lens), document);
     } catch (Refusal refusal) {
       return new SheetReport(
           null, List.of(), remarks(refusal.problems(), document), List.of(), Grid.EMPTY);
@@ -177,6 +181,35 @@ public final class Editor {
     return counts;
   }
 
+  public Facets facets(String project, View view, String column, String search) {
+    Sheet sheet = sheet(project, view);
+    return Facets.of(ColumnSample.of(require(sheet, column), sheet.rows()), search);
+  }
+
+  /** For the part of a cell's text between two offsets. */
+  public List<TextOffer> offersFor(
+      String project, View view, String column, String text, int start, int end) {
+    if (start < 0 || end <= start || end > text.length() || text.length() > Grid.LONGEST_CELL + 1) {
+      throw Declined.refused("editor", "select a part of the text that the cell shows");
+    }
+    Sheet sheet = sheet(project, view);
+    return TextOffer.of(sheet, require(sheet, column).name(), text, start, end);
+  }
+
+  /** What these of a draft's steps give of a block, as JSON. They count from 0. */
+  public String blockOf(String project, View view, List<Integer> indexes) {
+    return with(
+        project,
+        view,
+        draft -> {
+          List<Node.Mapping> all = draft.flow().steps();
+          List<Node.Mapping> steps =
+              IntStream.range(0, all.size()).filter(indexes::contains).mapToObj(all::get).toList();
+          List<String> columns = chain(project, draft, view).sheet().heading().names();
+          return Json.write(StepsBlock.of(steps, columns));
+        });
+  }
+
   public List<Completion> complete(
       String project, View view, String expression, int cursor, boolean aggregates) {
     return with(
@@ -255,7 +288,12 @@ public final class Editor {
           DraftText.read(Documents.parse(view.flow()))
               .withBlocksOf(project, site.follower.current()));
     } catch (Refusal refusal) {
-      throw Declined.refused("draft", view.flow(), refusal);
+      // The studio has no text in sight to point into, so the message is the words alone.
+      List<Finding> problems = Finding.in(view.flow(), refusal.problems());
+      Finding first = problems.get(0);
+      String words = first.message() + (first.fix() == null ? "" : "; " + first.fix());
+      throw new Declined(
+          new Verdict("draft", Verdict.Outcome.REFUSED, null, words, problems, List.of()));
     } catch (DataRefusal refusal) {
       throw Declined.refused("draft", String.valueOf(refusal.getMessage()));
     }

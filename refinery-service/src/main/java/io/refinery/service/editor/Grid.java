@@ -24,7 +24,7 @@ public record Grid(
     @Schema(description = "The columns that the step took away.") List<String> dropped,
     @Schema(description = "How many rows there are to show.") int rows,
     @Schema(description = "The rows in the window.") List<GridRow> window) {
-  private static final int LONGEST_CELL = 500;
+  static final int LONGEST_CELL = 500;
   private static final int MOST_ROWS = 500;
   private static final int MOST_COLUMNS = 100;
   static final Grid EMPTY = new Grid(List.of(), List.of(), 0, List.of());
@@ -82,9 +82,12 @@ public record Grid(
       @Schema(description = "What the changed cells held, by their place in cells.")
           Map<Integer, @Nullable String> before) {}
 
-  static Grid of(Sheet sheet, Window window) {
+  static Grid of(Sheet last, Window window, Lens lens) {
+    Sheet sheet = last.together(lens.together());
     Heading before = sheet.headingBefore();
-    Heading heading = window.show == Showing.REJECTED ? before : sheet.heading();
+    Heading all = window.show == Showing.REJECTED ? before : sheet.heading();
+    Set<String> hidden = Set.copyOf(lens.hidden());
+    Heading heading = hidden.isEmpty() ? all : all.without(each -> hidden.contains(each.name()));
     List<GridColumn> columns =
         heading.columns().stream()
             .map(
@@ -95,14 +98,15 @@ public record Grid(
                         before.find(each.name()) == null,
                         sheet.changes(each.name())))
             .toList();
-    List<Line> shown = sheet.lines().stream().filter(test(sheet, window, columns)).toList();
+    List<Line> shown =
+        sheet.lines().stream().filter(test(sheet, window, columns).and(lens.selects(all))).toList();
     List<Slot> slots =
         part(heading.names(), window.column, Math.min(window.columns, MOST_COLUMNS))
             .map(Slot::new)
             .toList();
     return new Grid(
         columns,
-        before.names().stream().filter(name -> heading.find(name) == null).toList(),
+        before.names().stream().filter(name -> all.find(name) == null).toList(),
         shown.size(),
         part(shown, window.row, Math.min(window.rows, MOST_ROWS))
             .map(line -> row(line, slots))
@@ -160,7 +164,7 @@ public record Grid(
         before);
   }
 
-  private static @Nullable String text(Slot slot, Row row) {
+  static @Nullable String text(Slot slot, Row row) {
     String text = slot.text(row);
     return text == null ? null : shortened(text);
   }

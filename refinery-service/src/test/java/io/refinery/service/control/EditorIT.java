@@ -16,10 +16,12 @@ import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Grid;
 import io.refinery.service.editor.Grid.GridRow;
 import io.refinery.service.editor.Grid.Showing;
+import io.refinery.service.editor.Lens;
 import io.refinery.service.editor.Remark;
 import io.refinery.service.editor.SheetReport;
 import io.refinery.service.editor.SheetReport.StepCounts;
 import io.refinery.service.editor.SheetReport.StepReport;
+import io.refinery.service.editor.TextOffer;
 import io.refinery.service.editor.View;
 import io.refinery.service.editor.View.Sampling;
 import io.refinery.testing.SharedBroker;
@@ -35,8 +37,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -145,10 +149,86 @@ class EditorIT {
     View view = view(orders, "{op: trim, column: name}", "{op: convert, column: qty, to: integer}");
 
     Grid grid =
-        editor.preview(PROJECT, view, new Grid.Window(Showing.ALL, null, 0, 9, 0, 9), 2).grid();
+        editor
+            .preview(
+                PROJECT,
+                view,
+                new Grid.Window(Showing.ALL, null, 0, 9, 0, 9),
+                new Lens(2, List.of(), null))
+            .grid();
 
     assertThat(grid.window().get(0).before()).containsEntry(0, " ann ");
     assertThat(grid.window()).filteredOn(row -> !row.kept()).hasSize(1);
+  }
+
+  /** Each offer's title, with what it makes of the cells. The part is the one in brackets. */
+  private static Map<String, List<String>> offers(String marked, String... others)
+      throws IOException {
+    String text = marked.replaceAll("[\\[\\]]", "");
+    String rows =
+        Stream.concat(Stream.of("a", text), Stream.of(others))
+            .collect(Collectors.joining("\t1\n", "", "\t1\n"));
+    View view = view(upload("cells.tsv", rows) + ", header: true");
+    return editor
+        .offersFor(PROJECT, view, "a", text, marked.indexOf('['), marked.indexOf(']') - 1)
+        .stream()
+        .collect(
+            Collectors.toMap(
+                TextOffer::title,
+                offer ->
+                    offer.examples().stream()
+                        .map(each -> String.join("|", each.after()))
+                        .toList()));
+  }
+
+  @Test
+  void offersStepsThatGiveWhatWasSelectedInACell() throws IOException {
+    assertThat(offers("[12.5] oz", "about -3 oz.", "A-7"))
+        .containsEntry("Keep only the number", List.of("12.5", "-3", "7"));
+    assertThat(offers("[12] kg", "1,200 kg")).containsEntry("Keep only the number", List.of("12"));
+    assertThat(offers("Saint Louis [MO]", "Bend", "Gary IN"))
+        .containsEntry("Extract 2 capitals at the end", List.of("MO", "IN"))
+        .containsEntry("Split in two at the last space", List.of("Saint Louis|MO", "Gary|IN"));
+    assertThat(offers("Pale Ale ([APA])", "Stout (dry, Irish)"))
+        .containsEntry("Extract what is between \"(\" and \")\"", List.of("APA", "dry, Irish"));
+    assertThat(offers("0.09[%]", "0.05"))
+        .containsEntry("Remove \"%\"", List.of("0.09"))
+        .containsKey("Replace \"%\" with something else");
+    assertThat(offers("a[/]b/c", "d/e/f"))
+        .containsEntry("Split at every \"/\"", List.of("a|b|c", "d|e|f"));
+  }
+
+  @Test
+  void aBlockOfStepsDoesWhatTheyDidAndTakesOtherColumns() throws IOException {
+    String source = upload("pairs.csv", "Unit Price,id,other\n2,1,30\n5,2,10\n7,3,20\n");
+    String[] steps = {
+      "{op: filter, keep: \"`Unit Price` > 2 and 'id' != 'x'\"}",
+      "{op: formula, column: total, expression: '`Unit Price` * 1.50 + id'}",
+      "{op: sort, by: -Unit Price}",
+      "{op: select, columns: [total]}"
+    };
+    View all = view(source, steps);
+    String keys =
+        editor.blockOf(PROJECT, new View(all.flow(), 0, Sampling.FIRST, 0), List.of(0, 1, 2, 3));
+    String block =
+        "blocks: [{name: mine, description: x, category: rows, " + keys.substring(1) + "]";
+    Function<String, List<String>> using =
+        step -> firstColumn(new View(view(source, step).flow() + block, 1, Sampling.FIRST, 0));
+
+    assertThat(using.apply("{op: mine}"))
+        .isEqualTo(firstColumn(all))
+        .containsExactly("13.50", "9.50");
+    assertThat(using.apply("{op: mine, unit_price: other}"))
+        .containsExactly("46.00", "33.00", "17.00");
+  }
+
+  @Test
+  void aRefusalIsInWordsWithoutTheTextOrTheParsersTokens() {
+    assertThatThrownBy(() -> downloaded(view(orders, "{op: trim, column: gone}")))
+        .hasMessageStartingWith("there is no column \"gone\"")
+        .hasMessageNotContaining("^");
+    assertThat(preview(view(orders, "{op: trim"), Showing.KEPT).problems().get(0).message())
+        .isEqualTo("this is not valid YAML: a comma or a closing } is missing");
   }
 
   @Test

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Unlike the other steps it needs a process, which the engine may not start. */
 @Step(
     op = "script",
+    plain = "Runs JavaScript on each row.",
+    words = "javascript, js, code, custom",
     category = Category.CODE,
     help =
         "Runs JavaScript on each row. It has no files, network or Java classes, and keeps nothing from one row to the next.",

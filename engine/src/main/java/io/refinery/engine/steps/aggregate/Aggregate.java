@@ -2,6 +2,7 @@ package io.refinery.engine.steps.aggregate;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.aggregate.Aggregation;
 import io.refinery.engine.aggregate.Grouping;
 import io.refinery.engine.aggregate.OpenWindows;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "aggregate",
+    plain = "Summarizes: one row for each group, with its totals.",
+    words =
+        "group by, summarize, summarise, summary, sum, total, average, mean, count, median, minimum, maximum, subtotal, sumif, countif, roll up",
     category = Category.AGGREGATE,
     help =
         "Makes one row for each group, in order of first appearance; null is a group too. Without"
@@ -61,13 +65,25 @@ import org.jspecify.annotations.Nullable;
           rejects = "the time is missing")
     })
 record Aggregate(
-    @Param(value = "The columns that make a group.", otherwise = "[]") List<ColumnName> by,
-    @Param(
+    @Shown(value = "One row for each", hint = "Leave it empty for one row in all.")
+        @Param(value = "The columns that make a group.", otherwise = "[]")
+        List<ColumnName> by,
+    @Shown(value = "Totals", builder = Shown.Builder.TOTAL, starts = "{rows: count()}")
+        @Param(
             value = "Each new column's name, and an expression over aggregate functions.",
             otherwise = "{}")
         Map<String, Expression> values,
-    @Param("Groups by time too, and adds window_start and window_end.") @Nullable Window window,
-    @Param(
+    @Shown(
+            value = "For each period of time",
+            hint = "Adds the start and the end of the period as columns.",
+            use = Shown.Use.MOSTLY_TOPIC)
+        @Param("Groups by time too, and adds window_start and window_end.")
+        @Nullable Window window,
+    @Shown(
+            value = "Keep every row, and call its totals",
+            hint = "A later formula reads one as key('Constants.NAME.TOTAL').",
+            use = Shown.Use.RARE)
+        @Param(
             "Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME'); on a topic, the values so far.")
         @Nullable String into,
     @Inline Retention retention)

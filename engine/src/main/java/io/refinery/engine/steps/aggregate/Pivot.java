@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.aggregate;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.aggregate.Grouping;
 import io.refinery.engine.aggregate.PivotColumns;
 import io.refinery.engine.aggregate.Pivoting;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "pivot",
+    plain = "Makes a column for each value of another, as a pivot table does.",
+    words = "pivot table, crosstab, rows to columns, long to wide, spread, transpose",
     category = Category.STRUCTURE,
     help =
         "Makes one row for each group, and one column for each value of a column, both in order of"
@@ -49,10 +52,16 @@ import org.jspecify.annotations.Nullable;
           output = "{\"S\":null,\"M\":2}")
     })
 record Pivot(
-    @Param(value = "The columns that make a group.", otherwise = "[]") List<ColumnName> by,
-    @Param("The column whose values become columns.") ColumnName column,
-    @Param("What a cell holds: an expression over aggregate functions.") Expression value,
-    @Param("The values that become columns; rows with others are filtered out. The default is all.")
+    @Shown("One row for each") @Param(value = "The columns that make a group.", otherwise = "[]")
+        List<ColumnName> by,
+    @Shown("One column for each value of") @Param("The column whose values become columns.")
+        ColumnName column,
+    @Shown(value = "In the cells", builder = Shown.Builder.TOTAL, starts = "count()")
+        @Param("What a cell holds: an expression over aggregate functions.")
+        Expression value,
+    @Shown(value = "Only these values", use = Shown.Use.RARE)
+        @Param(
+            "The values that become columns; rows with others are filtered out. The default is all.")
         @Nullable List<Literal> names)
     implements Operation {
 

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.aggregate;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.aggregate.RunningSummary;
 import io.refinery.engine.aggregate.Summary;
 import io.refinery.engine.expression.Call;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "running",
+    plain = "Adds a running total.",
+    words = "cumulative, running sum, running total, balance, so far",
     category = Category.AGGREGATE,
     help =
         "Adds running totals: aggregates over the rows of a group so far, this one included. A"
@@ -41,7 +44,8 @@ import org.jspecify.annotations.Nullable;
               "{\"account\":1,\"amount\":-4,\"balance\":6.50}"
             }))
 record Running(
-    @Param("Each column to write, and an expression over aggregate functions.")
+    @Shown(value = "Totals", builder = Shown.Builder.TOTAL)
+        @Param("Each column to write, and an expression over aggregate functions.")
         Map<String, Expression> values,
     @Inline Walk walk,
     @Inline Retention retention)

@@ -10,6 +10,8 @@ import io.refinery.engine.step.Step;
 
 @Step(
     op = "dplyr",
+    plain = "Runs commands of R's dplyr.",
+    words = "r, tidyverse, pipeline",
     category = Category.CODE,
     help =
         "Runs a pipeline of dplyr verbs, without R and by R's rules for NA, rounding and the order of groups. Verbs that need the whole input are refused on a topic.",

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.columns;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.ColumnName;
@@ -16,6 +17,8 @@ import java.util.List;
 
 @Step(
     op = "copy",
+    plain = "Makes a copy of a column.",
+    words = "duplicate column, copy column, clone",
     category = Category.COLUMNS,
     help = "Adds a copy of a column at the end, with the same spelling, meaning and description.",
     examples =
@@ -24,8 +27,10 @@ import java.util.List;
             input = {"{\"price\":1.5e3,\"id\":1}", "{\"id\":2}"},
             output = {"{\"price\":1.5e3,\"id\":1,\"list_price\":1.5e3}", "{\"id\":2}"}))
 record Copy(
-    @Param(value = "The columns to copy.", alias = "column") List<ColumnName> columns,
-    @Param("The names of the copies, one for each.") List<ColumnName> into)
+    @Shown("Columns") @Param(value = "The columns to copy.", alias = "column")
+        List<ColumnName> columns,
+    @Shown("Names of the copies") @Param("The names of the copies, one for each.")
+        List<ColumnName> into)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

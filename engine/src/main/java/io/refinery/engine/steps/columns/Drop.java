@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.columns;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -15,6 +16,8 @@ import java.util.stream.Collectors;
 
 @Step(
     op = "drop",
+    plain = "Deletes columns.",
+    words = "delete column, remove column, drop column, get rid of column",
     category = Category.COLUMNS,
     help = "Removes these columns.",
     examples =
@@ -22,7 +25,9 @@ import java.util.stream.Collectors;
             step = "{op: drop, column: session}",
             input = "{\"id\":1,\"session\":\"s-1\"}",
             output = "{\"id\":1}"))
-record Drop(@Param(value = "The columns to remove.", alias = "column") List<ColumnName> columns)
+record Drop(
+    @Shown("Columns") @Param(value = "The columns to remove.", alias = "column")
+        List<ColumnName> columns)
     implements Operation {
 
   @Override

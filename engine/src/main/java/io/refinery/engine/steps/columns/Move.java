@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.columns;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "move",
+    plain = "Moves columns to another place.",
+    words = "reorder columns, rearrange columns, move column, position",
     category = Category.COLUMNS,
     help =
         "Moves columns to the start, to the end or next to another, in the order given. A record"
@@ -36,10 +39,18 @@ import org.jspecify.annotations.Nullable;
           output = "{\"id\":1,\"city\":\"Oslo\",\"zip\":\"0150\",\"name\":\"Acme\"}")
     })
 record Move(
-    @Param(value = "The columns to move.", alias = "column") List<ColumnName> columns,
-    @Param("The end of the row that they go to.") @Nullable End to,
-    @Param("The column that they go before.") @Nullable ColumnName before,
-    @Param("The column that they go after.") @Nullable ColumnName after)
+    @Shown("Columns") @Param(value = "The columns to move.", alias = "column")
+        List<ColumnName> columns,
+    @Shown(
+            value = "Place",
+            way = "To the start or the end",
+            choices = {"start=First", "end=Last"})
+        @Param("The end of the row that they go to.")
+        @Nullable End to,
+    @Shown(value = "Before", way = "Before a column") @Param("The column that they go before.")
+        @Nullable ColumnName before,
+    @Shown(value = "After", way = "After a column") @Param("The column that they go after.")
+        @Nullable ColumnName after)
     implements Operation {
   enum End {
     START,

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.columns;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Shape;
@@ -15,6 +16,8 @@ import java.util.List;
 
 @Step(
     op = "select",
+    plain = "Keeps only the columns that you choose.",
+    words = "keep columns, choose columns, pick columns",
     category = Category.COLUMNS,
     help = "Keeps only these columns, in this order.",
     examples =
@@ -22,7 +25,9 @@ import java.util.List;
             step = "{op: select, columns: [name, id]}",
             input = "{\"id\":1,\"session\":\"s-1\",\"name\":\"Acme\"}",
             output = "{\"name\":\"Acme\",\"id\":1}"))
-record Select(@Param(value = "The columns to keep.", alias = "column") List<ColumnName> columns)
+record Select(
+    @Shown("Columns") @Param(value = "The columns to keep.", alias = "column")
+        List<ColumnName> columns)
     implements Operation {
 
   @Override

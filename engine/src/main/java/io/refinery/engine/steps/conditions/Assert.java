@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.conditions;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "assert",
+    plain = "Rejects the rows that break a rule, with your reason.",
+    words = "rule, check, require, must, quality, constraint",
     category = Category.CONDITIONS,
     help =
         "Rejects the rows for which a condition is not true, null included, with your own reason. With a column, on_error can mend that cell instead.",
@@ -35,10 +38,14 @@ import org.jspecify.annotations.Nullable;
           output = "{\"low\":12,\"high\":null}")
     })
 record Assert(
-    @Param(value = "The condition that every row must meet.", alias = "expression") Expression that,
-    @Param("The reason that a reject gives. The default quotes the condition.")
+    @Shown(value = "Every row must meet", builder = Shown.Builder.CONDITION)
+        @Param(value = "The condition that every row must meet.", alias = "expression")
+        Expression that,
+    @Shown("Reason for the others")
+        @Param("The reason that a reject gives. The default quotes the condition.")
         @Nullable String message,
-    @Param(
+    @Shown(value = "Check each of these as $col", use = Shown.Use.RARE)
+        @Param(
             value = "The columns to check in turn, each as $col. A reject names the one at fault.",
             alias = "column")
         @Nullable List<ColumnName> columns)

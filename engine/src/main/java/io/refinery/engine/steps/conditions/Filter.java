@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.conditions;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "filter",
+    plain = "Keeps or removes the rows that meet a condition.",
+    words = "keep rows, remove rows, delete rows, drop rows, exclude, where, only, subset",
     category = Category.CONDITIONS,
     help =
         "Keeps or drops the rows for which a condition is true. Null is not true, so keep drops such a row and drop keeps it. A value from on_error stands in for the condition.",
@@ -34,8 +37,12 @@ import org.jspecify.annotations.Nullable;
           output = "{\"city\":\"Oslo\",\"since\":\"2012-05-01\"}")
     })
 record Filter(
-    @Param("The condition that rows must meet to go on.") @Nullable Expression keep,
-    @Param("The condition on which rows are dropped.") @Nullable Expression drop)
+    @Shown(value = "Keep rows where", way = "Keep rows", builder = Shown.Builder.CONDITION)
+        @Param("The condition that rows must meet to go on.")
+        @Nullable Expression keep,
+    @Shown(value = "Remove rows where", way = "Remove rows", builder = Shown.Builder.CONDITION)
+        @Param("The condition on which rows are dropped.")
+        @Nullable Expression drop)
     implements Operation {
 
   @Override

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.conditions;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "merge_rare",
+    plain = "Puts rare values together as “Other”.",
+    words = "other, long tail, infrequent, lump",
     category = Category.CONDITIONS,
     help =
         "Replaces the values that few rows have with one value. Nulls stay. Of values that are"
@@ -59,10 +62,15 @@ import org.jspecify.annotations.Nullable;
           })
     })
 record MergeRare(
-    @Param("The column.") ColumnName column,
-    @Param("A value is rare if fewer rows than this have it.") @Nullable Long fewerThan,
-    @Param("How many of the most frequent values stay.") @Nullable Long keep,
-    @Param(value = "What rare values become.", otherwise = "Other") Literal with)
+    @Shown("Column") @Param("The column.") ColumnName column,
+    @Shown(value = "Rare is in fewer rows than", way = "By a least count")
+        @Param("A value is rare if fewer rows than this have it.")
+        @Nullable Long fewerThan,
+    @Shown(value = "Values to keep", way = "Keep the commonest")
+        @Param("How many of the most frequent values stay.")
+        @Nullable Long keep,
+    @Shown("The others become") @Param(value = "What rare values become.", otherwise = "Other")
+        Literal with)
     implements Operation {
 
   @Override

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.conditions;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.expression.Assignments;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "replace_if",
+    plain = "Changes the cells that meet a condition.",
+    words = "if then, conditional, set value, case when, update",
     category = Category.CONDITIONS,
     help =
         "Replaces the cells for which a condition is true, and leaves the others untouched. Conditions see the row as it was before the step.",
@@ -34,12 +37,19 @@ import org.jspecify.annotations.Nullable;
           output = {"{\"weight\":0.25,\"unit\":\"g\"}", "{\"weight\":3,\"unit\":\"kg\"}"})
     })
 record ReplaceIf(
-    @Param(value = "The columns whose cells may be replaced.", alias = "column")
+    @Shown("Columns") @Param(value = "The columns whose cells may be replaced.", alias = "column")
         List<ColumnName> columns,
-    @Param("The condition. $col is the cell in question.") Expression when,
-    @Param(value = "The value to put there. It takes the column's type if it can.", alias = "with")
+    @Shown(value = "In rows where", builder = Shown.Builder.CONDITION)
+        @Param("The condition. $col is the cell in question.")
+        Expression when,
+    @Shown(value = "New value", way = "With a value")
+        @Param(
+            value = "The value to put there. It takes the column's type if it can.",
+            alias = "with")
         @Nullable Literal value,
-    @Param("An expression for the new value, in place of value.") @Nullable Expression expression)
+    @Shown(value = "Formula", way = "With a formula")
+        @Param("An expression for the new value, in place of value.")
+        @Nullable Expression expression)
     implements Operation {
 
   @Override

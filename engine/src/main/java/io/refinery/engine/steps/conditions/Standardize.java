@@ -2,6 +2,7 @@ package io.refinery.engine.steps.conditions;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "standardize",
+    plain = "Merges different spellings of the same thing.",
+    words = "standardise, cluster, typos, misspellings, fuzzy, recode, map values, similar values",
     category = Category.CONDITIONS,
     help =
         "Replaces whole values by a table. Each cell is looked up once, so one replacement never"
@@ -47,9 +50,12 @@ import org.jspecify.annotations.Nullable;
     })
 record Standardize(
     @Inline Cells cells,
-    @Param("Old values, each with its new one.") Node.Mapping values,
-    @Param(value = "Whether old values match in any case.", otherwise = "false") boolean ignoreCase,
-    @Param("The new value for all that are not listed. Without it, they stay.")
+    @Shown("Old and new values") @Param("Old values, each with its new one.") Node.Mapping values,
+    @Shown("Ignore case")
+        @Param(value = "Whether old values match in any case.", otherwise = "false")
+        boolean ignoreCase,
+    @Shown(value = "All other values become", use = Shown.Use.RARE)
+        @Param("The new value for all that are not listed. Without it, they stay.")
         @Nullable Literal others)
     implements Operation {
   private record Replacement(@Nullable Object value) {}

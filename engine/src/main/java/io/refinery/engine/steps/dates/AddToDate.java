@@ -2,6 +2,7 @@ package io.refinery.engine.steps.dates;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "add_to_date",
+    plain = "Moves dates forward or back.",
+    words = "add days, subtract days, add months, shift date, due date",
     category = Category.DATES,
     help =
         "Moves dates and times on, or back for a negative amount. Days and longer units follow the"
@@ -42,11 +45,16 @@ import org.jspecify.annotations.Nullable;
     })
 record AddToDate(
     @Inline Cells cells,
-    @Param("How many units to add.") @Nullable Long amount,
-    @Param("The column that says how many. Where it is null, so is the result.")
+    @Shown(value = "Add", hint = "A negative number goes back.", way = "By a number")
+        @Param("How many units to add.")
+        @Nullable Long amount,
+    @Shown(value = "Add what is in", way = "By a column")
+        @Param("The column that says how many. Where it is null, so is the result.")
         @Nullable ColumnName amountFrom,
-    @Param("What is counted.") Dates.Unit unit,
-    @Param(value = "The zone whose calendar a timestamp follows.", otherwise = "UTC") ZoneId zone)
+    @Shown("Unit") @Param("What is counted.") Dates.Unit unit,
+    @Shown(value = "Time zone", use = Shown.Use.RARE)
+        @Param(value = "The zone whose calendar a timestamp follows.", otherwise = "UTC")
+        ZoneId zone)
     implements Operation {
   private static final Conversion TO_INTEGER = Conversion.to(Type.INTEGER);
 

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.dates;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "change_zone",
+    plain = "Shows times in another time zone.",
+    words = "timezone, time zone, utc, local time",
     category = Category.DATES,
     help =
         "Shows timestamps in another zone, or mends those that were read as UTC but measured"
@@ -45,9 +48,10 @@ import org.jspecify.annotations.Nullable;
     })
 record ChangeZone(
     @Inline Cells cells,
-    @Param("The zone whose clocks really showed the time that a value has in UTC.")
+    @Shown(value = "They were measured in", hint = "Only if they were wrongly read as UTC.")
+        @Param("The zone whose clocks really showed the time that a value has in UTC.")
         @Nullable ZoneId from,
-    @Param("The zone to show it in.") @Nullable ZoneId to)
+    @Shown("Show them in") @Param("The zone to show it in.") @Nullable ZoneId to)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.dates;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
@@ -19,6 +20,8 @@ import java.util.List;
 
 @Step(
     op = "date_difference",
+    plain = "Counts the days, or other units, between two dates.",
+    words = "days between, age, duration, datediff, elapsed",
     category = Category.DATES,
     help =
         "Counts the whole units from one date or time to another. It is negative if they run"
@@ -30,11 +33,13 @@ import java.util.List;
             input = "{\"born\":\"2000-03-01\",\"seen\":\"2026-02-28\"}",
             output = "{\"born\":\"2000-03-01\",\"seen\":\"2026-02-28\",\"age\":25}"))
 record DateDifference(
-    @Param("The column to count from.") ColumnName from,
-    @Param("The column to count to.") ColumnName to,
-    @Param("What is counted.") Dates.Unit unit,
-    @Param("The new column.") ColumnName into,
-    @Param(value = "The zone whose calendar a timestamp follows.", otherwise = "UTC") ZoneId zone)
+    @Shown("From") @Param("The column to count from.") ColumnName from,
+    @Shown("To") @Param("The column to count to.") ColumnName to,
+    @Shown("Count in") @Param("What is counted.") Dates.Unit unit,
+    @Shown("Name of the new column") @Param("The new column.") ColumnName into,
+    @Shown(value = "Time zone", use = Shown.Use.RARE)
+        @Param(value = "The zone whose calendar a timestamp follows.", otherwise = "UTC")
+        ZoneId zone)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

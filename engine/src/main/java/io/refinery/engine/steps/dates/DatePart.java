@@ -2,6 +2,7 @@ package io.refinery.engine.steps.dates;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -17,6 +18,8 @@ import java.time.temporal.Temporal;
 
 @Step(
     op = "date_part",
+    plain = "Takes the year, month, weekday or another part of a date.",
+    words = "year, month, day of week, weekday, hour, quarter, week number",
     category = Category.DATES,
     help =
         "Takes one part of a date or time, as an integer. Weeks are ISO's, and Monday is day 1."
@@ -29,8 +32,10 @@ import java.time.temporal.Temporal;
             output = "{\"at\":\"2026-01-31T21:30:00Z\",\"day\":7}"))
 record DatePart(
     @Inline Cells cells,
-    @Param("The part to take.") Dates.Part part,
-    @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC") ZoneId zone)
+    @Shown("Part") @Param("The part to take.") Dates.Part part,
+    @Shown(value = "Time zone", use = Shown.Use.RARE)
+        @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC")
+        ZoneId zone)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.dates;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
@@ -16,6 +17,8 @@ import java.time.temporal.Temporal;
 
 @Step(
     op = "truncate_date",
+    plain = "Moves dates back to the start of their month, week or the like.",
+    words = "start of month, round date, remove time, first of month",
     category = Category.DATES,
     help = "Moves dates and times back to the start of their year, week, hour or the like.",
     suggestedFor = "date",
@@ -31,8 +34,11 @@ import java.time.temporal.Temporal;
     })
 record TruncateDate(
     @Inline Cells cells,
-    @Param("What to go to the start of. Weeks start on Monday.") Dates.Unit unit,
-    @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC") ZoneId zone)
+    @Shown("To the start of the") @Param("What to go to the start of. Weeks start on Monday.")
+        Dates.Unit unit,
+    @Shown(value = "Time zone", use = Shown.Use.RARE)
+        @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC")
+        ZoneId zone)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "describe",
+    plain = "Says what a column's values mean.",
+    words = "meaning, label, document, comment, semantic type",
     category = Category.COLUMNS,
     help =
         "Sets a column's meaning or description. Later steps go by the meaning, and both reach the"

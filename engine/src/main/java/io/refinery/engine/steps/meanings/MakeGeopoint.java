@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "make_geopoint",
+    plain = "Makes a map point of a latitude and a longitude.",
+    words = "coordinates, location, gis",
     category = Category.MEANINGS,
     help =
         "Adds a place as well-known text, which GIS tools and databases read. It is null where either half is.",

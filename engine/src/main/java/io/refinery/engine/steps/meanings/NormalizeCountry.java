@@ -2,6 +2,7 @@ package io.refinery.engine.steps.meanings;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.meanings.Country;
 import io.refinery.engine.step.Category;
@@ -17,6 +18,8 @@ import java.util.Locale;
 
 @Step(
     op = "normalize_country",
+    plain = "Writes all countries in one way.",
+    words = "country code, iso, country name",
     category = Category.MEANINGS,
     help = "Writes countries in one form, whether they come as codes or as names.",
     suggestedFor = "country",
@@ -33,7 +36,14 @@ import java.util.Locale;
             rejects = "\"Atlantis\" is not a country"))
 record NormalizeCountry(
     @Inline Cells cells,
-    @Param(
+    @Shown(
+            value = "Write them as",
+            choices = {
+              "alpha2=Two letters, as DE",
+              "alpha3=Three letters, as DEU",
+              "name=English names"
+            })
+        @Param(
             value = "The ISO code of two or three letters, or the English name.",
             otherwise = "alpha2")
         Form to)

@@ -5,6 +5,7 @@ import com.google.i18n.phonenumbers.PhoneNumberUtil.PhoneNumberFormat;
 import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.meanings.Country;
 import io.refinery.engine.meanings.Phone;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "normalize_phone",
+    plain = "Writes all phone numbers in one way.",
+    words = "telephone, mobile, phone format",
     category = Category.MEANINGS,
     help =
         "Writes phone numbers in one form. One that cannot be dialled is an error, and so is an extension in e164, which has no place for it.",
@@ -38,8 +41,13 @@ import org.jspecify.annotations.Nullable;
             rejects = "\"110\" is not a phone number"))
 record NormalizePhone(
     @Inline Cells cells,
-    @Param("The country of numbers that have no country code.") @Nullable String country,
-    @Param(
+    @Shown("Country of numbers without a code")
+        @Param("The country of numbers that have no country code.")
+        @Nullable String country,
+    @Shown(
+            value = "Write them as",
+            choices = {"e164=+4930123456", "international=+49 30 123456", "national=030 123456"})
+        @Param(
             value = "The form that they get. Only numbers of the country become national.",
             otherwise = "e164")
         Form to)

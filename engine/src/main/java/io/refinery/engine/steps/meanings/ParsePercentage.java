@@ -2,6 +2,7 @@ package io.refinery.engine.steps.meanings;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.meanings.Percentage;
 import io.refinery.engine.step.Category;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "parse_percentage",
+    plain = "Turns 12% into 0.12.",
+    words = "percent, percent sign",
     category = Category.MEANINGS,
     help =
         "Turns a percentage into its exact fraction. A value without the sign is an error, as it could be either.",
@@ -31,7 +34,8 @@ import org.jspecify.annotations.Nullable;
             rejects = "\"12\" is not a percentage"))
 record ParsePercentage(
     @Inline Cells cells,
-    @Param(
+    @Shown(value = "Sign before the fraction", use = Shown.Use.RARE)
+        @Param(
             "The sign before the fraction. Without it, a number that can be read both ways is an error.")
         @Nullable DecimalMark decimalMark)
     implements Operation {

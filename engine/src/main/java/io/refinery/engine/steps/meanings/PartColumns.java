@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.meanings;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A column that is split into named parts, each in a new column. The column itself stays. */
 record PartColumns(
-    @Param("The column to split.") ColumnName column,
-    @Param("What the new names start with. The default is the column's name and _.")
+    @Shown("Column") @Param("The column to split.") ColumnName column,
+    @Shown(value = "Start the new names with", use = Shown.Use.RARE)
+        @Param("What the new names start with. The default is the column's name and _.")
         @Nullable String prefix) {
 
   record Part(String name, Type type) {

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.meanings;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.row.Column;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "remove_invalid",
+    plain = "Removes values that are not what they should be, such as bad e-mail addresses.",
+    words = "bad values, wrong values, clean, errors",
     category = Category.MISSING,
     help = "Filters out rows with a value that does not fit a meaning. Null is not invalid.",
     examples = {
@@ -38,9 +41,14 @@ import org.jspecify.annotations.Nullable;
           rejects = "\"Atlantis\" does not fit the meaning country")
     })
 record RemoveInvalid(
-    @Param(value = "The columns to check.", alias = "column") List<ColumnName> columns,
-    @Param("The meaning. The default is the one set on the column.") @Nullable String meaning,
-    @Param(
+    @Shown("Columns") @Param(value = "The columns to check.", alias = "column")
+        List<ColumnName> columns,
+    @Shown("They should be") @Param("The meaning. The default is the one set on the column.")
+        @Nullable String meaning,
+    @Shown(
+            value = "For any other",
+            choices = {"drop=Remove the row", "clear=Empty the cell", "reject=Reject the row"})
+        @Param(
             value = "Whether the row is dropped or rejected, or only its cell cleared.",
             otherwise = "drop")
         Invalid invalid)

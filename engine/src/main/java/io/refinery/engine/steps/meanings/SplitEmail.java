@@ -15,6 +15,8 @@ import java.util.List;
 
 @Step(
     op = "split_email",
+    plain = "Takes the user and the domain from e-mail addresses.",
+    words = "email domain, mail",
     category = Category.MEANINGS,
     help =
         "Adds the user and the domain of an e-mail address as columns. The domain is in lower case.",

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.meanings;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "split_money",
+    plain = "Takes the amount and the currency from sums of money.",
+    words = "currency, price, dollar, euro, amount",
     category = Category.MEANINGS,
     help =
         "Adds the exact amount of a sum of money, and its currency as it was written, as columns. An amount in brackets, or with a minus after it, is negative.",
@@ -34,7 +37,8 @@ import org.jspecify.annotations.Nullable;
             rejects = "\"1,245\" could be 1245 or 1.245; give the decimal_mark"))
 record SplitMoney(
     @Inline PartColumns columns,
-    @Param(
+    @Shown("Sign before the fraction")
+        @Param(
             "The sign before the fraction. Without it, an amount that can be read both ways is an error.")
         @Nullable DecimalMark decimalMark)
     implements Operation {

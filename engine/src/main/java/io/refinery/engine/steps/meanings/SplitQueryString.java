@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "split_query_string",
+    plain = "Turns a link's parameters into columns.",
+    words = "utm, url parameters",
     category = Category.MEANINGS,
     help =
         "Adds the decoded parameters of a query string, or of a URL's, as columns. One that occurs several times gives a list.",

@@ -16,6 +16,8 @@ import java.util.List;
 
 @Step(
     op = "split_url",
+    plain = "Takes the host, path and other parts from links.",
+    words = "link, domain, web address, website",
     category = Category.MEANINGS,
     help =
         "Adds a URL's scheme, host, port, path, query and fragment as columns. A user name and password are left out. A path alone, such as /a/b.png, has no scheme or host.",

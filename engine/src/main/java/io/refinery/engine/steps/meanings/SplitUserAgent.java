@@ -18,6 +18,8 @@ import ua_parser.Client;
 
 @Step(
     op = "split_user_agent",
+    plain = "Takes the browser, system and device from user agents.",
+    words = "browser, device",
     category = Category.MEANINGS,
     help =
         "Adds the browser, operating system and device that a user agent names as columns. What it does not tell is null.",

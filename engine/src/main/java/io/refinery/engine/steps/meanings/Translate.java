@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "translate",
+    plain = "Replaces codes with their labels.",
+    words = "labels, decode, code list",
     category = Category.MEANINGS,
     help =
         "Replaces values with their labels in a meaning of your own. With a meaning that is a list,"

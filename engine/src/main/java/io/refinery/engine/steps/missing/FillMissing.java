@@ -2,6 +2,7 @@ package io.refinery.engine.steps.missing;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "fill_missing",
+    plain = "Fills the empty cells of a column.",
+    words =
+        "fill blanks, fill down, fill empty, replace null, default value, impute, coalesce, forward fill",
     category = Category.MISSING,
     help =
         "Puts a value, or that of another column or row, where a cell is null or absent. Empty text is not missing.",
@@ -58,10 +62,22 @@ import org.jspecify.annotations.Nullable;
     })
 record FillMissing(
     @Inline Cells cells,
-    @Param("The value. It takes the column's type if it can.") @Nullable Literal value,
-    @Param(value = "Other columns, of which the first that is not null fills.", otherwise = "[]")
+    @Shown(value = "Value", way = "With a value")
+        @Param("The value. It takes the column's type if it can.")
+        @Nullable Literal value,
+    @Shown(
+            value = "Take it from",
+            hint = "The first of these that has a value.",
+            way = "From another column")
+        @Param(
+            value = "Other columns, of which the first that is not null fills.",
+            otherwise = "[]")
         List<ColumnName> from,
-    @Param("Takes the nearest value before or after, within the row's group.")
+    @Shown(
+            value = "Take it from the",
+            way = "From another row",
+            choices = {"previous=Row above", "next=Row below"})
+        @Param("Takes the nearest value before or after, within the row's group.")
         @Nullable Carry carry,
     @Inline Walk walk,
     @Inline Retention retention)

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.missing;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "remove_empty_rows",
+    plain = "Removes rows that are empty.",
+    words = "delete blank rows, delete empty rows, remove blank rows, drop na, remove nulls",
     category = Category.MISSING,
     help =
         "Filters out rows whose cells are null, absent or empty text. White space is data, so trim"
@@ -33,9 +36,16 @@ import org.jspecify.annotations.Nullable;
           output = "{\"id\":2,\"name\":\"Acme\"}")
     })
 record RemoveEmptyRows(
-    @Param(value = "The columns to look at. The default is all that a row has.", alias = "column")
+    @Shown(value = "Columns", hint = "Leave it empty to look at all.")
+        @Param(
+            value = "The columns to look at. The default is all that a row has.",
+            alias = "column")
         @Nullable List<ColumnName> columns,
-    @Param(value = "How many of them must be empty.", otherwise = "all") Extent when)
+    @Shown(
+            value = "Remove a row when",
+            choices = {"all=All of them are empty", "any=Any of them is empty"})
+        @Param(value = "How many of them must be empty.", otherwise = "all")
+        Extent when)
     implements Operation {
   enum Extent {
     ALL,

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.numbers;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "bin",
+    plain = "Sorts numbers into ranges, such as age groups.",
+    words = "bucket, ranges, bands, categories, histogram, discretize",
     category = Category.NUMBERS,
     help =
         "Sorts numbers into ranges. Edges give a label to each range, those below the first and"
@@ -48,13 +51,26 @@ import org.jspecify.annotations.Nullable;
     })
 record Bin(
     @Inline Cells cells,
-    @Param(value = "Where one range ends and the next starts, in rising order.", otherwise = "[]")
+    @Shown(value = "Ranges meet at", way = "At numbers that I give")
+        @Param(
+            value = "Where one range ends and the next starts, in rising order.",
+            otherwise = "[]")
         List<BigDecimal> edges,
-    @Param("The ranges' names: one more than there are edges.") @Nullable List<String> labels,
-    @Param("The width of ranges that are all alike.") @Nullable BigDecimal width,
-    @Param(value = "With width, a number at which a range starts.", otherwise = "0")
+    @Shown(
+            value = "Names of the ranges",
+            hint = "One more than there are numbers above.",
+            way = "At numbers that I give")
+        @Param("The ranges' names: one more than there are edges.")
+        @Nullable List<String> labels,
+    @Shown(value = "Width of each range", way = "All of one width")
+        @Param("The width of ranges that are all alike.")
+        @Nullable BigDecimal width,
+    @Shown(value = "One starts at", way = "All of one width")
+        @Param(value = "With width, a number at which a range starts.", otherwise = "0")
         BigDecimal origin,
-    @Param(value = "Which of its two edges a range includes.", otherwise = "start") Edge includes)
+    @Shown(value = "A range includes its", use = Shown.Use.RARE)
+        @Param(value = "Which of its two edges a range includes.", otherwise = "start")
+        Edge includes)
     implements Operation {
   enum Edge {
     START,

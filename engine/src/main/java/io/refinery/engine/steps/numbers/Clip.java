@@ -2,6 +2,7 @@ package io.refinery.engine.steps.numbers;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "clip",
+    plain = "Keeps numbers within a least and a greatest value.",
+    words = "outliers, cap, clamp, limit values, winsorize",
     category = Category.NUMBERS,
     help = "Keeps numbers within bounds. The bounds themselves are within.",
     suggestedFor = {"integer", "decimal"},
@@ -33,9 +36,12 @@ import org.jspecify.annotations.Nullable;
     })
 record Clip(
     @Inline Cells cells,
-    @Param("The least number allowed.") @Nullable BigDecimal min,
-    @Param("The greatest number allowed.") @Nullable BigDecimal max,
-    @Param(value = "Whether a number outside becomes the bound or null.", otherwise = "clip")
+    @Shown("Least") @Param("The least number allowed.") @Nullable BigDecimal min,
+    @Shown("Greatest") @Param("The greatest number allowed.") @Nullable BigDecimal max,
+    @Shown(
+            value = "A number outside",
+            choices = {"clip=Becomes the limit", "clear=Becomes missing"})
+        @Param(value = "Whether a number outside becomes the bound or null.", otherwise = "clip")
         Outside outside)
     implements Operation {
   enum Outside {

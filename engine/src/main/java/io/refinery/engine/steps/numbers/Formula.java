@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.numbers;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Assignments;
 import io.refinery.engine.expression.Expression;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "formula",
+    plain = "Works out a column from others.",
+    words =
+        "calculate, new column, add column, computed column, multiply, subtract, math, if then, expression",
     category = Category.NUMBERS,
     help =
         "Writes the value of an expression to a column, new or old. With several columns, each is worked out from the row as it was before the step.",
@@ -34,9 +38,15 @@ import org.jspecify.annotations.Nullable;
           output = "{\"a\":0.25,\"b\":0.75}")
     })
 record Formula(
-    @Param(value = "The columns to write.", alias = "column") List<ColumnName> columns,
-    @Param("What to write. $col is the column that is being written.") Expression expression,
-    @Param("The type that the result is converted to, without rounding.") @Nullable Type type)
+    @Shown(value = "Column to write", hint = "A new name, or one that is there.")
+        @Param(value = "The columns to write.", alias = "column")
+        List<ColumnName> columns,
+    @Shown(value = "Formula", hint = "Such as qty * price.")
+        @Param("What to write. $col is the column that is being written.")
+        Expression expression,
+    @Shown(value = "Type of the result", use = Shown.Use.RARE)
+        @Param("The type that the result is converted to, without rounding.")
+        @Nullable Type type)
     implements Operation {
 
   @Override

@@ -3,6 +3,7 @@ package io.refinery.engine.steps.numbers;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
@@ -16,6 +17,8 @@ import java.math.RoundingMode;
 
 @Step(
     op = "round",
+    plain = "Rounds numbers.",
+    words = "decimals, decimal places, floor, ceiling",
     category = Category.NUMBERS,
     help = "Rounds numbers, which keep their type. It never adds zeros; format_number does that.",
     suggestedFor = "decimal",
@@ -31,9 +34,20 @@ import java.math.RoundingMode;
     })
 record Round(
     @Inline Cells cells,
-    @Param(value = "The digits to keep after the point; -2 gives hundreds.", otherwise = "0")
+    @Shown(value = "Decimal places", hint = "-2 rounds to hundreds.")
+        @Param(value = "The digits to keep after the point; -2 gives hundreds.", otherwise = "0")
         int digits,
-    @Param(
+    @Shown(
+            value = "Round",
+            choices = {
+              "nearest=To the nearest",
+              "half_even=To the nearest, halves to even",
+              "floor=Down",
+              "ceiling=Up",
+              "towards_zero=Towards zero",
+              "away_from_zero=Away from zero"
+            })
+        @Param(
             value = "Which way to go. To the nearest, halves go away from zero.",
             otherwise = "nearest")
         Mode mode)

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.numbers;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.aggregate.Fitting;
 import io.refinery.engine.step.Action;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "scale",
+    plain = "Multiplies, divides or rescales numbers.",
+    words = "normalize, normalise, z score, convert units, min max",
     category = Category.NUMBERS,
     help =
         "Scales numbers by a factor, a divisor and an offset, in that order; from one range to another; by a mean and a standard deviation; or by the data's own range or deviation. Decimals stay exact, and a quotient that never ends keeps 34 digits.",
@@ -52,19 +55,29 @@ import org.jspecify.annotations.Nullable;
     })
 record Scale(
     @Inline Cells cells,
-    @Param("What to multiply by.") @Nullable BigDecimal factor,
-    @Param("What to divide by.") @Nullable BigDecimal divisor,
-    @Param("What to add.") @Nullable BigDecimal offset,
-    @Param("The two ends of the range that numbers are in. Those outside it stay outside.")
+    @Shown(value = "Multiply by", way = "By arithmetic") @Param("What to multiply by.")
+        @Nullable BigDecimal factor,
+    @Shown(value = "Divide by", way = "By arithmetic") @Param("What to divide by.")
+        @Nullable BigDecimal divisor,
+    @Shown(value = "Then add", way = "By arithmetic") @Param("What to add.")
+        @Nullable BigDecimal offset,
+    @Shown(value = "From the range", hint = "Its two ends.", way = "From one range to another")
+        @Param("The two ends of the range that numbers are in. Those outside it stay outside.")
         @Nullable List<BigDecimal> from,
-    @Param(value = "The two ends of the range that they go to.", otherwise = "[0, 1]")
+    @Shown(value = "To the range", hint = "Its two ends.", use = Shown.Use.RARE)
+        @Param(value = "The two ends of the range that they go to.", otherwise = "[0, 1]")
         List<BigDecimal> to,
-    @Param("The number that becomes 0.") @Nullable BigDecimal mean,
-    @Param("The distance from the mean that becomes 1.") @Nullable BigDecimal stddev,
-    @Param(
+    @Shown(value = "Mean", way = "By a mean and a deviation") @Param("The number that becomes 0.")
+        @Nullable BigDecimal mean,
+    @Shown(value = "Standard deviation", way = "By a mean and a deviation")
+        @Param("The distance from the mean that becomes 1.")
+        @Nullable BigDecimal stddev,
+    @Shown(value = "Go by the data's", way = "By the data itself")
+        @Param(
             "Takes from, or mean and stddev, from the data. Numbers that are all equal go to the start of the range, or to 0.")
         Fitting.@Nullable Fit fit,
-    @Param("With fit, the columns that make groups, each of which is scaled on its own.")
+    @Shown(value = "Within each group of", way = "By the data itself")
+        @Param("With fit, the columns that make groups, each of which is scaled on its own.")
         @Nullable List<ColumnName> by)
     implements Operation {
   private record Turn(Arithmetic operation, Number by) {}

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.reference;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node.Scalar;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.cluster.Spellings;
@@ -33,14 +34,23 @@ record Condition(
             value = "The row's columns, each with the dataset's that it must equal.",
             otherwise = "{}")
         Map<String, ColumnName> keys,
-    @Param(value = "Whether case is ignored in keys. Accents still count.", otherwise = "false")
+    @Shown("Ignore case")
+        @Param(value = "Whether case is ignored in keys. Accents still count.", otherwise = "false")
         boolean ignoreCase,
-    @Param(value = "Whether white space is ignored in keys, inside them too.", otherwise = "false")
+    @Shown("Ignore spaces")
+        @Param(
+            value = "Whether white space is ignored in keys, inside them too.",
+            otherwise = "false")
         boolean ignoreSpaces,
-    @Param(
+    @Shown(
+            value = "Letters that may differ",
+            hint = "From 1 to 3. The nearest spelling matches.",
+            use = Shown.Use.RARE)
+        @Param(
             "Matches the one key by the nearest spelling, within this many edits: 1 to 3. A tie is an error.")
         @Nullable Integer nearest,
-    @Param("A value that must also lie between two of the dataset's columns.")
+    @Shown(value = "A value between two of the dataset's", use = Shown.Use.RARE)
+        @Param("A value that must also lie between two of the dataset's columns.")
         @Nullable Range range) {
 
   record Range(

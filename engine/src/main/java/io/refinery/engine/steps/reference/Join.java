@@ -4,6 +4,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Parameter;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node.Scalar;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.row.Column;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "join",
+    plain = "Adds columns from the matching rows of a dataset.",
+    words = "vlookup, xlookup, lookup, look up, merge, match, enrich, combine tables",
     category = Category.REFERENCE,
     help =
         "Adds the columns of the rows that match in a dataset. Null keys match nothing, and n matches give n rows.",
@@ -60,7 +63,9 @@ record Join(
             value = "The dataset's columns to add. The default is all but the keys.",
             alias = "column")
         @Nullable List<ColumnName> columns,
-    @Param(value = "What the added columns' names start with.", otherwise = "''") String prefix)
+    @Shown("Start the added names with")
+        @Param(value = "What the added columns' names start with.", otherwise = "''")
+        String prefix)
     implements Operation {
 
   enum Kind {

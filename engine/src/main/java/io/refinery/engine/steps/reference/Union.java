@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "union",
+    plain = "Adds a dataset's rows below these.",
+    words = "append, stack, add rows, combine files",
     category = Category.REFERENCE,
     help =
         "Adds a dataset's rows after the last. Columns match by name, and one that a side lacks is null there. Where their types differ, the column takes the type that holds both, or else text.",

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.reference;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node.Scalar;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.KeyIndex;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "validate",
+    plain = "Checks that values are in a list.",
+    words = "allowed values, check against, reference, whitelist, exists in",
     category = Category.REFERENCE,
     help = "Checks that values are in a dataset. 42, 42.0 and \"42\" are the same key.",
     examples = {
@@ -39,17 +42,27 @@ import org.jspecify.annotations.Nullable;
           output = {"{\"dest\":\"JFK\",\"valid\":true}", "{\"dest\":null,\"valid\":false}"})
     })
 record Validate(
-    @Param(value = "The columns to check.", alias = "column") List<ColumnName> columns,
-    @Param("The dataset that holds the valid values.") Scalar dataset,
-    @Param("The dataset's column. The default is the one of the same name.")
+    @Shown("Columns") @Param(value = "The columns to check.", alias = "column")
+        List<ColumnName> columns,
+    @Shown("Dataset") @Param("The dataset that holds the valid values.") Scalar dataset,
+    @Shown(value = "The dataset's column", hint = "Leave it empty if it has the same name.")
+        @Param("The dataset's column. The default is the one of the same name.")
         @Nullable ColumnName key,
-    @Param(value = "Whether case is ignored. Accents still count.", otherwise = "false")
+    @Shown("Ignore case")
+        @Param(value = "Whether case is ignored. Accents still count.", otherwise = "false")
         boolean ignoreCase,
-    @Param(value = "What becomes of a row with a value that is not there.", otherwise = "reject")
+    @Shown(
+            value = "For any other value",
+            choices = {"reject=Reject the row", "drop=Remove the row", "flag=Mark the row"})
+        @Param(
+            value = "What becomes of a row with a value that is not there.",
+            otherwise = "reject")
         Invalid invalid,
-    @Param("With invalid: flag, the column that says whether the row is valid. Default: valid.")
+    @Shown(value = "Mark it in the column", when = "invalid=flag")
+        @Param("With invalid: flag, the column that says whether the row is valid. Default: valid.")
         @Nullable ColumnName flag,
-    @Param(value = "Whether null is valid.", otherwise = "false") boolean allowNull)
+    @Shown("A missing value is fine") @Param(value = "Whether null is valid.", otherwise = "false")
+        boolean allowNull)
     implements Operation {
 
   enum Invalid {

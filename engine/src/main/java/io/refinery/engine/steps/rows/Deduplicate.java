@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.rows;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "deduplicate",
+    plain = "Removes duplicate rows, keeping the first.",
+    words =
+        "remove duplicates, delete duplicates, drop duplicates, duplicates, dedupe, distinct, unique, repeated rows",
     category = Category.ROWS,
     help =
         "Keeps the first of rows that are alike. Null equals null, but a row whose named columns"
@@ -37,12 +41,21 @@ import org.jspecify.annotations.Nullable;
           })
     })
 record Deduplicate(
-    @Param(value = "The columns that make rows alike. The default is all.", alias = "column")
+    @Shown(
+            value = "Columns",
+            hint = "Rows are duplicates when these are equal. Leave it empty to compare all.")
+        @Param(value = "The columns that make rows alike. The default is all.", alias = "column")
         @Nullable List<ColumnName> columns,
-    @Param(value = "Whether case is ignored.", otherwise = "false") boolean ignoreCase,
-    @Param("How long after a kept row its duplicates are dropped. A topic needs it.")
+    @Shown("Ignore case") @Param(value = "Whether case is ignored.", otherwise = "false")
+        boolean ignoreCase,
+    @Shown(
+            value = "Only within",
+            hint = "How long after a row its duplicates are removed.",
+            use = Shown.Use.MOSTLY_TOPIC)
+        @Param("How long after a kept row its duplicates are dropped. A topic needs it.")
         @Nullable Duration within,
-    @Param("The column that within goes by. The default is the record's timestamp.")
+    @Shown(value = "Going by the time in", use = Shown.Use.RARE)
+        @Param("The column that within goes by. The default is the record's timestamp.")
         @Nullable ColumnName time)
     implements Operation {
 

@@ -12,6 +12,8 @@ import io.refinery.engine.value.Text;
 
 @Step(
     op = "lag",
+    plain = "Copies a value from an earlier row.",
+    words = "previous row, row above, shift, change since",
     category = Category.ROWS,
     help = "Copies a value from an earlier row of the same group, or null where there is none.",
     examples =

@@ -10,6 +10,8 @@ import io.refinery.engine.step.Step;
 
 @Step(
     op = "lead",
+    plain = "Copies a value from a later row.",
+    words = "next row, row below",
     category = Category.ROWS,
     help = "Copies a value from a later row of the same group, or null where there is none.",
     examples =

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.rows;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
@@ -23,6 +24,8 @@ import java.util.List;
 
 @Step(
     op = "rank",
+    plain = "Numbers the rows, or ranks them.",
+    words = "row number, index, numbering, position, sequence",
     category = Category.ROWS,
     help =
         "Writes each row's place in its group, from 1, and leaves the rows where they are. Nulls"
@@ -47,11 +50,15 @@ import java.util.List;
     })
 record Rank(
     @Inline Walk walk,
-    @Param(
+    @Shown(
+            value = "Equal rows rank",
+            choices = {"shared=1, 1, 3", "dense=1, 1, 2", "distinct=1, 2, 3"})
+        @Param(
             value = "How ties rank: shared is 1, 1, 3; dense is 1, 1, 2; distinct is 1, 2, 3.",
             otherwise = "shared")
         Ties ties,
-    @Param(value = "The column to write.", otherwise = "rank") ColumnName into)
+    @Shown("Name of the new column") @Param(value = "The column to write.", otherwise = "rank")
+        ColumnName into)
     implements Operation {
 
   enum Ties {

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.rows;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Action;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "sample",
+    plain = "Keeps some rows at random.",
+    words = "random rows, subset",
     category = Category.ROWS,
     help =
         "Keeps rows at random, in their order. The same input, flow and seed give the same rows. A"
@@ -41,11 +44,17 @@ import org.jspecify.annotations.Nullable;
           output = {"{\"kind\":\"rare\"}", "{\"kind\":\"usual\"}"})
     })
 record Sample(
-    @Param("How many rows to keep.") @Nullable Long count,
-    @Param("The part of the rows to keep, from 0 to 1.") @Nullable BigDecimal share,
-    @Param("The columns that make the groups of a stratified sample.")
+    @Shown(value = "Rows to keep", way = "A number of rows") @Param("How many rows to keep.")
+        @Nullable Long count,
+    @Shown(value = "Share to keep", hint = "From 0 to 1.", way = "A share of the rows")
+        @Param("The part of the rows to keep, from 0 to 1.")
+        @Nullable BigDecimal share,
+    @Shown(value = "From each group of", use = Shown.Use.RARE)
+        @Param("The columns that make the groups of a stratified sample.")
         @Nullable List<ColumnName> by,
-    @Param(value = "Another seed gives another sample.", otherwise = "1") long seed)
+    @Shown(value = "Seed", hint = "Another number gives other rows.", use = Shown.Use.RARE)
+        @Param(value = "Another seed gives another sample.", otherwise = "1")
+        long seed)
     implements Operation {
 
   @Override

@@ -3,6 +3,7 @@ package io.refinery.engine.steps.rows;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
@@ -21,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What lag and lead share: a value carried from one row to another, a few rows on. */
 record Shift(
-    @Param("The column to read.") ColumnName column,
-    @Param("The column to write. The default adds _lag or _lead to the name.")
+    @Shown("Column") @Param("The column to read.") ColumnName column,
+    @Shown("Name of the new column")
+        @Param("The column to write. The default adds _lag or _lead to the name.")
         @Nullable ColumnName into,
-    @Param(value = "How many rows away the value is.", otherwise = "1") int offset,
+    @Shown("How many rows away") @Param(value = "How many rows away the value is.", otherwise = "1")
+        int offset,
     @Inline Walk walk) {
 
   Walk.Move move(Scope scope, String suffix) {

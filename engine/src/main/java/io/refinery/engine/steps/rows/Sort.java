@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.rows;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
@@ -16,6 +17,8 @@ import java.util.List;
 
 @Step(
     op = "sort",
+    plain = "Puts the rows in order.",
+    words = "order by, sort rows, ascending, descending, alphabetical, arrange",
     category = Category.ROWS,
     help =
         "Puts rows in order. Rows that tie keep their order, and nulls come last in both"
@@ -37,7 +40,9 @@ import java.util.List;
               "{\"id\":\"c\",\"qty\":9}",
               "{\"id\":\"d\",\"qty\":null}"
             }))
-record Sort(@Param("The columns to sort by. Write -name for descending.") List<SortColumn> by)
+record Sort(
+    @Shown("Sort by") @Param("The columns to sort by. Write -name for descending.")
+        List<SortColumn> by)
     implements Operation {
 
   @Override

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.rows;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
@@ -17,6 +18,8 @@ import io.refinery.engine.value.ByteSource;
 
 @Step(
     op = "top",
+    plain = "Keeps the first rows, or the largest.",
+    words = "limit, head, first rows, top 10, largest, best",
     category = Category.ROWS,
     help =
         "Keeps the first rows, of the input or of each group. With order, it is a sort that keeps"
@@ -35,7 +38,9 @@ import io.refinery.engine.value.ByteSource;
           },
           output = {"{\"shop\":\"a\",\"total\":9}", "{\"shop\":\"b\",\"total\":7}"})
     })
-record Top(@Param("How many rows to keep of each group.") long count, @Inline Walk walk)
+record Top(
+    @Shown("Rows to keep") @Param("How many rows to keep of each group.") long count,
+    @Inline Walk walk)
     implements Operation {
 
   @Override

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.structure;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "explode",
+    plain = "Makes a row for each item of a list.",
+    words = "unnest, list to rows, split into rows, expand",
     category = Category.STRUCTURE,
     help =
         "Makes one row for each item of a list. A row whose list is empty or null stays, with"
@@ -41,8 +44,10 @@ import org.jspecify.annotations.Nullable;
               "{\"tags\":null,\"n\":null,\"id\":2}"
             }))
 record Explode(
-    @Param("The column that holds lists.") ColumnName column,
-    @Param("A new column for each item's position, from 1.") @Nullable ColumnName position)
+    @Shown("Column") @Param("The column that holds lists.") ColumnName column,
+    @Shown(value = "Number the items in", hint = "The name of a new column.", use = Shown.Use.RARE)
+        @Param("A new column for each item's position, from 1.")
+        @Nullable ColumnName position)
     implements Operation {
   private static final Takes<Object> LISTS = Takes.only(Type.LIST);
 

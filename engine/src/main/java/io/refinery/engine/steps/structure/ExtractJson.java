@@ -15,6 +15,8 @@ import io.refinery.engine.value.Failure;
 
 @Step(
     op = "extract_json",
+    plain = "Picks a value out of JSON.",
+    words = "json path, nested field",
     category = Category.STRUCTURE,
     help =
         "Picks values out of an object, a list or JSON text by a JSONPath. A path of names and"

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.structure;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "flatten",
+    plain = "Turns the fields of an object into columns.",
+    words = "unnest object, nested, expand json",
     category = Category.STRUCTURE,
     help =
         "Replaces an object with one column for each of its members, and theirs in turn. Lists stay"
@@ -42,11 +45,17 @@ import org.jspecify.annotations.Nullable;
           rejects = "the record already has a field \"id\"")
     })
 record Flatten(
-    @Param(value = "The columns that hold objects.", alias = "column") List<ColumnName> columns,
-    @Param(value = "Whether the new names start with the column's own.", otherwise = "true")
+    @Shown("Columns") @Param(value = "The columns that hold objects.", alias = "column")
+        List<ColumnName> columns,
+    @Shown("Start the new names with the column's")
+        @Param(value = "Whether the new names start with the column's own.", otherwise = "true")
         boolean prefix,
-    @Param(value = "What goes between the parts of a name.", otherwise = "_") String separator,
-    @Param("How many levels are opened. The default is all.") @Nullable Integer depth)
+    @Shown(value = "Between the parts of a name", use = Shown.Use.RARE)
+        @Param(value = "What goes between the parts of a name.", otherwise = "_")
+        String separator,
+    @Shown(value = "Levels to open", use = Shown.Use.RARE)
+        @Param("How many levels are opened. The default is all.")
+        @Nullable Integer depth)
     implements Operation {
   private static final Takes<Object> OBJECTS = Takes.only(Type.OBJECT);
 

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.structure;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "nest",
+    plain = "Gathers columns into one object or list.",
+    words = "struct, bundle, to json",
     category = Category.STRUCTURE,
     help =
         "Replaces columns with one object or list that holds them, where the first of them stood."
@@ -44,9 +47,10 @@ import org.jspecify.annotations.Nullable;
           output = "{\"point\":[10.75,59.91]}")
     })
 record Nest(
-    @Param(value = "The columns, in order.", alias = "column") List<ColumnName> columns,
-    @Param("The new column.") ColumnName into,
-    @Param(value = "What holds them.", otherwise = "object") Container to)
+    @Shown("Columns") @Param(value = "The columns, in order.", alias = "column")
+        List<ColumnName> columns,
+    @Shown("Name of the new column") @Param("The new column.") ColumnName into,
+    @Shown("Gather them in") @Param(value = "What holds them.", otherwise = "object") Container to)
     implements Operation {
   enum Container {
     OBJECT,

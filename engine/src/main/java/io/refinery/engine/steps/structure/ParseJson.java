@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "parse_json",
+    plain = "Reads text as JSON.",
+    words = "json, text to object",
     category = Category.STRUCTURE,
     help =
         "Reads text as JSON, with exact digits. Empty text becomes null, and a value that is not"

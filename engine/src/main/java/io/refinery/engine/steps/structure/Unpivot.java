@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.structure;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "unpivot",
+    plain = "Turns columns into rows.",
+    words = "melt, columns to rows, wide to long, gather, fold, transpose",
     category = Category.STRUCTURE,
     help =
         "Turns columns into rows: each gives a row with its name and its value, after the other"
@@ -44,13 +47,20 @@ import org.jspecify.annotations.Nullable;
           output = "{\"id\":1,\"name\":\"red\",\"value\":3}")
     })
 record Unpivot(
-    @Param(value = "The columns that become rows.", alias = "column")
+    @Shown(value = "Columns", way = "Choose those that become rows")
+        @Param(value = "The columns that become rows.", alias = "column")
         @Nullable List<ColumnName> columns,
-    @Param("The columns that stay, so that all others become rows.")
+    @Shown(value = "Columns that stay", way = "Choose those that stay")
+        @Param("The columns that stay, so that all others become rows.")
         @Nullable List<ColumnName> keep,
-    @Param(value = "The new column for their names.", otherwise = "name") ColumnName nameInto,
-    @Param(value = "The new column for their values.", otherwise = "value") ColumnName valueInto,
-    @Param(
+    @Shown("Column for their names")
+        @Param(value = "The new column for their names.", otherwise = "name")
+        ColumnName nameInto,
+    @Shown("Column for their values")
+        @Param(value = "The new column for their values.", otherwise = "value")
+        ColumnName valueInto,
+    @Shown("Make no row for a missing value")
+        @Param(
             value = "Whether a null gives no row. A row with only nulls is then filtered out.",
             otherwise = "false")
         boolean skipNulls)

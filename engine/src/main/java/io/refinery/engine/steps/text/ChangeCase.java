@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
@@ -13,6 +14,9 @@ import io.refinery.engine.value.Text;
 
 @Step(
     op = "change_case",
+    plain = "Puts text in capitals, small letters or title case.",
+    words =
+        "uppercase, lowercase, upper case, lower case, capitalize, capitalise, capitals, proper case, title case",
     category = Category.TEXT,
     help = "Puts text in lower, upper or title case, by Unicode's rules.",
     examples =
@@ -20,7 +24,13 @@ import io.refinery.engine.value.Text;
             step = "{op: change_case, column: name, to: title}",
             input = "{\"name\":\"ÉLAN de l'est\"}",
             output = "{\"name\":\"Élan De L'est\"}"))
-record ChangeCase(@Inline Cells cells, @Param("The case that they get.") LetterCase to)
+record ChangeCase(
+    @Inline Cells cells,
+    @Shown(
+            value = "Case",
+            choices = {"lower=lower case", "upper=UPPER CASE", "title=Title Case"})
+        @Param("The case that they get.")
+        LetterCase to)
     implements Operation {
 
   enum LetterCase {

@@ -12,6 +12,8 @@ import io.refinery.engine.value.Text;
 
 @Step(
     op = "collapse_spaces",
+    plain = "Turns repeated spaces and line breaks into one space.",
+    words = "double spaces, extra spaces, whitespace, line breaks",
     category = Category.TEXT,
     help =
         "Turns each run of white space, line breaks and no-break spaces too, into one space, and"

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "concatenate",
+    plain = "Joins several columns into one text.",
+    words = "merge columns, combine columns, concat, join text, unite, full name",
     category = Category.TEXT,
     help =
         "Joins columns into one text, each value as its input spelt it. Where all are null, so is"
@@ -32,10 +35,17 @@ import org.jspecify.annotations.Nullable;
             input = "{\"first\":\"Ada\",\"middle\":null,\"last\":\"King\"}",
             output = "{\"first\":\"Ada\",\"middle\":null,\"last\":\"King\",\"name\":\"Ada King\"}"))
 record Concatenate(
-    @Param(value = "The columns, in order.", alias = "column") List<ColumnName> columns,
-    @Param("The new column, or one of those joined.") ColumnName into,
-    @Param(value = "What goes between the values.", otherwise = "''") String separator,
-    @Param(
+    @Shown("Columns") @Param(value = "The columns, in order.", alias = "column")
+        List<ColumnName> columns,
+    @Shown("Name of the new column") @Param("The new column, or one of those joined.")
+        ColumnName into,
+    @Shown("Put between them") @Param(value = "What goes between the values.", otherwise = "''")
+        String separator,
+    @Shown(
+            value = "A missing value",
+            use = Shown.Use.RARE,
+            choices = {"skip=Is left out", "empty=Counts as empty text"})
+        @Param(
             value = "Whether a null is left out with its separator, or counts as empty text.",
             otherwise = "skip")
         Nulls nulls)

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import com.google.re2j.Matcher;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "extract",
+    plain =
+        "Takes the part of a text that fits a pattern. It is easier to select that part in a cell.",
+    words = "regex, regular expression, pull out, get number, find pattern",
     category = Category.TEXT,
     help =
         "Takes what a pattern's groups match into new columns, or the whole match if it has no"
@@ -48,15 +52,22 @@ import org.jspecify.annotations.Nullable;
           output = "{\"post\":\"#new in #red\",\"tags\":[\"new\",\"red\"]}")
     })
 record Extract(
-    @Param("The column to search.") ColumnName column,
-    @Param("The pattern, in RE2's syntax.") Regex pattern,
-    @Param(
+    @Shown("Column") @Param("The column to search.") ColumnName column,
+    @Shown(value = "Regular expression", hint = "What stands in ( ) is taken.")
+        @Param("The pattern, in RE2's syntax.")
+        Regex pattern,
+    @Shown(
+            value = "Names of the new columns",
+            hint = "Without them, the cells change where they are.")
+        @Param(
             value = "A column for each group. Without it, the cell changes in place.",
             otherwise = "[]")
         List<ColumnName> into,
-    @Param(value = "Whether each column gets a list, of every match.", otherwise = "false")
+    @Shown(value = "Take every match, as a list", use = Shown.Use.RARE)
+        @Param(value = "Whether each column gets a list, of every match.", otherwise = "false")
         boolean all,
-    @Param(value = "Whether it matches in any case.", otherwise = "false") boolean ignoreCase)
+    @Shown("Ignore case") @Param(value = "Whether it matches in any case.", otherwise = "false")
+        boolean ignoreCase)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -3,6 +3,7 @@ package io.refinery.engine.steps.text;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -17,6 +18,8 @@ import io.refinery.engine.value.NumberText;
 
 @Step(
     op = "pad",
+    plain = "Fills text up to a length, such as with leading zeros.",
+    words = "leading zeros, zero fill, fixed width",
     category = Category.TEXT,
     help =
         "Fills text up to a width. Longer text is never cut, and a number is padded as its input"
@@ -29,9 +32,11 @@ import io.refinery.engine.value.NumberText;
             output = {"{\"zip\":\"02134\"}", "{\"zip\":\"123456\"}", "{\"zip\":\"-0042\"}"}))
 record Pad(
     @Inline Cells cells,
-    @Param("How many characters the text is to have.") int width,
-    @Param(value = "What it is filled with.", otherwise = "' '") String with,
-    @Param(value = "Where the filling goes.", otherwise = "start") End side)
+    @Shown(value = "Width", hint = "In characters.")
+        @Param("How many characters the text is to have.")
+        int width,
+    @Shown("Fill with") @Param(value = "What it is filled with.", otherwise = "' '") String with,
+    @Shown("Fill at the") @Param(value = "Where the filling goes.", otherwise = "start") End side)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

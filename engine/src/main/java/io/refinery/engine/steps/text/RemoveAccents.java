@@ -12,6 +12,8 @@ import io.refinery.engine.value.Accents;
 
 @Step(
     op = "remove_accents",
+    plain = "Takes the accents off letters.",
+    words = "diacritics, ascii, unaccent",
     category = Category.TEXT,
     help =
         "Takes accents and strokes off Latin and Greek letters. Other scripts stay as they are,"

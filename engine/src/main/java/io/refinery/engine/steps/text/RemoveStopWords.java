@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
@@ -20,6 +21,8 @@ import java.util.Set;
 
 @Step(
     op = "remove_stop_words",
+    plain = "Removes common words such as “the” and “and”.",
+    words = "common words, filler words",
     category = Category.TEXT,
     help =
         "Removes common words, in any case, from text or from a list of words. In text, each takes"
@@ -37,9 +40,11 @@ import java.util.Set;
     })
 record RemoveStopWords(
     @Inline Cells cells,
-    @Param(value = "The languages whose stop words go.", alias = "language", otherwise = "[]")
+    @Shown("Languages")
+        @Param(value = "The languages whose stop words go.", alias = "language", otherwise = "[]")
         List<Language> languages,
-    @Param(value = "Your own words to remove.", otherwise = "[]") List<Node.Scalar> words)
+    @Shown("Your own words") @Param(value = "Your own words to remove.", otherwise = "[]")
+        List<Node.Scalar> words)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -3,6 +3,7 @@ package io.refinery.engine.steps.text;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "replace",
+    plain = "Finds text and replaces it, or removes it.",
+    words =
+        "find and replace, substitute, remove text, remove characters, delete text, strip characters",
     category = Category.TEXT,
     help =
         "Replaces every occurrence of plain text or of a pattern. A number or date is searched as"
@@ -42,12 +46,23 @@ import org.jspecify.annotations.Nullable;
     })
 record Replace(
     @Inline Cells cells,
-    @Param("The plain text to find.") @Nullable String find,
-    @Param("The pattern to find, in RE2's syntax.") @Nullable Regex pattern,
-    @Param("What takes its place. After a pattern, $1 or ${name} is a group and $$ a dollar sign.")
+    @Shown(value = "Find", way = "Plain text") @Param("The plain text to find.")
+        @Nullable String find,
+    @Shown(
+            value = "Find",
+            hint = "A regular expression. $1 in the replacement is its first group.",
+            way = "A pattern")
+        @Param("The pattern to find, in RE2's syntax.")
+        @Nullable Regex pattern,
+    @Shown(value = "Replace with", hint = "Leave it empty to remove what is found.", starts = "''")
+        @Param(
+            "What takes its place. After a pattern, $1 or ${name} is a group and $$ a dollar sign.")
         String with,
-    @Param(value = "Whether only a whole cell matches.", otherwise = "false") boolean whole,
-    @Param(value = "Whether it matches in any case.", otherwise = "false") boolean ignoreCase)
+    @Shown("Only where it is the whole cell")
+        @Param(value = "Whether only a whole cell matches.", otherwise = "false")
+        boolean whole,
+    @Shown("Ignore case") @Param(value = "Whether it matches in any case.", otherwise = "false")
+        boolean ignoreCase)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "split",
+    plain = "Cuts a column into several.",
+    words = "text to columns, separate, split column, delimiter, divide",
     category = Category.TEXT,
     help =
         "Cuts text into new columns, or into a list. Nothing is lost: the last column takes the"
@@ -55,18 +58,29 @@ import org.jspecify.annotations.Nullable;
           output = "{\"tags\":[\"new\",\"sale\",\"red\"]}")
     })
 record Split(
-    @Param("The column to cut.") ColumnName column,
-    @Param("The plain text between the parts.") @Nullable String by,
-    @Param("The pattern between the parts, in RE2's syntax.") @Nullable Regex pattern,
-    @Param(value = "After how many characters each cut comes, in rising order.", otherwise = "[]")
+    @Shown("Column") @Param("The column to cut.") ColumnName column,
+    @Shown(value = "Cut at", hint = "Such as a comma or a space.", way = "At a text")
+        @Param("The plain text between the parts.")
+        @Nullable String by,
+    @Shown(value = "Cut at", hint = "A regular expression.", way = "At a pattern")
+        @Param("The pattern between the parts, in RE2's syntax.")
+        @Nullable Regex pattern,
+    @Shown(value = "Cut after so many characters", way = "At positions")
+        @Param(
+            value = "After how many characters each cut comes, in rising order.",
+            otherwise = "[]")
         List<Integer> at,
-    @Param(value = "The columns for the parts, or the one for the list.", otherwise = "[]")
+    @Shown(value = "Names of the new columns", hint = "The last takes the rest.")
+        @Param(value = "The columns for the parts, or the one for the list.", otherwise = "[]")
         List<ColumnName> into,
-    @Param(
+    @Shown("Start cutting at the")
+        @Param(
             value = "Where cutting starts. From the end, the first column takes the rest.",
             otherwise = "start")
         End from,
-    @Param(value = "Whether all the parts go into one list.", otherwise = "false") boolean list)
+    @Shown(value = "Make one list of the parts", use = Shown.Use.RARE)
+        @Param(value = "Whether all the parts go into one list.", otherwise = "false")
+        boolean list)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

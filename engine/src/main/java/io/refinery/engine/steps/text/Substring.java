@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "substring",
+    plain = "Keeps some characters of a text, by their position.",
+    words = "left, right, mid, first characters, last characters, shorten, slice",
     category = Category.TEXT,
     help =
         "Keeps a part of text. Positions count from 1, or back from -1; a letter with its accents"
@@ -33,8 +36,12 @@ import org.jspecify.annotations.Nullable;
     })
 record Substring(
     @Inline Cells cells,
-    @Param(value = "The position of the first character to keep.", otherwise = "1") int start,
-    @Param("How many to keep at most. The default is all the rest.") @Nullable Integer length)
+    @Shown(value = "From character", hint = "1 is the first, and -1 the last.")
+        @Param(value = "The position of the first character to keep.", otherwise = "1")
+        int start,
+    @Shown(value = "How many", hint = "Leave it empty for all the rest.")
+        @Param("How many to keep at most. The default is all the rest.")
+        @Nullable Integer length)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -18,6 +19,8 @@ import java.util.List;
 
 @Step(
     op = "tokenize",
+    plain = "Turns text into a list of its words or sentences.",
+    words = "words, sentences, split words",
     category = Category.TEXT,
     help =
         "Turns text into a list of its words or sentences, by Unicode's rules. Words come without"
@@ -35,7 +38,9 @@ import java.util.List;
           output = "{\"review\":[\"Ask Mr. Lee.\",\"He knows.\"]}")
     })
 record Tokenize(
-    @Inline Cells cells, @Param(value = "What the list holds.", otherwise = "word") Unit unit)
+    @Inline Cells cells,
+    @Shown("Make a list of each") @Param(value = "What the list holds.", otherwise = "word")
+        Unit unit)
     implements Operation {
   enum Unit {
     WORD,

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.text;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
@@ -13,6 +14,8 @@ import io.refinery.engine.value.Text;
 
 @Step(
     op = "trim",
+    plain = "Removes spaces from the start and end of text.",
+    words = "strip, whitespace, remove spaces, leading spaces, trailing spaces",
     category = Category.TEXT,
     help = "Removes white space from the ends of text, no-break spaces too.",
     examples =
@@ -21,7 +24,8 @@ import io.refinery.engine.value.Text;
             input = "{\"name\":\"  Acme Ltd \"}",
             output = "{\"name\":\"Acme Ltd\"}"))
 record Trim(
-    @Inline Cells cells, @Param(value = "Which ends to trim.", otherwise = "both") Side side)
+    @Inline Cells cells,
+    @Shown("At which ends") @Param(value = "Which ends to trim.", otherwise = "both") Side side)
     implements Operation {
 
   enum Side {

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.types;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.inference.Form;
 import io.refinery.engine.row.Column;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "convert",
+    plain = "Changes a column's type, such as from text to a number or a date.",
+    words = "change type, to number, to date, to text, parse date, text to number, cast, data type",
     category = Category.TYPES,
     help =
         "Gives values another type, and never rounds, wraps or guesses. Unless the type is string,"
@@ -59,16 +62,40 @@ import org.jspecify.annotations.Nullable;
     })
 record Convert(
     @Inline Cells cells,
-    @Param("The type that they get.") Type to,
-    @Param(
+    @Shown(
+            value = "New type",
+            choices = {
+              "string=Text",
+              "boolean=True or false",
+              "integer=Whole number",
+              "decimal=Decimal number",
+              "double=Floating-point number",
+              "date=Date",
+              "time=Time of day",
+              "timestamp=Date and time",
+              "bytes=Bytes",
+              "list=List",
+              "object=Object",
+              "any=Any"
+            })
+        @Param("The type that they get.")
+        Type to,
+    @Shown(
+            value = "How they are written",
+            hint = "Such as dd/MM/yyyy. Give several if they differ.",
+            when = "to=date,time,timestamp")
+        @Param(
             value =
                 "How dates and times are written: java.time patterns, iso, epoch_seconds or"
                     + " epoch_millis, tried in order.",
             otherwise = "[]")
         List<TimePattern> format,
-    @Param("Where a time without an offset was measured. The default is UTC.")
+    @Shown(value = "Time zone", hint = "For times that name none.", when = "to=date,time,timestamp")
+        @Param("Where a time without an offset was measured. The default is UTC.")
         @Nullable ZoneId zone,
-    @Param("The sign before a fraction. With it, digits may also stand in groups, as in 1 245,21.")
+    @Shown(value = "Sign before the fraction", when = "to=integer,decimal,double")
+        @Param(
+            "The sign before a fraction. With it, digits may also stand in groups, as in 1 245,21.")
         @Nullable DecimalMark decimalMark)
     implements Operation {
   /** Meanings that say how text is written, and so end with its conversion. */

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.types;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -19,6 +20,8 @@ import java.time.temporal.Temporal;
 
 @Step(
     op = "format_date",
+    plain = "Writes dates in the form that you choose.",
+    words = "date format, date to text, month name, day name",
     category = Category.TYPES,
     help = "Writes dates, times and timestamps as text. Months and days are named in English.",
     suggestedFor = "date",
@@ -29,8 +32,14 @@ import java.time.temporal.Temporal;
             output = "{\"at\":\"1 Feb 2026, 06:30\"}"))
 record FormatDate(
     @Inline Cells cells,
-    @Param("A java.time pattern, iso, epoch_seconds or epoch_millis.") TimePattern format,
-    @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC") ZoneId zone)
+    @Shown(
+            value = "Written as",
+            hint = "d is the day, M the month and y the year, as in d MMM yyyy.")
+        @Param("A java.time pattern, iso, epoch_seconds or epoch_millis.")
+        TimePattern format,
+    @Shown(value = "Time zone", use = Shown.Use.RARE)
+        @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC")
+        ZoneId zone)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

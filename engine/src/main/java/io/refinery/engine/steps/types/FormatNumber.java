@@ -2,6 +2,7 @@ package io.refinery.engine.steps.types;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "format_number",
+    plain = "Writes numbers as text, with separators or a sign.",
+    words = "number format, currency, thousands separator, percent format",
     category = Category.TYPES,
     help =
         "Writes numbers as text. In the format, 0 is a digit, # one that may be left out, \",\""
@@ -34,9 +37,15 @@ import org.jspecify.annotations.Nullable;
     })
 record FormatNumber(
     @Inline Cells cells,
-    @Param("A pattern such as \"#,##0.00\".") String format,
-    @Param(value = "What is written for the format's \".\".", otherwise = "'.'") String decimalMark,
-    @Param("What is written for its \",\". The default is \",\", or \".\" beside a decimal comma.")
+    @Shown(value = "Written as", hint = "Such as #,##0.00 or 0.0%.")
+        @Param("A pattern such as \"#,##0.00\".")
+        String format,
+    @Shown(value = "Sign before the fraction", use = Shown.Use.RARE)
+        @Param(value = "What is written for the format's \".\".", otherwise = "'.'")
+        String decimalMark,
+    @Shown(value = "Sign between thousands", use = Shown.Use.RARE)
+        @Param(
+            "What is written for its \",\". The default is \",\", or \".\" beside a decimal comma.")
         @Nullable String groupMark)
     implements Operation {
   @Override

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.types;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -17,6 +18,8 @@ import java.util.List;
 
 @Step(
     op = "set_missing",
+    plain = "Treats placeholders such as N/A as missing.",
+    words = "null, blank, na, placeholder, clear values, empty",
     category = Category.TYPES,
     help = "Turns the values that stand for missing data into null.",
     suggestedFor = {"text", "integer", "decimal"},
@@ -28,8 +31,11 @@ import java.util.List;
             output = {"{\"age\":null}", "{\"age\":null}", "{\"age\":41}"}))
 record SetMissing(
     @Inline Cells cells,
-    @Param(value = "The values that mean missing.", alias = "value") List<String> values,
-    @Param(value = "Whether they match in any case.", otherwise = "false") boolean ignoreCase)
+    @Shown("Values that mean missing")
+        @Param(value = "The values that mean missing.", alias = "value")
+        List<String> values,
+    @Shown("Ignore case") @Param(value = "Whether they match in any case.", otherwise = "false")
+        boolean ignoreCase)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -1,0 +1,55 @@
+import { useState } from "react";
+import type { HeaderTools } from "../grid/ColumnHeader";
+import { DataGrid } from "../grid/DataGrid";
+import { holdsWork } from "../pending";
+import { useEditor } from "../session";
+import { HeaderMenu } from "./HeaderMenu";
+import { useHidden } from "./useHidden";
+import { usePicks } from "./usePicks";
+
+/** The editor's grid, whose headers and cells can be acted on. */
+export function PointingGrid() {
+  const { view, showing, selection, select, pending, close, attempt } = useEditor();
+  const [hidden] = useHidden();
+  const picks = usePicks();
+  const [menu, setMenu] = useState<{ column: string; at: { x: number; y: number } } | null>(null);
+  const [renaming, setRenaming] = useState<string | null>(null);
+  const tools: HeaderTools = {
+    picks,
+    renaming,
+    startRenaming: setRenaming,
+    async rename(column, to) {
+      setRenaming(null);
+      if (to !== "" && to !== column && (await attempt({ op: "rename", column, to })))
+        select({ columns: [to] });
+    },
+    openMenu(column, at) {
+      select({ columns: [column] });
+      setMenu({ column, at });
+    },
+  };
+  return (
+    <>
+      <DataGrid
+        view={view}
+        showing={{ ...showing, hidden }}
+        selection={selection}
+        // A previewed column may not be in the draft.
+        tools={pending ? undefined : tools}
+        onSelect={(next) => {
+          // A form that has only been looked at gives way. One with new work in it stays.
+          if (
+            pending?.place === "list"
+              ? selection?.cell?.part
+              : pending && !pending.isNew && !holdsWork(pending)
+          )
+            close();
+          select(next);
+        }}
+      />
+      {menu && (
+        <HeaderMenu {...menu} onRename={() => setRenaming(menu.column)} onClose={() => setMenu(null)} />
+      )}
+    </>
+  );
+}
