@@ -13,7 +13,6 @@ x-refinery: &refinery
 x-settings: &settings
   QUARKUS_HTTP_HOST: 0.0.0.0
   QUARKUS_LOG_CONSOLE_JSON_ENABLED: "true"
-  QUARKUS_LOG_CONSOLE_FILTER: without-records
   REFINERY_DATA: /var/lib/refinery/state
   REFINERY_KAFKA_BOOTSTRAP_SERVERS: kafka:19092
   REFINERY_REGISTRY_URL: http://registry:8081

@@ -46,7 +46,6 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.17</version>
-      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>

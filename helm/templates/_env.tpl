@@ -31,7 +31,6 @@
 {{- end }}
 - {name: QUARKUS_HTTP_HOST, value: 0.0.0.0}
 - {name: QUARKUS_LOG_CONSOLE_JSON_ENABLED, value: "true"}
-- {name: QUARKUS_LOG_CONSOLE_FILTER, value: without-records}
 - {name: REFINERY_DATA, value: /var/lib/refinery/state}
 - {name: REFINERY_PLUGINS, value: /opt/refinery/plugins}
 - name: REFINERY_ACCESS_HOSTS

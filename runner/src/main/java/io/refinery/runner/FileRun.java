@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,11 +97,18 @@ public record FileRun(
               source.heading(),
               Environment.bounded(server == null ? references : server));
       plan.notes().forEach(flowNotes);
+      FirstRecords.showTo(plan, source);
       try (RejectsFile rejectsFile =
-          new RejectsFile(rejectsPath, rejects != null, RejectedRecords.layoutOf(source))) {
+          new RejectsFile(
+              rejectsPath,
+              rejects != null,
+              RejectedRecords.layoutOf(source),
+              outputs.stream().flatMap(each -> Stream.ofNullable(each.place().path())).toList())) {
         open(outputs, tables, references, server, plan.heading(), sinks);
         Run run = new Run(source, sinks, rejectsFile, meter);
         Counts counts = run.through(plan, SpillSpace.ofThisProcess());
+        FirstRecords.requireMatched(plan);
+        plan.hidden().unseen().forEach(flowNotes);
         long lost = rejectsFile.aggregatedRows();
         Counts totals = new Counts(run.totalsWritten() + lost, run.totalsWritten(), 0, lost, 0);
         String objection =

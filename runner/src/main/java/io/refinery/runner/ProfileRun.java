@@ -98,7 +98,7 @@ public record ProfileRun(
       RunMeter meter,
       RunServer server,
       Path rejects) {
-    try (RejectsFile file = new RejectsFile(rejects, true, Map.of())) {
+    try (RejectsFile file = new RejectsFile(rejects, true, Map.of(), List.of())) {
       Found found = execute(notes, flowNotes, meter, server, file);
       file.finish();
       file.commit();

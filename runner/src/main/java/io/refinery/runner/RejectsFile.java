@@ -10,12 +10,14 @@ import io.refinery.engine.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Rejects as JSON Lines. One that the user did not ask for by name exists only if it has any. */
 final class RejectsFile implements RejectSink, AutoCloseable {
   private final Path path;
+  private final List<Path> outputs;
   private final Map<String, Object> layout;
   private @Nullable OutputFile file;
   private boolean any;
@@ -23,10 +25,11 @@ final class RejectsFile implements RejectSink, AutoCloseable {
   private long aggregatedRows;
 
   /** The first line gets the layout, if there is one, so that the file can be run again. */
-  RejectsFile(Path path, boolean named, Map<String, Object> layout) {
+  RejectsFile(Path path, boolean named, Map<String, Object> layout, List<Path> outputs) {
+    this.outputs = outputs;
     this.layout = layout;
     this.path = path;
-    file = named ? OutputFile.create(path) : null;
+    file = named ? OutputFile.create(path, outputs) : null;
   }
 
   @Override
@@ -54,7 +57,7 @@ final class RejectsFile implements RejectSink, AutoCloseable {
 
   private OutputFile create() {
     try {
-      return OutputFile.create(path);
+      return OutputFile.create(path, outputs);
     } catch (DataRefusal e) {
       throw new DataFailure(e.getMessage() + "; name another place for rejects with --rejects");
     }

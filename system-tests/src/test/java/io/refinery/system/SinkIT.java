@@ -186,6 +186,27 @@ class SinkIT {
     assertThat(refinery.status("few").path("state").asText()).isEqualTo("failed");
   }
 
+  @Test
+  void theWorkersLogQuotesNoRecordOnWhichASinkFails() throws Exception {
+    cluster.create("odd", 1, Map.of());
+    try (KafkaProducer<String, String> producer = cluster.producer()) {
+      producer.send(new ProducerRecord<>("odd", "confidential", "{\"id\":1}")).get();
+    }
+    refinery.publish(
+        """
+        name: odd
+        source: {topic: odd}
+        targets:
+          - connector: FileStreamSink
+            settings: {file: '%s', key.converter: org.apache.kafka.connect.json.JsonConverter}
+        """
+            .formatted(folder.resolve("odd.txt")));
+
+    Path log = folder.resolve(".refinery/logs/connect.log");
+    eventually(() -> assertThat(log).content().contains("JsonParseException"));
+    assertThat(log).content().doesNotContain("confidential");
+  }
+
   private static List<String> big() {
     return database.rows("select * from big order by id");
   }

@@ -12,6 +12,7 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.DatasetFiles;
+import io.refinery.runner.FirstRecords;
 import io.refinery.runner.FlowInput;
 import io.refinery.runner.FlowOutput;
 import java.nio.file.Files;
@@ -61,6 +62,9 @@ public final class CheckCommand implements Runnable {
               flow.source().isStream()
                   ? Environment.stream(datasets)
                   : Environment.bounded(datasets));
+      if (source != null) {
+        FirstRecords.showTo(plan, source);
+      }
       plan.notes().forEach(problem -> note.accept(file.render(problem)));
       try (TableSinks tables = new TableSinks(connections, source, note)) {
         flow.targets().stream()

@@ -7,6 +7,8 @@ import io.refinery.engine.value.ByteSink;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +16,21 @@ import org.jspecify.annotations.Nullable;
 final class AvroFields implements Fields {
   private final Schema schema;
   private final Shape shape;
+  private final Map<String, List<String>> aliases;
   private final byte[] bytes;
   private final int[] bounds;
   private final @Nullable Object[] values;
 
-  AvroFields(Schema schema, Shape shape, byte[] bytes, int[] bounds, @Nullable Object[] values) {
+  AvroFields(
+      Schema schema,
+      Shape shape,
+      Map<String, List<String>> aliases,
+      byte[] bytes,
+      int[] bounds,
+      @Nullable Object[] values) {
     this.schema = schema;
     this.shape = shape;
+    this.aliases = aliases;
     this.bytes = bytes;
     this.bounds = bounds;
     this.values = values;
@@ -41,6 +51,11 @@ final class AvroFields implements Fields {
   @Override
   public Shape shape() {
     return shape;
+  }
+
+  @Override
+  public Map<String, List<String>> aliases() {
+    return aliases;
   }
 
   @Override

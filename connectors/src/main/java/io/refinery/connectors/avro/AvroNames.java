@@ -3,8 +3,10 @@ package io.refinery.connectors.avro;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Text;
 import java.text.Normalizer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -37,6 +39,34 @@ final class AvroNames {
     return renamed && new HashSet<>(names).size() < names.size()
         ? record.getFields().stream().map(Schema.Field::name).toList()
         : names;
+  }
+
+  /** The aliases of a schema's fields, at any depth, by the fields' column names. */
+  static Map<String, List<String>> aliases(Schema schema) {
+    Map<String, List<String>> aliases = new HashMap<>();
+    Set<String> seen = new HashSet<>();
+    Deque<Schema> left = new ArrayDeque<>(List.of(schema));
+    while (!left.isEmpty()) {
+      Schema next = left.pop();
+      switch (next.getType()) {
+        case UNION -> left.addAll(next.getTypes());
+        case ARRAY -> left.add(next.getElementType());
+        case MAP -> left.add(next.getValueType());
+        case RECORD -> {
+          for (Schema.Field field :
+              seen.add(next.getFullName()) ? next.getFields() : List.<Schema.Field>of()) {
+            left.add(field.schema());
+            if (!field.aliases().isEmpty()) {
+              aliases
+                  .computeIfAbsent(column(field), name -> new ArrayList<>())
+                  .addAll(field.aliases());
+            }
+          }
+        }
+        default -> {}
+      }
+    }
+    return aliases;
   }
 
   static String legal(String name) {

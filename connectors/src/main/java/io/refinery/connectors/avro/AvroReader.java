@@ -6,16 +6,20 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what was written with one schema. Threads may share it. */
 public final class AvroReader {
   private final Schema schema;
+  private final Map<String, List<String>> aliases;
   private final IdentityHashMap<Schema, Shape> shapes = new IdentityHashMap<>();
 
   public AvroReader(Schema schema) {
     this.schema = schema;
+    aliases = AvroNames.aliases(schema);
     AvroTypes.records(schema).forEach(each -> shapes.put(each, Shape.of(AvroNames.columns(each))));
   }
 
@@ -46,7 +50,7 @@ public final class AvroReader {
       }
       place = "";
       in.requireEnd();
-      return new AvroFields(record, shape, bytes, bounds, values);
+      return new AvroFields(record, shape, aliases, bytes, bounds, values);
     } catch (Misfit misfit) {
       return new Reading.Unreadable(invalid(misfit, place));
     }

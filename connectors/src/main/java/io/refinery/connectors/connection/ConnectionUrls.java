@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.store.Bucket;
+import io.refinery.engine.value.Text;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the URLs of connections. No message repeats one, as it may hold a secret. */
@@ -21,6 +23,9 @@ public final class ConnectionUrls {
   private static final Pattern ENDPOINT =
       Pattern.compile(
           "https?://(?:[A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+])(?::\\d{1,5})?(?:/[\\w.~/-]*)?");
+  private static final Pattern AUTHORITY = Pattern.compile("([^/?]*)//([^/?]*)");
+  private static final Map<String, Integer> USUAL_PORTS =
+      Map.of("postgresql", 5432, "mariadb", 3306, "http", 80, "https", 443);
   private static final List<String> S3_OPTIONS =
       List.of("endpoint", "region", "access_key", "secret_key");
 
@@ -58,6 +63,22 @@ public final class ConnectionUrls {
       }
     }
     return options;
+  }
+
+  /** Where a URL's secret is sent, each as a host in small letters and a port. */
+  public static List<String> hosts(String url) {
+    String place = url;
+    if (url.startsWith("s3:")) {
+      String endpoint = decode("", options(url).getOrDefault("endpoint", ""));
+      place = endpoint.isEmpty() ? "https://amazonaws.com" : endpoint;
+    }
+    Matcher authority = AUTHORITY.matcher(Text.lower(place));
+    boolean named = authority.lookingAt() && !authority.group(2).isEmpty();
+    String scheme = Text.lower(place).replaceFirst("(?s)^(?:jdbc:)?(\\w*).*", "$1");
+    String port = ":" + USUAL_PORTS.getOrDefault(scheme, 0);
+    return Stream.of((named ? authority.group(2) : "localhost").split(",", -1))
+        .map(host -> host.matches(".*:\\d+") ? host : host + port)
+        .toList();
   }
 
   /** The path in a {@code file:} URL, which may be relative. */

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +61,11 @@ public final class OutputFile implements AutoCloseable {
   }
 
   public static OutputFile create(Path path) {
+    return create(path, List.of());
+  }
+
+  /** A file that nobody may read who may not read those others, where they exist. */
+  public static OutputFile create(Path path, List<Path> noWiderThan) {
     if (Files.isDirectory(path)) {
       throw new DataRefusal(path + ": this is a folder; name a file in it");
     }
@@ -74,11 +79,7 @@ public final class OutputFile implements AutoCloseable {
         throw new DataRefusal(path + " cannot be written: it is read-only");
       }
       Path draft = Drafts.createBeside(destination);
-      PosixFileAttributeView rights =
-          Files.getFileAttributeView(draft, PosixFileAttributeView.class);
-      if (replaces && rights != null) {
-        rights.setPermissions(Files.getPosixFilePermissions(destination));
-      }
+      Permissions.restrict(draft, destination, noWiderThan);
       return new OutputFile(
           path.toString(),
           Files.newOutputStream(draft, WRITE),

@@ -39,7 +39,7 @@ public record Target(
         @Nullable Filtered filtered,
     @Param("An expression for each record's new key.") Node.@Nullable Scalar key,
     @Param(value = "How the new key is written.", otherwise = "string") KeyFormat keyFormat,
-    @Param(value = "What becomes of a column that a typed target lacks.", otherwise = "add")
+    @Param(value = "What becomes of a column that the target lacks.", otherwise = "add")
         OnNewColumn onNewColumn,
     Node.Mapping node) {
 

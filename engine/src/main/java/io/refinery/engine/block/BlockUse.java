@@ -6,6 +6,7 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.privacy.HiddenColumn;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Action;
@@ -14,6 +15,7 @@ import io.refinery.engine.step.Composite;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.TypedOutputs;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,7 +82,9 @@ public final class BlockUse implements Composite {
   /** The code and its error handler as one action. The columns that leave are those of either. */
   private RowAction guarded(Scope scope, Arguments arguments, Parts parts) {
     Heading before = scope.heading();
+    int hiddenAbove = scope.hiddenColumns().inPlace().size();
     List<Action> code = parts.gather(() -> addCode(arguments, parts));
+    int hiddenByCode = scope.hiddenColumns().inPlace().size();
     List<Action> handler = List.of();
     if (!block.handlers().error().isEmpty()) {
       Heading afterCode = scope.heading();
@@ -88,10 +92,23 @@ public final class BlockUse implements Composite {
       scope.produce(union(before, afterCode));
       scope.supplyConstants(Guarded.ERROR, Guarded.CONSTANTS);
       handler = parts.gather(() -> add(block.handlers().error(), "error/", arguments, parts));
+      handler = hidingFirst(handler, scope.hiddenColumns().inPlace(), hiddenAbove, hiddenByCode);
       scope.withdrawConstants(Guarded.ERROR);
       scope.produce(union(afterCode, scope.heading()));
     }
     return new Guarded(rowByRow(code), rowByRow(handler), block.limits().rows());
+  }
+
+  /** The handler gets the row as it came to the block, so it must hide what the code would have. */
+  private static List<Action> hidingFirst(
+      List<Action> handler, List<HiddenColumn> hidden, int codeFrom, int codeTo) {
+    List<String> byHandler = hidden.stream().skip(codeTo).map(HiddenColumn::name).toList();
+    List<Action> actions = new ArrayList<>();
+    hidden.subList(codeFrom, codeTo).stream()
+        .filter(column -> !byHandler.contains(column.name()))
+        .forEach(actions::add);
+    actions.addAll(handler);
+    return actions;
   }
 
   private static Heading union(Heading one, Heading other) {

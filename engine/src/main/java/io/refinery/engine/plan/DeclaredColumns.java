@@ -37,6 +37,7 @@ record DeclaredColumns(Source source) implements Operation {
                     ? scope.column(
                         new ColumnName(name, source.node().nearest("columns", name).span()))
                     : new Column(name, Type.ANY));
+    scope.uses().declare(name);
     Span where = source.node().nearest("columns", name, "meaning").span();
     String meaning = said.meaning() == null ? null : scope.meaning(said.meaning(), where).name();
     scope.produce(scope.heading().with(known.describedAs(meaning, said.description())));

@@ -55,7 +55,7 @@ final class DeleteRules {
     if (flow.source().envelope() != null && flow.targets().isEmpty()) {
       note(flow.source().node().nearest("envelope"), "the output " + ONLY_GAINS);
     }
-    return new Deletes(tracer, finders, flow.source().envelope() != null);
+    return new Deletes(tracer, finders, flow.source().envelope() != null, compilation.hidden());
   }
 
   private void requireFiltered(Target target) {

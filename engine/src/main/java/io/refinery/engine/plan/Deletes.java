@@ -1,6 +1,7 @@
 package io.refinery.engine.plan;
 
 import io.refinery.engine.plan.KeyFinder.Found;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
@@ -23,12 +24,25 @@ final class Deletes {
   private final List<KeyFinder> targets;
   private final List<KeyFinder> ofFiltered;
   private final boolean readsChanges;
+  private final PlainTombstones plain;
 
-  Deletes(Tracer tracer, List<KeyFinder> targets, boolean readsChanges) {
+  // Threads may race here: a stale value only costs one more look.
+  private boolean observing;
+
+  Deletes(Tracer tracer, List<KeyFinder> targets, boolean readsChanges, HiddenColumns hidden) {
     this.tracer = tracer;
     this.targets = List.copyOf(targets);
     this.readsChanges = readsChanges;
+    plain = new PlainTombstones(readsChanges ? List.of() : this.targets, hidden);
+    observing = plain.isObservant();
     ofFiltered = targets.stream().filter(each -> each.key().deletesFiltered()).toList();
+  }
+
+  /** Learns from a source row what the key of a later tombstone stands for. */
+  void observe(Row row) {
+    if (observing) {
+      observing = plain.observe(row);
+    }
   }
 
   boolean followFilters() {
@@ -56,22 +70,20 @@ final class Deletes {
   }
 
   /**
-   * An ordinary tombstone passes a topic with a {@code key} by. One that follows a delete event
-   * only repeats it, and so is no loss where it says too little.
+   * One that follows a delete event only repeats it, and so is no loss where it says too little.
    */
   void tombstone(Origin origin, Endings endings) {
+    if (!readsChanges) {
+      plain.apply(origin, endings);
+      return;
+    }
     Row row = Row.of(Shape.EMPTY, List.of(), origin);
     List<Deletion> deletions = new ArrayList<>();
     for (KeyFinder target : targets) {
       if (target.key().isTheRecords()) {
         deletions.add(new Deletion(target.key().place(), null));
-      } else if (readsChanges || target.key().isTable()) {
-        Found found = target.ofRecordKey(origin);
-        if (found.unknown() != null && !readsChanges) {
-          endings.rejected(row, target.key().reject(found.unknown()));
-          return;
-        }
-        deletions.addAll(lessSuccessor(target, found, origin));
+      } else {
+        deletions.addAll(lessSuccessor(target, target.ofRecordKey(origin), origin));
       }
     }
     end(row, deletions, endings);

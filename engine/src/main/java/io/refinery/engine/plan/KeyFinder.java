@@ -32,6 +32,7 @@ final class KeyFinder {
   private final TargetKey key;
   private final @Nullable Stage summary;
   private final @Nullable Unknown needs;
+  private final Set<Deletion> whateverTheRecord;
   private final Map<List<String>, Shape> shapes = new ConcurrentHashMap<>();
 
   /** The inputs are all the source's columns that the flow knows of. */
@@ -40,11 +41,25 @@ final class KeyFinder {
     this.key = key;
     summary = tracer.last(Footprint.Trait.SUMMARIZES);
     List<Unknown.Lacking> nothing = inputs.stream().map(Unknown.Lacking::of).toList();
-    needs = ofSource(Row.of(Shape.of(inputs), nothing, new Origin.Numbered(1))).unknown;
+    Found ofNothing = ofSource(Row.of(Shape.of(inputs), nothing, new Origin.Numbered(1)));
+    needs = ofNothing.unknown;
+    whateverTheRecord = ofNothing.deletions;
   }
 
   TargetKey key() {
     return key;
+  }
+
+  /** The source's column that the key is made from, if there is just one. */
+  @Nullable String onlyColumn() {
+    return needs instanceof Unknown.Lacking lacking && lacking.columns().size() == 1
+        ? lacking.columns().iterator().next()
+        : null;
+  }
+
+  /** Whether these keys owe nothing to the record that they were found for. */
+  boolean isConstant(Found found) {
+    return found.unknown == null && found.deletions.equals(whateverTheRecord);
   }
 
   /** Why no delete could ever find its row, if none could. */
@@ -69,7 +84,10 @@ final class KeyFinder {
 
   /** For a record's key: an object of columns, or the value of the one column that is needed. */
   Found ofRecordKey(Origin origin) {
-    Object given = origin.key();
+    return ofKey(origin.key(), origin);
+  }
+
+  Found ofKey(@Nullable Object given, Origin origin) {
     if (given instanceof Map<?, ?> columns) {
       List<String> names = columns.keySet().stream().map(String::valueOf).toList();
       return ofColumns(names, new ArrayList<>(columns.values()), origin);

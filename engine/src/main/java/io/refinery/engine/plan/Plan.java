@@ -3,6 +3,8 @@ package io.refinery.engine.plan;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.meaning.Meanings;
+import io.refinery.engine.privacy.HiddenColumns;
+import io.refinery.engine.privacy.Observations;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
@@ -31,6 +33,7 @@ public final class Plan {
   private final Set<String> datasetsTakenWhole;
   private final Meanings meanings;
   private final List<Problem> notes;
+  private final HiddenColumns hidden;
 
   Plan(List<Stage> stages, Router router, Compilation compiled) {
     this.stages = List.copyOf(stages);
@@ -44,6 +47,7 @@ public final class Plan {
     datasetsTakenWhole = Set.copyOf(compiled.datasetsTakenWhole());
     meanings = compiled.meanings();
     notes = List.copyOf(compiled.notes());
+    hidden = compiled.hidden();
   }
 
   /**
@@ -78,6 +82,16 @@ public final class Plan {
     return meanings;
   }
 
+  /** What the privacy steps hide. */
+  public HiddenColumns hidden() {
+    return hidden;
+  }
+
+  /** What the plan learns from its records. It is the one thing in a plan that changes. */
+  public Observations observations() {
+    return hidden.observations();
+  }
+
   /** What the user should know, though it is no reason to refuse the flow. */
   public List<Problem> notes() {
     return notes;
@@ -85,6 +99,7 @@ public final class Plan {
 
   /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */
   public void run(Row row, Fates fates) {
+    router.deletes().observe(row);
     begin(row, fates, toKeys(fates));
   }
 

@@ -87,7 +87,10 @@ final class Planner {
     } else {
       compilation.columns().advance(before, "mend the step \"" + id + "\" first");
     }
-    return new Plan(own, new Router(List.of(), new Deletes(tracer, List.of(), false)), compilation);
+    return new Plan(
+        own,
+        new Router(List.of(), new Deletes(tracer, List.of(), false, compilation.hidden())),
+        compilation);
   }
 
   private void addAll(BiConsumer<String, Runnable> attempting) {

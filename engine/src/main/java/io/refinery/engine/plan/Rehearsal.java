@@ -56,6 +56,7 @@ public final class Rehearsal {
 
   /** Changes the sample's rows. */
   public Rehearsal(Plan plan, List<Row> sample) {
+    sample.forEach(plan.router().deletes()::observe);
     List<Row> rows = sample;
     for (Stage stage : plan.stages()) {
       rows = through(stage.action(), rows);

@@ -1,5 +1,6 @@
 package io.refinery.engine.plan;
 
+import io.refinery.engine.privacy.HiddenColumn;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
@@ -113,6 +114,9 @@ final class Tracer {
     if (!(move.action instanceof RowAction action)) {
       unknown =
           new Unknown.OutOfReach("step \"" + move.stage.id() + "\", which looks at other rows");
+    } else if (unknown != null && action instanceof HiddenColumn) {
+      // What the row does hold, and its key, are hidden even so.
+      var unused = outcome(action, row);
     } else if (unknown == null) {
       Outcome outcome = outcome(action, row);
       if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {

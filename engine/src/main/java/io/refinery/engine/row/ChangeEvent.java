@@ -1,5 +1,6 @@
 package io.refinery.engine.row;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public interface ChangeEvent extends Fields {
 
   /** The event as it came. */
   Fields event();
+
+  @Override
+  default Map<String, List<String>> aliases() {
+    return event().aliases();
+  }
 
   @Override
   default byte[] bytes() {

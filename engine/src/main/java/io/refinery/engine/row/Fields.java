@@ -1,6 +1,8 @@
 package io.refinery.engine.row;
 
 import io.refinery.engine.value.ByteSink;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record as it came, already found readable. Its fields are decoded only when asked for. */
@@ -24,6 +26,11 @@ public non-sealed interface Fields extends Reading {
    */
   default boolean copyText(int field, ByteSink out) {
     return false;
+  }
+
+  /** The other names that the record's schema gives its fields, at any depth, by field. */
+  default Map<String, List<String>> aliases() {
+    return Map.of();
   }
 
   /** Whether the format has only text, so that each value is merely a reading of its spelling. */

@@ -2,6 +2,7 @@ package io.refinery.engine.row;
 
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,23 @@ public interface Origin {
 
   default @Nullable String header(String name) {
     return null;
+  }
+
+  /** The key as a reader of its bytes could make it out, whichever format the flow gives it. */
+  default @Nullable Object decodedKey() {
+    return key();
+  }
+
+  /** One without a value has empty text. */
+  record HeaderText(String name, String text) {}
+
+  default List<HeaderText> headerTexts() {
+    return List.of();
+  }
+
+  /** What the privacy steps so far have concealed of the key and the headers. */
+  default Redaction redaction() {
+    return Redaction.NONE;
   }
 
   /** Whether the row is of one source record, rather than made of many. */
@@ -73,6 +91,21 @@ public interface Origin {
     @Override
     public @Nullable String header(String name) {
       return base.header(name);
+    }
+
+    @Override
+    public @Nullable Object decodedKey() {
+      return base.decodedKey();
+    }
+
+    @Override
+    public List<HeaderText> headerTexts() {
+      return base.headerTexts();
+    }
+
+    @Override
+    public Redaction redaction() {
+      return base.redaction();
     }
 
     @Override

@@ -19,7 +19,7 @@ public final class Row {
   private static final int TOUCHED = -1;
 
   private final @Nullable Fields fields;
-  private final Origin origin;
+  private Origin origin;
   private Shape shape;
   // An empty cell has not been decoded yet; a null value is held as NULL.
   private @Nullable Object[] cells;
@@ -57,6 +57,11 @@ public final class Row {
 
   public Origin origin() {
     return origin;
+  }
+
+  /** Has the steps and targets below see another key or other headers. */
+  public void redact(Redaction redaction) {
+    origin = redaction.over(origin);
   }
 
   /** The record that the row was read from, if it was. */

@@ -3,6 +3,9 @@ package io.refinery.engine.row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.ValueCodec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,9 @@ public final class RowCodec {
   // The positions of copied fields count down from here, those of values up from 0.
   private static final int FIRST_COPY = -2;
 
+  /** A redaction goes among the constants, under a name that none of them can have. */
+  private static final String REDACTION = "";
+
   private final PerShape<byte[]> encodedShapes = new PerShape<>(RowCodec::encode);
   private final ShapeCache decodedShapes = new ShapeCache();
   private final ByteSink shapeSpelling = new ByteSink(256);
@@ -24,7 +30,7 @@ public final class RowCodec {
     Fields fields = row.fields();
     boolean asInput = fields != null && fields.shape() == row.shape();
     out.put(FORMAT_VERSION).putBlock(asInput ? SHAPE_OF_INPUT : encodedShapes.of(row.shape()));
-    ValueCodec.write(row.origin().constants(), out);
+    ValueCodec.write(constantsOf(row.origin()), out);
     for (int position = 0; position < row.shape().size(); position++) {
       int field = row.untouchedField(position);
       if (field == Shape.ABSENT) {
@@ -43,7 +49,7 @@ public final class RowCodec {
       throw new IllegalArgumentException("a newer release wrote this row, in format " + version);
     }
     Shape shape = shape(changes.block(), input);
-    Row row = new Row(input, shape, origin.with(ValueCodec.readObject(changes)));
+    Row row = new Row(input, shape, withConstants(origin, ValueCodec.readObject(changes)));
     for (int position = changes.count(); position != Shape.ABSENT; position = changes.count()) {
       if (position <= FIRST_COPY) {
         row.setField(FIRST_COPY - position, changes.count());
@@ -52,6 +58,24 @@ public final class RowCodec {
       }
     }
     return row;
+  }
+
+  private static Map<String, @Nullable Object> constantsOf(Origin origin) {
+    if (origin.redaction().isEmpty()) {
+      return origin.constants();
+    }
+    Map<String, @Nullable Object> all = new LinkedHashMap<>(origin.constants());
+    all.put(REDACTION, origin.redaction().toValue());
+    return all;
+  }
+
+  private static Origin withConstants(Origin origin, Map<String, @Nullable Object> constants) {
+    if (!(constants.get(REDACTION) instanceof List<?> redaction)) {
+      return origin.with(constants);
+    }
+    Map<String, @Nullable Object> others = new LinkedHashMap<>(constants);
+    others.remove(REDACTION);
+    return Redaction.ofValue(redaction).over(origin.with(others));
   }
 
   private Shape shape(byte[] encoded, @Nullable Fields input) {

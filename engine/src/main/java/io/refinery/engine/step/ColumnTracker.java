@@ -14,6 +14,7 @@ import java.util.Map;
 public final class ColumnTracker {
   private final Map<String, String> fixesForGone = new HashMap<>();
   private final Footprints footprints;
+  private final ColumnUses uses = new ColumnUses();
   private Heading heading;
   private boolean blind;
 
@@ -27,6 +28,10 @@ public final class ColumnTracker {
     return footprints;
   }
 
+  public ColumnUses uses() {
+    return uses;
+  }
+
   public Heading heading() {
     return heading;
   }
@@ -38,6 +43,7 @@ public final class ColumnTracker {
 
   /** The column, or a {@link Refusal} with the likely fix. */
   public Column require(ColumnName name) {
+    uses.name(name.text());
     Column known = heading.find(name.text());
     if (known != null) {
       footprints.read(known.name());

@@ -4,6 +4,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Heading;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ public record Compilation(
     Set<String> datasetsUsed,
     Set<String> datasetsTakenWhole,
     List<Problem> notes,
+    HiddenColumns hidden,
     Map<String, Map<String, RowConstant>> rowConstants) {
 
   public Compilation(Environment environment, Node.Mapping constants, Heading input) {
@@ -32,6 +34,7 @@ public record Compilation(
         new LinkedHashSet<>(),
         new LinkedHashSet<>(),
         new ArrayList<>(),
+        new HiddenColumns(),
         new LinkedHashMap<>());
   }
 

@@ -80,6 +80,7 @@ public final class NewColumns {
             "names must differ in more than case");
       } else if (taken == null) {
         added.add(name.text());
+        scope.uses().make(name.text());
       } else if (!givingWay.contains(taken)) {
         throw new Refusal(
             name.span(),

@@ -10,6 +10,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.meaning.Meaning;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Slot;
@@ -57,6 +58,18 @@ public final class Scope {
     return new Scope(own, node, id, number, onError);
   }
 
+  public String id() {
+    return id;
+  }
+
+  public ColumnUses uses() {
+    return compilation.columns().uses();
+  }
+
+  public HiddenColumns hiddenColumns() {
+    return compilation.hidden();
+  }
+
   /** See {@link ColumnTracker#isBlind}. */
   public boolean isBlind() {
     return compilation.columns().isBlind();
@@ -95,8 +108,17 @@ public final class Scope {
   /** A column that the step writes: the one of this name, or else a new one at the end. */
   public Output write(String name, Type type) {
     Column existing = heading().find(name);
+    if (existing == null) {
+      uses().make(name);
+    }
     footprints().write(existing == null ? name : existing.name());
     return output(name, type);
+  }
+
+  /** Declares that the step changes something inside a column's objects or lists. */
+  public void rewrite(Column column) {
+    footprints().write(column.name());
+    produce(heading().with(column.withType(column.type())));
   }
 
   /** A column that the step only judges: nothing but {@code on_error} puts a value there. */

@@ -12,6 +12,14 @@ public interface Secrets {
 
   @Nullable String find(String name);
 
+  /**
+   * The key under which {@code mask} tells a topic's keys apart. Only what runs a published flow
+   * needs one that lasts.
+   */
+  default String maskingKey() {
+    return "only for keys that are shown, and never written";
+  }
+
   /** What to do about a secret that is not there. */
   default String fixForMissing(String name) {
     return "set the environment variable " + variable(name) + " wherever the flow runs";

@@ -12,6 +12,7 @@ public final class ClusterConnect {
   private ClusterConnect() {}
 
   public static void main(String[] arguments) {
+    LogsWithoutRows.install();
     Map<String, String> settings = WorkerSettings.forSinks(KafkaVariables.clientSettings());
     settings.put("group.id", "refinery.connect");
     for (String kept : List.of("config", "offset", "status")) {

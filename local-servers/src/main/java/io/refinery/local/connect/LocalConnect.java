@@ -20,6 +20,7 @@ public final class LocalConnect {
 
   /** Takes the brokers, the port, and the folder that holds Refinery's plugin. */
   public static void main(String[] arguments) {
+    LogsWithoutRows.install();
     ServerProcess.run(
         () -> {
           Map<String, String> settings = settings(arguments[0], Integer.parseInt(arguments[1]));

@@ -60,7 +60,9 @@ class AccessFilter {
     Author.begin(caller.name());
     if (!caller.is(Role.ADMIN)) {
       try {
-        new Policy(caller, control.catalog()).judge(call);
+        Catalog catalog = control.catalog();
+        new Policy(caller, catalog).judge(call);
+        new HiddenValuePolicy(caller, catalog).judge(call);
       } catch (Denied denied) {
         if (isChange(call)) {
           record(caller, call, "denied");

@@ -11,10 +11,6 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredVersion;
-import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.plan.Outline;
-import io.refinery.engine.row.Heading;
-import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.Values;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
@@ -25,17 +21,14 @@ import io.refinery.service.flow.Flows;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.stream.topic.FlowTopics;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a text from reading or writing, by the server's hand, what its author may not. */
 record Reach(Caller caller, Catalog catalog) {
-  private static final String STAND_IN = "the steps are compiled only to learn what they ask for";
 
   /** A draft's targets are not written, and what is missing now shows nothing. */
   void toPreview(Flow flow, String project) {
@@ -106,6 +99,10 @@ record Reach(Caller caller, Catalog catalog) {
         caller.require(VIEWER);
       }
     }
+    if (!caller.is(EDITOR) && (source.isStream() || source.dataset() != null)) {
+      HiddenInputs hidden = new HiddenInputs(caller, catalog);
+      hidden.requireOpen(hidden.inputsOf(source, ""));
+    }
   }
 
   private void toReadDataset(String name) {
@@ -143,16 +140,7 @@ record Reach(Caller caller, Catalog catalog) {
                     && live.settings().equals(target.settings()));
   }
 
-  /** Some steps compile only on a stream and some only off one, so both are tried. */
   private static Set<String> datasetsOf(Flow flow) {
-    Set<String> names = new TreeSet<>();
-    for (Environment.Mode mode : Environment.Mode.values()) {
-      Environment blind =
-          new Environment(mode, Datasets.UNSEEN, Clock.systemUTC(), secret -> STAND_IN);
-      Outline.of(flow, Heading.UNKNOWN, blind)
-          .parts()
-          .forEach(part -> names.addAll(part.plan().datasets()));
-    }
-    return names;
+    return FlowOutline.of(flow).datasets();
   }
 }

@@ -7,6 +7,7 @@ import io.refinery.connectors.connection.WebhookConnection;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.step.Secrets;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.DefinitionRules;
@@ -55,6 +56,7 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
     String name = stored.getName();
     ConnectionDefinition after = ConnectionDefinition.parse(name, stored.getText());
     ConnectionDefinition before = server.of(catalog, stored.getProject()).definition(name);
+    new SecretHosts(server.variables()).requireBound(name, after, catalog);
     if (before == null) {
       requireNotOperators(server, name);
       return;
@@ -75,6 +77,12 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
                       ? "stop being for writing"
                       : "change between a database, files and a webhook"));
     }
+  }
+
+  @Override
+  public void leaving(StoredDefinition stored, Changes changes) {
+    new SecretHosts(server.variables())
+        .remember(ConnectionDefinition.parse(stored.getName(), stored.getText()), changes);
   }
 
   static void requireNotOperators(ServerConnections server, String name) {

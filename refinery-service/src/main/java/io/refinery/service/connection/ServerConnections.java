@@ -112,6 +112,7 @@ public record ServerConnections(
   /** A folder is judged at each use, since links and the operator's settings can change. */
   ConnectionReference reference(String name, ConnectionDefinition definition) {
     if (!definition.url().startsWith("file:")) {
+      new SecretHosts(variables).requireListed(name, definition);
       return new ConnectionReference(
           name, definition.access(), definition.url(), definition.secret());
     }

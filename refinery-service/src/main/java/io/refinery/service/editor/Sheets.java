@@ -5,6 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Rehearsal;
+import io.refinery.engine.row.Row;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +24,7 @@ final class Sheets {
   private static final Duration KEPT = Duration.ofMinutes(30);
   private static final int BYTES_PER_CELL = 32;
   private static final int SHARE_OF_HEAP = 16;
+  private static final int FIRST_ROWS = 1_000;
 
   /** Stands for one sample and the steps so far. */
   private record Key(Object before, @Nullable Object step, Map<String, Integer> datasets) {}
@@ -70,6 +73,11 @@ final class Sheets {
     for (int i = 0; i < plans.size(); i++) {
       Plan plan = plans.get(i);
       Sheet before = i == 0 ? null : known.get(i - 1);
+      if (before != null && plan.hidden().areHiddenBy(outline.parts().get(i).id())) {
+        // As in a run, the step first learns from some rows which fields are usual.
+        var unused =
+            new Rehearsal(plan, before.rows().stream().limit(FIRST_ROWS).map(Row::copy).toList());
+      }
       Sheet sheet = sheets.getIfPresent(keys.get(i));
       if (sheet == null && i > viewed) {
         break;
@@ -92,6 +100,7 @@ final class Sheets {
       }
       known.add(sheet);
     }
+    outline.notes().addAll(plans.get(0).hidden().unmatched("row of the sample"));
     return new Chain(taken.sample, outline, known, viewed);
   }
 

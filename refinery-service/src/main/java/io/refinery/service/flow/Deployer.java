@@ -81,6 +81,7 @@ public final class Deployer {
         version.getSource().getTopic(),
         Format.valueOf(version.getSource().getFormat()),
         TargetSchemas.thaw(version.getSchemas()),
-        version.getReprocessing());
+        version.getReprocessing(),
+        java.util.Map.of());
   }
 }

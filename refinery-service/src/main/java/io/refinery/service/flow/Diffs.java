@@ -97,9 +97,8 @@ public record Diffs(
       }
     }
     FlowVersion version = Deployer.thaw(stored);
-    return new Comparison.Side(
-        version.flow(),
-        Plan.compile(version.flow(), Heading.UNKNOWN, environment),
-        formats.reader(version));
+    Plan plan = Plan.compile(version.flow(), Heading.UNKNOWN, environment);
+    plan.observations().recall(version.observations());
+    return new Comparison.Side(version.flow(), plan, formats.reader(version));
   }
 }

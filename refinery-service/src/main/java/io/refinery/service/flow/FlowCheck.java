@@ -104,6 +104,9 @@ public final class FlowCheck {
       }
       Plan plan = compile(flow, input, catalog);
       Supplier<Rehearsal> rehearsal = once(() -> new Rehearsal(plan, sample.rows()));
+      SampleObservations seen =
+          SampleObservations.of(flow, source, plan, rehearsal, acceptedBefore);
+
       SinkCheck sinks =
           new SinkCheck(
               flow, plan, rehearsal, sample.schemas(), connections.of(catalog, flow.project()));
@@ -111,7 +114,11 @@ public final class FlowCheck {
       if (registers) {
         schemas.register();
       }
-      return passed(version.setSchemas(schemas.frozen()), plan, sinks, schemas.notes());
+      return passed(
+          version.setSchemas(schemas.frozen()),
+          plan,
+          sinks,
+          Stream.concat(seen.notes().stream(), schemas.notes().stream()).toList());
     } catch (RegistryAway | Outage away) {
       return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);
     }

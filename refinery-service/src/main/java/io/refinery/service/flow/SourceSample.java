@@ -23,6 +23,7 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.stream.FlowVersion;
 import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.SourceReader;
+import io.refinery.service.stream.task.RecordOrigin;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -61,6 +62,16 @@ public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas
     public @Nullable Object key() {
       Object key = record.key() == null ? null : reader.key(record.key(), headers());
       return key instanceof Failure ? null : key;
+    }
+
+    @Override
+    public @Nullable Object decodedKey() {
+      return record.key() == null ? null : reader.decodeKey(record.key(), headers());
+    }
+
+    @Override
+    public List<HeaderText> headerTexts() {
+      return RecordOrigin.asText(headers());
     }
 
     @Override

@@ -18,12 +18,14 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.ProfileResult;
 import io.refinery.engine.block.Blocks;
 import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Heading;
 import io.refinery.runner.FileRun;
 import io.refinery.runner.Plugins;
 import io.refinery.runner.ProfileRun;
 import io.refinery.runner.RunMeter;
 import io.refinery.runner.RunServer;
+import io.refinery.service.access.FlowOutline;
 import io.refinery.service.dataset.DatasetCopies;
 import io.refinery.service.dataset.TopicCopy;
 import java.io.BufferedReader;
@@ -58,6 +60,8 @@ public final class RunMain {
   private final CompletableFuture<Boolean> leave = new CompletableFuture<>();
   private final RunMeter meter = new RunMeter();
 
+  private boolean hides;
+
   private RunMain() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -89,11 +93,21 @@ public final class RunMain {
       tell(new RunEvent.Committed(refine(order, file)));
       return 0;
     } catch (Refusal refusal) {
-      tell(new RunEvent.Failed(refusal.render(file, order.text())));
+      fail(refusal.render(file, order.text()));
     } catch (DataRefusal | DataFailure failure) {
-      tell(new RunEvent.Failed(String.valueOf(failure.getMessage())));
+      fail(String.valueOf(failure.getMessage()));
     }
     return 1;
+  }
+
+  /** Viewers read why a run failed, but not the log of a job that hides a column. */
+  private void fail(String reason) {
+    if (hides) {
+      tell(new RunEvent.Noted(reason));
+    }
+    tell(
+        new RunEvent.Failed(
+            hides ? HiddenColumns.WITHHELD + "; an editor finds it in the run's log" : reason));
   }
 
   private List<String> refine(RunOrder order, String file) {
@@ -101,6 +115,7 @@ public final class RunMain {
     DatasetCopies datasets = new DatasetCopies(order.datasets(), Path.of(order.folder()));
     Job job = Job.parse(order.text());
     Flow flow = Blocks.add(job.flow(), order.blocks());
+    hides = FlowOutline.of(flow).hides();
     ProfileOptions profile = job.profile();
     Consumer<String> notes = note -> tell(new RunEvent.Noted("note: " + note));
     Consumer<Problem> flowNotes = note -> notes.accept(note.render(file, order.text()));

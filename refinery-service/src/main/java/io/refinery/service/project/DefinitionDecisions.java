@@ -57,6 +57,9 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
     } catch (DataRefusal refusal) {
       throw Declined.refused(name, String.valueOf(refusal.getMessage()));
     }
+    if (before != null) {
+      rulesOf(kind).leaving(before, changes);
+    }
     changes.put(Kind.DEFINITION, Definitions.id(kind, save.getProject(), name), after);
     return Verdict.of(
         name,
@@ -91,6 +94,7 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
       throw Declined.refused(
           name, "the " + kind + " " + name + " is not deleted, as it " + tie + some(users));
     }
+    rulesOf(kind).leaving(definition, changes);
     changes.remove(Kind.DEFINITION, Definitions.id(kind, delete.getProject(), name));
     return Verdict.of(name, Outcome.DELETED, null, "the " + kind + " " + name + " is deleted");
   }

@@ -2,6 +2,7 @@ package io.refinery.service.project;
 
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Changes;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public interface DefinitionRules {
 
   /** Throws a {@code Refusal} or {@code Declined}. It runs on the controller's one thread. */
   void check(StoredDefinition definition, Catalog catalog);
+
+  /** Hears that one is about to be replaced or deleted. */
+  default void leaving(StoredDefinition definition, Changes changes) {}
 
   /** What keeps it from being deleted, each as words such as "the flow orders". */
   default List<String> usersOf(StoredDefinition definition, Catalog catalog) {

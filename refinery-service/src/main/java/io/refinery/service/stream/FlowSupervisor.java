@@ -59,7 +59,7 @@ final class FlowSupervisor implements Supervision {
     this.site = site;
     deployment = first;
     topics = first.topics();
-    versions = new Versions(site.cluster(), site.datasets(), topics);
+    versions = new Versions(site.cluster(), site.datasets(), new MaskingKey(site), topics);
     progress = new Progress(site, topics);
     floor = new VersionFloor(site, topics, changes::release);
     application = new Application(site, topics, gate, floor, changes::release);

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param sourceTopic the topic that is read, also where the flow names another flow
  * @param schemas by topic, for the Avro targets whose schema could be settled
  * @param reprocessing the latest that this version or an earlier one asked for
+ * @param observations what the sample at publishing showed of the records
  */
 public record FlowVersion(
     int number,
@@ -20,8 +21,9 @@ public record FlowVersion(
     String sourceTopic,
     Format sourceFormat,
     Map<String, RegisteredSchema> schemas,
-    @Nullable StoredReprocessing reprocessing) {
+    @Nullable StoredReprocessing reprocessing,
+    Map<String, Map<String, Integer>> observations) {
   public FlowVersion(int number, Flow flow, String sourceTopic, Format sourceFormat) {
-    this(number, flow, sourceTopic, sourceFormat, Map.of(), null);
+    this(number, flow, sourceTopic, sourceFormat, Map.of(), null, Map.of());
   }
 }

@@ -9,6 +9,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.Secrets;
 import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.Lines;
 import io.refinery.service.stream.task.ReadyVersion;
@@ -17,6 +18,7 @@ import io.refinery.service.stream.topic.Admission.Placement;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class Versions {
   private final StreamAdmin cluster;
   private final Datasets datasets;
+  private final Secrets secrets;
   private final FlowTopics topics;
   private final Map<Integer, ReadyVersion> ready = new ConcurrentHashMap<>();
   private final Set<Integer> wanted = ConcurrentHashMap.newKeySet();
@@ -43,9 +46,10 @@ final class Versions {
   private volatile @Nullable ReadyVersion newest;
   private volatile Map<String, Integer> datasetVersions = Map.of();
 
-  Versions(StreamAdmin cluster, Datasets datasets, FlowTopics topics) {
+  Versions(StreamAdmin cluster, Datasets datasets, Secrets secrets, FlowTopics topics) {
     this.cluster = cluster;
     this.datasets = datasets;
+    this.secrets = secrets;
     this.topics = topics;
   }
 
@@ -152,7 +156,9 @@ final class Versions {
           return dataset;
         };
     try {
-      return Plan.compile(version.flow(), Heading.UNKNOWN, Environment.stream(once));
+      Environment environment =
+          new Environment(Environment.Mode.STREAM, once, Clock.systemUTC(), secrets);
+      return Plan.compile(version.flow(), Heading.UNKNOWN, environment);
     } catch (Refusal refusal) {
       throw new Lacking("version " + version.number() + " cannot run: " + refusal.getMessage());
     }

@@ -1,6 +1,7 @@
 package io.refinery.service.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -151,6 +153,68 @@ class AccessIT {
         .contains("\"shop\"")
         .doesNotContain("\"hr\"");
     assertThat(as("editor", "GET /api/audit", "").statusCode()).isEqualTo(403);
+  }
+
+  @Test
+  void whatAFlowHidesIsClosedToViewersOnEveryPath() throws Exception {
+    String source = "{topic: people}";
+    succeed("editor", "PUT /api/flows/safe", flow("safe", "shop", source, ""));
+    succeed("editor", "PUT /api/flows/sibling", flow("sibling", "shop", source, ""));
+    succeed("viewer", "GET /api/flows/safe/rejects", "");
+    succeed("editor", "PUT /api/flows/safe", flow("safe", "shop", source, "{op: mask, column: a}"));
+
+    for (String path :
+        List.of(
+            "safe/rejects",
+            "safe/rejects/groups",
+            "sibling/rejects",
+            "safe/profile?side=INPUT",
+            "safe/profile/checks?side=input",
+            "sibling/profile/drift?side=input",
+            "safe/profile",
+            "safe/profile?version=1",
+            "safe/profile/drift?version=2")) {
+      assertThat(as("viewer", "GET /api/flows/" + path, "").statusCode()).as(path).isEqualTo(403);
+      assertThat(as("editor", "GET /api/flows/" + path, "").statusCode())
+          .as(path)
+          .isNotEqualTo(403);
+    }
+    assertThat(as("viewer", "GET /api/flows/safe/profile?version=2", "").statusCode())
+        .isNotEqualTo(403);
+    String spy = flow("spy", "hr", source, "");
+    assertThat(as("outsider", "PUT /api/flows/spy", spy).body()).contains("the flow safe hides");
+    assertThat(as("outsider", "POST /api/projects/hr/editor/preview", view(spy, "first")).body())
+        .contains("the flow safe hides");
+  }
+
+  @Test
+  void whatAJobHidesIsClosedToViewersOnEveryPath() throws Exception {
+    String shop = "/api/projects/shop/";
+    succeed("editor", "POST " + shop + "files?name=people.csv", "email\nkim@example.org\n");
+    succeed(
+        "editor",
+        "PUT " + shop + "jobs/hide",
+        "{name: hide, project: shop, flow: {name: hide, project: shop, source: {file: uploads/people.csv},"
+            + " steps: [{op: convert, column: email, to: integer, on_error: fail}, {op: mask, column: email}],"
+            + " targets: [{file: hidden.csv}]}}");
+    succeed("editor", "POST " + shop + "jobs/hide/runs", "");
+
+    String run = "GET " + shop + "jobs/hide/runs/1";
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> succeed("viewer", run, "").contains("failed"));
+    assertThat(succeed("viewer", run, "")).doesNotContain("kim@");
+    assertThat(succeed("editor", run + "/log", "")).contains("kim@");
+    for (String call :
+        List.of(
+            run + "/log",
+            run + "/rejects",
+            run + "/profile",
+            "GET " + shop + "files/content?path=uploads/people.csv",
+            "GET " + shop + "files/content?path=./uploads//people.csv")) {
+      assertThat(as("viewer", call, "").statusCode()).as(call).isEqualTo(403);
+    }
+    assertThat(service.log()).content().doesNotContain("kim@");
   }
 
   @Test

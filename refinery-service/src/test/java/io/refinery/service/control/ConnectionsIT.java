@@ -41,6 +41,14 @@ class ConnectionsIT {
             PASSWORD,
             "REFINERY_SECRET_LAKE",
             TestBucket.SECRET_KEY,
+            "REFINERY_HOSTS_FOR_DB",
+            "127.0.0.1",
+            "REFINERY_HOSTS_FOR_LAKE",
+            "localhost, 127.0.0.1",
+            "REFINERY_SECRET_FIRST_USE",
+            "a password",
+            "REFINERY_SECRET_PEPPER",
+            "a-key-of-sufficient-length",
             "REFINERY_CONNECTION_OLD_ARCHIVE",
             data.resolve("archive").toUri().toString(),
             "REFINERY_CONNECTION_BOOKS",
@@ -104,6 +112,40 @@ class ConnectionsIT {
           .anyMatch(value -> value.contains("secret: db"))
           .noneMatch(value -> value.contains("hunter2") || value.contains(PASSWORD));
     }
+  }
+
+  @Test
+  void aSecretGoesOnlyToTheHostsOfItsFirstConnectionEvenOnceThatIsGone() {
+    String home = "jdbc:postgresql://127.0.0.1:1/db";
+    save("home", home, "secret: first-use");
+    save("again", home + "2", "secret: first_use");
+    connections.delete("p", "again");
+    connections.delete("p", "home");
+
+    for (String url :
+        List.of(
+            "jdbc:postgresql://127.0.0.1:2/db",
+            "jdbc:postgresql://127.0.0.1:1,127.0.0.1:2/db",
+            "jdbc:mariadb://127.0.0.1/db",
+            "s3://b?endpoint=http://127.0.0.1:2&access_key=a",
+            "http://127.0.0.1:2/hook")) {
+      assertThatThrownBy(() -> save("home", url, "secret: FIRST_USE"))
+          .hasMessageContainingAll("bound to 127.0.0.1:1", "REFINERY_HOSTS_FOR_FIRST_USE");
+    }
+    save("home", home, "secret: first-use");
+    assertThatThrownBy(() -> save("listed", "jdbc:postgresql://localhost:1/db", "secret: db"))
+        .hasMessageContaining("bound to 127.0.0.1");
+  }
+
+  @Test
+  void theKeyOfAStepGoesToNoHost() {
+    String job =
+        "{name: hash, project: p, flow: {name: hash, project: p, source: {file: a.csv},"
+            + " steps: [{op: pseudonymize, column: a, secret: pepper}], targets: [{file: b.csv}]}}";
+    server.control.jobs().save("p", "hash", job.getBytes(UTF_8));
+
+    assertThatThrownBy(() -> save("thief", "jdbc:postgresql://127.0.0.1:1/db", "secret: pepper"))
+        .hasMessageContaining("uses its secret for something else");
   }
 
   @Test

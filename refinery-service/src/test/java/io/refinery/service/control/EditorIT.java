@@ -271,6 +271,25 @@ class EditorIT {
   }
 
   @Test
+  void previewsAMaskAsARunWouldAndSaysIfItMatchesNothing() throws IOException {
+    String people =
+        upload(
+            "people.jsonl",
+            """
+            {"user":{"from":"shop@example.com"}}
+            {"user":{"from":"shop@example.com","email":"kim@example.org"}}
+            {"user":{"email_address":"lee@example.org"}}
+            """);
+
+    assertThat(
+            preview(view(people, "{op: mask, column: user.email}"), Showing.REJECTED).grid().rows())
+        .isEqualTo(1);
+    assertThat(
+            preview(view(people, "{op: mask, column: user.ssn}"), Showing.KEPT).notes().toString())
+        .contains("would hide nothing");
+  }
+
+  @Test
   void takesSortedRowsForUnchanged() {
     Grid sorted = preview(view(orders, "{op: sort, by: -price}"), Showing.ALL).grid();
 

@@ -68,6 +68,15 @@ record Rename(
     if (clash != Shape.ABSENT) {
       throw refusal(scope, named, newNames, clash);
     }
+    int[] changed =
+        IntStream.range(0, newNames.size())
+            .filter(i -> !newNames.get(i).equals(heading.shape().name(i)))
+            .toArray();
+    scope
+        .uses()
+        .rename(
+            IntStream.of(changed).mapToObj(heading.shape()::name).toList(),
+            IntStream.of(changed).mapToObj(newNames::get).toList());
     List<Column> renamed =
         IntStream.range(0, newNames.size())
             .mapToObj(i -> heading.columns().get(i).withName(newNames.get(i)))

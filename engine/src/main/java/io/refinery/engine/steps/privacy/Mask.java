@@ -3,7 +3,8 @@ package io.refinery.engine.steps.privacy;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
-import io.refinery.contracts.flow.Type;
+import io.refinery.engine.privacy.Concealment;
+import io.refinery.engine.privacy.Hiding;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.Example;
@@ -11,9 +12,9 @@ import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
-import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
     category = Category.PRIVACY,
     help =
         "Hides the characters of a value, but for a few at its ends. A value so short that they"
-            + " would be all of it is hidden whole. Rejects keep the record as it came.",
+            + " would be all of it is hidden whole. The column may be a path, such as user.email or"
+            + " items[*].email. Its other spellings, and keys and headers that hold it, are hidden too.",
     suggestedFor = {"email", "phone", "ip_address", "iban"},
     examples = {
       @Example(
@@ -32,7 +34,11 @@ import org.jspecify.annotations.Nullable;
       @Example(
           step = "{op: mask, column: name, keep_start: 1, with: x, width: 3}",
           input = "{\"name\":\"Élisabeth\"}",
-          output = "{\"name\":\"Éxxx\"}")
+          output = "{\"name\":\"Éxxx\"}"),
+      @Example(
+          step = "{op: mask, column: 'items[*].email', width: 3}",
+          input = "{\"items\":[{\"email\":\"kim@example.com\"},{\"E-Mail\":\"lee@example.com\"}]}",
+          output = "{\"items\":[{\"email\":\"***\"},{\"E-Mail\":\"***\"}]}")
     })
 record Mask(
     @Inline Cells cells,
@@ -43,6 +49,7 @@ record Mask(
         @Nullable Integer width)
     implements Operation {
   private static final int LONGEST_CHARACTER = 16;
+  private static final int KEY_DIGITS = 32;
 
   @Override
   public RowAction compile(Scope scope) {
@@ -54,7 +61,21 @@ record Mask(
     } else if (width != null && (width < 1 || width > Limits.PAD_WIDTH)) {
       throw scope.refusal("width", "a width is from 1 to " + Limits.PAD_WIDTH, null);
     }
-    return cells.derive(scope, Takes.ANYTHING, Type.STRING, value -> mask(Values.text(value)));
+    Hmac digests = new Hmac(scope.environment().secrets().maskingKey());
+    return Hiding.compile(
+        scope,
+        cells,
+        new Concealment() {
+          @Override
+          public Object ofValue(Object value) {
+            return mask(Values.text(value));
+          }
+
+          @Override
+          public String ofKey(Object part) {
+            return digests.hex(Keys.canonical(part), KEY_DIGITS);
+          }
+        });
   }
 
   private Object mask(String text) {

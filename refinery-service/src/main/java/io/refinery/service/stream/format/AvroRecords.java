@@ -2,6 +2,7 @@ package io.refinery.service.stream.format;
 
 import io.refinery.connectors.debezium.Debezium;
 import io.refinery.connectors.registry.Encoded;
+import io.refinery.connectors.registry.KeyRewriter;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
@@ -18,7 +19,9 @@ import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
 import io.refinery.service.stream.FlowVersion;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.header.Header;
@@ -42,7 +45,9 @@ public final class AvroRecords implements RecordFormats {
             json.reader(version),
             wire,
             version.sourceFormat() == Format.AVRO,
-            source.keyFormat() == KeyFormat.AVRO);
+            source.keyFormat() == KeyFormat.AVRO,
+            new KeyRewriter(registry),
+            version.sourceFormat() == Format.AVRO || source.envelope() != null);
     return source.envelope() == null
         ? records
         : new ChangeReader(
@@ -71,7 +76,13 @@ public final class AvroRecords implements RecordFormats {
         target.key() != null);
   }
 
-  private record AvroSource(SourceReader plain, WireReader wire, boolean values, boolean keys)
+  private record AvroSource(
+      SourceReader plain,
+      WireReader wire,
+      boolean values,
+      boolean keys,
+      KeyRewriter rewriter,
+      boolean mayHaveAvroKeys)
       implements SourceReader {
     @Override
     public Reading value(byte[] value, List<Header> headers) {
@@ -86,6 +97,34 @@ public final class AvroRecords implements RecordFormats {
         return keys
             ? wire.value(framed(key, headers, WireReader.KEY_HEADER))
             : plain.key(key, headers);
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    @Override
+    public @Nullable Object decodeKey(byte[] key, List<Header> headers) {
+      Object decoded = asAvro(key, headers);
+      return decoded instanceof Failure ? plain.decodeKey(key, headers) : decoded;
+    }
+
+    @Override
+    public Object replaceKey(byte[] key, List<Header> headers, Object replacement) {
+      try {
+        return asAvro(key, headers) instanceof Failure
+            ? plain.replaceKey(key, headers, replacement)
+            : rewriter.rewrite(framed(key, headers, WireReader.KEY_HEADER), replacement);
+      } catch (RegistryAway away) {
+        throw outage(away);
+      }
+    }
+
+    /** A small number also starts with zeros, and no registry need be asked about that. */
+    private @Nullable Object asAvro(byte[] key, List<Header> headers) {
+      byte[] framed = framed(key, headers, WireReader.KEY_HEADER);
+      boolean hasId = framed.length > Integer.BYTES && ByteBuffer.wrap(framed).getInt(1) != 0;
+      try {
+        return keys || (mayHaveAvroKeys && hasId) ? wire.value(framed) : new Failure("not Avro");
       } catch (RegistryAway away) {
         throw outage(away);
       }

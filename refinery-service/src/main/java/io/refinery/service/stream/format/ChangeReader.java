@@ -7,6 +7,7 @@ import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,18 @@ record ChangeReader(
           case STRING -> null;
         };
     return columns instanceof Fields fields ? debezium.key(fields) : events.key(key, headers);
+  }
+
+  @Override
+  public @Nullable Object decodeKey(byte[] key, List<Header> headers) {
+    return key(key, headers) instanceof Map<?, ?> columns
+        ? columns
+        : events.decodeKey(key, headers);
+  }
+
+  @Override
+  public Object replaceKey(byte[] key, List<Header> headers, Object replacement) {
+    return events.replaceKey(key, headers, replacement);
   }
 
   @Override

@@ -44,6 +44,11 @@ public final class JsonRecords implements RecordFormats {
       String text = new String(key, UTF_8);
       return keyFormat == KeyFormat.JSON ? Json.parse(text) : text;
     }
+
+    @Override
+    public Object replaceKey(byte[] key, List<Header> headers, Object replacement) {
+      return PlainKeys.encode(replacement, key, keyFormat == KeyFormat.JSON);
+    }
   }
 
   private record JsonTarget(JsonRowWriter rows, KeyFormat keyFormat) implements TargetWriter {

@@ -19,6 +19,14 @@ public interface SourceReader {
   /** The key as a value, or a {@link Failure}. It is read only if the flow asks for it. */
   @Nullable Object key(byte[] key, List<Header> headers);
 
+  /** The key as far as its bytes can be made out, whatever the flow says of them. */
+  default @Nullable Object decodeKey(byte[] key, List<Header> headers) {
+    return PlainKeys.decode(key);
+  }
+
+  /** The bytes of another key in the same format, or a {@link Failure}. */
+  Object replaceKey(byte[] key, List<Header> headers, Object replacement);
+
   /** Whether people can make sense of a key only once it is read. */
   default boolean hasBinaryKeys() {
     return false;

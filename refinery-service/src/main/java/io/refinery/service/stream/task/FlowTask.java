@@ -66,7 +66,7 @@ final class FlowTask implements Lines.Exits {
     this.flow = flow;
     this.partition = partition;
     this.output = new TaskOutput(flow, output);
-    refiners = new Refiners(flow.supervision(), flow.formats(), flow.clock());
+    refiners = new Refiners(flow.supervision(), flow.formats(), flow.clock(), stateStore);
     ledger = new Ledger(ledgerStore, flow.source().id());
     lines = new Lines(stateStore, ledger.saved().getLines(), this);
     hold = new Hold(stateStore, ledger.saved());
@@ -238,6 +238,7 @@ final class FlowTask implements Lines.Exits {
     rows.save();
     replays.save();
     rewind.save();
+    refiners.save();
     ledger.save(position);
     ledger.takeOldestEnded().ifPresent(flow.supervision()::committing);
   }

@@ -8,6 +8,7 @@ import io.refinery.service.stream.format.Outage;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.SourceRecord;
 import java.time.Instant;
+import java.util.List;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class RecordOrigin implements Origin {
   private final SourceReader reader;
   private @Nullable Failure keyFault;
   private @Nullable Outage outage;
+  private @Nullable Object decodedKey;
 
   public RecordOrigin(SourceRecord record, SourceReader reader) {
     this.record = record;
@@ -41,6 +43,32 @@ public final class RecordOrigin implements Origin {
       outage = away;
     }
     return null;
+  }
+
+  @Override
+  public @Nullable Object decodedKey() {
+    try {
+      if (decodedKey == null && record.key() != null) {
+        decodedKey = reader.decodeKey(record.key(), record.headers());
+      }
+    } catch (Outage away) {
+      outage = away;
+    }
+    return decodedKey;
+  }
+
+  @Override
+  public List<HeaderText> headerTexts() {
+    return record.headers().isEmpty() ? List.of() : asText(record.headers());
+  }
+
+  public static List<HeaderText> asText(List<Header> headers) {
+    return headers.stream()
+        .map(
+            header ->
+                new HeaderText(
+                    header.key(), header.value() == null ? "" : new String(header.value(), UTF_8)))
+        .toList();
   }
 
   @Override

@@ -12,8 +12,10 @@ import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Fates;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
 import io.refinery.engine.row.Shape;
@@ -24,6 +26,7 @@ import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
+import io.refinery.service.stream.format.JsonColumns;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.SourceRecord;
@@ -59,7 +62,7 @@ final class Refiner {
     this.ready = ready;
     this.clock = clock;
     reader = formats.reader(ready.version());
-    outputs = new Outputs(ready, formats);
+    outputs = new Outputs(ready, JsonColumns.over(formats, ready.plan().observations()));
     keyedSteps = KeyedStep.byStage(ready.plan());
     StoredReprocessing again = ready.version().reprocessing();
     if (again != null) {
@@ -181,8 +184,13 @@ final class Refiner {
         return null;
       }
       String column = failure.column() == null ? "" : ", column \"" + failure.column() + "\"";
+      // This goes to status, alerts and logs, and a reason may quote what the flow hides.
+      String reason =
+          ready.plan().hidden().isEmpty()
+              ? failure.reason()
+              : HiddenColumns.WITHHELD + "; refinery diff shows it to an editor";
       return "step \"%s\"%s failed on the record %s: %s"
-          .formatted(failure.step(), column, source.origin(), failure.reason());
+          .formatted(failure.step(), column, source.origin(), reason);
     }
 
     Run withFailureAsReject() {
@@ -198,14 +206,35 @@ final class Refiner {
 
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
-      fates.add(outputs.ofRow(source, row, deliveries, clock.millis()));
+      Redaction redaction = row.origin().redaction();
+      fates.add(
+          redaction.isEmpty()
+              ? outputs.ofRow(source, row, deliveries, clock.millis())
+              : RedactedRecord.write(
+                  source,
+                  redaction,
+                  reader,
+                  hidden -> outputs.ofRow(hidden, row, deliveries, clock.millis())));
     }
 
     @Override
     public void deleted(Row row, List<Deletion> deletions) {
       // What a target holds then are windows, and no source record's delete is meant for those.
       boolean stopped = windowed != null && !source.isWindow();
-      fates.add(stopped ? Fate.FILTERED : outputs.ofDeletions(source, deletions, clock.millis()));
+      if (stopped || ready.plan().hidden().isEmpty()) {
+        fates.add(stopped ? Fate.FILTERED : outputs.ofDeletions(source, deletions, clock.millis()));
+        return;
+      }
+      // A row that is filtered has been through some of the privacy steps, and a delete through
+      // none.
+      Redaction redaction =
+          row.origin().redaction().and(ready.plan().hidden().ofDelete(row.fields(), origin));
+      fates.add(
+          RedactedRecord.write(
+              source,
+              redaction,
+              reader,
+              hidden -> outputs.ofDeletions(hidden, deletions, clock.millis())));
     }
 
     @Override

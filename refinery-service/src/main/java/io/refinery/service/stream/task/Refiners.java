@@ -7,6 +7,7 @@ import io.refinery.service.stream.ledger.Trail;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the version for each of a task's records and rows. */
@@ -14,10 +15,16 @@ final class Refiners {
   private final Supervision supervision;
   private final RecordFormats formats;
   private final Clock clock;
+  private final KeptObservations observations;
   private @Nullable Refiner newest;
   private @Nullable Refiner older;
 
-  Refiners(Supervision supervision, RecordFormats formats, Clock clock) {
+  Refiners(
+      Supervision supervision,
+      RecordFormats formats,
+      Clock clock,
+      KeyValueStore<byte[], byte[]> store) {
+    observations = new KeptObservations(store);
     this.supervision = supervision;
     this.formats = formats;
     this.clock = clock;
@@ -74,6 +81,10 @@ final class Refiners {
     return run.withFailureAsReject();
   }
 
+  void save() {
+    observations.save();
+  }
+
   private void requireDatasets(Trail trail) {
     if (trail.isReplay() && !supervision.hasDatasets(trail.datasets())) {
       throw new Outage(
@@ -85,6 +96,11 @@ final class Refiners {
   private Refiner forVersion(ReadyVersion ready, @Nullable Refiner last) {
     @SuppressWarnings("ReferenceEquality") // Each change makes a new one, and this runs per record.
     boolean unchanged = last != null && last.ready() == ready;
-    return last != null && unchanged ? last : new Refiner(ready, formats, clock);
+    if (last != null && unchanged) {
+      return last;
+    }
+    Refiner refiner = new Refiner(ready, formats, clock);
+    observations.restore(ready);
+    return refiner;
   }
 }

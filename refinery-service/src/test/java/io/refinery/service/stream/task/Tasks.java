@@ -22,6 +22,7 @@ import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.Topic;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -49,6 +50,7 @@ final class Tasks implements Supervision {
 
   final List<Written> written = new ArrayList<>();
   final List<String> rejected = new ArrayList<>();
+  final List<Outgoing> toTargets = new ArrayList<>();
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
   boolean compacted;
@@ -82,16 +84,49 @@ final class Tasks implements Supervision {
   }
 
   void publish(String steps) {
-    Flow parsed =
-        Flow.parse(
-            "{name: flow, source: {topic: in}, steps: [%s], targets: [{topic: out}]}"
-                .formatted(steps));
+    publishFlow(
+        "{name: flow, source: {topic: in}, steps: [%s], targets: [{topic: out}]}".formatted(steps));
+  }
+
+  void publishFlow(String text) {
+    Flow parsed = Flow.parse(text);
     versions.add(
         new ReadyVersion(
-            new FlowVersion(versions.size() + 1, parsed, "in", Format.JSON, Map.of(), reprocessing),
-            Plan.compile(parsed, Heading.UNKNOWN, Environment.stream(name -> null)),
-            List.of(topic("out")),
+            new FlowVersion(
+                versions.size() + 1, parsed, "in", Format.JSON, Map.of(), reprocessing, Map.of()),
+            compile(parsed),
+            parsed.targets().stream().map(target -> topic(target.topic())).toList(),
             topic(TOPICS.rejects())));
+  }
+
+  private static Plan compile(Flow flow) {
+    Environment environment =
+        new Environment(
+            Environment.Mode.STREAM,
+            name -> null,
+            Clock.systemUTC(),
+            name -> "the secret called " + name);
+    return Plan.compile(flow, Heading.UNKNOWN, environment);
+  }
+
+  /** Commits, and goes on with new plans and nothing but the stores. */
+  void restartProcess() {
+    partitions.forEach(each -> each.task.save());
+    versions.replaceAll(
+        old ->
+            new ReadyVersion(
+                old.version(), compile(old.version().flow()), old.targets(), old.rejects()));
+    IntStream.range(0, partitions.size()).forEach(this::start);
+  }
+
+  void read(int partition, String key, String json, List<Header> headers) {
+    Partition into = partitions.get(partition);
+    into.task.fromSource(
+        into.offset++,
+        now,
+        key.getBytes(UTF_8),
+        json == null ? null : json.getBytes(UTF_8),
+        headers);
   }
 
   /** Single quotes in the value stand for double ones. */
@@ -333,6 +368,9 @@ final class Tasks implements Supervision {
   }
 
   private void write(Outgoing record, long timestamp) {
+    if (record.topic().startsWith("out")) {
+      toTargets.add(record);
+    }
     if (record.topic().equals(TOPICS.shuffle())) {
       partitions.get(record.partition()).shuffle.add(record);
     } else if (record.topic().equals(TOPICS.rejects())) {

@@ -1,0 +1,142 @@
+package io.refinery.engine.privacy;
+
+import io.refinery.engine.privacy.HiddenValues.Match;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Redaction;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds one hidden column in a record's key and headers.
+ *
+ * <p>A tombstone has no value to compare with, yet must get the key that its row got. So each row
+ * votes on whether a place, such as the key or one header, holds the column, and the place is
+ * concealed in every record while the votes say so.
+ */
+final class KeyAndHeaders {
+  private static final String KEY = "key";
+  private static final String ANY_KEY = "keys seen";
+
+  /** A place is quick to count as holding the column, and slow to stop. */
+  private static final int FEWEST_VOTES = -20;
+
+  private static final int MOST_VOTES = 1_000;
+
+  private final Likeness likeness;
+  private final Concealment concealment;
+  private final Observations.Subject votes;
+
+  KeyAndHeaders(Likeness likeness, Concealment concealment, Observations.Subject votes) {
+    this.likeness = likeness;
+    this.concealment = concealment;
+    this.votes = votes;
+  }
+
+  /** Whether nothing but a guess could tell if this key holds the column. */
+  boolean isUndecided(@Nullable Object key) {
+    String text = HiddenValues.textOf(key);
+    return text != null && !votes.has(ANY_KEY) && !likeness.ofValue(text);
+  }
+
+  /**
+   * What must be put in place of the key and headers, as they stand.
+   *
+   * @param row with the column hidden, if it has it
+   */
+  Redaction of(Row row, HiddenValues hidden, boolean mayVote) {
+    Origin origin = row.origin();
+    Object key = origin.decodedKey();
+    List<Origin.HeaderText> headers = origin.headerTexts();
+    if (key == null && headers.isEmpty()) {
+      return Redaction.NONE;
+    } else if (key != null && mayVote) {
+      votes.add(ANY_KEY);
+    }
+    Judge judge = new Judge(row, hidden, mayVote);
+    Object concealedKey = Leaves.rewriteTuples(KEY, key, judge::concealedKey);
+    Map<Integer, String> texts = new LinkedHashMap<>();
+    for (int place = 0; place < headers.size(); place++) {
+      String text = judge.concealed(headers.get(place));
+      if (text != null) {
+        texts.put(place, text);
+      }
+    }
+    return new Redaction(concealedKey, texts);
+  }
+
+  private final class Judge {
+    private final Row row;
+    private final HiddenValues hidden;
+    private final boolean mayVote;
+
+    Judge(Row row, HiddenValues hidden, boolean mayVote) {
+      this.row = row;
+      this.hidden = hidden;
+      this.mayVote = mayVote;
+    }
+
+    @Nullable Object concealedKey(String path, Object value, String text) {
+      String name = path.equals(KEY) ? "" : Leaves.lastName(path);
+      return holdsColumn(path, name, text) ? concealment.ofKey(value) : null;
+    }
+
+    /** One that holds JSON, as Debezium's former key does, is taken member by member. */
+    @Nullable String concealed(Origin.HeaderText header) {
+      String place = "header " + header.name();
+      String whole = header.text();
+      if (whole.startsWith("{") && Json.parse(whole) instanceof Map<?, ?> object) {
+        Object changed =
+            Leaves.rewrite(
+                place, object, (path, value, text) -> concealed(path, Leaves.lastName(path), text));
+        return changed == null ? null : Json.write(changed);
+      }
+      return concealed(place, header.name(), whole);
+    }
+
+    private @Nullable String concealed(String place, String name, String text) {
+      return holdsColumn(place, name, text) ? hidden.concealIn(text, concealment) : null;
+    }
+
+    private boolean holdsColumn(String path, String name, String text) {
+      if (text.isEmpty()) {
+        return false;
+      } else if (likeness.isCalled(name)) {
+        return true;
+      }
+      // Where a topic mixes addresses and ids as keys, each kind has its own votes.
+      String place = text.indexOf('@') < 0 ? path : path + " with @";
+      if (hidden.isEmpty()) {
+        return votes.has(place) ? votes.get(place) > 0 : likeness.ofValue(text) && !isShown(text);
+      }
+      boolean holds = matches(hidden.in(text), votes.get(place) < 0, text);
+      if (mayVote) {
+        votes.count(place, holds ? 1 : -1, FEWEST_VOTES, MOST_VOTES);
+      }
+      return holds || votes.get(place) > 0;
+    }
+
+    private boolean matches(Match match, boolean wasClear, String text) {
+      return switch (match) {
+        case NONE -> false;
+        case WEAK -> !wasClear && !isShown(text);
+        case STRONG -> !wasClear || !isShown(text);
+      };
+    }
+
+    /** Whether a column that is not hidden explains the text, as an id of 7 does beside an age. */
+    private boolean isShown(String text) {
+      String letters = Likeness.letters(text);
+      for (int position = 0; position < row.shape().size(); position++) {
+        String shown = HiddenValues.textOf(row.get(position));
+        if (shown != null && Likeness.letters(shown).equals(letters)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

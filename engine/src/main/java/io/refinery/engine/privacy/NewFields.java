@@ -1,0 +1,134 @@
+package io.refinery.engine.privacy;
+
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a hidden value from getting out under a name that a producer has just brought in. A field
+ * is new unless the flow names it, or it stood beside the hidden column, with a value of its own,
+ * in one of the first records that had that column.
+ */
+final class NewFields {
+  private static final int FIRST_RECORDS = 1_000;
+  private static final String RECORDS = "records";
+
+  private final String column;
+  private final Likeness likeness;
+  private final Concealment concealment;
+  private final Predicate<String> isAccountedFor;
+  private final Observations.Subject known;
+  private final Observations.Subject progress;
+  private final PerShape<int[]> inspected;
+
+  /**
+   * Watches over one hidden column.
+   *
+   * @param isAccountedFor whether the flow itself says what becomes of the value at a path
+   * @param isFlowsOwn whether a column, with all that it holds, is the flow's own doing
+   */
+  NewFields(
+      String column,
+      Likeness likeness,
+      Concealment concealment,
+      Predicate<String> isAccountedFor,
+      Predicate<String> isFlowsOwn,
+      Observations observations) {
+    this.column = column;
+    this.likeness = likeness;
+    this.concealment = concealment;
+    this.isAccountedFor = isAccountedFor;
+    known = observations.about("fields beside " + column);
+    progress = observations.about("records with " + column);
+    inspected =
+        new PerShape<>(
+            shape ->
+                IntStream.range(0, shape.size())
+                    .filter(position -> !isFlowsOwn.test(shape.name(position)))
+                    .toArray());
+  }
+
+  /** For a row that has the column: conceals any new field that repeats its value. */
+  void concealCopies(Row row, HiddenValues hidden, boolean mayLearn) {
+    boolean learns = mayLearn && progress.get(RECORDS) < FIRST_RECORDS;
+    if (learns) {
+      progress.count(RECORDS, 1, 0, FIRST_RECORDS);
+      hidden.teach(likeness);
+    }
+    eachNew(
+        row,
+        (path, value, text) -> {
+          if (hidden.areCopiedIn(text)) {
+            return isAccountedFor.test(path) ? null : hidden.concealIn(text, concealment);
+          } else if (learns && !text.isBlank() && !hidden.include(text)) {
+            known.add(path);
+          }
+          return null;
+        });
+  }
+
+  /**
+   * For a row that lacks the column, or holds null there.
+   *
+   * @param isNull whether it has the column. Until a value has shown what else the records have, a
+   *     null beside another field's value is no sign of a new name.
+   */
+  Outcome admit(Row row, boolean isNull) {
+    boolean byValue = !isNull || progress.get(RECORDS) > 0;
+    List<String> suspects = new ArrayList<>(0);
+    eachNew(
+        row,
+        (path, value, text) -> {
+          if (suspects.isEmpty()
+              && !text.isBlank()
+              && !isAccountedFor.test(path)
+              && (hasLikeName(path) || (byValue && likeness.ofValue(text)))) {
+            suspects.add(path);
+          }
+          return null;
+        });
+    return suspects.isEmpty() ? Outcome.KEEP : rejected(row.shape(), suspects.get(0));
+  }
+
+  private boolean hasLikeName(String path) {
+    for (String name : path.split("\\.", -1)) {
+      if (likeness.ofName(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Outcome rejected(Shape shape, String path) {
+    return new Outcome.Rejected(
+        shape.find(path) == Shape.ABSENT ? null : path,
+        "the record lacks the hidden column %s, and its new field %s looks like it; hide or drop that field too, or declare it under the source's columns"
+            .formatted(Values.quote(column), Values.quote(path)));
+  }
+
+  private void eachNew(Row row, Leaves.Visitor visitor) {
+    Shape shape = row.shape();
+    for (int position : inspected.of(shape)) {
+      String name = shape.name(position);
+      if (!known.has(name)) {
+        Object changed =
+            Leaves.rewrite(
+                name, row.get(position), (path, value, text) -> ifNew(visitor, path, value, text));
+        if (changed != null) {
+          row.set(position, changed);
+        }
+      }
+    }
+  }
+
+  private @Nullable Object ifNew(Leaves.Visitor visitor, String path, Object value, String text) {
+    return known.has(path) ? null : visitor.replace(path, value, text);
+  }
+}

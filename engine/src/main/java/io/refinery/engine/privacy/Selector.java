@@ -1,0 +1,164 @@
+package io.refinery.engine.privacy;
+
+import io.refinery.engine.row.ColumnPath;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a privacy step names: a column or a path, in every spelling and under any alias. */
+final class Selector {
+  /** What one row holds there. */
+  static final class Found {
+    final List<Object> values = new ArrayList<>(1);
+
+    /** Whether the column or member is there, if only with null. */
+    boolean present;
+
+    /** Whether the row, or some object on the way, is without it. */
+    boolean absent;
+
+    /** Whether some way along the path ends at null. */
+    boolean gap;
+  }
+
+  @FunctionalInterface
+  interface Change {
+    @Nullable Object of(Object value);
+  }
+
+  private final List<String> names;
+  private final @Nullable ColumnPath path;
+  private final Predicate<String> isAnotherColumn;
+  private final PerShape<int[]> wholeColumns;
+  private final PerShape<int[]> roots;
+
+  /**
+   * A text with a dot may be a column's name in one record and a path in the next, so both count.
+   *
+   * @param names the text that the step gives, then the column's former names
+   * @param isAnotherColumn whether the flow treats this spelling as a column of its own
+   */
+  Selector(List<String> names, @Nullable ColumnPath path, Predicate<String> isAnotherColumn) {
+    this.names = names;
+    this.path = path;
+    this.isAnotherColumn = isAnotherColumn;
+    wholeColumns = new PerShape<>(shape -> columns(shape, Likeness::areSpellings));
+    roots = new PerShape<>(shape -> roots(shape, Likeness::areSpellings));
+  }
+
+  /** Whether this is the whole column, in some spelling. */
+  boolean isColumn(String column) {
+    return names.stream().anyMatch(name -> Likeness.areSpellings(name, column));
+  }
+
+  /** Whether the value at a path of {@link Leaves} lies within what is selected. */
+  boolean covers(String leaf) {
+    String[] members = leaf.split("\\.", -1);
+    if (path == null || path.parts().stream().anyMatch(ColumnPath.Item.class::isInstance)) {
+      return isColumn(members[0]);
+    }
+    List<String> wanted = path.names();
+    return isColumn(members[0])
+        || (members.length >= wanted.size()
+            && IntStream.range(0, wanted.size())
+                .allMatch(i -> Likeness.areSpellings(wanted.get(i), members[i])));
+  }
+
+  /** Changes each value that is not null. */
+  Found apply(Row row, Change change) {
+    Fields fields = row.fields();
+    Map<String, List<String>> aliases = fields == null ? Map.of() : fields.aliases();
+    Visit visit = new Visit(aliases, change);
+    Shape shape = row.shape();
+    for (int at : aliases.isEmpty() ? wholeColumns.of(shape) : columns(shape, visit::means)) {
+
+      Object value = row.get(at);
+      Object changed = visit.replace(value);
+      // A null spelt N/A among numbers would read as text among text.
+      if (value != null || row.spelling(at) != null) {
+        row.set(at, changed);
+      }
+    }
+    if (path != null) {
+      int[] positions = aliases.isEmpty() ? roots.of(shape) : roots(shape, visit::means);
+      visit.found.absent |= positions.length == 0 && !visit.found.present;
+      for (int at : positions) {
+        int before = visit.changes;
+        Object changed = path.rewrite(row.get(at), visit);
+        if (visit.changes > before) {
+          row.set(at, changed);
+        }
+      }
+    } else {
+      visit.found.absent = !visit.found.present;
+    }
+    return visit.found;
+  }
+
+  private int[] columns(Shape shape, BiPredicate<String, String> means) {
+    int named = shape.find(names.get(0));
+    return IntStream.range(0, shape.size())
+        .filter(
+            at ->
+                at == named
+                    || (names.stream().anyMatch(name -> means.test(name, shape.name(at)))
+                        && !isAnotherColumn.test(shape.name(at))))
+        .toArray();
+  }
+
+  private int[] roots(Shape shape, BiPredicate<String, String> means) {
+    return IntStream.range(0, shape.size())
+        .filter(at -> path != null && means.test(path.column(), shape.name(at)))
+        .toArray();
+  }
+
+  private static final class Visit implements ColumnPath.Visitor {
+    final Found found = new Found();
+    private final Map<String, List<String>> aliases;
+    private final Change change;
+    int changes;
+
+    Visit(Map<String, List<String>> aliases, Change change) {
+      this.aliases = aliases;
+      this.change = change;
+    }
+
+    @Override
+    public boolean means(String name, String member) {
+      return Likeness.areSpellings(name, member)
+          || aliases.getOrDefault(member, List.of()).stream()
+              .anyMatch(alias -> Likeness.areSpellings(name, alias));
+    }
+
+    @Override
+    public @Nullable Object replace(@Nullable Object value) {
+      found.present = true;
+      found.gap |= value == null;
+      if (value == null) {
+        return null;
+      }
+      found.values.add(value);
+      changes++;
+      return change.of(value);
+    }
+
+    @Override
+    public boolean isLenient() {
+      return true;
+    }
+
+    @Override
+    public void endsEarly(@Nullable Object at) {
+      found.gap = true;
+      found.absent |= at != null;
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package io.refinery.engine.steps.privacy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.Trial;
+import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Heading;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HidingTest {
+  private static final String MASK_EMAIL = "- {op: mask, column: email, width: 1}";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          email          | {'email':'a','Email':'b','E-MAIL':'c','n':1.50}  | {'email':'*','Email':'*','E-MAIL':'*','n':1.50}
+          user_id        | {'userId':7}                                     | {'userId':'*'}
+          user.email     | {'user':{'email':'a','EMAIL':'b','n':1.50}}      | {'user':{'email':'*','EMAIL':'*','n':1.50}}
+          user.email     | {'user.email':'a','User':{'email':'b'}}          | {'user.email':'*','User':{'email':'*'}}
+          user.email     | {'user':[{'email':'a'},{'email':null}]}          | {'user':[{'email':'*'},{'email':null}]}
+          user.email     | {'user':null}                                    | {'user':null}
+          items[*].email | {'items':[{'email':'a'},null,{'email':'b'}]}     | {'items':[{'email':'*'},null,{'email':'*'}]}
+          items[*].email | {'items':{'email':'a'}}                          | {'items':{'email':'*'}}
+          tags[-1]       | {'tags':['a','b']}                               | {'tags':['a','*']}
+          """)
+  void hidesEverySpellingAlongAPathAndKeepsTheShape(String column, String row, String hidden) {
+    assertThat(output(run("- {op: mask, column: '" + column + "', width: 1}", row)))
+        .containsExactly(hidden);
+  }
+
+  @Test
+  void hidesTheSpellingThatARenameLeftBehind() {
+    String steps = "- {op: rename, column: email, to: contact}\n- {op: mask, column: contact}";
+
+    assertThat(output(run(steps, "{'email':'ab','Email':'cd'}")))
+        .containsExactly("{'contact':'**','Email':'**'}");
+  }
+
+  @Test
+  void leavesACopyAndTheOriginalOfIntoToTheUser() {
+    assertThat(
+            output(
+                run(
+                    "- {op: copy, column: email, into: e_mail}\n" + MASK_EMAIL,
+                    "{'email':'kim@example.org'}")))
+        .containsExactly("{'email':'*','e_mail':'kim@example.org'}");
+    assertThat(
+            output(
+                run(
+                    "- {op: mask, columns: [a, 'b[*].c'], into: [x, y], width: 1}",
+                    "{'a':'kim','b':[{'c':1},{'c':2}]}")))
+        .containsExactly("{'a':'kim','b':[{'c':1},{'c':2}],'x':'*','y':['*','*']}");
+  }
+
+  @Test
+  void rejectsARecordThatLacksTheColumnAndBringsALikeFieldButPassesOtherNewFields() {
+    Trial trial =
+        run(
+            MASK_EMAIL + "\n- {op: mask, column: ssn, width: 1}",
+            "{'email':'kim@example.org','ssn':'078-05-1120','sender':'shop@example.com'}",
+            "{'email_address':'unknown'}",
+            "{'emial':'x'}",
+            "{'email':null,'reach':{'at':'lee@example.org'}}",
+            "{'email':'x','national':'219-09-9999'}",
+            "{'sender':'shop@example.com','colour':'red','email_verified':true}");
+
+    assertThat(trial.reasons())
+        .hasSize(4)
+        .allMatch(reason -> reason.contains("looks like it"))
+        .noneMatch(reason -> reason.contains("lee@") || reason.contains("9999"));
+    assertThat(output(trial))
+        .endsWith("{'sender':'shop@example.com','colour':'red','email_verified':true}");
+  }
+
+  @Test
+  void rejectsARecordOfWhichOneItemHasTheNewNameEvenWhereErrorsAreCleared() {
+    Trial trial =
+        run(
+            "- {op: mask, column: 'to[*].email', on_error: clear}",
+            "{'to':[{'email':'kim@example.org'},{'address':'lee@example.org'}]}");
+
+    assertThat(trial.reasons()).singleElement().asString().contains("\"to.address\"");
+  }
+
+  @Test
+  void passesALikeFieldThatTheFlowDeclaresOrDrops() {
+    String flow =
+        "{name: a, source: {file: f, columns: {reply_email: string}}, steps: [%s, %s]}"
+            .formatted(MASK_EMAIL.substring(2), "{op: drop, column: old_email}");
+
+    assertThat(
+            output(
+                Trial.run(
+                    flow,
+                    Heading.UNKNOWN,
+                    Datasets.of(Map.of()),
+                    "{\"reply_email\":\"a@b.example\",\"old_email\":\"c@d.example\"}")))
+        .containsExactly("{'reply_email':'a@b.example'}");
+  }
+
+  @Test
+  void hidesANewFieldThatRepeatsTheValueButNoShortValueThatIsEqualByChance() {
+    assertThat(
+            output(
+                run(
+                    "- {op: mask, columns: [email, age], width: 1}",
+                    "{'email':'kim@example.org','login':'KIM@example.org','note':'ask kim@example.org now','age':7,'qty':7}")))
+        .containsExactly("{'email':'*','login':'*','note':'ask * now','age':'*','qty':7}");
+  }
+
+  @Test
+  void aBlocksErrorHandlerGetsTheRowWithWhatTheCodeHidesHidden() {
+    String flow =
+        """
+        name: a
+        source: {file: f}
+        blocks:
+          - name: clean
+            description: Cleans.
+            technology: steps
+            code: [{op: convert, column: n, to: integer}, {op: mask, column: email, width: 1}]
+            handlers: {error: [{op: drop, column: n}]}
+        steps: [{op: clean}]
+        """;
+
+    assertThat(
+            output(
+                Trial.run(
+                    flow, Heading.UNKNOWN, Datasets.of(Map.of()), "{\"n\":\"x\",\"email\":\"a\"}")))
+        .containsExactly("{'email':'*'}");
+  }
+
+  @Test
+  void refusesAStepThatCanMatchNothing() {
+    Heading sampled = new Heading(List.of(new Column("id", Type.ANY)), Heading.Extent.SAMPLED);
+
+    assertThatThrownBy(() -> Trial.run(Trial.flow(MASK_EMAIL), sampled, Datasets.of(Map.of())))
+        .hasMessageContaining("would hide nothing");
+    assertThat(Trial.refusal("- {op: mask, column: user.email}", new Column("user", Type.STRING)))
+        .contains("parse_json");
+    assertThatThrownBy(
+            () ->
+                run("- {op: mask, column: user.ssn}", "{'user':{'id':1}}")
+                    .plan
+                    .hidden()
+                    .requireMatched("record"))
+        .hasMessageContaining("no record has \"user.ssn\"");
+  }
+
+  private static Trial run(String steps, String... rows) {
+    return Trial.run(
+        steps, Stream.of(rows).map(row -> row.replace('\'', '"')).toArray(String[]::new));
+  }
+
+  private static List<String> output(Trial trial) {
+    return trial.output.stream().map(row -> row.replace('"', '\'')).toList();
+  }
+}

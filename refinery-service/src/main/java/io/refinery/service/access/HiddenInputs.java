@@ -1,0 +1,147 @@
+package io.refinery.service.access;
+
+import static io.refinery.service.gate.Role.EDITOR;
+
+import io.refinery.contracts.Topics;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.job.Job;
+import io.refinery.contracts.stored.StoredDefinition;
+import io.refinery.contracts.stored.StoredFeed;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.service.block.ProjectBlocks;
+import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.Kind;
+import io.refinery.service.gate.Caller;
+import io.refinery.service.gate.Denied;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The topics, datasets, files and tables that hold what some flow or job hides. Their values are
+ * for those who may edit a flow or job that reads them.
+ */
+final class HiddenInputs {
+  private static final String JOB = "job";
+
+  /** A flow or job, with one thing that it reads. */
+  private record Reader(String called, String project, Input input, boolean hides) {}
+
+  /** A thing that holds records. The place is a project or connection, where names need one. */
+  record Input(String kind, String place, String name) {
+    static Input topic(String name) {
+      return new Input("topic", "", name);
+    }
+
+    static Input dataset(String name) {
+      return new Input("dataset", "", name);
+    }
+
+    static Input file(String project, @Nullable String connection, String path) {
+      String plain = ("/" + path).replaceAll("/(\\.?/)+", "/").replaceFirst("/\\.?$", "");
+      return new Input("file", project + "/" + Objects.toString(connection, ""), plain);
+    }
+
+    /** A file's source may be a folder, or a pattern. */
+    boolean includes(Input other) {
+      if (!kind.equals(other.kind) || !place.equals(other.place)) {
+        return false;
+      }
+      String pattern = Pattern.quote(name).replaceAll("[*?]+", "\\\\E.*\\\\Q") + "(/.*)?";
+      return kind.equals("file") ? other.name.matches("(?is)" + pattern) : name.equals(other.name);
+    }
+  }
+
+  private final Caller caller;
+  private final Catalog catalog;
+  private final List<Reader> readers = new ArrayList<>();
+
+  HiddenInputs(Caller caller, Catalog catalog) {
+    this.caller = caller;
+    this.catalog = catalog;
+    for (StoredVersion latest : catalog.latestVersions()) {
+      boolean hides = FlowOutline.of(latest).hides();
+      inputsOf(latest.getFlow())
+          .forEach(
+              input ->
+                  readers.add(
+                      new Reader(
+                          "the flow " + latest.getFlow(), latest.getProject(), input, hides)));
+    }
+    for (StoredDefinition job : catalog.all(Kind.DEFINITION)) {
+      Flow flow = job.getKind().equals(JOB) ? flowOf(job) : null;
+      if (flow != null) {
+        boolean hides = FlowOutline.of(flow).hides();
+        inputsOf(flow.source(), job.getProject())
+            .forEach(
+                input ->
+                    readers.add(
+                        new Reader("the job " + job.getName(), job.getProject(), input, hides)));
+      }
+    }
+  }
+
+  /** A flow's rejects are of every source that it has had. */
+  Stream<Input> inputsOf(String flow) {
+    return Stream.concat(
+            catalog.versions(flow).stream().map(version -> version.getSource().getTopic()),
+            Stream.of(Topics.rejects(flow)))
+        .distinct()
+        .map(Input::topic);
+  }
+
+  Stream<Input> inputsOf(Source source, String project) {
+    if (source.topic() != null) {
+      return Stream.of(Input.topic(source.topic()));
+    } else if (source.flow() != null) {
+      return catalog.versions(source.flow()).stream()
+          .flatMap(version -> version.getTargets().stream())
+          .map(target -> Input.topic(target.getTopic()));
+    } else if (source.dataset() != null) {
+      return inputsOfDataset(source.dataset());
+    } else if (source.file() != null) {
+      return Stream.of(Input.file(project, source.connection(), source.file()));
+    }
+    String what = String.valueOf(source.table() == null ? source.query() : source.table());
+    return Stream.of(new Input("table", project + "/" + source.connection(), what));
+  }
+
+  /** The dataset, and the topic that it copies. */
+  Stream<Input> inputsOfDataset(String name) {
+    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
+    return feed == null || feed.getTopic() == null
+        ? Stream.of(Input.dataset(name))
+        : Stream.of(Input.dataset(name), Input.topic(feed.getTopic().getTopic()));
+  }
+
+  /** Null for a text that this release no longer reads, and so does not run. */
+  @Nullable Flow flowOf(StoredDefinition job) {
+    try {
+      return ProjectBlocks.current(Job.parse(job.getText()).flow(), job.getProject(), catalog);
+    } catch (Refusal unreadable) {
+      return null;
+    }
+  }
+
+  /** Returns if the caller may see the values of all these. */
+  void requireOpen(Stream<Input> inputs) {
+    inputs.forEach(this::requireOpen);
+  }
+
+  private void requireOpen(Input input) {
+    List<Reader> own = readers.stream().filter(reader -> reader.input.includes(input)).toList();
+    Predicate<Reader> mayEdit = reader -> caller.is(EDITOR, reader.project);
+    Reader hider = own.stream().filter(Reader::hides).findFirst().orElse(null);
+    if (hider != null && own.stream().noneMatch(mayEdit)) {
+      throw new Denied(
+          "this could show values that %s hides, so it needs the role editor in the project %s"
+              .formatted(hider.called, hider.project));
+    }
+  }
+}
