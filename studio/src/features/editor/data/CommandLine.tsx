@@ -5,6 +5,7 @@ import { freeName } from "../draft/naming";
 import { ExpressionInput } from "../forms/ExpressionInput";
 import { remarksAt, useSheet } from "../queries";
 import { useEditor } from "../session";
+import { TidyButton } from "../tidy/TidyButton";
 import styles from "./Data.module.css";
 import { DplyrTemplates } from "./DplyrTemplates";
 import { OperationsMenu } from "./OperationsMenu";
@@ -58,6 +59,7 @@ export function CommandLine() {
   return (
     <div className={styles.commandLine}>
       <OperationsMenu />
+      <TidyButton />
       <Select
         aria-label="What the line does"
         className={styles.mode}
