@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
-import { expect } from "./studio";
+import { expect, inspect } from "./studio";
 
 /** The parts that the screens around the editor share, as a user finds them. */
 export function screensOf(page: Page) {
@@ -34,4 +34,17 @@ export function screensOf(page: Page) {
       return readFile(await (await download).path());
     },
   };
+}
+
+/** Checks that at this width no page, card or table has content off to its side. */
+export async function fitsWidth(page: Page, width: number, name: string) {
+  await page.setViewportSize({ width, height: 844 });
+  const overflowing = () =>
+    page
+      .locator("main, main > div, main section, main dl, main [role=group]:has(> table)")
+      .evaluateAll((all) =>
+        all.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.className),
+      );
+  await expect.poll(overflowing).toEqual([]);
+  await inspect(page, name);
 }

@@ -1,6 +1,8 @@
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
 import type { components, paths } from "../../target/schema";
+import { plainly } from "@/ui/wording";
+import { parseAnswer } from "./exact";
 import { KeyedRequest } from "./idempotency";
 
 /** The API's types, by their names in the OpenAPI document. */
@@ -13,7 +15,7 @@ export class ApiFailure extends Error {
     readonly status: number,
     readonly problems: Schemas["Finding"][] = [],
   ) {
-    super(message);
+    super(plainly(message));
   }
 }
 
@@ -31,8 +33,18 @@ export async function request(input: Request | string, init?: RequestInit): Prom
   throw new ApiFailure(message, response.status, error?.problems);
 }
 
+async function exactRequest(input: Request) {
+  const response = await request(input);
+  if (!response.headers.get("Content-Type")?.startsWith("application/json")) return response;
+  const headers = new Headers(response.headers);
+  // Without a length, openapi-fetch would parse the text by itself.
+  if (!headers.has("Content-Length")) headers.set("Content-Length", "unknown");
+  const exact = new Response(response.body, { status: response.status, headers });
+  return Object.assign(exact, { json: () => exact.text().then(parseAnswer) });
+}
+
 /** Typed calls: `await unwrap(http.GET("/api/flows"))`. */
-export const http = createFetchClient<paths>({ fetch: (input) => request(input), Request: KeyedRequest });
+export const http = createFetchClient<paths>({ fetch: exactRequest, Request: KeyedRequest });
 
 /** Typed hooks: `api.useQuery("get", "/api/flows")` and `api.useMutation("delete", …)`. */
 export const api = createQueryClient(http);

@@ -17,6 +17,7 @@ import {
 } from "@/ui";
 import { Account } from "./Account";
 import logo from "./logo.svg";
+import { OutageWatch } from "./OutageWatch";
 import { pathIn, rememberProject, useProject } from "./project";
 import { sections } from "./sections";
 import styles from "./Shell.module.css";
@@ -51,9 +52,11 @@ export function Shell() {
           onClick={() => chooseTheme(other)}
         />
       </header>
-      <main id="main" className={styles.main} tabIndex={-1} key={project}>
-        <Outlet />
-      </main>
+      <OutageWatch>
+        <main id="main" className={styles.main} tabIndex={-1} key={project}>
+          <Outlet />
+        </main>
+      </OutageWatch>
       <Toaster theme={theme} position="bottom-center" style={{ fontFamily: "inherit" }} />
     </div>
   );

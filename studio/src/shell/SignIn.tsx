@@ -9,8 +9,10 @@ import styles from "./SignIn.module.css";
 
 /** Shows its children to those whom the server knows, and the way in to all others. */
 export function SignedIn({ children }: { children: ReactNode }) {
+  const query = useSession();
+  // Once the session is known, it is for the shell to tell of an outage.
   return (
-    <Loaded query={useSession()}>
+    <Loaded query={query.data ? { ...query, error: null } : query}>
       {(session) => (session.name === null ? <SignIn session={session} /> : children)}
     </Loaded>
   );

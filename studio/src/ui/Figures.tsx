@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import styles from "./Figures.module.css";
 import { formatCount } from "./format";
+import { useIsStale } from "./stale";
 
 interface Figure {
   label: string;
@@ -12,13 +13,17 @@ interface Figure {
 
 /** A row of counts, to take in at a glance. */
 export function Figures({ figures }: { figures: Figure[] }) {
+  const isStale = useIsStale();
   return (
     <dl className={styles.figures}>
       {figures.map(({ label, value, tone, note }) => (
         <div key={label}>
           <dt>{label}</dt>
           <dd>
-            <strong style={tone && value > 0 ? { color: `var(--${tone})` } : undefined}>
+            <strong
+              className={isStale ? "muted" : undefined}
+              style={tone && value > 0 && !isStale ? { color: `var(--${tone})` } : undefined}
+            >
               {formatCount(value)}
             </strong>{" "}
             <span className="muted">{note}</span>

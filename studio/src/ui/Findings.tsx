@@ -1,6 +1,7 @@
 import { toast } from "sonner";
 import { sentence } from "./format";
 import { Notice, type Tone } from "./States";
+import { plainly } from "./wording";
 
 interface Finding {
   message: string;
@@ -9,7 +10,7 @@ interface Finding {
 }
 
 const wordsOf = ({ message, fix, step }: Finding) =>
-  `${step ? `Step “${step}”: ${message}` : sentence(message)}${fix ? `; ${fix}` : ""}`;
+  plainly(`${step ? `Step “${step}”: ${message}` : sentence(message)}${fix ? `; ${fix}` : ""}`);
 
 export const Findings = ({ tone, findings }: { tone: Tone; findings: Finding[] }) =>
   findings.map((finding, index) => (
@@ -34,14 +35,15 @@ export function Trouble({ error }: { error: { message: string; problems?: Findin
   );
 }
 
-/** The server's words. Those of several lines point at a place in a text, and need their spacing. */
-export const Message = ({ text }: { text: string }) =>
-  text.includes("\n") ? <pre style={{ whiteSpace: "pre-wrap" }}>{text}</pre> : text;
+/** The server's words, with a line for each problem. */
+export const Message = ({ text }: { text: string }) => (
+  <span style={{ whiteSpace: "pre-line" }}>{plainly(text)}</span>
+);
 
 /** Says what the server did. With notes, it stays until they can have been read. */
 export function announce({ message, notes }: { message: string; notes: Finding[] }) {
   // A message may start with a name, whose case matters.
-  const title = message.replace(/^the /, "The ");
+  const title = plainly(message).replace(/^the /, "The ");
   if (notes.length === 0) toast.success(title);
   else {
     const description = notes.map((note, index) => <p key={index}>{wordsOf(note)}</p>);

@@ -14,7 +14,7 @@ export function Page({ title, description, actions, children }: PageProps) {
     <div className={styles.page}>
       <title>{`${title} · Refinery`}</title>
       <div className="row">
-        <div className="grow">
+        <div className={styles.heading}>
           <h1 className="truncate">{title}</h1>
           {description && <div className="muted">{description}</div>}
         </div>

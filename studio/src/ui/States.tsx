@@ -1,8 +1,10 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Age } from "./Ago";
 import { Button } from "./Button";
 import { sentence } from "./format";
+import { StaleContext, useIsStale } from "./stale";
 import styles from "./States.module.css";
 
 export type Tone = "neutral" | "accent" | "valid" | "invalid" | "changed";
@@ -61,13 +63,32 @@ export function ErrorState({
 interface Asked<T> {
   data: T | undefined;
   error: { message: string } | null;
+  dataUpdatedAt?: number;
   refetch: () => unknown;
 }
 
-/** A query's loading state, its error, or what its children make of its data. */
+/** A query's loading state, its error, or what its children make of its data, marked if that is old. */
 export function Loaded<T>({ query, children }: { query: Asked<T>; children: (data: T) => ReactNode }) {
-  if (query.data !== undefined) return children(query.data);
-  return query.error ? <ErrorState error={query.error} onRetry={() => query.refetch()} /> : <Loading />;
+  const isSaid = useIsStale();
+  const { data, error, dataUpdatedAt } = query;
+  if (data === undefined)
+    return error ? <ErrorState error={error} onRetry={() => query.refetch()} /> : <Loading />;
+  return (
+    <StaleContext value={isSaid || error !== null}>
+      {error && !isSaid && (
+        <Notice tone="invalid" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
+          This could not be refreshed
+          {dataUpdatedAt ? (
+            <>
+              , and is as it was at <Age time={dataUpdatedAt} />
+            </>
+          ) : null}
+          . {sentence(error.message)}
+        </Notice>
+      )}
+      {children(data)}
+    </StaleContext>
+  );
 }
 
 const ICONS = {
@@ -99,5 +120,7 @@ export function Notice({
 }
 
 export function Badge({ tone = "neutral", children }: { tone?: Tone; children: ReactNode }) {
-  return <span className={clsx(styles.badge, styles[tone])}>{children}</span>;
+  // Green says that all is well now, which old figures cannot.
+  const shown = useIsStale() && tone === "valid" ? "neutral" : tone;
+  return <span className={clsx(styles.badge, styles[shown])}>{children}</span>;
 }

@@ -1,15 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { http, unwrap } from "@/api/client";
 import { useEditor } from "../editor/session";
-import { LARGE } from "../profile/sample";
+import { LARGE, useDatasetVersions } from "../profile/sample";
 import { datasetOf } from "./data";
 
 /** Every value of the sample, at the step that the user is looking at. */
 export function useSample() {
   const { project, view } = useEditor();
+  const { versions, isKnown } = useDatasetVersions();
   return useQuery({
     ...LARGE,
-    queryKey: ["get", "sample-columns", project, view],
+    queryKey: ["get", "sample-columns", project, view, versions],
+    enabled: isKnown,
     queryFn: async ({ signal }) =>
       datasetOf(
         await unwrap(

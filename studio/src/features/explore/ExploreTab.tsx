@@ -1,5 +1,6 @@
 import { Database, ListChecks } from "lucide-react";
 import { useMemo } from "react";
+import { api, LIVE } from "@/api/client";
 import {
   Button,
   Empty,
@@ -8,6 +9,7 @@ import {
   Loaded,
   Loading,
   Notice,
+  plainly,
   plural,
   Segments,
   sentence,
@@ -65,6 +67,15 @@ function OfSample() {
 function OfAll() {
   const { start, run, result, cancel, isOutdated } = useCompleteProfile();
   const findings = useMemo(() => result.data && ofJob(result.data), [result.data]);
+  const { project } = useEditor();
+  const path = { project, name: run.data?.job ?? "", number: run.data?.number ?? 0 };
+  const inputs = api.useQuery(
+    "get",
+    "/api/projects/{project}/jobs/{name}/runs/{number}/changes",
+    { params: { path } },
+    { ...LIVE, gcTime: 0, enabled: run.data?.state === "succeeded" },
+  );
+  const changed = inputs.data?.changed ?? [];
   const begin = (label: string, primary = false) => (
     <Button variant={primary ? "primary" : "default"} busy={start.isPending} onClick={() => start.mutate()}>
       {label}
@@ -93,7 +104,7 @@ function OfAll() {
     return (
       <>
         {refusal ||
-          (run.data?.error && <Notice tone="invalid">The last run failed: {run.data.error}</Notice>)}
+          (run.data?.error && <Notice tone="invalid">The last run failed: {plainly(run.data.error)}</Notice>)}
         <Empty icon={Database} title="Explore every row" action={begin("Run a profile job", true)}>
           A job reads all of the source, applies the steps and keeps the figures. It writes to no target.
         </Empty>
@@ -102,14 +113,17 @@ function OfAll() {
   }
   const { ended, counts } = run.data;
   return (
-    <Loaded query={{ ...result, data: findings }}>
+    <Loaded query={{ ...result, data: inputs.isPending ? undefined : findings }}>
       {(found) => (
         <>
           {refusal}
-          <Notice tone={isOutdated ? "changed" : "neutral"} action={begin("Run again")}>
+          <Notice tone={isOutdated || changed.length > 0 ? "changed" : "neutral"} action={begin("Run again")}>
             {plural(found.report.rows, "row")}, profiled {formatAgo(ended ?? Date.now())}
             {counts?.rejected ? `, without ${plural(counts.rejected, "rejected row")}` : ""}.
             {isOutdated && " That was with other steps, or another source."}
+            {changed.length > 0 &&
+              ` These figures are out of date, as ${changed.join(" and ")} changed since.`}
+            {(inputs.error || inputs.data?.unknown) && " The source may have changed since."}
           </Notice>
           <Picked findings={found} />
         </>

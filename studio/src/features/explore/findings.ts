@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/client";
+import { ExactNumber } from "@/api/exact";
 import { type Dataset, datasetOf, numbersOf } from "../charts/data";
 import { type Coefficients, coefficientsOf } from "../charts/kinds/matrices";
 import { type Box, boxOf } from "../charts/statistics/summaries";
@@ -26,9 +27,11 @@ export function ofSample(report: Report, data: Dataset): Findings {
   };
 }
 
+const isNumber = (value: unknown) => typeof value === "number" || value instanceof ExactNumber;
+
 /** A job keeps figures of all rows, and only a few of the rows themselves. */
 export function ofJob({ profile: report, sample }: Schemas["ProfileResult"]): Findings {
-  const numeric = report.columns.filter(({ median }) => typeof median === "number");
+  const numeric = report.columns.filter(({ median }) => isNumber(median));
   const data = datasetOf(
     numeric.map(({ name }) => {
       const numbers = sample.map((row) => {
@@ -36,7 +39,7 @@ export function ofJob({ profile: report, sample }: Schemas["ProfileResult"]): Fi
           name in row
             ? row[name]
             : name.split(".").reduce<unknown>((inner, key) => (inner as typeof row | null)?.[key], row);
-        return typeof value === "number" ? value : null;
+        return isNumber(value) ? Number(value) : null;
       });
       return { name, kind: "number", numbers, texts: numbers.map((value) => value?.toString() ?? null) };
     }),

@@ -1,8 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
-import { api, http, rawBody, unwrap } from "@/api/client";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { api, http, unwrap } from "@/api/client";
 import type { Flow } from "../editor/draft/flow";
 import { readFlow, writeYaml } from "../editor/draft/yaml";
 import { useEditor } from "../editor/session";
+import { runJob, saveJob } from "../jobs/definition";
 
 const KEY = "explore-run";
 
@@ -13,13 +14,15 @@ interface Started {
   flow: string;
 }
 
-/** A name for the draft's profile job that no job of the user's has. */
-async function nameFor(project: string, draft: string, description: string) {
+/** A name for the draft's profile job that no job of the user's has, and its last version. */
+async function placeFor(project: string, draft: string, description: string) {
   const jobs = await unwrap(http.GET("/api/projects/{project}/jobs", { params: { path: { project } } }));
-  const taken = jobs.filter((job) => job.description !== description).map((job) => job.name);
+  const taken = jobs
+    .filter((job) => job.description !== description || job.schedule !== null)
+    .map((job) => job.name);
   let name = `${draft}-explore`;
   for (let number = 2; taken.includes(name); number++) name = `${draft}-explore-${number}`;
-  return name;
+  return { job: name, before: jobs.find((job) => job.name === name) };
 }
 
 /** A profile job over all of the source, through the steps that the user is looking at. */
@@ -34,11 +37,9 @@ export function useCompleteProfile() {
     meta: { inline: true },
     mutationFn: async () => {
       const description = `Explores the draft ${name}.`;
-      const job = await nameFor(project, name, description);
-      const params = { path: { project, name: job } };
-      const text = writeYaml({ name: job, description, profile: { level: "advanced" }, flow });
-      await http.PUT("/api/projects/{project}/jobs/{name}", { params, ...rawBody(text, "application/yaml") });
-      const { number } = await unwrap(http.POST("/api/projects/{project}/jobs/{name}/runs", { params }));
+      const { job, before } = await placeFor(project, name, description);
+      const keys = { name: job, description, profile: { level: "advanced" }, flow };
+      const { number } = await runJob(project, job, await saveJob(project, job, keys, before));
       setExtra(KEY, { job, number, flow: writeYaml(flow) } satisfies Started);
     },
   });
@@ -48,7 +49,10 @@ export function useCompleteProfile() {
     enabled: Boolean(started),
     refetchInterval: ({ state }) => (state.data && !state.data.ended ? 700 : false),
   });
-  const result = api.useQuery("get", "/api/projects/{project}/jobs/{name}/runs/{number}/profile", ofRun, {
+  const result = useQuery({
+    // A job that is deleted and made anew counts its runs from 1 again.
+    queryKey: ["run-profile", ofRun, run.data?.queued],
+    queryFn: () => unwrap(http.GET("/api/projects/{project}/jobs/{name}/runs/{number}/profile", ofRun)),
     enabled: run.data?.state === "succeeded",
     staleTime: "static",
   });

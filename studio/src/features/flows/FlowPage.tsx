@@ -9,6 +9,7 @@ import { readFlow } from "../editor/draft/yaml";
 import { EditButton } from "./EditButton";
 import { FlowMenu } from "./FlowMenu";
 import styles from "./Flows.module.css";
+import { Alerts } from "./Monitors";
 import { named, type Status, useVersions } from "./queries";
 import { StateBadge } from "./StateBadge";
 import { tabs } from "./tabs";
@@ -46,8 +47,9 @@ function Published({ flow }: { flow: Status }) {
   const text = useVersions(flow).data?.at(-1)?.text;
   const pause = usePause(flow);
   const description = (
-    <div className="row" style={{ marginTop: 4 }}>
+    <div className="row" style={{ marginTop: 4, flexWrap: "wrap" }}>
       <StateBadge state={flow.state} />
+      <Alerts flow={flow} named />
       <span>Version {flow.version}</span>
       <span className="grow truncate">{textOf(readFlow(text ?? "")?.description)}</span>
     </div>

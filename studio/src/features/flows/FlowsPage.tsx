@@ -10,6 +10,7 @@ import { DraftTable } from "../editor/DraftsPage";
 import { useLineage } from "../lineage/useLineage";
 import { FlowMenu } from "./FlowMenu";
 import styles from "./Flows.module.css";
+import { Alerts } from "./Monitors";
 import { openRejects, type Status, useRates } from "./queries";
 import { formatRate, RateGraph } from "./RateGraph";
 import { StateBadge } from "./StateBadge";
@@ -91,13 +92,15 @@ function FlowTable({ flows }: { flows: Status[] }) {
         },
         {
           header: "State",
-          cell: ({ state, error, monitors }) => (
+          cell: (flow) => (
             <span className="row">
-              <StateBadge state={state} />
-              {state === "running" && error && <Badge tone="changed">Needs a look</Badge>}
-              {monitors.some((monitor) => monitor.state === "breached") && (
-                <Badge tone="invalid">Alert</Badge>
+              {flow.version === null ? (
+                <Badge tone="invalid">Refused</Badge>
+              ) : (
+                <StateBadge state={flow.state} />
               )}
+              {flow.state === "running" && flow.error && <Badge tone="changed">Needs a look</Badge>}
+              <Alerts flow={flow} />
             </span>
           ),
         },

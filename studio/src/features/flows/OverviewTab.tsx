@@ -1,19 +1,8 @@
 import { pathIn, useProject } from "@/shell/project";
-import {
-  Ago,
-  Badge,
-  Card,
-  formatCount,
-  LinkButton,
-  Message,
-  Notice,
-  plural,
-  Split,
-  Table,
-  titleOf,
-} from "@/ui";
+import { Card, formatCount, LinkButton, Message, Notice, plural, Split, Table, useIsStale } from "@/ui";
 import { Outline } from "../publish/Changes";
 import { CountFigures } from "./CountFigures";
+import { Monitors } from "./Monitors";
 import { type Status, useRates, useVersions } from "./queries";
 import { formatRate, RateGraph } from "./RateGraph";
 import { StateBadge } from "./StateBadge";
@@ -33,6 +22,7 @@ export function OverviewTab({ flow }: { flow: Status }) {
   const project = useProject();
   const rates = useRates()(flow.name);
   const text = useVersions(flow).data?.at(-1)?.text;
+  const isStale = useIsStale();
   const { state, error, counts, windows } = flow;
   const rejected = [
     counts.rejected > 0 && plural(counts.rejected, "record"),
@@ -70,9 +60,11 @@ export function OverviewTab({ flow }: { flow: Status }) {
             title="Records a second"
             actions={
               <span className="muted">
-                {rates.length === 0
-                  ? "Measuring…"
-                  : `Now ${formatRate(rates.at(-1))}, peak ${formatRate(Math.max(...rates))} in the last 5 minutes`}
+                {isStale
+                  ? "Not known now"
+                  : rates.length === 0
+                    ? "Measuring…"
+                    : `Now ${formatRate(rates.at(-1))}, peak ${formatRate(Math.max(...rates))} in the last 5 minutes`}
               </span>
             }
           >
@@ -104,32 +96,6 @@ const Sinks = ({ flow }: { flow: Status }) => (
       },
       { header: "State", cell: ({ state }) => <StateBadge state={state} /> },
       { header: "Rows to write", end: true, cell: ({ lag }) => formatCount(lag) },
-    ]}
-  />
-);
-
-const Monitors = ({ flow }: { flow: Status }) => (
-  <Table
-    label="Monitors"
-    rows={flow.monitors}
-    rowKey={({ id }) => id}
-    columns={[
-      {
-        header: "Monitor",
-        cell: ({ id, type, detail, undelivered }) => (
-          <>
-            {id === type ? titleOf(type) : `${titleOf(type)} (${id})`}
-            <p className="muted">{detail}</p>
-            {undelivered && <p className="muted">Its message is not delivered yet: {undelivered}</p>}
-          </>
-        ),
-      },
-      {
-        header: "State",
-        cell: ({ state }) =>
-          state === "ok" ? <Badge tone="valid">Fine</Badge> : <Badge tone="invalid">Alert</Badge>,
-      },
-      { header: "Since", end: true, cell: ({ since }) => since && <Ago time={since} /> },
     ]}
   />
 );

@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import { Badge, sentence, type Tone } from "@/ui";
+import { Badge, sentence, type Tone, useIsStale } from "@/ui";
 
 type State = Schemas["FlowState"] | Schemas["RunState"];
 
@@ -14,7 +14,10 @@ const TONES: Record<State, Tone> = {
   interrupted: "changed",
 };
 
+const PASSING: State[] = ["running", "waiting", "queued", "paused"];
+
 /** The state of a flow, a sink or a job's run. */
-export const StateBadge = ({ state }: { state: State }) => (
-  <Badge tone={TONES[state]}>{sentence(state)}</Badge>
-);
+export function StateBadge({ state }: { state: State }) {
+  const isUnknown = useIsStale() && PASSING.includes(state);
+  return isUnknown ? <Badge>Unknown</Badge> : <Badge tone={TONES[state]}>{sentence(state)}</Badge>;
+}

@@ -1,7 +1,7 @@
 import { CalendarClock, Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate, useParams, useSearchParams } from "react-router";
-import { api, http, LIVE, unwrap } from "@/api/client";
+import { api, basedOn, http, LIVE, unwrap } from "@/api/client";
 import { Found } from "@/shell/Found";
 import { pathIn, useProject } from "@/shell/project";
 import {
@@ -21,9 +21,9 @@ import { writeYaml } from "../editor/draft/yaml";
 import { EditButton } from "../flows/EditButton";
 import { StateBadge } from "../flows/StateBadge";
 import { Outline } from "../publish/Changes";
-import { flowOf, inProject, type Job, keysOf, type Run } from "./definition";
+import { flowOf, formatDuration, inProject, type Job, keysOf, type Run } from "./definition";
 import { RunButton } from "./RunButton";
-import { formatDuration, RunView } from "./RunView";
+import { RunView } from "./RunView";
 import { scheduleInWords } from "./schedule";
 import { ScheduleDialog } from "./ScheduleDialog";
 
@@ -46,6 +46,7 @@ function OneJob({ job }: { job: Job }) {
     LIVE,
   );
   const [asking, setAsking] = useState<"schedule" | "delete" | null>(null);
+  const [seen, setSeen] = useState(job);
   const number = Number(useSearchParams()[0].get("run")) || job.last?.number;
   const text = writeYaml(flowOf(job));
   const close = () => setAsking(null);
@@ -67,7 +68,14 @@ function OneJob({ job }: { job: Job }) {
       </Button>
       {keysOf(job).profile === undefined && <EditButton name={name} text={text} />}
       <RunButton job={job} primary />
-      <IconButton icon={Trash2} label="Delete the job" onClick={() => setAsking("delete")} />
+      <IconButton
+        icon={Trash2}
+        label="Delete the job"
+        onClick={() => {
+          setSeen(job);
+          setAsking("delete");
+        }}
+      />
     </>
   );
   return (
@@ -87,14 +95,21 @@ function OneJob({ job }: { job: Job }) {
           </Empty>
         )}
       </Split>
-      {asking === "schedule" && <ScheduleDialog job={job} onClose={close} />}
+      {asking === "schedule" && <ScheduleDialog name={name} onClose={close} />}
       {asking === "delete" && (
         <ActionDialog
           title={`Delete ${name}?`}
           description="Its schedule, runs, logs and rejects go. What it wrote stays, and so does its draft."
           action="Delete"
           danger
-          run={() => unwrap(http.DELETE("/api/projects/{project}/jobs/{name}", inProject(project, name)))}
+          run={() =>
+            unwrap(
+              http.DELETE("/api/projects/{project}/jobs/{name}", {
+                ...inProject(project, name),
+                headers: basedOn(seen),
+              }),
+            )
+          }
           onDone={(verdict) => {
             announce(verdict);
             void navigate(pathIn(project, "jobs"));

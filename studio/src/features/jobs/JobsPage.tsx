@@ -6,7 +6,7 @@ import { pathIn, useProject } from "@/shell/project";
 import { Ago, Button, Empty, formatCount, Loaded, Page, Table } from "@/ui";
 import { NewDraftDialog } from "../editor";
 import { StateBadge } from "../flows/StateBadge";
-import type { Job } from "./definition";
+import { type Job, writtenBy } from "./definition";
 import { RunButton } from "./RunButton";
 import { scheduleInWords } from "./schedule";
 
@@ -59,7 +59,14 @@ const JobTable = ({ jobs }: { jobs: Job[] }) => (
             </span>
           ),
       },
-      { header: "Written", end: true, cell: ({ last }) => last?.counts && formatCount(last.counts.out) },
+      {
+        header: "Written",
+        end: true,
+        cell: ({ last }) => {
+          const rows = last && writtenBy(last);
+          return rows !== null && formatCount(rows);
+        },
+      },
       {
         header: "Rejected",
         end: true,

@@ -1,13 +1,15 @@
+import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useNavigate } from "react-router";
-import { api } from "@/api/client";
 import { pathIn } from "@/shell/project";
 import { Button } from "@/ui";
-import { inProject, type Job } from "./definition";
+import { type Job, runJob } from "./definition";
 
-export function RunButton({ job: { project, name }, primary }: { job: Job; primary?: boolean }) {
+export function RunButton({ job, primary }: { job: Job; primary?: boolean }) {
+  const { project, name } = job;
   const navigate = useNavigate();
-  const start = api.useMutation("post", "/api/projects/{project}/jobs/{name}/runs", {
+  const start = useMutation({
+    mutationFn: () => runJob(project, name, job),
     onSuccess: ({ number }) => navigate(`${pathIn(project, "jobs", name)}?run=${number}`),
   });
   return (
@@ -15,7 +17,7 @@ export function RunButton({ job: { project, name }, primary }: { job: Job; prima
       variant={primary ? "primary" : "default"}
       icon={Play}
       busy={start.isPending}
-      onClick={() => start.mutate(inProject(project, name))}
+      onClick={() => start.mutate()}
     >
       Run now
     </Button>

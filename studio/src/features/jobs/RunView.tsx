@@ -1,26 +1,27 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleStop } from "lucide-react";
-import { api, http, unwrap } from "@/api/client";
+import { api, http, type Schemas, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 import {
   Ago,
   Button,
   DownloadButton,
-  formatCount,
+  Figures,
+  formatShare,
   Loaded,
   Message,
   Notice,
+  plainly,
   plural,
   sentence,
   Table,
 } from "@/ui";
-import { nameOf, placeOf } from "../editor/draft/naming";
-import { CountFigures } from "../flows/CountFigures";
 import { StateBadge } from "../flows/StateBadge";
 import { readRejects, shown } from "../rejects/lines";
 import { RecordText } from "../rejects/RecordText";
-import { inProject, isUnderway, type Run, targetsOf } from "./definition";
+import { formatDuration, isUnderway, type Run, writtenBy } from "./definition";
 import styles from "./Jobs.module.css";
+import { RunTargets } from "./RunTargets";
 
 const OFTEN = 500;
 const REJECTS_SHOWN = 5;
@@ -74,11 +75,11 @@ export function RunView({ job, number }: { job: string; number: number }) {
               <Message text={run.error} />
             </Notice>
           )}
-          {run.counts && <CountFigures counts={run.counts} />}
-          {run.counts && <Results path={path} rejected={run.counts.rejected} />}
+          {run.counts && <RunFigures run={run} counts={run.counts} />}
+          {run.counts && <Results path={path} run={run} rejected={run.counts.rejected} />}
           {log.length > 0 && (
             <pre className={styles.log} role="log" aria-label="Log" tabIndex={0}>
-              {log.join("\n")}
+              {log.map((line) => line.replace(/(?<= )[^]*/, plainly)).join("\n")}
             </pre>
           )}
         </>
@@ -95,26 +96,27 @@ function doingOf({ state, progress, started, ended }: Run) {
   return started ? `It took ${formatDuration(started, ended)}, and ended` : "It ended";
 }
 
-export function formatDuration(started: string, ended: string) {
-  const seconds = Math.max(1, Math.round((Date.parse(ended) - Date.parse(started)) / 1000));
-  return seconds < 120 ? `${seconds} s` : `${formatCount(Math.round(seconds / 60))} min`;
+/** Records are counted as they were read, and rows as they were written. */
+function RunFigures({ run, counts }: { run: Run; counts: Schemas["Counts"] }) {
+  const share = (part: number) => part > 0 && formatShare(part, counts.in);
+  const written = writtenBy(run);
+  const note = `${written === 1 ? "row" : "rows"}${run.targets.length > 1 ? ` in ${run.targets.length} targets` : ""}`;
+  return (
+    <Figures
+      figures={[
+        { label: "Read", value: counts.in },
+        { label: "Passed", value: counts.out, note: share(counts.out) },
+        { label: "Filtered out", value: counts.filtered, note: share(counts.filtered) },
+        { label: "Rejected", value: counts.rejected, tone: "invalid", note: share(counts.rejected) },
+        ...(written === null ? [] : [{ label: "Written", value: written, tone: "valid", note } as const]),
+      ]}
+    />
+  );
 }
 
-function Results({ path, rejected }: { path: Path; rejected: number }) {
+function Results({ path, run, rejected }: { path: Path; run: Run; rejected: number }) {
   const { project, name, number } = path;
   const fresh = { gcTime: 0 };
-  const job = api.useQuery(
-    "get",
-    "/api/projects/{project}/jobs/{name}",
-    inProject(project, name),
-    fresh,
-  ).data;
-  const runs = api.useQuery(
-    "get",
-    "/api/projects/{project}/jobs/{name}/runs",
-    inProject(project, name),
-    fresh,
-  ).data;
   const rejects = useQuery({
     queryKey: ["run-rejects", path],
     queryFn: async () =>
@@ -130,27 +132,10 @@ function Results({ path, rejected }: { path: Path; rejected: number }) {
     enabled: rejected > 0,
     ...fresh,
   }).data;
-  if (!job || !runs) return null;
-  const later = runs.findLast((run) => run.state === "succeeded" && run.number > number);
-  const targets = later ? [] : targetsOf(job);
   return (
     <>
+      {run.targets.length > 0 && <RunTargets run={run} />}
       <div className={styles.downloads}>
-        {targets.map((target, index) =>
-          placeOf(target) === "file" && target.connection === undefined ? (
-            <DownloadButton
-              key={index}
-              variant="primary"
-              href={`/api/projects/${project}/files/content?path=${encodeURIComponent(nameOf(target))}`}
-            >
-              Download {nameOf(target)}
-            </DownloadButton>
-          ) : (
-            <span key={index} className="muted">
-              It wrote the {placeOf(target)} {nameOf(target)}.
-            </span>
-          ),
-        )}
         {rejected > 0 && (
           <DownloadButton
             href={`/api/projects/${project}/jobs/${name}/runs/${number}/rejects`}
@@ -159,7 +144,6 @@ function Results({ path, rejected }: { path: Path; rejected: number }) {
             Download {plural(rejected, "reject")}
           </DownloadButton>
         )}
-        {later && <span className="muted">The latest output is that of run {later.number}.</span>}
       </div>
       {rejects && (
         <div>

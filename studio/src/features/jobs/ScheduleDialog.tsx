@@ -1,34 +1,75 @@
 import { useState } from "react";
-import { ActionDialog, Combo, Field, Input, Select, toast } from "@/ui";
-import { isMapping } from "../editor/draft/flow";
-import { type Job, keysOf, saveJob } from "./definition";
+import { useProject } from "@/shell/project";
+import { ActionDialog, Combo, Dialog, Field, Input, Loading, Select, toast, Trouble } from "@/ui";
+import { isMapping, type Mapping } from "../editor/draft/flow";
+import { type Job, keysOf, saveJob, targetsOf } from "./definition";
 import { DAYS, readSchedule, REPEATS, type Schedule, writeSchedule } from "./schedule";
+import { useSeenJob } from "./useSeenJob";
+import { useTargetModes } from "./useTargetModes";
 
 const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 
-export function ScheduleDialog({ job, onClose }: { job: Job; onClose: () => void }) {
-  const [schedule, setSchedule] = useState(() => readSchedule(job.schedule));
-  const [zone, setZone] = useState(
-    job.schedule ? job.zone : Intl.DateTimeFormat().resolvedOptions().timeZone,
+interface Props {
+  name: string;
+  /** What the job is to say, given what it says now. */
+  content?: (job: Job | null) => Mapping;
+  /** Gets the targets, with the modes that were chosen. */
+  onSaved?: (targets: Mapping[]) => void;
+  onClose: () => void;
+}
+
+export function ScheduleDialog(props: Props) {
+  const { job, error, afresh } = useSeenJob(props.name);
+  if (job !== undefined) return <Scheduling {...props} job={job} afresh={afresh} />;
+  return (
+    <Dialog title={`Schedule ${props.name}`} onClose={props.onClose}>
+      {error ? <Trouble error={error} /> : <Loading />}
+    </Dialog>
   );
-  const [memory, setMemory] = useState(job.memory);
+}
+
+function Scheduling({
+  name,
+  job,
+  afresh,
+  content,
+  onSaved,
+  onClose,
+}: Props & { job: Job | null; afresh: (error: unknown) => Promise<never> }) {
+  const project = useProject();
+  const keys = content?.(job) ?? (job ? keysOf(job) : {});
+  const [schedule, setSchedule] = useState<Schedule>(() =>
+    job?.schedule || !content
+      ? readSchedule(job?.schedule ?? null)
+      : { ...readSchedule(null), repeat: "daily" },
+  );
+  const [zone, setZone] = useState(
+    job?.schedule ? job.zone : Intl.DateTimeFormat().resolvedOptions().timeZone,
+  );
+  const [memory, setMemory] = useState<string>();
   const { repeat } = schedule;
+  const modes = useTargetModes(targetsOf(keys), repeat !== "never");
   const change = (some: Partial<Schedule>) => setSchedule({ ...schedule, ...some });
 
   function save() {
-    const keys = keysOf(job);
-    const runtime =
-      memory === job.memory ? keys.runtime : { ...(isMapping(keys.runtime) && keys.runtime), memory };
+    const runtime = memory ? { ...(isMapping(keys.runtime) && keys.runtime), memory } : keys.runtime;
+    const flow =
+      modes.isChanged && isMapping(keys.flow) ? { ...keys.flow, targets: modes.targets } : keys.flow;
     const text = writeSchedule(schedule);
-    return saveJob(job.project, job.name, { ...keys, schedule: text, zone: text && zone, runtime });
+    const saved = { ...keys, flow, schedule: text, zone: text && zone, runtime };
+    return saveJob(project, name, saved, job ?? undefined).catch(afresh);
   }
 
   return (
     <ActionDialog
-      title={`Schedule ${job.name}`}
+      title={`Schedule ${name}`}
       action="Save"
+      ready={modes.isDecided}
       run={save}
-      onDone={() => toast.success("The schedule is saved")}
+      onDone={() => {
+        toast.success("The schedule is saved");
+        onSaved?.(modes.targets);
+      }}
       onClose={onClose}
     >
       <Field label="It runs">
@@ -87,8 +128,13 @@ export function ScheduleDialog({ job, onClose }: { job: Job; onClose: () => void
           <Combo value={zone} options={ZONES} onChange={setZone} />
         </Field>
       )}
+      {modes.fields}
       <Field label="Memory for a run" help="Such as 512m or 2g. Raise it if a run says that it needs more.">
-        <Input required value={memory} onChange={({ target }) => setMemory(target.value)} />
+        <Input
+          placeholder="The default"
+          value={memory ?? job?.memory ?? ""}
+          onChange={({ target }) => setMemory(target.value)}
+        />
       </Field>
     </ActionDialog>
   );

@@ -44,9 +44,9 @@ function Graph({ lineage }: { lineage: Schemas["Lineage"] }) {
   const [traced, setTraced] = useState<string | null>(null);
   const lit = traced === null ? new Set() : relatives(traced, lineage.links);
 
-  function captionOf({ kind, name, connection, project }: Thing) {
+  function captionOf({ kind, name, connection, project, hidden }: Thing) {
     const state = kind === "flow" && flows?.find((flow) => flow.name === name)?.state;
-    const remark = state || (kind === "dataset" && !project && "missing");
+    const remark = state || (kind === "dataset" && !project && !hidden && "missing");
     const home = connection ? ` on ${connection}` : project && project !== here ? ` in ${project}` : "";
     return `${sentence(kind)}${home}${remark ? ` · ${remark}` : ""}`;
   }

@@ -24,7 +24,7 @@ function summaryOf(column: ColumnProfile) {
 }
 
 export const Quality = ({ column }: { column: ColumnProfile }) => (
-  <div className={styles.quality}>
+  <div>
     <ValidityBar summary={summaryOf(column)} />
   </div>
 );

@@ -1,8 +1,8 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useParams } from "react-router";
 import { api } from "@/api/client";
-import { Badge, Loaded, Loading, Notice, plural, Segments, Select } from "@/ui";
-import { textOf } from "../editor/draft/flow";
+import { Badge, Loaded, Loading, plural, Segments, Select, useIsStale } from "@/ui";
+import { nameOf } from "../editor/draft/naming";
 import { readFlow } from "../editor/draft/yaml";
 import { Drift } from "./Drift";
 import styles from "./Profile.module.css";
@@ -41,7 +41,7 @@ export function LiveProfile({ flow: name }: { flow: string }) {
 
 function Published({ name, text }: { name: string; text: string }) {
   const flow = readFlow(text);
-  const topics = flow?.targets.flatMap(({ topic }) => (topic === undefined ? [] : textOf(topic))) ?? [];
+  const targets = [...new Set(flow?.targets.map(nameOf))];
   const [view, setView] = useChoice(
     "view",
     VIEWS.map(({ value }) => value),
@@ -52,7 +52,7 @@ function Published({ name, text }: { name: string; text: string }) {
     sides.map(({ value }) => value),
   );
   const [period, setPeriod] = useChoice("period", Object.keys(PERIODS));
-  const [target, setTarget] = useChoice("target", topics);
+  const [target, setTarget] = useChoice("target", targets);
   const addToDraft = useAddToDraft(name, text);
 
   const input = { side: "input" };
@@ -76,6 +76,7 @@ function Published({ name, text }: { name: string; text: string }) {
     { params: { path: { name }, query: { ...query, from } } },
     { enabled: moving.enabled && Boolean(profile.data?.rows), refetchInterval: 15 * EVERY },
   );
+  const isStale = useIsStale();
   const failure = profile.error ?? before.error;
 
   return (
@@ -83,10 +84,10 @@ function Published({ name, text }: { name: string; text: string }) {
       <div className={styles.toolbar}>
         <Segments label="View" value={view} options={VIEWS} onChange={setView} />
         <Segments label="Which rows" value={side} options={sides} onChange={setSide} />
-        {topics.length > 1 && side !== "input" && (
+        {targets.length > 1 && side !== "input" && (
           <Select aria-label="Target" value={target} onChange={(event) => setTarget(event.target.value)}>
-            {topics.map((topic) => (
-              <option key={topic}>{topic}</option>
+            {targets.map((each) => (
+              <option key={each}>{each}</option>
             ))}
           </Select>
         )}
@@ -103,11 +104,11 @@ function Published({ name, text }: { name: string; text: string }) {
             {profile.data && (
               <>
                 <span className="muted truncate">
-                  {profile.data.topic}
+                  {side === "input" ? profile.data.topic : target}
                   {profile.data.unreadable > 0 &&
                     `, without ${plural(profile.data.unreadable, "unreadable record")}`}
                 </span>
-                <Badge tone={failure ? "invalid" : "valid"}>{failure ? "Not live" : "Live"}</Badge>
+                <Badge tone={failure ? "invalid" : "valid"}>{failure || isStale ? "Not live" : "Live"}</Badge>
               </>
             )}
           </>
@@ -118,10 +119,9 @@ function Published({ name, text }: { name: string; text: string }) {
       ) : side === "both" && before.isPending ? (
         <Loading />
       ) : (
-        <Loaded query={profile}>
+        <Loaded query={{ ...profile, error: failure }}>
           {(report) => (
             <>
-              {failure && <Notice tone="invalid">These figures are not up to date: {failure.message}</Notice>}
               <ProfileView
                 report={report}
                 before={side === "both" ? before.data : undefined}

@@ -6,12 +6,13 @@ import styles from "./Profile.module.css";
 
 const missing = (column: ColumnProfile) => formatShare(column.nulls, rowsOf(column));
 
-function figure(header: string, name: FigureName): TableColumn<ColumnProfile> {
+function figure(header: string, name: FigureName, width?: string): TableColumn<ColumnProfile> {
   return {
     header,
+    width,
     end: true,
     cell: (column) => (
-      <span className={`${styles.figure} truncate`} title={figureOf(column, name) ?? undefined}>
+      <span className={styles.figure} title={figureOf(column, name) ?? undefined}>
         {figureOf(column, name)}
       </span>
     ),
@@ -21,24 +22,38 @@ function figure(header: string, name: FigureName): TableColumn<ColumnProfile> {
 /** A line for each column. */
 export function ProfileTable({ columns, linked = true }: { columns: ColumnProfile[]; linked?: boolean }) {
   return (
-    <Table
-      label="Profile of each column"
-      rows={columns}
-      rowKey={({ name }) => name}
-      columns={[
-        { header: "Column", cell: ({ name }) => (linked ? <ColumnLink name={name} /> : name) },
-        { header: "Type", cell: (column) => <Kind column={column} /> },
-        { header: "Validity", cell: (column) => <Quality column={column} /> },
-        { header: "Distribution", cell: (column) => <SmallBars column={column} /> },
-        { header: "Missing", end: true, cell: missing },
-        figure("Distinct", "distinct"),
-        figure("Minimum", "min"),
-        figure("Median", "median"),
-        figure("Maximum", "max"),
-        figure("Mean", "mean"),
-        figure("Deviation", "stddev"),
-      ]}
-    />
+    <div className={styles.table}>
+      <Table
+        label="Profile of each column"
+        rows={columns}
+        rowKey={({ name }) => name}
+        columns={[
+          {
+            header: "Column",
+            width: "13%",
+            cell: ({ name }) => (linked ? <ColumnLink name={name} /> : name),
+          },
+          { header: "Type", width: "9%", cell: (column) => <Kind column={column} /> },
+          {
+            header: "Distribution",
+            width: "11%",
+            cell: (column) => (
+              <div className={styles.shape}>
+                <SmallBars column={column} />
+                <Quality column={column} />
+              </div>
+            ),
+          },
+          { header: "Missing", end: true, width: "6.5%", cell: missing },
+          figure("Distinct", "distinct", "7.5%"),
+          figure("Minimum", "min"),
+          figure("Median", "median"),
+          figure("Maximum", "max"),
+          figure("Mean", "mean"),
+          figure("Deviation", "stddev"),
+        ]}
+      />
+    </div>
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/client";
+import { ExactNumber } from "@/api/exact";
 import { formatCount, formatShare } from "@/ui/format";
 
 export type Report = Schemas["ProfileReport"];
@@ -17,11 +18,16 @@ export function formatNumber(value: number): string {
 
 /** A value of the data, unrounded and without separators, as it may be a year or a code. */
 export const formatValue = (value: unknown) =>
-  value === "" ? "(empty)" : typeof value === "object" ? JSON.stringify(value) : String(value);
+  value === ""
+    ? "(empty)"
+    : typeof value === "object" && !(value instanceof ExactNumber)
+      ? JSON.stringify(value)
+      : String(value);
 
 export const rowsOf = (column: ColumnProfile) => column.values + column.nulls;
 
-const rounded = (value: unknown) => (typeof value === "number" ? formatNumber(value) : formatValue(value));
+const rounded = (value: unknown) =>
+  typeof value === "number" && Math.abs(value) < 1e15 ? formatNumber(value) : formatValue(value);
 const maybe = <T>(value: T | null | undefined, format: (value: T) => string) =>
   value == null ? null : format(value);
 const part = (count: number, total: number) => `${formatCount(count)} (${formatShare(count, total)})`;

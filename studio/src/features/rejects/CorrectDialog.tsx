@@ -28,11 +28,13 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
   const own = fieldsOf(reject.record);
   const values = new Map(own);
   const usual = new Map(source.data?.map(({ name, holds }) => [name, holds]));
+  // A formula is rejected under the column that it writes, and names the one that it could not use.
+  const blamed = [...values.keys()].find((name) => reject.reason.includes(` in ${name} `)) ?? reject.column;
   // Fields that other records have, or that the step missed, are there to be filled in.
-  const missed = reject.column !== null && reject.value === null ? [reject.column] : [];
+  const missed = blamed !== null && reject.value === null ? [blamed] : [];
   const offered = [...missed, ...usual.keys()].filter((name) => !values.has(name)).slice(0, MOST_OFFERED);
   const fields = [...new Set([...values.keys(), ...offered, ...added])].map((name) => {
-    const reason = name === reject.column ? reject.reason : null;
+    const reason = name === blamed ? reject.reason : null;
     const known: Known = { old: values.get(name), usual: usual.get(name), reason };
     return { name, known, ...stateOf(known, edits.get(name)) };
   });
@@ -60,7 +62,7 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
     >
       <div className={styles.why}>
         <Notice tone="changed">
-          Step “{reject.step}” rejected it{reject.column !== null && ` for ${reject.column}`}: {reject.reason}
+          Step “{reject.step}” rejected it{blamed !== null && ` for ${blamed}`}: {reject.reason}
         </Notice>
       </div>
       {own ? (

@@ -31,6 +31,7 @@ final class PartRun implements Endings {
   private final List<Held> rejects = new ArrayList<>();
   private final RejectSink rejectSink;
   private final Runnable awaitTurn;
+  private final long[] written;
   private long heldInRejects;
   private boolean anyRejected;
   private long in;
@@ -42,6 +43,7 @@ final class PartRun implements Endings {
     this.rejectSink = rejectSink;
     this.awaitTurn = awaitTurn;
     this.source = source;
+    written = new long[sinks.size()];
     portions = sinks.stream().map(sink -> Objects.requireNonNull(sink.portion())).toList();
   }
 
@@ -66,6 +68,7 @@ final class PartRun implements Endings {
         }
       }
     }
+    meter.countWritten(written);
     return this;
   }
 
@@ -104,6 +107,7 @@ final class PartRun implements Endings {
       RowSink.Portion portion = portions.get(deliveries.get(i).target());
       Failure failure = portion.write(row);
       limit(portion.size());
+      written[deliveries.get(i).target()] += failure == null ? 1 : 0;
       refusal = failure == null ? refusal : failure;
     }
     if (refusal != null) {

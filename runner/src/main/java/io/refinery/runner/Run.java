@@ -117,6 +117,7 @@ public final class Run {
 
   private final class ToSinks implements Refining.Ends {
     private final RejectSink held;
+    private final long[] written = new long[sinks.size()];
 
     ToSinks(RejectSink held) {
       this.held = held;
@@ -127,6 +128,7 @@ public final class Run {
       Reject reject = null;
       for (Delivery delivery : deliveries) {
         Failure failure = sinks.get(delivery.target()).write(row);
+        written[delivery.target()] += failure == null ? 1 : 0;
         reject = failure == null ? reject : new Reject(Reject.TARGET, null, failure.reason());
       }
       totalsWritten += reject == null && !row.origin().isRecord() ? 1 : 0;
@@ -146,13 +148,18 @@ public final class Run {
 
     @Override
     public void flush(BiConsumer<Row, Reject> refused) {
-      for (RowSink sink : sinks) {
-        sink.flush(
-            (row, reject) -> {
-              totalsWritten -= row.origin().isRecord() ? 0 : 1;
-              refused.accept(row, reject);
-            });
+      for (int place = 0; place < sinks.size(); place++) {
+        int target = place;
+        sinks
+            .get(target)
+            .flush(
+                (row, reject) -> {
+                  written[target]--;
+                  totalsWritten -= row.origin().isRecord() ? 0 : 1;
+                  refused.accept(row, reject);
+                });
       }
+      meter.countWritten(written);
     }
 
     @Override

@@ -1,15 +1,29 @@
 package io.refinery.runner;
 
 import io.refinery.contracts.report.RunProgress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** How far a run has come. The run's threads move it, and any other may look. */
 public final class RunMeter {
   private final LongAdder rows = new LongAdder();
+  private final Map<Integer, Long> written = new ConcurrentHashMap<>();
   private volatile String stage = "starting";
   private volatile boolean refining;
   private volatile @Nullable Double fraction;
+
+  /** How many rows the target at this place in the flow has taken. It is whole once the run is. */
+  public long written(int target) {
+    return written.getOrDefault(target, 0L);
+  }
+
+  void countWritten(long[] rowsByTarget) {
+    for (int target = 0; target < rowsByTarget.length; target++) {
+      written.merge(target, rowsByTarget[target], Long::sum);
+    }
+  }
 
   public RunProgress progress() {
     return new RunProgress(stage, rows.sum(), fraction);

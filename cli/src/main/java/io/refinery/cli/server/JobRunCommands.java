@@ -89,6 +89,7 @@ final class JobRunCommands {
             .map(entry -> entry.substring(entry.indexOf(' ') + 1))
             .filter(entry -> entry.startsWith("note: "))
             .forEach(this::note);
+        run.targets().forEach(target -> note(target.summary()));
         note(counts.summary() + (counts.rejected() == 0 ? "" : " (see refinery job rejects)"));
       }
     }

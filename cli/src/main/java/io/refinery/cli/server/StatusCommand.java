@@ -101,6 +101,16 @@ public final class StatusCommand extends ServerCommand {
               Terminal.line(
                   called + " is breached since " + monitor.since() + ": " + monitor.detail()));
     }
+    if (monitor.state().equals(MonitorStatus.WAITING)) {
+      out().println(Terminal.line(called + " has " + monitor.detail()));
+    } else if (monitor.since() == null && !monitor.history().isEmpty()) {
+      MonitorStatus.PastBreach last = monitor.history().get(0);
+      out()
+          .println(
+              Terminal.line(
+                  "%s was last breached from %s to %s: %s"
+                      .formatted(called, last.since(), last.ended(), last.detail())));
+    }
     if (monitor.undelivered() != null) {
       out().println(Terminal.line(called + " has a message waiting: " + monitor.undelivered()));
     }

@@ -1,6 +1,8 @@
 package io.refinery.connectors.connection;
 
 import io.refinery.connectors.DataRefusal;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -21,6 +23,7 @@ public record JdbcConnection(String name, Access access, String url, @Nullable S
           "jdbc:(postgresql|mariadb):(?:[a-z-]+:)?//"
               + "((?:(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?,?+)++)(?:/([^/?;&=@]*))?(?:\\?.*)?");
   private static final Pattern PASSWORD = Pattern.compile("(?i)password\\d*=([^&]+)");
+  private static final Pattern SCHEMA = Pattern.compile("[?&]currentSchema=([^&,]+)");
 
   public JdbcConnection {
     if (!URL.matcher(url).matches()) {
@@ -55,6 +58,24 @@ public record JdbcConnection(String name, Access access, String url, @Nullable S
         + (database == null || database.isEmpty() ? "" : " database " + database)
         + " at "
         + parts().group(2);
+  }
+
+  /** What two connections have in common if their tables of one schema and name are the same. */
+  public String scope() {
+    String hosts =
+        parts()
+            .group(2)
+            .toLowerCase(Locale.ROOT)
+            .replace("127.0.0.1", "localhost")
+            .replaceAll(isPostgreSql() ? ":5432\\b" : ":3306\\b", "");
+    return isPostgreSql() ? hosts + "/" + parts().group(3) : hosts;
+  }
+
+  /** The schema of a table that names none, as far as the URL tells. */
+  public String defaultSchema() {
+    return isPostgreSql()
+        ? SCHEMA.matcher(url).results().map(found -> found.group(1)).findFirst().orElse("public")
+        : Objects.requireNonNullElse(parts().group(3), "");
   }
 
   /** A driver's message without the URL or a password that it may repeat. */

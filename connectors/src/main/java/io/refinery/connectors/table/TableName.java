@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 public record TableName(String schema, String name) {
   private static final String PART = "(?>\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|[^.]++)";
   private static final Pattern WRITTEN = Pattern.compile("(?:(" + PART + ")\\.)?(" + PART + ")");
+  private static final String WORD = "(?>\"[^\"]++\"|`[^`]++`|[\\p{L}\\p{N}_$]++)";
+  private static final Pattern SELECTED =
+      Pattern.compile("(?i)\\b(?:from|join)\\s+(" + WORD + "(?:\\." + WORD + ")?)");
 
   /** The name, after its schema if it has one. Text that is neither is a name as it stands. */
   static List<String> parts(String written) {
@@ -20,6 +23,22 @@ public record TableName(String schema, String name) {
             .map(TableName::unquoted)
             .toList()
         : List.of(written);
+  }
+
+  /** What a name stands for, without asking the database. */
+  public static TableName of(String written, String defaultSchema) {
+    List<String> parts = parts(written);
+    return new TableName(
+        parts.size() == 1 ? defaultSchema : parts.get(0), parts.get(parts.size() - 1));
+  }
+
+  /** What a query names after FROM or JOIN, most of which are tables. */
+  public static List<TableName> namedIn(String query, String defaultSchema) {
+    return SELECTED
+        .matcher(query)
+        .results()
+        .map(found -> of(found.group(1), defaultSchema))
+        .toList();
   }
 
   static String unquoted(String text) {

@@ -1,5 +1,7 @@
 package io.refinery.contracts.report;
 
+import java.util.List;
+import java.util.Locale;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -18,4 +20,28 @@ public record RunReport(
     @Schema(description = "Set while it runs.", nullable = true) @Nullable RunProgress progress,
     @Schema(description = "Set if it succeeded.", nullable = true) @Nullable Counts counts,
     @Schema(description = "Why it failed or was interrupted.", nullable = true)
-        @Nullable String error) {}
+        @Nullable String error,
+    @Schema(description = "What it wrote, if it succeeded. A run of release 0.1 does not say.")
+        List<RunTarget> targets) {
+
+  @Schema(description = "A target as it was at the time of a run.")
+  public record RunTarget(
+      @Schema(enumeration = {"file", "table", "dataset"}) String kind,
+      String name,
+      @Schema(nullable = true) @Nullable String connection,
+      @Schema(description = "How the rows went into a table or dataset.", nullable = true)
+          @Nullable String mode,
+      @Schema(description = "The rows that it took.") long rows) {
+
+    public String summary() {
+      return String.format(
+          Locale.ROOT,
+          "the %s %s%s got %,d %s",
+          kind,
+          name,
+          connection == null ? "" : " on " + connection,
+          rows,
+          rows == 1 ? "row" : "rows");
+    }
+  }
+}

@@ -10,7 +10,6 @@ import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.Reprocessing;
-import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -24,7 +23,6 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.function.Predicate;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -41,12 +39,10 @@ public class FlowsResource {
 
   private final Flows flows;
   private final Diffs diffs;
-  private final Projects projects;
 
   FlowsResource(ControlPlane control) {
     flows = control.flows();
     diffs = control.diffs();
-    projects = control.projects();
   }
 
   @GET
@@ -54,8 +50,7 @@ public class FlowsResource {
   public List<FlowStatus> list(
       @Parameter(description = "Only this project's.") @QueryParam("project")
           @Nullable String project) {
-    Predicate<String> wanted = projects.holds(project, "flow");
-    return flows.statuses().stream().filter(flow -> wanted.test(flow.name())).toList();
+    return project == null ? flows.statuses() : flows.statuses(project);
   }
 
   @PUT

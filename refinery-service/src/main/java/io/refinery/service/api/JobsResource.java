@@ -10,6 +10,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.job.Jobs;
+import io.refinery.service.job.RunInputs;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -42,9 +43,11 @@ public class JobsResource {
   private static final String JSON_LINES = "application/x-ndjson";
 
   private final Jobs jobs;
+  private final RunInputs inputs;
 
   JobsResource(ControlPlane control) {
     jobs = control.jobs();
+    inputs = control.runInputs();
   }
 
   @GET
@@ -145,6 +148,18 @@ public class JobsResource {
       @PathParam("name") String name,
       @PathParam("number") int number) {
     return jobs.profiles().open(project, name, number);
+  }
+
+  @GET
+  @Path("{name}/runs/{number}/changes")
+  @Operation(
+      operationId = "listJobRunInputChanges",
+      summary = "Says which of a run's inputs have changed since it started.")
+  public RunInputs.InputChanges changes(
+      @PathParam("project") String project,
+      @PathParam("name") String name,
+      @PathParam("number") int number) {
+    return inputs.since(project, name, number);
   }
 
   @GET

@@ -1,13 +1,19 @@
 package io.refinery.service.api;
 
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.gate.Caller;
+import io.refinery.service.gate.Gate;
+import io.refinery.service.gate.Role;
 import io.refinery.service.lineage.Lineage;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
@@ -32,9 +38,11 @@ public class OverviewResource {
   @Path("{name}/lineage")
   @Operation(
       operationId = "getLineage",
-      summary = "Gives a project's flows, jobs and datasets, and what they read and write.")
-  public Lineage lineage(@PathParam("name") String name) {
-    return control.lineage(name);
+      summary =
+          "Gives a project's flows, jobs and datasets, with all that feeds them or is fed by them.")
+  public Lineage lineage(@PathParam("name") String name, @Context RoutingContext context) {
+    Caller caller = Objects.requireNonNull(Gate.callerOf(context));
+    return control.lineage(name, project -> caller.is(Role.VIEWER, project));
   }
 
   @GET

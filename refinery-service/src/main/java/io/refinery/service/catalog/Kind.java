@@ -12,6 +12,7 @@ import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredJob;
+import io.refinery.contracts.stored.StoredMonitor;
 import io.refinery.contracts.stored.StoredNotice;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredVersion;
@@ -36,6 +37,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<Leftover> LEFTOVER = new Kind<>("leftover/", Leftover.class);
   public static final Kind<StoredWatch> WATCH = new Kind<>(Topics.WATCH_KEYS, StoredWatch.class);
   public static final Kind<StoredBreach> BREACH = new Kind<>("breach/", StoredBreach.class);
+  public static final Kind<StoredMonitor> MONITOR = new Kind<>("monitor/", StoredMonitor.class);
   public static final Kind<StoredNotice> NOTICE = new Kind<>("notice/", StoredNotice.class);
   public static final Kind<StoredAnswer> ANSWER = new Kind<>("answer/", StoredAnswer.class);
 
@@ -57,6 +59,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
           LEFTOVER,
           WATCH,
           BREACH,
+          MONITOR,
           NOTICE,
           ANSWER,
           REPLY,

@@ -46,6 +46,7 @@ import io.refinery.service.job.JobRules;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunDecisions;
+import io.refinery.service.job.RunInputs;
 import io.refinery.service.job.Site;
 import io.refinery.service.job.Workshop;
 import io.refinery.service.lineage.Lineage;
@@ -71,6 +72,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One instance's share of control, put together: it follows the catalog, and may write it. */
@@ -276,8 +278,8 @@ public final class ControlPlane implements AutoCloseable {
     return throughput;
   }
 
-  public Lineage lineage(String project) {
-    return Tracing.of(project, follower.fresh());
+  public Lineage lineage(String project, Predicate<String> maySee) {
+    return Tracing.of(project, maySee, follower.fresh(), places);
   }
 
   public Diffs diffs() {
@@ -326,6 +328,10 @@ public final class ControlPlane implements AutoCloseable {
 
   public BlockLibrary blocks() {
     return new BlockLibrary(follower, definitions);
+  }
+
+  public RunInputs runInputs() {
+    return new RunInputs(follower, places);
   }
 
   public Jobs jobs() {

@@ -3,6 +3,7 @@ package io.refinery.service.editor;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TimeText;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -50,7 +51,9 @@ public record SampleColumn(
 
   static SampleColumn of(String name, List<@Nullable Object> values, List<@Nullable String> texts) {
     List<@Nullable Double> numbers = ifMost(values, SampleColumn::number);
-    if (!numbers.isEmpty()) {
+    if (!numbers.isEmpty() && values.stream().anyMatch(SampleColumn::isLongId)) {
+      return new SampleColumn(name, "text", texts, List.of());
+    } else if (!numbers.isEmpty()) {
       return new SampleColumn(name, "number", texts, numbers);
     }
     List<@Nullable Double> times = ifMost(values, SampleColumn::millis);
@@ -64,6 +67,12 @@ public record SampleColumn(
     values.forEach(value -> places.add(value == null ? null : place.apply(value)));
     long placed = places.stream().filter(Objects::nonNull).count();
     return placed * 2 > values.stream().filter(Objects::nonNull).count() ? places : List.of();
+  }
+
+  /** A browser would take such a number for its neighbours, and chart several ids as one. */
+  private static boolean isLongId(@Nullable Object value) {
+    return (value instanceof Long || (value instanceof BigDecimal exact && exact.scale() == 0))
+        && Math.abs(((Number) value).doubleValue()) >= 0x1p53;
   }
 
   private static @Nullable Double number(Object value) {

@@ -22,11 +22,13 @@ import io.refinery.service.catalog.Follower;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Requests;
 import io.refinery.service.monitor.Breaches;
+import io.refinery.service.project.ProjectRules;
 import io.refinery.service.stream.StreamReport;
 import io.refinery.service.stream.task.StateResets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +119,20 @@ public final class Flows {
   public List<FlowStatus> statuses() {
     Catalog catalog = follower.fresh();
     return catalog.all(Kind.FLOW).stream().map(flow -> statusIn(catalog, flow)).toList();
+  }
+
+  /** A project's, with those of which no text was accepted. */
+  public List<FlowStatus> statuses(String project) {
+    Catalog catalog = follower.fresh();
+    ProjectRules.require(catalog, project);
+    List<String> projects = ProjectRules.names(catalog);
+    // A project is made only for a text that is accepted, and a refused one must show somewhere.
+    Function<StoredFlow, String> home =
+        flow -> projects.contains(flow.getProject()) ? flow.getProject() : Flow.DEFAULT_PROJECT;
+    return catalog.all(Kind.FLOW).stream()
+        .filter(flow -> home.apply(flow).equals(project))
+        .map(flow -> statusIn(catalog, flow))
+        .toList();
   }
 
   public FlowStatus status(String name) {

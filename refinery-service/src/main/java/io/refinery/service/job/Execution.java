@@ -88,6 +88,7 @@ final class Execution {
     return end.setState((state == null ? RunState.FAILED : state).name())
         .setError(state == null ? error : null)
         .setCounts(null)
+        .setTargets(List.of())
         .setRejects(null)
         .setProfile(null)
         .setDatasets(List.of())
@@ -123,6 +124,7 @@ final class Execution {
         progress = advanced.progress();
       } else if (event instanceof RunEvent.Prepared prepared) {
         keepRejects(order.rejects(), prepared.counts());
+        end.setTargets(Runs.written(job.flow().targets(), prepared.written()));
         keepDatasets(prepared.datasets(), job, catalog);
         keepProfile(order.profile(), prepared.profiledRows(), job);
         site.ask(run, new CommitRun(run.getId(), end.getDatasets()));

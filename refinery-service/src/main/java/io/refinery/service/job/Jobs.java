@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.report.Finding;
@@ -63,6 +64,7 @@ public final class Jobs {
     } catch (Refusal refusal) {
       throw Declined.refused(name, "", refusal);
     }
+    refusePastTime(project, name, text);
     Verdict verdict = definitions.save(JobRules.KIND, project, name, text);
     JobReport job = show(project, name);
     if (job.schedule() == null) {
@@ -74,6 +76,25 @@ public final class Jobs {
                 job.next() == null
                     ? "its time has passed, so it runs only when it is told to"
                     : "it is next due at " + job.next())));
+  }
+
+  /** A job whose one time has come may be saved again as it is, and may be imported. */
+  private void refusePastTime(String project, String name, String text) {
+    try {
+      Job job = Job.parse(text);
+      Node.Scalar schedule = job.schedule();
+      StoredJob before = follower.fresh().find(Kind.JOB, Runs.idOf(project, name));
+      if (schedule != null
+          && Schedule.of(job).after(Instant.now()) == null
+          && (before == null || !before.getSchedule().equals(Timetable.scheduleOf(job)))) {
+        throw new Refusal(
+            schedule.span(),
+            "this time has passed in the zone " + job.zone() + ", so the job would never run",
+            "choose a later one, or run the job now");
+      }
+    } catch (Refusal refusal) {
+      throw Declined.refused(name, text, refusal);
+    }
   }
 
   public List<JobReport> list(String project) {

@@ -179,6 +179,7 @@ public final class RunDecisions {
       changes.remove(Kind.LEFTOVER, end.getProfile().getFigures().getId());
     }
     RunState state = RunState.valueOf(end.getState());
+    ended.setTargets(end.getTargets());
     ended.setCounts(end.getCounts()).setRejects(end.getRejects()).setProfile(end.getProfile());
     return state == RunState.INTERRUPTED
         ? interrupt(ended, changes)

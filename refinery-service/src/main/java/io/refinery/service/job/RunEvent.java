@@ -23,7 +23,8 @@ sealed interface RunEvent {
   record Advanced(RunProgress progress) implements RunEvent {}
 
   /** Everything is written but nothing is visible, and the process waits for leave to commit. */
-  record Prepared(Counts counts, Map<String, DatasetCopy> datasets, long profiledRows)
+  record Prepared(
+      Counts counts, List<Long> written, Map<String, DatasetCopy> datasets, long profiledRows)
       implements RunEvent {}
 
   record Committed(List<String> outputs) implements RunEvent {}

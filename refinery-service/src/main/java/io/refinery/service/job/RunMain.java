@@ -44,6 +44,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +120,7 @@ public final class RunMain {
     ProfileOptions profile = job.profile();
     Consumer<String> notes = note -> tell(new RunEvent.Noted("note: " + note));
     Consumer<Problem> flowNotes = note -> notes.accept(note.render(file, order.text()));
-    Server server = new Server(datasets, order.topic());
+    Server server = new Server(datasets, order.topic(), flow.targets().size());
     if (profile != null) {
       if (order.topic() != null && order.topic().tombstones() > 0) {
         notes.accept("tombstones and deletions are in no figure: " + order.topic().tombstones());
@@ -159,15 +160,17 @@ public final class RunMain {
     } catch (IOException e) {
       throw new DataFailure("the profile could not be kept", e);
     }
-    tell(new RunEvent.Prepared(result.counts(), Map.of(), result.profile().rows()));
+    tell(new RunEvent.Prepared(result.counts(), List.of(), Map.of(), result.profile().rows()));
     leave.join();
   }
 
   private final class Server implements RunServer {
     private final DatasetCopies datasets;
     private final @Nullable TopicCopy topic;
+    private final int targets;
 
-    Server(DatasetCopies datasets, @Nullable TopicCopy topic) {
+    Server(DatasetCopies datasets, @Nullable TopicCopy topic, int targets) {
+      this.targets = targets;
       this.topic = topic;
       this.datasets = datasets;
     }
@@ -194,7 +197,8 @@ public final class RunMain {
 
     @Override
     public void awaitLeave(Counts counts) {
-      tell(new RunEvent.Prepared(counts, datasets.written(), 0));
+      List<Long> written = IntStream.range(0, targets).mapToObj(meter::written).toList();
+      tell(new RunEvent.Prepared(counts, written, datasets.written(), 0));
       leave.join();
     }
   }

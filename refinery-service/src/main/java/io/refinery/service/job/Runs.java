@@ -1,5 +1,7 @@
 package io.refinery.service.job;
 
+import io.refinery.contracts.declaration.Parameter;
+import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.RunProgress;
 import io.refinery.contracts.report.RunReport;
@@ -8,11 +10,13 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredCounts;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredRunProgress;
+import io.refinery.contracts.stored.StoredRunTarget;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -105,7 +109,30 @@ final class Runs {
                 counts.getFiltered(),
                 counts.getRejected(),
                 0),
-        run.getError());
+        run.getError(),
+        run.getTargets().stream().map(Runs::report).toList());
+  }
+
+  private static RunReport.RunTarget report(StoredRunTarget target) {
+    return new RunReport.RunTarget(
+        target.getKind(),
+        target.getName(),
+        target.getConnection(),
+        target.getMode(),
+        target.getRows());
+  }
+
+  /** A flow's targets, each with the rows at its place in the list. */
+  static List<StoredRunTarget> written(List<Target> targets, List<Long> rows) {
+    List<StoredRunTarget> written = new ArrayList<>();
+    for (int place = 0; place < rows.size(); place++) {
+      Target target = targets.get(place);
+      String kind = target.file() != null ? "file" : target.table() != null ? "table" : "dataset";
+      String mode = target.file() != null ? null : Parameter.word(target.mode());
+      written.add(
+          new StoredRunTarget(kind, target.name(), target.connection(), mode, rows.get(place)));
+    }
+    return written;
   }
 
   private static @Nullable String timeIfAny(@Nullable Long millis) {

@@ -87,7 +87,7 @@ final class Timetable {
   private static StoredJob revised(
       @Nullable StoredJob before, StoredDefinition definition, Changes changes) {
     Job job = Job.parse(definition.getText());
-    String schedule = job.schedule() == null ? "" : job.schedule().text() + " " + job.zone();
+    String schedule = scheduleOf(job);
     return new StoredJob(
         definition.getProject(),
         definition.getName(),
@@ -100,6 +100,10 @@ final class Timetable {
         List.copyOf(
             Needs.of(ProjectBlocks.current(job.flow(), definition.getProject(), changes.catalog()))
                 .datasets()));
+  }
+
+  static String scheduleOf(Job job) {
+    return job.schedule() == null ? "" : job.schedule().text() + " " + job.zone();
   }
 
   private static @Nullable Long next(Job job, Changes changes) {

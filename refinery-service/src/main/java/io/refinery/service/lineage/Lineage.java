@@ -25,7 +25,11 @@ public record Lineage(List<Thing> things, List<Link> links) {
       @Schema(description = "The connection that a file, table or query is on.", nullable = true)
           @Nullable String connection,
       @Schema(description = "The project of a flow, job or dataset that exists.", nullable = true)
-          @Nullable String project) {}
+          @Nullable String project,
+      @Schema(
+              description =
+                  "Whether it is in a project that the caller may not see, and so has no name.")
+          boolean hidden) {}
 
   @Schema(name = "LineageLink", description = "The way that data takes between two things.")
   public record Link(

@@ -9,7 +9,7 @@ import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.profile.PublishedFlow;
 import io.refinery.service.profile.PublishedFlows;
-import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +35,8 @@ public final class Breaches {
   /** What other threads have found out, and the controller has yet to write. */
   private final Map<String, Observation> observed = new ConcurrentHashMap<>();
 
+  private final Map<String, Boolean> baselines = new ConcurrentHashMap<>();
+
   private final Set<String> delivered = ConcurrentHashMap.newKeySet();
   private final Map<String, String> faults = new ConcurrentHashMap<>();
 
@@ -59,6 +61,10 @@ public final class Breaches {
     if (observation != null) {
       observed.put(observationId(flow, monitor), observation);
     }
+  }
+
+  void reportBaseline(PublishedFlow flow, Monitor monitor, boolean isThere) {
+    baselines.put(observationId(flow, monitor), isThere);
   }
 
   void delivered(StoredNotice notice) {
@@ -105,25 +111,34 @@ public final class Breaches {
   /** Another instance may have decided since these were found. */
   public void takeOver() {
     observed.clear();
+    baselines.clear();
   }
 
   public void conclude(Changes changes) {
     Map<String, StoredBreach> unmonitored = new HashMap<>();
     changes.catalog().all(Kind.BREACH).forEach(breach -> unmonitored.put(idOf(breach), breach));
     Set<String> current = new HashSet<>();
-    for (PublishedFlow flow : flows.in(changes.catalog()).values()) {
+    Collection<PublishedFlow> published = flows.in(changes.catalog()).values();
+    for (PublishedFlow flow : published) {
       for (Monitor monitor : flow.flow().monitors()) {
         current.add(observationId(flow, monitor));
+        Boolean hasBaseline = baselines.remove(observationId(flow, monitor));
+        if (hasBaseline != null) {
+          MonitorHistory.of(flow, monitor, changes.catalog()).noteBaseline(hasBaseline, changes);
+        }
         StoredBreach open = unmonitored.remove(idOf(flow, monitor));
         Observation found = observed.remove(observationId(flow, monitor));
         if (found != null && found.isBreach() && open == null) {
           begin(flow, monitor, found, changes);
         } else if (found != null && !found.isBreach() && open != null) {
           end(open, found.detail(), changes);
+          MonitorHistory.of(flow, monitor, changes.catalog()).add(open, found.detail(), changes);
         }
       }
     }
     observed.keySet().retainAll(current);
+    baselines.keySet().retainAll(current);
+    MonitorHistory.keepOnly(published, changes);
     unmonitored.values().forEach(breach -> end(breach, "the monitor was removed", changes));
     settleNotices(changes);
   }
@@ -188,17 +203,20 @@ public final class Breaches {
 
   private static MonitorStatus statusOf(PublishedFlow flow, Monitor monitor, Catalog catalog) {
     StoredBreach breach = catalog.find(Kind.BREACH, idOf(flow, monitor));
+    MonitorHistory history = MonitorHistory.of(flow, monitor, catalog);
+    boolean waits = history.lacksBaseline(monitor);
     return new MonitorStatus(
         monitor.name(),
         monitor.type().word(),
-        breach == null ? MonitorStatus.OK : MonitorStatus.BREACHED,
-        breach == null ? null : Instant.ofEpochSecond(breach.getSince() / 1_000).toString(),
-        breach == null ? null : breach.getDetail(),
+        breach != null ? MonitorStatus.BREACHED : waits ? MonitorStatus.WAITING : MonitorStatus.OK,
+        breach == null ? null : MonitorHistory.time(breach.getSince()),
+        breach != null ? breach.getDetail() : waits ? "no baseline yet" : null,
         catalog.startingWith(Kind.NOTICE, flow.name() + "/").stream()
             .filter(notice -> notice.getBreach().getMonitor().equals(monitor.name()))
             .map(StoredNotice::getFault)
             .filter(Objects::nonNull)
             .findFirst()
-            .orElse(null));
+            .orElse(null),
+        history.report());
   }
 }

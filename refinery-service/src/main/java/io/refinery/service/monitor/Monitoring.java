@@ -151,7 +151,12 @@ public final class Monitoring implements AutoCloseable {
           breaches.report(
               flow,
               monitor,
-              ProfileMeasures.observe(monitor, topic, site.profiles, site.clock.instant()));
+              ProfileMeasures.observe(
+                  monitor,
+                  topic,
+                  site.profiles,
+                  site.clock.instant(),
+                  isThere -> breaches.reportBaseline(flow, monitor, isThere)));
         }
       }
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,11 @@ final class ProfileMeasures {
   private ProfileMeasures() {}
 
   static @Nullable Observation observe(
-      Monitor monitor, String topic, LiveProfiles profiles, Instant now) {
+      Monitor monitor,
+      String topic,
+      LiveProfiles profiles,
+      Instant now,
+      Consumer<Boolean> hasBaseline) {
     Map<String, String> question =
         new HashMap<>(Map.of("from", now.minus(monitor.window()).toString(), "level", "basic"));
     if (monitor.type() == Monitor.Kind.NULL_SHARE) {
@@ -36,6 +41,9 @@ final class ProfileMeasures {
       question.put("baseline_version", Objects.toString(baseline.version(), ""));
     }
     DriftReport drift = profiles.find(topic, "drift", question, DriftReport.class);
+    if (drift != null) {
+      hasBaseline.accept(drift.rowsBefore() > 0);
+    }
     if (drift == null || drift.rowsBefore() == 0 || drift.rowsAfter() == 0) {
       return null;
     }

@@ -27,7 +27,7 @@ public record ProjectRules(Holdings holdings) implements DefinitionRules {
     return holdings.describe(catalog, definition.getName(), (holding, name) -> true);
   }
 
-  static List<String> names(Catalog catalog) {
+  public static List<String> names(Catalog catalog) {
     Stream<String> defined =
         catalog.all(Kind.DEFINITION).stream()
             .filter(each -> each.getKind().equals(KIND))

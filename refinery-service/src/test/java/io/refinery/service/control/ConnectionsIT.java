@@ -11,6 +11,7 @@ import io.refinery.contracts.report.Listing;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.connection.ConnectionLibrary;
 import io.refinery.service.connection.ServerConnections;
+import io.refinery.service.lineage.Lineage;
 import io.refinery.testing.SharedBroker;
 import io.refinery.testing.TestBucket;
 import io.refinery.testing.TestDatabase;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -77,6 +79,50 @@ class ConnectionsIT {
 
   private static List<String> browse(String name, String path) {
     return connections.browse("p", name, path).items().stream().map(Listing.Item::path).toList();
+  }
+
+  @Test
+  void lineageFollowsATableThroughOtherSpellingsConnectionsAndProjects() {
+    List.of("fleet", "audit").forEach(name -> server.control.projects().save(name, null, true));
+    connections.save(
+        "fleet", "db", "{url: 'jdbc:postgresql://localhost/air', access: write}", true);
+    connections.save("audit", "ro", "url: 'jdbc:postgresql://127.0.0.1:5432/air?user=u'", true);
+    saveJob("fleet", "load", "file: planes.csv", "connection: db, table: planes");
+    saveJob("fleet", "age", "connection: db, table: public.planes", "file: aged.csv");
+    saveJob("fleet", "spare", "connection: db, table: old.planes", "file: spare.csv");
+    saveJob(
+        "audit",
+        "load",
+        "connection: ro, query: 'select * from \"public\".Planes'",
+        "file: ./seen.csv");
+    saveJob("audit", "send", "file: seen.csv", "file: sent.csv");
+
+    assertThat(links(server.control.lineage("fleet", project -> true)))
+        .contains(
+            "load > public.planes",
+            "public.planes > age",
+            "old.planes > spare",
+            "./seen.csv > send")
+        .hasSize(11);
+    assertThat(links(server.control.lineage("audit", "audit"::equals)))
+        .anyMatch(link -> link.startsWith("In another project > "))
+        .noneMatch(link -> link.contains("planes.csv"));
+    List.of("audit", "fleet").forEach(name -> server.control.projects().delete(name, true));
+  }
+
+  private static void saveJob(String project, String name, String source, String target) {
+    String text =
+        "{name: %s, flow: {name: f, source: {%s}, targets: [{%s}]}}"
+            .formatted(name, source, target);
+    server.control.jobs().save(project, name, text.getBytes(UTF_8));
+  }
+
+  private static List<String> links(Lineage lineage) {
+    Map<String, String> names =
+        lineage.things().stream().collect(Collectors.toMap(Lineage.Thing::id, Lineage.Thing::name));
+    return lineage.links().stream()
+        .map(link -> names.get(link.from()) + " > " + names.get(link.to()))
+        .toList();
   }
 
   @Test

@@ -145,6 +145,24 @@ class JobsIT {
   }
 
   @Test
+  void aRunKeepsTheRowsThatEachOfItsTargetsTook() {
+    save(
+        "totals",
+        "file: in.csv",
+        "{op: aggregate, by: code, values: {n: count()}}",
+        "{file: out/all.csv}, {file: out/one.csv, when: \"code == '007'\"}",
+        "");
+    RunReport summarized = succeeded(run("totals"));
+    save("totals", "file: long.csv", "", "{file: out/copy.csv}", "");
+
+    assertThat(succeeded(run("totals")).targets())
+        .containsExactly(new RunReport.RunTarget("file", "out/copy.csv", null, null, 500_000));
+    assertThat(second.control.jobs().showRun(PROJECT, "totals", summarized.number()).targets())
+        .extracting(RunReport.RunTarget::summary)
+        .containsExactly("the file out/all.csv got 3 rows", "the file out/one.csv got 1 row");
+  }
+
+  @Test
   void profilesADatasetAndATopicAndKeepsTheResultsByInput() throws IOException {
     first.load("sizes", "n\n1\n2\n6\n");
     try (var producer =
@@ -328,6 +346,7 @@ class JobsIT {
           file: in.csv  | {file: b.csv, when: 1 +}   |                         | bad:2:
           file: in.csv  | {file: b.csv}              | runtime: {memory: 9g}   | at most 4g
           file: in.csv  | {file: b.csv}              | runtime: {memory: 512}  | like 512m
+          file: in.csv  | {file: b.csv}              | schedule: 2020-01-31T09:30 | this time has passed
           file: in.csv  | {file: b.csv}              | schedule: nightly       | not a schedule
           file: in.csv  | {file: b.csv}              | project: other          | make the two agree
           """)
