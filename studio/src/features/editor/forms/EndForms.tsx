@@ -22,6 +22,8 @@ const SOURCE_OPTIONS: Partial<Record<Place, string[]>> = {
     "types",
     "sheet",
     "range",
+    "pad",
+    "records",
     "columns",
   ],
   topic: ["format", "start", "key_format", "envelope", "columns"],
@@ -42,6 +44,8 @@ const ONLY_FOR: Record<string, string[]> = {
   header: ["delimited", "xlsx"],
   skip: ["delimited", "xlsx"],
   footer: ["delimited", "xlsx"],
+  pad: ["delimited"],
+  records: ["json"],
   sheet: ["xlsx"],
   range: ["xlsx"],
 };

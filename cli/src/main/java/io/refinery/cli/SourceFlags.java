@@ -73,6 +73,15 @@ public class SourceFlags {
   @Option(names = "--range", description = "The cells that hold the table, such as B3:F200.")
   private @Nullable String range;
 
+  @Option(names = "--pad", description = "Fills rows that have too few cells with nulls.")
+  private @Nullable Boolean pad;
+
+  @Option(
+      names = "--records",
+      paramLabel = "PATH",
+      description = "The list in a JSON object that holds the rows, such as data.items.")
+  private @Nullable String records;
+
   public ReadOptions options() {
     Map<String, DeclaredColumn> declared = new LinkedHashMap<>();
     columns.forEach((name, type) -> declared.put(name, new DeclaredColumn(type, null, null)));
@@ -88,7 +97,9 @@ public class SourceFlags {
         footer,
         encoding,
         sheet,
-        range);
+        range,
+        pad,
+        records);
   }
 
   /** The options that were given, as a source in a flow has them. */
@@ -109,6 +120,8 @@ public class SourceFlags {
     all.put("encoding", encoding);
     all.put("sheet", sheet);
     all.put("range", range);
+    all.put("pad", pad);
+    all.put("records", records);
     all.values().removeIf(Objects::isNull);
     return all;
   }

@@ -4,9 +4,11 @@ import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Heading;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Records that have an end, in any format, and can be gone through any number of times. */
 public interface RowSource extends AutoCloseable {
@@ -18,6 +20,11 @@ public interface RowSource extends AutoCloseable {
 
   /** What was found out or skipped, which the user should hear of. */
   List<String> notes();
+
+  /** The encoding in which its text is read, if it is text. */
+  default @Nullable Charset encoding() {
+    return null;
+  }
 
   /** Starts at the first record. Each cursor serves one thread. */
   RowCursor open();

@@ -176,6 +176,16 @@ class DelimitedLayoutTest {
   }
 
   @Test
+  void fillsShortRowsWithNullsWhereItIsAskedTo() {
+    assertThat(read("a,b,c¶1,2¶3¶4,5¶6,7,8", "pad: true").rows())
+        .containsExactly(
+            "{\"a\":1,\"b\":2,\"c\":null}",
+            "{\"a\":3,\"b\":null,\"c\":null}",
+            "{\"a\":4,\"b\":5,\"c\":null}",
+            "{\"a\":6,\"b\":7,\"c\":8}");
+  }
+
+  @Test
   void rejectsARowThatAStrayDelimiterPushesIntoAnEmptyColumn() {
     Read read = read("id,name,note¶1,Ann,¶2,Bo,¶3,Lee,Cy,¶4,Di,", "");
 

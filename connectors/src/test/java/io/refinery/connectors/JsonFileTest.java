@@ -1,9 +1,11 @@
 package io.refinery.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.Limits;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +48,41 @@ class JsonFileTest {
 
     assertThat(read.rows()).containsExactly("{\"a\":1}");
     assertThat(read.unreadable()).singleElement().asString().startsWith("1: // exported");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'type':'FeatureCollection','features':[{'a':1},{'a':[{'b':'],'}]}],'bbox':[1,2]}",
+        "{\n 'crs': {'features': '}\\\\'},\n 'features': [\n  {'a': 1},\n  {\n   'a': [{'b':'],'}]\n  }\n ],\n 'type': 'FeatureCollection'\n}\n"
+      })
+  void readsEachFeatureOfGeoJsonAsARow(String content) {
+    assertThat(read("in.geojson", content, "").rows())
+        .containsExactly("{\"a\":1}", "{\"a\":[{\"b\":\"],\"}]}");
+    assertThat(read("in.geojson", content, "records: ''").rows()).hasSize(1);
+  }
+
+  @Test
+  void readsTheListThatRecordsNamesInEachObject() {
+    String pages =
+        "{'n':1,'data':{'items':[{'a':1},7],'x':{}}}\n{'data':{'items':[]}}\n{'data':{'items':[{'a':2}]}}";
+    Read read = read("in.json", pages, "records: data.items");
+
+    assertThat(read.rows()).containsExactly("{\"a\":1}", "{\"a\":2}");
+    assertThat(read.unreadable()).hasSize(1);
+    assertThatThrownBy(() -> read("in.json", pages, "records: items"))
+        .hasMessageContaining("has no list at \"items\"");
+  }
+
+  @Test
+  void readsACollectionThatIsLongerThanARecordMayBe() {
+    String feature = "{'a':'" + "x".repeat(1 << 20) + "'}";
+    String features = String.join(",", Collections.nCopies(20, feature));
+
+    assertThat(
+            read("in.json", "{'type':'FeatureCollection','features':[" + features + "]}", "")
+                .rows())
+        .hasSize(20);
   }
 
   @Test

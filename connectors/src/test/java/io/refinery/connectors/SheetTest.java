@@ -147,6 +147,19 @@ class SheetTest {
   }
 
   @Test
+  void passesOverACoverSheet() throws IOException {
+    Path file =
+        book(
+            (book, cover) -> {
+              fill(cover, 0, 0, "Read me", "Exported from the till", "Prices include all taxes");
+              fill(book.newWorksheet("March"), 0, 0, "a", 3);
+            });
+
+    assertThat(Read.of(file, "").rows()).containsExactly("{\"a\":3}");
+    assertThat(Read.of(file, "sheet: 1").rows()).hasSize(2);
+  }
+
+  @Test
   void keepsTextThatANumberCellWouldSpellOtherwise() throws IOException {
     Path file =
         book(

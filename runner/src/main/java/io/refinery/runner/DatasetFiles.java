@@ -59,7 +59,7 @@ public final class DatasetFiles implements Datasets, AutoCloseable {
     if (target.mode() != Target.Mode.INSERT || file == null || file.toFile().length() == 0) {
       return output.open(heading);
     }
-    try (RowSource earlier = FileFormats.read(file, ReadOptions.DEFAULTS)) {
+    try (RowSource earlier = FileFormats.read(file, ReadOptions.AS_WRITTEN)) {
       earlier.notes().forEach(note -> notes.accept(file + ": " + note));
       DatasetTargets.requireColumns(target, heading, earlier.heading());
       RowSink sink = output.open(earlier.heading());

@@ -83,7 +83,7 @@ public record FlowOutput(FilePlace place, WriteOptions options) {
   }
 
   private boolean hasRow(InputFile file) {
-    try (RowSource earlier = FileFormats.read(file, options.format(), ReadOptions.DEFAULTS);
+    try (RowSource earlier = FileFormats.read(file, options.format(), ReadOptions.AS_WRITTEN);
         RowCursor rows = earlier.open()) {
       return rows.next() != null;
     } catch (DataRefusal unreadable) {

@@ -177,7 +177,20 @@ final class RejectedRecords {
             (name, said) ->
                 columns.merge(name, said, (time, own) -> own.type() == null ? time : own));
     return new ReadOptions(
-        null, columns, options.types(), nulls, null, null, null, null, null, null, null, null);
+        null,
+        columns,
+        options.types(),
+        nulls,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 
   private void forEach(ObjLongConsumer<Map<String, @Nullable Object>> action) {

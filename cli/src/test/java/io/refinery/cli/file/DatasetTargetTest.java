@@ -33,6 +33,15 @@ class DatasetTargetTest {
   }
 
   @Test
+  void keepsALastRowThatLooksLikeATotalWhenItWritesTheFileAnew() throws IOException {
+    desk.write("codes.csv", "code,price\na,1\nb,2\nTotal,3\n");
+
+    run("{dataset: codes}", "codes.csv");
+
+    assertThat(desk.read("codes.csv")).isEqualTo("code,price\na,1\nb,2\nTotal,3\n007,\n");
+  }
+
+  @Test
   void replacesTheFileOrCreatesIt() throws IOException {
     run("{dataset: codes, mode: overwrite}", "codes.csv");
     run("{dataset: codes}", "new.jsonl");

@@ -55,6 +55,17 @@ class RejectsAsInputTest {
   }
 
   @Test
+  void linesKeepTheSpacesEscapesAndShortRowsOfTheirFile() throws IOException {
+    desk.write("in.csv", "id, size, note\n1, a\n2, \"7\\\", wide\"\n3, c\n");
+    desk.run("run", STRICT, "--output @out.csv --rejects @rejects.jsonl");
+
+    desk.run("run", "source: {file: in.csv}", AGAIN);
+
+    assertThat(desk.read("again.jsonl"))
+        .isEqualTo("{\"id\":2,\"size\":\"7\\\", wide\",\"note\":null}\n");
+  }
+
+  @Test
   void aTypedSourceKeepsItsDates() throws IOException {
     desk.write("days.csv", "id,day\n1,2026-01-30\n2,2026-01-31\n");
     desk.run("run", "source: {file: days.csv}", "--output @in.avro");

@@ -14,6 +14,7 @@ import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Json;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,11 @@ public final class DelimitedSource implements RowSource {
   @Override
   public List<String> notes() {
     return List.copyOf(notes);
+  }
+
+  @Override
+  public Charset encoding() {
+    return text.charset();
   }
 
   @Override

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a file's table starts, what its columns are called, and what its rows are like.
  *
- * @param named how many columns there are up to the last that the header names
+ * @param named how many columns there are up to the last that the header names; 0 if any row may be
+ *     short
  * @param firstLine the line on which the rows start
  * @param header the header's line, if a line that repeats it is to be passed over
  * @param comments whether comments between the rows are passed over
@@ -40,15 +41,17 @@ record Layout(
     List<Line> lines = found.block().lines();
     List<Line> rows =
         lines.subList(Math.min(lines.size(), found.head().first() + header.size()), lines.size());
-    int columns = header.isEmpty() ? body.width() : columns(header, rows);
+    boolean pads = Boolean.TRUE.equals(options.pad());
+    int widest = pads ? rows.stream().mapToInt(Line::size).max().orElse(1) : body.width();
+    int columns = header.isEmpty() ? widest : columns(header, rows);
     int named = header.stream().mapToInt(Line::reach).max().orElse(columns);
     boolean finds = options.header() == null;
     int least = header.isEmpty() ? columns : least(header, rows, named, columns);
     return new Layout(
         found.sample().dialect(),
         Names.of(header, columns, !finds && options.delimiter() != null),
-        named,
-        new RowWidth(least, columns, !body.isMostlyEmpty(columns - 1)),
+        pads ? 0 : named,
+        new RowWidth(pads ? 1 : least, columns, !body.isMostlyEmpty(columns - 1)),
         found.firstLine(),
         body,
         finds && header.size() == 1 && columns > 1 && body.hasTypes()

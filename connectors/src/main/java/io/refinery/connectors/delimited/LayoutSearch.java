@@ -72,7 +72,8 @@ final class LayoutSearch {
     Candidate best = close.get(0);
     for (Candidate rival : close) {
       if (!rival.givesRowsOf(best)) {
-        throw refusal(text, best, rival);
+        throw text.file()
+            .refusal(List.of(choice(best, rival, options), choice(rival, best, options)));
       }
     }
     return best;
@@ -114,12 +115,8 @@ final class LayoutSearch {
     return Arrays.stream(weights).map(weight -> most - weight).toArray();
   }
 
-  private static DataRefusal refusal(TextFile text, Candidate one, Candidate other) {
-    return text.file().refusal(List.of(choice(one, other), choice(other, one)));
-  }
-
   /** A candidate in words, and the options that choose it over its rival. */
-  private static DataRefusal.Choice choice(Candidate own, Candidate rival) {
+  private static DataRefusal.Choice choice(Candidate own, Candidate rival, ReadOptions given) {
     Map<String, Object> options = new LinkedHashMap<>();
     Line first = own.sample.line(own.first());
     String words = "";
@@ -135,7 +132,9 @@ final class LayoutSearch {
               : "cells are parted by " + Values.quote(dialect.delimiter()) + " and ";
     }
     int lines = own.head.lines();
-    options.put("skip", first.number() - 1);
+    if (given.skip() == null) {
+      options.put("skip", first.number() - 1);
+    }
     options.put("header", lines > 1 ? (Object) (long) lines : (Object) (lines == 1));
     words +=
         switch (lines) {

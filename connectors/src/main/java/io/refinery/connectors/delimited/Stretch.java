@@ -13,6 +13,9 @@ final class Stretch {
   /** A longer record is a row, and is not kept. */
   private static final int LONGEST_NOTE = 64 * 1024;
 
+  /** How many lines of titles may stand above another table. */
+  private static final int LONGEST_TOP = 20;
+
   private final Layout layout;
   private final boolean findsEnd;
   final List<Tally> tallies;
@@ -68,6 +71,8 @@ final class Stretch {
   boolean read(Tokenizer tokenizer, long goal, long limit) {
     boolean afterBlank = false;
     long met = 0;
+    // In a file with a blank line after each row, no blank line starts anything.
+    long spaced = 0;
     for (end = start; endOfRows < goal || opening != null; end = tokenizer.position()) {
       if (end >= limit) {
         return false;
@@ -90,7 +95,8 @@ final class Stretch {
         passedOver++;
         afterBlank &= cells.isComment();
       } else {
-        if (findsEnd && (afterBlank || opening != null)) {
+        spaced = afterBlank ? spaced + 1 : 0;
+        if (findsEnd && (opening != null || (afterBlank && spaced < LONGEST_TOP))) {
           watchForTable(new Line(cells, line, end, afterBlank));
         }
         add(cells);
@@ -121,10 +127,12 @@ final class Stretch {
     }
     first = first == null && line.afterBlank() ? line : first;
     names = line.filled() > 1 ? line : null;
-    // An everyday row ends the watch, so that a file with a blank line after each has short
-    // stretches.
-    boolean row = line.size() == tallies.size() && layout.body().fitAsNames(line).unlike() == 0;
-    opening = otherTable.isEmpty() && !(row && names != null) ? first : null;
+    boolean row =
+        names != null
+            && line.size() == tallies.size()
+            && layout.body().fitAsNames(line).unlike() == 0;
+    boolean far = first != null && line.number() - first.number() > LONGEST_TOP;
+    opening = otherTable.isEmpty() && !row && !far ? first : null;
   }
 
   private void add(Cells cells) {

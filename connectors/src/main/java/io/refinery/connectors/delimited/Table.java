@@ -53,11 +53,17 @@ record Table(Layout layout, Survey survey) {
       survey = new Survey(text, layout, options, limit);
     }
     if (options.header() == null && survey.misfits * 2 > survey.records && survey.misfits > 1) {
+      int columns = layout.names().size();
       throw text.file()
           .refusal(
-              ("most rows have another number of cells than the header: %d, where it has %d. Mend the header,"
-                      + " or leave it out with skip: %d and header: false; header: true rejects those rows")
-                  .formatted(survey.misfitCells, layout.names().size(), layout.firstLine() - 1));
+              "most rows have another number of cells than the header: %d, where it has %d. %s, or leave the header out with skip: %d and header: false"
+                  .formatted(
+                      survey.misfitCells,
+                      columns,
+                      survey.misfitCells < columns
+                          ? "Set pad: true if it is their last cells that are missing"
+                          : "Add the missing names",
+                      layout.firstLine() - 1));
     }
     note(survey, notes);
     return new Table(layout, survey);

@@ -43,7 +43,7 @@ final class Tail {
     boolean rowsAbove = survey.records > rest.size();
     // Where blank lines part the rows too, one more says nothing.
     boolean gapsTell = survey.gaps - rest.stream().filter(Line::afterBlank).count() <= 1;
-    Totals totals = new Totals(text, layout);
+    Totals totals = new Totals(text, layout, rest.stream().filter(this::mayBeTotal).toList());
     for (Line line : rest) {
       boolean apart = line.afterBlank() && gapsTell;
       if (isNote(line, gapsTell, lines.subList(0, first))

@@ -5,7 +5,9 @@ import io.refinery.engine.value.Amount;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Text;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks lines that may be totals against the sums of the rows above them, from the top down. */
@@ -55,21 +57,39 @@ final class Totals {
   /** By decimal mark and column, without and with the rows that are totals themselves. */
   private final double[][] sums;
 
-  Totals(TextFile text, Layout layout) {
+  /** The columns in which the lines in question have figures, and those with their labels. */
+  private final int[] summed;
+
+  private final int[] labels;
+
+  Totals(TextFile text, Layout layout, List<Line> lines) {
     this.text = text;
     this.layout = layout;
-    sums = new double[4][layout.names().size()];
+    int width = layout.names().size();
+    sums = new double[4][width];
+    summed =
+        IntStream.range(0, lines.isEmpty() ? 0 : width)
+            .filter(column -> lines.stream().anyMatch(line -> line.kind(column).isFigure()))
+            .toArray();
+    labels =
+        lines.stream().filter(Totals::isLabelled).mapToInt(Totals::firstWords).distinct().toArray();
   }
 
   /** Whether the first words in the line call it a total. */
   static boolean isLabelled(Line line) {
-    for (int cell = 0; cell < line.size(); cell++) {
-      if (line.kind(cell) == CellKind.TEXT) {
-        String label = line.text(cell);
-        return label.length() <= LONGEST_LABEL && holdsWord(Text.lower(label));
-      }
+    return isLabel(line.text(firstWords(line)));
+  }
+
+  private static int firstWords(Line line) {
+    int cell = 0;
+    while (cell < line.size() && line.kind(cell) != CellKind.TEXT) {
+      cell++;
     }
-    return false;
+    return cell;
+  }
+
+  private static boolean isLabel(String text) {
+    return text.length() <= LONGEST_LABEL && holdsWord(Text.lower(text));
   }
 
   private static boolean holdsWord(String label) {
@@ -115,18 +135,25 @@ final class Totals {
     }
     for (Cells cells; tokenizer.position() < position && (cells = tokenizer.next()) != null; ) {
       if (cells.fault() == null && !cells.isBlank() && layout.width().fits(cells)) {
-        add(new Line(cells, 0, 0, false));
+        add(cells);
       }
     }
   }
 
-  private void add(Line row) {
+  private void add(Cells row) {
     rows++;
-    int ways = isLabelled(row) ? 2 : sums.length;
-    for (int column = 0; column < layout.names().size(); column++) {
-      for (int mark = 0; mark < 2 && row.kind(column).isFigure(); mark++) {
-        double number = number(row.text(column), mark == 1);
-        for (int way = mark; way < ways; way += 2) {
+    int ways = sums.length;
+    for (int column : labels) {
+      ways = isLabel(row.stripped(column)) ? 2 : ways;
+    }
+    for (int column : summed) {
+      String cell = row.stripped(column);
+      for (int mark = 0; mark < 2; mark++) {
+        // A mark that has failed on one figure is not tried on the rest.
+        boolean live = !cell.isEmpty() && !Double.isNaN(sums[mark][column]);
+        double number = live ? number(cell, mark == 1) : 0;
+        boolean counts = !Double.isNaN(number) || CellKind.of(cell).isFigure();
+        for (int way = mark; counts && way < ways; way += 2) {
           sums[way][column] += number;
         }
       }
@@ -135,9 +162,12 @@ final class Totals {
 
   /** The value of a figure with this decimal mark; not a number, if it has none. */
   static double number(String figure, boolean comma) {
-    Amount amount = Amount.of(figure);
     NumberText spelling = comma ? NumberText.COMMA : NumberText.POINT;
-    BigDecimal number = amount == null ? null : spelling.parse(amount.number());
+    BigDecimal number = spelling.parse(figure);
+    if (number == null) {
+      Amount amount = Amount.of(figure);
+      number = amount == null || !amount.isFigure() ? null : spelling.parse(amount.number());
+    }
     return number == null ? Double.NaN : number.doubleValue();
   }
 }

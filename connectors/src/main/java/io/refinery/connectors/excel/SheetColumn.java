@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SheetColumn(TypedColumn typed, boolean mixed) {
   private static final Pattern AS_A_NUMBER_CELL =
-      Pattern.compile("0|-?(0(?=\\.)|[1-9][0-9]*)(\\.[0-9]*[1-9])?");
+      Pattern.compile("0|[-−]?(0(?=\\.)|[1-9][0-9]*)(\\.[0-9]*[1-9])?");
 
   /** Gathers what a column's cells are. */
   static final class Census {
@@ -35,7 +35,7 @@ record SheetColumn(TypedColumn typed, boolean mixed) {
     private final List<String> nulls;
     private long texts;
     private long others;
-    private boolean ownSpelling;
+    private @Nullable String ownSpelling;
 
     Census(Tally tally, List<String> nulls) {
       this.tally = tally;
@@ -49,7 +49,9 @@ record SheetColumn(TypedColumn typed, boolean mixed) {
         tally.add(text);
         if (Form.of(text) != Form.MARKER) {
           texts++;
-          ownSpelling |= !AS_A_NUMBER_CELL.matcher(Text.strip(text)).matches();
+          if (ownSpelling == null && !AS_A_NUMBER_CELL.matcher(Text.strip(text)).matches()) {
+            ownSpelling = text;
+          }
         }
       } else {
         others++;
@@ -69,7 +71,7 @@ record SheetColumn(TypedColumn typed, boolean mixed) {
       } else if (!declared
           && !infers
           && spelt.column().type().isNumber()
-          && (ownSpelling || texts > others)) {
+          && (ownSpelling != null || texts > others)) {
         return new SheetColumn(like(spelt, stored.column().withType(Type.STRING), null), true);
       } else if (texts > 0 || type == Type.ANY || declared) {
         return new SheetColumn(
@@ -77,6 +79,16 @@ record SheetColumn(TypedColumn typed, boolean mixed) {
       }
       return new SheetColumn(
           like(stored, stored.column().withType(type), Conversion.to(type)), false);
+    }
+
+    /** Why a column that is mostly numbers is text, if it is. */
+    @Nullable String note(SheetColumn settled) {
+      Column column = settled.typed.column();
+      boolean numbers = others >= texts && types.stream().allMatch(Type::isNumber);
+      return numbers && ownSpelling != null && column.type() == Type.STRING
+          ? "column %s stays text: %s is stored as text among its numbers; convert the column, or list the value in nulls"
+              .formatted(Values.quote(column.name()), Values.quote(ownSpelling))
+          : null;
     }
 
     private static TypedColumn like(

@@ -33,6 +33,8 @@ final class SheetReader {
   /** Past the exponent of any double. */
   private static final int MOST_SCALE = 400;
 
+  private static final int COVER_LINES = 20;
+
   private final boolean from1904;
   private final Area area;
   private final List<String> nulls;
@@ -54,6 +56,26 @@ final class SheetReader {
     try (Stream<Row> rows = sheet.openStream()) {
       return rows.anyMatch(
           row -> row.stream().anyMatch(cell -> cell != null && !cell.getText().isEmpty()));
+    }
+  }
+
+  /** Whether it has only a few lines, most of them sentences, as a cover or a read-me has. */
+  static boolean isCover(Sheet sheet) throws IOException {
+    try (Stream<Row> rows = sheet.openStream()) {
+      List<List<String>> lines =
+          rows.map(
+                  row ->
+                      row.stream()
+                          .filter(cell -> cell != null && !cell.getText().isBlank())
+                          .map(Cell::getText)
+                          .toList())
+              .filter(line -> !line.isEmpty())
+              .limit(COVER_LINES + 1L)
+              .toList();
+      return lines.size() <= COVER_LINES
+          && lines.stream().allMatch(line -> line.size() == 1)
+          && lines.stream().filter(line -> line.get(0).split(" ", 3).length == 3).count() * 2
+              > lines.size();
     }
   }
 

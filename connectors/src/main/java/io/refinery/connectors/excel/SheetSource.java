@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * A table in a sheet of an .xlsx workbook. The workbook is read once, and its rows wait on disk.
  */
 public final class SheetSource implements RowSource {
+  private static final int MOST_NOTES = 10;
+
   private final List<String> notes = new ArrayList<>();
   private final SheetTable table;
   private final Outline outline;
@@ -81,14 +83,14 @@ public final class SheetSource implements RowSource {
         .forEach((name, said) -> declared.add(said.type() == null ? "" : Text.fold(name)));
     for (int column = 0; column < censuses.size(); column++) {
       TypedColumn own = stored.columns().get(column);
-      columns.add(
-          censuses
-              .get(column)
-              .settle(
-                  own,
-                  outline.columns().get(column),
-                  declared.contains(Text.fold(own.column().name())),
-                  options.types() == ReadOptions.Inference.INFER));
+      SheetColumn.Census census = censuses.get(column);
+      boolean isDeclared = declared.contains(Text.fold(own.column().name()));
+      boolean infers = options.types() == ReadOptions.Inference.INFER;
+      columns.add(census.settle(own, outline.columns().get(column), isDeclared, infers));
+      String note = isDeclared || options.types() != null ? null : census.note(columns.get(column));
+      if (note != null && notes.size() < MOST_NOTES) {
+        notes.add(note);
+      }
     }
   }
 

@@ -111,6 +111,8 @@ final class SheetTable implements AutoCloseable {
         footer,
         null,
         null,
+        null,
+        null,
         null);
   }
 

@@ -169,11 +169,15 @@ final class Workbook {
     if (filled.isEmpty()) {
       throw file.refusal("the workbook is empty");
     }
-    Sheet first =
-        filled.stream()
-            .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
-            .findFirst()
-            .orElse(filled.get(0));
+    List<Sheet> visible =
+        filled.stream().filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE).toList();
+    Sheet first = visible.isEmpty() ? filled.get(0) : visible.get(0);
+    for (int index = 0; visible.size() > 1 && index < visible.size(); index++) {
+      if (!SheetReader.isCover(visible.get(index))) {
+        first = visible.get(index);
+        break;
+      }
+    }
     filled.remove(first);
     if (!filled.isEmpty()) {
       notes.add(

@@ -4,9 +4,13 @@ import static io.refinery.connectors.file.ByteWindow.END;
 import static io.refinery.connectors.file.ByteWindow.TOO_FAR;
 
 import io.refinery.connectors.file.ByteWindow;
+import io.refinery.connectors.file.InputFile;
+import io.refinery.connectors.file.TextFile;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.value.JsonScanner;
+import io.refinery.engine.value.Values;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +27,20 @@ final class JsonRecords {
 
   private final ByteWindow in;
   private final Layout layout;
+  private final InputFile file;
+  private final List<String> path;
+  private final ListFinder finder;
   private boolean inArray;
   private boolean tooLong;
   private int indent;
 
-  JsonRecords(ByteWindow in, Layout layout) {
-    this.in = in;
-    this.layout = layout;
+  /** With a path, the records are the items of the list that each object has there. */
+  JsonRecords(TextFile text, Layout layout, List<String> path) {
+    in = text.open();
+    file = text.file();
+    this.layout = path.isEmpty() ? layout : Layout.ARRAY;
+    this.path = path;
+    finder = new ListFinder(in);
   }
 
   /** The next record, or null at the end. */
@@ -63,7 +74,11 @@ final class JsonRecords {
 
   private void skipBetween() {
     for (int b = in.at(0); b != END; b = in.at(0)) {
-      if (layout == Layout.ARRAY && b == (inArray ? ']' : '[')) {
+      if (!path.isEmpty() && (!inArray || b == ']')) {
+        if (!toNextList()) {
+          return;
+        }
+      } else if (layout == Layout.ARRAY && b == (inArray ? ']' : '[')) {
         inArray = !inArray;
       } else if (!JsonScanner.isSpace((byte) b) && (b != ',' || layout == Layout.LINES)) {
         return;
@@ -71,6 +86,24 @@ final class JsonRecords {
       indent = ByteWindow.isLineBreak(b) ? 0 : indent + 1;
       in.advance(1);
     }
+  }
+
+  /** Moves onto the bracket that opens it, and says whether there is one. */
+  private boolean toNextList() {
+    if (inArray) {
+      in.advance(1);
+      inArray = !finder.leave();
+    }
+    if (finder.next() == END) {
+      return false;
+    } else if (!finder.find(path)) {
+      throw file.refusal(
+          "an object in it has no list at "
+              + Values.quote(String.join(".", path))
+              + "; the option records names the list that holds the rows, as in data.items");
+    }
+    inArray = true;
+    return true;
   }
 
   private int endOfValue() {

@@ -23,6 +23,7 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public final class JsonSource implements RowSource {
 
   private final TextFile text;
   private final JsonRecords.Layout layout;
+  private final List<String> path;
   private final Heading heading;
   private final List<TypedColumn> columns;
   private final List<String> notes = new ArrayList<>();
@@ -41,15 +43,16 @@ public final class JsonSource implements RowSource {
   private JsonSource(TextFile text, JsonRecords.Layout layout, ReadOptions options) {
     this.text = text;
     this.layout = layout;
+    path = pathOf(options);
     RecordSurvey survey = new RecordSurvey(options);
-    JsonRecords records = new JsonRecords(text.open(), layout);
+    JsonRecords records = new JsonRecords(text, layout, path);
     survey.addAll(new Cursor(records, new JsonRowReader()));
     TypeInference.Result result = survey.result();
     List<Column> seen = result.heading(survey.extent()).columns();
     heading = new Heading(seen.stream().map(Column::asTypedByRecord).toList(), survey.extent());
     columns = result.columns();
     notes.addAll(result.notes());
-    if (layout == JsonRecords.Layout.VALUES && survey.records() == 1) {
+    if (path.isEmpty() && layout == JsonRecords.Layout.VALUES && survey.records() == 1) {
       columns.stream()
           .map(TypedColumn::column)
           .filter(column -> column.type() == Type.LIST)
@@ -57,13 +60,26 @@ public final class JsonSource implements RowSource {
           .ifPresent(
               list ->
                   notes.add(
-                      "the file is one object, and so one row; explode makes rows of the list "
-                          + Values.quote(list.name())));
+                      "the file is one object, and so one row; records: "
+                          + Values.quote(list.name())
+                          + " makes rows of that list, and so does explode"));
     }
     if (records.wasCutOff()) {
       notes.add("the array is never closed, so the file may have been cut off");
     }
     retypes = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
+  }
+
+  private List<String> pathOf(ReadOptions options) {
+    String given = options.records();
+    if (given != null) {
+      return given.isEmpty() ? List.of() : List.of(given.split("\\.", -1));
+    } else if (layout != JsonRecords.Layout.VALUES || !ListFinder.startsWithFeatures(text.open())) {
+      return List.of();
+    }
+    notes.add(
+        "the file is GeoJSON, and each feature is a row; records: \"\" reads it as one object");
+    return List.of("features");
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
@@ -110,8 +126,13 @@ public final class JsonSource implements RowSource {
   }
 
   @Override
+  public Charset encoding() {
+    return text.charset();
+  }
+
+  @Override
   public RowCursor open() {
-    return new Cursor(new JsonRecords(text.open(), layout), reader());
+    return new Cursor(new JsonRecords(text, layout, path), reader());
   }
 
   @Override

@@ -54,15 +54,42 @@ public record ReadOptions(
         @Nullable String sheet,
     @Shown(value = "Cells", hint = "Such as B3:F200.")
         @Param("The cells of a sheet that hold the table, such as B3:F200 or B:F.")
-        @Nullable String range) {
+        @Nullable String range,
+    @Shown(value = "Fill short rows with empty cells", use = Shown.Use.RARE)
+        @Param("Whether a row of delimited text with too few cells gets nulls for its last ones.")
+        @Nullable Boolean pad,
+    @Shown(value = "List that holds the rows", hint = "Such as data.items.")
+        @Param("The list in a JSON file's object that holds the rows. For GeoJSON it is features.")
+        @Nullable String records) {
 
   public static final ReadOptions DEFAULTS =
-      new ReadOptions(null, Map.of(), null, null, null, null, null, null, null, null, null, null);
+      new ReadOptions(
+          null, Map.of(), null, null, null, null, null, null, null, null, null, null, null, null);
+
+  /**
+   * For a file that Refinery wrote or is to write anew: it has a header, and all below are rows.
+   */
+  public static final ReadOptions AS_WRITTEN =
+      new ReadOptions(
+          null,
+          Map.of(),
+          null,
+          null,
+          null,
+          null,
+          new HeaderLines(1),
+          null,
+          0,
+          null,
+          null,
+          null,
+          null,
+          null);
 
   /** These options less those that describe a file, for rows that come some other way. */
   public ReadOptions forTypedRows() {
     return new ReadOptions(
-        null, columns, types, nulls, null, null, null, null, null, null, null, null);
+        null, columns, types, nulls, null, null, null, null, null, null, null, null, null, null);
   }
 
   /** Which columns have their type inferred from their values. */

@@ -73,7 +73,9 @@ public record Upload(String file, String options, InputStream content) {
         given.footer(),
         given.encoding(),
         given.sheet(),
-        given.range());
+        given.range(),
+        given.pad(),
+        given.records());
   }
 
   RowSource read(Path copy, ReadOptions settled) throws IOException {

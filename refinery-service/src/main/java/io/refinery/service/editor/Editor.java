@@ -264,6 +264,10 @@ public final class Editor {
                 .rejected());
   }
 
+  public FileReading reading(String project, View view) {
+    return with(project, view, draft -> FileReading.of(site, project, draft.flow()));
+  }
+
   public List<String> topics() {
     return new StreamInputs(site).topics();
   }

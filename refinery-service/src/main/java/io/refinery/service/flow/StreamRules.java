@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** What a flow's source and targets may say when it runs on topics, whatever other flows do. */
 public final class StreamRules {
   private static final List<String> FILE_OPTIONS =
-      List.of("delimiter", "quote", "header", "skip", "footer", "encoding", "nulls");
+      List.of(
+          "delimiter", "quote", "header", "skip", "footer", "encoding", "nulls", "pad", "records");
   private static final String USE_RUN =
       "or run the flow with refinery run, or on a server with refinery job save";
 

@@ -59,7 +59,7 @@ public final class FlowTestRun implements AutoCloseable {
     datasets.forEach((name, rows) -> files.put(name, fileOf(rows)));
     try (RowSource source = input();
         DatasetFiles references = new DatasetFiles(files, note -> {});
-        RowSource expected = FileFormats.read(fileOf(test.rows()), ReadOptions.DEFAULTS)) {
+        RowSource expected = FileFormats.read(fileOf(test.rows()), ReadOptions.AS_WRITTEN)) {
       // A few records show few of a topic's fields, so a field that they lack is no fault.
       Heading heading =
           test.input().node() instanceof Node.Scalar ? source.heading() : source.heading().opened();
