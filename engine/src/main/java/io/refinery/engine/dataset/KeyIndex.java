@@ -43,6 +43,7 @@ public final class KeyIndex {
   private final long seed = ThreadLocalRandom.current().nextLong();
   private final Shelf entries;
   private final LongBuffer latestByHash;
+  private boolean repeatsAKey;
 
   KeyIndex(List<String> columns, KeyRule rule, Dataset.Rows rows, Pages pages) {
     this.rule = rule;
@@ -53,6 +54,11 @@ public final class KeyIndex {
     int places = Integer.highestOneBit(entries.count() + entries.count() / 3 + 1) * 2;
     latestByHash = pages.allocate(Math.multiplyExact(places, Long.BYTES)).asLongBuffer();
     entries.forEach(this::link);
+  }
+
+  /** Whether two rows may have the same key. */
+  public boolean repeatsAKey() {
+    return repeatsAKey;
   }
 
   public boolean contains(Object value, String text) {
@@ -119,7 +125,9 @@ public final class KeyIndex {
 
   private void link(long address) {
     long hash = field(address, HASH);
-    entries.page(address).putLong(Shelf.offset(address) + EARLIER, latestWith(hash));
+    long earlier = latestWith(hash);
+    repeatsAKey |= earlier != 0;
+    entries.page(address).putLong(Shelf.offset(address) + EARLIER, earlier);
     latestByHash.put(placeOf(hash), (hash & ~ADDRESS) | address);
   }
 

@@ -66,6 +66,7 @@ final class Joins {
       table.row(row -> Outcome.keepIf((matches.of(row, 1).length > 0) == wanted));
       return;
     }
+    table.scope().mark(Footprint.Trait.MAY_MULTIPLY);
     Joined joined = new Joined(table.heading(), matches, suffixes(call), keepsUnmatched);
     joined.added().forEach(column -> table.scope().write(column.name(), column.type()));
     table

@@ -45,6 +45,14 @@ final class Deletes {
     }
   }
 
+  Compaction compactionOf(int target) {
+    return targets.stream()
+        .filter(each -> each.key().place() == target)
+        .map(each -> Compaction.of(tracer, each.key(), readsChanges))
+        .findAny()
+        .orElseThrow();
+  }
+
   boolean followFilters() {
     return !ofFiltered.isEmpty();
   }

@@ -77,6 +77,11 @@ public final class Plan {
     return datasetsTakenWhole.contains(dataset);
   }
 
+  /** What compaction would do to the topic target in this place. */
+  public Compaction compactionOf(int target) {
+    return router.deletes().compactionOf(target);
+  }
+
   /** The built-in meanings and the flow's own. */
   public Meanings meanings() {
     return meanings;

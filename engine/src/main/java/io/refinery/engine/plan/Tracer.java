@@ -12,6 +12,7 @@ import io.refinery.engine.step.RowAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,10 @@ final class Tracer {
 
   static List<Slot> slotsOf(Collection<String> names) {
     return names.stream().map(Slot::new).toList();
+  }
+
+  void forEach(BiConsumer<Stage, Footprint> action) {
+    moves.forEach(move -> action.accept(move.stage, move.footprint));
   }
 
   /** The last stage with this trait, if any has it. */

@@ -14,6 +14,10 @@ public record Footprint(Set<String> reads, Set<String> writes, Set<Trait> traits
     ARRANGES,
     /** It drops rows for what they hold. */
     FILTERS,
+    /** It is there to make several rows of one. */
+    MULTIPLIES,
+    /** It makes several rows of one where its code or its dataset has it so. */
+    MAY_MULTIPLY,
     /** Its rows are made of many records each. */
     SUMMARIZES,
     /** It would give the same row other values in another record, or at another time. */

@@ -103,6 +103,8 @@ public final class FlowCheck {
         input = input.opened();
       }
       Plan plan = compile(flow, input, catalog);
+      List<Problem> notes =
+          CompactionCheck.check(flow, source.getTopic(), plan, topics::isCompacted);
       Supplier<Rehearsal> rehearsal = once(() -> new Rehearsal(plan, sample.rows()));
       SampleObservations seen =
           SampleObservations.of(flow, source, plan, rehearsal, acceptedBefore);
@@ -114,11 +116,9 @@ public final class FlowCheck {
       if (registers) {
         schemas.register();
       }
-      return passed(
-          version.setSchemas(schemas.frozen()),
-          plan,
-          sinks,
-          Stream.concat(seen.notes().stream(), schemas.notes().stream()).toList());
+      notes.addAll(seen.notes());
+      notes.addAll(schemas.notes());
+      return passed(version.setSchemas(schemas.frozen()), plan, sinks, notes);
     } catch (RegistryAway | Outage away) {
       return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);
     }

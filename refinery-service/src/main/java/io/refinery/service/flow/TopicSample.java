@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -14,6 +15,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** A topic's most recent records, which serve to catch misspelt names and to type targets. */
 public final class TopicSample implements AutoCloseable {
@@ -43,6 +45,19 @@ public final class TopicSample implements AutoCloseable {
       readEnds(topic, action);
     } catch (Outage | KafkaException e) {
       // The flow itself will wait for a topic that cannot be read, and say why.
+    }
+  }
+
+  /** Empty for a topic that is missing, or that Kafka will not describe. */
+  Optional<Boolean> isCompacted(String topic) {
+    try {
+      return cluster.describe(List.of(topic)).stream()
+          .findAny()
+          .map(found -> cluster.setting(topic, TopicConfig.CLEANUP_POLICY_CONFIG))
+          .map(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT));
+    } catch (Outage | KafkaException e) {
+      // The flow looks again before it writes.
+      return Optional.empty();
     }
   }
 

@@ -207,6 +207,9 @@ final class FlowSupervisor implements Supervision {
     if (state != FlowState.RUNNING && fault == null) {
       progress.stalls().excuse();
     }
+    if (state == FlowState.RUNNING) {
+      reason = versions.loss();
+    }
     String stall = state == FlowState.RUNNING ? progress.stalls().reason() : null;
     if (stall != null) {
       state = FlowState.WAITING;
@@ -244,6 +247,10 @@ final class FlowSupervisor implements Supervision {
         gate.unready(true);
         reason = lacking.getMessage();
         inVain = lacking.isForGood();
+        if (inVain) {
+          application.abandon();
+          leave();
+        }
       }
       observe();
     } catch (TimeoutException e) {
@@ -276,6 +283,7 @@ final class FlowSupervisor implements Supervision {
       noteMissing(version);
       throw new Lacking("the topic \"" + version.sourceTopic() + "\" does not exist yet");
     }
+    site.layouts().requireSinkTopics(topics, version);
     if (layout == null) {
       layout = site.layouts().prepare(topics, wanted, source);
       history = null;
@@ -290,6 +298,10 @@ final class FlowSupervisor implements Supervision {
       history = site.layouts().history(layout, asked);
     }
     boolean changed = versions.prepareNewest(version, layout, application::stopUnlessSuits);
+    if (changed) {
+      // The topic of a new sink has only just been made.
+      site.layouts().requireSinkTopics(topics, version);
+    }
     versions.prepareWanted(wanted, layout);
     floor.answer(version.number());
     Outage outage = gate.outage();
@@ -308,13 +320,7 @@ final class FlowSupervisor implements Supervision {
     if (old == null) {
       return;
     }
-    try {
-      site.layouts().requireOwnTopics(old.ownTopics());
-    } catch (Lacking deleted) {
-      application.abandon();
-      leave();
-      throw deleted;
-    }
+    site.layouts().requireOwnTopics(old.ownTopics());
     if (name.equals(old.source().name())
         && (source == null || !source.id().equals(old.source().id()))) {
       LOG.warn("The source of the flow {}, {}, was deleted", topics.flow(), name);

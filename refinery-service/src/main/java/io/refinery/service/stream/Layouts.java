@@ -3,6 +3,7 @@ package io.refinery.service.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.flow.Start;
+import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredLoss;
 import io.refinery.contracts.stored.stream.StoredSetup;
@@ -45,7 +46,7 @@ final class Layouts {
 
   Layout prepare(FlowTopics topics, Deployment flow, Topic source) {
     StoredSetup begun = setups.update(topics, setup -> begin(setup, flow, source));
-    requireOwnTopics(begun.getOwnTopics());
+    requireOwnTopics(idsOf(topics.internal(), begun));
     // Kafka Streams wants a changelog partition for each task, and no task may go while it has
     // state.
     int tasks = Math.max(begun.getKeySpread(), source.partitions());
@@ -57,7 +58,7 @@ final class Layouts {
       own.put(name, topic);
       ids.put(name, topic.id());
     }
-    setups.update(topics, setup -> StoredSetup.newBuilder(setup).setOwnTopics(ids).build());
+    noteOwnTopics(topics, ids);
     return new Layout(
         source,
         requireNonNull(own.get(topics.shuffle())),
@@ -66,6 +67,32 @@ final class Layouts {
         List.copyOf(requireNonNull(begun.getStarts().get(source.name())).getOffsets()),
         ids,
         Set.copyOf(requireNonNull(begun.getEarlyTargets())));
+  }
+
+  /** A sink's destination remembers offsets of its topic, so no namesake can stand in for that. */
+  void requireSinkTopics(FlowTopics topics, FlowVersion version) {
+    List<String> sinks =
+        version.flow().targets().stream()
+            .filter(Target::hasSink)
+            .map(target -> requireNonNull(target.topic()))
+            .toList();
+    if (!sinks.isEmpty()) {
+      Map<String, String> known = idsOf(sinks, setups.recent(topics));
+      requireOwnTopics(known);
+      if (known.size() < sinks.size()) {
+        noteOwnTopics(topics, cluster.ids(sinks));
+      }
+    }
+  }
+
+  private void noteOwnTopics(FlowTopics topics, Map<String, String> ids) {
+    setups.update(topics, setup -> StoredSetup.newBuilder(setup).setOwnTopics(ids).build());
+  }
+
+  private static Map<String, String> idsOf(List<String> names, StoredSetup setup) {
+    Map<String, String> ids = new HashMap<>(setup.getOwnTopics());
+    ids.keySet().retainAll(names);
+    return ids;
   }
 
   /** With empty ones in their place, a flow would read its source again or forget its state. */
@@ -79,7 +106,7 @@ final class Layouts {
             .toList();
     if (!gone.isEmpty()) {
       throw Lacking.forGood(
-          "the flow has lost its place and state, as someone deleted "
+          "the flow cannot go on where it stood, as someone deleted "
               + String.join(", ", gone)
               + "; delete the flow, and publish it with the start from which it should go on");
     }

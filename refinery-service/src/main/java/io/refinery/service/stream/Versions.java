@@ -3,7 +3,6 @@ package io.refinery.service.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
@@ -14,12 +13,10 @@ import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.task.Lines;
 import io.refinery.service.stream.task.ReadyVersion;
 import io.refinery.service.stream.topic.Admission;
-import io.refinery.service.stream.topic.Admission.Placement;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.service.stream.topic.StreamAdmin;
 import io.refinery.service.stream.topic.Topic;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -61,6 +58,12 @@ final class Versions {
   int running() {
     ReadyVersion current = newest;
     return current == null ? 0 : current.number();
+  }
+
+  /** What the running version loses in a compacted target, if anything. */
+  @Nullable String loss() {
+    ReadyVersion current = newest;
+    return current == null ? null : TargetTopics.lossOf(current);
   }
 
   /** A version if it is ready. If not, the next {@link #prepareWanted} makes it so. */
@@ -166,18 +169,7 @@ final class Versions {
 
   private ReadyVersion withTopics(FlowVersion version, Plan plan, Layout layout) {
     Topic source = layout.source();
-    List<Admission> targets = new ArrayList<>();
-    for (Target target : version.flow().targets()) {
-      String topic = requireNonNull(target.topic(), "a stream's targets are topics");
-      Map<String, String> settings =
-          target.hasSink() ? source.settingsForSink() : source.settings();
-      Topic found = cluster.findOrCreate(topic, source.partitions(), settings);
-      Placement placement =
-          target.hasSink() || layout.earlyTargets().contains(found.id())
-              ? Placement.BY_SOURCE
-              : found.partitions() == source.partitions() ? Placement.BY_NEW_KEY : Placement.BY_KEY;
-      targets.add(found.admission(placement));
-    }
+    List<Admission> targets = TargetTopics.of(cluster, version, plan, layout);
     Topic rejects =
         cluster.findOrCreate(topics.rejects(), source.partitions(), source.settingsForRejects());
     return new ReadyVersion(version, plan, targets, rejects.admission());

@@ -4,6 +4,7 @@ import static io.refinery.service.stream.TestTopics.eventually;
 import static io.refinery.service.stream.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.service.stream.topic.StreamAdmin;
@@ -113,6 +114,20 @@ class PositionsIT extends OneFlow {
     restartInstance();
     awaitState(FlowState.FAILED, "someone deleted " + own.ledger());
     assertThat(topics.read(out)).hasSize(5);
+  }
+
+  @Test
+  void failsWhenTheTopicOfASinkIsDeleted() {
+    String sink = "refinery.sink." + name;
+    topics.create(in, 1);
+    FlowVersion plain = version(1, name, "topic: " + in, "", "{connection: shop, table: orders}");
+    Flow routed = plain.flow().withTargets(List.of(plain.flow().targets().get(0).through(sink)));
+    versions.add(new FlowVersion(1, routed, in, plain.sourceFormat()));
+    deploy(false);
+    awaitCounts(0, 0, 0);
+
+    topics.cluster.deleteTopic(sink);
+    awaitState(FlowState.FAILED, "someone deleted " + sink);
   }
 
   private List<String> send(String batch, int count) {

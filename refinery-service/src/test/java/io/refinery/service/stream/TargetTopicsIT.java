@@ -4,8 +4,11 @@ import static io.refinery.service.stream.TestTopics.eventually;
 import static io.refinery.service.stream.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.service.stream.topic.TopicReader;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Utils;
@@ -13,6 +16,10 @@ import org.junit.jupiter.api.Test;
 
 /** How targets are made, where records go in them, and what happens when one is deleted. */
 class TargetTopicsIT extends OneFlow {
+  private static final String EXPLODE = "{op: explode, column: tags}";
+  private static final Map<String, String> COMPACTED =
+      Map.of("cleanup.policy", "compact", "retention.ms", "86400000");
+
   @Test
   void placesByKeyWhereTheTargetHasOtherPartitionsUnlessAnEarlierReleaseWroteIt() {
     String added = name + ".added";
@@ -50,6 +57,48 @@ class TargetTopicsIT extends OneFlow {
                     .doesNotHaveDuplicates()
                     .filteredOn(value -> value.matches(".*:[45]\\d{3}}"))
                     .hasSize(2_000));
+  }
+
+  @Test
+  void inheritsCompactionOnlyWhereEachKeyHasOneCurrentRow() {
+    topics.create(in, 1, COMPACTED);
+    topics.send(in, 0, "a", "{'country':'NZ','tags':[1,2]}");
+    publish(
+        "topic: " + in, "", "{topic: %s}, {topic: %s.keyed, key: country}".formatted(out, name));
+    awaitCounts(1, 0, 0);
+    publish("topic: " + in, EXPLODE, "{topic: %s.tags}".formatted(name));
+    eventually().until(() -> streams.behind(name, 2) == null);
+
+    assertThat(topics.cluster.find(out).settings()).containsAllEntriesOf(COMPACTED);
+    for (String whole : List.of(name + ".keyed", name + ".tags")) {
+      assertThat(topics.cluster.find(whole).settings())
+          .containsAllEntriesOf(Map.of("cleanup.policy", "delete", "retention.ms", "-1"));
+    }
+  }
+
+  @Test
+  void writesNoRowsThatACompactedTargetWouldLose() {
+    topics.create(in, 1);
+    topics.create(out, 1, COMPACTED);
+    topics.send(in, 0, "a", "{'tags':[1,2,2]}");
+    publish(EXPLODE);
+    awaitState(FlowState.WAITING, "the topic \"" + out + "\" is compacted");
+
+    publish("topic: " + in, EXPLODE, "{topic: " + out + ", key: tags}");
+    awaitCounts(0, 0, 1);
+    assertThat(topics.values(out, 2)).containsExactly("{'tags':1}", "{'tags':2}");
+    assertThat(openRejects(1).get(0).get("reason")).asString().contains("rows with one key");
+  }
+
+  @Test
+  void runsOnWithSuchATargetOfAnEarlierReleaseButSaysSo() {
+    topics.create(in, 1);
+    topics.create(out, 1, COMPACTED);
+    asIfAnEarlierReleaseRanIt(1);
+    topics.send(in, 0, "a", "{'tags':[1,2]}");
+    publish(EXPLODE);
+    assertThat(topics.values(out, 2)).containsExactly("{'tags':1}", "{'tags':2}");
+    awaitState(FlowState.RUNNING, "is compacted");
   }
 
   private void sendFrom(int first) {

@@ -58,6 +58,7 @@ record Script(
     // What it reads cannot be known, so no key can be worked out from a part of a row through it.
     scope.mark(Footprint.Trait.VARIES);
     scope.mark(Footprint.Trait.FILTERS);
+    scope.mark(Footprint.Trait.MAY_MULTIPLY);
     Program program =
         new Program(code.runnable(), constants(scope), time, memory, scope.isStream());
     return new ScriptAction(program, new ScriptOutputs(scope, outputs));

@@ -1,5 +1,7 @@
 package io.refinery.service.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -116,6 +118,14 @@ public final class Cluster implements AutoCloseable {
     } catch (TopicExistsException e) {
       return false;
     }
+  }
+
+  /** A setting of a topic that exists. */
+  public String setting(String topic, String name) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    return requireNonNull(await(admin.describeConfigs(List.of(resource)).all()).get(resource))
+        .get(name)
+        .value();
   }
 
   public void configure(String topic, String setting, String value) {

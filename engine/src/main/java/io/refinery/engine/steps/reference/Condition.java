@@ -98,7 +98,10 @@ record Condition(
       }
       search = byRange(search, scope.read(range.column), ranges, texts, range.includeTo);
     }
-    return new Matching(Objects.requireNonNull(search), own, theirs, scope.recovers());
+    boolean mayRepeat =
+        keys.isEmpty()
+            || dataset.index(theirs, new KeyRule(ignoreCase, ignoreSpaces)).repeatsAKey();
+    return new Matching(Objects.requireNonNull(search), own, theirs, scope.recovers(), mayRepeat);
   }
 
   private Matching.Search byKeys(

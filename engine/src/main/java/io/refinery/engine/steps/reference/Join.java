@@ -87,6 +87,9 @@ record Join(
     if (type == Kind.SEMI || type == Kind.ANTI) {
       return filter(matching, scope);
     }
+    if (matching.mayRepeat()) {
+      scope.mark(Footprint.Trait.MAY_MULTIPLY);
+    }
     JoinedColumns joined =
         new JoinedColumns(reference, added(reference.heading(), matching, scope), prefix, scope);
     boolean keepsUnmatched = type == Kind.LEFT || type == Kind.FULL;

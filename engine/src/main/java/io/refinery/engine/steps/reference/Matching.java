@@ -10,8 +10,14 @@ import java.util.function.Function;
  * A join's condition at work.
  *
  * @param recovers whether a row that cannot be matched counts as having no match
+ * @param mayRepeat whether a row may have several matches
  */
-record Matching(Search search, List<Slot> ownKeys, List<String> datasetKeys, boolean recovers) {
+record Matching(
+    Search search,
+    List<Slot> ownKeys,
+    List<String> datasetKeys,
+    boolean recovers,
+    boolean mayRepeat) {
   @FunctionalInterface
   interface Search {
     /** The numbers of the rows that match, of which this many will do; or else a reject. */

@@ -11,6 +11,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
@@ -53,6 +54,7 @@ record Explode(
 
   @Override
   public RowAction compile(Scope scope) {
+    scope.mark(Footprint.Trait.MULTIPLIES);
     Column lists = LISTS.column(scope, column);
     RowAction vacancy =
         NewColumns.reserve(scope, position == null ? List.of() : List.of(position), List.of());

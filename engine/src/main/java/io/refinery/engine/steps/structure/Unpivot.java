@@ -10,6 +10,7 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
@@ -67,6 +68,7 @@ record Unpivot(
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {
+    scope.mark(Footprint.Trait.MULTIPLIES);
     scope.requireOneOf("columns", "column", "keep");
     List<ColumnName> listed = keep != null ? keep : Objects.requireNonNullElse(columns, List.of());
     List<Column> named = keep != null && keep.isEmpty() ? List.of() : scope.columns(listed);

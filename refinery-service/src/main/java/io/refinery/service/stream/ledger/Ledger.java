@@ -165,9 +165,14 @@ public final class Ledger {
   /** The open reject of an earlier reading of the same record, if there is one. */
   public @Nullable StoredReject earlierRejectOf(SourceRecord record) {
     byte[] key = store.get(LedgerFormat.originKey(record.topic(), record.offset()));
-    return key == null || LedgerFormat.rowOf(key) >= record.row()
-        ? null
-        : openReject(LedgerFormat.rowOf(key));
+    StoredReject earlier =
+        key == null || LedgerFormat.rowOf(key) >= record.row()
+            ? null
+            : openReject(LedgerFormat.rowOf(key));
+    // A topic that was made again has other records at the same offsets.
+    return earlier != null && earlier.getSource().getTimestamp() == record.timestamp()
+        ? earlier
+        : null;
   }
 
   /** The reject that the record whose rows are ending has opened, if it has. */

@@ -349,6 +349,9 @@ final class Refiner {
         failure = null;
         unreadable("the key cannot be read: " + keyFault.reason());
       }
+      if (fates.size() > 1) {
+        SharedKeys.reject(fates, ready.targets());
+      }
       for (int i = 0; i < fates.size(); i++) {
         if (fates.get(i) instanceof Fate.Rejected rejected) {
           fates.set(i, new Fate.Rejected(shortened(rejected.reject()), rejected.value()));

@@ -30,14 +30,20 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
     return IntStream.range(0, partitions).mapToObj(p -> new TopicPartition(name, p)).toList();
   }
 
-  /** The settings for the rejects of this source: kept as long, but never compacted. */
-  public Map<String, String> settingsForRejects() {
-    Map<String, String> rejects = new HashMap<>(settings);
+  /** The settings for a topic that keeps every record, and as long as this one keeps any. */
+  public Map<String, String> settingsWithoutCompaction() {
+    Map<String, String> whole = new HashMap<>(settings);
     if (!hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE)) {
-      rejects.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
-      rejects.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+      whole.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+      whole.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
     }
-    rejects.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+    whole.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+    return whole;
+  }
+
+  /** The settings for the rejects of this source. */
+  public Map<String, String> settingsForRejects() {
+    Map<String, String> rejects = settingsWithoutCompaction();
     rejects.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(FlowTopics.RECORD_BYTES));
     return rejects;
   }

@@ -1,0 +1,111 @@
+package io.refinery.engine.plan;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.Footprint;
+import io.refinery.engine.step.Footprint.Trait;
+import io.refinery.engine.step.WindowAction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What would become of a target's rows in a compacted topic, which keeps the last of each key.
+ *
+ * @param isHarmless whether each key is known to have one current row, if that holds in the source
+ * @param sharedAt the id of a step that makes several rows which the key cannot tell apart
+ */
+public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
+  /** Rows that a step has made differ in one of these columns, or in what is made of them. */
+  private record Difference(String step, Set<String> columns) {}
+
+  static Compaction of(Tracer tracer, TargetKey key, boolean readsChanges) {
+    List<Difference> differences = new ArrayList<>();
+    boolean[] multiplies = {false};
+    tracer.forEach(
+        (stage, footprint) -> {
+          if (!key.isTheRecords()) {
+            differences.removeIf(difference -> !follow(difference.columns, footprint));
+          }
+          List<Difference> made = differencesOf(stage, footprint);
+          if (stage.action() instanceof WindowAction) {
+            differences.clear();
+          }
+          differences.addAll(made);
+          multiplies[0] |= !made.isEmpty() || footprint.is(Trait.MAY_MULTIPLY);
+        });
+    Set<String> read = folded(key.reads().slots().stream().map(Slot::name).toList());
+    String sharedAt =
+        differences.stream()
+            .filter(each -> !key.reads().varies() && Collections.disjoint(each.columns, read))
+            .map(Difference::step)
+            .findFirst()
+            .orElse(null);
+    return new Compaction(!multiplies[0] && namesARow(key, readsChanges), sharedAt);
+  }
+
+  /** A key such as a country may be that of many rows, unless the flow also deletes by it. */
+  private static boolean namesARow(TargetKey key, boolean readsChanges) {
+    Target target = key.target();
+    return target.key() == null
+        || readsChanges
+        || key.deletesFiltered()
+        || target.key().text().strip().equals("record_key()");
+  }
+
+  private static List<Difference> differencesOf(Stage stage, Footprint footprint) {
+    List<Difference> differences = new ArrayList<>();
+    if (stage.action() instanceof WindowAction) {
+      differences.add(new Difference(stage.id(), folded(List.of("window_start", "window_end"))));
+      Node by = stage.step().get("by");
+      for (Node each :
+          by instanceof Node.Sequence list ? list.items() : Collections.singleton(by)) {
+        if (each instanceof Node.Scalar column) {
+          differences.add(new Difference(stage.id(), folded(List.of(column.text()))));
+        }
+      }
+    } else if (footprint.is(Trait.MULTIPLIES)) {
+      Set<String> columns = folded(footprint.reads());
+      columns.addAll(folded(footprint.writes()));
+      differences.add(new Difference(stage.id(), columns));
+    }
+    return differences;
+  }
+
+  /** Adds what a step makes of the columns. False if only the data can say where they end up. */
+  private static boolean follow(Set<String> columns, Footprint step) {
+    if (step.is(Trait.VARIES) && step.is(Trait.MAY_MULTIPLY)) {
+      return false;
+    } else if (Collections.disjoint(columns, folded(step.reads()))) {
+      return true;
+    }
+    columns.addAll(folded(step.writes()));
+    return !step.writes().isEmpty() || step.is(Trait.ARRANGES) || step.is(Trait.FILTERS);
+  }
+
+  private static Set<String> folded(Collection<String> names) {
+    return names.stream()
+        .map(name -> name.toLowerCase(Locale.ROOT))
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  /** Why a topic that is compacted cannot be the target, if it cannot. */
+  public @Nullable String objectionTo(String topic) {
+    return sharedAt == null
+        ? null
+        : "the topic \"%s\" is compacted, and would keep only one of the rows that step \"%s\" makes under each key"
+            .formatted(topic, sharedAt);
+  }
+
+  /** What ends such an objection. */
+  public static String remedy() {
+    return "set the topic's cleanup.policy to delete, or give the target a key that tells those rows apart";
+  }
+}

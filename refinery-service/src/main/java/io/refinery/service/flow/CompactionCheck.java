@@ -1,0 +1,49 @@
+package io.refinery.service.flow;
+
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Compaction;
+import io.refinery.engine.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Refuses a target that compaction would rob of rows, and tells of one that is made without it. */
+final class CompactionCheck {
+  private CompactionCheck() {}
+
+  /**
+   * Gives the notes.
+   *
+   * @param isCompacted says nothing of a topic that is missing
+   */
+  static List<Problem> check(
+      Flow flow, String source, Plan plan, Function<String, Optional<Boolean>> isCompacted) {
+    List<Problem> notes = new ArrayList<>();
+    for (int i = 0; i < flow.targets().size(); i++) {
+      Target target = flow.targets().get(i);
+      String topic = target.topic();
+      if (target.hasSink() || topic == null || plan.compactionOf(i).isHarmless()) {
+        continue;
+      }
+      Span at = target.node().nearest("topic").span();
+      Optional<Boolean> compacted = isCompacted.apply(topic);
+      String objection = plan.compactionOf(i).objectionTo(topic);
+      if (objection != null && compacted.orElse(false)) {
+        throw new Refusal(at, objection, Compaction.remedy());
+      } else if (compacted.isEmpty() && isCompacted.apply(source).orElse(false)) {
+        notes.add(
+            new Problem(
+                at,
+                "\"%s\" is made without the source's compaction, as a key may have several rows"
+                    .formatted(topic),
+                objection == null ? "if each has one, set its cleanup.policy to compact" : null));
+      }
+    }
+    return notes;
+  }
+}

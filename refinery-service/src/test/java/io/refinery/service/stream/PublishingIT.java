@@ -1,0 +1,49 @@
+package io.refinery.service.stream;
+
+import static io.refinery.service.stream.TestTopics.header;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refinery.contracts.report.Finding;
+import io.refinery.service.catalog.Declined;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What a publisher can rely on, with control and streams together. */
+class PublishingIT extends WholeServer {
+  @Test
+  void aRecordThatIsSentAfterAnEditOrARollbackGetsThatVersion() {
+    topics.create(in, 1);
+    send("{'email':'first@example.org'}");
+    publish("");
+    awaitCounts(1, 0, 0);
+    for (int edit = 0; edit < 4; edit++) {
+      publish("{op: mask, column: email}");
+      send("{'email':'ann@example.org'}");
+      topics.read(out, 2 * edit + 2);
+      control.flows().rollBack(name, 1);
+      send("{'email':'bob@example.org'}");
+      topics.read(out, 2 * edit + 3);
+    }
+    assertThat(topics.read(out, 9))
+        .map(record -> header(record, "refinery.version"))
+        .containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "9");
+  }
+
+  @Test
+  void refusesACompactedTargetThatWouldLoseWindowsAndTellsOfOneThatItMakesWhole() {
+    String windows =
+        "{op: aggregate, by: shop, window: {size: 1m, time: at}, values: {n: count()}}";
+    topics.create(in, 1, Map.of("cleanup.policy", "compact"));
+    topics.create(out, 1, Map.of("cleanup.policy", "compact"));
+    assertThatThrownBy(() -> publish(windows))
+        .isInstanceOf(Declined.class)
+        .hasMessageContainingAll("is compacted", "step \"aggregate\"", "cleanup.policy");
+
+    topics.cluster.deleteTopic(out);
+    TestTopics.eventually().until(() -> topics.cluster.find(out) == null);
+    assertThat(publish(windows).notes())
+        .map(Finding::message)
+        .anyMatch(note -> note.contains("without the source's compaction"));
+  }
+}
