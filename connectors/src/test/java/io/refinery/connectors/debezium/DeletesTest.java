@@ -43,6 +43,26 @@ class DeletesTest {
   }
 
   @Test
+  void aHiddenKeyDeletesFromATableOnlyInItsHiddenForm() {
+    String mask = "{op: mask, column: email, keep_start: 3, width: 1}";
+    String row = "{'id':1,'email':'kim@example.org'}";
+    Feed byEmail = Feed.ofRows(mask, Feed.TABLE.replace("[id]", "[email]"));
+    Feed byId = Feed.ofRows(mask, Feed.TABLE);
+    Feed changes = Feed.ofChanges(mask, Feed.TABLE.replace("[id]", "[email]"));
+    byEmail.send("'kim@example.org'", row);
+    byId.send("'kim@example.org'", row);
+
+    assertThat(byEmail.send("'kim@example.org'", null)).containsExactly("delete {'email':'kim*'}");
+    assertThat(changes.event("{'id':1}", "d", row, "null"))
+        .containsExactly("delete {'email':'kim*'}");
+    assertThat(byId.send("'kim@example.org'", null))
+        .singleElement()
+        .asString()
+        .contains("cannot find its row")
+        .doesNotContain("kim");
+  }
+
+  @Test
   void aTopicGetsTheKeyOfItsExpressionOrElseTheRecordsOwn() {
     Feed feed = Feed.ofChanges(LOWER, "{topic: a}, {topic: b, key: \"'k-' + id\"}");
 

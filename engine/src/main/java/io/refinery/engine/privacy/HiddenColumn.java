@@ -88,7 +88,8 @@ public final class HiddenColumn implements RowAction {
             : new NewFields(
                 text, likeness, concealment, this::isAccountedFor, this::isFlowsOwn, observations);
     keyAndHeaders =
-        new KeyAndHeaders(likeness, concealment, observations.about("places of " + text));
+        new KeyAndHeaders(
+            path == null, likeness, concealment, observations.about("places of " + text));
     wasPresent = isCertain || uses.isMade(text);
     isVouchedFor =
         uses.isDeclared(text)

@@ -8,6 +8,7 @@ import io.refinery.engine.value.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +28,18 @@ final class KeyAndHeaders {
   private static final int MOST_VOTES = 1_000;
 
   private final Likeness likeness;
+  private final boolean isWholeColumn;
   private final Concealment concealment;
   private final Observations.Subject votes;
 
-  KeyAndHeaders(Likeness likeness, Concealment concealment, Observations.Subject votes) {
+  /** The last name of a path, such as the id of user.id, is too common to go by alone. */
+  KeyAndHeaders(
+      boolean isWholeColumn,
+      Likeness likeness,
+      Concealment concealment,
+      Observations.Subject votes) {
     this.likeness = likeness;
+    this.isWholeColumn = isWholeColumn;
     this.concealment = concealment;
     this.votes = votes;
   }
@@ -104,13 +112,14 @@ final class KeyAndHeaders {
     private boolean holdsColumn(String path, String name, String text) {
       if (text.isEmpty()) {
         return false;
-      } else if (likeness.isCalled(name)) {
+      } else if (likeness.isCalled(name) && (isWholeColumn || likeness.ofValue(text))) {
         return true;
       }
-      // Where a topic mixes addresses and ids as keys, each kind has its own votes.
-      String place = text.indexOf('@') < 0 ? path : path + " with @";
+      // Where a topic has both hidden values and ids as keys, each kind has its own votes.
+      boolean alike = likeness.ofValue(text);
+      String place = alike ? path + ", alike" : path;
       if (hidden.isEmpty()) {
-        return votes.has(place) ? votes.get(place) > 0 : likeness.ofValue(text) && !isShown(text);
+        return votes.has(place) ? votes.get(place) > 0 : alike && !isShown(text);
       }
       boolean holds = matches(hidden.in(text), votes.get(place) < 0, text);
       if (mayVote) {
@@ -122,7 +131,7 @@ final class KeyAndHeaders {
     private boolean matches(Match match, boolean wasClear, String text) {
       return switch (match) {
         case NONE -> false;
-        case WEAK -> !wasClear && !isShown(text);
+        case WEAK -> !wasClear && !isShown(text) && !anyShown(hidden::include);
         case STRONG -> !wasClear || !isShown(text);
       };
     }
@@ -130,9 +139,13 @@ final class KeyAndHeaders {
     /** Whether a column that is not hidden explains the text, as an id of 7 does beside an age. */
     private boolean isShown(String text) {
       String letters = Likeness.letters(text);
+      return anyShown(shown -> Likeness.letters(shown).equals(letters));
+    }
+
+    private boolean anyShown(Predicate<String> test) {
       for (int position = 0; position < row.shape().size(); position++) {
         String shown = HiddenValues.textOf(row.get(position));
-        if (shown != null && Likeness.letters(shown).equals(letters)) {
+        if (shown != null && test.test(shown)) {
           return true;
         }
       }

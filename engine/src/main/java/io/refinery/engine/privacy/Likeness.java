@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Likeness {
   private static final String EMAIL = "email";
   private static final String CARD = "card";
+  private static final String ANY_CODE = "any code";
   private static final List<String> PERSONAL = List.of(EMAIL, "phone", "iban", "ip_address");
   private static final Set<String> CARD_WORDS = Set.of(CARD, "pan", "cc");
 
@@ -35,6 +36,7 @@ final class Likeness {
 
   private final List<Name> names;
   private final Set<String> hintedForms;
+  private final boolean hintsAtCodes;
   private final Observations.Subject seenForms;
 
   /**
@@ -47,6 +49,7 @@ final class Likeness {
     if (meaning != null) {
       hintedForms.add(meaning);
     }
+    hintsAtCodes = !Set.of(EMAIL).containsAll(hintedForms);
   }
 
   /** The text less its case and whatever is no letter or digit. Two spellings have the same. */
@@ -98,6 +101,9 @@ final class Likeness {
   }
 
   boolean ofValue(String text) {
+    if (text.indexOf('@') < 0 && !hintsAtCodes && !seenForms.has(ANY_CODE)) {
+      return false;
+    }
     String form = formOf(text);
     return form != null && (hintedForms.contains(form) || seenForms.has(form));
   }
@@ -106,6 +112,7 @@ final class Likeness {
     String form = formOf(hiddenValue);
     if (form != null) {
       seenForms.add(form);
+      seenForms.add(form.equals(EMAIL) ? form : ANY_CODE);
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A sink's settings for Kafka Connect. They name secrets, which the worker then looks up. */
-final class SinkSettings {
+public final class SinkSettings {
   /** A worker fills in such a placeholder wherever it stands. */
   static final String PLACEHOLDER = "${";
 
@@ -55,7 +55,7 @@ final class SinkSettings {
   }
 
   /** What a target's folder is to hold, or a {@link Refusal}. */
-  static WriteOptions filesOf(Target target) {
+  public static WriteOptions filesOf(Target target) {
     String name = target.name().replaceFirst("/+$", "");
     Format format =
         target.format() != null ? target.format() : FileFormats.byExtension(Path.of(name));

@@ -18,6 +18,8 @@ public final class Callers {
   /** It has no role, and is let through to the metrics alone. */
   static final Caller SCRAPER = new Caller("the metrics token", List.of());
 
+  private static final Caller SERVICE = new Caller("the service token", List.of("viewer"));
+
   private static final String PASS = "pass.";
   private static final String OWN_ROLE = "refinery:";
 
@@ -31,7 +33,7 @@ public final class Callers {
     guards = settings.guards();
     Map.of(
             "metrics-token", SCRAPER,
-            "service-token", new Caller("the service token", List.of("viewer")),
+            "service-token", SERVICE,
             "token", new Caller("admin", List.of("admin")))
         .forEach(
             (name, caller) -> settings.secret(name).ifPresent(token -> admit(name, token, caller)));
@@ -54,6 +56,12 @@ public final class Callers {
       throw new ConfigurationException(
           AccessSettings.PREFIX + setting + " is the same as another token; give each its own");
     }
+  }
+
+  /** Whether it is one of Refinery's own services, which has judged the user for whom it asks. */
+  @SuppressWarnings("ReferenceEquality") // A user could be given the same name.
+  public static boolean isService(Caller caller) {
+    return caller == SERVICE;
   }
 
   /** Whether callers must say who they are. */

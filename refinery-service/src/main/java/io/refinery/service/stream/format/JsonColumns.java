@@ -9,6 +9,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Values;
+import io.refinery.service.sink.SinkSettings;
 import io.refinery.service.stream.FlowVersion;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,8 +22,9 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a JSON target to its {@code on_new_column}. It has no schema, so its columns are those that
- * the flow gave the recent records when it was published, or with none, its first row.
+ * Holds a target of JSON or delimited text to its {@code on_new_column}. It has no schema, so its
+ * columns are those that the flow gave the recent records when it was published, or with none, its
+ * first row.
  */
 public final class JsonColumns {
   private final Observations.Subject known;
@@ -34,9 +36,14 @@ public final class JsonColumns {
   }
 
   public static boolean areLimited(Target target, Format sourceFormat) {
-    return target.onNewColumn() != Target.OnNewColumn.ADD
-        && !target.takesTypedRows()
-        && Objects.requireNonNullElse(target.format(), sourceFormat) == Format.JSON;
+    if (target.onNewColumn() == Target.OnNewColumn.ADD || target.table() != null) {
+      return false;
+    }
+    Format format =
+        target.file() == null
+            ? Objects.requireNonNullElse(target.format(), sourceFormat)
+            : SinkSettings.filesOf(target).format();
+    return format != Format.AVRO && format != Format.PARQUET;
   }
 
   /** The same formats, with writers that keep to the columns. */
@@ -138,6 +145,11 @@ public final class JsonColumns {
     @Override
     public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
       return plain.key(key, headers, out);
+    }
+
+    @Override
+    public @Nullable Object keyIn(Row row) {
+      return plain.keyIn(row);
     }
 
     @Override

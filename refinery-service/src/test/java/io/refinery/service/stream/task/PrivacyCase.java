@@ -44,7 +44,8 @@ public final class PrivacyCase {
     CAPITALS,
     PREFIXED,
     ESCAPED,
-    JSON
+    JSON,
+    MIXED
   }
 
   /**
@@ -206,6 +207,7 @@ public final class PrivacyCase {
     return switch (key) {
       case ID -> "k" + id;
       case VALUE -> value;
+      case MIXED -> id % 3 == 1 ? value : "k" + id;
       case CAPITALS -> value.toUpperCase(Locale.ROOT);
       case PREFIXED -> "shop:" + value;
       case ESCAPED -> URLEncoder.encode(value, UTF_8);
