@@ -32,15 +32,14 @@ public final class HiddenColumn implements RowAction {
   private final ColumnName name;
   private final String step;
   private final @Nullable ColumnPath path;
-  private final String nameInSource;
+
   private final Concealment concealment;
   private final ColumnUses uses;
   private final HiddenColumns all;
   private final Selector selector;
-  private final Selector inSource;
+  private final SourceValues inSource;
   private final @Nullable NewFields newFields;
-  private final KeyAndHeaders keyAndHeaders;
-  private final PerShape<Integer> sourcePosition;
+  private final @Nullable KeyAndHeaders keyAndHeaders;
   private final PerShape<AtomicReference<@Nullable Shape>> unaliased =
       new PerShape<>(shape -> new AtomicReference<>());
   private final boolean isVouchedFor;
@@ -68,28 +67,29 @@ public final class HiddenColumn implements RowAction {
     uses = scope.uses();
     all = scope.hiddenColumns();
     List<String> former = uses.formerNames(text);
-    nameInSource = former.isEmpty() ? text : former.get(0);
+    String nameInSource = former.isEmpty() ? text : former.get(0);
     List<String> names = new ArrayList<>(List.of(text));
     former.stream().filter(old -> !scope.heading().names().contains(old)).forEach(names::add);
     selector = new Selector(names, path, this::isAnotherColumn);
-    inSource = new Selector(List.of(nameInSource), path, spelling -> false);
-    sourcePosition = new PerShape<>(shape -> shape.find(nameInSource));
-    Observations observations = all.observations();
-    Likeness likeness =
-        new Likeness(
-            path == null ? names : List.of(path.lastName()),
-            meaning,
-            observations.about("forms of " + text));
-    boolean hasFixedColumns =
-        isCertain && !scope.isStream() && scope.heading().extent() == Heading.Extent.NAMED;
-    newFields =
-        hasFixedColumns
-            ? null
-            : new NewFields(
-                text, likeness, concealment, this::isAccountedFor, this::isFlowsOwn, observations);
-    keyAndHeaders =
-        new KeyAndHeaders(
-            path == null, likeness, concealment, observations.about("places of " + text));
+    inSource = new SourceValues(new Selector(List.of(nameInSource), path, spelling -> false));
+    if (isCertain && !scope.isStream() && scope.heading().extent() == Heading.Extent.NAMED) {
+      // Such input has neither new fields nor keys.
+      newFields = null;
+      keyAndHeaders = null;
+    } else {
+      Observations observations = all.observations();
+      Likeness likeness =
+          new Likeness(
+              path == null ? names : List.of(path.lastName()),
+              meaning,
+              observations.about("forms of " + text));
+      newFields =
+          new NewFields(
+              text, likeness, concealment, this::isAccountedFor, this::isFlowsOwn, observations);
+      keyAndHeaders =
+          new KeyAndHeaders(
+              path == null, likeness, concealment, observations.about("places of " + text));
+    }
     wasPresent = isCertain || uses.isMade(text);
     isVouchedFor =
         uses.isDeclared(text)
@@ -128,27 +128,29 @@ public final class HiddenColumn implements RowAction {
   /** Does all but change the column itself, for a step that writes its result elsewhere. */
   Outcome guard(Row row, Selector.Found found) {
     note(row, found);
-    if (newFields == null) {
-      // Such input has neither new fields nor keys.
+    if (newFields == null || keyAndHeaders == null) {
+      return Outcome.KEEP;
+    }
+    boolean hasEnvelope =
+        row.origin().decodedKey() != null || !row.origin().headerTexts().isEmpty();
+    if (!hasEnvelope && newFields.areNoneIn(row)) {
       return Outcome.KEEP;
     }
     HiddenValues values = new HiddenValues(found.values);
     Fields fields = row.fields();
     boolean isEvidence = isEvidence(row);
     boolean hasValue = !values.isEmpty();
-    if (hasValue && fields != null) {
-      // The key holds the value as it came, whatever the steps above have made of it.
-      int field = sourcePosition.of(fields.shape());
-      values.add(field == Shape.ABSENT ? null : fields.value(field));
-    }
     Outcome outcome = Outcome.KEEP;
     if (hasValue) {
       newFields.concealCopies(row, values, isEvidence && !found.absent);
     }
-    if (isEvidence && (found.absent || found.gap)) {
+    if (isEvidence && (found.absent || found.gap || !hasValue)) {
       outcome = newFields.admit(row, !found.absent);
     }
-    row.redact(keyAndHeaders.of(row, values, isEvidence));
+    if (hasEnvelope) {
+      values.widen(fields == null ? null : inSource.beyond(found.values, fields));
+      row.redact(keyAndHeaders.of(row, values, isEvidence));
+    }
     return outcome;
   }
 
@@ -174,12 +176,14 @@ public final class HiddenColumn implements RowAction {
 
   /** Conceals the key and headers of a delete, which goes through no step. */
   void redactDelete(Row source) {
-    Selector.Found found = inSource.apply(source, value -> null);
-    source.redact(keyAndHeaders.of(source, new HiddenValues(found.values), false));
+    if (keyAndHeaders != null) {
+      HiddenValues values = new HiddenValues(inSource.takeOut(source));
+      source.redact(keyAndHeaders.of(source, values, false));
+    }
   }
 
   boolean isUndecided(@Nullable Object key) {
-    return keyAndHeaders.isUndecided(key);
+    return keyAndHeaders != null && keyAndHeaders.isUndecided(key);
   }
 
   /**

@@ -34,13 +34,19 @@ final class HiddenValues {
 
   private final List<Value> values = new ArrayList<>(2);
   private final Set<String> allLetters = new HashSet<>();
+  private @Nullable HiddenValues more;
 
   HiddenValues(List<Object> found) {
     found.forEach(this::add);
   }
 
+  /** Has these count too in a key or a header. */
+  void widen(@Nullable HiddenValues others) {
+    more = others;
+  }
+
   /** Adds every text and number in the value. */
-  void add(@Nullable Object value) {
+  private void add(@Nullable Object value) {
     if (value instanceof Map<?, ?> object) {
       object.values().forEach(this::add);
     } else if (value instanceof List<?> list) {
@@ -68,7 +74,7 @@ final class HiddenValues {
   }
 
   boolean isEmpty() {
-    return values.isEmpty();
+    return values.isEmpty() && (more == null || more.isEmpty());
   }
 
   void teach(Likeness likeness) {
@@ -79,8 +85,8 @@ final class HiddenValues {
   Match in(String text) {
     String plain = unescaped(text);
     String letters = Likeness.letters(plain);
-    Match best = Match.NONE;
-    if (allLetters.contains(letters)) {
+    Match best = more == null ? Match.NONE : more.in(text);
+    if (best != Match.STRONG && allLetters.contains(letters)) {
       best = isTelling(plain, letters) ? Match.STRONG : Match.WEAK;
     }
     for (Value value : sought()) {

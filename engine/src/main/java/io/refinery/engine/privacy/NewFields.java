@@ -55,6 +55,17 @@ final class NewFields {
                     .toArray());
   }
 
+  /** Whether the row has only well-known columns, and so nothing to teach or to be searched. */
+  boolean areNoneIn(Row row) {
+    Shape shape = row.shape();
+    for (int position : inspected.of(shape)) {
+      if (!known.has(shape.name(position))) {
+        return false;
+      }
+    }
+    return progress.get(RECORDS) >= FIRST_RECORDS;
+  }
+
   /** For a row that has the column: conceals any new field that repeats its value. */
   void concealCopies(Row row, HiddenValues hidden, boolean mayLearn) {
     boolean learns = mayLearn && progress.get(RECORDS) < FIRST_RECORDS;

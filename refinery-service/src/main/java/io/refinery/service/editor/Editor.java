@@ -27,6 +27,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Json;
+import io.refinery.runner.FirstRecords;
 import io.refinery.runner.Run;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.service.catalog.Declined;
@@ -255,6 +256,7 @@ public final class Editor {
 
   private Download download(Flow flow, RowSource source, Download.Kind kind) {
     Plan plan = Plan.compile(flow, source.heading(), site.environment(flow));
+    FirstRecords.showTo(plan, source);
     return Download.of(
         kind,
         plan.heading(),

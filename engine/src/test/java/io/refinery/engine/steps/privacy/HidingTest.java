@@ -71,12 +71,13 @@ class HidingTest {
             "{'email':'kim@example.org','ssn':'078-05-1120','sender':'shop@example.com'}",
             "{'email_address':'unknown'}",
             "{'emial':'x'}",
+            "{'email':'','mail':'x'}",
             "{'email':null,'reach':{'at':'lee@example.org'}}",
             "{'email':'x','national':'219-09-9999'}",
             "{'sender':'shop@example.com','colour':'red','email_verified':true}");
 
     assertThat(trial.reasons())
-        .hasSize(4)
+        .hasSize(5)
         .allMatch(reason -> reason.contains("looks like it"))
         .noneMatch(reason -> reason.contains("lee@") || reason.contains("9999"));
     assertThat(output(trial))

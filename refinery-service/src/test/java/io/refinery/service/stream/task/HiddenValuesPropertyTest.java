@@ -82,6 +82,22 @@ class HiddenValuesPropertyTest {
     assertThat(keys).hasSize(2).allMatch(key -> key.contains("north") && !key.contains("kim"));
   }
 
+  @Test
+  void everyRowOfARecordLosesAKeyThatOneOfThemHides() {
+    Tasks tasks = new Tasks(1);
+    tasks.publish("{op: explode, column: to}, {op: mask, column: to.name}");
+
+    tasks.read(
+        0,
+        tasks.now,
+        "Lindqvist",
+        "{'to':[{'name':'Okonkwo'},{'name':'Lindqvist'},{'name':'Moreau'}]}");
+
+    assertThat(tasks.toTargets.stream().map(record -> text(record.key())))
+        .hasSize(3)
+        .doesNotContain("Lindqvist");
+  }
+
   /** Now and then the process starts again, with nothing but its stores. */
   private static List<Outgoing> run(PrivacyCase tried, String flow, int seed) {
     Random random = new Random(seed);
