@@ -5,7 +5,9 @@ import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meanings.UnparsedDate;
 import io.refinery.engine.step.StepText;
+import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.TimePattern;
+import java.time.LocalDate;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ final class DateRepairs {
       Pattern.compile(
           "(?:\\p{L}{3}, )?(?:[0-9]{1,4}[-/. ](?:[0-9]{1,2}|\\p{L}{3,9})|\\p{L}{3,9} [0-9]{1,2}),?[-/. ][0-9]{1,4}(?:[T ,].{4,30})?");
   private static final String EITHER_WAY = "'^(0?[1-9]|1[0-2])[-/.](0?[1-9]|1[0-2])[-/.]'";
+  private static final TimePattern DIGITS = TimePattern.of("yyyyMMdd");
   private static final String ISO = "iso";
   private static final double MOST = 0.7;
   private static final int MOST_FORMATS = 8;
@@ -43,6 +46,16 @@ final class DateRepairs {
     this.column = column;
     unread = new LinkedHashSet<>(column.sample().counts().keySet());
     cellsByFormat = UnparsedDate.cellsByFormat(unread);
+    // Eight digits are a date only among dates.
+    cellsByFormat.put(
+        DIGITS.toString(),
+        unread.stream()
+            .filter(
+                cell ->
+                    cell.text().length() == 8
+                        && DIGITS.parse(cell.text()) instanceof LocalDate day
+                        && Dates.isNearOurs(day.getYear()))
+            .collect(Collectors.toSet()));
     for (String best = widest(); best != null && needed.size() < MOST_FORMATS; best = widest()) {
       needed.put(best, count(cells(best)));
       // Unless this format reads every date that its opposite reads, and more, both orders are

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +27,8 @@ final class DecidedValues {
 
   private static final double LEAST_TO_FILL = 0.9;
   private static final double MOST_MISSING = 0.4;
+  private static final double NEARLY_ALWAYS = 0.97;
+  private static final int MANY_GROUPS = 10;
   private static final int LEAST_VOTES = 3;
   private static final int MOST_RULES = 3;
 
@@ -109,6 +113,14 @@ final class DecidedValues {
             .filter(each -> each.to().equals(column) && each.agreement() >= least)
             .limit(MOST_RULES)
             .toList()) {
+      Set<Integer> decided =
+          rule.from().codes().map(rule::decidedBy).boxed().collect(Collectors.toSet());
+      // A frequent value that the rule never gives is an exception that is meant, as Remote is
+      // among offices.
+      IntPredicate couldBeWrong =
+          row ->
+              decided.contains(column.codeAt(row))
+                  || column.count(column.codeAt(row)) <= LEAST_VOTES;
       Map<String, Object> values = new LinkedHashMap<>();
       int example = -1;
       for (int group :
@@ -121,13 +133,14 @@ final class DecidedValues {
                 .toArray();
         // The step sets every row of the group, so each that it would change must be to blame.
         if (!IntStream.of(rows).allMatch(mended::contains)
-            && IntStream.of(rows).allMatch(row -> isToBlame(rule, row, rows.length))) {
+            && IntStream.of(rows)
+                .allMatch(row -> couldBeWrong.test(row) && isToBlame(rule, row, rows.length))) {
           values.put(rule.from().text(group), literal(column.cell(rule.decidedBy(group))));
           IntStream.of(rows).forEach(mended::add);
           example = example < 0 ? rows[0] : example;
         }
       }
-      if (example >= 0) {
+      if (example >= 0 && (missing || isName(rule) || rule.agreement() >= NEARLY_ALWAYS)) {
         proposals.add(proposal(rule, missing, values, example));
       }
     }
@@ -165,11 +178,30 @@ final class DecidedValues {
       mendedByTheOther += broken && involves(other, rule.from()) ? 1 : 0;
       mutual |= broken && other.from().equals(column) && other.to().equals(rule.from());
     }
+    if (held != TableColumn.NULL && mendedByIt < 2 && !standsAlone(rule, votes)) {
+      return false;
+    }
     // Between two columns that decide each other, the code is trusted before the name.
     return held == TableColumn.NULL
         || mendedByIt > mendedByTheOther
         || (mendedByIt == mendedByTheOther
             && (!mutual || (hasDigits(rule.from(), row) && !hasDigits(column, row))));
+  }
+
+  /** Whether a rule is evidence enough with no second one beside it. */
+  private static boolean standsAlone(Dependency rule, int votes) {
+    return rule.isBroad()
+        && votes > LEAST_VOTES
+        && (rule.from().distinct() >= MANY_GROUPS || rule.agreement() >= NEARLY_ALWAYS - 0.02);
+  }
+
+  /**
+   * A price or a date may rightly change. A number that decides the other column in turn is a code.
+   */
+  private boolean isName(Dependency rule) {
+    return rule.to().isText()
+        || rules.stream()
+            .anyMatch(other -> other.from().equals(rule.to()) && other.to().equals(rule.from()));
   }
 
   private static boolean involves(Dependency rule, TableColumn column) {
@@ -196,11 +228,6 @@ final class DecidedValues {
     if (missing) {
       step.put("only_missing", true);
     }
-    // A price or a date may rightly change. A number that decides other columns is a code.
-    boolean named =
-        column.isText()
-            || rules.stream()
-                .anyMatch(other -> other.from().equals(column) && other.to().equals(rule.from()));
     return new Proposal(
         column,
         (missing ? "Fill in " : "Correct ") + column.name() + " from " + rule.from().name(),
@@ -213,7 +240,7 @@ final class DecidedValues {
                 rule.votesAt(row),
                 rule.from().count(rule.from().codeAt(row)),
                 Values.quote(column.text(rule.decidedAt(row)))),
-        missing || named,
+        missing || isName(rule),
         List.of(step));
   }
 }

@@ -90,6 +90,11 @@ final class Dependency {
     return (double) agreeing / repeated;
   }
 
+  /** Whether most rows bear on it, or only those few whose deciding value repeats. */
+  boolean isBroad() {
+    return repeated >= 2 * LEAST_REPEATED * to.present();
+  }
+
   /** Any column seems to decide one that is nearly always the same. */
   boolean isTelling() {
     return (repeated - agreeing) * 3L < repeated - agreeingWithoutIt;

@@ -1,8 +1,10 @@
 package io.refinery.engine.repair;
 
 import io.refinery.engine.value.Text;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** How near one spelling is to another, and whether the difference looks like a slip. */
@@ -44,6 +46,10 @@ final class Likeness {
 
   /** Near enough to be a slip, where the rest of the row already says which value is meant. */
   static boolean isNear(String found, String meant) {
+    if (wordsOnlyIn(found, meant).isEmpty() != wordsOnlyIn(meant, found).isEmpty()) {
+      // A whole word more or less is no slip.
+      return false;
+    }
     int length = Math.max(found.length(), meant.length());
     int allowed =
         found.length() == meant.length()
@@ -84,6 +90,26 @@ final class Likeness {
         || (!lost.isEmpty()
             && lost.stream()
                 .allMatch(word -> CODE.matcher(shouted ? Text.lower(word) : word).matches()));
+  }
+
+  /**
+   * Whether letters only changed places, or one was typed twice, which seldom makes another word.
+   */
+  static boolean isFumbled(String found, String meant) {
+    return found.length() >= meant.length()
+        && found
+            .chars()
+            .boxed()
+            .collect(Collectors.toSet())
+            .equals(meant.chars().boxed().collect(Collectors.toSet()));
+  }
+
+  /** Whether one letter stands wherever another should, as a bad key or a scanner leaves it. */
+  static boolean isOneConfusion(String found, String meant) {
+    int at = Arrays.mismatch(found.toCharArray(), meant.toCharArray());
+    return at >= 0
+        && found.length() == meant.length()
+        && meant.replace(meant.charAt(at), found.charAt(at)).equals(found);
   }
 
   static List<String> words(String text) {

@@ -34,7 +34,17 @@ final class Misspellings {
   private static final int RARER = 4;
 
   private static final int MOST_SEARCHED = 20_000;
-  private static final int MEANING_SAMPLE = 300;
+  private static final int MOST_PAIRED = 2_000;
+  private static final int MOST_LISTED = 3_000;
+  private static final int SHORT = 5;
+  private static final int HABIT = 5;
+  private static final int CLEARLY = 5;
+
+  /**
+   * With this chance of a neighbour, as among first names, only a value that occurs once may be a
+   * slip.
+   */
+  private static final double CROWDED = 0.1;
 
   /** Meanings with a closed list of values, of which none is a slip for another. */
   private static final Set<String> LISTED = Set.of("country", "us_state", "currency", "boolean");
@@ -70,9 +80,7 @@ final class Misspellings {
                         column.count((int) one) < column.count((int) other) ? other : one));
     index = new SpellingIndex(frequent.keySet());
     listed =
-        frequent.isEmpty() || column.distinct() > MEANING_SAMPLE * 10
-            ? null
-            : listed(column, meanings);
+        frequent.isEmpty() || column.distinct() > MOST_LISTED ? null : listed(column, meanings);
     Map<String, Integer> uses = new HashMap<>();
     column
         .texts()
@@ -110,26 +118,76 @@ final class Misspellings {
     Map<Integer, Integer> sure = new TreeMap<>(witnessed);
     Map<Integer, Integer> likely = new TreeMap<>();
     int slips = witnessed.size() + oneEditOff.size();
-    // How often real values are near each other says how many rare ones would be so by chance.
-    long near =
-        frequent.values().stream()
-            .filter(
-                code ->
-                    !witnessed.containsKey(code)
-                        && !oneEditOff.containsKey(code)
-                        && hasEqualNeighbour(code))
-            .count();
-    double byChance = (near + 0.1) / (frequent.size() + 1) * rare;
-    if (slips >= 4 * byChance) {
-      // One value alone that several rows have may well be meant.
-      oneEditOff.forEach(
-          (code, meant) ->
-              (slips > 2 || column.count((int) code) <= 2 ? sure : likely).put(code, meant));
-      (slips >= 5 ? sure : likely).putAll(slips == 0 ? Map.of() : furtherOff);
+    double chance = slips == 0 ? 0 : chanceOfANeighbour();
+    // The rare values that are near no frequent one say how many real ones there are.
+    double byChance = (Math.max(0, rare - slips - furtherOff.size()) + 1) * chance / (1 - chance);
+    if (slips > 0 && slips >= CLEARLY * byChance) {
+      for (Map.Entry<Integer, Integer> slip : oneEditOff.entrySet()) {
+        int code = slip.getKey();
+        if (chance < CROWDED || column.count(code) == 1) {
+          (slips > 2 || isPlainOnItsOwn(code, slip.getValue()) ? sure : likely)
+              .put(code, slip.getValue());
+        }
+      }
+      if (slips >= HABIT && chance < CROWDED) {
+        furtherOff.entrySet().stream()
+            .filter(slip -> isAlone(slip.getKey()))
+            .forEach(slip -> sure.put(slip.getKey(), slip.getValue()));
+      }
     }
     return Stream.of(proposal(sure, true), proposal(likely, false))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /**
+   * How often real values are near each other says how likely a real rare one is to be near a
+   * frequent one.
+   */
+  private double chanceOfANeighbour() {
+    Map<String, Integer> real = new HashMap<>();
+    column
+        .texts()
+        .filter(
+            code ->
+                !witnessed.containsKey(code)
+                    && !oneEditOff.containsKey(code)
+                    && !furtherOff.containsKey(code))
+        .filter(
+            code ->
+                column.count(code) >= FREQUENT
+                    || (column.count(code) > 1 && real.size() < MOST_PAIRED))
+        .forEach(code -> real.put(Text.fold(column.text(code)), code));
+    SpellingIndex spellings = new SpellingIndex(real.keySet());
+    long pairs = 0;
+    for (Map.Entry<String, Integer> each : real.entrySet()) {
+      String text = column.text(each.getValue());
+      pairs +=
+          spellings.within(each.getKey(), 1, false).keySet().stream()
+              .map(near -> column.text(real.getOrDefault(near, each.getValue())))
+              .filter(other -> !other.equals(text) && !Likeness.differInSense(text, other))
+              .count();
+    }
+    // A few values that are far apart do not show that all are.
+    return Math.min(
+        0.8, (pairs + 0.1) / (real.size() * (real.size() - 1.0) + 10) * frequent.size());
+  }
+
+  /** Two slips at once do not recur, and nor are they a letter away from what does. */
+  private boolean isAlone(int code) {
+    return column.count(code) == 1
+        && furtherOff.keySet().stream()
+            .filter(other -> column.count((int) other) > 1)
+            .limit(MOST_PAIRED / 10)
+            .noneMatch(other -> Likeness.edits(column.text(code), column.text(other)) <= 1);
+  }
+
+  /** In a column that shows no habit of slips, Glass beside Grass may well be meant. */
+  private boolean isPlainOnItsOwn(int code, int meant) {
+    String found = column.text(code);
+    return column.count(code) <= 2
+        && isRarer(code, meant, 2 * RARER)
+        && (column.text(meant).length() > SHORT || Likeness.isFumbled(found, column.text(meant)));
   }
 
   private void judge(int code) {
@@ -186,7 +244,7 @@ final class Misspellings {
     Map<Integer, Integer> edits = new HashMap<>();
     for (String near : index.within(folded, Math.max(2, allowed), false).keySet()) {
       int meant = frequent.getOrDefault(near, code);
-      int distance = Likeness.edits(folded, near);
+      int distance = Likeness.isOneConfusion(folded, near) ? 1 : Likeness.edits(folded, near);
       if (distance <= allowed
           && isRarer(code, meant, RARER)
           && couldBeSlip(code, meant)
@@ -259,17 +317,6 @@ final class Misspellings {
       }
     }
     return lead;
-  }
-
-  private boolean hasEqualNeighbour(int code) {
-    return index.within(Text.fold(column.text(code)), 1, false).keySet().stream()
-        .map(near -> frequent.getOrDefault(near, code))
-        .anyMatch(
-            other ->
-                other != code
-                    && !isRarer(other, code, RARER)
-                    && !isRarer(code, other, RARER)
-                    && !Likeness.differInSense(column.text(code), column.text(other)));
   }
 
   private boolean isRarer(int code, int than, int times) {

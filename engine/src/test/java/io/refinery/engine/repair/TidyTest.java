@@ -35,10 +35,11 @@ class TidyTest {
       5|6 => 7 kg|lots => ["7","lots"]
       31|42|25|60|19 => ?|unknown|-999 => [null,null,null]
       red|blue => N/A|none => [null,"none"]
-      2026-01-31|2026-02-01 => 25/12/2025|03/04/2025|Jan 5, 2026 => ["2025-12-25","2025-04-03","2026-01-05"]
+      2026-01-31|2026-02-01 => 25/12/2025|03/04/2025|Jan 5, 2026|20260107 => ["2025-12-25","2025-04-03","2026-01-05","2026-01-07"]
       2026-01-31|2026-02-01 => 25/12/2025|12/25/2025|03/04/2025 => ["2025-12-25","2025-12-25","03/04/2025"]
       1/31/2026|2/1/2026 => 2026-03-04|soon => ["3/4/2026","soon"]
       shipped|pending => shiped|pendnig|PENDING|unshipped => ["shipped","pending","pending","unshipped"]
+      grass|water => glass|watter => ["glass","water"]
       Zoë|Łukasz => ZoÃ«|Å\u0081ukasz|Ã‰lise => ["Zoë","Łukasz","Élise"]
       """)
   void mendsTheOddValuesOfAColumn(String usual, String odd, String mended) {
@@ -115,6 +116,14 @@ class TidyTest {
               }
               return row;
             });
+
+    assertThat(repairs(rows)).isEmpty();
+  }
+
+  @Test
+  void leavesAValueThatIsAnExceptionEverywhere() {
+    List<Map<String, Object>> rows = places(TidyTest::place);
+    IntStream.of(0, 9, 18, 27, 36).forEach(row -> rows.get(row).put("town", "Remote"));
 
     assertThat(repairs(rows)).isEmpty();
   }
