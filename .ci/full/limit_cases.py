@@ -183,7 +183,7 @@ def refused_rows(to: Trials) -> Any:
     to.until("all three refusals", lambda: len(to.up.consume(f"refinery.rejects.{flow}", "%o")) >= 3)
     to.api("POST", f"flows/{flow}/rejects/replay")
     answer = to.api("GET", f"flows/{flow}/rejects/groups")
-    to.api("DELETE", f"flows/{flow}")
+    to.api("DELETE", f"flows/{flow}?force=true")
     return answer
 
 

@@ -78,7 +78,7 @@ class Trials:
     def stream(self, rows: list[Any], **keys: Any) -> list[str]:
         name = self.rejecting(rows, **keys)
         reasons = [group["reason"] for group in self.api("GET", f"flows/{name}/rejects/groups")["groups"]]
-        self.api("DELETE", f"flows/{name}")
+        self.api("DELETE", f"flows/{name}?force=true")
         return reasons
 
     def command(self, *arguments: Any, **environment: str) -> str:

@@ -100,7 +100,7 @@ test("a live flow keeps its version of a block until it is published again", asy
     await produce(flow, { kilos: 4 });
     await written(flow, { kilos: 4, postage: 41 });
   });
-  await page.request.delete(`/api/flows/${flow}`);
+  await page.request.delete(`/api/flows/${flow}?force=true`);
 });
 
 test("a dplyr command is completed, checked, and published to a live topic", async ({ page }) => {
@@ -135,5 +135,5 @@ test("a dplyr command is completed, checked, and published to a live topic", asy
   await written(flow, { quantity: 2, price: 4, total: 8 });
   await written(flow, { quantity: 3, price: 5, total: 15 });
   expect(await recordsOf(`${flow}.out`)).toHaveLength(2);
-  await page.request.delete(`/api/flows/${flow}`);
+  await page.request.delete(`/api/flows/${flow}?force=true`);
 });

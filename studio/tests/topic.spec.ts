@@ -143,6 +143,10 @@ test("cleans the demo's topic, publishes it, mends the flow and replays", async 
     await confirm("Rename");
     await expect(page.getByRole("heading", { level: 1 })).toContainText(`${name}-new`);
     await choose(`More for the flow ${name}-new`, "Delete");
+    await dialog.getByRole("button", { name: "Delete" }).click();
+    await expect(dialog.getByRole("alert")).toContainText(/it has \d+ open reject/);
+    await inspect(page, "delete");
+    await dialog.getByLabel("Delete it all the same").check();
     await confirm("Delete");
     await expect(link("demo-orders")).toBeVisible();
     await expect(row).toHaveCount(0);

@@ -54,7 +54,10 @@ function OneDataset({ dataset }: { dataset: Dataset }) {
   const project = useProject();
   const navigate = useNavigate();
   const [asking, setAsking] = useState<"add" | "replace" | "source" | "prepare" | "delete" | null>(null);
-  const close = () => setAsking(null);
+  const close = () => {
+    setAsking(null);
+    consent.withdraw();
+  };
   const source = feed ? readYaml(feed.source) : undefined;
   const options = readYaml(dataset.options ?? "{}");
   const consent = useConsent();

@@ -55,7 +55,10 @@ export function DatasetVersions({ name, current }: { name: string; current: numb
             )
           }
           onDone={announce}
-          onClose={() => setBack(null)}
+          onClose={() => {
+            setBack(null);
+            consent.withdraw();
+          }}
         >
           {consent.box}
         </ActionDialog>

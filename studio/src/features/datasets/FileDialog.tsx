@@ -35,6 +35,9 @@ const WORDS = {
   add: ["Add rows to", "Add", "The file may lack some of the dataset's columns, but not bring new ones."],
 } as const;
 
+/** What cuts lines off one file would cut rows off the next. */
+const lasting = ({ skip, footer, range, ...others }: Mapping): Mapping => others;
+
 export function DatasetDrop({ label, onUpload }: { label: string; onUpload: (upload: Upload) => void }) {
   const uploading = useUpload();
   return (
@@ -52,7 +55,7 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
   const navigate = useNavigate();
   const [upload, setUpload] = useState(given);
   const [typed, setTyped] = useState(slug(stemOf(given?.file.name ?? "")));
-  const [options, setOptions] = useState<Mapping>(into?.options ?? {});
+  const [options, setOptions] = useState<Mapping>(lasting(into?.options ?? {}));
   const consent = useConsent();
   const settled = useDebounced(options, 300);
   const name = into?.name ?? typed.trim();

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { http, unwrap } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
-import { ActionDialog, announce, IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
+import { ActionDialog, announce, IconButton, Menu, MenuItem, MenuSeparator, useConsent } from "@/ui";
 import { Losses } from "./Losses";
-import { named, type Status } from "./queries";
+import { type Status } from "./queries";
 import { RenameDialog } from "./RenameDialog";
 import { usePause } from "./usePause";
 
@@ -13,8 +13,12 @@ export function FlowMenu({ flow }: { flow: Status }) {
   const project = useProject();
   const navigate = useNavigate();
   const pause = usePause(flow);
+  const consent = useConsent();
   const [asking, setAsking] = useState<"rename" | "delete" | null>(null);
-  const close = () => setAsking(null);
+  const close = () => {
+    setAsking(null);
+    consent.withdraw();
+  };
   const accepted = flow.version !== null;
   return (
     <>
@@ -37,7 +41,13 @@ export function FlowMenu({ flow }: { flow: Status }) {
           description="It stops for good. What it has written stays, and so does its draft."
           action="Delete"
           danger
-          run={() => unwrap(http.DELETE("/api/flows/{name}", named(flow.name)))}
+          run={() =>
+            consent.attempt((force) =>
+              unwrap(
+                http.DELETE("/api/flows/{name}", { params: { path: { name: flow.name }, query: { force } } }),
+              ),
+            )
+          }
           onDone={(verdict) => {
             announce(verdict);
             void navigate(pathIn(project, "flows"));
@@ -45,6 +55,7 @@ export function FlowMenu({ flow }: { flow: Status }) {
           onClose={close}
         >
           {accepted && <Losses flow={flow} />}
+          {consent.box}
         </ActionDialog>
       )}
     </>

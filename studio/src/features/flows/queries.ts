@@ -24,10 +24,16 @@ export function useRates() {
 }
 
 /** It is refused unless the version that the user saw, or none, is still the live one. */
-export const publish = (name: string, text: string, seen: Parameters<typeof basedOn>[0], from?: string) =>
+export const publish = (
+  name: string,
+  text: string,
+  seen: Parameters<typeof basedOn>[0],
+  from?: string,
+  force?: boolean,
+) =>
   unwrap(
     http.PUT("/api/flows/{name}", {
-      params: { path: { name }, query: { reprocess_from: from } },
+      params: { path: { name }, query: { reprocess_from: from, force } },
       ...rawBody(text, "application/yaml", basedOn(seen)),
     }),
   );

@@ -12,7 +12,7 @@ import {
   Loading,
   Message,
   Notice,
-  plural,
+  
   sentence,
   Table,
   titleOf,
@@ -129,8 +129,7 @@ function Plan({ plan: { project, items, notes } }: { plan: Schemas["ImportPlan"]
       <p className="muted">
         {changed.length === 0
           ? `The project ${project} has all of this already.`
-          : `${plural(items.length - changed.length, "thing")} in the export would stay the same.`}{" "}
-        What the export lacks stays too.
+          : `All else in ${project} stays as it is.`}
       </p>
       {notes.length > 0 && (
         <Notice tone="accent">

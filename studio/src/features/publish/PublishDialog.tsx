@@ -2,7 +2,7 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, ApiFailure, LIVE } from "@/api/client";
 import { pathIn } from "@/shell/project";
-import { ActionDialog, announce, Checkbox, Loading, Notice, Trouble } from "@/ui";
+import { ActionDialog, announce, Checkbox, Loading, Notice, Trouble, useConsent } from "@/ui";
 import { textOf } from "../editor/draft/flow";
 import { useEditor } from "../editor/session";
 import { named, publish, type Status } from "../flows/queries";
@@ -27,6 +27,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
   const name = textOf(flow.name);
   const home = textOf(flow.project) || "default";
   const [again, setAgain] = useState(false);
+  const consent = useConsent();
 
   const { live, error, afresh } = useSeenVersion(name);
   const projects = api.useQuery("get", "/api/projects", {}, NOW).data;
@@ -54,7 +55,9 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
       ready={isNew ? isSound : !effects.isPending && !refused}
       run={async () => {
         await store.sync();
-        return publish(name, text, live ?? undefined, again ? "earliest" : undefined).catch(afresh);
+        return consent
+          .attempt((force) => publish(name, text, live ?? undefined, again ? "earliest" : undefined, force))
+          .catch(afresh);
       }}
       onDone={(verdict) => {
         announce(verdict);
@@ -62,6 +65,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
       }}
       onClose={onClose}
     >
+      {consent.box}
       {live && owner && owner !== project && (
         <Notice tone="changed">
           This replaces the flow {name} of the project {owner}. To keep that one, rename the draft first.

@@ -117,7 +117,7 @@ class SecuredClusterIT {
 
     awaitAnswer(refinery, "flows/nosy/status", "ACL");
 
-    call(refinery, "DELETE", "flows/orders", "");
+    call(refinery, "DELETE", "flows/orders?force=true", "");
     try (Admin admin = cluster.admin()) {
       await()
           .atMost(Duration.ofMinutes(2))

@@ -131,7 +131,8 @@ class SinkIT {
         () ->
             assertThat(refinery.status("orders").at("/counts/out").asInt())
                 .isEqualTo(outBefore + 1));
-    assertThat(refinery.ask("delete", "orders", "--json")).contains("its sinks stop once");
+    assertThat(refinery.ask("delete", "orders", "--force", "--json"))
+        .contains("its sinks stop once");
     Built.child(refinery, "service").destroyForcibly();
     try (Admin admin = cluster.admin()) {
       eventually(

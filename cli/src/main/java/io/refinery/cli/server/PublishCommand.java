@@ -28,6 +28,12 @@ public final class PublishCommand extends ServerCommand {
   private boolean keepState;
 
   @Option(
+      names = "--force",
+      description =
+          "Consents to writing records that a target already has from another flow, or to replacing another project's flow.")
+  private boolean force;
+
+  @Option(
       names = "--reprocess-from",
       paramLabel = "TIME",
       description =
@@ -49,7 +55,7 @@ public final class PublishCommand extends ServerCommand {
     if (!resets.isEmpty()) {
       confirm(Finding.render(resets, file.toString(), text));
     }
-    Verdict verdict = client.publish(name, text, file.toString(), reprocessFrom);
+    Verdict verdict = client.publish(name, text, file.toString(), reprocessFrom, force);
     print(json ? verdict : verdict.withoutNotes(resets), file.toString(), text);
   }
 

@@ -62,11 +62,15 @@ public final class ServerClient {
 
   /** Publishes a flow's text. A refusal points into it, calling it by the file's name. */
   public Verdict publish(String name, String text, String fileName) {
-    return publish(name, text, fileName, null);
+    return publish(name, text, fileName, null, false);
   }
 
-  Verdict publish(String name, String text, String fileName, @Nullable String reprocessFrom) {
-    String query = reprocessFrom == null ? "" : "?reprocess_from=" + encode(reprocessFrom);
+  Verdict publish(
+      String name, String text, String fileName, @Nullable String reprocessFrom, boolean force) {
+    String query =
+        "?force="
+            + force
+            + (reprocessFrom == null ? "" : "&reprocess_from=" + encode(reprocessFrom));
     HttpRequest.Builder request =
         request(flow(name) + query, "PUT", BodyPublishers.ofString(text))
             .header("Content-Type", "application/yaml");
@@ -120,8 +124,8 @@ public final class ServerClient {
     return call("POST", flow(name) + "/rename?to=" + checked(to), Verdict.class);
   }
 
-  public Verdict delete(String name) {
-    return call("DELETE", flow(name), Verdict.class);
+  public Verdict delete(String name, boolean force) {
+    return call("DELETE", flow(name) + "?force=" + force, Verdict.class);
   }
 
   /** Hands over the rejects that a query chooses as they arrive, each as a line of JSON. */

@@ -69,13 +69,16 @@ public class FlowsResource {
       @Parameter(description = "Reads the source again from this time, or from earliest.")
           @QueryParam("reprocess_from")
           @Nullable String from,
+      @Parameter(
+              description =
+                  "Consents to writing records that a target already has from another flow, or to replacing another project's flow.")
+          @QueryParam("force")
+          boolean force,
       InputStream text)
       throws IOException {
     // One byte past the limit is enough for the controller to refuse it.
     byte[] flow = text.readNBytes(Limits.FLOW_BYTES + 1);
-    return from == null
-        ? flows.publish(name, flow)
-        : flows.publish(name, flow, new Reprocessing(from));
+    return flows.publish(name, flow, from == null ? null : new Reprocessing(from), force);
   }
 
   @POST
@@ -118,9 +121,14 @@ public class FlowsResource {
   @Path("{name}")
   @Operation(
       operationId = "deleteFlow",
-      summary = "Removes a flow, its versions and its state. Its output stays.")
-  public Verdict delete(@PathParam("name") String name) {
-    return flows.delete(name);
+      summary = "Writes a flow's open windows, then removes it with its versions and state.")
+  public Verdict delete(
+      @PathParam("name") String name,
+      @Parameter(
+              description = "Deletes it even with open rejects, or windows that it cannot write.")
+          @QueryParam("force")
+          boolean force) {
+    return flows.delete(name, force);
   }
 
   @GET

@@ -9,6 +9,7 @@ import io.refinery.contracts.stored.StoredAnswer;
 import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
+import io.refinery.contracts.stored.StoredDelivery;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredJob;
@@ -26,6 +27,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredFlow> FLOW = new Kind<>("flow/", StoredFlow.class);
   public static final Kind<StoredVersion> VERSION = new Kind<>("version/", StoredVersion.class);
   public static final Kind<Retirement> RETIREMENT = new Kind<>("retirement/", Retirement.class);
+  public static final Kind<StoredDelivery> DELIVERY = new Kind<>("delivery/", StoredDelivery.class);
   public static final Kind<StoredDataset> DATASET = new Kind<>("dataset/", StoredDataset.class);
   public static final Kind<StoredDataset> DATASET_VERSION =
       new Kind<>("dataset-version/", StoredDataset.class);
@@ -50,6 +52,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
           FLOW,
           VERSION,
           RETIREMENT,
+          DELIVERY,
           DATASET,
           DATASET_VERSION,
           DATASET_FEED,

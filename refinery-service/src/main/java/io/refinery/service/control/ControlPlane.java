@@ -135,7 +135,7 @@ public final class ControlPlane implements AutoCloseable {
     follower = new Follower(cluster);
     requests = new Requests(cluster, follower);
     Parts parts = new Parts(cluster, settings.data().resolve("datasets"));
-    LoadedDatasets loaded = new LoadedDatasets(parts);
+    LoadedDatasets loaded = new LoadedDatasets(parts, cluster);
     streams = streamsUsing.apply(loaded);
     follower.onChange(catalog -> loaded.follow(catalog).forEach(streams::datasetChanged));
     follower.onChange(new Deployer(streams)::follow);
@@ -169,7 +169,7 @@ public final class ControlPlane implements AutoCloseable {
             registry,
             settings.connections(),
             new MonitorCheck(settings.connections(), settings.profiles()));
-    FlowDecisions flowDecisions = new FlowDecisions(check, sinks);
+    FlowDecisions flowDecisions = new FlowDecisions(check, reports, cluster);
     diffs = new Diffs(follower, check, new RecentRecords(kafka, cluster), loaded, formats);
     DatasetDecisions datasetDecisions = new DatasetDecisions();
     Holdings holdings = new Holdings();

@@ -21,8 +21,8 @@ import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.flow.FlowDecisions;
+import io.refinery.service.flow.Publishing;
 import io.refinery.service.flow.Renaming;
-import io.refinery.service.flow.Reprocessing;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.monitor.Breaches;
@@ -71,7 +71,7 @@ record Decisions(
                   flows.publish(
                       request.record().key(),
                       request.record().value(),
-                      Reprocessing.in(request.record().headers()),
+                      Publishing.in(request.record().headers()),
                       changes),
                   changes)
               : carryOut(command.getName(), command.getAction(), changes);
@@ -147,6 +147,7 @@ record Decisions(
 
   /** Adds what follows from the decisions so far, and from the time. */
   void conclude(Changes changes) {
+    flows.deletions().conclude(changes).forEach(verdict -> statusTopic.announce(verdict, changes));
     runs.advance(changes);
     watches.conclude(changes);
     breaches.conclude(changes);
@@ -154,7 +155,7 @@ record Decisions(
   }
 
   void tidy(Changes changes) {
-    flows.tidy(changes);
+    flows.deletions().tidy(changes);
     datasets.tidy(changes);
     Answers.tidy(changes);
   }

@@ -3,6 +3,7 @@ package io.refinery.service.dataset;
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.StoredDataset;
+import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Heading;
@@ -10,6 +11,7 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Kind;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,10 +32,13 @@ public final class LoadedDatasets implements Datasets {
   private record Loaded(StoredDataset manifest, Dataset dataset) {}
 
   private final Parts parts;
+  private final Cluster cluster;
+  private volatile Catalog latest = Catalog.EMPTY;
   private volatile Map<String, Loaded> byName = Map.of();
   private Instant nextSweep = Instant.MIN;
 
-  public LoadedDatasets(Parts parts) {
+  public LoadedDatasets(Parts parts, Cluster cluster) {
+    this.cluster = cluster;
     this.parts = parts;
   }
 
@@ -48,6 +53,25 @@ public final class LoadedDatasets implements Datasets {
     Map<String, Integer> versions = new HashMap<>();
     byName.forEach((name, loaded) -> versions.put(name, loaded.manifest().getVersion()));
     return versions;
+  }
+
+  @Override
+  public boolean follows(String name) {
+    return standing(name).feed() != null;
+  }
+
+  @Override
+  public Demand demand(String name) {
+    return new TopicDemand(() -> standing(name), cluster);
+  }
+
+  private TopicDemand.Standing standing(String name) {
+    Catalog catalog = latest;
+    StoredDataset dataset = catalog.find(Kind.DATASET, name);
+    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
+    return new TopicDemand.Standing(
+        dataset == null ? 0 : dataset.getVersion(),
+        feed != null && feed.getFollows() ? feed : null);
   }
 
   @Override
@@ -72,6 +96,7 @@ public final class LoadedDatasets implements Datasets {
         changed.add(manifest.getName());
       }
     }
+    latest = catalog;
     byName = next;
     return changed;
   }

@@ -51,8 +51,8 @@ public final class DraftRules implements DefinitionRules {
     if (charts > 0) {
       losses.add(
           charts == 1
-              ? "a chart that the export lacks, or has otherwise"
-              : charts + " charts that the export lacks, or has otherwise");
+              ? "a chart that is new or changed since the export"
+              : charts + " charts that are new or changed since the export");
     }
     return losses.isEmpty()
         ? null

@@ -59,9 +59,12 @@ public final class Deployer {
         (id, told) -> told.deployment().topics().equals(topics) ? told : null);
     Deployed before = deployed.get(flow.getIncarnation());
     List<FlowVersion> known = before == null ? List.of() : before.deployment().versions();
+    boolean ending = Deletions.isUnderWay(flow);
+    boolean paused = flow.getPaused() && !ending;
     boolean told =
         before != null
-            && before.deployment().paused() == flow.getPaused()
+            && before.deployment().paused() == paused
+            && before.deployment().ending() == ending
             && before.resumes() == flow.getResumes();
     if (flow.getVersion() == 0 || (told && known.size() == flow.getVersion())) {
       return;
@@ -69,7 +72,7 @@ public final class Deployer {
     Stream<FlowVersion> added =
         catalog.versions(flow.getName()).stream().skip(known.size()).map(Deployer::thaw);
     Deployment deployment =
-        new Deployment(topics, Stream.concat(known.stream(), added).toList(), flow.getPaused());
+        new Deployment(topics, Stream.concat(known.stream(), added).toList(), paused, ending);
     streams.deploy(deployment);
     deployed.put(flow.getIncarnation(), new Deployed(deployment, flow.getResumes()));
   }

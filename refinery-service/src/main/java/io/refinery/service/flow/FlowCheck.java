@@ -61,8 +61,8 @@ public final class FlowCheck {
    * @param flow with the topics of its sinks
    * @param acceptedBefore a sample cannot then show that a name is a slip
    */
-  Passed check(Flow flow, String text, boolean acceptedBefore, Catalog catalog) {
-    return check(flow, text, acceptedBefore, true, catalog);
+  Passed check(Flow flow, String text, boolean acceptedBefore, boolean registers, Catalog catalog) {
+    return settle(flow, text, acceptedBefore, registers, catalog);
   }
 
   /** The same check, which leaves no trace. */
@@ -71,10 +71,10 @@ public final class FlowCheck {
     Flow routed =
         SinkTopics.assign(
             flow, live == null ? new FlowTopics(flow.name(), "new") : FlowTopics.of(live));
-    return check(routed, text, false, false, catalog);
+    return settle(routed, text, false, false, catalog);
   }
 
-  private synchronized Passed check(
+  private synchronized Passed settle(
       Flow flow, String text, boolean acceptedBefore, boolean registers, Catalog catalog) {
     List<Problem> problems = new ArrayList<>(StreamRules.problemsOf(flow));
     if (!problems.isEmpty()) {

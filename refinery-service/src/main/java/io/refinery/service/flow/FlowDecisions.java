@@ -14,7 +14,6 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.contracts.stored.FrozenBlock;
-import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.StoredVersion;
@@ -25,11 +24,10 @@ import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
 import io.refinery.service.catalog.Stored;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.dataset.Manifests;
-import io.refinery.service.sink.SinkKeeper;
 import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.stream.topic.FlowTopics;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,15 +38,17 @@ import org.jspecify.annotations.Nullable;
 /** The rules of a flow's life. Only the controller applies them. */
 public final class FlowDecisions {
   private static final String NO_NAME = "(no name)";
-  private static final Duration RETIREMENT = Duration.ofDays(1);
+
   private static final Span START = new Span(0, 0);
 
   private final FlowCheck check;
 
-  private final SinkKeeper sinks;
+  private final Deliveries deliveries;
+  private final Deletions deletions;
 
-  public FlowDecisions(FlowCheck check, SinkKeeper sinks) {
-    this.sinks = sinks;
+  public FlowDecisions(FlowCheck check, FlowReports reports, Cluster cluster) {
+    deliveries = new Deliveries(cluster);
+    deletions = new Deletions(reports, deliveries);
     this.check = check;
   }
 
@@ -60,13 +60,10 @@ public final class FlowDecisions {
 
   /** Decides on a record of the control topic, whatever it holds. */
   public Verdict publish(
-      byte @Nullable [] key,
-      byte @Nullable [] value,
-      @Nullable Reprocessing again,
-      Changes changes) {
+      byte @Nullable [] key, byte @Nullable [] value, Publishing terms, Changes changes) {
     String name = nameIn(key);
     if (value == null) {
-      return delete(name, changes);
+      return deletions.delete(name, terms, changes);
     }
     String text = "";
     String project = Flow.DEFAULT_PROJECT;
@@ -98,7 +95,7 @@ public final class FlowDecisions {
           text,
           ProjectBlocks.usedBy(flow, flow.project(), changes.catalog()),
           null,
-          again,
+          terms,
           changes);
     } catch (Refusal refusal) {
       Verdict verdict = refused(name, text, refusal, changes.catalog());
@@ -125,11 +122,13 @@ public final class FlowDecisions {
       String text,
       List<FrozenBlock> blocks,
       @Nullable Integer restores,
-      @Nullable Reprocessing again,
+      Publishing terms,
       Changes changes) {
     String name = flow.name();
+    Reprocessing again = terms.again();
     Long since = again == null ? null : again.since(name, changes.now());
     StoredFlow before = findOrStart(name, changes);
+    Deletions.requireNoneOf(before);
     StoredFlow.Builder after = StoredFlow.newBuilder(before).setRefusal(null);
     StoredVersion latest = changes.catalog().version(name, before.getVersion());
     if (latest != null
@@ -148,6 +147,7 @@ public final class FlowDecisions {
             SinkTopics.assign(ProjectBlocks.with(flow, blocks), FlowTopics.of(before)),
             text,
             restores != null,
+            !terms.trial(),
             changes.catalog());
     int number = before.getVersion() + 1;
     StoredReprocessing asked =
@@ -164,6 +164,16 @@ public final class FlowDecisions {
             .setBlocks(blocks)
             .setReprocessing(asked == null && latest != null ? latest.getReprocessing() : asked)
             .build();
+    if (!terms.force() && since == null) {
+      deliveries.requireNoRepeat(flow, version, changes.catalog());
+    }
+    if (!terms.force() && restores == null && latest != null && displaces(version, latest)) {
+      throw Declined.unlessForced(
+          name,
+          "the project %s has a flow called %s, with another source or other targets, and names are shared by all projects"
+              .formatted(latest.getProject(), name),
+          "replace that flow");
+    }
     if (!Stored.fits(version)) {
       throw new Refusal(
           START,
@@ -185,6 +195,13 @@ public final class FlowDecisions {
         .withNotes(Finding.in(text, passed.notes()))
         .withNotes(Stream.ofNullable(asked).map(Reprocessing::note).toList())
         .withNotes(delays(version, before.getPaused(), changes.catalog()));
+  }
+
+  /** Whether it is another project's flow that has met this one's name, rather than a move. */
+  private static boolean displaces(StoredVersion next, StoredVersion live) {
+    return !next.getProject().equals(live.getProject())
+        && !(next.getSource().equals(live.getSource())
+            && next.getTargets().equals(live.getTargets()));
   }
 
   private static List<Finding> delays(StoredVersion version, boolean paused, Catalog catalog) {
@@ -265,7 +282,12 @@ public final class FlowDecisions {
     }
     try {
       return accept(
-          Flow.parse(old.getText()), old.getText(), old.getBlocks(), number, null, changes);
+          Flow.parse(old.getText()),
+          old.getText(),
+          old.getBlocks(),
+          number,
+          new Publishing(null, false, false),
+          changes);
     } catch (Refusal refusal) {
       return refused(name, old.getText(), refusal, changes.catalog());
     }
@@ -281,50 +303,11 @@ public final class FlowDecisions {
 
   private static StoredFlow requireAccepted(String name, Changes changes) {
     Flows.requireLatest(changes.catalog(), name);
+    Deletions.requireNoneOf(Flows.require(changes.catalog(), name));
     return Flows.require(changes.catalog(), name);
   }
 
-  private Verdict delete(String name, Changes changes) {
-    Catalog catalog = changes.catalog();
-    StoredFlow flow = Flows.require(catalog, name);
-    if (flow.getVersion() > 0) {
-      changes.put(
-          Kind.RETIREMENT,
-          flow.getIncarnation(),
-          new Retirement(
-              FlowTopics.of(flow).firstName(),
-              flow.getIncarnation(),
-              changes.now(),
-              sinks.settingsOf(flow, catalog)));
-    }
-    List<Finding> notes = new ArrayList<>();
-    if (catalog.versions(name).stream().anyMatch(version -> !version.getSinks().isEmpty())) {
-      notes.add(Finding.of("its sinks stop once they have written the rows that are waiting"));
-    }
-    for (StoredVersion reader : new FlowGraph(catalog, name).readersOf(name)) {
-      notes.add(
-          Finding.of(
-              reader.getFlow()
-                  + " goes on reading the topic "
-                  + reader.getSource().getTopic()
-                  + ", which "
-                  + name
-                  + " no longer writes"));
-    }
-    // The catalog shows each change at once, and all of the above needs the versions.
-    changes.remove(Kind.FLOW, name);
-    catalog
-        .versions(name)
-        .forEach(
-            version -> changes.remove(Kind.VERSION, Catalog.versionId(name, version.getNumber())));
-    return Verdict.of(name, Outcome.DELETED, null, name + " is deleted").withNotes(notes);
-  }
-
-  public void tidy(Changes changes) {
-    for (Retirement retirement : changes.catalog().all(Kind.RETIREMENT)) {
-      if (retirement.getDeletedAt() + RETIREMENT.toMillis() < changes.now()) {
-        changes.remove(Kind.RETIREMENT, retirement.getIncarnation());
-      }
-    }
+  public Deletions deletions() {
+    return deletions;
   }
 }

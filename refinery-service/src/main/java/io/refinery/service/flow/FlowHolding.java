@@ -66,13 +66,16 @@ public record FlowHolding(Flows flows, FlowDecisions decisions) implements Holdi
   public Move arrival(String project, String name, ProjectArchive archive) throws IOException {
     String text = archive.text(file(name));
     byte[] bytes = text.getBytes(UTF_8);
-    return new Move(
-            changes -> {
-              requireItsPlace(project, name, text, changes);
-              return decisions.publish(name.getBytes(UTF_8), bytes, null, changes);
-            },
-            () -> flows.publish(name, bytes))
-        .from(file(name), text);
+    return Move.forcible(
+        force ->
+            new Move(
+                    changes -> {
+                      requireItsPlace(project, name, text, changes);
+                      return decisions.publish(
+                          name.getBytes(UTF_8), bytes, new Publishing(null, force, true), changes);
+                    },
+                    () -> flows.publish(name, bytes, null, force))
+                .from(file(name), text));
   }
 
   private static void requireItsPlace(String project, String name, String text, Changes changes) {
@@ -104,7 +107,9 @@ public record FlowHolding(Flows flows, FlowDecisions decisions) implements Holdi
   @Override
   public Move removal(String project, String name) {
     return new Move(
-        changes -> decisions.publish(name.getBytes(UTF_8), null, null, changes),
-        () -> flows.delete(name));
+        changes ->
+            decisions.publish(
+                name.getBytes(UTF_8), null, new Publishing(null, true, true), changes),
+        () -> flows.delete(name, true));
   }
 }

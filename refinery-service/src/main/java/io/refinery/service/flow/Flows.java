@@ -50,15 +50,21 @@ public final class Flows {
   }
 
   public Verdict publish(String name, byte[] text) {
-    Declined.unlessValid(name);
-    return rolledOut(requests.publish(name, text));
+    return publish(name, text, null, false);
   }
 
   /** Publishes, and has the source read again from a time. The same text is then a new version. */
   public Verdict publish(String name, byte[] text, Reprocessing again) {
+    return publish(name, text, again, false);
+  }
+
+  /** Force consents to writing records that a target has from another flow. */
+  public Verdict publish(String name, byte[] text, @Nullable Reprocessing again, boolean force) {
     Declined.unlessValid(name);
-    again.since(name, Instant.now().toEpochMilli());
-    return rolledOut(requests.publish(name, text, again.header()));
+    if (again != null) {
+      again.since(name, Instant.now().toEpochMilli());
+    }
+    return rolledOut(requests.publish(name, text, new Publishing(again, force, false).headers()));
   }
 
   private Verdict rolledOut(Verdict verdict) {
@@ -96,8 +102,16 @@ public final class Flows {
   }
 
   public Verdict delete(String name) {
+    return delete(name, false);
+  }
+
+  /** Returns once the flow is gone. Force lets its open rejects go with it. */
+  public Verdict delete(String name, boolean force) {
     Declined.unlessValid(name);
-    return Declined.unlessMet(requests.publish(name, null));
+    Verdict verdict =
+        Declined.unlessMet(
+            requests.publish(name, null, new Publishing(null, force, false).headers()));
+    return Deletions.await(verdict, follower);
   }
 
   public Verdict rename(String name, String to) {

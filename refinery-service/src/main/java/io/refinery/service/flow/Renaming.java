@@ -51,6 +51,7 @@ public final class Renaming {
     StoredVersion latest = Flows.requireLatest(catalog, from);
     StoredFlow before = Flows.require(catalog, from);
     FlowTopics topics = FlowTopics.of(before);
+    Deletions.requireNoneOf(before);
     requireRoom(latest);
     boolean keepsRejects = isRead(topics.rejects());
     StoredFlow after =

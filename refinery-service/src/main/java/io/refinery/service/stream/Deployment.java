@@ -8,8 +8,14 @@ import java.util.Optional;
  * What a flow should be doing.
  *
  * @param versions every accepted version, oldest first; the last is the one to run
+ * @param ending whether it is to read no more, and write its open windows
  */
-public record Deployment(FlowTopics topics, List<FlowVersion> versions, boolean paused) {
+public record Deployment(
+    FlowTopics topics, List<FlowVersion> versions, boolean paused, boolean ending) {
+  public Deployment(FlowTopics topics, List<FlowVersion> versions, boolean paused) {
+    this(topics, versions, paused, false);
+  }
+
   /** That of a flow that was never renamed. */
   public Deployment(String name, String incarnation, List<FlowVersion> versions, boolean paused) {
     this(new FlowTopics(name, incarnation), versions, paused);

@@ -28,6 +28,11 @@ public interface FlowStreams extends AutoCloseable {
   /** What may still use an older version of the flow than this, in words, or null if nothing. */
   @Nullable String behind(String name, int version);
 
+  /** What deleting the flow now would leave undone. It asks Kafka. */
+  default Remains remains(String name) {
+    return Remains.NONE;
+  }
+
   /** Opens the flow's ledger, for the caller to close. Null if it is not deployed. */
   @Nullable FlowLedger ledger(String name);
 

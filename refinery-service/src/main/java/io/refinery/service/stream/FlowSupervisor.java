@@ -40,6 +40,8 @@ final class FlowSupervisor implements Supervision {
   private final Gate gate = new Gate();
   private final Semaphore changes = new Semaphore(0);
   private final Versions versions;
+  private final Ending ending = new Ending();
+  private final DatasetBarrier barrier;
   private final Progress progress;
   private final VersionFloor floor;
   private final Application application;
@@ -52,6 +54,7 @@ final class FlowSupervisor implements Supervision {
   private volatile Deployment deployment;
   private volatile @Nullable String waitingFor = "the flow is starting";
   private volatile boolean waitsInVain;
+  private volatile @Nullable String lacks;
   private volatile boolean stopping;
   private volatile @Nullable History history;
 
@@ -60,6 +63,7 @@ final class FlowSupervisor implements Supervision {
     deployment = first;
     topics = first.topics();
     versions = new Versions(site.cluster(), site.datasets(), new MaskingKey(site), topics);
+    barrier = new DatasetBarrier(site, versions);
     progress = new Progress(site, topics);
     floor = new VersionFloor(site, topics, changes::release);
     application = new Application(site, topics, gate, floor, changes::release);
@@ -125,6 +129,12 @@ final class FlowSupervisor implements Supervision {
         : null;
   }
 
+  Remains remains() {
+    Positions positions = progress.refresh().positions();
+    String obstacle = positions.failure().orElse(lacks);
+    return ending.remains(deployment, positions, obstacle == null ? barrier.fault() : obstacle);
+  }
+
   /** Takes no more records from now on; {@link #awaitStop} waits for the rest. */
   void stop() {
     stopping = true;
@@ -155,6 +165,21 @@ final class FlowSupervisor implements Supervision {
   @Override
   public boolean hasDatasets(Map<String, Integer> needed) {
     return versions.hasDatasets(needed);
+  }
+
+  @Override
+  public boolean hasRowsFor(Topic source, int partition, long offset) {
+    return barrier.lets(source, partition, offset);
+  }
+
+  @Override
+  public boolean isEnding() {
+    return deployment.ending();
+  }
+
+  @Override
+  public boolean isDrained() {
+    return deployment.ending() && ending.isDrained();
   }
 
   @Override
@@ -194,6 +219,11 @@ final class FlowSupervisor implements Supervision {
       reason = "restarting after a fault: " + fault;
     } else if (reason == null && outage != null) {
       reason = outage.getMessage();
+    } else if (reason == null) {
+      reason =
+          deployment.ending()
+              ? "it is being deleted, and writes its open windows first"
+              : barrier.delay();
     }
     FlowState state = waitsInVain ? FlowState.FAILED : FlowState.WAITING;
     if (deployment.paused()) {
@@ -243,9 +273,11 @@ final class FlowSupervisor implements Supervision {
     try {
       try {
         reconcile(wanted);
+        lacks = null;
       } catch (Lacking lacking) {
         gate.unready(true);
         reason = lacking.getMessage();
+        lacks = reason;
         inVain = lacking.isForGood();
         if (inVain) {
           application.abandon();
@@ -347,6 +379,7 @@ final class FlowSupervisor implements Supervision {
 
   private void observe() {
     Positions positions = progress.refresh().positions();
+    ending.look(deployment, positions, site.clock().millis());
     if (layout != null && Instant.now().isAfter(nextTidying)) {
       nextTidying = Instant.now().plus(TIDYING);
       versions.dropUnused(positions);

@@ -106,6 +106,12 @@ public final class KafkaFlowStreams implements FlowStreams {
   }
 
   @Override
+  public Remains remains(String name) {
+    FlowSupervisor flow = flows.get(name);
+    return flow == null ? Remains.NONE : flow.remains();
+  }
+
+  @Override
   public @Nullable FlowLedger ledger(String name) {
     FlowSupervisor flow = flows.get(name);
     if (flow == null) {

@@ -277,6 +277,8 @@ class ProjectsIT {
                 importInto(
                     server, Map.of("project.yaml", "name: yours", "flows/mine.f.yaml", taken)))
         .hasMessageContaining("the project mine has a flow of this name");
+    assertThatThrownBy(() -> server.publish(taken.replace("mine.f.out", "yours.out")))
+        .hasMessageContainingAll("the project mine has a flow", "--force");
     assertThat(server.publish(taken).notes())
         .anyMatch(note -> note.message().contains("in the project mine"));
     server.load("mine.d", "a\n3\n");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.service.reject.Selection;
 import java.util.ArrayList;
@@ -102,6 +103,64 @@ class RenameAndDeleteIT extends WholeServer {
 
     awaitCounts(mender, new Counts(1, 1, 0, 0, 0));
     assertThatThrownBy(() -> publish("")).hasMessageContaining("still writes the topic");
+  }
+
+  @Test
+  void deleteWritesTheOpenWindowsOfEveryPartitionEvenWhenPaused() {
+    topics.create(in, 3);
+    publish("{op: aggregate, by: shop, window: {time: at, size: 1d}, values: {n: count()}}");
+    topics.send(
+        IntStream.range(0, 50)
+            .mapToObj(
+                n ->
+                    TestTopics.record(
+                        in, n % 3, null, "k", "{'shop':" + n % 5 + ",'at':'2026-01-01T09:00:00Z'}"))
+            .toList());
+    awaitCounts(50, 0, 0);
+    control.flows().setPaused(name, true);
+
+    assertThat(control.flows().delete(name).outcome()).isEqualTo(Verdict.Outcome.DELETED);
+
+    assertThat(topics.values(out, 5)).allMatch(window -> window.contains("'n':10"));
+    assertThat(control.flows().statuses()).noneMatch(flow -> flow.name().equals(name));
+  }
+
+  @Test
+  void windowThatIsRejectedAsItIsWrittenCallsTheDeletionOff() {
+    topics.create(in, 1);
+    publish(
+        "{op: aggregate, by: shop, window: {time: at, size: 1d}, values: {n: count()}}, {op: convert, column: shop, to: integer}");
+    send("{'shop':'x','at':'2026-01-01T09:00:00Z'}");
+    awaitCounts(1, 0, 0);
+
+    assertThatThrownBy(() -> control.flows().delete(name))
+        .hasMessageContainingAll("paused and not deleted", "1 open reject");
+
+    assertThat(listed(false)).hasSize(1);
+  }
+
+  @Test
+  void openRejectsAndWritingATargetAgainBothNeedForce() {
+    topics.create(in, 1);
+    publish(STEPS);
+    send("{'n':1}", "{'n':'x'}");
+    awaitCounts(1, 0, 1);
+    byte[] twin =
+        new String(text(STEPS), UTF_8).replace("name: " + name, "name: " + renamed).getBytes(UTF_8);
+
+    assertThatThrownBy(() -> control.flows().publish(renamed, twin))
+        .hasMessageContaining("a second time");
+    assertThatThrownBy(() -> control.flows().delete(name))
+        .hasMessageContainingAll("1 open reject", "--force");
+    assertThat(listed(false)).hasSize(1);
+    control.flows().delete(name, true);
+
+    assertThatThrownBy(() -> publish(""))
+        .hasMessageContainingAll("the deleted flow " + name, "--force");
+    assertThatThrownBy(() -> control.flows().publish(renamed, twin))
+        .hasMessageContaining("a second time");
+    control.flows().publish(name, text(STEPS), null, true);
+    assertThat(topics.values(out, 2)).containsExactly("{'n':1}", "{'n':1}");
   }
 
   private static void publishText(String flow, String text) {

@@ -85,7 +85,7 @@ abstract class WholeServer {
     control.flows().statuses().stream()
         .map(FlowStatus::name)
         .filter(flow -> flow.startsWith(name))
-        .forEach(control.flows()::delete);
+        .forEach(flow -> control.flows().delete(flow, true));
   }
 
   byte[] text(String steps) {

@@ -178,7 +178,7 @@ final class FlowTask implements Lines.Exits {
   }
 
   boolean isCrowded() {
-    return !hold.isEmpty() || lines.length() > ROWS_AWAY;
+    return !hold.isEmpty() || lines.length() > ROWS_AWAY || flow.supervision().isEnding();
   }
 
   boolean hasUnfinishedWork() {
@@ -199,6 +199,11 @@ final class FlowTask implements Lines.Exits {
 
   /** Whether windows need {@link #tick}. */
   boolean isTicking() {
+    // One tick has a position of release 0.1 say whether there are any.
+    return hasOpenWindows() || ledger.saved().getOpenWindows() == null;
+  }
+
+  private boolean hasOpenWindows() {
     return windows.isTicking() || closer.isBehind();
   }
 
@@ -215,6 +220,9 @@ final class FlowTask implements Lines.Exits {
           output.toShuffle(KEY_OF_MARKS, MARKS.encode(sent), to);
         }
       }
+    }
+    if (flow.supervision().isDrained()) {
+      windows.clocks().values().forEach(WindowClock::closeAll);
     }
     closer.tick();
   }
@@ -239,7 +247,7 @@ final class FlowTask implements Lines.Exits {
     replays.save();
     rewind.save();
     refiners.save();
-    ledger.save(position);
+    ledger.save(position.setOpenWindows(hasOpenWindows()));
     ledger.takeOldestEnded().ifPresent(flow.supervision()::committing);
   }
 
@@ -293,6 +301,9 @@ final class FlowTask implements Lines.Exits {
   }
 
   private boolean start(SourceRecord record) {
+    if (!flow.supervision().hasRowsFor(flow.source(), partition, record.offset())) {
+      return false;
+    }
     Refiner.Run run =
         rewind.bringsBack(record)
             ? null

@@ -1,10 +1,11 @@
 package io.refinery.service.stream.task;
 
 import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.topic.Topic;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a flow's tasks ask of, and tell, the thread that looks after the flow. Nothing blocks. */
+/** What a flow's tasks ask of, and tell, the thread that looks after the flow. Nothing waits. */
 public interface Supervision {
   /** The version for the next source record. */
   ReadyVersion newest();
@@ -14,6 +15,24 @@ public interface Supervision {
 
   /** Whether the newest version has these datasets in these versions, or later ones. */
   boolean hasDatasets(Map<String, Integer> versions);
+
+  /**
+   * Whether the newest version has every row that its datasets' topics had before this source
+   * record. It may ask the broker, once for all that the source holds at that moment.
+   */
+  default boolean hasRowsFor(Topic source, int partition, long offset) {
+    return true;
+  }
+
+  /** Whether the flow is being deleted, and so reads no more. */
+  default boolean isEnding() {
+    return false;
+  }
+
+  /** Whether it has nothing left to do but write its open windows. */
+  default boolean isDrained() {
+    return false;
+  }
 
   /** What is to be run again. It is known before the version that asks for it is the newest. */
   @Nullable History history();
