@@ -85,6 +85,6 @@ public final class Deployer {
         Format.valueOf(version.getSource().getFormat()),
         TargetSchemas.thaw(version.getSchemas()),
         version.getReprocessing(),
-        java.util.Map.of());
+        version.getObservations());
   }
 }

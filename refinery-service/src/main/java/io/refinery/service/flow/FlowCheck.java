@@ -108,6 +108,7 @@ public final class FlowCheck {
       Supplier<Rehearsal> rehearsal = once(() -> new Rehearsal(plan, sample.rows()));
       SampleObservations seen =
           SampleObservations.of(flow, source, plan, rehearsal, acceptedBefore);
+      version.setObservations(seen.subjects());
 
       SinkCheck sinks =
           new SinkCheck(

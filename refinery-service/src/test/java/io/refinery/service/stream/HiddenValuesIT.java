@@ -124,6 +124,18 @@ class HiddenValuesIT extends WholeServer {
   }
 
   @Test
+  void aFlowThatStartsAtTheEndKnowsFromEarlierRecordsWhatTheKeysHold() {
+    topics.create(in, 1);
+    topics.send(in, 0, "kim", "{'who':'kim'}");
+    publishWith(", start: latest", "{op: mask, column: who}", "");
+    TestTopics.eventually().until(() -> control.flows().status(name).state() == FlowState.RUNNING);
+    topics.send(in, 0, "kim", null);
+
+    awaitCounts(1, 0, 0);
+    assertThat(keys(out, 1)).allMatch(key -> key.matches("\\p{XDigit}{32}"));
+  }
+
+  @Test
   void aDeleteReachesATargetThatIsKeyedByTheSameColumnAndNoOther() {
     topics.create(in, 1);
     topics.send(in, 0, "Ab", "{'code':'Ab','shop':'x'}");
@@ -163,7 +175,7 @@ class HiddenValuesIT extends WholeServer {
   @Test
   void aJsonTargetRejectsOrIgnoresNewColumnsAtAnyDepth() {
     topics.create(in, 1);
-    send("{'id':1,'user':{'name':'a'},'rare':null}", "{'id':2,'rare':true}");
+    send("{'id':1,'user':{'name':'a'}}", "{'id':2,'rare':true}");
     publishWith("", "", ", on_new_column: reject");
     String other = name + "-ignoring";
     control
