@@ -86,6 +86,7 @@ test("an import shows what it would lose, and can make a copy with the uploaded 
     "{name: look-explore, description: Mine., flow: {name: a, source: {file: a.csv}, targets: [{file: b.csv}]}}";
   await request.put(`${api}-copy/jobs/look-explore`, { data: job });
   await page.goto(`/projects/${project}-copy/drafts/look/explore`);
+  await page.getByRole("radio", { name: "Complete data" }).click();
   const saved = page.waitForResponse(/jobs\/look-explore-2$/);
   await button("Run a profile job").click();
   await saved;

@@ -47,7 +47,7 @@ record Deed(String verb, String kind, @Nullable String before) {
     } else if (action instanceof RollBackFlow) {
       return on("roll back", FLOW, name, catalog);
     } else if (action instanceof RenameFlow) {
-      return new Deed("rename", FLOW + " " + name, catalog.projectOfFlow(name));
+      return on("rename " + name + " to", FLOW, name, catalog);
     } else if (action instanceof CommitPart commit) {
       return on(commit.getAddTo() == null ? "load" : "add to", DATASET, name, catalog);
     } else if (action instanceof CommitFeed read && read.getRefreshes() == null) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.FlowStatus;
+import io.refinery.contracts.report.SinkStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.service.reject.Selection;
@@ -86,6 +88,30 @@ class RenameAndDeleteIT extends WholeServer {
 
     awaitCounts(renamed, new Counts(3_000, 3_000, 0, 0, 0));
     assertThat(topics.values(name, 3_000)).isEqualTo(sent);
+  }
+
+  @Test
+  void renamedFlowKeepsItsSinkThroughAnEditAndItsBreach() {
+    topics.create(in, 1);
+    String text =
+        "{name: %s, source: {topic: %s}, steps: [%s], targets: [{file: %s.csv}], monitors: [{type: silence, window: 1s}]}";
+    publishText(name, text.formatted(name, in, "", name));
+    send("{'n':1}");
+    awaitCounts(1, 0, 0);
+    FlowStatus before =
+        TestTopics.eventually()
+            .until(
+                () -> control.flows().status(name),
+                status -> status.monitors().get(0).since() != null);
+
+    control.flows().rename(name, renamed);
+    publishText(renamed, text.formatted(renamed, in, STEPS, name));
+
+    FlowStatus after = control.flows().status(renamed);
+    assertThat(after.sinks())
+        .extracting(SinkStatus::connector)
+        .containsExactly(before.sinks().get(0).connector());
+    assertThat(after.monitors()).isEqualTo(before.monitors());
   }
 
   @Test
