@@ -2,7 +2,6 @@ package io.refinery.service.access;
 
 import static io.refinery.service.gate.Role.EDITOR;
 
-import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
@@ -13,6 +12,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Kind;
+import io.refinery.service.flow.RejectsTopics;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Denied;
 import java.util.ArrayList;
@@ -91,7 +91,7 @@ final class HiddenInputs {
   Stream<Input> inputsOf(String flow) {
     return Stream.concat(
             catalog.versions(flow).stream().map(version -> version.getSource().getTopic()),
-            Stream.of(Topics.rejects(flow)))
+            RejectsTopics.of(flow, catalog).stream())
         .distinct()
         .map(Input::topic);
   }

@@ -17,10 +17,9 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Changes;
 import io.refinery.service.catalog.Declined;
 import io.refinery.service.catalog.Kind;
-import io.refinery.service.flow.Flows;
+import io.refinery.service.flow.RejectsTopics;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.project.Definitions;
-import io.refinery.service.stream.topic.FlowTopics;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -124,7 +123,7 @@ record Reach(Caller caller, Catalog catalog) {
     return catalog.latestVersions().stream()
         .filter(
             version ->
-                FlowTopics.of(Flows.require(catalog, version.getFlow())).rejects().equals(topic)
+                RejectsTopics.of(version.getFlow(), catalog).contains(topic)
                     || version.getTargets().stream().anyMatch(use -> use.getTopic().equals(topic)))
         .map(StoredVersion::getProject)
         .toList();

@@ -18,6 +18,7 @@ import io.refinery.contracts.stored.StoredNotice;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.StoredWatch;
+import io.refinery.contracts.stored.TopicUse;
 import java.util.List;
 import java.util.Optional;
 import org.apache.avro.specific.SpecificRecord;
@@ -28,6 +29,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
   public static final Kind<StoredVersion> VERSION = new Kind<>("version/", StoredVersion.class);
   public static final Kind<Retirement> RETIREMENT = new Kind<>("retirement/", Retirement.class);
   public static final Kind<StoredDelivery> DELIVERY = new Kind<>("delivery/", StoredDelivery.class);
+  public static final Kind<TopicUse> FORMER_REJECTS = new Kind<>("former-rejects/", TopicUse.class);
   public static final Kind<StoredDataset> DATASET = new Kind<>("dataset/", StoredDataset.class);
   public static final Kind<StoredDataset> DATASET_VERSION =
       new Kind<>("dataset-version/", StoredDataset.class);
@@ -53,6 +55,7 @@ public record Kind<T extends SpecificRecord>(String prefix, Class<T> type) {
           VERSION,
           RETIREMENT,
           DELIVERY,
+          FORMER_REJECTS,
           DATASET,
           DATASET_VERSION,
           DATASET_FEED,

@@ -189,6 +189,7 @@ public final class Deletions {
     }
     // The catalog shows each change at once, and all of the above needs the versions.
     changes.remove(Kind.FLOW, name);
+    RejectsTopics.forget(flow, changes);
     catalog
         .versions(name)
         .forEach(

@@ -123,6 +123,15 @@ final class FlowGraph {
                     + " had this name, and still writes the topic "
                     + rejectsOf(other.getFlow()),
                 "choose another name"));
+      } else if (!other.getProject().equals(flow.project())
+          && RejectsTopics.of(other.getFlow(), catalog).contains(rejectsOf(flow.name()))) {
+        problems.add(
+            new Problem(
+                flow.node().nearest("name").span(),
+                "a flow of another project had this name, and "
+                    + rejectsOf(flow.name())
+                    + " holds its earlier rejects",
+                "choose another name"));
       }
     }
     return problems;

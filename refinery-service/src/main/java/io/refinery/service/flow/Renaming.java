@@ -60,6 +60,7 @@ public final class Renaming {
             .setFirstName(topics.firstName())
             .setRejectsTopic(keepsRejects ? topics.rejects() : null)
             .build();
+    RejectsTopics.remember(before, latest, changes);
     changes.remove(Kind.FLOW, from);
     changes.put(Kind.FLOW, to, after);
     catalog.all(Kind.VERSION).forEach(this::reword);

@@ -10,6 +10,7 @@ import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.SinkStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
+import io.refinery.service.flow.RejectsTopics;
 import io.refinery.service.reject.Selection;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +51,20 @@ class RenameAndDeleteIT extends WholeServer {
     assertThat(topics.values(out, 3)).containsExactly("{'n':1}", "{'n':2}", "{'n':3}");
     assertThat(topics.values(reader, 3)).containsExactly("{'n':1}", "{'n':2}", "{'n':3}");
     assertThat(topics.values(Topics.rejects(renamed), 1)).containsExactly("{'n':'y'}");
+    assertThatThrownBy(() -> control.flows().status(name)).hasMessageContaining("there is no flow");
     List<String> open = new ArrayList<>();
     control.triage().list(renamed, Selection.ALL, false, 10).accept(open::add);
     assertThat(open).hasSize(2);
-    assertThatThrownBy(() -> control.flows().status(name)).hasMessageContaining("there is no flow");
+    assertThat(RejectsTopics.of(renamed, control.catalog()))
+        .containsExactly(Topics.rejects(renamed), Topics.rejects(name));
+    assertThatThrownBy(
+            () ->
+                publishText(
+                    name,
+                    "{name: %s, project: other, source: {topic: a}, targets: [{topic: b}]}"
+                        .formatted(name)))
+        .hasMessageContaining("holds its earlier rejects");
+
     assertThat(control.flows().history(reader))
         .singleElement()
         .extracting(VersionReport::text)
