@@ -57,7 +57,7 @@ public final class Tally {
     Form form = Form.of(text);
     long before = count(form, text);
     if (form == Form.TEXT && isReadClosely(before)) {
-      census.add(text, before < FIRST_READ ? 1 : READ_EVERY);
+      census.add(text, stride(before));
     } else if (form == Form.POINT_DECIMAL || form == Form.POINT_OR_GROUP) {
       addFraction(Text.strip(text).replace('−', '-'));
     } else if (form == Form.OTHER_DATE) {
@@ -81,7 +81,12 @@ public final class Tally {
   }
 
   private static boolean isReadClosely(long before) {
-    return before < FIRST_READ || before % READ_EVERY == 0;
+    return (before & (stride(before) - 1)) == 0;
+  }
+
+  /** Of the texts that have no other form, eight are read closely each time that they double. */
+  private static long stride(long before) {
+    return Math.max(1, Long.highestOneBit(before) / 8);
   }
 
   private void addFraction(String number) {

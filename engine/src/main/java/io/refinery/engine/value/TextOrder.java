@@ -2,6 +2,7 @@ package io.refinery.engine.value;
 
 import java.math.BigDecimal;
 import java.time.LocalTime;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,10 @@ public enum TextOrder {
   private static final String YEAR = "(?:1[7-9]|2[01])[0-9]{2}";
   private static final String MONTH =
       "(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|t?ember|ober)?\\.?";
+  private static final Set<String> MONTHS_AND_DAYS =
+      Set.of(
+          "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun"
+              .split(" ", -1));
   private static final Pattern OTHER_DATE =
       Pattern.compile(
           """
@@ -61,7 +66,7 @@ public enum TextOrder {
     String text = Text.strip(given);
     if ((this == POINT || this == COMMA) && Conversion.spellsMissing(text)) {
       return null;
-    } else if (!hasDigit(text)) {
+    } else if (isWord(text)) {
       return given;
     } else if (NumberText.isBareNumber(text) && this != COMMA) {
       return this == DECLARED ? given : new BigDecimal(text);
@@ -106,6 +111,20 @@ public enum TextOrder {
     return hour < 2 * HALF_A_DAY
         ? LocalTime.of(hour, Integer.parseInt(clock.group(2)), second)
         : null;
+  }
+
+  /** A quick test that spares most names and codes the patterns. */
+  private static boolean isWord(String text) {
+    if (!hasDigit(text)) {
+      return true;
+    } else if (!Character.isLetter(text.charAt(0)) || text.length() < 3 || text.indexOf(':') >= 0) {
+      return false;
+    }
+    String start = text.substring(0, 3);
+    return !MONTHS_AND_DAYS.contains(Text.lower(start))
+        && !Amount.isCurrencyCode(start)
+        && Character.getType(start.charAt(1)) != Character.CURRENCY_SYMBOL
+        && Character.getType(start.charAt(2)) != Character.CURRENCY_SYMBOL;
   }
 
   private static boolean hasDigit(String text) {
