@@ -4,6 +4,7 @@ import io.refinery.engine.dplyr.Syntax.Argument;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Heading;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Footprint;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -55,7 +56,10 @@ final class GroupVerbs {
 
   static void groupBy(Table table, List<Argument> by, boolean adds) {
     List<String> groups = new ArrayList<>(adds ? table.groups() : List.of());
-    groups.addAll(assignUngrouped(table, by));
+    for (String name : assignUngrouped(table, by)) {
+      Findings.requireKey(table.column(name, by.get(0).place()), by.get(0).place().span());
+      groups.add(name);
+    }
     table.group(groups);
   }
 

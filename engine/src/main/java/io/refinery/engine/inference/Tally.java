@@ -18,13 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
   private static final int LONGEST_EXAMPLE = 200;
 
-  /**
-   * Of the texts that have no other form, the first few are read closely, and then one in so many.
-   */
-  private static final int FIRST_READ = 32;
-
-  private static final int READ_EVERY = 64;
-
   private static final class Seen {
     final String example;
     long count;

@@ -114,7 +114,8 @@ class TextInOrderTest {
         "{op: aggregate, by: [v], values: {n: count()}}",
         "{op: aggregate, values: {n: count_distinct(v)}}",
         "{op: join, dataset: d, keys: {v: v}}",
-        "{op: validate, column: v, dataset: d}"
+        "{op: validate, column: v, dataset: d}",
+        "{op: dplyr, code: \"group_by(v) %>% summarise(n = n())\"}"
       })
   void numbersThatMayBeCodesAreNoKeyUntilTheirTypeIsGiven(String step) {
     Heading versions = surveyed("3.1|3.9|3.10");

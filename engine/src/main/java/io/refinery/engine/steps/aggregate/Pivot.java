@@ -13,6 +13,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Literal;
 import io.refinery.engine.step.Operation;
@@ -74,6 +75,7 @@ record Pivot(
     Grouping grouping = new Grouping(scope, by, null);
     scope.mark(Footprint.Trait.SUMMARIZES);
     Slot source = scope.read(column);
+    Findings.requireKey(scope.column(column), column.span());
     Summary summary = new Summary(scope, Map.of("value", value), grouping);
     Supplier<PivotColumns> columns =
         () -> new PivotColumns(source, names, grouping.heading(), column.span());
