@@ -26,7 +26,9 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
   /** Rows that a step has made differ in one of these columns, or in what is made of them. */
   private record Difference(String step, Set<String> columns) {}
 
-  static Compaction of(Tracer tracer, TargetKey key, boolean readsChanges) {
+  /** The column is one that the key is made from, and that records have as their key. */
+  static Compaction of(
+      Tracer tracer, TargetKey key, boolean readsChanges, @Nullable String keyColumn) {
     List<Difference> differences = new ArrayList<>();
     boolean[] multiplies = {false};
     tracer.forEach(
@@ -48,7 +50,9 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
             .map(Difference::step)
             .findFirst()
             .orElse(null);
-    return new Compaction(!multiplies[0] && namesARow(key, readsChanges), sharedAt);
+    boolean namesARow =
+        namesARow(key, readsChanges) || (keyColumn != null && keepsApart(tracer, key, keyColumn));
+    return new Compaction(!multiplies[0] && namesARow, sharedAt);
   }
 
   /** A key such as a country may be that of many rows, unless the flow also deletes by it. */
@@ -58,6 +62,19 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
         || readsChanges
         || key.deletesFiltered()
         || target.key().text().strip().equals("record_key()");
+  }
+
+  /** Whether the key is that column, as it came or as its pseudonym. */
+  private static boolean keepsApart(Tracer tracer, TargetKey key, String column) {
+    Node.Scalar written = key.target().key();
+    boolean[] keeps = {written != null && written.text().strip().equalsIgnoreCase(column)};
+    tracer.forEach(
+        (stage, footprint) ->
+            keeps[0] &=
+                Collections.disjoint(folded(footprint.writes()), folded(List.of(column)))
+                    || (stage.step().get("op") instanceof Node.Scalar op
+                        && op.text().equals("pseudonymize")));
+    return keeps[0];
   }
 
   private static List<Difference> differencesOf(Stage stage, Footprint footprint) {

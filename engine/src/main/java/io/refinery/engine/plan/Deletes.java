@@ -48,7 +48,7 @@ final class Deletes {
   Compaction compactionOf(int target) {
     return targets.stream()
         .filter(each -> each.key().place() == target)
-        .map(each -> Compaction.of(tracer, each.key(), readsChanges))
+        .map(each -> Compaction.of(tracer, each.key(), readsChanges, plain.sourceKeyOf(each)))
         .findAny()
         .orElseThrow();
   }

@@ -41,6 +41,12 @@ final class PlainTombstones {
     return !keyColumns.isEmpty();
   }
 
+  /** The column that the target's key is made from, if records show that it is their key too. */
+  @Nullable String sourceKeyOf(KeyFinder target) {
+    KeyColumn column = keyColumns.get(target);
+    return column != null && column.isTheKey() ? target.onlyColumn() : null;
+  }
+
   /** Takes note of a source row, and says whether more are wanted. */
   boolean observe(Row row) {
     boolean wanted = false;

@@ -103,13 +103,13 @@ public final class FlowCheck {
         input = input.opened();
       }
       Plan plan = compile(flow, input, catalog);
-      List<Problem> notes =
-          CompactionCheck.check(flow, source.getTopic(), plan, topics::isCompacted);
       Supplier<Rehearsal> rehearsal = once(() -> new Rehearsal(plan, sample.rows()));
       SampleObservations seen =
           SampleObservations.of(flow, source, plan, rehearsal, acceptedBefore);
       version.setObservations(seen.subjects());
 
+      List<Problem> notes =
+          CompactionCheck.check(flow, source.getTopic(), plan, topics::isCompacted);
       SinkCheck sinks =
           new SinkCheck(
               flow, plan, rehearsal, sample.schemas(), connections.of(catalog, flow.project()));

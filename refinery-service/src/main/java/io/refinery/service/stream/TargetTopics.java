@@ -21,6 +21,7 @@ final class TargetTopics {
 
   static List<Admission> of(StreamAdmin cluster, FlowVersion version, Plan plan, Layout layout) {
     Topic source = layout.source();
+    plan.observations().recall(version.observations());
     List<Admission> topics = new ArrayList<>();
     for (Target target : version.flow().targets()) {
       String name = requireNonNull(target.topic(), "a stream's targets are topics");

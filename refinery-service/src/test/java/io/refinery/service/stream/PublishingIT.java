@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.contracts.report.Finding;
 import io.refinery.service.catalog.Declined;
 import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** What a publisher can rely on, with control and streams together. */
@@ -45,5 +47,28 @@ class PublishingIT extends WholeServer {
     assertThat(publish(windows).notes())
         .map(Finding::message)
         .anyMatch(note -> note.contains("without the source's compaction"));
+  }
+
+  @Test
+  void keepsCompactionUnderANewKeyOnlyIfThatStandsForTheSourcesKey() {
+    topics.create(in, 1, Map.of("cleanup.policy", "compact"));
+    topics.send(in, 0, "ann", "{'user':'ann','land':'NZ'}");
+
+    // On a busy machine, a check may run out of time before it has a sample.
+    TestTopics.eventually().until(() -> policyOfNewTarget("", "user").equals("compact"));
+    assertThat(policyOfNewTarget("", "land")).isEqualTo("delete");
+    assertThat(policyOfNewTarget("{op: mask, column: user}", "user")).isEqualTo("delete");
+  }
+
+  private String policyOfNewTarget(String steps, String key) {
+    String target = out + "." + UUID.randomUUID();
+    String flow =
+        "{name: %s, source: {topic: %s}, steps: [%s], targets: [{topic: %s, key: %s}]}"
+            .formatted(name, in, steps, target, key);
+    control.flows().publish(name, TestTopics.bytes(flow));
+    return TestTopics.eventually()
+        .until(() -> topics.cluster.find(target), Objects::nonNull)
+        .settings()
+        .get("cleanup.policy");
   }
 }
