@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { openDraft, uploaded } from "./editor";
+import { editorOf, openDraft, uploaded } from "./editor";
 import { loadDataset } from "./flows";
 import { fitsWidth, screensOf } from "./screens";
 import { expect, inspect, test, unique } from "./studio";
@@ -58,6 +58,22 @@ test("schedules a job at once, runs it once for a double click, and says what ea
     ]);
     await fitsWidth(page, 390, "job-phone");
   });
+
+  await test.step("have someone save the job while it is being deleted", async () => {
+    await button("Delete the job").click();
+    const data = `name: ${name}\nflow: {name: f, source: {file: gone.csv}, targets: [{file: b.csv}]}`;
+    await expect(await page.request.put(`${JOBS}/${name}`, { data })).toBeOK();
+    await button("Delete").click();
+    await expect(dialog.getByRole("alert")).toContainText("from version 2 to 3");
+    await confirm("Cancel");
+  });
+
+  await test.step("read why a run failed, with no caret and no path of the server", async () => {
+    await button("Run now").click();
+    await expect(page.getByRole("alert")).toHaveText(/^(Line \d+: )?gone\.csv cannot be read[^^]*$/, {
+      timeout: 90_000,
+    });
+  });
 });
 
 test("explores ids exactly, beside a job of the same name, and tells when the data is replaced", async ({
@@ -71,6 +87,18 @@ test("explores ids exactly, beside a job of the same name, and tells when the da
   await loadDataset(page, name, `${header}\n${line("9007199254740993", 1)}${line("1234567890123456789", 2)}`);
   await openDraft(page, name, `source: {dataset: ${name}}`);
   const ids = rows("Profile of each column").filter({ hasText: /^id/ });
+
+  await test.step("add a suggested step once for a double click", async () => {
+    const editor = editorOf(page);
+    await editor.header("contact").click();
+    await editor.panel
+      .getByRole("button", { name: /^Apply at once/ })
+      .first()
+      .dblclick();
+    await expect(editor.steps.first()).toBeVisible();
+    await editor.saved();
+    await expect(editor.steps).toHaveCount(1);
+  });
 
   await test.step("read the ids in a table that fits", async () => {
     await link("Profile").click();

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ComponentProps, useRef } from "react";
+import { type ComponentProps, useRef, useState } from "react";
+import { basedOn, isStale } from "@/api/client";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { Trouble } from "./Findings";
@@ -9,7 +10,10 @@ type Props<T> = Omit<ComponentProps<typeof Dialog>, "actions" | "onSubmit"> & {
   action: string;
   danger?: boolean;
   ready?: boolean;
-  run: () => Promise<T>;
+  /** The thing that it changes, or null for one that must not exist yet. */
+  about?: { version: number | null } | null;
+  /** The headers make the change hold only for the thing as it was when the dialog opened. */
+  run: (headers: Record<string, string>) => Promise<T>;
   onDone?: (result: T) => unknown;
 };
 
@@ -18,15 +22,20 @@ export function ActionDialog<T>({
   action,
   danger,
   ready = true,
+  about,
   run,
   onDone,
   children,
   ...dialog
 }: Props<T>) {
+  const [seen, setSeen] = useState(about);
+  const basis = seen === undefined ? about : seen;
   // State reaches the button too late for a second click that is very fast.
   const isUnderway = useRef(false);
   const doing = useMutation({
-    mutationFn: run,
+    mutationFn: () => run(basis === undefined ? {} : basedOn(basis ?? undefined)),
+    // The user has now been told that it moved on, and may decide again.
+    onError: (error) => isStale(error) && setSeen(undefined),
     onSuccess: (result) => {
       dialog.onClose();
       onDone?.(result);

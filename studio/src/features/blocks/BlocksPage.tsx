@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Blocks, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
-import { http, type Schemas } from "@/api/client";
+import { basedOn, http, type Schemas } from "@/api/client";
 import { pathIn, useProject } from "@/shell/project";
 import {
   Badge,
@@ -79,7 +79,7 @@ function BlockTable({ blocks }: { blocks: Block[] }) {
           end: true,
           unlabelled: true,
           width: 52,
-          cell: ({ name }) => <Delete name={name} />,
+          cell: (block) => <Delete block={block} />,
         },
       ]}
     />
@@ -100,12 +100,16 @@ function Users({ block: { flows, jobs } }: { block: Block }) {
   );
 }
 
-function Delete({ name }: { name: string }) {
+function Delete({ block }: { block: Schemas["BlockReport"] }) {
+  const { name } = block;
   const project = useProject();
   const [asking, setAsking] = useState(false);
   const removal = useMutation({
     mutationFn: () =>
-      http.DELETE("/api/projects/{project}/blocks/{name}", { params: { path: { project, name } } }),
+      http.DELETE("/api/projects/{project}/blocks/{name}", {
+        params: { path: { project, name } },
+        headers: basedOn(block),
+      }),
     meta: { inline: true },
   });
   return (

@@ -24,7 +24,7 @@ export function ConnectionDialog({ connection: old, onSaved, onClose }: Props) {
   const [writes, setWrites] = useState(old?.access === "write");
   const kind = KINDS[kindName];
 
-  function save() {
+  function save(headers: Record<string, string>) {
     const definition = {
       url: kind.url(Object.fromEntries(Object.entries(parts).map(([key, text]) => [key, text.trim()]))),
       secret: (kind.secret && secret.trim()) || undefined,
@@ -34,7 +34,7 @@ export function ConnectionDialog({ connection: old, onSaved, onClose }: Props) {
     return unwrap(
       http.PUT("/api/projects/{project}/connections/{name}", {
         params: { path: { project, name: name.trim() }, query: { replace: old !== undefined } },
-        ...rawBody(JSON.stringify(definition), "application/yaml"),
+        ...rawBody(JSON.stringify(definition), "application/yaml", headers),
       }),
     );
   }
@@ -44,6 +44,7 @@ export function ConnectionDialog({ connection: old, onSaved, onClose }: Props) {
       title={old ? `Change ${old.name}` : "New connection"}
       action="Save and test"
       ready={name.trim() !== ""}
+      about={old}
       run={save}
       onDone={() => onSaved(name.trim())}
       onClose={onClose}

@@ -28,7 +28,7 @@ export function ConnectionsPage() {
   const project = useProject();
   const connections = useConnections();
   const [editing, setEditing] = useState<{ connection?: Connection } | null>(null);
-  const [deleting, setDeleting] = useState<string | null>(null);
+  const [deleting, setDeleting] = useState<Schemas["ConnectionReport"] | null>(null);
   const trial = api.useMutation("post", "/api/projects/{project}/connections/{name}/test");
   const test = (name: string) => trial.mutate(inProject(project, name));
 
@@ -49,7 +49,7 @@ export function ConnectionsPage() {
         <MenuItem icon={Pencil} onSelect={() => setEditing({ connection })}>
           Change
         </MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => setDeleting(connection.name)}>
+        <MenuItem icon={Trash2} danger onSelect={() => setDeleting(connection)}>
           Delete
         </MenuItem>
       </Menu>
@@ -119,12 +119,18 @@ export function ConnectionsPage() {
       {editing && <ConnectionDialog {...editing} onSaved={test} onClose={() => setEditing(null)} />}
       {deleting && (
         <ActionDialog
-          title={`Delete ${deleting}?`}
+          title={`Delete ${deleting.name}?`}
           description="Only the connection goes. The data that it leads to stays."
           action="Delete"
           danger
-          run={() =>
-            unwrap(http.DELETE("/api/projects/{project}/connections/{name}", inProject(project, deleting)))
+          about={deleting}
+          run={(headers) =>
+            unwrap(
+              http.DELETE("/api/projects/{project}/connections/{name}", {
+                ...inProject(project, deleting.name),
+                headers,
+              }),
+            )
           }
           onDone={(verdict) => {
             trial.reset();

@@ -7,7 +7,7 @@ import type { Mapping } from "../editor/draft/flow";
 import { isStream, nameOf, placeOf, slug } from "../editor/draft/naming";
 import { writeYaml } from "../editor/draft/yaml";
 import { SourcePicker } from "../editor/forms/SourcePicker";
-import { requireFree } from "./loading";
+import { requireFree, useReplaced } from "./loading";
 
 interface Props {
   /** Without one, the source becomes a new dataset. */
@@ -27,13 +27,14 @@ export function SourceDialog({ replacing, source: given = { table: "" }, onClose
   const name = replacing ?? typed ?? (chosen && placeOf(source) !== "query" ? slug(nameOf(source)) : "");
 
   const consent = useConsent();
+  const replaced = useReplaced(replacing);
 
-  async function load(force: boolean) {
+  async function load(force: boolean, headers: Record<string, string>) {
     if (!replacing) await requireFree(name);
     return unwrap(
       http.PUT("/api/datasets/{name}/source", {
         params: { path: { name }, query: { project: replacing ? undefined : project, follow, force } },
-        ...rawBody(writeYaml(source), "application/yaml"),
+        ...rawBody(writeYaml(source), "application/yaml", headers),
       }),
     );
   }
@@ -44,7 +45,8 @@ export function SourceDialog({ replacing, source: given = { table: "" }, onClose
       description="It takes a table's rows as they are now, or a topic's latest record for each key."
       action={replacing ? "Replace" : "Create"}
       ready={chosen && name !== ""}
-      run={() => consent.attempt(load)}
+      about={replaced}
+      run={(headers) => consent.attempt((force) => load(force, headers))}
       onDone={(verdict) => {
         announce(verdict);
         void navigate(pathIn(project, "datasets", name));

@@ -1,4 +1,4 @@
-import { http, unwrap } from "@/api/client";
+import { api, http, unwrap } from "@/api/client";
 
 /** Loading under a name that is taken would replace that dataset, which may be another project's. */
 export async function requireFree(name: string) {
@@ -7,4 +7,11 @@ export async function requireFree(name: string) {
       `There is a dataset called ${name} already. Choose another name, or replace it from its page.`,
     );
   }
+}
+
+/** The dataset that a dialog replaces, or null if it makes a new one. */
+export function useReplaced(name: string | undefined) {
+  const params = { path: { name: name ?? "" } };
+  const { data } = api.useQuery("get", "/api/datasets/{name}", { params }, { enabled: name !== undefined });
+  return name === undefined ? null : data;
 }

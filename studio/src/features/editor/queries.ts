@@ -1,6 +1,7 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { api, http, type Schemas, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
+import { plainly } from "@/ui/wording";
 
 export type View = Schemas["EditorView"];
 export type Window = Schemas["EditorWindow"] & Partial<Schemas["EditorLens"]>;
@@ -80,4 +81,4 @@ export const remarksAt = (remarks: Remark[] | undefined, ...path: (string | numb
     .map((remark) => ({ ...remark, path: remark.path.slice(path.length) }));
 
 export const wordsOf = ({ message, fix }: Pick<Remark, "message" | "fix">) =>
-  fix ? `${message}; ${fix}` : message;
+  plainly(fix ? `${message}; ${fix}` : message);

@@ -5,7 +5,8 @@ import { pathIn, useProject } from "@/shell/project";
 import { ActionDialog, announce, Field, Input } from "@/ui";
 import type { Status } from "./queries";
 
-export function RenameDialog({ flow: { name }, onClose }: { flow: Status; onClose: () => void }) {
+export function RenameDialog({ flow, onClose }: { flow: Status; onClose: () => void }) {
+  const { name } = flow;
   const project = useProject();
   const navigate = useNavigate();
   const [typed, setTyped] = useState(name);
@@ -16,7 +17,10 @@ export function RenameDialog({ flow: { name }, onClose }: { flow: Status; onClos
       description="It goes on from the same record, and keeps its state, versions, rejects and sinks. Its draft, and all that reads it, take the new name too."
       action="Rename"
       ready={to !== "" && to !== name}
-      run={() => unwrap(http.POST("/api/flows/{name}/rename", { params: { path: { name }, query: { to } } }))}
+      about={flow}
+      run={(headers) =>
+        unwrap(http.POST("/api/flows/{name}/rename", { params: { path: { name }, query: { to } }, headers }))
+      }
       onDone={(verdict) => {
         announce({ ...verdict, notes: [] });
         void navigate(pathIn(project, "flows", to));

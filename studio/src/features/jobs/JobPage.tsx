@@ -1,7 +1,7 @@
 import { CalendarClock, Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { Link, useNavigate, useParams, useSearchParams } from "react-router";
-import { api, basedOn, http, LIVE, unwrap } from "@/api/client";
+import { api, http, LIVE, unwrap } from "@/api/client";
 import { Found } from "@/shell/Found";
 import { pathIn, useProject } from "@/shell/project";
 import {
@@ -46,7 +46,6 @@ function OneJob({ job }: { job: Job }) {
     LIVE,
   );
   const [asking, setAsking] = useState<"schedule" | "delete" | null>(null);
-  const [seen, setSeen] = useState(job);
   const number = Number(useSearchParams()[0].get("run")) || job.last?.number;
   const text = writeYaml(flowOf(job));
   const close = () => setAsking(null);
@@ -68,14 +67,7 @@ function OneJob({ job }: { job: Job }) {
       </Button>
       {keysOf(job).profile === undefined && <EditButton name={name} text={text} />}
       <RunButton job={job} primary />
-      <IconButton
-        icon={Trash2}
-        label="Delete the job"
-        onClick={() => {
-          setSeen(job);
-          setAsking("delete");
-        }}
-      />
+      <IconButton icon={Trash2} label="Delete the job" onClick={() => setAsking("delete")} />
     </>
   );
   return (
@@ -102,11 +94,12 @@ function OneJob({ job }: { job: Job }) {
           description="Its schedule, runs, logs and rejects go. What it wrote stays, and so does its draft."
           action="Delete"
           danger
-          run={() =>
+          about={job}
+          run={(headers) =>
             unwrap(
               http.DELETE("/api/projects/{project}/jobs/{name}", {
                 ...inProject(project, name),
-                headers: basedOn(seen),
+                headers,
               }),
             )
           }

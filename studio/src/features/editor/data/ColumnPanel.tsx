@@ -1,7 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { http, type Schemas, unwrap } from "@/api/client";
-import { Button, formatCount, formatShare, IconButton, Loaded, plural, Select, titleOf } from "@/ui";
+import {
+  Button,
+  formatCount,
+  formatShare,
+  IconButton,
+  isSecondClick,
+  Loaded,
+  plural,
+  Select,
+  titleOf,
+} from "@/ui";
 import type { Mapping } from "../draft/flow";
 import { rowsOf, VALIDITIES, ValidityBar } from "../grid/ColumnFigures";
 import { ColumnFacets } from "../pointing/ColumnFacets";
@@ -200,7 +210,7 @@ function Suggestions({ suggestions }: { suggestions: Schemas["Suggestion"][] }) 
               <IconButton
                 icon={Plus}
                 label={`Apply at once: ${title}`}
-                onClick={() => add(step as Mapping)}
+                onClick={() => isSecondClick() || add(step as Mapping)}
               />
             )}
           </li>

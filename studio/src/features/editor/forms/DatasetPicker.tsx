@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { http, rawBody, type Schemas, unwrap } from "@/api/client";
+import { basedOn, http, rawBody, type Schemas, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 import { FileDrop, plural, Select } from "@/ui";
 import { freeName, slug, stemOf } from "../draft/naming";
@@ -22,7 +22,7 @@ export function DatasetPicker({
       const name = freeName(slug(stemOf(file.name)), taken);
       await http.PUT("/api/datasets/{name}", {
         params: { path: { name }, query: { file: file.name, project } },
-        ...rawBody(file),
+        ...rawBody(file, undefined, basedOn(undefined)),
       });
       return unwrap(http.GET("/api/datasets/{name}", { params: { path: { name } } }));
     },

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil, Plus } from "lucide-react";
 import { http, type Schemas, unwrap } from "@/api/client";
-import { IconButton, Loaded, plural } from "@/ui";
+import { IconButton, isSecondClick, Loaded, plural } from "@/ui";
 import panel from "../data/ColumnPanel.module.css";
 import type { Mapping } from "../draft/flow";
 import { CellText } from "../grid/CellText";
@@ -79,7 +79,11 @@ function Offer({ kind, title, affected, rejected, examples, ...offer }: Schemas[
       </button>
       {!needsForm && (
         <div>
-          <IconButton icon={Plus} label={`Apply at once: ${title}`} onClick={() => add(steps)} />
+          <IconButton
+            icon={Plus}
+            label={`Apply at once: ${title}`}
+            onClick={() => isSecondClick() || add(steps)}
+          />
           {steps.length === 1 && (
             <IconButton icon={Pencil} label={`Edit: ${title}`} onClick={() => propose(first)} />
           )}

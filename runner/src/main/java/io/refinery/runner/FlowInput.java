@@ -70,10 +70,10 @@ public record FlowInput(
     InputFile file = place.read();
     RowSource records =
         standsIn && RejectedRecords.areIn(file)
-            ? RejectedRecords.open(file, options, note -> notes.accept(place + ": " + note))
+            ? RejectedRecords.open(file, options, note -> notes.accept(file.name() + ": " + note))
             : FileFormats.read(file, format, options);
     RowSource source = envelope == null ? records : new ChangeSource(records);
-    source.notes().forEach(note -> notes.accept(place + ": " + note));
+    source.notes().forEach(note -> notes.accept(file.name() + ": " + note));
     return source;
   }
 }

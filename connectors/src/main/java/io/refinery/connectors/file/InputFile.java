@@ -41,18 +41,23 @@ public final class InputFile implements AutoCloseable {
   }
 
   public static InputFile open(Path path) {
+    return open(path, path.toString());
+  }
+
+  /** The name is what messages call it. */
+  public static InputFile open(Path path, String name) {
     if (Files.isDirectory(path)) {
-      throw new DataRefusal(path + ": this is a folder; name a file in it");
+      throw new DataRefusal(name + ": this is a folder; name a file in it");
     }
     try {
       if (Files.isRegularFile(path)) {
-        return new InputFile(path.toString(), FileChannel.open(path));
+        return new InputFile(name, FileChannel.open(path));
       }
       try (InputStream pipe = Files.newInputStream(path)) {
-        return keep(path.toString(), pipe);
+        return keep(name, pipe);
       }
     } catch (IOException e) {
-      throw new DataRefusal(path + " cannot be read: " + DataFailure.explain(e));
+      throw new DataRefusal(name + " cannot be read: " + DataFailure.explain(e));
     }
   }
 

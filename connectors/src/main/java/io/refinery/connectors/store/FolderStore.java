@@ -116,7 +116,7 @@ public final class FolderStore implements FileStore {
 
   @Override
   public InputFile read(String name) {
-    return InputFile.open(path(name));
+    return InputFile.open(path(name), name);
   }
 
   @Override

@@ -21,4 +21,8 @@ public record ConnectionReport(
         @Nullable String description,
     @Schema(description = "Why it cannot be used as it is set up.", nullable = true)
         @Nullable String problem,
-    @Schema(description = "What needs it in the project, in words.") List<String> users) {}
+    @Schema(description = "What needs it in the project, in words.") List<String> users,
+    @Schema(
+            description = "Goes up by one with every change. One from the settings has none.",
+            nullable = true)
+        @Nullable Integer version) {}

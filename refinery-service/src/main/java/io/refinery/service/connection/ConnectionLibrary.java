@@ -80,7 +80,10 @@ public final class ConnectionLibrary {
         own == null ? null : own.secret(),
         own == null ? null : own.description(),
         problem,
-        holdings.usersOf(catalog, project, name));
+        holdings.usersOf(catalog, project, name),
+        own == null
+            ? null
+            : Definitions.require(catalog, ConnectionRules.KIND, project, name).getVersion());
   }
 
   /** A connection that does not work is an answer here, not an error. */

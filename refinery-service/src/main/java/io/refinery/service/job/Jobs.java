@@ -70,12 +70,30 @@ public final class Jobs {
     if (job.schedule() == null) {
       return verdict;
     }
-    return verdict.withNotes(
-        List.of(
-            Finding.of(
-                job.next() == null
-                    ? "its time has passed, so it runs only when it is told to"
-                    : "it is next due at " + job.next())));
+    return verdict
+        .withNotes(unaskedAppends(text))
+        .withNotes(
+            List.of(
+                Finding.of(
+                    job.next() == null
+                        ? "its time has passed, so it runs only when it is told to"
+                        : "it is next due at " + job.next())));
+  }
+
+  /** What a schedule does to the tables and datasets that say nothing of their mode. */
+  private static List<Finding> unaskedAppends(String text) {
+    Job job = Job.parse(text);
+    return job.flow().targets().stream()
+        .filter(
+            target ->
+                job.profile() == null && target.file() == null && target.node().get("mode") == null)
+        .map(
+            target ->
+                Finding.of(
+                    "each run adds all its rows to "
+                        + target.name()
+                        + " again; to replace its rows, write mode: overwrite"))
+        .toList();
   }
 
   /** A job whose one time has come may be saved again as it is, and may be imported. */
