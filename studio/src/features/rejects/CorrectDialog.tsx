@@ -5,6 +5,7 @@ import { ActionDialog, Button, Field, Input, Notice, TextArea } from "@/ui";
 import { named } from "../flows/queries";
 import { CorrectField, type Edit, stateOf } from "./CorrectField";
 import { fieldsOf, parseOrKeep, type Reject, shown } from "./lines";
+import { type Mend, MendDialog, MendOffer } from "./Mending";
 import styles from "./Rejects.module.css";
 import { correct, type Settlement, type Shown } from "./settling";
 import { faultOf, keepingBreaks, type Known, valueOf } from "./typing";
@@ -24,6 +25,8 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
   const [edits, setEdits] = useState(new Map<string, Edit>());
   const [added, setAdded] = useState<string[]>([]);
   const [whole, setWhole] = useState(shown(reject.record));
+
+  const [mend, setMend] = useState<Mend | null>(null);
 
   const own = fieldsOf(reject.record);
   const values = new Map(own);
@@ -50,6 +53,10 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
       )
     : written;
 
+  const correction = JSON.stringify({ origin: reject.origin, record });
+  const isReady = !source.isPending && !isBroken && !fields.some(({ text, type }) => faultOf(text, type));
+
+  if (mend) return <MendDialog flow={flow} mend={mend} {...dialog} />;
   return (
     <ActionDialog
       {...dialog}
@@ -57,8 +64,8 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
       description="It goes through the flow's steps again, as you leave it here. The record as it came is kept too."
       size="medium"
       action="Replay it"
-      ready={!source.isPending && !isBroken && !fields.some(({ text, type }) => faultOf(text, type))}
-      run={() => correct(flow, JSON.stringify({ origin: reject.origin, record }), among)}
+      ready={isReady}
+      run={() => correct(flow, correction, among)}
     >
       <div className={styles.why}>
         <Notice tone="changed">
@@ -79,6 +86,7 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
             ))}
           </div>
           <NewField onAdd={(name) => setAdded([...added, name])} />
+          {isReady && edits.size > 0 && <MendOffer flow={flow} correction={correction} onReview={setMend} />}
         </>
       ) : (
         <Field

@@ -17,7 +17,7 @@ export const shownIn = (asOf: string, groups: Group[]): Shown => ({
 });
 
 /** With nothing chosen, it means all that are open. */
-export const settle = (name: string, how: "replay" | "discard", query?: Shown) =>
+export const settle = (name: string, how: "replay" | "discard", query?: Shown | { step: string }) =>
   unwrap(http.POST(`/api/flows/{name}/rejects/${how}`, { params: { path: { name }, query } }));
 
 export const correct = (name: string, lines: string | Blob, query?: Shown) =>

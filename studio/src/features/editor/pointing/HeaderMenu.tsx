@@ -8,6 +8,7 @@ import {
   Sigma,
   TextCursorInput,
   Trash2,
+  WandSparkles,
 } from "lucide-react";
 import { MenuAt, MenuItem, MenuSeparator, Submenu } from "@/ui";
 import type { Mapping } from "../draft/flow";
@@ -22,11 +23,12 @@ interface Props {
   column: string;
   at: { x: number; y: number };
   onRename: () => void;
+  onLearn: () => void;
   onClose: () => void;
 }
 
 /** What can be done with a column from its header. */
-export function HeaderMenu({ column, at, onRename, onClose }: Props) {
+export function HeaderMenu({ column, at, onRename, onLearn, onClose }: Props) {
   const { sheet, attempt, propose } = useEditor();
   const start = useStartStep();
   const [hidden, setHidden] = useHidden();
@@ -71,6 +73,9 @@ export function HeaderMenu({ column, at, onRename, onClose }: Props) {
       </MenuItem>
       <MenuItem icon={Sigma} onSelect={() => start("aggregate")}>
         Summarize by this column…
+      </MenuItem>
+      <MenuItem icon={WandSparkles} onSelect={onLearn}>
+        New column by example…
       </MenuItem>
       <MenuSeparator />
       <Submenu icon={MoveHorizontal} label="Move">

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { ByExampleDialog } from "../dialogs/ByExampleDialog";
 import type { HeaderTools } from "../grid/ColumnHeader";
 import { DataGrid } from "../grid/DataGrid";
 import { holdsWork } from "../pending";
@@ -13,6 +14,7 @@ export function PointingGrid() {
   const [hidden] = useHidden();
   const picks = usePicks();
   const [menu, setMenu] = useState<{ column: string; at: { x: number; y: number } } | null>(null);
+  const [learningFrom, setLearningFrom] = useState<string | null>(null);
   const [renaming, setRenaming] = useState<string | null>(null);
   const tools: HeaderTools = {
     picks,
@@ -48,7 +50,15 @@ export function PointingGrid() {
         }}
       />
       {menu && (
-        <HeaderMenu {...menu} onRename={() => setRenaming(menu.column)} onClose={() => setMenu(null)} />
+        <HeaderMenu
+          {...menu}
+          onRename={() => setRenaming(menu.column)}
+          onLearn={() => setLearningFrom(menu.column)}
+          onClose={() => setMenu(null)}
+        />
+      )}
+      {learningFrom !== null && (
+        <ByExampleDialog columns={[learningFrom]} onClose={() => setLearningFrom(null)} />
       )}
     </>
   );

@@ -22,6 +22,7 @@ import io.refinery.cli.server.DiscardCommand;
 import io.refinery.cli.server.DriftCommand;
 import io.refinery.cli.server.HistoryCommand;
 import io.refinery.cli.server.JobCommand;
+import io.refinery.cli.server.MendCommand;
 import io.refinery.cli.server.PauseCommand;
 import io.refinery.cli.server.ProfileCommand;
 import io.refinery.cli.server.ProjectCommand;
@@ -75,6 +76,7 @@ public final class Refinery {
           DeleteCommand.class,
           RejectsCommand.class,
           AllowCommand.class,
+          MendCommand.class,
           ReplayCommand.class,
           DiscardCommand.class,
           DatasetCommand.class,

@@ -76,7 +76,7 @@ public final class ReplayCommand extends ServerCommand {
         .collect(Collectors.joining(", ", flow + ": ", ""));
   }
 
-  private static byte[] read(Path file) {
+  static byte[] read(Path file) {
     try (InputStream content = Files.newInputStream(file)) {
       // One byte past the limit is enough for the server to refuse it.
       return content.readNBytes(Limits.CORRECTIONS_BYTES + 1);

@@ -54,6 +54,22 @@ public record Flow(
         node);
   }
 
+  public Flow withSteps(List<Node.Mapping> others) {
+    return new Flow(
+        name,
+        description,
+        project,
+        constants,
+        meanings,
+        blocks,
+        source,
+        others,
+        targets,
+        profile,
+        monitors,
+        node);
+  }
+
   public Flow withTargets(List<Target> others) {
     return new Flow(
         name,

@@ -106,16 +106,8 @@ public final class Learner {
         "no steps were found that give every example; check the examples for a slip, and that the other columns hold what they need");
   }
 
-  /** The likeliest expressions that give the examples, for a caller with its own way to choose. */
-  public List<String> expressions() {
-    return programs().stream()
-        .map(program -> program.expression(index -> false))
-        .distinct()
-        .toList();
-  }
-
   /** Searches with a few examples, and again with each that the result gets wrong. */
-  private List<Program> programs() {
+  List<Program> programs() {
     List<Example> all = List.copyOf(examples.values());
     Set<List<@Nullable String>> answered =
         all.stream().map(each -> each.row().texts()).collect(Collectors.toSet());

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Piece<T> {
   static final int CACHED_ROWS = 64;
+  private static final double FAR_FETCHED = 2.4;
   private static final Object NOTHING = new Object();
 
   private final Supplier<String> expression;
@@ -127,6 +128,13 @@ final class Piece<T> {
       lineage.add(piece);
     }
     return lineage;
+  }
+
+  /**
+   * Whether some function in it was fitted to the example, as an offset is, or counts its letters.
+   */
+  boolean isFarFetched() {
+    return argument != null && (cost - argument.cost > FAR_FETCHED || argument.isFarFetched());
   }
 
   String expression() {

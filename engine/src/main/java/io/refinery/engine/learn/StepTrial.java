@@ -16,13 +16,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs found steps as a flow would, since only the engine can say what they really give. */
-final class StepTrial implements Endings {
+public final class StepTrial implements Endings {
   private final Plan plan;
   private final Slot column;
   private @Nullable String result;
 
   /** Throws a {@code Refusal} if the steps do not suit these columns. */
-  StepTrial(List<Map<String, Object>> steps, Heading heading, String column) {
+  public StepTrial(List<Map<String, Object>> steps, Heading heading, String column) {
     Flow flow =
         Flow.parse(
             Json.write(Map.of("name", "trial", "source", Map.of("file", "given"), "steps", steps)));
@@ -30,7 +30,7 @@ final class StepTrial implements Endings {
     this.column = new Slot(column);
   }
 
-  @Nullable String resultOf(Row row) {
+  public @Nullable String resultOf(Row row) {
     result = null;
     plan.runAlone(row.copy(), this);
     return result;

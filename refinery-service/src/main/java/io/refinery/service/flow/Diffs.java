@@ -67,10 +67,7 @@ public record Diffs(
   private DiffReport compare(StoredVersion live, FlowCheck.Passed passed, int records) {
     StoredVersion next = passed.version().setNumber(live.getNumber() + 1).setAcceptedAt(0).build();
     String topic = next.getSource().getTopic();
-    // One clock, so that now() alone is no change.
-    Environment environment =
-        new Environment(
-            Environment.Mode.STREAM, datasets, Clock.fixed(Instant.now(), ZoneOffset.UTC));
+    Environment environment = environment();
     Comparison.Side before = side(live, environment);
     Comparison.Side after = side(next, environment);
     List<SourceRecord> sample = recent.of(topic, records);
@@ -85,7 +82,13 @@ public record Diffs(
     return new Comparison(before, after, sample).report(live.getNumber(), resets, notes);
   }
 
-  private Comparison.Side side(StoredVersion stored, Environment environment) {
+  /** With a clock that stands still, so that now() alone is no change. */
+  public Environment environment() {
+    return new Environment(
+        Environment.Mode.STREAM, datasets, Clock.fixed(Instant.now(), ZoneOffset.UTC));
+  }
+
+  public Comparison.Side side(StoredVersion stored, Environment environment) {
     for (String dataset : stored.getDatasets()) {
       if (datasets.find(dataset) == null) {
         throw Declined.refused(

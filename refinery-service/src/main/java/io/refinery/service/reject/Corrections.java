@@ -46,6 +46,10 @@ final class Corrections {
     return records.keySet();
   }
 
+  @Nullable Object recordOf(String origin) {
+    return records.get(origin);
+  }
+
   /** What was changed in a reject that is listed as this line, or null if its record was not. */
   @Nullable Correction of(StoredReject reject, String listed) {
     SourceRecord source = SourceRecord.of(reject.getSource());

@@ -92,6 +92,13 @@ public final class Triage {
     }
   }
 
+  void forEachOpen(String name, Selection selection, Consumer<StoredReject> action) {
+    Flows.require(follower.fresh(), name);
+    try (FlowLedger ledger = ledgerOf(name)) {
+      forEach(ledger, selection, action);
+    }
+  }
+
   /** Adds the values of these rejects to the dataset in which their step did not find them. */
   public Verdict allow(String name, Selection selection) {
     MissingValues values = new MissingValues(name, planOf(name));

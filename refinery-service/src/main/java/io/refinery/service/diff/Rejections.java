@@ -1,0 +1,20 @@
+package io.refinery.service.diff;
+
+import io.refinery.engine.plan.Reject;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Which of some records a version would reject. Nothing is written. */
+public final class Rejections {
+  private Rejections() {}
+
+  /** For each record, its reject or null. The records' rows count from 1, in their order. */
+  public static List<@Nullable Reject> of(Comparison.Side version, List<SourceRecord> records) {
+    Trial trial = new Trial(version.flow(), version.plan(), version.reader(), records);
+    List<@Nullable Reject> rejects = new ArrayList<>();
+    records.forEach(record -> rejects.add(trial.of(record.row()).reject));
+    return rejects;
+  }
+}

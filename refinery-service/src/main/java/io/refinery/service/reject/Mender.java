@@ -1,0 +1,113 @@
+package io.refinery.service.reject;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.report.MendReport;
+import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.StepText;
+import io.refinery.service.catalog.Declined;
+import io.refinery.service.cluster.Outage;
+import io.refinery.service.flow.Diffs;
+import io.refinery.service.flow.Flows;
+import io.refinery.service.stream.ledger.SourceRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Turns the correction of one reject into steps that mend the others too. It changes nothing. */
+public record Mender(Triage triage, Diffs diffs) {
+  private static final int TRIED_RECORDS = 1_000;
+
+  /** The correction is a line of an export, with the reject's origin and its corrected record. */
+  public MendReport propose(String name, byte[] correction) {
+    Corrections corrections = new Corrections(name, correction);
+    if (corrections.origins().size() != 1) {
+      throw Declined.refused(
+          name, "give one corrected record; there are " + corrections.origins().size());
+    }
+    String origin = corrections.origins().iterator().next();
+    List<StoredReject> found = new ArrayList<>();
+    triage.forEachOpen(name, new Selection(null, null, null, Set.of(), Set.of(origin)), found::add);
+    if (found.isEmpty()) {
+      throw Declined.refused(name, origin + " is no longer an open reject");
+    }
+    StoredVersion live = Flows.requireLatest(diffs.follower().fresh(), name);
+    String step = found.get(0).getWhy().getStep();
+    Selection alike = new Selection(step, null, null, Set.of(), Set.of());
+    List<List<SourceRecord>> first = new ArrayList<>();
+    inBatches(
+        name,
+        alike,
+        batch -> {
+          if (first.isEmpty()) {
+            first.add(batch);
+          }
+        });
+    try {
+      Environment environment = diffs.environment();
+      MendTrial trial =
+          new MendTrial(
+              diffs.side(live, environment),
+              environment,
+              numbered(SourceRecord.of(found.get(0).getSource()), 1),
+              first.isEmpty() ? List.of() : first.get(0),
+              diffs.recent().of(live.getSource().getTopic(), TRIED_RECORDS));
+      List<Map<String, Object>> steps = trial.stepsFor(corrections.recordOf(origin));
+      long[] counts = new long[2];
+      inBatches(
+          name,
+          alike,
+          batch -> {
+            counts[0] += batch.size();
+            counts[1] += trial.passing(steps, batch);
+          });
+      return new MendReport(
+          steps.stream().map(StepText::of).toList(),
+          live.getNumber(),
+          step,
+          counts[0],
+          counts[1],
+          trial.examples(steps));
+    } catch (io.refinery.service.stream.format.Outage away) {
+      throw new Outage("the records cannot be read, as " + away.getMessage(), away);
+    }
+  }
+
+  /** A flow may have more open rejects than the heap holds. */
+  private void inBatches(String name, Selection selection, Consumer<List<SourceRecord>> action) {
+    List<SourceRecord> batch = new ArrayList<>();
+    long[] bytes = {0};
+    triage.forEachOpen(
+        name,
+        selection,
+        reject -> {
+          SourceRecord record = numbered(SourceRecord.of(reject.getSource()), batch.size() + 1);
+          batch.add(record);
+          bytes[0] += record.value() == null ? 0 : record.value().length;
+          if (batch.size() == TRIED_RECORDS || bytes[0] > Limits.TOPIC_RECORD_BYTES) {
+            action.accept(List.copyOf(batch));
+            batch.clear();
+            bytes[0] = 0;
+          }
+        });
+    if (!batch.isEmpty()) {
+      action.accept(batch);
+    }
+  }
+
+  static SourceRecord numbered(SourceRecord record, int row) {
+    return new SourceRecord(
+        record.topic(),
+        record.partition(),
+        record.offset(),
+        row,
+        record.timestamp(),
+        record.key(),
+        record.value(),
+        record.headers(),
+        record.oversize());
+  }
+}
