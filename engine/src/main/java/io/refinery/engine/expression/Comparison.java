@@ -12,6 +12,7 @@ import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.Values;
 import java.time.temporal.Temporal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,7 +129,13 @@ public final class Comparison {
   }
 
   private static TextOrder textOrder(Side left, Side right) {
-    TextOrder order = left.isLiteral || right.isLiteral ? TextOrder.DECLARED : TextOrder.EVIDENT;
+    boolean digitsInQuotes =
+        Stream.of(left, right)
+            .anyMatch(
+                side ->
+                    side.term.constantValue() instanceof String text
+                        && NumberText.PLAIN.parse(text) != null);
+    TextOrder order = digitsInQuotes ? TextOrder.DECLARED : TextOrder.EVIDENT;
     for (Side side : List.of(left, right)) {
       Column column = side.term.column();
       if (column != null && column.finding() instanceof Finding.Ordered known) {

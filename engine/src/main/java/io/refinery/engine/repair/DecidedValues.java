@@ -67,7 +67,7 @@ final class DecidedValues {
     TableColumn to = rule.to();
     Map<List<Integer>, List<Integer>> exceptions = new HashMap<>();
     for (int row = 0; row < to.rows(); row++) {
-      if (isBroken(rule, row) && to.codeAt(row) != TableColumn.NULL) {
+      if (isBroken(rule, row) && !isGap(to, row)) {
         exceptions
             .computeIfAbsent(
                 List.of(rule.from().codeAt(row), to.codeAt(row)), first -> new ArrayList<>())
@@ -120,7 +120,8 @@ final class DecidedValues {
       IntPredicate couldBeWrong =
           row ->
               decided.contains(column.codeAt(row))
-                  || column.count(column.codeAt(row)) <= LEAST_VOTES;
+                  || column.count(column.codeAt(row)) <= LEAST_VOTES
+                  || isGap(column, row);
       Map<String, Object> values = new LinkedHashMap<>();
       int example = -1;
       for (int group :
@@ -131,10 +132,13 @@ final class DecidedValues {
                     row ->
                         isBroken(rule, row) && (column.codeAt(row) == TableColumn.NULL) == missing)
                 .toArray();
-        // The step sets every row of the group, so each that it would change must be to blame.
+        // The step sets every row of the group, so nearly each that it would change must be to
+        // blame.
         if (!IntStream.of(rows).allMatch(mended::contains)
-            && IntStream.of(rows)
-                .allMatch(row -> couldBeWrong.test(row) && isToBlame(rule, row, rows.length))) {
+            && IntStream.of(rows).allMatch(couldBeWrong)
+            && IntStream.of(rows).noneMatch(recurring.getOrDefault(rule, Set.of())::contains)
+            && IntStream.of(rows).filter(row -> isToBlame(rule, row, rows.length)).count()
+                >= LEAST_AGREEMENT * rows.length) {
           values.put(rule.from().text(group), literal(column.cell(rule.decidedBy(group))));
           IntStream.of(rows).forEach(mended::add);
           example = example < 0 ? rows[0] : example;
@@ -156,14 +160,13 @@ final class DecidedValues {
         : votes < LEAST_VOTES * alike) {
       return false;
     }
-    if (recurring.getOrDefault(rule, Set.of()).contains(row)
-        || (held != TableColumn.NULL
-            && telling.stream()
-                .anyMatch(
-                    other ->
-                        other.to().equals(column)
-                            && other.decidedAt(row) == held
-                            && other.agreement() >= rule.agreement() - 0.02))) {
+    if (held != TableColumn.NULL
+        && telling.stream()
+            .anyMatch(
+                other ->
+                    other.to().equals(column)
+                        && other.decidedAt(row) == held
+                        && other.agreement() >= rule.agreement() - 0.02)) {
       return false;
     }
     if (all.stream().anyMatch(other -> other.from().equals(column) && other.rulesOut(meant, row))) {
@@ -182,7 +185,7 @@ final class DecidedValues {
       return false;
     }
     // Between two columns that decide each other, the code is trusted before the name.
-    return held == TableColumn.NULL
+    return isGap(column, row)
         || mendedByIt > mendedByTheOther
         || (mendedByIt == mendedByTheOther
             && (!mutual || (hasDigits(rule.from(), row) && !hasDigits(column, row))));
@@ -202,6 +205,11 @@ final class DecidedValues {
     return rule.to().isText()
         || rules.stream()
             .anyMatch(other -> other.from().equals(rule.to()) && other.to().equals(rule.from()));
+  }
+
+  private static boolean isGap(TableColumn column, int row) {
+    return column.codeAt(row) == TableColumn.NULL
+        || Placeholders.saysUnknown(column.text(column.codeAt(row)));
   }
 
   private static boolean involves(Dependency rule, TableColumn column) {

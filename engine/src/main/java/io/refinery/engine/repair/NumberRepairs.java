@@ -154,7 +154,7 @@ final class NumberRepairs {
         column
             .texts()
             .mapToObj(column::text)
-            .filter(text -> NumberText.PLAIN.parse(text) == null)
+            .filter(text -> NumberText.PLAIN.parse(text) == null || text.startsWith("+"))
             .findFirst()
             .orElse(null);
     if (dressed == null && !wasRepaired) {

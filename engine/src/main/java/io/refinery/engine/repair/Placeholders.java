@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -18,7 +19,7 @@ final class Placeholders {
   /** These mean nothing else, except that NA may be a code among codes. */
   private static final Pattern MARK =
       Pattern.compile(
-          "(?i)#?n/a|n\\.a\\.?|<?na>?|\\(?null\\)?|\\\\N|(?-i:NaN|nan)|\\?+|-+|[–—.]|#(value!|ref!|div/0!)");
+          "(?i)#?n/a|n\\.a\\.?|<?na>?|\\(?null\\)?|\\\\N|(?-i:NaN|nan)|\\?+|-+|[–—.]|0000-00-00|#(value!|ref!|div/0!)");
 
   /** Among words, each of these may be a value of its own. */
   private static final Pattern WORD =
@@ -45,13 +46,22 @@ final class Placeholders {
             .filter(each -> Collections.frequency(spelt, each) * 2 > nulls)
             .findAny()
             .orElse("");
+    // A word that stands among numbers in one column is this table's placeholder in all.
+    List<TableColumn> measuring =
+        table.columns().stream().filter(Placeholders::isMeasures).toList();
+    Predicate<String> amongNumbers =
+        word ->
+            saysUnknown(word)
+                && measuring.stream().anyMatch(column -> column.codeOf(word) != TableColumn.NULL);
     List<Proposal> found = new ArrayList<>();
     for (TableColumn column : table.columns()) {
       Set<String> sure = new LinkedHashSet<>(column.speltNulls());
       sure.remove(convention);
       Set<String> likely = new LinkedHashSet<>();
-      boolean measures = isMeasures(column);
+      boolean measures = measuring.contains(column);
       sort(column, measures, table.isTextFile(), sure, likely);
+      likely.stream().filter(amongNumbers).forEach(sure::add);
+      likely.removeAll(sure);
       sentinels(column, sure, likely);
       String beside =
           measures
@@ -114,7 +124,7 @@ final class Placeholders {
     boolean disorderly = sure.stream().filter(text -> !text.isBlank()).count() > 1;
     for (String text : texts) {
       if (WORD.matcher(text).matches() && !(shortCodes && text.length() == 2)) {
-        (measures || (disorderly && !text.equalsIgnoreCase("none")) ? sure : likely).add(text);
+        (measures || (disorderly && saysUnknown(text)) ? sure : likely).add(text);
       }
     }
   }
@@ -158,6 +168,11 @@ final class Placeholders {
         (number < 0 || repeated ? sure : likely).add(text);
       }
     }
+  }
+
+  /** Whether a value says that the real one is not known. None may be the real one. */
+  static boolean saysUnknown(String text) {
+    return WORD.matcher(text).matches() && !text.equalsIgnoreCase("none");
   }
 
   private static boolean isPlaceholder(String text) {

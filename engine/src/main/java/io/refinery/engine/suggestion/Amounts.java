@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** How the numbers of a column of text are written, and the step that would read them. */
 public final class Amounts {
   private static final int MOST_SPELLINGS = 12;
+  private static final int FEW = 10;
 
   /** Numbers with and without a unit measure the same thing only if they are about as large. */
   private static final double SAME_SCALE = 8;
@@ -149,12 +150,20 @@ public final class Amounts {
     if (unit == null) {
       return null;
     }
-    double ratio =
-        spellings.containsKey("")
-            ? median(reading, each -> !each.isEmpty()) / median(reading, String::isEmpty)
-            : 1;
+    double[] marked = sizes(reading, each -> !each.isEmpty());
+    double[] bare = sizes(reading, String::isEmpty);
+    double ratio = spellings.containsKey("") ? median(marked) / median(bare) : 1;
     Map<String, Object> step = StepText.step("parse_number", "column", sample.column().name());
-    if (isSameScale(ratio)
+    // A few values have no middle to speak of, so it is enough that they lie among the others.
+    boolean among =
+        !unit.equals("%")
+            && marked.length > 0
+            && marked.length < FEW
+            && bare.length >= FEW
+            && marked[0] >= bare[0]
+            && marked[marked.length - 1] <= bare[bare.length - 1];
+    if (among
+        || isSameScale(ratio)
         || Double.isNaN(ratio)
         || amounts.values().stream().anyMatch(Amount::isMoney)) {
       step.put("units", written());
@@ -190,17 +199,19 @@ public final class Amounts {
     return ratio < SAME_SCALE && ratio > 1 / SAME_SCALE;
   }
 
-  /** The middle size among the different amounts, other than zero, whose unit passes the test. */
-  private double median(NumberText reading, Predicate<String> unit) {
-    double[] sizes =
-        amounts.values().stream()
-            .filter(amount -> unit.test(amount.unit()))
-            .map(amount -> reading.parse(amount.number()))
-            .filter(Objects::nonNull)
-            .mapToDouble(number -> number.abs().doubleValue())
-            .filter(size -> size > 0)
-            .sorted()
-            .toArray();
+  /** In order, the sizes of the different amounts, other than zero, whose unit passes the test. */
+  private double[] sizes(NumberText reading, Predicate<String> unit) {
+    return amounts.values().stream()
+        .filter(amount -> unit.test(amount.unit()))
+        .map(amount -> reading.parse(amount.number()))
+        .filter(Objects::nonNull)
+        .mapToDouble(number -> number.abs().doubleValue())
+        .filter(size -> size > 0)
+        .sorted()
+        .toArray();
+  }
+
+  private static double median(double[] sizes) {
     return sizes.length == 0 ? Double.NaN : sizes[sizes.length / 2];
   }
 }

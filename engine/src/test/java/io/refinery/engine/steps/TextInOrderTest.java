@@ -66,6 +66,16 @@ class TextInOrderTest {
   }
 
   @Test
+  void aDateInQuotesIsNotComparedByItsLetters() {
+    assertThat(
+            Trial.run("- {op: filter, keep: \"v < '15/03/2025'\"}", records("01/02/2026"))
+                .reasons())
+        .singleElement()
+        .asString()
+        .contains("convert it with a format");
+  }
+
+  @Test
   void textByTheUsersWordIsNotRefused() {
     String steps = "- {op: convert, column: v, to: string}\n" + SORT;
 
