@@ -32,6 +32,9 @@ public interface RowSink extends AutoCloseable {
   /** Removes the rows that have these keys. Only a table is ever asked to. */
   default void delete(Row keys) {}
 
+  /** Removes all rows, for this event. Only a table is ever asked to. */
+  default void truncate(Row event) {}
+
   /** Comes before the first row, with room for rows that the sink holds back. */
   default void start(Workspace workspace) {}
 

@@ -60,6 +60,9 @@ public final class Sinks {
 
   public static final String TRACE = "refinery.trace";
 
+  /** The header of a record without key or value, by which a flow has a table emptied. */
+  public static final String TRUNCATE = "refinery.truncate";
+
   /** Headers that a refused record gains. The first is its own topic, partition and offset. */
   public static final String REFUSED_AT = "refinery.refused-at";
 

@@ -23,6 +23,8 @@ final class Refining {
 
     void delete(Row row, Deletion deletion);
 
+    void truncate(Row event, int target);
+
     void reject(Row row, Reject reject);
 
     /** Writes the rows that targets have held back, some of which they may yet refuse. */
@@ -77,6 +79,12 @@ final class Refining {
     @Override
     public void deleted(Row row, List<Deletion> deletions) {
       deletions.forEach(deletion -> ends.delete(row, deletion));
+      fates.reached(row.origin());
+    }
+
+    @Override
+    public void truncated(Row row, List<Integer> targets) {
+      targets.forEach(target -> ends.truncate(row, target));
       fates.reached(row.origin());
     }
 

@@ -147,6 +147,11 @@ public final class Run {
     }
 
     @Override
+    public void truncate(Row event, int target) {
+      sinks.get(target).truncate(event);
+    }
+
+    @Override
     public void flush(BiConsumer<Row, Reject> refused) {
       for (int place = 0; place < sinks.size(); place++) {
         int target = place;

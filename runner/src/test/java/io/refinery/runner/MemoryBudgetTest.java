@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.debezium.ChangeSource;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
@@ -95,6 +96,31 @@ class MemoryBudgetTest {
     assertThatThrownBy(() -> run(steps, input, new SpillSpace(1, nowhere)))
         .isInstanceOf(DataFailure.class)
         .hasMessageContaining("temporary files");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {AMPLE, 1, 400})
+  void deduplicateForgetsTheRowsThatChangeEventsTakeAway(long memory) throws IOException {
+    List<String> events =
+        Stream.of(
+                "c a", "c b", "c c", "c a", "d a", "c a", "c b", "t -", "c b", "c b", "d b", "c c",
+                "c b")
+            .map("{'op':'%1$.1s','before':{'id':'%1$s'},'after':{'id':'%1$s'}}"::formatted)
+            .map(event -> event.replaceAll("'. ", "'").replace('\'', '"'))
+            .toList();
+    Path input = Files.write(folder.resolve("in.jsonl"), events);
+    Flow flow =
+        Flow.parse(
+            "{name: trial, source: {file: in, envelope: debezium}, steps: [{op: deduplicate}]}");
+    List<String> rows = new ArrayList<>();
+
+    try (RowSource source = new ChangeSource(FileFormats.read(input, flow.source().options()))) {
+      Plan plan = Plan.compile(flow, source.heading(), Environment.bounded(Datasets.of(Map.of())));
+      new Run(source, List.of(new Collecting(rows)), (row, reject, record) -> rows.add(record))
+          .through(plan, new SpillSpace(memory, folder));
+    }
+
+    assertThat(String.join("", rows).replaceAll("\\W|id", "")).isEqualTo("abcabcb");
   }
 
   @Test

@@ -43,6 +43,12 @@ public final class Records {
     return header == null ? null : (byte[]) header.value();
   }
 
+  /** Only a flow can ask for that, and not whoever may write to a topic of JSON or Avro. */
+  public boolean emptiesTable(SinkRecord record) {
+    return header(record, Sinks.TRUNCATE) != null
+        && settings.getString(Sinks.VALUE_FORMAT).equals(Sinks.TYPED);
+  }
+
   /** Reads a record that is no tombstone. */
   public Reading value(SinkRecord record) {
     byte[] value = (byte[]) record.value();

@@ -168,6 +168,62 @@ class SinkIT {
   }
 
   @Test
+  void aTruncationEmptiesTheTableBetweenItsRows() throws Exception {
+    database.execute(
+        "create table emptied (id integer primary key)", "insert into emptied values (9)");
+    cluster.create("truncated", 1, Map.of());
+    sendTo(
+        "truncated",
+        "1={'op':'c','after':{'id':1}}",
+        "t={'op':'t'}",
+        "2={'op':'c','after':{'id':2}}");
+
+    refinery.publish(
+        """
+        name: emptied
+        source: {topic: truncated, envelope: debezium}
+        targets: [{connection: db, table: emptied, mode: upsert, keys: [id]}]
+        """);
+
+    awaitSettled("emptied", 3, 0);
+    eventually(() -> assertThat(database.rows("select id from emptied")).containsExactly("2"));
+  }
+
+  @Test
+  void aReplayOfALateRowReplacesItsWindowInAnUpsertAndWarnsOfAnInsert() throws Exception {
+    cluster.create("clicks", 1, Map.of());
+    sendTo(
+        "clicks",
+        Stream.of("00:01", "05:00", "05:01", "05:02", "05:03", "00:02")
+            .map("k={'at':'2020-03-01T10:%sZ'}"::formatted)
+            .toArray(String[]::new));
+    refinery.publish(
+        """
+        name: minutes
+        source: {topic: clicks}
+        steps: [{op: aggregate, window: {size: 1m, time: at}, values: {n: count()}}]
+        targets:
+          - {connection: db, table: minutes, mode: upsert, keys: [window_start]}
+          - {connection: db, table: history}
+        """);
+    eventually(() -> assertThat(database.rows("select n from minutes")).containsExactly("1"));
+
+    List<String> command = new ArrayList<>(refinery.command());
+    command.addAll(List.of("replay", "minutes", "--server", refinery.url()));
+    Running replay = Running.start(folder, command);
+
+    assertThat(replay.result()).contains("1 out");
+    assertThat(replay.err())
+        .contains("warning", "history appends")
+        .doesNotContain("minutes appends");
+    eventually(
+        () -> {
+          assertThat(database.rows("select n from minutes")).containsExactly("2");
+          assertThat(database.rows("select n from history order by n")).containsExactly("1", "2");
+        });
+  }
+
+  @Test
   void saysWhyASinkCannotWrite() throws Exception {
     database.execute("create table narrow (other integer)");
     cluster.create("few", 1, Map.of());
@@ -223,11 +279,15 @@ class SinkIT {
 
   /** Each is key=value, with single quotes for double ones, or only a key for a tombstone. */
   private static void send(String... records) throws Exception {
+    sendTo("orders", records);
+  }
+
+  private static void sendTo(String topic, String... records) throws Exception {
     try (KafkaProducer<String, String> producer = cluster.producer()) {
       for (String record : records) {
         String[] parts = record.replace('\'', '"').split("=", 2);
         producer
-            .send(new ProducerRecord<>("orders", parts[0], parts.length == 1 ? null : parts[1]))
+            .send(new ProducerRecord<>(topic, parts[0], parts.length == 1 ? null : parts[1]))
             .get();
       }
     }

@@ -9,7 +9,6 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
-import java.io.Console;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -71,21 +70,11 @@ public final class PublishCommand extends ServerCommand {
     }
   }
 
-  /** Asks a person, and only warns a script. */
-  @SuppressWarnings("SystemConsoleNull") // The launcher says whether it is a terminal.
   private void confirm(String resets) {
     if (keepState) {
       throw CommandFailure.refused(
           Terminal.lines(resets + "\nnothing was published, because of --keep-state"));
     }
-    note("warning: " + resets);
-    err().flush();
-    Console console = System.console();
-    if (System.getProperty("refinery.terminals", "").contains("1") && console != null && !json) {
-      String answer = console.readLine("Publish it all the same? [y/N] ");
-      if (answer == null || !answer.strip().matches("(?i)y|yes")) {
-        throw CommandFailure.refused("nothing was published");
-      }
-    }
+    warn(resets, "Publish it all the same?", "nothing was published");
   }
 }

@@ -3,6 +3,7 @@ package io.refinery.cli.server;
 import io.refinery.cli.CommandFailure;
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.SettlementReport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,6 +38,18 @@ public final class ReplayCommand extends ServerCommand {
     if (export != null && !chosen.query().isEmpty()) {
       throw CommandFailure.refused(
           "--from replays every line of its file; remove the lines that you do not mean");
+    }
+    Finding[] warnings =
+        client()
+            .triage(
+                name,
+                "GET",
+                "/warnings?" + chosen.query(),
+                BodyPublishers.noBody(),
+                Finding[].class);
+    if (warnings.length > 0) {
+      String all = Stream.of(warnings).map(Finding::message).collect(Collectors.joining("\n"));
+      warn(all, "Replay all the same?", "nothing was replayed");
     }
     SettlementReport report =
         export == null

@@ -3,6 +3,7 @@ package io.refinery.cli.server;
 import io.refinery.cli.CommandFailure;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
+import java.io.Console;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -58,6 +59,20 @@ abstract class ServerCommand implements Runnable {
 
   void note(String text) {
     err().println(Terminal.lines(text));
+  }
+
+  /** Gives a warning. A person is asked whether to go on, and a script goes on. */
+  @SuppressWarnings("SystemConsoleNull") // The launcher says whether it is a terminal.
+  void warn(String warning, String question, String otherwise) {
+    note("warning: " + warning);
+    err().flush();
+    Console console = System.console();
+    if (System.getProperty("refinery.terminals", "").contains("1") && console != null && !json) {
+      String answer = console.readLine("%s [y/N] ", question);
+      if (answer == null || !answer.strip().matches("(?i)y|yes")) {
+        throw CommandFailure.refused(otherwise);
+      }
+    }
   }
 
   /** Prints the report as JSON if that was asked for, and otherwise leaves it to the caller. */

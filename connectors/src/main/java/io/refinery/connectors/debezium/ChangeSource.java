@@ -33,6 +33,8 @@ public final class ChangeSource implements RowSource {
   private final RowSource events;
   private final List<TypedColumn> columns;
   private final Heading heading;
+  private int table;
+  private boolean hasSeveralTables;
 
   /** Takes over the events, and reads them once through. */
   public ChangeSource(RowSource events) {
@@ -41,6 +43,10 @@ public final class ChangeSource implements RowSource {
     Map<String, Type> declared = new HashMap<>();
     try (RowCursor cursor = open()) {
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+        if (reading instanceof ChangeEvent change && change.position().table() != 0) {
+          hasSeveralTables |= table != 0 && table != change.position().table();
+          table = change.position().table();
+        }
         if (reading instanceof ChangeEvent change && change.kind() == ChangeEvent.Kind.ROW) {
           survey.add(change);
           for (Column column : Debezium.columnsOf(change)) {
@@ -91,7 +97,7 @@ public final class ChangeSource implements RowSource {
         if (reading instanceof Reading.Unreadable && cursor.text().strip().equals(TOMBSTONE)) {
           reading = new JsonRowReader().read(NO_PAYLOAD);
         }
-        return reading == null ? null : debezium.unwrap(reading);
+        return reading == null ? null : unwrap(reading, debezium);
       }
 
       @Override
@@ -110,7 +116,18 @@ public final class ChangeSource implements RowSource {
   public FieldsReader reader() {
     FieldsReader reader = events.reader();
     Debezium debezium = new Debezium();
-    return record -> debezium.unwrap(reader.read(record));
+    return record -> unwrap(reader.read(record), debezium);
+  }
+
+  private Reading unwrap(Reading reading, Debezium debezium) {
+    Reading unwrapped = debezium.unwrap(reading);
+    return hasSeveralTables
+            && unwrapped instanceof ChangeEvent change
+            && change.kind() == ChangeEvent.Kind.TRUNCATE
+        ? Event.refused(
+            change.event(),
+            "one of the file's several tables was truncated, and a target would lose the rows of all; run each table's events on their own")
+        : unwrapped;
   }
 
   @Override

@@ -53,9 +53,7 @@ public final class Debezium {
     return switch (op) {
       case "c", "r", "u", "d" -> change(record, op, event, typed.type);
       case "m" -> Event.signal(record);
-      case "t" ->
-          Event.refused(
-              record, "the source table was truncated, and its rows are still in the targets");
+      case "t" -> Event.truncate(record, event);
       default -> Event.refused(record, "Debezium has no operation " + Values.quote(op));
     };
   }
@@ -85,12 +83,12 @@ public final class Debezium {
     Object connector = event.get("source") instanceof Map<?, ?> from ? from.get("connector") : null;
     boolean mayFillIn = connector == null || connector.equals("postgresql");
     if (op.equals("d")) {
-      return Event.delete(record, former, mayFillIn);
+      return Event.delete(record, event, former, mayFillIn);
     } else if (after.isEmpty()) {
       return Event.refused(record, "the event has no row under \"after\"");
     }
     Image row = new Image(shape(after), after, before, type.member("after"));
-    return new Event(record, ChangeEvent.Kind.ROW, null, row, former, mayFillIn);
+    return new Event(record, event, ChangeEvent.Kind.ROW, null, row, former, mayFillIn);
   }
 
   private Typed open(Fields record) {

@@ -2,6 +2,7 @@ package io.refinery.connectors.debezium;
 
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.LogPosition;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Event(
     Fields event,
+    Map<?, ?> envelope,
     ChangeEvent.Kind kind,
     @Nullable String fault,
     Image row,
@@ -27,16 +29,37 @@ record Event(
   private static final Image NO_ROW = new Image(Shape.EMPTY, Map.of(), Map.of(), ConnectType.NONE);
 
   static Event signal(Fields event) {
-    return new Event(event, ChangeEvent.Kind.SIGNAL, null, NO_ROW, null, false);
+    return new Event(event, Map.of(), ChangeEvent.Kind.SIGNAL, null, NO_ROW, null, false);
   }
 
   static Event refused(Fields event, String fault) {
-    return new Event(event, ChangeEvent.Kind.SIGNAL, fault, NO_ROW, null, false);
+    return new Event(event, Map.of(), ChangeEvent.Kind.SIGNAL, fault, NO_ROW, null, false);
   }
 
-  static Event delete(Fields event, @Nullable Image former, boolean mayFillIn) {
+  static Event truncate(Fields event, Map<?, ?> envelope) {
+    return new Event(event, envelope, ChangeEvent.Kind.TRUNCATE, null, NO_ROW, null, false);
+  }
+
+  static Event delete(Fields event, Map<?, ?> envelope, @Nullable Image former, boolean mayFillIn) {
     return new Event(
-        event, ChangeEvent.Kind.DELETE, null, former == null ? NO_ROW : former, former, mayFillIn);
+        event,
+        envelope,
+        ChangeEvent.Kind.DELETE,
+        null,
+        former == null ? NO_ROW : former,
+        former,
+        mayFillIn);
+  }
+
+  @Override
+  public boolean isUpdate() {
+    return "u".equals(envelope.get("op"));
+  }
+
+  @Override
+  public LogPosition position() {
+    return SourceBlock.positionIn(
+        envelope.get("source") instanceof Map<?, ?> source ? source : Map.of());
   }
 
   @Override
@@ -64,7 +87,7 @@ record Event(
     if (former == null) {
       return null;
     }
-    Row before = new Row(delete(event, former, mayFillIn), origin);
+    Row before = new Row(delete(event, envelope, former, mayFillIn), origin);
     IntPredicate logged = logged(former, origin);
     IntPredicate known =
         field ->

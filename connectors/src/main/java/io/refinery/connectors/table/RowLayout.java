@@ -35,6 +35,7 @@ final class RowLayout {
   private final List<Cell> keys = new ArrayList<>();
   private final List<Integer> strangers = new ArrayList<>();
   private final Statements statements;
+  private final Statements emptying;
   private final boolean ignoresStrangers;
 
   /** A column of the heading that a row lacks is null, where the table allows that. */
@@ -63,6 +64,8 @@ final class RowLayout {
       }
     }
     statements = statements(database, database.quote(table.name()));
+    // Not TRUNCATE, which commits on MariaDB.
+    emptying = new Statements("", "", "DELETE FROM " + database.quote(table.name()), 0);
     cells.addAll(keys);
   }
 
@@ -93,6 +96,9 @@ final class RowLayout {
 
   /** The change as a {@link Bound}, or a {@link Reject}. */
   Object bind(int index, Change change) {
+    if (change.empties()) {
+      return new Bound(index, emptying, true, List.of());
+    }
     Row row = change.row();
     List<Cell> used = change.deletes() ? keys : cells;
     for (int position : change.deletes() || ignoresStrangers ? List.<Integer>of() : strangers) {

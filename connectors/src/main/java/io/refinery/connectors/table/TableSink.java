@@ -36,6 +36,7 @@ final class TableSink implements RowSink {
   private static final byte[] IN_ORDER = new byte[0];
   private static final byte PUT = 0;
   private static final byte DELETE = 1;
+  private static final byte TRUNCATE = 2;
   private static final int ROWS_AT_ONCE = 10_000;
   private static final int BYTES_AT_ONCE = 2 * 1024 * 1024;
 
@@ -194,6 +195,11 @@ final class TableSink implements RowSink {
     hold(DELETE, keys);
   }
 
+  @Override
+  public void truncate(Row event) {
+    hold(TRUNCATE, event);
+  }
+
   /** Change events keep the order of their records, even if a step held some of them back. */
   private void hold(byte kind, Row row) {
     byte[] parked = requireNonNull(workspace).park(row);
@@ -213,7 +219,12 @@ final class TableSink implements RowSink {
       Row row = rowIn(entry);
       Reject stray = entry[0] == PUT ? strayRows.apply(row) : null;
       if (stray == null) {
-        changes.add(entry[0] == DELETE ? Change.delete(row) : Change.put(row));
+        changes.add(
+            switch (entry[0]) {
+              case PUT -> Change.put(row);
+              case DELETE -> Change.delete(row);
+              default -> Change.empty(row);
+            });
       } else {
         rejects.accept(row, named(stray));
       }

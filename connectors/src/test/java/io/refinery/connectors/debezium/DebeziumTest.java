@@ -102,7 +102,7 @@ class DebeziumTest {
 
     assertThat(feed.send(null, "{'ts_ms':1}")).containsExactly("filtered");
     assertThat(feed.send(null, "{'op':'m','message':{}}")).containsExactly("filtered");
-    assertThat(feed.event(null, "t", "null", "null").get(0)).contains("rejected", "truncated");
+    assertThat(feed.event(null, "t", "null", "null")).containsExactly("truncate [0]");
     assertThat(feed.event(null, "u", "{'id':1}", "null").get(0)).contains("rejected", "no row");
     assertThat(feed.send(null, "{'id':1}").get(0)).contains("not a Debezium change event");
   }

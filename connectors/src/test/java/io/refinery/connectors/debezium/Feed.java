@@ -131,6 +131,11 @@ final class Feed implements Fates {
   }
 
   @Override
+  public void truncated(Row row, List<Integer> targets) {
+    endings.add("truncate " + targets);
+  }
+
+  @Override
   public void filtered(Row row) {
     endings.add("filtered");
   }

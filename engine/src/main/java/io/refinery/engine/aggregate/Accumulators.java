@@ -53,6 +53,10 @@ final class Accumulators {
     return results(measure -> Collections.emptyIterator());
   }
 
+  Accumulator of(int measure) {
+    return each.get(measure);
+  }
+
   long bytes() {
     long bytes = 0;
     for (Accumulator accumulator : each) {

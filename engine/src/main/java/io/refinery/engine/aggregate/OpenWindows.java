@@ -12,27 +12,33 @@ import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate by windows on a topic. It gives the rows that {@link Aggregation} would. */
 public final class OpenWindows implements WindowAction {
-  private static final String LATE = "the row is late: its window has closed";
+  private static final Duration CORRECTABLE = Duration.ofDays(1);
 
   private final Grouping grouping;
   private final Summary summary;
   private final Window window;
   private final Paning paning;
   private final Heading heading;
+  private final Duration correctable;
 
   /** The heading is that of the rows that it makes. */
-  public OpenWindows(Grouping grouping, Summary summary, Heading heading) {
+  public OpenWindows(
+      Grouping grouping, Summary summary, Heading heading, @Nullable Duration retention) {
     this.grouping = grouping;
     this.summary = summary;
     this.heading = heading;
+    correctable = retention == null ? CORRECTABLE : retention;
     window = requireNonNull(grouping.window());
     paning = Paning.of(window, summary);
   }
@@ -49,7 +55,22 @@ public final class OpenWindows implements WindowAction {
 
   @Override
   public String fingerprint() {
-    return "aggregate " + grouping.fingerprint() + " " + summary.fingerprint();
+    return "aggregate " + grouping.fingerprint() + " " + String.join(" ", figures());
+  }
+
+  @Override
+  public List<String> figures() {
+    return summary.figures();
+  }
+
+  @Override
+  public Duration correctable() {
+    return correctable;
+  }
+
+  /** Drops what was put aside for the pane of a written window. It needs nothing of the step. */
+  public static void forget(byte[] written, Panes panes) {
+    Pane.forget(written, panes);
   }
 
   @Override
@@ -69,15 +90,36 @@ public final class OpenWindows implements WindowAction {
   }
 
   @Override
-  public Outcome.@Nullable Rejected lateness(Row row, long closed, Panes panes) {
+  public boolean isLate(Row row, long closed, Panes panes) {
     Instant moment = time(row);
-    return moment != null && paning.isLate(moment, closed, panes)
-        ? new Outcome.Rejected(timeColumn(), LATE)
-        : null;
+    return moment != null && paning.isLate(moment, closed, panes);
+  }
+
+  @Override
+  public boolean isInWritten(Row row, Panes panes) {
+    Instant moment = time(row);
+    return moment != null
+        && paning.spots(moment).stream()
+            .anyMatch(spot -> paning.written(spot.span(), panes) != null);
+  }
+
+  @Override
+  public boolean canCorrect(Row row, long forgotten, Panes panes) {
+    return paning.canCorrect(requireNonNull(time(row)), forgotten, panes);
   }
 
   @Override
   public Outcome add(Row row, long place, Panes panes) {
+    return count(row, place, panes, paning::spots);
+  }
+
+  @Override
+  public Outcome correct(Row row, long place, long closed, Panes panes) {
+    return count(row, place, panes, moment -> paning.lateSpots(moment, closed, panes));
+  }
+
+  private Outcome count(
+      Row row, long place, Panes panes, Function<Instant, List<Paning.Spot>> spots) {
     Object moment = requireNonNull(grouping.moment(row));
     if (moment instanceof Failure failure) {
       return new Outcome.Rejected(timeColumn(), failure.reason());
@@ -88,13 +130,14 @@ public final class OpenWindows implements WindowAction {
       return outcome;
     }
     byte[] label = grouping.label(row);
-    for (Paning.Spot spot : paning.spots((Instant) moment)) {
+    for (Paning.Spot spot : spots.apply((Instant) moment)) {
       byte[] stored = panes.get(spot.slot());
-      if (stored == null) {
+      if (stored == null || (spot.isLate() && Pane.isClosed(stored))) {
+        stored = null;
         panes.remind(Paning.end(spot.span()), spot.slot());
       }
       Pane pane = new Pane(summary, spot.span(), panes).with(stored);
-      pane.add(label, place, arguments);
+      pane.add(label, place, arguments, spot.isLate());
       panes.put(spot.slot(), pane.stored());
     }
     return Outcome.KEEP;
@@ -107,7 +150,27 @@ public final class OpenWindows implements WindowAction {
       return null;
     }
     Pane pane = new Pane(summary, Pane.spanOf(stored), panes).with(stored);
-    return result(pane.label(), pane.results());
+    List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
+    Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
+    Result result = result(pane.label(), pane.results(), revision);
+    panes.putWritten(Paning.end(pane.span()), pane.stored());
+    return result;
+  }
+
+  /** Gives the rows of those whose times differ from the corrected window's. */
+  private List<Row> takeInWritten(Pane pane, Panes panes) {
+    List<Pane> taken = new ArrayList<>();
+    byte[] written;
+    while ((written = paning.written(pane.span(), panes)) != null) {
+      Pane earlier = new Pane(summary, Pane.spanOf(written), panes).with(written);
+      taken.add(earlier);
+      panes.putWritten(Paning.end(earlier.span()), null);
+      pane.revise(written, earlier.revision());
+    }
+    return taken.stream()
+        .filter(earlier -> !earlier.span().equals(pane.span()))
+        .map(earlier -> result(earlier.label(), earlier.results(), null).row())
+        .toList();
   }
 
   @Override
@@ -124,7 +187,7 @@ public final class OpenWindows implements WindowAction {
         alone.results(
             measure ->
                 Stream.ofNullable(arguments.get(measure)).map(KeptValues::encode).iterator());
-    Result result = result(Grouping.label(grouping.label(row), span), results);
+    Result result = result(Grouping.label(grouping.label(row), span), value -> results, null);
     return result.outcome() == Outcome.KEEP
         ? new Outcome.Rows(List.of(result.row()))
         : result.outcome();
@@ -152,7 +215,17 @@ public final class OpenWindows implements WindowAction {
     return Aggregation.toRows(grouping, summary);
   }
 
-  private Result result(byte[] label, List<@Nullable Object> results) {
+  private Revision revision(Pane pane, Panes panes, List<Row> replaced) {
+    byte[] next = panes.writtenAfter(Paning.end(pane.span()));
+    Row inNext =
+        next == null ? null : result(pane.labelIn(Pane.spanOf(next)), pane.results(), null).row();
+    return new Revision(pane.revision(), replaced, inNext);
+  }
+
+  private Result result(
+      byte[] label,
+      IntFunction<@Nullable List<@Nullable Object>> results,
+      @Nullable Revision revision) {
     Row group = grouping.row(label, 1);
     List<@Nullable Object> values = new ArrayList<>(group.toObject().values());
     Outcome outcome = summary.evaluate(group, results, values);
@@ -164,6 +237,7 @@ public final class OpenWindows implements WindowAction {
       values.remove(failed);
       shape = Shape.of(names);
     }
-    return new Result(Row.of(shape, values, group.origin()), outcome, grouping.name(group));
+    return new Result(
+        Row.of(shape, values, group.origin()), outcome, grouping.name(group), revision);
   }
 }

@@ -2,26 +2,45 @@ package io.refinery.engine.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.engine.step.StateReader;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.ValueCodec;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What one group's rows in one stretch of time have added up to so far, on a topic. */
 final class Pane {
+  private static final int TIMELY_ROWS = 1;
+  private static final int LATE_ROWS = 2;
+
+  private final Summary summary;
+  private final StateReader reader;
   private final Accumulators accumulators;
+
+  /** The measures that an edit added after the first row, whose figures would be too small. */
+  private final BitSet partial = new BitSet();
+
+  private int kindsOfRows;
+  private int revision;
   private final PaneValues values;
   private Window.Span span;
   private long place = Long.MAX_VALUE;
   private byte[] label = new byte[0];
 
   Pane(Summary summary, Window.Span span, WindowAction.Panes panes) {
+    this.summary = summary;
     this.span = span;
+    reader = panes.reader();
     accumulators = new Accumulators(summary.measures());
-    values = new PaneValues(summary.measures(), panes);
+    values = new PaneValues(summary, panes);
   }
 
   /** The span of a stored pane. */
@@ -40,7 +59,20 @@ final class Pane {
     return !in.hasMore();
   }
 
-  void add(byte[] rowLabel, long rowPlace, List<@Nullable Object> arguments) {
+  /** Drops what was put aside for the pane of a written window. */
+  static void forget(byte[] stored, WindowAction.Panes panes) {
+    ByteSource in = new ByteSource(stored);
+    readSpan(in);
+    in.number();
+    in.block();
+    // The mark, the kinds of rows and the revision.
+    in.skip(2).number();
+    readFigures(in);
+    PaneValues.forget(in, panes);
+  }
+
+  void add(byte[] rowLabel, long rowPlace, List<@Nullable Object> arguments, boolean isLate) {
+    kindsOfRows |= isLate ? LATE_ROWS : TIMELY_ROWS;
     keepEarlier(rowPlace, rowLabel);
     accumulators.add(arguments, rowPlace);
     values.add(arguments, rowPlace);
@@ -56,26 +88,84 @@ final class Pane {
               its.start().isBefore(span.start()) ? its.start() : span.start(),
               its.end().isAfter(span.end()) ? its.end() : span.end());
       keepEarlier(in.number(), in.block());
-      accumulators.merge(in);
+      mergeFigures(in);
       values.merge(in);
     }
     return this;
   }
 
+  /** Takes in the pane of a window that was written in this revision. */
+  void revise(byte[] written, int itsRevision) {
+    with(written);
+    revision = Math.max(revision, itsRevision + 1);
+  }
+
+  boolean hasLateRows() {
+    return (kindsOfRows & LATE_ROWS) != 0;
+  }
+
+  /** From 1 for a corrected window, and for one that only late rows have made. Otherwise 0. */
+  int revision() {
+    return kindsOfRows == LATE_ROWS ? Math.max(1, revision) : revision;
+  }
+
+  Window.Span span() {
+    return span;
+  }
+
   byte[] stored() {
     ByteSink out = writeSpan(span).putNumber(place).putBlock(label);
-    accumulators.write(out);
+    out.putNumber(FigureLabels.LABELLED).put(kindsOfRows).putNumber(revision);
+    int measures = summary.measures().size();
+    out.putNumber(measures - partial.cardinality());
+    for (int i = partial.nextClearBit(0); i < measures; i = partial.nextClearBit(i + 1)) {
+      out.putNumber(summary.label(i)).putBlock(FigureLabels.bytesOf(accumulators.of(i)));
+    }
     values.write(out);
     return out.toArray();
   }
 
   /** The label of the group's first row, with the window. */
   byte[] label() {
-    return Grouping.label(label, span);
+    return labelIn(span);
   }
 
-  List<@Nullable Object> results() {
-    return values.results(accumulators);
+  byte[] labelIn(Window.Span other) {
+    return Grouping.label(label, other);
+  }
+
+  /** For each value, the results of the measures, or null if one of its own has missed rows. */
+  IntFunction<@Nullable List<@Nullable Object>> results() {
+    List<@Nullable Object> results = values.results(accumulators, partial);
+    return value -> Arrays.stream(summary.partsOf(value)).anyMatch(partial::get) ? null : results;
+  }
+
+  private void mergeFigures(ByteSource in) {
+    Map<Long, byte[]> figures;
+    if (FigureLabels.skipMark(in)) {
+      kindsOfRows |= in.next();
+      revision = Math.max(revision, in.count());
+      figures = readFigures(in);
+    } else {
+      kindsOfRows |= TIMELY_ROWS;
+      figures = FigureLabels.readUnlabelled(in, FigureLabels.unlabelled(summary, reader));
+    }
+    for (int i = 0; i < summary.measures().size(); i++) {
+      byte[] figure = figures.get(summary.label(i));
+      if (figure == null) {
+        partial.set(i);
+      } else {
+        accumulators.of(i).merge(new ByteSource(figure));
+      }
+    }
+  }
+
+  private static Map<Long, byte[]> readFigures(ByteSource in) {
+    Map<Long, byte[]> figures = new HashMap<>();
+    for (int left = in.count(); left > 0; left--) {
+      figures.put(in.number(), in.block());
+    }
+    return figures;
   }
 
   private void keepEarlier(long otherPlace, byte[] otherLabel) {

@@ -10,6 +10,7 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.ValueCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,20 +26,32 @@ final class PaneValues {
           "the window's values take more than the limit of %d MiB; make it shorter, or its groups smaller"
               .formatted(Limits.WINDOW_VALUES_BYTES >> 20));
 
+  private final Summary summary;
   private final List<Measure> measures;
   private final WindowAction.Panes panes;
   private final List<Long> aside = new ArrayList<>();
 
-  /** For each value: its measure, its place, and itself. */
+  /** For each value: its measure's label, its place, and itself. */
   private final ByteSink newest = new ByteSink(16);
 
   private long bytes;
+  private long @Nullable [] byPosition;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Kept(byte[] order, byte[] value) {}
 
-  PaneValues(List<Measure> measures, WindowAction.Panes panes) {
-    this.measures = measures;
+  /** Drops the values that were put aside for what {@link #write} has written. */
+  static void forget(ByteSource written, WindowAction.Panes panes) {
+    written.number();
+    written.block();
+    for (int left = written.count(); left > 0; left--) {
+      panes.dropAside(written.number());
+    }
+  }
+
+  PaneValues(Summary summary, WindowAction.Panes panes) {
+    this.summary = summary;
+    measures = summary.measures();
     this.panes = panes;
   }
 
@@ -49,9 +62,10 @@ final class PaneValues {
       if (keeping != null && value != null) {
         byte[] encoded = KeptValues.encode(value);
         if (!keeping.equals(Measure.DISTINCT) || !isAmongNewest(measure, encoded)) {
-          int before = newest.size();
-          newest.putNumber(measure).putNumber(place).putBlock(encoded);
-          bytes += newest.size() - before;
+          int before = newest.putNumber(summary.label(measure)).size();
+          newest.putNumber(place).putBlock(encoded);
+          // The label counts as one byte against the limit.
+          bytes += 1 + newest.size() - before;
         }
       }
     }
@@ -60,7 +74,7 @@ final class PaneValues {
   /** Puts aside, or drops, what a pane should not hold. */
   void write(ByteSink out) {
     if (isPastLimit()) {
-      aside.forEach(panes::takeBack);
+      aside.forEach(panes::dropAside);
       aside.clear();
       newest.clear();
     } else if (newest.size() > NEWEST_BYTES) {
@@ -79,14 +93,18 @@ final class PaneValues {
     }
   }
 
-  /** Each measure's value, null or failure. It takes back what was put aside. */
-  List<@Nullable Object> results(Accumulators accumulators) {
+  /** Each measure's value, null or failure. Those that are left out are null. */
+  List<@Nullable Object> results(Accumulators accumulators, BitSet leftOut) {
     List<List<Kept>> kept = new ArrayList<>();
     measures.forEach(measure -> kept.add(new ArrayList<>()));
-    aside.forEach(number -> read(panes.takeBack(number), kept));
+    aside.forEach(number -> read(panes.aside(number), kept));
     read(newest.toArray(), kept);
     List<@Nullable Object> results = new ArrayList<>();
     for (int i = 0; i < measures.size(); i++) {
+      if (leftOut.get(i)) {
+        results.add(null);
+        continue;
+      }
       kept.get(i).sort(Comparator.comparing(Kept::order, Arrays::compareUnsigned));
       results.add(
           isPastLimit() && measures.get(i).keeping() != null
@@ -102,20 +120,43 @@ final class PaneValues {
 
   private void read(byte[] values, List<List<Kept>> into) {
     for (ByteSource in = new ByteSource(values); in.hasMore(); ) {
-      int measure = in.count();
+      int measure = measureOf(in.number());
       long place = in.number();
       byte[] encoded = in.block();
+      if (measure < 0) {
+        continue;
+      }
       Object value = requireNonNull(ValueCodec.read(new ByteSource(encoded)));
       byte[] order = requireNonNull(measures.get(measure).keeping()).key(value, place);
       into.get(measure).add(new Kept(order, encoded));
     }
   }
 
+  /** Negative for a measure that an edit has removed. Release 0.1 stored positions. */
+  private int measureOf(long stored) {
+    long label = stored < 0 ? stored : labelsByPosition()[(int) stored];
+    int measure = measures.size() - 1;
+    while (measure >= 0 && summary.label(measure) != label) {
+      measure--;
+    }
+    return measure;
+  }
+
+  private long[] labelsByPosition() {
+    if (byPosition == null) {
+      byPosition =
+          FigureLabels.unlabelled(summary, panes.reader()).stream()
+              .mapToLong(FigureLabels::of)
+              .toArray();
+    }
+    return byPosition;
+  }
+
   private boolean isAmongNewest(int measure, byte[] encoded) {
     for (ByteSource in = new ByteSource(newest.toArray()); in.hasMore(); ) {
-      int its = in.count();
+      long its = in.number();
       in.number();
-      if (Arrays.equals(in.block(), encoded) && its == measure) {
+      if (Arrays.equals(in.block(), encoded) && its == summary.label(measure)) {
         return true;
       }
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** How one kind of window lies in panes, and when it closes. See {@link WindowAction}. */
 sealed interface Paning {
   /** Where a row is counted, and the stretch of time that it stands for there. */
-  record Spot(long slot, Window.Span span) {}
+  record Spot(long slot, Window.Span span, boolean isLate) {}
 
   static Paning of(Window window, Summary summary) {
     return window.gap() == null ? new Fixed(window) : new Gaps(window.gap(), summary);
@@ -19,6 +19,15 @@ sealed interface Paning {
   List<Spot> spots(Instant moment);
 
   boolean isLate(Instant moment, long closed, WindowAction.Panes panes);
+
+  /** As {@link #spots}, for a late row. */
+  List<Spot> lateSpots(Instant moment, long closed, WindowAction.Panes panes);
+
+  /** The pane of the first written window that the rows of this span belong to, if there is one. */
+  byte @Nullable [] written(Window.Span span, WindowAction.Panes panes);
+
+  /** See {@link WindowAction#canCorrect}. */
+  boolean canCorrect(Instant moment, long forgotten, WindowAction.Panes panes);
 
   /** Answers a reminder. If a window has closed, it removes its pane and gives it. */
   byte @Nullable [] close(long slot, long closed, WindowAction.Panes panes);
@@ -34,7 +43,28 @@ sealed interface Paning {
   record Fixed(Window window) implements Paning {
     @Override
     public List<Spot> spots(Instant moment) {
-      return window.around(moment).stream().map(span -> new Spot(end(span), span)).toList();
+      return window.around(moment).stream().map(span -> new Spot(end(span), span, false)).toList();
+    }
+
+    @Override
+    public List<Spot> lateSpots(Instant moment, long closed, WindowAction.Panes panes) {
+      return window.around(moment).stream()
+          .map(
+              span ->
+                  new Spot(end(span), span, end(span) <= closed || written(span, panes) != null))
+          .toList();
+    }
+
+    @Override
+    public byte @Nullable [] written(Window.Span span, WindowAction.Panes panes) {
+      byte[] pane = panes.writtenAfter(end(span) - 1);
+      return pane != null && Pane.spanOf(pane).equals(span) ? pane : null;
+    }
+
+    @Override
+    public boolean canCorrect(Instant moment, long forgotten, WindowAction.Panes panes) {
+      return window.around(moment).stream()
+          .allMatch(span -> end(span) > forgotten || written(span, panes) != null);
     }
 
     @Override
@@ -60,7 +90,37 @@ sealed interface Paning {
     @Override
     public List<Spot> spots(Instant moment) {
       long slot = Math.floorDiv(moment.toEpochMilli(), gap.toMillis());
-      return List.of(new Spot(slot, new Window.Span(moment, moment.plus(gap))));
+      return List.of(new Spot(slot, new Window.Span(moment, moment.plus(gap)), false));
+    }
+
+    /** An open session that began long ago has its pane where time has got to. */
+    @Override
+    public List<Spot> lateSpots(Instant moment, long closed, WindowAction.Panes panes) {
+      Spot own = spots(moment).get(0);
+      long now = Math.floorDiv(closed, gap.toMillis());
+      for (long slot = Math.max(own.slot + 1, now - 2); slot <= now + 1; slot++) {
+        if (goesOn(own.span, panes.get(slot))) {
+          return List.of(new Spot(slot, own.span, true));
+        }
+      }
+      return List.of(new Spot(own.slot, own.span, true));
+    }
+
+    @Override
+    public byte @Nullable [] written(Window.Span span, WindowAction.Panes panes) {
+      // Ends are rounded up, so the first may have ended just before the span.
+      byte[] pane = panes.writtenAfter(span.start().toEpochMilli());
+      if (pane != null && !Pane.spanOf(pane).end().isAfter(span.start())) {
+        pane = panes.writtenAfter(end(Pane.spanOf(pane)));
+      }
+      return goesOn(span, pane) ? pane : null;
+    }
+
+    @Override
+    public boolean canCorrect(Instant moment, long forgotten, WindowAction.Panes panes) {
+      byte[] pane = written(spots(moment).get(0).span, panes);
+      return moment.toEpochMilli() >= forgotten
+          || (pane != null && !moment.isBefore(Pane.spanOf(pane).start()));
     }
 
     @Override
@@ -108,7 +168,7 @@ sealed interface Paning {
     }
 
     private static boolean goesOn(Window.Span span, byte @Nullable [] next) {
-      return next != null && Pane.spanOf(next).start().isBefore(span.end());
+      return next != null && !Pane.isClosed(next) && Pane.spanOf(next).start().isBefore(span.end());
     }
   }
 }

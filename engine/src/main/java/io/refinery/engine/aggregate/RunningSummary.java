@@ -5,8 +5,6 @@ import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
 import io.refinery.engine.step.Walk;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +22,7 @@ public record RunningSummary(Summary summary, List<Output> outputs) implements W
   }
 
   /**
-   * Counts a row in, unless it has to be rejected, and adds the values so far to the list. The
-   * state is the number of rows and the accumulators.
+   * Counts a row in, unless it has to be rejected, and adds the values so far to the list.
    *
    * @param context gives the columns that are read outside aggregate functions
    */
@@ -36,20 +33,10 @@ public record RunningSummary(Summary summary, List<Output> outputs) implements W
     if (outcome != Outcome.KEEP) {
       return outcome;
     }
-    Accumulators accumulators = new Accumulators(summary.measures());
-    long place = 0;
-    byte[] stored = state.get();
-    if (stored != null) {
-      ByteSource written = new ByteSource(stored);
-      place = written.number();
-      accumulators.merge(written);
-    }
-    accumulators.add(arguments, place);
-    outcome = summary.evaluate(context, accumulators.results(), values);
+    RunningFigures figures = new RunningFigures(summary, state);
+    outcome = summary.evaluate(context, value -> figures.count(value, arguments), values);
     if (outcome == Outcome.KEEP) {
-      ByteSink written = new ByteSink(64).putNumber(place + 1);
-      accumulators.write(written);
-      state.put(written.toArray());
+      state.put(figures.stored());
     }
     return outcome;
   }

@@ -19,9 +19,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,11 @@ public final class Summary {
   /** Where each of the feeds stands among the sorted ones. */
   private final int[] positions;
 
+  private final long[] labels;
+
+  /** For each value, the measures that it is made of. */
+  private final int[][] parts;
+
   /** What a step allows in its expressions. Each method throws a refusal for what it does not. */
   public interface Rules {
     /** A column that is read outside any aggregate function. Null gives the row's own. */
@@ -50,7 +57,7 @@ public final class Summary {
   /** The slot holds the measure's result while the expressions are worked out. */
   private record Feed(String meaning, Measure measure, Slot slot, String blamed) {}
 
-  private record Value(Column column, Term term, @Nullable Object fallback) {}
+  private record Value(Column column, Term term, @Nullable Object fallback, Set<Feed> feeds) {}
 
   public Summary(Scope scope, Map<String, Expression> expressions, Rules rules) {
     recovers = scope.recovers();
@@ -63,12 +70,20 @@ public final class Summary {
                 "each value needs a name of its own, whatever the case",
                 "rename \"" + name + "\"");
           }
-          Term term = expression.compile(scope, new OverGroup(name, rules, scope.heading()));
-          values.add(new Value(new Column(name, term.type()), term, scope.fallback(term.type())));
+          OverGroup calls = new OverGroup(name, rules, scope.heading());
+          Term term = expression.compile(scope, calls);
+          values.add(
+              new Value(
+                  new Column(name, term.type()), term, scope.fallback(term.type()), calls.used));
         });
     sorted = feeds.stream().sorted(Comparator.comparing(Feed::meaning)).toList();
     measures = sorted.stream().map(Feed::measure).toList();
     positions = feeds.stream().mapToInt(sorted::indexOf).toArray();
+    labels = figures().stream().mapToLong(FigureLabels::of).toArray();
+    parts =
+        values.stream()
+            .map(value -> value.feeds.stream().mapToInt(sorted::indexOf).toArray())
+            .toArray(int[][]::new);
   }
 
   public List<Column> columns() {
@@ -76,8 +91,22 @@ public final class Summary {
   }
 
   /** What the accumulators mean: the calls of aggregate functions, not what is made of them. */
-  public String fingerprint() {
-    return sorted.stream().map(Feed::meaning).collect(Collectors.joining(" "));
+  public List<String> figures() {
+    return sorted.stream().map(Feed::meaning).toList();
+  }
+
+  /** What stored state knows a measure by. */
+  long label(int measure) {
+    return labels[measure];
+  }
+
+  /** The measures that a value is made of. */
+  int[] partsOf(int value) {
+    return parts[value];
+  }
+
+  int size() {
+    return values.size();
   }
 
   /** The row with these values as constants under this name. */
@@ -110,12 +139,26 @@ public final class Summary {
    * Adds each expression's value to the list, with null for any that makes the outcome a reject.
    */
   Outcome evaluate(Row context, List<@Nullable Object> results, List<@Nullable Object> into) {
+    return evaluate(context, value -> results, into);
+  }
+
+  /** The same, with results for each value. One for which there are none is null. */
+  Outcome evaluate(
+      Row context,
+      IntFunction<@Nullable List<@Nullable Object>> resultsFor,
+      List<@Nullable Object> into) {
     Row row = context.copy();
-    for (int i = 0; i < results.size(); i++) {
-      sorted.get(i).slot.set(row, results.get(i));
-    }
     Outcome outcome = Outcome.KEEP;
-    for (Value each : values) {
+    for (int i = 0; i < values.size(); i++) {
+      Value each = values.get(i);
+      List<@Nullable Object> results = resultsFor.apply(i);
+      if (results == null) {
+        into.add(null);
+        continue;
+      }
+      for (int measure : parts[i]) {
+        sorted.get(measure).slot.set(row, results.get(measure));
+      }
       Object value = each.term.evaluate(row);
       if (value instanceof Failure failure && !recovers && outcome == Outcome.KEEP) {
         outcome = new Outcome.Rejected(each.column.name(), failure.reason());
@@ -129,6 +172,7 @@ public final class Summary {
     private final String valueName;
     private final Rules rules;
     private final Heading input;
+    private final Set<Feed> used = new LinkedHashSet<>();
 
     OverGroup(String valueName, Rules rules, Heading input) {
       this.input = input;
@@ -151,13 +195,16 @@ public final class Summary {
       String meaning = call.meaning();
       for (Feed earlier : feeds) {
         if (earlier.meaning.equals(meaning)) {
+          used.add(earlier);
           return Term.of(measure.type(), earlier.slot::get);
         }
       }
       // No name in a flow or a header holds this character.
       Slot slot = new Slot("\0" + feeds.size());
       String blamed = ofRows.columns.size() == 1 ? ofRows.columns.iterator().next() : valueName;
-      feeds.add(new Feed(meaning, measure, slot, blamed));
+      Feed feed = new Feed(meaning, measure, slot, blamed);
+      feeds.add(feed);
+      used.add(feed);
       return Term.of(measure.type(), slot::get);
     }
 

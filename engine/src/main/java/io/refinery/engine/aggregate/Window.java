@@ -36,7 +36,7 @@ public record Window(
         @Nullable Duration gap,
     @Shown(value = "Wait for late rows for", use = Shown.Use.TOPIC)
         @Param(
-            "On a topic: how long after its end a window waits for late rows. The default is 0s.")
+            "On a topic: how long after its end a window waits for late rows. The default is 10s.")
         @Nullable Duration grace,
     @Shown(value = "Wait for a silent partition for", use = Shown.Use.RARE_TOPIC)
         @Param(
@@ -89,7 +89,7 @@ public record Window(
 
   WindowAction.Patience patience() {
     return new WindowAction.Patience(
-        Objects.requireNonNullElse(grace, Duration.ZERO),
+        Objects.requireNonNullElse(grace, Duration.ofSeconds(10)),
         Objects.requireNonNullElse(idle, Duration.ofSeconds(10)),
         Objects.requireNonNullElse(quiet, Duration.ofMinutes(5)));
   }

@@ -28,6 +28,16 @@ record FirstRows(RowKey columns, long count) implements KeyedAction {
   }
 
   @Override
+  public boolean standsForRow() {
+    return count == 1;
+  }
+
+  @Override
+  public boolean readsWholeRow() {
+    return columns.isOfAll();
+  }
+
+  @Override
   public String fingerprint() {
     return "first " + count + " of " + columns.fingerprint();
   }

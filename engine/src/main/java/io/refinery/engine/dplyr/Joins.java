@@ -79,7 +79,7 @@ final class Joins {
       table.onlyCheck();
     }
     if (addsRows) {
-      table.pass(joined.withUnmatchedOfDataset(), call.place());
+      table.pass(joined.withUnmatchedOfDataset(), call.place(), Footprint.Trait.COUNTS_NOTHING);
     } else {
       table.row(row -> joined.apply(row, match -> {}));
     }

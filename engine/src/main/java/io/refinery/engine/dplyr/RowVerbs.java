@@ -97,7 +97,8 @@ final class RowVerbs {
                 .toList());
     translator.spread(call.place());
     table.group(groups);
-    table.pass(sorting(order, table.scope().recovers()), call.place());
+    table.pass(
+        sorting(order, table.scope().recovers()), call.place(), Footprint.Trait.COUNTS_NOTHING);
   }
 
   static void distinct(Call call, List<Argument> by, boolean keepsAll) {
@@ -118,7 +119,7 @@ final class RowVerbs {
         ColumnVerbs.keep(call, kept, UnaryOperator.identity());
       }
     }
-    table.pass(new FirstRows(key, 1), call.place());
+    table.pass(new FirstRows(key, 1), call.place(), Footprint.Trait.COUNTS_NOTHING);
   }
 
   private static void top(Call call) {

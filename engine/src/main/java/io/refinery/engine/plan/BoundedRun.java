@@ -1,5 +1,8 @@
 package io.refinery.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Outcome;
@@ -7,9 +10,10 @@ import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.step.WholeAction.Gathering;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.workspace.Workspace;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
@@ -25,12 +29,15 @@ public final class BoundedRun {
 
   private final Plan plan;
   private final Listener listener;
+  private final List<KeyReleases> releases;
   private final Map<Integer, Gathering> gatherings = new LinkedHashMap<>();
   private final BiConsumer<Row, Stage> gather = this::gather;
+  private boolean gathered;
 
   public BoundedRun(Plan plan, Workspace workspace, Listener listener) {
     this.plan = plan;
     this.listener = listener;
+    releases = KeyReleases.of(plan);
     for (Stage stage : plan.stages()) {
       if (stage.action() instanceof WholeAction whole) {
         gatherings.put(stage.index(), whole.begin(workspace, new After(stage)));
@@ -43,7 +50,27 @@ public final class BoundedRun {
   }
 
   public void add(Row row) {
+    if (releases.isEmpty() || !(row.fields() instanceof ChangeEvent change)) {
+      plan.begin(row, listener, gather);
+      return;
+    }
+    List<Runnable> unlessGathered = new ArrayList<>();
+    for (KeyReleases step : releases) {
+      KeyedGathering gathering =
+          (KeyedGathering) requireNonNull(gatherings.get(step.stage().index()));
+      KeyReleases.Found found = step.in(row, change);
+      if (found.all()) {
+        gathering.releaseAll();
+      }
+      gathering.release(found.released());
+      unlessGathered.add(() -> gathering.release(found.held()));
+    }
+    gathered = false;
     plan.begin(row, listener, gather);
+    // A row that a filter has stopped may have been deleted for it.
+    if (!gathered) {
+      unlessGathered.forEach(Runnable::run);
+    }
   }
 
   /** Ends the input, and takes every row that is still held to its ending. */
@@ -52,7 +79,8 @@ public final class BoundedRun {
   }
 
   private void gather(Row row, Stage stage) {
-    Objects.requireNonNull(gatherings.get(stage.index())).add(row);
+    gathered = true;
+    requireNonNull(gatherings.get(stage.index())).add(row);
   }
 
   private final class After implements WholeAction.Onward {

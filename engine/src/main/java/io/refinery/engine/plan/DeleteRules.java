@@ -5,8 +5,11 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Footprint;
+import io.refinery.engine.step.RowAction;
+import io.refinery.engine.step.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -48,6 +51,18 @@ final class DeleteRules {
           target.node().nearest(key.isTable() ? "keys" : "key").span(),
           "a delete could not find its row, as this key comes from " + obstacle,
           "make the key from the source row's own columns");
+    }
+  }
+
+  /** Refuses a step on change events whose figures they would make wrong. */
+  static void refuseFigures(Action action, Scope scope) {
+    if (!(action instanceof RowAction)
+        && !scope.footprints().whole().is(Footprint.Trait.COUNTS_NOTHING)
+        && !scope.environment().isPublished()) {
+      throw scope.refusal(
+          "op",
+          "on change events this step's figures would be wrong: an update would count its row twice, and a delete take nothing back",
+          "keep a copy of the table with mode: upsert, and aggregate that in a job; to count the events themselves, remove the source's envelope");
     }
   }
 

@@ -53,6 +53,10 @@ final class Deletes {
         .orElseThrow();
   }
 
+  Tracer tracer() {
+    return tracer;
+  }
+
   boolean followFilters() {
     return !ofFiltered.isEmpty();
   }
@@ -62,7 +66,10 @@ final class Deletes {
     String fault = change.fault();
     if (fault != null) {
       endings.rejected(row, new Reject(Reject.SOURCE, null, fault));
-    } else if (change.kind() == ChangeEvent.Kind.SIGNAL) {
+    } else if (change.kind() == ChangeEvent.Kind.TRUNCATE && !targets.isEmpty()) {
+      endings.truncated(row, targets.stream().map(target -> target.key().place()).toList());
+    } else if (change.kind() == ChangeEvent.Kind.SIGNAL
+        || change.kind() == ChangeEvent.Kind.TRUNCATE) {
       endings.filtered(row);
     } else if (change.kind() == ChangeEvent.Kind.DELETE) {
       delete(row, change, endings);
@@ -117,6 +124,13 @@ final class Deletes {
         .filter(target -> targetPlace.test(target.key().place()))
         .flatMap(target -> target.onwards(row, stage).deletions().stream())
         .toList();
+  }
+
+  /** The keys under which the targets would hold a row that goes on from this stage. */
+  Set<Deletion> keysOf(Row row, int stage) {
+    Set<Deletion> keys = new LinkedHashSet<>();
+    targets.forEach(target -> keys.addAll(target.onwards(row, stage).deletions()));
+    return keys;
   }
 
   private void delete(Row row, ChangeEvent change, Endings endings) {

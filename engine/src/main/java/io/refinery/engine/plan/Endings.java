@@ -17,6 +17,13 @@ public interface Endings {
    */
   default void deleted(Row row, List<Deletion> deletions) {}
 
+  /**
+   * The source's table was emptied, and so must these targets be, of which there is at least one.
+   */
+  default void truncated(Row row, List<Integer> targets) {
+    filtered(row);
+  }
+
   /** A step filtered the row out, or no target wanted it. */
   void filtered(Row row);
 

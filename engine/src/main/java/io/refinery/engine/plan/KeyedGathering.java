@@ -1,6 +1,8 @@
 package io.refinery.engine.plan;
 
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.HeldState;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.KeyedAction;
@@ -9,6 +11,7 @@ import io.refinery.engine.step.Regrouping;
 import io.refinery.engine.step.Regrouping.Leaving;
 import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.workspace.Allowance;
 import io.refinery.engine.workspace.Cursor;
@@ -16,7 +19,9 @@ import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +31,20 @@ import org.jspecify.annotations.Nullable;
 final class KeyedGathering implements WholeAction.Gathering {
   private static final int BYTES_PER_ENTRY = 112;
 
+  /** Of a row that stands for the release of a key. No name in a flow holds this character. */
+  private static final Shape RELEASE = Shape.of(List.of("\0release"));
+
   private final KeyedAction action;
   private final Workspace workspace;
   private final WholeAction.Onward onward;
   private final Allowance allowance;
   private Map<Bytes, byte[]> states = new HashMap<>();
+
+  /** By the sort key of their key, and their number. */
+  private Map<Bytes, byte[]> pages = new HashMap<>();
+
+  private long grown;
+  private long releasesOfAll;
   private @Nullable Overflow overflow;
 
   private record Overflow(Sorter states, Regrouping rows) {}
@@ -56,8 +70,35 @@ final class KeyedGathering implements WholeAction.Gathering {
     } else if (key == null) {
       overflow.rows.addUnchanged(row);
     } else {
-      overflow.rows.add(key, Regrouping.NOTHING, Regrouping.NOTHING, row);
+      holdBack(overflow, key, row);
     }
+  }
+
+  /** The rows from now on find nothing of these keys. */
+  void release(Set<Bytes> keys) {
+    for (Bytes key : keys) {
+      if (overflow == null) {
+        states.remove(key);
+      } else {
+        holdBack(overflow, key.array(), Row.of(RELEASE, List.of(true), new Origin.Made(0)));
+      }
+    }
+  }
+
+  void releaseAll() {
+    if (overflow == null) {
+      forgetStates();
+    } else {
+      releasesOfAll++;
+    }
+  }
+
+  private void holdBack(Overflow to, byte[] key, Row row) {
+    byte[] own =
+        releasesOfAll == 0
+            ? key
+            : new ByteSink(48).put(key).put(-1).putNumber(releasesOfAll).toArray();
+    to.rows.add(own, Regrouping.NOTHING, Regrouping.NOTHING, row);
   }
 
   @Override
@@ -67,8 +108,14 @@ final class KeyedGathering implements WholeAction.Gathering {
       Cursor earlier = overflow.states.read();
       overflow.rows.finish(
           group -> {
-            KeyState state = new HeldState(find(sortKey(group.key()), earlier));
-            return (row, order) -> action.apply(row, state);
+            KeyState[] state = {find(sortKey(group.key()), earlier)};
+            return (row, order) -> {
+              if (row.origin().isRecord() || !row.shape().names().equals(RELEASE.names())) {
+                return action.apply(row, state[0]);
+              }
+              state[0] = new HeldState(null);
+              return Outcome.DROP;
+            };
           },
           Leaving.AS_THEY_CAME,
           onward);
@@ -77,25 +124,49 @@ final class KeyedGathering implements WholeAction.Gathering {
   }
 
   private Outcome applyInMemory(Row row, Bytes key) {
-    byte[] before = states.get(key);
-    KeyState state = new HeldState(before);
-    Outcome outcome = action.apply(row, state);
-    byte[] after = state.get();
-    if (after != null) {
-      states.put(key, after);
-      int had = before == null ? -BYTES_PER_ENTRY - key.array().length : before.length;
-      if (!allowance.take(after.length - had)) {
-        Sorter sorted = workspace.sorter();
-        states.forEach((each, its) -> sorted.add(sortKey(each.array()), its));
-        forgetStates();
-        overflow = new Overflow(sorted, new Regrouping(workspace));
-      }
+    grown = 0;
+    Outcome outcome = action.apply(row, new InMemory(states, key));
+    if (grown != 0 && !allowance.take(grown)) {
+      Sorter sorted = workspace.sorter();
+      states.forEach((each, its) -> sorted.add(sortKey(each.array()), its));
+      pages.forEach((each, its) -> sorted.add(each.array(), its));
+      forgetStates();
+      overflow = new Overflow(sorted, new Regrouping(workspace));
     }
     return outcome;
   }
 
+  private final class InMemory implements KeyState {
+    private final Map<Bytes, byte[]> place;
+    private final Bytes key;
+
+    InMemory(Map<Bytes, byte[]> place, Bytes key) {
+      this.place = place;
+      this.key = key;
+    }
+
+    @Override
+    public byte @Nullable [] get() {
+      return place.get(key);
+    }
+
+    @Override
+    public void put(byte[] state) {
+      byte[] before = place.put(key, state);
+      grown +=
+          state.length + (before == null ? BYTES_PER_ENTRY + key.array().length : -before.length);
+    }
+
+    @Override
+    public KeyState page(long number) {
+      ByteSink own = new ByteSink(48).putBlock(key.array()).putNumber(number);
+      return new InMemory(pages, new Bytes(own.toArray()));
+    }
+  }
+
   private void forgetStates() {
     states = new HashMap<>();
+    pages = new HashMap<>();
     allowance.release();
   }
 
@@ -104,10 +175,15 @@ final class KeyedGathering implements WholeAction.Gathering {
     return new ByteSink(key.length + 1).putBlock(key).toArray();
   }
 
-  private static byte @Nullable [] find(byte[] key, Cursor states) {
+  private static KeyState find(byte[] key, Cursor states) {
     while (states.hasEntry() && Arrays.compareUnsigned(states.key(), key) < 0) {
       states.advance();
     }
-    return states.keyStartsWith(key) ? states.value() : null;
+    KeyState found = new HeldState(null);
+    for (; states.keyStartsWith(key); states.advance()) {
+      ByteSource page = new ByteSource(states.key()).skip(key.length);
+      (page.hasMore() ? found.page(page.number()) : found).put(states.value());
+    }
+    return found;
   }
 }

@@ -133,6 +133,11 @@ public final class Plan {
     settle(row, stage, outcome, fates, toKeys(fates));
   }
 
+  /** The keys under which the targets would hold a row that leaves this stage. */
+  public Set<Deletion> keysAfter(Row row, Stage stage) {
+    return router.deletes().keysOf(row, stage.index() + 1);
+  }
+
   Router router() {
     return router;
   }

@@ -233,6 +233,9 @@ final class Planner {
           "a flow on a topic can aggregate by windows only once",
           "write the first windows to a topic, and aggregate that in a second flow");
     }
+    if (flow.source().envelope() != null) {
+      DeleteRules.refuseFigures(action, scope);
+    }
     Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail, node);
     stages.add(stage);
     tracer.add(stage, scope.footprints().finish(action, before, scope.heading()));

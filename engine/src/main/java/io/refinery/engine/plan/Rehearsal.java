@@ -26,6 +26,11 @@ public final class Rehearsal {
 
         @Override
         public void put(byte[] state) {}
+
+        @Override
+        public KeyState page(long number) {
+          return this;
+        }
       };
 
   private record Routed(Row row, List<Delivery> deliveries) {}

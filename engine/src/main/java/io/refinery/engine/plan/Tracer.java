@@ -110,6 +110,23 @@ final class Tracer {
     return rows;
   }
 
+  /** The rows that would reach a stage, or null if one lacks what that stage reads. */
+  @Nullable List<Row> upTo(Stage stage, Row row, Absence absence) {
+    List<Row> rows = List.of(row);
+    for (Move move : moves) {
+      if (move.stage.index() == stage.index()) {
+        return rows.stream().allMatch(each -> move.reads.unknownIn(each, absence) == null)
+            ? rows
+            : null;
+      }
+      rows =
+          rows.stream()
+              .flatMap(each -> apply(move, each, absence, unknown -> {}).stream())
+              .toList();
+    }
+    return null;
+  }
+
   private static List<Row> apply(Move move, Row row, Absence absence, Consumer<Unknown> needed) {
     boolean arranges = move.footprint.is(Trait.ARRANGES);
     Unknown unknown = arranges ? null : move.reads.unknownIn(row, absence);

@@ -10,11 +10,18 @@ public interface ChangeEvent extends Fields {
     /** The row is new, or has changed. */
     ROW,
     DELETE,
+    /** Every row of the table is gone. */
+    TRUNCATE,
     /** The event is about no row, as a heartbeat is. */
     SIGNAL
   }
 
   Kind kind();
+
+  /** Whether the row was there before, as it is not at an insert or in a snapshot. */
+  boolean isUpdate();
+
+  LogPosition position();
 
   /** Why the event cannot be applied, if it cannot. */
   @Nullable String fault();

@@ -4,9 +4,19 @@ import io.refinery.engine.dataset.Datasets;
 import java.time.Clock;
 
 /** What a flow is compiled for, and what it may use there. */
-public record Environment(Mode mode, Datasets datasets, Clock clock, Secrets secrets) {
+public record Environment(
+    Mode mode, Datasets datasets, Clock clock, Secrets secrets, boolean isPublished) {
+  public Environment(Mode mode, Datasets datasets, Clock clock, Secrets secrets) {
+    this(mode, datasets, clock, secrets, false);
+  }
+
   public Environment(Mode mode, Datasets datasets, Clock clock) {
     this(mode, datasets, clock, Secrets.ofProcess());
+  }
+
+  /** For a version that was accepted once, and must run on though a newer rule would refuse it. */
+  public Environment published() {
+    return new Environment(mode, datasets, clock, secrets, true);
   }
 
   public enum Mode {

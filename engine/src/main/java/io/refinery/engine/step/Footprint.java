@@ -18,6 +18,8 @@ public record Footprint(Set<String> reads, Set<String> writes, Set<Trait> traits
     MULTIPLIES,
     /** It makes several rows of one where its code or its dataset has it so. */
     MAY_MULTIPLY,
+    /** It needs other rows, but makes no figure of them that a change to one would make wrong. */
+    COUNTS_NOTHING,
     /** Its rows are made of many records each. */
     SUMMARIZES,
     /** It would give the same row other values in another record, or at another time. */

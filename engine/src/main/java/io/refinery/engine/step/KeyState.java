@@ -7,4 +7,11 @@ public interface KeyState {
   byte @Nullable [] get();
 
   void put(byte[] state);
+
+  /** More state of the same key, kept apart so that a row pays only for the pages that it needs. */
+  KeyState page(long number);
+
+  default StateReader reader() {
+    return StateReader.ONLY;
+  }
 }

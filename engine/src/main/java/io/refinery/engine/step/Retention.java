@@ -5,19 +5,24 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Row;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The parameter that bounds what a step remembers on a topic, where keys come without end. */
+/** The parameter that bounds what a step remembers on a topic, if its keys come without end. */
 public record Retention(
     @Shown(
             value = "Remember a group for",
-            hint = "After its last row. It is 30 days unless you say.",
+            hint =
+                "After its last row. It is for ever unless you say. A written period is kept a day for late rows.",
             use = Shown.Use.RARE_TOPIC)
         @Param(
-            "On a topic: how long a group is remembered after its last row, at least. The default is 30d.")
+            "On a topic: how long a group is remembered after its last row, at least; by default it is never forgotten. For windows: how long a replayed row can correct one that was written; the default is 1d.")
         @Nullable Duration retention) {
-  private static final Duration USUAL = Duration.ofDays(30);
+  /** This, or else the default of a step whose keys would come without end. */
+  public Retention or(Duration otherwise) {
+    return retention == null ? new Retention(otherwise) : this;
+  }
 
   /**
    * On a topic, the action with its state bounded in time and size; otherwise the action itself.
@@ -25,16 +30,21 @@ public record Retention(
    * @param remembers what the state of one key means; see {@link KeyedAction#fingerprint}
    */
   public Action bound(Scope scope, Action action, String remembers) {
+    return bound(scope, action, remembers, List.of());
+  }
+
+  /** The same for a step that remembers these {@link KeyedAction#figures}. */
+  public Action bound(Scope scope, Action action, List<String> figures) {
+    return bound(scope, action, String.join(" ", figures), figures);
+  }
+
+  private Action bound(Scope scope, Action action, String remembers, List<String> figures) {
     if (retention != null && retention.isZero()) {
       throw scope.refusal("retention", "nothing is remembered for no time", null);
     } else if (!scope.isStream()) {
       return action;
-    } else if (retention == null) {
-      scope.note(
-          scope.spanOf("op"),
-          "on a stream, a group that has had no row for 30 days starts afresh; retention sets that time");
     }
-    return new Bounded((KeyedAction) action, remembers, retention == null ? USUAL : retention);
+    return new Bounded((KeyedAction) action, remembers, figures, retention);
   }
 
   /** The reject of a row that would take a key's state past the limit, if it would. */
@@ -47,7 +57,39 @@ public record Retention(
                 .formatted(Limits.KEY_STATE_BYTES >> 20));
   }
 
-  private record Bounded(KeyedAction action, String remembers, Duration retention)
+  /** A state whose change can still be refused. */
+  private static final class Trial implements KeyState {
+    private final KeyState real;
+    private byte @Nullable [] state;
+
+    Trial(KeyState real) {
+      this.real = real;
+      state = real.get();
+    }
+
+    @Override
+    public byte @Nullable [] get() {
+      return state;
+    }
+
+    @Override
+    public void put(byte[] changed) {
+      state = changed;
+    }
+
+    @Override
+    public KeyState page(long number) {
+      return real.page(number);
+    }
+
+    @Override
+    public StateReader reader() {
+      return real.reader();
+    }
+  }
+
+  private record Bounded(
+      KeyedAction action, String remembers, List<String> figures, @Nullable Duration retention)
       implements KeyedAction {
     @Override
     public byte @Nullable [] key(Row row) {
@@ -57,7 +99,7 @@ public record Retention(
     @Override
     public Outcome apply(Row row, KeyState state) {
       byte[] key = Objects.requireNonNull(key(row));
-      KeyState trial = new HeldState(state.get());
+      KeyState trial = new Trial(state);
       Outcome outcome = action.apply(row, trial);
       byte[] after = trial.get();
       if (after == null || outcome instanceof Outcome.Rejected) {

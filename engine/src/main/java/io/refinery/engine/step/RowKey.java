@@ -71,6 +71,10 @@ public final class RowKey {
     return Keys.of(parts, ignoreCase);
   }
 
+  public boolean isOfAll() {
+    return slots == null;
+  }
+
   /** Whether columns were named, and the row has a value in none of them. */
   public boolean namesOnlyNulls(Row row) {
     return slots != null && slots.stream().allMatch(slot -> slot.get(row) == null);

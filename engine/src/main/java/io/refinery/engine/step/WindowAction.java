@@ -2,6 +2,7 @@ package io.refinery.engine.step;
 
 import io.refinery.engine.row.Row;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +23,20 @@ public interface WindowAction extends KeyedAction {
     /** Asks for a call of {@link #look} once windows have closed up to this time. */
     void remind(long time, long slot);
 
-    /** Keeps values apart from their pane, and gives a number to take them back by. */
+    /** Keeps values apart from their pane, and gives a number to find them by. */
     long putAside(byte[] values);
 
-    byte[] takeBack(long number);
+    byte[] aside(long number);
+
+    void dropAside(long number);
+
+    /** The first of the group's written windows that ends after this time, if it is still kept. */
+    byte @Nullable [] writtenAfter(long time);
+
+    /** Keeps the pane of a written window, for corrections. Null removes it. */
+    void putWritten(long end, byte @Nullable [] pane);
+
+    StateReader reader();
   }
 
   /**
@@ -33,8 +44,21 @@ public interface WindowAction extends KeyedAction {
    *
    * @param outcome a reject if a value could not be worked out; the row then lacks that column
    * @param group its one value under {@code by}, or several as an object
+   * @param revision null for a window that is written in its time
    */
-  record Result(Row row, Outcome outcome, @Nullable Object group) {}
+  record Result(Row row, Outcome outcome, @Nullable Object group, @Nullable Revision revision) {}
+
+  /**
+   * How the row of a corrected window stands to those that were written before it.
+   *
+   * @param number from 1
+   * @param replaced the rows of the sessions that it has grown out of, if their times differ
+   * @param inNext the row with the times of its group's next window, if that has been written
+   */
+  record Revision(int number, List<Row> replaced, @Nullable Row inNext) {}
+
+  /** How long a written window is kept for corrections. */
+  Duration correctable();
 
   Patience patience();
 
@@ -43,8 +67,17 @@ public interface WindowAction extends KeyedAction {
   /** The time by which each window that holds this time or an earlier one has ended. */
   long lastEnd(long time);
 
-  /** The reject of a row that belongs in a closed window, if it does. */
-  Outcome.@Nullable Rejected lateness(Row row, long closed, Panes panes);
+  /** Whether the row belongs in a closed window. */
+  boolean isLate(Row row, long closed, Panes panes);
+
+  /** Whether one of the row's windows has been written, and is still kept. */
+  boolean isInWritten(Row row, Panes panes);
+
+  /** Whether all that was written of the row's windows is kept, if those up to then may be gone. */
+  boolean canCorrect(Row row, long forgotten, Panes panes);
+
+  /** Counts a late row in. Its closed windows get reminders that are due at once. */
+  Outcome correct(Row row, long place, long closed, Panes panes);
 
   /** Counts the row in, unless it is rejected. The place orders it among its group's rows. */
   Outcome add(Row row, long place, Panes panes);

@@ -3,6 +3,7 @@ package io.refinery.service.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.RejectGroups;
 import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.report.Verdict;
@@ -101,6 +102,15 @@ public class RejectsResource {
     return fields.of(name);
   }
 
+  @GET
+  @Path("warnings")
+  @Operation(
+      operationId = "listReplayWarnings",
+      summary = "Says which targets a replay of these rejects would give a window's row again.")
+  public List<Finding> warnings(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
+    return triage.warnings(name, chosen.selection());
+  }
+
   @POST
   @Path("allow")
   @Operation(
@@ -115,7 +125,8 @@ public class RejectsResource {
   @Operation(
       operationId = "replayRejects",
       summary = "Sends open rejects through the current version, and waits for them.",
-      description = "It is safe to repeat: each reject is settled once.")
+      description =
+          "It is safe to repeat: each reject is settled once. Ask for its warnings first.")
   public SettlementReport replay(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
     return triage.replay(name, chosen.selection());
   }

@@ -199,7 +199,8 @@ final class DatasetUsers {
   }
 
   private static Plan compile(StoredVersion user, Datasets datasets) {
-    return Plan.compile(ProjectBlocks.frozen(user), Heading.UNKNOWN, Environment.stream(datasets));
+    return Plan.compile(
+        ProjectBlocks.frozen(user), Heading.UNKNOWN, Environment.stream(datasets).published());
   }
 
   private static @Nullable String misfit(StoredVersion user, Datasets datasets) {

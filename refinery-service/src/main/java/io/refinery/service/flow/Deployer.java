@@ -85,6 +85,7 @@ public final class Deployer {
         Format.valueOf(version.getSource().getFormat()),
         TargetSchemas.thaw(version.getSchemas()),
         version.getReprocessing(),
-        version.getObservations());
+        version.getObservations(),
+        version.getStates());
   }
 }

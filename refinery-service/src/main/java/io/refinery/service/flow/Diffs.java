@@ -100,7 +100,7 @@ public record Diffs(
       }
     }
     FlowVersion version = Deployer.thaw(stored);
-    Plan plan = Plan.compile(version.flow(), Heading.UNKNOWN, environment);
+    Plan plan = Plan.compile(version.flow(), Heading.UNKNOWN, environment.published());
     plan.observations().recall(version.observations());
     return new Comparison.Side(version.flow(), plan, formats.reader(version));
   }

@@ -27,6 +27,7 @@ import io.refinery.service.catalog.Stored;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.sink.SinkTopics;
+import io.refinery.service.stream.task.StateLineage;
 import io.refinery.service.stream.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -162,6 +163,10 @@ public final class FlowDecisions {
             .setAuthor(changes.author())
             .setRestores(restores)
             .setBlocks(blocks)
+            .setStates(
+                StateLineage.next(
+                    latest == null ? null : Deployer.thaw(latest),
+                    ProjectBlocks.with(flow, blocks)))
             .setReprocessing(asked == null && latest != null ? latest.getReprocessing() : asked)
             .build();
     if (!terms.force() && since == null) {
@@ -192,6 +197,7 @@ public final class FlowDecisions {
             + (restores == null ? "" : ", with the text of version " + restores);
     return Verdict.of(name, Outcome.ACCEPTED, number, message)
         .withNotes(Flows.resets(latest, flow, text))
+        .withNotes(Flows.additions(latest, flow, text))
         .withNotes(Finding.in(text, passed.notes()))
         .withNotes(Stream.ofNullable(asked).map(Reprocessing::note).toList())
         .withNotes(delays(version, before.getPaused(), changes.catalog()));

@@ -1,6 +1,7 @@
 package io.refinery.service.flow;
 
 import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
@@ -91,10 +92,19 @@ public final class Flows {
   }
 
   static List<Finding> resets(@Nullable StoredVersion live, Flow next, String text) {
+    return compare(live, text, before -> StateResets.between(before, next));
+  }
+
+  static List<Finding> additions(@Nullable StoredVersion live, Flow next, String text) {
+    return compare(live, text, before -> StateResets.additions(before, next));
+  }
+
+  private static List<Finding> compare(
+      @Nullable StoredVersion live, String text, Function<Flow, List<Problem>> withNext) {
     try {
       return live == null
           ? List.of()
-          : Finding.in(text, StateResets.between(ProjectBlocks.frozen(live), next));
+          : Finding.in(text, withNext.apply(ProjectBlocks.frozen(live)));
     } catch (Refusal cannotRun) {
       // A version that this release cannot run must not stand in the way of the edit that mends it.
       return List.of();

@@ -1,6 +1,7 @@
 package io.refinery.service.reject;
 
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.RejectGroups;
 import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.report.Verdict;
@@ -26,6 +27,7 @@ import io.refinery.service.stream.ledger.LedgerMark;
 import io.refinery.service.stream.ledger.SourceRecord;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -122,7 +124,26 @@ public final class Triage {
 
   private Plan planOf(String name) {
     Flow flow = ProjectBlocks.frozen(Flows.requireLatest(follower.fresh(), name));
-    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
+    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN).published());
+  }
+
+  /** What a replay of these rejects would do that its user may not expect. */
+  public List<Finding> warnings(String name, Selection selection) {
+    Flow flow = ProjectBlocks.frozen(Flows.requireLatest(follower.fresh(), name));
+    List<Finding> warnings = ReplayWarnings.ofWindows(flow, planOf(name));
+    boolean[] mayBeLate = {false};
+    try (FlowLedger ledger = warnings.isEmpty() ? null : streams.ledger(name)) {
+      if (ledger != null) {
+        ledger.openRejects(
+            markOf(ledger, selection),
+            each -> {
+              mayBeLate[0] =
+                  selection.includes(each) && !SourceRecord.of(each.getSource()).isWindow();
+              return !mayBeLate[0];
+            });
+      }
+    }
+    return mayBeLate[0] ? warnings : List.of();
   }
 
   public SettlementReport replay(String name, Selection selection) {

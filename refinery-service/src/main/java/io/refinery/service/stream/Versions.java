@@ -161,7 +161,7 @@ final class Versions {
     try {
       Environment environment =
           new Environment(Environment.Mode.STREAM, once, Clock.systemUTC(), secrets);
-      return Plan.compile(version.flow(), Heading.UNKNOWN, environment);
+      return Plan.compile(version.flow(), Heading.UNKNOWN, environment.published());
     } catch (Refusal refusal) {
       throw new Lacking("version " + version.number() + " cannot run: " + refusal.getMessage());
     }

@@ -3,6 +3,7 @@ package io.refinery.service.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.report.Counts;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.RecordFormats;
@@ -51,16 +52,22 @@ class ChangeStreamIT extends OneFlow {
     Map<Integer, Integer> source = new HashMap<>();
     for (int n = 1; n <= CHANGES; n++) {
       int id = random.nextInt(40);
+      if (n == CHANGES - 60) {
+        String truncate = "{'op':'t','source':{'ts_ms':%d}}".formatted(n);
+        events.add(TestTopics.record(in, 0, null, null, truncate));
+        source.clear();
+        continue;
+      }
       Integer old = source.remove(id);
       if (old != null && random.nextInt(3) == 0) {
-        add(id, "{'op':'d','before':{'id':'K%d','n':0},'after':null}".formatted(id));
+        add(id, "{'op':'d','before':{'id':'K%d','n':0},'source':{'ts_ms':%d}}".formatted(id, n));
         add(id, null);
       } else {
         source.put(id, n);
-        add(id, "{'op':'u','before':null,'after':{'id':'K%d','n':%d}}".formatted(id, n));
+        add(id, "{'op':'u','after':{'id':'K%d','n':%d},'source':{'ts_ms':%2$d}}".formatted(id, n));
       }
     }
-    add(0, "{'op':'t','before':null,'after':null}");
+
     topics.send(events);
     publish(
         "topic: " + in + ", envelope: debezium",
@@ -68,7 +75,6 @@ class ChangeStreamIT extends OneFlow {
             + " {op: change_case, column: id, to: lower}",
         "{topic: %s, filtered: delete}, {topic: %s.keyed, key: id, filtered: delete}"
             .formatted(out, out));
-    awaitCounts(events.size() - 1, 0, 1);
 
     Map<String, String> byRecordKey = new HashMap<>();
     Map<String, String> byCleanedKey = new HashMap<>();
@@ -79,9 +85,37 @@ class ChangeStreamIT extends OneFlow {
           byRecordKey.put(key(id), row);
           byCleanedKey.put("k" + id, row);
         });
-    assertThat(compacted(out)).isNotEmpty().isEqualTo(byRecordKey);
-    assertThat(compacted(out + ".keyed")).isEqualTo(byCleanedKey);
-    assertThat(openRejects(9).toString()).contains("truncated", "record={op=t, before=null");
+    TestTopics.eventually()
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              Counts counts = streams.report(name).counts();
+              assertThat(counts.out() + counts.filtered()).isEqualTo(events.size());
+              assertThat(compacted(out)).isNotEmpty().isEqualTo(byRecordKey);
+              assertThat(compacted(out + ".keyed")).isEqualTo(byCleanedKey);
+            });
+  }
+
+  @Test
+  void aRowComesBackAfterItsDeleteAndAFillerIsNoKey() {
+    topics.create(in, PARTITIONS);
+    String insert = "{'op':'c','after':{'id':'K1','code':'a','status':'new'}}";
+    add(1, insert);
+    add(1, insert);
+    add(1, "{'op':'d','before':{'id':'K1','code':'','status':'new'}}");
+    add(1, insert);
+    topics.send(events);
+
+    publish(
+        "topic: " + in + ", envelope: debezium",
+        "{op: deduplicate, column: code, within: 1h}",
+        "{topic: %s, key: code}".formatted(out));
+
+    awaitCounts(2, 1, 1);
+    assertThat(topics.read(out, 2))
+        .map(record -> TestTopics.text(record.key()))
+        .containsExactly("a", "a");
+    assertThat(openRejects(9).toString()).contains("which the delete does not hold");
   }
 
   private void add(int id, String event) {
@@ -94,7 +128,7 @@ class ChangeStreamIT extends OneFlow {
 
   private Map<String, String> compacted(String topic) {
     Map<String, String> last = new HashMap<>();
-    for (ConsumerRecord<byte[], byte[]> record : topics.read(topic, events.size() - 1)) {
+    for (ConsumerRecord<byte[], byte[]> record : topics.read(topic)) {
       last.compute(TestTopics.text(record.key()), (key, old) -> TestTopics.text(record.value()));
     }
     return last;

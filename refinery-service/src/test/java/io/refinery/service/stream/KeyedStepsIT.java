@@ -32,7 +32,7 @@ class KeyedStepsIT extends OneFlow {
         String tag = "'" + partition + "-" + random.nextInt(900) + "'";
         String value =
             random.nextInt(20) == 0 ? null : "{'id':%s,'tag':%s,'n':%d.0}".formatted(id, tag, n);
-        records.add(record(in, partition, null, "same", value));
+        records.add(record(in, partition, null, value == null ? "gone" : "same", value));
         if (value == null || ((id.equals("null") || ids.add(id)) && tags.add(tag))) {
           expected.add(value);
         }

@@ -17,6 +17,7 @@ import io.refinery.engine.value.Json;
 import io.refinery.service.stream.format.JsonRecords;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.ledger.FlowLedger;
+import io.refinery.service.stream.task.StateLineage;
 import io.refinery.service.stream.topic.FlowTopics;
 import io.refinery.testing.SharedBroker;
 import java.nio.file.Path;
@@ -86,7 +87,18 @@ abstract class OneFlow {
   }
 
   void publish(String source, String steps, String targets) {
-    versions.add(version(versions.size() + 1, name, source, steps, targets));
+    FlowVersion next = version(versions.size() + 1, name, source, steps, targets);
+    FlowVersion live = versions.isEmpty() ? null : versions.get(versions.size() - 1);
+    versions.add(
+        new FlowVersion(
+            next.number(),
+            next.flow(),
+            next.sourceTopic(),
+            next.sourceFormat(),
+            Map.of(),
+            null,
+            Map.of(),
+            StateLineage.next(live, next.flow())));
     deploy(false);
   }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class WindowsIT extends OneFlow {
   private static final Instant START = Instant.parse("2020-03-01T10:00:00Z");
   private static final String MINUTES =
-      "{op: aggregate, by: shop, window: {size: 1m, time: at, idle: 1s, quiet: 1h}, values: {n: count()}}";
+      "{op: aggregate, by: shop, window: {size: 1m, time: at, grace: 0s, idle: 1s, quiet: 1h}, values: {n: count()}}";
 
   @Test
   void aBacklogWithAnEmptyPartitionClosesItsWindowsAcrossARestartAndAnEdit() {

@@ -20,6 +20,10 @@ class ChangesIT extends WithDatabase {
     Map<String, Integer> source = new TreeMap<>();
     List<String> events = new ArrayList<>();
     for (int n = 1; n <= 500; n++) {
+      if (n == 440) {
+        events.add(event("t", "null", "null"));
+        source.clear();
+      }
       String id = "K" + random.nextInt(10, 60);
       Integer old = source.remove(id);
       String before = old == null ? "null" : row(id, old);
@@ -32,7 +36,7 @@ class ChangesIT extends WithDatabase {
         events.add(event(old == null ? "c" : "u", before, row(id, n)));
       }
     }
-    events.add(event("t", "null", "null"));
+
     Files.write(folder.resolve("in.jsonl"), events);
 
     run(
@@ -52,10 +56,36 @@ class ChangesIT extends WithDatabase {
             source.keySet().stream()
                 .map(id -> id.replace('K', 'k') + "|" + source.get(id))
                 .toList());
-    assertThat(rejects())
-        .singleElement()
-        .asString()
-        .contains("truncated", events.get(events.size() - 1));
+  }
+
+  @OnBoth
+  void aTruncationTakesTheRowsOfEarlierRunsAndARowThatComesBackIsWritten(Product product)
+      throws IOException {
+    open(product);
+    db.execute(
+        "CREATE TABLE copy (id varchar(9) PRIMARY KEY, n integer)",
+        "INSERT INTO copy VALUES ('old', 0)");
+    String first = event("c", "null", row("a", 1));
+    String second = event("c", "null", row("b", 2));
+    Files.write(
+        folder.resolve("in.jsonl"),
+        List.of(
+            first,
+            event("t", "null", "null"),
+            first,
+            second,
+            event("d", row("b", 0), "null"),
+            second,
+            second));
+
+    run(
+        """
+        source: {file: in.jsonl, envelope: debezium}
+        steps: [{op: deduplicate, column: id}]
+        targets: [{connection: db, table: copy, mode: upsert, keys: [id]}]
+        """);
+
+    assertThat(db.rows("SELECT id, n FROM copy ORDER BY id")).containsExactly("a|1", "b|2");
   }
 
   @OnBoth

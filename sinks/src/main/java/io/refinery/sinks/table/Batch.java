@@ -33,6 +33,10 @@ final class Batch {
       nextOffsets.put(Records.partitionOf(record), record.originalKafkaOffset() + 1);
       if (record.value() != null) {
         put(record, records.value(record));
+      } else if (records.emptiesTable(record)) {
+        Origin origin = new Origin.Numbered(record.originalKafkaOffset() + 1);
+        changes.add(Change.empty(Row.of(Shape.EMPTY, List.of(), origin)));
+        changedBy.add(record);
       } else if (!target.keys().isEmpty()) {
         delete(record, records.key(record), target.keys());
       }

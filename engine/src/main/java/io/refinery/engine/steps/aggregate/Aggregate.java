@@ -96,8 +96,9 @@ record Aggregate(
           "aggregate without a window",
           "add one, as in window: {size: 1m, time: at}, or add into for running values");
     }
-    if (into == null && retention.retention() != null) {
-      throw scope.refusal("retention", "retention has no use without into", "remove it");
+    if (into == null && window == null && retention.retention() != null) {
+      throw scope.refusal(
+          "retention", "retention has no use without into or a window", "remove it");
     }
     Grouping grouping = new Grouping(scope, by, window);
     if (values.isEmpty() && (into != null || grouping.heading().columns().isEmpty())) {
@@ -124,8 +125,8 @@ record Aggregate(
     }
     scope.note(
         scope.spanOf("window"),
-        "on a stream, a row that comes after its window has closed is rejected; grace says how long a window waits");
-    return new OpenWindows(grouping, summary, heading);
+        "on a stream, a row that comes after its window has closed is rejected, and a replay corrects the window; grace says how long one waits");
+    return new OpenWindows(grouping, summary, heading, retention.retention());
   }
 
   private Action toConstants(Scope scope, Grouping grouping, String name) {
@@ -159,7 +160,12 @@ record Aggregate(
           scope.spanOf("into"), "on a stream, into gives each row its group's values so far");
       action = new RunningConstants(grouping, summary, name);
     }
-    return retention.bound(scope, action, summary.fingerprint());
+    // Each window is a key of its own, and must outlast its rows.
+    Retention kept =
+        window == null || window.size() == null
+            ? retention
+            : retention.or(window.size().plusDays(30));
+    return kept.bound(scope, action, summary.figures());
   }
 
   private record ForEveryRow(Grouping grouping) implements Summary.Rules {

@@ -64,7 +64,7 @@ record Running(
             .map(column -> scope.write(column.name(), column.type()))
             .toList();
     return retention.bound(
-        scope, route.forwards(new RunningSummary(summary, outputs)), summary.fingerprint());
+        scope, route.forwards(new RunningSummary(summary, outputs)), summary.figures());
   }
 
   private static final class SoFar implements Summary.Rules {

@@ -3,6 +3,7 @@ package io.refinery.engine.steps.missing;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Cells;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
@@ -27,6 +28,7 @@ final class Carrying implements Walk.Move {
   private final RowAction copyInto;
 
   Carrying(Scope scope, Cells cells) {
+    scope.mark(Footprint.Trait.COUNTS_NOTHING);
     List<Slot> targets = new ArrayList<>();
     copyInto =
         cells.each(

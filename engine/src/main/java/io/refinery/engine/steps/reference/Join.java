@@ -101,6 +101,7 @@ record Join(
       return join;
     }
     scope.requireEnd("a " + Parameter.word(type) + " join", "a left or inner join runs on a topic");
+    scope.mark(Footprint.Trait.COUNTS_NOTHING);
     return new OuterJoin(matching, joined, keepsUnmatched, scope.heading().shape(), reference);
   }
 

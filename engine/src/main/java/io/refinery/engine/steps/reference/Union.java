@@ -12,6 +12,7 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Scope;
@@ -41,6 +42,7 @@ record Union(@Param("The dataset.") Scalar dataset) implements Operation {
   @Override
   public WholeAction compile(Scope scope) {
     scope.requireEnd("union", "have a second flow write to the same target topic");
+    scope.mark(Footprint.Trait.COUNTS_NOTHING);
     Dataset other = scope.dataset(dataset);
     List<Slot> theirs = new ArrayList<>();
     List<Slot> texts = new ArrayList<>();

@@ -5,6 +5,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.RowKey;
@@ -52,11 +53,14 @@ record Deduplicate(
             value = "Only within",
             hint = "How long after a row its duplicates are removed.",
             use = Shown.Use.MOSTLY_TOPIC)
-        @Param("How long after a kept row its duplicates are dropped. A topic needs it.")
+        @Param("How near in time to a kept row its duplicates are dropped. A topic needs it.")
         @Nullable Duration within,
     @Shown(value = "Going by the time in", use = Shown.Use.RARE)
         @Param("The column that within goes by. The default is the record's timestamp.")
-        @Nullable ColumnName time)
+        @Nullable ColumnName time,
+    @Shown(value = "Remember a row for", use = Shown.Use.RARE_TOPIC)
+        @Param("On a topic: how long a kept row is remembered, if that is longer than within.")
+        @Nullable Duration retention)
     implements Operation {
 
   @Override
@@ -66,6 +70,8 @@ record Deduplicate(
           "op", "on a topic, rows cannot be remembered for ever", "say how long, as in within: 1h");
     } else if (within == null && time != null) {
       throw scope.refusal("time", "time has no use without within", "add one, as in within: 1h");
+    } else if (retention != null && (within == null || retention.compareTo(within) < 0)) {
+      throw scope.refusal("retention", "retention needs a within that is no longer", "remove it");
     } else if (within != null && within.isZero()) {
       throw scope.refusal("within", "no row is a duplicate within no time", null);
     } else if (within != null && time == null && !scope.isStream()) {
@@ -73,8 +79,13 @@ record Deduplicate(
           scope.spanOf("within"),
           "a file's rows have no timestamps, so all duplicates go; time names a column to go by");
     }
+    scope.mark(Footprint.Trait.COUNTS_NOTHING);
     RowKey key =
         columns == null ? RowKey.ofAll(scope, ignoreCase) : RowKey.of(scope, columns, ignoreCase);
-    return new FirstOfKey(key, within, time == null ? null : scope.read(time));
+    return new FirstOfKey(
+        key,
+        within,
+        retention == null ? within : retention,
+        time == null ? null : scope.read(time));
   }
 }

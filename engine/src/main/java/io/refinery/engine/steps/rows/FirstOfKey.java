@@ -7,19 +7,16 @@ import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowKey;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
-import io.refinery.engine.value.ValueCodec;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Deduplication at work. A key's state is the time of the row that was last kept. */
-record FirstOfKey(RowKey rowKey, @Nullable Duration retention, @Nullable Slot time)
+/** Deduplication at work. A key's state is its {@link KeptTimes}. */
+record FirstOfKey(
+    RowKey rowKey, @Nullable Duration within, @Nullable Duration retention, @Nullable Slot time)
     implements KeyedAction {
   private static final Conversion TO_TIMESTAMP = Conversion.to(Type.TIMESTAMP);
   private static final byte[] SEEN = new byte[0];
@@ -36,23 +33,29 @@ record FirstOfKey(RowKey rowKey, @Nullable Duration retention, @Nullable Slot ti
       String reason = when instanceof Failure failure ? failure.reason() : "the time is missing";
       return new Outcome.Rejected(time.name(), reason);
     }
-    byte[] kept = state.get();
-    if (retention == null || !(when instanceof Instant now)) {
-      if (kept == null) {
+    if (within == null || !(when instanceof Instant now)) {
+      boolean isFirst = state.get() == null;
+      if (isFirst) {
         state.put(SEEN);
       }
-      return Outcome.keepIf(kept == null);
+      return Outcome.keepIf(isFirst);
     }
-    Duration since =
-        kept == null || kept.length == 0 ? retention : Duration.between(decode(kept), now);
-    if (since.abs().compareTo(retention) < 0) {
+    KeptTimes kept = new KeptTimes(state, within);
+    if (kept.isNear(now)) {
       return Outcome.DROP;
     }
-    // Even an older row starts the period anew, or one dated far ahead would let all others by.
-    ByteSink encoded = new ByteSink(16);
-    ValueCodec.write(now, encoded);
-    state.put(encoded.toArray());
+    kept.add(now);
     return Outcome.KEEP;
+  }
+
+  @Override
+  public boolean standsForRow() {
+    return true;
+  }
+
+  @Override
+  public boolean readsWholeRow() {
+    return rowKey.isOfAll();
   }
 
   @Override
@@ -69,9 +72,5 @@ record FirstOfKey(RowKey rowKey, @Nullable Duration retention, @Nullable Slot ti
 
   private @Nullable Object timeOrFailure(Row row) {
     return time == null ? row.origin().time() : TO_TIMESTAMP.apply(time.get(row));
-  }
-
-  private static Instant decode(byte[] state) {
-    return (Instant) Objects.requireNonNull(ValueCodec.read(new ByteSource(state)));
   }
 }

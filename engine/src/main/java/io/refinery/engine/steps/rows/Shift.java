@@ -7,6 +7,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Outcome;
@@ -37,6 +38,7 @@ record Shift(
           "an offset is from 1 to " + Limits.ROW_OFFSET,
           "lag looks back, and lead looks ahead");
     }
+    scope.mark(Footprint.Trait.COUNTS_NOTHING);
     Column source = scope.column(column);
     Slot input = new Slot(source.name());
     ColumnName name = into == null ? column.renamed(source.name() + suffix) : into;

@@ -5,6 +5,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Example;
+import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Regrouping;
 import io.refinery.engine.step.RowOrder;
@@ -48,6 +49,7 @@ record Sort(
   @Override
   public WholeAction compile(Scope scope) {
     scope.requireEnd("sort", "a topic keeps each key's records in order; to sort, run on a file");
+    scope.mark(Footprint.Trait.COUNTS_NOTHING);
     RowOrder order = new RowOrder(scope, "by", by);
     return (workspace, onward) ->
         new WholeAction.Gathering() {

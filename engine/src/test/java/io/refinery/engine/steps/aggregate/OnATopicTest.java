@@ -29,7 +29,6 @@ class OnATopicTest {
       value = {
         "{op: formula, column: n, expression: row()} | row() counts each partition apart",
         "{op: aggregate, into: all, retention: 1d, values: {n: count()}} | values so far",
-        "{op: lag, column: v} | no row for 30 days starts afresh",
         WINDOWS + " | after its window has closed is rejected"
       })
   void checkPointsOutWhereAStreamDiffersFromAFile(String step, String note) {
@@ -49,7 +48,6 @@ class OnATopicTest {
         "{op: fill_missing, column: v, carry: next} | a topic has none",
         "{op: aggregate, into: all, values: {m: median(v)}} | on a topic, median",
         "{op: aggregate, into: all, window: {gap: 1m, time: at}, values: {n: count()}} | into with sessions",
-        "{op: aggregate, retention: 1d, window: {gap: 1m, time: at}} | no use without into",
         "{op: aggregate, window: {size: 99999w, time: at}} | at most 100000 days",
         WINDOWS + ", {op: aggregate, window: {size: 1h, time: window_start}} | only once"
       })

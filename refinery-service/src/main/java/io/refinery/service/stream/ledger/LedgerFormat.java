@@ -24,7 +24,7 @@ final class LedgerFormat {
   static final StoredPosition BEGINNING =
       new StoredPosition(
           0, 0L, 0L, 0L, 0L, Map.of(), Map.of(), false, false, List.of(), 0L, 0L, Map.of(), null,
-          Map.of(), 0L, 0L, Map.of(), 0L, 0L, false);
+          Map.of(), 0L, 0L, Map.of(), 0L, 0L, 0L, false, false);
 
   private static final byte ORIGIN = 'o';
   private static final byte POSITION = 'p';

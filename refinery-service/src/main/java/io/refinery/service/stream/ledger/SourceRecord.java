@@ -4,6 +4,7 @@ import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.service.stream.topic.Buffers;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,12 @@ public record SourceRecord(
   public SourceRecord with(Trail next) {
     return new SourceRecord(
         topic, partition, offset, row, timestamp, key, value, headers, oversize, next);
+  }
+
+  public SourceRecord with(Header more) {
+    List<Header> all = Stream.concat(headers.stream(), Stream.of(more)).toList();
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, key, value, all, oversize, trail);
   }
 
   /** The record with a value written by hand: a JSON object, or else the source's own bytes. */

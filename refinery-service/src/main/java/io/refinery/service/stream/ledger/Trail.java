@@ -1,5 +1,6 @@
 package io.refinery.service.stream.ledger;
 
+import io.refinery.contracts.stored.stream.StoredChange;
 import io.refinery.contracts.stored.stream.StoredTrail;
 import io.refinery.contracts.stored.stream.StoredVisit;
 import io.refinery.service.stream.topic.Buffers;
@@ -19,17 +20,32 @@ import org.jspecify.annotations.Nullable;
  * @param datasets the oldest versions that the replay may use
  * @param corrected whether the value is a JSON object written by hand, whatever the source's format
  * @param branch tells the row from the other rows of its record
+ * @param change where the record stands in its database, if it is a change event
  */
 public record Trail(
     @Nullable String replay,
     Map<String, Integer> datasets,
     boolean corrected,
     String branch,
-    List<StoredVisit> visits) {
+    List<StoredVisit> visits,
+    @Nullable StoredChange change) {
   public static final Trail NONE = new Trail(null, Map.of(), false, "", List.of());
 
   private static final int LARGEST_STATE = 16 * 1024;
   private static final int VISIT_OVERHEAD = 16;
+
+  public Trail(
+      @Nullable String replay,
+      Map<String, Integer> datasets,
+      boolean corrected,
+      String branch,
+      List<StoredVisit> visits) {
+    this(replay, datasets, corrected, branch, visits, null);
+  }
+
+  public Trail with(StoredChange event) {
+    return new Trail(replay, datasets, corrected, branch, visits, event);
+  }
 
   public boolean isReplay() {
     return replay != null;
@@ -49,7 +65,7 @@ public record Trail(
     List<StoredVisit> more = new ArrayList<>(visits);
     more.add(
         new StoredVisit(ByteBuffer.wrap(key), branch, known, known ? Buffers.of(found) : null));
-    return new Trail(replay, datasets, corrected, branch, more);
+    return new Trail(replay, datasets, corrected, branch, more, change);
   }
 
   /** The trail of one of several rows, without the visits of the others. */
@@ -59,7 +75,7 @@ public record Trail(
         visits.stream()
             .filter(visit -> own.startsWith(visit.getBranch()) || visit.getBranch().startsWith(own))
             .toList();
-    return new Trail(replay, datasets, corrected, own, mine);
+    return new Trail(replay, datasets, corrected, own, mine, change);
   }
 
   /** The trail that an open reject keeps for its whole record. */
@@ -77,7 +93,9 @@ public record Trail(
   }
 
   @Nullable StoredTrail stored() {
-    return equals(NONE) ? null : new StoredTrail(replay, datasets, corrected, branch, visits);
+    return equals(NONE)
+        ? null
+        : new StoredTrail(replay, datasets, corrected, branch, visits, change);
   }
 
   static Trail of(@Nullable StoredTrail stored) {
@@ -88,6 +106,7 @@ public record Trail(
             stored.getDatasets(),
             stored.getCorrected(),
             stored.getBranch(),
-            stored.getVisits());
+            stored.getVisits(),
+            stored.getChange());
   }
 }

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 sealed interface Fate {
   Fate FILTERED = new Filtered(null);
 
+  /**
+   * No row's: the key that a {@link Waiting#release} went to has been forgotten. No id is empty.
+   */
+  Fate RELEASED = new Filtered("");
+
   /** The row went into its windows, and so is out with nothing to write. */
   Fate COUNTED = new Refined(List.of());
 
@@ -46,6 +51,19 @@ sealed interface Fate {
       boolean alone,
       @Nullable StoredMark mark)
       implements Fate {
+    /** In place of a row, which travels as one would and has the step forget the key. */
+    static Waiting release(int stage, byte[] key) {
+      return new Waiting(stage, key, new byte[0], false, false, null);
+    }
+
+    boolean isRelease() {
+      return changes.length == 0;
+    }
+
+    Waiting with(StoredMark other) {
+      return new Waiting(stage, key, changes, hasInput, alone, other);
+    }
+
     Waiting amongOthers() {
       return new Waiting(stage, key, changes, hasInput, false, mark);
     }

@@ -147,7 +147,8 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
               WINDOW_TIME, PunctuationType.WALL_CLOCK_TIME, now -> tick(context, task));
     }
     if (sweepTicks == null && task.hasState()) {
-      sweepTicks = context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, now -> task.sweep());
+      sweepTicks =
+          context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, now -> sweep(context, task));
     }
   }
 
@@ -165,6 +166,12 @@ final class FlowProcessor implements Processor<byte[], Incoming, byte[], Outgoin
       windowTicks.cancel();
       windowTicks = null;
     }
+    scheduleTicks(context, task);
+  }
+
+  private void sweep(ProcessorContext<byte[], Outgoing> context, FlowTask task) {
+    task.sweep();
+    task.carryOn();
     scheduleTicks(context, task);
   }
 

@@ -1,5 +1,7 @@
 package io.refinery.service.stream.task;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredMark;
@@ -7,6 +9,7 @@ import io.refinery.contracts.stored.stream.StoredMarks;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.contracts.stored.stream.StoredWrittenKey;
 import io.refinery.engine.plan.Reject;
 import io.refinery.runner.script.ScriptTime;
 import io.refinery.service.cluster.AvroCodec;
@@ -14,6 +17,7 @@ import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.SourceRecord;
 import io.refinery.service.stream.topic.Admission;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Queue;
@@ -49,6 +53,9 @@ final class FlowTask implements Lines.Exits {
   private final NewerRows newer;
   private final Replays replays;
   private final Rewind rewind;
+  private final Comebacks comebacks;
+  private final WrittenKeys written;
+  private final Truncations truncations;
 
   /** Rows whose keys fall to this task skip the shuffle. None is left here at a commit. */
   private final Queue<Shipment> own = new ArrayDeque<>();
@@ -76,6 +83,11 @@ final class FlowTask implements Lines.Exits {
     rows = new RecordRows(stateStore, ledger);
     newer = new NewerRows(stateStore, ledger, flow.supervision());
     replays = new Replays(flow, stateStore, ledger, rows, newer, new ReplayPath());
+    comebacks = new Comebacks(flow, states);
+    written = new WrittenKeys(stateStore, flow.supervision());
+    truncations =
+        new Truncations(
+            flow, partition, stateStore, ledger.saved(), written, states, new TruncationPath());
     refusals = new SinkRefusals(stateStore, ledger);
     rewind = new Rewind(flow, partition, stateStore, ledger);
     attempts = new Attempts(flow.supervision(), ledger.saved().getFailure());
@@ -121,6 +133,8 @@ final class FlowTask implements Lines.Exits {
     ledger.passShuffle(offset);
     if (key == null) {
       receive(Shipment.decode(value));
+    } else if (Arrays.equals(key, Truncations.KEY_IN_SHUFFLE)) {
+      truncations.hear(value);
     } else {
       receive(MARKS.decode(value));
     }
@@ -185,6 +199,7 @@ final class FlowTask implements Lines.Exits {
     return !hold.isEmpty()
         || lines.mayRelease()
         || newer.hasNeedlessMarks()
+        || truncations.isUnderWay()
         || (closer.isDue() && !attempts.isBlocked());
   }
 
@@ -194,6 +209,7 @@ final class FlowTask implements Lines.Exits {
     }
     lines.release();
     receiveOwn();
+    truncations.deleteSome();
     newer.forgetSome();
   }
 
@@ -228,11 +244,12 @@ final class FlowTask implements Lines.Exits {
   }
 
   boolean hasState() {
-    return states.isUsed();
+    return states.isUsed() || !windows.clocks().isEmpty();
   }
 
   void sweep() {
     states.sweep(refiners.newest().keyedSteps(), flow.supervision().caughtUpTo());
+    closer.sweep();
   }
 
   /** Moves what is on the heap to the stores. The ledger's position comes last. */
@@ -245,6 +262,7 @@ final class FlowTask implements Lines.Exits {
     windows.save();
     rows.save();
     replays.save();
+    truncations.save();
     rewind.save();
     refiners.save();
     ledger.save(position.setOpenWindows(hasOpenWindows()));
@@ -252,10 +270,8 @@ final class FlowTask implements Lines.Exits {
   }
 
   @Override
-  public void ship(Shipment shipment, Fate.Waiting waiting) {
-    if (waiting.mark() != null) {
-      windows.shipped(waiting.mark());
-    }
+  public void ship(Shipment unmarked, Fate.Waiting waiting) {
+    Shipment shipment = windows.marked(unmarked, waiting);
     int to = Utils.toPositive(Utils.murmur2(waiting.key())) % flow.keySpread();
     if (to == partition) {
       own.add(shipment);
@@ -265,7 +281,11 @@ final class FlowTask implements Lines.Exits {
   }
 
   @Override
-  public void end(Parcel parcel) {
+  public void end(Parcel arrived) {
+    if (arrived.fate().equals(Fate.RELEASED)) {
+      return;
+    }
+    Parcel parcel = truncations.unlessOvertaken(arrived);
     if (parcel.source().trail().isReplay()) {
       replays.end(parcel);
       return;
@@ -276,6 +296,7 @@ final class FlowTask implements Lines.Exits {
       for (Outgoing record : refined.outputs()) {
         write(parcel.source(), record, parcel.lastRow() && !rows.isEnding(parcel.source().row()));
       }
+      deleteFormerKeys(parcel, refined);
       ledger.rowWritten();
     } else if (parcel.fate() instanceof Fate.Filtered filtered && filtered.step() != null) {
       ledger.rowFiltered(filtered.step());
@@ -289,7 +310,24 @@ final class FlowTask implements Lines.Exits {
     }
   }
 
+  /** A record with a rejected row may yet write those keys again. */
+  private void deleteFormerKeys(Parcel parcel, Fate.Refined row) {
+    SourceRecord source = parcel.source();
+    if (source.trail().change() != null
+        && parcel.lastRow()
+        && ledger.rejectOfEndingRecord(source.row()) == null) {
+      for (StoredWrittenKey key : written.takeFormer(source, row, !rows.isEnding(source.row()))) {
+        send(source, requireNonNull(written.tombstoneOf(key)), false);
+      }
+    }
+  }
+
   private void write(SourceRecord source, Outgoing record, boolean onlyRow) {
+    written.note(source, record);
+    send(source, record, onlyRow);
+  }
+
+  private void send(SourceRecord source, Outgoing record, boolean onlyRow) {
     Outgoing traced = record;
     if (flow.supervision().newest().takesTypedRows(record.topic())) {
       // A keyed step has taken note of the record, and would not pass it a second time.
@@ -331,7 +369,8 @@ final class FlowTask implements Lines.Exits {
 
   private void enter(Refiner.Run run) {
     ledger.reachVersion(run.version());
-    for (Parcel parcel : run.parcels(true)) {
+    comebacks.releases(run).forEach(lines::enter);
+    for (Parcel parcel : truncations.admit(run)) {
       lines.enter(parcel);
     }
   }
@@ -366,6 +405,23 @@ final class FlowTask implements Lines.Exits {
       hold.drain(this::start, this::resume, windows::hear);
     }
     return hold.isEmpty();
+  }
+
+  private final class TruncationPath implements Truncations.Exits {
+    @Override
+    public void toShuffle(byte[] value, int to) {
+      output.toShuffle(Truncations.KEY_IN_SHUFFLE, value, to);
+    }
+
+    @Override
+    public void toTarget(SourceRecord source, Outgoing record) {
+      send(source, record, false);
+    }
+
+    @Override
+    public void supersede(long row, Outgoing tombstone) {
+      newer.note(row, tombstone);
+    }
   }
 
   private final class ReplayPath implements Replays.Way {

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.stored.stream.StoredKeyState;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredVisit;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyState;
+import io.refinery.engine.step.StateReader;
 import io.refinery.engine.value.Bytes;
 import io.refinery.service.cluster.AvroCodec;
+import io.refinery.service.stream.ledger.Trail;
+import io.refinery.service.stream.topic.Buffers;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,8 +38,18 @@ final class KeyStates {
   /** Allows for rows that come a little late or out of order. */
   static final Duration GRACE = Duration.ofMinutes(10);
 
+  /** For one without a retention. It is long, as this instance may only be behind a version. */
+  private static final Duration OF_A_REMOVED_STEP = Duration.ofDays(30);
+
   private static final AvroCodec<StoredKeyState> CODEC = new AvroCodec<>(StoredKeyState.class);
   private static final byte PREFIX = 's';
+
+  /** Follows a key before the number of a page. No value's encoding begins with it. */
+  private static final byte PAGE = -1;
+
+  /** Nor with this, which comes before the identity of a source row. */
+  private static final byte NOTE = -2;
+
   private static final int UNSAVED_BYTES = 1024 * 1024;
   private static final int ENTRY_OVERHEAD = 150;
   private static final int KEYS_BETWEEN_SWEEPS = 2_000;
@@ -53,25 +67,43 @@ final class KeyStates {
   private long unsavedBytes;
   private byte[] cursor = {PREFIX};
   private int keysSinceSweep;
+  private long releasedAt;
+  private boolean hasNotes;
 
   KeyStates(KeyValueStore<byte[], byte[]> store, StoredPosition saved, Clock clock) {
     this.store = store;
     this.clock = clock;
     stepTimes = new HashMap<>(saved.getStepTimes());
+    releasedAt = saved.getReleasedAt();
+    hasNotes = saved.getHasNotes();
   }
 
+  /** A row that has been here before meets a copy of what it found then. See {@link Trail}. */
   final class Visit implements KeyState, StateVisit {
     private final KeyedStep step;
     private final byte[] key;
-    private final @Nullable Long rowTime;
+    private final Trail trail;
+    private final boolean isRepeated;
     private final byte @Nullable [] found;
+    private final Map<Long, Visit> pages = new HashMap<>(0);
+    private final @Nullable Long rowTime;
+    private final @Nullable Long foundRowTime;
     private byte @Nullable [] changed;
 
-    private Visit(KeyedStep step, byte[] key, @Nullable Long rowTime) {
+    private Visit(KeyedStep step, byte[] key, @Nullable Long rowTime, Trail trail) {
       this.step = step;
       this.key = key;
       this.rowTime = rowTime;
-      found = find(key);
+      this.trail = trail;
+      StoredKeyState stored = find(step, key);
+      StoredVisit earlier = trail.recall(key);
+      isRepeated = earlier != null;
+      foundRowTime = stored == null ? null : stored.getRowTime();
+      if (earlier != null && earlier.getKnown()) {
+        found = Buffers.bytes(earlier.getState());
+      } else {
+        found = stored == null ? null : Utils.toArray(stored.getState());
+      }
     }
 
     @Override
@@ -80,49 +112,109 @@ final class KeyStates {
     }
 
     @Override
-    public byte[] key() {
-      return key;
-    }
-
-    @Override
-    public byte @Nullable [] found() {
-      return found;
-    }
-
-    @Override
     public void put(byte[] state) {
       changed = state;
     }
 
     @Override
+    public KeyState page(long number) {
+      byte[] own =
+          ByteBuffer.allocate(key.length + 1 + Long.BYTES)
+              .put(key)
+              .put(PAGE)
+              .putLong(number)
+              .array();
+      return pages.computeIfAbsent(number, unused -> new Visit(step, own, rowTime, trail));
+    }
+
+    @Override
+    public StateReader reader() {
+      return step.reader();
+    }
+
+    @Override
+    public Trail addedTo(Trail before) {
+      Trail after = isRepeated ? before : before.after(key, found);
+      for (Visit page : pages.values()) {
+        after = page.addedTo(after);
+      }
+      return after;
+    }
+
+    @Override
     public void keep() {
+      if (isRepeated) {
+        return;
+      }
       stepTimes.merge(step.stateId(), rowTime == null ? Long.MIN_VALUE : rowTime, Math::max);
       if (changed != null) {
-        ByteBuffer state = ByteBuffer.wrap(changed);
-        StoredKeyState before =
-            unsaved.put(
-                new Bytes(key),
-                new StoredKeyState(state, clock.millis(), rowTime, retention(step)));
-        unsavedBytes +=
-            changed.length
-                + (before == null ? ENTRY_OVERHEAD + key.length : -before.getState().remaining());
-        if (found == null) {
-          keysSinceSweep++;
-        }
-        if (unsavedBytes > UNSAVED_BYTES) {
-          saveStates();
-        }
+        boolean isOlder = rowTime != null && foundRowTime != null && rowTime < foundRowTime;
+        write(step, key, changed, isOlder ? foundRowTime : rowTime);
+        keysSinceSweep += found == null ? 1 : 0;
       }
+      pages.values().forEach(Visit::keep);
     }
   }
 
-  Visit visit(KeyedStep step, byte[] key, Row row) {
-    ByteBuffer stored = ByteBuffer.allocate(1 + KeyedStep.STATE_ID_LENGTH + key.length);
-    stored.put(PREFIX).put(step.stateId().getBytes(UTF_8)).put(key);
+  Visit visit(KeyedStep step, byte[] key, Row row, Trail trail) {
     Instant time = step.action().time(row);
     // Saturates, where a row's time is beyond what milliseconds can count.
     Long millis = time == null ? null : TimeUnit.SECONDS.toMillis(time.getEpochSecond());
-    return new Visit(step, stored.array(), millis);
+    return new Visit(step, storeKey(step, key), millis, trail);
+  }
+
+  void release(KeyedStep step, byte[] key) {
+    byte[] stored = storeKey(step, key);
+    unsaved.remove(new Bytes(stored));
+    store.put(stored, null);
+  }
+
+  /** Releases every key of the steps whose state stands for rows. */
+  void releaseAll() {
+    releasedAt = Math.max(clock.millis(), releasedAt + 1);
+  }
+
+  /** What was noted of a source row for a step, within the step's retention. */
+  byte @Nullable [] noteOf(KeyedStep step, byte[] identity) {
+    StoredKeyState note = find(step, noteKey(step, identity));
+    return note == null ? null : Utils.toArray(note.getState());
+  }
+
+  void note(KeyedStep step, byte[] identity, byte[] note) {
+    hasNotes = true;
+    keysSinceSweep++;
+    stepTimes.putIfAbsent(step.stateId(), Long.MIN_VALUE);
+    write(step, noteKey(step, identity), note, null);
+  }
+
+  boolean hasNotes() {
+    return hasNotes;
+  }
+
+  private static byte[] noteKey(KeyedStep step, byte[] identity) {
+    return storeKey(step, ByteBuffer.allocate(1 + identity.length).put(NOTE).put(identity).array());
+  }
+
+  private static byte[] storeKey(KeyedStep step, byte[] key) {
+    ByteBuffer stored = ByteBuffer.allocate(1 + KeyedStep.STATE_ID_LENGTH + key.length);
+    return stored.put(PREFIX).put(step.stateId().getBytes(UTF_8)).put(key).array();
+  }
+
+  private void write(KeyedStep step, byte[] key, byte[] state, @Nullable Long rowTime) {
+    StoredKeyState before =
+        unsaved.put(
+            new Bytes(key),
+            new StoredKeyState(
+                ByteBuffer.wrap(state),
+                Math.max(clock.millis(), releasedAt + 1),
+                rowTime,
+                retention(step)));
+    unsavedBytes +=
+        state.length
+            + (before == null ? ENTRY_OVERHEAD + key.length : -before.getState().remaining());
+    if (unsavedBytes > UNSAVED_BYTES) {
+      saveStates();
+    }
   }
 
   boolean isUsed() {
@@ -153,7 +245,7 @@ final class KeyStates {
 
   void save(StoredPosition.Builder position) {
     saveStates();
-    position.setStepTimes(new HashMap<>(stepTimes));
+    position.setStepTimes(new HashMap<>(stepTimes)).setReleasedAt(releasedAt).setHasNotes(hasNotes);
   }
 
   private void saveStates() {
@@ -162,18 +254,21 @@ final class KeyStates {
     unsavedBytes = 0;
   }
 
-  private byte @Nullable [] find(byte[] key) {
+  private @Nullable StoredKeyState find(KeyedStep step, byte[] key) {
     StoredKeyState state = unsaved.get(new Bytes(key));
-    if (state != null) {
-      return state.getState().array();
-    }
-    byte[] stored = store.get(key);
-    return stored == null ? null : Utils.toArray(CODEC.decode(stored).getState());
+    byte[] stored = state == null ? store.get(key) : null;
+    state = stored == null ? state : CODEC.decode(stored);
+    return state != null && state.getPutAt() <= releasedAt && step.action().standsForRow()
+        ? null
+        : state;
   }
 
-  /** The state of a step that an edit removed stays for its retention, in case of a rollback. */
+  /** The state of a step that an edit removed is left for rows on their way, and goes in time. */
   private boolean isOver(StoredKeyState state, @Nullable KeyedStep step, long caughtUpTo) {
     Long retention = step == null ? state.getRetention() : retention(step);
+    if (step == null && retention == null) {
+      retention = OF_A_REMOVED_STEP.toMillis();
+    }
     if (retention == null || !hasPassed(retention, state.getPutAt(), caughtUpTo)) {
       return false;
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.typed.TypedRowReader;
 import io.refinery.contracts.Topics;
-import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
@@ -111,10 +110,7 @@ final class NewerRows {
       targets = ready.targets();
       keyedTopics = new HashSet<>();
       for (int i = 0; i < targets.size(); i++) {
-        Target.Mode mode = ready.version().flow().targets().get(i).mode();
-        if (targets.get(i).compacted()
-            || mode == Target.Mode.UPSERT
-            || mode == Target.Mode.UPDATE) {
+        if (ready.replacesByKey(i)) {
           keyedTopics.add(targets.get(i).topic());
         }
       }

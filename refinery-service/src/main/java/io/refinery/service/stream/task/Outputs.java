@@ -46,7 +46,11 @@ final class Outputs {
       TargetWriter writer = formats.writer(ready.version(), i, ready.plan().heading());
       sinks.add(new Sink(ready.targets().get(i), writer, targets.get(i).key() != null));
     }
-    version = header(VERSION, String.valueOf(ready.number()));
+    version = versionHeader(ready);
+  }
+
+  static Header versionHeader(ReadyVersion ready) {
+    return header(VERSION, String.valueOf(ready.number()));
   }
 
   Fate ofRow(SourceRecord source, Row row, List<Delivery> deliveries, long now) {
@@ -184,7 +188,7 @@ final class Outputs {
     return bytes;
   }
 
-  private static Header header(String name, String value) {
+  static Header header(String name, String value) {
     return new RecordHeader(name, value.getBytes(UTF_8));
   }
 }

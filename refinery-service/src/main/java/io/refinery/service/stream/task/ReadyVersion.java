@@ -1,6 +1,7 @@
 package io.refinery.service.stream.task;
 
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.Plan;
 import io.refinery.service.stream.FlowVersion;
 import io.refinery.service.stream.topic.Admission;
@@ -20,6 +21,14 @@ public record ReadyVersion(
   /** Its targets and its rejects. */
   public List<Admission> written() {
     return Stream.concat(targets.stream(), Stream.of(rejects)).toList();
+  }
+
+  /** Whether a row replaces the one with its key in the target at this place, or is added. */
+  boolean replacesByKey(int target) {
+    Target.Mode mode = version.flow().targets().get(target).mode();
+    return targets.get(target).compacted()
+        || mode == Target.Mode.UPSERT
+        || mode == Target.Mode.UPDATE;
   }
 
   public int number() {

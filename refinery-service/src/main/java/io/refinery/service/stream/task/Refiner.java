@@ -3,24 +3,22 @@ package io.refinery.service.stream.task;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
-import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredMark;
-import io.refinery.contracts.stored.stream.StoredVisit;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Fates;
+import io.refinery.engine.plan.KeyReleases;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
 import io.refinery.engine.privacy.HiddenColumns;
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.step.HeldState;
-import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
@@ -30,7 +28,6 @@ import io.refinery.service.stream.format.JsonColumns;
 import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.format.SourceReader;
 import io.refinery.service.stream.ledger.SourceRecord;
-import io.refinery.service.stream.topic.Buffers;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,6 +53,8 @@ final class Refiner {
   private final RowCodec codec = new RowCodec();
   private final JsonRowReader corrections = new JsonRowReader();
   private final Map<Integer, KeyedStep> keyedSteps;
+  private final int lastKeyedStage;
+  private final List<KeyReleases> releases;
   private final @Nullable KeyedStep windowed;
 
   Refiner(ReadyVersion ready, RecordFormats formats, Clock clock) {
@@ -63,11 +62,9 @@ final class Refiner {
     this.clock = clock;
     reader = formats.reader(ready.version());
     outputs = new Outputs(ready, JsonColumns.over(formats, ready.plan().observations()));
-    keyedSteps = KeyedStep.byStage(ready.plan());
-    StoredReprocessing again = ready.version().reprocessing();
-    if (again != null) {
-      keyedSteps.replaceAll((stage, step) -> step.afreshSince(again.getVersion()));
-    }
+    keyedSteps = KeyedStep.byStage(ready);
+    releases = KeyReleases.of(ready.plan());
+    lastKeyedStage = keyedSteps.keySet().stream().reduce(-1, Math::max);
     windowed = keyedSteps.values().stream().filter(KeyedStep::hasWindows).findFirst().orElse(null);
   }
 
@@ -85,7 +82,15 @@ final class Refiner {
   }
 
   KeyedStep stepOf(Fate.Waiting waiting) {
-    return requireNonNull(keyedSteps.get(waiting.stage()));
+    return stepAt(waiting.stage());
+  }
+
+  KeyedStep stepAt(int stage) {
+    return requireNonNull(keyedSteps.get(stage));
+  }
+
+  List<KeyReleases> releases() {
+    return releases;
   }
 
   /** Takes a source record as far as it can go without state. */
@@ -98,6 +103,7 @@ final class Refiner {
     } else if (source.value() == null) {
       ready.plan().tombstone(run.origin, run);
     } else if (run.read(source.value()) instanceof Fields fields) {
+      run.begin(fields);
       Row row = new Row(fields, run.origin);
       if (!source.isWindow()) {
         ready.plan().run(row, run);
@@ -115,13 +121,24 @@ final class Refiner {
   Run follow(SourceRecord made, WindowAction.Result result) {
     Run run = new Run(made, true);
     Row row = result.row().copy(run.origin.with(result.row().origin().constants()));
-    ready.plan().follow(row, requireNonNull(windowed).stage(), result.outcome(), run);
+    Stage stage = requireNonNull(windowed).stage();
+    Correction correction = Correction.of(result, stage, ready);
+    if (!correction.replaced().isEmpty()) {
+      run.deleted(row, correction.replaced());
+    }
+    run.correction = correction;
+    ready.plan().follow(row, stage, result.outcome(), run);
     return run.finish();
   }
 
   /** Takes a row through the keyed step at which it waits, and as far on as it can go. */
   Run resume(SourceRecord source, Fate.Waiting waiting, KeyStates states, Windows windows) {
     Run run = new Run(source, waiting.alone());
+    if (waiting.isRelease()) {
+      states.release(stepOf(waiting), waiting.key());
+      run.fates.add(Fate.RELEASED);
+      return run;
+    }
     Reading input = waiting.hasInput() ? run.read(requireNonNull(source.value())) : null;
     if (!(input instanceof Reading.Unreadable)) {
       Row row = codec.read(new ByteSource(waiting.changes()), (Fields) input, run.origin);
@@ -129,7 +146,9 @@ final class Refiner {
       if (step.hasWindows()) {
         run.count(step, waiting, row, windows);
       } else {
-        KeyState state = run.meet(step, states.visit(step, waiting.key(), row));
+        KeyStates.Visit state = states.visit(step, waiting.key(), row, source.trail());
+        run.visit = state;
+        run.visitedStep = step.stage().id();
         ready.plan().resume(row, step.stage(), state, run);
       }
     }
@@ -138,13 +157,17 @@ final class Refiner {
 
   /** What became of one record, or of one shuffled row. */
   final class Run implements Fates {
-    private final SourceRecord source;
+    private SourceRecord source;
     private final RecordOrigin origin;
     private final boolean wasAlone;
     private final List<Fate> fates = new ArrayList<>(1);
     private @Nullable StateVisit visit;
     private @Nullable String visitedStep;
     private @Nullable Reject failure;
+    private Correction correction = Correction.NONE;
+    private @Nullable Fields input;
+    private boolean hasDeleted;
+    private List<Integer> truncatedTargets = List.of();
 
     private Run(SourceRecord source, boolean wasAlone) {
       this.source = source;
@@ -156,6 +179,38 @@ final class Refiner {
       return ready.number();
     }
 
+    Refiner refiner() {
+      return Refiner.this;
+    }
+
+    SourceRecord source() {
+      return source;
+    }
+
+    /** The row as it came, if this is the start of a record that has one. */
+    @Nullable Row sourceRow() {
+      return input == null ? null : new Row(input, origin);
+    }
+
+    @Nullable ChangeEvent change() {
+      return input instanceof ChangeEvent change ? change : null;
+    }
+
+    boolean hasDeleted() {
+      return hasDeleted;
+    }
+
+    List<Integer> truncatedTargets() {
+      return truncatedTargets;
+    }
+
+    private void begin(Fields read) {
+      input = read;
+      if (read instanceof ChangeEvent change) {
+        source = WrittenKeys.stamped(source, change);
+      }
+    }
+
     /** One for each row, in order; never none. A row that fails the flow is here as a reject. */
     List<Fate> fates() {
       return fates;
@@ -165,7 +220,7 @@ final class Refiner {
     List<Parcel> parcels(boolean endsRecord) {
       SourceRecord from = source;
       if (visit != null && mayBeReplayed()) {
-        from = source.with(source.trail().after(visit.key(), visit.found()));
+        from = source.with(visit.addedTo(source.trail()));
       }
       List<Parcel> parcels = new ArrayList<>(fates.size());
       for (int i = 0; i < fates.size(); i++) {
@@ -205,7 +260,8 @@ final class Refiner {
     }
 
     @Override
-    public void refined(Row row, List<Delivery> deliveries) {
+    public void refined(Row row, List<Delivery> wanted) {
+      List<Delivery> deliveries = correction.due(wanted, Delivery::target);
       Redaction redaction = row.origin().redaction();
       fates.add(
           redaction.isEmpty()
@@ -218,7 +274,9 @@ final class Refiner {
     }
 
     @Override
-    public void deleted(Row row, List<Deletion> deletions) {
+    public void deleted(Row row, List<Deletion> wanted) {
+      hasDeleted = true;
+      List<Deletion> deletions = correction.due(wanted, Deletion::target);
       // What a target holds then are windows, and no source record's delete is meant for those.
       boolean stopped = windowed != null && !source.isWindow();
       if (stopped || ready.plan().hidden().isEmpty()) {
@@ -235,6 +293,12 @@ final class Refiner {
               redaction,
               reader,
               hidden -> outputs.ofDeletions(hidden, deletions, clock.millis())));
+    }
+
+    @Override
+    public void truncated(Row row, List<Integer> targets) {
+      truncatedTargets = windowed == null ? targets : List.of();
+      fates.add(windowed == null ? Fate.COUNTED : Fate.FILTERED);
     }
 
     @Override
@@ -273,7 +337,9 @@ final class Refiner {
           rejected(row, new Reject(stage.id(), action.timeColumn(), fault));
           return;
         } else if (time != null) {
-          mark = new StoredMark(requireNonNull(windowed).stateId(), version(), time.toEpochMilli());
+          mark =
+              new StoredMark(
+                  requireNonNull(windowed).stateId(), version(), time.toEpochMilli(), null, 0L);
         }
       }
       ByteSink changes = new ByteSink(128);
@@ -289,7 +355,9 @@ final class Refiner {
         fates.add(Fate.COUNTED);
         return;
       }
-      Windows.Count count = windows.count(step, source.partition(), waiting, row);
+
+      Windows.Count count =
+          windows.count(step, source, waiting, row, step.stage().index() < lastKeyedStage);
       visit = count;
       visitedStep = step.stage().id();
       if (count.outcome() == Outcome.KEEP) {
@@ -300,17 +368,6 @@ final class Refiner {
       } else {
         ready.plan().follow(row, step.stage(), count.outcome(), this);
       }
-    }
-
-    /** The key's state, or for a row that has been here before, a copy of what it found then. */
-    private KeyState meet(KeyedStep step, KeyStates.Visit now) {
-      StoredVisit earlier = source.trail().recall(now.key());
-      if (earlier != null) {
-        return new HeldState(earlier.getKnown() ? Buffers.bytes(earlier.getState()) : now.found());
-      }
-      visit = now;
-      visitedStep = step.stage().id();
-      return now;
     }
 
     /** Whether the record may come again after the keyed step has taken this row. */

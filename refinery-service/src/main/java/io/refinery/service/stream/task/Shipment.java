@@ -25,6 +25,10 @@ record Shipment(
     return new Shipment(line, ticket, index, last, true, result.fitForTravel());
   }
 
+  Shipment with(Parcel other) {
+    return new Shipment(line, ticket, piece, lastPiece, returning, other);
+  }
+
   byte[] encode() {
     Fate fate = parcel.fate();
     // Only a row that may yet be rejected needs its record.
@@ -75,7 +79,7 @@ record Shipment(
     return new StoredFiltered(((Fate.Filtered) fate).step());
   }
 
-  private static StoredOutput stored(Outgoing output) {
+  static StoredOutput stored(Outgoing output) {
     return new StoredOutput(
         output.topic(),
         output.partition(),

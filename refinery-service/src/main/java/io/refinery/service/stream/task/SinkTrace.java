@@ -32,9 +32,11 @@ public record SinkTrace(String origin, int task, long row, int version, boolean 
   }
 
   /** The record with its trace, in place of the source's headers, for which sinks have no use. */
+  @SuppressWarnings("ReferenceEquality") // A copy of the order, as in a replay, must empty nothing.
   static Outgoing added(Outgoing record, SourceRecord source, int task, boolean whole) {
     List<Header> headers = new ArrayList<>(record.headers());
-    headers.removeIf(header -> !header.key().equals(Outputs.VERSION));
+    headers.removeIf(
+        header -> !header.key().equals(Outputs.VERSION) && header != Truncations.ORDER);
     headers.add(new RecordHeader(Sinks.ORIGIN, source.origin().getBytes(UTF_8)));
     headers.add(
         new RecordHeader(

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /** Finds the steps whose state an edit would leave behind. */
 public final class StateResets {
@@ -27,9 +28,17 @@ public final class StateResets {
   public static List<Problem> between(Plan live, Plan next) {
     Collection<KeyedStep> before = KeyedStep.byStage(live).values();
     Collection<KeyedStep> after = KeyedStep.byStage(next).values();
-    List<KeyedStep> fresh = new ArrayList<>(without(after, before));
+    Map<KeyedStep, KeyedStep> forerunners = StateLineage.forerunners(before, after);
+    List<KeyedStep> fresh = new ArrayList<>(without(after, forerunners.keySet()));
     List<Problem> resets = new ArrayList<>();
-    for (KeyedStep lost : without(before, after)) {
+    for (KeyedStep step : after) {
+      KeyedStep forerunner = forerunners.get(step);
+      if (forerunner != null
+          && !step.action().figures().containsAll(forerunner.action().figures())) {
+        resets.add(lostFigures(step));
+      }
+    }
+    for (KeyedStep lost : without(before, forerunners.values())) {
       KeyedStep heir =
           fresh.stream()
               .filter(step -> opOf(step).equals(opOf(lost)))
@@ -39,6 +48,39 @@ public final class StateResets {
       resets.add(heir == null ? removed(lost) : changed(lost, heir));
     }
     return resets;
+  }
+
+  /** The figures that an edit adds to steps which keep their state. Throws as above. */
+  public static List<Problem> additions(Flow live, Flow next) {
+    Collection<KeyedStep> after = KeyedStep.byStage(planOf(next)).values();
+    Map<KeyedStep, KeyedStep> forerunners =
+        StateLineage.forerunners(KeyedStep.byStage(planOf(live)).values(), after);
+    List<Problem> notes = new ArrayList<>();
+    for (KeyedStep step : after) {
+      KeyedStep forerunner = forerunners.get(step);
+      if (forerunner != null
+          && !forerunner.action().figures().containsAll(step.action().figures())) {
+        notes.add(
+            aboutValues(
+                step,
+                "a value with a new aggregate call "
+                    + (step.hasWindows()
+                        ? "is null in the windows that began before this edit"
+                        : "counts the rows from this edit on")));
+      }
+    }
+    return notes;
+  }
+
+  private static Problem lostFigures(KeyedStep step) {
+    return aboutValues(
+        step,
+        "this edit resets the step's state for the aggregate calls that it removes or changes; the others keep theirs");
+  }
+
+  private static Problem aboutValues(KeyedStep step, String message) {
+    return new Problem(
+        step.stage().step().nearest("values").span(), step.stage().id(), message, null);
   }
 
   private static Problem changed(KeyedStep lost, KeyedStep heir) {
@@ -75,7 +117,7 @@ public final class StateResets {
     return step.stage().step().get("op") instanceof Node.Scalar op ? op.text() : "";
   }
 
-  private static Plan planOf(Flow flow) {
-    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN));
+  static Plan planOf(Flow flow) {
+    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN).published());
   }
 }

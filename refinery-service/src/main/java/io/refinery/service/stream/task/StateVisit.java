@@ -1,14 +1,11 @@
 package io.refinery.service.stream.task;
 
-import org.jspecify.annotations.Nullable;
+import io.refinery.service.stream.ledger.Trail;
 
 /** One row's use of a keyed step's state. Nothing changes until it is kept. */
 interface StateVisit {
-  /** What a replay of the row knows the visit by. */
-  byte[] key();
-
-  /** The state as it was before this visit. */
-  byte @Nullable [] found();
+  /** The trail with what a replay of the row must know of this visit. */
+  Trail addedTo(Trail trail);
 
   void keep();
 }

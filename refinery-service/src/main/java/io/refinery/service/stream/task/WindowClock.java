@@ -1,6 +1,8 @@
 package io.refinery.service.stream.task;
 
+import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredWindowClock;
+import io.refinery.contracts.stored.stream.StoredWindowReach;
 import io.refinery.engine.step.WindowAction;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -15,9 +17,12 @@ import java.util.stream.IntStream;
  * the source. So the clock takes a note of all marks, and comes back to it once the flow has caught
  * up with a later moment. The partitions that brought nothing in between were idle, and time goes
  * on to what the note says of the others. Rows that came after the note close nothing by it.
+ *
+ * <p>A mark is what most of a partition's latest records agree on. Once all partitions are idle,
+ * the record that was sent last is believed as well, since none has come to gainsay it.
  */
 final class WindowClock {
-  private static final long NEVER = Long.MIN_VALUE;
+  static final long NEVER = Long.MIN_VALUE;
   private static final long FOR_GOOD = Long.MAX_VALUE;
   private static final int MOST_NOTES = 64;
   private static final long MILLIS_BETWEEN_NOTES = 1_000;
@@ -27,12 +32,26 @@ final class WindowClock {
 
   private static final long LATEST_PLACED = 1L << (Long.SIZE - 2 - PLACE_BITS);
 
-  /** For each partition: the latest time of its rows, and the place of its last row here. */
+  /**
+   * For each partition: the time that its rows have reached, and the place of its last row here.
+   */
   private long[] marks;
 
   private long[] places;
   private long closed;
   private int version;
+
+  /** The time of the record that was sent last, its timestamp and its partition. */
+  private long lastTime = NEVER;
+
+  private long lastSent = NEVER;
+  private int lastPartition;
+
+  /** The latest time among the rows that were counted here, strays too. */
+  private long latest;
+
+  private long flushed = NEVER;
+  private long forgotten;
 
   // A restart forgets these, and so only waits longer.
   private long[] hearings;
@@ -40,13 +59,17 @@ final class WindowClock {
   private boolean stirred = true;
   private long silentSince;
   private long reachedByNotes = NEVER;
+  private long flushing = NEVER;
+  private boolean reopened;
   private boolean atRest;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Note(long at, long[] marks, long[] hearings) {}
+  private record Note(long at, long[] marks, long[] hearings, long lastTime) {}
 
-  WindowClock() {
-    this(new StoredWindowClock(List.of(), List.of(), NEVER, 0));
+  /** Earlier versions may have written windows that a step begun in this one knows nothing of. */
+  WindowClock(int version) {
+    this(new StoredWindowClock(List.of(), List.of(), NEVER, 0, null));
+    forgotten = version > 1 ? FOR_GOOD : NEVER;
   }
 
   WindowClock(StoredWindowClock stored) {
@@ -55,6 +78,15 @@ final class WindowClock {
     hearings = new long[marks.length];
     closed = stored.getClosed();
     version = stored.getVersion();
+    StoredWindowReach reach = stored.getReach();
+    latest = reach == null ? Arrays.stream(marks).max().orElse(NEVER) : reach.getLatest();
+    forgotten = reach == null ? closed : reach.getForgotten();
+    if (reach != null) {
+      lastTime = reach.getLastTime();
+      lastSent = reach.getLastSent();
+      lastPartition = reach.getLastPartition();
+      flushed = reach.getFlushed();
+    }
   }
 
   StoredWindowClock stored() {
@@ -62,12 +94,48 @@ final class WindowClock {
         Arrays.stream(marks).boxed().toList(),
         Arrays.stream(places).boxed().toList(),
         closed,
-        version);
+        version,
+        new StoredWindowReach(lastTime, lastSent, lastPartition, latest, flushed, forgotten));
   }
 
   /** The windows that end at this time or before have closed. */
   long closed() {
     return closed;
+  }
+
+  /** The windows that end at this time or before are to be written. */
+  long due() {
+    return Math.max(closed, flushing);
+  }
+
+  /** A quiet topic has had the windows of stray rows written up to here, without closing others. */
+  long flushed() {
+    return flushed;
+  }
+
+  /** Written windows that end at this time or before may not be kept. */
+  long forgotten() {
+    return forgotten;
+  }
+
+  void forget(long end) {
+    forgotten = Math.max(forgotten, end);
+  }
+
+  /** Whether reminders may have been set, since the last call, for times that were due before. */
+  boolean takeReopened() {
+    boolean was = reopened;
+    reopened = false;
+    return was;
+  }
+
+  boolean isReopened() {
+    return reopened;
+  }
+
+  void counted(long time, boolean late) {
+    latest = Math.max(latest, time);
+    reopened |= late;
   }
 
   /** The newest version that is known to have the step. */
@@ -80,11 +148,25 @@ final class WindowClock {
     return atRest;
   }
 
-  void hear(int partition, long time, int underVersion) {
+  /** Hears the mark that follows a partition's rows, and has the time of their last. */
+  void hearLast(int partition, StoredMark mark) {
+    hear(partition, mark);
+    boolean isLater =
+        mark.getSent() == lastSent ? mark.getTime() > lastTime : mark.getSent() > lastSent;
+    if (isLater || partition == lastPartition) {
+      lastTime = mark.getTime();
+      lastSent = mark.getSent();
+      lastPartition = partition;
+    }
+  }
+
+  void hear(int partition, StoredMark mark) {
     include(partition);
-    marks[partition] = Math.max(marks[partition], time);
+    marks[partition] = Math.max(marks[partition], PartitionMarks.reached(mark));
+    reopened |= flushing != NEVER;
+    flushing = NEVER;
     hearings[partition]++;
-    version = Math.max(version, underVersion);
+    version = Math.max(version, mark.getVersion());
     stirred = true;
     atRest = false;
   }
@@ -117,13 +199,21 @@ final class WindowClock {
       reachedByNotes = Math.max(reachedByNotes, slowestNotIdle(notes.removeFirst(), partitions));
     }
     followSlowest(step, partitions, now);
-    long newest = Arrays.stream(marks).max().orElse(NEVER);
-    long lastEnd = newest == NEVER ? NEVER : step.lastEnd(newest);
+    long grace = step.patience().grace().toMillis();
+    long newest = Arrays.stream(marks).reduce(lastTime, Math::max);
+    newest = latest > newest && latest - grace <= newest ? latest : newest;
     long silence = stirred ? 0 : caughtUpTo - silentSince;
-    if (newest != NEVER && silence > step.patience().quiet().toMillis()) {
-      closeBy(newest + silence, step, now, lastEnd);
+    boolean isQuiet = silence > step.patience().quiet().toMillis();
+    if (newest != NEVER && isQuiet) {
+      closeBy(newest + silence, step, now, step.lastEnd(newest));
     }
-    atRest = closed >= lastEnd;
+    if (latest > newest && isQuiet) {
+      flushing = Math.min(Math.min(latest + silence, now) - grace, step.lastEnd(latest));
+      flushed = Math.max(flushed, flushing);
+    }
+    atRest =
+        (newest == NEVER || closed >= step.lastEnd(newest))
+            && (latest == NEVER || due() >= step.lastEnd(latest));
   }
 
   void closeAll() {
@@ -139,7 +229,7 @@ final class WindowClock {
       if (notes.size() == MOST_NOTES) {
         notes.removeLast();
       }
-      notes.add(new Note(now, marks.clone(), hearings.clone()));
+      notes.add(new Note(now, marks.clone(), hearings.clone(), lastTime));
       stirred = false;
       silentSince = now;
     }
@@ -150,7 +240,7 @@ final class WindowClock {
         .filter(partition -> hearings[partition] != note.hearings[partition])
         .mapToLong(partition -> note.marks[partition])
         .min()
-        .orElseGet(() -> Arrays.stream(note.marks).max().orElse(NEVER));
+        .orElseGet(() -> Arrays.stream(note.marks).reduce(note.lastTime, Math::max));
   }
 
   /** Time never runs ahead of the clock, so a row from a fast clock closes nothing early. */
@@ -158,6 +248,7 @@ final class WindowClock {
     if (time != NEVER) {
       long ended = Math.min(time, now) - step.patience().grace().toMillis();
       closed = Math.max(closed, Math.min(ended, atMost));
+      forgotten = forgotten == FOR_GOOD ? step.lastEnd(time) : forgotten;
     }
   }
 

@@ -19,12 +19,14 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Moves time on for a task's windows, and sends the rows of closed ones on, a few at a time. */
 final class WindowCloser {
+  private static final String REVISION = "refinery.revision";
   private static final int REMINDERS_AT_ONCE = 2_000;
 
   /** Long enough for rows of the version before an edit to have left every instance. */
@@ -43,7 +45,9 @@ final class WindowCloser {
     long answeredUpTo = Long.MIN_VALUE;
     boolean isDue;
     boolean lacksVersion;
+    boolean isExpiring;
     WindowStore.@Nullable Reminder last;
+    WindowStore.@Nullable Reminder lastExpired;
     @Nullable Long goneSince;
   }
 
@@ -70,7 +74,7 @@ final class WindowCloser {
         .clocks()
         .forEach(
             (id, clock) -> {
-              Closing closing = closings.computeIfAbsent(id, step -> new Closing());
+              Closing closing = closingOf(id);
               KeyedStep step = find(id, newest);
               if (version >= clock.version() && step != null) {
                 closing.goneSince = null;
@@ -83,8 +87,13 @@ final class WindowCloser {
                   && caughtUpTo > closing.goneSince + TAKEOVER.toMillis()) {
                 clock.closeAll();
               }
-              closing.isDue = closing.answeredUpTo < clock.closed();
+              closing.isDue = closing.answeredUpTo < clock.due();
             });
+  }
+
+  /** Has the written windows looked through for those whose retention is over. */
+  void sweep() {
+    windows.clocks().keySet().forEach(id -> closingOf(id).isExpiring = true);
   }
 
   /** Whether a later tick has reminders to take up again. */
@@ -94,29 +103,72 @@ final class WindowCloser {
   }
 
   boolean isDue() {
-    return !closings.isEmpty() && closings.values().stream().anyMatch(closing -> closing.isDue);
+    return !closings.isEmpty()
+        && (closings.values().stream().anyMatch(closing -> closing.isDue || closing.isExpiring)
+            || windows.clocks().values().stream().anyMatch(WindowClock::isReopened));
   }
 
   /** Does little enough for one transaction. */
   void closeSome() {
     for (String id : List.copyOf(closings.keySet())) {
       Closing closing = requireNonNull(closings.get(id));
-      if (closing.isDue) {
-        closeSome(id, closing, requireNonNull(windows.clocks().get(id)));
+      WindowClock clock = requireNonNull(windows.clocks().get(id));
+      if (clock.takeReopened()) {
+        closing.last = null;
+        closing.answeredUpTo = Long.MIN_VALUE;
+        closing.isDue = true;
       }
+      if (closing.isDue) {
+        closeSome(id, closing, clock);
+      }
+      if (closing.isExpiring) {
+        expireSome(id, closing, clock);
+      }
+    }
+  }
+
+  private Closing closingOf(String id) {
+    return closings.computeIfAbsent(id, step -> new Closing());
+  }
+
+  /** A window is kept while a correction of it may be due, or a row could still come in time. */
+  private void expireSome(String id, Closing closing, WindowClock clock) {
+    KeyedStep step = find(id, refiners.newest());
+    long until = Long.MIN_VALUE;
+    if (clock.hasClosedAll()) {
+      until = Long.MAX_VALUE;
+    } else if (step != null) {
+      Duration retention = ((WindowAction) step.action()).correctable();
+      until = flow.supervision().caughtUpTo() - TimeUnit.MILLISECONDS.convert(retention) - 1;
+    }
+    List<WindowStore.Reminder> over =
+        windows.panes().writtenBy(id, closing.lastExpired, until, REMINDERS_AT_ONCE);
+    closing.isExpiring = !over.isEmpty() && closing.answeredUpTo > Long.MIN_VALUE;
+    for (int i = 0; closing.isExpiring && i < over.size(); i++) {
+      WindowStore.Reminder window = over.get(i);
+      WindowStore.Changes changes = windows.panes().of(id, window);
+      changes.dismiss(window);
+      if (window.slot() > Math.min(closing.answeredUpTo, clock.closed())) {
+        changes.keepAnew(window.slot());
+      } else if (changes.forget(window.slot())) {
+        clock.forget(window.slot());
+      }
+      changes.keep();
+      closing.lastExpired = window;
+    }
+    if (over.isEmpty() && closing.answeredUpTo == Long.MAX_VALUE) {
+      closings.remove(id);
+      windows.forget(id);
     }
   }
 
   private void closeSome(String id, Closing closing, WindowClock clock) {
     List<WindowStore.Reminder> due =
-        windows.panes().due(id, closing.last, clock.closed(), REMINDERS_AT_ONCE);
+        windows.panes().due(id, closing.last, clock.due(), REMINDERS_AT_ONCE);
     if (due.isEmpty()) {
-      closing.answeredUpTo = clock.closed();
+      closing.answeredUpTo = clock.due();
       closing.isDue = false;
-      if (clock.hasClosedAll()) {
-        closings.remove(id);
-        windows.clocks().remove(id);
-      }
+      closing.isExpiring |= clock.hasClosedAll();
       return;
     }
     Refiner refiner = refinerOf(id, clock);
@@ -128,9 +180,9 @@ final class WindowCloser {
     KeyedStep step = requireNonNull(find(id, refiner));
     long bytesRead = 0;
     for (WindowStore.Reminder reminder : due) {
-      WindowStore.Changes changes = windows.panes().of(id, reminder.group().array());
+      WindowStore.Changes changes = windows.panes().of(step, reminder.group().array());
       WindowAction.Result result =
-          ((WindowAction) step.action()).look(reminder.slot(), clock.closed(), changes);
+          ((WindowAction) step.action()).look(reminder.slot(), clock.due(), changes);
       if (result != null
           && !isCountedAgain(result, refiner)
           && !way.test(() -> follow(refiner, step, result))) {
@@ -182,6 +234,9 @@ final class WindowCloser {
             flow.clock().millis(),
             keyOf(result.group(), refiner),
             value.toArray());
+    if (result.revision() != null) {
+      record = record.with(Outputs.header(REVISION, String.valueOf(result.revision().number())));
+    }
     long size = Admission.sizeOf(record.key(), record.value(), record.headers());
     if (size > Limits.TOPIC_RECORD_BYTES) {
       return refiner.start(record.withoutContents(size));

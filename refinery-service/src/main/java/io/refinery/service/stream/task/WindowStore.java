@@ -3,23 +3,29 @@ package io.refinery.service.stream.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.engine.aggregate.OpenWindows;
+import io.refinery.engine.step.StateReader;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.Bytes;
 import java.nio.ByteBuffer;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
-/** The panes of one task's open windows, and the reminders to look at them again. */
+/** The panes of one task's windows, open and written, and the reminders to look at them again. */
 final class WindowStore {
   private static final byte PANE = 'u';
   private static final byte ASIDE = 'v';
   private static final byte REMINDER = 'w';
+  private static final byte WRITTEN = 'y';
+  private static final byte EXPIRY = 'z';
   private static final int UNSAVED_BYTES = 2 * 1024 * 1024;
   private static final int ENTRY_OVERHEAD = 100;
 
@@ -29,25 +35,31 @@ final class WindowStore {
   private final Map<Bytes, byte[]> unsaved = new HashMap<>();
 
   private long unsavedBytes;
+  private final Clock clock;
   private long putAside;
 
-  /** The key is the reminder's own, and the group is that of the pane in this slot. */
+  /**
+   * The key is the reminder's own. The slot is that of the group's pane, or a written one's end.
+   */
   record Reminder(Bytes key, long slot, Bytes group) {}
 
-  WindowStore(KeyValueStore<byte[], byte[]> store, long putAside) {
+  WindowStore(KeyValueStore<byte[], byte[]> store, long putAside, Clock clock) {
     this.store = store;
+    this.clock = clock;
     this.putAside = putAside;
   }
 
   /** One use of a group's panes. Nothing changes in the store until it is kept. */
   final class Changes implements WindowAction.Panes {
     private final String step;
+    private final StateReader reader;
     private final byte[] group;
     private final Map<Bytes, byte @Nullable []> changed = new HashMap<>();
     private long largest;
     private long bytesRead;
 
-    private Changes(String step, byte[] group) {
+    private Changes(String step, StateReader reader, byte[] group) {
+      this.reader = reader;
       this.step = step;
       this.group = group;
     }
@@ -75,11 +87,63 @@ final class WindowStore {
     }
 
     @Override
-    public byte[] takeBack(long number) {
-      Bytes key = key(ASIDE, step, new byte[0], number);
-      byte[] values = requireNonNull(read(key));
-      changed.put(key, null);
-      return values;
+    public byte[] aside(long number) {
+      return requireNonNull(read(key(ASIDE, step, new byte[0], number)));
+    }
+
+    @Override
+    public void dropAside(long number) {
+      changed.put(key(ASIDE, step, new byte[0], number), null);
+    }
+
+    @Override
+    public byte @Nullable [] writtenAfter(long time) {
+      try (KeyValueIterator<byte[], byte[]> entries =
+          store.range(writtenKey(time + 1).array(), writtenKey(Long.MAX_VALUE).array())) {
+        while (entries.hasNext()) {
+          KeyValue<byte[], byte[]> entry = entries.next();
+          byte[] pane = changed.getOrDefault(new Bytes(entry.key), entry.value);
+          if (pane != null) {
+            return pane;
+          }
+        }
+      }
+      return null;
+    }
+
+    @Override
+    public void putWritten(long end, byte @Nullable [] pane) {
+      changed.put(writtenKey(end), pane);
+      if (pane != null) {
+        keepAnew(end);
+      }
+    }
+
+    @Override
+    public StateReader reader() {
+      return reader;
+    }
+
+    /** Counts the retention of a written window from now. */
+    void keepAnew(long end) {
+      changed.put(key(EXPIRY, step, group, clock.millis(), end), new byte[0]);
+    }
+
+    /** Removes a written window, and says whether it was still there. */
+    boolean forget(long end) {
+      byte[] pane = read(writtenKey(end));
+      if (pane != null) {
+        OpenWindows.forget(pane, this);
+        putWritten(end, null);
+      }
+      return pane != null;
+    }
+
+    /** A group's written windows lie together, in the order of their ends. */
+    private Bytes writtenKey(long end) {
+      ByteBuffer rest = ByteBuffer.allocate(group.length + Long.BYTES);
+      return key(
+          WRITTEN, step, rest.put(group).putLong(end ^ Long.MIN_VALUE).array(), group.length);
     }
 
     void dismiss(Reminder reminder) {
@@ -109,17 +173,35 @@ final class WindowStore {
     }
   }
 
-  Changes of(String step, byte[] group) {
-    return new Changes(step, group);
+  Changes of(KeyedStep step, byte[] group) {
+    return new Changes(step.stateId(), step.reader(), group);
+  }
+
+  /** For forgetting alone, which goes on when the flow no longer has the step. */
+  Changes of(String step, Reminder expiry) {
+    return new Changes(step, StateReader.ONLY, expiry.group.array());
   }
 
   /**
    * A step's earliest reminders up to a time. Starting after one spares a walk past the deleted.
    */
   List<Reminder> due(String step, @Nullable Reminder after, long upTo, int most) {
-    byte[] first = key(REMINDER, step, new byte[0]).array();
-    byte[] last = key(REMINDER, step, new byte[0], upTo, Long.MAX_VALUE).array();
+    return first(REMINDER, step, after, upTo, most);
+  }
+
+  /** The same for the windows that were written up to a time by the clock. */
+  List<Reminder> writtenBy(String step, @Nullable Reminder after, long upTo, int most) {
+    return first(EXPIRY, step, after, upTo, most);
+  }
+
+  private List<Reminder> first(
+      byte kind, String step, @Nullable Reminder after, long upTo, int most) {
+    byte[] first = key(kind, step, new byte[0]).array();
+    byte[] last = key(kind, step, new byte[0], upTo, Long.MAX_VALUE).array();
     List<Reminder> due = new ArrayList<>();
+    if (after != null && Arrays.compareUnsigned(after.key.array(), last) > 0) {
+      return due;
+    }
     long bytes = 0;
     try (KeyValueIterator<byte[], byte[]> entries =
         store.range(after == null ? first : after.key.array(), last)) {

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
+import io.refinery.engine.value.Keys;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +98,96 @@ class RememberingStepsTest {
   }
 
   @Test
+  void aFigureOutlastsTheEditsOfOthersAndNoneComesBackStale() {
+    String sum = "{op: running, values: {total: sum(v)%s}}, {op: drop, column: v}";
+    tasks.publish(sum.formatted(""));
+    IntStream.range(0, 100).forEach(n -> read("{'v':1}"));
+    tasks.publish(sum.formatted(", n: count(), mean: sum(v) / count()"));
+    IntStream.range(0, 10).forEach(n -> read("{'v':1}"));
+    tasks.publish(sum.formatted(""));
+    read("{'v':1}");
+    tasks.publish(sum.formatted(", n: count()"));
+    read("{'v':1}");
+
+    assertThat(tasks.values().subList(109, 112))
+        .containsExactly("{'total':110,'n':10,'mean':1}", "{'total':111}", "{'total':112,'n':1}");
+    assertThat(StateResets.between(flow(sum.formatted("")), flow(sum.formatted(", n: count()"))))
+        .isEmpty();
+  }
+
+  @Test
+  void aRowOfTheVersionBeforeAnEditFindsItsFiguresAndLeavesTheNewOnes() {
+    String figures =
+        "{op: running, by: k, values: {total: sum(v), %s}}, {op: drop, columns: [k, v]}";
+    tasks.publish(figures.formatted("top: max(v)"));
+    read("{'k':'a','v':9}");
+    int owner = Utils.toPositive(Utils.murmur2(Keys.of(List.of("a"), false))) % 3;
+    tasks.read((owner + 1) % 3, tasks.now, "{'k':'a','v':1}");
+    tasks.publish(figures.formatted("n: count()"));
+    tasks.read(owner, tasks.now, "{'k':'a','v':2}");
+    tasks.finish();
+    read("{'k':'a','v':3}");
+
+    assertThat(tasks.values().subList(1, 4))
+        .containsExactly("{'total':11,'n':1}", "{'total':12,'top':9}", "{'total':15,'n':2}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{op: running, by: k, values: {x: count()}} | {'k':1,'x':1}",
+        "{op: lag, column: k, into: x} | {'k':1,'x':null}",
+        "{op: deduplicate, column: k, within: 1h} | {'k':1}"
+      })
+  void aRollbackDoesNotBringBackStateThatHasMissedRows(String step, String afresh) {
+    for (String steps : List.of(step, "", step)) {
+      tasks.publish(steps);
+      read("{'k':1}");
+    }
+
+    assertThat(tasks.values()).containsExactly(afresh, "{'k':1}", afresh);
+  }
+
+  @Test
+  void stateThatAReleasedRollbackHadBroughtBackCarriesOn() {
+    tasks.asReleased = true;
+    List.of(TOTAL, "", TOTAL).forEach(tasks::publish);
+    read("{'k':'a','v':1}");
+    tasks.asReleased = false;
+    tasks.publish("{op: trim, column: k}, " + TOTAL);
+    read("{'k':'a','v':2}");
+
+    assertThat(tasks.values().get(1)).contains("'total':3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 50, 300})
+  void aBatchThatComesTwiceIsWrittenOnceInWhateverOrder(int secondsApart) {
+    String step = "{op: deduplicate, column: k, within: 1m, time: at}";
+    Random random = new Random(secondsApart);
+    List<String> batch = new ArrayList<>();
+    for (int n = 0; n < 400; n++) {
+      batch.add(
+          "{'k':%d,'at':'%s'}".formatted(n % 2, Instant.ofEpochSecond((long) n * secondsApart)));
+    }
+    List<String> once = OnAFile.run(step, batch);
+    List<String> twice = new ArrayList<>(batch);
+    Collections.shuffle(batch, random);
+    twice.addAll(batch);
+    tasks.publish(step);
+    for (String row : twice) {
+      tasks.read(0, tasks.now, row);
+      tasks.stir(random);
+    }
+    tasks.finish();
+
+    assertThat(once).hasSize(secondsApart == 1 ? 14 : 400);
+    assertThat(tasks.values()).isEqualTo(once).isEqualTo(OnAFile.run(step, twice));
+  }
+
+  @Test
   void aStepOfTheSameKindAboveLeavesAStepItsState() {
     String edited = "{op: running, values: {all: count()}}, " + TOTAL;
     tasks.publish(TOTAL);
@@ -109,7 +204,8 @@ class RememberingStepsTest {
       delimiter = '|',
       value = {
         "{op: trim, column: k} | removes the step \"running\" and its state",
-        "{op: running, by: k, values: {rows: count()}} | changes what the step remembers",
+        "{op: running, by: j, values: {rows: count()}} | changes what the step remembers",
+        "{op: running, by: k, values: {rows: count()}} | the aggregate calls that it removes",
         "{op: running, id: other, by: k, values: {total: sum(v), rows: count()}} | changes its id"
       })
   void aResetSaysWhy(String edited, String why) {
@@ -126,6 +222,20 @@ class RememberingStepsTest {
     read("{'a':null,'b':null}");
 
     assertThat(tasks.values()).containsExactly("{'a':1,'b':2}", "{'a':1,'b':2}");
+  }
+
+  @Test
+  void aTotalOutlastsAnySilenceUnlessItHasARetention() {
+    Tasks one = new Tasks(1);
+    one.publish(TOTAL);
+    for (String key : List.of("a", "b", "a")) {
+      one.read(0, one.now, "{'k':'%s','v':1}".formatted(key));
+      one.caughtUpTo = one.now;
+      one.sweep();
+      one.now += Duration.ofDays(400).toMillis();
+    }
+
+    assertThat(one.values().get(2)).contains("'total':2");
   }
 
   @Test

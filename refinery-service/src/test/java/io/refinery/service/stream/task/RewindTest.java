@@ -72,16 +72,16 @@ class RewindTest {
     String totals =
         "{op: formula, column: at, expression: \"'2020-03-01T10:0' + n + ':00Z'\"},"
             + "{op: convert, column: at, to: timestamp},"
-            + "{op: aggregate, window: {size: 2m, time: at}, values: {sum: sum(n)}},{op: select, column: sum}";
+            + "{op: aggregate, window: {size: 2m, grace: 0s, time: at}, values: {sum: sum(n)}},{op: select, column: sum}";
     tasks.publish(totals);
     end = 3;
     drain();
-    tasks.pass(Duration.ZERO);
+    tasks.pass(Duration.ofSeconds(13));
 
     tasks.reprocess(totals, 0);
     end = 5;
     drain();
-    tasks.pass(Duration.ofSeconds(10));
+    tasks.pass(Duration.ofSeconds(13));
 
     assertThat(tasks.values()).containsExactly("{'sum':1}", "{'sum':1}", "{'sum':5}");
   }

@@ -41,6 +41,26 @@ class StoredStoresTest {
     }
   }
 
+  @Test
+  void figuresCarryOverAnEditThatChangesTheirOrder() throws Exception {
+    for (Map<String, byte[]> fixture : Fixtures.of("flow-stores", StoredStoresTest::midStream)) {
+      Tasks tasks = started();
+      tasks.restore(fixture);
+      tasks.finish();
+      tasks.publish(
+          STEPS
+              .replace("{total: sum(n)}", "{seen: count(), total: sum(n)}")
+              .replace("rows: count(), ", "all: list(n), "));
+      read(tasks, 0, 5, "null", "10:00:40");
+      tasks.pass(Duration.ofMinutes(6));
+
+      assertThat(tasks.values())
+          .singleElement()
+          .asString()
+          .contains("'all':null", "'middle':3", "'befores':7", "'most':11");
+    }
+  }
+
   private static Map<String, byte[]> midStream() {
     Tasks tasks = started();
     read(tasks, 0, 1, "1", "10:00:01");
@@ -55,7 +75,9 @@ class StoredStoresTest {
 
   private static Tasks started() {
     Tasks tasks = new Tasks(2);
+    tasks.asReleased = true;
     tasks.publish(STEPS);
+    tasks.asReleased = false;
     return tasks;
   }
 

@@ -2,10 +2,13 @@ package io.refinery.service.stream.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.stored.StoredReprocessing;
+import io.refinery.contracts.stored.StoredStepState;
+import io.refinery.contracts.stored.stream.StoredChoice;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredReject;
@@ -14,8 +17,9 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.stream.FlowVersion;
-import io.refinery.service.stream.format.JsonRecords;
+import io.refinery.service.stream.format.AvroRecords;
 import io.refinery.service.stream.format.Outage;
+import io.refinery.service.stream.format.RecordFormats;
 import io.refinery.service.stream.ledger.Ledger;
 import io.refinery.service.stream.ledger.Positions;
 import io.refinery.service.stream.ledger.SourceRecord;
@@ -36,6 +40,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.header.Header;
@@ -48,12 +53,20 @@ import org.apache.kafka.streams.state.Stores;
 final class Tasks implements Supervision {
   private static final FlowTopics TOPICS = new FlowTopics("flow", "first");
 
+  /** They read change events too. No flow here has Avro, so the registry is never called. */
+  private static final RecordFormats FORMATS =
+      new AvroRecords(new SchemaRegistry("http://registry.invalid"));
+
   final List<Written> written = new ArrayList<>();
   final List<String> rejected = new ArrayList<>();
   final List<Outgoing> toTargets = new ArrayList<>();
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
   boolean compacted;
+
+  /** Whether versions are accepted as release 0.1 did, which settled nothing about their state. */
+  boolean asReleased;
+
   private History history;
   private StoredReprocessing reprocessing;
 
@@ -74,9 +87,7 @@ final class Tasks implements Supervision {
   Tasks(int count) {
     InstantSource time = () -> Instant.ofEpochMilli(now);
     Topic source = new Topic("in", "id", count, Map.of());
-    flow =
-        new FlowTopology(
-            TOPICS, source, count, new JsonRecords(), this, time.withZone(ZoneOffset.UTC));
+    flow = new FlowTopology(TOPICS, source, count, FORMATS, this, time.withZone(ZoneOffset.UTC));
     for (int partition = 0; partition < count; partition++) {
       partitions.add(new Partition());
       start(partition);
@@ -90,10 +101,21 @@ final class Tasks implements Supervision {
 
   void publishFlow(String text) {
     Flow parsed = Flow.parse(text);
+    List<StoredStepState> states =
+        asReleased
+            ? List.of()
+            : StateLineage.next(versions.isEmpty() ? null : newest().version(), parsed);
     versions.add(
         new ReadyVersion(
             new FlowVersion(
-                versions.size() + 1, parsed, "in", Format.JSON, Map.of(), reprocessing, Map.of()),
+                versions.size() + 1,
+                parsed,
+                "in",
+                Format.JSON,
+                Map.of(),
+                reprocessing,
+                Map.of(),
+                states),
             compile(parsed),
             parsed.targets().stream().map(target -> topic(target.topic())).toList(),
             topic(TOPICS.rejects())));
@@ -164,6 +186,45 @@ final class Tasks implements Supervision {
 
   void order(int partition, StoredSettlement settlement) {
     partitions.get(partition).task.fromCommands(new StoredCommand(settlement));
+  }
+
+  int partitions() {
+    return partitions.size();
+  }
+
+  void replayAll() {
+    for (int partition = 0; partition < partitions.size(); partition++) {
+      List<StoredChoice> all =
+          openRejects(partition).stream()
+              .map(
+                  open ->
+                      new StoredChoice(open.getSource().getRow(), open.getAttempts(), null, false))
+              .toList();
+      // One order for each, as an order's turn is bounded by the real clock.
+      for (StoredChoice choice : all) {
+        order(
+            partition,
+            new StoredSettlement(
+                UUID.randomUUID().toString(), false, 1, Map.of(), List.of(choice)));
+      }
+    }
+    finish();
+  }
+
+  /** What compaction would leave of a target. */
+  Map<String, String> byKey(String topic) {
+    Map<String, String> rows = new TreeMap<>();
+    for (Outgoing record : toTargets) {
+      if (record.topic().equals(topic)) {
+        rows.compute(
+            new String(record.key(), UTF_8),
+            (key, old) ->
+                record.value() == null
+                    ? null
+                    : new String(record.value(), UTF_8).replace('"', '\''));
+      }
+    }
+    return rows;
   }
 
   void refuse(int partition, StoredRefusal refusal) {
@@ -379,7 +440,8 @@ final class Tasks implements Supervision {
     } else if (record.topic().equals("out")) {
       String value =
           record.value() == null ? "null" : new String(record.value(), UTF_8).replace('"', '\'');
-      written.add(new Written(record.partition(), value, timestamp));
+      written.add(
+          new Written(Objects.requireNonNullElse(record.partition(), -1), value, timestamp));
     }
   }
 

@@ -20,9 +20,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowsTest {
   private static final String MINUTES =
-      "{op: aggregate, by: k, window: {size: 1m, time: at}, values: {n: count()}}";
+      "{op: aggregate, by: k, window: {size: 1m, grace: 0s, time: at}, values: {n: count()}}";
   private static final String TEN =
       "{'k':'a','window_start':'2020-03-01T10:00:00Z','window_end':'2020-03-01T10:01:00Z'";
+
+  /** Long enough for the last row to be believed on its own. */
+  private static final Duration IDLE = Duration.ofSeconds(13);
 
   private Tasks tasks = new Tasks(1);
 
@@ -32,9 +35,10 @@ class WindowsTest {
     read(0, "10:00:01");
     tasks.read(0, tasks.now, "{'k':'a','at':'2099-01-01T00:00:00Z'}");
     read(0, "10:00:02", "10:01:00");
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
 
-    assertThat(tasks.written).containsExactly(new Tasks.Written(0, TEN + ",'n':2}", tasks.now));
+    assertThat(tasks.values()).containsExactly(TEN + ",'n':2}");
+    assertThat(tasks.written.get(0).timestamp()).isBetween(tasks.now - IDLE.toMillis(), tasks.now);
     assertThat(reasons()).singleElement().asString().contains("far ahead of the clock");
     assertThat(tasks.counts()).isEqualTo(new Counts(4, 3, 0, 1, 0));
   }
@@ -52,15 +56,14 @@ class WindowsTest {
   }
 
   @Test
-  void aRowPastTheGraceIsRejectedEvenInABacklogAndStaysOpenWhenReplayed() {
-    tasks.publish(MINUTES.replace("at}", "at, grace: 10s}, on_error: fail"));
-    read(0, "10:00:01", "10:01:09", "10:00:02", "10:01:10", "10:00:03");
-    tasks.pass(Duration.ZERO);
-    replay(tasks.openRejects(0).get(0));
-
+  void aRowPastTheGraceIsRejectedEvenInABacklog() {
+    tasks.publish(MINUTES.replace("0s, time: at}", "10s, time: at}, on_error: fail"));
+    read(0, "10:00:01", "10:01:09", "10:01:09", "10:01:09", "10:01:09", "10:00:02");
+    read(0, "10:01:10", "10:01:10", "10:01:10", "10:01:10", "10:00:03");
+    tasks.pass(IDLE);
     assertThat(tasks.values()).containsExactly(TEN + ",'n':2}");
     assertThat(reasons()).containsExactly("the row is late: its window has closed");
-    assertThat(tasks.counts()).isEqualTo(new Counts(5, 4, 0, 1, 0));
+    assertThat(tasks.counts()).isEqualTo(new Counts(11, 10, 0, 1, 0));
   }
 
   @Test
@@ -87,7 +90,7 @@ class WindowsTest {
     read(0, "10:00:02", "10:09:00");
     tasks.pass(Duration.ofSeconds(3));
     read(1, "10:00:03", "10:09:00");
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
 
     assertThat(tasks.values()).containsExactly(TEN + ",'n':3}");
   }
@@ -102,7 +105,6 @@ class WindowsTest {
     tasks.pass(Duration.ofMinutes(20));
     assertThat(tasks.values()).containsExactly(TEN + ",'n':1}");
     assertThat(tasks.isTicking()).isFalse();
-    assertThat(tasks.storedEntries()).isEqualTo(1);
     read(0, "10:01:00");
     tasks.finish();
     assertThat(tasks.counts().rejected()).isZero();
@@ -117,7 +119,7 @@ class WindowsTest {
         MINUTES.replace("by: k", "by: [j, k]").replace("n: count()", "m: count() * 10")
             + ", {op: drop, column: j}");
     read(0, "10:00:02", "10:01:00");
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
 
     assertThat(tasks.values()).containsExactly(TEN + ",'m':20}");
   }
@@ -141,7 +143,7 @@ class WindowsTest {
   void aWindowsRowThatALaterStepRejectsIsInNoCountAndCanBeReplayed() {
     tasks.publish(MINUTES + ", {op: assert, that: n > 1}");
     read(0, "10:00:01", "10:01:00");
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
     assertThat(tasks.rejected).containsExactly(TEN + ",'n':1}");
     assertThat(tasks.counts()).isEqualTo(new Counts(2, 2, 0, 0, 0));
 
@@ -156,7 +158,7 @@ class WindowsTest {
   void aWindowWhoseValueFailedIsNotWrittenWithoutItByAReplay() {
     tasks.publish(MINUTES.replace("count()", "1 / (count() - 1)"));
     read(0, "10:00:01", "10:01:00");
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
     replay(tasks.rejectOfWindow(0, 1));
 
     assertThat(tasks.rejected).containsExactly(TEN + "}");
@@ -168,11 +170,11 @@ class WindowsTest {
   void aWindowThatFailsTheFlowWaitsForTheNextVersion() {
     tasks.publish(MINUTES + ", {op: assert, that: n > 1, on_error: fail}");
     read(0, "10:00:01", "10:01:00");
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
     assertThat(tasks.positions().failure().orElseThrow()).contains("window:aggregate/0/");
 
     tasks.publish(MINUTES);
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
     assertThat(tasks.values()).containsExactly(TEN + ",'n':1}");
     assertThat(tasks.positions().failure()).isEmpty();
   }
@@ -211,7 +213,7 @@ class WindowsTest {
     Random random = new Random(1);
     IntStream.range(0, 50).forEach(n -> tasks.stir(random));
     tasks.publish(convert.formatted("clear"));
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
 
     assertThat(tasks.values()).containsExactly(TEN + ",'n':3}");
   }
@@ -222,14 +224,14 @@ class WindowsTest {
     for (int key = 0; key < 5_000; key++) {
       tasks.read(0, tasks.now, "{'k':" + key + ",'at':'2020-03-01T10:00:00Z'}");
     }
-    read(0, "10:01:00");
+    read(0, "10:01:00", "10:01:00", "10:01:00", "10:01:00");
     tasks.finish();
     tasks.tick(0);
     tasks.shuffle(0);
     assertThat(tasks.written).hasSizeBetween(1, 2_000);
 
     tasks.restart(0);
-    tasks.pass(Duration.ZERO);
+    tasks.pass(IDLE);
     assertThat(tasks.values()).hasSize(5_000).doesNotHaveDuplicates();
   }
 
@@ -246,6 +248,10 @@ class WindowsTest {
 
     assertThat(tasks.values()).isEqualTo(Collections.nCopies(written, TEN + ",'n':50}"));
     assertThat(tasks.rejected).hasSize(1 - written);
+    tasks.now += Duration.ofDays(1).toMillis();
+    tasks.pass(IDLE);
+    tasks.sweep();
+    tasks.finish();
     assertThat(tasks.storedEntries()).isEqualTo(1);
   }
 

@@ -1,0 +1,33 @@
+package io.refinery.service.reject;
+
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.report.Finding;
+import io.refinery.engine.plan.Plan;
+import io.refinery.engine.step.WindowAction;
+import java.util.List;
+
+/** What a user should know before a replay. */
+final class ReplayWarnings {
+  private ReplayWarnings() {}
+
+  /** One for each target that would keep the old row of a corrected window beside the new. */
+  static List<Finding> ofWindows(Flow flow, Plan plan) {
+    if (plan.stages().stream().noneMatch(stage -> stage.action() instanceof WindowAction)) {
+      return List.of();
+    }
+    return flow.targets().stream()
+        .filter(
+            target -> target.mode() != Target.Mode.UPSERT && target.mode() != Target.Mode.UPDATE)
+        .map(
+            target ->
+                Finding.of(
+                    "a late row has its window written again, corrected, and %s appends: it gets a second row for that window%s"
+                        .formatted(
+                            target.name(),
+                            target.table() == null && target.file() == null
+                                ? ", with the header refinery.revision"
+                                : "")))
+        .toList();
+  }
+}
