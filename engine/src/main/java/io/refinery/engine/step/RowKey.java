@@ -23,7 +23,7 @@ public final class RowKey {
   private record Field(String foldedName, int position) {}
 
   private RowKey(Scope scope, @Nullable List<Slot> slots, boolean ignoreCase) {
-    composes = !scope.isStream();
+    composes = !scope.environment().keysAsSpelt();
     this.slots = slots;
     this.ignoreCase = ignoreCase;
   }

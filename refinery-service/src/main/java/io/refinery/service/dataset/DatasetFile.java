@@ -28,7 +28,11 @@ public record DatasetFile(
       @Param("Its type.") Type type,
       @Param("What the values are.") @Nullable String meaning,
       @Param("What the column holds.") @Nullable String description,
-      @Param("A value that keeps it from being a column of numbers.") @Nullable String stray) {}
+      @Param("A value that keeps it from being a column of numbers.") @Nullable String stray,
+      @Param(
+              value = "Two spellings of one number, which keep it from being a key.",
+              otherwise = "[]")
+          List<String> codes) {}
 
   static String write(
       List<StoredColumn> columns,
@@ -44,7 +48,8 @@ public record DatasetFile(
                         .put("type", Type.valueOf(column.getType()).toString())
                         .put("meaning", column.getMeaning())
                         .put("description", column.getDescription())
-                        .put("stray", column.getStray()))
+                        .put("stray", column.getStray())
+                        .put("codes", column.getCodes().isEmpty() ? null : column.getCodes()))
             .toList();
     return new YamlText()
         .put("format", FORMAT)
@@ -89,7 +94,12 @@ public record DatasetFile(
         .map(
             each ->
                 new StoredColumn(
-                    each.name, each.type.name(), each.meaning, each.description, each.stray))
+                    each.name,
+                    each.type.name(),
+                    each.meaning,
+                    each.description,
+                    each.stray,
+                    each.codes))
         .toList();
   }
 }

@@ -11,6 +11,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Heading;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.Declined;
@@ -57,16 +58,21 @@ public final class Manifests {
         column.type().name(),
         column.meaning(),
         column.description(),
-        column.stray());
+        column.stray(),
+        column.finding() instanceof Finding.Codes codes
+            ? List.of(codes.one(), codes.other())
+            : List.of());
   }
 
   private static Column thaw(StoredColumn column) {
+    List<String> codes = column.getCodes();
     return new Column(
-        column.getName(),
-        Type.valueOf(column.getType()),
-        column.getMeaning(),
-        column.getDescription(),
-        column.getStray());
+            column.getName(),
+            Type.valueOf(column.getType()),
+            column.getMeaning(),
+            column.getDescription(),
+            column.getStray())
+        .with(codes.size() < 2 ? null : new Finding.Codes(codes.get(0), codes.get(1)));
   }
 
   static long rows(List<DatasetPart> parts) {

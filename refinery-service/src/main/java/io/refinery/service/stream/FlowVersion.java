@@ -30,4 +30,9 @@ public record FlowVersion(
   public FlowVersion(int number, Flow flow, String sourceTopic, Format sourceFormat) {
     this(number, flow, sourceTopic, sourceFormat, Map.of(), null, Map.of(), List.of());
   }
+
+  /** Whether it has state from release 0.1, which settled none and did not compose keys. */
+  public boolean keysAsSpelt() {
+    return states.isEmpty() || states.stream().anyMatch(StoredStepState::getKeysAsSpelt);
+  }
 }

@@ -161,7 +161,10 @@ final class Versions {
     try {
       Environment environment =
           new Environment(Environment.Mode.STREAM, once, Clock.systemUTC(), secrets);
-      return Plan.compile(version.flow(), Heading.UNKNOWN, environment.published());
+      return Plan.compile(
+          version.flow(),
+          Heading.UNKNOWN,
+          environment.published().withKeysAsSpelt(version.keysAsSpelt()));
     } catch (Refusal refusal) {
       throw new Lacking("version " + version.number() + " cannot run: " + refusal.getMessage());
     }

@@ -12,6 +12,7 @@ import io.refinery.engine.dataset.KeyRule;
 import io.refinery.engine.dataset.RangeIndex;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Findings;
@@ -87,8 +88,12 @@ record Condition(
               scope.datasetColumn(name, range.from).name(),
               scope.datasetColumn(name, range.to).name());
       Column bounds = scope.datasetColumn(name, range.from).with(ranges.texts().finding());
-      TextOrder texts = Findings.order(bounds, range.from.span());
-      if (texts != TextOrder.LETTERS && ranges.texts().word() != null) {
+      boolean runsOn = scope.environment().isPublished();
+      TextOrder texts =
+          runsOn && !(bounds.finding() instanceof Finding.Ordered)
+              ? TextOrder.LETTERS
+              : Findings.order(bounds, range.from.span());
+      if (!runsOn && texts != TextOrder.LETTERS && ranges.texts().word() != null) {
         throw scope.refusal(
             "range",
             "the dataset has the bound "

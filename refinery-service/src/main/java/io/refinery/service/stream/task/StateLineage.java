@@ -32,8 +32,16 @@ public final class StateLineage {
       forerunners = forerunners(KeyedStep.byStage(StateResets.planOf(live.flow())).values(), after);
     } catch (Refusal cannotRun) {
       // The edit that mends such a version keeps the state of the steps that it leaves alone.
-      return after.stream().map(step -> stateOf(step, live.states())).toList();
+      return after.stream()
+          .map(
+              step ->
+                  StoredStepState.newBuilder(stateOf(step, live.states()))
+                      .setKeysAsSpelt(live.keysAsSpelt())
+                      .build())
+          .toList();
     }
+    // Keys cannot be respelt in place, as each spelling has its own partition.
+    boolean asSpelt = live.keysAsSpelt() && !forerunners.isEmpty();
     List<StoredStepState> states = new ArrayList<>();
     for (KeyedStep step : after) {
       KeyedStep before = forerunners.get(step);
@@ -43,7 +51,7 @@ public final class StateLineage {
                   .setId(KeyedStep.digest(step.stateId() + " after " + live.number()))
                   .setUnlabelled(List.of())
               : StoredStepState.newBuilder(stateOf(before, live.states()));
-      states.add(state.setMeaning(step.stateId()).build());
+      states.add(state.setMeaning(step.stateId()).setKeysAsSpelt(asSpelt).build());
     }
     return states;
   }
@@ -55,7 +63,8 @@ public final class StateLineage {
         .findFirst()
         .orElseGet(
             () ->
-                new StoredStepState(ofPlan.stateId(), ofPlan.stateId(), ofPlan.action().figures()));
+                new StoredStepState(
+                    ofPlan.stateId(), ofPlan.stateId(), ofPlan.action().figures(), false));
   }
 
   /** For each step that takes a state over, the step that had it. */

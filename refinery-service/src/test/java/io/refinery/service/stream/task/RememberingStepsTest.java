@@ -151,6 +151,28 @@ class RememberingStepsTest {
   }
 
   @Test
+  void composedAndDecomposedLettersShareTheirState() {
+    tasks.publish(TOTAL);
+    read("{'k':'Zo\u00EB','v':1}");
+    read("{'k':'Zoe\u0308','v':2}");
+
+    assertThat(tasks.values().get(1)).contains("'total':3");
+  }
+
+  @Test
+  void stateThatWasStoredUnderDecomposedLettersCarriesOnThroughEdits() {
+    tasks.asReleased = true;
+    tasks.publish(TOTAL);
+    read("{'k':'Zoe\u0308','v':1}");
+    tasks.asReleased = false;
+    tasks.publish("{op: trim, column: k}, " + TOTAL);
+    tasks.publish(TOTAL);
+    read("{'k':'Zoe\u0308','v':2}");
+
+    assertThat(tasks.values().get(1)).contains("'total':3");
+  }
+
+  @Test
   void stateThatAReleasedRollbackHadBroughtBackCarriesOn() {
     tasks.asReleased = true;
     List.of(TOTAL, "", TOTAL).forEach(tasks::publish);

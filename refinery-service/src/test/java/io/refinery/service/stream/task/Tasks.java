@@ -105,30 +105,33 @@ final class Tasks implements Supervision {
         asReleased
             ? List.of()
             : StateLineage.next(versions.isEmpty() ? null : newest().version(), parsed);
+    FlowVersion version =
+        new FlowVersion(
+            versions.size() + 1,
+            parsed,
+            "in",
+            Format.JSON,
+            Map.of(),
+            reprocessing,
+            Map.of(),
+            states);
     versions.add(
         new ReadyVersion(
-            new FlowVersion(
-                versions.size() + 1,
-                parsed,
-                "in",
-                Format.JSON,
-                Map.of(),
-                reprocessing,
-                Map.of(),
-                states),
-            compile(parsed),
+            version,
+            compile(version),
             parsed.targets().stream().map(target -> topic(target.topic())).toList(),
             topic(TOPICS.rejects())));
   }
 
-  private static Plan compile(Flow flow) {
+  private static Plan compile(FlowVersion version) {
     Environment environment =
         new Environment(
             Environment.Mode.STREAM,
             name -> null,
             Clock.systemUTC(),
             name -> "the secret called " + name);
-    return Plan.compile(flow, Heading.UNKNOWN, environment);
+    return Plan.compile(
+        version.flow(), Heading.UNKNOWN, environment.withKeysAsSpelt(version.keysAsSpelt()));
   }
 
   /** Commits, and goes on with new plans and nothing but the stores. */
@@ -136,8 +139,7 @@ final class Tasks implements Supervision {
     partitions.forEach(each -> each.task.save());
     versions.replaceAll(
         old ->
-            new ReadyVersion(
-                old.version(), compile(old.version().flow()), old.targets(), old.rejects()));
+            new ReadyVersion(old.version(), compile(old.version()), old.targets(), old.rejects()));
     IntStream.range(0, partitions.size()).forEach(this::start);
   }
 
