@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Handler;
+import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
 class HiddenValuesIT extends WholeServer {
+
   private static final String MASK = "{op: mask, column: email, width: 1}";
 
   @Test
@@ -63,9 +65,10 @@ class HiddenValuesIT extends WholeServer {
                 + textOf(topics.read(Topics.FLOW_STATUS))
                 + textOf(topics.read(Topics.CATALOG))
                 + log;
-        assertThat(cases.get(seed).leakedIn(seen)).as("seed %d", seed).isEmpty();
+        assertThat(cases.get(seed).leakingLines(seen)).as("seed %d", seed).isEmpty();
         assertThat(cases.get(seed).leakedIn(textOf(topics.read(flow + ".in")))).isNotEmpty();
       }
+
       LoggerFactory.getLogger(FlowSupervisor.class).error("The recorder hears this");
       assertThat(log.toString()).contains("The recorder hears this");
     } finally {
@@ -215,14 +218,19 @@ class HiddenValuesIT extends WholeServer {
                     + Arrays.stream(record.headers().toArray())
                         .map(header -> "|" + TestTopics.text(header.value()))
                         .collect(Collectors.joining()))
-        .collect(Collectors.joining(";"));
+        .collect(Collectors.joining(";\n", "", ";\n"));
   }
 
   private static Handler recordingTo(StringWriter log) {
     return new Handler() {
       @Override
       public void publish(LogRecord entry) {
-        log.write(new SimpleFormatter().format(entry));
+        // The levels that the service logs at. The broker in this process would say far more.
+        boolean own = String.valueOf(entry.getLoggerName()).startsWith("io.refinery");
+
+        if (entry.getLevel().intValue() >= (own ? Level.INFO : Level.WARNING).intValue()) {
+          log.write(new SimpleFormatter().format(entry));
+        }
       }
 
       @Override

@@ -131,6 +131,11 @@ public final class PrivacyCase {
     return leaked;
   }
 
+  /** The lines of the text that hold a hidden value. */
+  public List<String> leakingLines(String text) {
+    return text.lines().filter(line -> !leakedIn(line).isEmpty()).toList();
+  }
+
   /** Whether the flow has no reason to reject it. */
   public static boolean mustPass(Sent sent) {
     return !Set.of(Change.RENAMED_ALIKE, Change.RENAMED_UNLIKE, Change.NESTED)
