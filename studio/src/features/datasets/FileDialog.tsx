@@ -7,6 +7,7 @@ import { SourcePreview } from "../editor";
 import type { Mapping } from "../editor/draft/flow";
 import { slug, stemOf } from "../editor/draft/naming";
 import { writeYaml } from "../editor/draft/yaml";
+import { FileReading } from "../editor/forms/FileReading";
 import { FILE_FORMATS, useUpload } from "../editor/forms/SourcePicker";
 import styles from "./Datasets.module.css";
 import { FormatFields } from "./FormatFields";
@@ -112,9 +113,14 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
             )}
             <FormatFields file={upload.file.name} value={options} onChange={setOptions} />
           </div>
-          <div className={styles.preview} style={{ height: 380 }}>
-            <SourcePreview source={{ ...upload.source, ...settled }} />
-          </div>
+          <FileReading
+            source={{ ...upload.source, ...options }}
+            onChoose={(chosen) => setOptions({ ...options, ...chosen })}
+          >
+            <div className={styles.preview} style={{ height: 380 }}>
+              <SourcePreview source={{ ...upload.source, ...settled }} noted />
+            </div>
+          </FileReading>
         </>
       ) : (
         <DatasetDrop label="Drop a file here, or click to choose one" onUpload={setUpload} />

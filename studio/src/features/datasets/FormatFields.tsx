@@ -67,9 +67,11 @@ export function FormatFields({ file, value, onChange }: Props) {
         ["true", "In the first line"],
         ["false", "None"],
         ["2", "In two lines"],
+        ["3", "In three lines"],
+        ["4", "In four lines"],
       ])}
       {typed("skip", "Lines above the table", "number")}
-      {typed("footer", "Lines below it", "number", "0")}
+      {typed("footer", "Lines below it", "number")}
       {choice(
         "types",
         "Types",

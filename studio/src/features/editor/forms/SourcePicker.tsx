@@ -7,6 +7,7 @@ import { type Mapping, textOf } from "../draft/flow";
 import { nameOf, type Place, placeOf } from "../draft/naming";
 import { useConnections, useTopics } from "../queries";
 import { DatasetPicker } from "./DatasetPicker";
+import { FileReading } from "./FileReading";
 import styles from "./Forms.module.css";
 import { ChoiceInput } from "./inputs";
 
@@ -102,6 +103,7 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
             }
           />
           <OnConnection place="file" value={value} onChange={onChange} error={error} />
+          <FileReading source={value} onChoose={(options) => onChange({ ...value, ...options })} />
         </>
       )}
       {place === "topic" && (
