@@ -60,7 +60,7 @@ public final class Deletions {
     if (flow.getVersion() == 0 || terms.trial()) {
       return remove(flow, Remains.NONE, changes);
     }
-    Remains remains = reports.streams().remains(name);
+    Remains remains = remainsOf(name, terms.force());
     String objection = terms.force() ? null : objection(name, remains);
     if (objection != null) {
       throw Declined.refused(name, objection);
@@ -87,6 +87,22 @@ public final class Deletions {
                     terms.force()
                         ? "its open windows are written as they stand, unless it fails on one"
                         : "its open windows are written as they stand")));
+  }
+
+  /** A flow whose ledger cannot be read must still be deletable. */
+  private Remains remainsOf(String name, boolean force) {
+    try {
+      return reports.streams().remains(name);
+    } catch (KafkaException unreadable) {
+      if (force) {
+        return new Remains(0, true, false, null);
+      }
+      throw Declined.unlessForced(
+          name,
+          "%s is not deleted, as its open rejects and windows cannot be looked up (%s)"
+              .formatted(name, unreadable.getMessage()),
+          "delete it all the same");
+    }
   }
 
   /** The verdict on a deletion once it has ended, which any instance can wait for. */
@@ -215,9 +231,9 @@ public final class Deletions {
     if (remains.openRejects() > 0) {
       notes.add(
           Finding.of(
-              "this drops %s; %s keeps a copy for as long as it keeps records"
+              "this drops %s; a copy stays in %s until it expires"
                   .formatted(
-                      rejects(remains), FlowTopics.of(Flows.require(catalog, name)).rejects())));
+                      rejects(remains), String.join(" or ", RejectsTopics.of(name, catalog)))));
     }
     return notes;
   }
