@@ -1,4 +1,4 @@
-import { test } from "./flows";
+import { loadDataset, test } from "./flows";
 import { produce } from "./kafka";
 import { fitsWidth, screensOf } from "./screens";
 import { expect, inspect, unique } from "./studio";
@@ -12,11 +12,11 @@ test("keeps a monitor's past, and marks the figures as old while the server or K
   await produce(flow.input, { n: 1 });
   await flow.publish(
     "",
-    "monitors: [{type: volume, window: 4s, above: 2}, {type: schema_change, baseline: {to: 2020-01-01}}]",
+    "monitors: [{type: volume, window: 4s, above: 2}, {type: schema_change, baseline: {to: 2020-01-01}}, {type: drift, above: 0.5, baseline: {to: 2099-01-01}}]",
   );
   await flow.reaches({ state: "running", counts: { out: 1 } });
   await flow.open();
-  await expect(rows("Monitors")).toContainText(["Volume", "No baseline yet"]);
+  await expect(rows("Monitors")).toContainText(["Volume", "No baseline yet", "Fine"], { timeout: 120_000 });
 
   await test.step("see a breach begin and end", async () => {
     await expect(async () => {
@@ -79,4 +79,28 @@ test("lists a flow that was refused, in words for a page, and profiles each of t
   await expect(profiled).toHaveText("2 rows", { timeout: 120_000 });
   await page.getByLabel("Target").selectOption({ index: 1 });
   await expect(profiled).toHaveText("1 row");
+});
+
+test("traces a dataset into another project, and keeps one that changed while it was being deleted", async ({
+  page,
+}) => {
+  const { dialog, button, choose } = screensOf(page);
+  const [name, other] = [unique("ports"), unique("other")];
+  await loadDataset(page, name, "code\nNOOSL\n");
+  await page.request.put(`/api/projects/${other}`);
+  const data = `name: ${other}\nflow: {name: f, source: {dataset: ${name}}, targets: [{file: ${other}.csv}]}`;
+  await expect(await page.request.put(`/api/projects/${other}/jobs/${other}`, { data })).toBeOK();
+  await page.goto("/projects/default/lineage");
+  await expect(page.getByTitle(other, { exact: true })).toContainText(`Job in ${other}Fed by ${name}`);
+  await expect(await page.request.delete(`/api/projects/${other}`, { params: { force: true } })).toBeOK();
+
+  await page.goto(`/projects/default/datasets/${name}`);
+  await choose(`More for ${name}`, "Delete");
+  await expect(dialog).toBeVisible();
+  await loadDataset(page, name, "code\nESVGO\n");
+  await button("Delete").click();
+  await expect(dialog.getByRole("alert")).toContainText("from version 1 to 2");
+  await expect(page.getByText("ESVGO")).toBeAttached();
+  await button("Delete").click();
+  await expect(page).toHaveURL(/\/datasets$/);
 });

@@ -123,9 +123,15 @@ function OneDataset({ dataset }: { dataset: Dataset }) {
           description="Its rows and all its versions go, for good."
           action="Delete"
           danger
-          run={() =>
+          about={dataset}
+          run={(headers) =>
             consent.attempt((force) =>
-              unwrap(http.DELETE("/api/datasets/{name}", { params: { path: { name }, query: { force } } })),
+              unwrap(
+                http.DELETE("/api/datasets/{name}", {
+                  params: { path: { name }, query: { force } },
+                  headers,
+                }),
+              ),
             )
           }
           onDone={(verdict) => {

@@ -45,11 +45,13 @@ export function DatasetVersions({ name, current }: { name: string; current: numb
           title={`Roll back to version ${back.version}`}
           description={`Its ${plural(back.rows, "row")} become a new version, which flows use from then on.`}
           action="Roll back"
-          run={() =>
+          about={{ version: current }}
+          run={(headers) =>
             consent.attempt((force) =>
               unwrap(
                 http.POST("/api/datasets/{name}/rollback", {
                   params: { path: { name }, query: { version: back.version, force } },
+                  headers,
                 }),
               ),
             )

@@ -11,7 +11,7 @@ import { FileReading } from "../editor/forms/FileReading";
 import { FILE_FORMATS, useUpload } from "../editor/forms/SourcePicker";
 import styles from "./Datasets.module.css";
 import { FormatFields } from "./FormatFields";
-import { requireFree } from "./loading";
+import { requireFree, useReplaced } from "./loading";
 
 /** A file, and the copy in the workspace that its preview reads. */
 export interface Upload {
@@ -58,11 +58,12 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
   const [typed, setTyped] = useState(slug(stemOf(given?.file.name ?? "")));
   const [options, setOptions] = useState<Mapping>(lasting(into?.options ?? {}));
   const consent = useConsent();
+  const replaced = useReplaced(into?.name);
   const settled = useDebounced(options, 300);
   const name = into?.name ?? typed.trim();
   const [title, action, description] = WORDS[into?.how ?? "create"];
 
-  async function load({ file }: Upload, force: boolean) {
+  async function load({ file }: Upload, force: boolean, headers: Record<string, string>) {
     if (!into) await requireFree(name);
     const path = { name };
     // The server keeps the types of those columns that the new file still has.
@@ -74,7 +75,7 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
         ? http.POST("/api/datasets/{name}/rows", { params: { path, query }, ...rawBody(file) })
         : http.PUT("/api/datasets/{name}", {
             params: { path, query: into ? { ...query, force } : { ...query, project } },
-            ...rawBody(file),
+            ...rawBody(file, undefined, headers),
           }),
     );
   }
@@ -95,7 +96,8 @@ export function FileDialog({ into, upload: given, onClose }: Props) {
       size={upload ? "large" : "small"}
       action={action}
       ready={upload !== undefined && name !== ""}
-      run={() => consent.attempt((force) => load(upload as Upload, force))}
+      about={replaced}
+      run={(headers) => consent.attempt((force) => load(upload as Upload, force, headers))}
       onDone={(verdict) => {
         announce(verdict);
         if (!into) void navigate(pathIn(project, "datasets", name));

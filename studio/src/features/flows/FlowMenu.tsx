@@ -41,10 +41,14 @@ export function FlowMenu({ flow }: { flow: Status }) {
           description="It stops for good. What it has written stays, and so does its draft."
           action="Delete"
           danger
-          run={() =>
+          about={flow}
+          run={(headers) =>
             consent.attempt((force) =>
               unwrap(
-                http.DELETE("/api/flows/{name}", { params: { path: { name: flow.name }, query: { force } } }),
+                http.DELETE("/api/flows/{name}", {
+                  params: { path: { name: flow.name }, query: { force } },
+                  headers,
+                }),
               ),
             )
           }
