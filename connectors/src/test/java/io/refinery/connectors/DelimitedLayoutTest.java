@@ -83,6 +83,9 @@ class DelimitedLayoutTest {
       id,weight¶,kg¶1,5¶2,6 => {"id":1,"weight kg":5}
       Who,,Sales,¶id,name,q1,q2¶7,a,2,3¶9,b,4,5 => {"Who id":7,"Who name":"a","Sales q1":2,"Sales q2":3}
       Town,Fruit,,,,Sum¶,Kilos,,Boxes,,¶,in,out,in,out,¶York,8,2,6,4,20 => {"Town":"York","Fruit Kilos in":8,"Fruit Kilos out":2,"Fruit Boxes in":6,"Fruit Boxes out":4,"Sum":20}
+      name,low,high¶Ann,none,none¶Bob,1,2¶Cy,3,5 => {"name":"Ann","low":"none","high":"none"}
+      Device,UV-7¶Slit,2¶Mode,scan¶nm,abs¶1,7¶2,9¶3,8¶4,5¶5,1¶6,2 => {"nm":1,"abs":7}
+      time,heat¶s,degC¶1,7¶2,9¶3,8 => {"time s":1,"heat degC":7}
       1,x¶2,y¶3,z => {"column_1":1,"column_2":"x"}
       Tea,£2.50¶Bun,£1.20 => {"column_1":"Tea","column_2":"£2.50"}
       0.5¶0.7 => {"column_1":0.5}
@@ -131,7 +134,6 @@ class DelimitedLayoutTest {
       price¶12,5¶13,7
       full name¶Smith, John¶Doe, Jane
       a;b,c¶d;e,f¶g;h,i
-      name,low,high¶Ann,none,none¶Bob,1,2¶Cy,3,5
       id,500¶1,7¶2,9
       kind,count¶a,1¶b,2¶¶day,text,sum¶2026-01-31,x,3¶2026-02-01,y,4
       """)

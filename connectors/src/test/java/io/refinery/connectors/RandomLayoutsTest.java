@@ -41,6 +41,34 @@ class RandomLayoutsTest {
     check(100, (table, random) -> Read.of(workbook(table), AS_TEXT));
   }
 
+  @Test
+  void takesAPlainHeaderWhateverMixtureStandsBelowIt() {
+    List<String> cells =
+        List.of(
+            "7", "3", "1.50", "007", "1e5", "TRUE", "31/01/2026", "2026", "five", "NA", "£2", "");
+    List<String> misread = new ArrayList<>();
+    Random random = new Random(5);
+    for (int round = 0; round < 1_000; round++) {
+      int width = 2 + random.nextInt(4);
+      int rows = 1 + random.nextInt(8);
+      StringBuilder text = new StringBuilder("id,a,b,c,d".substring(0, width * 2));
+      for (int cell = 0; cell < rows * width; cell++) {
+        // Words without a first cell, right below the header, are what its second line is.
+        int kinds = cells.size() - (cell % width == 0 ? 1 : 0);
+        text.append(cell % width == 0 ? "\n" : ",").append(cells.get(random.nextInt(kinds)));
+      }
+      try {
+        Read read = Read.of(folder.resolve("in.csv"), text.toString(), AS_TEXT);
+        if (read.rows().size() != rows || !read.rows().get(0).startsWith("{\"id\":")) {
+          misread.add(text + " gave " + read.notes());
+        }
+      } catch (DataRefusal refusal) {
+        misread.add(text + " gave " + refusal.choices());
+      }
+    }
+    assertThat(misread).isEmpty();
+  }
+
   private void check(int rounds, BiFunction<RandomTable, Random, Read> saveAndRead) {
     List<String> misread = new ArrayList<>();
     int refused = 0;

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** What the rows of a table are like, against which any line can be held. */
 final class Body {
@@ -131,6 +132,19 @@ final class Body {
 
   boolean isAlwaysFilled(int column) {
     return column < width && !rows.isEmpty() && count(column, CellKind.EMPTY) * 10 <= rows.size();
+  }
+
+  /** Whether the typed columns that a line fills are of one type without exception. */
+  boolean isSure(Line line) {
+    return IntStream.range(0, width)
+        .filter(column -> isTyped(column) && line.has(column))
+        .allMatch(
+            column -> {
+              int own = ofFamily(column, kinds[column]);
+              int missing = count(column, CellKind.EMPTY) + count(column, CellKind.MISSING);
+              // A total or a note may be among the rows.
+              return own > 1 && (rows.size() - own - missing) * 10 <= own;
+            });
   }
 
   boolean isMostlyEmpty(int column) {

@@ -48,6 +48,9 @@ final class Heads {
   private final Body body;
   private final List<Fit> fits = new ArrayList<>();
 
+  /** How many lines of labels and values stand right above the header of two typed columns. */
+  private final int settings;
+
   Heads(Block block) {
     lines = block.lines();
     body = block.body();
@@ -56,8 +59,24 @@ final class Heads {
       Fit fit = body.fit(line);
       fits.add(fit);
       boolean everyday = line.size() == body.width() && !isSparse(line) && !line.isComment();
-      rows = everyday && fit.unlike() < 1 && !line.hasLabel() ? rows + 1 : 0;
+      rows =
+          everyday && fit.unlike() < 1 && !line.hasLabel() && !opensWithWord(line) ? rows + 1 : 0;
     }
+    settings = body.width() == 2 && body.isTyped(1) ? countSettings() : 0;
+  }
+
+  private int countSettings() {
+    int rows = 0;
+    while (rows < fits.size() && opensWithWord(lines.get(rows))) {
+      rows++;
+    }
+    boolean named = rows > 2 && lines.get(rows - 1).kind(1) == CellKind.TEXT;
+    return named && rows + SETTLED <= fits.size() ? rows - 1 : 0;
+  }
+
+  /** Whether it starts with a word, where the rows start with a number or a date. */
+  private boolean opensWithWord(Line line) {
+    return body.isTyped(0) && line.kind(0) == CellKind.TEXT;
   }
 
   /** Every choice that the options leave open. */
@@ -117,6 +136,8 @@ final class Heads {
     Fit fit = fits.get(index);
     if (line.isComment()) {
       return mayName(line) ? TITLE : 0;
+    } else if (index < settings) {
+      return TITLE;
     } else if (body.width() == 1) {
       boolean apart = index + 1 < lines.size() && standsApart(index + 1);
       return fit.isData() || !body.hasTypes() || !apart ? LOST_ROW : REJECT;
@@ -144,6 +165,9 @@ final class Heads {
     if (labelled || isProse(line) || (isSparse(line) && (lastOfItsKind || !hasWidth(line)))) {
       return LABEL;
     }
+    if (line.size() == body.width() && line.filled() == line.size() && !lastOfItsKind) {
+      return LOST_ROW + REJECT;
+    }
     return hasWidth(line) ? LOST_NAMES : lastOfItsKind || line.hasValues() ? LABEL : OTHER_WIDTH;
   }
 
@@ -154,7 +178,7 @@ final class Heads {
     }
     Fit fit = body.fitAsNames(line);
     double evidence = Math.min(fit.unlike(), 2) + fit.like() * VALUE_AS_NAME;
-    boolean firstNames = body.isTyped(0) && line.kind(0) == CellKind.TEXT;
+    boolean firstNames = opensWithWord(line);
     if (fit.like() > 0 && fit.unlike() >= 1 && (firstNames || fit.like() < fit.unlike() * 4)) {
       // With both names and values, it is a header or a doubt, and never just a row.
       evidence = Math.max(fit.unlike() + fit.like() * VALUE_AS_NAME, -HEADER);
@@ -185,6 +209,8 @@ final class Heads {
     boolean opensUnder = !line.has(0) && body.isAlwaysFilled(0) && line.filled() > 0;
     boolean groups = namesGroups(upper, line);
     boolean names = fit.unlike() > 0 || (opensUnder && groups);
+    // Below a line that names every column, values make a row, whatever else they are like.
+    names &= groups || !line.hasValues();
     if (fit.like() > 0
         || !names
         || body.width() == 1
@@ -197,11 +223,14 @@ final class Heads {
     if (groups) {
       weight += GROUPS;
     } else if (opensUnder) {
-      weight += GROUPS * 0.7;
+      weight += upper.filled() < upper.size() || body.isSure(line) ? GROUPS * 0.7 : LOST_NAMES;
     } else if (isSparse(upper) || isSparse(line)) {
       weight += LOST_NAMES;
-    } else if ((fit.unlike() >= 2 && body.isTyped(0)) || holdsUnits(line)) {
+    } else if ((fit.unlike() >= 2 && opensWithWord(line) && body.isSure(line))
+        || holdsUnits(line)) {
       weight += GROUPS * 0.7;
+    } else {
+      weight += LOST_NAMES;
     }
     // The lower line makes up for what the upper one lacks.
     return weight + (index == first + 1 ? Math.max(0, asHeader(index) - asHeader(first)) : 0);
