@@ -239,7 +239,7 @@ class WritingIT extends WithDatabase {
             db.rows(
                 either(
                     "SELECT obj_description('\"a.b\"'::regclass)",
-                    "SELECT table_comment FROM information_schema.tables WHERE table_name = 'a.b'")))
+                    "SELECT table_comment FROM information_schema.tables WHERE table_name = 'a.b' AND table_schema = DATABASE()")))
         .containsExactly("Shares");
     assertThatThrownBy(() -> db.execute("INSERT INTO \"a.b\" (id) VALUES (1)"))
         .message()
