@@ -2,6 +2,7 @@ import { groups, mean, sum } from "d3-array";
 import { ranked } from "@/features/editor/steps/search";
 import { beers, readingsOf } from "./beers";
 import { csv, editorOf, openDraft, uploaded } from "./editor";
+import { hasPostgres, withPostgres } from "./postgres";
 import { screensOf } from "./screens";
 import { orders } from "./shop";
 import { expect, inspect, test, unique } from "./studio";
@@ -231,10 +232,20 @@ test("standardizes by the first way that finds groups, and leaves a spelling out
   await expect(editor.cell("Birminghxm")).toBeVisible();
 });
 
-test("shows only the options that apply to the source", async ({ page }) => {
+test("offers the step that a form needs first, and only the options that apply to the source", async ({
+  page,
+}) => {
   const editor = editorOf(page);
   const { button } = screensOf(page);
   await openDraft(page, unique("plain"), `source: {file: ${await uploaded(page, "o.csv", orders(5))}}\n`);
+
+  await editor.header("email").click();
+  await editor.startStep("round");
+  await expect(editor.panel.getByText('"email" is text, not a number', { exact: true })).toBeVisible();
+  await inspect(page, "advised");
+  await button("Add it first").click();
+  await editor.apply();
+  await expect(editor.steps).toHaveText([/Convert.*email → decimal/, /Round/]);
 
   await editor.startStep("running total");
   await expect(editor.panel.getByLabel("Function 1")).toBeVisible();
@@ -242,4 +253,26 @@ test("shows only the options that apply to the source", async ({ page }) => {
   await button("Change the source").click();
   await expect(editor.panel).toContainText("Between cells");
   await expect(editor.panel).not.toContainText("Sheet");
+});
+
+test("offers a database's tables as sources", async ({ page }) => {
+  test.skip(!hasPostgres, "It needs PostgreSQL from the system's packages.");
+  const editor = editorOf(page);
+  const { button, dialog } = screensOf(page);
+  const name = unique("shop");
+  const tables = "create schema sales; create table sales.boats as select 'Kayak' as model";
+
+  await withPostgres(tables, async (url) => {
+    const address = `/api/projects/default/connections/${name}`;
+    await expect(await page.request.put(address, { data: `url: "${url}"`, headers: { "Content-Type": "application/yaml" } })).toBeOK();
+    await page.goto("/projects/default/drafts");
+    await button("New draft").click();
+    await dialog.getByRole("radio", { name: "Table" }).click();
+    await dialog.getByLabel("Connection").selectOption(name);
+    await editor.pick(dialog.getByRole("combobox", { name: "Table" }), "sales.boats");
+    await button("Start preparing").click();
+
+    await expect(editor.cell("Kayak")).toBeVisible();
+    await page.request.delete(address);
+  });
 });

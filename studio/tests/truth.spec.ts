@@ -61,7 +61,7 @@ test("lists a flow that was refused, in words for a page, and profiles each of t
   await expect(page.getByRole("alert")).toContainText(/did you mean "trim"/);
   await expect(main).not.toContainText("^");
   await publish("steps: [{op: trim");
-  await expect(page.getByRole("alert")).toContainText("not valid YAML; check the indentation");
+  await expect(page.getByRole("alert")).toContainText("not valid YAML: a comma or a closing } is missing");
 
   await flow.publish(`{op: validate, column: n, dataset: ${unique("absent")}}`);
   await button("Edit the steps").click();

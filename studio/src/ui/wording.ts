@@ -16,7 +16,6 @@ const BUTTONS: [RegExp, string][] = [
   [/as refinery rejects NAME --json writes them/g, "as Export writes them"],
   [/run the flow with: refinery publish/g, "publish the flow"],
   [/run the flow with refinery run, or on a server with refinery job save/g, "run the flow as a job"],
-  [/(?<=is not valid YAML): [^\n]*?(?=; (check|put|indent) |$)/gm, ""],
 ];
 
 /** The server words its messages for a terminal too. This gives them as they suit a page. */

@@ -79,14 +79,14 @@ function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }
   );
 }
 
-function useShortcuts({ pending, close, leaving, select, undo, redo }: Session) {
+function useShortcuts({ pending, showing, close, leaving, select, undo, redo }: Session) {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       const target = event.target as HTMLElement;
       if (event.defaultPrevented || target.closest("[role=dialog], [role=menu]")) return;
       if (event.key === "Escape") {
-        if (!pending) select(null);
-        else if (pending.place === "panel") leaving(close);
+        if (!pending && !showing.where) select(null);
+        else if (pending?.place === "panel") leaving(close);
         else close();
         return;
       }

@@ -6,6 +6,8 @@ import { holdsWork } from "./pending";
 import { useEditor } from "./session";
 import { titleOfStep } from "./steps/describe";
 
+const LONGEST_WAIT = 5000;
+
 /** Asks before a click or a link would lose a half-filled form, or changes that are not saved. */
 export function UnfinishedWork() {
   const { project, name, store, draft, pending, interruption, endInterruption, apply, close } = useEditor();
@@ -20,7 +22,10 @@ export function UnfinishedWork() {
   const [stuck, setStuck] = useState(false);
   const saved = useEffectEvent(() => (store.isUnsaved() ? setStuck(true) : blocker.proceed?.()));
   useEffect(() => {
-    if (blocked && !unfinished) void store.sync().then(saved);
+    if (!blocked || unfinished) return;
+    void store.sync().then(saved);
+    const timer = setTimeout(() => setStuck(true), LONGEST_WAIT);
+    return () => clearTimeout(timer);
   }, [blocked, unfinished, store]);
 
   useEffect(() => {
@@ -71,7 +76,7 @@ export function UnfinishedWork() {
       description={`${
         draft.status === "conflict"
           ? "Someone else has changed the same part of it."
-          : sentence(draft.failure ?? "")
+          : sentence(draft.failure ?? "the server has not answered yet.")
       } If you leave now, your latest changes are lost.`}
       onClose={stay}
       onSubmit={stay}

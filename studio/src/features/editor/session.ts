@@ -251,6 +251,12 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     awaitRevision(revision: Promise<unknown>) {
       revising.current = Promise.allSettled([revising.current, revision]);
     },
+    /** Applies a step just ahead of the pending one, whose form stays open. */
+    prepare(step: Mapping) {
+      if (pending?.part !== "steps") return;
+      write((old) => ({ ...old, steps: old.steps.toSpliced(pending.index, 0, step) }));
+      amend({ index: pending.index + 1 });
+    },
     /** Goes on with what is pending in another place, such as from the line in a form. */
     moveTo: (place: Pending["place"]) => amend({ place, revised: true }),
     apply,

@@ -200,7 +200,7 @@ function Control({
       />
     );
   if (name === "code") return <CodeEditor look="box" label={look.label} value={text} onChange={setText} />;
-  if (kind === "expression" || (pending?.part === "targets" && (name === "when" || name === "key"))) {
+  if (kind === "expression" || (pending?.part === "targets" && name === "key")) {
     return (
       <ExpressionInput
         label={label ?? look.label}

@@ -5,12 +5,12 @@ import { pathOf, type Pending } from "../pending";
 import { type Remark, remarksAt, useForms, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { SidePanel } from "../SidePanel";
-import { titleOfStep } from "../steps/describe";
+import { detailOf, titleOfStep } from "../steps/describe";
 import { SourceForm, TargetForm } from "./EndForms";
 import { Fields } from "./Fields";
 import styles from "./Forms.module.css";
 import { Group } from "./Group";
-import { inFormWords } from "./problems";
+import { inFormWords, stepAdvisedBy } from "./problems";
 
 /** The form of the step, source or target that is being changed. */
 export function PendingPanel({ pending }: { pending: Pending }) {
@@ -80,7 +80,8 @@ function StepForm({
   pending: Pending;
   problems: Remark[];
 }) {
-  const { revise } = useEditor();
+  const { revise, prepare } = useEditor();
+  const advised = problems.map(stepAdvisedBy).find(Boolean);
   const form = forms.steps.find(({ op }) => op === pending.value.op);
   const settings = ["on_error", "note", "id"].flatMap((key) =>
     forms.settings.filter(({ name }) => name === key),
@@ -93,9 +94,16 @@ function StepForm({
       <p className="muted">{form?.plain}</p>
       {elsewhere.map((problem, index) => (
         <Notice key={index} tone="invalid">
-          {sentence(wordsOf(problem))}. Mend it in the YAML.
+          {problem.path[0] === "op"
+            ? sentence(inFormWords(problem, form?.fields ?? []))
+            : `${sentence(wordsOf(problem))}. Mend it in the YAML.`}
         </Notice>
       ))}
+      {advised && (
+        <Notice tone="changed" action={<Button onClick={() => prepare(advised)}>Add it first</Button>}>
+          This needs a step before it. {titleOfStep(advised)}: {detailOf(advised)}
+        </Notice>
+      )}
       <Fields fields={form?.fields ?? []} {...editing} />
       <Group
         label="Errors, note and id"

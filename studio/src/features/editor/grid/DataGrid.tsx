@@ -4,6 +4,7 @@ import {
   type MouseEvent,
   useCallback,
   useEffect,
+  useEffectEvent,
   useId,
   useMemo,
   useRef,
@@ -121,9 +122,12 @@ export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
   const chosen = selection?.columns.at(-1);
   const chosenAt = columns.findIndex(({ name }) => name === chosen);
   const room = across.scrollRect?.width;
-  useEffect(() => {
-    if (chosenAt >= 0 && touched < 0) across.scrollToIndex(chosenAt);
-  }, [selection, chosenAt, touched, room, across]);
+  const reveal = useEffectEvent(() => {
+    if (chosenAt < 0 || touched >= 0) return;
+    across.scrollToIndex(chosenAt);
+    if (active.column !== chosenAt) setActive({ row: -1, column: chosenAt });
+  });
+  useEffect(() => reveal(), [selection?.columns, chosenAt, room]);
 
   const elementAt = (spot: Spot) => document.getElementById(`${id}-${spot.row}-${spot.column}`);
   const textAt = (spot: Spot) =>

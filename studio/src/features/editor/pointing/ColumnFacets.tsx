@@ -92,7 +92,7 @@ export function ColumnFacets({ view, summary }: { view: View; summary: Schemas["
                     <code className="truncate">
                       <CellText text={text} />
                     </code>{" "}
-                    <span className="grow truncate muted">{example}</span> {formatCount(count)}
+                    <span className="grow truncate muted">like {example}</span> {formatCount(count)}
                   </button>
                 </li>
               );

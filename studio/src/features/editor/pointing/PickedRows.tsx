@@ -28,7 +28,8 @@ export function PickedRows() {
     <>
       <ListFilter />
       <span className="truncate" title={words}>
-        {rows} where {words}
+        {rows}
+        {picked.data?.sample?.whole === false && " of the sample"} where {words}
       </span>
     </>
   );

@@ -20,9 +20,13 @@ export const titleOfStep = (step: Mapping) => titleOf(textOf(step.op) || "step")
 
 /** A step's parameters in a few words: "price → decimal". */
 export function detailOf(step: Mapping): string {
+  // A note says what a regular expression does better than the expression can.
+  const unsaid = step.note ? [...UNSAID, "pattern"] : UNSAID;
   return Object.entries(step)
-    .filter(([key, value]) => !UNSAID.includes(key) && value !== undefined)
-    .map(([key, value], index) => {
+    .filter(([key, value]) => !unsaid.includes(key) && value !== undefined)
+    .toSorted(([one], [other]) => Number(one === "with") - Number(other === "with"))
+    .map(([key, given], index) => {
+      const value = given === "" ? "nothing" : given;
       const link = LINKS[key];
       if (link) return `${index > 0 ? ` ${link} ` : ""}${textOf(value)}`;
       const name = UNNAMED.includes(key) ? "" : key.replaceAll("_", " ");

@@ -1,6 +1,7 @@
 package io.refinery.contracts.flow;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import java.time.Duration;
@@ -22,24 +23,48 @@ public record Target(
         @Nullable String connector,
     @Param(value = "The connector's settings.", otherwise = "{}") Map<String, String> settings,
     @Param("The connection that the file or table is on.") @Nullable String connection,
-    @Param(value = "How rows go into the table or dataset.", otherwise = "insert") Mode mode,
-    @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
+    @Shown(
+            value = "Rows that are there already",
+            choices = {
+              "insert=Stay, and the new ones are added",
+              "overwrite=Are replaced",
+              "recreate=Are dropped with their table",
+              "update=Are updated by key",
+              "upsert=Are updated by key, and new ones added"
+            })
+        @Param(value = "How rows go into the table or dataset.", otherwise = "insert")
+        Mode mode,
+    @Shown("Columns that identify a row")
+        @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
         List<String> keys,
     @Param("The format. A file's is taken from its extension, and a topic's is its source's.")
         @Nullable Format format,
-    @Param(value = "Whether a delimited file starts with the columns' names.", otherwise = "true")
+    @Shown("Start with the columns' names")
+        @Param(
+            value = "Whether a delimited file starts with the columns' names.",
+            otherwise = "true")
         boolean header,
-    @Param("The sign between the cells of a delimited file, or tab.") @Nullable String delimiter,
-    @Param("How long a stream's rows gather before they are published as a file: 10s unless given.")
+    @Shown("Between cells") @Param("The sign between the cells of a delimited file, or tab.")
+        @Nullable String delimiter,
+    @Shown("Start a new file every")
+        @Param(
+            "How long a stream's rows gather before they are published as a file: 10s unless given.")
         @Nullable Duration roll,
     @Param("What the target holds.") @Nullable String description,
-    @Param("An expression: only rows for which it is true are written here.")
+    @Shown(value = "Write only rows where", builder = Shown.Builder.CONDITION)
+        @Param("An expression: only rows for which it is true are written here.")
         Node.@Nullable Scalar when,
-    @Param("What becomes of the row of a key that stops passing a filter or the when.")
+    @Shown(
+            value = "A key that stops passing",
+            choices = {"keep=Keeps its last row", "delete=Is deleted"})
+        @Param("What becomes of the row of a key that stops passing a filter or the when.")
         @Nullable Filtered filtered,
     @Param("An expression for each record's new key.") Node.@Nullable Scalar key,
     @Param(value = "How the new key is written.", otherwise = "string") KeyFormat keyFormat,
-    @Param(value = "What becomes of a column that the target lacks.", otherwise = "add")
+    @Shown(
+            value = "A column that the target lacks",
+            choices = {"add=Is added", "ignore=Is left out", "reject=Rejects the row"})
+        @Param(value = "What becomes of a column that the target lacks.", otherwise = "add")
         OnNewColumn onNewColumn,
     Node.Mapping node) {
 

@@ -4,6 +4,7 @@ import io.refinery.contracts.declaration.Parameter;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.expression.TextShape;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Environment;
@@ -18,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -96,8 +99,15 @@ public record TextOffer(
     List<Example> examples = new ArrayList<>();
     if (own != null && candidate.kind() != Kind.REPLACE) {
       examples.add(new Example(text, own));
-      results.entrySet().stream()
-          .filter(result -> !result.getKey().equals(text))
+      // Cells of other patterns tell most about what else it does.
+      Set<String> shapes = new HashSet<>(Set.of(TextShape.of(text)));
+      Map<Boolean, List<Map.Entry<String, List<@Nullable String>>>> byNovelty =
+          results.entrySet().stream()
+              .filter(result -> !result.getKey().equals(text))
+              .collect(
+                  Collectors.partitioningBy(result -> shapes.add(TextShape.of(result.getKey()))));
+      Stream.of(true, false)
+          .flatMap(novel -> byNovelty.getOrDefault(novel, List.of()).stream())
           .limit(MOST_EXAMPLES - 1)
           .forEach(result -> examples.add(new Example(result.getKey(), result.getValue())));
     }

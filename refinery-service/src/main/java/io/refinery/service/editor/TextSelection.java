@@ -149,24 +149,32 @@ final class TextSelection {
             part));
   }
 
+  /** Whether a pattern takes this very part, and not the same text at another place. */
+  private boolean takesThePart(String pattern) {
+    Matcher match = Pattern.compile(pattern).matcher(left + part + right);
+    return match.find() && match.start(1) == left.length() && match.group(1).equals(part);
+  }
+
   private void extract(String what, String pattern) {
+    if (!takesThePart(pattern)) {
+      return;
+    }
     String into = free("part");
     found.add(
         new Candidate(
             Kind.EXTRACT,
             "Extract " + what,
-            List.of(step("extract", "pattern", pattern, "into", into)),
+            List.of(step("extract", "pattern", pattern, "into", into, "note", "Takes " + what)),
             List.of(into),
             part));
   }
 
   private void extractNumber(String what, String pattern) {
-    Matcher match = Pattern.compile(pattern).matcher(left + part + right);
-    if (!match.find() || match.start(1) != left.length() || !match.group(1).equals(part)) {
+    if (!takesThePart(pattern)) {
       return;
     }
     for (String into : List.of(column, free("number"))) {
-      Map<String, Object> extract = step("extract", "pattern", pattern);
+      Map<String, Object> extract = step("extract", "pattern", pattern, "note", "Takes " + what);
       Map<String, Object> convert = step("convert", "column", into, "to", "decimal");
       if (!into.equals(column)) {
         extract.put("into", into);
@@ -246,9 +254,11 @@ final class TextSelection {
   }
 
   private void replace(Kind kind, String title, String key, String what) {
-    found.add(
-        new Candidate(
-            kind, title, List.of(step("replace", key, what, "with", "")), List.of(column), null));
+    Map<String, Object> step = step("replace", key, what, "with", "");
+    if (key.equals("pattern")) {
+      step.put("note", title);
+    }
+    found.add(new Candidate(kind, title, List.of(step), List.of(column), null));
   }
 
   /** The sign that ends what is left of the part, with a space after it if there is one. */

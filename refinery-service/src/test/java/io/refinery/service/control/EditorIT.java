@@ -194,6 +194,9 @@ class EditorIT {
     assertThat(offers("0.09[%]", "0.05"))
         .containsEntry("Remove \"%\"", List.of("0.09"))
         .containsKey("Replace \"%\" with something else");
+    assertThat(offers("a-[x]-x", "b-y-z"))
+        .containsEntry("Extract what is between \"-\" and \"-\"", List.of("x", "y"))
+        .doesNotContainKeys("Extract what follows the last \"-\"", "Extract the last word");
     assertThat(offers("a[/]b/c", "d/e/f"))
         .containsEntry("Split at every \"/\"", List.of("a|b|c", "d|e|f"));
   }

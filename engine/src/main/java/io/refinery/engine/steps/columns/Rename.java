@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.columns;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Column;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "rename",
+    plain = "Gives columns other names.",
+    words = "rename column, change name, header, title, snake case",
     category = Category.COLUMNS,
     help =
         "Gives columns other names: one by one, or by a style, a prefix and a suffix. They keep"
@@ -47,15 +50,36 @@ import org.jspecify.annotations.Nullable;
           rejects = "the record already has a field \"user_id\"")
     })
 record Rename(
-    @Param(
+    @Shown("Columns")
+        @Param(
             value = "The columns. For a style, prefix or suffix, the default is all.",
             alias = "column")
         @Nullable List<ColumnName> columns,
-    @Param("Their new names, one for each.") @Nullable List<ColumnName> to,
-    @Param("Old names, each with its new one.") Node.@Nullable Mapping names,
-    @Param("How the names are to be spelt.") @Nullable NameStyle style,
-    @Param("Text to put before each name.") @Nullable String prefix,
-    @Param("Text to put after each name.") @Nullable String suffix)
+    @Shown(value = "New names", way = "Type the names") @Param("Their new names, one for each.")
+        @Nullable List<ColumnName> to,
+    @Shown(value = "Old and new names", way = "List old and new names")
+        @Param("Old names, each with its new one.")
+        Node.@Nullable Mapping names,
+    @Shown(
+            value = "Spelling",
+            hint = "Without columns, all are renamed.",
+            way = "By a rule",
+            choices = {
+              "snake_case=like_this",
+              "kebab_case=like-this",
+              "camel_case=likeThis",
+              "pascal_case=LikeThis",
+              "title_case=Like This",
+              "lower=lower case",
+              "upper=UPPER CASE"
+            })
+        @Param("How the names are to be spelt.")
+        @Nullable NameStyle style,
+    @Shown(value = "Put before each name", way = "By a rule")
+        @Param("Text to put before each name.")
+        @Nullable String prefix,
+    @Shown(value = "Put after each name", way = "By a rule") @Param("Text to put after each name.")
+        @Nullable String suffix)
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {

@@ -1,6 +1,7 @@
 package io.refinery.engine.steps.conditions;
 
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
@@ -22,6 +23,8 @@ import io.refinery.engine.value.Values;
 
 @Step(
     op = "set_by",
+    plain = "Sets a column from what another holds, such as the city from the postcode.",
+    words = "fill by, depends on, map from column",
     category = Category.CONDITIONS,
     help =
         "Sets a column to the value that another column decides, by a table. Rows whose other"
@@ -37,10 +40,14 @@ import io.refinery.engine.value.Values;
           output = {"{\"sku\":\"A\",\"size\":12}", "{\"sku\":\"A\",\"size\":16}"})
     })
 record SetBy(
-    @Param("The column to set.") ColumnName column,
-    @Param("The column that decides it.") ColumnName by,
-    @Param("Values of that column, each with the value to set.") Node.Mapping values,
-    @Param(value = "Whether only a missing value is set.", otherwise = "false") boolean onlyMissing)
+    @Shown("Column to set") @Param("The column to set.") ColumnName column,
+    @Shown("Going by") @Param("The column that decides it.") ColumnName by,
+    @Shown("Its values, and what to set")
+        @Param("Values of that column, each with the value to set.")
+        Node.Mapping values,
+    @Shown("Only where it is missing")
+        @Param(value = "Whether only a missing value is set.", otherwise = "false")
+        boolean onlyMissing)
     implements Operation {
 
   @Override

@@ -3,6 +3,7 @@ package io.refinery.engine.steps.privacy;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.privacy.Concealment;
 import io.refinery.engine.privacy.Hiding;
 import io.refinery.engine.step.Category;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "mask",
+    plain = "Hides most characters of a value.",
+    words = "hide, redact, anonymize, anonymise, censor, privacy",
     category = Category.PRIVACY,
     help =
         "Hides the characters of a value, but for a few at its ends. A value so short that they"
@@ -42,10 +45,20 @@ import org.jspecify.annotations.Nullable;
     })
 record Mask(
     @Inline Cells cells,
-    @Param(value = "How many characters show at the start.", otherwise = "0") int keepStart,
-    @Param(value = "How many characters show at the end.", otherwise = "0") int keepEnd,
-    @Param(value = "The character that stands for a hidden one.", otherwise = "'*'") String with,
-    @Param("How many of it are written, so that the value's length is hidden too.")
+    @Shown("Characters that show at the start")
+        @Param(value = "How many characters show at the start.", otherwise = "0")
+        int keepStart,
+    @Shown("Characters that show at the end")
+        @Param(value = "How many characters show at the end.", otherwise = "0")
+        int keepEnd,
+    @Shown(value = "Hide with", use = Shown.Use.RARE)
+        @Param(value = "The character that stands for a hidden one.", otherwise = "'*'")
+        String with,
+    @Shown(
+            value = "Always write so many",
+            hint = "This hides the length too.",
+            use = Shown.Use.RARE)
+        @Param("How many of it are written, so that the value's length is hidden too.")
         @Nullable Integer width)
     implements Operation {
   private static final int LONGEST_CHARACTER = 16;

@@ -2,6 +2,7 @@ package io.refinery.engine.steps.privacy;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.privacy.Concealment;
 import io.refinery.engine.privacy.Hiding;
 import io.refinery.engine.step.Category;
@@ -17,6 +18,8 @@ import io.refinery.engine.value.Text;
 
 @Step(
     op = "pseudonymize",
+    plain = "Replaces values with codes that cannot be read back, but still match.",
+    words = "hash, anonymize, anonymise, pseudonymise, gdpr, privacy",
     category = Category.PRIVACY,
     help =
         "Replaces values with their HMAC-SHA-256 under a secret key, in hexadecimal. Values that"
@@ -33,10 +36,14 @@ import io.refinery.engine.value.Text;
             output = {"{\"email\":\"22080aacb6c1f498\"}", "{\"email\":null}"}))
 record Pseudonymize(
     @Inline Cells cells,
-    @Param("The name of the secret, never the secret itself.") String secret,
-    @Param(value = "How many hexadecimal digits are kept, from 16 to 64.", otherwise = "64")
+    @Shown(value = "Name of the secret key", hint = "Never the key itself.")
+        @Param("The name of the secret, never the secret itself.")
+        String secret,
+    @Shown(value = "Length of a code", hint = "From 16 to 64.", use = Shown.Use.RARE)
+        @Param(value = "How many hexadecimal digits are kept, from 16 to 64.", otherwise = "64")
         int length,
-    @Param(value = "Whether values that differ only in case are the same.", otherwise = "false")
+    @Shown("Ignore case")
+        @Param(value = "Whether values that differ only in case are the same.", otherwise = "false")
         boolean ignoreCase)
     implements Operation {
 

@@ -12,6 +12,8 @@ import io.refinery.engine.value.Mojibake;
 
 @Step(
     op = "repair_accents",
+    plain = "Mends garbled letters, such as Ã© for é.",
+    words = "mojibake, encoding, garbled, strange characters",
     category = Category.TEXT,
     help =
         "Restores letters that were garbled when UTF-8 was read as Windows-1252, so that Ã© is é"

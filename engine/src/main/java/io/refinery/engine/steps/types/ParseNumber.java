@@ -2,6 +2,7 @@ package io.refinery.engine.steps.types;
 
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
+import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "parse_number",
+    plain = "Takes the number out of text such as 12 oz, $5 or 9%.",
+    words = "remove units, units, strip currency, extract number, amount",
     category = Category.TYPES,
     help =
         "Takes the number out of text with a unit or sign, such as 12.0 oz, $5 or 9%. A bare number"
@@ -46,11 +49,16 @@ import org.jspecify.annotations.Nullable;
     })
 record ParseNumber(
     @Inline Cells cells,
-    @Param(value = "The units and signs to take off, in any case.", otherwise = "[]")
+    @Shown(
+            value = "Units and signs to take off",
+            hint = "Such as oz or $. A cell with any other is rejected.")
+        @Param(value = "The units and signs to take off, in any case.", otherwise = "[]")
         List<String> units,
-    @Param(value = "Other units, each with what its number is multiplied by.", otherwise = "{}")
+    @Shown(value = "Other units, and what to multiply them by", use = Shown.Use.RARE)
+        @Param(value = "Other units, each with what its number is multiplied by.", otherwise = "{}")
         Node.Mapping factors,
-    @Param("The sign before a fraction. With it, digits may also stand in groups.")
+    @Shown(value = "Sign before the fraction", use = Shown.Use.RARE)
+        @Param("The sign before a fraction. With it, digits may also stand in groups.")
         @Nullable DecimalMark decimalMark)
     implements Operation {
 
