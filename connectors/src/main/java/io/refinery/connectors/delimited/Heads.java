@@ -190,7 +190,8 @@ final class Heads {
     int holes = fit.holes() - (!line.has(0) && body.isAlwaysFilled(0) ? 1 : 0);
     double weight = HEADER + evidence + NAMELESS * Math.min(1, holes / (double) body.usualFill());
     boolean lone = line.filled() == 1 && (body.usualFill() > 2 || line.size() < body.width());
-    weight += lone || standsAlone(index) || isLabelAndValue(index) ? LOST_ROW : 0;
+    weight +=
+        lone || index < settings || standsAlone(index) || isLabelAndValue(index) ? LOST_ROW : 0;
     if (!hasWidth(line)) {
       weight += line.size() > body.width() && !isProse(line) ? OTHER_WIDTH / 4 : OTHER_WIDTH;
     }
@@ -210,7 +211,7 @@ final class Heads {
     boolean groups = namesGroups(upper, line);
     boolean names = fit.unlike() > 0 || (opensUnder && groups);
     // Below a line that names every column, values make a row, whatever else they are like.
-    names &= groups || !line.hasValues();
+    names &= (groups || !line.hasValues()) && !holdsFigure(upper);
     if (fit.like() > 0
         || !names
         || body.width() == 1
@@ -240,10 +241,7 @@ final class Heads {
   private static boolean namesGroups(Line upper, Line lower) {
     boolean title =
         upper.filled() == 1 && (upper.has(0) || upper.text(upper.firstFilled()).length() > 30);
-    if (title
-        || holdsFigure(upper)
-        || upper.hasLabel()
-        || (upper.reach() == 2 && upper.has(0) && lower.has(0))) {
+    if (title || upper.hasLabel() || (upper.reach() == 2 && upper.has(0) && lower.has(0))) {
       return false;
     }
     for (int cell = 1; cell < lower.size(); cell++) {
