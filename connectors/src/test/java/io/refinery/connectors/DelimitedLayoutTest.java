@@ -85,6 +85,7 @@ class DelimitedLayoutTest {
       Town,Fruit,,,,Sum¶,Kilos,,Boxes,,¶,in,out,in,out,¶York,8,2,6,4,20 => {"Town":"York","Fruit Kilos in":8,"Fruit Kilos out":2,"Fruit Boxes in":6,"Fruit Boxes out":4,"Sum":20}
       name,low,high¶Ann,none,none¶Bob,1,2¶Cy,3,5 => {"name":"Ann","low":"none","high":"none"}
       Device,UV-7¶Slit,2¶Mode,scan¶nm,abs¶1,7¶2,9¶3,8¶4,5¶5,1¶6,2 => {"nm":1,"abs":7}
+      Land use;;;¶;;;Woods¶;;;ha¶2026-01-31;ALL;Isle;90,5¶2026-01-31;01;North;40¶2026-01-31;02;South;50,5 => {"column_1":"2026-01-31","column_2":"ALL","column_3":"Isle","Woods ha":90.5}
       time,heat¶s,degC¶1,7¶2,9¶3,8 => {"time s":1,"heat degC":7}
       1,x¶2,y¶3,z => {"column_1":1,"column_2":"x"}
       Tea,£2.50¶Bun,£1.20 => {"column_1":"Tea","column_2":"£2.50"}

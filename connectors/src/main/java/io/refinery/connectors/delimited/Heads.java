@@ -179,7 +179,7 @@ final class Heads {
     Fit fit = body.fitAsNames(line);
     double evidence = Math.min(fit.unlike(), 2) + fit.like() * VALUE_AS_NAME;
     boolean firstNames = opensWithWord(line);
-    if (fit.like() > 0 && fit.unlike() >= 1 && (firstNames || fit.like() < fit.unlike() * 4)) {
+    if (fit.like() > 0 && fit.unlike() >= 1 && (firstNames || fit.like() < fit.unlike() * 2)) {
       // With both names and values, it is a header or a doubt, and never just a row.
       evidence = Math.max(fit.unlike() + fit.like() * VALUE_AS_NAME, -HEADER);
       evidence = Math.min(evidence, 2);
@@ -189,7 +189,10 @@ final class Heads {
     // Programs that write an index leave its name out.
     int holes = fit.holes() - (!line.has(0) && body.isAlwaysFilled(0) ? 1 : 0);
     double weight = HEADER + evidence + NAMELESS * Math.min(1, holes / (double) body.usualFill());
-    boolean lone = line.filled() == 1 && (body.usualFill() > 2 || line.size() < body.width());
+    // Statistics offices name only the figures, and not the columns that say what those are of.
+    boolean namesFigures = !line.has(0) && body.isTyped(line.firstFilled());
+    boolean lone =
+        line.filled() == 1 && !namesFigures && (body.usualFill() > 2 || line.size() < body.width());
     weight +=
         lone || index < settings || standsAlone(index) || isLabelAndValue(index) ? LOST_ROW : 0;
     if (!hasWidth(line)) {
