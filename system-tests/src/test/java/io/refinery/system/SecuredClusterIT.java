@@ -34,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Every part of {@code up}, behind a token, on a broker and a registry that ask who is there. */
 class SecuredClusterIT {
   private static final String TOKEN = "token-of-the-admin";
+  private static final String VIEWER = "token-of-the-viewer";
   private static final String REGISTRY_PASSWORD = "registry-pass";
   private static final String FLOW =
       """
@@ -67,6 +68,9 @@ class SecuredClusterIT {
       Installation built = Built.in(folder);
       List<String> variables = new ArrayList<>(broker.variables());
       variables.addAll(List.of("REFINERY_ACCESS_TOKEN=" + TOKEN, "REFINERY_TOKEN=" + TOKEN));
+      String viewers = "tokens: [{name: viewer, token: %s, roles: [viewer]}]".formatted(VIEWER);
+      variables.add(
+          "REFINERY_ACCESS_FILE=" + Files.writeString(folder.resolve("access.yaml"), viewers));
       variables.add("JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1");
       Installation refinery = with(variables, built);
       String registryUrl =
@@ -76,7 +80,8 @@ class SecuredClusterIT {
         up.awaitOutput("ready");
         assertThatThrownBy(() -> built.ask("status")).hasMessageContaining("set REFINERY_TOKEN");
         useEverything(refinery, cluster);
-        assertThat(statusWithoutToken(Built.child(refinery, "profiler"))).isEqualTo(401);
+        assertThat(statusFor("unknown", Built.child(refinery, "profiler"))).isEqualTo(401);
+        assertThat(statusFor(VIEWER, Built.child(refinery, "profiler"))).isEqualTo(403);
       } finally {
         guard.stop(0);
       }
@@ -131,12 +136,14 @@ class SecuredClusterIT {
         .containsPattern("admin +POST /api/flows/orders/rejects/discard");
   }
 
-  private static int statusWithoutToken(ProcessHandle profiles) throws Exception {
+  private static int statusFor(String token, ProcessHandle profiles) throws Exception {
     String port =
         String.join(" ", profiles.info().arguments().orElseThrow())
             .replaceFirst(".*http\\.port=(\\d+).*", "$1");
     URI report = URI.create("http://127.0.0.1:" + port + "/api/profiles/target-orders/report");
-    return HTTP.send(HttpRequest.newBuilder(report).build(), HttpResponse.BodyHandlers.discarding())
+    return HTTP.send(
+            HttpRequest.newBuilder(report).header("Authorization", "Bearer " + token).build(),
+            HttpResponse.BodyHandlers.discarding())
         .statusCode();
   }
 

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -65,6 +66,7 @@ class SinkIT {
     List<String> command =
         new ArrayList<>(List.of("env", "REFINERY_SECRET_DB=" + DatabaseServer.PASSWORD));
     command.add("REFINERY_CONNECT_PLUGINS=" + plugin);
+    command.add("REFINERY_SECRET_PEOPLE=a-key-of-sufficient-length");
     command.addAll(built.command());
     refinery =
         new Installation(command, folder, built.port(), built.kafkaPort(), built.registryPort());
@@ -241,6 +243,39 @@ class SinkIT {
             assertThat(refinery.status("few").path("error").asText())
                 .contains("has no sink com.example.Missing"));
     assertThat(refinery.status("few").path("state").asText()).isEqualTo("failed");
+  }
+
+  @Test
+  void aPersonWhoIsDeletedByAddressLeavesTargetsThatKnowOnlyAPseudonym() throws Exception {
+    cluster.create("people", 1, Map.of());
+    try (KafkaProducer<String, String> producer = cluster.producer()) {
+      for (String address : List.of("kim@example.org", "lee@example.org")) {
+        producer
+            .send(new ProducerRecord<>("people", address, "{\"email\":\"" + address + "\"}"))
+            .get();
+      }
+      producer.send(new ProducerRecord<>("people", "kim@example.org", null)).get();
+    }
+    refinery.publish(
+        """
+        name: people
+        source: {topic: people}
+        steps: [{op: pseudonymize, column: email, secret: people}]
+        targets:
+          - {topic: people.same}
+          - {topic: people.keyed, key: email}
+          - {connection: db, table: people, mode: upsert, keys: [email]}
+        """);
+
+    awaitSettled("people", 3, 0);
+    List<String> left = database.rows("select email from people");
+    assertThat(left).singleElement().asString().matches("\\p{XDigit}{64}");
+    for (String topic : List.of("people.same", "people.keyed")) {
+      Map<String, String> last = new HashMap<>();
+      cluster.readCommitted(
+          topic, record -> last.compute(record.key(), (key, old) -> record.value()));
+      assertThat(last.keySet()).containsExactlyElementsOf(left);
+    }
   }
 
   @Test
