@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { ByExampleDialog } from "../dialogs/ByExampleDialog";
 import type { HeaderTools } from "../grid/ColumnHeader";
 import { DataGrid } from "../grid/DataGrid";
@@ -16,20 +16,26 @@ export function PointingGrid() {
   const [menu, setMenu] = useState<{ column: string; at: { x: number; y: number } } | null>(null);
   const [learningFrom, setLearningFrom] = useState<string | null>(null);
   const [renaming, setRenaming] = useState<string | null>(null);
-  const tools: HeaderTools = {
-    picks,
-    renaming,
-    startRenaming: setRenaming,
-    async rename(column, to) {
-      setRenaming(null);
-      if (to !== "" && to !== column && (await attempt({ op: "rename", column, to })))
-        select({ columns: [to] });
-    },
-    openMenu(column, at) {
-      select({ columns: [column] });
-      setMenu({ column, at });
-    },
-  };
+  const latestAttempt = useRef(attempt);
+  useEffect(() => void (latestAttempt.current = attempt));
+  // The same from one render to the next, so that a new step does not wait for every header to be drawn again.
+  const tools = useMemo(
+    (): HeaderTools => ({
+      picks,
+      renaming,
+      startRenaming: setRenaming,
+      async rename(column, to) {
+        setRenaming(null);
+        if (to !== "" && to !== column && (await latestAttempt.current({ op: "rename", column, to })))
+          select({ columns: [to] });
+      },
+      openMenu(column, at) {
+        select({ columns: [column] });
+        setMenu({ column, at });
+      },
+    }),
+    [picks, renaming, select],
+  );
   return (
     <>
       <DataGrid

@@ -1,10 +1,14 @@
-import { useEditor } from "../session";
+import { useMemo } from "react";
+import { type Showing, useEditor } from "../session";
 import { asValues, type Clause, clauseOf } from "./queries";
 
 /** What the user has ticked, dragged over or clicked in columns. The grid shows the rows that meet it all. */
 export function usePicks() {
   const { showing, setShowing } = useEditor();
-  const clauses = showing.where?.clauses ?? [];
+  return useMemo(() => picksOf(showing.where?.clauses ?? [], setShowing), [showing.where, setShowing]);
+}
+
+function picksOf(clauses: Clause[], setShowing: (showing: Showing) => void) {
   const valuesOf = (column: string, test: Clause["test"]) =>
     clauses.find((clause) => clause.column === column && clause.test === test)?.values ?? [];
 
