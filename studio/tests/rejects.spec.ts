@@ -88,3 +88,28 @@ test("settles exactly the rejects that were ticked, and corrects a record in its
     });
   });
 });
+
+test("warns before a late row corrects a window, and shows the windows that were rejected", async ({
+  page,
+  flow,
+}) => {
+  const { button } = screensOf(page);
+  const times = ["00:01", "05:00", "05:01", "05:02", "05:03"];
+  await produce(flow.input, ...times.map((time) => ({ at: `2020-03-01T10:${time}Z` })));
+  await flow.publish(
+    `{op: aggregate, window: {size: 1m, time: at}, values: {n: count()}}, {op: assert, that: n > 1}`,
+  );
+  await flow.reaches({ windows: { rejected: 1 } });
+  await produce(flow.input, { at: "2020-03-01T10:00:02Z" });
+  await flow.reaches({ state: "running", counts: { rejected: 1 } });
+
+  await flow.open();
+  await expect(page.getByText("1 record and 1 window did not pass.")).toBeVisible();
+  await inspect(page, "rejected-windows");
+  await flow.open("rejects");
+  await expect(page.getByText(`${flow.output} appends: it gets a second row`)).toBeVisible();
+  await inspect(page, "replay-warning");
+  await button("Replay all").click();
+
+  await expect.poll(() => recordsOf(flow.output)).toMatchObject([{ n: 2 }]);
+});

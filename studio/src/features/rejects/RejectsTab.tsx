@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, RotateCw, Upload } from "lucide-react";
 import { useState } from "react";
 import { Link, useSearchParams } from "react-router";
+import { api } from "@/api/client";
 import {
   Button,
   Checkbox,
@@ -17,7 +18,7 @@ import {
   Table,
   Trouble,
 } from "@/ui";
-import type { Status } from "../flows/queries";
+import { named, type Status } from "../flows/queries";
 import { GroupActions } from "./GroupActions";
 import { GroupRecords } from "./GroupRecords";
 import styles from "./Rejects.module.css";
@@ -75,6 +76,9 @@ export function RejectsTab({ flow }: { flow: Status }) {
           {open.arrived > 0 && `, and ${formatCount(open.arrived)} newer`}.
         </Notice>
       )}
+      {open.data && open.data.records > 0 && (
+        <ReplayWarnings key={`${flow.version} ${open.data.as_of}`} flow={name} />
+      )}
       {last && <Notice tone={last.rejected > 0 ? "changed" : "valid"}>{summaryOf(last)}</Notice>}
       <Loaded query={open}>
         {({ records, groups, as_of }) =>
@@ -97,6 +101,15 @@ export function RejectsTab({ flow }: { flow: Status }) {
       {importing && <ImportDialog flow={name} onDone={settled} onClose={() => setImporting(false)} />}
     </>
   );
+}
+
+function ReplayWarnings({ flow }: { flow: string }) {
+  const warnings = api.useQuery("get", "/api/flows/{name}/rejects/warnings", named(flow)).data ?? [];
+  return warnings.map(({ message }) => (
+    <Notice key={message} tone="changed">
+      Before you replay: {message}.
+    </Notice>
+  ));
 }
 
 interface GroupsProps {

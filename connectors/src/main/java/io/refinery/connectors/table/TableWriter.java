@@ -51,8 +51,13 @@ public final class TableWriter {
     if (table != null && !(target.onNewColumn() == OnNewColumn.ADD && haveStrangers(given))) {
       return;
     }
-    List<Change> changes = withoutStrays(given);
+    List<Change> changes =
+        withoutStrays(given).stream().filter(change -> !change.empties()).toList();
     if (changes.isEmpty() && !given.isEmpty()) {
+      Table found = table != null ? null : new TableDesign(database, target, heading).checkTarget();
+      if (found != null) {
+        use(found);
+      }
       return;
     }
     ColumnSurvey survey = new ColumnSurvey(heading, false);
@@ -77,6 +82,10 @@ public final class TableWriter {
     List<Bound> ready = new ArrayList<>(changes.size());
     for (int index = 0; index < changes.size(); index++) {
       Change change = changes.get(index);
+      if (change.empties() && table == null) {
+        // A missing table is as empty as can be.
+        continue;
+      }
       Reject stray = strayRows.isEmpty() ? null : strayRows.get(change);
       Object outcome = stray != null ? stray : layouts.of(change.row().shape()).bind(index, change);
       if (!(outcome instanceof Bound bound)) {

@@ -53,8 +53,7 @@ class ChangeStreamIT extends OneFlow {
     for (int n = 1; n <= CHANGES; n++) {
       int id = random.nextInt(40);
       if (n == CHANGES - 60) {
-        String truncate = "{'op':'t','source':{'ts_ms':%d}}".formatted(n);
-        events.add(TestTopics.record(in, 0, null, null, truncate));
+        add(0, "{'op':'t','source':{'ts_ms':%d}}".formatted(n));
         source.clear();
         continue;
       }

@@ -86,6 +86,14 @@ class ChangesIT extends WithDatabase {
         """);
 
     assertThat(db.rows("SELECT id, n FROM copy ORDER BY id")).containsExactly("a|1", "b|2");
+
+    Files.write(folder.resolve("in.jsonl"), List.of(event("t", "null", "null")));
+    run(
+        """
+        source: {file: in.jsonl, envelope: debezium}
+        targets: [{connection: db, table: copy, mode: upsert, keys: [id]}]
+        """);
+    assertThat(db.rows("SELECT id FROM copy")).isEmpty();
   }
 
   @OnBoth

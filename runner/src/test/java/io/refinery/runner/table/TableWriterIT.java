@@ -64,6 +64,24 @@ class TableWriterIT extends WithDatabase {
   }
 
   @OnBoth
+  void emptiesATableInItsTurnAndMakesNoneForThatAlone(Product product) {
+    open(product);
+    Change empty = Change.empty(row("{}"));
+    for (List<Change> batch :
+        List.of(
+            List.of(empty),
+            List.of(put(1, "a")),
+            List.of(empty),
+            List.of(put(2, "b"), empty, put(3, "c")))) {
+      try (Database database = Database.forWriting(connection())) {
+        assertThat(write(new TableWriter(database, UPSERT, Heading.UNKNOWN), batch)).isEmpty();
+        database.commit();
+      }
+    }
+    assertThat(db.rows("SELECT * FROM t")).containsExactly("3|c");
+  }
+
+  @OnBoth
   void randomChangesEndAsIfMadeOneByOne(Product product) {
     open(product, "CREATE TABLE t (id int PRIMARY KEY, v int CHECK (v > 0))");
     Random random = new Random(11);
