@@ -120,6 +120,11 @@ final class HiddenValues {
     return false;
   }
 
+  /** Whether a member's name holds an address or a code among them. A word may be chance. */
+  boolean areNamedBy(String name) {
+    return Likeness.formOf(name) != null && areCopiedIn(name);
+  }
+
   /** The text with each of them concealed where it stands, or failing that, concealed whole. */
   String concealIn(String text, Concealment concealment) {
     String rest = text;

@@ -4,10 +4,12 @@ import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Outcome;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,16 +75,43 @@ final class NewFields {
       progress.count(RECORDS, 1, 0, FIRST_RECORDS);
       hidden.teach(likeness);
     }
+    concealNames(row, hidden);
     eachNew(
         row,
         (path, value, text) -> {
-          if (hidden.areCopiedIn(text)) {
-            return isAccountedFor.test(path) ? null : hidden.concealIn(text, concealment);
+          String concealed = withoutCopies(text, hidden);
+          if (concealed != null) {
+            return isAccountedFor.test(path) ? null : concealed;
           } else if (learns && !text.isBlank() && !hidden.include(text)) {
             known.add(path);
           }
           return null;
         });
+  }
+
+  /** An object may be keyed by the value, as a map of roles is by address. */
+  private void concealNames(Row row, HiddenValues hidden) {
+    UnaryOperator<String> newName =
+        name -> hidden.areNamedBy(name) ? HiddenValues.conceal(name, concealment) : name;
+    Shape shape = row.shape();
+    for (int position : inspected.of(shape)) {
+      Object changed = Leaves.rename(row.get(position), newName);
+      if (changed != null && !isAccountedFor.test(shape.name(position))) {
+        row.set(position, changed);
+      }
+    }
+  }
+
+  /** Null if the text repeats none of the values. One that holds JSON is taken value by value. */
+  private @Nullable String withoutCopies(String text, HiddenValues hidden) {
+    Object changed =
+        Leaves.rewrite(
+            "", Leaves.encodedIn(text), (path, value, inner) -> withoutCopies(inner, hidden));
+    String rest = changed == null ? text : Json.write(changed);
+    if (hidden.areCopiedIn(rest)) {
+      return hidden.concealIn(rest, concealment);
+    }
+    return changed == null ? null : rest;
   }
 
   /**
@@ -100,12 +129,21 @@ final class NewFields {
           if (suspects.isEmpty()
               && !text.isBlank()
               && !isAccountedFor.test(path)
-              && (hasLikeName(path) || (byValue && likeness.ofValue(text)))) {
+              && looksLikeColumn(path, text, byValue)) {
             suspects.add(path);
           }
           return null;
         });
     return suspects.isEmpty() ? Outcome.KEEP : rejected(row.shape(), suspects.get(0));
+  }
+
+  private boolean looksLikeColumn(String path, String text, boolean byValue) {
+    Leaves.Visitor marksLike =
+        (innerPath, value, inner) ->
+            !inner.isBlank() && looksLikeColumn(innerPath, inner, byValue) ? inner : null;
+    return hasLikeName(path)
+        || (byValue && likeness.ofValue(text))
+        || Leaves.rewrite(path, Leaves.encodedIn(text), marksLike) != null;
   }
 
   private boolean hasLikeName(String path) {

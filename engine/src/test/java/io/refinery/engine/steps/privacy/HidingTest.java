@@ -121,6 +121,33 @@ class HidingTest {
   }
 
   @Test
+  void looksIntoJsonThatAProducerHasWrittenAsText() {
+    Trial trial =
+        run(
+            "- {op: mask, column: user.name, width: 1}",
+            "{'user':{'name':'Kim Park'},'raw':'{\\'name\\':\\'Kim Park\\',\\'n\\':1}'}",
+            "{'user':'{\\'name\\':\\'Lee Chan\\'}'}",
+            "{'extra':'{\\'colour\\':\\'red\\'}'}");
+
+    assertThat(trial.reasons()).singleElement().asString().contains("new field \"user\" looks");
+    assertThat(output(trial))
+        .containsExactly(
+            "{'user':{'name':'*'},'raw':'{\\'name\\':\\'*\\',\\'n\\':1}'}",
+            "{'extra':'{\\'colour\\':\\'red\\'}'}");
+  }
+
+  @Test
+  void hidesAnAddressThatNamesAMemberButNoWordThatDoes() {
+    Trial trial =
+        run(
+            "- {op: mask, columns: [email, job], width: 1}",
+            "{'email':'kim@example.org','job':'editor','acl':[{'kim@example.org':true,'editor':1,'KIM@example.org':3}]}");
+
+    assertThat(output(trial))
+        .containsExactly("{'email':'*','job':'*','acl':[{'*':true,'editor':1,'*_2':3}]}");
+  }
+
+  @Test
   void aBlocksErrorHandlerGetsTheRowWithWhatTheCodeHidesHidden() {
     String flow =
         """
