@@ -9,6 +9,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Heading;
 import io.refinery.engine.step.Environment;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -117,7 +118,14 @@ public final class StateResets {
     return step.stage().step().get("op") instanceof Node.Scalar op ? op.text() : "";
   }
 
+  /** It runs no row, and what a step remembers does not depend on a secret that may be gone. */
   static Plan planOf(Flow flow) {
-    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.UNSEEN).published());
+    Environment environment =
+        new Environment(
+            Environment.Mode.STREAM,
+            Datasets.UNSEEN,
+            Clock.systemUTC(),
+            name -> "a stand-in for the secret " + name);
+    return Plan.compile(flow, Heading.UNKNOWN, environment.published());
   }
 }
