@@ -158,10 +158,10 @@ public final class ControlPlane implements AutoCloseable {
     FlowReports reports = new FlowReports(streams, sinks);
     flows = new Flows(follower, requests, reports, monitoring.breaches());
     datasetKeys = new DatasetKeys(datasets, loaded);
-    triage = new Triage(follower, flows, streams, datasetKeys);
+    sample = new TopicSample(cluster);
+    triage = new Triage(follower, flows, streams, datasetKeys, sample);
     sourceFields = new SourceFields(follower, new RecentRecords(kafka, cluster), formats);
     throughput = new Throughput(streams::report, clock);
-    sample = new TopicSample(cluster);
     StatusTopic statusTopic = new StatusTopic(reports);
     FlowCheck check =
         new FlowCheck(

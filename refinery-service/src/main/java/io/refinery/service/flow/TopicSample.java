@@ -49,7 +49,7 @@ public final class TopicSample implements AutoCloseable {
   }
 
   /** Empty for a topic that is missing, or that Kafka will not describe. */
-  Optional<Boolean> isCompacted(String topic) {
+  public Optional<Boolean> isCompacted(String topic) {
     try {
       return cluster.describe(List.of(topic)).stream()
           .findAny()

@@ -21,6 +21,7 @@ import io.refinery.service.catalog.Kind;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.dataset.DatasetKeys;
 import io.refinery.service.flow.Flows;
+import io.refinery.service.flow.TopicSample;
 import io.refinery.service.stream.FlowStreams;
 import io.refinery.service.stream.ledger.FlowLedger;
 import io.refinery.service.stream.ledger.LedgerMark;
@@ -44,12 +45,15 @@ public final class Triage {
   private final Flows flows;
   private final FlowStreams streams;
   private final DatasetKeys keys;
+  private final TopicSample topics;
 
-  public Triage(Follower follower, Flows flows, FlowStreams streams, DatasetKeys keys) {
+  public Triage(
+      Follower follower, Flows flows, FlowStreams streams, DatasetKeys keys, TopicSample topics) {
     this.follower = follower;
     this.flows = flows;
     this.streams = streams;
     this.keys = keys;
+    this.topics = topics;
   }
 
   /**
@@ -130,7 +134,9 @@ public final class Triage {
   /** What a replay of these rejects would do that its user may not expect. */
   public List<Finding> warnings(String name, Selection selection) {
     Flow flow = ProjectBlocks.frozen(Flows.requireLatest(follower.fresh(), name));
-    List<Finding> warnings = ReplayWarnings.ofWindows(flow, planOf(name));
+    List<Finding> warnings =
+        ReplayWarnings.ofWindows(
+            flow, planOf(name), topic -> topics.isCompacted(topic).orElse(false));
     boolean[] mayBeLate = {false};
     try (FlowLedger ledger = warnings.isEmpty() ? null : streams.ledger(name)) {
       if (ledger != null) {

@@ -1,5 +1,6 @@
 package io.refinery.service.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.Verdict;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
@@ -46,12 +48,22 @@ class KeptStateIT extends WholeServer {
             .mapToObj(n -> n == 10 ? Instant.now() : yesterday.plusSeconds(n % 1_000))
             .map("{'at':'%s'}"::formatted)
             .toArray(String[]::new));
-    publish("{op: aggregate, window: {size: 5m, time: at}, values: {n: count()}}");
+    String latest = out + ".latest";
+    topics.create(latest, 1, Map.of("cleanup.policy", "compact"));
+    String flow =
+        """
+        name: %s
+        source: {topic: %s}
+        steps: [{op: aggregate, window: {size: 5m, time: at}, values: {n: count()}}]
+        targets: [{topic: %s}, {topic: %s, key: window_start}]
+        """;
+    control.flows().publish(name, flow.formatted(name, in, out, latest).getBytes(UTF_8));
     awaitCounts(1_000, 0, 1);
     assertThat(topics.values(out, 3).get(0)).endsWith(":299}");
 
     assertThat(control.triage().warnings(name, Selection.ALL).toString())
-        .contains(out + " appends");
+        .contains(out + " appends")
+        .doesNotContain(latest);
     assertThat(control.triage().replay(name, Selection.ALL).out()).isOne();
     ConsumerRecord<byte[], byte[]> corrected = topics.read(out, 4).get(3);
     assertThat(TestTopics.text(corrected.value())).contains(yesterday.toString()).endsWith(":300}");
