@@ -1,4 +1,4 @@
-import { ErrorState, Loaded, Segments, Spinner } from "@/ui";
+import { ErrorState, Loaded, plural, Segments, Spinner } from "@/ui";
 import { SampleBar } from "../editor/data/SampleBar";
 import { useEditor } from "../editor/session";
 import styles from "./Profile.module.css";
@@ -13,13 +13,16 @@ const SIDES = [
 ] as const;
 
 export function SampleProfileTab() {
-  const { flow, add } = useEditor();
+  const { flow, add, view, sheet } = useEditor();
   const profile = useSampleProfile();
   const scope = useScopeWords();
   const [side, setSide] = useChoice(
     "side",
     SIDES.map(({ value }) => value),
   );
+  // The server holds all rows of a small result, but only the first of its source.
+  const held = profile.data?.before.rows;
+  const isSourceCut = view.sample === "all" && held !== undefined && held < (sheet?.sample?.records ?? 0);
   return (
     <>
       <div className={styles.scroller}>
@@ -27,6 +30,9 @@ export function SampleProfileTab() {
           <div className="row">
             <Segments label="Which rows" value={side} options={SIDES} onChange={setSide} />
             {side !== "before" && <span className="muted">{scope}</span>}
+            {side !== "after" && isSourceCut && (
+              <span className="muted">The source’s figures are of its first {plural(held, "row")}</span>
+            )}
             {profile.isPlaceholderData && <Spinner />}
           </div>
           {profile.error ? (
