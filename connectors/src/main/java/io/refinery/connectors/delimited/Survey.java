@@ -74,9 +74,10 @@ final class Survey {
       starts.add(at);
     }
     List<Tally> blank = tallies.stream().map(Tally::fresh).toList();
+    List<Tally> later = tallies.stream().map(Tally::freshForLaterPart).toList();
     Parallel.inOrder(
         starts,
-        from -> guess(blank, from),
+        from -> guess(from.equals(starts.get(0)) ? blank : later, from),
         guess -> {
           if (guess.stretch != null && guess.stretch.start == position) {
             take(guess.stretch);

@@ -29,6 +29,7 @@ public final class Tally {
 
   private final String name;
   private final Set<String> nulls;
+  private final int readPerDoubling;
   private final Map<Form, Seen> seen = new EnumMap<>(Form.class);
   private final Map<Type, Long> stored = new EnumMap<>(Type.class);
   private final TextCensus census = new TextCensus();
@@ -37,6 +38,11 @@ public final class Tally {
   private @Nullable DateOrders dates;
 
   Tally(String name, Set<String> nulls) {
+    this(name, nulls, 8);
+  }
+
+  private Tally(String name, Set<String> nulls, int readPerDoubling) {
+    this.readPerDoubling = readPerDoubling;
     this.name = name;
     this.nulls = nulls;
   }
@@ -73,13 +79,13 @@ public final class Tally {
     return true;
   }
 
-  private static boolean isReadClosely(long before) {
+  private boolean isReadClosely(long before) {
     return (before & (stride(before) - 1)) == 0;
   }
 
-  /** Of the texts that have no other form, eight are read closely each time that they double. */
-  private static long stride(long before) {
-    return Math.max(1, Long.highestOneBit(before) / 8);
+  /** Of the texts that have no other form, a few are read closely each time that they double. */
+  private long stride(long before) {
+    return Math.max(1, Long.highestOneBit(before) / readPerDoubling);
   }
 
   private void addFraction(String number) {
@@ -90,7 +96,14 @@ public final class Tally {
 
   /** An empty tally for the same column, which another thread may fill. */
   public Tally fresh() {
-    return new Tally(name, nulls);
+    return new Tally(name, nulls, readPerDoubling);
+  }
+
+  /**
+   * The same for one of many later parts of an input, which together need fewer close looks each.
+   */
+  public Tally freshForLaterPart() {
+    return new Tally(name, nulls, 1);
   }
 
   /** Takes over the counts of values that came after these. */
