@@ -55,7 +55,7 @@ public record FlowTopology(
         (key, outgoing, context) -> outgoing.topic(),
         new ByteArraySerializer(),
         (topic, outgoing) -> outgoing.value(),
-        // A row may have waited its turn while its target was made again with fewer partitions.
+        // A row may have waited its turn while its target was made again with other partitions.
         (topic, key, outgoing, count) ->
             outgoing.partition() == null
                 ? Optional.empty()

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record for a target, the rejects or the shuffle.
  *
- * @param partition null where the key picks it
+ * @param partition null where the key picks it; it is taken modulo the topic's count as it is sent
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every record.
 record Outgoing(

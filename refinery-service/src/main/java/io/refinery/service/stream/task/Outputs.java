@@ -163,7 +163,7 @@ final class Outputs {
     boolean byKey =
         key != null
             && (sink.rekeyed || topic.placesByKey(key, source.isWindow() ? null : source.key()));
-    Integer partition = byKey ? null : topic.partitionFor(source.partition());
+    Integer partition = byKey ? null : source.partition();
     outputs.add(new Outgoing(topic.topic(), partition, key, value, headers));
     return topic.objection(key, value, headers);
   }
