@@ -71,10 +71,21 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
     tracer.forEach(
         (stage, footprint) ->
             keeps[0] &=
-                Collections.disjoint(folded(footprint.writes()), folded(List.of(column)))
+                !mayChange(footprint, column, !key.members().isEmpty())
                     || (stage.step().get("op") instanceof Node.Scalar op
                         && op.text().equals("pseudonymize")));
     return keeps[0];
+  }
+
+  /** A step may change a member without declaring it, so for a path all that it reads counts. */
+  private static boolean mayChange(Footprint step, String column, boolean isPath) {
+    String name = column.toLowerCase(Locale.ROOT);
+    Set<String> touched = folded(step.writes());
+    if (!isPath) {
+      return touched.contains(name);
+    }
+    touched.addAll(folded(step.reads()));
+    return touched.stream().anyMatch(each -> (name + ".").startsWith(each + "."));
   }
 
   private static List<Difference> differencesOf(Stage stage, Footprint footprint) {

@@ -5,10 +5,13 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.Text;
+import java.util.List;
+import java.util.Map;
 
 /**
- * Finds out, from a topic's first records, whether their key is the value of one column. Only then
- * does a tombstone say which row to delete in a target that is keyed by that column.
+ * Finds out, from a topic's first records, whether their key is the value of one column, or of a
+ * member within it. Only then does a tombstone say which row to delete in a target that is keyed by
+ * that column.
  */
 final class KeyColumn {
   private static final int FIRST_RECORDS = 100;
@@ -16,12 +19,29 @@ final class KeyColumn {
   private static final String SAME = "same";
   private static final String DIFFERENT = "different";
 
+  private final String name;
   private final Slot column;
+  private final List<String> members;
   private final Observations.Subject records;
 
-  KeyColumn(String column, Observations observations) {
+  KeyColumn(String column, List<String> members, Observations observations) {
     this.column = new Slot(column);
-    records = observations.about("keys that are " + column);
+    this.members = members;
+    name = members.isEmpty() ? column : column + "." + String.join(".", members);
+    records = observations.about("keys that are " + name);
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** As much of the column's value as a record's key tells. */
+  Object valueFor(Object key) {
+    Object value = key;
+    for (int depth = members.size() - 1; depth >= 0; depth--) {
+      value = Map.of(members.get(depth), value);
+    }
+    return value;
   }
 
   /** Says whether more records are wanted. */
@@ -32,6 +52,9 @@ final class KeyColumn {
     records.count(SEEN, 1, 0, FIRST_RECORDS);
     Object key = row.origin().decodedKey();
     Object value = column.get(row);
+    for (String member : members) {
+      value = value instanceof Map<?, ?> object ? object.get(member) : null;
+    }
     if (key != null && value != null) {
       records.count(plain(key).equals(plain(value)) ? SAME : DIFFERENT, 1, 0, FIRST_RECORDS);
     }

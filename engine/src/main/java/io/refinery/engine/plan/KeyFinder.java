@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,11 @@ final class KeyFinder {
   }
 
   Found ofKey(@Nullable Object given, Origin origin) {
+    return ofKey(given, origin, UnaryOperator.identity());
+  }
+
+  /** The same, where a key of one value is only a part of its column. */
+  Found ofKey(@Nullable Object given, Origin origin, UnaryOperator<Object> asColumn) {
     if (given instanceof Map<?, ?> columns) {
       List<String> names = columns.keySet().stream().map(String::valueOf).toList();
       return ofColumns(names, new ArrayList<>(columns.values()), origin);
@@ -103,18 +109,19 @@ final class KeyFinder {
       return unfit(
           "its key is one value, and the key there needs " + String.join(", ", lacking.columns()));
     }
-    return ofValue(List.copyOf(lacking.columns()), given, origin);
+    return ofValue(List.copyOf(lacking.columns()), given, origin, asColumn);
   }
 
   /** A key in text does not say whether its column held 42 or "42", so both are tried. */
-  private Found ofValue(List<String> column, Object value, Origin origin) {
-    Found asGiven = ofColumns(column, List.of(value), origin);
+  private Found ofValue(
+      List<String> column, Object value, Origin origin, UnaryOperator<Object> asColumn) {
+    Found asGiven = ofColumns(column, List.of(asColumn.apply(value)), origin);
     if (!(value instanceof String text
         && Json.parse(text) instanceof Number number
         && Values.text(number).equals(text))) {
       return asGiven;
     }
-    Found asNumber = ofColumns(column, List.of(number), origin);
+    Found asNumber = ofColumns(column, List.of(asColumn.apply(number)), origin);
     if (asNumber.unknown != null || asGiven.unknown != null) {
       return asNumber.unknown == null ? asNumber : asGiven;
     }

@@ -23,34 +23,52 @@ final class PlainTombstones {
   /** For each topic with a {@code key} that is made from one of the source's columns. */
   private final Map<KeyFinder, KeyColumn> keyColumns = new HashMap<>();
 
+  /** For those of them whose key is a path into that column, in a flow that hides something. */
+  private final Map<KeyFinder, KeyColumn> keyPaths = new HashMap<>();
+
+  private final Map<List<?>, KeyColumn> observed = new HashMap<>();
+
   PlainTombstones(List<KeyFinder> targets, HiddenColumns hidden) {
     this.targets = targets;
     this.hidden = hidden;
-    Map<String, KeyColumn> byName = new HashMap<>();
     for (KeyFinder target : targets) {
       String column = isRekeyedTopic(target) ? target.onlyColumn() : null;
       if (column != null) {
-        keyColumns.put(
-            target,
-            byName.computeIfAbsent(column, name -> new KeyColumn(name, hidden.observations())));
+        keyColumns.put(target, keyColumn(column, List.of()));
+        if (!hidden.isEmpty() && !target.key().members().isEmpty()) {
+          keyPaths.put(target, keyColumn(column, target.key().members()));
+        }
       }
     }
+  }
+
+  private KeyColumn keyColumn(String column, List<String> members) {
+    return observed.computeIfAbsent(
+        List.of(column, members), name -> new KeyColumn(column, members, hidden.observations()));
   }
 
   boolean isObservant() {
     return !keyColumns.isEmpty();
   }
 
-  /** The column that the target's key is made from, if records show that it is their key too. */
+  /**
+   * The column or path that the target's key is made from, if records show that it is their key
+   * too.
+   */
   @Nullable String sourceKeyOf(KeyFinder target) {
-    KeyColumn column = keyColumns.get(target);
-    return column != null && column.isTheKey() ? target.onlyColumn() : null;
+    KeyColumn column = keyColumnOf(target);
+    return column != null && column.isTheKey() ? column.name() : null;
+  }
+
+  private @Nullable KeyColumn keyColumnOf(KeyFinder target) {
+    KeyColumn path = keyPaths.get(target);
+    return path != null && path.isTheKey() ? path : keyColumns.get(target);
   }
 
   /** Takes note of a source row, and says whether more are wanted. */
   boolean observe(Row row) {
     boolean wanted = false;
-    for (KeyColumn column : Set.copyOf(keyColumns.values())) {
+    for (KeyColumn column : observed.values()) {
       wanted |= column.observe(row);
     }
     return wanted;
@@ -98,8 +116,9 @@ final class PlainTombstones {
     }
     Object key = target.key().isTable() ? origin.key() : origin.decodedKey();
     boolean isOneValue = key != null && !(key instanceof Map);
-    KeyColumn column = keyColumns.get(target);
-    Found found = target.ofKey(key, origin);
+    KeyColumn column = keyColumnOf(target);
+    Found found =
+        column == null ? target.ofKey(key, origin) : target.ofKey(key, origin, column::valueFor);
     if (column != null && isOneValue && !(keyIsHidden ? column.mayBeTheKey() : column.isTheKey())) {
       return lacking(target);
     } else if (keyIsHidden && isOneValue && shows(found, key)) {

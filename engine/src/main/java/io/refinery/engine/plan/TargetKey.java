@@ -9,7 +9,9 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * key}, or else by the key of the source's record.
  */
 record TargetKey(int place, Target target, @Nullable Term expression, Tracer.Reads reads) {
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_]+");
+
   /** Null for a target that only ever gains rows. The footprint is the expression's. */
   static @Nullable TargetKey of(
       int place, Target target, @Nullable Term expression, Footprint footprint) {
@@ -35,6 +39,15 @@ record TargetKey(int place, Target target, @Nullable Term expression, Tracer.Rea
 
   boolean isTheRecords() {
     return !isTable() && expression == null;
+  }
+
+  /** The names after the column's, if the key is just a path such as {@code user.email}. */
+  List<String> members() {
+    List<String> names =
+        target.key() == null ? List.of() : List.of(target.key().text().strip().split("\\.", -1));
+    return names.size() > 1 && names.stream().allMatch(NAME.asMatchPredicate())
+        ? names.subList(1, names.size())
+        : List.of();
   }
 
   boolean deletesFiltered() {

@@ -3,6 +3,7 @@ package io.refinery.engine.privacy;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,8 @@ final class HiddenValues {
   private static final int MOST_SOUGHT_INSIDE = 64;
 
   private static final Pattern ESCAPE = Pattern.compile("%([2-7]\\p{XDigit})");
+
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}\\p{M}]+");
 
   enum Match {
     NONE,
@@ -81,6 +84,14 @@ final class HiddenValues {
     sought().forEach(value -> likeness.learn(value.text));
   }
 
+  boolean areSameAs(HiddenValues others) {
+    return allLetters.equals(others.allLetters);
+  }
+
+  boolean haveFormOf(Likeness likeness) {
+    return sought().stream().anyMatch(value -> likeness.ofValue(value.text));
+  }
+
   /** Whether a key or a header holds one of them, in any case, spacing or URL encoding. */
   Match in(String text) {
     String plain = unescaped(text);
@@ -118,6 +129,36 @@ final class HiddenValues {
       }
     }
     return false;
+  }
+
+  /** Whether one that is too long for chance stands in the text as whole words. */
+  boolean areWordsIn(String text) {
+    String plain = unescaped(text);
+    String letters = Likeness.letters(plain);
+    return sought().stream()
+        .anyMatch(
+            value -> value.telling && letters.contains(value.letters) && hasWords(plain, value));
+  }
+
+  private static boolean hasWords(String text, Value value) {
+    StringBuilder letters = new StringBuilder();
+    BitSet bounds = new BitSet();
+    bounds.set(0);
+    BETWEEN_WORDS
+        .splitAsStream(text)
+        .forEach(word -> bounds.set(letters.append(Likeness.letters(word)).length()));
+    String all = letters.toString();
+    return bounds.stream()
+        .anyMatch(
+            at -> bounds.get(at + value.letters.length()) && all.startsWith(value.letters, at));
+  }
+
+  /** Whether a header's name is one of them, or holds one that is too long for chance. */
+  boolean areInHeaderName(String name) {
+    return include(name)
+        || areCopiedIn(name)
+        || areWordsIn(name)
+        || (more != null && more.areInHeaderName(name));
   }
 
   /** Whether a member's name holds an address or a code among them. A word may be chance. */

@@ -5,6 +5,7 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Json;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class KeyAndHeaders {
   private static final String KEY = "key";
   private static final String ANY_KEY = "keys seen";
+  private static final String NAMED_BY_VALUE = "headers named by a value";
 
   /** A place is quick to count as holding the column, and slow to stop. */
   private static final int FEWEST_VOTES = -20;
@@ -67,19 +69,28 @@ final class KeyAndHeaders {
     Judge judge = new Judge(row, hidden, mayVote);
     Object concealedKey = Leaves.rewriteTuples(KEY, key, judge::concealedKey);
     Map<Integer, String> texts = new LinkedHashMap<>();
+    Map<Integer, String> names = new LinkedHashMap<>();
     for (int place = 0; place < headers.size(); place++) {
-      String text = judge.concealed(headers.get(place));
+      Origin.HeaderText header = headers.get(place);
+      String name = judge.concealedName(header.name());
+      if (name != null) {
+        names.put(place, name);
+      }
+      // Votes are stored under the header's name, which must then be no value.
+      String text =
+          judge.concealed(name == null ? "header " + header.name() : NAMED_BY_VALUE, header);
       if (text != null) {
         texts.put(place, text);
       }
     }
-    return new Redaction(concealedKey, texts);
+    return new Redaction(concealedKey, texts, names);
   }
 
   private final class Judge {
     private final Row row;
     private final HiddenValues hidden;
     private final boolean mayVote;
+    private final List<Object> hiddenInKey = new ArrayList<>(1);
 
     Judge(Row row, HiddenValues hidden, boolean mayVote) {
       this.row = row;
@@ -89,12 +100,25 @@ final class KeyAndHeaders {
 
     @Nullable Object concealedKey(String path, Object value, String text) {
       String name = path.equals(KEY) ? "" : Leaves.lastName(path);
-      return holdsColumn(path, name, text) ? concealment.ofKey(value) : null;
+      if (!holdsColumn(path, name, text)) {
+        return null;
+      }
+      hiddenInKey.add(value);
+      return concealment.ofKey(value);
+    }
+
+    /**
+     * A record without the value, such as a tombstone, has its key and the value's form to go by.
+     */
+    @Nullable String concealedName(String name) {
+      HiddenValues sought = hidden.isEmpty() ? new HiddenValues(hiddenInKey) : hidden;
+      return sought.areInHeaderName(name) || (hidden.isEmpty() && likeness.ofValue(name))
+          ? sought.concealIn(name, concealment)
+          : null;
     }
 
     /** One that holds JSON, as Debezium's former key does, is taken member by member. */
-    @Nullable String concealed(Origin.HeaderText header) {
-      String place = "header " + header.name();
+    @Nullable String concealed(String place, Origin.HeaderText header) {
       String whole = header.text();
       if (whole.startsWith("{") && Json.parse(whole) instanceof Map<?, ?> object) {
         Object changed =

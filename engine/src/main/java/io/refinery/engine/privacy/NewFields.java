@@ -7,7 +7,10 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -16,19 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a hidden value from getting out under a name that a producer has just brought in. A field
  * is new unless the flow names it, or it stood beside the hidden column, with a value of its own,
- * in one of the first records that had that column.
+ * in one of the first records that had that column. One that looks like the column must have been
+ * usual there.
  */
 final class NewFields {
-  private static final int FIRST_RECORDS = 1_000;
-  private static final String RECORDS = "records";
-
   private final String column;
   private final Likeness likeness;
   private final Concealment concealment;
   private final Predicate<String> isAccountedFor;
-  private final Observations.Subject known;
-  private final Observations.Subject progress;
+  private final Neighbours neighbours;
   private final PerShape<int[]> inspected;
+  private final AtomicReference<@Nullable HiddenValues> lastWithoutForm = new AtomicReference<>();
 
   /**
    * Watches over one hidden column.
@@ -47,8 +48,7 @@ final class NewFields {
     this.likeness = likeness;
     this.concealment = concealment;
     this.isAccountedFor = isAccountedFor;
-    known = observations.about("fields beside " + column);
-    progress = observations.about("records with " + column);
+    neighbours = new Neighbours(column, observations);
     inspected =
         new PerShape<>(
             shape ->
@@ -61,32 +61,55 @@ final class NewFields {
   boolean areNoneIn(Row row) {
     Shape shape = row.shape();
     for (int position : inspected.of(shape)) {
-      if (!known.has(shape.name(position))) {
+      if (!neighbours.isUsual(shape.name(position))) {
         return false;
       }
     }
-    return progress.get(RECORDS) >= FIRST_RECORDS;
+    return neighbours.areSettled();
   }
 
   /** For a row that has the column: conceals any new field that repeats its value. */
   void concealCopies(Row row, HiddenValues hidden, boolean mayLearn) {
-    boolean learns = mayLearn && progress.get(RECORDS) < FIRST_RECORDS;
+    boolean learns = mayLearn && !neighbours.areSettled();
     if (learns) {
-      progress.count(RECORDS, 1, 0, FIRST_RECORDS);
       hidden.teach(likeness);
     }
     concealNames(row, hidden);
-    eachNew(
+    // Beside a placeholder such as "deprecated", a value of the column's form is the column moved.
+    boolean isPlaceholder = learns && isPlaceholder(hidden);
+    // The prose of the first record is in fields that the flow has always had.
+    boolean seeksInProse = neighbours.records() > 0;
+    Set<String> withOwnValue = new HashSet<>();
+    eachField(
         row,
+        path -> !learns && neighbours.isUsual(path),
         (path, value, text) -> {
-          String concealed = withoutCopies(text, hidden);
+          boolean isNew =
+              !neighbours.wasSeen(path)
+                  || (!neighbours.isUsual(path) && looksLikeColumn(path, text, true));
+          String concealed = isNew ? withoutCopies(text, hidden, seeksInProse) : null;
           if (concealed != null) {
             return isAccountedFor.test(path) ? null : concealed;
-          } else if (learns && !text.isBlank() && !hidden.include(text)) {
-            known.add(path);
+          } else if (learns
+              && !text.isBlank()
+              && !hidden.include(text)
+              && !(isPlaceholder && likeness.ofValue(text))) {
+            withOwnValue.add(path);
           }
           return null;
         });
+    if (learns) {
+      neighbours.addRecord(withOwnValue);
+    }
+  }
+
+  /** A placeholder repeats itself, as the plain values of a column of names or logins do not. */
+  private boolean isPlaceholder(HiddenValues hidden) {
+    if (hidden.haveFormOf(likeness)) {
+      return false;
+    }
+    HiddenValues last = lastWithoutForm.getAndSet(hidden);
+    return last == null || last.areSameAs(hidden);
   }
 
   /** An object may be keyed by the value, as a map of roles is by address. */
@@ -103,12 +126,13 @@ final class NewFields {
   }
 
   /** Null if the text repeats none of the values. One that holds JSON is taken value by value. */
-  private @Nullable String withoutCopies(String text, HiddenValues hidden) {
+  private @Nullable String withoutCopies(String text, HiddenValues hidden, boolean seeksInProse) {
+    Object encoded = Leaves.encodedIn(text);
     Object changed =
         Leaves.rewrite(
-            "", Leaves.encodedIn(text), (path, value, inner) -> withoutCopies(inner, hidden));
+            "", encoded, (path, value, inner) -> withoutCopies(inner, hidden, seeksInProse));
     String rest = changed == null ? text : Json.write(changed);
-    if (hidden.areCopiedIn(rest)) {
+    if (hidden.areCopiedIn(rest) || (seeksInProse && encoded == null && hidden.areWordsIn(rest))) {
       return hidden.concealIn(rest, concealment);
     }
     return changed == null ? null : rest;
@@ -121,10 +145,11 @@ final class NewFields {
    *     null beside another field's value is no sign of a new name.
    */
   Outcome admit(Row row, boolean isNull) {
-    boolean byValue = !isNull || progress.get(RECORDS) > 0;
+    boolean byValue = !isNull || neighbours.records() > 0;
     List<String> suspects = new ArrayList<>(0);
-    eachNew(
+    eachField(
         row,
+        neighbours::isUsual,
         (path, value, text) -> {
           if (suspects.isEmpty()
               && !text.isBlank()
@@ -162,22 +187,18 @@ final class NewFields {
             .formatted(Values.quote(column), Values.quote(path)));
   }
 
-  private void eachNew(Row row, Leaves.Visitor visitor) {
+  private void eachField(Row row, Predicate<String> isSkipped, Leaves.Visitor visitor) {
+    Leaves.Visitor ofOthers =
+        (path, value, text) -> isSkipped.test(path) ? null : visitor.replace(path, value, text);
     Shape shape = row.shape();
     for (int position : inspected.of(shape)) {
       String name = shape.name(position);
-      if (!known.has(name)) {
-        Object changed =
-            Leaves.rewrite(
-                name, row.get(position), (path, value, text) -> ifNew(visitor, path, value, text));
+      if (!isSkipped.test(name)) {
+        Object changed = Leaves.rewrite(name, row.get(position), ofOthers);
         if (changed != null) {
           row.set(position, changed);
         }
       }
     }
-  }
-
-  private @Nullable Object ifNew(Leaves.Visitor visitor, String path, Object value, String text) {
-    return known.has(path) ? null : visitor.replace(path, value, text);
   }
 }

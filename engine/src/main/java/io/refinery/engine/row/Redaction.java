@@ -13,19 +13,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key null where the key stays as it came
  * @param headers texts, by their places among the record's headers
+ * @param headerNames names, by the same places
  */
-public record Redaction(@Nullable Object key, Map<Integer, String> headers) {
-  public static final Redaction NONE = new Redaction(null, Map.of());
+public record Redaction(
+    @Nullable Object key, Map<Integer, String> headers, Map<Integer, String> headerNames) {
+  public static final Redaction NONE = new Redaction(null, Map.of(), Map.of());
 
   public boolean isEmpty() {
-    return key == null && headers.isEmpty();
+    return key == null && headers.isEmpty() && headerNames.isEmpty();
   }
 
   /** This one, and then a later step's. */
   public Redaction and(Redaction later) {
     Map<Integer, String> all = new LinkedHashMap<>(headers);
     all.putAll(later.headers);
-    return new Redaction(later.key == null ? key : later.key, all);
+    Map<Integer, String> names = new LinkedHashMap<>(headerNames);
+    names.putAll(later.headerNames);
+    return new Redaction(later.key == null ? key : later.key, all, names);
   }
 
   /** The origin as the steps and targets below see it. */
@@ -35,16 +39,27 @@ public record Redaction(@Nullable Object key, Map<Integer, String> headers) {
 
   /** As a value that {@link RowCodec} can write. */
   Object toValue() {
-    Map<String, String> byPlace = new LinkedHashMap<>();
-    headers.forEach((place, text) -> byPlace.put(place.toString(), text));
-    return Arrays.asList(key, byPlace);
+    return headerNames.isEmpty()
+        ? Arrays.asList(key, toObject(headers))
+        : Arrays.asList(key, toObject(headers), toObject(headerNames));
   }
 
   static Redaction ofValue(List<?> value) {
-    Map<Integer, String> headers = new LinkedHashMap<>();
-    ((Map<?, ?>) value.get(1))
-        .forEach((place, text) -> headers.put(Integer.valueOf((String) place), (String) text));
-    return new Redaction(value.get(0), headers);
+    return new Redaction(
+        value.get(0), byPlace(value.get(1)), value.size() > 2 ? byPlace(value.get(2)) : Map.of());
+  }
+
+  private static Map<String, String> toObject(Map<Integer, String> texts) {
+    Map<String, String> object = new LinkedHashMap<>();
+    texts.forEach((place, text) -> object.put(place.toString(), text));
+    return object;
+  }
+
+  private static Map<Integer, String> byPlace(Object object) {
+    Map<Integer, String> texts = new LinkedHashMap<>();
+    ((Map<?, ?>) object)
+        .forEach((place, text) -> texts.put(Integer.valueOf((String) place), (String) text));
+    return texts;
   }
 
   private record Redacted(Origin base, Redaction redaction) implements Origin {
@@ -73,7 +88,9 @@ public record Redaction(@Nullable Object key, Map<Integer, String> headers) {
       List<HeaderText> all = headerTexts();
       for (int place = all.size() - 1; place >= 0; place--) {
         if (all.get(place).name().equals(name)) {
-          return redaction.headers.containsKey(place) ? all.get(place).text() : base.header(name);
+          return redaction.headers.containsKey(place) || redaction.headerNames.containsKey(place)
+              ? all.get(place).text()
+              : base.header(name);
         }
       }
       return null;
@@ -84,6 +101,8 @@ public record Redaction(@Nullable Object key, Map<Integer, String> headers) {
       List<HeaderText> all = new ArrayList<>(base.headerTexts());
       redaction.headers.forEach(
           (place, text) -> all.set(place, new HeaderText(all.get(place).name(), text)));
+      redaction.headerNames.forEach(
+          (place, name) -> all.set(place, new HeaderText(name, all.get(place).text())));
       return all;
     }
 

@@ -8,6 +8,8 @@ import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Heading;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -118,6 +120,74 @@ class HidingTest {
                     "- {op: mask, columns: [email, age], width: 1}",
                     "{'email':'kim@example.org','login':'KIM@example.org','note':'ask kim@example.org now','age':7,'qty':7}")))
         .containsExactly("{'email':'*','login':'*','note':'ask * now','age':'*','qty':7}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0, deprecated, 1",
+    "0, deprecated, 50",
+    "1, old@example.org, 1",
+    "1200, old@example.org, 1",
+    "30, old@example.org, 2"
+  })
+  void oddRecordsDoNotMakeALikeFieldTrusted(int usual, String oddValue, int odd) {
+    String plain = "{'email':'kim@example.org'}";
+    List<String> rows = new ArrayList<>(Collections.nCopies(Math.min(usual, 500), plain));
+    rows.addAll(
+        Collections.nCopies(odd, "{'email':'" + oddValue + "','email_v2':'ann@example.com'}"));
+    rows.addAll(Collections.nCopies(Math.max(usual - 500, 0), plain));
+    rows.add("{'email_v2':'bob@example.com'}");
+    rows.add("{'email':'bob@example.com','email_v2':'bob@example.com'}");
+
+    Trial trial = run(MASK_EMAIL, rows.toArray(String[]::new));
+
+    assertThat(trial.reasons()).singleElement().asString().contains("\"email_v2\" looks like it");
+    assertThat(output(trial)).noneMatch(row -> row.contains("bob@"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "1, 1200", "4, 20", "4, 1200"})
+  void passesALikeFieldThatIsUsualBesideTheColumn(int oneIn, int records) {
+    String support = "'support_email':'help@example.com'";
+    List<String> rows = new ArrayList<>();
+    for (int n = 1; n <= records; n++) {
+      rows.add("{'email':'kim@example.org'" + (n % oneIn == 0 ? "," + support : "") + "}");
+    }
+    rows.add("{" + support + "}");
+
+    assertThat(output(run(MASK_EMAIL, rows.toArray(String[]::new)))).endsWith("{" + support + "}");
+  }
+
+  @Test
+  void oneAddressAmongHiddenNamesDoesNotMakeTheAddressesBesideThemSuspect() {
+    List<String> rows = new ArrayList<>(List.of("{'name':'kim@example.org'}"));
+    for (int n = 0; n < 30; n++) {
+      rows.add("{'name':'Person " + n + "','shop':'shop@example.com'}");
+    }
+    rows.add("{'shop':'shop@example.com'}");
+
+    assertThat(output(run("- {op: mask, column: name}", rows.toArray(String[]::new))))
+        .endsWith("{'shop':'shop@example.com'}");
+  }
+
+  @Test
+  void hidesAValueInTheProseOfANewFieldButNoShortOneAndNoPartOfAWord() {
+    Trial trial =
+        run(
+            "- {op: mask, column: name, width: 1}",
+            "{'name':'Ann Smith','shop':'Ann Smith Ltd'}",
+            "{'name':'Bob Jones','shop':'Bob Jones Ltd','letter':'Dear BOB JONES, hello'}",
+            "{'name':'Bob Jones','letter':'Dear bob_jones'}",
+            "{'name':'Will','a':'Will call'}",
+            "{'name':'Robert','b':'At Robertson Road'}");
+
+    assertThat(output(trial))
+        .containsExactly(
+            "{'name':'*','shop':'Ann Smith Ltd'}",
+            "{'name':'*','shop':'Bob Jones Ltd','letter':'Dear *, hello'}",
+            "{'name':'*','letter':'*'}",
+            "{'name':'*','a':'Will call'}",
+            "{'name':'*','b':'At Robertson Road'}");
   }
 
   @Test

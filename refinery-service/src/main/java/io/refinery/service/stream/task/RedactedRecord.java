@@ -24,6 +24,13 @@ final class RedactedRecord {
     }
   }
 
+  private record Renamed(String key, Header original) implements Header {
+    @Override
+    public byte[] value() {
+      return original.value();
+    }
+  }
+
   static Fate write(
       SourceRecord source,
       Redaction redaction,
@@ -34,6 +41,9 @@ final class RedactedRecord {
         .headers()
         .forEach(
             (place, text) -> headers.set(place, new Concealed(headers.get(place).key(), text)));
+    redaction
+        .headerNames()
+        .forEach((place, name) -> headers.set(place, new Renamed(name, headers.get(place))));
     byte[] key = source.key();
     if (key != null && redaction.key() != null) {
       Object encoded = reader.replaceKey(key, source.headers(), redaction.key());
