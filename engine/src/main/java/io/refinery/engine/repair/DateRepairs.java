@@ -86,6 +86,10 @@ final class DateRepairs {
     }
     String usual = needed.keySet().iterator().next();
     String main = count(usual) * 2 > column.present() ? usual : ISO;
+    if (cells(opposite(main)).containsAll(cells(main)) && !opposite(main).isEmpty()) {
+      // Nothing settles its order, so a date written in it could come to mean another day.
+      return null;
+    }
     boolean timed = column.codes().anyMatch(code -> column.text(code).contains(":"));
     String written = spelling(main, timed);
     if (written == null) {
