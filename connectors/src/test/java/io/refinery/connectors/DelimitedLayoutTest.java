@@ -77,6 +77,9 @@ class DelimitedLayoutTest {
       id,¶¶1,2¶¶3,4 => {"id":1,"column_2":2}
       Preis, netto;n¶1,5;x¶2,5;y => {"Preis, netto":1.5,"n":"x"}
       id,tags¶1,a;b;c¶2,d;e;f => {"id":1,"tags":"a;b;c"}
+      tags¶a|b¶c|d|e¶f|g¶h|i|j¶k|l => {"tags":"a|b"}
+      ,name,score¶first,Ann,absent¶second,Bob,3¶third,Cy,4 => {"column_1":"first","name":"Ann","score":"absent"}
+      land,2019,2020,2021¶a,1980,2100,1995¶b,2040,1850,2003 => {"land":"a","2019":1980,"2020":2100,"2021":1995}
       tags¶a;b¶c¶d => {"tags":"a;b"}
       Sales by year¶¶region,2025,2026¶north,1,2 => {"region":"north","2025":1,"2026":2}
       ;Area¶;km¶a;1¶b;2¶c;3 => {"column_1":"a","Area km":1}
@@ -211,6 +214,21 @@ class DelimitedLayoutTest {
         .containsExactly(
             "2: oops: it has 1 cell, where the header has 2",
             "4: again: it has 1 cell, where the header has 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "film,year,prizes¶Alien,1979,1¶Heat,1995,0¶Total Recall,1990,1",
+        "plan,price¶Free,0¶Basic,10¶Total Care,10",
+        "item,qty,price¶Pen,1,2¶Ink,2,3¶Source code,,",
+        "name,qty¶Ann,1¶¶Bob,unknown¶Cy,3"
+      })
+  void keepsARowThatOnlyResemblesATotalANoteOrAHeader(String content) {
+    Read read = read(content, "");
+
+    assertThat(read.rows()).hasSize(3);
+    assertThat(read.notes()).doesNotContain("skipped", "left out");
   }
 
   @Test

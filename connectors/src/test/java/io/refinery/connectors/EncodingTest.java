@@ -111,6 +111,14 @@ class EncodingTest {
         .containsExactly("{\"id\":1,\"name\":\"" + text + "\"}");
   }
 
+  @ParameterizedTest
+  @CsvSource({"x-MacRoman, René", "x-MacRoman, Mäkelä", "IBM850, Logroño"})
+  void refusesAShortFileThatTheDefaultWouldGarble(String encoding, String text) {
+    assertThatThrownBy(() -> read("id;name\n1;" + text + "\n", encoding, ""))
+        .isInstanceOf(DataRefusal.class)
+        .hasMessageContaining(encoding);
+  }
+
   @Test
   void refusesAnEncodingThatTheFileContradicts() {
     assertThatThrownBy(() -> read("\uFEFFa\n1\n", "UTF-8", "encoding: latin1"))

@@ -210,8 +210,9 @@ final class Body {
   private boolean isScale(Line line, Fit fit) {
     int steps = evenSteps(line);
     boolean named = fit.unlike > 0 || (!line.has(0) && isAlwaysFilled(0));
+    boolean ofYears = IntStream.range(0, width).filter(line::isYear).count() == steps;
     return steps == fit.like
-        && steps >= (named ? 2 : 5)
+        && steps >= (named ? 2 : ofYears ? 3 : 5)
         && rows.size() > 1
         && rows.stream().noneMatch(row -> !row.equals(line) && evenSteps(row) > 2);
   }

@@ -28,7 +28,7 @@ enum CellKind {
   private static final Set<String> PLACEHOLDERS =
       Set.of(
           "-", "--", "–", "—", ".", "..", "...", "…", "*", "?", ":", "n/a", "n.a.", "na", "nan",
-          "null", "inf", "-inf");
+          "null", "inf", "-inf", "none", "unknown", "tbd");
 
   /** Compiled on first use, as a clean file needs few of them. */
   private static final class Loose {

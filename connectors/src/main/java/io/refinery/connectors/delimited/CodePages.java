@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.tika.detect.CompositeEncodingDetector;
 import org.apache.tika.detect.EncodingDetector;
 import org.apache.tika.detect.EncodingResult;
@@ -24,7 +25,7 @@ import org.apache.tika.parser.ParseContext;
  * Asks Tika for the encoding of some text, with Windows-1252 as the default. No library is right
  * both on a lone Western accent and on the neighbours of that code page, so two of Tika's answers
  * are not taken: a rare encoding for one or two signs, and a default that it would not choose
- * unprompted.
+ * unprompted. Nor is the default taken where it plainly garbles a word.
  */
 final class CodePages {
   private static final Charset WESTERN = Charset.forName("windows-1252");
@@ -32,6 +33,10 @@ final class CodePages {
   /** Those that Tika does not mistake Western text for. */
   private static final List<String> NEIGHBOURS =
       List.of("windows-1250", "windows-1251", "windows-1253", "windows-1254");
+
+  /** What the accents of DOS and Mac become in Windows-1252, and Western words never hold. */
+  private static final Pattern GARBLED =
+      Pattern.compile("[ƒˆ˜]|\\p{Ll}[ŽŸŠŒ]|\\p{L}[‚„†‡‰‹›¤¥¦¨¯¸¹³]\\p{L}");
 
   /** Its models take a moment to load, which a file in UTF-8 never waits for. */
   private static final EncodingDetector DETECTOR = detector();
@@ -53,6 +58,16 @@ final class CodePages {
   /** The encoding of bytes, each of which is given as the character with its number. */
   static Charset of(String sample, InputFile file) {
     byte[] bytes = sample.getBytes(ISO_8859_1);
+    Charset found = likeliest(sample, bytes, file);
+    if (found.equals(WESTERN) && GARBLED.matcher(new String(bytes, found)).find()) {
+      throw file.refusal(
+          "it is not UTF-8, and its encoding cannot be told for certain; set the option encoding,"
+              + " such as x-MacRoman, IBM850, windows-1250 or windows-1252");
+    }
+    return found;
+  }
+
+  private static Charset likeliest(String sample, byte[] bytes, InputFile file) {
     Charset found = detect(bytes, "text/csv; charset=" + WESTERN, file);
     int[] signs = sample.chars().filter(c -> c >= 0x80).distinct().sorted().toArray();
     // Where DOS and Mac have their commonest accents, Windows has nothing, or next to nothing.

@@ -211,7 +211,9 @@ final class Heads {
     Line line = lines.get(index);
     Fit fit = body.fitAsNames(line);
     boolean opensUnder = !line.has(0) && body.isAlwaysFilled(0) && line.filled() > 0;
-    boolean groups = namesGroups(upper, line);
+    // Below names that leave out only an index, one word among figures does not make more names.
+    boolean indexed = !upper.has(0) && upper.filled() == body.width() - 1 && upper.filled() > 1;
+    boolean groups = namesGroups(upper, line) && !(indexed && line.has(0) && fit.unlike() < 2);
     boolean names = fit.unlike() > 0 || (opensUnder && groups);
     // Below a line that names every column, values make a row, whatever else they are like.
     names &= (groups || !line.hasValues()) && !holdsFigure(upper);

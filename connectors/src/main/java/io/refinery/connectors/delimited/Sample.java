@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** The first lines of a file that show anything, cut by one dialect. */
 final class Sample {
@@ -91,6 +92,9 @@ final class Sample {
    * its width is odd, or if its cells still hold what looks like a delimiter or a quote.
    */
   double fit(long horizon) {
+    if (cutsLists()) {
+      return 0;
+    }
     double sum = 0;
     Line first = null;
     for (int index = 0; index < size() && line(index).number() < horizon; index++) {
@@ -109,6 +113,28 @@ final class Sample {
     }
     sum *= first != null && !hasStray(first) ? CLEAN_START : 1;
     return sum + (width == 1 && size() > 1 && startsUncut() ? UNCUT_START : 0);
+  }
+
+  /** Whether one name stands right above lists of words, whose lengths keep changing. */
+  private boolean cutsLists() {
+    if (width == 1 || line(0).size() > 1) {
+      return false;
+    }
+    int changes = 0;
+    boolean cut = false;
+    for (int index = 1; index < size(); index++) {
+      Line line = line(index);
+      boolean words =
+          IntStream.range(0, line.size())
+              .mapToObj(line::kind)
+              .allMatch(kind -> kind == CellKind.TEXT || kind == CellKind.ADDRESS);
+      if (!words || line.afterBlank() || line.isComment() || line.hasLabel()) {
+        return false;
+      }
+      changes += cut && line.size() != line(index - 1).size() ? 1 : 0;
+      cut |= line.size() > 1;
+    }
+    return changes > 2 && changes * 3 > size();
   }
 
   /** A single column has a name without delimiters, and its values right below. */

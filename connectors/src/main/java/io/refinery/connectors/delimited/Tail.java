@@ -91,7 +91,11 @@ final class Tail {
             && line.has(0)
             && (fit.holes() > 0 || fit.unlike() > 0)
             && rows.stream().noneMatch(row -> row.filled() == 1);
-    return (startsAsNote(line) && (lone || !fits || fit.unlike() >= 1))
+    // With nothing below it to head, "Notes" or "Source code" is a row's name like any other.
+    boolean name =
+        line.position() == survey.lastLines().get(survey.lastLines().size() - 1).position()
+            && first.matches("\\p{L}+( \\p{L}+)?");
+    return (startsAsNote(line) && ((lone && !name) || !fits || fit.unlike() >= 1))
         || (lone && words > 2 && fit.unlike() >= 1)
         || (lone && words > 5 && fit.holes() > 1);
   }

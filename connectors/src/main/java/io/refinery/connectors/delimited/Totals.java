@@ -57,6 +57,9 @@ final class Totals {
   /** By decimal mark and column, without and with the rows that are totals themselves. */
   private final double[][] sums;
 
+  /** By column, how many of the figures are not 0. */
+  private final int[] terms;
+
   /** The columns in which the lines in question have figures, and those with their labels. */
   private final int[] summed;
 
@@ -67,6 +70,7 @@ final class Totals {
     this.layout = layout;
     int width = layout.names().size();
     sums = new double[4][width];
+    terms = new int[width];
     summed =
         IntStream.range(0, lines.isEmpty() ? 0 : width)
             .filter(column -> lines.stream().anyMatch(line -> line.kind(column).isFigure()))
@@ -109,13 +113,27 @@ final class Totals {
     sumUpTo(line.position());
     int figures = 0;
     int right = 0;
+    boolean added = false;
     for (int column = 0; column < layout.names().size(); column++) {
       if (line.kind(column).isFigure() && number(line.text(column), false) != 0) {
         figures += line.text(column).endsWith("%") ? 0 : 1;
-        right += isSum(line.text(column), column) ? 1 : 0;
+        boolean sum = isSum(line.text(column), column);
+        right += sum ? 1 : 0;
+        added |= sum && terms[column] > 1;
       }
     }
+    // One figure that equals one other is too little to take a row away.
+    if (!added && right < 2 && mayBeNamed(line)) {
+      return false;
+    }
     return right > 0 && right * 3 >= figures && rows >= (isLabelled(line) ? 1 : 3);
+  }
+
+  /** Whether it is a full row whose label goes on as a name does: {@code Total Recall}. */
+  private boolean mayBeNamed(Line line) {
+    String label = line.text(firstWords(line));
+    return line.filled() >= layout.body().usualFill()
+        && !isLabel(label.substring(label.lastIndexOf(' ') + 1));
   }
 
   private boolean isSum(String figure, int column) {
@@ -148,6 +166,7 @@ final class Totals {
     }
     for (int column : summed) {
       String cell = row.stripped(column);
+      boolean term = false;
       for (int mark = 0; mark < 2; mark++) {
         // A mark that has failed on one figure is not tried on the rest.
         boolean live = !cell.isEmpty() && !Double.isNaN(sums[mark][column]);
@@ -156,7 +175,9 @@ final class Totals {
         for (int way = mark; counts && way < ways; way += 2) {
           sums[way][column] += number;
         }
+        term |= Math.abs(number) > 0;
       }
+      terms[column] += term ? 1 : 0;
     }
   }
 
