@@ -17,6 +17,7 @@ public record ImportPlan(
 
   @Schema(
       name = "ImportAction",
+      description = "What an import does with one thing.",
       enumeration = {"create", "replace", "keep"})
   public enum Action {
     CREATE,

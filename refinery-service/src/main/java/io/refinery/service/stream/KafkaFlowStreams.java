@@ -73,18 +73,19 @@ public final class KafkaFlowStreams implements FlowStreams {
       // That flow may only have been renamed, so its state waits for its retirement.
       stop(flow);
     }
-    stopAllOf(deployment.incarnation());
+    stopAllOf(deployment.topics());
     FlowSupervisor next = new FlowSupervisor(site, deployment, meters);
     flows.put(deployment.name(), next);
-    List<FlowSupervisor> earlier = stoppingOf(deployment.incarnation());
+    List<FlowSupervisor> earlier = stoppingOf(deployment.topics());
     removals.execute(() -> startAfter(earlier, next));
   }
 
   @Override
   public synchronized void retire(String name, String incarnation) {
-    stopAllOf(incarnation);
+    FlowTopics topics = new FlowTopics(name, incarnation);
+    stopAllOf(topics);
     if (!removals.isShutdown()) {
-      removals.execute(() -> remove(new FlowTopics(name, incarnation)));
+      removals.execute(() -> remove(topics));
     }
   }
 
@@ -148,16 +149,16 @@ public final class KafkaFlowStreams implements FlowStreams {
     flow.stop();
   }
 
-  private void stopAllOf(String incarnation) {
+  private void stopAllOf(FlowTopics topics) {
     flows.values().stream()
-        .filter(flow -> flow.topics().incarnation().equals(incarnation))
+        .filter(flow -> flow.topics().application().equals(topics.application()))
         .toList()
         .forEach(this::stop);
   }
 
-  private List<FlowSupervisor> stoppingOf(String incarnation) {
+  private List<FlowSupervisor> stoppingOf(FlowTopics topics) {
     return stopping.stream()
-        .filter(flow -> flow.topics().incarnation().equals(incarnation))
+        .filter(flow -> flow.topics().application().equals(topics.application()))
         .toList();
   }
 
@@ -182,7 +183,7 @@ public final class KafkaFlowStreams implements FlowStreams {
 
   private void remove(FlowTopics topics) {
     try {
-      awaitStop(stoppingOf(topics.incarnation()));
+      awaitStop(stoppingOf(topics));
       site.folder().remove(topics);
       while (!removeFromCluster(topics)) {
         Thread.sleep(BETWEEN_REMOVALS.toMillis());

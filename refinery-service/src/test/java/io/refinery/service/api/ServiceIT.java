@@ -61,7 +61,8 @@ class ServiceIT {
     JsonNode status = service.get("/api/flows/bad/status");
     assertThat(status.fieldNames())
         .toIterable()
-        .containsExactly("name", "state", "version", "error", "lag", "counts", "sinks", "monitors");
+        .containsExactly(
+            "name", "state", "version", "error", "lag", "counts", "windows", "sinks", "monitors");
     assertThat(status.get("state").asText()).isEqualTo("failed");
     assertThat(service.get("/api/flows/none/rejects").get("message").asText())
         .contains("no flow \"none\"");
