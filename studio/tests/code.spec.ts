@@ -78,7 +78,9 @@ test("a live flow keeps its version of a block until it is published again", asy
     await expect(editor.cell("21")).toBeVisible();
     await page.getByRole("button", { name: "Save as version 2" }).click();
     await expect(page.getByText(`${name} is saved as version 2`)).toBeVisible();
-    await expect(page.getByRole("row", { name: flow })).toContainText(/Version 1.*Behind/);
+    await expect(page.getByRole("row", { name: flow }).filter({ hasNotText: "A draft" })).toContainText(
+      /Version 1.*Behind/,
+    );
     await inspect(page, "block-behind");
     await produce(flow, { kilos: 3 });
     await written(flow, { kilos: 3, postage: 30 });
@@ -93,7 +95,9 @@ test("a live flow keeps its version of a block until it is published again", asy
     await expect(page.getByRole("dialog")).toContainText("postage: 30 → 31");
     await inspect(page, "block-publish");
     await confirmPublishing(page);
-    await expect(page.getByRole("row", { name: flow })).toContainText(/Version 2.*Up to date/);
+    await expect(page.getByRole("row", { name: flow }).filter({ hasNotText: "A draft" })).toContainText(
+      /Version 2.*Up to date/,
+    );
     await expect
       .poll(async () => (await page.request.get(`/api/flows/${flow}/status`)).json())
       .toMatchObject({ state: "running", version: 2 });

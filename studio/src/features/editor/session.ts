@@ -1,4 +1,4 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { CancelledError, useQueryClient } from "@tanstack/react-query";
 import {
   createContext,
   useContext,
@@ -170,8 +170,10 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     const now = latest.current && placed(flow, latest.current);
     if (!now) return false;
     const next = withPending(text, now);
-    const report = await client
-      .fetchQuery(sheetQuery(project, cover({ ...sampled, flow: next }), NO_CELLS))
+    const check = () => client.fetchQuery(sheetQuery(project, cover({ ...sampled, flow: next }), NO_CELLS));
+    // A save that ends meanwhile refreshes every query, which cancels this one.
+    const report = await check()
+      .catch((error: unknown) => (error instanceof CancelledError ? check() : null))
       .catch(() => null);
     const hasProblem = (_: Mapping, at: number) =>
       remarksAt(report?.problems, ...pathOf({ ...now, index: now.index + at })).length > 0;
