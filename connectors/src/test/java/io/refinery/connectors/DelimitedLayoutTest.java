@@ -264,6 +264,15 @@ class DelimitedLayoutTest {
         .containsExactly("{\"n\":2000,\"zip\":\"10115\"}", "{\"n\":\"five\",\"zip\":null}");
   }
 
+  @Test
+  void takesNoHeaderAboveWordsForATitle() {
+    assertThat(read("tags¶red|big¶blue|small", "").rows())
+        .containsExactly("{\"tags\":\"red|big\"}", "{\"tags\":\"blue|small\"}");
+    assertThatThrownBy(() -> read("name,city¶Ann,Ulm,north¶Bob,Jena,east¶Cy,Bonn,west", ""))
+        .isInstanceOf(DataRefusal.class)
+        .hasMessageContaining("header");
+  }
+
   private Read read(String content, String options) {
     return Read.of(folder.resolve("in.CSV"), content.replace("¶", "\n"), options);
   }

@@ -55,7 +55,8 @@ final class Dialects {
         Sample sample = cut(delimiter);
         if (sample.width() > 1
             && atLeast(sample, line -> line.filled() > 1, 1)
-            && (format != Format.TSV || sample.line(0).size() > 1)) {
+            && (format != Format.TSV || sample.line(0).size() > 1)
+            && !holdsLists(sample)) {
           samples.add(sample);
         }
       }
@@ -67,6 +68,17 @@ final class Dialects {
       return List.of(holdsAlignedFigures(aligned) ? aligned : usual);
     }
     return samples;
+  }
+
+  /** Bars right below a lone name, with only words between them, part the items of lists. */
+  private static boolean holdsLists(Sample cut) {
+    return cut.dialect().delimiter().equals("|")
+        && cut.line(0).size() == 1
+        && !cut.line(0).text(0).contains(" ")
+        && !cut.line(0).isComment()
+        && cut.size() > 1
+        && !cut.line(1).afterBlank()
+        && !new Body(cut.lines()).hasTypes();
   }
 
   /** Its commas may be decimal marks or prose, unless its first line has one too. */

@@ -162,6 +162,8 @@ final class Heads {
     boolean lastOfItsKind = index + 1 < lines.size() && lines.get(index + 1).afterBlank();
     boolean labelled =
         line.filled() == 2 && body.usualFill() > 2 && (line.reach() == 2 || line.hasValues());
+    // Right above nothing but words, two words are as likely a header that lacks a name.
+    labelled &= index > 0 || body.hasTypes() || line.hasValues() || lastOfItsKind;
     if (labelled || isProse(line) || (isSparse(line) && (lastOfItsKind || !hasWidth(line)))) {
       return LABEL;
     }
