@@ -264,7 +264,12 @@ test("offers a database's tables as sources", async ({ page }) => {
 
   await withPostgres(tables, async (url) => {
     const address = `/api/projects/default/connections/${name}`;
-    await expect(await page.request.put(address, { data: `url: "${url}"`, headers: { "Content-Type": "application/yaml" } })).toBeOK();
+    await expect(
+      await page.request.put(address, {
+        data: `url: "${url}"`,
+        headers: { "Content-Type": "application/yaml" },
+      }),
+    ).toBeOK();
     await page.goto("/projects/default/drafts");
     await button("New draft").click();
     await dialog.getByRole("radio", { name: "Table" }).click();

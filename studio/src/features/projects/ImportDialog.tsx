@@ -12,7 +12,6 @@ import {
   Loading,
   Message,
   Notice,
-  
   sentence,
   Table,
   titleOf,
