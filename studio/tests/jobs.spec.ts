@@ -117,9 +117,10 @@ test("explores ids exactly, beside a job of the same name, and tells when the da
     expect((await read(page, `${JOBS}/${name}-explore`)).text).toBe(data);
     await expect(page.getByText("out of date")).toBeHidden();
     await page.getByRole("radio", { name: "Sample" }).click();
-    await expect(ids).toContainText("1234567890123456789");
+    const amounts = rows("Profile of each column").filter({ hasText: /^amount/ });
+    await expect(amounts).toContainText("2234567.25");
     await loadDataset(page, name, `${header}\n${line("77", 3)}${line("78", 4)}`);
-    await expect(ids).toContainText("77");
+    await expect(amounts).toContainText("4234567.25");
     await page.getByRole("radio", { name: "Complete data" }).click();
     await expect(page.getByText(`out of date, as the dataset ${name} changed since`)).toBeVisible();
   });

@@ -183,7 +183,15 @@ function Control({
 
   if (name === "dataset") return <DatasetPicker value={text} onChange={setText} />;
   if (look.builder === "condition")
-    return <ConditionInput label={look.label} value={text} problems={problems} onChange={setText} />;
+    return (
+      <ConditionInput
+        label={look.label}
+        optional={!required && !look.way}
+        value={text}
+        problems={problems}
+        onChange={setText}
+      />
+    );
   if (look.builder === "total")
     return <TotalsInput named={kind === "map"} problems={problems} {...editing} />;
   if (isOrder(input)) return <OrderInput columns={ownColumns} value={listOf(value)} onChange={onChange} />;

@@ -6,7 +6,12 @@ export function Group({ label, open, children }: { label: string; open: boolean;
   const [opened, setOpened] = useState(open);
   if (open && !opened) setOpened(true);
   return (
-    <details className={styles.group} open={opened || undefined}>
+    <details
+      className={styles.group}
+      open={opened || undefined}
+      // The browser refuses the form in silence if it cannot show the control at fault.
+      onInvalidCapture={({ currentTarget }) => void (currentTarget.open = true)}
+    >
       <summary>{label}</summary>
       {children}
     </details>

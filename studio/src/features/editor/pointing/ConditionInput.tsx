@@ -23,11 +23,13 @@ interface Props {
 }
 
 /** A condition, built from columns, tests and values. One that says more than those can is a formula. */
-export function ConditionInput(props: Props) {
+export function ConditionInput({ optional, ...props }: Props & { optional: boolean }) {
   const { project, selection } = useSurroundings();
   const [given] = useState(props.value);
   const read = useQuery({ ...formsQuery(project, given), enabled: given !== "" });
-  const blank = { any: false, clauses: [clauseOf(selection?.columns[0] ?? "", "is")] };
+  // A begun clause asks for its value, which would hold up a form that needs no condition.
+  const column = optional ? "" : (selection?.columns[0] ?? "");
+  const blank = { any: false, clauses: [clauseOf(column, "is")] };
   if (given === "") return <Builder {...props} start={blank} blank={blank} />;
   return (
     <Loaded query={read}>{({ condition }) => <Builder {...props} start={condition} blank={blank} />}</Loaded>
