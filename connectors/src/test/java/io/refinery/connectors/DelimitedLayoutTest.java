@@ -273,6 +273,20 @@ class DelimitedLayoutTest {
         .hasMessageContaining("header");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(228) 555-0181",
+        "notes.v2.csv",
+        "Re: our order",
+        "* new",
+        "Call them again about the late delivery"
+      })
+  void keepsLastRowsWhoseOtherCellsAreEmpty(String cell) {
+    assertThat(read("text,code¶ab cd,1¶ef gh,2¶" + cell + ",¶ij,", "").rows()).hasSize(4);
+    assertThat(read("text,a,b¶ab cd,1,x¶ef gh,2,y¶" + cell + ",,", "").rows()).hasSize(3);
+  }
+
   private Read read(String content, String options) {
     return Read.of(folder.resolve("in.CSV"), content.replace("¶", "\n"), options);
   }

@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  * gives a reason of its own, so that a last row that is merely damaged ends up in the rejects.
  */
 final class Tail {
-  /** Compiled on first use, as a clean file needs neither. */
+  /** Compiled on first use, as a clean file needs none. */
   private static final class Signs {
     static final Pattern NOTE =
         Pattern.compile(
             "(?is)([-_=*]{4,}|```|(notes?|sources?|footnotes?|end of \\p{L}+)\\b.*|[*†©#]+ ?\\p{L}.*|[(\\[]\\w{1,3}[)\\]]\\s.*"
                 + "|\\(\\d+ rows?\\b.*|\\p{L}[\\p{L} .]*:(\\s.*)?)");
+    static final Pattern PLAIN_NOTE =
+        Pattern.compile("(?is)[-_=*]{4,}|```|(notes?|sources?|footnotes?) ?:.*|©.*");
     static final Pattern BALANCE = Pattern.compile("(?isU).*(balance|saldo|solde|kontostand)\\b.*");
   }
 
@@ -91,13 +93,13 @@ final class Tail {
             && line.has(0)
             && (fit.holes() > 0 || fit.unlike() > 0)
             && rows.stream().noneMatch(row -> row.filled() == 1);
-    // With nothing below it to head, "Notes" or "Source code" is a row's name like any other.
-    boolean name =
-        line.position() == survey.lastLines().get(survey.lastLines().size() - 1).position()
-            && first.matches("\\p{L}+( \\p{L}+)?");
-    return (startsAsNote(line) && ((lone && !name) || !fits || fit.unlike() >= 1))
-        || (lone && words > 2 && fit.unlike() >= 1)
-        || (lone && words > 5 && fit.holes() > 1);
+    // A line of the rows' width and types is a row with empty cells, unless it says that it is not.
+    boolean couldBeRow = fits && fit.unlike() < 1;
+    return couldBeRow
+        ? lone && Signs.PLAIN_NOTE.matcher(first).matches()
+        : startsAsNote(line)
+            || (lone && words > 2 && fit.unlike() >= 1)
+            || (lone && words > 5 && fit.holes() > 1);
   }
 
   private static boolean startsAsNote(Line line) {
