@@ -46,7 +46,7 @@ final class Service {
   }
 
   void delete(String flow) throws IOException, InterruptedException {
-    send(request(flow).DELETE());
+    send(request(flow + "?force=true").DELETE());
   }
 
   /** The flow's counts, once it has settled this many records. */
