@@ -21,6 +21,8 @@
     <module>studio</module>
     <module>service-base</module>
     <module>profile-service</module>
+    <module>stream-runtime</module>
+    <module>stream-kafka</module>
     <module>refinery-service</module>
     <module>cli</module>
     <module>release</module>
@@ -106,6 +108,16 @@
       <dependency>
         <groupId>io.refinery</groupId>
         <artifactId>refinery-service-base</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.refinery</groupId>
+        <artifactId>refinery-stream-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.refinery</groupId>
+        <artifactId>refinery-stream-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -23,8 +23,7 @@
     <!-- Only for its tuning of Kafka's clients. -->
     <dependency>
       <groupId>io.refinery</groupId>
-      <artifactId>refinery-service</artifactId>
-      <version>${project.version}</version>
+      <artifactId>refinery-stream-kafka</artifactId>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

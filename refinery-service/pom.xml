@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.refinery</groupId>
-      <artifactId>refinery-runner</artifactId>
+      <artifactId>refinery-stream-kafka</artifactId>
     </dependency>
     <dependency>
       <groupId>io.refinery</groupId>
@@ -41,11 +41,6 @@
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-test-support</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-streams-test-utils</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

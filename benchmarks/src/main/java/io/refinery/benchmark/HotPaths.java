@@ -10,14 +10,14 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Endings;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.RowListener;
 import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.local.orders.Orders;
@@ -77,7 +77,7 @@ public class HotPaths {
               .toList();
       Dataset products =
           new Dataset(
-              new Heading(List.of(), Heading.Extent.COMPLETE).including(rows), rows::forEach);
+              new RowSchema(List.of(), RowSchema.Extent.COMPLETE).including(rows), rows::forEach);
       String steps =
           Files.readAllLines(Workload.FLOW).stream()
               .filter(line -> line.contains(op.equals("all") ? "op: " : "op: " + op))
@@ -86,7 +86,9 @@ public class HotPaths {
           Flow.parse("name: hot\nsource: {topic: in}\ntargets: [{topic: out}]\nsteps:\n" + steps);
       plan =
           Plan.compile(
-              flow, Heading.UNKNOWN, Environment.stream(Datasets.of(Map.of("products", products))));
+              flow,
+              RowSchema.UNKNOWN,
+              Environment.stream(Datasets.of(Map.of("products", products))));
     }
   }
 
@@ -115,7 +117,7 @@ public class HotPaths {
   public void refine(Steps steps, Blackhole used) {
     steps.plan.runAlone(
         next(),
-        new Endings() {
+        new RowListener() {
           @Override
           public void refined(Row row, List<Delivery> deliveries) {
             used.consume(write(row));

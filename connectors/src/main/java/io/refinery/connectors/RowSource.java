@@ -3,7 +3,7 @@ package io.refinery.connectors;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Records that have an end, in any format, and can be gone through any number of times. */
 public interface RowSource extends AutoCloseable {
   /** The columns, with the types that hold for every record. */
-  Heading heading();
+  RowSchema rowSchema();
 
   /** How each column came by its type. */
   List<TypedColumn> columns();

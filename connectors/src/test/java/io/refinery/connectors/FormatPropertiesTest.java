@@ -8,9 +8,9 @@ import io.refinery.connectors.file.OutputFile;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import java.nio.file.Path;
@@ -42,11 +42,11 @@ class FormatPropertiesTest {
           IntStream.range(0, 1 + random.nextInt(4))
               .mapToObj(i -> new Column("c" + text(random) + "c" + i, Type.STRING))
               .toList();
-      Heading heading =
-          new Heading(columns, round % 2 == 0 ? Heading.Extent.NAMED : Heading.Extent.OPEN);
+      RowSchema rowSchema =
+          new RowSchema(columns, round % 2 == 0 ? RowSchema.Extent.NAMED : RowSchema.Extent.OPEN);
       List<Row> rows =
-          Stream.generate(() -> row(heading.shape(), random)).limit(random.nextInt(6)).toList();
-      try (RowSink sink = FileFormats.write(OutputFile.create(file), format, heading, true)) {
+          Stream.generate(() -> row(rowSchema.shape(), random)).limit(random.nextInt(6)).toList();
+      try (RowSink sink = FileFormats.write(OutputFile.create(file), format, rowSchema, true)) {
         rows.forEach(row -> assertThat(sink.write(row)).isNull());
         sink.finish();
         sink.commit();

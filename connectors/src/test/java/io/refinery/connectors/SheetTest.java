@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Values;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -342,7 +342,7 @@ class SheetTest {
   @Test
   void neverTruncatesACellOrASheet() {
     Row row = Written.row(object("a", 1L));
-    try (RowSink sink = Written.sink(folder.resolve("out.xlsx"), Heading.UNKNOWN)) {
+    try (RowSink sink = Written.sink(folder.resolve("out.xlsx"), RowSchema.UNKNOWN)) {
       assertThat(sink.write(Written.row(object("a", "x".repeat(32_768)))).reason())
           .contains("32,767");
       assertThat(IntStream.range(1, 1_048_576).filter(i -> sink.write(row) != null).count())

@@ -10,7 +10,7 @@ import io.refinery.connectors.file.OutputFile;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Bytes;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -104,12 +104,12 @@ class TypedFileTest {
   @ValueSource(strings = {"rows.avro", "rows.parquet"})
   void keepsTypesDescriptionsAndMeaningsWithoutAnyRow(String name) {
     Column mail = new Column("E-Mail", Type.STRING, "email", "Where bills go", null);
-    Heading heading =
-        new Heading(List.of(mail, new Column("due", Type.DATE)), Heading.Extent.NAMED);
+    RowSchema rowSchema =
+        new RowSchema(List.of(mail, new Column("due", Type.DATE)), RowSchema.Extent.NAMED);
     Path file = folder.resolve(name);
-    Written.write(file, Written.sink(file, heading), List.of());
+    Written.write(file, Written.sink(file, rowSchema), List.of());
 
-    assertThat(Written.heading(file).columns())
+    assertThat(Written.rowSchema(file).columns())
         .containsExactly(mail.carrying("E-Mail"), new Column("due", Type.DATE).carrying("due"));
     assertThat(Written.values(file)).isEmpty();
   }
@@ -148,7 +148,7 @@ class TypedFileTest {
   @ParameterizedTest
   @ValueSource(strings = {"rows.avro", "rows.parquet", "rows.xlsx"})
   void rejectsHalfACharacterWhenItIsWritten(String name) {
-    try (RowSink sink = Written.sink(folder.resolve(name), Heading.UNKNOWN)) {
+    try (RowSink sink = Written.sink(folder.resolve(name), RowSchema.UNKNOWN)) {
       assertThat(sink.write(Written.row(object("a", List.of("\uD83D")))).reason())
           .contains("half a character");
     }

@@ -6,10 +6,10 @@ import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,12 +37,13 @@ final class Written {
     return object;
   }
 
-  static RowSink sink(Path file, Heading heading) {
-    return FileFormats.write(OutputFile.create(file), FileFormats.byExtension(file), heading, true);
+  static RowSink sink(Path file, RowSchema rowSchema) {
+    return FileFormats.write(
+        OutputFile.create(file), FileFormats.byExtension(file), rowSchema, true);
   }
 
   static Path write(Path file, List<? extends Map<String, ?>> rows) {
-    return write(file, sink(file, Heading.UNKNOWN), rows.stream().map(Written::row).toList());
+    return write(file, sink(file, RowSchema.UNKNOWN), rows.stream().map(Written::row).toList());
   }
 
   static Path write(Path file, RowSink sink, List<Row> rows) {
@@ -57,7 +58,7 @@ final class Written {
   /** As a flow without steps would. */
   static Path copy(Path from, Path to) {
     try (RowSource source = FileFormats.read(from, ReadOptions.DEFAULTS)) {
-      return write(to, sink(to, source.heading()), rows(source));
+      return write(to, sink(to, source.rowSchema()), rows(source));
     }
   }
 
@@ -67,9 +68,9 @@ final class Written {
     }
   }
 
-  static Heading heading(Path file) {
+  static RowSchema rowSchema(Path file) {
     try (RowSource source = FileFormats.read(file, ReadOptions.DEFAULTS)) {
-      return source.heading();
+      return source.rowSchema();
     }
   }
 

@@ -16,10 +16,10 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.ByteSink;
 import java.util.ArrayList;
@@ -46,16 +46,16 @@ public final class Trial implements BoundedRun.Listener {
   }
 
   public static Trial run(String steps, String... input) {
-    return run(flow(steps), Heading.UNKNOWN, Datasets.of(Map.of()), input);
+    return run(flow(steps), RowSchema.UNKNOWN, Datasets.of(Map.of()), input);
   }
 
-  public static Trial run(String flow, Heading heading, Datasets datasets, String... input) {
-    return runIn(Environment.bounded(datasets), flow, heading, input);
+  public static Trial run(String flow, RowSchema rowSchema, Datasets datasets, String... input) {
+    return runIn(Environment.bounded(datasets), flow, rowSchema, input);
   }
 
   public static Trial runIn(
-      Environment environment, String flow, Heading heading, String... input) {
-    Trial trial = new Trial(Plan.compile(Flow.parse(flow), heading, environment));
+      Environment environment, String flow, RowSchema rowSchema, String... input) {
+    Trial trial = new Trial(Plan.compile(Flow.parse(flow), rowSchema, environment));
     BoundedRun run = new BoundedRun(trial.plan, new HeapWorkspace(), trial);
     rows(input).forEach(run::add);
     run.finish();
@@ -64,22 +64,23 @@ public final class Trial implements BoundedRun.Listener {
 
   /** The message with which steps are refused, for input with these columns. */
   public static String refusal(String steps, Column... columns) {
-    Heading heading = new Heading(List.of(columns), Heading.Extent.NAMED);
+    RowSchema rowSchema = new RowSchema(List.of(columns), RowSchema.Extent.NAMED);
     Refusal refusal =
-        catchThrowableOfType(Refusal.class, () -> run(flow(steps), heading, Datasets.of(Map.of())));
+        catchThrowableOfType(
+            Refusal.class, () -> run(flow(steps), rowSchema, Datasets.of(Map.of())));
     assertThat(refusal).as("the refusal of %s", steps).isNotNull();
     return refusal.render("flow.yaml", flow(steps));
   }
 
   /** The columns that leave these steps, for input with these. */
-  public static Heading heading(String steps, Column... columns) {
-    Heading heading = new Heading(List.of(columns), Heading.Extent.NAMED);
-    return run(flow(steps), heading, Datasets.of(Map.of())).plan.heading();
+  public static RowSchema rowSchema(String steps, Column... columns) {
+    RowSchema rowSchema = new RowSchema(List.of(columns), RowSchema.Extent.NAMED);
+    return run(flow(steps), rowSchema, Datasets.of(Map.of())).plan.rowSchema();
   }
 
   public static Dataset dataset(String... json) {
     return new Dataset(
-        new Heading(List.of(), Heading.Extent.COMPLETE).including(rows(json)),
+        new RowSchema(List.of(), RowSchema.Extent.COMPLETE).including(rows(json)),
         action -> rows(json).forEach(action));
   }
 

@@ -3,11 +3,11 @@ package io.refinery.profiles;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.connectors.registry.SchemaRegistry;
-import io.refinery.profiles.query.Answers;
+import io.refinery.profiles.query.ProfileQueryService;
 import io.refinery.profiles.read.ChangeWriter;
-import io.refinery.profiles.read.Tallies;
+import io.refinery.profiles.read.PendingStatistics;
 import io.refinery.profiles.read.TopicReader;
-import io.refinery.profiles.read.Watches;
+import io.refinery.profiles.read.WatchedTopics;
 import io.refinery.profiles.store.ProfileStores;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
@@ -23,10 +23,10 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class ProfileService implements AutoCloseable {
   private final Cluster cluster;
-  private final Watches watches;
+  private final WatchedTopics watches;
   private final ProfileStores stores;
   private final Worker reader;
-  private final Answers answers;
+  private final ProfileQueryService answers;
   private final AtomicLong lag = new AtomicLong();
 
   public ProfileService(
@@ -37,7 +37,7 @@ public final class ProfileService implements AutoCloseable {
       InstantSource clock) {
     String instance = InstanceId.keptIn(settings.data());
     cluster = new Cluster(kafka);
-    watches = new Watches(cluster);
+    watches = new WatchedTopics(cluster);
     stores = new ProfileStores(kafka, cluster, settings, instance, clock);
     reader =
         new Worker(
@@ -50,14 +50,14 @@ public final class ProfileService implements AutoCloseable {
                           settings,
                           watches,
                           answers()::progress,
-                          new Tallies(registry),
+                          new PendingStatistics(registry),
                           writer,
                           lag::set)
                       .run(running);
                 }
               }
             });
-    answers = new Answers(cluster, stores, new ProfileClient(settings.token()), clock);
+    answers = new ProfileQueryService(cluster, stores, new ProfileClient(settings.token()), clock);
     Gauge.builder("refinery.profile.lag", lag::get)
         .description("Offsets of this instance's partitions that it has yet to profile")
         .register(meters);
@@ -77,7 +77,7 @@ public final class ProfileService implements AutoCloseable {
     return watches.isLoaded();
   }
 
-  public Answers answers() {
+  public ProfileQueryService answers() {
     return answers;
   }
 

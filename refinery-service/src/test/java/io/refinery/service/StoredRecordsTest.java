@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.refinery.service.catalog.Stored;
+import io.refinery.service.catalog.CatalogCodec;
 import io.refinery.testing.Fixtures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -37,7 +37,8 @@ class StoredRecordsTest {
     for (Map<String, byte[]> fixture : Fixtures.of("avro-records", this::samples)) {
       for (String name : fixture.keySet()) {
         if (!name.endsWith(" holds")) {
-          SpecificRecord read = Stored.decode(fixture.get(name), type(name.split(" ", -1)[0]));
+          SpecificRecord read =
+              CatalogCodec.decode(fixture.get(name), type(name.split(" ", -1)[0]));
           assertHolds(
               name, JSON.readTree(read.toString()), JSON.readTree(fixture.get(name + " holds")));
         }
@@ -59,7 +60,7 @@ class StoredRecordsTest {
       SpecificRecord sample = (SpecificRecord) fill(schema, 1);
       BinaryMessageDecoder<Object> avro = new BinaryMessageDecoder<>(GenericData.get(), schema);
 
-      assertThat(avro.decode(Stored.encode(sample))).hasToString(sample.toString());
+      assertThat(avro.decode(CatalogCodec.encode(sample))).hasToString(sample.toString());
     }
   }
 
@@ -90,7 +91,7 @@ class StoredRecordsTest {
       for (int branch = 0; branch < branches; branch++) {
         filled = 0;
         SpecificRecord sample = (SpecificRecord) fill(schema, branch);
-        samples.put(name + " " + branch, Stored.encode(sample));
+        samples.put(name + " " + branch, CatalogCodec.encode(sample));
         samples.put(name + " " + branch + " holds", sample.toString().getBytes(UTF_8));
       }
     }

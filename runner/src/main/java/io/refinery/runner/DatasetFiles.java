@@ -11,10 +11,10 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import io.refinery.runner.spill.SpillSpace;
@@ -54,15 +54,15 @@ public final class DatasetFiles implements Datasets, AutoCloseable {
   }
 
   /** A sink for a dataset target. Rows are added by writing the file anew, its own rows first. */
-  RowSink write(Target target, FlowOutput output, Heading heading) {
+  RowSink write(Target target, FlowOutput output, RowSchema rowSchema) {
     Path file = files.get(target.name());
     if (target.mode() != Target.Mode.INSERT || file == null || file.toFile().length() == 0) {
-      return output.open(heading);
+      return output.open(rowSchema);
     }
     try (RowSource earlier = FileFormats.read(file, ReadOptions.AS_WRITTEN)) {
       earlier.notes().forEach(note -> notes.accept(file + ": " + note));
-      DatasetTargets.requireColumns(target, heading, earlier.heading());
-      RowSink sink = output.open(earlier.heading());
+      DatasetTargets.requireColumns(target, rowSchema, earlier.rowSchema());
+      RowSink sink = output.open(earlier.rowSchema());
       try {
         forEach(file, earlier, row -> keep(row, sink, file));
         return sink;
@@ -88,7 +88,7 @@ public final class DatasetFiles implements Datasets, AutoCloseable {
     source.notes().forEach(note -> notes.accept(file + ": " + note));
     forEach(file, source, row -> {});
     return new Dataset(
-        source.heading(),
+        source.rowSchema(),
         action -> forEach(file, source, action),
         new DiskPages(SpillSpace.ofThisProcess().folder()));
   }

@@ -3,7 +3,7 @@ package io.refinery.runner;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Values;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -42,7 +42,7 @@ public final class DatasetTargets {
   }
 
   /** Rows that are added may lack some of the dataset's columns, but not bring new ones. */
-  public static void requireColumns(Target target, Heading output, Heading dataset) {
+  public static void requireColumns(Target target, RowSchema output, RowSchema dataset) {
     for (String name : output.names()) {
       if (dataset.find(name) == null) {
         throw new Refusal(

@@ -15,7 +15,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.MaxRejected;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.spill.SpillSpace;
 import java.nio.file.Path;
@@ -94,7 +94,7 @@ public record FileRun(
       Plan plan =
           Plan.compile(
               output == null ? flow : flow.withTargets(List.of()),
-              source.heading(),
+              source.rowSchema(),
               Environment.bounded(server == null ? references : server));
       plan.notes().forEach(flowNotes);
       FirstRecords.showTo(plan, source);
@@ -104,7 +104,7 @@ public record FileRun(
               rejects != null,
               RejectedRecords.layoutOf(source),
               outputs.stream().flatMap(each -> Stream.ofNullable(each.place().path())).toList())) {
-        open(outputs, tables, references, server, plan.heading(), sinks);
+        open(outputs, tables, references, server, plan.rowSchema(), sinks);
         Run run = new Run(source, sinks, rejectsFile, meter);
         Counts counts = run.through(plan, SpillSpace.ofThisProcess());
         FirstRecords.requireMatched(plan);
@@ -185,22 +185,22 @@ public record FileRun(
       TableSinks tables,
       DatasetFiles references,
       @Nullable RunServer server,
-      Heading heading,
+      RowSchema rowSchema,
       List<RowSink> sinks) {
     Iterator<FlowOutput> files = outputs.iterator();
     if (output != null) {
-      sinks.add(files.next().open(heading));
+      sinks.add(files.next().open(rowSchema));
       return;
     }
     for (Target target : flow.targets()) {
       if (target.dataset() == null) {
         sinks.add(
-            target.table() == null ? files.next().open(heading) : tables.open(target, heading));
+            target.table() == null ? files.next().open(rowSchema) : tables.open(target, rowSchema));
       } else {
         sinks.add(
             server == null
-                ? references.write(target, files.next(), heading)
-                : server.write(target, heading));
+                ? references.write(target, files.next(), rowSchema)
+                : server.write(target, rowSchema));
       }
     }
   }

@@ -2,8 +2,8 @@ package io.refinery.runner;
 
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
@@ -40,7 +40,7 @@ public final class FirstRecords {
         }
       }
     }
-    var unused = new Rehearsal(plan, rows);
+    var unused = new OutputSampler(plan, rows);
     if (reading == null) {
       requireMatched(plan);
     }

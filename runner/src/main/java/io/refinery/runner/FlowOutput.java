@@ -13,7 +13,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Target;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,7 +91,7 @@ public record FlowOutput(FilePlace place, WriteOptions options) {
     }
   }
 
-  RowSink open(Heading heading) {
-    return FileFormats.write(place.write(), options, heading);
+  RowSink open(RowSchema rowSchema) {
+    return FileFormats.write(place.write(), options, rowSchema);
   }
 }

@@ -6,9 +6,9 @@ import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Endings;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.RowListener;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** One part of a source, refined row by row on any thread, and held until its turn comes. */
-final class PartRun implements Endings {
+final class PartRun implements RowListener {
   /** A join can make a small part into any number of rows. */
   private static final int MOST_HELD_BYTES = 2 << 20;
 
@@ -131,6 +131,6 @@ final class PartRun implements Endings {
 
   @Override
   public void failed(Row row, Reject reject) {
-    throw Refining.stopped(row, reject);
+    throw RowProcessor.stopped(row, reject);
   }
 }

@@ -59,7 +59,8 @@ public record ProfileRun(
     }
 
     public ProfileResult result() {
-      ProfileReport report = profile().report(run.options.level(), plan.heading(), plan.meanings());
+      ProfileReport report =
+          profile().report(run.options.level(), plan.rowSchema(), plan.meanings());
       return new ProfileResult(
           report, Checks.from(report, run.flow.source().isStream()), counts, sink.sample().rows());
     }
@@ -120,10 +121,10 @@ public record ProfileRun(
             Plan plan =
                 Plan.compile(
                     flow,
-                    source.heading(),
+                    source.rowSchema(),
                     Environment.bounded(server == null ? references : server));
             plan.notes().forEach(flowNotes);
-            ProfileSink sink = new ProfileSink(options, plan.heading());
+            ProfileSink sink = new ProfileSink(options, plan.rowSchema());
             Counts counts =
                 new Run(source, List.of(sink), rejects, meter)
                     .through(plan, SpillSpace.ofThisProcess());

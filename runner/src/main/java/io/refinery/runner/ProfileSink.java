@@ -4,8 +4,8 @@ import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.job.ProfileOptions;
 import io.refinery.engine.profile.Profile;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
 import java.util.Iterator;
 import java.util.Map;
@@ -22,22 +22,22 @@ final class ProfileSink implements RowSink, RowSink.Portion {
   private record Gathered(Profile profile, RowSample sample) {}
 
   private final ProfileOptions options;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Map<Thread, Gathered> byThread = new ConcurrentHashMap<>();
   private final long memory = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
   private final Gathered all;
 
-  ProfileSink(ProfileOptions options, Heading heading) {
+  ProfileSink(ProfileOptions options, RowSchema rowSchema) {
     this.options = options;
-    this.heading = heading;
+    this.rowSchema = rowSchema;
     all = start(memory);
     byThread.put(Thread.currentThread(), all);
   }
 
   private Gathered start(long room) {
     Profile profile = new Profile(options.level(), room);
-    if (heading.isClosed()) {
-      profile.expect(heading.names());
+    if (rowSchema.isClosed()) {
+      profile.expect(rowSchema.names());
     }
     return new Gathered(profile, new RowSample(options.seed()));
   }

@@ -55,7 +55,7 @@ final class RejectedRecords {
   /** What must be known, beside a source's records as they came, to read them again; or nothing. */
   static Map<String, Object> layoutOf(RowSource source) {
     Map<String, Object> times = new LinkedHashMap<>();
-    for (Column column : source.heading().columns()) {
+    for (Column column : source.rowSchema().columns()) {
       if (TIMES.contains(column.type())) {
         times.put(column.name(), column.type().toString());
       }

@@ -79,7 +79,8 @@ public final class Run {
     try (SpillingWorkspace workspace = new SpillingWorkspace(space, source.reader())) {
       sinks.forEach(sink -> sink.start(workspace));
       OrderedRejects held = new OrderedRejects(workspace);
-      Counts counts = through(new Refining(plan, workspace, new ToSinks(held)), held, mostRecords);
+      Counts counts =
+          through(new RowProcessor(plan, workspace, new ToSinks(held)), held, mostRecords);
       held.passTo(rejects);
       return counts;
     } catch (SpillFailure failure) {
@@ -87,7 +88,7 @@ public final class Run {
     }
   }
 
-  private Counts through(Refining refining, RejectSink held, long mostRecords) {
+  private Counts through(RowProcessor refining, RejectSink held, long mostRecords) {
     long row = 0;
     long unreadable = 0;
     meter.beginRefining();
@@ -115,7 +116,7 @@ public final class Run {
     return fields == null ? Json.write(row.toObject()) : source.asItCame(fields);
   }
 
-  private final class ToSinks implements Refining.Ends {
+  private final class ToSinks implements RowProcessor.Ends {
     private final RejectSink held;
     private final long[] written = new long[sinks.size()];
 

@@ -6,14 +6,14 @@ import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 
 /** What a server is to the run of one of its jobs. */
 public interface RunServer extends Datasets {
   /** The dataset or the topic that is the flow's source. */
   RowSource read(Source source);
 
-  RowSink write(Target dataset, Heading heading);
+  RowSink write(Target dataset, RowSchema rowSchema);
 
   /** Returns when the targets may be made visible. The rejects file is whole by then. */
   void awaitLeave(Counts counts);

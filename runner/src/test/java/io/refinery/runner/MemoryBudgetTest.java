@@ -115,7 +115,8 @@ class MemoryBudgetTest {
     List<String> rows = new ArrayList<>();
 
     try (RowSource source = new ChangeSource(FileFormats.read(input, flow.source().options()))) {
-      Plan plan = Plan.compile(flow, source.heading(), Environment.bounded(Datasets.of(Map.of())));
+      Plan plan =
+          Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
       new Run(source, List.of(new Collecting(rows)), (row, reject, record) -> rows.add(record))
           .through(plan, new SpillSpace(memory, folder));
     }
@@ -193,7 +194,8 @@ class MemoryBudgetTest {
           }
         };
     try (RowSource source = FileFormats.read(input, flow.source().options())) {
-      Plan plan = Plan.compile(flow, source.heading(), Environment.bounded(Datasets.of(Map.of())));
+      Plan plan =
+          Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
       Counts counts =
           new Run(source, List.of(new Collecting(rows)), rejectSink).through(plan, space);
       return new Result(rows, rejectedRows, rejects, counts);

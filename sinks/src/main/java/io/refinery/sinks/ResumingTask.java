@@ -75,7 +75,7 @@ public abstract class ResumingTask extends SinkTask {
       } else if (!assigned.isEmpty() && Instant.now().isAfter(restUntil)) {
         resume();
       }
-    } catch (Setback | RegistryAway setback) {
+    } catch (OwnershipLostException | RegistryAway setback) {
       rest(String.valueOf(setback.getMessage()));
     } catch (DataFailure failure) {
       if (!isOutage(failure)) {

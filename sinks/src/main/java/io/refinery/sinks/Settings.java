@@ -14,8 +14,8 @@ import io.refinery.connectors.connection.Connection;
 import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.typed.ColumnList;
 import io.refinery.contracts.Sinks;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.util.HashMap;
 import java.util.List;
@@ -100,14 +100,14 @@ public final class Settings extends AbstractConfig {
   }
 
   /** What is known of the columns: what the settings say, or else the rows' Avro schemas. */
-  public Heading heading(List<Row> rows) {
+  public RowSchema rowSchema(List<Row> rows) {
     String columns = getString(Sinks.COLUMNS);
     if (columns != null) {
       return ColumnList.read(columns);
     }
     return AvroTypes.writersOf(rows).isEmpty()
-        ? Heading.UNKNOWN
-        : AvroTypes.heading(AvroTypes.writersOf(rows)).opened();
+        ? RowSchema.UNKNOWN
+        : AvroTypes.rowSchema(AvroTypes.writersOf(rows)).opened();
   }
 
   private static Map<String, String> withoutProviders(Map<String, String> given) {

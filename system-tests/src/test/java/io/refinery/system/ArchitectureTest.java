@@ -22,6 +22,8 @@ class ArchitectureTest {
           "sinks",
           "service-base",
           "profile-service",
+          "stream-runtime",
+          "stream-kafka",
           "refinery-service",
           "cli");
 
@@ -87,6 +89,17 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.kafka..", "io.quarkus..", "jakarta..")
+        .check(classes);
+  }
+
+  @Test
+  void theStreamRuntimeKnowsNothingOfKafka() {
+    noClasses()
+        .that(areIn(List.of("stream-runtime")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.kafka..", "io.quarkus..", "jakarta..", "io.refinery.service..")
         .check(classes);
   }
 

@@ -2,7 +2,7 @@ package io.refinery.benchmark.comparison;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.service.stream.StreamTuning;
+import io.refinery.stream.kafka.StreamTuning;
 import io.refinery.testing.Running;
 import java.io.File;
 import java.io.IOException;

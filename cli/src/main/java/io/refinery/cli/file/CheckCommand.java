@@ -9,7 +9,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.DatasetFiles;
 import io.refinery.runner.FirstRecords;
@@ -58,7 +58,7 @@ public final class CheckCommand implements Runnable {
       Plan plan =
           Plan.compile(
               flow,
-              source == null ? Heading.UNKNOWN : source.heading(),
+              source == null ? RowSchema.UNKNOWN : source.rowSchema(),
               flow.source().isStream()
                   ? Environment.stream(datasets)
                   : Environment.bounded(datasets));
@@ -69,10 +69,10 @@ public final class CheckCommand implements Runnable {
       try (TableSinks tables = new TableSinks(connections, source, note)) {
         flow.targets().stream()
             .filter(target -> target.table() != null && isAtHand(target.connection(), note))
-            .forEach(target -> tables.open(target, plan.heading()));
+            .forEach(target -> tables.open(target, plan.rowSchema()));
       }
       List<TypedColumn> columns = source == null ? List.of() : source.columns();
-      return new CheckReport(flow.name(), columns, plan.heading(), notes);
+      return new CheckReport(flow.name(), columns, plan.rowSchema(), notes);
     }
   }
 

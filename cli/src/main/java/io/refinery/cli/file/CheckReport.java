@@ -3,7 +3,7 @@ package io.refinery.cli.file;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code check} says of a flow that it accepts. */
-record CheckReport(String name, List<TypedColumn> input, Heading output, List<String> notes) {
+record CheckReport(String name, List<TypedColumn> input, RowSchema output, List<String> notes) {
 
   String text() {
     List<String> parts = new ArrayList<>();

@@ -12,8 +12,8 @@ import io.refinery.engine.learn.Lesson;
 import io.refinery.engine.learn.NoStepsFit;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
@@ -80,9 +80,10 @@ public final class LearnCommand implements Runnable {
     FlowInput input =
         Objects.requireNonNull(FlowInput.of(flow, path, path, Map.of(), Connections.ofProcess()));
     try (RowSource source = input.open(notes)) {
-      Plan plan = Plan.compile(flow, source.heading(), Environment.bounded(Datasets.of(Map.of())));
+      Plan plan =
+          Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
       List<Row> rows = sample(plan, source);
-      report(learn(plan.heading().including(rows), rows), rows, notes);
+      report(learn(plan.rowSchema().including(rows), rows), rows, notes);
     } catch (NoStepsFit failure) {
       throw CommandFailure.refused(Terminal.line(file + ": " + failure.getMessage()));
     }
@@ -111,8 +112,8 @@ public final class LearnCommand implements Runnable {
     return rows;
   }
 
-  private Lesson learn(Heading heading, List<Row> rows) {
-    Column learnt = Subject.column(heading, column);
+  private Lesson learn(RowSchema rowSchema, List<Row> rows) {
+    Column learnt = Subject.column(rowSchema, column);
     Slot slot = new Slot(learnt.name());
     Map<Integer, String> examples = new HashMap<>();
     boolean numbers = true;
@@ -125,11 +126,11 @@ public final class LearnCommand implements Runnable {
     }
     List<Column> others =
         (from.isEmpty()
-                ? heading.columns().stream()
-                : from.stream().map(name -> Subject.column(heading, name)))
+                ? rowSchema.columns().stream()
+                : from.stream().map(name -> Subject.column(rowSchema, name)))
             .filter(each -> !each.name().equals(learnt.name()))
             .toList();
-    return new Learner(heading, rows, others, examples).steps(learnt.name(), numbers);
+    return new Learner(rowSchema, rows, others, examples).steps(learnt.name(), numbers);
   }
 
   private void report(Lesson lesson, List<Row> rows, Consumer<String> notes) {

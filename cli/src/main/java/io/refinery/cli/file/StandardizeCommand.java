@@ -121,7 +121,7 @@ public final class StandardizeCommand implements Runnable {
   }
 
   private Map<String, Long> count(Subject subject) {
-    Slot slot = new Slot(Subject.column(subject.plan().heading(), column).name());
+    Slot slot = new Slot(Subject.column(subject.plan().rowSchema(), column).name());
     Map<String, Long> counts = new LinkedHashMap<>();
     Preview.forEachRow(
         subject.plan(),

@@ -10,7 +10,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.DatasetFiles;
 import io.refinery.runner.FlowInput;
@@ -55,16 +55,16 @@ record Subject(Flow flow, Plan plan, RowSource source) {
         DatasetFiles datasets = new DatasetFiles(arguments.datasets, notes)) {
       return looking.apply(
           new Subject(
-              flow, Plan.compile(flow, source.heading(), Environment.bounded(datasets)), source));
+              flow, Plan.compile(flow, source.rowSchema(), Environment.bounded(datasets)), source));
     }
   }
 
   /** The column that an option names, or a refusal. Any name will do where not all are known. */
-  static Column column(Heading heading, String name) {
-    Column found = heading.find(name);
-    if (found == null && heading.isClosed()) {
+  static Column column(RowSchema rowSchema, String name) {
+    Column found = rowSchema.find(name);
+    if (found == null && rowSchema.isClosed()) {
       String choices =
-          Objects.requireNonNullElse(Spelling.suggest(name, heading.names()), "there are none");
+          Objects.requireNonNullElse(Spelling.suggest(name, rowSchema.names()), "there are none");
       throw CommandFailure.refused(
           Terminal.line("there is no column \"" + name + "\"; " + choices));
     }

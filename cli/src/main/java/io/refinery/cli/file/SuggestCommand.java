@@ -7,8 +7,8 @@ import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.suggestion.Suggestion;
 import io.refinery.engine.suggestion.Suggestions;
@@ -85,8 +85,8 @@ public final class SuggestCommand implements Runnable {
     Plan plan = subject.plan();
     List<Row> rows =
         Preview.of(plan, subject.flow().targets().size(), subject.source(), SAMPLE_ROWS).rows();
-    Heading heading = plan.heading().including(rows);
-    return (column == null ? heading.columns() : List.of(Subject.column(heading, column)))
+    RowSchema rowSchema = plan.rowSchema().including(rows);
+    return (column == null ? rowSchema.columns() : List.of(Subject.column(rowSchema, column)))
         .stream().map(each -> advise(ColumnSample.of(each, rows), plan.meanings())).toList();
   }
 

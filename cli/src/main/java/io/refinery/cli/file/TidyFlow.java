@@ -5,8 +5,8 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.repair.Repair;
 import io.refinery.engine.repair.RepairCheck;
 import io.refinery.engine.repair.Tidy;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.Preview;
@@ -30,22 +30,22 @@ final class TidyFlow {
     this.subject = subject;
     this.file = file;
     Plan plan = subject.plan();
-    int most = Tidy.sampleSize(plan.heading());
+    int most = Tidy.sampleSize(plan.rowSchema());
     Preview sample = Preview.of(plan, subject.flow().targets().size(), subject.source(), most);
     List<Row> rows = new ArrayList<>(sample.rows());
-    Heading heading = plan.heading().including(rows);
-    List<Repair> repairs = Tidy.propose(heading, rows, plan.meanings());
-    RepairCheck check = new RepairCheck(heading, List.of());
+    RowSchema rowSchema = plan.rowSchema().including(rows);
+    List<Repair> repairs = Tidy.propose(rowSchema, rows, plan.meanings());
+    RepairCheck check = new RepairCheck(rowSchema, List.of());
     if (sample.counts().in() >= most) {
       notes.accept(
           String.format(
               Locale.ROOT,
               "the evidence is from the first %,d records; the repairs were tried on all",
               most));
-      check = onAllRows(heading, repairs);
+      check = onAllRows(rowSchema, repairs);
       if (rows.addAll(check.rejected())) {
-        repairs = Tidy.propose(heading, rows, plan.meanings());
-        check = onAllRows(heading, repairs);
+        repairs = Tidy.propose(rowSchema, rows, plan.meanings());
+        check = onAllRows(rowSchema, repairs);
       }
     }
     for (Repair repair : repairs) {
@@ -53,8 +53,8 @@ final class TidyFlow {
     }
   }
 
-  private RepairCheck onAllRows(Heading heading, List<Repair> repairs) {
-    RepairCheck check = new RepairCheck(heading, repairs);
+  private RepairCheck onAllRows(RowSchema rowSchema, List<Repair> repairs) {
+    RepairCheck check = new RepairCheck(rowSchema, repairs);
     Preview.forEachRow(subject.plan(), subject.flow().targets().size(), subject.source(), check);
     return check;
   }
@@ -91,7 +91,7 @@ final class TidyFlow {
             .replaceFirst("\\..*", "")
             .replaceAll("[^A-Za-z0-9]+", "-");
     String name = "tidy-" + stem.substring(0, Math.min(stem.length(), 60));
-    boolean nested = subject.source().heading().extent() != Heading.Extent.NAMED;
+    boolean nested = subject.source().rowSchema().extent() != RowSchema.Extent.NAMED;
     Map<String, Object> flow = new LinkedHashMap<>();
     flow.put("name", name);
     flow.put("source", Map.of("file", file.toAbsolutePath().normalize().toString()));

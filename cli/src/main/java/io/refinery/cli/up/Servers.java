@@ -33,19 +33,20 @@ public final class Servers implements AutoCloseable {
   /** Returns once the servers that flows need answer, having said so on standard output. */
   public static Servers start(UpOptions options, CommandLine console) {
     Ports.requireValid(options.ports());
-    List<Child> children = childrenFor(options);
+    List<ChildProcess> children = childrenFor(options);
     Servers servers = new Servers(DataFolder.claim(options.data, options.port), console.getErr());
     try {
       Ports.requireFree(options.ports());
       console.getErr().println("Starting the servers; Ctrl-C stops them.");
       children.forEach(servers::supervise);
       String connect = options.connect == null ? servers.offerWorker(options) : options.connect;
-      Doorbell profiles = options.withoutProfiles ? null : new Doorbell(0);
-      servers.supervise(Child.service(options, connect, profiles == null ? "" : profiles.url()));
+      OnDemandPort profiles = options.withoutProfiles ? null : new OnDemandPort(0);
+      servers.supervise(
+          ChildProcess.service(options, connect, profiles == null ? "" : profiles.url()));
       servers.awaitAnswers();
       if (profiles != null) {
         // Flows do not wait for it: it reads their topics from the start.
-        servers.supervise(Child.profiles(options, profiles.release()), null);
+        servers.supervise(ChildProcess.profiles(options, profiles.release()), null);
       }
     } catch (RuntimeException e) {
       servers.close();
@@ -63,7 +64,7 @@ public final class Servers implements AutoCloseable {
 
   /** Also keeps a program running; its main class is named from {@code io.refinery.local}. */
   public void add(String name, String mainClass, List<String> arguments) {
-    supervise(Child.program(name, mainClass, arguments));
+    supervise(ChildProcess.program(name, mainClass, arguments));
   }
 
   /** Runs a task after each period, until a signal ends the process or a server cannot start. */
@@ -84,15 +85,15 @@ public final class Servers implements AutoCloseable {
     }
   }
 
-  private static List<Child> childrenFor(UpOptions options) {
-    List<Child> children = new ArrayList<>();
+  private static List<ChildProcess> childrenFor(UpOptions options) {
+    List<ChildProcess> children = new ArrayList<>();
     if (options.bootstrap == null) {
-      children.add(Child.broker(options.kafkaPort));
+      children.add(ChildProcess.broker(options.kafkaPort));
     } else {
       ExistingServers.requireBroker(options.bootstrap);
     }
     if (options.registry == null) {
-      children.add(Child.registry(options));
+      children.add(ChildProcess.registry(options));
     } else {
       ExistingServers.requireRegistry(options.registryUrl());
     }
@@ -104,14 +105,14 @@ public final class Servers implements AutoCloseable {
 
   /** Gives the address of a worker that starts when the service first calls it. */
   private String offerWorker(UpOptions options) {
-    Doorbell bell = new Doorbell(options.connectPort);
+    OnDemandPort bell = new OnDemandPort(options.connectPort);
     int port = bell.port();
     String url = bell.url();
     bell.onRing(
         () -> {
           notes.println("Starting a Kafka Connect worker at " + url + ".");
           try {
-            supervise(Child.connect(options, port), null);
+            supervise(ChildProcess.connect(options, port), null);
           } catch (CommandFailure missing) {
             failure.compareAndSet(null, missing.getMessage());
           }
@@ -119,11 +120,11 @@ public final class Servers implements AutoCloseable {
     return url;
   }
 
-  private void supervise(Child child) {
+  private void supervise(ChildProcess child) {
     supervise(child, reason -> failure.compareAndSet(null, reason));
   }
 
-  private void supervise(Child child, @Nullable Consumer<String> giveUp) {
+  private void supervise(ChildProcess child, @Nullable Consumer<String> giveUp) {
     Supervisor supervisor = new Supervisor(child, folder, notes, START_PATIENCE, giveUp);
     newestFirst.push(supervisor);
     supervisor.start();

@@ -23,7 +23,7 @@ final class Supervisor {
   private static final int RESTART_TRIES = 5;
   private static final Set<Integer> KILLED_OR_TERMINATED = Set.of(128 + 9, 128 + 15);
 
-  private final Child child;
+  private final ChildProcess child;
   private final DataFolder folder;
   private final PrintWriter notes;
   private final Duration patience;
@@ -39,7 +39,7 @@ final class Supervisor {
    *     without, which is then tried again
    */
   Supervisor(
-      Child child,
+      ChildProcess child,
       DataFolder folder,
       PrintWriter notes,
       Duration patience,

@@ -60,7 +60,7 @@ class FileFormatsTest {
         "run", source + "steps: [{op: rename, column: zip, to: Post code}]", "--output @" + name);
 
     try (RowSource written = FileFormats.read(desk.folder().resolve(name), ReadOptions.DEFAULTS)) {
-      assertThat(written.heading().find("Post code"))
+      assertThat(written.rowSchema().find("Post code"))
           .extracting(Column::description, Column::meaning)
           .containsExactly("Where it goes", "email");
     }

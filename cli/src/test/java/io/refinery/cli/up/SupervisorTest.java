@@ -68,7 +68,7 @@ class SupervisorTest {
             throw new IOException("not yet");
           }
         };
-    Child child = new Child("profiler", List.of("Main.java"), Map.of(), probe);
+    ChildProcess child = new ChildProcess("profiler", List.of("Main.java"), Map.of(), probe);
     supervisor =
         new Supervisor(child, folder, new PrintWriter(notes, true), Duration.ofMillis(200), giveUp);
     supervisor.start();

@@ -50,7 +50,8 @@ public final class AvroDecoder {
 
   void requireEnd() {
     if (at < bytes.length) {
-      throw new Misfit("it goes on for " + (bytes.length - at) + " more bytes than its schema");
+      throw new SchemaMismatchException(
+          "it goes on for " + (bytes.length - at) + " more bytes than its schema");
     }
   }
 
@@ -61,7 +62,7 @@ public final class AvroDecoder {
 
   public @Nullable Object read(Schema schema, int depth) {
     if (depth > Limits.NESTING) {
-      throw new Misfit("it is nested deeper than the limit of " + Limits.NESTING);
+      throw new SchemaMismatchException("it is nested deeper than the limit of " + Limits.NESTING);
     } else if (++values > mostValues) {
       throw tooManyValues();
     }
@@ -104,7 +105,8 @@ public final class AvroDecoder {
     for (long left = blockCount(); left > 0; left = left > 1 ? left - 1 : blockCount()) {
       String key = text();
       if (map.containsKey(key)) {
-        throw new Misfit("the key " + Values.quote(key) + " occurs twice in a map");
+        throw new SchemaMismatchException(
+            "the key " + Values.quote(key) + " occurs twice in a map");
       }
       map.put(key, read(value, depth));
     }
@@ -134,14 +136,16 @@ public final class AvroDecoder {
     return Math.abs(count);
   }
 
-  private Misfit tooManyValues() {
-    return new Misfit("it holds more values than the limit of " + mostValues + " for its size");
+  private SchemaMismatchException tooManyValues() {
+    return new SchemaMismatchException(
+        "it holds more values than the limit of " + mostValues + " for its size");
   }
 
   private <T> T choose(List<T> choices, String what) {
     long index = number();
     if (index < 0 || index >= choices.size()) {
-      throw new Misfit(what + " is number " + index + " of only " + choices.size());
+      throw new SchemaMismatchException(
+          what + " is number " + index + " of only " + choices.size());
     }
     return choices.get((int) index);
   }
@@ -149,7 +153,7 @@ public final class AvroDecoder {
   private boolean truth() {
     byte value = bytes[take(1)];
     if (value != 0 && value != 1) {
-      throw new Misfit("a boolean is neither true nor false");
+      throw new SchemaMismatchException("a boolean is neither true nor false");
     }
     return value == 1;
   }
@@ -163,13 +167,13 @@ public final class AvroDecoder {
         return (bits >>> 1) ^ -(bits & 1);
       }
     }
-    throw new Misfit("a number has more than 64 bits");
+    throw new SchemaMismatchException("a number has more than 64 bits");
   }
 
   private int smallNumber() {
     long number = number();
     if (number != (int) number) {
-      throw new Misfit("an int has more than 32 bits");
+      throw new SchemaMismatchException("an int has more than 32 bits");
     }
     return (int) number;
   }
@@ -183,7 +187,7 @@ public final class AvroDecoder {
   private @Nullable Object json() {
     Object value = Json.parse(text());
     if (value instanceof Failure failure) {
-      throw new Misfit(failure.reason());
+      throw new SchemaMismatchException(failure.reason());
     }
     return value;
   }
@@ -199,7 +203,7 @@ public final class AvroDecoder {
     if (text.indexOf('\uFFFD') >= 0) {
       byte[] again = text.getBytes(UTF_8);
       if (!Arrays.equals(again, 0, again.length, bytes, from, at)) {
-        throw new Misfit("its text is not UTF-8");
+        throw new SchemaMismatchException("its text is not UTF-8");
       }
     }
     return text;
@@ -221,7 +225,7 @@ public final class AvroDecoder {
   /** Moves past these bytes and says where they start. */
   private int take(long length) {
     if (length < 0 || length > bytes.length - at) {
-      throw new Misfit(length < 0 ? "a length is negative" : "it ends too soon");
+      throw new SchemaMismatchException(length < 0 ? "a length is negative" : "it ends too soon");
     }
     at += (int) length;
     return at - (int) length;

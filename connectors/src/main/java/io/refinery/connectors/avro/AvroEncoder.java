@@ -15,8 +15,8 @@ import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes values in Avro's binary form, exactly, or throws a {@link Misfit}. One encoder serves one
- * thread.
+ * Writes values in Avro's binary form, exactly, or throws a {@link SchemaMismatchException}. One
+ * encoder serves one thread.
  */
 final class AvroEncoder {
   /** Unions of like records inside each other could be tried in ever more ways. */
@@ -39,7 +39,7 @@ final class AvroEncoder {
     try {
       write(value, schema, new ByteSink(64));
       return true;
-    } catch (Misfit misfit) {
+    } catch (SchemaMismatchException misfit) {
       return false;
     }
   }
@@ -52,7 +52,7 @@ final class AvroEncoder {
   private byte[] absence(Schema.Field field) {
     if (FieldDraft.of(field).fallback() == null) {
       if (!field.schema().isNullable()) {
-        throw new Misfit("it is missing, and the target's field has no default");
+        throw new SchemaMismatchException("it is missing, and the target's field has no default");
       }
       ByteSink out = new ByteSink(1);
       put(null, field.schema(), out);
@@ -65,7 +65,8 @@ final class AvroEncoder {
               GenericData.get().getDefaultValue(field),
               EncoderFactory.get().directBinaryEncoder(out, null));
     } catch (IOException | RuntimeException e) {
-      throw new Misfit("it is missing, and the default of the target's field is not valid");
+      throw new SchemaMismatchException(
+          "it is missing, and the default of the target's field is not valid");
     }
     return out.toByteArray();
   }
@@ -86,7 +87,7 @@ final class AvroEncoder {
 
   private static ByteSink putNull(Schema schema, ByteSink out) {
     if (!schema.isNullable()) {
-      throw new Misfit(
+      throw new SchemaMismatchException(
           "it is null, which the target's " + AvroTypes.describe(schema) + " cannot be");
     }
     return schema.isUnion() ? out.putNumber(schema.getIndexNamed("null")) : out;
@@ -96,14 +97,14 @@ final class AvroEncoder {
   private ByteSink putUnion(Object value, Schema union, ByteSink out) {
     List<Schema> branches = union.getTypes();
     int start = out.size();
-    Misfit first = null;
+    SchemaMismatchException first = null;
     for (int distance = 0; distance <= 2; distance++) {
       for (int index = 0; index < branches.size(); index++) {
         Schema branch = branches.get(index);
         if (!branch.isNullable() && distance(value, branch) == distance) {
           try {
             return put(value, branch, out.putNumber(index));
-          } catch (Misfit misfit) {
+          } catch (SchemaMismatchException misfit) {
             if (++branchesTried > MOST_BRANCHES_TRIED) {
               throw misfit;
             }
@@ -113,7 +114,7 @@ final class AvroEncoder {
         }
       }
     }
-    throw first == null ? Misfit.against(value, union) : first;
+    throw first == null ? SchemaMismatchException.against(value, union) : first;
   }
 
   private static int distance(Object value, Schema branch) {
@@ -131,7 +132,7 @@ final class AvroEncoder {
     for (int index = 0; index < list.size(); index++) {
       try {
         put(list.get(index), item, out);
-      } catch (Misfit misfit) {
+      } catch (SchemaMismatchException misfit) {
         throw misfit.inside("[" + index + "]");
       }
     }
@@ -143,7 +144,7 @@ final class AvroEncoder {
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       try {
         put(entry.getValue(), type, ScalarEncoder.putText((String) entry.getKey(), out));
-      } catch (Misfit misfit) {
+      } catch (SchemaMismatchException misfit) {
         throw misfit.inside("." + entry.getKey());
       }
     }
@@ -155,7 +156,7 @@ final class AvroEncoder {
     int[] positions = AvroNames.match(record, names);
     List<String> unknown = ignoresNewFields ? List.of() : AvroNames.unmatched(positions, names);
     if (!unknown.isEmpty()) {
-      throw new Misfit(AvroWriter.NO_SUCH_FIELD).inside("." + unknown.get(0));
+      throw new SchemaMismatchException(AvroWriter.NO_SUCH_FIELD).inside("." + unknown.get(0));
     }
     for (Schema.Field field : record.getFields()) {
       try {
@@ -164,7 +165,7 @@ final class AvroEncoder {
         } else {
           put(object.get(names.get(positions[field.pos()])), field.schema(), out);
         }
-      } catch (Misfit misfit) {
+      } catch (SchemaMismatchException misfit) {
         throw misfit.inside("." + AvroNames.column(field));
       }
     }

@@ -16,10 +16,10 @@ import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class AvroFileSource implements RowSource {
   private final RecordInput input;
   private final ReadOptions options;
   private final FieldsReader stored;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<String> notes;
   private final boolean retypes;
   private @Nullable List<TypedColumn> columns;
@@ -48,26 +48,26 @@ public final class AvroFileSource implements RowSource {
     stored = record -> records.read(record, 0);
     notes = new ArrayList<>(input.notes());
     retypes = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
-    Heading own = AvroTypes.heading(List.of(input.schema()));
+    RowSchema own = AvroTypes.rowSchema(List.of(input.schema()));
     if (retypes || !options.columns().isEmpty()) {
       TypeInference.Result found = survey();
       notes.addAll(found.notes());
       own = retyped(own, found.columns());
       columns = inOrderOf(own, found.columns());
     }
-    heading = own;
+    rowSchema = own;
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   /** The schema is enough for a run, so the values are counted only when this is asked. */
   @Override
   public synchronized List<TypedColumn> columns() {
     if (columns == null) {
-      columns = inOrderOf(heading, survey().columns());
+      columns = inOrderOf(rowSchema, survey().columns());
     }
     return columns;
   }
@@ -105,8 +105,8 @@ public final class AvroFileSource implements RowSource {
   }
 
   /** The columns that are declared, or inferred from text, take that type. */
-  private Heading retyped(Heading own, List<TypedColumn> found) {
-    Heading changed = own;
+  private RowSchema retyped(RowSchema own, List<TypedColumn> found) {
+    RowSchema changed = own;
     for (TypedColumn typed : found) {
       Column column = own.find(typed.column().name());
       if (column != null && typed.conversion() != null && column.type() != typed.column().type()) {
@@ -116,11 +116,11 @@ public final class AvroFileSource implements RowSource {
     return changed;
   }
 
-  private static List<TypedColumn> inOrderOf(Heading heading, List<TypedColumn> found) {
+  private static List<TypedColumn> inOrderOf(RowSchema rowSchema, List<TypedColumn> found) {
     Map<String, TypedColumn> byName = new HashMap<>();
     found.forEach(typed -> byName.put(typed.column().name(), typed));
     List<TypedColumn> columns = new ArrayList<>();
-    for (Column column : heading.columns()) {
+    for (Column column : rowSchema.columns()) {
       TypedColumn typed = byName.get(column.name());
       columns.add(
           typed == null

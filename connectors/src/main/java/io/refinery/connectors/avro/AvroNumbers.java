@@ -26,11 +26,11 @@ public final class AvroNumbers {
 
   static BigDecimal decimal(byte[] unscaled, long scale) {
     if (unscaled.length == 0) {
-      throw new Misfit("a decimal has no digits");
+      throw new SchemaMismatchException("a decimal has no digits");
     } else if (unscaled.length > MOST_BYTES
         || scale > Limits.NUMBER_EXPONENT
         || scale < -Limits.NUMBER_EXPONENT) {
-      throw new Misfit("a decimal is past the limit on numbers");
+      throw new SchemaMismatchException("a decimal is past the limit on numbers");
     }
     return new BigDecimal(new BigInteger(unscaled), (int) scale);
   }
@@ -40,13 +40,15 @@ public final class AvroNumbers {
     if (whole instanceof Long fitting) {
       return fitting;
     }
-    throw whole instanceof Failure failure ? new Misfit(failure.reason()) : notANumber(value);
+    throw whole instanceof Failure failure
+        ? new SchemaMismatchException(failure.reason())
+        : notANumber(value);
   }
 
   static long toInt(Object value) {
     long whole = toLong(value);
     if (whole != (int) whole) {
-      throw Misfit.of(value, "is too large for the target's int");
+      throw SchemaMismatchException.of(value, "is too large for the target's int");
     }
     return whole;
   }
@@ -78,7 +80,7 @@ public final class AvroNumbers {
     LogicalTypes.Decimal type = (LogicalTypes.Decimal) schema.getLogicalType();
     BigDecimal number = exact(value);
     if (number.scale() > type.getScale() && number.stripTrailingZeros().scale() > type.getScale()) {
-      throw Misfit.of(
+      throw SchemaMismatchException.of(
           value,
           "has more decimal places than the target's "
               + AvroTypes.describe(schema)
@@ -87,7 +89,8 @@ public final class AvroNumbers {
     int wholeDigits = number.signum() == 0 ? 0 : number.precision() - number.scale();
     if (wholeDigits > type.getPrecision() - type.getScale()
         || type.getScale() > Limits.NUMBER_EXPONENT) {
-      throw Misfit.of(value, "is too large for the target's " + AvroTypes.describe(schema));
+      throw SchemaMismatchException.of(
+          value, "is too large for the target's " + AvroTypes.describe(schema));
     }
     BigInteger digits = number.setScale(type.getScale()).unscaledValue();
     return schema.getType() == Schema.Type.FIXED
@@ -121,11 +124,12 @@ public final class AvroNumbers {
             && (new BigDecimal(binary).round(digits).compareTo(number) == 0
                 || BigDecimal.valueOf(binary).compareTo(number) == 0);
     if (!kept) {
-      throw Misfit.of(number, "has more digits than the target's " + type + "; round it first");
+      throw SchemaMismatchException.of(
+          number, "has more digits than the target's " + type + "; round it first");
     }
   }
 
-  private static Misfit notANumber(Object value) {
-    return Misfit.of(value, "is not a number, as the target's field is");
+  private static SchemaMismatchException notANumber(Object value) {
+    return SchemaMismatchException.of(value, "is not a number, as the target's field is");
   }
 }

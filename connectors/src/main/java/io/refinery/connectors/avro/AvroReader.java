@@ -51,7 +51,7 @@ public final class AvroReader {
       place = "";
       in.requireEnd();
       return new AvroFields(record, shape, aliases, bytes, bounds, values);
-    } catch (Misfit misfit) {
+    } catch (SchemaMismatchException misfit) {
       return new Reading.Unreadable(invalid(misfit, place));
     }
   }
@@ -63,12 +63,12 @@ public final class AvroReader {
       Object value = in.read(schema, 0);
       in.requireEnd();
       return value;
-    } catch (Misfit misfit) {
+    } catch (SchemaMismatchException misfit) {
       return new Failure(invalid(misfit, ""));
     }
   }
 
-  private static String invalid(Misfit misfit, String field) {
+  private static String invalid(SchemaMismatchException misfit, String field) {
     String where = field.isEmpty() ? "" : " in the field " + Values.quote(field);
     return "not valid Avro" + where + ": " + misfit.explain(field);
   }

@@ -23,7 +23,7 @@ final class AvroTimes {
   static LocalTime time(long ticks, Schema schema) {
     long tick = nanosPerTick(schema);
     if (ticks < 0 || ticks >= SECONDS_PER_DAY * NANOS_PER_SECOND / tick) {
-      throw new Misfit(ticks + " is not a time of day in " + name(schema));
+      throw new SchemaMismatchException(ticks + " is not a time of day in " + name(schema));
     }
     return LocalTime.ofNanoOfDay(ticks * tick);
   }
@@ -39,7 +39,7 @@ final class AvroTimes {
   private static long ticks(Object value, long seconds, long nanos, Schema schema) {
     long tick = nanosPerTick(schema);
     if (nanos % tick != 0) {
-      throw Misfit.of(value, "is finer than the target's " + name(schema));
+      throw SchemaMismatchException.of(value, "is finer than the target's " + name(schema));
     }
     long perSecond = NANOS_PER_SECOND / tick;
     // Counting back from the next second keeps the very earliest instant in range.
@@ -48,7 +48,7 @@ final class AvroTimes {
       return Math.addExact(
           Math.multiplyExact(seconds + borrowed, perSecond), nanos / tick - borrowed * perSecond);
     } catch (ArithmeticException e) {
-      throw Misfit.of(value, "is out of the range of " + name(schema));
+      throw SchemaMismatchException.of(value, "is out of the range of " + name(schema));
     }
   }
 

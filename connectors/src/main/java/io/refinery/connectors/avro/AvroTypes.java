@@ -3,8 +3,8 @@ package io.refinery.connectors.avro;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ public final class AvroTypes {
   }
 
   /** The columns that records of any of these schemas have, in order of first appearance. */
-  public static Heading heading(Collection<Schema> schemas) {
+  public static RowSchema rowSchema(Collection<Schema> schemas) {
     Map<String, Column> columns = new LinkedHashMap<>();
     for (Schema record : schemas.stream().flatMap(each -> records(each).stream()).toList()) {
       List<String> names = AvroNames.columns(record);
@@ -44,7 +44,7 @@ public final class AvroTypes {
             (first, other) -> first.withType(first.type().or(other.type())).carrying(name));
       }
     }
-    return new Heading(List.copyOf(columns.values()), Heading.Extent.NAMED);
+    return new RowSchema(List.copyOf(columns.values()), RowSchema.Extent.NAMED);
   }
 
   /** The schema with which a record was written, if it is Avro. */

@@ -57,7 +57,7 @@ public final class AvroWriter {
         } else if (!copy(row, position, field, out)) {
           encoder.write(valueFor(field, row, position), field.schema(), out);
         }
-      } catch (Misfit misfit) {
+      } catch (SchemaMismatchException misfit) {
         String column =
             position == Shape.ABSENT ? AvroNames.column(field) : row.shape().name(position);
         return new Reject(Reject.TARGET, column, misfit.explain(column));
@@ -71,7 +71,7 @@ public final class AvroWriter {
     try {
       encoder.write(value, schema, out);
       return null;
-    } catch (Misfit misfit) {
+    } catch (SchemaMismatchException misfit) {
       return new Failure(misfit.explain(""));
     }
   }

@@ -2,8 +2,8 @@ package io.refinery.connectors.avro;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ public final class Derivation {
   private static final String DERIVED = "refinery.derived";
 
   private final String name;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<Row> rows;
   private final List<Schema> sources;
   private final Map<String, List<Cell>> cells = new LinkedHashMap<>();
@@ -41,16 +41,16 @@ public final class Derivation {
    * Derives from rows of a flow's output.
    *
    * @param target what the record is named after, such as a topic
-   * @param heading what is known of the output's columns
+   * @param rowSchema what is known of the output's columns
    * @param sources schemas of the flow's input, newest first, besides those of the rows
    */
-  public Derivation(String target, Heading heading, List<Row> rows, List<Schema> sources) {
+  public Derivation(String target, RowSchema rowSchema, List<Row> rows, List<Schema> sources) {
     name = "refinery." + AvroNames.legal(target);
-    this.heading = heading;
+    this.rowSchema = rowSchema;
     this.rows = rows;
     this.sources = sources.stream().flatMap(each -> AvroTypes.records(each).stream()).toList();
-    if (heading.isClosed()) {
-      heading.names().forEach(column -> cells.put(column, new ArrayList<>()));
+    if (rowSchema.isClosed()) {
+      rowSchema.names().forEach(column -> cells.put(column, new ArrayList<>()));
     }
     for (Row row : rows) {
       for (int position = 0; position < row.shape().size(); position++) {
@@ -60,7 +60,7 @@ public final class Derivation {
       }
     }
     Shape seen = Shape.of(List.copyOf(cells.keySet()));
-    heading.columns().stream()
+    rowSchema.columns().stream()
         .filter(column -> column.type() != Type.ANY && seen.find(column.name()) == Shape.ABSENT)
         .forEach(column -> cells.put(column.name(), List.of()));
     Set<String> paths = new HashSet<>();
@@ -69,7 +69,8 @@ public final class Derivation {
 
   /** The schema for values that are not rows, such as keys. */
   public static Schema ofValues(String target, List<Object> values) {
-    return Sketch.of(Type.ANY, values).schema("refinery." + AvroNames.legal(target), Sizing.STREAM);
+    return TypeSketch.of(Type.ANY, values)
+        .schema("refinery." + AvroNames.legal(target), Sizing.STREAM);
   }
 
   public static boolean isDerived(Schema schema) {
@@ -111,8 +112,8 @@ public final class Derivation {
     return fields;
   }
 
-  Heading heading() {
-    return heading;
+  RowSchema rowSchema() {
+    return rowSchema;
   }
 
   List<@Nullable Object> values(FieldDraft field) {
@@ -127,13 +128,13 @@ public final class Derivation {
   }
 
   private FieldDraft draft(String columnName, List<Cell> its, String path) {
-    Column column = heading.find(columnName);
+    Column column = rowSchema.find(columnName);
     if (column == null) {
       column = new Column(columnName, Type.ANY);
     }
     FieldDraft draft = carried(column, its);
     if (draft == null) {
-      Sketch sketch = Sketch.of(column.type(), its.stream().map(Cell::value).toList());
+      TypeSketch sketch = TypeSketch.of(column.type(), its.stream().map(Cell::value).toList());
       draft = FieldDraft.optional(columnName, sketch.schema(name + "." + path, Sizing.STREAM));
       if (column.type() == Type.ANY || column.type() == Type.LIST || column.type() == Type.OBJECT) {
         draft = draft.with(FieldDraft.INFERRED, true);

@@ -7,9 +7,9 @@ import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ public final class DerivingSink implements RowSink {
 
   private final OutputFile file;
   private final WriteOptions options;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Function<Schema, RowSink> sinks;
   private final HeldRows held;
   private final List<FileColumn> columns = new ArrayList<>();
@@ -38,12 +38,12 @@ public final class DerivingSink implements RowSink {
 
   /** {@code sinks} gives a sink for the same file once the schema is known. */
   public DerivingSink(
-      OutputFile file, WriteOptions options, Heading heading, Function<Schema, RowSink> sinks) {
+      OutputFile file, WriteOptions options, RowSchema rowSchema, Function<Schema, RowSink> sinks) {
     this.file = file;
     this.options = options;
-    this.heading = heading;
+    this.rowSchema = rowSchema;
     this.sinks = sinks;
-    held = new HeldRows(heading);
+    held = new HeldRows(rowSchema);
   }
 
   @Override
@@ -88,7 +88,7 @@ public final class DerivingSink implements RowSink {
   private void addColumns() {
     List<String> names = held.names();
     for (String name : names.subList(columns.size(), names.size())) {
-      Column known = heading.find(name);
+      Column known = rowSchema.find(name);
       columns.add(
           new FileColumn(
               known != null && known.name().equals(name) ? known : new Column(name, Type.ANY)));

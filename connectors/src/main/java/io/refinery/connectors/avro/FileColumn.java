@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileColumn {
   private final Column column;
-  private final Sketch sketch;
+  private final TypeSketch sketch;
   private Schema.@Nullable Field source;
   private boolean carried = true;
   private long cells;
 
   FileColumn(Column column) {
     this.column = column;
-    sketch = new Sketch(column.type());
+    sketch = new TypeSketch(column.type());
   }
 
   @SuppressWarnings("ReferenceEquality") // Identity spares a deep comparison for each row.

@@ -1,7 +1,7 @@
 package io.refinery.connectors.avro;
 
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public record Revision(Schema schema, List<Objection> objections, List<String> l
       int position = positions[field.pos()];
       String name = Values.quote(AvroNames.column(field));
       if (position == Shape.ABSENT) {
-        if (isRequired(field) && wanted.heading().extent() != Heading.Extent.OPEN) {
+        if (isRequired(field) && wanted.rowSchema().extent() != RowSchema.Extent.OPEN) {
           objections.add(
               new Objection(
                   "it requires the field " + name + ", which the flow does not give",
@@ -69,7 +69,7 @@ public record Revision(Schema schema, List<Objection> objections, List<String> l
         FieldDraft now = wanted.fields().get(positions[field.pos()]);
         boolean kept = AvroTypes.present(old.type()).isEmpty() || isAlike(old, now);
         fields.add((kept ? described(old, now) : now).named(field.name()));
-      } else if (!wanted.heading().isClosed() && old.fallback() instanceof JsonProperties.Null) {
+      } else if (!wanted.rowSchema().isClosed() && old.fallback() instanceof JsonProperties.Null) {
         // The sample may merely lack it.
         fields.add(old.named(field.name()));
       }

@@ -22,7 +22,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 
-/** Writes the values that hold no others, exactly, or throws a {@link Misfit}. */
+/** Writes the values that hold no others, exactly, or throws a {@link SchemaMismatchException}. */
 final class ScalarEncoder {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -31,7 +31,7 @@ final class ScalarEncoder {
 
   static ByteSink put(Object value, Schema schema, ByteSink out) {
     return switch (Kind.of(schema)) {
-      case NULL, ARRAY, MAP, RECORD, UNION -> throw Misfit.against(value, schema);
+      case NULL, ARRAY, MAP, RECORD, UNION -> throw SchemaMismatchException.against(value, schema);
       case BOOLEAN -> out.put(as(Boolean.class, value, schema) ? 1 : 0);
       case INT -> out.putNumber(AvroNumbers.toInt(value));
       case LONG -> out.putNumber(AvroNumbers.toLong(value));
@@ -55,14 +55,14 @@ final class ScalarEncoder {
 
   static ByteSink putText(String text, ByteSink out) {
     if (!Text.isWellFormed(text)) {
-      throw Misfit.of(text, "holds half a character, which UTF-8 cannot");
+      throw SchemaMismatchException.of(text, "holds half a character, which UTF-8 cannot");
     }
     return out.putBlock(text.getBytes(UTF_8));
   }
 
   private static ByteSink putUuid(String text, Schema schema, ByteSink out) {
     if (!UUID_TEXT.matcher(text).matches()) {
-      throw Misfit.against(text, schema);
+      throw SchemaMismatchException.against(text, schema);
     }
     return schema.getType() == Schema.Type.FIXED
         ? out.put(HexFormat.of().parseHex(text.replace("-", "")))
@@ -73,7 +73,7 @@ final class ScalarEncoder {
     if (schema.getType() != Schema.Type.FIXED) {
       return out.putBlock(bytes);
     } else if (bytes.length != schema.getFixedSize()) {
-      throw Misfit.against(new Bytes(bytes), schema);
+      throw SchemaMismatchException.against(new Bytes(bytes), schema);
     }
     return out.put(bytes);
   }
@@ -87,14 +87,15 @@ final class ScalarEncoder {
 
   private static int symbol(String text, Schema schema) {
     if (!schema.hasEnumSymbol(text)) {
-      throw Misfit.of(text, "is not one of the target's " + Values.quote(schema.getEnumSymbols()));
+      throw SchemaMismatchException.of(
+          text, "is not one of the target's " + Values.quote(schema.getEnumSymbols()));
     }
     return schema.getEnumOrdinal(text);
   }
 
   private static String text(Object value, Schema schema) {
     if (value instanceof List || value instanceof Map) {
-      throw Misfit.against(value, schema);
+      throw SchemaMismatchException.against(value, schema);
     }
     return Values.text(value);
   }
@@ -109,14 +110,14 @@ final class ScalarEncoder {
               : TimeText.parse(text);
     }
     if (!type.isInstance(parsed)) {
-      throw Misfit.against(value, schema);
+      throw SchemaMismatchException.against(value, schema);
     }
     return type.cast(parsed);
   }
 
   static <T> T as(Class<T> type, Object value, Schema schema) {
     if (!type.isInstance(value)) {
-      throw Misfit.against(value, schema);
+      throw SchemaMismatchException.against(value, schema);
     }
     return type.cast(value);
   }

@@ -2,9 +2,9 @@ package io.refinery.connectors.avro;
 
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class SeriesSchema {
   }
 
   /** Widens the schema for the next file's rows, as far as it may. */
-  public void makeRoomFor(Iterator<Row> rows, Heading heading) {
+  public void makeRoomFor(Iterator<Row> rows, RowSchema rowSchema) {
     ByteSink trial = new ByteSink(1024);
     while (rows.hasNext()) {
       AvroWriter writer = schema == null ? null : new AvroWriter(schema, false);
@@ -57,7 +57,7 @@ public final class SeriesSchema {
       }
       if (!misfits.isEmpty()) {
         List<Schema> sources = AvroTypes.writersOf(misfits);
-        Derivation wanted = new Derivation(NAME, heading, misfits, sources);
+        Derivation wanted = new Derivation(NAME, rowSchema, misfits, sources);
         startFrom(
             schema == null
                 ? wanted.schema(description)

@@ -15,8 +15,8 @@ import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class ChangeSource implements RowSource {
 
   private final RowSource events;
   private final List<TypedColumn> columns;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private int table;
   private boolean hasSeveralTables;
 
@@ -63,16 +63,16 @@ public final class ChangeSource implements RowSource {
     TypeInference.Result seen = survey.result();
     columns = seen.columns();
     List<Column> typed = new ArrayList<>();
-    for (Column column : seen.heading(survey.extent()).columns()) {
+    for (Column column : seen.rowSchema(survey.extent()).columns()) {
       Type type = declared.getOrDefault(column.name(), Type.ANY);
       typed.add(type == Type.ANY ? column.asTypedByRecord() : new Column(column.name(), type));
     }
-    heading = new Heading(typed, survey.extent());
+    rowSchema = new RowSchema(typed, survey.extent());
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override

@@ -13,8 +13,8 @@ import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Json;
@@ -42,7 +42,7 @@ public final class DelimitedLines implements RowSource {
   private final Dialect dialect;
   private final RowWidth width;
   private final List<TypedColumn> columns = new ArrayList<>();
-  private final Heading heading;
+  private final RowSchema rowSchema;
 
   /**
    * Takes over the spool, which has a record for each line.
@@ -80,7 +80,8 @@ public final class DelimitedLines implements RowSource {
         throw changed();
       }
     }
-    heading = new Heading(columns.stream().map(TypedColumn::column).toList(), Heading.Extent.NAMED);
+    rowSchema =
+        new RowSchema(columns.stream().map(TypedColumn::column).toList(), RowSchema.Extent.NAMED);
   }
 
   static Map<String, Object> describe(Dialect dialect, RowWidth width, List<TypedColumn> columns) {
@@ -146,8 +147,8 @@ public final class DelimitedLines implements RowSource {
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override
@@ -195,7 +196,7 @@ public final class DelimitedLines implements RowSource {
               tokenizer.next(), new Cells(record, new int[1], dialect, null));
       Cells more = cells.fault() == null ? tokenizer.next() : null;
       return more == null
-          ? DelimitedSource.read(cells, width, heading, columns)
+          ? DelimitedSource.read(cells, width, rowSchema, columns)
           : new Reading.Unreadable("it has a line break outside quotes");
     };
   }

@@ -7,8 +7,8 @@ import io.refinery.connectors.file.OutputColumns;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Spool;
 import io.refinery.connectors.file.TextPortion;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -29,13 +29,13 @@ public final class DelimitedSink implements RowSink {
   private final ByteSink line = new ByteSink(1024);
   private @Nullable Spool held;
 
-  public DelimitedSink(OutputFile file, char delimiter, Heading heading, boolean header) {
+  public DelimitedSink(OutputFile file, char delimiter, RowSchema rowSchema, boolean header) {
     this.file = file;
     this.delimiter = delimiter;
     this.header = header;
     writesNumbersBare = "0123456789.-".indexOf(delimiter) < 0;
-    columns = new OutputColumns(heading);
-    columnsAreKnown = heading.extent() == Heading.Extent.NAMED;
+    columns = new OutputColumns(rowSchema);
+    columnsAreKnown = rowSchema.extent() == RowSchema.Extent.NAMED;
     if (columnsAreKnown) {
       writeHeader();
     }

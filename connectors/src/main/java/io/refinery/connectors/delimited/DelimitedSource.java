@@ -11,8 +11,8 @@ import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class DelimitedSource implements RowSource {
   private final TextFile text;
   private final Layout layout;
   private final List<TypedColumn> columns;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<Survey.Span> spans;
 
   private DelimitedSource(TextFile file, Format format, ReadOptions options) {
@@ -37,7 +37,7 @@ public final class DelimitedSource implements RowSource {
     TypeInference.Result types = survey.types();
     notes.addAll(types.notes());
     columns = types.columns();
-    heading = types.heading(Heading.Extent.NAMED);
+    rowSchema = types.rowSchema(RowSchema.Extent.NAMED);
     spans = survey.spans();
   }
 
@@ -46,8 +46,8 @@ public final class DelimitedSource implements RowSource {
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override
@@ -132,10 +132,10 @@ public final class DelimitedSource implements RowSource {
   }
 
   private Reading read(Cells cells) {
-    return read(cells, layout.width(), heading, columns);
+    return read(cells, layout.width(), rowSchema, columns);
   }
 
-  static Reading read(Cells cells, RowWidth width, Heading heading, List<TypedColumn> columns) {
+  static Reading read(Cells cells, RowWidth width, RowSchema rowSchema, List<TypedColumn> columns) {
     String fault = cells.fault();
     if (fault == null && !width.fits(cells)) {
       fault =
@@ -143,7 +143,7 @@ public final class DelimitedSource implements RowSource {
               .formatted(cells.size(), cells.size() == 1 ? "cell" : "cells", columns.size());
     }
     return fault == null
-        ? new DelimitedFields(cells, heading.shape(), columns)
+        ? new DelimitedFields(cells, rowSchema.shape(), columns)
         : new Reading.Unreadable(fault);
   }
 }

@@ -1,7 +1,7 @@
 package io.refinery.connectors.delimited;
 
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.delimited.Heads.Head;
+import io.refinery.connectors.delimited.HeaderCandidates.Head;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
@@ -97,7 +97,7 @@ final class LayoutSearch {
     for (int index = 0; index < ofBlocks.length; index++) {
       double sofar = ofDialect + ofBlocks[index];
       if (sofar < CLOSE) {
-        List<Head> heads = new Heads(blocks.get(index)).weigh(options);
+        List<Head> heads = new HeaderCandidates(blocks.get(index)).weigh(options);
         double[] ofHeads = doubts(heads.stream().mapToDouble(Head::weight).toArray());
         for (int head = 0; head < heads.size(); head++) {
           if (sofar + ofHeads[head] < CLOSE) {

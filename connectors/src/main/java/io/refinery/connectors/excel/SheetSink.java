@@ -3,8 +3,8 @@ package io.refinery.connectors.excel;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.file.HeldRows;
 import io.refinery.connectors.file.OutputFile;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
@@ -32,10 +32,10 @@ public final class SheetSink implements RowSink {
   private int rows;
   private int written;
 
-  public SheetSink(OutputFile file, Heading heading, boolean header) {
+  public SheetSink(OutputFile file, RowSchema rowSchema, boolean header) {
     this.file = file;
     this.header = header;
-    held = new HeldRows(heading);
+    held = new HeldRows(rowSchema);
     rows = header ? 1 : 0;
   }
 

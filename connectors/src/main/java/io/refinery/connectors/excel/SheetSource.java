@@ -9,8 +9,8 @@ import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
@@ -34,7 +34,7 @@ public final class SheetSource implements RowSource {
   private final SheetTable table;
   private final Outline outline;
   private final List<SheetColumn> columns = new ArrayList<>();
-  private final Heading heading;
+  private final RowSchema rowSchema;
 
   private SheetSource(InputFile file, SheetTable table, ReadOptions options) {
     this.table = table;
@@ -43,8 +43,8 @@ public final class SheetSource implements RowSource {
     outline = table.outline(file, area, options);
     notes.addAll(outline.notes());
     settleColumns(options);
-    heading =
-        new Heading(columns().stream().map(TypedColumn::column).toList(), Heading.Extent.NAMED);
+    rowSchema =
+        new RowSchema(columns().stream().map(TypedColumn::column).toList(), RowSchema.Extent.NAMED);
   }
 
   /** Closes the file. */
@@ -95,8 +95,8 @@ public final class SheetSource implements RowSource {
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override
@@ -135,7 +135,7 @@ public final class SheetSource implements RowSource {
 
   private String asJson(SheetRow row) {
     Map<String, @Nullable Object> cells = new LinkedHashMap<>();
-    heading.names().forEach(name -> cells.put(name, row.cell(table.left() + cells.size())));
+    rowSchema.names().forEach(name -> cells.put(name, row.cell(table.left() + cells.size())));
     return Json.write(cells);
   }
 
@@ -150,7 +150,7 @@ public final class SheetSource implements RowSource {
 
     @Override
     public Shape shape() {
-      return heading.shape();
+      return rowSchema.shape();
     }
 
     @Override

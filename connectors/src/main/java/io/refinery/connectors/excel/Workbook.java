@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.file.Drafts;
 import io.refinery.connectors.file.InputFile;
+import io.refinery.connectors.file.TemporaryFiles;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.row.Shape;
@@ -52,17 +52,17 @@ final class Workbook {
   static void read(
       InputFile file, ReadOptions options, Area area, List<String> notes, Consumer<SheetRow> rows) {
     // The library would hold the whole workbook in memory, if it had no file to open by name.
-    Path copy = Drafts.copyToScratch(file);
+    Path copy = TemporaryFiles.copyToScratch(file);
     try {
       Workbook workbook = new Workbook(file, notes);
       boolean styled = workbook.inspect(copy);
       if (!workbook.withIsoDates.isEmpty()) {
         Path original = copy;
         try {
-          copy = Drafts.createPrivate();
+          copy = TemporaryFiles.createPrivate();
           IsoDates.mark(original, workbook.withIsoDates, copy);
         } finally {
-          Drafts.discard(original);
+          TemporaryFiles.discard(original);
         }
       }
       try (ReadableWorkbook book =
@@ -87,7 +87,7 @@ final class Workbook {
       throw file.refusal(
           "this workbook is damaged, cut off or of an unusual kind; open it and save it again as .xlsx");
     } finally {
-      Drafts.discard(copy);
+      TemporaryFiles.discard(copy);
     }
   }
 

@@ -17,7 +17,7 @@ import io.refinery.connectors.parquet.ParquetInput;
 import io.refinery.connectors.parquet.ParquetOutput;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -125,19 +125,20 @@ public final class FileFormats {
   }
 
   /** A sink that takes over the file. {@code header} is for delimited text and sheets. */
-  public static RowSink write(OutputFile file, Format format, Heading heading, boolean header) {
-    return write(file, WriteOptions.of(format, header), heading);
+  public static RowSink write(OutputFile file, Format format, RowSchema rowSchema, boolean header) {
+    return write(file, WriteOptions.of(format, header), rowSchema);
   }
 
   /** A sink that takes over the file. Avro and Parquet take their types from all the rows. */
-  public static RowSink write(OutputFile file, WriteOptions options, Heading heading) {
+  public static RowSink write(OutputFile file, WriteOptions options, RowSchema rowSchema) {
     return switch (options.format()) {
-      case CSV, TSV -> new DelimitedSink(file, options.delimiter(), heading, options.header());
+      case CSV, TSV -> new DelimitedSink(file, options.delimiter(), rowSchema, options.header());
       case JSON -> new JsonSink(file, true);
       case JSONL -> new JsonSink(file, false);
       case AVRO, PARQUET ->
-          new DerivingSink(file, options, heading, schema -> write(file, options.format(), schema));
-      case XLSX -> new SheetSink(file, heading, options.header());
+          new DerivingSink(
+              file, options, rowSchema, schema -> write(file, options.format(), schema));
+      case XLSX -> new SheetSink(file, rowSchema, options.header());
     };
   }
 

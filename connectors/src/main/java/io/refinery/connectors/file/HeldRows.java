@@ -1,7 +1,7 @@
 package io.refinery.connectors.file;
 
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -22,8 +22,8 @@ public final class HeldRows implements AutoCloseable {
   private final ByteSink record = new ByteSink(1024);
   private final Spool spool = new Spool("the rows to be written");
 
-  public HeldRows(Heading heading) {
-    columns = new OutputColumns(heading);
+  public HeldRows(RowSchema rowSchema) {
+    columns = new OutputColumns(rowSchema);
   }
 
   /** The names of the columns so far. */

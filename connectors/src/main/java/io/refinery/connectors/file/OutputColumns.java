@@ -2,8 +2,8 @@ package io.refinery.connectors.file;
 
 import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import java.util.HashMap;
@@ -21,13 +21,13 @@ public final class OutputColumns {
       new Failure(
           "it has a column for which the file has no place, within the limit of " + Limits.COLUMNS);
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Map<String, Integer> places = new LinkedHashMap<>();
   private final PerShape<Optional<int[]>> byShape = new PerShape<>(this::arrange);
 
-  public OutputColumns(Heading heading) {
-    this.heading = heading;
-    heading.names().forEach(name -> places.putIfAbsent(name, places.size()));
+  public OutputColumns(RowSchema rowSchema) {
+    this.rowSchema = rowSchema;
+    rowSchema.names().forEach(name -> places.putIfAbsent(name, places.size()));
   }
 
   public static Failure halfCharacterIn(String column) {
@@ -51,13 +51,13 @@ public final class OutputColumns {
     Set<String> own = Set.copyOf(shape.names());
     for (int position = 0; position < shape.size(); position++) {
       String name = shape.name(position);
-      Column known = places.containsKey(name) ? null : heading.find(name);
+      Column known = places.containsKey(name) ? null : rowSchema.find(name);
       if (known != null
           && !own.contains(known.name())
           && !taken.containsKey(places.get(known.name()))) {
         name = known.name();
       } else if (!places.containsKey(name)) {
-        if (heading.extent() == Heading.Extent.NAMED || places.size() >= Limits.COLUMNS) {
+        if (rowSchema.extent() == RowSchema.Extent.NAMED || places.size() >= Limits.COLUMNS) {
           return Optional.empty();
         }
         places.put(name, places.size());

@@ -78,7 +78,7 @@ public final class OutputFile implements AutoCloseable {
       if (replaces && !Files.isWritable(destination)) {
         throw new DataRefusal(path + " cannot be written: it is read-only");
       }
-      Path draft = Drafts.createBeside(destination);
+      Path draft = TemporaryFiles.createBeside(destination);
       Permissions.restrict(draft, destination, noWiderThan);
       return new OutputFile(
           path.toString(),
@@ -92,7 +92,7 @@ public final class OutputFile implements AutoCloseable {
   /** A file for somewhere else, which is kept in the scratch folder until it is whole. */
   public static OutputFile staged(String name, Destination destination) {
     try {
-      Path draft = Drafts.createPrivate();
+      Path draft = TemporaryFiles.createPrivate();
       return new OutputFile(
           name, Files.newOutputStream(draft, WRITE), new Draft(draft, destination));
     } catch (IOException e) {
@@ -175,7 +175,7 @@ public final class OutputFile implements AutoCloseable {
   @Override
   public void close() {
     if (draft != null) {
-      Drafts.discard(draft.path);
+      TemporaryFiles.discard(draft.path);
       draft.destination.abandon();
     }
     try {

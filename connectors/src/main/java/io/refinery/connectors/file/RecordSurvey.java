@@ -6,9 +6,9 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.inference.Tally;
 import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -60,8 +60,8 @@ public final class RecordSurvey {
   }
 
   /** A file without a record says nothing against any name. */
-  public Heading.Extent extent() {
-    return complete && !tallies.isEmpty() ? Heading.Extent.COMPLETE : Heading.Extent.OPEN;
+  public RowSchema.Extent extent() {
+    return complete && !tallies.isEmpty() ? RowSchema.Extent.COMPLETE : RowSchema.Extent.OPEN;
   }
 
   private Optional<Tally> tally(String name) {

@@ -3,6 +3,7 @@ package io.refinery.connectors.file;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,5 +33,19 @@ public record WriteOptions(
       delimiter = given.length() == 1 ? given.charAt(0) : '\t';
     }
     return new WriteOptions(format, target.header(), delimiter, target.description());
+  }
+
+  /** What a stream's folder is to hold, or a {@link Refusal}. */
+  public static WriteOptions ofFolder(Target target) {
+    String name = target.name().replaceFirst("/+$", "");
+    Format format =
+        target.format() != null ? target.format() : FileFormats.byExtension(Path.of(name));
+    if (format == null || format == Format.XLSX) {
+      throw new Refusal(
+          target.node().nearest("file").span(),
+          "a stream writes a folder of files as csv, tsv, json, jsonl, avro or parquet",
+          "give one of those as its format");
+    }
+    return of(target, format);
   }
 }

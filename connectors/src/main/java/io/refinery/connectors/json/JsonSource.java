@@ -18,8 +18,8 @@ import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
@@ -35,7 +35,7 @@ public final class JsonSource implements RowSource {
   private final TextFile text;
   private final JsonRecords.Layout layout;
   private final List<String> path;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<TypedColumn> columns;
   private final List<String> notes = new ArrayList<>();
   private final boolean retypes;
@@ -48,8 +48,8 @@ public final class JsonSource implements RowSource {
     JsonRecords records = new JsonRecords(text, layout, path);
     survey.addAll(new Cursor(records, new JsonRowReader()));
     TypeInference.Result result = survey.result();
-    List<Column> seen = result.heading(survey.extent()).columns();
-    heading = new Heading(seen.stream().map(Column::asTypedByRecord).toList(), survey.extent());
+    List<Column> seen = result.rowSchema(survey.extent()).columns();
+    rowSchema = new RowSchema(seen.stream().map(Column::asTypedByRecord).toList(), survey.extent());
     columns = result.columns();
     notes.addAll(result.notes());
     if (path.isEmpty() && layout == JsonRecords.Layout.VALUES && survey.records() == 1) {
@@ -111,8 +111,8 @@ public final class JsonSource implements RowSource {
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override

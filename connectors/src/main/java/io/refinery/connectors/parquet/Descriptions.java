@@ -19,7 +19,7 @@ record Descriptions(Map<String, String> footer) {
   static Descriptions of(Schema record) {
     Map<String, String> footer = new TreeMap<>();
     footer.put(OF_FILE, record.getDoc());
-    for (Column column : AvroTypes.heading(List.of(record)).columns()) {
+    for (Column column : AvroTypes.rowSchema(List.of(record)).columns()) {
       footer.put(DESCRIPTION + column.name(), column.description());
       footer.put(MEANING + column.name(), column.meaning());
     }

@@ -136,7 +136,7 @@ public final class ParquetInput implements RecordInput {
   @Override
   public List<String> notes() {
     return message.getFields().stream()
-        .filter(type -> Assembly.isUnlabelled(type) && !isText(type.getName()))
+        .filter(type -> RecordAssembler.isUnlabelled(type) && !isText(type.getName()))
         .limit(1)
         .map(type -> Values.quote(type.getName()))
         .map(
@@ -150,7 +150,7 @@ public final class ParquetInput implements RecordInput {
 
   @Override
   public Pass open() {
-    Assembly assembly = assembly();
+    RecordAssembler assembly = assembly();
     Iterator<BlockMetaData> later = groups.iterator();
     ByteSink record = new ByteSink(1024);
     return new Pass() {
@@ -184,8 +184,8 @@ public final class ParquetInput implements RecordInput {
     };
   }
 
-  private Assembly assembly() {
-    return new Assembly(message, descriptions, this::isText, nanos::get, spellings);
+  private RecordAssembler assembly() {
+    return new RecordAssembler(message, descriptions, this::isText, nanos::get, spellings);
   }
 
   private boolean isText(String column) {

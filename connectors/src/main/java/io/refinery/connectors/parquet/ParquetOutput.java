@@ -24,7 +24,7 @@ public final class ParquetOutput implements RecordOutput {
   private static final long GROUP_ROWS = 1_000_000;
 
   private final ParquetProperties properties = ParquetProperties.builder().build();
-  private final Shredding shredding;
+  private final RecordShredder shredding;
   private final MessageType message;
   private final Descriptions descriptions;
   private final ParquetFileWriter writer;
@@ -35,7 +35,7 @@ public final class ParquetOutput implements RecordOutput {
       throw file.refusal(
           "a Parquet file needs a column, and none is known; declare the source's columns");
     }
-    shredding = new Shredding(schema);
+    shredding = new RecordShredder(schema);
     message = shredding.message();
     descriptions = Descriptions.of(schema);
     try {

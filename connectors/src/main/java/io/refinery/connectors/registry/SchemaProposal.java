@@ -7,8 +7,8 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Target;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,18 +40,19 @@ public final class SchemaProposal {
   public SchemaProposal(
       SchemaRegistry registry,
       Target target,
-      Heading heading,
+      RowSchema rowSchema,
       List<Row> rows,
       List<Schema> sources) {
     this.registry = registry;
     subject = new TargetSubject(target);
-    Derivation wanted = new Derivation(subject.topic(), heading, rows, sources);
+    Derivation wanted = new Derivation(subject.topic(), rowSchema, rows, sources);
     try {
       latest = registry.latest(subject.values());
       if (latest != null) {
-        schema = revise(latest.schema(), wanted, heading);
+        schema = revise(latest.schema(), wanted, rowSchema);
       } else {
-        schema = rows.isEmpty() && !heading.isClosed() ? null : wanted.schema(target.description());
+        schema =
+            rows.isEmpty() && !rowSchema.isClosed() ? null : wanted.schema(target.description());
       }
     } catch (RegistryRefusal refusal) {
       throw refused(refusal);
@@ -100,7 +101,7 @@ public final class SchemaProposal {
     return List.copyOf(notes);
   }
 
-  private Schema revise(Schema existing, Derivation wanted, Heading heading) {
+  private Schema revise(Schema existing, Derivation wanted, RowSchema rowSchema) {
     Revision revision = Revision.of(existing, wanted, subject.addsColumns());
     List<Problem> problems = new ArrayList<>();
     for (Revision.Objection objection : revision.objections()) {
@@ -112,7 +113,7 @@ public final class SchemaProposal {
               + revision.leftOut().stream().map(Values::quote).collect(Collectors.joining(", "));
       if (subject.ignoresColumns()) {
         note(name() + " " + lacking + ", which on_new_column leaves out");
-      } else if (heading.isClosed()) {
+      } else if (rowSchema.isClosed()) {
         problems.add(
             incompatible(
                 "it " + lacking + ", so rows would be rejected",

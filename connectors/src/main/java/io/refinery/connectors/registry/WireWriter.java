@@ -5,8 +5,8 @@ import io.refinery.connectors.avro.Derivation;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.ByteSink;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +24,7 @@ public final class WireWriter {
 
   private final SchemaRegistry registry;
   private final TargetSubject subject;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final @Nullable RegisteredSchema frozen;
   private @Nullable Framing framing;
 
@@ -34,10 +34,13 @@ public final class WireWriter {
    * @param frozen the schema settled at publish; without one, the subject's or the first row's
    */
   public WireWriter(
-      SchemaRegistry registry, Target target, Heading heading, @Nullable RegisteredSchema frozen) {
+      SchemaRegistry registry,
+      Target target,
+      RowSchema rowSchema,
+      @Nullable RegisteredSchema frozen) {
     this.registry = registry;
     subject = new TargetSubject(target);
-    this.heading = heading;
+    this.rowSchema = rowSchema;
     this.frozen = frozen;
   }
 
@@ -68,7 +71,7 @@ public final class WireWriter {
   }
 
   private Derivation derive(Row row) {
-    return new Derivation(subject.topic(), heading, List.of(row), List.of());
+    return new Derivation(subject.topic(), rowSchema, List.of(row), List.of());
   }
 
   /** Builds on the subject's newest version. A row that would still not fit adds none. */

@@ -5,10 +5,10 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.file.Drafts;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Places;
+import io.refinery.connectors.file.TemporaryFiles;
 import io.refinery.engine.value.Values;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -88,7 +88,7 @@ public final class FolderStore implements FileStore {
     try (Stream<Path> children = Files.list(folder)) {
       return children
           .filter(child -> (folderName + child.getFileName()).startsWith(start))
-          .filter(child -> !Drafts.isDraft(child))
+          .filter(child -> !TemporaryFiles.isDraft(child))
           .flatMap(child -> entry(folderName + child.getFileName(), child, realRoot))
           .sorted(Comparator.comparing(Entry::name))
           .limit(most)
@@ -128,7 +128,7 @@ public final class FolderStore implements FileStore {
   public boolean createIfAbsent(String name, Path content) {
     Path destination = withItsFolder(name);
     try {
-      Path draft = Drafts.createBeside(destination);
+      Path draft = TemporaryFiles.createBeside(destination);
       try (FileChannel copy = FileChannel.open(draft, WRITE)) {
         Files.copy(content, Channels.newOutputStream(copy));
         copy.force(true);
@@ -136,7 +136,7 @@ public final class FolderStore implements FileStore {
         Files.createLink(destination, draft);
         return true;
       } finally {
-        Drafts.discard(draft);
+        TemporaryFiles.discard(draft);
       }
     } catch (FileAlreadyExistsException e) {
       return false;

@@ -36,7 +36,7 @@ final class Batches {
   }
 
   /** Each batch is under a savepoint, so that a refusal undoes no more than that batch. */
-  void send(List<Bound> changes, List<Refused> refused) throws SQLException {
+  void send(List<Bound> changes, List<RefusedChange> refused) throws SQLException {
     Savepoint savepoint = null;
     for (int from = 0; from < changes.size(); ) {
       List<Bound> batch = changes.subList(from, end(changes, from));
@@ -76,7 +76,10 @@ final class Batches {
     return mostBytes(change) > largestRow
         && change.values().stream()
                 .mapToLong(
-                    v -> v instanceof String text ? text.getBytes(UTF_8).length : Fitting.length(v))
+                    v ->
+                        v instanceof String text
+                            ? text.getBytes(UTF_8).length
+                            : ColumnCoercion.length(v))
                 .sum()
             > largestRow;
   }
@@ -84,7 +87,7 @@ final class Batches {
   private static long mostBytes(Bound change) {
     long bytes = 0;
     for (Object value : change.values()) {
-      bytes += 3 * Fitting.length(value) + Long.BYTES;
+      bytes += 3 * ColumnCoercion.length(value) + Long.BYTES;
     }
     return bytes;
   }
@@ -159,7 +162,7 @@ final class Batches {
     return change.key().stream().map(Values::quote).collect(joining(", "));
   }
 
-  static Refused refusal(Bound change, String reason) {
-    return new Refused(change.index(), new Reject(Reject.TARGET, null, reason));
+  static RefusedChange refusal(Bound change, String reason) {
+    return new RefusedChange(change.index(), new Reject(Reject.TARGET, null, reason));
   }
 }

@@ -3,9 +3,9 @@ package io.refinery.connectors.table;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
@@ -22,17 +22,17 @@ final class ColumnSurvey {
   /** The decimal places of a column that is made before all its values are known. */
   private static final int OPEN_SCALE = 30;
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final boolean seesAllRows;
   private final List<Seen> columns = new ArrayList<>();
   private final Map<String, Seen> strangers = new HashMap<>();
   private final PerShape<List<Seen>> byPosition =
       new PerShape<>(shape -> shape.names().stream().map(this::seen).toList());
 
-  ColumnSurvey(Heading heading, boolean seesAllRows) {
-    this.heading = heading;
+  ColumnSurvey(RowSchema rowSchema, boolean seesAllRows) {
+    this.rowSchema = rowSchema;
     this.seesAllRows = seesAllRows;
-    heading.columns().forEach(column -> columns.add(new Seen(column)));
+    rowSchema.columns().forEach(column -> columns.add(new Seen(column)));
   }
 
   void add(Row row) {
@@ -62,7 +62,7 @@ final class ColumnSurvey {
   }
 
   private Seen seen(String name) {
-    int position = heading.shape().find(name);
+    int position = rowSchema.shape().find(name);
     if (position != Shape.ABSENT) {
       return columns.get(position);
     }

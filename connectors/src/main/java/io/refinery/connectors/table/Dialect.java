@@ -76,7 +76,7 @@ sealed interface Dialect permits PostgreSql, MariaDb {
   /** A cell as null, as bytes, or as text that {@link SqlValues} reads. */
   @Nullable Object read(ResultSet row, int column, SqlType type) throws SQLException;
 
-  /** Sets a parameter to a value that {@link Fitting} made. */
+  /** Sets a parameter to a value that {@link ColumnCoercion} made. */
   void bind(PreparedStatement statement, int parameter, @Nullable Object value) throws SQLException;
 
   /** The tables behind a query, which is all that this transaction has read. Views are opened. */

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class RowLayout {
   /** Rows whose statements are equal can go in one batch. */
   record Statements(String insert, String update, String delete, int keys) {}
 
-  private record Cell(TableColumn column, int position, Fitting fitting, boolean isKey) {}
+  private record Cell(TableColumn column, int position, ColumnCoercion fitting, boolean isKey) {}
 
   private final List<Cell> cells = new ArrayList<>();
   private final List<Cell> keys = new ArrayList<>();
@@ -39,7 +39,7 @@ final class RowLayout {
   private final boolean ignoresStrangers;
 
   /** A column of the heading that a row lacks is null, where the table allows that. */
-  RowLayout(Database database, Table table, TableTarget target, Heading heading, Shape shape) {
+  RowLayout(Database database, Table table, TableTarget target, RowSchema rowSchema, Shape shape) {
     ignoresStrangers = target.onNewColumn() == OnNewColumn.IGNORE;
     Map<TableColumn, Integer> positions = new HashMap<>();
     for (int position = 0; position < shape.size(); position++) {
@@ -50,7 +50,7 @@ final class RowLayout {
         positions.put(column, position);
       }
     }
-    heading.names().stream()
+    rowSchema.names().stream()
         .map(table::find)
         .filter(column -> column != null && column.nullable())
         .forEach(column -> positions.putIfAbsent(column, Shape.ABSENT));
@@ -60,7 +60,7 @@ final class RowLayout {
       boolean isKey = keyColumns.contains(column);
       if (isKey || positions.containsKey(column)) {
         int position = positions.getOrDefault(column, Shape.ABSENT);
-        (isKey ? keys : cells).add(new Cell(column, position, new Fitting(column), isKey));
+        (isKey ? keys : cells).add(new Cell(column, position, new ColumnCoercion(column), isKey));
       }
     }
     statements = statements(database, database.quote(table.name()));

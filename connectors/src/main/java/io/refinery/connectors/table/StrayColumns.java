@@ -4,9 +4,9 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ final class StrayColumns {
   private static final int ENOUGH_ROWS = 10;
   private static final int ENOUGH_OF_FEW = 3;
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final boolean seesAllRows;
   private final Map<String, long[]> holders = new HashMap<>();
   private final PerShape<List<long[]>> byPosition =
@@ -29,8 +29,8 @@ final class StrayColumns {
   private long rows;
   private boolean anyWide;
 
-  StrayColumns(Heading heading, boolean seesAllRows) {
-    this.heading = heading;
+  StrayColumns(RowSchema rowSchema, boolean seesAllRows) {
+    this.rowSchema = rowSchema;
     this.seesAllRows = seesAllRows;
   }
 
@@ -49,7 +49,7 @@ final class StrayColumns {
   /** False if no row so far can be refused. */
   boolean mayRefuse() {
     return anyWide
-        && heading.extent() != Heading.Extent.NAMED
+        && rowSchema.extent() != RowSchema.Extent.NAMED
         && (rows < ENOUGH_ROWS
             || holders.values().stream().anyMatch(count -> count[0] < ENOUGH_ROWS)
             || holders.size() == Limits.COLUMNS);
@@ -93,13 +93,13 @@ final class StrayColumns {
    * A JSON file's heading only sums up its records, and a stream's has a type only from a schema.
    */
   private boolean isDeclared(String name) {
-    Column column = seesAllRows ? null : heading.find(name);
+    Column column = seesAllRows ? null : rowSchema.find(name);
     return column != null && column.type() != Type.ANY;
   }
 
   /** The heading without the columns that only refused rows have, given a count of the others. */
-  Heading headingOf(StrayColumns kept) {
-    return heading.without(
+  RowSchema headingOf(StrayColumns kept) {
+    return rowSchema.without(
         column ->
             holders.containsKey(Text.fold(column.name()))
                 && !kept.holders.containsKey(Text.fold(column.name())));

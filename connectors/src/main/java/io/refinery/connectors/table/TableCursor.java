@@ -53,7 +53,7 @@ final class TableCursor implements RowCursor {
       long size = 0;
       for (int i = 0; i < cells.length; i++) {
         cells[i] = database.dialect().read(result, i + 1, types.get(i));
-        size += BYTES_PER_CELL + Fitting.length(cells[i]);
+        size += BYTES_PER_CELL + ColumnCoercion.length(cells[i]);
       }
       pace(size);
       return new TableFields(shape, types, cells);

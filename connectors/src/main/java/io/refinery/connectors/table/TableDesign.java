@@ -9,7 +9,7 @@ import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -24,26 +24,26 @@ import org.jspecify.annotations.Nullable;
 final class TableDesign {
   private final Database database;
   private final TableTarget target;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final boolean mayHaveStrays;
 
   /**
    * For rows that are yet to be seen, one of which may have put columns of its own in the heading.
    */
-  TableDesign(Database database, TableTarget target, Heading heading) {
+  TableDesign(Database database, TableTarget target, RowSchema rowSchema) {
     this(
         database,
         target,
-        heading,
-        heading.extent() != Heading.Extent.NAMED
-            && heading.columns().size() > Limits.STRAY_COLUMNS);
+        rowSchema,
+        rowSchema.extent() != RowSchema.Extent.NAMED
+            && rowSchema.columns().size() > Limits.STRAY_COLUMNS);
   }
 
-  TableDesign(Database database, TableTarget target, Heading heading, boolean mayHaveStrays) {
+  TableDesign(Database database, TableTarget target, RowSchema rowSchema, boolean mayHaveStrays) {
     this.mayHaveStrays = mayHaveStrays;
     this.database = database;
     this.target = target;
-    this.heading = heading;
+    this.rowSchema = rowSchema;
   }
 
   /** Refuses a target that cannot be written, and gives its table if that exists. */
@@ -70,8 +70,8 @@ final class TableDesign {
   private void checkNew(TableName name) {
     List<String> problems = new ArrayList<>();
     checkName(name.name(), problems);
-    heading.names().forEach(each -> checkColumnName(each, problems));
-    if (!mayHaveStrays && heading.columns().size() > Limits.TABLE_COLUMNS) {
+    rowSchema.names().forEach(each -> checkColumnName(each, problems));
+    if (!mayHaveStrays && rowSchema.columns().size() > Limits.TABLE_COLUMNS) {
       problems.add("a table is made with at most 1,000 columns; drop some");
     }
     refuse(name, problems);
@@ -80,7 +80,7 @@ final class TableDesign {
   private void checkColumns(Table table) {
     List<String> problems = new ArrayList<>();
     Map<TableColumn, String> matched = new HashMap<>();
-    for (Column column : heading.columns()) {
+    for (Column column : rowSchema.columns()) {
       TableColumn own = table.find(column.name());
       if (own == null) {
         checkStranger(column.name(), table, problems);
@@ -88,7 +88,7 @@ final class TableDesign {
         checkPair(column, own, matched.put(own, column.name()), problems);
       }
     }
-    if (heading.isClosed() && !heading.columns().isEmpty()) {
+    if (rowSchema.isClosed() && !rowSchema.columns().isEmpty()) {
       checkLacking(table, matched.keySet(), problems);
     }
     target.keys().stream()

@@ -9,8 +9,8 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.ChangeEvent;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
@@ -44,7 +44,7 @@ final class TableSink implements RowSink {
   private final Database database;
   private final TableTarget target;
   private final TableDesign design;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final StrayColumns strays;
   private final TableWriter writer;
   private ColumnSurvey survey;
@@ -54,15 +54,15 @@ final class TableSink implements RowSink {
   private @Nullable Sorter held;
   private @Nullable TableName toEmpty;
 
-  TableSink(TableSinks run, Database database, TableTarget target, Heading heading) {
+  TableSink(TableSinks run, Database database, TableTarget target, RowSchema rowSchema) {
     this.run = run;
     this.database = database;
     this.target = target;
-    design = new TableDesign(database, target, heading);
-    this.heading = heading;
-    strays = new StrayColumns(heading, true);
-    survey = new ColumnSurvey(heading, true);
-    writer = new TableWriter(database, target, heading);
+    design = new TableDesign(database, target, rowSchema);
+    this.rowSchema = rowSchema;
+    strays = new StrayColumns(rowSchema, true);
+    survey = new ColumnSurvey(rowSchema, true);
+    writer = new TableWriter(database, target, rowSchema);
   }
 
   /** Refuses what is wrong already, and gives the tables that would be written. */
@@ -97,8 +97,8 @@ final class TableSink implements RowSink {
             && !database
                 .texts("SELECT 1 FROM " + database.quote(table.name()) + " LIMIT 1")
                 .isEmpty();
-    Heading kept = setStraysAside(target.mode() == Mode.RECREATE ? null : table);
-    if (heading.extent() != Heading.Extent.NAMED) {
+    RowSchema kept = setStraysAside(target.mode() == Mode.RECREATE ? null : table);
+    if (rowSchema.extent() != RowSchema.Extent.NAMED) {
       // Only now is it known which of the heading's columns the table has to take.
       new TableDesign(database, target, kept, false).checkTarget();
     }
@@ -118,14 +118,14 @@ final class TableSink implements RowSink {
   }
 
   /** Leaves the rows with stray columns out of the survey, and gives the heading of the others. */
-  private Heading setStraysAside(@Nullable Table table) {
+  private RowSchema setStraysAside(@Nullable Table table) {
     if (!strays.mayRefuse() || (table != null && target.onNewColumn() != Target.OnNewColumn.ADD)) {
-      return heading;
+      return rowSchema;
     }
     strayRows = row -> strays.refusal(row, table);
-    StrayColumns others = new StrayColumns(heading, true);
+    StrayColumns others = new StrayColumns(rowSchema, true);
     forEachKept(others::add);
-    Heading kept = strays.headingOf(others);
+    RowSchema kept = strays.headingOf(others);
     survey = new ColumnSurvey(kept, true);
     forEachKept(survey::add);
     return kept;
@@ -171,7 +171,7 @@ final class TableSink implements RowSink {
               .formatted(target.table(), Limits.TABLE_ROW_BYTES >> 20));
     }
     survey.add(row);
-    if (heading.extent() != Heading.Extent.NAMED) {
+    if (rowSchema.extent() != RowSchema.Extent.NAMED) {
       strays.add(row);
     }
     hold(PUT, row);
@@ -234,7 +234,7 @@ final class TableSink implements RowSink {
         if (Thread.currentThread().isInterrupted()) {
           throw new DataFailure("the run was stopped");
         }
-        for (Refused refused : writer.write(changes)) {
+        for (RefusedChange refused : writer.write(changes)) {
           rejects.accept(changes.get(refused.index()).row(), named(refused.reject()));
         }
         changes.clear();

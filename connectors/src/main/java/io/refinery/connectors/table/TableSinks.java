@@ -8,7 +8,7 @@ import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Target;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -38,11 +38,11 @@ public final class TableSinks implements AutoCloseable {
   }
 
   /** Checks a target against its table, and changes nothing yet. */
-  public RowSink open(Target target, Heading heading) {
+  public RowSink open(Target target, RowSchema rowSchema) {
     JdbcConnection connection =
         connections.require(target.node(), JdbcConnection.class, Access.WRITE);
     Session session = sessions.computeIfAbsent(connection.url(), url -> connect(connection));
-    TableSink sink = new TableSink(this, session.database, TableTarget.of(target), heading);
+    TableSink sink = new TableSink(this, session.database, TableTarget.of(target), rowSchema);
     Footprint footprint = sink.check(notes);
     session.database.rollback();
     Span at = target.node().nearest("table").span();

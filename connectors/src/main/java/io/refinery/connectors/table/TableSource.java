@@ -15,9 +15,9 @@ import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class TableSource implements RowSource {
 
   private final JdbcConnection connection;
   private final String query;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<SqlType> types;
   private final Footprint footprint;
 
@@ -45,7 +45,7 @@ public final class TableSource implements RowSource {
     this.connection = connection;
     this.query = query;
     this.types = types;
-    heading = new Heading(columns, Heading.Extent.NAMED);
+    rowSchema = new RowSchema(columns, RowSchema.Extent.NAMED);
     footprint = Footprint.of(database, query);
   }
 
@@ -108,13 +108,13 @@ public final class TableSource implements RowSource {
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override
   public List<TypedColumn> columns() {
-    return heading.columns().stream()
+    return rowSchema.columns().stream()
         .map(column -> new TypedColumn(column, null, Set.of(), 0, Map.of()))
         .toList();
   }
@@ -126,12 +126,12 @@ public final class TableSource implements RowSource {
 
   @Override
   public RowCursor open() {
-    return new TableCursor(connection, query, heading.shape(), types);
+    return new TableCursor(connection, query, rowSchema.shape(), types);
   }
 
   @Override
   public FieldsReader reader() {
-    return bytes -> TableFields.read(heading.shape(), types, bytes);
+    return bytes -> TableFields.read(rowSchema.shape(), types, bytes);
   }
 
   @Override

@@ -6,8 +6,8 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.table.RowLayout.Bound;
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,23 +23,23 @@ import org.jspecify.annotations.Nullable;
 public final class TableWriter {
   private final Database database;
   private final TableTarget target;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Batches batches;
   private @Nullable Table table;
   private final IdentityHashMap<Change, Reject> strayRows = new IdentityHashMap<>();
   private PerShape<RowLayout> layouts = new PerShape<>(this::layout);
 
   /** The heading gives the types of columns that have to be made. */
-  public TableWriter(Database database, TableTarget target, Heading heading) {
+  public TableWriter(Database database, TableTarget target, RowSchema rowSchema) {
     this.database = database;
     this.target = target;
-    this.heading = heading;
+    this.rowSchema = rowSchema;
     batches = new Batches(database, target);
   }
 
   /** Throws a {@link DataRefusal} if the table and the heading do not match. Changes nothing. */
   public void check() {
-    new TableDesign(database, target, heading).checkTarget();
+    new TableDesign(database, target, rowSchema).checkTarget();
   }
 
   /**
@@ -54,13 +54,14 @@ public final class TableWriter {
     List<Change> changes =
         withoutStrays(given).stream().filter(change -> !change.empties()).toList();
     if (changes.isEmpty() && !given.isEmpty()) {
-      Table found = table != null ? null : new TableDesign(database, target, heading).checkTarget();
+      Table found =
+          table != null ? null : new TableDesign(database, target, rowSchema).checkTarget();
       if (found != null) {
         use(found);
       }
       return;
     }
-    ColumnSurvey survey = new ColumnSurvey(heading, false);
+    ColumnSurvey survey = new ColumnSurvey(rowSchema, false);
     // A tombstone's key may be text where the rows have numbers.
     boolean onlyDeletes = changes.stream().allMatch(Change::deletes);
     changes.stream()
@@ -77,8 +78,8 @@ public final class TableWriter {
   }
 
   /** Makes the changes that the table can take, and gives the others in their order. */
-  public List<Refused> write(List<Change> changes) {
-    List<Refused> refused = new ArrayList<>();
+  public List<RefusedChange> write(List<Change> changes) {
+    List<RefusedChange> refused = new ArrayList<>();
     List<Bound> ready = new ArrayList<>(changes.size());
     for (int index = 0; index < changes.size(); index++) {
       Change change = changes.get(index);
@@ -89,7 +90,7 @@ public final class TableWriter {
       Reject stray = strayRows.isEmpty() ? null : strayRows.get(change);
       Object outcome = stray != null ? stray : layouts.of(change.row().shape()).bind(index, change);
       if (!(outcome instanceof Bound bound)) {
-        refused.add(new Refused(index, (Reject) outcome));
+        refused.add(new RefusedChange(index, (Reject) outcome));
       } else if (batches.isTooLarge(bound)) {
         refused.add(Batches.refusal(bound, "the row is larger than the database takes at once"));
       } else {
@@ -102,7 +103,7 @@ public final class TableWriter {
     } catch (SQLException e) {
       throw database.failure(e);
     }
-    refused.sort(Comparator.comparingInt(Refused::index));
+    refused.sort(Comparator.comparingInt(RefusedChange::index));
     return refused;
   }
 
@@ -118,11 +119,12 @@ public final class TableWriter {
     if (puts.stream().map(Change::row).noneMatch(StrayColumns::isWide)) {
       return changes;
     }
-    Table known = table != null ? table : new TableDesign(database, target, heading).checkTarget();
+    Table known =
+        table != null ? table : new TableDesign(database, target, rowSchema).checkTarget();
     if (known != null && target.onNewColumn() != OnNewColumn.ADD) {
       return changes;
     }
-    StrayColumns strays = new StrayColumns(heading, false);
+    StrayColumns strays = new StrayColumns(rowSchema, false);
     puts.forEach(put -> strays.add(put.row()));
     for (Change put : puts) {
       Reject reject = strays.refusal(put.row(), known);
@@ -138,7 +140,7 @@ public final class TableWriter {
   }
 
   private void define(ColumnSurvey survey) {
-    TableDesign design = new TableDesign(database, target, heading);
+    TableDesign design = new TableDesign(database, target, rowSchema);
     if (table != null && design.additions(table, survey).isEmpty()) {
       return;
     }
@@ -163,6 +165,6 @@ public final class TableWriter {
 
   private RowLayout layout(Shape shape) {
     return new RowLayout(
-        database, requireNonNull(table, "prepare comes first"), target, heading, shape);
+        database, requireNonNull(table, "prepare comes first"), target, rowSchema, shape);
   }
 }

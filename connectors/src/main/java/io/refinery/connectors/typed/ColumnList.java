@@ -3,7 +3,7 @@ package io.refinery.connectors.typed;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,9 +15,9 @@ import java.util.Map;
 public final class ColumnList {
   private ColumnList() {}
 
-  public static String write(Heading heading) {
+  public static String write(RowSchema rowSchema) {
     List<Map<String, String>> columns = new ArrayList<>();
-    for (Column column : heading.columns()) {
+    for (Column column : rowSchema.columns()) {
       Map<String, String> members = new LinkedHashMap<>();
       members.put("name", column.name());
       members.put("type", column.type().toString());
@@ -30,11 +30,11 @@ public final class ColumnList {
   }
 
   /** Rows may still have other columns. */
-  public static Heading read(String text) {
+  public static RowSchema read(String text) {
     if (!(Json.parse(text) instanceof List<?> columns)) {
       throw misshapen();
     }
-    return new Heading(columns.stream().map(ColumnList::column).toList(), Heading.Extent.OPEN);
+    return new RowSchema(columns.stream().map(ColumnList::column).toList(), RowSchema.Extent.OPEN);
   }
 
   private static Column column(Object item) {

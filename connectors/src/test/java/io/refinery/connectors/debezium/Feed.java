@@ -8,14 +8,14 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Fates;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
+import io.refinery.engine.plan.StreamListener;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.HeldState;
 import io.refinery.engine.step.KeyState;
@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A flow that is fed records one by one. Single quotes in JSON stand for double ones. */
-final class Feed implements Fates {
+final class Feed implements StreamListener {
   static final String TABLE = "{connection: db, table: t, mode: upsert, keys: [id]}";
   static final String DELETING = TABLE.replace("}", ", filtered: delete}");
 
@@ -44,8 +44,8 @@ final class Feed implements Fates {
         Flow.parse(
             "{name: f, source: {topic: in%s}, steps: [%s], targets: [%s]}"
                 .formatted(source, steps, targets));
-    Dataset nobody = new Dataset(Heading.UNKNOWN, action -> {});
-    plan = Plan.compile(flow, Heading.UNKNOWN, Environment.stream(name -> nobody));
+    Dataset nobody = new Dataset(RowSchema.UNKNOWN, action -> {});
+    plan = Plan.compile(flow, RowSchema.UNKNOWN, Environment.stream(name -> nobody));
     readsChanges = flow.source().envelope() != null;
   }
 

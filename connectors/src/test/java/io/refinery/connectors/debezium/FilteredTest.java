@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,7 +86,8 @@ class FilteredTest {
             "{name: f, source: {file: a.csv}, steps: [{op: filter, keep: ok}, {op: sort, by: n}], targets: [%s]}"
                 .formatted(DELETING));
 
-    assertThatThrownBy(() -> Plan.compile(flow, Heading.UNKNOWN, Environment.bounded(name -> null)))
+    assertThatThrownBy(
+            () -> Plan.compile(flow, RowSchema.UNKNOWN, Environment.bounded(name -> null)))
         .hasMessageContaining("holds rows back");
   }
 

@@ -10,16 +10,16 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Fates;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
+import io.refinery.engine.plan.StreamListener;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ import java.util.Map;
 import org.apache.avro.Schema;
 
 /** A flow published to the Avro target {@code out}, and run without Kafka. */
-final class AvroFlow implements Fates {
+final class AvroFlow implements StreamListener {
   final List<String> notes;
 
   private final SchemaRegistry registry;
@@ -48,16 +48,16 @@ final class AvroFlow implements Fates {
     Environment environment = Environment.stream(Datasets.of(Map.of()));
     Plan checked =
         Plan.compile(
-            flow, source == null ? Heading.UNKNOWN : AvroTypes.heading(sources), environment);
+            flow, source == null ? RowSchema.UNKNOWN : AvroTypes.rowSchema(sources), environment);
     List<Row> rows =
-        new Rehearsal(checked, Arrays.stream(sample).map(AvroFlow::row).toList()).rows(0);
+        new OutputSampler(checked, Arrays.stream(sample).map(AvroFlow::row).toList()).rows(0);
     Target target = flow.targets().get(0);
     SchemaProposal proposal =
-        new SchemaProposal(registry, target, checked.heading(), rows, sources);
+        new SchemaProposal(registry, target, checked.rowSchema(), rows, sources);
     RegisteredSchema frozen = proposal.accept();
     notes = proposal.notes().stream().map(Problem::message).toList();
-    plan = Plan.compile(flow, Heading.UNKNOWN, environment);
-    writer = new WireWriter(registry, target, plan.heading(), frozen);
+    plan = Plan.compile(flow, RowSchema.UNKNOWN, environment);
+    writer = new WireWriter(registry, target, plan.rowSchema(), frozen);
   }
 
   Encoded encode(Reading record) {

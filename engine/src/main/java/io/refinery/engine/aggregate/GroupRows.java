@@ -31,7 +31,8 @@ final class GroupRows implements Aggregation.Outlet {
     this.summary = summary;
     this.onward = onward;
     groups = workspace.sorter();
-    shape = grouping.heading().shape().with(summary.columns().stream().map(Column::name).toList());
+    shape =
+        grouping.rowSchema().shape().with(summary.columns().stream().map(Column::name).toList());
   }
 
   @Override
@@ -54,7 +55,7 @@ final class GroupRows implements Aggregation.Outlet {
       pass(grouping.row(value.block(), ++made), Results.read(value));
     }
     groups.close();
-    if (made == 0 && grouping.heading().columns().isEmpty()) {
+    if (made == 0 && grouping.rowSchema().columns().isEmpty()) {
       pass(
           Row.of(Shape.EMPTY, List.of(), new Origin.Made(1)),
           new Accumulators(summary.measures()).results());

@@ -4,9 +4,9 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.RowKey;
@@ -37,7 +37,7 @@ public final class Grouping implements Summary.Rules {
 
   private final @Nullable Window window;
   private final @Nullable Slot time;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Scope scope;
 
   public Grouping(Scope scope, List<ColumnName> by, @Nullable Window window) {
@@ -52,7 +52,7 @@ public final class Grouping implements Summary.Rules {
             .toList();
     time = window == null ? null : new Slot(TIMES.column(scope, window.time()).name());
     if (window != null) {
-      Heading grouped = new Heading(columns, Heading.Extent.NAMED);
+      RowSchema grouped = new RowSchema(columns, RowSchema.Extent.NAMED);
       if (Window.COLUMNS.stream().anyMatch(added -> grouped.find(added.name()) != null)) {
         throw scope.refusal(
             "by",
@@ -61,17 +61,17 @@ public final class Grouping implements Summary.Rules {
       }
       columns.addAll(Window.COLUMNS);
     }
-    heading = new Heading(columns, Heading.Extent.NAMED);
+    rowSchema = new RowSchema(columns, RowSchema.Extent.NAMED);
   }
 
   /** The columns that are the same for all rows of a group. */
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override
   public Term column(String name, Place place) {
-    Column column = heading.find(name);
+    Column column = rowSchema.find(name);
     if (column == null) {
       scope.column(new ColumnName(name, place.span()));
       throw place.refusal(
@@ -130,11 +130,12 @@ public final class Grouping implements Summary.Rules {
     return longer.toArray();
   }
 
-  /** The start of a group's row: the columns of {@link #heading}. */
+  /** The start of a group's row: the columns of {@link #rowSchema}. */
   Row row(byte[] label, long number) {
     ByteSource in = new ByteSource(label);
     Origin origin = new Origin.Made(number).with(ValueCodec.readObject(in));
-    Row row = Row.of(heading.shape(), Collections.nCopies(heading.shape().size(), null), origin);
+    Row row =
+        Row.of(rowSchema.shape(), Collections.nCopies(rowSchema.shape().size(), null), origin);
     slots.forEach(slot -> slot.set(row, ValueCodec.read(in)));
     for (int position = slots.size(); in.hasMore(); position++) {
       row.set(position, ValueCodec.read(in));

@@ -3,8 +3,8 @@ package io.refinery.engine.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.Outcome;
@@ -28,19 +28,19 @@ public final class OpenWindows implements WindowAction {
   private final Grouping grouping;
   private final Summary summary;
   private final Window window;
-  private final Paning paning;
-  private final Heading heading;
+  private final PaneLayout paning;
+  private final RowSchema rowSchema;
   private final Duration correctable;
 
   /** The heading is that of the rows that it makes. */
   public OpenWindows(
-      Grouping grouping, Summary summary, Heading heading, @Nullable Duration retention) {
+      Grouping grouping, Summary summary, RowSchema rowSchema, @Nullable Duration retention) {
     this.grouping = grouping;
     this.summary = summary;
-    this.heading = heading;
+    this.rowSchema = rowSchema;
     correctable = retention == null ? CORRECTABLE : retention;
     window = requireNonNull(grouping.window());
-    paning = Paning.of(window, summary);
+    paning = PaneLayout.of(window, summary);
   }
 
   @Override
@@ -86,7 +86,7 @@ public final class OpenWindows implements WindowAction {
   @Override
   public long lastEnd(long time) {
     Instant latest = Instant.ofEpochMilli(time).plusNanos(999_999);
-    return Paning.end(paning.spots(latest).get(0).span());
+    return PaneLayout.end(paning.spots(latest).get(0).span());
   }
 
   @Override
@@ -119,7 +119,7 @@ public final class OpenWindows implements WindowAction {
   }
 
   private Outcome count(
-      Row row, long place, Panes panes, Function<Instant, List<Paning.Spot>> spots) {
+      Row row, long place, Panes panes, Function<Instant, List<PaneLayout.Spot>> spots) {
     Object moment = requireNonNull(grouping.moment(row));
     if (moment instanceof Failure failure) {
       return new Outcome.Rejected(timeColumn(), failure.reason());
@@ -130,11 +130,11 @@ public final class OpenWindows implements WindowAction {
       return outcome;
     }
     byte[] label = grouping.label(row);
-    for (Paning.Spot spot : spots.apply((Instant) moment)) {
+    for (PaneLayout.Spot spot : spots.apply((Instant) moment)) {
       byte[] stored = panes.get(spot.slot());
       if (stored == null || (spot.isLate() && Pane.isClosed(stored))) {
         stored = null;
-        panes.remind(Paning.end(spot.span()), spot.slot());
+        panes.remind(PaneLayout.end(spot.span()), spot.slot());
       }
       Pane pane = new Pane(summary, spot.span(), panes).with(stored);
       pane.add(label, place, arguments, spot.isLate());
@@ -153,7 +153,7 @@ public final class OpenWindows implements WindowAction {
     List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
     Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
     Result result = result(pane.label(), pane.results(), revision);
-    panes.putWritten(Paning.end(pane.span()), pane.stored());
+    panes.putWritten(PaneLayout.end(pane.span()), pane.stored());
     return result;
   }
 
@@ -164,7 +164,7 @@ public final class OpenWindows implements WindowAction {
     while ((written = paning.written(pane.span(), panes)) != null) {
       Pane earlier = new Pane(summary, Pane.spanOf(written), panes).with(written);
       taken.add(earlier);
-      panes.putWritten(Paning.end(earlier.span()), null);
+      panes.putWritten(PaneLayout.end(earlier.span()), null);
       pane.revise(written, earlier.revision());
     }
     return taken.stream()
@@ -195,7 +195,7 @@ public final class OpenWindows implements WindowAction {
 
   @Override
   public Outcome restore(Row written) {
-    for (Column column : heading.columns()) {
+    for (Column column : rowSchema.columns()) {
       int position = written.shape().find(column.name());
       if (position == Shape.ABSENT) {
         return new Outcome.Rejected(
@@ -216,7 +216,7 @@ public final class OpenWindows implements WindowAction {
   }
 
   private Revision revision(Pane pane, Panes panes, List<Row> replaced) {
-    byte[] next = panes.writtenAfter(Paning.end(pane.span()));
+    byte[] next = panes.writtenAfter(PaneLayout.end(pane.span()));
     Row inNext =
         next == null ? null : result(pane.labelIn(Pane.spanOf(next)), pane.results(), null).row();
     return new Revision(pane.revision(), replaced, inNext);
@@ -229,9 +229,9 @@ public final class OpenWindows implements WindowAction {
     Row group = grouping.row(label, 1);
     List<@Nullable Object> values = new ArrayList<>(group.toObject().values());
     Outcome outcome = summary.evaluate(group, results, values);
-    Shape shape = heading.shape();
+    Shape shape = rowSchema.shape();
     if (outcome instanceof Outcome.Rejected rejected) {
-      List<String> names = new ArrayList<>(heading.names());
+      List<String> names = new ArrayList<>(rowSchema.names());
       int failed = names.indexOf(rejected.column());
       names.remove(failed);
       values.remove(failed);

@@ -5,8 +5,8 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Literal;
 import io.refinery.engine.value.Bytes;
@@ -40,7 +40,7 @@ public final class PivotColumns {
    * @param kept the columns that stand before these
    * @param span where the flow names the source
    */
-  public PivotColumns(Slot source, @Nullable List<Literal> values, Heading kept, Span span) {
+  public PivotColumns(Slot source, @Nullable List<Literal> values, RowSchema kept, Span span) {
     this.source = source;
     this.span = span;
     listed = values != null;

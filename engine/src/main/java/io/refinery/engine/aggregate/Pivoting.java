@@ -62,7 +62,7 @@ public final class Pivoting implements WholeAction.Gathering {
   public void finish() {
     tally.finish(this::addCell);
     endRow();
-    Shape shape = grouping.heading().shape().with(columns.names());
+    Shape shape = grouping.rowSchema().shape().with(columns.names());
     long made = 0;
     for (Cursor cursor = finished.read(); cursor.hasEntry(); cursor.advance()) {
       ByteSource stored = new ByteSource(cursor.value());

@@ -7,8 +7,8 @@ import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Scope;
@@ -70,7 +70,7 @@ public final class Summary {
                 "each value needs a name of its own, whatever the case",
                 "rename \"" + name + "\"");
           }
-          OverGroup calls = new OverGroup(name, rules, scope.heading());
+          OverGroup calls = new OverGroup(name, rules, scope.rowSchema());
           Term term = expression.compile(scope, calls);
           values.add(
               new Value(
@@ -171,10 +171,10 @@ public final class Summary {
   private final class OverGroup implements Vocabulary {
     private final String valueName;
     private final Rules rules;
-    private final Heading input;
+    private final RowSchema input;
     private final Set<Feed> used = new LinkedHashSet<>();
 
-    OverGroup(String valueName, Rules rules, Heading input) {
+    OverGroup(String valueName, Rules rules, RowSchema input) {
       this.input = input;
       this.valueName = valueName;
       this.rules = rules;

@@ -8,7 +8,7 @@ import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.privacy.HiddenColumn;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Composite;
@@ -81,20 +81,20 @@ public final class BlockUse implements Composite {
 
   /** The code and its error handler as one action. The columns that leave are those of either. */
   private RowAction guarded(Scope scope, Arguments arguments, Parts parts) {
-    Heading before = scope.heading();
+    RowSchema before = scope.rowSchema();
     int hiddenAbove = scope.hiddenColumns().inPlace().size();
     List<Action> code = parts.gather(() -> addCode(arguments, parts));
     int hiddenByCode = scope.hiddenColumns().inPlace().size();
     List<Action> handler = List.of();
     if (!block.handlers().error().isEmpty()) {
-      Heading afterCode = scope.heading();
+      RowSchema afterCode = scope.rowSchema();
       // The handler is to know the outputs' types, though the code has given them no value.
       scope.produce(union(before, afterCode));
       scope.supplyConstants(Guarded.ERROR, Guarded.CONSTANTS);
       handler = parts.gather(() -> add(block.handlers().error(), "error/", arguments, parts));
       handler = hidingFirst(handler, scope.hiddenColumns().inPlace(), hiddenAbove, hiddenByCode);
       scope.withdrawConstants(Guarded.ERROR);
-      scope.produce(union(afterCode, scope.heading()));
+      scope.produce(union(afterCode, scope.rowSchema()));
     }
     return new Guarded(rowByRow(code), rowByRow(handler), block.limits().rows());
   }
@@ -111,8 +111,8 @@ public final class BlockUse implements Composite {
     return actions;
   }
 
-  private static Heading union(Heading one, Heading other) {
-    Heading both = other.isClosed() || !one.isClosed() ? one : one.opened();
+  private static RowSchema union(RowSchema one, RowSchema other) {
+    RowSchema both = other.isClosed() || !one.isClosed() ? one : one.opened();
     for (Column column : other.columns()) {
       Column known = both.find(column.name());
       if (known == null || known.type() != column.type()) {

@@ -75,12 +75,12 @@ public final class Clusters {
   public static List<Proposal> towards(
       Map<String, Long> counts, Dataset dataset, String column, int edits) {
     requireWithinLimits(counts, edits);
-    if (dataset.heading().find(column) == null) {
+    if (dataset.rowSchema().find(column) == null) {
       throw new IllegalArgumentException(
           "the reference has no column \""
               + column
               + "\"; "
-              + Spelling.suggest(column, dataset.heading().names()));
+              + Spelling.suggest(column, dataset.rowSchema().names()));
     }
     KeyIndex valid = dataset.index(column, false);
     Spellings reference = Spellings.of(dataset, column, new KeyRule(true, true));

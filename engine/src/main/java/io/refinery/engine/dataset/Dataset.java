@@ -1,7 +1,7 @@
 package io.refinery.engine.dataset;
 
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,7 +14,7 @@ import java.util.function.Function;
  */
 public final class Dataset {
   /** Stands in for a dataset that is not at hand. A plan made with it is only for checking. */
-  public static final Dataset UNSEEN = new Dataset(Heading.UNKNOWN, action -> {});
+  public static final Dataset UNSEEN = new Dataset(RowSchema.UNKNOWN, action -> {});
 
   /** Rows that can be gone through any number of times. */
   @FunctionalInterface
@@ -26,23 +26,23 @@ public final class Dataset {
 
   private record AllRows() {}
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Rows rows;
   private final Pages pages;
   private final Map<Record, Object> built = new ConcurrentHashMap<>();
 
-  public Dataset(Heading heading, Rows rows) {
-    this(heading, rows, Pages.HEAP);
+  public Dataset(RowSchema rowSchema, Rows rows) {
+    this(rowSchema, rows, Pages.HEAP);
   }
 
-  public Dataset(Heading heading, Rows rows, Pages pages) {
-    this.heading = heading;
+  public Dataset(RowSchema rowSchema, Rows rows, Pages pages) {
+    this.rowSchema = rowSchema;
     this.rows = rows;
     this.pages = pages;
   }
 
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   public KeyIndex index(List<String> columns, KeyRule rule) {
@@ -57,7 +57,7 @@ public final class Dataset {
   }
 
   public DatasetRows rows() {
-    return derived(new AllRows(), DatasetRows.class, all -> new DatasetRows(heading, all, pages));
+    return derived(new AllRows(), DatasetRows.class, all -> new DatasetRows(rowSchema, all, pages));
   }
 
   /** Anything that is worked out from the rows, once for each equal name. */

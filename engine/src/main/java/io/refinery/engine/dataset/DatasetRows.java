@@ -1,6 +1,6 @@
 package io.refinery.engine.dataset;
 
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A dataset's rows by their number, from 0, each with a value for every column of its heading. */
 public final class DatasetRows {
-  private final Shelf shelf;
+  private final BlockStore shelf;
   private final LongBuffer addresses;
   private final int width;
 
-  DatasetRows(Heading heading, Dataset.Rows rows, Pages pages) {
-    List<Slot> slots = heading.names().stream().map(Slot::new).toList();
+  DatasetRows(RowSchema rowSchema, Dataset.Rows rows, Pages pages) {
+    List<Slot> slots = rowSchema.names().stream().map(Slot::new).toList();
     width = slots.size();
-    shelf = new Shelf(pages);
+    shelf = new BlockStore(pages);
     ByteSink block = new ByteSink(256);
     rows.forEach(
         row -> {

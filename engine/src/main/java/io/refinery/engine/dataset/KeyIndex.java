@@ -41,13 +41,13 @@ public final class KeyIndex {
 
   private final KeyRule rule;
   private final long seed = ThreadLocalRandom.current().nextLong();
-  private final Shelf entries;
+  private final BlockStore entries;
   private final LongBuffer latestByHash;
   private boolean repeatsAKey;
 
   KeyIndex(List<String> columns, KeyRule rule, Dataset.Rows rows, Pages pages) {
     this.rule = rule;
-    entries = new Shelf(pages);
+    entries = new BlockStore(pages);
     List<Slot> slots = columns.stream().map(Slot::new).toList();
     int[] number = {0};
     rows.forEach(row -> add(Cell.ofAll(row, slots), number[0]++));
@@ -127,7 +127,7 @@ public final class KeyIndex {
     long hash = field(address, HASH);
     long earlier = latestWith(hash);
     repeatsAKey |= earlier != 0;
-    entries.page(address).putLong(Shelf.offset(address) + EARLIER, earlier);
+    entries.page(address).putLong(BlockStore.offset(address) + EARLIER, earlier);
     latestByHash.put(placeOf(hash), (hash & ~ADDRESS) | address);
   }
 
@@ -138,7 +138,7 @@ public final class KeyIndex {
     for (; address != 0 && count < most; address = field(address, EARLIER)) {
       if (hasKey(address, words) && hasTexts(address, words.length * Long.BYTES, key)) {
         rows = count < rows.length ? rows : Arrays.copyOf(rows, count * 2 + 1);
-        rows[count++] = entries.page(address).getInt(Shelf.offset(address) + ROW);
+        rows[count++] = entries.page(address).getInt(BlockStore.offset(address) + ROW);
       }
     }
     return count == rows.length ? rows : Arrays.copyOf(rows, count);
@@ -160,7 +160,7 @@ public final class KeyIndex {
 
   private boolean hasKey(long address, long[] words) {
     ByteBuffer page = entries.page(address);
-    int at = Shelf.offset(address);
+    int at = BlockStore.offset(address);
     boolean same = page.getInt(at + KEY_LENGTH) == words.length;
     for (int i = 0; same && i < words.length; i++) {
       same = page.getLong(at + KEY + i * Long.BYTES) == words[i];
@@ -246,7 +246,7 @@ public final class KeyIndex {
   }
 
   private long field(long address, int offset) {
-    return entries.page(address).getLong(Shelf.offset(address) + offset);
+    return entries.page(address).getLong(BlockStore.offset(address) + offset);
   }
 
   private long hash(long[] words) {

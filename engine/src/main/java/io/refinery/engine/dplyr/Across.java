@@ -73,7 +73,7 @@ final class Across {
       for (Argument function : functions) {
         List<Action> actions = new ArrayList<>();
         Translator trial =
-            new Translator(table.trial(table.heading().opened(), table.groups(), actions, false));
+            new Translator(table.trial(table.rowSchema().opened(), table.groups(), actions, false));
         trial.term(apply(function.value(), anyColumn, call));
         trial.spread(call.place());
         actions.forEach(action -> table.pass(action, call.place()));

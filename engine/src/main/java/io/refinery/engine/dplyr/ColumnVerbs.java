@@ -9,7 +9,7 @@ import io.refinery.engine.expression.Assignments;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Footprint;
@@ -107,13 +107,14 @@ final class ColumnVerbs {
     if (terms.isEmpty()) {
       return;
     }
-    long added = terms.keySet().stream().filter(name -> table.heading().find(name) == null).count();
-    if (table.heading().columns().size() + added > Limits.COLUMNS) {
+    long added =
+        terms.keySet().stream().filter(name -> table.rowSchema().find(name) == null).count();
+    if (table.rowSchema().columns().size() + added > Limits.COLUMNS) {
       throw place.refusal("a row has at most " + Limits.COLUMNS + " columns", null);
     }
     Span span = place.span();
     for (String name : terms.keySet()) {
-      Column taken = table.heading().find(name);
+      Column taken = table.rowSchema().find(name);
       if (name.isEmpty()) {
         throw place.refusal("a column needs a name", null);
       } else if (taken != null && !taken.name().equals(name)) {
@@ -142,11 +143,12 @@ final class ColumnVerbs {
     List<Column> named =
         kept.stream().map(column -> column.withName(naming.apply(column.name()))).toList();
     requireDistinct(columns, naming, call.place());
-    Heading.Extent extent =
-        table.heading().isClosed() ? table.heading().extent() : Heading.Extent.COMPLETE;
+    RowSchema.Extent extent =
+        table.rowSchema().isClosed() ? table.rowSchema().extent() : RowSchema.Extent.COMPLETE;
     table
         .scope()
-        .produce(new Heading(named, extent), "left it out or renamed it, in " + call.name() + "()");
+        .produce(
+            new RowSchema(named, extent), "left it out or renamed it, in " + call.name() + "()");
     table.group(table.groups().stream().map(naming).toList());
     table.row(
         RowAction.reshaping(
@@ -206,7 +208,7 @@ final class ColumnVerbs {
   }
 
   private static void mutate(Call call) {
-    Heading before = call.table().heading();
+    RowSchema before = call.table().rowSchema();
     List<String> written = assign(call.table(), call.namedRest());
     if (call.has(".before") || call.has(".after")) {
       relocate(
@@ -238,10 +240,10 @@ final class ColumnVerbs {
     if (table.groups().contains(name)) {
       throw place.refusal("\"" + name + "\" is a grouping column", "ungroup() first");
     }
-    Column dropped = table.heading().find(name);
+    Column dropped = table.rowSchema().find(name);
     table
         .scope()
-        .produce(table.heading().without(column -> column.equals(dropped)), "set it to NULL");
+        .produce(table.rowSchema().without(column -> column.equals(dropped)), "set it to NULL");
     table.row(RowAction.reshaping(shape -> shape.keep(position -> position != shape.find(name))));
   }
 

@@ -8,7 +8,7 @@ import io.refinery.contracts.document.Span;
 import io.refinery.engine.expression.Completion;
 import io.refinery.engine.expression.Completion.Kind;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.OnError;
@@ -28,15 +28,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a command line needs for dplyr code that stands alone. Spans are offsets into its text.
  *
- * @param heading the columns that reach it
+ * @param rowSchema the columns that reach it
  * @param datasets the names to offer in a join
  */
-public record DplyrEditor(Heading heading, Environment environment, List<String> datasets) {
+public record DplyrEditor(RowSchema rowSchema, Environment environment, List<String> datasets) {
   private static final Set<String> SELECTING =
       Set.of("select", "rename", "relocate", "ungroup", "across", "if_any", "if_all", "vars");
 
   /** The columns that sound code leaves, or else what is wrong with it. */
-  public record Verdict(@Nullable Heading heading, List<Problem> problems) {}
+  public record Verdict(@Nullable RowSchema rowSchema, List<Problem> problems) {}
 
   /**
    * A command to start from.
@@ -57,10 +57,11 @@ public record DplyrEditor(Heading heading, Environment environment, List<String>
   public Verdict check(String text) {
     Node.Mapping empty = new Node.Mapping(List.of(), new Span(0, text.length()));
     Scope scope =
-        new Scope(new Compilation(environment, empty, heading), empty, "", 1, new OnError.Reject());
+        new Scope(
+            new Compilation(environment, empty, rowSchema), empty, "", 1, new OnError.Reject());
     try {
       Pipeline.read(Node.Scalar.of(text)).expand(scope, stage -> {});
-      return new Verdict(scope.heading(), List.of());
+      return new Verdict(scope.rowSchema(), List.of());
     } catch (Refusal refusal) {
       return new Verdict(null, refusal.problems());
     }
@@ -113,7 +114,7 @@ public record DplyrEditor(Heading heading, Environment environment, List<String>
     } else {
       offerInside(
           open,
-          Objects.requireNonNullElse(check(text.substring(0, lastPipe)).heading, heading),
+          Objects.requireNonNullElse(check(text.substring(0, lastPipe)).rowSchema, rowSchema),
           prefix,
           offers);
     }
@@ -140,7 +141,7 @@ public record DplyrEditor(Heading heading, Environment environment, List<String>
   }
 
   private static void offerInside(
-      Deque<String> open, Heading columns, Prefix prefix, List<Completion> offers) {
+      Deque<String> open, RowSchema columns, Prefix prefix, List<Completion> offers) {
     for (Column column : columns.columns()) {
       offers.add(
           new Completion(

@@ -3,7 +3,7 @@ package io.refinery.engine.dplyr;
 import io.refinery.engine.dplyr.Syntax.Argument;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Footprint;
 import java.util.ArrayList;
@@ -105,9 +105,10 @@ final class GroupVerbs {
       terms.forEach(translator::define);
     }
     Ordering order = table.groupOrder(place);
-    Heading keys =
-        new Heading(
-            groups.stream().map(name -> table.column(name, place)).toList(), Heading.Extent.NAMED);
+    RowSchema keys =
+        new RowSchema(
+            groups.stream().map(name -> table.column(name, place)).toList(),
+            RowSchema.Extent.NAMED);
     table.pass(
         GroupPasses.summarising(order, keys.shape(), translator.figures()),
         place,

@@ -3,10 +3,10 @@ package io.refinery.engine.dplyr;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.dataset.DatasetRows;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.WholeAction;
@@ -24,36 +24,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows with a dataset's columns added. A name that both sides have gets a suffix on each. */
 final class Joined {
-  private final Heading own;
+  private final RowSchema own;
   private final Matches matches;
   private final List<String> suffixes;
   private final boolean keepsUnmatched;
   private final DatasetRows rows;
-  private final Heading theirs;
+  private final RowSchema theirs;
   private final int[] positions;
   private final PerShape<Shape> shapes = new PerShape<>(this::widen);
 
-  Joined(Heading own, Matches matches, List<String> suffixes, boolean keepsUnmatched) {
+  Joined(RowSchema own, Matches matches, List<String> suffixes, boolean keepsUnmatched) {
     this.own = own;
     this.matches = matches;
     this.suffixes = suffixes;
     this.keepsUnmatched = keepsUnmatched;
-    Heading all = matches.dataset().heading();
+    RowSchema all = matches.dataset().rowSchema();
     rows = matches.dataset().rows();
     theirs = all.without(column -> matches.datasetKeys().contains(column.name()));
     positions = theirs.names().stream().mapToInt(all.shape()::find).toArray();
   }
 
-  Heading heading() {
+  RowSchema rowSchema() {
     Shape names = widen(own.shape());
     List<Column> columns = new ArrayList<>();
     Stream.concat(own.columns().stream(), theirs.columns().stream())
         .forEach(column -> columns.add(column.withName(names.name(columns.size()))));
-    return new Heading(columns, own.extent());
+    return new RowSchema(columns, own.extent());
   }
 
   List<Column> added() {
-    return heading().columns().stream().skip(own.columns().size()).toList();
+    return rowSchema().columns().stream().skip(own.columns().size()).toList();
   }
 
   /** Makes a row for each match, and tells of those matches. */
@@ -102,7 +102,7 @@ final class Joined {
     Shape shape = shapes.of(own.shape());
     Row row = Row.of(shape, Collections.nCopies(shape.size(), null), new Origin.Made(number + 1L));
     for (int key = 0; key < matches.ownKeys().size(); key++) {
-      int from = matches.dataset().heading().shape().find(matches.datasetKeys().get(key));
+      int from = matches.dataset().rowSchema().shape().find(matches.datasetKeys().get(key));
       row.set(
           own.shape().find(matches.ownKeys().get(key)),
           from == Shape.ABSENT ? null : values.get(from));

@@ -67,13 +67,13 @@ final class Joins {
       return;
     }
     table.scope().mark(Footprint.Trait.MAY_MULTIPLY);
-    Joined joined = new Joined(table.heading(), matches, suffixes(call), keepsUnmatched);
+    Joined joined = new Joined(table.rowSchema(), matches, suffixes(call), keepsUnmatched);
     joined.added().forEach(column -> table.scope().write(column.name(), column.type()));
     table
         .scope()
-        .produce(joined.heading(), "gave it a suffix, as the dataset has such a column too");
+        .produce(joined.rowSchema(), "gave it a suffix, as the dataset has such a column too");
     table.group(
-        table.groups().stream().filter(group -> table.heading().find(group) != null).toList());
+        table.groups().stream().filter(group -> table.rowSchema().find(group) != null).toList());
     if (dataset == Dataset.UNSEEN) {
       table.scope().produceUnknown();
       table.onlyCheck();
@@ -99,7 +99,7 @@ final class Joins {
     Syntax by = call.get("by");
     List<Argument> keys = new ArrayList<>();
     if (!call.has("by")) {
-      boolean known = call.table().heading().isClosed();
+      boolean known = call.table().rowSchema().isClosed();
       if (!known && !call.table().isOnlyChecked()) {
         throw call.refusal(
             "these records can have any columns, so the keys must be named", "add by = \"column\"");
@@ -107,8 +107,8 @@ final class Joins {
         call.table().bar();
         return keys;
       }
-      call.table().heading().names().stream()
-          .filter(name -> dataset.heading().find(name) != null)
+      call.table().rowSchema().names().stream()
+          .filter(name -> dataset.rowSchema().find(name) != null)
           .forEach(name -> keys.add(Argument.of(Syntax.name(name, call.place()))));
     } else if (by.calls("join_by")) {
       for (Argument each : by.arguments()) {

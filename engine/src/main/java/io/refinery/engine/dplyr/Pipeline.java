@@ -9,7 +9,7 @@ import io.refinery.engine.dplyr.Syntax.Argument;
 import io.refinery.engine.dplyr.Syntax.Form;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Operation;
@@ -55,7 +55,7 @@ public final class Pipeline {
     Table table = new Table(scope, stages);
     for (Syntax verb : verbs) {
       scope.footprints().begin();
-      if (scope.heading().isClosed() || !applyByShape(verb, table)) {
+      if (scope.rowSchema().isClosed() || !applyByShape(verb, table)) {
         table.apply(verb);
       }
       table.endVerb();
@@ -69,7 +69,7 @@ public final class Pipeline {
   private static boolean applyByShape(Syntax verb, Table table) {
     Scope scope = table.scope();
     List<Action> actions = new ArrayList<>();
-    Table trial = table.trial(scope.heading(), table.groups(), actions, false);
+    Table trial = table.trial(scope.rowSchema(), table.groups(), actions, false);
     trial.apply(verb);
     trial.endVerb();
     Place listing = trial.listing();
@@ -88,9 +88,9 @@ public final class Pipeline {
           "name the columns, here or in a select() before");
     }
     List<String> groups = table.groups();
-    Heading after = trial.scope().heading();
+    RowSchema after = trial.scope().rowSchema();
     scope.footprints().include(trial.footprint());
-    scope.produce(new Heading(after.columns(), scope.heading().extent()));
+    scope.produce(new RowSchema(after.columns(), scope.rowSchema().extent()));
     table.group(trial.groups());
     table.row(RowAction.perShape(shape -> forShape(verb, table, groups, shape)));
     return true;
@@ -99,7 +99,7 @@ public final class Pipeline {
   private static RowAction forShape(Syntax verb, Table table, List<String> groups, Shape shape) {
     List<Column> columns = shape.names().stream().map(name -> new Column(name, Type.ANY)).toList();
     List<Action> actions = new ArrayList<>();
-    Table exact = table.trial(new Heading(columns, Heading.Extent.OPEN), groups, actions, true);
+    Table exact = table.trial(new RowSchema(columns, RowSchema.Extent.OPEN), groups, actions, true);
     try {
       exact.apply(verb);
       exact.endVerb();

@@ -111,7 +111,7 @@ final class RowVerbs {
       Set<String> columns = new HashSet<>(groups);
       columns.addAll(named);
       // The columns stay in the order that they had.
-      List<String> kept = table.heading().names().stream().filter(columns::contains).toList();
+      List<String> kept = table.rowSchema().names().stream().filter(columns::contains).toList();
       Span span = call.place().span();
       key =
           RowKey.by(table.scope(), kept.stream().map(name -> new ColumnName(name, span)).toList());

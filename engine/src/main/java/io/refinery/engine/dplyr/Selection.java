@@ -277,7 +277,7 @@ final class Selection {
     }
     List<String> all = all(call.place());
     boolean known =
-        table.heading().isClosed() && all.stream().noneMatch(name -> typeOf(name) == Type.ANY);
+        table.rowSchema().isClosed() && all.stream().noneMatch(name -> typeOf(name) == Type.ANY);
     if (!known && !table.isOnlyChecked()) {
       throw given.refusal(
           "this picks columns by type, and here types are known only row by row",
@@ -289,7 +289,7 @@ final class Selection {
   private Type typeOf(String name) {
     Term summary = translator.summaries().get(name);
     return summary == null
-        ? Objects.requireNonNull(table.heading().find(name)).type()
+        ? Objects.requireNonNull(table.rowSchema().find(name)).type()
         : summary.type();
   }
 }

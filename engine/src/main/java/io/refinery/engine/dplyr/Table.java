@@ -5,7 +5,7 @@ import io.refinery.contracts.document.Span;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.ColumnName;
@@ -48,8 +48,9 @@ final class Table {
   }
 
   /** A table like this one whose verbs leave the flow alone, and put their actions in a list. */
-  Table trial(Heading heading, List<String> trialGroups, List<Action> actions, boolean ofOneShape) {
-    Scope apart = scope.apart(heading);
+  Table trial(
+      RowSchema rowSchema, List<String> trialGroups, List<Action> actions, boolean ofOneShape) {
+    Scope apart = scope.apart(rowSchema);
     Table trial = new Table(apart, stage -> actions.add(stage.compile(apart)));
     trial.groups = trialGroups;
     trial.isOneShape = ofOneShape;
@@ -78,23 +79,23 @@ final class Table {
     return scope;
   }
 
-  Heading heading() {
-    return scope.heading();
+  RowSchema rowSchema() {
+    return scope.rowSchema();
   }
 
   Column column(String name, Place place) {
-    if (name.isEmpty() && heading().find(name) == null) {
+    if (name.isEmpty() && rowSchema().find(name) == null) {
       throw place.refusal("a column needs a name", null);
     }
     // A span is slow to work out, and is needed only where there may be a fault.
-    Span span = heading().find(name) == null ? place.span() : scope.spanOf("code");
+    Span span = rowSchema().find(name) == null ? place.span() : scope.spanOf("code");
     return scope.column(new ColumnName(name, span));
   }
 
   /** Every column, for a selection that does not name its own. */
   List<Column> listColumns(Place selection) {
     listing = listing == null ? selection : listing;
-    return heading().columns();
+    return rowSchema().columns();
   }
 
   /** Where the verb first depended on all the columns, if it did. */
@@ -104,7 +105,7 @@ final class Table {
 
   /** Whether a column that the heading lacks is sure to be missing from the rows too. */
   boolean hasNoOtherColumns() {
-    return isOneShape || heading().isClosed();
+    return isOneShape || rowSchema().isClosed();
   }
 
   /**

@@ -204,7 +204,7 @@ final class Translator {
       return summary;
     }
     Object value = BASE_VALUES.get(name);
-    if (value != null && !table.heading().names().contains(name)) {
+    if (value != null && !table.rowSchema().names().contains(name)) {
       return Term.constant(value);
     }
     rowReads++;

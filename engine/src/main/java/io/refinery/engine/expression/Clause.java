@@ -4,7 +4,7 @@ import static io.refinery.engine.expression.ExpressionEditor.quoted;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.util.List;
 import java.util.Objects;
@@ -49,8 +49,8 @@ public record Clause(
   }
 
   /** The expression, with each value written as the column's type calls for. */
-  String write(Heading heading) {
-    Column known = heading.find(column);
+  String write(RowSchema rowSchema) {
+    Column known = rowSchema.find(column);
     Type type = known == null ? Type.ANY : known.type();
     String name = Completions.written(column);
     // Text is ordered letter by letter, which would put 10 before 9.

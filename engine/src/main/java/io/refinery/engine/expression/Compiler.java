@@ -47,8 +47,8 @@ record Compiler(Scope scope, Vocabulary vocabulary) {
     if (supplied != null) {
       return supplied;
     }
-    Column known = scope.heading().find(name);
-    if (known == null && scope.heading().isClosed() && isQuotedInYamlOnly(place)) {
+    Column known = scope.rowSchema().find(name);
+    if (known == null && scope.rowSchema().isClosed() && isQuotedInYamlOnly(place)) {
       throw place.refusal(
           "there is no column \"" + name + "\" here",
           "YAML takes these quotes off, so text is written \"'" + name + "'\"");
@@ -59,7 +59,7 @@ record Compiler(Scope scope, Vocabulary vocabulary) {
   private boolean isQuotedInYamlOnly(Place place) {
     return place.source().written().equals("'" + place.text() + "'")
         && Lexer.isPlainName(place.text())
-        && Spelling.nearest(place.text(), scope.heading().names()) == null;
+        && Spelling.nearest(place.text(), scope.rowSchema().names()) == null;
   }
 
   private Term currentColumn(Place place) {
@@ -92,12 +92,12 @@ record Compiler(Scope scope, Vocabulary vocabulary) {
   /** A file or a step that flattens objects makes columns with names such as address.city. */
   private Term member(Syntax syntax) {
     String dotted = dottedName(syntax);
-    if (dotted != null && scope.heading().find(dotted) != null) {
+    if (dotted != null && scope.rowSchema().find(dotted) != null) {
       return column(dotted, syntax.place());
     }
     List<Term> parts = parts(syntax);
     Term member = Members.of(parts.get(0), parts.get(1));
-    if (dotted == null || scope.heading().isClosed()) {
+    if (dotted == null || scope.rowSchema().isClosed()) {
       return member;
     }
     Slot flat = new Slot(dotted);

@@ -109,7 +109,7 @@ final class Completions {
   }
 
   private Stream<Completion> columns(UnaryOperator<String> spelling) {
-    return editor.heading().columns().stream()
+    return editor.rowSchema().columns().stream()
         .map(
             column ->
                 offer(

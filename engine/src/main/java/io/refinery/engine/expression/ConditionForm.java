@@ -2,7 +2,7 @@ package io.refinery.engine.expression;
 
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -47,10 +47,10 @@ public record ConditionForm(
   /**
    * The expression for rows with these columns. Clauses that are not filled in yet are left out.
    */
-  public String write(Heading heading) {
+  public String write(RowSchema rowSchema) {
     return clauses.stream()
         .filter(Clause::filledIn)
-        .map(clause -> clause.write(heading))
+        .map(clause -> clause.write(rowSchema))
         .collect(Collectors.joining(any ? " or " : " and "));
   }
 }

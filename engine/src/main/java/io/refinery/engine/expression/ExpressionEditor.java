@@ -7,7 +7,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.OnError;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an editor needs for an expression that stands alone. Spans are offsets into its text.
  *
- * @param heading the columns that reach it
+ * @param rowSchema the columns that reach it
  * @param currentColumn the column that {@code $col} stands for, if there is one
  */
 public record ExpressionEditor(
-    Heading heading, Node.Mapping constants, @Nullable String currentColumn) {
+    RowSchema rowSchema, Node.Mapping constants, @Nullable String currentColumn) {
   /** The type of an expression that is sound, or else what is wrong with it. */
   public record Verdict(@Nullable Type type, List<Problem> problems) {}
 
@@ -83,7 +83,7 @@ public record ExpressionEditor(
   /** The expression, ready for rows, or a {@link Refusal}. */
   public Term compile(String text) {
     Compilation compilation =
-        new Compilation(Environment.bounded(Datasets.of(Map.of())), constants, heading);
+        new Compilation(Environment.bounded(Datasets.of(Map.of())), constants, rowSchema);
     Node.Mapping step = new Node.Mapping(List.of(), new Span(0, text.length()));
     Scope scope = new Scope(compilation, step, "", 1, new OnError.Reject());
     Vocabulary vocabulary =

@@ -3,7 +3,7 @@ package io.refinery.engine.expression;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Syntax.Form;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
@@ -95,14 +95,14 @@ public record TotalForm(
   }
 
   /** The expression for rows with these columns, or empty text until the form is filled in. */
-  public String write(Heading heading) {
+  public String write(RowSchema rowSchema) {
     Offer offer = offer(function);
     if (offer == null
         || (column.isEmpty() && !function.equals(ROWS))
         || (function.equals(PERCENTILE) && !percent.matches("\\d{1,3}(\\.\\d{1,9})?"))) {
       return "";
     }
-    Column known = heading.find(column);
+    Column known = rowSchema.find(column);
     String subject = Completions.written(column);
     if (offer.takes.startsWith("numbers") && known != null && known.type() == Type.STRING) {
       subject = "to_decimal(" + subject + ")";

@@ -4,7 +4,7 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.NumberText;
@@ -40,8 +40,8 @@ public final class TypeInference {
 
   /** The columns in their order, and what the user should know of them. */
   public record Result(List<TypedColumn> columns, List<String> notes) {
-    public Heading heading(Heading.Extent extent) {
-      return new Heading(columns.stream().map(TypedColumn::column).toList(), extent);
+    public RowSchema rowSchema(RowSchema.Extent extent) {
+      return new RowSchema(columns.stream().map(TypedColumn::column).toList(), extent);
     }
   }
 

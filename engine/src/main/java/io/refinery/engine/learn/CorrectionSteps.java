@@ -4,8 +4,8 @@ import static io.refinery.engine.expression.ExpressionEditor.quoted;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
@@ -102,7 +102,7 @@ public final class CorrectionSteps {
     steps.removeIf(
         step ->
             !Values.text(value)
-                .equals(new StepTrial(List.of(step), Heading.UNKNOWN, column).resultOf(broken)));
+                .equals(new StepTrial(List.of(step), RowSchema.UNKNOWN, column).resultOf(broken)));
     return steps;
   }
 
@@ -116,7 +116,7 @@ public final class CorrectionSteps {
                 ? "to_decimal"
                 : value instanceof Boolean ? "to_boolean" : null;
     try {
-      return new Learner(Heading.UNKNOWN, rows, columns, Map.of(0, Values.text(value)))
+      return new Learner(RowSchema.UNKNOWN, rows, columns, Map.of(0, Values.text(value)))
           .programs().stream()
               .filter(
                   program ->

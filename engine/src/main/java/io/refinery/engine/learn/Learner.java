@@ -5,8 +5,8 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +37,7 @@ public final class Learner {
   /** A program that costs this much more than the best is no serious rival. */
   private static final double RIVALS_WITHIN = 0.7;
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<Row> rows;
   private final List<Column> from;
   private final List<InputRow> inputs;
@@ -47,8 +47,9 @@ public final class Learner {
    * @param from the columns that the result may be made from
    * @param wanted the text that rows should give, by their index
    */
-  public Learner(Heading heading, List<Row> rows, List<Column> from, Map<Integer, String> wanted) {
-    this.heading = heading;
+  public Learner(
+      RowSchema rowSchema, List<Row> rows, List<Column> from, Map<Integer, String> wanted) {
+    this.rowSchema = rowSchema;
     this.rows = rows;
     this.from = from;
     List<Slot> slots = from.stream().map(column -> new Slot(column.name())).toList();
@@ -205,7 +206,7 @@ public final class Learner {
 
   private @Nullable StepTrial passing(List<Map<String, Object>> steps, String column) {
     try {
-      StepTrial trial = new StepTrial(steps, heading, column);
+      StepTrial trial = new StepTrial(steps, rowSchema, column);
       return examples.entrySet().stream()
               .allMatch(
                   each -> each.getValue().output().equals(trial.resultOf(rows.get(each.getKey()))))

@@ -3,11 +3,11 @@ package io.refinery.engine.learn;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Endings;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.plan.RowListener;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.Json;
@@ -16,17 +16,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs found steps as a flow would, since only the engine can say what they really give. */
-public final class StepTrial implements Endings {
+public final class StepTrial implements RowListener {
   private final Plan plan;
   private final Slot column;
   private @Nullable String result;
 
   /** Throws a {@code Refusal} if the steps do not suit these columns. */
-  public StepTrial(List<Map<String, Object>> steps, Heading heading, String column) {
+  public StepTrial(List<Map<String, Object>> steps, RowSchema rowSchema, String column) {
     Flow flow =
         Flow.parse(
             Json.write(Map.of("name", "trial", "source", Map.of("file", "given"), "steps", steps)));
-    plan = Plan.compile(flow, heading, Environment.bounded(Datasets.of(Map.of())));
+    plan = Plan.compile(flow, rowSchema, Environment.bounded(Datasets.of(Map.of())));
     this.column = new Slot(column);
   }
 

@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
  */
 public final class BoundedRun {
   /** Hears where the rows of a bounded run end up. */
-  public interface Listener extends Endings {
+  public interface Listener extends RowListener {
     /** The row went into an aggregate, whose own rows are not of any one record. */
     void aggregated(Row row);
   }

@@ -28,7 +28,7 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
 
   /** The column is one that the key is made from, and that records have as their key. */
   static Compaction of(
-      Tracer tracer, TargetKey key, boolean readsChanges, @Nullable String keyColumn) {
+      KeyTracer tracer, TargetKey key, boolean readsChanges, @Nullable String keyColumn) {
     List<Difference> differences = new ArrayList<>();
     boolean[] multiplies = {false};
     tracer.forEach(
@@ -65,7 +65,7 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
   }
 
   /** Whether the key is that column, as it came or as its pseudonym. */
-  private static boolean keepsApart(Tracer tracer, TargetKey key, String column) {
+  private static boolean keepsApart(KeyTracer tracer, TargetKey key, String column) {
     Node.Scalar written = key.target().key();
     boolean[] keeps = {written != null && written.text().strip().equalsIgnoreCase(column)};
     tracer.forEach(

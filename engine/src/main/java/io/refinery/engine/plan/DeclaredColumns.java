@@ -5,7 +5,7 @@ import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Findings;
@@ -31,16 +31,16 @@ record DeclaredColumns(Source source) implements Operation {
   private void declare(String name, DeclaredColumn said, Scope scope, List<RowAction> checks) {
     Column known =
         Objects.requireNonNullElseGet(
-            scope.heading().find(name),
+            scope.rowSchema().find(name),
             () ->
-                scope.heading().extent() == Heading.Extent.NAMED
+                scope.rowSchema().extent() == RowSchema.Extent.NAMED
                     ? scope.column(
                         new ColumnName(name, source.node().nearest("columns", name).span()))
                     : new Column(name, Type.ANY));
     scope.uses().declare(name);
     Span where = source.node().nearest("columns", name, "meaning").span();
     String meaning = said.meaning() == null ? null : scope.meaning(said.meaning(), where).name();
-    scope.produce(scope.heading().with(known.describedAs(meaning, said.description())));
+    scope.produce(scope.rowSchema().with(known.describedAs(meaning, said.description())));
     Type type = said.type();
     scope.footprints().inputs().add(known.name());
     if (type != null) {

@@ -21,11 +21,11 @@ final class DeleteRules {
       "has no keys, so deletes do not reach it and each update adds a row";
 
   private final Flow flow;
-  private final Tracer tracer;
+  private final KeyTracer tracer;
   private final Compilation compilation;
   private final List<KeyFinder> finders = new ArrayList<>();
 
-  DeleteRules(Flow flow, Tracer tracer, Compilation compilation) {
+  DeleteRules(Flow flow, KeyTracer tracer, Compilation compilation) {
     this.flow = flow;
     this.tracer = tracer;
     this.compilation = compilation;

@@ -20,7 +20,7 @@ final class Deletes {
   /** Debezium puts this on the delete that begins a change of primary key, and its tombstone. */
   private static final String NEW_KEY = "__debezium.newkey";
 
-  private final Tracer tracer;
+  private final KeyTracer tracer;
   private final List<KeyFinder> targets;
   private final List<KeyFinder> ofFiltered;
   private final boolean readsChanges;
@@ -29,7 +29,7 @@ final class Deletes {
   // Threads may race here: a stale value only costs one more look.
   private boolean observing;
 
-  Deletes(Tracer tracer, List<KeyFinder> targets, boolean readsChanges, HiddenColumns hidden) {
+  Deletes(KeyTracer tracer, List<KeyFinder> targets, boolean readsChanges, HiddenColumns hidden) {
     this.tracer = tracer;
     this.targets = List.copyOf(targets);
     this.readsChanges = readsChanges;
@@ -53,7 +53,7 @@ final class Deletes {
         .orElseThrow();
   }
 
-  Tracer tracer() {
+  KeyTracer tracer() {
     return tracer;
   }
 
@@ -62,24 +62,24 @@ final class Deletes {
   }
 
   /** Does all that an event calls for but refine its row. Returns whether that is left to do. */
-  boolean admit(Row row, ChangeEvent change, Endings endings) {
+  boolean admit(Row row, ChangeEvent change, RowListener listener) {
     String fault = change.fault();
     if (fault != null) {
-      endings.rejected(row, new Reject(Reject.SOURCE, null, fault));
+      listener.rejected(row, new Reject(Reject.SOURCE, null, fault));
     } else if (change.kind() == ChangeEvent.Kind.TRUNCATE && !targets.isEmpty()) {
-      endings.truncated(row, targets.stream().map(target -> target.key().place()).toList());
+      listener.truncated(row, targets.stream().map(target -> target.key().place()).toList());
     } else if (change.kind() == ChangeEvent.Kind.SIGNAL
         || change.kind() == ChangeEvent.Kind.TRUNCATE) {
-      endings.filtered(row);
+      listener.filtered(row);
     } else if (change.kind() == ChangeEvent.Kind.DELETE) {
-      delete(row, change, endings);
+      delete(row, change, listener);
     } else {
-      deleteFormerKeys(row, change, endings);
+      deleteFormerKeys(row, change, listener);
       Reject reject = change.unavailable().isEmpty() ? null : neededStandIn(row, change);
       if (reject == null) {
         return true;
       }
-      endings.rejected(row, reject);
+      listener.rejected(row, reject);
     }
     return false;
   }
@@ -87,9 +87,9 @@ final class Deletes {
   /**
    * One that follows a delete event only repeats it, and so is no loss where it says too little.
    */
-  void tombstone(Origin origin, Endings endings) {
+  void tombstone(Origin origin, RowListener listener) {
     if (!readsChanges) {
-      plain.apply(origin, endings);
+      plain.apply(origin, listener);
       return;
     }
     Row row = Row.of(Shape.EMPTY, List.of(), origin);
@@ -101,20 +101,20 @@ final class Deletes {
         deletions.addAll(lessSuccessor(target, target.ofRecordKey(origin), origin));
       }
     }
-    end(row, deletions, endings);
+    end(row, deletions, listener);
   }
 
   /** A step dropped the row, which would have gone on to this stage. */
-  void dropped(Row row, int next, Endings endings) {
-    stopsPassing(row, next, ofFiltered, endings);
+  void dropped(Row row, int next, RowListener listener) {
+    stopsPassing(row, next, ofFiltered, listener);
   }
 
   /** The row passed every step, and only these targets want it. */
-  void routed(Row row, List<Delivery> deliveries, Endings endings) {
+  void routed(Row row, List<Delivery> deliveries, RowListener listener) {
     if (followFilters()) {
       List<KeyFinder> others = new ArrayList<>(ofFiltered);
       deliveries.forEach(to -> others.removeIf(each -> each.key().place() == to.target()));
-      stopsPassing(row, Integer.MAX_VALUE, others, endings);
+      stopsPassing(row, Integer.MAX_VALUE, others, listener);
     }
   }
 
@@ -133,7 +133,7 @@ final class Deletes {
     return keys;
   }
 
-  private void delete(Row row, ChangeEvent change, Endings endings) {
+  private void delete(Row row, ChangeEvent change, RowListener listener) {
     List<Deletion> deletions = new ArrayList<>();
     Row before = targets.isEmpty() ? null : change.before(row.origin());
     for (KeyFinder target : targets) {
@@ -142,15 +142,15 @@ final class Deletes {
               ? target.ofRecordKey(row.origin())
               : target.ofSource(before == null ? row : before);
       if (found.unknown() != null) {
-        endings.rejected(row, target.key().reject(found.unknown()));
+        listener.rejected(row, target.key().reject(found.unknown()));
         return;
       }
       deletions.addAll(lessSuccessor(target, found, row.origin()));
     }
-    end(row, deletions, endings);
+    end(row, deletions, listener);
   }
 
-  private void deleteFormerKeys(Row row, ChangeEvent change, Endings endings) {
+  private void deleteFormerKeys(Row row, ChangeEvent change, RowListener listener) {
     List<Deletion> deletions = new ArrayList<>();
     for (KeyFinder target : targets) {
       Row before = target.key().isTheRecords() ? null : change.before(row.origin());
@@ -164,7 +164,7 @@ final class Deletes {
       }
     }
     if (!deletions.isEmpty()) {
-      endings.deleted(row, deletions);
+      listener.deleted(row, deletions);
     }
   }
 
@@ -184,7 +184,8 @@ final class Deletes {
   /** A stand-in does no harm in a column that the flow only drops. */
   private @Nullable Reject neededStandIn(Row row, ChangeEvent change) {
     List<Object> needed = new ArrayList<>();
-    for (Row made : tracer.follow(withUnknowns(row, change), 0, Tracer.Absence.NULL, needed::add)) {
+    for (Row made :
+        tracer.follow(withUnknowns(row, change), 0, KeyTracer.Absence.NULL, needed::add)) {
       needed.addAll(made.toObject().values());
     }
     for (Object value : needed) {
@@ -205,26 +206,26 @@ final class Deletes {
   }
 
   /** A row whose key a step rejects was never written, so nothing is left to delete. */
-  private static void stopsPassing(Row row, int stage, List<KeyFinder> from, Endings endings) {
+  private static void stopsPassing(Row row, int stage, List<KeyFinder> from, RowListener listener) {
     List<Deletion> deletions = new ArrayList<>();
     for (KeyFinder target : from) {
       Found found = target.onwards(row, stage);
       if (found.unknown() instanceof Unknown.OutOfReach beyond) {
-        endings.rejected(row, target.key().reject(beyond));
+        listener.rejected(row, target.key().reject(beyond));
         return;
       }
       deletions.addAll(found.deletions());
     }
     if (!deletions.isEmpty()) {
-      endings.deleted(row, deletions);
+      listener.deleted(row, deletions);
     }
   }
 
-  private static void end(Row row, List<Deletion> deletions, Endings endings) {
+  private static void end(Row row, List<Deletion> deletions, RowListener listener) {
     if (deletions.isEmpty()) {
-      endings.filtered(row);
+      listener.filtered(row);
     } else {
-      endings.deleted(row, deletions);
+      listener.deleted(row, deletions);
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.refinery.engine.plan;
 
-import io.refinery.engine.plan.Tracer.Absence;
+import io.refinery.engine.plan.KeyTracer.Absence;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
@@ -29,7 +29,7 @@ final class KeyFinder {
     }
   }
 
-  private final Tracer tracer;
+  private final KeyTracer tracer;
   private final TargetKey key;
   private final @Nullable Stage summary;
   private final @Nullable Unknown needs;
@@ -37,7 +37,7 @@ final class KeyFinder {
   private final Map<List<String>, Shape> shapes = new ConcurrentHashMap<>();
 
   /** The inputs are all the source's columns that the flow knows of. */
-  KeyFinder(Tracer tracer, TargetKey key, List<String> inputs) {
+  KeyFinder(KeyTracer tracer, TargetKey key, List<String> inputs) {
     this.tracer = tracer;
     this.key = key;
     summary = tracer.last(Footprint.Trait.SUMMARIZES);

@@ -77,9 +77,10 @@ public final class KeyReleases {
   /** Null if the row says too little. */
   private @Nullable Set<Bytes> keysOf(Row source, boolean isWhole) {
     KeyedAction action = (KeyedAction) stage.action();
-    Tracer tracer = plan.router().deletes().tracer();
+    KeyTracer tracer = plan.router().deletes().tracer();
     List<Row> rows =
-        tracer.upTo(stage, source.copy(), isWhole ? Tracer.Absence.NULL : Tracer.Absence.UNKNOWN);
+        tracer.upTo(
+            stage, source.copy(), isWhole ? KeyTracer.Absence.NULL : KeyTracer.Absence.UNKNOWN);
     if (rows == null) {
       return null;
     }

@@ -2,7 +2,7 @@ package io.refinery.engine.plan;
 
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import java.util.List;
 
@@ -17,7 +17,7 @@ public record Outline(List<Part> parts, List<Problem> problems, List<Problem> no
   /** One step as a plan of its own, whose heading is that of the flow at this point. */
   public record Part(String id, Plan plan) {}
 
-  public static Outline of(Flow flow, Heading input, Environment environment) {
+  public static Outline of(Flow flow, RowSchema input, Environment environment) {
     return new Planner(flow, input, environment).outline();
   }
 }

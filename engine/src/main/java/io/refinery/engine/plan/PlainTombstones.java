@@ -74,13 +74,13 @@ final class PlainTombstones {
     return wanted;
   }
 
-  void apply(Origin origin, Endings endings) {
+  void apply(Origin origin, RowListener listener) {
     Row row = Row.of(Shape.EMPTY, List.of(), origin);
     String undecided = targets.isEmpty() ? null : hidden.undecidedFor(origin);
     if (undecided != null && !targets.stream().allMatch(target -> target.key().isTable())) {
       String reason =
           "no row has shown yet whether keys hold the hidden column %s; replay this delete once one has";
-      endings.rejected(
+      listener.rejected(
           row, new Reject(Reject.SOURCE, null, reason.formatted(Values.quote(undecided))));
       return;
     }
@@ -93,7 +93,7 @@ final class PlainTombstones {
       if (unknown == null) {
         deletions.addAll(found.deletions());
       } else if (target.key().isTable()) {
-        endings.rejected(row, target.key().reject(unknown));
+        listener.rejected(row, target.key().reject(unknown));
         return;
       } else if (keyIsHidden && target.key().target().filtered() != Target.Filtered.KEEP) {
         // Such a key stands for a person, who must not stay behind without a word.
@@ -101,12 +101,12 @@ final class PlainTombstones {
       }
     }
     if (!deletions.isEmpty()) {
-      endings.deleted(row, deletions);
+      listener.deleted(row, deletions);
     }
     if (missed != null) {
-      endings.rejected(row, missed);
+      listener.rejected(row, missed);
     } else if (deletions.isEmpty()) {
-      endings.filtered(row);
+      listener.filtered(row);
     }
   }
 

@@ -6,9 +6,9 @@ import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.privacy.Observations;
 import io.refinery.engine.row.ChangeEvent;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.KeyState;
@@ -28,7 +28,7 @@ public final class Plan {
   private final @Nullable RowAction[] rowActions;
 
   private final Router router;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Set<String> datasets;
   private final Set<String> datasetsTakenWhole;
   private final Meanings meanings;
@@ -42,7 +42,7 @@ public final class Plan {
             .map(stage -> stage.action() instanceof RowAction action ? action : null)
             .toArray(RowAction[]::new);
     this.router = router;
-    heading = compiled.columns().heading();
+    rowSchema = compiled.columns().rowSchema();
     datasets = Set.copyOf(compiled.datasetsUsed());
     datasetsTakenWhole = Set.copyOf(compiled.datasetsTakenWhole());
     meanings = compiled.meanings();
@@ -54,7 +54,7 @@ public final class Plan {
    * Checks a flow against the columns of its input, or throws a {@code Refusal} with each problem.
    * The stages depend on the flow alone, so every process numbers a version's stages alike.
    */
-  public static Plan compile(Flow flow, Heading input, Environment environment) {
+  public static Plan compile(Flow flow, RowSchema input, Environment environment) {
     return new Planner(flow, input, environment).plan();
   }
 
@@ -63,8 +63,8 @@ public final class Plan {
   }
 
   /** The columns of the output. */
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   /** The names of the datasets that the steps read. */
@@ -103,34 +103,35 @@ public final class Plan {
   }
 
   /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */
-  public void run(Row row, Fates fates) {
+  public void run(Row row, StreamListener listener) {
     router.deletes().observe(row);
-    begin(row, fates, toKeys(fates));
+    begin(row, listener, toKeys(listener));
   }
 
   /** Takes a row through a plan whose stages all work row by row. */
-  public void runAlone(Row row, Endings endings) {
+  public void runAlone(Row row, RowListener listener) {
     begin(
         row,
-        endings,
+        listener,
         (waiting, stage) -> {
           throw new IllegalStateException("the step " + stage.id() + " needs other rows");
         });
   }
 
   /** Finds the rows that a record without a value deletes. */
-  public void tombstone(Origin origin, Endings endings) {
-    router.deletes().tombstone(origin, endings);
+  public void tombstone(Origin origin, RowListener listener) {
+    router.deletes().tombstone(origin, listener);
   }
 
   /** Takes a row through the keyed stage at which it stopped, and onwards. */
-  public void resume(Row row, Stage stage, KeyState state, Fates fates) {
-    settle(row, stage, ((KeyedAction) stage.action()).apply(row, state), fates, toKeys(fates));
+  public void resume(Row row, Stage stage, KeyState state, StreamListener listener) {
+    settle(
+        row, stage, ((KeyedAction) stage.action()).apply(row, state), listener, toKeys(listener));
   }
 
   /** Takes a row onwards from a stage whose outcome the caller has worked out. */
-  public void follow(Row row, Stage stage, Outcome outcome, Fates fates) {
-    settle(row, stage, outcome, fates, toKeys(fates));
+  public void follow(Row row, Stage stage, Outcome outcome, StreamListener listener) {
+    settle(row, stage, outcome, listener, toKeys(listener));
   }
 
   /** The keys under which the targets would hold a row that leaves this stage. */
@@ -142,15 +143,15 @@ public final class Plan {
     return router;
   }
 
-  void begin(Row row, Endings endings, BiConsumer<Row, Stage> handOver) {
+  void begin(Row row, RowListener listener, BiConsumer<Row, Stage> handOver) {
     if (!(row.fields() instanceof ChangeEvent change)
-        || router.deletes().admit(row, change, endings)) {
-      advance(row, 0, endings, handOver);
+        || router.deletes().admit(row, change, listener)) {
+      advance(row, 0, listener, handOver);
     }
   }
 
   /** Takes a row to its ending, or hands it over at the next stage that needs other rows. */
-  void advance(Row row, int from, Endings endings, BiConsumer<Row, Stage> handOver) {
+  void advance(Row row, int from, RowListener listener, BiConsumer<Row, Stage> handOver) {
     for (int index = from; index < rowActions.length; index++) {
       RowAction action = rowActions[index];
       if (action == null) {
@@ -164,42 +165,46 @@ public final class Plan {
         outcome = broken(defect);
       }
       if (outcome != Outcome.KEEP) {
-        settle(row, stages.get(index), outcome, endings, handOver);
+        settle(row, stages.get(index), outcome, listener, handOver);
         return;
       }
     }
-    router.route(row, endings);
+    router.route(row, listener);
   }
 
   void settle(
-      Row row, Stage stage, Outcome outcome, Endings endings, BiConsumer<Row, Stage> handOver) {
+      Row row,
+      Stage stage,
+      Outcome outcome,
+      RowListener listener,
+      BiConsumer<Row, Stage> handOver) {
     if (outcome == Outcome.KEEP) {
-      advance(row, stage.index() + 1, endings, handOver);
+      advance(row, stage.index() + 1, listener, handOver);
     } else if (outcome instanceof Outcome.Rejected rejected) {
       Reject reject = new Reject(stage.id(), rejected.column(), rejected.reason());
       if (stage.failsRun()) {
-        endings.failed(row, reject);
+        listener.failed(row, reject);
       } else {
-        endings.rejected(row, reject);
+        listener.rejected(row, reject);
       }
     } else if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
-      advanceAll(row, many.rows(), stage.index() + 1, endings, handOver);
+      advanceAll(row, many.rows(), stage.index() + 1, listener, handOver);
     } else {
       // A step that looks at other rows drops this one for their sake, as a duplicate of one.
       if (stage.action() instanceof RowAction && router.deletes().followFilters()) {
-        router.deletes().dropped(row, stage.index() + 1, endings);
+        router.deletes().dropped(row, stage.index() + 1, listener);
       }
-      endings.filteredAt(row, stage);
+      listener.filteredAt(row, stage);
     }
   }
 
   private void advanceAll(
-      Row parent, List<Row> rows, int from, Endings endings, BiConsumer<Row, Stage> handOver) {
+      Row parent, List<Row> rows, int from, RowListener listener, BiConsumer<Row, Stage> handOver) {
     if (!router.deletes().followFilters()) {
-      rows.forEach(each -> advance(each, from, endings, handOver));
+      rows.forEach(each -> advance(each, from, listener, handOver));
       return;
     }
-    Siblings siblings = new Siblings(router.deletes(), endings);
+    SiblingRows siblings = new SiblingRows(router.deletes(), listener);
     BiConsumer<Row, Stage> leave = siblings::leaves;
     rows.forEach(each -> advance(each, from, siblings, leave.andThen(handOver)));
     siblings.finish(parent);
@@ -210,7 +215,7 @@ public final class Plan {
     return new Outcome.Rejected(null, "the step broke on this row: " + defect);
   }
 
-  private BiConsumer<Row, Stage> toKeys(Fates fates) {
+  private BiConsumer<Row, Stage> toKeys(StreamListener listener) {
     return (row, stage) -> {
       KeyedAction action = (KeyedAction) stage.action();
       Outcome outcome = Outcome.KEEP;
@@ -221,9 +226,9 @@ public final class Plan {
         outcome = broken(defect);
       }
       if (key == null) {
-        settle(row, stage, outcome, fates, toKeys(fates));
+        settle(row, stage, outcome, listener, toKeys(listener));
       } else {
-        fates.keyed(row, stage, key);
+        listener.keyed(row, stage, key);
       }
     };
   }

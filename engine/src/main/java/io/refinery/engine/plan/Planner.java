@@ -11,7 +11,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.block.Block;
 import io.refinery.engine.block.BlockUse;
 import io.refinery.engine.block.Blocks;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Category;
@@ -41,14 +41,14 @@ final class Planner {
   private final Flow flow;
   private final Compilation compilation;
   private final List<Stage> stages = new ArrayList<>();
-  private final Tracer tracer = new Tracer();
+  private final KeyTracer tracer = new KeyTracer();
   private final List<Problem> problems = new ArrayList<>();
   private final Set<String> ids = new HashSet<>(Set.of(Reject.SOURCE, Reject.TARGET));
   private final Set<String> givenIds = new HashSet<>();
   private final Map<String, Block> blocks;
   private @Nullable List<Stage> gathered;
 
-  Planner(Flow flow, Heading input, Environment environment) {
+  Planner(Flow flow, RowSchema input, Environment environment) {
     this.flow = flow;
     blocks = Blocks.of(flow);
     compilation = new Compilation(environment, flow.constants(), input);
@@ -79,7 +79,7 @@ final class Planner {
   private Plan alone(String id, Runnable compiling) {
     int first = stages.size();
     int known = problems.size();
-    Heading before = compilation.columns().heading();
+    RowSchema before = compilation.columns().rowSchema();
     attempt(id, compiling);
     List<Stage> own = new ArrayList<>();
     if (problems.size() == known) {
@@ -219,7 +219,7 @@ final class Planner {
               aside.size(), id, operation.compile(scope), onError instanceof OnError.Fail, node));
       return;
     }
-    Heading before = scope.heading();
+    RowSchema before = scope.rowSchema();
     scope.footprints().begin();
     Step declared = operation.getClass().getAnnotation(Step.class);
     if (declared != null && declared.category() == Category.COLUMNS) {
@@ -238,7 +238,7 @@ final class Planner {
     }
     Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail, node);
     stages.add(stage);
-    tracer.add(stage, scope.footprints().finish(action, before, scope.heading()));
+    tracer.add(stage, scope.footprints().finish(action, before, scope.rowSchema()));
   }
 
   private List<Action> gather(Runnable adding, Scope whole, OnError onError) {

@@ -50,9 +50,9 @@ final class Router {
     return deletes;
   }
 
-  void route(Row row, Endings endings) {
+  void route(Row row, RowListener listener) {
     if (toAll != null) {
-      endings.refined(row, toAll);
+      listener.refined(row, toAll);
       return;
     }
     List<Delivery> deliveries = new ArrayList<>(routes.size());
@@ -65,14 +65,14 @@ final class Router {
           new Reject(Reject.TARGET, null, "a target's expression broke on this row: " + defect);
     }
     if (reject != null) {
-      endings.rejected(row, reject);
+      listener.rejected(row, reject);
       return;
     }
-    deletes.routed(row, deliveries, endings);
+    deletes.routed(row, deliveries, listener);
     if (deliveries.isEmpty()) {
-      endings.filtered(row);
+      listener.filtered(row);
     } else {
-      endings.refined(row, deliveries);
+      listener.refined(row, deliveries);
     }
   }
 

@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  * How a target that can delete tells its rows apart: by a table's {@code keys}, by a topic's {@code
  * key}, or else by the key of the source's record.
  */
-record TargetKey(int place, Target target, @Nullable Term expression, Tracer.Reads reads) {
+record TargetKey(int place, Target target, @Nullable Term expression, KeyTracer.Reads reads) {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_]+");
 
   /** Null for a target that only ever gains rows. The footprint is the expression's. */
   static @Nullable TargetKey of(
       int place, Target target, @Nullable Term expression, Footprint footprint) {
     if (target.table() != null && !target.keys().isEmpty()) {
-      Tracer.Reads columns = new Tracer.Reads(Tracer.slotsOf(target.keys()), false);
+      KeyTracer.Reads columns = new KeyTracer.Reads(KeyTracer.slotsOf(target.keys()), false);
       return new TargetKey(place, target, null, columns);
     }
     return target.table() == null && target.file() == null
-        ? new TargetKey(place, target, expression, Tracer.Reads.of(footprint))
+        ? new TargetKey(place, target, expression, KeyTracer.Reads.of(footprint))
         : null;
   }
 
@@ -55,7 +55,7 @@ record TargetKey(int place, Target target, @Nullable Term expression, Tracer.Rea
   }
 
   /** The {@link Deletion} of a row that has been through the steps, or an {@link Unknown}. */
-  Object deletionOf(Row row, Tracer.Absence absence) {
+  Object deletionOf(Row row, KeyTracer.Absence absence) {
     Unknown unknown = reads.unknownIn(row, absence);
     if (unknown != null) {
       return unknown;

@@ -4,7 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the {@link Tracer} puts in a cell whose value it cannot have. */
+/** What the {@link KeyTracer} puts in a cell whose value it cannot have. */
 sealed interface Unknown {
   /** The value is made from these columns, which the row lacks. */
   record Lacking(Set<String> columns) implements Unknown {

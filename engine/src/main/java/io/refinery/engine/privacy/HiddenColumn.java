@@ -7,9 +7,9 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.ColumnUses;
@@ -69,10 +69,10 @@ public final class HiddenColumn implements RowAction {
     List<String> former = uses.formerNames(text);
     String nameInSource = former.isEmpty() ? text : former.get(0);
     List<String> names = new ArrayList<>(List.of(text));
-    former.stream().filter(old -> !scope.heading().names().contains(old)).forEach(names::add);
+    former.stream().filter(old -> !scope.rowSchema().names().contains(old)).forEach(names::add);
     selector = new Selector(names, path, this::isAnotherColumn);
     inSource = new SourceValues(new Selector(List.of(nameInSource), path, spelling -> false));
-    if (isCertain && !scope.isStream() && scope.heading().extent() == Heading.Extent.NAMED) {
+    if (isCertain && !scope.isStream() && scope.rowSchema().extent() == RowSchema.Extent.NAMED) {
       // Such input has neither new fields nor keys.
       newFields = null;
       keyAndHeaders = null;

@@ -5,8 +5,8 @@ import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.ColumnPath;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.NewColumns;
@@ -88,10 +88,10 @@ public final class Hiding {
   }
 
   private Named resolve(ColumnName name) {
-    Heading heading = scope.heading();
+    RowSchema rowSchema = scope.rowSchema();
     ColumnPath path = ColumnPath.parse(name.text());
-    Column whole = heading.find(name.text());
-    Column holder = path == null ? null : heading.find(path.column());
+    Column whole = rowSchema.find(name.text());
+    Column holder = path == null ? null : rowSchema.find(path.column());
     if (holder != null && !HOLDERS.contains(holder.type())) {
       if (whole == null) {
         throw new Refusal(
@@ -105,8 +105,8 @@ public final class Hiding {
       holder = null;
     }
     if (whole == null && holder == null) {
-      if (heading.extent() == Heading.Extent.SAMPLED) {
-        String nearest = Spelling.nearest(name.text(), heading.names());
+      if (rowSchema.extent() == RowSchema.Extent.SAMPLED) {
+        String nearest = Spelling.nearest(name.text(), rowSchema.names());
         throw new Refusal(
             name.span(),
             unmatched("recent record").formatted(Values.quote(name.text())),
@@ -115,7 +115,7 @@ public final class Hiding {
                 : "did you mean \""
                     + nearest
                     + "\"? If not, declare it under the source's columns");
-      } else if (path != null && !heading.isClosed()) {
+      } else if (path != null && !rowSchema.isClosed()) {
         // Only the records can say whether it is a path or a name.
         return new Named(name, null, null, false);
       }
@@ -124,13 +124,13 @@ public final class Hiding {
       return new Named(name, null, scope.column(name.renamed(holder.name())), false);
     }
     boolean isCertain =
-        whole != null && heading.isClosed() && !scope.uses().isDeclared(name.text());
+        whole != null && rowSchema.isClosed() && !scope.uses().isDeclared(name.text());
     Column column = scope.column(name);
     return new Named(
         name.renamed(column.name()),
         column,
         holder,
-        isCertain || (whole != null && heading.extent() == Heading.Extent.NAMED));
+        isCertain || (whole != null && rowSchema.extent() == RowSchema.Extent.NAMED));
   }
 
   private HiddenColumn column(Named named) {
@@ -141,11 +141,11 @@ public final class Hiding {
   private RowAction inPlace(Named named) {
     HiddenColumn hidden = column(named);
     scope.hiddenColumns().add(hidden);
-    for (Column column : scope.heading().columns()) {
+    for (Column column : scope.rowSchema().columns()) {
       boolean isTwin =
           hidden.selector().isColumn(column.name()) && !scope.uses().isMade(column.name());
       if (column.equals(named.whole) || isTwin) {
-        scope.produce(scope.heading().with(column.withoutMeaning()));
+        scope.produce(scope.rowSchema().with(column.withoutMeaning()));
         var unused = scope.write(column.name(), Type.STRING);
       } else if (column.equals(named.holder)) {
         scope.rewrite(column);
@@ -160,7 +160,7 @@ public final class Hiding {
     BooleanSupplier isDropped =
         () ->
             named.whole != null
-                && scope.heading().find(name) == null
+                && scope.rowSchema().find(name) == null
                 && !scope.uses().isRenamed(name);
     scope.hiddenColumns().addCopied(original, isDropped);
     RowAction vacancy = NewColumns.reserve(scope, List.of(copy), List.of());

@@ -7,9 +7,9 @@ import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -297,22 +297,23 @@ public final class Profile {
   }
 
   public ProfileReport report(ProfileLevel level) {
-    return report(level, Heading.UNKNOWN, Meanings.BUILT_IN);
+    return report(level, RowSchema.UNKNOWN, Meanings.BUILT_IN);
   }
 
   /**
    * The figures of a level.
    *
-   * @param heading gives the meanings that the user forced, and the types of columns without values
+   * @param rowSchema gives the meanings that the user forced, and the types of columns without
+   *     values
    */
-  public ProfileReport report(ProfileLevel level, Heading heading, Meanings meanings) {
+  public ProfileReport report(ProfileLevel level, RowSchema rowSchema, Meanings meanings) {
     boolean advanced = level == ProfileLevel.ADVANCED;
     record Figures(ColumnProfile column, boolean isKey) {}
     List<Figures> all =
         StreamSupport.stream(inOrder().spliterator(), rows > ROWS_WORTH_EVERY_CORE)
             .map(
                 field -> {
-                  Column known = heading.find(field.name);
+                  Column known = rowSchema.find(field.name);
                   Column column =
                       known == null ? new Column(field.name, Type.ANY) : known.withName(field.name);
                   Distribution found = field.statistics.distribution();

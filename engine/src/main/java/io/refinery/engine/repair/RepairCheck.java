@@ -1,7 +1,7 @@
 package io.refinery.engine.repair;
 
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
 import java.util.ArrayList;
@@ -21,13 +21,13 @@ public final class RepairCheck implements Consumer<Row> {
   private final Set<Repair> rejecting = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Row> rejected = new ArrayList<>();
 
-  public RepairCheck(Heading heading, List<Repair> repairs) {
+  public RepairCheck(RowSchema rowSchema, List<Repair> repairs) {
     List<Map<String, Object>> steps = new ArrayList<>();
     for (Repair repair : repairs.stream().filter(Repair::sure).toList()) {
       steps.addAll(repair.steps());
       owners.addAll(Collections.nCopies(repair.steps().size(), repair));
     }
-    actions = Table.actions(Table.plan(heading, steps));
+    actions = Table.actions(Table.plan(rowSchema, steps));
   }
 
   @Override

@@ -5,8 +5,8 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
@@ -24,20 +24,22 @@ final class Table {
   /** Every pair of columns is compared, so only this many take part. */
   private static final int MOST_COMPARED = 60;
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final List<Row> rows;
   private final Map<String, TableColumn> columns;
   private final Set<String> repaired;
 
-  Table(Heading heading, List<Row> rows) {
-    this(heading, rows, new LinkedHashMap<>(), Set.of());
-    heading.columns().forEach(column -> columns.put(column.name(), new TableColumn(column, rows)));
+  Table(RowSchema rowSchema, List<Row> rows) {
+    this(rowSchema, rows, new LinkedHashMap<>(), Set.of());
+    rowSchema
+        .columns()
+        .forEach(column -> columns.put(column.name(), new TableColumn(column, rows)));
     columns.values().removeIf(column -> !column.isFlat());
   }
 
   private Table(
-      Heading heading, List<Row> rows, Map<String, TableColumn> columns, Set<String> repaired) {
-    this.heading = heading;
+      RowSchema rowSchema, List<Row> rows, Map<String, TableColumn> columns, Set<String> repaired) {
+    this.rowSchema = rowSchema;
     this.rows = rows;
     this.columns = columns;
     this.repaired = repaired;
@@ -69,9 +71,9 @@ final class Table {
     return first != null && first.isText();
   }
 
-  static Plan plan(Heading heading, List<Map<String, Object>> steps) {
+  static Plan plan(RowSchema rowSchema, List<Map<String, Object>> steps) {
     Flow flow = Flow.parse("{name: tidy, source: {file: in}, steps: " + StepText.of(steps) + "}");
-    return Plan.compile(flow, heading, Environment.bounded(Datasets.UNSEEN));
+    return Plan.compile(flow, rowSchema, Environment.bounded(Datasets.UNSEEN));
   }
 
   /** Every repair works row by row. */
@@ -83,7 +85,7 @@ final class Table {
   @Nullable Table after(Proposal proposal) {
     Plan plan;
     try {
-      plan = plan(heading, proposal.steps());
+      plan = plan(rowSchema, proposal.steps());
     } catch (Refusal refusal) {
       return null;
     }
@@ -96,9 +98,9 @@ final class Table {
     Map<String, TableColumn> next = new LinkedHashMap<>(columns);
     Set<String> touched = new HashSet<>(repaired);
     for (String name : proposal.columns()) {
-      next.put(name, new TableColumn(Objects.requireNonNull(plan.heading().find(name)), changed));
+      next.put(name, new TableColumn(Objects.requireNonNull(plan.rowSchema().find(name)), changed));
       touched.add(name);
     }
-    return new Table(plan.heading(), changed, next, touched);
+    return new Table(plan.rowSchema(), changed, next, touched);
   }
 }

@@ -2,8 +2,8 @@ package io.refinery.engine.repair;
 
 import io.refinery.contracts.Limits;
 import io.refinery.engine.meaning.Meanings;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.StepText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -38,8 +38,8 @@ public final class Tidy {
   }
 
   /** The repairs, in the order in which their steps must run. The rows are left as they are. */
-  public static List<Repair> propose(Heading heading, List<Row> rows, Meanings meanings) {
-    Tidy tidy = new Tidy(new Table(heading, rows));
+  public static List<Repair> propose(RowSchema rowSchema, List<Row> rows, Meanings meanings) {
+    Tidy tidy = new Tidy(new Table(rowSchema, rows));
     tidy.eachColumn(TextRepairs::accents);
     tidy.eachColumn(TextRepairs::padding);
     tidy.make(Placeholders.in(tidy.table));
@@ -57,8 +57,8 @@ public final class Tidy {
   }
 
   /** How many rows with these columns are evidence enough, and are searched in seconds. */
-  public static int sampleSize(Heading heading) {
-    return Math.min(MOST_ROWS, MOST_CELLS / Math.max(1, heading.columns().size()));
+  public static int sampleSize(RowSchema rowSchema) {
+    return Math.min(MOST_ROWS, MOST_CELLS / Math.max(1, rowSchema.columns().size()));
   }
 
   private void eachColumn(Function<TableColumn, @Nullable Proposal> finder) {

@@ -40,7 +40,7 @@ public record Cells(
     List<RowAction> actions = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       Column input = inputs.get(i);
-      boolean inPlace = into.isEmpty() || input.equals(scope.heading().find(into.get(i).text()));
+      boolean inPlace = into.isEmpty() || input.equals(scope.rowSchema().find(into.get(i).text()));
       ColumnName copy = inPlace ? null : into.get(i);
       actions.add(scope.footprints().part(input.name(), () -> on(scope, input, copy, action)));
     }
@@ -62,7 +62,7 @@ public record Cells(
         takes,
         column -> {
           Column plain = into.isEmpty() ? column.withoutMeaning() : new Column(column.name(), type);
-          scope.produce(scope.heading().with(plain));
+          scope.produce(scope.rowSchema().with(plain));
           return map(scope, column, takes, type, function);
         });
   }
@@ -123,7 +123,7 @@ public record Cells(
       Scope scope, Column input, ColumnName name, Function<Column, RowAction> action) {
     RowAction vacancy = NewColumns.reserve(scope, List.of(name), List.of());
     Column copy = input.withName(name.text());
-    scope.produce(scope.heading().with(copy));
+    scope.produce(scope.rowSchema().with(copy));
     RowAction work = action.apply(copy);
     Slot from = new Slot(input.name());
     Slot to = new Slot(copy.name());

@@ -5,7 +5,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,12 +15,12 @@ public final class ColumnTracker {
   private final Map<String, String> fixesForGone = new HashMap<>();
   private final Footprints footprints;
   private final ColumnUses uses = new ColumnUses();
-  private Heading heading;
+  private RowSchema rowSchema;
   private boolean blind;
 
-  public ColumnTracker(Heading input) {
-    heading = input;
-    blind = input == Heading.UNKNOWN;
+  public ColumnTracker(RowSchema input) {
+    rowSchema = input;
+    blind = input == RowSchema.UNKNOWN;
     footprints = new Footprints(input);
   }
 
@@ -32,8 +32,8 @@ public final class ColumnTracker {
     return uses;
   }
 
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   /** Whether the input was not at hand, or a refused step has left the columns unknown. */
@@ -44,7 +44,7 @@ public final class ColumnTracker {
   /** The column, or a {@link Refusal} with the likely fix. */
   public Column require(ColumnName name) {
     uses.name(name.text());
-    Column known = heading.find(name.text());
+    Column known = rowSchema.find(name.text());
     if (known != null) {
       footprints.read(known.name());
       return known;
@@ -53,48 +53,48 @@ public final class ColumnTracker {
     String fix = fixesForGone.get(Text.fold(name.text()));
     if (fix != null) {
       throw new Refusal(name.span(), message, fix);
-    } else if (heading.isClosed()) {
-      throw new Refusal(name.span(), message, Spelling.suggest(name.text(), heading.names()));
+    } else if (rowSchema.isClosed()) {
+      throw new Refusal(name.span(), message, Spelling.suggest(name.text(), rowSchema.names()));
     }
-    String nearest = Spelling.nearest(name.text(), heading.names());
-    if (nearest != null && heading.extent() == Heading.Extent.SAMPLED) {
+    String nearest = Spelling.nearest(name.text(), rowSchema.names());
+    if (nearest != null && rowSchema.extent() == RowSchema.Extent.SAMPLED) {
       throw new Refusal(
           name.span(),
           "no recent record has a field \"" + name.text() + "\"",
           "did you mean \"" + nearest + "\"? If not, declare it under the source's columns");
     }
-    if (heading.columns().size() >= Limits.COLUMNS) {
+    if (rowSchema.columns().size() >= Limits.COLUMNS) {
       throw new Refusal(name.span(), "a row has at most " + Limits.COLUMNS + " columns", null);
     }
     Column unseen = new Column(name.text(), Type.ANY);
-    heading = heading.with(unseen);
+    rowSchema = rowSchema.with(unseen);
     footprints.inputs().add(unseen.name());
     footprints.read(unseen.name());
     return unseen;
   }
 
   /** Moves on to the next heading. Whoever names a column that it lacks is told the fix. */
-  public void advance(Heading next, String fixForGone) {
-    if (!next.isClosed() && next.extent() != heading.extent()) {
+  public void advance(RowSchema next, String fixForGone) {
+    if (!next.isClosed() && next.extent() != rowSchema.extent()) {
       fixesForGone.clear();
     }
-    for (Column column : heading.columns()) {
+    for (Column column : rowSchema.columns()) {
       if (next.find(column.name()) == null) {
         fixesForGone.put(Text.fold(column.name()), fixForGone);
       }
     }
-    heading = next;
+    rowSchema = next;
   }
 
   /** From here on, rows may have columns of any name, those that were gone too. */
   public void open() {
-    heading = heading.opened();
+    rowSchema = rowSchema.opened();
     fixesForGone.clear();
   }
 
   /** From here on, any name is taken on trust. */
   public void loseTrack() {
-    heading = Heading.UNKNOWN;
+    rowSchema = RowSchema.UNKNOWN;
     blind = true;
     fixesForGone.clear();
   }

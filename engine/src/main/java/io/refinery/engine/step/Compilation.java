@@ -5,7 +5,7 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.privacy.HiddenColumns;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,7 +25,7 @@ public record Compilation(
     HiddenColumns hidden,
     Map<String, Map<String, RowConstant>> rowConstants) {
 
-  public Compilation(Environment environment, Node.Mapping constants, Heading input) {
+  public Compilation(Environment environment, Node.Mapping constants, RowSchema input) {
     this(
         environment,
         constants,

@@ -65,9 +65,9 @@ public final class Findings {
 
   /** Notes that the user has given a column this type, which settles what it holds. */
   public static void declare(Scope scope, String name, Type type) {
-    Column column = scope.heading().find(name);
+    Column column = scope.rowSchema().find(name);
     if (column != null && type == Type.STRING) {
-      scope.produce(scope.heading().with(column.with(Finding.DECLARED_TEXT)));
+      scope.produce(scope.rowSchema().with(column.with(Finding.DECLARED_TEXT)));
     }
   }
 

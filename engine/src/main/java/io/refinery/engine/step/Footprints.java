@@ -1,6 +1,6 @@
 package io.refinery.engine.step;
 
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Footprint.Part;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,7 +19,7 @@ public final class Footprints {
   private Footprint current = shared;
   private @Nullable RowAction joined;
 
-  Footprints(Heading input) {
+  Footprints(RowSchema input) {
     inputs.addAll(input.names());
   }
 
@@ -74,7 +74,7 @@ public final class Footprints {
   }
 
   /** The step's parts if its action is nothing but those, and otherwise the step as one. */
-  public List<Part> finish(Action action, Heading before, Heading after) {
+  public List<Part> finish(Action action, RowSchema before, RowSchema after) {
     if (action.equals(joined)) {
       shared.reads().removeAll(columnsOfParts);
       parts.forEach(part -> part.footprint().addAll(shared));

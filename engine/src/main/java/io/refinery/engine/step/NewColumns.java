@@ -29,9 +29,9 @@ public final class NewColumns {
   public NewColumns(Scope scope, List<ColumnName> names, Type type, List<Column> inputs) {
     vacancy = reserve(scope, names, inputs);
     for (ColumnName name : names) {
-      Column replaced = scope.heading().find(name.text());
+      Column replaced = scope.rowSchema().find(name.text());
       if (replaced != null) {
-        scope.produce(scope.heading().with(replaced.withoutMeaning()));
+        scope.produce(scope.rowSchema().with(replaced.withoutMeaning()));
       }
       outputs.add(scope.write(name.text(), type));
     }
@@ -72,7 +72,7 @@ public final class NewColumns {
     Set<String> seen = new HashSet<>();
     List<String> added = new ArrayList<>();
     for (ColumnName name : names) {
-      Column taken = scope.heading().find(name.text());
+      Column taken = scope.rowSchema().find(name.text());
       if (!seen.add(Text.fold(name.text()))) {
         throw new Refusal(
             name.span(),

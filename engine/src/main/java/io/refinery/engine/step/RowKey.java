@@ -48,7 +48,7 @@ public final class RowKey {
 
   /** Every column, in whatever order a record has them. Absent is the same as null. */
   public static RowKey ofAll(Scope scope, boolean ignoreCase) {
-    scope.heading().columns().forEach(column -> Findings.requireKey(column, scope.spanOf("op")));
+    scope.rowSchema().columns().forEach(column -> Findings.requireKey(column, scope.spanOf("op")));
     return new RowKey(scope, null, ignoreCase);
   }
 

@@ -24,7 +24,7 @@ public final class RowOrder {
       throw scope.refusal(parameter, "no column is named", "name at least one");
     }
     for (SortColumn each : columns) {
-      boolean descending = each.isDescending(scope.heading());
+      boolean descending = each.isDescending(scope.rowSchema());
       ColumnName name = each.written();
       Column column = scope.column(descending ? name.renamed(name.text().substring(1)) : name);
       TextOrder texts = Findings.order(column, name.span());

@@ -12,7 +12,7 @@ import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Failure;
 import java.util.ArrayList;
@@ -53,8 +53,8 @@ public final class Scope {
   }
 
   /** A scope of this step on other columns, whose declarations do not reach the flow. */
-  public Scope apart(Heading heading) {
-    Compilation own = new Compilation(environment(), compilation.constants(), heading);
+  public Scope apart(RowSchema rowSchema) {
+    Compilation own = new Compilation(environment(), compilation.constants(), rowSchema);
     return new Scope(own, node, id, number, onError);
   }
 
@@ -76,8 +76,8 @@ public final class Scope {
   }
 
   /** The columns as they stand, with whatever this step has declared so far. */
-  public Heading heading() {
-    return compilation.columns().heading();
+  public RowSchema rowSchema() {
+    return compilation.columns().rowSchema();
   }
 
   public Column column(ColumnName name) {
@@ -107,7 +107,7 @@ public final class Scope {
 
   /** A column that the step writes: the one of this name, or else a new one at the end. */
   public Output write(String name, Type type) {
-    Column existing = heading().find(name);
+    Column existing = rowSchema().find(name);
     if (existing == null) {
       uses().make(name);
     }
@@ -118,7 +118,7 @@ public final class Scope {
   /** Declares that the step changes something inside a column's objects or lists. */
   public void rewrite(Column column) {
     footprints().write(column.name());
-    produce(heading().with(column.withType(column.type())));
+    produce(rowSchema().with(column.withType(column.type())));
   }
 
   /** A column that the step only judges: nothing but {@code on_error} puts a value there. */
@@ -136,20 +136,20 @@ public final class Scope {
   }
 
   private Output output(String name, Type type) {
-    Column existing = heading().find(name);
+    Column existing = rowSchema().find(name);
     Column column = existing == null ? new Column(name, type) : existing.withType(type);
-    produce(heading().with(column));
+    produce(rowSchema().with(column));
     return new Output(new Slot(column.name()), recovers(), fallback(type));
   }
 
   /** Declares the columns that leave the step. */
-  public void produce(Heading heading) {
-    produce(heading, "dropped it; move this step above that one");
+  public void produce(RowSchema rowSchema) {
+    produce(rowSchema, "dropped it; move this step above that one");
   }
 
   /** As {@link #produce(Heading)}, saying what the step did with any column that is now gone. */
-  public void produce(Heading heading, String whatBecameOfThem) {
-    compilation.columns().advance(heading, "step " + number + " " + whatBecameOfThem);
+  public void produce(RowSchema rowSchema, String whatBecameOfThem) {
+    compilation.columns().advance(rowSchema, "step " + number + " " + whatBecameOfThem);
   }
 
   /** Declares that the step makes columns whose names only the data knows. */
@@ -210,7 +210,7 @@ public final class Scope {
   /** For a step that passes on whichever columns the dataset has. */
   public List<Column> datasetColumns(Node.Scalar datasetName) {
     compilation.datasetsTakenWhole().add(datasetName.text());
-    return dataset(datasetName).heading().columns();
+    return dataset(datasetName).rowSchema().columns();
   }
 
   public Column datasetColumn(Node.Scalar datasetName, ColumnName name) {
@@ -218,10 +218,10 @@ public final class Scope {
   }
 
   private Column datasetColumn(Node.Scalar datasetName, ColumnName name, String advice) {
-    Heading heading = dataset(datasetName).heading();
-    Column found = heading.find(name.text());
-    if (found == null && heading.isClosed()) {
-      String choices = Spelling.suggest(name.text(), heading.names());
+    RowSchema rowSchema = dataset(datasetName).rowSchema();
+    Column found = rowSchema.find(name.text());
+    if (found == null && rowSchema.isClosed()) {
+      String choices = Spelling.suggest(name.text(), rowSchema.names());
       throw new Refusal(
           name.span(),
           "the dataset \"" + datasetName.text() + "\" has no column \"" + name.text() + "\"",

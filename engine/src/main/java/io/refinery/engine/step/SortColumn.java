@@ -2,7 +2,7 @@ package io.refinery.engine.step;
 
 import io.refinery.contracts.declaration.Written;
 import io.refinery.contracts.document.Node;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 
 /** A column to sort by, where a flow gives it. A leading minus means descending. */
 @Written(as = "column, or -column for descending", schema = "{\"type\": [\"string\", \"number\"]}")
@@ -12,8 +12,8 @@ public record SortColumn(ColumnName written) {
   }
 
   /** A column whose own name starts with a minus is taken at its word. */
-  boolean isDescending(Heading heading) {
+  boolean isDescending(RowSchema rowSchema) {
     String text = written.text();
-    return text.length() > 1 && text.startsWith("-") && heading.find(text) == null;
+    return text.length() > 1 && text.startsWith("-") && rowSchema.find(text) == null;
   }
 }

@@ -15,7 +15,7 @@ import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
@@ -121,9 +121,9 @@ public final class Suggestions {
   private boolean passesCheck(Suggestion suggestion, Type type) {
     String flow =
         "{name: check, source: {file: in}, steps: " + StepText.of(suggestion.step()) + "}";
-    Heading heading = new Heading(List.of(new Column(column, type)), Heading.Extent.NAMED);
+    RowSchema rowSchema = new RowSchema(List.of(new Column(column, type)), RowSchema.Extent.NAMED);
     try {
-      Plan.compile(Flow.parse(flow), heading, Environment.bounded(Datasets.UNSEEN));
+      Plan.compile(Flow.parse(flow), rowSchema, Environment.bounded(Datasets.UNSEEN));
       return true;
     } catch (Refusal refusal) {
       return false;

@@ -13,7 +13,7 @@ import io.refinery.engine.Trial;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Environment;
 import java.math.BigDecimal;
@@ -38,13 +38,13 @@ class BlockTest {
 
   private static Trial run(String block, String steps, String... input) {
     String flow = Trial.flow(steps) + "blocks:\n  -\n" + block(block).indent(4);
-    return Trial.run(flow, Heading.UNKNOWN, name -> null, input);
+    return Trial.run(flow, RowSchema.UNKNOWN, name -> null, input);
   }
 
   private static Plan compile(String block, String steps, Column... columns) {
     return Plan.compile(
         Blocks.add(Flow.parse(Trial.flow(steps)), List.of(block(block))),
-        new Heading(List.of(columns), Heading.Extent.NAMED),
+        new RowSchema(List.of(columns), RowSchema.Extent.NAMED),
         Environment.bounded(name -> null));
   }
 
@@ -124,7 +124,7 @@ class BlockTest {
         .containsExactly(
             "{\"n\":1,\"half\":true,\"done\":true}",
             "{\"n\":\"x\",\"why\":\"\\\"x\\\" is not an integer\",\"done\":true}");
-    assertThat(compile(block, "- {op: mine}", new Column("n", Type.STRING)).heading().names())
+    assertThat(compile(block, "- {op: mine}", new Column("n", Type.STRING)).rowSchema().names())
         .containsExactly("n", "half", "why", "done");
   }
 

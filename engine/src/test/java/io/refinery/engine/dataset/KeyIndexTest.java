@@ -3,9 +3,9 @@ package io.refinery.engine.dataset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.engine.meaning.Cell;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import java.util.List;
 import java.util.Random;
@@ -30,7 +30,7 @@ class KeyIndexTest {
     Shape shape = Shape.of(List.of("key"));
     Dataset dataset =
         new Dataset(
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             action ->
                 held.forEach(
                     key -> action.accept(Row.of(shape, List.of(key), new Origin.Numbered(1)))));

@@ -7,7 +7,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.Text;
 import java.util.List;
@@ -19,13 +19,13 @@ import org.junit.jupiter.api.Test;
 
 /** Any text gives a result or a refusal with its place. */
 class AnyTextTest {
-  private static final Heading HEADING =
-      new Heading(
+  private static final RowSchema HEADING =
+      new RowSchema(
           List.of(
               new Column("g", Type.STRING),
               new Column("x", Type.INTEGER),
               new Column("y", Type.ANY)),
-          Heading.Extent.NAMED);
+          RowSchema.Extent.NAMED);
   private static final Datasets DATASETS =
       Datasets.of(Map.of("g", Trial.dataset("{\"g\":\"a\",\"x\":1}")));
   private static final DplyrEditor EDITOR =
@@ -139,12 +139,12 @@ class AnyTextTest {
     return EDITOR.check(code).problems().get(0).message();
   }
 
-  private boolean tryOut(String code, Heading heading) {
+  private boolean tryOut(String code, RowSchema rowSchema) {
     if (random.nextInt(10) == 0) {
       EDITOR.complete(code, random.nextInt(code.length() + 1));
     }
     List<Problem> problems =
-        new DplyrEditor(heading, EDITOR.environment(), List.of()).check(code).problems();
+        new DplyrEditor(rowSchema, EDITOR.environment(), List.of()).check(code).problems();
     for (Problem problem : problems) {
       assertThat(problem.span().start()).as(code).isBetween(0, problem.span().end());
       assertThat(problem.span().end()).as(code).isLessThanOrEqualTo(code.length());
@@ -153,7 +153,7 @@ class AnyTextTest {
       Trial trial =
           Trial.run(
               Trial.flow(PipelineTest.step(code)),
-              heading,
+              rowSchema,
               DATASETS,
               "{\"g\":\"a\",\"x\":1,\"y\":2.5}",
               "{\"g\":\"a\",\"x\":null,\"y\":\"b\"}",

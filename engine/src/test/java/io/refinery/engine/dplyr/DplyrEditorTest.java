@@ -8,7 +8,7 @@ import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.expression.Completion;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,9 +21,9 @@ import org.junit.jupiter.api.Test;
 class DplyrEditorTest {
   private final DplyrEditor editor =
       new DplyrEditor(
-          new Heading(
+          new RowSchema(
               List.of(new Column("qty", Type.INTEGER), new Column("Unit Price", Type.DECIMAL)),
-              Heading.Extent.NAMED),
+              RowSchema.Extent.NAMED),
           Environment.bounded(Datasets.of(Map.of("price-list", Trial.dataset("{\"qty\":1}")))),
           List.of("price-list"));
 

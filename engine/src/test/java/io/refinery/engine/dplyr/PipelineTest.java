@@ -12,7 +12,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.value.Json;
@@ -46,13 +46,13 @@ class PipelineTest {
     return "- {op: dplyr, code: " + Json.write(code) + "}";
   }
 
-  private static Plan onTopic(String code, Heading heading) {
-    return Plan.compile(Flow.parse(Trial.flow(step(code))), heading, Environment.stream(TOWNS));
+  private static Plan onTopic(String code, RowSchema rowSchema) {
+    return Plan.compile(Flow.parse(Trial.flow(step(code))), rowSchema, Environment.stream(TOWNS));
   }
 
   private static String table(String code) {
-    Heading heading = new Heading(List.of(COLUMNS).subList(0, 2), Heading.Extent.NAMED);
-    Trial trial = Trial.run(Trial.flow(step(code)), heading, TOWNS, ROWS);
+    RowSchema rowSchema = new RowSchema(List.of(COLUMNS).subList(0, 2), RowSchema.Extent.NAMED);
+    Trial trial = Trial.run(Trial.flow(step(code)), rowSchema, TOWNS, ROWS);
     assertThat(trial.rejects).isEmpty();
     return String.join(" ", trial.output).replace("\"", "");
   }
@@ -133,9 +133,9 @@ class PipelineTest {
           select(g) %>% filter(x > 1) => x => left it out
           """)
   void refusesByNameAndPlace(String code, String marked, String message) {
-    Heading heading = new Heading(List.of(COLUMNS), Heading.Extent.NAMED);
+    RowSchema rowSchema = new RowSchema(List.of(COLUMNS), RowSchema.Extent.NAMED);
     List<Problem> problems =
-        new DplyrEditor(heading, Environment.bounded(TOWNS), List.of()).check(code).problems();
+        new DplyrEditor(rowSchema, Environment.bounded(TOWNS), List.of()).check(code).problems();
     assertThat(problems).hasSize(1);
     assertThat(code.substring(problems.get(0).span().start(), problems.get(0).span().end()))
         .isEqualTo(marked);
@@ -159,7 +159,7 @@ class PipelineTest {
           mutate_if(is.numeric, abs) => declare their types
           """)
   void refusesOnATopicWithTheAlternative(String code, String fix) {
-    assertThatThrownBy(() -> onTopic(code, Heading.UNKNOWN))
+    assertThatThrownBy(() -> onTopic(code, RowSchema.UNKNOWN))
         .isInstanceOfSatisfying(
             Refusal.class, refusal -> assertThat(refusal.problems().get(0).fix()).contains(fix));
   }
@@ -168,9 +168,9 @@ class PipelineTest {
   void makesOneRowStageOfEachVerbOnATopicWhateverTheSchema() {
     String code =
         "group_by(g) %>% mutate(across(starts_with('y'), abs), z = 1) %>% select(-x) %>% left_join(towns, by = 'g')";
-    for (Heading heading :
-        List.of(Heading.UNKNOWN, new Heading(List.of(COLUMNS), Heading.Extent.NAMED))) {
-      assertThat(onTopic(code, heading).stages())
+    for (RowSchema rowSchema :
+        List.of(RowSchema.UNKNOWN, new RowSchema(List.of(COLUMNS), RowSchema.Extent.NAMED))) {
+      assertThat(onTopic(code, rowSchema).stages())
           .hasSize(4)
           .allMatch(stage -> stage.action() instanceof RowAction);
     }
@@ -192,7 +192,7 @@ class PipelineTest {
   @ValueSource(strings = {"summarise_all(max)", "mutate_if(is.numeric, abs)", "left_join(towns)"})
   void trustsAFileThatIsNotAtHandButGivesNoWrongRow(String code) {
     Trial trial =
-        Trial.run(Trial.flow(step(code + " %>% filter(x > 0)")), Heading.UNKNOWN, TOWNS, ROWS);
+        Trial.run(Trial.flow(step(code + " %>% filter(x > 0)")), RowSchema.UNKNOWN, TOWNS, ROWS);
     assertThat(trial.rejects).hasSize(ROWS.length);
     assertThat(trial.output).isEmpty();
   }
@@ -254,7 +254,7 @@ class PipelineTest {
               () ->
                   Plan.compile(
                       Flow.parse(flow.formatted(step(code))),
-                      Heading.UNKNOWN,
+                      RowSchema.UNKNOWN,
                       Environment.stream(TOWNS)))
           .hasMessageContaining("stops passing step \"dplyr\"");
     }

@@ -7,7 +7,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CheckTest {
   static final ExpressionEditor EDITOR =
       new ExpressionEditor(
-          new Heading(
+          new RowSchema(
               List.of(
                   new Column("qty", Type.INTEGER),
                   new Column("unit_price", Type.DECIMAL),
@@ -25,7 +25,7 @@ class CheckTest {
                   new Column("day", Type.DATE),
                   new Column("weight", Type.STRING, null, null, "t.b.d."),
                   new Column("extra", Type.ANY)),
-              Heading.Extent.NAMED),
+              RowSchema.Extent.NAMED),
           (Node.Mapping) Documents.parse("{limits: {most: 10}}"),
           null);
 

@@ -2,7 +2,7 @@ package io.refinery.engine.expression;
 
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.util.Map;
 
@@ -19,7 +19,7 @@ public final class Evaluation {
     String flow =
         Trial.flow(formula(expression) + "\n- {op: select, columns: [result]}")
             + "constants: {limits: {most: 10}, tags: [a, b]}\n";
-    Trial trial = Trial.run(flow, Heading.UNKNOWN, Datasets.of(Map.of()), row);
+    Trial trial = Trial.run(flow, RowSchema.UNKNOWN, Datasets.of(Map.of()), row);
     if (trial.output.isEmpty()) {
       return "rejected: " + trial.reasons().get(0);
     }

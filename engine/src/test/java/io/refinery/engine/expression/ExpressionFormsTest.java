@@ -9,9 +9,9 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
@@ -25,14 +25,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpressionFormsTest {
-  private static final Heading HEADING =
-      new Heading(
+  private static final RowSchema HEADING =
+      new RowSchema(
           List.of(
               new Column("the `name", Type.STRING),
               new Column("qty", Type.INTEGER),
               new Column("day", Type.DATE),
               new Column("loose", Type.ANY)),
-          Heading.Extent.NAMED);
+          RowSchema.Extent.NAMED);
 
   private static ConditionForm form(Clause... clauses) {
     return new ConditionForm(false, List.of(clauses));
@@ -162,7 +162,7 @@ class ExpressionFormsTest {
               HEADING,
               Environment.bounded(Datasets.UNSEEN));
 
-      assertThat(plan.heading().names()).containsExactly("x");
+      assertThat(plan.rowSchema().names()).containsExactly("x");
       assertThat(TotalForm.read(expression)).isEqualTo(total);
     }
     assertThat(TotalForm.read("sum(qty * 2)")).isNull();

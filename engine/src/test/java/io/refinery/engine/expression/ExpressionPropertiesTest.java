@@ -6,7 +6,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Span;
 import io.refinery.engine.Trial;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.Order;
@@ -110,7 +110,7 @@ class ExpressionPropertiesTest {
           .forEach(arguments -> expressions.add(function.name() + arguments));
     }
     ExpressionEditor untyped =
-        new ExpressionEditor(Heading.UNKNOWN, CheckTest.EDITOR.constants(), null);
+        new ExpressionEditor(RowSchema.UNKNOWN, CheckTest.EDITOR.constants(), null);
     expressions.removeIf(expression -> untyped.check(expression).type() == null);
     assertThat(expressions)
         .hasSizeGreaterThan(100)

@@ -10,7 +10,7 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -42,9 +42,9 @@ class ExpressionStepsTest {
 
   @Test
   void numbersInJsonTextAreJoinedOnlyOnceTheFlowCallsThemText() {
-    Heading seen =
-        new Heading(
-            List.of(new Column("a", Type.STRING).asTypedByRecord()), Heading.Extent.COMPLETE);
+    RowSchema seen =
+        new RowSchema(
+            List.of(new Column("a", Type.STRING).asTypedByRecord()), RowSchema.Extent.COMPLETE);
     String[] rows = {"{\"a\":\"5\"}", "{\"a\":\"x\"}"};
     String doubling = "- {op: formula, column: a, expression: a + a}";
     Trial inDoubt = Trial.run(Trial.flow(doubling), seen, Datasets.of(Map.of()), rows);
@@ -98,6 +98,6 @@ class ExpressionStepsTest {
 
   private static Trial routed(String targets, String... rows) {
     return Trial.run(
-        Trial.flow("  []") + "targets: " + targets, Heading.UNKNOWN, Datasets.of(Map.of()), rows);
+        Trial.flow("  []") + "targets: " + targets, RowSchema.UNKNOWN, Datasets.of(Map.of()), rows);
   }
 }

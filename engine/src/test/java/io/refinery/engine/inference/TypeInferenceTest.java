@@ -6,7 +6,7 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import java.util.Arrays;
@@ -118,16 +118,16 @@ class TypeInferenceTest {
   void findsAFractionInTwoSpellingsHoweverManyLieBetween() {
     String many =
         IntStream.range(0, 5_000).mapToObj(i -> i + ".7").collect(Collectors.joining("|"));
-    Heading heading =
+    RowSchema rowSchema =
         infer(
                 TypeInference.Input.TEXT,
                 "3.1|3.9|3.10",
                 "1|1.0|1.00|1.5|2.50",
                 many,
                 many + "|4999.70")
-            .heading(Heading.Extent.NAMED);
+            .rowSchema(RowSchema.Extent.NAMED);
 
-    assertThat(heading.columns())
+    assertThat(rowSchema.columns())
         .extracting(
             column -> column.finding() instanceof Finding.Codes codes ? codes.other() : null)
         .containsExactly("3.10", null, null, "4999.70");
@@ -135,10 +135,10 @@ class TypeInferenceTest {
 
   @Test
   void namesAStrayOnlyAmongNumbers() {
-    Heading heading =
-        infer(TypeInference.Input.TEXT, "1|2|five", "a|b|5").heading(Heading.Extent.NAMED);
+    RowSchema rowSchema =
+        infer(TypeInference.Input.TEXT, "1|2|five", "a|b|5").rowSchema(RowSchema.Extent.NAMED);
 
-    assertThat(heading.columns()).extracting(Column::stray).containsExactly("five", null);
+    assertThat(rowSchema.columns()).extracting(Column::stray).containsExactly("five", null);
   }
 
   @Test

@@ -2,9 +2,9 @@ package io.refinery.engine.learn;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,21 +26,21 @@ record Sheet(List<String> columns, List<List<String>> rows) {
   }
 
   Lesson learn(Collection<Integer> given) {
-    Heading heading =
-        new Heading(
+    RowSchema rowSchema =
+        new RowSchema(
             columns.stream().map(name -> new Column(name, Type.STRING)).toList(),
-            Heading.Extent.COMPLETE);
+            RowSchema.Extent.COMPLETE);
     List<Row> inputs = new ArrayList<>();
     for (List<String> row : rows) {
       List<String> cells =
           row.subList(0, columns.size()).stream()
               .map(cell -> cell.isEmpty() ? null : cell)
               .toList();
-      inputs.add(Row.of(heading.shape(), cells, new Origin.Numbered(inputs.size() + 1L)));
+      inputs.add(Row.of(rowSchema.shape(), cells, new Origin.Numbered(inputs.size() + 1L)));
     }
     Map<Integer, String> examples =
         given.stream().collect(Collectors.toMap(index -> index, wanted()::get));
-    return new Learner(heading, inputs, heading.columns(), examples).steps("made", false);
+    return new Learner(rowSchema, inputs, rowSchema.columns(), examples).steps("made", false);
   }
 
   /** Gives the first row, then each time the first that is wrong. Null if that is not enough. */

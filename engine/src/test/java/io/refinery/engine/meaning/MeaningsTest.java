@@ -6,7 +6,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.RandomValues;
 import java.util.ArrayList;
@@ -102,12 +102,12 @@ class MeaningsTest {
     Trial trial =
         Trial.run(
             flow,
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             Datasets.UNSEEN,
             "{\"mail\":\"a@example.org \"}",
             "{\"mail\":\"a\"}");
     assertThat(trial.output).containsExactly("{\"contact\":\"a@example.org\"}");
-    assertThat(trial.plan.heading().columns())
+    assertThat(trial.plan.rowSchema().columns())
         .containsExactly(new Column("contact", Type.ANY).describedAs("email", "Who to tell"));
   }
 
@@ -120,7 +120,7 @@ class MeaningsTest {
     Trial trial =
         Trial.run(
             flow.formatted(definition),
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             name -> Trial.dataset("{\"sku\":\"a-1\"}"),
             "{\"k\":\"A-1\"}",
             "{\"k\":\"a-12\"}");

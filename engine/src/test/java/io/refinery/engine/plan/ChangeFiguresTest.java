@@ -8,7 +8,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -65,6 +65,6 @@ class ChangeFiguresTest {
         List.of(
             new Column("k", Type.STRING), new Column("j", Type.STRING),
             new Column("v", Type.INTEGER), new Column("at", Type.TIMESTAMP));
-    return Plan.compile(flow, new Heading(columns, Heading.Extent.NAMED), environment);
+    return Plan.compile(flow, new RowSchema(columns, RowSchema.Extent.NAMED), environment);
   }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Dataset;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Environment;
 import java.util.List;
@@ -48,7 +48,7 @@ class CompactionTest {
         Flow.parse(
             "{name: f, source: {topic: in}, steps: [%s], targets: [{topic: out, %s}]}"
                 .formatted(steps.replace("WINDOW", WINDOW), key == null ? "" : key));
-    Plan plan = Plan.compile(flow, Heading.UNKNOWN, Environment.stream(CompactionTest::letters));
+    Plan plan = Plan.compile(flow, RowSchema.UNKNOWN, Environment.stream(CompactionTest::letters));
 
     assertThat(plan.compactionOf(0)).isEqualTo(new Compaction(harmless, sharedAt));
   }
@@ -57,7 +57,7 @@ class CompactionTest {
   private static Dataset letters(String name) {
     Shape shape = Shape.of(List.of("code"));
     return new Dataset(
-        Heading.UNKNOWN,
+        RowSchema.UNKNOWN,
         action ->
             Stream.of(name.split(""))
                 .forEach(

@@ -8,7 +8,7 @@ import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -53,8 +53,8 @@ class PlanTest {
 
   @Test
   void takesANameCloseToASampledOneForASlipUnlessItIsDeclared() {
-    Heading sampled =
-        new Heading(List.of(new Column("customer", Type.ANY)), Heading.Extent.SAMPLED);
+    RowSchema sampled =
+        new RowSchema(List.of(new Column("customer", Type.ANY)), RowSchema.Extent.SAMPLED);
     assertThatThrownBy(() -> Trial.run(Trial.flow("- {op: trim, column: custmer}"), sampled, NONE))
         .hasMessageContaining("custmer");
     assertThat(
@@ -72,7 +72,7 @@ class PlanTest {
     Trial trial =
         Trial.run(
             flow,
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             NONE,
             "{\"qty\":\"5\",\"code\":1e2}",
             "{\"qty\":\"five\"}",
@@ -130,7 +130,7 @@ class PlanTest {
     Trial trial =
         Trial.run(
             Trial.flow("- {op: validate, column: k, dataset: d, ignore_case: true, invalid: drop}"),
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             name -> known,
             Stream.of("42.0", "\"42\"", "\"042\"", "1.1", "\"1.1\"", "\"HAUPTSTRASSE\"", "null")
                 .map(k -> "{\"k\":" + k + "}")

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.engine.Trial;
 import io.refinery.engine.meaning.Meanings;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Json;
 import java.util.HashMap;
@@ -163,7 +163,7 @@ class TidyTest {
 
   private static List<Repair> repairs(List<Map<String, Object>> records) {
     List<Row> rows = Trial.rows(json(records));
-    return Tidy.propose(Heading.UNKNOWN.including(rows), rows, Meanings.BUILT_IN);
+    return Tidy.propose(RowSchema.UNKNOWN.including(rows), rows, Meanings.BUILT_IN);
   }
 
   private static List<? extends Map<Object, Object>> tidied(List<Map<String, Object>> records) {

@@ -164,7 +164,7 @@ class CellStepsTest {
           standardize, values: {1: a}, others: b | INTEGER | STRING
           """)
   void declaresTheTypeOfItsResults(String step, Type input, Type output) {
-    assertThat(Trial.heading(steps(step), new Column("v", input)).columns())
+    assertThat(Trial.rowSchema(steps(step), new Column("v", input)).columns())
         .containsExactly(new Column("v", output));
   }
 

@@ -11,7 +11,7 @@ import io.refinery.engine.dataset.RangeIndex;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.Json;
 import java.util.List;
@@ -82,7 +82,7 @@ class JoinTest {
               () ->
                   Plan.compile(
                       Flow.parse(Trial.flow("- " + step)),
-                      Heading.UNKNOWN,
+                      RowSchema.UNKNOWN,
                       Environment.stream(Datasets.UNSEEN)))
           .hasMessageContaining("has an end");
     }
@@ -137,7 +137,7 @@ class JoinTest {
   private static Trial join(String step, String[] dataset, String[] input) {
     return Trial.run(
         Trial.flow("- " + step),
-        Heading.UNKNOWN,
+        RowSchema.UNKNOWN,
         name -> Trial.dataset(json(dataset)),
         json(input));
   }

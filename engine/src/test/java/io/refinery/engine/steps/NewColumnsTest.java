@@ -7,7 +7,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -91,8 +91,8 @@ class NewColumnsTest {
   @Test
   void meaningsFollowValuesOfTheSameKindOnly() {
     Column mail = new Column("mail", Type.STRING).describedAs("email", "Where bills go");
-    Heading heading =
-        Trial.heading(
+    RowSchema rowSchema =
+        Trial.rowSchema(
             """
             - {op: trim, column: mail, into: tidy}
             - {op: tokenize, column: mail, into: words}
@@ -101,7 +101,7 @@ class NewColumnsTest {
             - {op: move, column: words, to: start}
             """,
             mail);
-    assertThat(heading.columns())
+    assertThat(rowSchema.columns())
         .containsExactly(
             new Column("WORDS", Type.LIST),
             mail.withoutMeaning().withName("MAIL"),

@@ -3,7 +3,7 @@ package io.refinery.engine.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.engine.Trial;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Example;
@@ -40,7 +40,7 @@ class StepExamplesTest {
                 Clock.systemUTC(),
                 name -> example.secret()),
             Trial.flow("- " + example.step()) + example.top(),
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             example.input());
     assertThat(trial.reasons()).containsExactly(example.rejects());
     assertThat(trial.output).containsExactly(example.output());

@@ -8,7 +8,7 @@ import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.inference.TypeInference;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.util.Arrays;
 import java.util.Collections;
@@ -57,8 +57,8 @@ class TextInOrderTest {
   @ValueSource(
       strings = {"6,718|776|26,822", "01/02/2026|03/01/2025", "1/5/2026 1:14 PM|2/5/2025 9:00 AM"})
   void refusesAnOrderThatRestsOnAGuess(String values) {
-    for (Heading heading : List.of(surveyed(values), Heading.UNKNOWN)) {
-      assertThatThrownBy(() -> run(SORT, heading, records(values)))
+    for (RowSchema rowSchema : List.of(surveyed(values), RowSchema.UNKNOWN)) {
+      assertThatThrownBy(() -> run(SORT, rowSchema, records(values)))
           .isInstanceOf(Refusal.class)
           .hasMessageContaining("has no order");
     }
@@ -106,7 +106,7 @@ class TextInOrderTest {
       Trial trial =
           Trial.run(
               Trial.flow(join),
-              Heading.UNKNOWN,
+              RowSchema.UNKNOWN,
               name -> Trial.dataset(range),
               records(each.get(1)));
 
@@ -128,7 +128,7 @@ class TextInOrderTest {
         "{op: dplyr, code: \"group_by(v) %>% summarise(n = n())\"}"
       })
   void numbersThatMayBeCodesAreNoKeyUntilTheirTypeIsGiven(String step) {
-    Heading versions = surveyed("3.1|3.9|3.10");
+    RowSchema versions = surveyed("3.1|3.9|3.10");
 
     assertThatThrownBy(() -> run("- " + step, versions))
         .hasMessageContaining("holds both 3.1 and 3.10");
@@ -142,7 +142,7 @@ class TextInOrderTest {
     Trial checked =
         Trial.run(
             Trial.flow("- {op: validate, column: v, dataset: d}"),
-            Heading.UNKNOWN,
+            RowSchema.UNKNOWN,
             name -> Trial.dataset(names[1]),
             names);
 
@@ -150,14 +150,14 @@ class TextInOrderTest {
     assertThat(checked.output).containsExactly(names);
   }
 
-  private static Trial run(String steps, Heading heading, String... records) {
-    return Trial.run(Trial.flow(steps), heading, Datasets.UNSEEN, records);
+  private static Trial run(String steps, RowSchema rowSchema, String... records) {
+    return Trial.run(Trial.flow(steps), rowSchema, Datasets.UNSEEN, records);
   }
 
-  private static Heading surveyed(String values) {
+  private static RowSchema surveyed(String values) {
     TypeInference inference = new TypeInference(ReadOptions.DEFAULTS, TypeInference.Input.TEXT);
     Stream.of(values.split("\\|", -1)).forEach(inference.column("v")::add);
-    return inference.result().heading(Heading.Extent.NAMED);
+    return inference.result().rowSchema(RowSchema.Extent.NAMED);
   }
 
   private static String[] records(String values) {

@@ -2,7 +2,7 @@ package io.refinery.profiles.api;
 
 import io.refinery.contracts.report.ApiError;
 import io.refinery.profiles.ProfileService;
-import io.refinery.profiles.query.Answers;
+import io.refinery.profiles.query.ProfileQueryService;
 import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Callers;
@@ -20,7 +20,7 @@ import java.util.List;
 /** What the flow service asks on users' behalf. Its OpenAPI document describes the parameters. */
 @Path("/api/profiles")
 public class ProfilesResource {
-  private final Answers answers;
+  private final ProfileQueryService answers;
 
   ProfilesResource(ProfileService service) {
     answers = service.answers();

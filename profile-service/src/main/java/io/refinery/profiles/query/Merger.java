@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refinery.contracts.stored.StoredBucket;
 import io.refinery.engine.profile.Profile;
-import io.refinery.profiles.store.Shelf;
+import io.refinery.profiles.store.ProfileStoreReader;
 import io.refinery.profiles.store.Statistics;
 import java.util.Comparator;
 import java.util.List;
@@ -27,19 +27,19 @@ final class Merger {
           .<List<Long>, byte[]>weigher((ids, bytes) -> bytes.length + 32 * ids.size())
           .build();
 
-  Profile merge(Shelf shelf, List<StoredBucket> buckets) {
+  Profile merge(ProfileStoreReader reader, List<StoredBucket> buckets) {
     Set<StoredBucket> busy =
         buckets.stream()
             .sorted(Comparator.comparingLong(StoredBucket::getChangedAt).reversed())
             .limit(BUSY_BUCKETS)
             .collect(Collectors.toSet());
     Profile profile = Statistics.empty();
-    mergeQuiet(shelf, buckets.stream().filter(bucket -> !busy.contains(bucket)).toList(), profile);
-    buckets.stream().filter(busy::contains).forEach(bucket -> shelf.mergeInto(profile, bucket));
+    mergeQuiet(reader, buckets.stream().filter(bucket -> !busy.contains(bucket)).toList(), profile);
+    buckets.stream().filter(busy::contains).forEach(bucket -> reader.mergeInto(profile, bucket));
     return profile;
   }
 
-  private void mergeQuiet(Shelf shelf, List<StoredBucket> quiet, Profile empty) {
+  private void mergeQuiet(ProfileStoreReader reader, List<StoredBucket> quiet, Profile empty) {
     byte[] known = remembered.getIfPresent(idsOf(quiet));
     if (known != null) {
       empty.merge(known);
@@ -47,7 +47,7 @@ final class Merger {
     }
     List<StoredBucket> read =
         quiet.stream()
-            .map(bucket -> shelf.mergeInto(empty, bucket))
+            .map(bucket -> reader.mergeInto(empty, bucket))
             .filter(Objects::nonNull)
             .toList();
     remembered.put(idsOf(read), empty.toBytes());

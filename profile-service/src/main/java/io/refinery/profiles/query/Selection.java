@@ -11,7 +11,8 @@ record Selection(Instant from, Instant to, @Nullable Integer version) {
 
   Selection {
     if (from.isAfter(to)) {
-      throw new Unanswerable(422, "the period ends at " + to + ", before it starts at " + from);
+      throw new InvalidQueryException(
+          422, "the period ends at " + to + ", before it starts at " + from);
     }
     from = from.truncatedTo(ChronoUnit.HOURS);
   }

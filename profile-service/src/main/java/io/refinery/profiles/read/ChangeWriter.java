@@ -2,11 +2,11 @@ package io.refinery.profiles.read;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.ProfileChange;
 import io.refinery.contracts.stored.ProfilePiece;
 import io.refinery.contracts.stored.ProfileProgress;
 import io.refinery.profiles.ProfileSettings;
-import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.cluster.Cluster;
 import java.time.Duration;
 import java.util.HashMap;
@@ -59,7 +59,7 @@ public final class ChangeWriter implements AutoCloseable {
   }
 
   void commit(
-      List<Tallies.Change> changes,
+      List<PendingStatistics.Change> changes,
       Map<TopicPartition, OffsetAndMetadata> offsets,
       ConsumerGroupMetadata group) {
     Map<String, Map<String, Long>> progress = new HashMap<>();
@@ -73,7 +73,7 @@ public final class ChangeWriter implements AutoCloseable {
     progress.forEach((topicId, reached) -> send(topicId, new ProfileProgress(reached)));
     producer.sendOffsetsToTransaction(offsets, group);
     producer.commitTransaction();
-    for (Tallies.Change change : changes) {
+    for (PendingStatistics.Change change : changes) {
       if (change.content() instanceof ProfilePiece piece) {
         records.increment((double) piece.getRows() + piece.getUnreadable() + piece.getTombstones());
         bytes.increment((double) piece.getStatistics().getSize());

@@ -42,14 +42,14 @@ public final class TopicReader implements ConsumerRebalanceListener {
   private static final Duration REGISTRY_RETRY = Duration.ofSeconds(10);
 
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Watches watches;
+  private final WatchedTopics watches;
   private final Function<String, Map<String, Long>> storedProgress;
-  private final Tallies tallies;
+  private final PendingStatistics tallies;
   private final ChangeWriter writer;
   private final LongConsumer lag;
 
-  private Map<String, Watches.Watch> subscribed = Map.of();
-  private final Map<String, Watches.Watch> known = new HashMap<>();
+  private Map<String, WatchedTopics.Watch> subscribed = Map.of();
+  private final Map<String, WatchedTopics.Watch> known = new HashMap<>();
   private final Set<TopicPartition> unplaced = new HashSet<>();
   private final Map<TopicPartition, Instant> awaitingRegistry = new HashMap<>();
   private final Map<TopicPartition, Long> committed = new HashMap<>();
@@ -66,9 +66,9 @@ public final class TopicReader implements ConsumerRebalanceListener {
   public TopicReader(
       Cluster cluster,
       ProfileSettings settings,
-      Watches watches,
+      WatchedTopics watches,
       Function<String, Map<String, Long>> storedProgress,
-      Tallies tallies,
+      PendingStatistics tallies,
       ChangeWriter writer,
       LongConsumer lag) {
     this.lag = lag;
@@ -116,12 +116,12 @@ public final class TopicReader implements ConsumerRebalanceListener {
   }
 
   /** False if a topic was made anew, so that this reader's positions in it mean nothing. */
-  private boolean subscribe(Map<String, Watches.Watch> wanted) {
+  private boolean subscribe(Map<String, WatchedTopics.Watch> wanted) {
     if (wanted.equals(subscribed)) {
       return true;
     }
-    for (Map.Entry<String, Watches.Watch> each : wanted.entrySet()) {
-      Watches.Watch before = known.put(each.getKey(), each.getValue());
+    for (Map.Entry<String, WatchedTopics.Watch> each : wanted.entrySet()) {
+      WatchedTopics.Watch before = known.put(each.getKey(), each.getValue());
       if (before != null && !before.id().equals(each.getValue().id())) {
         return false;
       }
@@ -133,7 +133,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
   }
 
   private void count(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
-    Watches.Watch watch = watchOf(partition);
+    WatchedTopics.Watch watch = watchOf(partition);
     for (ConsumerRecord<byte[], byte[]> record : records) {
       try {
         tallies.add(watch, record);
@@ -183,7 +183,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
     }
     Map<TopicPartition, OffsetAndMetadata> ofGroup = consumer.committed(unplaced);
     for (TopicPartition partition : List.copyOf(unplaced)) {
-      Watches.Watch watch = watchOf(partition);
+      WatchedTopics.Watch watch = watchOf(partition);
       OffsetAndMetadata offset = ofGroup.get(partition);
       Long start;
       try {
@@ -221,7 +221,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
     consumer.resume(due);
   }
 
-  private Watches.Watch watchOf(TopicPartition partition) {
+  private WatchedTopics.Watch watchOf(TopicPartition partition) {
     return requireNonNull(known.get(partition.topic()));
   }
 

@@ -89,13 +89,13 @@ public final class ProfileStores implements AutoCloseable {
    * Reads a topic's store, which is this instance's. Throws an {@link Outage} while it is moved or
    * restored.
    */
-  public <T> T read(String topicId, Function<Shelf, T> reader) {
+  public <T> T read(String topicId, Function<ProfileStoreReader, T> reader) {
     var store =
         StoreQueryParameters.fromNameAndType(
-                Keeper.STORE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+                ProfileProcessor.STORE, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
             .withPartition(place(topicId).partition());
     try {
-      return reader.apply(new Shelf(requireNonNull(streams).store(store), topicId));
+      return reader.apply(new ProfileStoreReader(requireNonNull(streams).store(store), topicId));
     } catch (InvalidStateStoreException e) {
       throw restoring(e);
     }
@@ -107,7 +107,8 @@ public final class ProfileStores implements AutoCloseable {
       KeyQueryMetadata place =
           running == null
               ? null
-              : running.queryMetadataForKey(Keeper.STORE, topicId, new StringSerializer());
+              : running.queryMetadataForKey(
+                  ProfileProcessor.STORE, topicId, new StringSerializer());
       if (place == null || place.activeHost().equals(HostInfo.unavailable())) {
         throw restoring(null);
       }
@@ -153,7 +154,7 @@ public final class ProfileStores implements AutoCloseable {
       throw new Outage("the topic " + settings.changesTopic() + " is not ready yet", null);
     }
     cluster.create(
-        settings.application() + "-" + Keeper.STORE + "-changelog",
+        settings.application() + "-" + ProfileProcessor.STORE + "-changelog",
         partitions,
         Map.of("cleanup.policy", "compact", "segment.bytes", SEGMENT_BYTES));
   }
@@ -178,10 +179,12 @@ public final class ProfileStores implements AutoCloseable {
             new StringDeserializer(),
             new ByteArrayDeserializer(),
             settings.changesTopic())
-        .addProcessor("keep", () -> new Keeper(settings.retention(), clock), "changes")
+        .addProcessor("keep", () -> new ProfileProcessor(settings.retention(), clock), "changes")
         .addStateStore(
             Stores.keyValueStoreBuilder(
-                Stores.persistentKeyValueStore(Keeper.STORE), Serdes.Bytes(), Serdes.ByteArray()),
+                Stores.persistentKeyValueStore(ProfileProcessor.STORE),
+                Serdes.Bytes(),
+                Serdes.ByteArray()),
             "keep");
   }
 

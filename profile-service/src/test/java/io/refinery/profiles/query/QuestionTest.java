@@ -28,7 +28,7 @@ class QuestionTest {
           baseline_version=1&from=1h               | .. 1          | 31T08.. any
           """)
   void fillsInWhatIsCompared(String query, String baseline, String current) {
-    Question.Comparison sides = question(query).comparison(3);
+    ProfileQuery.Comparison sides = question(query).comparison(3);
     assertThat(List.of(shown(sides.baseline()), shown(sides.current())))
         .containsExactly(baseline, current);
   }
@@ -41,12 +41,12 @@ class QuestionTest {
   })
   void saysWhatIsWrong(String query, String message) {
     assertThatThrownBy(() -> question(query).selection())
-        .isInstanceOf(Unanswerable.class)
+        .isInstanceOf(InvalidQueryException.class)
         .hasMessageContaining(message);
   }
 
-  private static Question question(String query) {
-    return new Question(ConnectionUrls.options("?" + query), NOW);
+  private static ProfileQuery question(String query) {
+    return new ProfileQuery(ConnectionUrls.options("?" + query), NOW);
   }
 
   private static String shown(Selection selection) {

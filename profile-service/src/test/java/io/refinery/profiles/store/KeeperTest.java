@@ -2,6 +2,7 @@ package io.refinery.profiles.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.contracts.stored.ProfileChange;
 import io.refinery.contracts.stored.ProfilePiece;
@@ -12,7 +13,6 @@ import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
-import io.refinery.service.cluster.AvroCodec;
 import io.refinery.testing.Fixtures;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,12 +37,14 @@ class KeeperTest {
   private final MockProcessorContext<Void, Void> context = new MockProcessorContext<>();
   private final KeyValueStore<Bytes, byte[]> store =
       Stores.keyValueStoreBuilder(
-              Stores.inMemoryKeyValueStore(Keeper.STORE), Serdes.Bytes(), Serdes.ByteArray())
+              Stores.inMemoryKeyValueStore(ProfileProcessor.STORE),
+              Serdes.Bytes(),
+              Serdes.ByteArray())
           .withLoggingDisabled()
           .build();
-  private final Shelf shelf = new Shelf(store, TOPIC);
+  private final ProfileStoreReader reader = new ProfileStoreReader(store, TOPIC);
   private Instant now = Instant.parse("2026-01-31T09:00:00Z");
-  private final Keeper keeper = new Keeper(Duration.ofDays(14), () -> now);
+  private final ProfileProcessor keeper = new ProfileProcessor(Duration.ofDays(14), () -> now);
   private long offset;
   private long value;
 
@@ -55,13 +57,13 @@ class KeeperTest {
   @Test
   void smallChangesLeaveALargeHourUnwrittenAndLoseNothing() {
     add(7, 50_000);
-    StoredBlob large = shelf.buckets().get(0).getBlobs().get(0);
+    StoredBlob large = reader.buckets().get(0).getBlobs().get(0);
     Random random = new Random(1);
     for (int change = 0; change < 300; change++) {
       add(7, 1 + random.nextInt(20));
-      assertThat(shelf.buckets().get(0).getBlobs()).startsWith(large).hasSizeLessThanOrEqualTo(32);
+      assertThat(reader.buckets().get(0).getBlobs()).startsWith(large).hasSizeLessThanOrEqualTo(32);
     }
-    assertThat(merged(shelf.buckets().get(0)).report(ProfileLevel.BASIC).columns().get(0).unique())
+    assertThat(merged(reader.buckets().get(0)).report(ProfileLevel.BASIC).columns().get(0).unique())
         .isEqualTo(value);
   }
 
@@ -69,10 +71,10 @@ class KeeperTest {
   void aQueryThatListedABucketBeforeItWasFoldedStillGetsAllOfIt() {
     add(7, 10);
     add(7, 10);
-    StoredBucket listed = shelf.buckets().get(0);
+    StoredBucket listed = reader.buckets().get(0);
     sweepAfter(Duration.ofMinutes(1));
 
-    assertThat(shelf.buckets().get(0).getBlobs()).hasSize(1);
+    assertThat(reader.buckets().get(0).getBlobs()).hasSize(1);
     assertThat(merged(listed).rows()).isEqualTo(20);
   }
 
@@ -83,7 +85,7 @@ class KeeperTest {
     sweepAfter(Duration.ofDays(10));
     add(7, 10);
     sweepAfter(Duration.ofDays(10));
-    assertThat(shelf.buckets()).extracting(StoredBucket::getHour).containsExactly(7L);
+    assertThat(reader.buckets()).extracting(StoredBucket::getHour).containsExactly(7L);
 
     sweepAfter(Duration.ofDays(10));
     try (var left = store.all()) {
@@ -101,10 +103,10 @@ class KeeperTest {
       offset = 100;
       add(8, 1);
 
-      assertThat(shelf.buckets())
+      assertThat(reader.buckets())
           .extracting(bucket -> merged(bucket).rows())
           .containsExactly(10L, 6L);
-      assertThat(shelf.progress()).isEqualTo(Map.of("0", 15L));
+      assertThat(reader.progress()).isEqualTo(Map.of("0", 15L));
     }
   }
 
@@ -129,7 +131,7 @@ class KeeperTest {
     add(7, 10);
     offset = 0;
     add(7, 10);
-    assertThat(merged(shelf.buckets().get(0)).rows()).isEqualTo(10);
+    assertThat(merged(reader.buckets().get(0)).rows()).isEqualTo(10);
   }
 
   private void add(long hour, int rows) {
@@ -153,7 +155,7 @@ class KeeperTest {
 
   private Profile merged(StoredBucket bucket) {
     Profile profile = Statistics.empty();
-    shelf.mergeInto(profile, bucket);
+    reader.mergeInto(profile, bucket);
     return profile;
   }
 }

@@ -4,15 +4,15 @@ import io.refinery.contracts.report.AuditEntry;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.ProjectReport;
-import io.refinery.service.catalog.Author;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.RequestAuthor;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.gate.AccessDeniedException;
+import io.refinery.service.gate.AuthenticationException;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Denied;
 import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
-import io.refinery.service.gate.Unrecognized;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -30,11 +30,13 @@ import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jspecify.annotations.Nullable;
 
-/** Stands before every method of the API: it applies the {@link Policy}, and keeps the trail. */
+/**
+ * Stands before every method of the API: it applies the {@link AccessPolicy}, and keeps the trail.
+ */
 @Singleton
 class AccessFilter {
   private static final Logger LOG = Logger.getLogger(AccessFilter.class);
-  private static final String CALL = Call.class.getName();
+  private static final String CALL = ApiCall.class.getName();
 
   /** What is sent as a POST for its body's sake, and changes nothing. */
   private static final Pattern QUESTION =
@@ -49,21 +51,21 @@ class AccessFilter {
 
   @ServerRequestFilter
   void judge(ContainerRequestContext request, ResourceInfo resource, RoutingContext context) {
-    Call call = Call.of(request, resource);
+    ApiCall call = ApiCall.of(request, resource);
     Caller caller = Gate.callerOf(context);
     if (call.isUnder("session")) {
       return;
     } else if (caller == null) {
-      throw new Unrecognized("this server needs a token");
+      throw new AuthenticationException("this server needs a token");
     }
     request.setProperty(CALL, call);
-    Author.begin(caller.name());
+    RequestAuthor.begin(caller.name());
     if (!caller.is(Role.ADMIN)) {
       try {
         Catalog catalog = control.catalog();
-        new Policy(caller, catalog).judge(call);
+        new AccessPolicy(caller, catalog).judge(call);
         new HiddenValuePolicy(caller, catalog).judge(call);
-      } catch (Denied denied) {
+      } catch (AccessDeniedException denied) {
         if (isChange(call)) {
           record(caller, call, "denied");
         }
@@ -75,9 +77,9 @@ class AccessFilter {
   @ServerResponseFilter
   void conclude(
       ContainerRequestContext request, ContainerResponseContext response, RoutingContext context) {
-    boolean recorded = Author.end();
+    boolean recorded = RequestAuthor.end();
     Caller caller = Gate.callerOf(context);
-    if (caller == null || !(request.getProperty(CALL) instanceof Call call)) {
+    if (caller == null || !(request.getProperty(CALL) instanceof ApiCall call)) {
       return;
     }
     if (response.getEntity() instanceof List<?> items && !caller.is(Role.VIEWER)) {
@@ -91,7 +93,7 @@ class AccessFilter {
     }
   }
 
-  private Predicate<Object> visibleTo(Caller caller, Call call) {
+  private Predicate<Object> visibleTo(Caller caller, ApiCall call) {
     if (!call.subject().isEmpty()) {
       return item -> true;
     }
@@ -111,13 +113,13 @@ class AccessFilter {
     };
   }
 
-  private static boolean isChange(Call call) {
+  private static boolean isChange(ApiCall call) {
     return !call.reads()
         && !QUESTION.matcher(call.operation()).matches()
         && !call.operation().equals("PUT projects/*/drafts/*");
   }
 
-  private void record(Caller caller, Call call, String outcome) {
+  private void record(Caller caller, ApiCall call, String outcome) {
     String file =
         Stream.of("path", "name")
             .flatMap(key -> Stream.ofNullable(call.query(key)))
@@ -143,7 +145,7 @@ class AccessFilter {
     }
   }
 
-  private @Nullable String projectOf(Call call) {
+  private @Nullable String projectOf(ApiCall call) {
     if (call.isUnder("flows/*")) {
       return control.catalog().projectOfFlow(call.subject());
     } else if (call.isUnder("datasets/*")) {

@@ -6,7 +6,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Outline;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.block.ProjectBlocks;
 import java.time.Clock;
@@ -40,7 +40,7 @@ public record FlowOutline(Set<String> datasets, Set<String> secrets, Set<String>
                 all.secrets.add(secret);
                 return STAND_IN;
               });
-      for (Outline.Part part : Outline.of(flow, Heading.UNKNOWN, blind).parts()) {
+      for (Outline.Part part : Outline.of(flow, RowSchema.UNKNOWN, blind).parts()) {
         all.datasets.addAll(part.plan().datasets());
         all.hidden.addAll(part.plan().hidden().names());
       }

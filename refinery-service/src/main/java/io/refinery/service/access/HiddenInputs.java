@@ -11,10 +11,10 @@ import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.RejectsTopics;
+import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Denied;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -74,7 +74,7 @@ final class HiddenInputs {
                       new Reader(
                           "the flow " + latest.getFlow(), latest.getProject(), input, hides)));
     }
-    for (StoredDefinition job : catalog.all(Kind.DEFINITION)) {
+    for (StoredDefinition job : catalog.all(EntryKind.DEFINITION)) {
       Flow flow = job.getKind().equals(JOB) ? flowOf(job) : null;
       if (flow != null) {
         boolean hides = FlowOutline.of(flow).hides();
@@ -114,7 +114,7 @@ final class HiddenInputs {
 
   /** The dataset, and the topic that it copies. */
   Stream<Input> inputsOfDataset(String name) {
-    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
+    StoredFeed feed = catalog.find(EntryKind.DATASET_FEED, name);
     return feed == null || feed.getTopic() == null
         ? Stream.of(Input.dataset(name))
         : Stream.of(Input.dataset(name), Input.topic(feed.getTopic().getTopic()));
@@ -139,7 +139,7 @@ final class HiddenInputs {
     Predicate<Reader> mayEdit = reader -> caller.is(EDITOR, reader.project);
     Reader hider = own.stream().filter(Reader::hides).findFirst().orElse(null);
     if (hider != null && own.stream().noneMatch(mayEdit)) {
-      throw new Denied(
+      throw new AccessDeniedException(
           "this could show values that %s hides, so it needs the role editor in the project %s"
               .formatted(hider.called, hider.project));
     }

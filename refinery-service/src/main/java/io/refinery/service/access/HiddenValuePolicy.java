@@ -8,9 +8,9 @@ import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.access.HiddenInputs.Input;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Denied;
 import io.refinery.service.project.Definitions;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Closes to viewers each call that could show what a flow or a job hides. */
 record HiddenValuePolicy(Caller caller, Catalog catalog) {
 
-  /** Returns if a call that the {@link Policy} admits may go ahead. */
-  void judge(Call call) {
+  /** Returns if a call that the {@link AccessPolicy} admits may go ahead. */
+  void judge(ApiCall call) {
     if (!call.reads() || caller.is(EDITOR) || call.path().endsWith("/profile/hours")) {
       return;
     }
@@ -42,7 +42,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     } else if (call.path().equals("projects/*/export")) {
       HiddenInputs inputs = inputs();
       inputs.requireOpen(
-          catalog.all(Kind.DATASET).stream()
+          catalog.all(EntryKind.DATASET).stream()
               .map(StoredDataset::getName)
               .filter(name -> subject.equals(catalog.projectOfDataset(name)))
               .flatMap(inputs::inputsOfDataset));
@@ -52,7 +52,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     }
   }
 
-  private void toProfileFlow(Call call, List<StoredVersion> versions) {
+  private void toProfileFlow(ApiCall call, List<StoredVersion> versions) {
     if (versions.isEmpty()) {
       return;
     }
@@ -64,7 +64,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     }
   }
 
-  private void toProfileTopic(Call call, String topic) {
+  private void toProfileTopic(ApiCall call, String topic) {
     inputs().requireOpen(Stream.of(Input.topic(topic)));
     for (StoredVersion latest : catalog.latestVersions()) {
       if (writes(latest, topic) && !caller.is(EDITOR, latest.getProject())) {
@@ -74,7 +74,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
   }
 
   /** A target's profile also holds what the flow wrote before it began to hide a column. */
-  private void requireHiddenThen(Call call, StoredVersion latest, String topic) {
+  private void requireHiddenThen(ApiCall call, StoredVersion latest, String topic) {
     Set<String> hidden = FlowOutline.of(latest).hidden();
     int lastOpen =
         catalog.versions(latest.getFlow()).stream()
@@ -87,7 +87,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     int oldest =
         call.path().endsWith("/drift") ? Math.min(asked, number(call, "baseline_version")) : asked;
     if (lastOpen > 0 && oldest <= lastOpen) {
-      throw new Denied(
+      throw new AccessDeniedException(
           "version %d of %s wrote values that the flow now hides; choose later versions, or ask an editor of the project %s"
               .formatted(lastOpen, latest.getFlow(), latest.getProject()));
     }
@@ -109,7 +109,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     return version.getTargets().stream().anyMatch(use -> use.getTopic().equals(topic));
   }
 
-  private static int number(Call call, String parameter) {
+  private static int number(ApiCall call, String parameter) {
     String text = call.query(parameter);
     return text != null && text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
   }

@@ -3,7 +3,7 @@ package io.refinery.service.api;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.AuditEntry;
 import io.refinery.service.audit.AuditTrail;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Gate;
@@ -55,7 +55,7 @@ public class AuditResource {
           int limit,
       @Context RoutingContext context) {
     if (limit < 1 || limit > MOST) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           "limit", "choose a limit from 1 to 10,000, or read the topic " + Topics.AUDIT);
     }
     Caller caller = Objects.requireNonNull(Gate.callerOf(context));
@@ -75,7 +75,8 @@ public class AuditResource {
     try {
       return Instant.parse(text.contains("T") ? text : text + "T00:00:00Z");
     } catch (DateTimeException e) {
-      throw Declined.refused("since", "write the time like 2026-03-01 or 2026-03-01T09:30:00Z");
+      throw DeclinedException.refused(
+          "since", "write the time like 2026-03-01 or 2026-03-01T09:30:00Z");
     }
   }
 }

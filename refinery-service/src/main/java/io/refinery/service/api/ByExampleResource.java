@@ -1,6 +1,6 @@
 package io.refinery.service.api;
 
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.ByExample;
 import io.refinery.service.editor.Editor;
@@ -46,7 +46,7 @@ public class ByExampleResource {
   @Operation(operationId = "learnSteps", summary = "Finds steps that give some examples.")
   public ByExample learn(@PathParam("project") String project, @Nullable LearnQuestion question) {
     if (question == null) {
-      throw Declined.refused("editor", "the request has no body; see /q/openapi");
+      throw DeclinedException.refused("editor", "the request has no body; see /q/openapi");
     }
     return ByExample.of(
         editor.sheet(project, question.view), question.from, question.column, question.examples);

@@ -2,7 +2,7 @@ package io.refinery.service.api;
 
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.KeyRule;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.DatasetKeys;
 import jakarta.ws.rs.Consumes;
@@ -47,7 +47,7 @@ public class DatasetKeysResource {
           boolean ignoreCase,
       @Nullable List<String> values) {
     if (values == null || values.contains(null)) {
-      throw Declined.refused(name, "give the values as a JSON list of texts");
+      throw DeclinedException.refused(name, "give the values as a JSON list of texts");
     }
     List<DatasetKeys.SoughtKey> texts =
         values.stream().map(text -> new DatasetKeys.SoughtKey(text, false)).toList();

@@ -7,8 +7,8 @@ import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.dataset.DatasetFeeds;
 import io.refinery.service.dataset.DatasetLibrary;
-import io.refinery.service.dataset.Feeds;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
@@ -47,7 +47,7 @@ public class DatasetsResource {
   private static final String CONTENT = "The file, of up to 1 GiB.";
 
   private final DatasetLibrary datasets;
-  private final Feeds feeds;
+  private final DatasetFeeds feeds;
   private final Projects projects;
 
   DatasetsResource(ControlPlane control) {

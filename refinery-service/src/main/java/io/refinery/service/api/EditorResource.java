@@ -11,7 +11,7 @@ import io.refinery.engine.reference.Form;
 import io.refinery.engine.step.StepSettings;
 import io.refinery.engine.value.Text;
 import io.refinery.service.block.BlockLibrary;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Advice;
 import io.refinery.service.editor.ColumnSummary;
@@ -237,7 +237,7 @@ public class EditorResource {
 
   static <T> T given(@Nullable T part) {
     if (part == null) {
-      throw Declined.refused("editor", "the request lacks a field; see /q/openapi");
+      throw DeclinedException.refused("editor", "the request lacks a field; see /q/openapi");
     }
     return part;
   }

@@ -5,11 +5,11 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.flow.Rollout;
-import io.refinery.service.gate.Denied;
-import io.refinery.service.gate.Unrecognized;
+import io.refinery.service.gate.AccessDeniedException;
+import io.refinery.service.gate.AuthenticationException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -23,7 +23,7 @@ class Errors {
   private static final Logger LOG = Logger.getLogger(Errors.class);
 
   @ServerExceptionMapper
-  Response declined(Declined declined) {
+  Response declined(DeclinedException declined) {
     Verdict verdict = declined.verdict();
     int status =
         switch (verdict.outcome()) {
@@ -35,12 +35,12 @@ class Errors {
   }
 
   @ServerExceptionMapper
-  Response denied(Denied denied) {
+  Response denied(AccessDeniedException denied) {
     return answer(403, String.valueOf(denied.getMessage()), List.of());
   }
 
   @ServerExceptionMapper
-  Response unrecognized(Unrecognized stranger) {
+  Response unrecognized(AuthenticationException stranger) {
     return answer(401, String.valueOf(stranger.getMessage()), List.of());
   }
 

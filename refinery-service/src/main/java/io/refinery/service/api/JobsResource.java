@@ -7,7 +7,7 @@ import io.refinery.contracts.report.JobReport;
 import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunInputs;
@@ -179,7 +179,7 @@ public class JobsResource {
       @Parameter(description = "The most to give. Default: all.") @QueryParam("limit")
           @Nullable Long limit) {
     if (limit != null && limit < 1) {
-      throw Declined.refused(name, "limit is a number from 1");
+      throw DeclinedException.refused(name, "limit is a number from 1");
     }
     BufferedReader rejects = jobs.rejects(project, name, number);
     return out -> {

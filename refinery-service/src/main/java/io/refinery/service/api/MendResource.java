@@ -25,7 +25,7 @@ public class MendResource {
   private final Mender mender;
 
   MendResource(ControlPlane control) {
-    mender = new Mender(control.triage(), control.diffs());
+    mender = new Mender(control.rejectService(), control.diffs());
   }
 
   @POST

@@ -4,7 +4,7 @@ import static io.refinery.service.api.EditorResource.given;
 
 import io.refinery.engine.expression.ConditionForm;
 import io.refinery.engine.expression.TotalForm;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Facets;
@@ -80,10 +80,10 @@ public class PointingResource {
       summary = "Gives the expression of each condition, then of each total.",
       description = "It is empty for a form that is not filled in yet.")
   public List<String> write(@PathParam("project") String project, FormsQuestion question) {
-    Heading heading = editor.sheet(project, given(given(question).view)).heading();
+    RowSchema rowSchema = editor.sheet(project, given(given(question).view)).rowSchema();
     return Stream.concat(
-            given(question.conditions).stream().map(form -> given(form).write(heading)),
-            given(question.totals).stream().map(form -> given(form).write(heading)))
+            given(question.conditions).stream().map(form -> given(form).write(rowSchema)),
+            given(question.totals).stream().map(form -> given(form).write(rowSchema)))
         .toList();
   }
 

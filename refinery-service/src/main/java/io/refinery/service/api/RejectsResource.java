@@ -7,11 +7,11 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.RejectGroups;
 import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.SourceFields;
+import io.refinery.service.reject.RejectService;
 import io.refinery.service.reject.Selection;
-import io.refinery.service.reject.Triage;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -44,11 +44,11 @@ import org.jspecify.annotations.Nullable;
 public class RejectsResource {
   private static final String JSON_LINES = "application/x-ndjson";
 
-  private final Triage triage;
+  private final RejectService rejectService;
   private final SourceFields fields;
 
   RejectsResource(ControlPlane control) {
-    triage = control.triage();
+    rejectService = control.rejectService();
     fields = control.sourceFields();
   }
 
@@ -68,10 +68,11 @@ public class RejectsResource {
       @Parameter(description = "The most to give. Default: all.") @QueryParam("limit")
           @Nullable Long limit) {
     if (limit != null && limit < 1) {
-      throw Declined.refused(name, "limit is a number from 1");
+      throw DeclinedException.refused(name, "limit is a number from 1");
     }
     Consumer<Consumer<String>> rejects =
-        triage.list(name, chosen.selection(), settled, limit == null ? Long.MAX_VALUE : limit);
+        rejectService.list(
+            name, chosen.selection(), settled, limit == null ? Long.MAX_VALUE : limit);
     return out -> rejects.accept(line -> write(line, out));
   }
 
@@ -81,7 +82,7 @@ public class RejectsResource {
       operationId = "groupRejects",
       summary = "Counts open rejects by step, column, reason and value.")
   public RejectGroups groups(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
-    return triage.groups(name, chosen.selection());
+    return rejectService.groups(name, chosen.selection());
   }
 
   @GET
@@ -90,7 +91,7 @@ public class RejectsResource {
       operationId = "listRejectReferences",
       summary = "Gives the dataset to which each step's rejected values can be added, by step.")
   public Map<String, String> references(@PathParam("name") String name) {
-    return triage.references(name);
+    return rejectService.references(name);
   }
 
   @GET
@@ -108,7 +109,7 @@ public class RejectsResource {
       operationId = "listReplayWarnings",
       summary = "Says which targets a replay of these rejects would give a window's row again.")
   public List<Finding> warnings(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
-    return triage.warnings(name, chosen.selection());
+    return rejectService.warnings(name, chosen.selection());
   }
 
   @POST
@@ -117,7 +118,7 @@ public class RejectsResource {
       operationId = "allowRejectedValues",
       summary = "Adds the rejects' values to the dataset in which their step did not find them.")
   public Verdict allow(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
-    return triage.allow(name, chosen.selection());
+    return rejectService.allow(name, chosen.selection());
   }
 
   @POST
@@ -128,7 +129,7 @@ public class RejectsResource {
       description =
           "It is safe to repeat: each reject is settled once. Ask for its warnings first.")
   public SettlementReport replay(@PathParam("name") String name, @BeanParam ChosenRejects chosen) {
-    return triage.replay(name, chosen.selection());
+    return rejectService.replay(name, chosen.selection());
   }
 
   @POST
@@ -143,7 +144,7 @@ public class RejectsResource {
   public SettlementReport correct(
       @PathParam("name") String name, @BeanParam ChosenRejects chosen, InputStream export)
       throws IOException {
-    return triage.replayCorrected(
+    return rejectService.replayCorrected(
         name, chosen.selection(), export.readNBytes(Limits.CORRECTIONS_BYTES + 1));
   }
 
@@ -159,9 +160,9 @@ public class RejectsResource {
           boolean all) {
     Selection selection = chosen.selection();
     if (!all && selection.isUnchosen()) {
-      throw Declined.refused(name, "choose the rejects to discard, or give all=true");
+      throw DeclinedException.refused(name, "choose the rejects to discard, or give all=true");
     }
-    return triage.discard(name, selection);
+    return rejectService.discard(name, selection);
   }
 
   private static void write(String line, OutputStream out) {

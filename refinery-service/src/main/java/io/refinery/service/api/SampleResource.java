@@ -1,6 +1,6 @@
 package io.refinery.service.api;
 
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.SampleColumn;
@@ -46,7 +46,7 @@ public class SampleResource {
 
   private static View given(@Nullable View view) {
     if (view == null) {
-      throw Declined.refused("editor", "the request has no body; see /q/openapi");
+      throw DeclinedException.refused("editor", "the request has no body; see /q/openapi");
     }
     return view;
   }

@@ -3,10 +3,10 @@ package io.refinery.service.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.service.cluster.Outage;
+import io.refinery.service.gate.AuthenticationException;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Callers;
 import io.refinery.service.gate.Gate;
-import io.refinery.service.gate.Unrecognized;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
 import io.vertx.core.http.HttpServerRequest;
@@ -115,7 +115,8 @@ public class SessionResource {
         context,
         () -> {
           if (code == null || state == null || verifier == null) {
-            throw new Unrecognized("the sign-in was cancelled, refused or too slow; start again");
+            throw new AuthenticationException(
+                "the sign-in was cancelled, refused or too slow; start again");
           }
           keep(context, callers.redeem(code, state, callback(context.request()), verifier));
           return URI.create("/");
@@ -127,7 +128,7 @@ public class SessionResource {
     URI page;
     try {
       page = next.get();
-    } catch (Unrecognized | Outage fault) {
+    } catch (AuthenticationException | Outage fault) {
       cookie(context, FAULT, URLEncoder.encode(String.valueOf(fault.getMessage()), UTF_8))
           .setMaxAge(20);
       page = URI.create("/");
@@ -137,7 +138,7 @@ public class SessionResource {
 
   private static void keep(RoutingContext context, String token) {
     if (token.length() > LONGEST_COOKIE || !token.matches("[\\w.~+/=-]+")) {
-      throw new Unrecognized(
+      throw new AuthenticationException(
           "a browser cannot keep this token: it is too long, or has unusual characters");
     }
     cookie(context, Gate.COOKIE, token);

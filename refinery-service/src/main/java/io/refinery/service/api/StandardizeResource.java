@@ -1,7 +1,7 @@
 package io.refinery.service.api;
 
 import io.refinery.service.control.ControlPlane;
-import io.refinery.service.dataset.Standardizing;
+import io.refinery.service.dataset.Standardizer;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -15,7 +15,7 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 @Consumes(MediaType.APPLICATION_JSON)
 @Tag(name = "standardize", description = "Values that are one thing spelt differently.")
 public class StandardizeResource {
-  private final Standardizing standardizing;
+  private final Standardizer standardizing;
 
   StandardizeResource(ControlPlane control) {
     standardizing = control.standardizing();
@@ -26,7 +26,7 @@ public class StandardizeResource {
       operationId = "proposeStandardizing",
       summary =
           "Clusters values, or finds the nearest in a dataset, and gives the step for those accepted.")
-  public Standardizing.Answer propose(Standardizing.Question question) {
+  public Standardizer.Answer propose(Standardizer.Question question) {
     return standardizing.answer(question);
   }
 }

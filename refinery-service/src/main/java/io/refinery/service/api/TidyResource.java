@@ -3,7 +3,7 @@ package io.refinery.service.api;
 import io.refinery.engine.repair.Repair;
 import io.refinery.engine.repair.Tidy;
 import io.refinery.engine.row.Row;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Sheet;
@@ -40,10 +40,10 @@ public class TidyResource {
       summary = "Proposes repairs for the sample after some steps, each with its evidence.")
   public Repairs propose(@PathParam("project") String project, @Nullable View view) {
     if (view == null) {
-      throw Declined.refused("editor", "the request lacks its view; see /q/openapi");
+      throw DeclinedException.refused("editor", "the request lacks its view; see /q/openapi");
     }
     Sheet sheet = editor.sheet(project, view);
-    List<Row> rows = sheet.rows().stream().limit(Tidy.sampleSize(sheet.heading())).toList();
-    return new Repairs(rows.size(), Tidy.propose(sheet.heading(), rows, sheet.meanings()));
+    List<Row> rows = sheet.rows().stream().limit(Tidy.sampleSize(sheet.rowSchema())).toList();
+    return new Repairs(rows.size(), Tidy.propose(sheet.rowSchema(), rows, sheet.meanings()));
   }
 }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refinery.contracts.report.AuditEntry;
 import io.refinery.service.catalog.ControlTopics;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.cluster.Cluster;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /** Who did what. Entries are plain JSON, so that any consumer can take them elsewhere. */
-public record AuditTrail(Cluster cluster, Requests requests) {
+public record AuditTrail(Cluster cluster, ControllerClient requests) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String FORMAT = "format";
   private static final int VERSION = 1;

@@ -12,8 +12,8 @@ import io.refinery.engine.block.Block;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.reference.Form;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.SavedFlow;
@@ -22,13 +22,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What users may ask about blocks, of any instance. A request that is not met is {@link Declined}.
+ * What users may ask about blocks, of any instance. A request that is not met is {@link
+ * DeclinedException}.
  */
 public final class BlockLibrary {
-  private final Follower follower;
+  private final CatalogFollower follower;
   private final Definitions definitions;
 
-  public BlockLibrary(Follower follower, Definitions definitions) {
+  public BlockLibrary(CatalogFollower follower, Definitions definitions) {
     this.follower = follower;
     this.definitions = definitions;
   }
@@ -95,7 +96,7 @@ public final class BlockLibrary {
     try {
       return Form.of(Block.parse(text));
     } catch (Refusal refusal) {
-      throw Declined.refused(BlockRules.KIND, text, refusal);
+      throw DeclinedException.refused(BlockRules.KIND, text, refusal);
     }
   }
 
@@ -103,7 +104,7 @@ public final class BlockLibrary {
     try {
       return Documents.decode(bytes);
     } catch (Refusal refusal) {
-      throw Declined.refused(name, "", refusal);
+      throw DeclinedException.refused(name, "", refusal);
     }
   }
 

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 public record BaseVersion(int number, @Nullable String accepted) {
   private static final Pattern FORM = Pattern.compile("\"?(\\d{1,9})(?:@([-:\\w]{1,40}))?\"?");
 
-  /** Reads "3" or "3@2026-01-31T09:30:00Z". Any other text is {@link Declined}. */
+  /** Reads "3" or "3@2026-01-31T09:30:00Z". Any other text is {@link DeclinedException}. */
   public static BaseVersion parse(String name, String text) {
     Matcher parts = FORM.matcher(text.strip());
     if (!parts.matches()) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "If-Match takes the version that the change is based on, such as \"3\", or \"0\" for none");
     }

@@ -23,37 +23,37 @@ public final class Catalog {
     this.entries = entries;
   }
 
-  public <T extends SpecificRecord> @Nullable T find(Kind<T> kind, String id) {
+  public <T extends SpecificRecord> @Nullable T find(EntryKind<T> kind, String id) {
     return kind.type().cast(entries.get(kind.prefix() + id));
   }
 
   /** Every entry of a kind, in the order of their ids. */
-  public <T extends SpecificRecord> List<T> all(Kind<T> kind) {
+  public <T extends SpecificRecord> List<T> all(EntryKind<T> kind) {
     return startingWith(kind, "");
   }
 
   /** A flow's accepted versions, oldest first. */
   public List<StoredVersion> versions(String flow) {
-    return startingWith(Kind.VERSION, flow + "/");
+    return startingWith(EntryKind.VERSION, flow + "/");
   }
 
   public @Nullable StoredVersion version(String flow, int number) {
-    return find(Kind.VERSION, versionId(flow, number));
+    return find(EntryKind.VERSION, versionId(flow, number));
   }
 
   public @Nullable String projectOfFlow(String name) {
-    StoredFlow flow = find(Kind.FLOW, name);
+    StoredFlow flow = find(EntryKind.FLOW, name);
     return flow == null ? null : flow.getProject();
   }
 
   public @Nullable String projectOfDataset(String name) {
-    StoredDataset dataset = find(Kind.DATASET, name);
+    StoredDataset dataset = find(EntryKind.DATASET, name);
     return dataset == null ? null : dataset.getProject();
   }
 
   /** The latest version of each flow that has one. */
   public List<StoredVersion> latestVersions() {
-    return all(Kind.FLOW).stream()
+    return all(EntryKind.FLOW).stream()
         .map(flow -> version(flow.getName(), flow.getVersion()))
         .filter(Objects::nonNull)
         .toList();
@@ -61,7 +61,7 @@ public final class Catalog {
 
   /** Where the controller goes on reading, by the names of {@code Cluster.partitions}. */
   public Map<String, Long> progress() {
-    Progress progress = find(Kind.PROGRESS, "");
+    Progress progress = find(EntryKind.PROGRESS, "");
     return progress == null ? Map.of() : progress.getOffsets();
   }
 
@@ -74,7 +74,7 @@ public final class Catalog {
   }
 
   /** The entries of a kind whose ids start like this, in their order. */
-  public <T extends SpecificRecord> List<T> startingWith(Kind<T> kind, String start) {
+  public <T extends SpecificRecord> List<T> startingWith(EntryKind<T> kind, String start) {
     String from = kind.prefix() + start;
     return entries.subMap(from, from + Character.MAX_VALUE).values().stream()
         .map(kind.type()::cast)

@@ -7,7 +7,7 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.value.Text;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.project.YamlText;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ public record ConnectionDefinition(
     try {
       return Binder.bind(Documents.parse(text), ConnectionDefinition.class);
     } catch (Refusal refusal) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "connection \"%s\": line %d is not understood; a connection has url, and may have secret (a name), access (read or write) and description"
               .formatted(name, refusal.problems().get(0).line(text)));

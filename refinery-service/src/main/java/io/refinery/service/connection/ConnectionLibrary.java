@@ -11,29 +11,32 @@ import io.refinery.contracts.report.Listing;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.value.Text;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.project.Definitions;
-import io.refinery.service.project.Holdings;
+import io.refinery.service.project.ProjectContents;
 import io.refinery.service.project.ProjectRules;
 import java.util.List;
 
 /**
  * What users may ask about connections, of any instance. A request that is not met is {@link
- * Declined}.
+ * DeclinedException}.
  */
 public final class ConnectionLibrary {
-  private final Follower follower;
+  private final CatalogFollower follower;
   private final Definitions definitions;
   private final ServerConnections server;
-  private final Holdings holdings;
+  private final ProjectContents contents;
 
   public ConnectionLibrary(
-      Follower follower, Definitions definitions, ServerConnections server, Holdings holdings) {
+      CatalogFollower follower,
+      Definitions definitions,
+      ServerConnections server,
+      ProjectContents contents) {
     this.follower = follower;
     this.definitions = definitions;
     this.server = server;
-    this.holdings = holdings;
+    this.contents = contents;
   }
 
   public Verdict save(String project, String name, String text, boolean replace) {
@@ -80,7 +83,7 @@ public final class ConnectionLibrary {
         own == null ? null : own.secret(),
         own == null ? null : own.description(),
         problem,
-        holdings.usersOf(catalog, project, name),
+        contents.usersOf(catalog, project, name),
         own == null
             ? null
             : Definitions.require(catalog, ConnectionRules.KIND, project, name).getVersion());
@@ -90,7 +93,8 @@ public final class ConnectionLibrary {
   public ConnectionTrial test(String project, String name) {
     ProjectConnections connections = connectionsOf(follower.fresh(), project);
     try {
-      return new ConnectionTrial(name, true, Visit.to(require(connections, name)).test());
+      return new ConnectionTrial(
+          name, true, ConnectionBrowser.to(require(connections, name)).test());
     } catch (DataRefusal | DataFailure fault) {
       return new ConnectionTrial(name, false, String.valueOf(fault.getMessage()));
     }
@@ -100,10 +104,11 @@ public final class ConnectionLibrary {
     ProjectConnections connections = connectionsOf(follower.fresh(), project);
     try {
       int most = Limits.BROWSED_ENTRIES;
-      List<Listing.Item> items = Visit.to(require(connections, name)).browse(path, most + 1);
+      List<Listing.Item> items =
+          ConnectionBrowser.to(require(connections, name)).browse(path, most + 1);
       return new Listing(items.stream().limit(most).toList(), items.size() > most);
     } catch (DataRefusal refusal) {
-      throw Declined.refused(name, String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused(name, String.valueOf(refusal.getMessage()));
     }
   }
 
@@ -115,7 +120,7 @@ public final class ConnectionLibrary {
   private static Connection require(ProjectConnections connections, String name) {
     Connection found = connections.find(name);
     if (found == null) {
-      throw Declined.unknown(ConnectionRules.KIND, name, connections.names());
+      throw DeclinedException.unknown(ConnectionRules.KIND, name, connections.names());
     }
     return found;
   }

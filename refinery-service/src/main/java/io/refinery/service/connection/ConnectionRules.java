@@ -7,15 +7,15 @@ import io.refinery.connectors.connection.WebhookConnection;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.step.Secrets;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.DefinitionRules;
-import io.refinery.service.project.Holdings;
+import io.refinery.service.project.ProjectContents;
 import java.util.List;
 
 /** What holds for the connections that are made through the API. */
-public record ConnectionRules(ServerConnections server, Holdings holdings)
+public record ConnectionRules(ServerConnections server, ProjectContents contents)
     implements DefinitionRules {
   static final String KIND = "connection";
 
@@ -33,7 +33,7 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
       requireSecret(name, definition);
       server.reference(name, definition).resolve(server.variables());
     } catch (DataRefusal refusal) {
-      throw Declined.refused(name, String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused(name, String.valueOf(refusal.getMessage()));
     }
     return definition.text();
   }
@@ -67,7 +67,7 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
         && (narrower
             || before.url().startsWith("jdbc:") != after.url().startsWith("jdbc:")
             || WebhookConnection.isUrl(before.url()) != WebhookConnection.isUrl(after.url()))) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "the connection %s is in use by %s, so it cannot %s"
               .formatted(
@@ -80,14 +80,14 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
   }
 
   @Override
-  public void leaving(StoredDefinition stored, Changes changes) {
+  public void leaving(StoredDefinition stored, CatalogChanges changes) {
     new SecretHosts(server.variables())
         .remember(ConnectionDefinition.parse(stored.getName(), stored.getText()), changes);
   }
 
   static void requireNotOperators(ServerConnections server, String name) {
     if (server.operators(name) != null) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "the connection %s comes from the server's settings, and is changed only there, as %s"
               .formatted(name, ConnectionVariables.variable(name)));
@@ -96,6 +96,6 @@ public record ConnectionRules(ServerConnections server, Holdings holdings)
 
   @Override
   public List<String> usersOf(StoredDefinition stored, Catalog catalog) {
-    return holdings.usersOf(catalog, stored.getProject(), stored.getName());
+    return contents.usersOf(catalog, stored.getProject(), stored.getName());
   }
 }

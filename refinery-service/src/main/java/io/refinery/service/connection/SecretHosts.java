@@ -12,8 +12,8 @@ import io.refinery.engine.value.Text;
 import io.refinery.service.access.FlowOutline;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.project.Definitions;
 import java.util.List;
 import java.util.Map;
@@ -58,13 +58,13 @@ record SecretHosts(Map<String, String> variables) {
   }
 
   /** Keeps the binding of a connection that is about to be replaced or deleted. */
-  void remember(ConnectionDefinition leaving, Changes changes) {
+  void remember(ConnectionDefinition leaving, CatalogChanges changes) {
     String secret = leaving.secret();
     if (secret != null) {
       String variable = Secrets.variable(secret);
       String hosts = String.join(",", boundTo(secret, changes.catalog()));
       changes.put(
-          Kind.DEFINITION,
+          EntryKind.DEFINITION,
           Definitions.id(KIND, NO_PROJECT, variable),
           new StoredDefinition(KIND, NO_PROJECT, variable, 1, hosts, changes.now()));
     }
@@ -77,7 +77,7 @@ record SecretHosts(Map<String, String> variables) {
     if (kept != null) {
       hosts.addAll(List.of(kept.getText().split(",", -1)));
     }
-    for (StoredDefinition stored : catalog.all(Kind.DEFINITION)) {
+    for (StoredDefinition stored : catalog.all(EntryKind.DEFINITION)) {
       if (stored.getKind().equals(ConnectionRules.KIND)) {
         ConnectionDefinition other = ConnectionDefinition.parse(stored.getName(), stored.getText());
         if (other.secret() != null && Secrets.variable(other.secret()).equals(variable)) {
@@ -91,9 +91,9 @@ record SecretHosts(Map<String, String> variables) {
   /** As the key of a step, or in a connector's settings. */
   private static boolean hasAnotherUse(String secret, Catalog catalog) {
     String variable = Secrets.variable(secret);
-    List<StoredVersion> versions = catalog.all(Kind.VERSION);
+    List<StoredVersion> versions = catalog.all(EntryKind.VERSION);
     Stream<FlowOutline> jobs =
-        catalog.all(Kind.DEFINITION).stream()
+        catalog.all(EntryKind.DEFINITION).stream()
             .filter(stored -> stored.getKind().equals("job"))
             .flatMap(job -> outlineOf(job, catalog));
     return versions.stream().anyMatch(version -> version.getText().contains(variable + "}"))

@@ -11,7 +11,7 @@ import io.refinery.contracts.flow.Names;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Text;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ public record ServerConnections(
     if (!apart) {
       return workspace;
     }
-    Declined.unlessValid(project);
+    DeclinedException.unlessValid(project);
     try {
       return Files.createDirectories(workspace.resolve(project));
     } catch (IOException e) {

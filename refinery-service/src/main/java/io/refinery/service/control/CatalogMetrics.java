@@ -10,8 +10,8 @@ import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.sink.SinkKeeper;
+import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.sink.SinkReconciler;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** The meters of datasets and sinks. They show what is known already, and ask Kafka nothing. */
 final class CatalogMetrics {
-  private final SinkKeeper sinks;
+  private final SinkReconciler sinks;
   private final InstantSource clock;
   private final Figure datasetAge;
   private final Figure datasetRows;
@@ -28,7 +28,7 @@ final class CatalogMetrics {
   private final Figure sinkState;
   private final Figure sinkLag;
 
-  CatalogMetrics(SinkKeeper sinks, MeterRegistry meters, InstantSource clock) {
+  CatalogMetrics(SinkReconciler sinks, MeterRegistry meters, InstantSource clock) {
     this.sinks = sinks;
     this.clock = clock;
     datasetAge = new Figure("dataset.age.seconds", "The time since it last changed", meters);
@@ -40,8 +40,8 @@ final class CatalogMetrics {
   }
 
   void refresh(Catalog catalog) {
-    catalog.all(Kind.DATASET).forEach(dataset -> note(dataset, catalog));
-    for (StoredFlow flow : catalog.all(Kind.FLOW)) {
+    catalog.all(EntryKind.DATASET).forEach(dataset -> note(dataset, catalog));
+    for (StoredFlow flow : catalog.all(EntryKind.FLOW)) {
       sinks.lastSeen(flow, catalog).forEach(sink -> note(flow.getName(), sink));
     }
     Stream.of(datasetAge, datasetRows, datasetVersion, datasetBehind, sinkState, sinkLag)
@@ -50,7 +50,7 @@ final class CatalogMetrics {
 
   private void note(StoredDataset dataset, Catalog catalog) {
     Tags tags = Tags.of("dataset", dataset.getName());
-    StoredFeed feed = catalog.find(Kind.DATASET_FEED, dataset.getName());
+    StoredFeed feed = catalog.find(EntryKind.DATASET_FEED, dataset.getName());
     datasetAge.note(tags, Math.max(0, clock.millis() - dataset.getChangedAt()) / 1000);
     datasetRows.note(tags, dataset.getParts().stream().mapToLong(DatasetPart::getRows).sum());
     datasetVersion.note(tags, dataset.getVersion());

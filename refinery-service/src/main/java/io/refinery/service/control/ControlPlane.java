@@ -9,24 +9,24 @@ import io.refinery.service.audit.AuditTrail;
 import io.refinery.service.block.BlockLibrary;
 import io.refinery.service.block.BlockRules;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.connection.ConnectionLibrary;
 import io.refinery.service.connection.ConnectionRules;
 import io.refinery.service.connection.ServerConnections;
+import io.refinery.service.dataset.DatasetContent;
 import io.refinery.service.dataset.DatasetDecisions;
-import io.refinery.service.dataset.DatasetHolding;
+import io.refinery.service.dataset.DatasetFeeds;
 import io.refinery.service.dataset.DatasetKeys;
 import io.refinery.service.dataset.DatasetLibrary;
-import io.refinery.service.dataset.Feeds;
 import io.refinery.service.dataset.LoadedDatasets;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.dataset.Parts;
-import io.refinery.service.dataset.Standardizing;
+import io.refinery.service.dataset.Standardizer;
 import io.refinery.service.diff.RecentRecords;
 import io.refinery.service.draft.DraftRules;
 import io.refinery.service.editor.Editor;
@@ -34,23 +34,23 @@ import io.refinery.service.editor.WorkspaceFiles;
 import io.refinery.service.flow.Deployer;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.FlowCheck;
+import io.refinery.service.flow.FlowContent;
 import io.refinery.service.flow.FlowDecisions;
-import io.refinery.service.flow.FlowHolding;
 import io.refinery.service.flow.FlowReports;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.SourceFields;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.flow.Throughput;
 import io.refinery.service.flow.TopicSample;
+import io.refinery.service.job.JobContext;
 import io.refinery.service.job.JobRules;
 import io.refinery.service.job.JobSettings;
+import io.refinery.service.job.JobWorker;
 import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.job.RunInputs;
-import io.refinery.service.job.Site;
-import io.refinery.service.job.Workshop;
 import io.refinery.service.lineage.Lineage;
-import io.refinery.service.lineage.Tracing;
+import io.refinery.service.lineage.LineageBuilder;
 import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.monitor.Monitoring;
 import io.refinery.service.process.InstanceId;
@@ -60,14 +60,14 @@ import io.refinery.service.profile.PublishedFlows;
 import io.refinery.service.profile.WatchDecisions;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
-import io.refinery.service.project.Holdings;
+import io.refinery.service.project.ProjectContents;
 import io.refinery.service.project.ProjectRules;
 import io.refinery.service.project.Projects;
-import io.refinery.service.reject.Triage;
-import io.refinery.service.sink.SinkKeeper;
-import io.refinery.service.stream.FlowStreams;
-import io.refinery.service.stream.format.AvroRecords;
-import io.refinery.service.stream.format.RecordFormats;
+import io.refinery.service.reject.RejectService;
+import io.refinery.service.sink.SinkReconciler;
+import io.refinery.stream.format.AvroRecords;
+import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.kafka.FlowStreams;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -97,24 +97,24 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   private final Cluster cluster;
-  private final Follower follower;
-  private final Requests requests;
+  private final CatalogFollower follower;
+  private final ControllerClient requests;
   private final FlowStreams streams;
-  private final SinkKeeper sinks;
+  private final SinkReconciler sinks;
   private final TopicSample sample;
   private final Controller controller;
   private final Worker watcher;
   private final Flows flows;
   private final DatasetLibrary datasets;
-  private final Feeds feeds;
+  private final DatasetFeeds feeds;
   private final Worker feeder;
-  private final Standardizing standardizing;
+  private final Standardizer standardizing;
   private final Definitions definitions;
   private final Projects projects;
   private final Jobs jobs;
-  private final Workshop workshop;
+  private final JobWorker jobWorker;
   private final ConnectionLibrary connections;
-  private final Triage triage;
+  private final RejectService rejectService;
   private final DatasetKeys datasetKeys;
   private final SourceFields sourceFields;
   private final Editor editor;
@@ -132,8 +132,8 @@ public final class ControlPlane implements AutoCloseable {
       MeterRegistry meters,
       InstantSource clock) {
     cluster = new Cluster(kafka);
-    follower = new Follower(cluster);
-    requests = new Requests(cluster, follower);
+    follower = new CatalogFollower(cluster);
+    requests = new ControllerClient(cluster, follower);
     Parts parts = new Parts(cluster, settings.data().resolve("datasets"));
     LoadedDatasets loaded = new LoadedDatasets(parts, cluster);
     streams = streamsUsing.apply(loaded);
@@ -149,17 +149,17 @@ public final class ControlPlane implements AutoCloseable {
     PartStore store = new PartStore(requests, parts);
     datasets = new DatasetLibrary(follower, requests, store, settings.types());
     feeds =
-        new Feeds(
+        new DatasetFeeds(
             follower,
             requests,
-            new Feeds.Site(kafka, cluster, formats, settings.connections(), store));
-    standardizing = new Standardizing(loaded);
-    sinks = new SinkKeeper(kafka, follower, settings.connections(), settings.connectUrl());
+            new DatasetFeeds.Site(kafka, cluster, formats, settings.connections(), store));
+    standardizing = new Standardizer(loaded);
+    sinks = new SinkReconciler(kafka, follower, settings.connections(), settings.connectUrl());
     FlowReports reports = new FlowReports(streams, sinks);
     flows = new Flows(follower, requests, reports, monitoring.breaches());
     datasetKeys = new DatasetKeys(datasets, loaded);
     sample = new TopicSample(cluster);
-    triage = new Triage(follower, flows, streams, datasetKeys, sample);
+    rejectService = new RejectService(follower, flows, streams, datasetKeys, sample);
     sourceFields = new SourceFields(follower, new RecentRecords(kafka, cluster), formats);
     throughput = new Throughput(streams::report, clock);
     StatusTopic statusTopic = new StatusTopic(reports);
@@ -172,28 +172,28 @@ public final class ControlPlane implements AutoCloseable {
     FlowDecisions flowDecisions = new FlowDecisions(check, reports, cluster);
     diffs = new Diffs(follower, check, new RecentRecords(kafka, cluster), loaded, formats);
     DatasetDecisions datasetDecisions = new DatasetDecisions();
-    Holdings holdings = new Holdings();
+    ProjectContents contents = new ProjectContents();
     DefinitionDecisions definitionDecisions =
         new DefinitionDecisions(
             List.of(
-                new ProjectRules(holdings),
+                new ProjectRules(contents),
                 new DraftRules(),
-                new ConnectionRules(settings.connections(), holdings),
+                new ConnectionRules(settings.connections(), contents),
                 new BlockRules(),
                 new JobRules(settings.connections(), settings.jobs())));
     definitions = new Definitions(follower, requests, definitionDecisions);
-    connections = new ConnectionLibrary(follower, definitions, settings.connections(), holdings);
-    holdings.add(new DatasetHolding(follower, requests, parts, datasetDecisions));
+    connections = new ConnectionLibrary(follower, definitions, settings.connections(), contents);
+    contents.add(new DatasetContent(follower, requests, parts, datasetDecisions));
     projects =
         new Projects(
             follower,
             definitions,
             definitionDecisions,
-            holdings,
+            contents,
             settings.connections()::workspaceOf);
-    holdings.add(new FlowHolding(flows, flowDecisions));
-    Decisions decisions =
-        new Decisions(
+    contents.add(new FlowContent(flows, flowDecisions));
+    RequestDispatcher decisions =
+        new RequestDispatcher(
             flowDecisions,
             datasetDecisions,
             definitionDecisions,
@@ -207,13 +207,13 @@ public final class ControlPlane implements AutoCloseable {
     editor =
         new Editor(
             new Editor.Site(
-                follower, cluster, registry, settings.connections(), store, loaded, triage));
+                follower, cluster, registry, settings.connections(), store, loaded, rejectService));
     places = settings.connections();
     jobs = new Jobs(follower, requests, definitions, store);
-    workshop =
-        new Workshop(
+    jobWorker =
+        new JobWorker(
             follower,
-            new Site(
+            new JobContext(
                 instance,
                 settings.data().resolve("runs"),
                 settings.jobs(),
@@ -237,7 +237,7 @@ public final class ControlPlane implements AutoCloseable {
               }
               if (follower.isLoaded()) {
                 loaded.removeUnusedFiles();
-                throughput.observe(follower.current().all(Kind.FLOW));
+                throughput.observe(follower.current().all(EntryKind.FLOW));
               }
             });
     Gauge.builder("refinery.control.active", () -> controller.isActive() ? 1 : 0)
@@ -251,7 +251,7 @@ public final class ControlPlane implements AutoCloseable {
     controller.start();
     watcher.start();
     feeder.start();
-    workshop.start();
+    jobWorker.start();
     sinks.start(controller::isActive);
     monitoring.start(controller::isActive);
   }
@@ -279,7 +279,7 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   public Lineage lineage(String project, Predicate<String> maySee) {
-    return Tracing.of(project, maySee, follower.fresh(), places);
+    return LineageBuilder.of(project, maySee, follower.fresh(), places);
   }
 
   public Diffs diffs() {
@@ -298,8 +298,8 @@ public final class ControlPlane implements AutoCloseable {
     return profiles;
   }
 
-  public Triage triage() {
-    return triage;
+  public RejectService rejectService() {
+    return rejectService;
   }
 
   public DatasetKeys datasetKeys() {
@@ -314,11 +314,11 @@ public final class ControlPlane implements AutoCloseable {
     return datasets;
   }
 
-  public Feeds feeds() {
+  public DatasetFeeds feeds() {
     return feeds;
   }
 
-  public Standardizing standardizing() {
+  public Standardizer standardizing() {
     return standardizing;
   }
 
@@ -349,7 +349,7 @@ public final class ControlPlane implements AutoCloseable {
   @Override
   public void close() {
     monitoring.close();
-    workshop.close();
+    jobWorker.close();
     controller.close();
     watcher.close();
     feeder.close();

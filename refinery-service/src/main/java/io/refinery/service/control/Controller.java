@@ -1,8 +1,8 @@
 package io.refinery.service.control;
 
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Worker;
 import java.time.Duration;
@@ -26,8 +26,8 @@ final class Controller implements AutoCloseable {
   private static final Duration HOUSEKEEPING = Duration.ofSeconds(2);
 
   private final Cluster cluster;
-  private final Follower follower;
-  private final Decisions decisions;
+  private final CatalogFollower follower;
+  private final RequestDispatcher decisions;
   private final InstantSource clock;
   private final String instance;
   private final Worker worker = new Worker("controller", this::stand);
@@ -35,8 +35,8 @@ final class Controller implements AutoCloseable {
 
   Controller(
       Cluster cluster,
-      Follower follower,
-      Decisions decisions,
+      CatalogFollower follower,
+      RequestDispatcher decisions,
       InstantSource clock,
       String instance) {
     this.cluster = cluster;
@@ -58,7 +58,7 @@ final class Controller implements AutoCloseable {
     if (!follower.isLoaded()) {
       return;
     }
-    try (Election election = new Election(cluster, instance)) {
+    try (LeaderElection election = new LeaderElection(cluster, instance)) {
       while (running.getAsBoolean()) {
         if (election.isWon(POLL)) {
           serve(() -> running.getAsBoolean() && election.isWon(Duration.ZERO));
@@ -69,11 +69,11 @@ final class Controller implements AutoCloseable {
 
   private void serve(BooleanSupplier inOffice) {
     KafkaProducer<String, byte[]> producer =
-        cluster.producer(Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, Election.GROUP));
+        cluster.producer(Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, LeaderElection.GROUP));
     try {
       producer.initTransactions();
       Catalog catalog = follower.settled();
-      try (Inbox inbox = new Inbox(cluster, catalog.progress())) {
+      try (RequestQueue inbox = new RequestQueue(cluster, catalog.progress())) {
         active = true;
         work(inbox, producer, catalog, inOffice);
       }
@@ -84,7 +84,7 @@ final class Controller implements AutoCloseable {
   }
 
   private void work(
-      Inbox inbox,
+      RequestQueue inbox,
       KafkaProducer<String, byte[]> producer,
       Catalog start,
       BooleanSupplier inOffice) {
@@ -97,7 +97,7 @@ final class Controller implements AutoCloseable {
       if (pending.isEmpty()) {
         pending.addAll(inbox.take(POLL));
       }
-      Changes changes = new Changes(catalog, clock.instant());
+      CatalogChanges changes = new CatalogChanges(catalog, clock.instant());
       if (System.nanoTime() >= nextHousekeeping) {
         if (inbox.isOutdated()) {
           return;

@@ -3,10 +3,10 @@ package io.refinery.service.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.stored.StoredCommand;
-import io.refinery.service.catalog.Author;
 import io.refinery.service.catalog.BaseVersion;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.RequestAuthor;
 import io.refinery.service.catalog.RequestConditions;
-import io.refinery.service.catalog.Requests;
 import io.refinery.service.flow.FlowDecisions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ record Request(
 
   /** The id under which its sender awaits a reply, if it does. */
   @Nullable String id() {
-    return header(Requests.ID_HEADER, LONGEST_ID);
+    return header(ControllerClient.ID_HEADER, LONGEST_ID);
   }
 
   /** What tells this change when it comes again. One author's keys never meet another's. */
@@ -46,7 +46,7 @@ record Request(
 
   /** Kafka does not say who wrote a record, so another producer's name is its own word. */
   String author() {
-    String named = header(Author.HEADER, LONGEST_AUTHOR);
+    String named = header(RequestAuthor.HEADER, LONGEST_AUTHOR);
     if (named == null) {
       return "(control topic)";
     }

@@ -7,8 +7,8 @@ import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.BaseVersion;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.project.Definitions;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class VersionCheck {
   private VersionCheck() {}
 
-  static void require(Request request, @Nullable Deed deed, Catalog catalog) {
+  static void require(Request request, @Nullable AuditEvent event, Catalog catalog) {
     BaseVersion base = request.base();
-    if (base == null || deed == null) {
+    if (base == null || event == null) {
       return;
     }
     String name = request.name();
-    BaseVersion now = standing(deed, name, catalog);
+    BaseVersion now = standing(event, name, catalog);
     if (base.number() == now.number()
         && (base.accepted() == null || base.accepted().equals(now.accepted()))) {
       return;
@@ -38,29 +38,31 @@ final class VersionCheck {
     } else {
       news = "has gone from version %d to %d".formatted(base.number(), now.number());
     }
-    throw new Declined(
+    throw new DeclinedException(
         Verdict.of(
             name,
             Verdict.Outcome.STALE,
             now.number() == 0 ? null : now.number(),
             "nothing was done, as the %s %s %s; look at it as it is now, and decide again"
-                .formatted(deed.kind(), name, news)));
+                .formatted(event.kind(), name, news)));
   }
 
-  private static BaseVersion standing(Deed deed, String name, Catalog catalog) {
-    if (deed.kind().equals("flow")) {
-      StoredFlow flow = catalog.find(Kind.FLOW, name);
+  private static BaseVersion standing(AuditEvent event, String name, Catalog catalog) {
+    if (event.kind().equals("flow")) {
+      StoredFlow flow = catalog.find(EntryKind.FLOW, name);
       StoredVersion latest = flow == null ? null : catalog.version(name, flow.getVersion());
       return latest == null
           ? new BaseVersion(0, null)
           : new BaseVersion(
               latest.getNumber(), Instant.ofEpochSecond(latest.getAcceptedAt() / 1_000).toString());
-    } else if (deed.kind().equals("dataset")) {
-      StoredDataset dataset = catalog.find(Kind.DATASET, name);
+    } else if (event.kind().equals("dataset")) {
+      StoredDataset dataset = catalog.find(EntryKind.DATASET, name);
       return new BaseVersion(dataset == null ? 0 : dataset.getVersion(), null);
     }
     StoredDefinition definition =
-        deed.before() == null ? null : Definitions.find(catalog, deed.kind(), deed.before(), name);
+        event.before() == null
+            ? null
+            : Definitions.find(catalog, event.kind(), event.before(), name);
     return new BaseVersion(definition == null ? 0 : definition.getVersion(), null);
   }
 }

@@ -6,7 +6,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Dataset;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Values;
 import io.refinery.runner.DatasetTargets;
 import io.refinery.runner.DiskPages;
@@ -42,7 +42,9 @@ public final class DatasetCopies {
             name,
             unused ->
                 new Dataset(
-                    copy.heading(), new DatasetSource(name, copy)::forEach, new DiskPages(folder)));
+                    copy.rowSchema(),
+                    new DatasetSource(name, copy)::forEach,
+                    new DiskPages(folder)));
   }
 
   public static String fixForMissing(String name) {
@@ -62,16 +64,16 @@ public final class DatasetCopies {
   }
 
   /** Rows that are added take the dataset's columns, and others bring their own. */
-  public RowSink write(Target target, Heading output) {
+  public RowSink write(Target target, RowSchema output) {
     DatasetCopy earlier = copies.get(target.name());
     DatasetCopy base = target.mode() == Target.Mode.INSERT ? earlier : null;
     if (base != null) {
-      DatasetTargets.requireColumns(target, output, base.heading());
+      DatasetTargets.requireColumns(target, output, base.rowSchema());
     }
     DatasetSink sink =
         new DatasetSink(
             folder.resolve("rows-" + sinks.size()),
-            base == null ? output : base.heading(),
+            base == null ? output : base.rowSchema(),
             base == null && earlier != null && earlier.rows() > 0);
     sinks.put(target.name(), sink);
     return sink;

@@ -2,7 +2,7 @@ package io.refinery.service.dataset;
 
 import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.List;
 
 /**
@@ -20,7 +20,7 @@ public record DatasetCopy(List<Column> columns, List<String> files, long rows) {
     return columns.stream().map(Manifests::freeze).toList();
   }
 
-  Heading heading() {
-    return new Heading(columns, Heading.Extent.COMPLETE);
+  RowSchema rowSchema() {
+    return new RowSchema(columns, RowSchema.Extent.COMPLETE);
   }
 }

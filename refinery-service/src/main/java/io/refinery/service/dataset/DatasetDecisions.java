@@ -13,11 +13,11 @@ import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.CatalogCodec;
 import io.refinery.service.catalog.ControlTopics;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Stored;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.DatasetUsers.Asker;
 import io.refinery.service.project.ProjectRules;
 import java.time.Duration;
@@ -34,17 +34,17 @@ public final class DatasetDecisions {
   /** Long enough for an instance that is still fetching the version before. */
   private static final Duration SUPERSEDED = Duration.ofMinutes(10);
 
-  public Verdict reserve(String name, ReservePart part, Changes changes) {
+  public Verdict reserve(String name, ReservePart part, CatalogChanges changes) {
     leave(part.getId(), part.getChunks(), UPLOADING, changes);
     return Verdict.of(name, Outcome.ACCEPTED, null, "the upload may begin");
   }
 
   /** Writes the manifest, which makes all of an upload's rows visible at once. */
-  public Verdict commit(String name, CommitPart commit, Changes changes) {
+  public Verdict commit(String name, CommitPart commit, CatalogChanges changes) {
     boolean adding = commit.getAddTo() != null;
-    StoredFeed feed = changes.catalog().find(Kind.DATASET_FEED, name);
+    StoredFeed feed = changes.catalog().find(EntryKind.DATASET_FEED, name);
     if (adding && feed != null && feed.getFollows()) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "%s follows the topic %s, whose next change would drop these rows; write them to the topic"
               .formatted(name, feed.getTopic().getTopic()));
@@ -54,19 +54,20 @@ public final class DatasetDecisions {
   }
 
   /** The same for rows that were read from a table or a topic. */
-  public Verdict commit(String name, CommitFeed read, Changes changes) {
+  public Verdict commit(String name, CommitFeed read, CatalogChanges changes) {
     Integer refreshes = read.getRefreshes();
     if (refreshes != null && Manifests.require(changes.catalog(), name).getVersion() != refreshes) {
-      throw Declined.refused(name, name + " was changed while its topic was read");
+      throw DeclinedException.refused(name, name + " was changed while its topic was read");
     }
     Verdict verdict =
         read.getCommit() == null
             ? Verdict.of(name, Outcome.UNCHANGED, refreshes, name + " stays as it is")
             : takeOn(name, read.getCommit(), refreshes == null, changes);
-    StoredFeed known = refreshes == null ? null : changes.catalog().find(Kind.DATASET_FEED, name);
+    StoredFeed known =
+        refreshes == null ? null : changes.catalog().find(EntryKind.DATASET_FEED, name);
     // The flow that the source names may have been renamed during the reading.
     changes.put(
-        Kind.DATASET_FEED,
+        EntryKind.DATASET_FEED,
         name,
         known == null
             ? read.getFeed()
@@ -75,18 +76,18 @@ public final class DatasetDecisions {
   }
 
   private static Verdict takeOn(
-      String name, CommitPart commit, boolean keepsBefore, Changes changes) {
+      String name, CommitPart commit, boolean keepsBefore, CatalogChanges changes) {
     DatasetPart part = commit.getPart();
-    if (changes.catalog().find(Kind.LEFTOVER, part.getId()) == null) {
-      throw Declined.refused(
+    if (changes.catalog().find(EntryKind.LEFTOVER, part.getId()) == null) {
+      throw DeclinedException.refused(
           name, "the upload took longer than an hour; load a smaller file, then add the rest");
     }
-    StoredDataset before = changes.catalog().find(Kind.DATASET, name);
+    StoredDataset before = changes.catalog().find(EntryKind.DATASET, name);
     String project = projectOf(name, before, commit.getProject(), changes.catalog());
     List<DatasetPart> earlier = before == null ? List.of() : before.getParts();
     boolean adding = commit.getAddTo() != null;
     if (adding && (earlier.isEmpty() || !earlier.get(0).getId().equals(commit.getAddTo()))) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, name + " was replaced or deleted during the upload; add the rows again");
     } else if (before != null && !adding) {
       Asker asker = !keepsBefore ? Asker.TOPIC : commit.getOfRun() ? Asker.RUN : Asker.PERSON;
@@ -106,11 +107,12 @@ public final class DatasetDecisions {
     StoredDataset after =
         new StoredDataset(
             name, project, version, commit.getColumns(), parts, changes.now(), options);
-    if (!Stored.fits(after)) {
-      throw Declined.refused(name, name + " has been added to too often; load it as one file");
+    if (!CatalogCodec.fits(after)) {
+      throw DeclinedException.refused(
+          name, name + " has been added to too often; load it as one file");
     }
-    changes.remove(Kind.LEFTOVER, part.getId());
-    History.succeed(before, after, keepsBefore, changes);
+    changes.remove(EntryKind.LEFTOVER, part.getId());
+    DatasetHistory.succeed(before, after, keepsBefore, changes);
     if (adding) {
       return accepted(after, " (" + part.getRows() + " new)");
     }
@@ -127,13 +129,13 @@ public final class DatasetDecisions {
   }
 
   /** Makes a new version with the rows of an earlier one: the one before, unless it is named. */
-  public Verdict rollBack(String name, RollBackDataset asked, Changes changes) {
+  public Verdict rollBack(String name, RollBackDataset asked, CatalogChanges changes) {
     Integer wanted = asked.getVersion();
     StoredDataset current = Manifests.require(changes.catalog(), name);
-    List<StoredDataset> kept = History.of(changes.catalog(), current);
+    List<StoredDataset> kept = DatasetHistory.of(changes.catalog(), current);
     List<StoredDataset> earlier = kept.subList(0, kept.size() - 1);
     if (earlier.isEmpty()) {
-      throw Declined.refused(name, name + " has no earlier version");
+      throw DeclinedException.refused(name, name + " has no earlier version");
     }
     StoredDataset restored =
         earlier.stream()
@@ -141,7 +143,7 @@ public final class DatasetDecisions {
             .reduce((older, newer) -> newer)
             .orElseThrow(
                 () ->
-                    Declined.refused(
+                    DeclinedException.refused(
                         name,
                         "the earlier versions of %s that are kept are %s"
                             .formatted(
@@ -161,7 +163,7 @@ public final class DatasetDecisions {
             .setVersion(current.getVersion() + 1)
             .setChangedAt(changes.now())
             .build();
-    History.succeed(current, after, true, changes);
+    DatasetHistory.succeed(current, after, true, changes);
     return accepted(after, " as in version " + restored.getVersion())
         .withNotes(dropFeed(name, changes))
         .withNotes(DatasetUsers.recheck(name, changes));
@@ -181,12 +183,12 @@ public final class DatasetDecisions {
             + remark);
   }
 
-  private static List<Finding> dropFeed(String name, Changes changes) {
-    StoredFeed feed = changes.catalog().find(Kind.DATASET_FEED, name);
+  private static List<Finding> dropFeed(String name, CatalogChanges changes) {
+    StoredFeed feed = changes.catalog().find(EntryKind.DATASET_FEED, name);
     if (feed == null) {
       return List.of();
     }
-    changes.remove(Kind.DATASET_FEED, name);
+    changes.remove(EntryKind.DATASET_FEED, name);
     return feed.getFollows()
         ? List.of(Finding.of(name + " no longer follows the topic " + feed.getTopic().getTopic()))
         : List.of();
@@ -200,7 +202,7 @@ public final class DatasetDecisions {
     }
     ProjectRules.require(catalog, wanted);
     if (before != null && !before.getProject().equals(wanted)) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "the project %s has a dataset called %s; choose another name, as datasets' names are shared by all projects"
               .formatted(before.getProject(), name));
@@ -208,32 +210,32 @@ public final class DatasetDecisions {
     return wanted;
   }
 
-  public Verdict delete(String name, boolean forced, Changes changes) {
+  public Verdict delete(String name, boolean forced, CatalogChanges changes) {
     StoredDataset dataset = Manifests.require(changes.catalog(), name);
     DatasetUsers.requireNone(name, forced, changes.catalog());
-    changes.remove(Kind.DATASET, name);
+    changes.remove(EntryKind.DATASET, name);
     dropFeed(name, changes);
-    History.succeed(dataset, null, false, changes);
+    DatasetHistory.succeed(dataset, null, false, changes);
     return Verdict.of(name, Outcome.DELETED, null, name + " is deleted");
   }
 
   /** Has the parts removed, once no instance can still be fetching them. */
-  public static void supersede(List<DatasetPart> parts, Changes changes) {
+  public static void supersede(List<DatasetPart> parts, CatalogChanges changes) {
     parts.forEach(part -> leave(part.getId(), part.getChunks(), SUPERSEDED, changes));
   }
 
-  private static void leave(String id, int chunks, Duration grace, Changes changes) {
-    changes.put(Kind.LEFTOVER, id, new Leftover(id, chunks, changes.now() + grace.toMillis()));
+  private static void leave(String id, int chunks, Duration grace, CatalogChanges changes) {
+    changes.put(EntryKind.LEFTOVER, id, new Leftover(id, chunks, changes.now() + grace.toMillis()));
   }
 
   /** Removes the chunks whose time has come. */
-  public void tidy(Changes changes) {
-    for (Leftover leftover : changes.catalog().all(Kind.LEFTOVER)) {
+  public void tidy(CatalogChanges changes) {
+    for (Leftover leftover : changes.catalog().all(EntryKind.LEFTOVER)) {
       if (leftover.getRemoveAt() <= changes.now()) {
         for (int chunk = 0; chunk < leftover.getChunks(); chunk++) {
           changes.send(ControlTopics.CHUNKS, Parts.key(leftover.getId(), chunk), null);
         }
-        changes.remove(Kind.LEFTOVER, leftover.getId());
+        changes.remove(EntryKind.LEFTOVER, leftover.getId());
       }
     }
   }

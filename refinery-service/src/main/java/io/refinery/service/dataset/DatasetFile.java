@@ -76,7 +76,7 @@ public record DatasetFile(
             "a dataset needs columns, each with a name of its own",
             null);
       }
-      if (parsed.follows != null && Feeds.parse(parsed.follows).topic() == null) {
+      if (parsed.follows != null && DatasetFeeds.parse(parsed.follows).topic() == null) {
         throw new Refusal(
             document.nearest("follows").span(), "a dataset follows a topic", "name one");
       }

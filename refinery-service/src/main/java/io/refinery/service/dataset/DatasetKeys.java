@@ -13,7 +13,7 @@ import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.BaseVersion;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.RequestConditions;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
@@ -56,7 +56,7 @@ public record DatasetKeys(DatasetLibrary library, Datasets datasets) {
         // Someone else may be adding the same keys.
         return new RequestConditions(null, Map.of(name, new BaseVersion(version, null)))
             .during(() -> addTo(name, version, columnName, rule, keys, joins));
-      } catch (Declined declined) {
+      } catch (DeclinedException declined) {
         if (declined.verdict().outcome() != Verdict.Outcome.STALE || attempt == ATTEMPTS) {
           throw declined;
         }
@@ -72,9 +72,9 @@ public record DatasetKeys(DatasetLibrary library, Datasets datasets) {
       List<SoughtKey> keys,
       Map<String, KeyRule> joins) {
     Dataset dataset = datasets.find(name);
-    Column column = dataset == null ? null : dataset.heading().find(columnName);
+    Column column = dataset == null ? null : dataset.rowSchema().find(columnName);
     if (dataset == null || column == null) {
-      throw Declined.refused(name, name + " has no column " + Values.quote(columnName));
+      throw DeclinedException.refused(name, name + " has no column " + Values.quote(columnName));
     }
     List<SoughtKey> added = lacking(keys, dataset, column, rule);
     if (added.isEmpty()) {
@@ -86,7 +86,7 @@ public record DatasetKeys(DatasetLibrary library, Datasets datasets) {
           Set<SoughtKey> apart = Set.copyOf(lacking(added, dataset, column, looser));
           for (SoughtKey key : added) {
             if (!apart.contains(key)) {
-              throw Declined.refused(
+              throw DeclinedException.refused(
                   name,
                   "nothing was added: the step %s takes %s for another value of %s, and would write its rows twice; standardize the spelling, or have both steps compare alike"
                       .formatted(step, Values.quote(key.text()), name));

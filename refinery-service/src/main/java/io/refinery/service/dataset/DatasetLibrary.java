@@ -11,28 +11,31 @@ import io.refinery.contracts.stored.CommitPart;
 import io.refinery.contracts.stored.DeleteDataset;
 import io.refinery.contracts.stored.RollBackDataset;
 import io.refinery.contracts.stored.StoredDataset;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What users may ask about datasets, of any instance. A request that is not met is {@link
- * Declined}.
+ * DeclinedException}.
  */
 public final class DatasetLibrary {
-  private final Follower follower;
-  private final Requests requests;
+  private final CatalogFollower follower;
+  private final ControllerClient requests;
   private final PartStore parts;
   private final ReadOptions.Inference types;
 
   public DatasetLibrary(
-      Follower follower, Requests requests, PartStore parts, ReadOptions.Inference types) {
+      CatalogFollower follower,
+      ControllerClient requests,
+      PartStore parts,
+      ReadOptions.Inference types) {
     this.follower = follower;
     this.requests = requests;
     this.parts = parts;
@@ -41,7 +44,7 @@ public final class DatasetLibrary {
 
   public List<DatasetReport> list() {
     Catalog catalog = follower.fresh();
-    return catalog.all(Kind.DATASET).stream()
+    return catalog.all(EntryKind.DATASET).stream()
         .map(dataset -> Manifests.report(dataset, catalog))
         .toList();
   }
@@ -54,19 +57,19 @@ public final class DatasetLibrary {
   /** The versions that are kept, oldest first. */
   public List<DatasetVersion> history(String name) {
     Catalog catalog = follower.fresh();
-    return History.of(catalog, Manifests.require(catalog, name)).stream()
+    return DatasetHistory.of(catalog, Manifests.require(catalog, name)).stream()
         .map(Manifests::version)
         .toList();
   }
 
   public Verdict rollBack(String name, @Nullable Integer version, boolean force) {
-    Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new RollBackDataset(version, force)));
+    DeclinedException.unlessValid(name);
+    return DeclinedException.unlessMet(requests.command(name, new RollBackDataset(version, force)));
   }
 
   public Verdict delete(String name, boolean force) {
-    Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new DeleteDataset(force)));
+    DeclinedException.unlessValid(name);
+    return DeclinedException.unlessMet(requests.command(name, new DeleteDataset(force)));
   }
 
   /**
@@ -95,14 +98,14 @@ public final class DatasetLibrary {
   }
 
   private Verdict take(String name, Upload upload, Terms terms, boolean adding) {
-    Declined.unlessValid(name);
+    DeclinedException.unlessValid(name);
     try (PartStore.Draft copy = parts.draft()) {
       upload.keepIn(copy.file());
       Catalog catalog = follower.fresh();
-      StoredDataset before = catalog.find(Kind.DATASET, name);
+      StoredDataset before = catalog.find(EntryKind.DATASET, name);
       DatasetDecisions.projectOf(name, before, terms.project, catalog);
       StoredDataset base = adding ? Manifests.require(catalog, name) : null;
-      Heading frozen = base == null ? Heading.UNKNOWN : Manifests.heading(base.getColumns());
+      RowSchema frozen = base == null ? RowSchema.UNKNOWN : Manifests.rowSchema(base.getColumns());
       KeptOptions options =
           new KeptOptions(
               upload.options(), before != null && terms.keepsOptions ? before.getOptions() : null);
@@ -113,23 +116,25 @@ public final class DatasetLibrary {
         if (base != null) {
           return store(
               name,
-              Intake.forAdding(upload.file(), source, frozen),
+              DatasetIngest.forAdding(upload.file(), source, frozen),
               commit.setAddTo(base.getParts().get(0).getId()));
         }
-        options.keepOnly(source.heading());
-        Intake intake =
-            Intake.forLoading(upload.file(), source, upload.readOptions(options, types, frozen));
+        options.keepOnly(source.rowSchema());
+        DatasetIngest intake =
+            DatasetIngest.forLoading(
+                upload.file(), source, upload.readOptions(options, types, frozen));
         return store(name, intake, commit.setOptions(options.text())).withNotes(options.notes());
       }
     } catch (DataRefusal refusal) {
-      throw Declined.refused(name, String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused(name, String.valueOf(refusal.getMessage()));
     } catch (IOException e) {
       throw new DataFailure(upload.file() + " could not be received", e);
     }
   }
 
-  private Verdict store(String name, Intake intake, CommitPart.Builder terms) throws IOException {
-    return Declined.unlessMet(requests.command(name, intake.upload(name, terms, parts)))
+  private Verdict store(String name, DatasetIngest intake, CommitPart.Builder terms)
+      throws IOException {
+    return DeclinedException.unlessMet(requests.command(name, intake.upload(name, terms, parts)))
         .withNotes(intake.notes());
   }
 }

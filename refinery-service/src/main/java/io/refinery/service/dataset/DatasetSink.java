@@ -6,9 +6,9 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
@@ -29,16 +29,16 @@ final class DatasetSink implements RowSink {
   private final boolean replacesRows;
   private final List<Conversion> conversions = new ArrayList<>();
   private final PerShape<int[]> places = new PerShape<>(this::place);
-  private Heading heading;
+  private RowSchema rowSchema;
   private long rows;
   private boolean closed;
 
   /** Rows of an open heading may bring more columns. */
-  DatasetSink(Path file, Heading columns, boolean replacesRows) {
+  DatasetSink(Path file, RowSchema columns, boolean replacesRows) {
     this.replacesRows = replacesRows;
     this.file = file;
     takesNewColumns = !columns.isClosed();
-    heading = new Heading(columns.columns(), Heading.Extent.COMPLETE);
+    rowSchema = new RowSchema(columns.columns(), RowSchema.Extent.COMPLETE);
     columns.columns().forEach(column -> conversions.add(Conversion.to(column.type())));
     try {
       writer = new PartFile.Writer(file);
@@ -52,11 +52,11 @@ final class DatasetSink implements RowSink {
     int[] columns = new int[shape.size()];
     for (int position = 0; position < columns.length; position++) {
       String name = shape.name(position);
-      if (takesNewColumns && heading.find(name) == null && conversions.size() < Limits.COLUMNS) {
-        heading = heading.with(new Column(name, Type.ANY));
+      if (takesNewColumns && rowSchema.find(name) == null && conversions.size() < Limits.COLUMNS) {
+        rowSchema = rowSchema.with(new Column(name, Type.ANY));
         conversions.add(Conversion.to(Type.ANY));
       }
-      int column = heading.shape().find(name);
+      int column = rowSchema.shape().find(name);
       columns[position] = taken.add(column) ? column : Shape.ABSENT;
     }
     return columns;
@@ -70,14 +70,14 @@ final class DatasetSink implements RowSink {
       values[position] =
           columns[position] == Shape.ABSENT
               ? new Failure("the dataset has no such column")
-              : Intake.convert(row, position, conversions.get(columns[position]));
+              : DatasetIngest.convert(row, position, conversions.get(columns[position]));
       if (values[position] instanceof Failure failure) {
         return new Failure(Values.quote(row.shape().name(position)) + ": " + failure.reason());
       }
     }
     for (int position = 0; position < columns.length; position++) {
       Object value = values[position];
-      writer.cell(columns[position], value, Intake.spelling(row, position, value));
+      writer.cell(columns[position], value, DatasetIngest.spelling(row, position, value));
     }
     try {
       Fields source = row.fields();
@@ -90,7 +90,7 @@ final class DatasetSink implements RowSink {
   }
 
   DatasetCopy written() {
-    return new DatasetCopy(heading.columns(), List.of(file.toString()), rows);
+    return new DatasetCopy(rowSchema.columns(), List.of(file.toString()), rows);
   }
 
   @Override
@@ -100,7 +100,7 @@ final class DatasetSink implements RowSink {
 
   @Override
   public void finish() {
-    if (heading.columns().isEmpty()) {
+    if (rowSchema.columns().isEmpty()) {
       throw new DataFailure("the flow gave no columns; a dataset needs at least one");
     }
     close();

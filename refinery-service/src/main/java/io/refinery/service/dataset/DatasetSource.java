@@ -6,10 +6,10 @@ import io.refinery.connectors.RowSource;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,22 +24,22 @@ import org.jspecify.annotations.Nullable;
 final class DatasetSource implements RowSource {
   private final String name;
   private final DatasetCopy copy;
-  private final Heading heading;
+  private final RowSchema rowSchema;
 
   DatasetSource(String name, DatasetCopy copy) {
     this.name = name;
     this.copy = copy;
-    heading = copy.heading();
+    rowSchema = copy.rowSchema();
   }
 
   @Override
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   @Override
   public List<TypedColumn> columns() {
-    return heading.columns().stream()
+    return rowSchema.columns().stream()
         .map(column -> new TypedColumn(column, null, Set.of(), copy.rows(), Map.of()))
         .toList();
   }
@@ -65,7 +65,7 @@ final class DatasetSource implements RowSource {
 
   @Override
   public FieldsReader reader() {
-    return PartFile.reader(heading)::apply;
+    return PartFile.reader(rowSchema)::apply;
   }
 
   @Override

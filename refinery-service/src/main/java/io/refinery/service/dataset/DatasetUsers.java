@@ -10,13 +10,13 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.SavedFlow;
@@ -38,7 +38,7 @@ final class DatasetUsers {
 
   /** What is tracked of a job outlasts its definition until the end of a transaction. */
   static List<StoredJob> jobs(String name, Catalog catalog) {
-    return catalog.all(Kind.JOB).stream()
+    return catalog.all(EntryKind.JOB).stream()
         .filter(
             job ->
                 job.getDatasets().contains(name)
@@ -66,12 +66,12 @@ final class DatasetUsers {
     List<String> drafts =
         saved(name, catalog).stream().filter(SavedFlow::isDraft).map(SavedFlow::title).toList();
     if (!users.isEmpty()) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "%s is in use by %s; first edit or delete %s"
               .formatted(name, String.join(", ", users), users.size() == 1 ? "that" : "those"));
     } else if (!drafts.isEmpty() && !forced) {
-      throw Declined.unlessForced(
+      throw DeclinedException.unlessForced(
           name,
           name + " is in use by " + DefinitionDecisions.some(drafts),
           "delete it all the same");
@@ -112,8 +112,9 @@ final class DatasetUsers {
           "%s is not replaced, as that would leave no rows for %s"
               .formatted(name, DefinitionDecisions.some(readers));
       throw asker == Asker.PERSON
-          ? Declined.unlessForced(name, reason, "empty it all the same")
-          : Declined.refused(name, reason + "; if that is meant, give the job allow_empty: true");
+          ? DeclinedException.unlessForced(name, reason, "empty it all the same")
+          : DeclinedException.refused(
+              name, reason + "; if that is meant, give the job allow_empty: true");
     }
     for (SavedFlow user : saved) {
       String misfit = misfit(user, before, columns, catalog);
@@ -121,10 +122,10 @@ final class DatasetUsers {
         String reason =
             "%s is not replaced, as %s could not use the new rows:\n%s"
                 .formatted(name, user.title(), misfit);
-        throw Declined.refused(
+        throw DeclinedException.refused(
             name,
             asker == Asker.PERSON
-                ? reason + "\n" + Declined.byForce("replace it all the same")
+                ? reason + "\n" + DeclinedException.byForce("replace it all the same")
                 : reason);
       }
     }
@@ -142,7 +143,7 @@ final class DatasetUsers {
   }
 
   private static List<String> lost(StoredDataset before, List<StoredColumn> columns) {
-    Heading next = Manifests.heading(columns);
+    RowSchema next = Manifests.rowSchema(columns);
     return before.getColumns().stream()
         .map(StoredColumn::getName)
         .filter(column -> next.find(column) == null)
@@ -168,7 +169,7 @@ final class DatasetUsers {
         misfit = joinNeeds(lost);
       }
       if (misfit != null) {
-        throw Declined.refused(
+        throw DeclinedException.refused(
             name,
             "%s is not replaced, as the flow %s could not use the new rows:\n%s"
                 .formatted(name, user.getFlow(), misfit));
@@ -177,15 +178,15 @@ final class DatasetUsers {
   }
 
   /** A flow that was accepted before its dataset came has only now met the dataset's columns. */
-  static List<Finding> recheck(String name, Changes changes) {
+  static List<Finding> recheck(String name, CatalogChanges changes) {
     Catalog catalog = changes.catalog();
     List<String> unfit = new ArrayList<>();
     for (StoredVersion user : flows(name, catalog)) {
-      StoredFlow flow = Objects.requireNonNull(catalog.find(Kind.FLOW, user.getFlow()));
+      StoredFlow flow = Objects.requireNonNull(catalog.find(EntryKind.FLOW, user.getFlow()));
       String misfit = misfit(user, Manifests.forChecking(catalog));
       if (!Objects.equals(misfit, flow.getMisfit())) {
         changes.put(
-            Kind.FLOW, flow.getName(), StoredFlow.newBuilder(flow).setMisfit(misfit).build());
+            EntryKind.FLOW, flow.getName(), StoredFlow.newBuilder(flow).setMisfit(misfit).build());
       }
       if (misfit != null) {
         unfit.add("the flow " + flow.getName() + " goes on waiting:\n" + misfit);
@@ -200,7 +201,7 @@ final class DatasetUsers {
 
   private static Plan compile(StoredVersion user, Datasets datasets) {
     return Plan.compile(
-        ProjectBlocks.frozen(user), Heading.UNKNOWN, Environment.stream(datasets).published());
+        ProjectBlocks.frozen(user), RowSchema.UNKNOWN, Environment.stream(datasets).published());
   }
 
   private static @Nullable String misfit(StoredVersion user, Datasets datasets) {

@@ -7,7 +7,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.Finding;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,8 +44,8 @@ final class KeptOptions {
   }
 
   /** Forgets what was said of columns that the new file lacks. */
-  void keepOnly(Heading heading) {
-    keptColumns.keySet().removeIf(name -> heading.find(name) == null);
+  void keepOnly(RowSchema rowSchema) {
+    keptColumns.keySet().removeIf(name -> rowSchema.find(name) == null);
   }
 
   /** All of them, as JSON. */

@@ -6,11 +6,11 @@ import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.io.IOException;
@@ -67,8 +67,8 @@ public final class LoadedDatasets implements Datasets {
 
   private TopicDemand.Standing standing(String name) {
     Catalog catalog = latest;
-    StoredDataset dataset = catalog.find(Kind.DATASET, name);
-    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
+    StoredDataset dataset = catalog.find(EntryKind.DATASET, name);
+    StoredFeed feed = catalog.find(EntryKind.DATASET_FEED, name);
     return new TopicDemand.Standing(
         dataset == null ? 0 : dataset.getVersion(),
         feed != null && feed.getFollows() ? feed : null);
@@ -83,15 +83,15 @@ public final class LoadedDatasets implements Datasets {
   public Set<String> follow(Catalog catalog) {
     Map<String, Loaded> next = new HashMap<>();
     Set<String> changed = new HashSet<>(byName.keySet());
-    for (StoredDataset manifest : catalog.all(Kind.DATASET)) {
+    for (StoredDataset manifest : catalog.all(EntryKind.DATASET)) {
       Loaded known = byName.get(manifest.getName());
       if (known != null && known.manifest().equals(manifest)) {
         next.put(manifest.getName(), known);
         changed.remove(manifest.getName());
       } else {
-        Heading heading = Manifests.heading(manifest.getColumns());
+        RowSchema rowSchema = Manifests.rowSchema(manifest.getColumns());
         Dataset dataset =
-            new Dataset(heading, action -> read(manifest, heading, action), parts.pages());
+            new Dataset(rowSchema, action -> read(manifest, rowSchema, action), parts.pages());
         next.put(manifest.getName(), new Loaded(manifest, dataset));
         changed.add(manifest.getName());
       }
@@ -101,13 +101,13 @@ public final class LoadedDatasets implements Datasets {
     return changed;
   }
 
-  private void read(StoredDataset manifest, Heading heading, Consumer<Row> action) {
+  private void read(StoredDataset manifest, RowSchema rowSchema, Consumer<Row> action) {
     long[] row = {0};
     try {
       for (DatasetPart part : manifest.getParts()) {
         PartFile.read(
             parts.file(part),
-            heading,
+            rowSchema,
             fields -> action.accept(new Row(fields, new Origin.Numbered(++row[0]))));
       }
     } catch (IOException e) {

@@ -12,10 +12,10 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.project.SavedFlow;
 import java.time.Instant;
 import java.util.List;
@@ -25,31 +25,31 @@ public final class Manifests {
   private Manifests() {}
 
   public static List<String> names(Catalog catalog) {
-    return catalog.all(Kind.DATASET).stream().map(StoredDataset::getName).toList();
+    return catalog.all(EntryKind.DATASET).stream().map(StoredDataset::getName).toList();
   }
 
   /** The datasets' columns without their rows. One that is not loaded yet is taken on trust. */
   public static Datasets forChecking(Catalog catalog) {
     return name -> {
-      StoredDataset dataset = catalog.find(Kind.DATASET, name);
+      StoredDataset dataset = catalog.find(EntryKind.DATASET, name);
       return dataset == null ? Dataset.UNSEEN : withoutRows(dataset.getColumns());
     };
   }
 
   static Dataset withoutRows(List<StoredColumn> columns) {
-    return new Dataset(heading(columns), action -> {});
+    return new Dataset(rowSchema(columns), action -> {});
   }
 
   static StoredDataset require(Catalog catalog, String name) {
-    StoredDataset dataset = catalog.find(Kind.DATASET, name);
+    StoredDataset dataset = catalog.find(EntryKind.DATASET, name);
     if (dataset == null) {
-      throw Declined.unknown("dataset", name, names(catalog));
+      throw DeclinedException.unknown("dataset", name, names(catalog));
     }
     return dataset;
   }
 
-  static Heading heading(List<StoredColumn> columns) {
-    return new Heading(columns.stream().map(Manifests::thaw).toList(), Heading.Extent.COMPLETE);
+  static RowSchema rowSchema(List<StoredColumn> columns) {
+    return new RowSchema(columns.stream().map(Manifests::thaw).toList(), RowSchema.Extent.COMPLETE);
   }
 
   static StoredColumn freeze(Column column) {
@@ -81,11 +81,11 @@ public final class Manifests {
 
   static DatasetReport report(StoredDataset dataset, Catalog catalog) {
     List<DatasetReport.DatasetColumn> columns =
-        heading(dataset.getColumns()).columns().stream()
+        rowSchema(dataset.getColumns()).columns().stream()
             .map(column -> new DatasetReport.DatasetColumn(column.name(), column.type().toString()))
             .toList();
     String name = dataset.getName();
-    StoredFeed feed = catalog.find(Kind.DATASET_FEED, name);
+    StoredFeed feed = catalog.find(EntryKind.DATASET_FEED, name);
     return new DatasetReport(
         name,
         dataset.getVersion(),

@@ -1,7 +1,7 @@
 package io.refinery.service.dataset;
 
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.ShapeCache;
 import io.refinery.engine.value.ByteSink;
@@ -95,7 +95,7 @@ final class PartFile {
   }
 
   /** Turns the bytes of rows into fields, for one thread. */
-  static Function<byte[], Fields> reader(Heading heading) {
+  static Function<byte[], Fields> reader(RowSchema rowSchema) {
     ShapeCache shapes = new ShapeCache();
     ByteSink key = new ByteSink(256);
     return bytes -> {
@@ -103,13 +103,13 @@ final class PartFile {
       boolean isText = row.next() == 1;
       byte[] columns = row.block();
       key.clear();
-      Shape shape = shapes.of(key.put(columns), () -> shape(new ByteSource(columns), heading));
+      Shape shape = shapes.of(key.put(columns), () -> shape(new ByteSource(columns), rowSchema));
       return new StoredRow(bytes, shape, isText, row);
     };
   }
 
-  static void read(Path file, Heading heading, Consumer<Fields> action) throws IOException {
-    Function<byte[], Fields> reader = reader(heading);
+  static void read(Path file, RowSchema rowSchema, Consumer<Fields> action) throws IOException {
+    Function<byte[], Fields> reader = reader(rowSchema);
     try (Records records = new Records(file)) {
       for (byte[] record = records.next(); record != null; record = records.next()) {
         action.accept(reader.apply(record));
@@ -124,10 +124,10 @@ final class PartFile {
     }
   }
 
-  private static Shape shape(ByteSource columns, Heading heading) {
+  private static Shape shape(ByteSource columns, RowSchema rowSchema) {
     List<String> names = new ArrayList<>();
     while (columns.hasMore()) {
-      names.add(heading.shape().name(columns.count()));
+      names.add(rowSchema.shape().name(columns.count()));
     }
     return Shape.of(names);
   }

@@ -5,8 +5,8 @@ import io.refinery.connectors.RowSource;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredDataset;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.DeclinedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,10 +17,10 @@ import java.util.UUID;
 
 /** Moves files into Kafka, and out of it again on any instance. */
 public final class PartStore {
-  private final Requests requests;
+  private final ControllerClient requests;
   private final Parts parts;
 
-  public PartStore(Requests requests, Parts parts) {
+  public PartStore(ControllerClient requests, Parts parts) {
     this.requests = requests;
     this.parts = parts;
   }
@@ -28,7 +28,7 @@ public final class PartStore {
   /** Takes the file away. Its chunks are removed after a while, unless a decision keeps them. */
   public DatasetPart put(String owner, Path file, long rows) throws IOException {
     String id = UUID.randomUUID().toString();
-    Declined.unlessMet(requests.command(owner, new ReservePart(id, Parts.chunksOf(file))));
+    DeclinedException.unlessMet(requests.command(owner, new ReservePart(id, Parts.chunksOf(file))));
     return parts.upload(id, file, rows);
   }
 
@@ -47,7 +47,7 @@ public final class PartStore {
 
   private static DatasetCopy copyOf(StoredDataset dataset, List<String> files) {
     return new DatasetCopy(
-        Manifests.heading(dataset.getColumns()).columns(),
+        Manifests.rowSchema(dataset.getColumns()).columns(),
         files,
         Manifests.rows(dataset.getParts()));
   }

@@ -2,7 +2,7 @@ package io.refinery.service.dataset;
 
 import io.refinery.connectors.DataRefusal;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
@@ -28,9 +28,9 @@ final class RowLines {
   private final List<Conversion> conversions;
   private final boolean text;
 
-  RowLines(Heading heading, boolean text) {
-    heading.names().forEach(name -> positions.put(name, positions.size()));
-    conversions = heading.columns().stream().map(column -> Conversion.to(column.type())).toList();
+  RowLines(RowSchema rowSchema, boolean text) {
+    rowSchema.names().forEach(name -> positions.put(name, positions.size()));
+    conversions = rowSchema.columns().stream().map(column -> Conversion.to(column.type())).toList();
     this.text = text;
   }
 

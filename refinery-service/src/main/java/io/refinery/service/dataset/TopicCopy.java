@@ -15,9 +15,10 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ValueCodec;
-import io.refinery.service.stream.FlowVersion;
-import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.topic.TopicReader;
+import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.kafka.topic.KafkaHeaders;
+import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.version.FlowVersion;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -43,7 +44,7 @@ import org.apache.kafka.common.TopicPartition;
 public record TopicCopy(String file, List<Column> columns, long tombstones) {
   /** Copies every committed record of a flow's source, unless it is told to stop first. */
   static TopicCopy take(
-      Flow flow, TopicUse topic, Feeds.Site site, Path file, BooleanSupplier stopped)
+      Flow flow, TopicUse topic, DatasetFeeds.Site site, Path file, BooleanSupplier stopped)
       throws IOException {
     Map<TopicPartition, String> partitions = site.cluster().partitions(topic.getTopic());
     if (partitions.isEmpty()) {
@@ -91,7 +92,7 @@ public record TopicCopy(String file, List<Column> columns, long tombstones) {
       Reading reading =
           record.value() == null
               ? null
-              : reader.value(record.value(), List.of(record.headers().toArray()));
+              : reader.value(record.value(), KafkaHeaders.of(record.headers()));
       if (reading == null
           || (reading instanceof ChangeEvent change && change.kind() != ChangeEvent.Kind.ROW)) {
         tombstones++;

@@ -7,10 +7,10 @@ import io.refinery.contracts.Limits;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.ShapeCache;
 import io.refinery.engine.value.ByteSink;
@@ -45,9 +45,9 @@ record TopicCopySource(TopicCopy copy) implements RowSource {
   }
 
   @Override
-  public Heading heading() {
+  public RowSchema rowSchema() {
     boolean known = !copy.columns().isEmpty() && copy.columns().size() <= Limits.COLUMNS;
-    return known ? new Heading(copy.columns(), Heading.Extent.COMPLETE) : Heading.UNKNOWN;
+    return known ? new RowSchema(copy.columns(), RowSchema.Extent.COMPLETE) : RowSchema.UNKNOWN;
   }
 
   @Override

@@ -29,7 +29,7 @@ final class TopicDemand implements Datasets.Demand {
     this.cluster = cluster;
     StoredFeed feed = standing.get().feed;
     if (feed != null) {
-      ends.putAll(Feeds.endsOf(feed.getTopic().getTopic(), cluster));
+      ends.putAll(DatasetFeeds.endsOf(feed.getTopic().getTopic(), cluster));
     }
   }
 
@@ -40,7 +40,7 @@ final class TopicDemand implements Datasets.Demand {
     StoredFeed feed = now.feed;
     if (met.isEmpty() && feed != null && Instant.now().isAfter(nextDoubt)) {
       // No reading will ever reach the end of a topic that has been deleted since.
-      Map<String, Long> present = Feeds.endsOf(feed.getTopic().getTopic(), cluster);
+      Map<String, Long> present = DatasetFeeds.endsOf(feed.getTopic().getTopic(), cluster);
       ends.replaceAll((partition, end) -> Math.min(end, present.getOrDefault(partition, 0L)));
       nextDoubt = Instant.now().plus(BETWEEN_DOUBTS);
     }

@@ -9,10 +9,10 @@ import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -22,8 +22,9 @@ import io.refinery.engine.workspace.Cursor;
 import io.refinery.engine.workspace.Sorter;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
-import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.topic.TopicReader;
+import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.kafka.topic.KafkaHeaders;
+import io.refinery.stream.kafka.topic.TopicReader;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -63,7 +64,7 @@ final class TopicTable implements RowSource {
   private boolean sawTombstones;
 
   /** Columns that an earlier version had stay, even when no record has them any more. */
-  TopicTable(SourceReader reader, Heading earlier, Path spillFolder) {
+  TopicTable(SourceReader reader, RowSchema earlier, Path spillFolder) {
     this.reader = reader;
     workspace = new SpillingWorkspace(new SpillSpace(MEMORY_BYTES, spillFolder), reader());
     byKey = workspace.sorter();
@@ -179,7 +180,7 @@ final class TopicTable implements RowSource {
       return;
     }
     // A bad record matters only while it is its key's latest, so its reason waits in its place.
-    Reading reading = reader.value(record.value(), List.of(record.headers().toArray()));
+    Reading reading = reader.value(record.value(), KafkaHeaders.of(record.headers()));
     ByteSink entry = new ByteSink(record.value().length + 8);
     if (reading instanceof Fields fields) {
       noteColumns(fields);
@@ -204,12 +205,12 @@ final class TopicTable implements RowSource {
   }
 
   @Override
-  public Heading heading() {
+  public RowSchema rowSchema() {
     Map<String, Column> typed = new LinkedHashMap<>(columns);
-    AvroTypes.heading(schemas).columns().forEach(column -> typed.put(column.name(), column));
-    return new Heading(
+    AvroTypes.rowSchema(schemas).columns().forEach(column -> typed.put(column.name(), column));
+    return new RowSchema(
         List.copyOf(typed.values()),
-        typed.size() > Limits.COLUMNS ? Heading.Extent.OPEN : Heading.Extent.COMPLETE);
+        typed.size() > Limits.COLUMNS ? RowSchema.Extent.OPEN : RowSchema.Extent.COMPLETE);
   }
 
   @Override

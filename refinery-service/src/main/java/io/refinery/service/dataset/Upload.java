@@ -12,7 +12,7 @@ import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -50,7 +50,7 @@ public record Upload(String file, String options, InputStream content) {
    *
    * @param frozen the columns that the rows must fit, whose text is not to be read as anything else
    */
-  ReadOptions readOptions(KeptOptions all, ReadOptions.Inference types, Heading frozen) {
+  ReadOptions readOptions(KeptOptions all, ReadOptions.Inference types, RowSchema frozen) {
     ReadOptions given = Binder.bind(Documents.parse(all.text()), ReadOptions.class);
     Map<String, DeclaredColumn> columns = new LinkedHashMap<>(given.columns());
     for (Column column : frozen.columns()) {

@@ -8,8 +8,8 @@ import io.refinery.contracts.report.DiffReport.DiffExample;
 import io.refinery.contracts.report.Finding;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
-import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.record.SourceRecord;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -48,8 +48,8 @@ public final class Comparison {
   /** The records' rows count from 1, in their order. */
   public Comparison(Side live, Side proposed, List<SourceRecord> sample) {
     records = sample.size();
-    Trial before = new Trial(live.flow, live.plan, live.reader, sample);
-    Trial after = new Trial(proposed.flow, proposed.plan, proposed.reader, sample);
+    VersionRun before = new VersionRun(live.flow, live.plan, live.reader, sample);
+    VersionRun after = new VersionRun(proposed.flow, proposed.plan, proposed.reader, sample);
     for (SourceRecord record : sample) {
       Result was = before.of(record.row());
       Result is = after.of(record.row());

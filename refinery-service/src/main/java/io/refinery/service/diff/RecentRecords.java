@@ -3,9 +3,10 @@ package io.refinery.service.diff;
 import io.refinery.contracts.Limits;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.service.stream.ledger.SourceRecord;
-import io.refinery.service.stream.topic.Admission;
-import io.refinery.service.stream.topic.TopicReader;
+import io.refinery.stream.kafka.topic.KafkaHeaders;
+import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.record.TopicConstraints;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -50,7 +51,7 @@ public record RecentRecords(KafkaAccess kafka, Cluster cluster) {
               each.timestamp(),
               each.key(),
               each.value(),
-              List.of(each.headers().toArray()),
+              KafkaHeaders.of(each.headers()),
               0));
     }
     return records;
@@ -85,6 +86,6 @@ public record RecentRecords(KafkaAccess kafka, Cluster cluster) {
   }
 
   private static long sizeOf(ConsumerRecord<byte[], byte[]> record) {
-    return Admission.sizeOf(record.key(), record.value(), List.of(record.headers().toArray()));
+    return TopicConstraints.sizeOf(record.key(), record.value(), KafkaHeaders.of(record.headers()));
   }
 }

@@ -1,14 +1,14 @@
 package io.refinery.service.draft;
 
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.project.Definitions;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A project's drafts. A request that is not met is {@link Declined}. */
+/** A project's drafts. A request that is not met is {@link DeclinedException}. */
 public record DraftLibrary(Definitions definitions) {
 
   @Schema(name = "DraftEdit", description = "A draft's new content.")
@@ -28,7 +28,7 @@ public record DraftLibrary(Definitions definitions) {
   /** Refused if the draft has been saved since the edit's base. */
   public Verdict save(String project, String name, @Nullable Edit edit) {
     if (edit == null || edit.flow == null) {
-      throw Declined.refused(name, "give the draft's flow");
+      throw DeclinedException.refused(name, "give the draft's flow");
     }
     String text = DraftRules.write(edit.flow, edit.extras == null ? Map.of() : edit.extras);
     return edit.base == 0

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.project.DefinitionRules;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,7 +84,8 @@ public final class DraftRules implements DefinitionRules {
         || content.format != FORMAT
         || content.flow == null
         || content.extras == null) {
-      throw Declined.refused(stored.getName(), "this is not a draft as the studio saves one");
+      throw DeclinedException.refused(
+          stored.getName(), "this is not a draft as the studio saves one");
     }
     return new Draft(
         stored.getName(),

@@ -20,7 +20,7 @@ import io.refinery.engine.value.Values;
 import io.refinery.runner.FlowInput;
 import io.refinery.runner.Preview;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -67,7 +67,7 @@ record BoundedInputs(Editor.Site site) {
 
   private <T> T readDataset(Source source, Catalog catalog, Function<RowSource, T> reading) {
     String name = Objects.requireNonNull(source.dataset());
-    StoredDataset stored = catalog.find(Kind.DATASET, name);
+    StoredDataset stored = catalog.find(EntryKind.DATASET, name);
     if (stored == null) {
       throw new Refusal(
           source.node().nearest("dataset").span(),
@@ -92,7 +92,7 @@ record BoundedInputs(Editor.Site site) {
   }
 
   static Sample sample(RowSource source, View view, LongPredicate wanted) {
-    Picking picking = new Picking();
+    RecordPicker picking = new RecordPicker();
     SplittableRandom random = new SplittableRandom(view.take());
     LongUnaryOperator rank =
         switch (view.sample()) {
@@ -114,11 +114,11 @@ record BoundedInputs(Editor.Site site) {
       }
     }
     List<Line> lines = picking.lines();
-    return new Sample(source.heading(), lines, lines.size() == count, source.notes());
+    return new Sample(source.rowSchema(), lines, lines.size() == count, source.notes());
   }
 
   private static void offer(
-      Reading reading, long row, long rank, RowCursor cursor, Picking picking) {
+      Reading reading, long row, long rank, RowCursor cursor, RecordPicker picking) {
     if (reading instanceof Fields fields) {
       picking.offer(
           rank, fields.bytes().length, () -> Line.read(new Row(fields, new Origin.Numbered(row))));

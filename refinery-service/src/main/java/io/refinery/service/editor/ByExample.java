@@ -6,7 +6,7 @@ import io.refinery.engine.learn.NoStepsFit;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,15 +43,16 @@ public record ByExample(
       Sheet sheet, List<String> from, String column, Map<Integer, String> examples) {
     List<Column> columns = new ArrayList<>();
     for (String name : from) {
-      Column found = sheet.heading().find(name);
+      Column found = sheet.rowSchema().find(name);
       if (found == null) {
-        throw Declined.unknown("column", name, sheet.heading().names());
+        throw DeclinedException.unknown("column", name, sheet.rowSchema().names());
       }
       columns.add(found);
     }
     List<Row> rows = sheet.rows();
     if (examples.keySet().stream().anyMatch(row -> row < 0 || row >= rows.size())) {
-      throw Declined.refused("editor", "an example is for a row that the sample does not have");
+      throw DeclinedException.refused(
+          "editor", "an example is for a row that the sample does not have");
     }
     Lesson lesson = new Lesson(List.of(), Collections.nCopies(rows.size(), null), List.of(), 0);
     String problem = null;
@@ -59,7 +60,7 @@ public record ByExample(
       lesson =
           examples.isEmpty()
               ? lesson
-              : new Learner(sheet.heading(), rows, columns, examples).steps(column, false);
+              : new Learner(sheet.rowSchema(), rows, columns, examples).steps(column, false);
     } catch (NoStepsFit none) {
       problem = none.getMessage();
     }

@@ -9,8 +9,8 @@ import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import java.math.BigDecimal;
@@ -95,8 +95,8 @@ public record ColumnSummary(
     profile.expect(alone.names());
     rows.forEach(
         row -> profile.add(Row.of(alone, Collections.singletonList(slot.get(row)), row.origin())));
-    Heading heading = new Heading(List.of(column), Heading.Extent.NAMED);
-    return profile.report(ProfileLevel.INTERMEDIATE, heading, meanings).columns().get(0);
+    RowSchema rowSchema = new RowSchema(List.of(column), RowSchema.Extent.NAMED);
+    return profile.report(ProfileLevel.INTERMEDIATE, rowSchema, meanings).columns().get(0);
   }
 
   private static String label(Object value) {

@@ -6,7 +6,7 @@ import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.contracts.flow.Format;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import java.io.IOException;
@@ -30,14 +30,14 @@ public record Download(Path file, long rejected, long marked) {
     EXACT_CSV
   }
 
-  static Download of(Kind kind, Heading heading, ToLongFunction<RowSink> writing) {
+  static Download of(Kind kind, RowSchema rowSchema, ToLongFunction<RowSink> writing) {
     try {
       Path file = Files.createTempFile(Scratch.folder(), "refinery-", ".tmp");
       Format format = kind == Kind.XLSX ? Format.XLSX : Format.CSV;
-      Function<Heading, RowSink> plain =
+      Function<RowSchema, RowSink> plain =
           columns -> FileFormats.write(OutputFile.create(file), format, columns, true);
       try (RowSink sink =
-          kind == Kind.CSV ? new FormulaGuard(heading, plain) : plain.apply(heading)) {
+          kind == Kind.CSV ? new FormulaGuard(rowSchema, plain) : plain.apply(rowSchema)) {
         long rejected = writing.applyAsLong(sink);
         sink.finish();
         sink.commit();
@@ -60,7 +60,7 @@ public record Download(Path file, long rejected, long marked) {
             .sum();
     return of(
         kind,
-        chain.sheet().heading(),
+        chain.sheet().rowSchema(),
         sink -> {
           try (SpillingWorkspace workspace =
               new SpillingWorkspace(SpillSpace.ofThisProcess(), chain.sheet().reader())) {

@@ -30,14 +30,14 @@ import io.refinery.engine.value.Json;
 import io.refinery.runner.FirstRecords;
 import io.refinery.runner.Run;
 import io.refinery.runner.spill.SpillSpace;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.ProjectRules;
-import io.refinery.service.reject.Triage;
+import io.refinery.service.reject.RejectService;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,17 +48,20 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the studio's questions about a draft. A request that is not met is {@link Declined}. */
+/**
+ * Answers the studio's questions about a draft. A request that is not met is {@link
+ * DeclinedException}.
+ */
 public final class Editor {
   /** What the editor needs of the server. */
   public record Site(
-      Follower follower,
+      CatalogFollower follower,
       Cluster cluster,
       SchemaRegistry registry,
       ServerConnections connections,
       PartStore parts,
       Datasets datasets,
-      Triage triage) {
+      RejectService rejectService) {
 
     /** An analysis of a topic is of its sample alone, so it may sort and summarize. */
     Environment environment(Flow flow) {
@@ -111,7 +114,7 @@ public final class Editor {
       steps.add(
           new SheetReport.StepReport(
               part.id(),
-              part.plan().heading().columns().size(),
+              part.plan().rowSchema().columns().size(),
               sheet == null ? null : sheet.counts(),
               sheet != null && sheet.isPartial()));
     }
@@ -158,7 +161,7 @@ public final class Editor {
   public List<ColumnSummary> summaries(String project, View view, List<String> columns) {
     Sheet sheet = sheet(project, view);
     return columns.stream()
-        .flatMap(name -> Stream.ofNullable(sheet.heading().find(name)))
+        .flatMap(name -> Stream.ofNullable(sheet.rowSchema().find(name)))
         .map(sheet::summary)
         .toList();
   }
@@ -191,7 +194,7 @@ public final class Editor {
   public List<TextOffer> offersFor(
       String project, View view, String column, String text, int start, int end) {
     if (start < 0 || end <= start || end > text.length() || text.length() > Grid.LONGEST_CELL + 1) {
-      throw Declined.refused("editor", "select a part of the text that the cell shows");
+      throw DeclinedException.refused("editor", "select a part of the text that the cell shows");
     }
     Sheet sheet = sheet(project, view);
     return TextOffer.of(sheet, require(sheet, column).name(), text, start, end);
@@ -206,7 +209,7 @@ public final class Editor {
           List<Node.Mapping> all = draft.flow().steps();
           List<Node.Mapping> steps =
               IntStream.range(0, all.size()).filter(indexes::contains).mapToObj(all::get).toList();
-          List<String> columns = chain(project, draft, view).sheet().heading().names();
+          List<String> columns = chain(project, draft, view).sheet().rowSchema().names();
           return Json.write(StepsBlock.of(steps, columns));
         });
   }
@@ -218,19 +221,21 @@ public final class Editor {
         view,
         draft ->
             new ExpressionEditor(
-                    chain(project, draft, view).sheet().heading(), draft.flow().constants(), null)
+                    chain(project, draft, view).sheet().rowSchema(), draft.flow().constants(), null)
                 .complete(expression, cursor, aggregates ? AggregateFunction.offers() : List.of()));
   }
 
   public List<Completion> completeDplyr(String project, View view, String code, int cursor) {
     List<String> datasets =
-        site.follower.current().all(Kind.DATASET).stream().map(StoredDataset::getName).toList();
+        site.follower.current().all(EntryKind.DATASET).stream()
+            .map(StoredDataset::getName)
+            .toList();
     return with(
         project,
         view,
         draft ->
             new DplyrEditor(
-                    chain(project, draft, view).sheet().heading(),
+                    chain(project, draft, view).sheet().rowSchema(),
                     site.environment(draft.flow()),
                     datasets)
                 .complete(code, cursor));
@@ -246,7 +251,7 @@ public final class Editor {
           if (flow.source().isStream()) {
             Sheets.Chain chain = chain(project, draft, view);
             // The preview leaves out a step that has a problem; a file must not.
-            Plan.compile(flow, chain.sample().heading(), site.environment(flow));
+            Plan.compile(flow, chain.sample().rowSchema(), site.environment(flow));
             return Download.of(kind, chain);
           }
           return new BoundedInputs(site)
@@ -255,11 +260,11 @@ public final class Editor {
   }
 
   private Download download(Flow flow, RowSource source, Download.Kind kind) {
-    Plan plan = Plan.compile(flow, source.heading(), site.environment(flow));
+    Plan plan = Plan.compile(flow, source.rowSchema(), site.environment(flow));
     FirstRecords.showTo(plan, source);
     return Download.of(
         kind,
-        plan.heading(),
+        plan.rowSchema(),
         sink ->
             new Run(source, List.of(sink), (row, reject, record) -> {})
                 .through(plan, SpillSpace.ofThisProcess())
@@ -298,17 +303,17 @@ public final class Editor {
       List<Finding> problems = Finding.in(view.flow(), refusal.problems());
       Finding first = problems.get(0);
       String words = first.message() + (first.fix() == null ? "" : "; " + first.fix());
-      throw new Declined(
+      throw new DeclinedException(
           new Verdict("draft", Verdict.Outcome.REFUSED, null, words, problems, List.of()));
     } catch (DataRefusal refusal) {
-      throw Declined.refused("draft", String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused("draft", String.valueOf(refusal.getMessage()));
     }
   }
 
   private static Column require(Sheet sheet, String name) {
-    Column column = sheet.heading().find(name);
+    Column column = sheet.rowSchema().find(name);
     if (column == null) {
-      throw Declined.unknown("column", name, sheet.heading().names());
+      throw DeclinedException.unknown("column", name, sheet.rowSchema().names());
     }
     return column;
   }

@@ -1,9 +1,9 @@
 package io.refinery.service.editor;
 
 import io.refinery.connectors.RowSink;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Failure;
 import java.util.function.Function;
@@ -20,13 +20,15 @@ final class FormulaGuard implements RowSink {
       new PerShape<>(shape -> Shape.of(shape.names().stream().map(FormulaGuard::asText).toList()));
   private long marked;
 
-  FormulaGuard(Heading heading, Function<Heading, RowSink> open) {
-    marked = heading.names().stream().filter(FormulaGuard::isFormula).count();
+  FormulaGuard(RowSchema rowSchema, Function<RowSchema, RowSink> open) {
+    marked = rowSchema.names().stream().filter(FormulaGuard::isFormula).count();
     sink =
         open.apply(
-            new Heading(
-                heading.columns().stream().map(each -> each.withName(asText(each.name()))).toList(),
-                heading.extent()));
+            new RowSchema(
+                rowSchema.columns().stream()
+                    .map(each -> each.withName(asText(each.name())))
+                    .toList(),
+                rowSchema.extent()));
   }
 
   private static boolean isFormula(String text) {

@@ -3,8 +3,8 @@ package io.refinery.service.editor;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -84,12 +84,13 @@ public record Grid(
 
   static Grid of(Sheet last, Window window, Lens lens) {
     Sheet sheet = last.together(lens.together());
-    Heading before = sheet.headingBefore();
-    Heading all = window.show == Showing.REJECTED ? before : sheet.heading();
+    RowSchema before = sheet.headingBefore();
+    RowSchema all = window.show == Showing.REJECTED ? before : sheet.rowSchema();
     Set<String> hidden = Set.copyOf(lens.hidden());
-    Heading heading = hidden.isEmpty() ? all : all.without(each -> hidden.contains(each.name()));
+    RowSchema rowSchema =
+        hidden.isEmpty() ? all : all.without(each -> hidden.contains(each.name()));
     List<GridColumn> columns =
-        heading.columns().stream()
+        rowSchema.columns().stream()
             .map(
                 each ->
                     new GridColumn(
@@ -101,7 +102,7 @@ public record Grid(
     List<Line> shown =
         sheet.lines().stream().filter(test(sheet, window, columns).and(lens.selects(all))).toList();
     List<Slot> slots =
-        part(heading.names(), window.column, Math.min(window.columns, MOST_COLUMNS))
+        part(rowSchema.names(), window.column, Math.min(window.columns, MOST_COLUMNS))
             .map(Slot::new)
             .toList();
     return new Grid(
@@ -118,7 +119,7 @@ public record Grid(
   }
 
   private static Predicate<Line> test(Sheet sheet, Window window, List<GridColumn> columns) {
-    Column column = window.of == null ? null : sheet.heading().find(window.of);
+    Column column = window.of == null ? null : sheet.rowSchema().find(window.of);
     return switch (window.show) {
       case KEPT -> Line::kept;
       case ALL -> line -> true;

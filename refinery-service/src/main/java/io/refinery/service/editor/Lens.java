@@ -6,7 +6,7 @@ import io.refinery.contracts.document.Span;
 import io.refinery.engine.expression.ConditionForm;
 import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.expression.Term;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.List;
 import java.util.function.Predicate;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -26,14 +26,14 @@ public record Lens(
   }
 
   /** A condition that does not fit the columns selects no row. */
-  Predicate<Line> selects(Heading heading) {
-    String expression = where == null ? "" : where.write(heading);
+  Predicate<Line> selects(RowSchema rowSchema) {
+    String expression = where == null ? "" : where.write(rowSchema);
     if (expression.isEmpty()) {
       return line -> true;
     }
     try {
       Term condition =
-          new ExpressionEditor(heading, new Node.Mapping(List.of(), new Span(0, 0)), null)
+          new ExpressionEditor(rowSchema, new Node.Mapping(List.of(), new Span(0, 0)), null)
               .compile(expression);
       return line -> condition.evaluate(line.row()) instanceof Boolean met && met;
     } catch (Refusal unfit) {

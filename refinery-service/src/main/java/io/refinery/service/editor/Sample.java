@@ -1,6 +1,6 @@
 package io.refinery.service.editor;
 
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.List;
 
 /**
@@ -8,4 +8,4 @@ import java.util.List;
  *
  * @param whole whether the source has no others
  */
-record Sample(Heading heading, List<Line> lines, boolean whole, List<String> notes) {}
+record Sample(RowSchema rowSchema, List<Line> lines, boolean whole, List<String> notes) {}

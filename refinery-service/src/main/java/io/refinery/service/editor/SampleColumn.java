@@ -31,7 +31,7 @@ public record SampleColumn(
         List<@Nullable Double> numbers) {
 
   public static List<SampleColumn> of(Sheet sheet) {
-    return sheet.heading().names().stream().map(name -> of(sheet, new Slot(name))).toList();
+    return sheet.rowSchema().names().stream().map(name -> of(sheet, new Slot(name))).toList();
   }
 
   private static SampleColumn of(Sheet sheet, Slot slot) {

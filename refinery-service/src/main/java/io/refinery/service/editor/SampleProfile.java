@@ -22,8 +22,8 @@ public record SampleProfile(
 
   private static ProfileReport report(Sheet sheet) {
     Profile profile = new Profile(ProfileLevel.ADVANCED);
-    profile.expect(sheet.heading().names());
+    profile.expect(sheet.rowSchema().names());
     sheet.rows().forEach(profile::add);
-    return profile.report(ProfileLevel.ADVANCED, sheet.heading(), sheet.meanings());
+    return profile.report(ProfileLevel.ADVANCED, sheet.rowSchema(), sheet.meanings());
   }
 }

@@ -6,8 +6,8 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Bytes;
 import io.refinery.service.editor.SheetReport.StepCounts;
@@ -27,7 +27,7 @@ public final class Sheet {
   private final @Nullable Sheet previous;
   private final List<Line> lines;
   private final List<Row> rows;
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final Plan plan;
   private final StepCounts counts;
   private final Extent extent;
@@ -49,7 +49,7 @@ public final class Sheet {
     this.counts = counts;
     this.extent = extent;
     rows = lines.stream().filter(Line::kept).map(Line::row).toList();
-    heading = plan.heading().including(rows);
+    rowSchema = plan.rowSchema().including(rows);
   }
 
   /** The sample with what its source declares, such as types, applied. */
@@ -75,7 +75,7 @@ public final class Sheet {
     long most =
         Math.max(
             Limits.SAMPLE_ROWS + 1,
-            Limits.PREVIEW_CELLS / Math.max(10, step.heading().columns().size()));
+            Limits.PREVIEW_CELLS / Math.max(10, step.rowSchema().columns().size()));
     List<Line> next = StepRun.of(step, rows, reader(), most);
     boolean cut = next.size() == most;
     boolean complete = extent.complete && !cut;
@@ -123,8 +123,8 @@ public final class Sheet {
     return rows;
   }
 
-  public Heading heading() {
-    return heading;
+  public RowSchema rowSchema() {
+    return rowSchema;
   }
 
   public Meanings meanings() {
@@ -155,14 +155,14 @@ public final class Sheet {
     return counts;
   }
 
-  Heading headingBefore() {
-    return previous == null ? heading : previous.heading;
+  RowSchema headingBefore() {
+    return previous == null ? rowSchema : previous.rowSchema;
   }
 
   /** Roughly what it takes to hold, in cells. */
   int weight() {
     return Math.toIntExact(
-        Math.min(Integer.MAX_VALUE, (lines.size() + 100L) * (heading.columns().size() + 20)));
+        Math.min(Integer.MAX_VALUE, (lines.size() + 100L) * (rowSchema.columns().size() + 20)));
   }
 
   /** How many of a column's cells this step changed. */
@@ -178,7 +178,7 @@ public final class Sheet {
   /** Most steps leave most columns alone, and those keep the summary that they had. */
   ColumnSummary summary(Column column) {
     if (previous != null
-        && column.equals(previous.heading.find(column.name()))
+        && column.equals(previous.rowSchema.find(column.name()))
         && hasEachRowOnce(previous)
         && changes(column.name()) == 0) {
       return previous.summary(column);

@@ -4,8 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Outline;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
 import io.refinery.engine.row.Row;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class Sheets {
       cache(
           taken ->
               (taken.sample.lines().size() + 100)
-                  * (Math.min(taken.sample.heading().columns().size(), 1_000) + 20));
+                  * (Math.min(taken.sample.rowSchema().columns().size(), 1_000) + 20));
   private final Cache<Key, Sheet> sheets = cache(Sheet::weight);
 
   Sheets(Editor.Site site) {
@@ -64,7 +64,7 @@ final class Sheets {
         samples.get(
             identity(project, flow, view),
             key -> new Taken(UUID.randomUUID(), take(project, draft, view)));
-    Outline outline = Outline.of(flow, taken.sample.heading(), site.environment(flow));
+    Outline outline = Outline.of(flow, taken.sample.rowSchema(), site.environment(flow));
     int viewed = Math.max(0, Math.min(view.steps(), flow.steps().size()));
     List<Plan> plans = outline.parts().stream().map(Outline.Part::plan).toList();
     List<Key> keys = keys(taken, flow, plans);
@@ -76,7 +76,8 @@ final class Sheets {
       if (before != null && plan.hidden().areHiddenBy(outline.parts().get(i).id())) {
         // As in a run, the step first learns from some rows which fields are usual.
         var unused =
-            new Rehearsal(plan, before.rows().stream().limit(FIRST_ROWS).map(Row::copy).toList());
+            new OutputSampler(
+                plan, before.rows().stream().limit(FIRST_ROWS).map(Row::copy).toList());
       }
       Sheet sheet = sheets.getIfPresent(keys.get(i));
       if (sheet == null && i > viewed) {
@@ -155,7 +156,7 @@ final class Sheets {
               }
               Plan plan =
                   Plan.compile(
-                      draft.upTo(Integer.MAX_VALUE), source.heading(), site.environment(flow));
+                      draft.upTo(Integer.MAX_VALUE), source.rowSchema(), site.environment(flow));
               return BoundedInputs.sample(
                   source, view, BoundedInputs.rejectedBy(plan, source)::contains);
             });

@@ -9,9 +9,9 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.stored.TopicUse;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.SourceSample;
 import io.refinery.service.flow.StreamRules;
 import io.refinery.service.reject.Selection;
@@ -33,19 +33,19 @@ record StreamInputs(Editor.Site site) {
       // Rejects are listed as JSON whatever their topic holds, and may lack any column.
       Sample rejects =
           read(flow, new TopicUse(source.getTopic(), Format.JSON.name()), rejects(flow));
-      return new Sample(rejects.heading().opened(), rejects.lines(), false, List.of());
+      return new Sample(rejects.rowSchema().opened(), rejects.lines(), false, List.of());
     } else if (StreamRules.isClosedToReaders(source.getTopic())) {
       throw new Refusal(flow.source().node().span(), "this is an internal topic", "read another");
     }
     Set<TopicPartition> partitions = site.cluster().partitions(source.getTopic()).keySet();
     if (partitions.isEmpty()) {
       return new Sample(
-          Heading.UNKNOWN,
+          RowSchema.UNKNOWN,
           List.of(),
           false,
           List.of("there is no topic " + source.getTopic() + " yet"));
     }
-    return read(flow, source, Stretches.read(site.cluster(), partitions, view));
+    return read(flow, source, TopicSampler.read(site.cluster(), partitions, view));
   }
 
   private Sample read(Flow flow, TopicUse source, List<ConsumerRecord<byte[], byte[]>> records) {
@@ -62,16 +62,16 @@ record StreamInputs(Editor.Site site) {
                         record.offset() + 1, fault.reason(), new String(record.value(), UTF_8))));
     List<Line> lines =
         Stream.concat(taken.rows().stream().map(Line::read), unreadable.stream()).toList();
-    return new Sample(taken.heading(), lines, false, List.of());
+    return new Sample(taken.rowSchema(), lines, false, List.of());
   }
 
   private List<ConsumerRecord<byte[], byte[]>> rejects(Flow flow) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    if (site.follower().current().find(Kind.FLOW, flow.name()) == null) {
+    if (site.follower().current().find(EntryKind.FLOW, flow.name()) == null) {
       return records;
     }
     long[] bytes = {0};
-    site.triage()
+    site.rejectService()
         .list(flow.name(), Selection.ALL, false, Limits.SAMPLE_ROWS)
         .accept(
             line -> {

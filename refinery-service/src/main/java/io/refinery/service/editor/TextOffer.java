@@ -46,7 +46,7 @@ public record TextOffer(
     Set<List<Object>> effects = new HashSet<>();
     Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
     for (Candidate candidate :
-        TextSelection.candidates(sheet.heading(), column, text, start, end)) {
+        TextSelection.candidates(sheet.rowSchema(), column, text, start, end)) {
       if (counts.getOrDefault(candidate.kind(), 0) < MOST_OF_A_KIND) {
         TextOffer offer = tried(candidate, sheet, new Slot(column), text, effects);
         if (offer != null) {
@@ -64,7 +64,8 @@ public record TextOffer(
     try {
       String flow =
           "{name: trial, source: {file: in}, steps: " + StepText.of(candidate.steps()) + "}";
-      plan = Plan.compile(Flow.parse(flow), sheet.heading(), Environment.bounded(Datasets.UNSEEN));
+      plan =
+          Plan.compile(Flow.parse(flow), sheet.rowSchema(), Environment.bounded(Datasets.UNSEEN));
     } catch (Refusal unfit) {
       return null;
     }

@@ -5,7 +5,7 @@ import static io.refinery.engine.expression.TextShape.literal;
 import io.refinery.engine.expression.Clause;
 import io.refinery.engine.expression.ColumnTest;
 import io.refinery.engine.expression.ConditionForm;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -49,15 +49,15 @@ final class TextSelection {
       List<String> outputs,
       @Nullable String gives) {}
 
-  private final Heading heading;
+  private final RowSchema rowSchema;
   private final String column;
   private final String left;
   private final String part;
   private final String right;
   private final List<Candidate> found = new ArrayList<>();
 
-  private TextSelection(Heading heading, String column, String text, int start, int end) {
-    this.heading = heading;
+  private TextSelection(RowSchema rowSchema, String column, String text, int start, int end) {
+    this.rowSchema = rowSchema;
     this.column = column;
     left = text.substring(0, start);
     part = text.substring(start, end);
@@ -65,8 +65,8 @@ final class TextSelection {
   }
 
   static List<Candidate> candidates(
-      Heading heading, String column, String text, int start, int end) {
-    TextSelection selection = new TextSelection(heading, column, text, start, end);
+      RowSchema rowSchema, String column, String text, int start, int end) {
+    TextSelection selection = new TextSelection(rowSchema, column, text, start, end);
     if (!MARK.matcher(selection.part).matches()) {
       selection.extractAlike();
       selection.extractByMarks();
@@ -244,7 +244,7 @@ final class TextSelection {
     }
     String contains =
         new ConditionForm(false, List.of(Clause.of(column, ColumnTest.CONTAINS, part)))
-            .write(heading);
+            .write(rowSchema);
     for (String key : List.of("keep", "drop")) {
       Map<String, Object> filter = new LinkedHashMap<>(Map.of("op", "filter"));
       filter.put(key, contains);
@@ -282,7 +282,7 @@ final class TextSelection {
 
   private String free(String suffix) {
     String name = column + "_" + suffix;
-    for (int repeat = 2; heading.find(name) != null; repeat++) {
+    for (int repeat = 2; rowSchema.find(name) != null; repeat++) {
       name = column + "_" + suffix + "_" + repeat;
     }
     return name;

@@ -8,7 +8,7 @@ import io.refinery.connectors.file.Scratch;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.connectors.store.FolderStore;
 import io.refinery.contracts.Limits;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,13 +32,14 @@ public final class WorkspaceFiles {
   public String add(String name, InputStream content) throws IOException {
     String plain = name.replaceAll("[^\\p{L}\\p{N} ._()-]", "_").replaceFirst("^[. ]+", "").strip();
     if (plain.isEmpty() || plain.getBytes(UTF_8).length > 2 * LONGEST_NAME) {
-      throw Declined.refused(name, "give the file a name of up to " + LONGEST_NAME + " letters");
+      throw DeclinedException.refused(
+          name, "give the file a name of up to " + LONGEST_NAME + " letters");
     }
     Path whole = Files.createTempFile(Scratch.folder(), "refinery-", ".tmp");
     try (OutputStream out = Files.newOutputStream(whole)) {
       content.transferTo(out);
       if (Files.size(whole) > Limits.UPLOAD_BYTES) {
-        throw Declined.refused(name, Limits.UPLOAD_TOO_LARGE);
+        throw DeclinedException.refused(name, Limits.UPLOAD_TOO_LARGE);
       }
       int dot = plain.contains(".") ? plain.indexOf('.') : plain.length();
       String path = UPLOADS + plain;
@@ -78,7 +79,7 @@ public final class WorkspaceFiles {
     try {
       return call.get();
     } catch (DataRefusal refusal) {
-      throw Declined.refused(path, String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused(path, String.valueOf(refusal.getMessage()));
     }
   }
 }

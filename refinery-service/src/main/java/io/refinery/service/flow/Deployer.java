@@ -5,12 +5,12 @@ import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.sink.SinkTopics;
-import io.refinery.service.stream.Deployment;
-import io.refinery.service.stream.FlowStreams;
-import io.refinery.service.stream.FlowVersion;
-import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.stream.kafka.Deployment;
+import io.refinery.stream.kafka.FlowStreams;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.version.FlowVersion;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class Deployer {
 
   public void follow(Catalog catalog) {
     Set<String> retiredNow = new HashSet<>();
-    for (Retirement retirement : catalog.all(Kind.RETIREMENT)) {
+    for (Retirement retirement : catalog.all(EntryKind.RETIREMENT)) {
       retiredNow.add(retirement.getIncarnation());
       if (!retired.contains(retirement.getIncarnation())) {
         deployed.remove(retirement.getIncarnation());
@@ -43,7 +43,7 @@ public final class Deployer {
       }
     }
     retired = retiredNow;
-    for (StoredFlow flow : catalog.all(Kind.FLOW)) {
+    for (StoredFlow flow : catalog.all(EntryKind.FLOW)) {
       try {
         deploy(flow, catalog);
       } catch (RuntimeException e) {
@@ -59,7 +59,7 @@ public final class Deployer {
         (id, told) -> told.deployment().topics().equals(topics) ? told : null);
     Deployed before = deployed.get(flow.getIncarnation());
     List<FlowVersion> known = before == null ? List.of() : before.deployment().versions();
-    boolean ending = Deletions.isUnderWay(flow);
+    boolean ending = FlowDeleter.isUnderWay(flow);
     boolean paused = flow.getPaused() && !ending;
     boolean told =
         before != null

@@ -10,18 +10,18 @@ import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.Comparison;
 import io.refinery.service.diff.RecentRecords;
-import io.refinery.service.stream.FlowVersion;
-import io.refinery.service.stream.format.RecordFormats;
-import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.version.FlowVersion;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -30,16 +30,17 @@ import java.util.List;
 
 /** Tries a flow's next text beside its live version, on any instance. Nothing is written. */
 public record Diffs(
-    Follower follower,
+    CatalogFollower follower,
     FlowCheck check,
     RecentRecords recent,
     Datasets datasets,
     RecordFormats formats) {
 
-  /** A text that publishing would refuse is {@link Declined} here too. */
+  /** A text that publishing would refuse is {@link DeclinedException} here too. */
   public DiffReport diff(String name, byte[] bytes, int records) {
     if (records < 1 || records > Limits.DIFF_RECORDS) {
-      throw Declined.refused(name, "the number of records is from 1 to " + Limits.DIFF_RECORDS);
+      throw DeclinedException.refused(
+          name, "the number of records is from 1 to " + Limits.DIFF_RECORDS);
     }
     Catalog catalog = follower.fresh();
     StoredVersion live = Flows.requireLatest(catalog, name);
@@ -58,8 +59,8 @@ public record Diffs(
       passed.version().setBlocks(blocks);
       return compare(live, passed, records);
     } catch (Refusal refusal) {
-      throw Declined.refused(name, text, refusal);
-    } catch (io.refinery.service.stream.format.Outage away) {
+      throw DeclinedException.refused(name, text, refusal);
+    } catch (io.refinery.stream.format.UnavailableException away) {
       throw new Outage("the records cannot be read, as " + away.getMessage(), away);
     }
   }
@@ -91,7 +92,7 @@ public record Diffs(
   public Comparison.Side side(StoredVersion stored, Environment environment) {
     for (String dataset : stored.getDatasets()) {
       if (datasets.find(dataset) == null) {
-        throw Declined.refused(
+        throw DeclinedException.refused(
             stored.getFlow(),
             "the flow cannot be tried without the dataset "
                 + dataset
@@ -100,7 +101,7 @@ public record Diffs(
       }
     }
     FlowVersion version = Deployer.thaw(stored);
-    Plan plan = Plan.compile(version.flow(), Heading.UNKNOWN, environment.published());
+    Plan plan = Plan.compile(version.flow(), RowSchema.UNKNOWN, environment.published());
     plan.observations().recall(version.observations());
     return new Comparison.Side(version.flow(), plan, formats.reader(version));
   }

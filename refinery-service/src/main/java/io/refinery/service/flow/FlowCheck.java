@@ -13,19 +13,19 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.sink.SinkCheck;
 import io.refinery.service.sink.SinkTopics;
-import io.refinery.service.stream.format.Outage;
-import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.stream.format.UnavailableException;
+import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -67,7 +67,7 @@ public final class FlowCheck {
 
   /** The same check, which leaves no trace. */
   Passed rehearse(Flow flow, String text, Catalog catalog) {
-    StoredFlow live = catalog.find(Kind.FLOW, flow.name());
+    StoredFlow live = catalog.find(EntryKind.FLOW, flow.name());
     Flow routed =
         SinkTopics.assign(
             flow, live == null ? new FlowTopics(flow.name(), "new") : FlowTopics.of(live));
@@ -80,7 +80,7 @@ public final class FlowCheck {
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
-    FlowGraph graph = new FlowGraph(catalog, flow.name());
+    FlowDependencies graph = new FlowDependencies(catalog, flow.name());
     TopicUse source = graph.sourceOf(flow);
     List<TopicUse> targets = flow.targets().stream().map(target -> use(target, source)).toList();
     problems.addAll(graph.problemsOf(flow, source, targets));
@@ -98,12 +98,12 @@ public final class FlowCheck {
             .setTargets(targets);
     try {
       SourceSample sample = SourceSample.take(flow, source, topics, registry);
-      Heading input = sample.heading();
-      if (acceptedBefore && input.extent() == Heading.Extent.SAMPLED) {
+      RowSchema input = sample.rowSchema();
+      if (acceptedBefore && input.extent() == RowSchema.Extent.SAMPLED) {
         input = input.opened();
       }
       Plan plan = compile(flow, input, catalog);
-      Supplier<Rehearsal> rehearsal = once(() -> new Rehearsal(plan, sample.rows()));
+      Supplier<OutputSampler> rehearsal = once(() -> new OutputSampler(plan, sample.rows()));
       SampleObservations seen =
           SampleObservations.of(flow, source, plan, rehearsal, acceptedBefore);
       version.setObservations(seen.subjects());
@@ -120,7 +120,7 @@ public final class FlowCheck {
       notes.addAll(seen.notes());
       notes.addAll(schemas.notes());
       return passed(version.setSchemas(schemas.frozen()), plan, sinks, notes);
-    } catch (RegistryAway | Outage away) {
+    } catch (RegistryAway | UnavailableException away) {
       return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);
     }
   }
@@ -128,7 +128,7 @@ public final class FlowCheck {
   /** A new flow can wait for the registry. An unchecked edit must not replace one that works. */
   private Passed withoutRegistry(
       Flow flow, StoredVersion.Builder version, String outage, Catalog catalog) {
-    Plan plan = compile(flow, Heading.UNKNOWN, catalog);
+    Plan plan = compile(flow, RowSchema.UNKNOWN, catalog);
     Span at = flow.source().node().span();
     String unchecked = "the flow's schemas cannot be checked, as " + outage;
     if (catalog.version(flow.name(), 1) != null) {
@@ -138,14 +138,14 @@ public final class FlowCheck {
         new SinkCheck(
             flow,
             plan,
-            () -> new Rehearsal(plan, List.of()),
+            () -> new OutputSampler(plan, List.of()),
             List.of(),
             connections.of(catalog, flow.project()));
     return passed(
         version, plan, sinks, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
   }
 
-  private static Plan compile(Flow flow, Heading input, Catalog catalog) {
+  private static Plan compile(Flow flow, RowSchema input, Catalog catalog) {
     return Plan.compile(flow, input, Environment.stream(Manifests.forChecking(catalog)));
   }
 
@@ -157,8 +157,8 @@ public final class FlowCheck {
   }
 
   /** A rehearsal uses up the sample's rows, and a flow without typed targets needs none. */
-  private static Supplier<Rehearsal> once(Supplier<Rehearsal> making) {
-    AtomicReference<@Nullable Rehearsal> made = new AtomicReference<>();
+  private static Supplier<OutputSampler> once(Supplier<OutputSampler> making) {
+    AtomicReference<@Nullable OutputSampler> made = new AtomicReference<>();
     return () -> requireNonNull(made.updateAndGet(known -> known == null ? making.get() : known));
   }
 

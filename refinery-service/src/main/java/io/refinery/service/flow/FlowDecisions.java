@@ -20,15 +20,15 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Values;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Stored;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.CatalogCodec;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.sink.SinkTopics;
-import io.refinery.service.stream.task.StateLineage;
-import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.version.StateLineage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -44,12 +44,12 @@ public final class FlowDecisions {
 
   private final FlowCheck check;
 
-  private final Deliveries deliveries;
-  private final Deletions deletions;
+  private final DeletedFlowOutputs deliveries;
+  private final FlowDeleter deletions;
 
   public FlowDecisions(FlowCheck check, FlowReports reports, Cluster cluster) {
-    deliveries = new Deliveries(cluster);
-    deletions = new Deletions(reports, deliveries);
+    deliveries = new DeletedFlowOutputs(cluster);
+    deletions = new FlowDeleter(reports, deliveries);
     this.check = check;
   }
 
@@ -61,7 +61,7 @@ public final class FlowDecisions {
 
   /** Decides on a record of the control topic, whatever it holds. */
   public Verdict publish(
-      byte @Nullable [] key, byte @Nullable [] value, Publishing terms, Changes changes) {
+      byte @Nullable [] key, byte @Nullable [] value, Publishing terms, CatalogChanges changes) {
     String name = nameIn(key);
     if (value == null) {
       return deletions.delete(name, terms, changes);
@@ -124,19 +124,19 @@ public final class FlowDecisions {
       List<FrozenBlock> blocks,
       @Nullable Integer restores,
       Publishing terms,
-      Changes changes) {
+      CatalogChanges changes) {
     String name = flow.name();
     Reprocessing again = terms.again();
     Long since = again == null ? null : again.since(name, changes.now());
     StoredFlow before = findOrStart(name, changes);
-    Deletions.requireNoneOf(before);
+    FlowDeleter.requireNoneOf(before);
     StoredFlow.Builder after = StoredFlow.newBuilder(before).setRefusal(null);
     StoredVersion latest = changes.catalog().version(name, before.getVersion());
     if (latest != null
         && since == null
         && latest.getText().equals(text)
         && ProjectBlocks.texts(latest.getBlocks()).equals(ProjectBlocks.texts(blocks))) {
-      changes.put(Kind.FLOW, name, after.build());
+      changes.put(EntryKind.FLOW, name, after.build());
       return Verdict.of(
           name,
           Outcome.UNCHANGED,
@@ -173,21 +173,21 @@ public final class FlowDecisions {
       deliveries.requireNoRepeat(flow, version, changes.catalog());
     }
     if (!terms.force() && restores == null && latest != null && displaces(version, latest)) {
-      throw Declined.unlessForced(
+      throw DeclinedException.unlessForced(
           name,
           "the project %s has a flow called %s, with another source or other targets, and names are shared by all projects"
               .formatted(latest.getProject(), name),
           "replace that flow");
     }
-    if (!Stored.fits(version)) {
+    if (!CatalogCodec.fits(version)) {
       throw new Refusal(
           START,
           "the flow, its blocks and its schemas are too large for Kafka to store",
           "split the flow");
     }
-    changes.put(Kind.VERSION, Catalog.versionId(name, number), version);
+    changes.put(EntryKind.VERSION, Catalog.versionId(name, number), version);
     changes.put(
-        Kind.FLOW,
+        EntryKind.FLOW,
         name,
         after.setVersion(number).setProject(flow.project()).setMisfit(null).build());
     String message =
@@ -214,7 +214,7 @@ public final class FlowDecisions {
     List<Finding> notes = new ArrayList<>();
     List<String> missing =
         version.getDatasets().stream()
-            .filter(name -> catalog.find(Kind.DATASET, name) == null)
+            .filter(name -> catalog.find(EntryKind.DATASET, name) == null)
             .toList();
     if (!missing.isEmpty()) {
       String nearest = Spelling.nearest(missing.get(0), Manifests.names(catalog));
@@ -232,16 +232,16 @@ public final class FlowDecisions {
   }
 
   private static Verdict refused(String name, String text, Refusal refusal, Catalog catalog) {
-    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    StoredFlow flow = catalog.find(EntryKind.FLOW, name);
     Integer running = flow == null || flow.getVersion() == 0 ? null : flow.getVersion();
     List<Finding> problems = Finding.in(text, refusal.problems());
     return new Verdict(
         name, Outcome.REFUSED, running, Finding.render(problems, name, text), problems, List.of());
   }
 
-  private static void remember(Verdict refusal, String project, Changes changes) {
+  private static void remember(Verdict refusal, String project, CatalogChanges changes) {
     List<StoredFlow> neverAccepted =
-        changes.catalog().all(Kind.FLOW).stream()
+        changes.catalog().all(EntryKind.FLOW).stream()
             .filter(other -> other.getVersion() == 0 && !other.getName().equals(refusal.name()))
             .sorted(Comparator.comparingLong(StoredFlow::getRefusalRank))
             .toList();
@@ -254,15 +254,17 @@ public final class FlowDecisions {
       flow.setProject(project);
     }
     changes.put(
-        Kind.FLOW, refusal.name(), flow.setRefusal(refusal.message()).setRefusalRank(rank).build());
+        EntryKind.FLOW,
+        refusal.name(),
+        flow.setRefusal(refusal.message()).setRefusalRank(rank).build());
     // Data sent to the control topic by mistake must not become a failed flow for each key.
     if (neverAccepted.size() >= Limits.REFUSED_FLOWS) {
-      changes.remove(Kind.FLOW, neverAccepted.get(0).getName());
+      changes.remove(EntryKind.FLOW, neverAccepted.get(0).getName());
     }
   }
 
-  private static StoredFlow findOrStart(String name, Changes changes) {
-    StoredFlow flow = changes.catalog().find(Kind.FLOW, name);
+  private static StoredFlow findOrStart(String name, CatalogChanges changes) {
+    StoredFlow flow = changes.catalog().find(EntryKind.FLOW, name);
     if (flow != null) {
       return flow;
     }
@@ -275,12 +277,12 @@ public final class FlowDecisions {
   }
 
   /** Accepts an earlier text again: that of the given version, or of the one before the latest. */
-  public Verdict rollBack(String name, @Nullable Integer version, Changes changes) {
+  public Verdict rollBack(String name, @Nullable Integer version, CatalogChanges changes) {
     int latest = requireAccepted(name, changes).getVersion();
     int number = version == null ? latest - 1 : version;
     StoredVersion old = changes.catalog().version(name, number);
     if (old == null) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           latest == 1
               ? name + " has only version 1, so there is none to go back to"
@@ -299,21 +301,22 @@ public final class FlowDecisions {
     }
   }
 
-  public Verdict setPaused(String name, boolean paused, Changes changes) {
+  public Verdict setPaused(String name, boolean paused, CatalogChanges changes) {
     StoredFlow flow = requireAccepted(name, changes);
     StoredFlow.Builder after = StoredFlow.newBuilder(flow).setPaused(paused);
-    changes.put(Kind.FLOW, name, after.setResumes(flow.getResumes() + (paused ? 0 : 1)).build());
+    changes.put(
+        EntryKind.FLOW, name, after.setResumes(flow.getResumes() + (paused ? 0 : 1)).build());
     Outcome outcome = paused ? Outcome.PAUSED : Outcome.RESUMED;
     return Verdict.of(name, outcome, flow.getVersion(), name + " is " + outcome);
   }
 
-  private static StoredFlow requireAccepted(String name, Changes changes) {
+  private static StoredFlow requireAccepted(String name, CatalogChanges changes) {
     Flows.requireLatest(changes.catalog(), name);
-    Deletions.requireNoneOf(Flows.require(changes.catalog(), name));
+    FlowDeleter.requireNoneOf(Flows.require(changes.catalog(), name));
     return Flows.require(changes.catalog(), name);
   }
 
-  public Deletions deletions() {
+  public FlowDeleter deletions() {
     return deletions;
   }
 }

@@ -2,13 +2,13 @@ package io.refinery.service.flow;
 
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.sink.SinkKeeper;
-import io.refinery.service.stream.FlowStreams;
-import io.refinery.service.stream.StreamReport;
+import io.refinery.service.sink.SinkReconciler;
+import io.refinery.stream.kafka.FlowStreams;
+import io.refinery.stream.kafka.StreamReport;
 import org.jspecify.annotations.Nullable;
 
 /** What flows are doing: their streams, and the sinks behind those. */
-public record FlowReports(FlowStreams streams, SinkKeeper sinks) {
+public record FlowReports(FlowStreams streams, SinkReconciler sinks) {
   /** Null for a flow that is not deployed. */
   @Nullable StreamReport of(StoredFlow flow, Catalog catalog) {
     StreamReport stream = flow.getVersion() == 0 ? null : streams.report(flow.getName());

@@ -18,14 +18,14 @@ import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.monitor.Breaches;
 import io.refinery.service.project.ProjectRules;
-import io.refinery.service.stream.StreamReport;
-import io.refinery.service.stream.task.StateResets;
+import io.refinery.stream.kafka.StreamReport;
+import io.refinery.stream.version.StateResets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -35,15 +35,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What users may ask about flows, of any instance. A request that is not met is {@link Declined}.
+ * What users may ask about flows, of any instance. A request that is not met is {@link
+ * DeclinedException}.
  */
 public final class Flows {
-  private final Follower follower;
-  private final Requests requests;
+  private final CatalogFollower follower;
+  private final ControllerClient requests;
   private final FlowReports reports;
   private final Breaches breaches;
 
-  public Flows(Follower follower, Requests requests, FlowReports reports, Breaches breaches) {
+  public Flows(
+      CatalogFollower follower, ControllerClient requests, FlowReports reports, Breaches breaches) {
     this.breaches = breaches;
     this.follower = follower;
     this.requests = requests;
@@ -61,7 +63,7 @@ public final class Flows {
 
   /** Force consents to writing records that a target has from another flow. */
   public Verdict publish(String name, byte[] text, @Nullable Reprocessing again, boolean force) {
-    Declined.unlessValid(name);
+    DeclinedException.unlessValid(name);
     if (again != null) {
       again.since(name, Instant.now().toEpochMilli());
     }
@@ -69,13 +71,13 @@ public final class Flows {
   }
 
   private Verdict rolledOut(Verdict verdict) {
-    return Rollout.await(reports.streams(), Declined.unlessMet(verdict));
+    return Rollout.await(reports.streams(), DeclinedException.unlessMet(verdict));
   }
 
   /** The steps whose state this text would reset. One that will be refused resets none. */
   public List<Finding> resets(String name, byte[] bytes) {
     Catalog catalog = follower.fresh();
-    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    StoredFlow flow = catalog.find(EntryKind.FLOW, name);
     if (flow == null) {
       return List.of();
     }
@@ -117,32 +119,32 @@ public final class Flows {
 
   /** Returns once the flow is gone. Force lets its open rejects go with it. */
   public Verdict delete(String name, boolean force) {
-    Declined.unlessValid(name);
+    DeclinedException.unlessValid(name);
     Verdict verdict =
-        Declined.unlessMet(
+        DeclinedException.unlessMet(
             requests.publish(name, null, new Publishing(null, force, false).headers()));
-    return Deletions.await(verdict, follower);
+    return FlowDeleter.await(verdict, follower);
   }
 
   public Verdict rename(String name, String to) {
-    Declined.unlessValid(name);
-    Declined.unlessValid(to);
-    return Declined.unlessMet(requests.command(name, new RenameFlow(to)));
+    DeclinedException.unlessValid(name);
+    DeclinedException.unlessValid(to);
+    return DeclinedException.unlessMet(requests.command(name, new RenameFlow(to)));
   }
 
   public Verdict rollBack(String name, @Nullable Integer version) {
-    Declined.unlessValid(name);
+    DeclinedException.unlessValid(name);
     return rolledOut(requests.command(name, new RollBackFlow(version)));
   }
 
   public Verdict setPaused(String name, boolean paused) {
-    Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new PauseFlow(paused)));
+    DeclinedException.unlessValid(name);
+    return DeclinedException.unlessMet(requests.command(name, new PauseFlow(paused)));
   }
 
   public List<FlowStatus> statuses() {
     Catalog catalog = follower.fresh();
-    return catalog.all(Kind.FLOW).stream().map(flow -> statusIn(catalog, flow)).toList();
+    return catalog.all(EntryKind.FLOW).stream().map(flow -> statusIn(catalog, flow)).toList();
   }
 
   /** A project's, with those of which no text was accepted. */
@@ -153,7 +155,7 @@ public final class Flows {
     // A project is made only for a text that is accepted, and a refused one must show somewhere.
     Function<StoredFlow, String> home =
         flow -> projects.contains(flow.getProject()) ? flow.getProject() : Flow.DEFAULT_PROJECT;
-    return catalog.all(Kind.FLOW).stream()
+    return catalog.all(EntryKind.FLOW).stream()
         .filter(flow -> home.apply(flow).equals(project))
         .map(flow -> statusIn(catalog, flow))
         .toList();
@@ -226,17 +228,17 @@ public final class Flows {
   public static StoredVersion requireLatest(Catalog catalog, String name) {
     StoredVersion latest = catalog.version(name, require(catalog, name).getVersion());
     if (latest == null) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, "no version of " + name + " was accepted; see why with: refinery status " + name);
     }
     return latest;
   }
 
   public static StoredFlow require(Catalog catalog, String name) {
-    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    StoredFlow flow = catalog.find(EntryKind.FLOW, name);
     if (flow == null) {
-      throw Declined.unknown(
-          "flow", name, catalog.all(Kind.FLOW).stream().map(StoredFlow::getName).toList());
+      throw DeclinedException.unknown(
+          "flow", name, catalog.all(EntryKind.FLOW).stream().map(StoredFlow::getName).toList());
     }
     return flow;
   }

@@ -5,9 +5,9 @@ import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.EntryKind;
+import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,7 +16,7 @@ public final class RejectsTopics {
   private RejectsTopics() {}
 
   public static List<String> of(String name, Catalog catalog) {
-    StoredFlow flow = catalog.find(Kind.FLOW, name);
+    StoredFlow flow = catalog.find(EntryKind.FLOW, name);
     return flow == null
         ? List.of(Topics.rejects(name))
         : Stream.concat(Stream.of(FlowTopics.of(flow).rejects()), former(flow, catalog))
@@ -25,21 +25,22 @@ public final class RejectsTopics {
   }
 
   /** Notes the topic that the flow has had until now. */
-  static void remember(StoredFlow flow, StoredVersion latest, Changes changes) {
+  static void remember(StoredFlow flow, StoredVersion latest, CatalogChanges changes) {
     String topic = FlowTopics.of(flow).rejects();
     changes.put(
-        Kind.FORMER_REJECTS,
+        EntryKind.FORMER_REJECTS,
         flow.getIncarnation() + "/" + topic,
         new TopicUse(topic, latest.getSource().getFormat()));
   }
 
-  static void forget(StoredFlow flow, Changes changes) {
+  static void forget(StoredFlow flow, CatalogChanges changes) {
     former(flow, changes.catalog())
-        .forEach(topic -> changes.remove(Kind.FORMER_REJECTS, flow.getIncarnation() + "/" + topic));
+        .forEach(
+            topic -> changes.remove(EntryKind.FORMER_REJECTS, flow.getIncarnation() + "/" + topic));
   }
 
   private static Stream<String> former(StoredFlow flow, Catalog catalog) {
-    return catalog.startingWith(Kind.FORMER_REJECTS, flow.getIncarnation() + "/").stream()
+    return catalog.startingWith(EntryKind.FORMER_REJECTS, flow.getIncarnation() + "/").stream()
         .map(TopicUse::getTopic);
   }
 }

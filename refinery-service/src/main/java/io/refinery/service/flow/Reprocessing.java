@@ -8,7 +8,7 @@ import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.engine.value.Values;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import java.time.Instant;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -30,7 +30,10 @@ public record Reprocessing(String from) {
     return new RecordHeader(HEADER, from.getBytes(UTF_8));
   }
 
-  /** The time in milliseconds. One that is no time, or has not come yet, is {@link Declined}. */
+  /**
+   * The time in milliseconds. One that is no time, or has not come yet, is {@link
+   * DeclinedException}.
+   */
   long since(String flow, long now) {
     Start start;
     try {
@@ -43,7 +46,7 @@ public record Reprocessing(String from) {
     } else if (start instanceof Start.At at && !at.time().isAfter(Instant.ofEpochMilli(now))) {
       return at.time().isBefore(Instant.EPOCH) ? 0 : at.time().toEpochMilli();
     }
-    throw Declined.refused(
+    throw DeclinedException.refused(
         flow,
         "history cannot be run again from "
             + Values.quote(from)

@@ -1,7 +1,7 @@
 package io.refinery.service.flow;
 
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.stream.FlowStreams;
+import io.refinery.stream.kafka.FlowStreams;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.kafka.common.KafkaException;

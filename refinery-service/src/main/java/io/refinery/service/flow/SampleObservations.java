@@ -5,9 +5,9 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
-import io.refinery.service.stream.format.JsonColumns;
+import io.refinery.stream.format.JsonColumns;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ record SampleObservations(Map<String, Map<String, Integer>> subjects, List<Probl
       Flow flow,
       TopicUse source,
       Plan plan,
-      Supplier<Rehearsal> rehearsal,
+      Supplier<OutputSampler> rehearsal,
       boolean acceptedBefore) {
     if (plan.observations().areTaken()) {
       var unused = rehearsal.get();
@@ -31,7 +31,7 @@ record SampleObservations(Map<String, Map<String, Integer>> subjects, List<Probl
     for (int place = 0; place < flow.targets().size(); place++) {
       Target target = flow.targets().get(place);
       if (JsonColumns.areLimited(target, Format.valueOf(source.getFormat()))) {
-        new JsonColumns(target, plan.heading(), plan.observations())
+        new JsonColumns(target, plan.rowSchema(), plan.observations())
             .settle(rehearsal.get().rows(place));
       }
     }

@@ -6,12 +6,12 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Values;
-import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.RecentRecords;
-import io.refinery.service.stream.format.RecordFormats;
-import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.record.SourceRecord;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** What the fields of a flow's source mostly hold, so that a correction can be typed like them. */
-public record SourceFields(Follower follower, RecentRecords recent, RecordFormats formats) {
+public record SourceFields(CatalogFollower follower, RecentRecords recent, RecordFormats formats) {
   private static final int RECORDS = 500;
 
   @Schema(description = "A field of a flow's source.")
@@ -42,7 +42,7 @@ public record SourceFields(Follower follower, RecentRecords recent, RecordFormat
           count(fields, votes);
         }
       }
-    } catch (io.refinery.service.stream.format.Outage away) {
+    } catch (io.refinery.stream.format.UnavailableException away) {
       throw new Outage("the records cannot be read, as " + away.getMessage(), away);
     }
     return votes.entrySet().stream()

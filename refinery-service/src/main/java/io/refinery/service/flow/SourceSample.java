@@ -14,16 +14,18 @@ import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.stream.FlowVersion;
-import io.refinery.service.stream.format.AvroRecords;
-import io.refinery.service.stream.format.SourceReader;
-import io.refinery.service.stream.task.RecordOrigin;
+import io.refinery.stream.format.AvroRecords;
+import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.kafka.topic.KafkaHeaders;
+import io.refinery.stream.operator.RecordOrigin;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.version.FlowVersion;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,7 +37,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,13 +45,13 @@ import org.jspecify.annotations.Nullable;
  * @param rows some of its most recent
  * @param schemas those of an Avro source, the subject's newest first
  */
-public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas) {
-  static final SourceSample NONE = new SourceSample(Heading.UNKNOWN, List.of(), List.of());
+public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> schemas) {
+  static final SourceSample NONE = new SourceSample(RowSchema.UNKNOWN, List.of(), List.of());
 
   private record RecentRecord(ConsumerRecord<byte[], byte[]> record, SourceReader reader)
       implements Origin {
     List<Header> headers() {
-      return List.of(record.headers().toArray());
+      return KafkaHeaders.of(record.headers());
     }
 
     @Override
@@ -82,7 +83,7 @@ public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas
 
   /** The topic that a flow would read, or a {@link Refusal}. */
   public static TopicUse topicOf(Flow flow, Catalog catalog) {
-    return new FlowGraph(catalog, flow.name()).sourceOf(flow);
+    return new FlowDependencies(catalog, flow.name()).sourceOf(flow);
   }
 
   /** Reads the source as its flow would. For Avro, it may find the registry away. */
@@ -130,10 +131,10 @@ public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas
         });
     List<Schema> schemas =
         flow.source().envelope() == null ? List.copyOf(written) : RowSchemas.of(written);
-    Heading heading = format == Format.AVRO ? AvroTypes.heading(schemas) : sampled(rows);
-    return heading.columns().isEmpty() || heading.columns().size() > Limits.COLUMNS
+    RowSchema rowSchema = format == Format.AVRO ? AvroTypes.rowSchema(schemas) : sampled(rows);
+    return rowSchema.columns().isEmpty() || rowSchema.columns().size() > Limits.COLUMNS
         ? NONE
-        : new SourceSample(heading, rows, schemas);
+        : new SourceSample(rowSchema, rows, schemas);
   }
 
   private static List<Schema> newestSchema(Flow flow, String topic, SchemaRegistry registry) {
@@ -148,7 +149,7 @@ public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas
     }
   }
 
-  private static Heading sampled(List<Row> rows) {
+  private static RowSchema sampled(List<Row> rows) {
     Map<String, Type> types = new LinkedHashMap<>();
     for (int i = 0; i < rows.size() && types.size() <= Limits.COLUMNS; i++) {
       if (rows.get(i).fields() instanceof ChangeEvent change) {
@@ -157,8 +158,8 @@ public record SourceSample(Heading heading, List<Row> rows, List<Schema> schemas
         rows.get(i).shape().names().forEach(name -> types.put(name, Type.ANY));
       }
     }
-    return new Heading(
+    return new RowSchema(
         types.entrySet().stream().map(each -> new Column(each.getKey(), each.getValue())).toList(),
-        Heading.Extent.SAMPLED);
+        RowSchema.Extent.SAMPLED);
   }
 }

@@ -11,9 +11,9 @@ import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.stream.StreamReport;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.EntryKind;
+import io.refinery.stream.kafka.StreamReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public final class StatusTopic {
   /** Asks each flow's stream how it is. */
   public void observe(Catalog catalog) {
     Map<String, StreamReport> reports = new HashMap<>();
-    for (StoredFlow flow : catalog.all(Kind.FLOW)) {
+    for (StoredFlow flow : catalog.all(EntryKind.FLOW)) {
       StreamReport report = flows.of(flow, catalog);
       if (report != null) {
         // Counts change all the time, and are no news.
@@ -70,21 +70,21 @@ public final class StatusTopic {
     announced.clear();
   }
 
-  public void announce(Verdict verdict, Changes changes) {
-    StoredFlow flow = changes.catalog().find(Kind.FLOW, verdict.name());
+  public void announce(Verdict verdict, CatalogChanges changes) {
+    StoredFlow flow = changes.catalog().find(EntryKind.FLOW, verdict.name());
     write(verdict.name(), flow == null ? null : statusOf(flow), verdict, changes);
   }
 
-  public void announceStates(Changes changes) {
+  public void announceStates(CatalogChanges changes) {
     Catalog catalog = changes.catalog();
-    for (StoredFlow flow : catalog.all(Kind.FLOW)) {
+    for (StoredFlow flow : catalog.all(EntryKind.FLOW)) {
       FlowStatus status = statusOf(flow);
       boolean observed = flow.getVersion() > 0 && byIncarnation.containsKey(flow.getIncarnation());
       if (observed && !status.equals(announced.get(flow.getName()))) {
         write(flow.getName(), status, null, changes);
       }
     }
-    announced.keySet().removeIf(name -> catalog.find(Kind.FLOW, name) == null);
+    announced.keySet().removeIf(name -> catalog.find(EntryKind.FLOW, name) == null);
   }
 
   private FlowStatus statusOf(StoredFlow flow) {
@@ -92,7 +92,7 @@ public final class StatusTopic {
   }
 
   private void write(
-      String name, @Nullable FlowStatus status, @Nullable Verdict verdict, Changes changes) {
+      String name, @Nullable FlowStatus status, @Nullable Verdict verdict, CatalogChanges changes) {
     String error = status == null ? null : status.error();
     if (status != null) {
       announced.put(name, status);

@@ -11,8 +11,8 @@ import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.FrozenSchema;
 import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class TargetSchemas {
       Flow flow,
       List<TopicUse> targets,
       Plan plan,
-      Supplier<Rehearsal> rehearsal,
+      Supplier<OutputSampler> rehearsal,
       SourceSample sample,
       SchemaRegistry registry) {
     for (int place = 0; place < targets.size(); place++) {
@@ -43,7 +43,7 @@ final class TargetSchemas {
         proposals.put(
             targets.get(place).getTopic(),
             new SchemaProposal(
-                registry, target, plan.heading(), rehearsal.get().rows(place), sample.schemas()));
+                registry, target, plan.rowSchema(), rehearsal.get().rows(place), sample.schemas()));
       }
     }
   }

@@ -2,7 +2,7 @@ package io.refinery.service.flow;
 
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.StoredFlow;
-import io.refinery.service.stream.StreamReport;
+import io.refinery.stream.kafka.StreamReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

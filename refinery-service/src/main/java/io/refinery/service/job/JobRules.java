@@ -15,7 +15,7 @@ import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Values;
@@ -23,7 +23,7 @@ import io.refinery.runner.DatasetTargets;
 import io.refinery.runner.FlowOutput;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.dataset.Manifests;
@@ -69,7 +69,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
       check(target, input, connections);
       if (target.dataset() != null) {
         DatasetDecisions.projectOf(
-            target.name(), catalog.find(Kind.DATASET, target.name()), project, catalog);
+            target.name(), catalog.find(EntryKind.DATASET, target.name()), project, catalog);
       }
     }
     Datasets datasets = Manifests.forChecking(catalog);
@@ -77,7 +77,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
         flow.source().dataset() == null ? null : datasets.find(flow.source().dataset());
     Plan.compile(
         ProjectBlocks.current(flow, project, catalog),
-        source == null ? Heading.UNKNOWN : source.heading(),
+        source == null ? RowSchema.UNKNOWN : source.rowSchema(),
         new Environment(
             Environment.Mode.BOUNDED, datasets, Clock.systemUTC(), Secrets.in(server.variables())));
   }
@@ -147,6 +147,6 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
 
   @Override
   public Set<String> connectionsOf(StoredDefinition definition, Catalog catalog) {
-    return Needs.connectionsOf(Job.parse(definition.getText()).flow());
+    return JobRequirements.connectionsOf(Job.parse(definition.getText()).flow());
   }
 }

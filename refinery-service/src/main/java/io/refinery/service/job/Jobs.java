@@ -19,10 +19,10 @@ import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredJob;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.ProjectRules;
@@ -38,15 +38,20 @@ import java.util.zip.GZIPInputStream;
 import org.apache.avro.specific.SpecificRecord;
 
 /**
- * What users may ask about jobs, of any instance. A request that is not met is {@link Declined}.
+ * What users may ask about jobs, of any instance. A request that is not met is {@link
+ * DeclinedException}.
  */
 public final class Jobs {
-  private final Follower follower;
-  private final Requests requests;
+  private final CatalogFollower follower;
+  private final ControllerClient requests;
   private final Definitions definitions;
   private final PartStore parts;
 
-  public Jobs(Follower follower, Requests requests, Definitions definitions, PartStore parts) {
+  public Jobs(
+      CatalogFollower follower,
+      ControllerClient requests,
+      Definitions definitions,
+      PartStore parts) {
     this.follower = follower;
     this.requests = requests;
     this.definitions = definitions;
@@ -62,7 +67,7 @@ public final class Jobs {
     try {
       text = Documents.decode(content);
     } catch (Refusal refusal) {
-      throw Declined.refused(name, "", refusal);
+      throw DeclinedException.refused(name, "", refusal);
     }
     refusePastTime(project, name, text);
     Verdict verdict = definitions.save(JobRules.KIND, project, name, text);
@@ -101,17 +106,17 @@ public final class Jobs {
     try {
       Job job = Job.parse(text);
       Node.Scalar schedule = job.schedule();
-      StoredJob before = follower.fresh().find(Kind.JOB, Runs.idOf(project, name));
+      StoredJob before = follower.fresh().find(EntryKind.JOB, Runs.idOf(project, name));
       if (schedule != null
           && Schedule.of(job).after(Instant.now()) == null
-          && (before == null || !before.getSchedule().equals(Timetable.scheduleOf(job)))) {
+          && (before == null || !before.getSchedule().equals(JobScheduler.scheduleOf(job)))) {
         throw new Refusal(
             schedule.span(),
             "this time has passed in the zone " + job.zone() + ", so the job would never run",
             "choose a later one, or run the job now");
       }
     } catch (Refusal refusal) {
-      throw Declined.refused(name, text, refusal);
+      throw DeclinedException.refused(name, text, refusal);
     }
   }
 
@@ -131,7 +136,7 @@ public final class Jobs {
   private static JobReport report(StoredDefinition definition, Catalog catalog) {
     String project = definition.getProject();
     Job job = Job.parse(definition.getText());
-    StoredJob tracked = catalog.find(Kind.JOB, Runs.idOf(project, job.name()));
+    StoredJob tracked = catalog.find(EntryKind.JOB, Runs.idOf(project, job.name()));
     Long dueAt = tracked == null ? null : tracked.getDueAt();
     List<StoredRun> runs = Runs.of(catalog, project, job.name());
     return new JobReport(
@@ -169,7 +174,8 @@ public final class Jobs {
 
   private RunReport ask(String project, String name, SpecificRecord action) {
     definition(follower.fresh(), project, name);
-    Verdict verdict = Declined.unlessMet(requests.command(name, new RunRequest(project, action)));
+    Verdict verdict =
+        DeclinedException.unlessMet(requests.command(name, new RunRequest(project, action)));
     return showRun(project, name, Objects.requireNonNull(verdict.version()));
   }
 
@@ -189,7 +195,7 @@ public final class Jobs {
   public BufferedReader rejects(String project, String name, int number) {
     StoredRun run = find(project, name, number);
     if (Runs.stateOf(run) != RunState.SUCCEEDED) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           Runs.title(run) + " is " + Runs.stateOf(run) + "; only a run that succeeded has rejects");
     }

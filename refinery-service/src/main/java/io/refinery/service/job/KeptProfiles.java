@@ -10,9 +10,9 @@ import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredRunProfile;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.ProjectRules;
 import java.io.IOException;
@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The results of profile jobs. Each is kept for as long as its run is. */
 public final class KeptProfiles {
-  private final Follower follower;
+  private final CatalogFollower follower;
   private final PartStore parts;
 
-  public KeptProfiles(Follower follower, PartStore parts) {
+  public KeptProfiles(CatalogFollower follower, PartStore parts) {
     this.follower = follower;
     this.parts = parts;
   }
@@ -49,7 +49,7 @@ public final class KeptProfiles {
   public List<KeptProfile> list(String project, @Nullable String input) {
     Catalog catalog = follower.fresh();
     ProjectRules.require(catalog, project);
-    return catalog.startingWith(Kind.RUN, project + "/").stream()
+    return catalog.startingWith(EntryKind.RUN, project + "/").stream()
         .filter(
             run ->
                 run.getProfile() != null
@@ -79,7 +79,7 @@ public final class KeptProfiles {
     Jobs.definition(catalog, project, job);
     StoredRun run = Runs.require(catalog, project, job, number);
     if (run.getProfile() == null) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           job,
           Runs.stateOf(run) == RunState.SUCCEEDED
               ? Runs.title(run) + " made no profile; a job makes one if it has the key profile"

@@ -14,9 +14,9 @@ import io.refinery.contracts.stored.ReportRun;
 import io.refinery.contracts.stored.RunRequest;
 import io.refinery.contracts.stored.StoredJob;
 import io.refinery.contracts.stored.StoredRun;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.DatasetDecisions;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,13 +38,13 @@ public final class RunDecisions {
   }
 
   /** The verdict's version is the number of the run. */
-  public Verdict carryOut(String job, RunRequest command, Changes changes) {
+  public Verdict carryOut(String job, RunRequest command, CatalogChanges changes) {
     String project = command.getProject();
     Object action = command.getAction();
     List<StoredRun> runs = Runs.of(changes.catalog(), project, job);
     if (action instanceof QueueRun) {
       return queue(
-          Timetable.follow(Jobs.definition(changes.catalog(), project, job), changes),
+          JobScheduler.follow(Jobs.definition(changes.catalog(), project, job), changes),
           null,
           changes);
     } else if (action instanceof CancelRun cancel) {
@@ -66,11 +66,11 @@ public final class RunDecisions {
   private static StoredRun find(String job, List<StoredRun> runs, String id, RunState state) {
     return Runs.in(state, runs)
         .filter(run -> run.getId().equals(id))
-        .orElseThrow(() -> Declined.refused(job, "the run is no longer " + state));
+        .orElseThrow(() -> DeclinedException.refused(job, "the run is no longer " + state));
   }
 
   /** One run of a job waits at most: a second would only do the same again. */
-  static Verdict queue(StoredJob job, @Nullable Long dueAt, Changes changes) {
+  static Verdict queue(StoredJob job, @Nullable Long dueAt, CatalogChanges changes) {
     List<StoredRun> runs = Runs.of(changes.catalog(), job.getProject(), job.getName());
     StoredRun waiting = Runs.in(RunState.QUEUED, runs).orElse(null);
     if (waiting != null) {
@@ -82,7 +82,7 @@ public final class RunDecisions {
         .forEach(run -> forget(run, changes));
     int number = job.getRuns() + 1;
     changes.put(
-        Kind.JOB,
+        EntryKind.JOB,
         Runs.idOf(job.getProject(), job.getName()),
         StoredJob.newBuilder(job).setRuns(number).build());
     return put(
@@ -97,8 +97,8 @@ public final class RunDecisions {
         changes);
   }
 
-  static void forget(StoredRun run, Changes changes) {
-    changes.remove(Kind.RUN, Runs.keyOf(run));
+  static void forget(StoredRun run, CatalogChanges changes) {
+    changes.remove(EntryKind.RUN, Runs.keyOf(run));
     if (run.getRejects() != null) {
       DatasetDecisions.supersede(List.of(run.getRejects()), changes);
     }
@@ -107,21 +107,22 @@ public final class RunDecisions {
     }
   }
 
-  private static Verdict cancel(StoredRun run, Changes changes) {
+  private static Verdict cancel(StoredRun run, CatalogChanges changes) {
     RunState state = Runs.stateOf(run);
     if (state == RunState.QUEUED) {
       return close(StoredRun.newBuilder(run), RunState.CANCELLED, null, changes);
     } else if (state.hasEnded() || run.getCommitting()) {
       String why = state.hasEnded() ? "it has ended: " + state : "its targets are being committed";
-      throw Declined.refused(run.getJob(), Runs.title(run) + " cannot be cancelled, as " + why);
+      throw DeclinedException.refused(
+          run.getJob(), Runs.title(run) + " cannot be cancelled, as " + why);
     }
     put(StoredRun.newBuilder(run).setCancelling(true), changes);
     return verdict(run, Outcome.ACCEPTED, "is being cancelled");
   }
 
-  private static Verdict claim(StoredRun run, ClaimRun claim, Changes changes) {
+  private static Verdict claim(StoredRun run, ClaimRun claim, CatalogChanges changes) {
     if (!Runs.startable(changes.catalog()).contains(run)) {
-      throw Declined.refused(run.getJob(), "the run before it has not ended");
+      throw DeclinedException.refused(run.getJob(), "the run before it has not ended");
     }
     return put(
         heard(run, changes)
@@ -134,28 +135,30 @@ public final class RunDecisions {
         changes);
   }
 
-  private Verdict allowCommit(StoredRun run, CommitRun commit, Changes changes) {
+  private Verdict allowCommit(StoredRun run, CommitRun commit, CatalogChanges changes) {
     if (run.getCancelling()) {
-      throw Declined.refused(run.getJob(), "the run was cancelled");
+      throw DeclinedException.refused(run.getJob(), "the run was cancelled");
     }
     rehearse(commit.getDatasets(), changes);
     return put(heard(run, changes).setCommitting(true), changes);
   }
 
   /** Declines if any of the datasets would be refused, and changes nothing. */
-  private void rehearse(List<DatasetResult> results, Changes changes) {
-    Changes trial = new Changes(changes.catalog(), Instant.ofEpochMilli(changes.now()));
+  private void rehearse(List<DatasetResult> results, CatalogChanges changes) {
+    CatalogChanges trial =
+        new CatalogChanges(changes.catalog(), Instant.ofEpochMilli(changes.now()));
     for (DatasetResult result : results) {
       String name = result.getName();
-      if (result.getCreates() && trial.catalog().find(Kind.DATASET, name) != null) {
-        throw Declined.refused(name, name + " was loaded during the run; run the job again");
+      if (result.getCreates() && trial.catalog().find(EntryKind.DATASET, name) != null) {
+        throw DeclinedException.refused(
+            name, name + " was loaded during the run; run the job again");
       }
       datasets.commit(name, result.getCommit(), trial);
     }
   }
 
   /** A run's datasets change in the transaction in which it succeeds. */
-  private Verdict end(StoredRun run, EndRun end, Changes changes) {
+  private Verdict end(StoredRun run, EndRun end, CatalogChanges changes) {
     if (run.getCancelling()) {
       return close(StoredRun.newBuilder(run), RunState.CANCELLED, null, changes);
     }
@@ -163,7 +166,7 @@ public final class RunDecisions {
     StoredRun.Builder ended = StoredRun.newBuilder(run).setLog(log);
     try {
       rehearse(end.getDatasets(), changes);
-    } catch (Declined late) {
+    } catch (DeclinedException late) {
       String error = "its files and tables are written, but no dataset: " + late.getMessage();
       return close(ended, RunState.FAILED, error, changes);
     }
@@ -173,10 +176,10 @@ public final class RunDecisions {
       verdict.notes().forEach(note -> log.add(Runs.logLine(changes.now(), note.message())));
     }
     if (end.getRejects() != null) {
-      changes.remove(Kind.LEFTOVER, end.getRejects().getId());
+      changes.remove(EntryKind.LEFTOVER, end.getRejects().getId());
     }
     if (end.getProfile() != null) {
-      changes.remove(Kind.LEFTOVER, end.getProfile().getFigures().getId());
+      changes.remove(EntryKind.LEFTOVER, end.getProfile().getFigures().getId());
     }
     RunState state = RunState.valueOf(end.getState());
     ended.setTargets(end.getTargets());
@@ -192,11 +195,11 @@ public final class RunDecisions {
   }
 
   /** Starts what is due, and gives up on the runs of instances that have fallen silent. */
-  public void advance(Changes changes) {
+  public void advance(CatalogChanges changes) {
     long since = inOfficeSince == null ? changes.now() : inOfficeSince;
     inOfficeSince = since;
-    Timetable.follow(changes);
-    for (StoredRun run : changes.catalog().all(Kind.RUN)) {
+    JobScheduler.follow(changes);
+    for (StoredRun run : changes.catalog().all(EntryKind.RUN)) {
       if (Runs.stateOf(run) == RunState.RUNNING
           && changes.now() - Math.max(since, run.getHeardAt()) > SILENCE.toMillis()) {
         interrupt(StoredRun.newBuilder(run), changes);
@@ -204,7 +207,7 @@ public final class RunDecisions {
     }
   }
 
-  private static Verdict interrupt(StoredRun.Builder run, Changes changes) {
+  private static Verdict interrupt(StoredRun.Builder run, CatalogChanges changes) {
     String error =
         run.getCommitting()
             ? "its server stopped while the targets were being committed; look at them before you run it again"
@@ -213,20 +216,20 @@ public final class RunDecisions {
   }
 
   private static Verdict close(
-      StoredRun.Builder run, RunState state, @Nullable String error, Changes changes) {
+      StoredRun.Builder run, RunState state, @Nullable String error, CatalogChanges changes) {
     List<String> log = new ArrayList<>(run.getLog());
     log.add(Runs.logLine(changes.now(), error == null ? state.toString() : state + ": " + error));
     run.setState(state.name()).setError(error).setLog(log);
     return put(run.setProgress(null).setEndedAt(changes.now()), changes);
   }
 
-  private static StoredRun.Builder heard(StoredRun run, Changes changes) {
+  private static StoredRun.Builder heard(StoredRun run, CatalogChanges changes) {
     return StoredRun.newBuilder(run).setHeardAt(changes.now());
   }
 
-  private static Verdict put(StoredRun.Builder changed, Changes changes) {
+  private static Verdict put(StoredRun.Builder changed, CatalogChanges changes) {
     StoredRun run = changed.build();
-    changes.put(Kind.RUN, Runs.keyOf(run), run);
+    changes.put(EntryKind.RUN, Runs.keyOf(run), run);
     return verdict(run, Outcome.ACCEPTED, "is " + Runs.stateOf(run));
   }
 

@@ -13,8 +13,8 @@ import io.refinery.contracts.stored.StoredJob;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.project.Definitions;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** Tells whether what a run found still holds. */
-public record RunInputs(Follower follower, ServerConnections connections) {
+public record RunInputs(CatalogFollower follower, ServerConnections connections) {
   @Schema(description = "What has changed of a run's inputs since it started.")
   public record InputChanges(
       @Schema(description = "Each in words, such as: the dataset orders.") List<String> changed,
@@ -44,9 +44,9 @@ public record RunInputs(Follower follower, ServerConnections connections) {
     long start = run.getStartedAt();
     Flow flow = Job.parse(definition.getText()).flow();
     List<String> changed = new ArrayList<>();
-    StoredJob job = catalog.find(Kind.JOB, Runs.idOf(project, name));
+    StoredJob job = catalog.find(EntryKind.JOB, Runs.idOf(project, name));
     for (String used : job == null ? List.<String>of() : job.getDatasets()) {
-      StoredDataset dataset = catalog.find(Kind.DATASET, used);
+      StoredDataset dataset = catalog.find(EntryKind.DATASET, used);
       boolean isWritten =
           run.getTargets().stream()
               .anyMatch(to -> to.getKind().equals("dataset") && to.getName().equals(used));

@@ -19,7 +19,7 @@ import io.refinery.contracts.report.ProfileResult;
 import io.refinery.engine.block.Blocks;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.privacy.HiddenColumns;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.runner.FileRun;
 import io.refinery.runner.Plugins;
 import io.refinery.runner.ProfileRun;
@@ -191,8 +191,8 @@ public final class RunMain {
     }
 
     @Override
-    public RowSink write(Target dataset, Heading heading) {
-      return datasets.write(dataset, heading);
+    public RowSink write(Target dataset, RowSchema rowSchema) {
+      return datasets.write(dataset, rowSchema);
     }
 
     @Override

@@ -12,8 +12,8 @@ import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredRunProgress;
 import io.refinery.contracts.stored.StoredRunTarget;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class Runs {
 
   /** A job's runs, oldest first. */
   static List<StoredRun> of(Catalog catalog, String project, String job) {
-    return catalog.startingWith(Kind.RUN, idOf(project, job) + "/");
+    return catalog.startingWith(EntryKind.RUN, idOf(project, job) + "/");
   }
 
   static Optional<StoredRun> in(RunState state, List<StoredRun> runs) {
@@ -57,7 +57,7 @@ final class Runs {
         .findFirst()
         .orElseThrow(
             () ->
-                new Declined(
+                new DeclinedException(
                     Verdict.of(
                         job,
                         Verdict.Outcome.UNKNOWN,
@@ -67,7 +67,7 @@ final class Runs {
 
   /** The queued runs whose job is not running, longest waiting first. */
   static List<StoredRun> startable(Catalog catalog) {
-    return catalog.all(Kind.RUN).stream()
+    return catalog.all(EntryKind.RUN).stream()
         .filter(run -> stateOf(run) == RunState.QUEUED)
         .filter(run -> in(RunState.RUNNING, of(catalog, run.getProject(), run.getJob())).isEmpty())
         .sorted(Comparator.comparingLong(StoredRun::getQueuedAt))

@@ -5,8 +5,8 @@ import io.refinery.contracts.report.MonitorStatus;
 import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.contracts.stored.StoredNotice;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.profile.PublishedFlow;
 import io.refinery.service.profile.PublishedFlows;
 import java.util.Collection;
@@ -87,20 +87,20 @@ public final class Breaches {
   }
 
   /** Keeps a flow's breaches open, and its notices queued, under its new name. */
-  public static void rename(String from, String to, Changes changes) {
-    for (StoredBreach breach : changes.catalog().startingWith(Kind.BREACH, from + "/")) {
+  public static void rename(String from, String to, CatalogChanges changes) {
+    for (StoredBreach breach : changes.catalog().startingWith(EntryKind.BREACH, from + "/")) {
       StoredBreach moved = StoredBreach.newBuilder(breach).setFlow(to).build();
-      changes.remove(Kind.BREACH, idOf(breach));
-      changes.put(Kind.BREACH, idOf(moved), moved);
+      changes.remove(EntryKind.BREACH, idOf(breach));
+      changes.put(EntryKind.BREACH, idOf(moved), moved);
     }
-    for (StoredNotice notice : changes.catalog().startingWith(Kind.NOTICE, from + "/")) {
+    for (StoredNotice notice : changes.catalog().startingWith(EntryKind.NOTICE, from + "/")) {
       // It keeps its id, by which a webhook knows a notice that it has had.
-      changes.remove(Kind.NOTICE, keyOf(notice));
+      changes.remove(EntryKind.NOTICE, keyOf(notice));
       StoredNotice moved =
           StoredNotice.newBuilder(notice)
               .setBreach(StoredBreach.newBuilder(notice.getBreach()).setFlow(to).build())
               .build();
-      changes.put(Kind.NOTICE, keyOf(moved), moved);
+      changes.put(EntryKind.NOTICE, keyOf(moved), moved);
     }
   }
 
@@ -114,9 +114,12 @@ public final class Breaches {
     baselines.clear();
   }
 
-  public void conclude(Changes changes) {
+  public void conclude(CatalogChanges changes) {
     Map<String, StoredBreach> unmonitored = new HashMap<>();
-    changes.catalog().all(Kind.BREACH).forEach(breach -> unmonitored.put(idOf(breach), breach));
+    changes
+        .catalog()
+        .all(EntryKind.BREACH)
+        .forEach(breach -> unmonitored.put(idOf(breach), breach));
     Set<String> current = new HashSet<>();
     Collection<PublishedFlow> published = flows.in(changes.catalog()).values();
     for (PublishedFlow flow : published) {
@@ -144,7 +147,7 @@ public final class Breaches {
   }
 
   private static void begin(
-      PublishedFlow flow, Monitor monitor, Observation found, Changes changes) {
+      PublishedFlow flow, Monitor monitor, Observation found, CatalogChanges changes) {
     StoredBreach breach =
         new StoredBreach(
             flow.name(),
@@ -156,39 +159,41 @@ public final class Breaches {
             found.arrived(),
             flow.version().getProject(),
             monitor.webhook());
-    changes.put(Kind.BREACH, idOf(breach), breach);
+    changes.put(EntryKind.BREACH, idOf(breach), breach);
     queue(breach, null, found.detail(), changes);
   }
 
-  private static void end(StoredBreach breach, String detail, Changes changes) {
-    changes.remove(Kind.BREACH, idOf(breach));
+  private static void end(StoredBreach breach, String detail, CatalogChanges changes) {
+    changes.remove(EntryKind.BREACH, idOf(breach));
     queue(breach, changes.now(), detail, changes);
   }
 
   /** A flow's notices sort by time. */
   private static void queue(
-      StoredBreach breach, @Nullable Long endedAt, String detail, Changes changes) {
+      StoredBreach breach, @Nullable Long endedAt, String detail, CatalogChanges changes) {
     if (breach.getWebhook() != null) {
       String id =
           String.format(
               Locale.ROOT, "%s/%015d/%s", breach.getFlow(), changes.now(), UUID.randomUUID());
-      changes.put(Kind.NOTICE, id, new StoredNotice(id, breach, endedAt, detail, null));
+      changes.put(EntryKind.NOTICE, id, new StoredNotice(id, breach, endedAt, detail, null));
       List<StoredNotice> waiting =
-          changes.catalog().startingWith(Kind.NOTICE, breach.getFlow() + "/");
+          changes.catalog().startingWith(EntryKind.NOTICE, breach.getFlow() + "/");
       if (waiting.size() > MOST_NOTICES_OF_A_FLOW) {
-        changes.remove(Kind.NOTICE, keyOf(waiting.get(0)));
+        changes.remove(EntryKind.NOTICE, keyOf(waiting.get(0)));
       }
     }
   }
 
-  private void settleNotices(Changes changes) {
-    for (StoredNotice notice : changes.catalog().all(Kind.NOTICE)) {
+  private void settleNotices(CatalogChanges changes) {
+    for (StoredNotice notice : changes.catalog().all(EntryKind.NOTICE)) {
       String fault = faults.get(notice.getId());
       if (isDelivered(notice)) {
-        changes.remove(Kind.NOTICE, keyOf(notice));
+        changes.remove(EntryKind.NOTICE, keyOf(notice));
       } else if (fault != null && !fault.equals(notice.getFault())) {
         changes.put(
-            Kind.NOTICE, keyOf(notice), StoredNotice.newBuilder(notice).setFault(fault).build());
+            EntryKind.NOTICE,
+            keyOf(notice),
+            StoredNotice.newBuilder(notice).setFault(fault).build());
       }
     }
   }
@@ -202,7 +207,7 @@ public final class Breaches {
   }
 
   private static MonitorStatus statusOf(PublishedFlow flow, Monitor monitor, Catalog catalog) {
-    StoredBreach breach = catalog.find(Kind.BREACH, idOf(flow, monitor));
+    StoredBreach breach = catalog.find(EntryKind.BREACH, idOf(flow, monitor));
     MonitorHistory history = MonitorHistory.of(flow, monitor, catalog);
     boolean waits = history.lacksBaseline(monitor);
     return new MonitorStatus(
@@ -211,7 +216,7 @@ public final class Breaches {
         breach != null ? MonitorStatus.BREACHED : waits ? MonitorStatus.WAITING : MonitorStatus.OK,
         breach == null ? null : MonitorHistory.time(breach.getSince()),
         breach != null ? breach.getDetail() : waits ? "no baseline yet" : null,
-        catalog.startingWith(Kind.NOTICE, flow.name() + "/").stream()
+        catalog.startingWith(EntryKind.NOTICE, flow.name() + "/").stream()
             .filter(notice -> notice.getBreach().getMonitor().equals(monitor.name()))
             .map(StoredNotice::getFault)
             .filter(Objects::nonNull)

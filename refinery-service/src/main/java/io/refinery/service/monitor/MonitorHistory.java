@@ -6,8 +6,8 @@ import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.contracts.stored.StoredMonitor;
 import io.refinery.contracts.stored.StoredPastBreach;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.profile.PublishedFlow;
 import java.time.Instant;
 import java.util.Collection;
@@ -21,7 +21,8 @@ record MonitorHistory(StoredMonitor stored) {
   private static final int MOST_KEPT = 20;
 
   static MonitorHistory of(PublishedFlow flow, Monitor monitor, Catalog catalog) {
-    StoredMonitor stored = catalog.find(Kind.MONITOR, idOf(flow.incarnation(), monitor.name()));
+    StoredMonitor stored =
+        catalog.find(EntryKind.MONITOR, idOf(flow.incarnation(), monitor.name()));
     return new MonitorHistory(
         stored == null
             ? new StoredMonitor(flow.incarnation(), monitor.name(), false, List.of())
@@ -32,7 +33,7 @@ record MonitorHistory(StoredMonitor stored) {
     return incarnation + "/" + monitor;
   }
 
-  void add(StoredBreach breach, String recovery, Changes changes) {
+  void add(StoredBreach breach, String recovery, CatalogChanges changes) {
     StoredPastBreach past =
         new StoredPastBreach(breach.getSince(), changes.now(), breach.getDetail(), recovery);
     List<StoredPastBreach> history =
@@ -40,26 +41,27 @@ record MonitorHistory(StoredMonitor stored) {
     put(StoredMonitor.newBuilder(stored).setHistory(history), changes);
   }
 
-  void noteBaseline(boolean isThere, Changes changes) {
+  void noteBaseline(boolean isThere, CatalogChanges changes) {
     if (stored.getHasBaseline() != isThere) {
       put(StoredMonitor.newBuilder(stored).setHasBaseline(isThere), changes);
     }
   }
 
-  private void put(StoredMonitor.Builder changed, Changes changes) {
-    changes.put(Kind.MONITOR, idOf(stored.getIncarnation(), stored.getMonitor()), changed.build());
+  private void put(StoredMonitor.Builder changed, CatalogChanges changes) {
+    changes.put(
+        EntryKind.MONITOR, idOf(stored.getIncarnation(), stored.getMonitor()), changed.build());
   }
 
   /** Forgets the monitors that none of these flows has. */
-  static void keepOnly(Collection<PublishedFlow> flows, Changes changes) {
+  static void keepOnly(Collection<PublishedFlow> flows, CatalogChanges changes) {
     Set<String> ids = new HashSet<>();
     for (PublishedFlow flow : flows) {
       flow.flow().monitors().forEach(monitor -> ids.add(idOf(flow.incarnation(), monitor.name())));
     }
-    changes.catalog().all(Kind.MONITOR).stream()
+    changes.catalog().all(EntryKind.MONITOR).stream()
         .map(stored -> idOf(stored.getIncarnation(), stored.getMonitor()))
         .filter(id -> !ids.contains(id))
-        .forEach(id -> changes.remove(Kind.MONITOR, id));
+        .forEach(id -> changes.remove(EntryKind.MONITOR, id));
   }
 
   boolean lacksBaseline(Monitor monitor) {

@@ -6,15 +6,15 @@ import io.micrometer.core.instrument.Tags;
 import io.refinery.contracts.flow.Monitor;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.profile.LiveProfiles;
 import io.refinery.service.profile.PublishedFlow;
 import io.refinery.service.profile.PublishedFlows;
-import io.refinery.service.stream.FlowStreams;
-import io.refinery.service.stream.StreamReport;
+import io.refinery.stream.kafka.FlowStreams;
+import io.refinery.stream.kafka.StreamReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,7 +36,7 @@ public final class Monitoring implements AutoCloseable {
 
   /** What monitors read and write. */
   public record Site(
-      Follower follower,
+      CatalogFollower follower,
       PublishedFlows flows,
       FlowStreams streams,
       LiveProfiles profiles,
@@ -47,7 +47,7 @@ public final class Monitoring implements AutoCloseable {
   private final Site site;
   private final Breaches breaches;
   private final List<Worker> workers = new ArrayList<>();
-  private Map<String, Traffic> traffic = Map.of();
+  private Map<String, RecentCounts> traffic = Map.of();
   private Instant profilesDue = Instant.MIN;
 
   public Monitoring(Site site) {
@@ -65,7 +65,7 @@ public final class Monitoring implements AutoCloseable {
   }
 
   public void start(BooleanSupplier isController) {
-    Courier courier = new Courier(breaches, site.connections, site.clock);
+    WebhookSender webhookSender = new WebhookSender(breaches, site.connections, site.clock);
     DriftFigures drift = new DriftFigures(site.profiles, site.meters);
     Supplier<Collection<PublishedFlow>> flows =
         () ->
@@ -76,7 +76,8 @@ public final class Monitoring implements AutoCloseable {
     workers.add(new Worker("profile-monitors", running -> watchProfiles(flows.get())));
     workers.add(new Worker("drift-metrics", running -> drift.refresh(flows.get())));
     workers.add(
-        new Worker("webhooks", running -> courier.deliver(site.follower.current(), isController)));
+        new Worker(
+            "webhooks", running -> webhookSender.deliver(site.follower.current(), isController)));
     workers.forEach(Worker::start);
   }
 
@@ -93,13 +94,13 @@ public final class Monitoring implements AutoCloseable {
   }
 
   private boolean isBreached(String flow, String monitor) {
-    return site.follower.current().startingWith(Kind.BREACH, flow + "/").stream()
+    return site.follower.current().startingWith(EntryKind.BREACH, flow + "/").stream()
         .anyMatch(breach -> breach.getMonitor().equals(monitor));
   }
 
   private void watchTraffic(Collection<PublishedFlow> flows) {
     Catalog catalog = site.follower.current();
-    Map<String, Traffic> kept = new HashMap<>();
+    Map<String, RecentCounts> kept = new HashMap<>();
     for (PublishedFlow flow : flows) {
       List<Monitor> monitors =
           flow.flow().monitors().stream()
@@ -123,13 +124,13 @@ public final class Monitoring implements AutoCloseable {
                     monitor.above(),
                     monitor.below())
                 .toString();
-        Traffic seen = traffic.get(key);
+        RecentCounts seen = traffic.get(key);
         if (seen == null) {
           seen =
-              new Traffic(
+              new RecentCounts(
                   monitor,
                   Instant.ofEpochMilli(first.getAcceptedAt()),
-                  catalog.find(Kind.BREACH, id),
+                  catalog.find(EntryKind.BREACH, id),
                   now);
         }
         kept.put(key, seen);

@@ -11,10 +11,10 @@ import io.refinery.contracts.stored.ProfileTopic;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.ProfileClient;
@@ -40,16 +40,16 @@ public final class LiveProfiles {
   /** How long a user's request waits for a profile service that is starting, or restoring. */
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  private final Follower follower;
-  private final Requests requests;
+  private final CatalogFollower follower;
+  private final ControllerClient requests;
   private final Cluster cluster;
   private final PublishedFlows flows;
   private final ProfileSettings settings;
   private final ProfileClient client;
 
   public LiveProfiles(
-      Follower follower,
-      Requests requests,
+      CatalogFollower follower,
+      ControllerClient requests,
       Cluster cluster,
       PublishedFlows flows,
       ProfileSettings settings) {
@@ -74,7 +74,7 @@ public final class LiveProfiles {
                         .add(flow.name()));
       }
     }
-    return catalog.all(Kind.WATCH).stream()
+    return catalog.all(EntryKind.WATCH).stream()
         .map(
             watch ->
                 new ProfiledTopic(
@@ -89,23 +89,23 @@ public final class LiveProfiles {
     if (wanted) {
       address();
       if (StreamRules.isClosedToReaders(topic)) {
-        throw Declined.refused(
+        throw DeclinedException.refused(
             topic, Values.quote(topic) + " is an internal topic; profile another");
       } else if (cluster.partitions(topic).isEmpty()) {
-        throw Declined.unknown("topic", topic, List.of());
+        throw DeclinedException.unknown("topic", topic, List.of());
       }
     }
-    return Declined.unlessMet(requests.command(topic, new ProfileTopic(wanted)));
+    return DeclinedException.unlessMet(requests.command(topic, new ProfileTopic(wanted)));
   }
 
   public Answer ofTopic(String topic, String view, Map<String, String> parameters) {
     requireTopicName(topic);
     address();
-    if (follower.fresh().find(Kind.WATCH, topic) == null) {
+    if (follower.fresh().find(EntryKind.WATCH, topic) == null) {
       String message =
           "the topic %s is not profiled; start that with: refinery profile --topic %s"
               .formatted(topic, topic);
-      throw new Declined(Verdict.of(topic, Verdict.Outcome.UNKNOWN, null, message));
+      throw new DeclinedException(Verdict.of(topic, Verdict.Outcome.UNKNOWN, null, message));
     }
     return patiently(topic, view, parameters);
   }
@@ -114,17 +114,19 @@ public final class LiveProfiles {
     Map<String, PublishedFlow> all = flows.in(follower.fresh());
     PublishedFlow flow = all.get(name);
     if (flow == null) {
-      throw Declined.unknown("flow", name, all.keySet());
+      throw DeclinedException.unknown("flow", name, all.keySet());
     }
     address();
     String side = parameters.getOrDefault("side", "output");
     if (!flow.isProfiled()) {
-      throw Declined.refused(name, name + " is not profiled; publish it with profile: true");
+      throw DeclinedException.refused(
+          name, name + " is not profiled; publish it with profile: true");
     } else if (!side.matches("(?i)input|output")) {
-      throw Declined.refused(name, "the side is input or output, not " + Values.quote(side));
+      throw DeclinedException.refused(
+          name, "the side is input or output, not " + Values.quote(side));
     } else if (side.equalsIgnoreCase("input")
         && Stream.of("target", "version", "baseline_version").anyMatch(parameters::containsKey)) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, "only a flow's output has targets and versions; for its input, give a period");
     }
     return patiently(
@@ -165,14 +167,14 @@ public final class LiveProfiles {
   private String address() {
     String address = settings.address();
     if (address == null) {
-      throw Declined.refused("profiles", ProfileSettings.ABSENT);
+      throw DeclinedException.refused("profiles", ProfileSettings.ABSENT);
     }
     return address;
   }
 
   private static void requireTopicName(String topic) {
     if (!Names.isValidTopic(topic)) {
-      throw Declined.refused(topic, Values.quote(topic) + " cannot be a topic's name");
+      throw DeclinedException.refused(topic, Values.quote(topic) + " cannot be a topic's name");
     }
   }
 }

@@ -6,7 +6,7 @@ import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +27,9 @@ public record PublishedFlow(
     List<String> names = flow.targets().stream().map(Target::name).toList();
     int place = target == null ? 0 : names.indexOf(target);
     if (place < 0) {
-      throw Declined.unknown("target", String.valueOf(target), names);
+      throw DeclinedException.unknown("target", String.valueOf(target), names);
     } else if (target == null && names.size() > 1) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name(),
           name() + " has several targets; give the target as one of: " + String.join(", ", names));
     }

@@ -6,7 +6,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -25,7 +25,7 @@ public final class PublishedFlows {
     Map<String, PublishedFlow> flows = new TreeMap<>();
     for (StoredVersion version : catalog.latestVersions()) {
       String incarnation =
-          requireNonNull(catalog.find(Kind.FLOW, version.getFlow())).getIncarnation();
+          requireNonNull(catalog.find(EntryKind.FLOW, version.getFlow())).getIncarnation();
       PublishedFlow before = known.get(version.getFlow());
       boolean same =
           before != null

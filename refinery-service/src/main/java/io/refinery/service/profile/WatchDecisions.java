@@ -5,9 +5,9 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredWatch;
 import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,28 +16,28 @@ import java.util.Map;
 public record WatchDecisions(PublishedFlows flows) {
   private static final String ANY_FORMAT = "";
 
-  public Verdict request(String topic, boolean wanted, Changes changes) {
+  public Verdict request(String topic, boolean wanted, CatalogChanges changes) {
     Catalog catalog = changes.catalog();
-    StoredWatch before = catalog.find(Kind.WATCH, topic);
+    StoredWatch before = catalog.find(EntryKind.WATCH, topic);
     if (wanted != (before != null && before.getRequested())) {
       if (wanted
-          && catalog.all(Kind.WATCH).stream().filter(StoredWatch::getRequested).count()
+          && catalog.all(EntryKind.WATCH).stream().filter(StoredWatch::getRequested).count()
               >= Limits.PROFILED_TOPICS) {
-        throw Declined.refused(
+        throw DeclinedException.refused(
             topic,
             "%d topics are profiled on request, which is the limit; stop one with: refinery profile --topic TOPIC --stop"
                 .formatted(Limits.PROFILED_TOPICS));
       }
-      changes.put(Kind.WATCH, topic, new StoredWatch(topic, 0L, wanted, ANY_FORMAT));
+      changes.put(EntryKind.WATCH, topic, new StoredWatch(topic, 0L, wanted, ANY_FORMAT));
     }
     String news = wanted ? " is profiled" : " is profiled only while a flow uses it";
     return Verdict.of(topic, Verdict.Outcome.ACCEPTED, null, topic + news);
   }
 
-  public void conclude(Changes changes) {
+  public void conclude(CatalogChanges changes) {
     Catalog catalog = changes.catalog();
     Map<String, StoredWatch> wanted = new HashMap<>();
-    for (StoredWatch watch : catalog.all(Kind.WATCH)) {
+    for (StoredWatch watch : catalog.all(EntryKind.WATCH)) {
       if (watch.getRequested()) {
         wanted.put(watch.getTopic(), new StoredWatch(watch.getTopic(), 0L, true, ANY_FORMAT));
       }
@@ -51,15 +51,15 @@ public record WatchDecisions(PublishedFlows flows) {
             WatchDecisions::both);
       }
     }
-    for (StoredWatch watch : catalog.all(Kind.WATCH)) {
+    for (StoredWatch watch : catalog.all(EntryKind.WATCH)) {
       if (!wanted.containsKey(watch.getTopic())) {
-        changes.remove(Kind.WATCH, watch.getTopic());
+        changes.remove(EntryKind.WATCH, watch.getTopic());
       }
     }
     wanted.forEach(
         (topic, watch) -> {
-          if (!watch.equals(catalog.find(Kind.WATCH, topic))) {
-            changes.put(Kind.WATCH, topic, watch);
+          if (!watch.equals(catalog.find(EntryKind.WATCH, topic))) {
+            changes.put(EntryKind.WATCH, topic, watch);
           }
         });
   }

@@ -12,9 +12,9 @@ import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +26,7 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
     return rules.stream().filter(each -> each.kind().equals(kind)).findFirst().orElseThrow();
   }
 
-  public Verdict save(String name, SaveDefinition save, Changes changes) {
+  public Verdict save(String name, SaveDefinition save, CatalogChanges changes) {
     Catalog catalog = changes.catalog();
     String kind = save.getKind();
     String text = save.getText();
@@ -36,7 +36,8 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
     }
     StoredDefinition before = Definitions.find(catalog, kind, save.getProject(), name);
     if (before != null && !save.getReplace()) {
-      throw Declined.refused(name, called + " exists already; choose another name, or replace it");
+      throw DeclinedException.refused(
+          name, called + " exists already; choose another name, or replace it");
     } else if (before != null && before.getText().equals(text)) {
       return Verdict.of(name, Outcome.UNCHANGED, before.getVersion(), called + " is unchanged");
     }
@@ -53,14 +54,14 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
     try {
       rulesOf(kind).check(after, catalog);
     } catch (Refusal refusal) {
-      throw Declined.refused(name, text, refusal);
+      throw DeclinedException.refused(name, text, refusal);
     } catch (DataRefusal refusal) {
-      throw Declined.refused(name, String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused(name, String.valueOf(refusal.getMessage()));
     }
     if (before != null) {
       rulesOf(kind).leaving(before, changes);
     }
-    changes.put(Kind.DEFINITION, Definitions.id(kind, save.getProject(), name), after);
+    changes.put(EntryKind.DEFINITION, Definitions.id(kind, save.getProject(), name), after);
     return Verdict.of(
         name,
         Outcome.ACCEPTED,
@@ -68,12 +69,12 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
         called + (before == null ? " is created" : " is replaced"));
   }
 
-  public Verdict revise(String name, ReviseDefinition revise, Changes changes) {
+  public Verdict revise(String name, ReviseDefinition revise, CatalogChanges changes) {
     SaveDefinition save = revise.getSave();
     StoredDefinition now =
         Definitions.require(changes.catalog(), save.getKind(), save.getProject(), name);
     if (now.getVersion() != revise.getBase()) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "the "
               + save.getKind()
@@ -84,24 +85,24 @@ public record DefinitionDecisions(List<DefinitionRules> rules) {
     return save(name, save, changes);
   }
 
-  public Verdict delete(String name, DeleteDefinition delete, Changes changes) {
+  public Verdict delete(String name, DeleteDefinition delete, CatalogChanges changes) {
     Catalog catalog = changes.catalog();
     String kind = delete.getKind();
     StoredDefinition definition = Definitions.require(catalog, kind, delete.getProject(), name);
     List<String> users = rulesOf(kind).usersOf(definition, catalog);
     if (!users.isEmpty()) {
       String tie = kind.equals(ProjectRules.KIND) ? "still holds " : "is in use by ";
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, "the " + kind + " " + name + " is not deleted, as it " + tie + some(users));
     }
     rulesOf(kind).leaving(definition, changes);
-    changes.remove(Kind.DEFINITION, Definitions.id(kind, delete.getProject(), name));
+    changes.remove(EntryKind.DEFINITION, Definitions.id(kind, delete.getProject(), name));
     return Verdict.of(name, Outcome.DELETED, null, "the " + kind + " " + name + " is deleted");
   }
 
   /** Any producer may publish a flow, so the project that one names is made if it is not there. */
-  public Verdict houseFlow(Verdict verdict, Changes changes) {
-    StoredFlow flow = changes.catalog().find(Kind.FLOW, verdict.name());
+  public Verdict houseFlow(Verdict verdict, CatalogChanges changes) {
+    StoredFlow flow = changes.catalog().find(EntryKind.FLOW, verdict.name());
     if (flow == null || verdict.outcome() != Outcome.ACCEPTED) {
       return verdict;
     }

@@ -2,7 +2,7 @@ package io.refinery.service.project;
 
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
+import io.refinery.service.catalog.CatalogChanges;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public interface DefinitionRules {
   void check(StoredDefinition definition, Catalog catalog);
 
   /** Hears that one is about to be replaced or deleted. */
-  default void leaving(StoredDefinition definition, Changes changes) {}
+  default void leaving(StoredDefinition definition, CatalogChanges changes) {}
 
   /** What keeps it from being deleted, each as words such as "the flow orders". */
   default List<String> usersOf(StoredDefinition definition, Catalog catalog) {

@@ -9,22 +9,24 @@ import io.refinery.contracts.stored.ReviseDefinition;
 import io.refinery.contracts.stored.SaveDefinition;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
-import io.refinery.service.catalog.Kind;
-import io.refinery.service.catalog.Requests;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.ControllerClient;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the texts of connections, jobs and projects. A request that is not met is {@link Declined}.
+ * Keeps the texts of connections, jobs and projects. A request that is not met is {@link
+ * DeclinedException}.
  */
 public final class Definitions {
-  private final Follower follower;
-  private final Requests requests;
+  private final CatalogFollower follower;
+  private final ControllerClient requests;
   private final DefinitionDecisions decisions;
 
-  public Definitions(Follower follower, Requests requests, DefinitionDecisions decisions) {
+  public Definitions(
+      CatalogFollower follower, ControllerClient requests, DefinitionDecisions decisions) {
     this.follower = follower;
     this.requests = requests;
     this.decisions = decisions;
@@ -32,36 +34,36 @@ public final class Definitions {
 
   /** Stores a text, in place of any earlier one. */
   public Verdict save(String kind, String project, String name, String text) {
-    return Declined.unlessMet(requests.command(name, saving(kind, project, name, text)));
+    return DeclinedException.unlessMet(requests.command(name, saving(kind, project, name, text)));
   }
 
   /** Like {@link #save}, but a name that is taken is refused. */
   public Verdict create(String kind, String project, String name, String text) {
     SaveDefinition save =
         SaveDefinition.newBuilder(saving(kind, project, name, text)).setReplace(false).build();
-    return Declined.unlessMet(requests.command(name, save));
+    return DeclinedException.unlessMet(requests.command(name, save));
   }
 
   /** Like {@link #save}, but refused unless the text that it replaces has this version. */
   public Verdict revise(String kind, String project, String name, String text, int base) {
-    return Declined.unlessMet(
+    return DeclinedException.unlessMet(
         requests.command(name, new ReviseDefinition(saving(kind, project, name, text), base)));
   }
 
   SaveDefinition saving(String kind, String project, String name, String text) {
-    Declined.unlessValid(project);
-    Declined.unlessValid(name);
+    DeclinedException.unlessValid(project);
+    DeclinedException.unlessValid(name);
     if (text.getBytes(UTF_8).length > Limits.FLOW_BYTES) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, "the text of a " + kind + " is limited to " + Limits.FLOW_BYTES / 1024 + " KiB");
     }
     return new SaveDefinition(kind, project, decisions.rulesOf(kind).admit(name, text), true);
   }
 
   public Verdict delete(String kind, String project, String name) {
-    Declined.unlessValid(project);
-    Declined.unlessValid(name);
-    return Declined.unlessMet(requests.command(name, new DeleteDefinition(kind, project)));
+    DeclinedException.unlessValid(project);
+    DeclinedException.unlessValid(name);
+    return DeclinedException.unlessMet(requests.command(name, new DeleteDefinition(kind, project)));
   }
 
   public List<StoredDefinition> list(String kind, String project) {
@@ -76,7 +78,7 @@ public final class Definitions {
 
   public static @Nullable StoredDefinition find(
       Catalog catalog, String kind, String project, String name) {
-    return catalog.find(Kind.DEFINITION, id(kind, project, name));
+    return catalog.find(EntryKind.DEFINITION, id(kind, project, name));
   }
 
   public static StoredDefinition require(
@@ -84,13 +86,13 @@ public final class Definitions {
     ProjectRules.require(catalog, project);
     StoredDefinition found = find(catalog, kind, project, name);
     if (found == null) {
-      throw Declined.unknown(kind, name, names(catalog, kind, project));
+      throw DeclinedException.unknown(kind, name, names(catalog, kind, project));
     }
     return found;
   }
 
   public static List<StoredDefinition> all(Catalog catalog, String kind, String project) {
-    return catalog.all(Kind.DEFINITION).stream()
+    return catalog.all(EntryKind.DEFINITION).stream()
         .filter(each -> each.getKind().equals(kind) && each.getProject().equals(project))
         .toList();
   }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param forced the same move with consent, where there is anything to consent to
  */
 public record Move(
-    Function<Changes, Verdict> rehearsal, Supplier<Verdict> performance, @Nullable Move forced) {
-  public Move(Function<Changes, Verdict> rehearsal, Supplier<Verdict> performance) {
+    Function<CatalogChanges, Verdict> rehearsal,
+    Supplier<Verdict> performance,
+    @Nullable Move forced) {
+  public Move(Function<CatalogChanges, Verdict> rehearsal, Supplier<Verdict> performance) {
     this(rehearsal, performance, null);
   }
 
@@ -46,8 +48,8 @@ public record Move(
       try {
         verdicts.add(
             (each.loss == null ? each.move : requireNonNull(each.move.forced)).performance.get());
-      } catch (Declined declined) {
-        throw Declined.refused(
+      } catch (DeclinedException declined) {
+        throw DeclinedException.refused(
             project,
             "%s\nthe server changed meanwhile, so only %d of %d changes were made; try again"
                 .formatted(declined.getMessage(), verdicts.size(), moves.size()));
@@ -58,7 +60,7 @@ public record Move(
 
   /** A move that is refused gets another turn once others have gone through: it may need them. */
   static List<Rehearsed> rehearseAll(String project, List<Move> moves, Catalog catalog) {
-    Changes changes = new Changes(catalog, Instant.now());
+    CatalogChanges changes = new CatalogChanges(catalog, Instant.now());
     List<Rehearsed> order = new ArrayList<>();
     boolean forces = false;
     for (List<Move> waiting = moves; !waiting.isEmpty(); ) {
@@ -67,7 +69,7 @@ public record Move(
       for (Move move : waiting) {
         try {
           order.add(move.rehearse(changes, forces));
-        } catch (Declined declined) {
+        } catch (DeclinedException declined) {
           refused.add(move);
           reasons.add(declined.verdict().message());
         }
@@ -82,22 +84,23 @@ public record Move(
     return order;
   }
 
-  private Rehearsed rehearse(Changes changes, boolean forces) {
+  private Rehearsed rehearse(CatalogChanges changes, boolean forces) {
     try {
-      return new Rehearsed(this, Declined.unlessMet(rehearsal.apply(changes)), null);
-    } catch (Declined declined) {
+      return new Rehearsed(this, DeclinedException.unlessMet(rehearsal.apply(changes)), null);
+    } catch (DeclinedException declined) {
       String reason = declined.reasonForForce();
       if (!forces || reason == null) {
         throw declined;
       } else if (forced == null) {
-        throw Declined.refused(declined.verdict().name(), reason);
+        throw DeclinedException.refused(declined.verdict().name(), reason);
       }
-      return new Rehearsed(this, Declined.unlessMet(forced.rehearsal.apply(changes)), reason);
+      return new Rehearsed(
+          this, DeclinedException.unlessMet(forced.rehearsal.apply(changes)), reason);
     }
   }
 
-  static Declined nothingChanged(String project, List<String> reasons) {
-    return Declined.refused(project, String.join("\n", reasons) + "\nnothing was changed");
+  static DeclinedException nothingChanged(String project, List<String> reasons) {
+    return DeclinedException.refused(project, String.join("\n", reasons) + "\nnothing was changed");
   }
 
   /** This move, with refusals that point into the file it came from. */
@@ -105,10 +108,10 @@ public record Move(
     return new Move(
         changes -> {
           try {
-            return Declined.unlessMet(rehearsal.apply(changes));
-          } catch (Declined declined) {
+            return DeclinedException.unlessMet(rehearsal.apply(changes));
+          } catch (DeclinedException declined) {
             List<Finding> problems = declined.verdict().problems();
-            throw Declined.refused(
+            throw DeclinedException.refused(
                 declined.verdict().name(),
                 problems.isEmpty()
                     ? file + ": " + declined.getMessage()

@@ -80,7 +80,7 @@ final class ProjectCopy {
     new ArrivingTexts(archive)
         .edit(
             (folder, name, text) ->
-                Rewording.of(
+                YamlEditor.of(
                     text,
                     (path, value) -> {
                       String key = ArrivingTexts.inFlow(folder, path);
@@ -99,7 +99,7 @@ final class ProjectCopy {
           ArrivingTexts.file("datasets", renamed(DATASET, dataset)),
           (path, value) ->
               path.equals("follows")
-                  ? Rewording.of(
+                  ? YamlEditor.of(
                       value, (key, topic) -> key.equals(TOPIC) ? renamed(TOPIC, topic) : topic)
                   : value);
       archive.move(
@@ -118,15 +118,15 @@ final class ProjectCopy {
     new ArrivingTexts(archive)
         .edit(
             (folder, name, text) -> {
-              String copied = Rewording.of(text, (path, value) -> inText(folder, path, value));
+              String copied = YamlEditor.of(text, (path, value) -> inText(folder, path, value));
               return folder.equals(ArrivingTexts.JOBS)
                   ? copied
-                  : Rewording.including(copied, "project", to);
+                  : YamlEditor.including(copied, "project", to);
             });
   }
 
-  private void moveReworded(String file, String place, Rewording.Rule rule) throws IOException {
-    String text = Rewording.of(archive.peek(file), rule);
+  private void moveReworded(String file, String place, YamlEditor.Rule rule) throws IOException {
+    String text = YamlEditor.of(archive.peek(file), rule);
     archive.move(file, place);
     archive.reword(place, text);
   }

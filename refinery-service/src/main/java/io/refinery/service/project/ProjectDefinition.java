@@ -4,7 +4,7 @@ import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import org.jspecify.annotations.Nullable;
 
 /** What is said of a project itself, as in an export's {@code project.yaml}. */
@@ -16,7 +16,7 @@ public record ProjectDefinition(
     try {
       return Binder.bind(Documents.parse(text), ProjectDefinition.class);
     } catch (Refusal refusal) {
-      throw Declined.refused(fileName, text, refusal);
+      throw DeclinedException.refused(fileName, text, refusal);
     }
   }
 

@@ -9,7 +9,7 @@ import io.refinery.contracts.report.ImportPlan;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,8 +34,8 @@ final class ProjectImport {
   /** What an import goes into. */
   record Site(
       Catalog catalog,
-      Holdings holdings,
-      DefinitionHolding projects,
+      ProjectContents contents,
+      DefinitionContent projects,
       Function<String, Path> workspaceOf) {}
 
   /** Declines an archive of which any part would be refused. A name makes it a copy. */
@@ -43,7 +43,7 @@ final class ProjectImport {
     String file = ProjectArchive.PROJECT_FILE;
     ProjectDefinition original = ProjectDefinition.parse(archive.text(file), file);
     project = as == null ? original.name() : as;
-    Declined.unlessValid(project);
+    DeclinedException.unlessValid(project);
     archive.skipTests();
     if (!project.equals(original.name())) {
       notes.addAll(ProjectCopy.make(original.name(), project, archive, site.catalog));
@@ -72,15 +72,15 @@ final class ProjectImport {
 
   private void read(ProjectArchive archive, Site site) throws IOException {
     List<String> faults = new ArrayList<>();
-    for (Holding holding : site.holdings.kinds()) {
+    for (ProjectContent holding : site.contents.kinds()) {
       List<String> held = holding.names(site.catalog, project);
       for (String name : archive.namesIn(holding.folder())) {
         try {
-          Declined.unlessValid(name);
+          DeclinedException.unlessValid(name);
           add(
               new Thing(holding.kind(), name, held.contains(name)),
               holding.arrival(project, name, archive));
-        } catch (Declined | DataRefusal refusal) {
+        } catch (DeclinedException | DataRefusal refusal) {
           faults.add(String.valueOf(refusal.getMessage()));
         }
       }
@@ -132,7 +132,7 @@ final class ProjectImport {
           project,
           List.of("the project has changed since that plan was made; look at the new one"));
     } else if (!losses.isEmpty() && !force) {
-      throw Declined.unlessForced(
+      throw DeclinedException.unlessForced(
           project, String.join("\n", losses) + "\nnothing was changed", "import it all the same");
     }
     List<String> lines = new ArrayList<>();

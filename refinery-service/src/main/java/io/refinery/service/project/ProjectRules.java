@@ -3,13 +3,13 @@ package io.refinery.service.project;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A project is a definition that belongs to itself. The default one is there without any. */
-public record ProjectRules(Holdings holdings) implements DefinitionRules {
+public record ProjectRules(ProjectContents contents) implements DefinitionRules {
   static final String KIND = "project";
 
   @Override
@@ -24,12 +24,12 @@ public record ProjectRules(Holdings holdings) implements DefinitionRules {
 
   @Override
   public List<String> usersOf(StoredDefinition definition, Catalog catalog) {
-    return holdings.describe(catalog, definition.getName(), (holding, name) -> true);
+    return contents.describe(catalog, definition.getName(), (holding, name) -> true);
   }
 
   public static List<String> names(Catalog catalog) {
     Stream<String> defined =
-        catalog.all(Kind.DEFINITION).stream()
+        catalog.all(EntryKind.DEFINITION).stream()
             .filter(each -> each.getKind().equals(KIND))
             .map(StoredDefinition::getName);
     return Stream.concat(Stream.of(Flow.DEFAULT_PROJECT), defined).distinct().sorted().toList();
@@ -39,7 +39,7 @@ public record ProjectRules(Holdings holdings) implements DefinitionRules {
   public static void require(Catalog catalog, String project) {
     if (!project.equals(Flow.DEFAULT_PROJECT)
         && Definitions.find(catalog, KIND, project, project) == null) {
-      throw Declined.unknown(KIND, project, names(catalog));
+      throw DeclinedException.unknown(KIND, project, names(catalog));
     }
   }
 

@@ -3,7 +3,7 @@ package io.refinery.service.project;
 import io.refinery.connectors.store.FolderStore;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.draft.DraftRules;
 import java.io.IOException;
@@ -34,7 +34,7 @@ record ProjectUploads(Path workspace) {
 
   void export(Catalog catalog, String project, ProjectExport export) throws IOException {
     Set<String> paths = new TreeSet<>();
-    Rewording.Rule noting =
+    YamlEditor.Rule noting =
         (path, value) -> {
           if (path.endsWith("source.file") && UPLOAD.matcher(value).matches()) {
             paths.add(value);
@@ -42,8 +42,8 @@ record ProjectUploads(Path workspace) {
           return value;
         };
     Definitions.all(catalog, DraftRules.KIND, project)
-        .forEach(draft -> Rewording.of(DraftRules.flowOf(draft), noting));
-    Definitions.all(catalog, "job", project).forEach(job -> Rewording.of(job.getText(), noting));
+        .forEach(draft -> YamlEditor.of(DraftRules.flowOf(draft), noting));
+    Definitions.all(catalog, "job", project).forEach(job -> YamlEditor.of(job.getText(), noting));
     for (String path : paths) {
       Path file = new FolderStore(workspace).path(path);
       if (Files.isRegularFile(file)) {
@@ -77,7 +77,7 @@ record ProjectUploads(Path workspace) {
     new ArrivingTexts(archive)
         .edit(
             (folder, name, text) ->
-                Rewording.of(
+                YamlEditor.of(
                     text,
                     (path, value) ->
                         path.endsWith("source.file") ? places.getOrDefault(value, value) : value));
@@ -100,7 +100,7 @@ record ProjectUploads(Path workspace) {
                 changes -> made,
                 () -> {
                   if (!store.createIfAbsent(path, content)) {
-                    throw Declined.refused(path, "someone else has made the file " + path);
+                    throw DeclinedException.refused(path, "someone else has made the file " + path);
                   }
                   return made;
                 }));

@@ -9,8 +9,8 @@ import io.refinery.contracts.report.ProjectReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Follower;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.catalog.DeclinedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What users may ask about projects, of any instance. A request that is not met is {@link
- * Declined}.
+ * DeclinedException}.
  */
 public final class Projects {
   /** Writes a project, as it was at one moment, to a stream. */
@@ -36,28 +36,28 @@ public final class Projects {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  private final Follower follower;
+  private final CatalogFollower follower;
   private final Definitions definitions;
-  private final Holdings holdings;
+  private final ProjectContents contents;
   private final Function<String, Path> workspaceOf;
-  private final DefinitionHolding themselves;
+  private final DefinitionContent themselves;
 
   /** Adds every kind of definition to the holdings. */
   public Projects(
-      Follower follower,
+      CatalogFollower follower,
       Definitions definitions,
       DefinitionDecisions decisions,
-      Holdings holdings,
+      ProjectContents contents,
       Function<String, Path> workspaceOf) {
     this.workspaceOf = workspaceOf;
     this.follower = follower;
     this.definitions = definitions;
-    this.holdings = holdings;
-    themselves = new DefinitionHolding(ProjectRules.KIND, definitions, decisions);
+    this.contents = contents;
+    themselves = new DefinitionContent(ProjectRules.KIND, definitions, decisions);
     decisions.rules().stream()
         .filter(rules -> !rules.kind().equals(ProjectRules.KIND))
         .forEach(
-            rules -> holdings.add(new DefinitionHolding(rules.kind(), definitions, decisions)));
+            rules -> contents.add(new DefinitionContent(rules.kind(), definitions, decisions)));
   }
 
   public List<ProjectReport> list() {
@@ -71,7 +71,7 @@ public final class Projects {
 
   private ProjectReport report(Catalog catalog, String name) {
     Map<String, List<String>> held = new TreeMap<>();
-    holdings.kinds().forEach(holding -> held.put(holding.folder(), holding.names(catalog, name)));
+    contents.kinds().forEach(holding -> held.put(holding.folder(), holding.names(catalog, name)));
     return new ProjectReport(name, ProjectRules.definition(catalog, name).description(), held);
   }
 
@@ -85,7 +85,8 @@ public final class Projects {
 
   public Verdict save(String name, @Nullable String description, boolean replace) {
     if (!replace && name.equals(Flow.DEFAULT_PROJECT)) {
-      throw Declined.refused(name, "the project " + name + " always exists; choose another name");
+      throw DeclinedException.refused(
+          name, "the project " + name + " always exists; choose another name");
     }
     String text = new ProjectDefinition(name, description).text();
     return replace
@@ -97,18 +98,18 @@ public final class Projects {
   public Verdict delete(String name, boolean force) {
     Catalog catalog = follower.fresh();
     ProjectRules.require(catalog, name);
-    List<String> held = holdings.describe(catalog, name, (holding, each) -> true);
+    List<String> held = contents.describe(catalog, name, (holding, each) -> true);
     if (name.equals(Flow.DEFAULT_PROJECT)) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, "the project " + name + " always exists; delete what it holds one by one");
     } else if (!held.isEmpty() && !force) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name,
           "the project %s still holds %s; to delete all that too, add --force"
               .formatted(name, DefinitionDecisions.some(held)));
     }
     List<Move> moves = new ArrayList<>();
-    for (Holding holding : holdings.kinds()) {
+    for (ProjectContent holding : contents.kinds()) {
       holding.names(catalog, name).forEach(each -> moves.add(0, holding.removal(name, each)));
     }
     moves.add(themselves.removal(name, name));
@@ -129,7 +130,7 @@ public final class Projects {
       ZipOutputStream zip = new ZipOutputStream(out);
       ProjectExport export = new ProjectExport(zip);
       export.text(ProjectArchive.PROJECT_FILE, text);
-      for (Holding holding : holdings.kinds()) {
+      for (ProjectContent holding : contents.kinds()) {
         for (String each : holding.names(catalog, name)) {
           holding.export(catalog, name, each, export);
         }
@@ -167,11 +168,11 @@ public final class Projects {
           new ProjectImport(
               archive,
               as,
-              new ProjectImport.Site(follower.fresh(), holdings, themselves, workspaceOf)));
+              new ProjectImport.Site(follower.fresh(), contents, themselves, workspaceOf)));
     } catch (DataRefusal refusal) {
-      throw Declined.refused("", String.valueOf(refusal.getMessage()));
+      throw DeclinedException.refused("", String.valueOf(refusal.getMessage()));
     } catch (ZipException e) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           "", "the import is not a whole zip file; send one like those that export gives");
     } catch (IOException e) {
       throw new DataFailure("the import could not be read", e);

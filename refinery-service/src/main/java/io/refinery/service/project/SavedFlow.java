@@ -12,11 +12,11 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.draft.DraftRules;
 import io.refinery.service.editor.Editor;
 import java.time.Clock;
@@ -38,7 +38,7 @@ public record SavedFlow(StoredDefinition definition, String text, Flow flow, boo
 
   /** Those that may use something of this name, by their own text or a block's. */
   public static List<SavedFlow> mentioning(String name, Catalog catalog) {
-    List<StoredDefinition> all = catalog.all(Kind.DEFINITION);
+    List<StoredDefinition> all = catalog.all(EntryKind.DEFINITION);
     Set<String> throughBlocks =
         all.stream()
             .filter(each -> each.getKind().equals("block") && each.getText().contains(name))
@@ -115,7 +115,7 @@ public record SavedFlow(StoredDefinition definition, String text, Flow flow, boo
         isDraft() && flow.source().isStream() ? Environment.Mode.STREAM : Environment.Mode.BOUNDED;
     return Outline.of(
         ProjectBlocks.current(flow, project(), catalog),
-        source == null ? Heading.UNKNOWN : source.heading(),
+        source == null ? RowSchema.UNKNOWN : source.rowSchema(),
         new Environment(mode, datasets, Clock.systemUTC(), secret -> STAND_IN));
   }
 }

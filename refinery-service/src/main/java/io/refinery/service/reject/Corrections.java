@@ -7,9 +7,9 @@ import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.stream.ledger.SourceRecord;
-import io.refinery.service.stream.topic.Admission;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.record.TopicConstraints;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
@@ -31,7 +31,8 @@ final class Corrections {
   Corrections(String flow, byte[] file) {
     this.flow = flow;
     if (file.length > Limits.CORRECTIONS_BYTES) {
-      throw Declined.refused(flow, "the corrections take more than 64 MiB; send them in parts");
+      throw DeclinedException.refused(
+          flow, "the corrections take more than 64 MiB; send them in parts");
     }
     int number = 0;
     for (String line : decode(file).lines().toList()) {
@@ -58,7 +59,7 @@ final class Corrections {
     if (Objects.equals(record, unchanged)) {
       return null;
     } else if (record == null) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           flow,
           "the record of " + source.origin() + " is null; to give it up, use refinery discard");
     }
@@ -66,10 +67,10 @@ final class Corrections {
     SourceRecord original =
         reject.getOriginal() == null ? source : SourceRecord.of(reject.getOriginal());
     long both =
-        Admission.sizeOf(source.key(), value, source.headers())
-            + Admission.sizeOf(original.key(), original.value(), original.headers());
+        TopicConstraints.sizeOf(source.key(), value, source.headers())
+            + TopicConstraints.sizeOf(original.key(), original.value(), original.headers());
     if (both > Limits.TOPIC_RECORD_BYTES) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           flow,
           "%s and its correction take %d bytes, and the limit is %d"
               .formatted(source.origin(), both, Limits.TOPIC_RECORD_BYTES));
@@ -79,15 +80,15 @@ final class Corrections {
 
   private void add(@Nullable Object parsed, String where) {
     if (parsed instanceof Failure failure) {
-      throw Declined.refused(flow, where + " is " + failure.reason() + "; " + FIX);
+      throw DeclinedException.refused(flow, where + " is " + failure.reason() + "; " + FIX);
     }
     if (!(parsed instanceof Map<?, ?> line
         && line.get("origin") instanceof String origin
         && line.containsKey("record"))) {
-      throw Declined.refused(flow, where + " lacks \"origin\" or \"record\"; " + FIX);
+      throw DeclinedException.refused(flow, where + " lacks \"origin\" or \"record\"; " + FIX);
     }
     if (records.containsKey(origin)) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           flow, where + " repeats the origin " + Values.quote(origin) + "; keep one");
     }
     records.put(origin, line.get("record"));
@@ -101,7 +102,8 @@ final class Corrections {
           .toString()
           .replaceFirst("^\uFEFF", "");
     } catch (CharacterCodingException e) {
-      throw Declined.refused(flow, "the corrections are not in UTF-8; save the file as that");
+      throw DeclinedException.refused(
+          flow, "the corrections are not in UTF-8; save the file as that");
     }
   }
 }

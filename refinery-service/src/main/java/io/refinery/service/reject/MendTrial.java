@@ -12,16 +12,16 @@ import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.diff.Comparison;
 import io.refinery.service.diff.Rejections;
-import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.stream.record.SourceRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -128,7 +128,7 @@ final class MendTrial {
     Set<MendReport.MendedValue> examples = new LinkedHashSet<>();
     for (Map<String, Object> step : steps) {
       Slot column = new Slot(String.valueOf(step.get("column")));
-      StepTrial trial = new StepTrial(List.of(step), Heading.UNKNOWN, column.name());
+      StepTrial trial = new StepTrial(List.of(step), RowSchema.UNKNOWN, column.name());
       List<MendReport.MendedValue> changes =
           rows.stream()
               .map(
@@ -201,7 +201,7 @@ final class MendTrial {
 
   private Comparison.Side side(Flow flow) {
     return new Comparison.Side(
-        flow, Plan.compile(flow, Heading.UNKNOWN, environment), live.reader());
+        flow, Plan.compile(flow, RowSchema.UNKNOWN, environment), live.reader());
   }
 
   private static List<Node.Mapping> nodes(List<Map<String, Object>> steps) {
@@ -225,7 +225,7 @@ final class MendTrial {
         : null;
   }
 
-  private Declined refusal(String message) {
-    return Declined.refused(live.flow().name(), message);
+  private DeclinedException refusal(String message) {
+    return DeclinedException.refused(live.flow().name(), message);
   }
 }

@@ -6,11 +6,11 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
-import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.stream.record.SourceRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,21 +18,22 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Turns the correction of one reject into steps that mend the others too. It changes nothing. */
-public record Mender(Triage triage, Diffs diffs) {
+public record Mender(RejectService rejectService, Diffs diffs) {
   private static final int TRIED_RECORDS = 1_000;
 
   /** The correction is a line of an export, with the reject's origin and its corrected record. */
   public MendReport propose(String name, byte[] correction) {
     Corrections corrections = new Corrections(name, correction);
     if (corrections.origins().size() != 1) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           name, "give one corrected record; there are " + corrections.origins().size());
     }
     String origin = corrections.origins().iterator().next();
     List<StoredReject> found = new ArrayList<>();
-    triage.forEachOpen(name, new Selection(null, null, null, Set.of(), Set.of(origin)), found::add);
+    rejectService.forEachOpen(
+        name, new Selection(null, null, null, Set.of(), Set.of(origin)), found::add);
     if (found.isEmpty()) {
-      throw Declined.refused(name, origin + " is no longer an open reject");
+      throw DeclinedException.refused(name, origin + " is no longer an open reject");
     }
     StoredVersion live = Flows.requireLatest(diffs.follower().fresh(), name);
     String step = found.get(0).getWhy().getStep();
@@ -71,7 +72,7 @@ public record Mender(Triage triage, Diffs diffs) {
           counts[0],
           counts[1],
           trial.examples(steps));
-    } catch (io.refinery.service.stream.format.Outage away) {
+    } catch (io.refinery.stream.format.UnavailableException away) {
       throw new Outage("the records cannot be read, as " + away.getMessage(), away);
     }
   }
@@ -80,7 +81,7 @@ public record Mender(Triage triage, Diffs diffs) {
   private void inBatches(String name, Selection selection, Consumer<List<SourceRecord>> action) {
     List<SourceRecord> batch = new ArrayList<>();
     long[] bytes = {0};
-    triage.forEachOpen(
+    rejectService.forEachOpen(
         name,
         selection,
         reject -> {

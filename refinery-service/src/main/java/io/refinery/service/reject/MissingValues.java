@@ -10,7 +10,7 @@ import io.refinery.engine.dataset.KeyRule;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Stage;
 import io.refinery.engine.value.Values;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.dataset.DatasetKeys;
 import io.refinery.service.dataset.DatasetKeys.SoughtKey;
 import java.util.Comparator;
@@ -91,13 +91,13 @@ final class MissingValues {
   /** Adds those that the dataset still lacks, each in its commonest spelling. */
   Verdict addTo(DatasetKeys datasets) {
     if (missing.isEmpty()) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           flow,
           "none of these rejects is of a value that a validate step did not find; see them with: refinery rejects "
               + flow
               + " --group");
     } else if (missing.size() > 1) {
-      throw Declined.refused(
+      throw DeclinedException.refused(
           flow, "these values belong in several datasets or columns; choose by step or by column");
     }
     Place place = missing.keySet().iterator().next();

@@ -2,7 +2,7 @@ package io.refinery.service.reject;
 
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReject;
-import io.refinery.service.stream.ledger.SourceRecord;
+import io.refinery.stream.record.SourceRecord;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

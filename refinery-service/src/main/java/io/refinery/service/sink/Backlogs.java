@@ -1,10 +1,10 @@
 package io.refinery.service.sink;
 
 import io.refinery.contracts.Sinks;
-import io.refinery.service.stream.topic.StreamAdmin;
-import io.refinery.service.stream.topic.Topic;
-import io.refinery.service.stream.topic.TopicReader;
-import io.refinery.service.stream.topic.Unread;
+import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.kafka.topic.Unread;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.OffsetSpec;

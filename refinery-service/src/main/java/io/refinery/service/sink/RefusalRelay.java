@@ -5,24 +5,26 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.Sinks;
+import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredOutput;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.engine.plan.Reject;
-import io.refinery.service.cluster.AvroCodec;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.service.stream.format.TypedTarget;
-import io.refinery.service.stream.ledger.FlowLedger;
-import io.refinery.service.stream.ledger.SourceRecord;
-import io.refinery.service.stream.ledger.Trail;
-import io.refinery.service.stream.task.SinkTrace;
-import io.refinery.service.stream.topic.Admission;
-import io.refinery.service.stream.topic.Buffers;
-import io.refinery.service.stream.topic.FlowTopics;
-import io.refinery.service.stream.topic.StreamAdmin;
-import io.refinery.service.stream.topic.Topic;
-import io.refinery.service.stream.topic.TopicReader;
+import io.refinery.stream.format.TypedTarget;
+import io.refinery.stream.kafka.ledger.FlowLedger;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topic.KafkaHeaders;
+import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.record.Buffers;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.record.ReplayContext;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.record.TopicConstraints;
+import io.refinery.stream.task.SinkTrace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,13 +34,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -114,14 +114,14 @@ final class RefusalRelay implements AutoCloseable {
     Map<Place, ConsumerRecord<byte[], byte[]>> sources =
         pick(
             rows.values().stream()
-                .map(SinkTrace::of)
+                .map(row -> SinkTrace.of(KafkaHeaders.of(row.headers())))
                 .filter(SinkTrace::whole)
                 .map(trace -> Place.parse(trace.origin()))
                 .toList());
     List<Future<?>> sent = new ArrayList<>();
     rows.forEach(
         (place, row) -> {
-          SinkTrace trace = SinkTrace.of(row);
+          SinkTrace trace = SinkTrace.of(KafkaHeaders.of(row.headers()));
           Place origin = Place.parse(trace.origin());
           Headers letter = requireNonNull(refused.get(place));
           String column = text(letter, Sinks.COLUMN);
@@ -140,7 +140,7 @@ final class RefusalRelay implements AutoCloseable {
           ConsumerRecord<byte[], byte[]> source = trace.whole() ? sources.get(origin) : null;
           // With another timestamp, it is a record of a topic that was made anew.
           if (source != null && (source.timestamp() < 0 || source.timestamp() == row.timestamp())) {
-            List<Header> headers = List.of(source.headers().toArray());
+            List<Header> headers = KafkaHeaders.of(source.headers());
             refusal.setSource(
                 record(origin, trace, source.timestamp(), source.key(), source.value(), headers)
                     .stored());
@@ -160,11 +160,11 @@ final class RefusalRelay implements AutoCloseable {
     byte[] key = sink.target().keys().isEmpty() ? row.key() : TypedTarget.asJson(row.key());
     byte[] value = TypedTarget.asJson(row.value());
     SourceRecord shown = record(origin, trace, row.timestamp(), key, value, List.of());
-    long size = Admission.sizeOf(key, value, List.of());
+    long size = TopicConstraints.sizeOf(key, value, List.of());
     if (size > Limits.REFUSED_RECORD_BYTES) {
       shown = shown.withoutContents(size);
     }
-    return shown.with(new Trail(null, Map.of(), true, "", List.of()));
+    return shown.with(new ReplayContext(null, Map.of(), true, "", List.of()));
   }
 
   private static SourceRecord record(
@@ -189,7 +189,7 @@ final class RefusalRelay implements AutoCloseable {
 
   private static StoredOutput stored(ConsumerRecord<byte[], byte[]> row) {
     List<Header> headers =
-        Stream.of(row.headers().toArray()).filter(header -> !SinkTrace.isOwn(header)).toList();
+        KafkaHeaders.of(row.headers()).stream().filter(header -> !SinkTrace.isOwn(header)).toList();
     return new StoredOutput(
         row.topic(),
         row.partition(),
@@ -236,7 +236,7 @@ final class RefusalRelay implements AutoCloseable {
   }
 
   private static String text(Headers headers, String name) {
-    Header header = headers.lastHeader(name);
+    var header = headers.lastHeader(name);
     return header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
   }
 }

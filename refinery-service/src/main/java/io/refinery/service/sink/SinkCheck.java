@@ -6,6 +6,7 @@ import io.refinery.connectors.avro.Derivation;
 import io.refinery.connectors.avro.SeriesSchema;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.file.WriteOptions;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.table.TableSinks;
 import io.refinery.connectors.typed.ColumnList;
@@ -15,10 +16,10 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.FrozenSink;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.service.connection.ProjectConnections;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public final class SinkCheck {
   public SinkCheck(
       Flow flow,
       Plan plan,
-      Supplier<Rehearsal> rehearsal,
+      Supplier<OutputSampler> rehearsal,
       List<Schema> schemas,
       ProjectConnections connections) {
     this.connections = connections;
@@ -65,15 +66,16 @@ public final class SinkCheck {
                 : "give each another name in its settings");
       }
       String schema = null;
-      if (target.file() != null && isTyped(SinkSettings.filesOf(target).format())) {
-        schema = schemaOf(target, plan.heading(), rehearsal.get().rows(place), schemas);
+      if (target.file() != null && isTyped(WriteOptions.ofFolder(target).format())) {
+        schema = schemaOf(target, plan.rowSchema(), rehearsal.get().rows(place), schemas);
       }
-      FrozenSink sink = new FrozenSink(target.topic(), ColumnList.write(plan.heading()), schema);
+      FrozenSink sink = new FrozenSink(target.topic(), ColumnList.write(plan.rowSchema()), schema);
       requireSettings(new Sink(target, sink, flow.project(), true));
       frozen.add(sink);
     }
     checkTables(
-        flow.targets().stream().filter(target -> target.table() != null).toList(), plan.heading());
+        flow.targets().stream().filter(target -> target.table() != null).toList(),
+        plan.rowSchema());
   }
 
   public List<FrozenSink> frozen() {
@@ -89,8 +91,8 @@ public final class SinkCheck {
   }
 
   private @Nullable String schemaOf(
-      Target target, Heading heading, List<Row> rows, List<Schema> schemas) {
-    if (rows.isEmpty() && !heading.isClosed()) {
+      Target target, RowSchema rowSchema, List<Row> rows, List<Schema> schemas) {
+    if (rows.isEmpty() && !rowSchema.isClosed()) {
       note(
           target,
           "nothing is known of the source yet, so the first rows settle the schema of "
@@ -98,7 +100,7 @@ public final class SinkCheck {
       return null;
     }
     Schema schema =
-        new Derivation(SeriesSchema.NAME, heading, rows, schemas).schema(target.description());
+        new Derivation(SeriesSchema.NAME, rowSchema, rows, schemas).schema(target.description());
     note(target, target.name() + " is written with " + SchemaProposal.listing(schema));
     return schema.toString();
   }
@@ -118,11 +120,11 @@ public final class SinkCheck {
   }
 
   /** A database that is away is no reason to refuse: the sink checks again before it writes. */
-  private void checkTables(List<Target> tables, Heading heading) {
+  private void checkTables(List<Target> tables, RowSchema rowSchema) {
     if (tables.isEmpty()) {
       return;
     }
-    FutureTask<Boolean> check = new FutureTask<>(() -> compare(tables, heading), true);
+    FutureTask<Boolean> check = new FutureTask<>(() -> compare(tables, rowSchema), true);
     Thread thread = new Thread(check, "refinery-table-check");
     thread.setDaemon(true);
     thread.start();
@@ -144,11 +146,11 @@ public final class SinkCheck {
     }
   }
 
-  private void compare(List<Target> targets, Heading heading) {
+  private void compare(List<Target> targets, RowSchema rowSchema) {
     try (TableSinks tables = new TableSinks(connections, null, note -> {})) {
       for (Target target : targets) {
         try {
-          tables.open(target, heading);
+          tables.open(target, rowSchema);
         } catch (DataRefusal mismatch) {
           throw new Refusal(
               target.node().nearest("table").span(), String.valueOf(mismatch.getMessage()), null);

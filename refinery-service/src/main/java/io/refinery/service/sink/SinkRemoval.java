@@ -1,8 +1,8 @@
 package io.refinery.service.sink;
 
 import io.refinery.contracts.stored.Retirement;
-import io.refinery.service.stream.topic.FlowTopics;
-import io.refinery.service.stream.topic.StreamAdmin;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topic.StreamAdmin;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

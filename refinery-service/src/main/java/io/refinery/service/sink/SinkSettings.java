@@ -4,17 +4,13 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionReference;
 import io.refinery.connectors.connection.ConnectionVariables;
-import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.Sinks;
-import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import io.refinery.service.connection.ProjectConnections;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -52,20 +48,6 @@ public final class SinkSettings {
     made.settings.put("topics", sink.name());
     made.settings.put(Sinks.ISOLATION, Sinks.COMMITTED);
     return made.settings;
-  }
-
-  /** What a target's folder is to hold, or a {@link Refusal}. */
-  public static WriteOptions filesOf(Target target) {
-    String name = target.name().replaceFirst("/+$", "");
-    Format format =
-        target.format() != null ? target.format() : FileFormats.byExtension(Path.of(name));
-    if (format == null || format == Format.XLSX) {
-      throw new Refusal(
-          target.node().nearest("file").span(),
-          "a stream writes a folder of files as csv, tsv, json, jsonl, avro or parquet",
-          "give one of those as its format");
-    }
-    return WriteOptions.of(target, format);
   }
 
   private void forConnector() {
@@ -117,7 +99,7 @@ public final class SinkSettings {
   }
 
   private void forFiles() {
-    WriteOptions options = filesOf(target);
+    WriteOptions options = WriteOptions.ofFolder(target);
     settings.put("connector.class", Sinks.FILE_CONNECTOR);
     settings.put(Sinks.FILE_FORMAT, Text.lower(options.format().name()));
     settings.put(Sinks.HEADER, String.valueOf(options.header()));

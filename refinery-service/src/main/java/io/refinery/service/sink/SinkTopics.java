@@ -9,7 +9,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Keys;
 import io.refinery.service.block.ProjectBlocks;
-import io.refinery.service.stream.topic.FlowTopics;
+import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.testing.SharedBroker;
 import java.nio.file.Path;
 import org.apache.avro.Schema;
@@ -93,7 +93,9 @@ class AvroPublishIT {
   }
 
   private static String refusal(String flow) {
-    return catchThrowableOfType(Declined.class, () -> instance.publish(flow)).verdict().message();
+    return catchThrowableOfType(DeclinedException.class, () -> instance.publish(flow))
+        .verdict()
+        .message();
   }
 
   private static String avro(String name, String... steps) {

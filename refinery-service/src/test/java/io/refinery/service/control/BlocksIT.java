@@ -16,7 +16,7 @@ import io.refinery.service.block.BlockLibrary;
 import io.refinery.service.draft.DraftLibrary;
 import io.refinery.service.editor.View;
 import io.refinery.service.project.Projects;
-import io.refinery.service.stream.FlowVersion;
+import io.refinery.stream.version.FlowVersion;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

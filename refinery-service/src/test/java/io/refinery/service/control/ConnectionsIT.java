@@ -8,7 +8,7 @@ import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.contracts.report.Listing;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.connection.ConnectionLibrary;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.lineage.Lineage;
@@ -139,7 +139,7 @@ class ConnectionsIT {
             "{url: 'jdbc:postgresql://127.0.0.1/db', secret: hunter2}",
             "{url: 'jdbc:postgresql://127.0.0.1/db', access: hunter2")) {
       assertThatThrownBy(() -> connections.save("p", "leaky", text, true))
-          .isInstanceOf(Declined.class)
+          .isInstanceOf(DeclinedException.class)
           .message()
           .doesNotContainIgnoringCase("hunter2");
     }
@@ -213,7 +213,8 @@ class ConnectionsIT {
     for (String path :
         List.of(
             "..", "%2E%2E/x", "away", "none/../away", data + "/workspace-2", data + "/shared/..")) {
-      assertThatThrownBy(() -> save("escape", "file:" + path, "")).isInstanceOf(Declined.class);
+      assertThatThrownBy(() -> save("escape", "file:" + path, ""))
+          .isInstanceOf(DeclinedException.class);
     }
     save("shared", "file:" + data + "/shared/out", "access: write");
     assertThat(connections.test("p", "shared").works()).isTrue();

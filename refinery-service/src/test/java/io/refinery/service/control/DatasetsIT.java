@@ -14,7 +14,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.dataset.DatasetLibrary;
-import io.refinery.service.dataset.Standardizing;
+import io.refinery.service.dataset.Standardizer;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.draft.DraftLibrary;
 import io.refinery.testing.SharedBroker;
@@ -349,7 +349,7 @@ class DatasetsIT {
   void proposesTheNearestValuesOfDataset() {
     server.load("fruit", "name\nbanana\ncherry\n");
     var question =
-        new Standardizing.Question(
+        new Standardizer.Question(
             "item", Map.of("bananna", 3L, "cherry", 1L), null, "fruit", "name", null, null);
 
     assertThat(server.control.standardizing().answer(question).step())

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Span;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.draft.DraftLibrary;
 import io.refinery.service.editor.Advice;
 import io.refinery.service.editor.ColumnSummary;
@@ -486,7 +486,7 @@ class EditorIT {
     assertThat(upload("orders.csv", "a\n")).isEqualTo("file: uploads/orders-2.csv");
     assertThat(upload("../up.csv", "a\n")).isEqualTo("file: uploads/_up.csv");
     assertThatThrownBy(() -> server.control.files("default").read("../instance-id"))
-        .isInstanceOf(Declined.class);
+        .isInstanceOf(DeclinedException.class);
   }
 
   @Test
@@ -499,7 +499,7 @@ class EditorIT {
     for (int stale : new int[] {0, 1}) {
       assertThatThrownBy(
               () -> drafts.save(PROJECT, "shared", new DraftLibrary.Edit(stale, "mine", Map.of())))
-          .isInstanceOf(Declined.class);
+          .isInstanceOf(DeclinedException.class);
     }
 
     assertThat(drafts.show(PROJECT, "shared"))

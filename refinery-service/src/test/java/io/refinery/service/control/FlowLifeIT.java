@@ -11,8 +11,8 @@ import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.contracts.report.VersionReport;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.stream.Deployment;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.stream.kafka.Deployment;
 import io.refinery.testing.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -146,7 +146,7 @@ class FlowLifeIT {
     String text = plain("wordy", Collections.nCopies(30, step).toArray(String[]::new));
 
     assertThatThrownBy(() -> server.publish(text))
-        .isInstanceOf(Declined.class)
+        .isInstanceOf(DeclinedException.class)
         .hasMessageContaining("no step called");
   }
 
@@ -184,7 +184,7 @@ class FlowLifeIT {
   void refusesWhatCannotRunOnTopics(String source, String targets, String reason) {
     assertThatThrownBy(
             () -> server.publish("name: unfit\nsource: " + source + "\ntargets: " + targets))
-        .isInstanceOf(Declined.class)
+        .isInstanceOf(DeclinedException.class)
         .hasMessageContaining(reason);
   }
 }

@@ -13,7 +13,7 @@ import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.RunState;
 import io.refinery.local.broker.LocalBroker;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.job.Jobs;
 import io.refinery.service.job.KeptProfiles;
@@ -101,7 +101,7 @@ class JobsIT {
   private static RunReport ended(String name, int number) {
     return await()
         .atMost(PATIENCE)
-        .ignoreException(Declined.class)
+        .ignoreException(DeclinedException.class)
         .until(() -> jobs().showRun(PROJECT, name, number), run -> run.state().hasEnded());
   }
 
@@ -354,7 +354,7 @@ class JobsIT {
     assertThatThrownBy(
             () ->
                 save("bad", source, "", Objects.toString(targets, ""), Objects.toString(more, "")))
-        .isInstanceOf(Declined.class)
+        .isInstanceOf(DeclinedException.class)
         .hasMessageContaining(message);
   }
 }

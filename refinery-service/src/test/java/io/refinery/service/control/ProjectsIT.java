@@ -121,8 +121,8 @@ class ProjectsIT {
       assertThat(importInto(empty, files).outcome()).isEqualTo(Outcome.ACCEPTED);
       assertThat(export(empty, "shop")).isEqualTo(files);
       assertThat(empty.control.projects().show("shop")).isEqualTo(projects.show("shop"));
-      assertThat(empty.dataset("shop.prices").heading().columns())
-          .isEqualTo(server.dataset("shop.prices").heading().columns());
+      assertThat(empty.dataset("shop.prices").rowSchema().columns())
+          .isEqualTo(server.dataset("shop.prices").rowSchema().columns());
       assertThat(importInto(empty, files).outcome()).isEqualTo(Outcome.UNCHANGED);
       assertThat(empty.control.datasets().show("shop.prices").version()).isEqualTo(1);
     }

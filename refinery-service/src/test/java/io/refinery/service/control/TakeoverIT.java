@@ -13,7 +13,7 @@ import io.refinery.contracts.report.VersionReport;
 import io.refinery.local.broker.LocalBroker;
 import io.refinery.service.catalog.BaseVersion;
 import io.refinery.service.catalog.ControlTopics;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.RequestConditions;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
@@ -150,7 +150,7 @@ class TakeoverIT {
       assertThat(second.publish(edition(2)).version()).isEqualTo(2);
       second.flows().setPaused("edited", true);
       assertThatThrownBy(() -> second.publish(plain("edited", "{op: nothing}")))
-          .isInstanceOf(Declined.class);
+          .isInstanceOf(DeclinedException.class);
       compact(
           () -> second.flows().setPaused("edited", true),
           () -> wire.send(Topics.FLOWS, "none", null));

@@ -8,7 +8,7 @@ import io.refinery.contracts.stored.StoredColumn;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,7 @@ class CodesInDatasetsTest {
             () ->
                 Plan.compile(
                     flow,
-                    Heading.UNKNOWN,
+                    RowSchema.UNKNOWN,
                     Environment.stream(name -> Manifests.withoutRows(imported))))
         .hasMessageContaining("holds both 1.1 and 1.10");
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Values;
 import io.refinery.testing.Fixtures;
@@ -55,7 +55,8 @@ class RowLinesTest {
 
   @Test
   void aStoredPartKeepsItsValuesAndSpellings(@TempDir Path folder) throws Exception {
-    Heading heading = new Heading(List.of(new Column("a", Type.ANY)), Heading.Extent.COMPLETE);
+    RowSchema rowSchema =
+        new RowSchema(List.of(new Column("a", Type.ANY)), RowSchema.Extent.COMPLETE);
     Callable<Map<String, byte[]>> writer =
         () -> {
           try (PartFile.Writer part = new PartFile.Writer(folder.resolve("part"))) {
@@ -68,7 +69,7 @@ class RowLinesTest {
         };
     for (Map<String, byte[]> fixture : Fixtures.of("dataset-part", writer)) {
       List<Fields> rows = new ArrayList<>();
-      PartFile.read(Fixtures.unpack(fixture, folder).resolve("part"), heading, rows::add);
+      PartFile.read(Fixtures.unpack(fixture, folder).resolve("part"), rowSchema, rows::add);
 
       assertThat(rows.stream().map(row -> row.value(0))).isEqualTo(VALUES);
       assertThat(rows).allMatch(row -> row.isText() && "as typed".equals(row.spelling(0)));
@@ -79,7 +80,7 @@ class RowLinesTest {
   void everyRowComesBackByteForByte(@TempDir Path folder) throws IOException {
     List<Column> columns =
         Arrays.stream(Type.values()).map(type -> new Column(type.toString(), type)).toList();
-    Heading heading = new Heading(columns, Heading.Extent.COMPLETE);
+    RowSchema rowSchema = new RowSchema(columns, RowSchema.Extent.COMPLETE);
     Random random = new Random(4);
     try (PartFile.Writer writer = new PartFile.Writer(folder.resolve("before"))) {
       for (int row = 0; row < 500; row++) {
@@ -98,9 +99,9 @@ class RowLinesTest {
         writer.endRow(random.nextBoolean());
       }
     }
-    RowLines lines = new RowLines(heading, true);
+    RowLines lines = new RowLines(rowSchema, true);
     List<String> written = new ArrayList<>();
-    PartFile.read(folder.resolve("before"), heading, row -> written.add(lines.write(row)));
+    PartFile.read(folder.resolve("before"), rowSchema, row -> written.add(lines.write(row)));
 
     try (PartFile.Writer writer = new PartFile.Writer(folder.resolve("after"))) {
       for (String line : written) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.StoredFlow;
-import io.refinery.service.stream.StreamReport;
+import io.refinery.stream.kafka.StreamReport;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -16,9 +16,9 @@ import io.refinery.contracts.stored.RunRequest;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.service.catalog.Changes;
-import io.refinery.service.catalog.Declined;
-import io.refinery.service.catalog.Kind;
+import io.refinery.service.catalog.CatalogChanges;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.DatasetDecisions;
 import java.time.Instant;
 import java.util.List;
@@ -32,12 +32,12 @@ class RunDecisionsTest {
 
   private final RunDecisions decisions = new RunDecisions(new DatasetDecisions());
   private Instant now = Instant.parse("2026-01-01T00:00:30Z");
-  private Changes changes = new Changes(Catalog.EMPTY, now);
+  private CatalogChanges changes = new CatalogChanges(Catalog.EMPTY, now);
   private int version;
 
   private void save(String more) {
     changes.put(
-        Kind.DEFINITION,
+        EntryKind.DEFINITION,
         "job/default/j",
         new StoredDefinition("job", "default", "j", ++version, JOB + more, 0L));
     pass(0);
@@ -45,7 +45,7 @@ class RunDecisionsTest {
 
   private void pass(int seconds) {
     now = now.plusSeconds(seconds);
-    changes = new Changes(changes.catalog(), now);
+    changes = new CatalogChanges(changes.catalog(), now);
     decisions.advance(changes);
   }
 
@@ -72,7 +72,7 @@ class RunDecisionsTest {
     save("schedule: '* * * * *'");
     pass(30);
     String id = claim(0);
-    assertThatThrownBy(() -> claim(0)).isInstanceOf(Declined.class);
+    assertThatThrownBy(() -> claim(0)).isInstanceOf(DeclinedException.class);
 
     for (int i = 0; i < 20; i++) {
       ask(new ReportRun(id, null, List.of()));
@@ -95,7 +95,8 @@ class RunDecisionsTest {
     pass(31);
 
     assertThat(states()).containsExactly(RunState.INTERRUPTED);
-    assertThatThrownBy(() -> ask(new CommitRun(id, List.of()))).isInstanceOf(Declined.class);
+    assertThatThrownBy(() -> ask(new CommitRun(id, List.of())))
+        .isInstanceOf(DeclinedException.class);
   }
 
   @Test
@@ -104,7 +105,8 @@ class RunDecisionsTest {
     ask(new QueueRun());
     String cancelled = claim(0);
     ask(new CancelRun(1));
-    assertThatThrownBy(() -> ask(new CommitRun(cancelled, List.of()))).isInstanceOf(Declined.class);
+    assertThatThrownBy(() -> ask(new CommitRun(cancelled, List.of())))
+        .isInstanceOf(DeclinedException.class);
     ask(EndRun.newBuilder().setId(cancelled).setState("FAILED").build());
 
     ask(new QueueRun());
@@ -141,7 +143,7 @@ class RunDecisionsTest {
         .extracting(StoredRun::getNumber)
         .isEqualTo(4);
 
-    changes.remove(Kind.DEFINITION, "job/default/j");
+    changes.remove(EntryKind.DEFINITION, "job/default/j");
     pass(0);
 
     assertThat(runs()).isEmpty();

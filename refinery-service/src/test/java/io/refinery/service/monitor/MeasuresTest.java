@@ -20,7 +20,7 @@ import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
-import io.refinery.service.stream.StreamReport;
+import io.refinery.stream.kafka.StreamReport;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,7 +33,8 @@ class MeasuresTest {
 
   @Test
   void silenceBeginsAfterItsWindowAndEndsWithARecord() {
-    Traffic traffic = new Traffic(monitor("type: silence, window: 1m"), START, null, START);
+    RecentCounts traffic =
+        new RecentCounts(monitor("type: silence, window: 1m"), START, null, START);
     assertThat(
             List.of(
                 at(traffic, 0, 5, 0),
@@ -48,15 +49,16 @@ class MeasuresTest {
     StoredBreach open =
         new StoredBreach("f", "i", "silence", "silence", 0L, "", 5L, "default", null);
     Monitor silence = monitor("type: silence, window: 1m");
-    Traffic quiet = new Traffic(silence, START, open, START);
+    RecentCounts quiet = new RecentCounts(silence, START, open, START);
     assertThat(List.of(at(quiet, 0, 0, 0), at(quiet, 1, 5, 0))).containsOnly("unknown");
-    assertThat(at(new Traffic(silence, START, open, START), 0, 6, 0)).isEqualTo("ok");
+    assertThat(at(new RecentCounts(silence, START, open, START), 0, 6, 0)).isEqualTo("ok");
   }
 
   @Test
   void volumeIsTooLowOnlyOverAWholeWindow() {
-    Traffic traffic =
-        new Traffic(monitor("type: volume, window: 1m, below: 10, above: 100"), START, null, START);
+    RecentCounts traffic =
+        new RecentCounts(
+            monitor("type: volume, window: 1m, below: 10, above: 100"), START, null, START);
     assertThat(
             List.of(
                 at(traffic, 0, 1000, 0),
@@ -69,7 +71,8 @@ class MeasuresTest {
 
   @Test
   void rejectedWindowsBreachTheRejectRateThoughNoRecordIsRejected() {
-    Traffic traffic = new Traffic(monitor("type: reject_rate, above: 0.1"), START, null, START);
+    RecentCounts traffic =
+        new RecentCounts(monitor("type: reject_rate, above: 0.1"), START, null, START);
     Counts counts = new Counts(9_000, 9_000, 0, 0, 0);
     StreamReport report =
         new StreamReport(FlowState.RUNNING, null, 0, counts, new WindowCounts(4, 2), List.of());
@@ -81,8 +84,8 @@ class MeasuresTest {
 
   @Test
   void theRejectRateCoversANewFlowsBacklogAndThenOnlyItsWindow() {
-    Traffic traffic =
-        new Traffic(monitor("type: reject_rate, window: 1m, above: 0.1"), START, null, START);
+    RecentCounts traffic =
+        new RecentCounts(monitor("type: reject_rate, window: 1m, above: 0.1"), START, null, START);
     assertThat(List.of(at(traffic, 1, 100, 11), at(traffic, 70, 100, 11), at(traffic, 80, 110, 12)))
         .containsExactly("breach", "unknown", "ok");
   }
@@ -158,7 +161,7 @@ class MeasuresTest {
         .get(0);
   }
 
-  private static String at(Traffic traffic, int seconds, long in, long rejected) {
+  private static String at(RecentCounts traffic, int seconds, long in, long rejected) {
     Observation found =
         traffic.observe(
             new StreamReport(

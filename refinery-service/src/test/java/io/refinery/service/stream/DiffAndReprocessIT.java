@@ -10,6 +10,7 @@ import io.refinery.contracts.report.DiffReport.DiffExample;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.service.flow.Reprocessing;
+import io.refinery.testing.TestTopics;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;

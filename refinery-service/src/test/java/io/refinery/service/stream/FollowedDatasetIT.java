@@ -3,6 +3,7 @@ package io.refinery.service.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.FlowState;
+import io.refinery.testing.TestTopics;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -49,7 +50,7 @@ class FollowedDatasetIT extends WholeServer {
 
     topics.send(codes, 0, "bad", null);
     awaitCounts(1, 0, 0);
-    topics.cluster.deleteTopic(codes);
+    topics.deleteTopic(codes);
     send("{'code':1}");
     awaitCounts(2, 0, 0);
   }

@@ -1,6 +1,6 @@
 package io.refinery.service.stream;
 
-import static io.refinery.service.stream.TestTopics.bytes;
+import static io.refinery.testing.TestTopics.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,7 +9,9 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.reject.Selection;
-import io.refinery.service.stream.task.PrivacyCase;
+import io.refinery.stream.kafka.FlowStreams;
+import io.refinery.testing.PrivacyCase;
+import io.refinery.testing.TestTopics;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,7 +71,7 @@ class HiddenValuesIT extends WholeServer {
         assertThat(cases.get(seed).leakedIn(textOf(topics.read(flow + ".in")))).isNotEmpty();
       }
 
-      LoggerFactory.getLogger(FlowSupervisor.class).error("The recorder hears this");
+      LoggerFactory.getLogger(FlowStreams.class).error("The recorder hears this");
       assertThat(log.toString()).contains("The recorder hears this");
     } finally {
       roots.forEach(root -> root.removeHandler(recorder));
@@ -121,7 +123,7 @@ class HiddenValuesIT extends WholeServer {
     topics.send(in, 0, "7", "{'id':7,'age':7}");
     awaitCounts(1, 0, 1);
 
-    control.triage().replay(name, Selection.ALL);
+    control.rejectService().replay(name, Selection.ALL);
 
     assertThat(keys(out, 2)).containsExactly("7", "7");
   }

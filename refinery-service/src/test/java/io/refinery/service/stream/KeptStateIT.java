@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.reject.Selection;
+import io.refinery.testing.TestTopics;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -61,14 +62,14 @@ class KeptStateIT extends WholeServer {
     awaitCounts(1_000, 0, 1);
     assertThat(topics.values(out, 3).get(0)).endsWith(":299}");
 
-    assertThat(control.triage().warnings(name, Selection.ALL).toString())
+    assertThat(control.rejectService().warnings(name, Selection.ALL).toString())
         .contains(out + " appends")
         .doesNotContain(latest);
-    assertThat(control.triage().replay(name, Selection.ALL).out()).isOne();
+    assertThat(control.rejectService().replay(name, Selection.ALL).out()).isOne();
     ConsumerRecord<byte[], byte[]> corrected = topics.read(out, 4).get(3);
     assertThat(TestTopics.text(corrected.value())).contains(yesterday.toString()).endsWith(":300}");
     assertThat(TestTopics.header(corrected, "refinery.revision")).isEqualTo("1");
-    assertThat(control.triage().warnings(name, Selection.ALL)).isEmpty();
+    assertThat(control.rejectService().warnings(name, Selection.ALL)).isEmpty();
   }
 
   /** One id, every two hours. */

@@ -1,6 +1,6 @@
 package io.refinery.service.stream;
 
-import static io.refinery.service.stream.TestTopics.eventually;
+import static io.refinery.testing.TestTopics.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.Meter;
@@ -46,7 +46,7 @@ class MetricsIT extends WholeServer {
     assertThat(meters.getMeters().stream().map(Meter::getId).toList().toString())
         .doesNotContain("secret");
 
-    control.triage().discard(name, Selection.ALL);
+    control.rejectService().discard(name, Selection.ALL);
     awaitShown(Map.of("rejects.open known", 0.0, "records filtered", 5.0));
     assertThat(shown()).containsAllEntriesOf(ended);
   }

@@ -1,11 +1,12 @@
 package io.refinery.service.stream;
 
-import static io.refinery.service.stream.TestTopics.header;
+import static io.refinery.testing.TestTopics.header;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.report.Finding;
-import io.refinery.service.catalog.Declined;
+import io.refinery.service.catalog.DeclinedException;
+import io.refinery.testing.TestTopics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -39,11 +40,11 @@ class PublishingIT extends WholeServer {
     topics.create(in, 1, Map.of("cleanup.policy", "compact"));
     topics.create(out, 1, Map.of("cleanup.policy", "compact"));
     assertThatThrownBy(() -> publish(windows))
-        .isInstanceOf(Declined.class)
+        .isInstanceOf(DeclinedException.class)
         .hasMessageContainingAll("is compacted", "step \"aggregate\"", "cleanup.policy");
 
-    topics.cluster.deleteTopic(out);
-    TestTopics.eventually().until(() -> topics.cluster.find(out) == null);
+    topics.deleteTopic(out);
+    TestTopics.eventually().until(() -> topics.find(out) == null);
     assertThat(publish(windows).notes())
         .map(Finding::message)
         .anyMatch(note -> note.contains("without the source's compaction"));
@@ -67,7 +68,7 @@ class PublishingIT extends WholeServer {
             .formatted(name, in, steps, target, key);
     control.flows().publish(name, TestTopics.bytes(flow));
     return TestTopics.eventually()
-        .until(() -> topics.cluster.find(target), Objects::nonNull)
+        .until(() -> topics.find(target), Objects::nonNull)
         .settings()
         .get("cleanup.policy");
   }

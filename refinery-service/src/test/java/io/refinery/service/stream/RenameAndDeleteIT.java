@@ -12,6 +12,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.service.flow.RejectsTopics;
 import io.refinery.service.reject.Selection;
+import io.refinery.testing.TestTopics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -53,7 +54,7 @@ class RenameAndDeleteIT extends WholeServer {
     assertThat(topics.values(Topics.rejects(renamed), 1)).containsExactly("{'n':'y'}");
     assertThatThrownBy(() -> control.flows().status(name)).hasMessageContaining("there is no flow");
     List<String> open = new ArrayList<>();
-    control.triage().list(renamed, Selection.ALL, false, 10).accept(open::add);
+    control.rejectService().list(renamed, Selection.ALL, false, 10).accept(open::add);
     assertThat(open).hasSize(2);
     assertThat(RejectsTopics.of(renamed, control.catalog()))
         .containsExactly(Topics.rejects(renamed), Topics.rejects(name));

@@ -9,8 +9,9 @@ import io.refinery.contracts.report.RejectGroups;
 import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.value.Json;
+import io.refinery.service.reject.RejectService;
 import io.refinery.service.reject.Selection;
-import io.refinery.service.reject.Triage;
+import io.refinery.testing.TestTopics;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -37,20 +38,22 @@ class TriageIT extends WholeServer {
         "{'id':4,'code':'A'}");
     publish("{op: trim, column: code}, {op: deduplicate, column: id, within: 1h}, " + validate);
     awaitCounts(1, 1, 3);
-    Triage triage = control.triage();
+    RejectService rejectService = control.rejectService();
 
-    assertThat(triage.groups(name, Selection.ALL).groups())
+    assertThat(rejectService.groups(name, Selection.ALL).groups())
         .extracting(RejectGroups.RejectGroup::value, RejectGroups.RejectGroup::count)
         .containsExactly(tuple("B", 2L), tuple("007", 1L));
-    assertThat(triage.allow(name, values("B")).outcome()).isEqualTo(Verdict.Outcome.ACCEPTED);
-    assertThat(triage.replay(name, Selection.ALL))
+    assertThat(rejectService.allow(name, values("B")).outcome())
+        .isEqualTo(Verdict.Outcome.ACCEPTED);
+    assertThat(rejectService.replay(name, Selection.ALL))
         .isEqualTo(new SettlementReport(3, 2, 0, 0, 0, 1, 0));
     assertThat(listed(false)).singleElement().asString().contains("007");
-    assertThat(triage.replay(name, values("B")).records()).isZero();
+    assertThat(rejectService.replay(name, values("B")).records()).isZero();
 
-    triage.allow(name, Selection.ALL);
-    assertThat(triage.allow(name, Selection.ALL).outcome()).isEqualTo(Verdict.Outcome.UNCHANGED);
-    triage.replay(name, Selection.ALL);
+    rejectService.allow(name, Selection.ALL);
+    assertThat(rejectService.allow(name, Selection.ALL).outcome())
+        .isEqualTo(Verdict.Outcome.UNCHANGED);
+    rejectService.replay(name, Selection.ALL);
     awaitCounts(4, 1, 0);
     assertThat(topics.values(out, 4))
         .containsExactly(
@@ -69,8 +72,8 @@ class TriageIT extends WholeServer {
     topics.send(in, 0, "k0", "{'code':'A','newer':true}");
     publish(validate);
     awaitCounts(1, 0, 5);
-    Triage triage = control.triage();
-    assertThat(triage.discard(name, values("Z")).discarded()).isOne();
+    RejectService rejectService = control.rejectService();
+    assertThat(rejectService.discard(name, values("Z")).discarded()).isOne();
 
     byte[] export =
         String.join("\r\n", listed(false))
@@ -78,9 +81,9 @@ class TriageIT extends WholeServer {
                 "\"record\":(\\{\"code\":\"(old|a)\"}|\"oops\")", "\"record\":{\"code\":\"A\"}")
             .replace("{\"code\":\"Y\"}", "{\"code\":\"X\"}")
             .getBytes(UTF_8);
-    assertThat(triage.replayCorrected(name, export))
+    assertThat(rejectService.replayCorrected(name, export))
         .isEqualTo(new SettlementReport(4, 2, 0, 1, 0, 1, 0));
-    assertThat(triage.replayCorrected(name, export))
+    assertThat(rejectService.replayCorrected(name, export))
         .isEqualTo(new SettlementReport(4, 0, 0, 0, 0, 1, 3));
 
     awaitCounts(3, 2, 1);
@@ -98,10 +101,11 @@ class TriageIT extends WholeServer {
             tuple("superseded", Map.of("code", "old")),
             tuple("out", Map.of("code", "a")),
             tuple("out", "oops"));
-    assertThatThrownBy(() -> triage.replayCorrected(name, "{\"record\":{}}".getBytes(UTF_8)))
+    assertThatThrownBy(() -> rejectService.replayCorrected(name, "{\"record\":{}}".getBytes(UTF_8)))
         .hasMessageContaining("line 1 of the corrections lacks");
     control.flows().setPaused(name, true);
-    assertThatThrownBy(() -> triage.replay(name, Selection.ALL)).hasMessageContaining("is paused");
+    assertThatThrownBy(() -> rejectService.replay(name, Selection.ALL))
+        .hasMessageContaining("is paused");
   }
 
   @Test
@@ -117,8 +121,8 @@ class TriageIT extends WholeServer {
 
     control.datasets().add(name, csv("code\nB\n"));
     CompletableFuture<SettlementReport> other =
-        CompletableFuture.supplyAsync(() -> control.triage().replay(name, Selection.ALL));
-    SettlementReport own = control.triage().replay(name, Selection.ALL);
+        CompletableFuture.supplyAsync(() -> control.rejectService().replay(name, Selection.ALL));
+    SettlementReport own = control.rejectService().replay(name, Selection.ALL);
 
     assertThat(own.out() + other.join().out()).isEqualTo(count);
     awaitCounts(count, 0, 0);
@@ -132,17 +136,17 @@ class TriageIT extends WholeServer {
     send(whole.substring(0, 21), whole.substring(0, 210), "{'code':null}", "{'code':'null'}");
     publish(validate);
     awaitCounts(0, 0, 4);
-    Triage triage = control.triage();
-    RejectGroups listed = triage.groups(name, Selection.ALL);
+    RejectService rejectService = control.rejectService();
+    RejectGroups listed = rejectService.groups(name, Selection.ALL);
     assertThat(listed.groups()).hasSize(4);
     send(whole.substring(0, 21), "{'code':null}");
     awaitCounts(0, 0, 6);
 
     Selection cutShort = Selection.shown(Set.of(listed.groups().get(0).id()), listed.asOf());
     Selection missing = Selection.shown(Set.of(listed.groups().get(2).id()), listed.asOf());
-    assertThat(triage.discard(name, cutShort).records()).isOne();
-    assertThat(triage.discard(name, cutShort).records()).isZero();
-    assertThat(triage.replay(name, missing).records()).isOne();
+    assertThat(rejectService.discard(name, cutShort).records()).isOne();
+    assertThat(rejectService.discard(name, cutShort).records()).isZero();
+    assertThat(rejectService.replay(name, missing).records()).isOne();
     assertThat(listed(true)).singleElement().asString().contains(in + "/0/0");
   }
 
@@ -164,10 +168,10 @@ class TriageIT extends WholeServer {
     awaitCounts(0, 0, 8);
 
     CompletableFuture<Verdict> other =
-        CompletableFuture.supplyAsync(() -> control.triage().allow(name, Selection.ALL));
-    control.triage().allow(name, Selection.ALL);
+        CompletableFuture.supplyAsync(() -> control.rejectService().allow(name, Selection.ALL));
+    control.rejectService().allow(name, Selection.ALL);
     other.join();
-    control.triage().replay(name, Selection.ALL);
+    control.rejectService().replay(name, Selection.ALL);
 
     awaitCounts(8, 0, 0);
     assertThat(control.datasets().show(name).rows()).isEqualTo(1 + 4);
@@ -182,7 +186,7 @@ class TriageIT extends WholeServer {
         validate + ", {op: join, dataset: " + name + ", keys: {code: code}, ignore_case: true}");
     awaitCounts(0, 0, 1);
 
-    assertThatThrownBy(() -> control.triage().allow(name, Selection.ALL))
+    assertThatThrownBy(() -> control.rejectService().allow(name, Selection.ALL))
         .hasMessageContaining("would write its rows twice");
     assertThat(control.datasets().show(name).rows()).isOne();
   }

@@ -12,12 +12,15 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.local.broker.LocalBroker;
+import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.reject.Selection;
-import io.refinery.service.stream.format.JsonRecords;
+import io.refinery.stream.format.JsonRecords;
+import io.refinery.stream.kafka.KafkaFlowStreams;
+import io.refinery.testing.TestTopics;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -64,7 +67,7 @@ abstract class WholeServer {
     meters = new SimpleMeterRegistry();
     control =
         new ControlPlane(
-            topics.kafka,
+            new KafkaAccess(topics.settings),
             new SchemaRegistry("http://localhost:" + broker.port()),
             new ControlPlane.Settings(
                 folder.resolve("data"),
@@ -73,7 +76,11 @@ abstract class WholeServer {
                 new JobSettings(1, new Memory(512))),
             datasets ->
                 new KafkaFlowStreams(
-                    topics.kafka, folder.resolve("streams"), datasets, meters, new JsonRecords()),
+                    new KafkaAccess(topics.settings),
+                    folder.resolve("streams"),
+                    datasets,
+                    meters,
+                    new JsonRecords()),
             meters,
             Clock.systemUTC());
     control.start();
@@ -118,7 +125,7 @@ abstract class WholeServer {
 
   List<String> listed(boolean settled) {
     List<String> lines = new ArrayList<>();
-    control.triage().list(name, Selection.ALL, settled, Long.MAX_VALUE).accept(lines::add);
+    control.rejectService().list(name, Selection.ALL, settled, Long.MAX_VALUE).accept(lines::add);
     return lines;
   }
 }

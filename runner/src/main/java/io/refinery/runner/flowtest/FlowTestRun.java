@@ -14,10 +14,10 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Json;
@@ -61,11 +61,13 @@ public final class FlowTestRun implements AutoCloseable {
         DatasetFiles references = new DatasetFiles(files, note -> {});
         RowSource expected = FileFormats.read(fileOf(test.rows()), ReadOptions.AS_WRITTEN)) {
       // A few records show few of a topic's fields, so a field that they lack is no fault.
-      Heading heading =
-          test.input().node() instanceof Node.Scalar ? source.heading() : source.heading().opened();
+      RowSchema rowSchema =
+          test.input().node() instanceof Node.Scalar
+              ? source.rowSchema()
+              : source.rowSchema().opened();
       Plan plan =
           Plan.compile(
-              flow, heading, new Environment(Environment.Mode.BOUNDED, references, clock()));
+              flow, rowSchema, new Environment(Environment.Mode.BOUNDED, references, clock()));
       Preview result = Preview.of(plan, flow.targets().size(), source, Long.MAX_VALUE);
       List<String> differences =
           new ArrayList<>(Differences.ofRejects(test.rejects(), result.rejects()));

@@ -6,21 +6,21 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.plan.Delivery;
-import io.refinery.engine.plan.Fates;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Stage;
+import io.refinery.engine.plan.StreamListener;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.ByteSink;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A flow of row steps, run on records of JSON. */
-final class Steps implements Fates {
+final class Steps implements StreamListener {
   final List<String> output = new ArrayList<>();
   final List<String> reasons = new ArrayList<>();
   int filtered;
@@ -38,7 +38,7 @@ final class Steps implements Fates {
   }
 
   private static Steps run(Environment environment, String steps, String... input) {
-    Plan plan = Plan.compile(Flow.parse(flow(steps)), Heading.UNKNOWN, environment);
+    Plan plan = Plan.compile(Flow.parse(flow(steps)), RowSchema.UNKNOWN, environment);
     Steps result = new Steps();
     for (String record : input) {
       Fields fields = (Fields) new JsonRowReader().read(record.getBytes(UTF_8));

@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.table.Change;
 import io.refinery.connectors.table.Database;
-import io.refinery.connectors.table.Refused;
+import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.testing.DatabaseServer.Product;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -29,7 +29,7 @@ class KeepingTablesIT extends WithDatabase {
         .collect(Collectors.joining(",", "{\"id\":" + id + ",", "}"));
   }
 
-  private static List<Refused> write(TableWriter writer, String... records) {
+  private static List<RefusedChange> write(TableWriter writer, String... records) {
     List<Change> changes =
         Stream.of(records)
             .map(
@@ -90,12 +90,12 @@ class KeepingTablesIT extends WithDatabase {
           new TableWriter(
               database,
               new TableTarget("t", Target.Mode.INSERT, List.of(), Target.OnNewColumn.ADD, null),
-              Heading.UNKNOWN);
+              RowSchema.UNKNOWN);
       for (int round = 0; round < 2; round++) {
         assertThat(write(writer, wide(1, 990))).hasSize(1);
         database.commit();
         assertThat(write(writer, wide(2, 990), "{\"id\":3,\"late\":4}"))
-            .extracting(Refused::index)
+            .extracting(RefusedChange::index)
             .containsExactly(0);
         database.commit();
       }

@@ -61,7 +61,7 @@ class ReadingIT extends WithDatabase {
     assertThat(read("table: t")).isEqualTo(expected);
     assertThat(read("query: 'SELECT * FROM t ORDER BY id; -- all'")).isEqualTo(expected);
     assertThat(
-            TableSource.table(connection(), "t").heading().columns().stream()
+            TableSource.table(connection(), "t").rowSchema().columns().stream()
                 .skip(1)
                 .map(column -> column.type().toString()))
         .containsExactlyElementsOf(cases.stream().map(each -> each[2]).toList());
@@ -269,7 +269,7 @@ class ReadingIT extends WithDatabase {
     open(product);
     String url = db.url().replaceAll("&password=.*", "");
     JdbcConnection apart = new JdbcConnection("db", Access.READ, url, DatabaseServer.PASSWORD);
-    assertThat(TableSource.query(apart, "SELECT 1 AS one").heading().names())
+    assertThat(TableSource.query(apart, "SELECT 1 AS one").rowSchema().names())
         .containsExactly("one");
   }
 

@@ -7,16 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.connectors.table.Change;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.DatabaseAway;
-import io.refinery.connectors.table.Refused;
+import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.DatabaseServer.Product;
@@ -44,7 +44,7 @@ class TableWriterIT extends WithDatabase {
     return Change.delete(row("{\"id\":" + id + "}"));
   }
 
-  private static List<Refused> write(TableWriter writer, List<Change> changes) {
+  private static List<RefusedChange> write(TableWriter writer, List<Change> changes) {
     writer.prepare(changes);
     return writer.write(changes);
   }
@@ -53,7 +53,7 @@ class TableWriterIT extends WithDatabase {
   void keepsTheOrderOfABatchAndLeavesTheCommitToItsCaller(Product product) {
     open(product);
     try (Database database = Database.forWriting(connection())) {
-      TableWriter writer = new TableWriter(database, UPSERT, Heading.UNKNOWN);
+      TableWriter writer = new TableWriter(database, UPSERT, RowSchema.UNKNOWN);
       assertThat(
               write(writer, List.of(put(1, "a"), delete(1), put(1, "b"), put(2, "c"), delete(2))))
           .isEmpty();
@@ -74,7 +74,7 @@ class TableWriterIT extends WithDatabase {
             List.of(empty),
             List.of(put(2, "b"), empty, put(3, "c")))) {
       try (Database database = Database.forWriting(connection())) {
-        assertThat(write(new TableWriter(database, UPSERT, Heading.UNKNOWN), batch)).isEmpty();
+        assertThat(write(new TableWriter(database, UPSERT, RowSchema.UNKNOWN), batch)).isEmpty();
         database.commit();
       }
     }
@@ -99,8 +99,8 @@ class TableWriterIT extends WithDatabase {
       }
     }
     try (Database database = Database.forWriting(connection())) {
-      assertThat(write(new TableWriter(database, UPSERT, Heading.UNKNOWN), changes))
-          .extracting(Refused::index)
+      assertThat(write(new TableWriter(database, UPSERT, RowSchema.UNKNOWN), changes))
+          .extracting(RefusedChange::index)
           .isEqualTo(bad);
       database.commit();
     }
@@ -125,7 +125,7 @@ class TableWriterIT extends WithDatabase {
   void addsAColumnOnceAValueShowsItsType(Product product) {
     open(product);
     try (Database database = Database.forWriting(connection())) {
-      TableWriter writer = new TableWriter(database, UPSERT, Heading.UNKNOWN);
+      TableWriter writer = new TableWriter(database, UPSERT, RowSchema.UNKNOWN);
       for (Change change :
           Arrays.asList(
               put(1, null), put(2, new BigDecimal("1.5")), put(3, new BigDecimal("1.2345")))) {
@@ -141,7 +141,7 @@ class TableWriterIT extends WithDatabase {
   void outageIsNotARefusal(Product product) {
     open(product);
     try (Database database = Database.forWriting(connection())) {
-      TableWriter writer = new TableWriter(database, UPSERT, Heading.UNKNOWN);
+      TableWriter writer = new TableWriter(database, UPSERT, RowSchema.UNKNOWN);
       write(writer, List.of(put(1, "a")));
       db.server().stop();
       try {

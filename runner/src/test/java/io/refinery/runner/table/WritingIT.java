@@ -11,7 +11,7 @@ import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.testing.DatabaseServer.Product;
 import io.refinery.testing.TestDatabase;
 import java.io.IOException;
@@ -211,7 +211,7 @@ class WritingIT extends WithDatabase {
             TableSource.table(connection(), "t"),
             notes::add)) {
       Flow flow = Flow.parse("{name: a, source: {file: f}, targets: [{connection: e, table: t}]}");
-      assertThat(sinks.open(flow.targets().get(0), Heading.UNKNOWN)).isNotNull();
+      assertThat(sinks.open(flow.targets().get(0), RowSchema.UNKNOWN)).isNotNull();
     }
   }
 
@@ -233,7 +233,7 @@ class WritingIT extends WithDatabase {
             "{\"id\":1,\"n\":%s,\"mixed\":\"a\",\"doc\":{\"z\":1.50,\"a\":[true]},\"ok\":true,\"none\":null}"
                 .formatted(either("1", "1." + "0".repeat(34))),
             "{\"id\":2,\"n\":0.3333333333333333333333333333333333,\"mixed\":\"7\",\"doc\":\"12\",\"ok\":null,\"none\":null}");
-    assertThat(TableSource.table(connection(), "a.b").heading().find("n").description())
+    assertThat(TableSource.table(connection(), "a.b").rowSchema().find("n").description())
         .isEqualTo("It's \\ a share");
     assertThat(
             db.rows(

@@ -55,9 +55,9 @@ public record Caller(String name, List<String> grants) {
     }
   }
 
-  private Denied lacking(String role) {
+  private AccessDeniedException lacking(String role) {
     String held = grants.isEmpty() ? "no role" : String.join(", ", grants);
-    return new Denied(
+    return new AccessDeniedException(
         "this needs the role %s, and %s has %s; ask an admin".formatted(role, name, held));
   }
 

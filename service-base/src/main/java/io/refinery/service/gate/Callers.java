@@ -27,7 +27,7 @@ public final class Callers {
   private final boolean guards;
   private final Supplier<Grants> file;
   private final @Nullable Provider provider;
-  private final @Nullable Passes passes;
+  private final @Nullable SessionTokens passes;
 
   Callers(AccessSettings settings, InstantSource clock) {
     guards = settings.guards();
@@ -46,7 +46,7 @@ public final class Callers {
     passes =
         provider == null
             ? null
-            : new Passes(
+            : new SessionTokens(
                 settings.secret("session-key").orElseGet(() -> UUID.randomUUID().toString()),
                 clock);
   }
@@ -80,7 +80,7 @@ public final class Callers {
     if (known != null) {
       return known;
     } else if (provider == null || passes == null || !token.contains(".")) {
-      throw new Unrecognized(
+      throw new AuthenticationException(
           "the token is not known here; check it, or ask an admin for a new one");
     }
     Provider.Person person =
@@ -118,7 +118,7 @@ public final class Callers {
 
   private Provider provider() {
     if (provider == null) {
-      throw new Unrecognized("this server has no OIDC provider; sign in with a token");
+      throw new AuthenticationException("this server has no OIDC provider; sign in with a token");
     }
     return provider;
   }

@@ -113,7 +113,8 @@ public class Gate {
 
   private Caller identify(@Nullable String token) {
     if (token == null) {
-      throw new Unrecognized("this server needs a token, sent as Authorization: Bearer TOKEN");
+      throw new AuthenticationException(
+          "this server needs a token, sent as Authorization: Bearer TOKEN");
     }
     return callers.holderOf(token);
   }
@@ -126,7 +127,7 @@ public class Gate {
         caller.require(
             context.request().method().equals(HttpMethod.GET) ? Role.VIEWER : Role.ADMIN);
       }
-    } catch (Denied denied) {
+    } catch (AccessDeniedException denied) {
       turnAway(context, 403, String.valueOf(denied.getMessage()));
       return;
     }
@@ -138,7 +139,7 @@ public class Gate {
     if (open.matcher(context.normalizedPath()).matches()
         && !context.request().method().equals(HttpMethod.PUT)) {
       context.next();
-    } else if (failure instanceof Unrecognized) {
+    } else if (failure instanceof AuthenticationException) {
       context.response().putHeader("WWW-Authenticate", "Bearer");
       turnAway(context, 401, String.valueOf(failure.getMessage()));
     } else if (failure instanceof Outage) {

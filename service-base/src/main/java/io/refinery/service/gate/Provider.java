@@ -106,7 +106,8 @@ final class Provider {
 
   Person redeem(String code, String state, String callback, String verifier) {
     if (!derived("state", verifier).equals(state)) {
-      throw new Unrecognized("this sign-in was not started in this browser; start again");
+      throw new AuthenticationException(
+          "this sign-in was not started in this browser; start again");
     }
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(discovery().token()))
@@ -127,14 +128,15 @@ final class Provider {
         .ifPresent(basic -> request.header("Authorization", "Basic " + basic));
     JsonNode answer = ask(request);
     if (!answer.hasNonNull("id_token")) {
-      throw new Unrecognized(
+      throw new AuthenticationException(
           "the provider refused the sign-in (%s); check the client's id, secret and redirect URI"
               .formatted(answer.path("error").asText("no ID token")));
     }
     JWTClaimsSet claims = claims(answer.path("id_token").asText());
     if (!derived("nonce", verifier).equals(claims.getClaim("nonce"))
         || !claims.getAudience().contains(client)) {
-      throw new Unrecognized("the provider answered another sign-in than this one; start again");
+      throw new AuthenticationException(
+          "the provider answered another sign-in than this one; start again");
     }
     return personIn(claims);
   }
@@ -143,13 +145,13 @@ final class Provider {
     try {
       return discovery().verifier().process(token, null);
     } catch (BadJWTException e) {
-      throw new Unrecognized("the token is refused: " + e.getMessage());
+      throw new AuthenticationException("the token is refused: " + e.getMessage());
     } catch (RateLimitReachedException | BadJOSEException | ParseException e) {
-      throw new Unrecognized("the token is not known here, nor signed by " + issuer);
+      throw new AuthenticationException("the token is not known here, nor signed by " + issuer);
     } catch (KeySourceException e) {
       throw away("does not give its keys", e);
     } catch (JOSEException e) {
-      throw new Unrecognized("the token's signature cannot be checked");
+      throw new AuthenticationException("the token's signature cannot be checked");
     }
   }
 

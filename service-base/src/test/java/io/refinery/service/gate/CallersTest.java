@@ -28,13 +28,13 @@ class CallersTest {
     assertThat(callers.holderOf(TOKEN)).isEqualTo(new Caller("ci", List.of("shop:editor")));
 
     write("tokens: [");
-    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(Unrecognized.class);
+    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(AuthenticationException.class);
     write(
         "\uFEFFtokens:\r\n- {name: ci, sha256: %s, roles: [viewer]}\r\n"
             .formatted(Grants.digest(TOKEN)));
     assertThat(callers.holderOf(TOKEN).grants()).containsExactly("viewer");
     write("tokens: []");
-    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(Unrecognized.class);
+    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(AuthenticationException.class);
   }
 
   @ParameterizedTest
@@ -74,14 +74,17 @@ class CallersTest {
   void aPassHoldsUnderItsKeyForItsLife() {
     Provider.Person olga = new Provider.Person("olga", List.of("sales"));
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    String pass = new Passes("key", InstantSource.fixed(now)).issue(olga);
+    String pass = new SessionTokens("key", InstantSource.fixed(now)).issue(olga);
 
-    assertThat(new Passes("key", InstantSource.fixed(now.plus(Passes.LIFE))).verify(pass))
+    assertThat(
+            new SessionTokens("key", InstantSource.fixed(now.plus(SessionTokens.LIFE)))
+                .verify(pass))
         .isEqualTo(olga);
-    for (Passes other :
+    for (SessionTokens other :
         List.of(
-            new Passes("other", InstantSource.fixed(now)),
-            new Passes("key", InstantSource.fixed(now.plus(Passes.LIFE).plusSeconds(1))))) {
+            new SessionTokens("other", InstantSource.fixed(now)),
+            new SessionTokens(
+                "key", InstantSource.fixed(now.plus(SessionTokens.LIFE).plusSeconds(1))))) {
       assertThatThrownBy(() -> other.verify(pass)).hasMessageContaining("sign in again");
     }
   }

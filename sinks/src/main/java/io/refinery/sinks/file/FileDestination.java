@@ -27,12 +27,12 @@ final class FileDestination implements Destination {
   private static final int RECORD_OVERHEAD = 500;
 
   private static final class Gathering {
-    final Marks marks;
+    final FileOffsets marks;
     final List<SinkRecord> records = new ArrayList<>();
     long bytes;
     Instant due = Instant.MAX;
 
-    Gathering(Marks marks) {
+    Gathering(FileOffsets marks) {
       this.marks = marks;
     }
   }
@@ -60,10 +60,10 @@ final class FileDestination implements Destination {
 
   @Override
   public OptionalLong claim(TopicPartition partition) {
-    Marks marks = new Marks(store, folder, partition);
+    FileOffsets marks = new FileOffsets(store, folder, partition);
     partitions.put(partition, new Gathering(marks));
     maker.recall(marks.schema());
-    Marks.Range unfinished = marks.unfinished();
+    FileOffsets.Range unfinished = marks.unfinished();
     if (unfinished != null && !exists(nameOf(partition, unfinished))) {
       return OptionalLong.of(unfinished.first());
     } else if (unfinished != null) {
@@ -95,7 +95,7 @@ final class FileDestination implements Destination {
   private void add(SinkRecord record) {
     Gathering gathering = requireNonNull(partitions.get(Records.partitionOf(record)));
     long offset = record.originalKafkaOffset();
-    Marks.Range unfinished = gathering.marks.unfinished();
+    FileOffsets.Range unfinished = gathering.marks.unfinished();
     if (unfinished != null && offset > unfinished.last()) {
       publish(gathering);
       unfinished = null;
@@ -118,16 +118,16 @@ final class FileDestination implements Destination {
   }
 
   private void publish(Gathering gathering) {
-    Marks marks = gathering.marks;
+    FileOffsets marks = gathering.marks;
     List<SinkRecord> records = gathering.records;
-    Marks.Range range = marks.unfinished();
+    FileOffsets.Range range = marks.unfinished();
     try (Draft draft = new Draft(maker.extension())) {
       List<RefusedRecord> refused = new ArrayList<>();
       boolean hasRows = maker.make(records, draft.path(), refused);
       refusals.send(refused);
       if (range == null) {
         long last = records.get(records.size() - 1).originalKafkaOffset();
-        range = new Marks.Range(records.get(0).originalKafkaOffset(), last);
+        range = new FileOffsets.Range(records.get(0).originalKafkaOffset(), last);
         requireFree(nameOf(marks.partition(), range), marks);
         marks.begin(range);
       }
@@ -144,7 +144,7 @@ final class FileDestination implements Destination {
     gathering.due = Instant.MAX;
   }
 
-  private void requireFree(String name, Marks marks) {
+  private void requireFree(String name, FileOffsets marks) {
     if (exists(name)) {
       marks.requireCurrent();
       throw new DataRefusal(
@@ -157,7 +157,7 @@ final class FileDestination implements Destination {
     return store.list(name, 1).stream().anyMatch(entry -> entry.name().equals(name));
   }
 
-  private String nameOf(TopicPartition partition, Marks.Range range) {
-    return folder + partition + "-" + Marks.padded(range.first()) + "." + maker.extension();
+  private String nameOf(TopicPartition partition, FileOffsets.Range range) {
+    return folder + partition + "-" + FileOffsets.padded(range.first()) + "." + maker.extension();
   }
 }

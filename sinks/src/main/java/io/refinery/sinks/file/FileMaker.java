@@ -10,9 +10,9 @@ import io.refinery.contracts.Sinks;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.sinks.Records;
@@ -72,15 +72,15 @@ final class FileMaker {
   boolean make(List<SinkRecord> records, Path path, List<RefusedRecord> refused) {
     boolean hasRows = false;
     boolean typed = options.format() == Format.AVRO || options.format() == Format.PARQUET;
-    Heading heading = settings.heading(rows(records).limit(1_000).toList());
+    RowSchema rowSchema = settings.rowSchema(rows(records).limit(1_000).toList());
     if (typed) {
-      schema.makeRoomFor(rows(records).iterator(), heading);
+      schema.makeRoomFor(rows(records).iterator(), rowSchema);
     }
     Schema fixed = typed ? schema.current() : null;
     OutputFile file = OutputFile.create(path);
     try (RowSink sink =
         fixed == null
-            ? FileFormats.write(file, options, heading)
+            ? FileFormats.write(file, options, rowSchema)
             : FileFormats.write(file, options.format(), fixed)) {
       for (SinkRecord record : records) {
         if (record.value() != null) {

@@ -32,7 +32,7 @@ final class TableDestination implements Destination {
   private final Settings settings;
   private final TableTarget target;
   private final Records records;
-  private final Bookmarks bookmarks;
+  private final OffsetTable bookmarks;
   private final RefusedRecords refused;
   private final Refusals refusals;
   private final Map<TopicPartition, Long> written = new HashMap<>();
@@ -58,7 +58,7 @@ final class TableDestination implements Destination {
       database.giveUpAfter(SILENCE);
       OwnTables tables =
           new OwnTables(database, connection.isPostgreSql(), target.table(), connector);
-      bookmarks = new Bookmarks(tables);
+      bookmarks = new OffsetTable(tables);
       refused = new RefusedRecords(tables);
     } catch (RuntimeException e) {
       database.close();
@@ -111,7 +111,7 @@ final class TableDestination implements Destination {
     if (batch.changes().isEmpty()) {
       return null;
     } else if (writer == null) {
-      writer = new TableWriter(database, target, settings.heading(batch.rows()));
+      writer = new TableWriter(database, target, settings.rowSchema(batch.rows()));
     }
     return writer;
   }

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.connectors.store.FolderStore;
+import io.refinery.sinks.OwnershipLostException;
 import io.refinery.sinks.Published;
 import io.refinery.sinks.Refusals;
-import io.refinery.sinks.Setback;
 import io.refinery.sinks.Settings;
 import io.refinery.testing.Fixtures;
 import java.io.IOException;
@@ -64,7 +64,7 @@ class FileDestinationTest {
         now = now.plusSeconds(random.nextInt(12));
         owners[who].write(batch);
         done = owners[who].written(PARTITION).orElse(0);
-      } catch (Setback | DataFailure setback) {
+      } catch (OwnershipLostException | DataFailure setback) {
         owners[who] = null;
         setbacks++;
       }

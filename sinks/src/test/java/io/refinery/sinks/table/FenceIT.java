@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.sinks.OwnershipLostException;
 import io.refinery.sinks.Refusals;
-import io.refinery.sinks.Setback;
 import io.refinery.sinks.Settings;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.Fixtures;
@@ -37,7 +37,8 @@ class FenceIT {
       earlier.write(List.of(record(4)));
       assertThat(later.claim(PARTITION)).hasValue(5);
       later.write(List.of(record(7)));
-      assertThatThrownBy(() -> earlier.write(List.of(record(7)))).isInstanceOf(Setback.class);
+      assertThatThrownBy(() -> earlier.write(List.of(record(7))))
+          .isInstanceOf(OwnershipLostException.class);
     }
     assertThat(database.rows("select id from t order by id")).containsExactly("4", "7");
   }

@@ -14,7 +14,7 @@ import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -101,7 +101,7 @@ record Aggregate(
           "retention", "retention has no use without into or a window", "remove it");
     }
     Grouping grouping = new Grouping(scope, by, window);
-    if (values.isEmpty() && (into != null || grouping.heading().columns().isEmpty())) {
+    if (values.isEmpty() && (into != null || grouping.rowSchema().columns().isEmpty())) {
       throw scope.refusal(
           "values", "there is nothing to work out", "write values: {rows: count()}");
     } else if (into != null) {
@@ -109,24 +109,24 @@ record Aggregate(
     }
     scope.mark(Footprint.Trait.SUMMARIZES);
     Summary summary = new Summary(scope, values, grouping);
-    Heading heading = grouping.heading();
+    RowSchema rowSchema = grouping.rowSchema();
     for (Column column : summary.columns()) {
-      if (heading.find(column.name()) != null) {
+      if (rowSchema.find(column.name()) != null) {
         throw scope.refusal(
             "values",
             "the groups have a column \"" + column.name() + "\" already",
             "give the value another name");
       }
-      heading = heading.with(column);
+      rowSchema = rowSchema.with(column);
     }
-    scope.produce(heading, "aggregated the rows; add it to that step's by or values");
+    scope.produce(rowSchema, "aggregated the rows; add it to that step's by or values");
     if (!scope.isStream()) {
       return Aggregation.toRows(grouping, summary);
     }
     scope.note(
         scope.spanOf("window"),
         "on a stream, a row that comes after its window has closed is rejected, and a replay corrects the window; grace says how long one waits");
-    return new OpenWindows(grouping, summary, heading, retention.retention());
+    return new OpenWindows(grouping, summary, rowSchema, retention.retention());
   }
 
   private Action toConstants(Scope scope, Grouping grouping, String name) {

@@ -8,7 +8,7 @@ import io.refinery.engine.aggregate.Pivoting;
 import io.refinery.engine.aggregate.Summary;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -78,11 +78,11 @@ record Pivot(
     Findings.requireKey(scope.column(column), column.span());
     Summary summary = new Summary(scope, Map.of("value", value), grouping);
     Supplier<PivotColumns> columns =
-        () -> new PivotColumns(source, names, grouping.heading(), column.span());
-    List<Column> made = new ArrayList<>(grouping.heading().columns());
+        () -> new PivotColumns(source, names, grouping.rowSchema(), column.span());
+    List<Column> made = new ArrayList<>(grouping.rowSchema().columns());
     columns.get().names().forEach(name -> made.add(summary.columns().get(0).withName(name)));
     scope.produce(
-        new Heading(made, names == null ? Heading.Extent.OPEN : Heading.Extent.NAMED),
+        new RowSchema(made, names == null ? RowSchema.Extent.OPEN : RowSchema.Extent.NAMED),
         "pivoted the rows; add it to that step's by");
     return (workspace, onward) -> new Pivoting(grouping, summary, columns.get(), workspace, onward);
   }

@@ -33,7 +33,7 @@ record Drop(
   @Override
   public RowAction compile(Scope scope) {
     List<Column> dropped = scope.columns(columns);
-    scope.produce(scope.heading().without(Set.copyOf(dropped)::contains));
+    scope.produce(scope.rowSchema().without(Set.copyOf(dropped)::contains));
     return RowAction.reshaping(
         shape -> {
           Set<Integer> gone =

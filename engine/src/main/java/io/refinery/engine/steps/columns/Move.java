@@ -4,7 +4,7 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -65,10 +65,10 @@ record Move(
     if (anchor != null && moved.contains(scope.column(anchor))) {
       throw new Refusal(anchor.span(), "a column cannot move next to itself", "name another");
     }
-    Heading heading = scope.heading();
+    RowSchema rowSchema = scope.rowSchema();
     List<Column> reordered =
-        IntStream.of(order(heading.shape(), anchor)).mapToObj(heading.columns()::get).toList();
-    scope.produce(new Heading(reordered, heading.extent()));
+        IntStream.of(order(rowSchema.shape(), anchor)).mapToObj(rowSchema.columns()::get).toList();
+    scope.produce(new RowSchema(reordered, rowSchema.extent()));
     return RowAction.reshaping(shape -> shape.pick(order(shape, anchor)));
   }
 

@@ -5,7 +5,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -86,27 +86,27 @@ record Rename(
     scope.refuseBeside("names", "column", "columns", "to", "style", "prefix", "suffix");
     scope.refuseBeside("to", "style", "prefix", "suffix");
     Map<String, ColumnName> named = named(scope);
-    Heading heading = scope.heading();
-    List<String> newNames = newNames(heading.shape(), named);
-    int clash = clash(heading.shape(), newNames);
+    RowSchema rowSchema = scope.rowSchema();
+    List<String> newNames = newNames(rowSchema.shape(), named);
+    int clash = clash(rowSchema.shape(), newNames);
     if (clash != Shape.ABSENT) {
       throw refusal(scope, named, newNames, clash);
     }
     int[] changed =
         IntStream.range(0, newNames.size())
-            .filter(i -> !newNames.get(i).equals(heading.shape().name(i)))
+            .filter(i -> !newNames.get(i).equals(rowSchema.shape().name(i)))
             .toArray();
     scope
         .uses()
         .rename(
-            IntStream.of(changed).mapToObj(heading.shape()::name).toList(),
+            IntStream.of(changed).mapToObj(rowSchema.shape()::name).toList(),
             IntStream.of(changed).mapToObj(newNames::get).toList());
     List<Column> renamed =
         IntStream.range(0, newNames.size())
-            .mapToObj(i -> heading.columns().get(i).withName(newNames.get(i)))
+            .mapToObj(i -> rowSchema.columns().get(i).withName(newNames.get(i)))
             .toList();
     scope.produce(
-        new Heading(renamed, heading.extent()),
+        new RowSchema(renamed, rowSchema.extent()),
         named != null && named.size() == 1
             ? "renamed it to \"" + named.values().iterator().next().text() + "\""
             : "renamed it; use its new name");
@@ -189,7 +189,7 @@ record Rename(
 
   private static Refusal refusal(
       Scope scope, @Nullable Map<String, ColumnName> named, List<String> newNames, int clash) {
-    Shape shape = scope.heading().shape();
+    Shape shape = scope.rowSchema().shape();
     ColumnName name = named == null ? null : named.get(shape.name(clash));
     return new Refusal(
         name == null ? scope.spanOf("style") : name.span(),

@@ -3,7 +3,7 @@ package io.refinery.engine.steps.columns;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -33,7 +33,8 @@ record Select(
   @Override
   public RowAction compile(Scope scope) {
     List<Column> kept = scope.columns(columns);
-    scope.produce(new Heading(kept, Heading.Extent.COMPLETE), "left it out; select it there too");
+    scope.produce(
+        new RowSchema(kept, RowSchema.Extent.COMPLETE), "left it out; select it there too");
     return RowAction.reshaping(
         shape ->
             shape.pick(

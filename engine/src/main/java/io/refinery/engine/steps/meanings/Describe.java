@@ -39,7 +39,7 @@ record Describe(
     }
     for (Column column : scope.columns(columns)) {
       String forced = meaning == null ? null : scope.meaningOf(column, meaning).name();
-      scope.produce(scope.heading().with(column.describedAs(forced, description)));
+      scope.produce(scope.rowSchema().with(column.describedAs(forced, description)));
     }
     return row -> Outcome.KEEP;
   }

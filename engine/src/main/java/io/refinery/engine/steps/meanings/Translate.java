@@ -52,7 +52,7 @@ record Translate(
           "the meaning \"" + wanted.name() + "\" has no labels",
           "define one with values or a mapping, under the flow's meanings");
     }
-    scope.produce(scope.heading().with(column.withoutMeaning()));
+    scope.produce(scope.rowSchema().with(column.withoutMeaning()));
     Slot input = new Slot(column.name());
     Output output = scope.write(column.name(), Type.STRING);
     return row -> {

@@ -127,7 +127,7 @@ record FillMissing(
   private RowAction fillFromColumns(Column column, Scope scope) {
     List<Column> sources = scope.columns(from);
     Type type = sources.stream().map(Column::type).reduce(column.type(), Type::or);
-    scope.produce(scope.heading().with(column.withType(type)));
+    scope.produce(scope.rowSchema().with(column.withType(type)));
     Slot target = new Slot(column.name());
     List<Slot> fillers = sources.stream().map(source -> new Slot(source.name())).toList();
     return row -> {

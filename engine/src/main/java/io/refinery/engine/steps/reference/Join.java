@@ -8,7 +8,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node.Scalar;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -91,7 +91,7 @@ record Join(
       scope.mark(Footprint.Trait.MAY_MULTIPLY);
     }
     JoinedColumns joined =
-        new JoinedColumns(reference, added(reference.heading(), matching, scope), prefix, scope);
+        new JoinedColumns(reference, added(reference.rowSchema(), matching, scope), prefix, scope);
     boolean keepsUnmatched = type == Kind.LEFT || type == Kind.FULL;
     if (type == Kind.LEFT || type == Kind.INNER) {
       RowAction join =
@@ -102,7 +102,7 @@ record Join(
     }
     scope.requireEnd("a " + Parameter.word(type) + " join", "a left or inner join runs on a topic");
     scope.mark(Footprint.Trait.COUNTS_NOTHING);
-    return new OuterJoin(matching, joined, keepsUnmatched, scope.heading().shape(), reference);
+    return new OuterJoin(matching, joined, keepsUnmatched, scope.rowSchema().shape(), reference);
   }
 
   private RowAction filter(Matching matching, Scope scope) {
@@ -116,7 +116,7 @@ record Join(
         matching.then(row, 1, rows -> Outcome.keepIf((rows.length > 0) == (type == Kind.SEMI)));
   }
 
-  private List<Column> added(Heading reference, Matching matching, Scope scope) {
+  private List<Column> added(RowSchema reference, Matching matching, Scope scope) {
     if (columns != null) {
       return columns.stream().map(name -> scope.datasetColumn(dataset, name)).toList();
     } else if (!reference.isClosed()) {

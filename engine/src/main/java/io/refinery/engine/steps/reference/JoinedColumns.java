@@ -26,12 +26,12 @@ final class JoinedColumns {
     rows = dataset.rows();
     positions =
         columns.stream()
-            .mapToInt(column -> dataset.heading().shape().find(column.name()))
+            .mapToInt(column -> dataset.rowSchema().shape().find(column.name()))
             .toArray();
     List<Column> added =
         columns.stream().map(column -> column.withName(prefix + column.name())).toList();
     for (Column column : added) {
-      if (scope.heading().find(column.name()) != null) {
+      if (scope.rowSchema().find(column.name()) != null) {
         throw scope.refusal(
             "dataset",
             "the rows and the dataset both have a column \"" + column.name() + "\"",
@@ -45,7 +45,7 @@ final class JoinedColumns {
                 .map(column -> new ColumnName(column.name(), scope.spanOf("dataset")))
                 .toList(),
             List.of());
-    added.forEach(column -> scope.produce(scope.heading().with(column)));
+    added.forEach(column -> scope.produce(scope.rowSchema().with(column)));
     slots = added.stream().map(column -> new Slot(column.name())).toList();
   }
 

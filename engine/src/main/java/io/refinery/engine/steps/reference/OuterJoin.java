@@ -60,7 +60,7 @@ record OuterJoin(
       matching
           .ownKeys()
           .get(key)
-          .set(row, values.get(dataset.heading().shape().find(matching.datasetKeys().get(key))));
+          .set(row, values.get(dataset.rowSchema().shape().find(matching.datasetKeys().get(key))));
     }
     return joined.fill(row, values);
   }

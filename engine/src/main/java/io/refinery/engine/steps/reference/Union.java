@@ -46,19 +46,19 @@ record Union(@Param("The dataset.") Scalar dataset) implements Operation {
     Dataset other = scope.dataset(dataset);
     List<Slot> theirs = new ArrayList<>();
     List<Slot> texts = new ArrayList<>();
-    for (Column column : other.heading().columns()) {
-      Column own = scope.heading().find(column.name());
+    for (Column column : other.rowSchema().columns()) {
+      Column own = scope.rowSchema().find(column.name());
       Column both = own == null ? column : own.withType(common(own.type(), column.type()));
-      scope.produce(scope.heading().with(both));
+      scope.produce(scope.rowSchema().with(both));
       theirs.add(new Slot(both.name()));
       if (own != null && both.type() == Type.STRING && own.type() != column.type()) {
         texts.add(new Slot(both.name()));
       }
     }
-    if (!other.heading().isClosed()) {
+    if (!other.rowSchema().isClosed()) {
       scope.produceUnknown();
     }
-    return new Appending(other.rows(), theirs, texts, scope.heading().shape());
+    return new Appending(other.rows(), theirs, texts, scope.rowSchema().shape());
   }
 
   private static Type common(Type one, Type other) {

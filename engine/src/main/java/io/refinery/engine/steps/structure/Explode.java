@@ -4,8 +4,8 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
@@ -58,13 +58,13 @@ record Explode(
     Column lists = LISTS.column(scope, column);
     RowAction vacancy =
         NewColumns.reserve(scope, position == null ? List.of() : List.of(position), List.of());
-    Heading heading = scope.heading().with(lists.withoutMeaning().withType(Type.ANY));
-    List<Column> columns = new ArrayList<>(heading.columns());
+    RowSchema rowSchema = scope.rowSchema().with(lists.withoutMeaning().withType(Type.ANY));
+    List<Column> columns = new ArrayList<>(rowSchema.columns());
     if (position != null) {
       columns.add(
-          heading.shape().find(lists.name()) + 1, new Column(position.text(), Type.INTEGER));
+          rowSchema.shape().find(lists.name()) + 1, new Column(position.text(), Type.INTEGER));
     }
-    scope.produce(new Heading(columns, heading.extent()));
+    scope.produce(new RowSchema(columns, rowSchema.extent()));
     Slot slot = new Slot(lists.name());
     List<@Nullable Object> instead =
         scope.recovers() ? Collections.singletonList(scope.fallback(Type.ANY)) : null;

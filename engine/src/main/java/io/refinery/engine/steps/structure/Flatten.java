@@ -67,7 +67,7 @@ record Flatten(
     List<Column> objects = scope.columns(columns);
     columns.forEach(name -> OBJECTS.column(scope, name));
     scope.produceUnknown();
-    scope.produce(scope.heading().without(objects::contains), "flattened it");
+    scope.produce(scope.rowSchema().without(objects::contains), "flattened it");
     if (!prefix) {
       // A member may well be called like its object.
       scope.produceUnknown();

@@ -5,8 +5,8 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -61,12 +61,12 @@ record Nest(
   public RowAction compile(Scope scope) {
     List<Column> members = scope.columns(columns);
     RowAction vacancy = NewColumns.reserve(scope, List.of(into), members);
-    Heading heading = scope.heading();
-    List<Column> rest = new ArrayList<>(heading.without(Set.copyOf(members)::contains).columns());
+    RowSchema rowSchema = scope.rowSchema();
+    List<Column> rest = new ArrayList<>(rowSchema.without(Set.copyOf(members)::contains).columns());
     rest.add(
-        first(positions(heading.shape(), members)),
+        first(positions(rowSchema.shape(), members)),
         new Column(into.text(), to == Container.LIST ? Type.LIST : Type.OBJECT));
-    scope.produce(new Heading(rest, heading.extent()), "nested it in \"" + into.text() + "\"");
+    scope.produce(new RowSchema(rest, rowSchema.extent()), "nested it in \"" + into.text() + "\"");
     return RowAction.all(
         List.of(vacancy, RowAction.perShape(shape -> nest(shape, positions(shape, members)))));
   }

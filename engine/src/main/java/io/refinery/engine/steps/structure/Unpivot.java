@@ -4,8 +4,8 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
@@ -72,20 +72,20 @@ record Unpivot(
     scope.requireOneOf("columns", "column", "keep");
     List<ColumnName> listed = keep != null ? keep : Objects.requireNonNullElse(columns, List.of());
     List<Column> named = keep != null && keep.isEmpty() ? List.of() : scope.columns(listed);
-    Heading heading = scope.heading();
+    RowSchema rowSchema = scope.rowSchema();
     List<Column> turned =
-        IntStream.of(turned(heading.shape(), named)).mapToObj(heading.columns()::get).toList();
+        IntStream.of(turned(rowSchema.shape(), named)).mapToObj(rowSchema.columns()::get).toList();
     // A default has no place in the flow that a message could point at.
     List<ColumnName> added =
         List.of(
             new ColumnName(nameInto.text(), scope.spanOf("name_into")),
             new ColumnName(valueInto.text(), scope.spanOf("value_into")));
     NewColumns.reserve(scope, added, turned);
-    boolean allKnown = keep == null || heading.isClosed();
+    boolean allKnown = keep == null || rowSchema.isClosed();
     Type type = turned.stream().map(Column::type).reduce(Type::or).orElse(Type.ANY);
-    Heading rest = heading.without(Set.copyOf(turned)::contains);
+    RowSchema rest = rowSchema.without(Set.copyOf(turned)::contains);
     scope.produce(
-        (allKnown ? rest : new Heading(rest.columns(), Heading.Extent.COMPLETE))
+        (allKnown ? rest : new RowSchema(rest.columns(), RowSchema.Extent.COMPLETE))
             .with(new Column(nameInto.text(), Type.STRING))
             .with(new Column(valueInto.text(), allKnown ? type : Type.ANY)),
         "turned it into rows");

@@ -81,7 +81,7 @@ record Extract(
           "put ( ) around what is to be taken, and (?: ) around what is only grouped");
     }
     boolean replaces =
-        names.stream().anyMatch(name -> input.equals(scope.heading().find(name.text())));
+        names.stream().anyMatch(name -> input.equals(scope.rowSchema().find(name.text())));
     Regex regex = ignoreCase ? pattern.ignoringCase() : pattern;
     Slot slot = new Slot(input.name());
     NewColumns results =

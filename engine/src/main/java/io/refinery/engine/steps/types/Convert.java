@@ -130,7 +130,7 @@ record Convert(
     boolean rereads = decimalMark != null || zone != null || !format.isEmpty();
     Slot input = new Slot(column.name());
     if (to != Type.STRING && SPELLINGS.contains(String.valueOf(column.meaning()))) {
-      scope.produce(scope.heading().with(column.withoutMeaning()));
+      scope.produce(scope.rowSchema().with(column.withoutMeaning()));
     }
     Output output = scope.write(column.name(), to);
     Findings.declare(scope, column.name(), to);

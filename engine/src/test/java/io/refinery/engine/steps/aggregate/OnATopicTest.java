@@ -8,10 +8,10 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Rehearsal;
-import io.refinery.engine.row.Heading;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ class OnATopicTest {
   void aSampleShowsWhatTheRowsOfWindowsLookLike() {
     List<Row> sample = Trial.rows("{\"at\":\"2020-01-01T00:00:30Z\",\"v\":1.5}");
 
-    assertThat(new Rehearsal(onTopic(WINDOWS), sample).rows(0))
+    assertThat(new OutputSampler(onTopic(WINDOWS), sample).rows(0))
         .map(Trial::json)
         .containsExactly(
             "{\"window_start\":\"2020-01-01T00:00:00Z\",\"window_end\":\"2020-01-01T00:01:00Z\",\"n\":1,\"m\":1.5}");
@@ -71,6 +71,6 @@ class OnATopicTest {
     Flow flow =
         Flow.parse(
             "{name: trial, source: {topic: in}, steps: [" + steps + "], targets: [{topic: out}]}");
-    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.of(Map.of())));
+    return Plan.compile(flow, RowSchema.UNKNOWN, Environment.stream(Datasets.of(Map.of())));
   }
 }

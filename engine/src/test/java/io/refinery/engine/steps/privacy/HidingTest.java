@@ -7,7 +7,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -106,7 +106,7 @@ class HidingTest {
             output(
                 Trial.run(
                     flow,
-                    Heading.UNKNOWN,
+                    RowSchema.UNKNOWN,
                     Datasets.of(Map.of()),
                     "{\"reply_email\":\"a@b.example\",\"old_email\":\"c@d.example\"}")))
         .containsExactly("{'reply_email':'a@b.example'}");
@@ -235,13 +235,17 @@ class HidingTest {
     assertThat(
             output(
                 Trial.run(
-                    flow, Heading.UNKNOWN, Datasets.of(Map.of()), "{\"n\":\"x\",\"email\":\"a\"}")))
+                    flow,
+                    RowSchema.UNKNOWN,
+                    Datasets.of(Map.of()),
+                    "{\"n\":\"x\",\"email\":\"a\"}")))
         .containsExactly("{'email':'*'}");
   }
 
   @Test
   void refusesAStepThatCanMatchNothing() {
-    Heading sampled = new Heading(List.of(new Column("id", Type.ANY)), Heading.Extent.SAMPLED);
+    RowSchema sampled =
+        new RowSchema(List.of(new Column("id", Type.ANY)), RowSchema.Extent.SAMPLED);
 
     assertThatThrownBy(() -> Trial.run(Trial.flow(MASK_EMAIL), sampled, Datasets.of(Map.of())))
         .hasMessageContaining("would hide nothing");

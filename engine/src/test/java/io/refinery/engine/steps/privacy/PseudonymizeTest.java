@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
 import java.time.Clock;
@@ -63,6 +63,6 @@ class PseudonymizeTest {
             Clock.systemUTC(),
             Secrets.in(VARIABLES));
     String flow = Trial.flow("- {op: pseudonymize, column: v, secret: " + secret + "}");
-    return Trial.runIn(environment, flow, Heading.UNKNOWN, input).output;
+    return Trial.runIn(environment, flow, RowSchema.UNKNOWN, input).output;
   }
 }

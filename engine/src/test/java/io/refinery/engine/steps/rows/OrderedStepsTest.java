@@ -10,7 +10,7 @@ import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Heading;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.RowAction;
 import java.util.HashMap;
@@ -125,6 +125,6 @@ class OrderedStepsTest {
     Flow flow =
         Flow.parse(
             "name: trial\nsource: {topic: in}\nsteps: [" + step + "]\ntargets: [{topic: out}]");
-    return Plan.compile(flow, Heading.UNKNOWN, Environment.stream(Datasets.of(Map.of())));
+    return Plan.compile(flow, RowSchema.UNKNOWN, Environment.stream(Datasets.of(Map.of())));
   }
 }

@@ -26,7 +26,7 @@ class FlattenTest {
   void laterStepsMayNameAnyMemberButNotTheObject() {
     Column[] input = {new Column("o", Type.OBJECT), new Column("o_id", Type.ANY)};
     String steps = "- {op: drop, column: o_id}\n" + FLATTEN;
-    assertThat(Trial.heading(steps + "- {op: trim, column: o_id}", input).isClosed()).isFalse();
+    assertThat(Trial.rowSchema(steps + "- {op: trim, column: o_id}", input).isClosed()).isFalse();
     assertThat(Trial.refusal(steps + "- {op: trim, column: o}", input))
         .contains("step 2 flattened it");
   }

@@ -1,9 +1,0 @@
-package io.refinery.engine.plan;
-
-import io.refinery.engine.row.Row;
-
-/** The endings of rows on a stream, where the caller keeps the state of keyed steps. */
-public interface Fates extends Endings {
-  /** The row needs the state of this key. {@link Plan#resume} takes it on from there. */
-  void keyed(Row row, Stage stage, byte[] key);
-}

@@ -1,0 +1,39 @@
+package io.refinery.engine.plan;
+
+import io.refinery.engine.row.Row;
+import java.util.List;
+
+/**
+ * Hears where each row ends up: one call for a row, or one for each row that a step made of it. The
+ * row's origin leads back to the source record.
+ */
+public interface RowListener {
+  /** The row passed every step and goes to these targets, of which there is at least one. */
+  void refined(Row row, List<Delivery> deliveries);
+
+  /**
+   * These rows must leave their targets. That is all that becomes of a delete; a row that has
+   * changed its key, or stopped passing, has its own ending too.
+   */
+  default void deleted(Row row, List<Deletion> deletions) {}
+
+  /**
+   * The source's table was emptied, and so must these targets be, of which there is at least one.
+   */
+  default void truncated(Row row, List<Integer> targets) {
+    filtered(row);
+  }
+
+  /** A step filtered the row out, or no target wanted it. */
+  void filtered(Row row);
+
+  /** The same, for those who count by step. */
+  default void filteredAt(Row row, Stage stage) {
+    filtered(row);
+  }
+
+  void rejected(Row row, Reject reject);
+
+  /** A step with {@code on_error: fail} could not handle the row, so the flow must stop. */
+  void failed(Row row, Reject reject);
+}

@@ -1,0 +1,38 @@
+package io.refinery.service.project;
+
+import io.refinery.service.catalog.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+
+/** Every kind of thing that projects hold. They are added at start, each after what it needs. */
+public final class ProjectContents {
+  private final List<ProjectContent> kinds = new ArrayList<>();
+
+  public void add(ProjectContent holding) {
+    kinds.add(holding);
+  }
+
+  List<ProjectContent> kinds() {
+    return List.copyOf(kinds);
+  }
+
+  /** What needs a connection, each as words such as "the flow orders". */
+  public List<String> usersOf(Catalog catalog, String project, String connection) {
+    return describe(
+        catalog,
+        project,
+        (holding, name) -> holding.connectionsOf(catalog, project, name).contains(connection));
+  }
+
+  List<String> describe(
+      Catalog catalog, String project, BiPredicate<ProjectContent, String> wanted) {
+    return kinds.stream()
+        .flatMap(
+            holding ->
+                holding.names(catalog, project).stream()
+                    .filter(name -> wanted.test(holding, name))
+                    .map(name -> "the " + holding.kind() + " " + name))
+        .toList();
+  }
+}

@@ -1,0 +1,113 @@
+package io.refinery.service.project;
+
+import io.refinery.contracts.document.Documents;
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.value.Json;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Changes single values in a YAML or JSON text, and leaves its layout and comments as they are. */
+public final class YamlEditor {
+  /**
+   * Gives the value that is to stand at a path of keys, such as "source.flow". Lists add no key.
+   */
+  public interface Rule {
+    String at(String path, String value);
+  }
+
+  private final Rule rule;
+  private final Map<Node.Scalar, String> changed = new HashMap<>();
+
+  private YamlEditor(Rule rule) {
+    this.rule = rule;
+  }
+
+  /** A text that cannot be parsed, as a draft may be, stays as it is. */
+  public static String of(String text, Rule rule) {
+    YamlEditor rewording = new YamlEditor(rule);
+    Object wanted;
+    try {
+      wanted = rewording.walk("", Documents.parse(text));
+    } catch (Refusal unreadable) {
+      return text;
+    }
+    String spliced = rewording.splice(text);
+    // An anchored value stands in other places too, which only a text without anchors tells apart.
+    return says(spliced, wanted) ? spliced : Json.write(wanted) + "\n";
+  }
+
+  /** The text with a key at its top, unless it has that key or is no mapping. */
+  static String including(String text, String key, String value) {
+    try {
+      if (!(Documents.parse(text) instanceof Node.Mapping keys)
+          || keys.get(key) != null
+          || keys.entries().isEmpty()) {
+        return text;
+      }
+      int at = keys.entries().get(0).key().span().start();
+      String line =
+          text.charAt(keys.span().start()) == '{'
+              ? Json.write(key) + ": " + Json.write(value) + ", "
+              : key
+                  + ": "
+                  + YamlText.scalar(value)
+                  + "\n"
+                  + text.substring(text.lastIndexOf('\n', at) + 1, at);
+      Map<String, Object> wanted = new LinkedHashMap<>(keys.value());
+      wanted.put(key, value);
+      String spliced = text.substring(0, at) + line + text.substring(at);
+      return says(spliced, wanted) ? spliced : Json.write(wanted) + "\n";
+    } catch (Refusal unreadable) {
+      return text;
+    }
+  }
+
+  private @Nullable Object walk(String path, Node node) {
+    if (node instanceof Node.Mapping mapping) {
+      Map<String, @Nullable Object> values = new LinkedHashMap<>();
+      for (Node.Mapping.Entry entry : mapping.entries()) {
+        String key = entry.key().text();
+        values.put(key, walk(path.isEmpty() ? key : path + "." + key, entry.value()));
+      }
+      return values;
+    } else if (node instanceof Node.Sequence sequence) {
+      return sequence.items().stream().map(item -> walk(path, item)).toList();
+    }
+    Node.Scalar scalar = (Node.Scalar) node;
+    String value = scalar.value() == null ? scalar.text() : rule.at(path, scalar.text());
+    if (value.equals(scalar.text())) {
+      return scalar.value();
+    }
+    changed.put(scalar, value);
+    return value;
+  }
+
+  private String splice(String text) {
+    StringBuilder result = new StringBuilder(text);
+    changed.entrySet().stream()
+        .sorted(Comparator.comparingInt(change -> -change.getKey().span().start()))
+        .forEach(
+            change -> {
+              Node.Scalar old = change.getKey();
+              String written =
+                  old.written().startsWith("\"")
+                      ? Json.write(change.getValue())
+                      : YamlText.scalar(change.getValue());
+              result.replace(old.span().start(), old.span().end(), written);
+            });
+    return result.toString();
+  }
+
+  private static boolean says(String text, @Nullable Object wanted) {
+    try {
+      return Objects.equals(Documents.parse(text).value(), wanted);
+    } catch (Refusal broken) {
+      return false;
+    }
+  }
+}

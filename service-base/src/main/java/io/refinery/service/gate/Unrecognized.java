@@ -1,8 +1,0 @@
-package io.refinery.service.gate;
-
-/** A request does not prove who sent it. The message never repeats what it offered. */
-public final class Unrecognized extends RuntimeException {
-  public Unrecognized(String message) {
-    super(message, null, false, false);
-  }
-}

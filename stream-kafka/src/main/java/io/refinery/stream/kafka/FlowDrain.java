@@ -1,0 +1,67 @@
+package io.refinery.stream.kafka;
+
+import io.refinery.contracts.document.Node;
+import io.refinery.contracts.report.Counts;
+import io.refinery.stream.ledger.Positions;
+import io.refinery.stream.version.FlowVersion;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees a flow that is being deleted to its end. Its tasks stop reading; once all that they read has
+ * reached its windows, they write those. Every instance judges by the ledger, and so alike.
+ */
+final class FlowDrain {
+  /** Long enough for the other instances to have heard, and committed what they had fetched. */
+  private static final long STILL_MILLIS = 1_000;
+
+  private long read = -1;
+  private long since;
+  private volatile boolean drained;
+
+  /** Whether every record that the flow will ever read has come to its end. */
+  boolean isDrained() {
+    return drained;
+  }
+
+  void look(Deployment deployment, Positions positions, long now) {
+    Counts counts = positions.counts();
+    if (!deployment.ending() || counts.in() != read || counts.pending() > 0) {
+      read = deployment.ending() ? counts.in() : -1;
+      since = now;
+    }
+    drained = now - since >= STILL_MILLIS;
+  }
+
+  /** The obstacle is why the flow cannot run, if it cannot. */
+  UnfinishedWork remains(Deployment deployment, Positions positions, @Nullable String obstacle) {
+    Counts counts = positions.counts();
+    boolean windowed =
+        deployment.versions().stream()
+            .map(FlowVersion::flow)
+            .flatMap(flow -> Stream.concat(flow.steps().stream(), flow.blocks().stream()))
+            .anyMatch(FlowDrain::namesWindow);
+    boolean open =
+        positions.all().stream()
+            .anyMatch(position -> Objects.requireNonNullElse(position.getOpenWindows(), windowed));
+    boolean runs = obstacle == null && !deployment.paused();
+    boolean rowsAway = VersionLoader.ofRowsAway(positions).findAny().isPresent();
+    boolean mayOpen =
+        windowed && obstacle == null && (rowsAway || (runs && !(deployment.ending() && drained)));
+    return new UnfinishedWork(
+        counts.rejected() + positions.windows().rejected(),
+        positions.timesOut() > 0,
+        open || mayOpen,
+        obstacle);
+  }
+
+  private static boolean namesWindow(Node node) {
+    if (node instanceof Node.Mapping keys) {
+      return keys.get("window") != null
+          || keys.entries().stream().anyMatch(entry -> namesWindow(entry.value()));
+    }
+    return node instanceof Node.Sequence list
+        && list.items().stream().anyMatch(FlowDrain::namesWindow);
+  }
+}

@@ -1,0 +1,191 @@
+package io.refinery.stream.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.stored.stream.StoredLoss;
+import io.refinery.stream.kafka.ledger.LedgerReader;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.kafka.topic.Unread;
+import io.refinery.stream.ledger.Positions;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** How far a flow has got, by what it has committed. Any instance sees the same. */
+final class FlowProgress {
+  /**
+   * The positions, and the figures that go with exactly those.
+   *
+   * @param gone the missed offsets that no task has entered in its ledger, as none has come to them
+   * @param expiring the unread offsets that the source's retention takes next
+   */
+  record Snapshot(Positions positions, long lag, long gone, long expiring) {
+    static final Snapshot NONE = new Snapshot(Positions.NONE, 0, 0, 0);
+
+    Counts counts() {
+      return positions.counts().plus(new Counts(0, 0, 0, 0, 0, gone));
+    }
+  }
+
+  /** The source's end at a time; then, once that is read, how many records have to end. */
+  private record Milestone(long time, Map<TopicPartition, Long> ends, @Nullable Positions read) {}
+
+  private final StreamAdmin cluster;
+  private final TopicReader reader;
+  private final FlowSetups setups;
+  private final FlowTopics topics;
+  private final LedgerReader ledger;
+  private final Clock clock;
+  private final StallDetector stalls = new StallDetector();
+  private Unread backlog;
+  private @Nullable TopicLayout layout;
+  private @Nullable Milestone milestone;
+  private Map<TopicPartition, Long> lastEnds = Map.of();
+  private volatile Snapshot last = Snapshot.NONE;
+  private volatile long caughtUpTo;
+
+  FlowProgress(RuntimeContext context, FlowTopics topics) {
+    this.topics = topics;
+    cluster = context.cluster();
+    reader = context.reader();
+    setups = context.setups();
+    clock = context.clock();
+    ledger = new LedgerReader(reader);
+    backlog = new Unread(reader);
+  }
+
+  StallDetector stalls() {
+    return stalls;
+  }
+
+  Snapshot last() {
+    return last;
+  }
+
+  /** See {@link Supervision#caughtUpTo}. */
+  long caughtUpTo() {
+    return caughtUpTo;
+  }
+
+  /** Follows another layout, or none while the source is missing. */
+  synchronized void follow(@Nullable TopicLayout next) {
+    if (next == null || layout == null || !next.fits(layout.source())) {
+      milestone = null;
+      lastEnds = Map.of();
+      backlog = new Unread(reader);
+      last = new Snapshot(last.positions(), 0, last.gone(), 0);
+    }
+    layout = next;
+  }
+
+  /** Where each of the source's partitions ended when it was last seen, if it ever was. */
+  synchronized List<Long> lastEnds() {
+    return lastEnds.entrySet().stream()
+        .sorted(Comparator.comparingInt(end -> end.getKey().partition()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  synchronized Snapshot refresh() {
+    if (layout == null) {
+      readLedgerAlone();
+    } else if (cluster.stillHas(layout.source())) {
+      read(layout);
+    }
+    return last;
+  }
+
+  private void readLedgerAlone() {
+    Topic topic = cluster.find(topics.ledger());
+    if (topic != null) {
+      Positions positions =
+          ledger.read(topic, cluster.offsets(topic.allPartitions(), OffsetSpec.latest()));
+      last = new Snapshot(positions, 0, deletedUnread(positions), 0);
+    }
+  }
+
+  private void read(TopicLayout from) {
+    long now = clock.millis();
+    Topic source = from.source();
+    // Asked first, or a purge that keeps just behind the flow would seem to have passed it.
+    Map<TopicPartition, Long> starts =
+        cluster.offsets(source.allPartitions(), OffsetSpec.earliest());
+    List<TopicPartition> partitions = new ArrayList<>(source.allPartitions());
+    partitions.addAll(from.ledger().allPartitions());
+    Map<TopicPartition, Long> ends = cluster.offsets(partitions, OffsetSpec.latest());
+    Positions positions = ledger.read(from.ledger(), ends);
+    ends.keySet().retainAll(starts.keySet());
+    if (!ends.equals(lastEnds) && !cluster.stillHas(source)) {
+      return;
+    }
+    lastEnds = ends;
+    Map<TopicPartition, Long> unread = from.sourceOffsets(positions);
+    long gone = gap(unread, starts) + deletedUnread(positions);
+    unread.replaceAll(
+        (each, offset) ->
+            backlog.first(
+                each,
+                Math.max(offset, requireNonNull(starts.get(each))),
+                requireNonNull(ends.get(each))));
+    passMilestone(
+        milestone == null ? new Milestone(now, ends, null) : milestone, unread, positions);
+    for (int p = 0; p < positions.all().size(); p++) {
+      TopicPartition each = new TopicPartition(source.name(), p);
+      boolean hasWork =
+          unread.getOrDefault(each, 0L) < ends.getOrDefault(each, 0L)
+              || positions.ended(p) < positions.of(p).getRead();
+      stalls.see(p, positions.of(p), hasWork, now);
+    }
+    long lag = gap(unread, ends);
+    long expiring =
+        lag == 0 ? 0 : gap(unread, RetentionRisk.horizon(cluster, source, starts, ends, now));
+    last = new Snapshot(positions, lag, gone, Math.min(lag, expiring));
+  }
+
+  /** The backlog that went with each source that was deleted. */
+  private long deletedUnread(Positions positions) {
+    Map<String, StoredLoss> losses = new HashMap<>(setups.recent(topics).getLosses());
+    if (layout != null) {
+      // A broker that had yet to hear of a new topic may have called it missing.
+      losses.remove(layout.source().id());
+    }
+    long unread = 0;
+    for (Map.Entry<String, StoredLoss> loss : losses.entrySet()) {
+      List<Long> ends = loss.getValue().getEnds();
+      for (int p = 0; p < ends.size(); p++) {
+        long start = TopicLayout.offsetIn(loss.getValue().getStarts(), p);
+        unread += Math.max(0, ends.get(p) - positions.next(loss.getKey(), p, start));
+      }
+    }
+    return unread;
+  }
+
+  private void passMilestone(Milestone next, Map<TopicPartition, Long> unread, Positions now) {
+    Positions read = next.read == null && gap(unread, next.ends) == 0 ? now : next.read;
+    if (read != null
+        && IntStream.range(0, read.all().size())
+            .allMatch(p -> now.ended(p) >= read.of(p).getRead())) {
+      caughtUpTo = next.time;
+      milestone = null;
+    } else {
+      milestone = new Milestone(next.time, next.ends, read);
+    }
+  }
+
+  private static long gap(Map<TopicPartition, Long> from, Map<TopicPartition, Long> to) {
+    return to.entrySet().stream()
+        .mapToLong(end -> Math.max(0, end.getValue() - from.getOrDefault(end.getKey(), 0L)))
+        .sum();
+  }
+}

@@ -1,0 +1,36 @@
+package io.refinery.stream.kafka;
+
+import io.refinery.service.process.InstanceId;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * Where this instance keeps its stores, all of which Kafka can restore.
+ *
+ * @param instanceId its name in consumer groups, which lasts as long as the folder
+ */
+record StateFolder(Path path, String instanceId) {
+  static StateFolder open(Path path) {
+    return new StateFolder(path, InstanceId.keptIn(path));
+  }
+
+  /** Kafka Streams adds the number of the thread, and a flow has one. */
+  String memberId() {
+    return instanceId + "-1";
+  }
+
+  static String instanceOf(String memberId) {
+    return memberId.replaceFirst("-1$", "");
+  }
+
+  void remove(FlowTopics topics) {
+    try {
+      Utils.delete(path.resolve(topics.application()).toFile());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.refinery.stream.kafka;
+
+import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
+
+import io.refinery.service.cluster.SharedRocksDb;
+import io.refinery.stream.kafka.client.RecordBatches;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.record.TopicConstraints;
+import io.refinery.stream.version.ReadyVersion;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+
+/** The settings of a flow's application. */
+final class StreamSettings {
+
+  /** Lets the fault harness show that its checker notices when transactions are left out. */
+  private static final String GUARANTEE =
+      Boolean.getBoolean("refinery.unsafe.at-least-once")
+          ? StreamsConfig.AT_LEAST_ONCE
+          : StreamsConfig.EXACTLY_ONCE_V2;
+
+  private StreamSettings() {}
+
+  /** A batch that a topic refuses is split only down to this size, so it must suit every topic. */
+  static int batchBytes(ReadyVersion version) {
+    return (int)
+        version.written().stream()
+            .mapToLong(TopicConstraints::maxBytes)
+            .reduce(StreamTuning.BATCH_BYTES, Math::min);
+  }
+
+  static StreamsConfig of(RuntimeContext context, FlowTopics topics, int batchBytes) {
+    Map<String, Object> settings = new HashMap<>(context.kafka().clientSettings());
+    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
+    settings.put(StreamsConfig.CLIENT_ID_CONFIG, topics.application());
+    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, GUARANTEE);
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, context.folder().path().toString());
+    settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
+    settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+    settings.put(
+        mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), context.folder().instanceId());
+    // An instance that has restored its stores gets its share back within a minute, not ten.
+    settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+    settings.putAll(StreamTuning.withBatchesOf(batchBytes));
+    settings.put(
+        StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG,
+        StreamTuning.BUFFERED_RECORDS / RecordBatches.MOST_RECORDS);
+    settings.putAll(context.kafka().streamsTimeouts());
+    return new Quiet(settings);
+  }
+
+  /** Does not write its hundred settings to the log at each start. */
+  private static final class Quiet extends StreamsConfig {
+    Quiet(Map<String, Object> settings) {
+      super(settings, false);
+    }
+  }
+}

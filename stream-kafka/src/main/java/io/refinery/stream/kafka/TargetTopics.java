@@ -1,0 +1,75 @@
+package io.refinery.stream.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Compaction;
+import io.refinery.engine.plan.Plan;
+import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.stream.record.TopicConstraints;
+import io.refinery.stream.record.TopicConstraints.Placement;
+import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.ReadyVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or makes the topics of a version's targets, and says how records go into them. */
+final class TargetTopics {
+  private TargetTopics() {}
+
+  static List<TopicConstraints> of(
+      StreamAdmin cluster, FlowVersion version, Plan plan, TopicLayout layout) {
+    Topic source = layout.source();
+    plan.observations().recall(version.observations());
+    List<TopicConstraints> topics = new ArrayList<>();
+    for (Target target : version.flow().targets()) {
+      String name = requireNonNull(target.topic(), "a stream's targets are topics");
+      if (target.hasSink()) {
+        topics.add(
+            cluster
+                .findOrCreate(name, source.partitions(), source.settingsForSink())
+                .constraints());
+        continue;
+      }
+      Compaction compaction = plan.compactionOf(topics.size());
+      Map<String, String> settings =
+          compaction.isHarmless() ? source.settings() : source.settingsWithoutCompaction();
+      Topic topic = cluster.findOrCreate(name, source.partitions(), settings);
+      TopicConstraints constraints = topic.constraints(placement(topic, layout));
+      String loss = lossIn(constraints, compaction);
+      if (loss != null && constraints.placement() != Placement.BY_SOURCE) {
+        throw new NotReadyException(loss);
+      }
+      topics.add(constraints);
+    }
+    return topics;
+  }
+
+  /** A flow of release 0.1 runs on with a target that loses rows, but not in silence. */
+  static @Nullable String lossOf(ReadyVersion ready) {
+    for (int i = 0; i < ready.targets().size(); i++) {
+      TopicConstraints topic = ready.targets().get(i);
+      String loss = topic.compacted() ? lossIn(topic, ready.plan().compactionOf(i)) : null;
+      if (loss != null) {
+        return loss;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String lossIn(TopicConstraints topic, Compaction compaction) {
+    String objection = topic.compacted() ? compaction.objectionTo(topic.topic()) : null;
+    return objection == null ? null : objection + "; " + Compaction.remedy();
+  }
+
+  private static Placement placement(Topic topic, TopicLayout layout) {
+    if (layout.earlyTargets().contains(topic.id())) {
+      return Placement.BY_SOURCE;
+    }
+    boolean alike = topic.partitions() == layout.source().partitions();
+    return alike ? Placement.BY_NEW_KEY : Placement.BY_KEY;
+  }
+}

@@ -1,0 +1,15 @@
+package io.refinery.stream.kafka;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What deleting a flow would leave undone.
+ *
+ * @param hasWritten whether any record has reached its targets or its windows
+ * @param hasWindows whether it has open windows, or could open one at any moment
+ * @param obstacle why it cannot write them, if waiting will not help
+ */
+public record UnfinishedWork(
+    long openRejects, boolean hasWritten, boolean hasWindows, @Nullable String obstacle) {
+  public static final UnfinishedWork NONE = new UnfinishedWork(0, false, false, null);
+}

@@ -1,0 +1,205 @@
+package io.refinery.stream.kafka.client;
+
+import io.refinery.stream.kafka.topic.KafkaHeaders;
+import io.refinery.stream.record.TopicConstraints;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.utils.KafkaThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The producer of a flow's transactions. A second thread packs and compresses a busy flow's
+ * records, in their order, while the stream's thread refines the next. All are packed before a
+ * commit, and there is no commit if one could not be. Only the stream's thread may call it, except
+ * to {@link #cutOff}.
+ */
+public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
+  private static final int LOT_RECORDS = 500;
+  private static final int LOT_BYTES = 128 * 1024;
+  private static final int LOTS_AHEAD = 4;
+  private static final String CHANGELOG = "-changelog";
+  private static final Future<RecordMetadata> UNTOLD =
+      CompletableFuture.failedFuture(new UnsupportedOperationException("the callback is told"));
+
+  private record Send(ProducerRecord<byte[], byte[]> record, Callback callback)
+      implements Callback {
+    /** Of any other record that has arrived, Kafka Streams would only keep metrics. */
+    @Override
+    public void onCompletion(RecordMetadata written, @Nullable Exception failure) {
+      if (failure != null || record.topic().endsWith(CHANGELOG)) {
+        callback.onCompletion(written, failure);
+      }
+    }
+  }
+
+  private final Map<String, List<PartitionInfo>> known = new HashMap<>();
+  private final ExecutorService packer;
+  private final Queue<CompletableFuture<Void>> ahead = new ArrayDeque<>();
+  private List<Send> lot = new ArrayList<>();
+  private long lotBytes;
+  private final Object sendingOffsets = new Object();
+  private @Nullable Thread sender;
+  private volatile boolean isCutOff;
+  private volatile @Nullable Throwable fault;
+
+  public FlowProducer(Map<String, Object> settings) {
+    super(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    String name = settings.get(ProducerConfig.CLIENT_ID_CONFIG) + "-packer";
+    // The thread is there only while the flow is busy.
+    packer =
+        new ThreadPoolExecutor(
+            0,
+            1,
+            5,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            work -> KafkaThread.daemon(name, work));
+  }
+
+  @Override
+  public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
+    throwAnyFault();
+    lot.add(new Send(record, callback));
+    lotBytes +=
+        TopicConstraints.sizeOf(record.key(), record.value(), KafkaHeaders.of(record.headers()));
+    if (lot.size() == LOT_RECORDS || lotBytes >= LOT_BYTES) {
+      List<Send> full = takeLot();
+      awaitAllBut(LOTS_AHEAD);
+      ahead.add(CompletableFuture.runAsync(() -> pack(full), packer));
+    }
+    return UNTOLD;
+  }
+
+  /** A fault waits for the commit, where Kafka Streams can tell that it has been fenced. */
+  @Override
+  public void flush() {
+    packAll();
+    super.flush();
+  }
+
+  @Override
+  public void sendOffsetsToTransaction(
+      Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+    packAll();
+    // An offset may land on a topic that was made again, whose leaders would seem out of date to a
+    // consumer that found the old epoch with it.
+    Map<TopicPartition, OffsetAndMetadata> withoutEpochs = new HashMap<>(offsets);
+    withoutEpochs.replaceAll((partition, at) -> new OffsetAndMetadata(at.offset(), at.metadata()));
+    synchronized (sendingOffsets) {
+      sender = Thread.currentThread();
+    }
+    try {
+      super.sendOffsetsToTransaction(withoutEpochs, group);
+    } finally {
+      synchronized (sendingOffsets) {
+        sender = null;
+      }
+      if (isCutOff) {
+        // The thread has yet to close its stores and its consumer.
+        Thread.interrupted();
+      }
+    }
+  }
+
+  /** Closes at once, and frees the stream's thread from whatever it waits for here. */
+  public void cutOff() {
+    isCutOff = true;
+    close(Duration.ZERO);
+    // Offsets for a deleted topic are tried again and again, and closing does not end that wait.
+    synchronized (sendingOffsets) {
+      if (sender != null) {
+        sender.interrupt();
+      }
+    }
+  }
+
+  @Override
+  public void commitTransaction() {
+    packAll();
+    throwAnyFault();
+    super.commitTransaction();
+  }
+
+  @Override
+  public void abortTransaction() {
+    takeLot();
+    awaitAllBut(0);
+    fault = null;
+    super.abortTransaction();
+  }
+
+  @Override
+  public void close(Duration timeout) {
+    packer.shutdown();
+    super.close(timeout);
+  }
+
+  /** Kafka Streams asks for each record, only to tell a partitioner that has no use for it. */
+  @Override
+  public List<PartitionInfo> partitionsFor(String topic) {
+    List<PartitionInfo> partitions = known.get(topic);
+    if (partitions == null || partitions.isEmpty()) {
+      partitions = super.partitionsFor(topic);
+      known.put(topic, partitions);
+    }
+    return partitions;
+  }
+
+  private List<Send> takeLot() {
+    List<Send> taken = lot;
+    lot = new ArrayList<>(taken.size());
+    lotBytes = 0;
+    return taken;
+  }
+
+  private void packAll() {
+    awaitAllBut(0);
+    pack(takeLot());
+  }
+
+  private void awaitAllBut(int lots) {
+    while (ahead.size() > lots) {
+      ahead.remove().join();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
+  private void pack(List<Send> sends) {
+    try {
+      for (int i = 0; i < sends.size() && fault == null; i++) {
+        super.send(sends.get(i).record, sends.get(i));
+      }
+    } catch (RuntimeException | Error e) {
+      fault = e;
+    }
+  }
+
+  private void throwAnyFault() {
+    Throwable thrown = fault;
+    if (thrown != null) {
+      throw thrown instanceof KafkaException own ? own : new KafkaException(thrown);
+    }
+  }
+}

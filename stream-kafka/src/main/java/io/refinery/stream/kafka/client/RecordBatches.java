@@ -1,0 +1,85 @@
+package io.refinery.stream.kafka.client;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands Kafka Streams runs of records as one, so that its queues and metrics are paid for once a
+ * run. A bundle has its first record's offset, which is where to go on from while it waits. No
+ * commit can come within one, so each is sized to take about a millisecond.
+ */
+public final class RecordBatches {
+  public static final int MOST_RECORDS = 100;
+
+  private static final long NANOS = 1_000_000;
+  private static final String HEADER = "refinery.bundle";
+
+  private volatile int size = 1;
+
+  /** No producer can make this header, as it never exists as bytes. */
+  private record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements Header {
+    @Override
+    public String key() {
+      return HEADER;
+    }
+
+    @Override
+    public byte @Nullable [] value() {
+      return null;
+    }
+  }
+
+  RecordBatches() {}
+
+  /** The records of a bundle with these headers, or null for a record that stands for itself. */
+  public static @Nullable List<ConsumerRecord<byte[], byte[]>> recordsOf(Headers headers) {
+    return headers.lastHeader(HEADER) instanceof Bundle bundle ? bundle.records : null;
+  }
+
+  /** Notes how long some records took. */
+  public void took(int records, long nanos) {
+    size = (int) Math.max(1, Math.min(MOST_RECORDS, NANOS * records / Math.max(1, nanos)));
+  }
+
+  ConsumerRecords<byte[], byte[]> of(ConsumerRecords<byte[], byte[]> polled) {
+    int most = size;
+    if (most == 1 || polled.count() < 2) {
+      return polled;
+    }
+    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundled = new HashMap<>();
+    for (TopicPartition partition : polled.partitions()) {
+      List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
+      List<ConsumerRecord<byte[], byte[]>> bundles = new ArrayList<>();
+      for (int from = 0; from < records.size(); from += most) {
+        bundles.add(of(records.subList(from, Math.min(records.size(), from + most))));
+      }
+      bundled.put(partition, bundles);
+    }
+    return new ConsumerRecords<>(bundled, polled.nextOffsets());
+  }
+
+  private static ConsumerRecord<byte[], byte[]> of(List<ConsumerRecord<byte[], byte[]>> records) {
+    ConsumerRecord<byte[], byte[]> first = records.get(0);
+    return new ConsumerRecord<>(
+        first.topic(),
+        first.partition(),
+        first.offset(),
+        first.timestamp(),
+        first.timestampType(),
+        ConsumerRecord.NULL_SIZE,
+        ConsumerRecord.NULL_SIZE,
+        null,
+        null,
+        new RecordHeaders(new Header[] {new Bundle(List.copyOf(records))}),
+        first.leaderEpoch());
+  }
+}

@@ -1,0 +1,158 @@
+package io.refinery.stream.kafka.client;
+
+import io.refinery.stream.record.Header;
+import io.refinery.stream.replay.Rewind;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops fetching from a source partition while many of its rows are away at keyed steps. Without
+ * it, a backlog would pour into the shuffle, all of it under the version of that moment. Its
+ * consumer also follows the {@link SourceCursors}, and goes back for a {@link Rewind}.
+ */
+public final class SourceBrake {
+  private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
+
+  private final Map<TopicPartition, Supplier<Rewind.@Nullable Seek>> seeks =
+      new ConcurrentHashMap<>();
+
+  private final RecordBatches bundles = new RecordBatches();
+  private final SourceCursors cursors;
+  private final Supplier<BooleanSupplier> askToRead;
+  private volatile long polledAt = System.nanoTime();
+
+  /**
+   * @param askToRead is called for each task that begins, and tells when it may read its source
+   */
+  public SourceBrake(SourceCursors cursors, Supplier<BooleanSupplier> askToRead) {
+    this.cursors = cursors;
+    this.askToRead = askToRead;
+  }
+
+  public Duration sinceLastPoll() {
+    return Duration.ofNanos(System.nanoTime() - polledAt);
+  }
+
+  public SourceCursors cursors() {
+    return cursors;
+  }
+
+  /** What the consumer hands its records over in. */
+  public RecordBatches bundles() {
+    return bundles;
+  }
+
+  /** The condition is asked on the stream's thread, before each poll. */
+  public void watch(TopicPartition partition, BooleanSupplier isCrowded) {
+    BooleanSupplier mayRead = askToRead.get();
+    crowded.put(partition, () -> !mayRead.getAsBoolean() || isCrowded.getAsBoolean());
+  }
+
+  public void steer(TopicPartition partition, Supplier<Rewind.@Nullable Seek> seekDue) {
+    seeks.put(partition, seekDue);
+  }
+
+  public void forget(TopicPartition partition) {
+    cursors.close(partition);
+    seeks.remove(partition);
+    crowded.remove(partition);
+  }
+
+  /** The application's main consumer, as Kafka Streams cannot itself pause a single input. */
+  public Consumer<byte[], byte[]> consumer(Map<String, Object> settings) {
+    return new Braked(settings);
+  }
+
+  /** A deserializer is the one part of a consumer that is told of new metadata. */
+  private final class Keys extends ByteArrayDeserializer implements ClusterResourceListener {
+    @Override
+    public void onUpdate(ClusterResource cluster) {
+      cursors.metadataChanged();
+    }
+  }
+
+  private final class Braked extends KafkaConsumer<byte[], byte[]> {
+    private final Set<TopicPartition> braked = new HashSet<>();
+    private final Map<TopicPartition, Header> marks = new HashMap<>();
+
+    Braked(Map<String, Object> settings) {
+      super(settings, new Keys(), new ByteArrayDeserializer());
+    }
+
+    @Override
+    public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+      polledAt = System.nanoTime();
+      // A mark for a task that has closed since would reach its successor as the record's own.
+      marks.keySet().retainAll(seeks.keySet());
+      Set<TopicPartition> assigned = assignment();
+      seeks.forEach(
+          (partition, due) -> {
+            Rewind.Seek seek = assigned.contains(partition) ? due.get() : null;
+            if (seek != null) {
+              cursors.move(partition, seek.offset());
+              marks.put(partition, seek.mark());
+            }
+          });
+      cursors.place(this, assigned);
+      ConsumerRecords<byte[], byte[]> records;
+      try {
+        records = cursors.admit(pollBraked(timeout));
+      } catch (OffsetOutOfRangeException gone) {
+        records = cursors.recover(this, gone);
+      }
+      for (TopicPartition partition : records.partitions()) {
+        Header mark = records.records(partition).isEmpty() ? null : marks.remove(partition);
+        if (mark != null) {
+          records.records(partition).get(0).headers().add(mark.key(), mark.value());
+        }
+      }
+      return bundles.of(records);
+    }
+
+    /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */
+    private ConsumerRecords<byte[], byte[]> pollBraked(Duration timeout) {
+      crowded.forEach(
+          (partition, isCrowded) -> {
+            if (isCrowded.getAsBoolean()) {
+              braked.add(partition);
+            }
+          });
+      if (braked.isEmpty()) {
+        return super.poll(timeout);
+      }
+      braked.retainAll(assignment());
+      braked.removeAll(paused());
+      super.pause(braked);
+      try {
+        return super.poll(timeout);
+      } finally {
+        braked.retainAll(assignment());
+        resume(braked);
+        braked.clear();
+      }
+    }
+
+    /** A rebalance runs within a poll, and what it pauses must stay paused. */
+    @Override
+    public void pause(Collection<TopicPartition> partitions) {
+      braked.removeAll(partitions);
+      super.pause(partitions);
+    }
+  }
+}

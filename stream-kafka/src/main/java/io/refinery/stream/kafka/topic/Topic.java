@@ -1,0 +1,110 @@
+package io.refinery.stream.kafka.topic;
+
+import io.refinery.stream.record.TopicConstraints;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+
+/**
+ * A topic as the cluster has it.
+ *
+ * @param id differs for a topic that was deleted and made again
+ * @param settings those that a topic made in its image inherits
+ */
+public record Topic(String name, String id, int partitions, Map<String, String> settings) {
+  static final List<String> INHERITED =
+      List.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG,
+          TopicConfig.RETENTION_MS_CONFIG,
+          TopicConfig.RETENTION_BYTES_CONFIG,
+          TopicConfig.DELETE_RETENTION_MS_CONFIG,
+          TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
+          TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+          TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG,
+          TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG);
+
+  public List<TopicPartition> allPartitions() {
+    return partitionsOf(name, partitions);
+  }
+
+  public static List<TopicPartition> partitionsOf(String name, int count) {
+    return IntStream.range(0, count).mapToObj(p -> new TopicPartition(name, p)).toList();
+  }
+
+  /** The settings for a topic that keeps every record, and as long as this one keeps any. */
+  public Map<String, String> settingsWithoutCompaction() {
+    Map<String, String> whole = new HashMap<>(settings);
+    if (!hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE)) {
+      whole.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+      whole.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+    }
+    whole.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+    return whole;
+  }
+
+  /** The settings for the rejects of this source. */
+  public Map<String, String> settingsForRejects() {
+    Map<String, String> rejects = settingsWithoutCompaction();
+    rejects.put(
+        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+        String.valueOf(TopicConstraints.INTERNAL_RECORD_BYTES));
+    return rejects;
+  }
+
+  /** The settings for the topic of a sink, whose records stay until it has written them. */
+  public Map<String, String> settingsForSink() {
+    Map<String, String> sink = settingsForRejects();
+    sink.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
+    sink.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+    // Purging frees whole segments only.
+    sink.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 * 1024 * 1024));
+    return sink;
+  }
+
+  /** What the broker will take into this topic. */
+  public TopicConstraints constraints() {
+    return constraints(TopicConstraints.Placement.BY_SOURCE);
+  }
+
+  public TopicConstraints constraints(TopicConstraints.Placement placement) {
+    return new TopicConstraints(
+        name,
+        id,
+        partitions,
+        placement,
+        hasPolicy(TopicConfig.CLEANUP_POLICY_COMPACT),
+        Math.min(
+            number(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), TopicConstraints.INTERNAL_RECORD_BYTES),
+        number(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG),
+        number(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
+  }
+
+  /** The age at which its records are deleted, if there is one. */
+  public OptionalLong retentionMillis() {
+    return isBounded(TopicConfig.RETENTION_MS_CONFIG)
+        ? OptionalLong.of(number(TopicConfig.RETENTION_MS_CONFIG))
+        : OptionalLong.empty();
+  }
+
+  public boolean isBoundedBySize() {
+    return isBounded(TopicConfig.RETENTION_BYTES_CONFIG);
+  }
+
+  private boolean isBounded(String retention) {
+    long bound = number(retention);
+    return hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE) && bound >= 0 && bound < Long.MAX_VALUE;
+  }
+
+  private boolean hasPolicy(String policy) {
+    return settings.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "").contains(policy);
+  }
+
+  private long number(String setting) {
+    String value = settings.get(setting);
+    return value == null ? Long.MAX_VALUE : Long.parseLong(value);
+  }
+}

@@ -1,0 +1,96 @@
+package io.refinery.stream.kafka.topology;
+
+import io.refinery.stream.context.SourceTopic;
+import io.refinery.stream.context.Supervision;
+import io.refinery.stream.context.TaskContext;
+import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.kafka.client.SourceBrake;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.stream.record.OutputRecord;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.state.Stores;
+
+/**
+ * The one topology of every flow. Task {@code n} reads partition {@code n} of the source, the
+ * shuffle and the commands, and owns that partition of the ledger and the state.
+ *
+ * @param keySpread how many of the shuffle's partitions hold keys; it stays as the source grows
+ */
+public record FlowTopology(
+    FlowTopics topics,
+    Topic source,
+    int keySpread,
+    RecordFormats formats,
+    Supervision supervision,
+    Clock clock) {
+
+  private static final String TASK = "refine";
+
+  /** Finishing rows comes before starting more, so the shuffle's seem this much older. */
+  private static final Duration SHUFFLE_HEAD_START = Duration.ofMinutes(1);
+
+  public Topology build(SourceBrake brake) {
+    Topology topology = new Topology();
+    addSource(topology, "source", source.name(), Duration.ZERO);
+    addSource(topology, "shuffle", topics.shuffle(), SHUFFLE_HEAD_START);
+    addSource(topology, "commands", topics.commands(), Duration.ZERO);
+    topology.addProcessor(
+        TASK, () -> new FlowProcessor(this, brake), "source", "shuffle", "commands");
+    topology.addStateStore(new BeforeCommit.Builder(), TASK);
+    for (String store : List.of(FlowTopics.LEDGER_STORE, FlowTopics.STATE_STORE)) {
+      topology.addStateStore(
+          Stores.keyValueStoreBuilder(
+              Stores.persistentKeyValueStore(store), Serdes.ByteArray(), Serdes.ByteArray()),
+          TASK);
+    }
+    return topology.<byte[], OutputRecord>addSink(
+        "write",
+        (key, outgoing, context) -> outgoing.topic(),
+        new ByteArraySerializer(),
+        (topic, outgoing) -> outgoing.value(),
+        // A row may have waited its turn while its target was made again with other partitions.
+        (topic, key, outgoing, count) ->
+            outgoing.partition() == null
+                ? Optional.empty()
+                : Optional.of(Set.of(outgoing.partition() % count)),
+        TASK);
+  }
+
+  TaskContext context() {
+    return new TaskContext(
+        new SourceTopic(source.name(), source.id(), source.partitions()),
+        topics.shuffle(),
+        topics.commands(),
+        keySpread,
+        key -> Utils.toPositive(Utils.murmur2(key)),
+        formats,
+        supervision,
+        clock);
+  }
+
+  private void addSource(Topology topology, String name, String topic, Duration headStart) {
+    long earlier = headStart.toMillis();
+    TimestampExtractor byTheClock =
+        (record, partitionTime) -> {
+          ((TimestampedValue) record.value()).timestamp = record.timestamp();
+          return clock.millis() - earlier;
+        };
+    Deserializer<TimestampedValue> values = (from, value) -> new TimestampedValue(value);
+    // Given a policy here, Kafka Streams lets the consumer reset nothing by itself.
+    topology.addSource(
+        AutoOffsetReset.earliest(), name, byTheClock, new ByteArrayDeserializer(), values, topic);
+  }
+}

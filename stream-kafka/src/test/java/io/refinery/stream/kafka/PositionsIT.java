@@ -1,0 +1,150 @@
+package io.refinery.stream.kafka;
+
+import static io.refinery.testing.TestTopics.eventually;
+import static io.refinery.testing.TestTopics.record;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.FlowState;
+import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.stream.version.FlowVersion;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+/** What happens to a flow's place when its topics are deleted, made again or cut. */
+class PositionsIT extends OneFlow {
+  private final TopicPartition first = new TopicPartition(in, 0);
+
+  @Test
+  void readsAllOfASourceThatIsMadeAgainOnceAndCountsTheBacklogThatWentWithTheOld() {
+    topics.create(in, 1);
+    List<String> old = send("old", 100);
+    publish("");
+    awaitCounts(100, 0, 0);
+
+    // Longer than the old one, so that the running consumer's offset fits the new topic too.
+    topics.recreate(in, 1);
+    List<String> second = send("second", 300);
+    awaitCounts(400, 0, 0);
+
+    deploy(true);
+    send("lost", 50);
+    eventually().until(() -> streams.report(name).lag() == 50);
+    topics.recreate(in, 2);
+    List<String> third = send("third", 500);
+    deploy(false);
+    awaitRunning(new Counts(900, 900, 0, 0, 0, 50));
+    assertThat(topics.values(out, 900))
+        .startsWith(old.toArray(String[]::new))
+        .containsSequence(second)
+        .endsWith(third.toArray(String[]::new));
+
+    restartInstance();
+    awaitRunning(new Counts(900, 900, 0, 0, 0, 50));
+  }
+
+  @Test
+  void goesOnFromItsLedgerWhateverOffsetItsGroupHolds() {
+    topics.create(in, 1);
+    send("old", 10);
+    publish("");
+    awaitCounts(10, 0, 0);
+    stopInstance();
+
+    topics.recreate(in, 1);
+    send("new", 40);
+    cluster.removeMember(own.application(), StateFolder.open(folder).memberId());
+    StreamAdmin.answer(
+        topics
+            .admin
+            .alterConsumerGroupOffsets(own.application(), Map.of(first, new OffsetAndMetadata(10)))
+            .all());
+    startInstance();
+    deploy(false);
+    awaitCounts(50, 0, 0);
+  }
+
+  @Test
+  void countsRecordsThatExpireUnreadButNeitherMarkersNorWhatWentBeforeItsStart() {
+    topics.create(in, 1, Map.of("retention.ms", String.valueOf(Duration.ofDays(4).toMillis())));
+    send("before", 7);
+    topics.purge(first, 7L);
+    try (var producer = topics.producer(Map.of("transactional.id", name))) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      var unused = producer.send(record(in, 0, null, null, "{}"));
+      producer.commitTransaction();
+    }
+    publish("");
+    awaitCounts(1, 0, 0);
+    topics.purge(first, 9L);
+    stopInstance();
+
+    long old = Instant.now().minus(Duration.ofHours(80)).toEpochMilli();
+    topics.send(IntStream.range(0, 80).mapToObj(n -> record(in, 0, old, null, "{}")).toList());
+    send("fresh", 20);
+    startInstance();
+    deploy(true);
+    awaitGauge("refinery.records.expiring", 80);
+    assertThat(streams.report(name).counts().missed()).isZero();
+
+    topics.purge(first, 89L);
+    awaitReport(new StreamReport(FlowState.PAUSED, null, 20, new Counts(1, 1, 0, 0, 0, 80)));
+    deploy(false);
+    awaitRunning(new Counts(21, 21, 0, 0, 0, 80));
+    awaitGauge("refinery.records.missed", 80);
+    awaitGauge("refinery.records.expiring", 0);
+  }
+
+  @Test
+  void failsRatherThanStartAgainWhenItsLedgerIsDeleted() {
+    topics.create(in, 1);
+    send("once", 5);
+    publish("");
+    awaitCounts(5, 0, 0);
+
+    topics.deleteTopic(own.ledger());
+    awaitState(FlowState.FAILED, "someone deleted " + own.ledger());
+    restartInstance();
+    awaitState(FlowState.FAILED, "someone deleted " + own.ledger());
+    assertThat(topics.read(out)).hasSize(5);
+  }
+
+  @Test
+  void failsWhenTheTopicOfASinkIsDeleted() {
+    String sink = "refinery.sink." + name;
+    topics.create(in, 1);
+    FlowVersion plain = version(1, name, "topic: " + in, "", "{connection: shop, table: orders}");
+    Flow routed = plain.flow().withTargets(List.of(plain.flow().targets().get(0).through(sink)));
+    versions.add(new FlowVersion(1, routed, in, plain.sourceFormat()));
+    deploy(false);
+    awaitCounts(0, 0, 0);
+
+    topics.deleteTopic(sink);
+    awaitState(FlowState.FAILED, "someone deleted " + sink);
+  }
+
+  private List<String> send(String batch, int count) {
+    List<String> values =
+        IntStream.range(0, count).mapToObj(n -> "{'" + batch + "':" + n + "}").toList();
+    topics.send(values.stream().map(value -> record(in, 0, null, null, value)).toList());
+    return values;
+  }
+
+  private void awaitRunning(Counts counts) {
+    awaitReport(new StreamReport(FlowState.RUNNING, null, 0, counts));
+  }
+
+  private void awaitGauge(String gauge, double value) {
+    eventually()
+        .ignoreExceptions()
+        .untilAsserted(() -> assertThat(meters.get(gauge).gauge().value()).isEqualTo(value));
+  }
+}

@@ -1,0 +1,182 @@
+package io.refinery.stream.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.stored.stream.StoredLine;
+import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.stream.state.KeyValueStore;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a source partition's rows in order while keyed steps work on them in other tasks.
+ *
+ * <p>There is one line for each keyed stage of each version that has rows away. A row takes a
+ * ticket in its stage's line, travels, and leaves the line when it is back and all before it have
+ * left. Lines are sorted by version and stage, and no row passes a line that has rows in it without
+ * queueing there too. So rows reach each keyed stage, and their end, in the order they came in.
+ */
+public final class ReorderBuffer {
+  /** Where rows go from here. */
+  public interface Exits {
+    /** The row must meet its key's state, and then come back. */
+    void ship(ShuffleMessage message, RowResult.Waiting waiting);
+
+    /** It is this row's turn to be written, counted or rejected. */
+    void end(InFlightRow inFlight);
+  }
+
+  private static final byte PREFIX = 'l';
+  private static final long ENTRANCE = -1;
+
+  /** A long queue leaves a little at a time, or its transaction would time out. */
+  private static final int RELEASED_AT_ONCE = 2_000;
+
+  private final KeyValueStore store;
+  private final Exits exits;
+  private final NavigableMap<Long, Line> reorderBuffer = new TreeMap<>();
+
+  /** Most rows wait only a moment, so they go to the store only if a commit finds them here. */
+  private final Map<Place, ShuffleMessage> unsaved = new HashMap<>();
+
+  private record Place(long line, long ticket, int piece) {
+    byte[] key() {
+      return ByteBuffer.allocate(21)
+          .put(PREFIX)
+          .putLong(line)
+          .putLong(ticket)
+          .putInt(piece)
+          .array();
+    }
+  }
+
+  private static final class Line {
+    final long id;
+    long issued;
+    long released;
+    int piece;
+    boolean headIsAway;
+
+    Line(long id) {
+      this.id = id;
+    }
+
+    Place head() {
+      return new Place(id, released, piece);
+    }
+  }
+
+  public ReorderBuffer(KeyValueStore store, List<StoredLine> saved, Exits exits) {
+    this.store = store;
+    this.exits = exits;
+    for (StoredLine stored : saved) {
+      Line line = new Line(stored.getId());
+      line.issued = stored.getIssued();
+      line.released = stored.getReleased();
+      line.piece = stored.getPiece();
+      reorderBuffer.put(line.id, line);
+    }
+  }
+
+  /** The version whose rows are in a line. */
+  public static int versionOf(StoredLine line) {
+    return (int) (line.getId() >> Integer.SIZE);
+  }
+
+  /** Takes a row of the partition's next record. */
+  public void enter(InFlightRow inFlight) {
+    advance(inFlight, ENTRANCE);
+  }
+
+  public void takeBack(ShuffleMessage message) {
+    Line line = requireNonNull(reorderBuffer.get(message.line()));
+    Place place = new Place(line.id, message.ticket(), message.piece());
+    unsaved.put(place, message);
+    if (place.equals(line.head())) {
+      line.headIsAway = false;
+    }
+    release(line);
+  }
+
+  /** The rows in all lines. */
+  public long length() {
+    return reorderBuffer.values().stream().mapToLong(line -> line.issued - line.released).sum();
+  }
+
+  /** Whether {@link #release()} may have something to do. */
+  public boolean mayRelease() {
+    return !reorderBuffer.isEmpty()
+        && reorderBuffer.values().stream().anyMatch(line -> !line.headIsAway);
+  }
+
+  public void release() {
+    List.copyOf(reorderBuffer.values()).forEach(this::release);
+  }
+
+  public void save(StoredPosition.Builder position) {
+    unsaved.forEach((place, message) -> store.put(place.key(), message.encode()));
+    unsaved.clear();
+    position.setLines(
+        reorderBuffer.values().stream()
+            .map(line -> new StoredLine(line.id, line.issued, line.released, line.piece))
+            .toList());
+  }
+
+  private void advance(InFlightRow inFlight, long after) {
+    Map.Entry<Long, Line> next = reorderBuffer.higherEntry(after);
+    if (next == null && !(inFlight.result() instanceof RowResult.Waiting)) {
+      exits.end(inFlight);
+      return;
+    }
+    InFlightRow fit = inFlight.fitForTravel();
+    if (fit.result() instanceof RowResult.Waiting waiting) {
+      long own = (long) fit.version() << Integer.SIZE | waiting.stage();
+      if (next == null || own <= next.getKey()) {
+        Line line = reorderBuffer.computeIfAbsent(own, Line::new);
+        line.headIsAway |= line.issued == 0;
+        exits.ship(new ShuffleMessage(own, line.issued++, 0, true, false, fit), waiting);
+        return;
+      }
+    }
+    if (next == null) {
+      exits.end(fit);
+    } else {
+      Line line = next.getValue();
+      takeBack(new ShuffleMessage(line.id, line.issued++, 0, true, true, fit));
+    }
+  }
+
+  private void release(Line line) {
+    for (int n = 0; n < RELEASED_AT_ONCE && !line.headIsAway && line.released < line.issued; n++) {
+      ShuffleMessage head = remove(line.head());
+      if (head == null) {
+        line.headIsAway = true;
+        return;
+      }
+      line.piece = head.lastPiece() ? 0 : line.piece + 1;
+      if (head.lastPiece() && ++line.released == line.issued) {
+        reorderBuffer.remove(line.id);
+      }
+      advance(head.inFlight(), line.id);
+    }
+  }
+
+  private @Nullable ShuffleMessage remove(Place place) {
+    ShuffleMessage message = unsaved.remove(place);
+    if (message != null) {
+      return message;
+    }
+    byte[] key = place.key();
+    byte[] stored = store.get(key);
+    if (stored == null) {
+      return null;
+    }
+    store.put(key, null);
+    return ShuffleMessage.decode(stored);
+  }
+}

@@ -1,0 +1,93 @@
+package io.refinery.stream.ledger;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.WindowCounts;
+import io.refinery.contracts.stored.stream.StoredPosition;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** Where each of a flow's tasks stood at its last commit, by partition. */
+public record Positions(List<StoredPosition> all) {
+  public static final Positions NONE = new Positions(List.of());
+
+  public StoredPosition of(int partition) {
+    return partition < all.size() ? all.get(partition) : LedgerFormat.BEGINNING;
+  }
+
+  /** How many of a partition's records have come to their end. */
+  public long ended(int partition) {
+    StoredPosition position = of(partition);
+    return position.getOut() + position.getFiltered() + position.getRejected();
+  }
+
+  public Counts counts() {
+    long in = sum(StoredPosition::getRead);
+    long out = sum(StoredPosition::getOut);
+    long filtered = sum(StoredPosition::getFiltered);
+    long rejected = sum(StoredPosition::getRejected);
+    return new Counts(
+        in,
+        out,
+        filtered,
+        rejected,
+        in - out - filtered - rejected,
+        sum(StoredPosition::getMissed));
+  }
+
+  /** The open rejects that are not of source records are of windows. */
+  public WindowCounts windows() {
+    long open = rejectedByStep().values().stream().mapToLong(Long::longValue).sum();
+    long rejected = open - sum(each -> each.getRejected() + (each.getPartlyRejected() ? 1 : 0));
+    return new WindowCounts(Math.max(rejected, sum(StoredPosition::getWindowsEnded)), rejected);
+  }
+
+  /** The next offset to read in a partition of the topic with this id. */
+  public long next(String topicId, int partition, long start) {
+    return of(partition).getOffsets().getOrDefault(topicId, start);
+  }
+
+  public Map<String, Long> rejectedByStep() {
+    return sumByStep(StoredPosition::getRejectedByStep);
+  }
+
+  /** Rows, of which a record may make several. */
+  public Map<String, Long> filteredByStep() {
+    return sumByStep(StoredPosition::getFilteredByStep);
+  }
+
+  /** Unlike the counts, this and the next two never go down. */
+  public Map<RejectCause, Long> rejectedEver() {
+    Map<RejectCause, Long> total = new HashMap<>();
+    for (StoredPosition each : all) {
+      each.getRejectedEver().forEach((key, n) -> total.merge(RejectCause.ofKey(key), n, Long::sum));
+    }
+    return total;
+  }
+
+  public long timesOut() {
+    return sum(each -> each.getOut() + each.getUnwritten());
+  }
+
+  public long timesRejected() {
+    return sum(each -> each.getRejected() + each.getSettled());
+  }
+
+  public Optional<String> failure() {
+    return all.stream().map(StoredPosition::getFailure).filter(Objects::nonNull).findFirst();
+  }
+
+  private long sum(ToLongFunction<StoredPosition> count) {
+    return all.stream().mapToLong(count).sum();
+  }
+
+  private Map<String, Long> sumByStep(Function<StoredPosition, Map<String, Long>> counts) {
+    Map<String, Long> total = new HashMap<>();
+    all.forEach(each -> counts.apply(each).forEach((step, n) -> total.merge(step, n, Long::sum)));
+    return total;
+  }
+}

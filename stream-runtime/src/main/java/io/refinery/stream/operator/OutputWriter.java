@@ -1,0 +1,194 @@
+package io.refinery.stream.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.registry.WireReader;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Deletion;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.stream.exchange.InFlightRow;
+import io.refinery.stream.exchange.RowResult;
+import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.TargetWriter;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.record.TopicConstraints;
+import io.refinery.stream.version.ReadyVersion;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the records that one version writes. A row gets one for each of its targets, or none. */
+public final class OutputWriter {
+  public static final String VERSION = "refinery.version";
+  private static final String STEP = "refinery.step";
+  private static final String COLUMN = "refinery.column";
+  private static final String REASON = "refinery.reason";
+  private static final String ORIGIN = "refinery.origin";
+  private static final String OMITTED = "refinery.omitted";
+  private static final Set<String> OF_A_REJECT =
+      Set.of(VERSION, STEP, COLUMN, REASON, ORIGIN, OMITTED);
+  private static final int USUAL_BYTES = 64 * 1024;
+
+  private final List<Sink> sinks = new ArrayList<>();
+  private final Header version;
+  private ByteSink bytes = new ByteSink(1024);
+
+  private record Sink(TopicConstraints topic, TargetWriter writer, boolean rekeyed) {}
+
+  OutputWriter(ReadyVersion ready, RecordFormats formats) {
+    List<Target> targets = ready.version().flow().targets();
+    for (int i = 0; i < targets.size(); i++) {
+      TargetWriter writer = formats.writer(ready.version(), i, ready.plan().rowSchema());
+      sinks.add(new Sink(ready.targets().get(i), writer, targets.get(i).key() != null));
+    }
+    version = versionHeader(ready);
+  }
+
+  public static Header versionHeader(ReadyVersion ready) {
+    return Header.of(VERSION, String.valueOf(ready.number()));
+  }
+
+  RowResult ofRow(SourceRecord source, Row row, List<Delivery> deliveries, long now) {
+    if (sinks.isEmpty()) {
+      return RowResult.FILTERED;
+    }
+    List<OutputRecord> outputs = new ArrayList<>(deliveries.size());
+    for (Delivery delivery : deliveries) {
+      Reject reject = write(source, row, delivery, now, outputs);
+      if (reject != null) {
+        return new RowResult.Rejected(reject);
+      }
+    }
+    return new RowResult.Refined(outputs);
+  }
+
+  RowResult ofDeletions(SourceRecord source, List<Deletion> deletions, long now) {
+    List<OutputRecord> outputs = new ArrayList<>(deletions.size());
+    for (Deletion deletion : deletions) {
+      Reject reject = delete(source, deletion, now, outputs);
+      if (reject != null) {
+        return new RowResult.Rejected(reject);
+      }
+    }
+    return new RowResult.Refined(outputs);
+  }
+
+  /**
+   * The record for the rejects topic, without its contents if they do not fit. Null for a topic
+   * that would not even take that: the ledger has the reject either way.
+   */
+  public static @Nullable OutputRecord ofReject(
+      InFlightRow inFlight, Reject reject, TopicConstraints topic) {
+    SourceRecord source = inFlight.source();
+    List<Header> notes = new ArrayList<>();
+    notes.add(Header.of(STEP, reject.step()));
+    notes.add(Header.of(COLUMN, Objects.requireNonNullElse(reject.column(), "")));
+    notes.add(Header.of(REASON, reject.reason()));
+    notes.add(Header.of(VERSION, String.valueOf(inFlight.version())));
+    notes.add(Header.of(ORIGIN, source.origin()));
+    List<Header> headers = new ArrayList<>(source.headers());
+    headers.removeIf(header -> OF_A_REJECT.contains(header.key()));
+    headers.addAll(notes);
+    int partition = topic.partitionFor(source.partition());
+    if (source.oversize() == 0 && topic.objection(source.key(), source.value(), headers) == null) {
+      return new OutputRecord(topic.topic(), partition, source.key(), source.value(), headers);
+    }
+    notes.add(Header.of(OMITTED, "true"));
+    byte[] key = source.origin().getBytes(UTF_8);
+    return topic.objection(key, null, notes) == null
+        ? new OutputRecord(topic.topic(), partition, key, new byte[0], notes)
+        : null;
+  }
+
+  private @Nullable Reject write(
+      SourceRecord source, Row row, Delivery delivery, long now, List<OutputRecord> outputs) {
+    Sink sink = sinks.get(delivery.target());
+    List<Header> headers = headers(source);
+    byte[] key = sink.rekeyed ? null : source.key();
+    Reject reject = null;
+    Object newKey = sink.rekeyed ? delivery.key() : sink.writer.keyIn(row);
+    if (newKey != null) {
+      reject = sink.writer.key(newKey, headers, emptySink());
+      key = bytes.toArray();
+    } else if (key != null) {
+      sink.writer.keepKey(key, headers);
+    }
+    if (reject == null) {
+      reject = sink.writer.value(row, headers, emptySink());
+    }
+    if (reject != null) {
+      return reject;
+    }
+    String fault = add(sink, source, key, bytes.toArray(), headers, now, outputs);
+    return fault == null ? null : new Reject(Reject.TARGET, null, fault);
+  }
+
+  private @Nullable Reject delete(
+      SourceRecord source, Deletion deletion, long now, List<OutputRecord> outputs) {
+    Sink sink = sinks.get(deletion.target());
+    List<Header> headers = headers(source);
+    byte[] key = source.key();
+    if (deletion.key() != null) {
+      // These describe the source's bytes, and readers believe them before a prefix.
+      headers.removeIf(header -> header.key().equals(WireReader.KEY_HEADER));
+      Reject reject = sink.writer.key(deletion.key(), headers, emptySink());
+      if (reject != null) {
+        return reject;
+      }
+      key = bytes.toArray();
+    } else if (key == null && source.value() != null) {
+      return new Reject(Reject.TARGET, null, "the record has no key, which a tombstone needs");
+    }
+    String fault = add(sink, source, key, null, headers, now, outputs);
+    return fault == null ? null : new Reject(Reject.TARGET, null, fault);
+  }
+
+  private static @Nullable String add(
+      Sink sink,
+      SourceRecord source,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers,
+      long now,
+      List<OutputRecord> outputs) {
+    TopicConstraints topic = sink.topic;
+    if (source.timestamp() >= 0 && !topic.takesTimestamp(source.timestamp(), now)) {
+      return "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"
+          .formatted(Instant.ofEpochMilli(source.timestamp()), topic.topic());
+    }
+    boolean byKey =
+        key != null
+            && (sink.rekeyed || topic.placesByKey(key, source.isWindow() ? null : source.key()));
+    Integer partition = byKey ? null : source.partition();
+    outputs.add(new OutputRecord(topic.topic(), partition, key, value, headers));
+    return topic.objection(key, value, headers);
+  }
+
+  private List<Header> headers(SourceRecord source) {
+    List<Header> headers = new ArrayList<>(source.headers().size() + 1);
+    for (Header header : source.headers()) {
+      if (!header.key().equals(VERSION)) {
+        headers.add(header);
+      }
+    }
+    headers.add(version);
+    return headers;
+  }
+
+  /** One huge row must not leave every task holding a huge buffer. */
+  private ByteSink emptySink() {
+    if (bytes.size() > USUAL_BYTES) {
+      bytes = new ByteSink(1024);
+    }
+    bytes.clear();
+    return bytes;
+  }
+}

@@ -1,0 +1,97 @@
+package io.refinery.stream.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.value.Failure;
+import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.format.UnavailableException;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.record.SourceRecord;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What expressions see of a source record beside its value. */
+public final class RecordOrigin implements Origin {
+  private final SourceRecord record;
+  private final SourceReader reader;
+  private @Nullable Failure keyFault;
+  private @Nullable UnavailableException outage;
+  private @Nullable Object decodedKey;
+
+  public RecordOrigin(SourceRecord record, SourceReader reader) {
+    this.record = record;
+    this.reader = reader;
+  }
+
+  @Override
+  public long row() {
+    return record.isWindow() ? record.offset() : record.row();
+  }
+
+  /** A step would take any trouble for a fault of its row, so it is kept for {@link #keyFault}. */
+  @Override
+  public @Nullable Object key() {
+    try {
+      Object key = record.key() == null ? null : reader.key(record.key(), record.headers());
+      if (!(key instanceof Failure failure)) {
+        return key;
+      }
+      keyFault = failure;
+    } catch (UnavailableException away) {
+      outage = away;
+    }
+    return null;
+  }
+
+  @Override
+  public @Nullable Object decodedKey() {
+    try {
+      if (decodedKey == null && record.key() != null) {
+        decodedKey = reader.decodeKey(record.key(), record.headers());
+      }
+    } catch (UnavailableException away) {
+      outage = away;
+    }
+    return decodedKey;
+  }
+
+  @Override
+  public List<HeaderText> headerTexts() {
+    return record.headers().isEmpty() ? List.of() : asText(record.headers());
+  }
+
+  public static List<HeaderText> asText(List<Header> headers) {
+    return headers.stream()
+        .map(
+            header ->
+                new HeaderText(
+                    header.key(), header.value() == null ? "" : new String(header.value(), UTF_8)))
+        .toList();
+  }
+
+  @Override
+  public @Nullable Instant time() {
+    return record.timestamp() < 0 ? null : Instant.ofEpochMilli(record.timestamp());
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    byte[] last = null;
+    for (Header header : record.headers()) {
+      if (header.key().equals(name)) {
+        last = header.value();
+      }
+    }
+    return last == null ? null : new String(last, UTF_8);
+  }
+
+  /** Why a key that the flow asked for could not be read. Throws if that was an outage. */
+  public @Nullable Failure keyFault() {
+    if (outage != null) {
+      throw outage;
+    }
+    return keyFault;
+  }
+}

@@ -1,0 +1,129 @@
+package io.refinery.stream.record;
+
+import io.refinery.contracts.stored.stream.StoredRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as it came, and where from.
+ *
+ * @param row its number among the records that the flow has read from its partition
+ * @param timestamp negative for a record that has none
+ * @param oversize the size of a record too large to carry, whose contents are left out; otherwise 0
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every record.
+public record SourceRecord(
+    String topic,
+    int partition,
+    long offset,
+    long row,
+    long timestamp,
+    byte @Nullable [] key,
+    byte @Nullable [] value,
+    List<Header> headers,
+    long oversize,
+    ReplayContext replayContext) {
+
+  /** The rows of windows are numbered from here, apart from their task's source records. */
+  private static final long WINDOW_ROWS = 1L << 62;
+
+  public SourceRecord(
+      String topic,
+      int partition,
+      long offset,
+      long row,
+      long timestamp,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers,
+      long oversize) {
+    this(
+        topic,
+        partition,
+        offset,
+        row,
+        timestamp,
+        key,
+        value,
+        headers,
+        oversize,
+        ReplayContext.NONE);
+  }
+
+  /** The row of a closed window, which goes on from its step as a record in JSON. */
+  public static SourceRecord ofWindow(
+      String step, int partition, long number, long timestamp, byte @Nullable [] key, byte[] json) {
+    return new SourceRecord(
+        "window:" + step,
+        partition,
+        number,
+        WINDOW_ROWS + number,
+        timestamp,
+        key,
+        json,
+        List.of(),
+        0);
+  }
+
+  public boolean isWindow() {
+    return row > WINDOW_ROWS;
+  }
+
+  public SourceRecord with(ReplayContext next) {
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, key, value, headers, oversize, next);
+  }
+
+  public SourceRecord with(Header more) {
+    List<Header> all = Stream.concat(headers.stream(), Stream.of(more)).toList();
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, key, value, all, oversize, replayContext);
+  }
+
+  /** The record with a value written by hand: a JSON object, or else the source's own bytes. */
+  public SourceRecord corrected(byte[] newValue, boolean asObject) {
+    ReplayContext next = new ReplayContext(null, Map.of(), asObject, "", replayContext.visits());
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, key, newValue, headers, 0, next);
+  }
+
+  /** Where the record is, as users see it. */
+  public String origin() {
+    return topic + "/" + partition + "/" + offset;
+  }
+
+  public SourceRecord withoutContents(long oversize) {
+    return new SourceRecord(
+        topic, partition, offset, row, timestamp, null, null, List.of(), oversize, replayContext);
+  }
+
+  public StoredRecord stored() {
+    return new StoredRecord(
+        topic,
+        partition,
+        offset,
+        row,
+        timestamp,
+        Buffers.of(key),
+        Buffers.of(value),
+        Buffers.storedHeaders(headers),
+        oversize,
+        replayContext.stored());
+  }
+
+  public static SourceRecord of(StoredRecord stored) {
+    return new SourceRecord(
+        stored.getTopic(),
+        stored.getPartition(),
+        stored.getOffset(),
+        stored.getRow(),
+        stored.getTimestamp(),
+        Buffers.bytes(stored.getKey()),
+        Buffers.bytes(stored.getValue()),
+        Buffers.headers(stored.getHeaders()),
+        stored.getOversize(),
+        ReplayContext.of(stored.getTrail()));
+  }
+}

@@ -1,0 +1,260 @@
+package io.refinery.stream.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.stored.stream.StoredChoice;
+import io.refinery.contracts.stored.stream.StoredOutput;
+import io.refinery.contracts.stored.stream.StoredReason;
+import io.refinery.contracts.stored.stream.StoredReceipt;
+import io.refinery.contracts.stored.stream.StoredRecord;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.stream.context.TaskContext;
+import io.refinery.stream.exchange.InFlightRow;
+import io.refinery.stream.exchange.RowResult;
+import io.refinery.stream.exchange.ShuffleMessage;
+import io.refinery.stream.format.UnavailableException;
+import io.refinery.stream.ledger.Ledger;
+import io.refinery.stream.ledger.Settled;
+import io.refinery.stream.record.Buffers;
+import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.ReplayContext;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.state.KeyValueStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out orders to replay or discard a task's open rejects. A reject stays open, and counted
+ * as rejected, until the transaction that writes its rows settles it.
+ */
+public final class Replays {
+  /** The way that any record takes through the task. */
+  public interface Way {
+    /**
+     * Works out the record's rows, or throws an {@link UnavailableException}. They set off when
+     * this is run.
+     */
+    Runnable prepare(SourceRecord record, int version);
+
+    void write(SourceRecord source, OutputRecord record);
+  }
+
+  /** Live records wait no longer than this for an order, which is given again for the rest. */
+  private static final Duration TURN = Duration.ofMillis(200);
+
+  private final TaskContext flow;
+  private final Ledger ledger;
+  private final RecordRows ending;
+  private final StaleReplayGuard staleGuard;
+  private final Way way;
+  private final ReplaysInFlight away;
+
+  public Replays(
+      TaskContext flow,
+      KeyValueStore store,
+      Ledger ledger,
+      RecordRows ending,
+      StaleReplayGuard staleGuard,
+      Way way) {
+    this.flow = flow;
+    this.ledger = ledger;
+    this.ending = ending;
+    this.staleGuard = staleGuard;
+    this.way = way;
+    away = new ReplaysInFlight(store, ledger);
+  }
+
+  public void take(StoredSettlement order) {
+    StoredReceipt.Builder receipt = away.begin(order.getId());
+    long turnEnds = System.nanoTime() + TURN.toNanos();
+    try {
+      for (StoredChoice choice : order.getChoices()) {
+        if (ending.isEnding(choice.getRow())) {
+          receipt.setObstacle("some rows of a rejected record are still on their way");
+          break;
+        }
+        take(choice, order);
+        receipt.setTaken(receipt.getTaken() + 1);
+        if (System.nanoTime() - turnEnds > 0) {
+          break;
+        }
+      }
+    } catch (UnavailableException outage) {
+      receipt.setObstacle(outage.getMessage());
+    }
+    away.release(order.getId());
+  }
+
+  /** Hears of each row of a replayed record, when it is that row's turn to be written. */
+  public void end(InFlightRow inFlight) {
+    if (!inFlight.lastRow()) {
+      away.park(inFlight);
+      return;
+    }
+    StoredReject open = requireNonNull(ledger.openReject(inFlight.source().row()));
+    String order = requireNonNull(inFlight.source().replayContext().replay());
+    away.count(order, finish(open, away.comeBack(inFlight)));
+    away.release(order);
+  }
+
+  /** A record that is read again ends afresh, so a replay of its old reject would double it. */
+  public void supersede(SourceRecord readAgain) {
+    StoredReject open = ledger.earlierRejectOf(readAgain);
+    if (open != null && !away.has(open.getSource().getRow())) {
+      settle(open, Settled.SUPERSEDED);
+    }
+  }
+
+  public void save() {
+    away.save();
+  }
+
+  private void take(StoredChoice choice, StoredSettlement order) {
+    StoredReject open = ledger.openReject(choice.getRow());
+    if (open == null || open.getAttempts() != choice.getAttempts() || away.has(choice.getRow())) {
+      away.count(order.getId(), Settled.SKIPPED);
+    } else if (order.getDiscard()) {
+      away.count(order.getId(), settle(open, Settled.DISCARDED));
+    } else if (!open.getReplayable()) {
+      String reason =
+          "the record made too many rows to remember which were written, so it cannot be replayed";
+      away.count(order.getId(), reopen(open, reason));
+    } else if (open.getOnlyUnwritten()) {
+      away.count(order.getId(), resendOnly(open, Buffers.bytes(choice.getCorrection())));
+    } else {
+      start(open, choice, order);
+    }
+  }
+
+  private Settled resendOnly(StoredReject open, byte @Nullable [] correction) {
+    if (correction == null) {
+      return settle(open, resend(open));
+    }
+    StoredOutput row = SinkRefusals.corrected(open, correction);
+    if (row == null) {
+      return reopen(open, "a refined row is corrected as one JSON object; this reject cannot be");
+    }
+    StoredReject corrected =
+        StoredReject.newBuilder(open)
+            .setUnwritten(List.of(row))
+            .setOriginal(open.getSource())
+            .setSource(SourceRecord.of(open.getSource()).corrected(correction, true).stored())
+            .build();
+    return settle(corrected, resend(corrected));
+  }
+
+  /** Sends the rows that a sink refused to it again. */
+  private Settled resend(StoredReject open) {
+    SourceRecord source =
+        SourceRecord.of(open.getSource())
+            .with(new ReplayContext(null, Map.of(), true, "", List.of()));
+    return write(
+        source,
+        new RowResult.Refined(open.getUnwritten().stream().map(ShuffleMessage::output).toList()),
+        List.of());
+  }
+
+  private void start(StoredReject open, StoredChoice choice, StoredSettlement order) {
+    SourceRecord record = SourceRecord.of(open.getSource());
+    byte[] correction = Buffers.bytes(choice.getCorrection());
+    if (correction != null) {
+      record = record.corrected(correction, choice.getAsObject());
+    }
+    ReplayContext before = record.replayContext();
+    ReplayContext replayContext =
+        new ReplayContext(
+            order.getId(), order.getDatasets(), before.corrected(), "", before.visits());
+    Runnable setOff = way.prepare(record.with(replayContext), order.getVersion());
+    if (correction != null) {
+      StoredRecord original = SourceRecord.of(open.getSource()).with(ReplayContext.NONE).stored();
+      ledger.amend(
+          open,
+          StoredReject.newBuilder(open)
+              .setSource(record.stored())
+              .setOriginal(open.getOriginal() == null ? original : open.getOriginal())
+              .build());
+    }
+    away.leave(order.getId(), record.row());
+    setOff.run();
+  }
+
+  private Settled finish(StoredReject open, List<InFlightRow> rows) {
+    WrittenRows written = new WrittenRows(open.getRows(), rows);
+    List<Long> digests = new ArrayList<>();
+    Set<Settled> fates = new HashSet<>();
+    if (!open.getUnwritten().isEmpty()) {
+      resend(open);
+    }
+    StoredReason why = null;
+    for (int i = 0; i < rows.size(); i++) {
+      InFlightRow row = rows.get(i);
+      long digest = written.digestOf(i);
+      if (digest == RecordRows.NOT_WRITTEN && row.result() instanceof RowResult.Refined refined) {
+        Settled fate = write(row.source(), refined, open.getTargets());
+        fates.add(fate);
+        digest = fate == Settled.OUT ? RecordRows.digest(refined) : digest;
+      } else if (digest == RecordRows.NOT_WRITTEN
+          && row.result() instanceof RowResult.Rejected rejected) {
+        why = why == null ? rejected.stored() : why;
+      }
+      digests.add(digest);
+    }
+    if (why == null) {
+      Settled unwritten =
+          fates.contains(Settled.SUPERSEDED) ? Settled.SUPERSEDED : Settled.FILTERED;
+      boolean isOut =
+          fates.contains(Settled.OUT) || (unwritten == Settled.FILTERED && wasWritten(open));
+      return settle(open, isOut ? Settled.OUT : unwritten);
+    }
+    digests.addAll(written.unmatched());
+    RecordRows.Memory memory = new RecordRows.Memory(open.getSource().getRow());
+    (fates.contains(Settled.OUT) ? digests : open.getRows()).forEach(memory::addRow);
+    memory.addVisits(SourceRecord.of(open.getSource()).replayContext().visits());
+    rows.forEach(row -> memory.addVisits(row.source().replayContext().visits()));
+    return reopen(
+        open,
+        memory.addedTo(open).setUnwritten(List.of()).setWhy(why).setVersion(rows.get(0).version()));
+  }
+
+  private Settled write(SourceRecord source, RowResult.Refined row, List<String> onlyTo) {
+    List<OutputRecord> due =
+        row.outputs().stream()
+            .filter(to -> onlyTo.isEmpty() || onlyTo.contains(to.topic()))
+            .toList();
+    List<OutputRecord> news =
+        due.stream().filter(to -> !staleGuard.supersede(source.row(), to)).toList();
+    news.forEach(record -> way.write(source, record));
+    if (due.isEmpty() && !onlyTo.isEmpty()) {
+      return Settled.FILTERED;
+    }
+    return news.isEmpty() && !due.isEmpty() ? Settled.SUPERSEDED : Settled.OUT;
+  }
+
+  private Settled reopen(StoredReject open, String reason) {
+    StoredReason why = StoredReason.newBuilder(open.getWhy()).setReason(reason).build();
+    return reopen(open, StoredReject.newBuilder(open).setWhy(why));
+  }
+
+  private Settled reopen(StoredReject open, StoredReject.Builder again) {
+    ledger.amend(open, again.setAttempts(open.getAttempts() + 1).build());
+    return Settled.REJECTED;
+  }
+
+  private Settled settle(StoredReject open, Settled how) {
+    ledger.settle(open, how, how == Settled.OUT || wasWritten(open), flow.clock().millis());
+    return how;
+  }
+
+  /** Whether some row of the record, or some target, got through the first time. */
+  private boolean wasWritten(StoredReject open) {
+    int lacking = open.getTargets().size();
+    return (lacking > 0 && lacking < flow.supervision().newest().targets().size())
+        || open.getRows().stream().anyMatch(digest -> digest != RecordRows.NOT_WRITTEN);
+  }
+}

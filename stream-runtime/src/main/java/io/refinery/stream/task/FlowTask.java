@@ -1,0 +1,471 @@
+package io.refinery.stream.task;
+
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.Limits;
+import io.refinery.contracts.codec.AvroCodec;
+import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.contracts.stored.stream.StoredMark;
+import io.refinery.contracts.stored.stream.StoredMarks;
+import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredRefusal;
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.contracts.stored.stream.StoredWrittenKey;
+import io.refinery.engine.plan.Reject;
+import io.refinery.runner.script.ScriptTime;
+import io.refinery.stream.change.DeletedKeyRelease;
+import io.refinery.stream.change.Truncations;
+import io.refinery.stream.change.WrittenKeys;
+import io.refinery.stream.context.TaskContext;
+import io.refinery.stream.exchange.InFlightRow;
+import io.refinery.stream.exchange.PendingInput;
+import io.refinery.stream.exchange.ReorderBuffer;
+import io.refinery.stream.exchange.RowResult;
+import io.refinery.stream.exchange.ShuffleMessage;
+import io.refinery.stream.ledger.Ledger;
+import io.refinery.stream.operator.PlanRunner;
+import io.refinery.stream.operator.PlanRunners;
+import io.refinery.stream.operator.RunAttempts;
+import io.refinery.stream.operator.WindowCloser;
+import io.refinery.stream.operator.Windows;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.record.TopicConstraints;
+import io.refinery.stream.replay.RecordRows;
+import io.refinery.stream.replay.Replays;
+import io.refinery.stream.replay.Rewind;
+import io.refinery.stream.replay.SinkRefusals;
+import io.refinery.stream.replay.StaleReplayGuard;
+import io.refinery.stream.state.KeyStates;
+import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.time.WatermarkTracker;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's share of a flow: it starts and ends that partition's records, and runs keyed
+ * steps for the keys that fall to it. All that it does between two commits is one transaction.
+ */
+public final class FlowTask implements ReorderBuffer.Exits {
+  private static final AvroCodec<StoredMarks> MARKS = new AvroCodec<>(StoredMarks.class);
+  private static final byte[] KEY_OF_MARKS = {'m'};
+  private static final byte[] KEY_OF_TRUNCATIONS = {'t'};
+
+  /** Enough to keep keyed steps busy through the two commits of a trip. */
+  private static final int ROWS_AWAY = 20_000;
+
+  private final TaskContext flow;
+  private final int partition;
+  private final TaskOutput output;
+  private final PlanRunners runners;
+  private final Ledger ledger;
+  private final ReorderBuffer reorderBuffer;
+  private final PendingInput pendingInput;
+  private final KeyStates states;
+  private final Windows windows;
+  private final WindowCloser closer;
+  private final RecordRows rows;
+  private final StaleReplayGuard staleGuard;
+  private final Replays replays;
+  private final Rewind rewind;
+  private final DeletedKeyRelease deletedKeys;
+  private final WrittenKeys written;
+  private final Truncations truncations;
+
+  /** Rows whose keys fall to this task skip the shuffle. None is left here at a commit. */
+  private final Queue<ShuffleMessage> own = new ArrayDeque<>();
+
+  private final SinkRefusals refusals;
+  private final RunAttempts attempts;
+
+  /** The output takes each record with its timestamp. */
+  public FlowTask(
+      TaskContext flow,
+      int partition,
+      KeyValueStore ledgerStore,
+      KeyValueStore stateStore,
+      ObjLongConsumer<OutputRecord> output) {
+    this.flow = flow;
+    this.partition = partition;
+    this.output = new TaskOutput(flow, output);
+    runners = new PlanRunners(flow.supervision(), flow.formats(), flow.clock(), stateStore);
+    ledger = new Ledger(ledgerStore, flow.source().id());
+    reorderBuffer = new ReorderBuffer(stateStore, ledger.saved().getLines(), this);
+    pendingInput = new PendingInput(stateStore, ledger.saved());
+    states = new KeyStates(stateStore, ledger.saved(), flow.clock());
+    windows = new Windows(stateStore, flow);
+    closer = new WindowCloser(flow, partition, windows, runners, this::setOff);
+    rows = new RecordRows(stateStore, ledger);
+    staleGuard = new StaleReplayGuard(stateStore, ledger, flow.supervision());
+    replays = new Replays(flow, stateStore, ledger, rows, staleGuard, new ReplayPath());
+    deletedKeys = new DeletedKeyRelease(flow, states);
+    written = new WrittenKeys(stateStore, flow.supervision());
+    truncations =
+        new Truncations(
+            flow, partition, stateStore, ledger.saved(), written, states, new TruncationPath());
+    refusals = new SinkRefusals(stateStore, ledger);
+    rewind = new Rewind(flow, partition, stateStore, ledger);
+    attempts = new RunAttempts(flow.supervision(), ledger.saved().getFailure());
+  }
+
+  public void fromSource(
+      long offset,
+      long timestamp,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> fetched) {
+    List<Header> headers = rewind.admit(fetched);
+    if (headers == null) {
+      return;
+    }
+    long row = ledger.admit(offset);
+    String topic = flow.source().name();
+    SourceRecord record =
+        new SourceRecord(topic, partition, offset, row, timestamp, key, value, headers, 0);
+    long size = TopicConstraints.sizeOf(key, value, headers);
+    if (size > Limits.TOPIC_RECORD_BYTES) {
+      record = record.withoutContents(size);
+    }
+    if (!drainHold() || !start(record)) {
+      pendingInput.add(record);
+    }
+    receiveOwn();
+  }
+
+  public void jump(long to, long missed, List<Header> fetched) {
+    if (rewind.admit(fetched) != null) {
+      ledger.jump(to, missed);
+    }
+  }
+
+  /** The next offset to read from the topic with this id, as of the last commit. */
+  public OptionalLong savedOffset(String topicId) {
+    Long offset = ledger.saved().getOffsets().get(topicId);
+    return offset == null ? OptionalLong.empty() : OptionalLong.of(offset);
+  }
+
+  public void fromShuffle(long offset, byte @Nullable [] key, byte[] value) {
+    ledger.passShuffle(offset);
+    if (key == null) {
+      receive(ShuffleMessage.decode(value));
+    } else if (Arrays.equals(key, KEY_OF_TRUNCATIONS)) {
+      truncations.hear(value);
+    } else {
+      receive(MARKS.decode(value));
+    }
+    receiveOwn();
+  }
+
+  private void receiveOwn() {
+    while (!own.isEmpty()) {
+      receive(own.remove());
+    }
+  }
+
+  private void receive(StoredMarks marks) {
+    if (drainHold()) {
+      windows.hear(marks);
+    } else {
+      pendingInput.add(marks);
+    }
+  }
+
+  private void receive(ShuffleMessage message) {
+    if (message.returning()) {
+      reorderBuffer.takeBack(message);
+    } else if (!drainHold() || !resume(message)) {
+      pendingInput.add(message);
+    }
+  }
+
+  public void fromCommands(StoredCommand command) {
+    if (command.getOrder() instanceof StoredSettlement settlement) {
+      replays.take(settlement);
+    } else if (command.getOrder() instanceof StoredRefusal refusal && refusals.isNews(refusal)) {
+      refused(refusal);
+    }
+    receiveOwn();
+  }
+
+  /** A record is not counted until all its rows have ended, so its refusal waits for that. */
+  private void refused(StoredRefusal refusal) {
+    SourceRecord source = SourceRecord.of(refusal.getSource());
+    if (rows.isEnding(source.row())) {
+      StoredRefusal later =
+          StoredRefusal.newBuilder(refusal).setOffset(SinkRefusals.PUT_OFF).build();
+      output.toCommands(new StoredCommand(later), partition);
+      return;
+    }
+    refusals.open(refusal);
+    Reject reject =
+        new Reject(Reject.TARGET, refusal.getWhy().getColumn(), refusal.getWhy().getReason());
+    output.toRejects(
+        new InFlightRow(source, refusal.getVersion(), true, RowResult.FILTERED), reject);
+  }
+
+  public Rewind.@Nullable Seek seekDue() {
+    return rewind.due();
+  }
+
+  public boolean isCrowded() {
+    return !pendingInput.isEmpty()
+        || reorderBuffer.length() > ROWS_AWAY
+        || flow.supervision().isEnding();
+  }
+
+  public boolean hasUnfinishedWork() {
+    return !pendingInput.isEmpty()
+        || reorderBuffer.mayRelease()
+        || staleGuard.hasNeedlessMarks()
+        || truncations.isUnderWay()
+        || (closer.isDue() && !attempts.isBlocked());
+  }
+
+  public void carryOn() {
+    if (drainHold()) {
+      closer.closeSome();
+    }
+    reorderBuffer.release();
+    receiveOwn();
+    truncations.deleteSome();
+    staleGuard.forgetSome();
+  }
+
+  /** Whether windows need {@link #tick}. */
+  public boolean isTicking() {
+    // One tick has a position of release 0.1 say whether there are any.
+    return hasOpenWindows() || ledger.saved().getOpenWindows() == null;
+  }
+
+  private boolean hasOpenWindows() {
+    return windows.isTicking() || closer.isBehind();
+  }
+
+  /** Tells every task how far this partition's rows have come, and moves time on. */
+  public void tick() {
+    List<StoredMark> marks = windows.takeUnsent();
+    if (!marks.isEmpty()) {
+      StoredMarks sent = new StoredMarks(partition, marks);
+      for (int to = 0; to < flow.keySpread(); to++) {
+        if (to == partition) {
+          receive(sent);
+          receiveOwn();
+        } else {
+          output.toShuffle(KEY_OF_MARKS, MARKS.encode(sent), to);
+        }
+      }
+    }
+    if (flow.supervision().isDrained()) {
+      windows.clocks().values().forEach(WatermarkTracker::closeAll);
+    }
+    closer.tick();
+  }
+
+  public boolean hasState() {
+    return states.isUsed() || !windows.clocks().isEmpty();
+  }
+
+  public void sweep() {
+    states.sweep(runners.newest().keyedSteps(), flow.supervision().caughtUpTo());
+    closer.sweep();
+  }
+
+  /** Moves what is on the heap to the stores. The ledger's position comes last. */
+  public void save() {
+    ScriptTime.ofThisThread().beginTransaction();
+    StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(attempts.failure());
+    reorderBuffer.save(position);
+    pendingInput.save(position);
+    states.save(position);
+    windows.save();
+    rows.save();
+    replays.save();
+    truncations.save();
+    rewind.save();
+    runners.save();
+    ledger.save(position.setOpenWindows(hasOpenWindows()));
+    ledger.takeOldestEnded().ifPresent(flow.supervision()::committing);
+  }
+
+  @Override
+  public void ship(ShuffleMessage unmarked, RowResult.Waiting waiting) {
+    ShuffleMessage message = windows.marked(unmarked, waiting);
+    int to = flow.ownerOf(waiting.key());
+    if (to == partition) {
+      own.add(message);
+    } else {
+      output.toShuffle(null, message.encode(), to);
+    }
+  }
+
+  @Override
+  public void end(InFlightRow arrived) {
+    if (arrived.result().equals(RowResult.RELEASED)) {
+      return;
+    }
+    InFlightRow inFlight = truncations.unlessOvertaken(arrived);
+    if (inFlight.source().replayContext().isReplay()) {
+      replays.end(inFlight);
+      return;
+    } else if (rewind.hasBroughtBack(inFlight.source())) {
+      replays.supersede(inFlight.source());
+    }
+    if (inFlight.result() instanceof RowResult.Refined refined) {
+      for (OutputRecord record : refined.outputs()) {
+        write(
+            inFlight.source(),
+            record,
+            inFlight.lastRow() && !rows.isEnding(inFlight.source().row()));
+      }
+      deleteFormerKeys(inFlight, refined);
+      ledger.rowWritten();
+    } else if (inFlight.result() instanceof RowResult.Filtered filtered
+        && filtered.step() != null) {
+      ledger.rowFiltered(filtered.step());
+    } else if (inFlight.result() instanceof RowResult.Rejected rejected
+        && ledger.rowRejected(inFlight.source(), inFlight.version(), rejected.stored())) {
+      output.toRejects(inFlight, rejected.reject());
+    }
+    rows.note(inFlight);
+    if (inFlight.lastRow()) {
+      ledger.recordEnded(inFlight.source());
+    }
+  }
+
+  /** A record with a rejected row may yet write those keys again. */
+  private void deleteFormerKeys(InFlightRow inFlight, RowResult.Refined row) {
+    SourceRecord source = inFlight.source();
+    if (source.replayContext().change() != null
+        && inFlight.lastRow()
+        && ledger.rejectOfEndingRecord(source.row()) == null) {
+      for (StoredWrittenKey key : written.takeFormer(source, row, !rows.isEnding(source.row()))) {
+        send(source, requireNonNull(written.tombstoneOf(key)), false);
+      }
+    }
+  }
+
+  private void write(SourceRecord source, OutputRecord record, boolean onlyRow) {
+    written.note(source, record);
+    send(source, record, onlyRow);
+  }
+
+  private void send(SourceRecord source, OutputRecord record, boolean onlyRow) {
+    OutputRecord traced = record;
+    if (flow.supervision().newest().takesTypedRows(record.topic())) {
+      // A keyed step has taken note of the record, and would not pass it a second time.
+      boolean whole = onlyRow && !source.isWindow() && runners.newest().keyedSteps().isEmpty();
+      traced = SinkTrace.added(record, source, partition, whole);
+    }
+    output.toTarget(source, traced);
+    staleGuard.note(source.row(), record);
+  }
+
+  private boolean start(SourceRecord record) {
+    if (!flow.supervision().hasRowsFor(flow.source(), partition, record.offset())) {
+      return false;
+    }
+    PlanRunner.Run run =
+        rewind.bringsBack(record)
+            ? null
+            : attempts.make(() -> runners.start(record, ledger.version()));
+    // Asked again, as the version that goes back may have come just now.
+    if (rewind.bringsBack(record)) {
+      attempts.forgetFailure();
+      reorderBuffer.enter(new InFlightRow(record, ledger.version(), true, RowResult.FILTERED));
+    } else if (run == null) {
+      return false;
+    } else {
+      enter(run);
+    }
+    return true;
+  }
+
+  /** The row of a window may be of an earlier version than the partition has reached. */
+  private boolean setOff(Supplier<PlanRunner.Run> ofWindow) {
+    PlanRunner.Run run = attempts.make(ofWindow);
+    if (run != null) {
+      run.inFlightRows(true).forEach(reorderBuffer::enter);
+    }
+    return run != null;
+  }
+
+  private void enter(PlanRunner.Run run) {
+    ledger.reachVersion(run.version());
+    deletedKeys.releases(run).forEach(reorderBuffer::enter);
+    for (InFlightRow inFlight : truncations.admit(run)) {
+      reorderBuffer.enter(inFlight);
+    }
+  }
+
+  private boolean resume(ShuffleMessage message) {
+    InFlightRow inFlight = message.inFlight();
+    PlanRunner.Run run = attempts.make(() -> runners.resume(inFlight, states, windows));
+    if (run == null) {
+      return false;
+    }
+    List<InFlightRow> results = run.inFlightRows(inFlight.lastRow());
+    run.keepState();
+    for (int i = 0; i < results.size(); i++) {
+      ShuffleMessage back = message.returning(i, i == results.size() - 1, results.get(i));
+      if (inFlight.source().partition() == partition) {
+        reorderBuffer.takeBack(back);
+      } else {
+        output.toShuffle(null, back.encode(), inFlight.source().partition());
+      }
+    }
+    if (states.isSweepDue()) {
+      sweep();
+    }
+    return true;
+  }
+
+  /** Whether nothing holds the task up any more. */
+  private boolean drainHold() {
+    if (attempts.isBlocked()) {
+      return false;
+    } else if (!pendingInput.isEmpty()) {
+      pendingInput.drain(this::start, this::resume, windows::hear);
+    }
+    return pendingInput.isEmpty();
+  }
+
+  private final class TruncationPath implements Truncations.Exits {
+    @Override
+    public void toShuffle(byte[] value, int to) {
+      output.toShuffle(KEY_OF_TRUNCATIONS, value, to);
+    }
+
+    @Override
+    public void toTarget(SourceRecord source, OutputRecord record) {
+      send(source, record, false);
+    }
+
+    @Override
+    public void supersede(long row, OutputRecord tombstone) {
+      staleGuard.note(row, tombstone);
+    }
+  }
+
+  private final class ReplayPath implements Replays.Way {
+    @Override
+    public Runnable prepare(SourceRecord record, int version) {
+      PlanRunner.Run run = runners.start(record, Math.max(version, ledger.version()));
+      return () -> enter(run);
+    }
+
+    @Override
+    public void write(SourceRecord source, OutputRecord record) {
+      FlowTask.this.write(
+          source,
+          record,
+          source.replayContext().branch().isEmpty() && !source.replayContext().corrected());
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.refinery.stream.task;
+
+import io.refinery.contracts.codec.AvroCodec;
+import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.engine.plan.Reject;
+import io.refinery.stream.context.TaskContext;
+import io.refinery.stream.exchange.InFlightRow;
+import io.refinery.stream.operator.OutputWriter;
+import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.record.TopicConstraints;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends what a task writes to its topic, with the timestamp that is due. */
+final class TaskOutput {
+  static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
+
+  private final TaskContext flow;
+  private final String shuffle;
+  private final ObjLongConsumer<OutputRecord> output;
+
+  TaskOutput(TaskContext flow, ObjLongConsumer<OutputRecord> output) {
+    this.flow = flow;
+    this.output = output;
+    shuffle = flow.shuffleTopic();
+  }
+
+  void toTarget(SourceRecord source, OutputRecord record) {
+    output.accept(record, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
+  }
+
+  void toRejects(InFlightRow inFlight, Reject reject) {
+    TopicConstraints topic = flow.supervision().newest().rejects();
+    OutputRecord record = OutputWriter.ofReject(inFlight, reject, topic);
+    long timestamp = inFlight.source().timestamp();
+    long now = flow.clock().millis();
+    if (record != null) {
+      output.accept(
+          record, timestamp >= 0 && topic.takesTimestamp(timestamp, now) ? timestamp : now);
+    }
+  }
+
+  void toShuffle(byte @Nullable [] key, byte[] value, int partition) {
+    output.accept(
+        new OutputRecord(shuffle, partition, key, value, List.of()), flow.clock().millis());
+  }
+
+  void toCommands(StoredCommand command, int partition) {
+    byte[] value = COMMANDS.encode(command);
+    output.accept(
+        new OutputRecord(flow.commandsTopic(), partition, null, value, List.of()),
+        flow.clock().millis());
+  }
+}

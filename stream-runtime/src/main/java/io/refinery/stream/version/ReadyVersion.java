@@ -1,0 +1,36 @@
+package io.refinery.stream.version;
+
+import io.refinery.contracts.Topics;
+import io.refinery.contracts.flow.Target;
+import io.refinery.engine.plan.Plan;
+import io.refinery.stream.record.TopicConstraints;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A version with all that it needs to take records: its datasets indexed, its topics there. */
+public record ReadyVersion(
+    FlowVersion version, Plan plan, List<TopicConstraints> targets, TopicConstraints rejects) {
+  /** Whether the topic is that of a table or file target. */
+  public boolean takesTypedRows(String topic) {
+    return Topics.isSink(topic)
+        && version.flow().targets().stream()
+            .noneMatch(target -> target.connector() != null && topic.equals(target.topic()));
+  }
+
+  /** Its targets and its rejects. */
+  public List<TopicConstraints> written() {
+    return Stream.concat(targets.stream(), Stream.of(rejects)).toList();
+  }
+
+  /** Whether a row replaces the one with its key in the target at this place, or is added. */
+  public boolean replacesByKey(int target) {
+    Target.Mode mode = version.flow().targets().get(target).mode();
+    return targets.get(target).compacted()
+        || mode == Target.Mode.UPSERT
+        || mode == Target.Mode.UPDATE;
+  }
+
+  public int number() {
+    return version.number();
+  }
+}
