@@ -50,7 +50,7 @@ abstract class OneFlow {
 
   @TempDir Path folder;
   FlowStreams streams;
-  StreamAdmin cluster;
+  final StreamAdmin cluster = new StreamAdmin(new KafkaAccess(topics.settings));
 
   TestTopics topics() {
     if (shared == null) {
@@ -66,14 +66,18 @@ abstract class OneFlow {
   @BeforeEach
   void startInstance() {
     KafkaAccess kafka = new KafkaAccess(topics.settings);
-    cluster = new StreamAdmin(kafka);
+
     streams = new KafkaFlowStreams(kafka, folder, datasets::get, meters, formats());
   }
 
   @AfterEach
+  void closeClients() {
+    stopInstance();
+    cluster.close();
+  }
+
   void stopInstance() {
     streams.close();
-    cluster.close();
   }
 
   void restartInstance() {
