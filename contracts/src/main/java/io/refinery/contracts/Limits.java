@@ -10,6 +10,12 @@ public final class Limits {
   /** The text of a flow. */
   public static final int FLOW_BYTES = 256 * 1024;
 
+  /** The sources of a flow. */
+  public static final int FLOW_SOURCES = 50;
+
+  /** The different ways that lead from a flow's sources to its targets. */
+  public static final int FLOW_PATHS = 1_000;
+
   /** The monitors of a flow. */
   public static final int MONITORS = 50;
 

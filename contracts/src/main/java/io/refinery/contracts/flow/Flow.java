@@ -20,7 +20,11 @@ public record Flow(
         Map<String, OwnMeaning> meanings,
     @Param(value = "Blocks for this flow alone, beside those of its project.", otherwise = "[]")
         List<Node.Mapping> blocks,
-    @Param("Where the records come from.") Source source,
+    @Param(name = "source", value = "Where the records come from.") @Nullable Source loneSource,
+    @Param(
+            value = "Several sources by name, in place of source. The first is the default input.",
+            otherwise = "{}")
+        Map<String, Source> sources,
     @Param(value = "What is done to each row, in order.", otherwise = "[]")
         List<Node.Mapping> steps,
     @Param(value = "Where the rows go.", otherwise = "[]") List<Target> targets,
@@ -32,10 +36,33 @@ public record Flow(
 
   public static final String DEFAULT_PROJECT = "default";
 
+  /** What a flow's {@code source} is called where an input names it. */
+  public static final String LONE_SOURCE = "source";
+
   public Flow {
     Names.requireName(node, "name");
     Names.requireName(node, "project");
+    sources = Sources.of(loneSource, sources, node);
     Monitor.requireFit(monitors, profile, targets);
+  }
+
+  /** The first source, which steps read unless they name another input. */
+  public Source source() {
+    return sources.values().iterator().next();
+  }
+
+  /** The source in this place, from 0. */
+  public Source source(int place) {
+    return List.copyOf(sources.values()).get(place);
+  }
+
+  public List<String> sourceNames() {
+    return List.copyOf(sources.keySet());
+  }
+
+  /** Whether any input has no end. */
+  public boolean isStream() {
+    return sources.values().stream().anyMatch(Source::isStream);
   }
 
   public Flow withBlocks(List<Node.Mapping> all) {
@@ -46,7 +73,8 @@ public record Flow(
         constants,
         meanings,
         List.copyOf(all),
-        source,
+        loneSource,
+        sources,
         steps,
         targets,
         profile,
@@ -62,7 +90,8 @@ public record Flow(
         constants,
         meanings,
         blocks,
-        source,
+        loneSource,
+        sources,
         others,
         targets,
         profile,
@@ -78,7 +107,8 @@ public record Flow(
         constants,
         meanings,
         blocks,
-        source,
+        loneSource,
+        sources,
         steps,
         others,
         profile,

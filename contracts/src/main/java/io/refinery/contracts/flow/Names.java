@@ -3,7 +3,10 @@ package io.refinery.contracts.flow;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +30,21 @@ public final class Names {
   }
 
   public static void requireName(Node.Mapping node, String key) {
-    require(node, key, NAME, RULE);
+    require(node.get(key), NAME, RULE);
   }
 
   static void requireTopic(Node.Mapping node) {
-    require(node, "topic", TOPIC, "use up to 249 letters, digits, dots, dashes and underscores");
+    String fix = "use up to 249 letters, digits, dots, dashes and underscores";
+    require(node.get("topic"), TOPIC, fix);
+    Set<String> listed = new HashSet<>();
+    Node topics = node.get("topics");
+    for (Node each :
+        topics instanceof Node.Sequence list ? list.items() : Collections.singleton(topics)) {
+      require(each, TOPIC, fix);
+      if (each instanceof Node.Scalar name && !listed.add(name.text())) {
+        throw new Refusal(name.span(), "\"" + name.text() + "\" is listed twice", "remove one");
+      }
+    }
   }
 
   static void requireOneOf(Node.Mapping node, String what, String... keys) {
@@ -65,13 +78,13 @@ public final class Names {
   }
 
   private static boolean isGiven(@Nullable Node node) {
-    return node instanceof Node.Scalar scalar && !scalar.written().matches("|null|~");
+    return node instanceof Node.Sequence list
+        ? !list.items().isEmpty()
+        : node instanceof Node.Scalar scalar && !scalar.written().matches("|null|~");
   }
 
-  private static void require(Node.Mapping node, String key, Pattern rule, String fix) {
-    if (node.get(key) instanceof Node.Scalar name
-        && isGiven(name)
-        && !rule.matcher(name.text()).matches()) {
+  private static void require(@Nullable Node node, Pattern rule, String fix) {
+    if (node instanceof Node.Scalar name && isGiven(name) && !rule.matcher(name.text()).matches()) {
       throw new Refusal(name.span(), "\"" + name.text() + "\" cannot be used as a name", fix);
     }
   }

@@ -1,15 +1,21 @@
 package io.refinery.contracts.flow;
 
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a flow's records come from. */
 public record Source(
     @Param("A topic to read.") @Nullable String topic,
+    @Param(value = "Several topics, read as one input.", otherwise = "[]") List<String> topics,
+    @Param("A regular expression: each topic whose whole name matches is read, new ones too.")
+        @Nullable String topicPattern,
     @Param("A file to read, relative to its connection or else to the flow's own.")
         @Nullable String file,
     @Param("A table or view to read, as name or schema.name.") @Nullable String table,
@@ -30,14 +36,28 @@ public record Source(
     Node.Mapping node) {
 
   public Source {
-    Names.requireOneOf(node, "a source", "topic", "file", "table", "query", "dataset", "flow");
+    Names.requireOneOf(
+        node,
+        "a source",
+        "topic",
+        "topics",
+        "topic_pattern",
+        "file",
+        "table",
+        "query",
+        "dataset",
+        "flow");
     Names.requireName(node, "connection");
     Names.requireBeside(node, "connection", "table", "query");
     Names.allowOnlyBeside(node, "connection", "file", "table", "query");
     Names.requireTopic(node);
+    topics = topic == null ? topics : List.of(topic);
+    if (topicPattern != null) {
+      requirePattern(topicPattern, node);
+    }
     Names.requireName(node, "dataset");
     Names.requireName(node, "flow");
-    Names.allowOnlyBeside(node, "envelope", "topic", "file");
+    Names.allowOnlyBeside(node, "envelope", "topic", "topics", "topic_pattern", "file");
     if (envelope != null
         && (options.nulls() != null || options.types() == ReadOptions.Inference.INFER)) {
       throw new Refusal(
@@ -54,6 +74,22 @@ public record Source(
 
   /** Whether the input has no end. */
   public boolean isStream() {
-    return topic != null || flow != null;
+    return !topics.isEmpty() || topicPattern != null || flow != null;
+  }
+
+  /** Whether the source lists this topic, or has a pattern that it matches. */
+  public boolean reads(String name) {
+    return topicPattern == null ? topics.contains(name) : Pattern.matches(topicPattern, name);
+  }
+
+  private static void requirePattern(String pattern, Node.Mapping node) {
+    try {
+      var unused = Pattern.compile(pattern);
+    } catch (PatternSyntaxException unfit) {
+      throw new Refusal(
+          node.nearest("topic_pattern").span(),
+          "this is no regular expression: " + unfit.getDescription(),
+          "write one such as 'orders\\..*'");
+    }
   }
 }

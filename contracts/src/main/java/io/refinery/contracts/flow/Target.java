@@ -13,7 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a flow's rows go. */
 public record Target(
+    @Param(
+            value =
+                "The source, step or route whose rows it takes, or a list to merge. The default is the last step.",
+            otherwise = "[]")
+        List<Node.Scalar> input,
     @Param("A topic to write.") @Nullable String topic,
+    @Param(value = "The topics among which topic_from chooses.", otherwise = "[]")
+        List<String> topics,
+    @Param("An expression for each row's topic. A value that topics does not list is a reject.")
+        Node.@Nullable Scalar topicFrom,
     @Param("A file to write, relative to its connection or else to the flow's own.")
         @Nullable String file,
     @Param("A table to write, as name or schema.name.") @Nullable String table,
@@ -93,7 +102,21 @@ public record Target(
   }
 
   public Target {
-    Names.requireOneOf(node, "a target", "topic", "file", "table", "dataset", "connector");
+    Names.requireOneOf(
+        node, "a target", "topic", "topics", "file", "table", "dataset", "connector");
+    if (topicFrom != null && (topic != null || topics.isEmpty())) {
+      throw new Refusal(
+          topicFrom.span(),
+          "topic_from needs a list to choose from",
+          "name the topics under topics");
+    }
+    if (topic == null && !topics.isEmpty() && topicFrom == null) {
+      throw new Refusal(
+          node.nearest("topics").span(),
+          "nothing says which of these topics a row goes to",
+          "add topic_from with an expression, or write a target for each topic");
+    }
+    topics = topic == null ? topics : List.of(topic);
     Names.allowOnlyBeside(node, "settings", "connector");
     Names.allowOnlyBeside(node, "roll", "file");
     if (connector != null) {
@@ -155,7 +178,10 @@ public record Target(
   /** The same target, with the topic from which its sink reads. */
   public Target through(String sinkTopic) {
     return new Target(
+        input,
         sinkTopic,
+        topics,
+        topicFrom,
         file,
         table,
         dataset,
@@ -182,6 +208,6 @@ public record Target(
     return Stream.of(file, table, dataset, connector, topic)
         .filter(Objects::nonNull)
         .findFirst()
-        .orElseThrow();
+        .orElseGet(() -> String.join(",", topics));
   }
 }

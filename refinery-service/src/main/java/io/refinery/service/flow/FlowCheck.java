@@ -76,7 +76,10 @@ public final class FlowCheck {
 
   private synchronized Passed settle(
       Flow flow, String text, boolean acceptedBefore, boolean registers, Catalog catalog) {
-    List<Problem> problems = new ArrayList<>(StreamRules.problemsOf(flow));
+    List<Problem> problems = new ArrayList<>(GraphRules.problemsOf(flow));
+    if (problems.isEmpty()) {
+      problems.addAll(StreamRules.problemsOf(flow));
+    }
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
