@@ -220,5 +220,8 @@ public final class Limits {
   /** The key and value that a sink keeps of a record which it refuses. */
   public static final int REFUSED_RECORD_BYTES = 512 * 1024;
 
+  /** Of all the sources of a published flow together. */
+  public static final int SOURCE_TOPICS = 500;
+
   private Limits() {}
 }

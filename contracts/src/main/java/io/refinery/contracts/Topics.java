@@ -35,6 +35,19 @@ public final class Topics {
     return topic.startsWith(SINKS);
   }
 
+  /** Whether it is Refinery's, Kafka's or the registry's own. */
+  public static boolean isInternal(String topic) {
+    return topic.startsWith(PREFIX)
+        || topic.startsWith("__")
+        || topic.startsWith("_confluent")
+        || topic.equals("_schemas");
+  }
+
+  /** Users may read no internal topic but the status topic and the rejects. */
+  public static boolean isClosedToReaders(String topic) {
+    return isInternal(topic) && !topic.equals(FLOW_STATUS) && !topic.startsWith(rejects(""));
+  }
+
   public static String rejects(String flow) {
     return PREFIX + "rejects." + flow;
   }

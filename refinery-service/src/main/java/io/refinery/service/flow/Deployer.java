@@ -1,5 +1,6 @@
 package io.refinery.service.flow;
 
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
@@ -11,6 +12,7 @@ import io.refinery.stream.kafka.Deployment;
 import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -78,11 +80,15 @@ public final class Deployer {
   }
 
   static FlowVersion thaw(StoredVersion version) {
+    Flow flow = SinkTopics.flowOf(version);
     return new FlowVersion(
         version.getNumber(),
-        SinkTopics.flowOf(version),
-        version.getSource().getTopic(),
-        Format.valueOf(version.getSource().getFormat()),
+        flow,
+        List.of(
+            new StreamSource(
+                flow.source(),
+                version.getSource().getTopic(),
+                Format.valueOf(version.getSource().getFormat()))),
         TargetSchemas.thaw(version.getSchemas()),
         version.getReprocessing(),
         version.getObservations(),

@@ -128,7 +128,17 @@ class FlowLifeIT {
         .hasMessageContaining("publish it first");
     server.publish(plain("upper"));
     server.publish(flow("lower", "flow: upper", "lower.out"));
-    assertThat(server.deployed.get("lower").versions().get(0).sourceTopic()).isEqualTo("upper.out");
+    assertThat(
+            server
+                .deployed
+                .get("lower")
+                .versions()
+                .get(0)
+                .sources()
+                .get(0)
+                .subscription()
+                .describe())
+        .isEqualTo("upper.out");
 
     assertThatThrownBy(() -> server.publish(flow("upper", "topic: upper.in", "elsewhere")))
         .hasMessageContaining("lower reads this flow's output");

@@ -220,7 +220,16 @@ class ProjectsIT {
     Map<String, String> copy = export(server, "west");
     assertThat(copy.get("flows/west-first.yaml"))
         .contains("dataset: west.codes", "{topic: first.in}", "{topic: west-first.out}");
-    assertThat(server.deployed.get("west-second").versions().get(0).sourceTopic())
+    assertThat(
+            server
+                .deployed
+                .get("west-second")
+                .versions()
+                .get(0)
+                .sources()
+                .get(0)
+                .subscription()
+                .describe())
         .isEqualTo("west-first.out");
     assertThat(server.control.datasets().show("west-firsts").feed().topic())
         .isEqualTo("west-first.out");

@@ -6,6 +6,7 @@ import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -31,13 +32,13 @@ final class DatasetBarrier {
   // Only the stream's thread changes these.
   private @Nullable ReadyVersion known;
   private List<String> followed = List.of();
-  private String sourceId = "";
-  private long[] passed = {};
+  private final Map<String, long[]> passed = new HashMap<>();
   private volatile @Nullable Wait wait;
   private volatile long askedAt;
 
-  /** It began for the record at this partition and offset. */
+  /** It began for the record at this place in the topic with this id. */
   private record Wait(
+      String topicId,
       int partition,
       long offset,
       Map<TopicPartition, Long> ends,
@@ -63,12 +64,9 @@ final class DatasetBarrier {
     }
     if (followed.isEmpty()) {
       return true;
-    } else if (!source.id().equals(sourceId)) {
-      sourceId = source.id();
-      startOver();
     }
     try {
-      return hasPassed(partition, offset) || catchUp(source, partition, offset);
+      return hasPassed(source, partition, offset) || catchUp(source, partition, offset);
     } catch (KafkaException | Outage away) {
       // The supervisor tells of the broker, and the task asks again.
       return false;
@@ -76,12 +74,13 @@ final class DatasetBarrier {
   }
 
   private void startOver() {
-    passed = new long[0];
+    passed.clear();
     wait = null;
   }
 
-  private boolean hasPassed(int partition, long offset) {
-    return partition < passed.length && offset < passed[partition];
+  private boolean hasPassed(SourceTopic source, int partition, long offset) {
+    long[] ends = passed.get(source.id());
+    return ends != null && partition < ends.length && offset < ends[partition];
   }
 
   private boolean catchUp(SourceTopic source, int partition, long offset) {
@@ -96,6 +95,7 @@ final class DatasetBarrier {
                     Topic.partitionsOf(source.name(), source.partitions()), OffsetSpec.latest());
         current =
             new Wait(
+                source.id(),
                 partition,
                 offset,
                 ends,
@@ -108,11 +108,14 @@ final class DatasetBarrier {
         return false;
       }
       wait = null;
-      passed = new long[current.ends.size()];
-      current.ends.forEach((each, end) -> passed[each.partition()] = end);
+      long[] ends = new long[current.ends.size()];
+      current.ends.forEach((each, end) -> ends[each.partition()] = end);
+      passed.put(current.topicId, ends);
       // A record that is held from an earlier source may lie past this one's end.
-      if (hasPassed(partition, offset)
-          || (current.partition == partition && current.offset == offset)) {
+      if (hasPassed(source, partition, offset)
+          || (current.topicId.equals(source.id())
+              && current.partition == partition
+              && current.offset == offset)) {
         return true;
       }
     }

@@ -15,8 +15,11 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -27,14 +30,31 @@ final class FlowProgress {
   /**
    * The positions, and the figures that go with exactly those.
    *
-   * @param gone the missed offsets that no task has entered in its ledger, as none has come to them
+   * @param lags by source
+   * @param gone by source, the missed offsets that no task has entered in its ledger, as none has
+   *     come to them
    * @param expiring the unread offsets that the source's retention takes next
    */
-  record Snapshot(Positions positions, long lag, long gone, long expiring) {
-    static final Snapshot NONE = new Snapshot(Positions.NONE, 0, 0, 0);
+  record Snapshot(
+      Positions positions, Map<String, Long> lags, Map<String, Long> gone, long expiring) {
+    static final Snapshot NONE = new Snapshot(Positions.NONE, Map.of(), Map.of(), 0);
+
+    long lag() {
+      return lags.values().stream().reduce(0L, Long::sum);
+    }
 
     Counts counts() {
-      return positions.counts().plus(new Counts(0, 0, 0, 0, 0, gone));
+      return positions.counts().plus(missed(gone.values().stream().reduce(0L, Long::sum)));
+    }
+
+    Map<String, Counts> countsBySource() {
+      Map<String, Counts> counts = positions.countsBySource();
+      gone.forEach((source, offsets) -> counts.merge(source, missed(offsets), Counts::plus));
+      return counts;
+    }
+
+    private static Counts missed(long offsets) {
+      return new Counts(0, 0, 0, 0, 0, offsets);
     }
   }
 
@@ -80,18 +100,19 @@ final class FlowProgress {
 
   /** Follows another layout, or none while the source is missing. */
   synchronized void follow(@Nullable TopicLayout next) {
-    if (next == null || layout == null || !next.fits(layout.source())) {
+    if (next == null || layout == null || !next.sources().fits(layout.sources())) {
       milestone = null;
       lastEnds = Map.of();
       backlog = new Unread(reader);
-      last = new Snapshot(last.positions(), 0, last.gone(), 0);
+      last = new Snapshot(last.positions(), Map.of(), last.gone(), 0);
     }
     layout = next;
   }
 
   /** Where each of the source's partitions ended when it was last seen, if it ever was. */
-  synchronized List<Long> lastEnds() {
+  synchronized List<Long> lastEnds(Topic source) {
     return lastEnds.entrySet().stream()
+        .filter(end -> end.getKey().topic().equals(source.name()))
         .sorted(Comparator.comparingInt(end -> end.getKey().partition()))
         .map(Map.Entry::getValue)
         .toList();
@@ -100,7 +121,7 @@ final class FlowProgress {
   synchronized Snapshot refresh() {
     if (layout == null) {
       readLedgerAlone();
-    } else if (cluster.stillHas(layout.source())) {
+    } else if (cluster.stillHas(layout.sources().all())) {
       read(layout);
     }
     return last;
@@ -111,27 +132,28 @@ final class FlowProgress {
     if (topic != null) {
       Positions positions =
           ledger.read(topic, cluster.offsets(topic.allPartitions(), OffsetSpec.latest()));
-      last = new Snapshot(positions, 0, deletedUnread(positions), 0);
+      last = new Snapshot(positions, Map.of(), deletedUnread(positions), 0);
     }
   }
 
   private void read(TopicLayout from) {
     long now = clock.millis();
-    Topic source = from.source();
+    SourceTopics sources = from.sources();
     // Asked first, or a purge that keeps just behind the flow would seem to have passed it.
     Map<TopicPartition, Long> starts =
-        cluster.offsets(source.allPartitions(), OffsetSpec.earliest());
-    List<TopicPartition> partitions = new ArrayList<>(source.allPartitions());
+        cluster.offsets(sources.allPartitions(), OffsetSpec.earliest());
+    List<TopicPartition> partitions = new ArrayList<>(sources.allPartitions());
     partitions.addAll(from.ledger().allPartitions());
     Map<TopicPartition, Long> ends = cluster.offsets(partitions, OffsetSpec.latest());
     Positions positions = ledger.read(from.ledger(), ends);
     ends.keySet().retainAll(starts.keySet());
-    if (!ends.equals(lastEnds) && !cluster.stillHas(source)) {
+    if (!ends.equals(lastEnds) && !cluster.stillHas(sources.all())) {
       return;
     }
     lastEnds = ends;
     Map<TopicPartition, Long> unread = from.sourceOffsets(positions);
-    long gone = gap(unread, starts) + deletedUnread(positions);
+    Map<String, Long> gone = deletedUnread(positions);
+    addGaps(sources, unread, starts, gone);
     unread.replaceAll(
         (each, offset) ->
             backlog.first(
@@ -140,32 +162,68 @@ final class FlowProgress {
                 requireNonNull(ends.get(each))));
     passMilestone(
         milestone == null ? new Milestone(now, ends, null) : milestone, unread, positions);
+    Set<Integer> behind = new HashSet<>();
+    ends.forEach(
+        (each, end) -> {
+          if (unread.getOrDefault(each, 0L) < end) {
+            behind.add(each.partition());
+          }
+        });
     for (int p = 0; p < positions.all().size(); p++) {
-      TopicPartition each = new TopicPartition(source.name(), p);
-      boolean hasWork =
-          unread.getOrDefault(each, 0L) < ends.getOrDefault(each, 0L)
-              || positions.ended(p) < positions.of(p).getRead();
+      boolean hasWork = behind.contains(p) || positions.ended(p) < positions.of(p).getRead();
       stalls.see(p, positions.of(p), hasWork, now);
     }
-    long lag = gap(unread, ends);
-    long expiring =
-        lag == 0 ? 0 : gap(unread, RetentionRisk.horizon(cluster, source, starts, ends, now));
-    last = new Snapshot(positions, lag, gone, Math.min(lag, expiring));
+    Map<String, Long> lags = new HashMap<>();
+    addGaps(sources, unread, ends, lags);
+    long expiring = 0;
+    for (Topic source : sources.all()) {
+      Map<TopicPartition, Long> ownEnds = within(source, ends);
+      long lag = gap(unread, ownEnds);
+      if (lag > 0) {
+        expiring +=
+            Math.min(
+                lag,
+                gap(
+                    unread,
+                    RetentionRisk.horizon(cluster, source, within(source, starts), ownEnds, now)));
+      }
+    }
+    last = new Snapshot(positions, lags, gone, expiring);
+  }
+
+  private static Map<TopicPartition, Long> within(Topic topic, Map<TopicPartition, Long> offsets) {
+    return topic.allPartitions().stream()
+        .collect(Collectors.toMap(each -> each, each -> requireNonNull(offsets.get(each))));
+  }
+
+  /** Counts each partition's gap for every source that reads it. */
+  private static void addGaps(
+      SourceTopics sources,
+      Map<TopicPartition, Long> from,
+      Map<TopicPartition, Long> to,
+      Map<String, Long> bySource) {
+    for (Topic topic : sources.all()) {
+      long gap = gap(from, within(topic, to));
+      sources
+          .namesOfReaders(topic.name())
+          .forEach(source -> bySource.merge(source, gap, Long::sum));
+    }
   }
 
   /** The backlog that went with each source that was deleted. */
-  private long deletedUnread(Positions positions) {
+  private Map<String, Long> deletedUnread(Positions positions) {
     Map<String, StoredLoss> losses = new HashMap<>(setups.recent(topics).getLosses());
     if (layout != null) {
       // A broker that had yet to hear of a new topic may have called it missing.
-      losses.remove(layout.source().id());
+      layout.sources().all().forEach(topic -> losses.remove(topic.id()));
     }
-    long unread = 0;
+    Map<String, Long> unread = new HashMap<>();
     for (Map.Entry<String, StoredLoss> loss : losses.entrySet()) {
       List<Long> ends = loss.getValue().getEnds();
       for (int p = 0; p < ends.size(); p++) {
         long start = TopicLayout.offsetIn(loss.getValue().getStarts(), p);
-        unread += Math.max(0, ends.get(p) - positions.next(loss.getKey(), p, start));
+        long lost = Math.max(0, ends.get(p) - positions.next(loss.getKey(), p, start));
+        loss.getValue().getSources().forEach(source -> unread.merge(source, lost, Long::sum));
       }
     }
     return unread;

@@ -136,7 +136,7 @@ final class FlowSetups {
                         TopicLayout.offsetIn(one.getEnds(), p),
                         TopicLayout.offsetIn(other.getEnds(), p)))
             .toList();
-    return new StoredLoss(one.getStarts(), ends);
+    return new StoredLoss(one.getStarts(), ends, one.getSources());
   }
 
   private void catchUp() {

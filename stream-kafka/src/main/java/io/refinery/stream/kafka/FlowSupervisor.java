@@ -50,7 +50,7 @@ final class FlowSupervisor implements Supervision {
   private final FlowMetrics metrics;
   private final Thread thread;
   private @Nullable TopicLayout layout;
-  private @Nullable String missingSource;
+  private @Nullable SourceTopics begun;
   private Map<TopicPartition, Long> purged = Map.of();
   private Instant nextTidying = Instant.MIN;
   private volatile Deployment deployment;
@@ -117,7 +117,9 @@ final class FlowSupervisor implements Supervision {
   /** See {@link FlowStreams#behind}. */
   @Nullable String behind(int version) {
     // A first version replaces nothing, but "latest" has to mean no later than its publishing.
-    if (version == 1 && !(deployment.newest().flow().source().start() instanceof Start.Latest)) {
+    if (version == 1
+        && deployment.newest().sources().stream()
+            .noneMatch(source -> source.definition().start() instanceof Start.Latest)) {
       return null;
     }
     List<String> instances = floor.behind(version);
@@ -312,25 +314,27 @@ final class FlowSupervisor implements Supervision {
   private void reconcile(Deployment wanted) {
     application.stopIfBroken();
     FlowVersion version = wanted.newest();
-    Topic source = context.cluster().find(version.sourceTopic());
-    leaveUnlessFits(version.sourceTopic(), source);
-    if (source == null) {
-      noteMissing(version);
-      throw new NotReadyException("the topic \"" + version.sourceTopic() + "\" does not exist yet");
+    SourceTopics sources = SourceTopics.find(context.cluster(), wanted);
+    leaveUnlessFits(version, sources);
+    if (!sources.equals(begun)) {
+      context.starts().settle(topics, version, sources);
+      begun = sources;
+    }
+    if (sources.lack() != null) {
+      throw new NotReadyException(sources.lack());
     }
     context.layouts().requireSinkTopics(topics, version);
     if (layout == null) {
-      layout = context.layouts().prepare(topics, wanted, source);
+      layout = context.layouts().prepare(topics, wanted, sources);
       history = null;
     }
-    layout = layout.with(source);
+    layout = layout.with(sources);
     progress.follow(layout);
     StoredReprocessing asked = version.reprocessing();
     ReprocessingRange known = history;
-    if (asked != null
-        && asked.getTopic().equals(source.name())
-        && (known == null || known.version() != asked.getVersion())) {
-      history = context.layouts().history(layout, asked);
+    if (asked != null && (known == null || known.version() != asked.getVersion())) {
+      history =
+          context.starts().history(layout, wanted.version(asked.getVersion()).orElseThrow(), asked);
     }
     boolean changed = versions.prepareNewest(version, layout, application::stopUnlessSuits);
     if (changed) {
@@ -350,34 +354,32 @@ final class FlowSupervisor implements Supervision {
   }
 
   /** Stops the application if the topics that it reads are no longer those that it should. */
-  private void leaveUnlessFits(String name, @Nullable Topic source) {
+  private void leaveUnlessFits(FlowVersion version, SourceTopics sources) {
     TopicLayout old = layout;
     if (old == null) {
       return;
     }
     context.layouts().requireOwnTopics(old.ownTopics());
-    if (name.equals(old.source().name())
-        && (source == null || !source.id().equals(old.source().id()))) {
-      LOG.warn("The source of the flow {}, {}, was deleted", topics.flow(), name);
-      application.abandon();
-      context.layouts().noteDeleted(topics, old, progress.lastEnds());
-      leave();
-    } else if (source == null || !old.fits(source)) {
-      application.stop();
-      leave();
+    if (sources.lack() == null && old.sources().fits(sources)) {
+      return;
     }
+    Map<String, String> ids = context.cluster().ids(old.sources().readers().keySet());
+    for (Topic topic : old.sources().all()) {
+      if (!topic.id().equals(ids.get(topic.name()))) {
+        LOG.warn("The source of the flow {}, {}, was deleted", topics.flow(), topic.name());
+        application.abandon();
+        if (!version.sourcesOf(topic.name()).isEmpty()) {
+          context.starts().noteDeleted(topics, old, topic, progress.lastEnds(topic));
+        }
+      }
+    }
+    application.stop();
+    leave();
   }
 
   private void leave() {
     layout = null;
     progress.follow(null);
-  }
-
-  private void noteMissing(FlowVersion version) {
-    if (!version.sourceTopic().equals(missingSource)) {
-      context.layouts().noteMissing(topics, version);
-      missingSource = version.sourceTopic();
-    }
   }
 
   private void observe() {

@@ -21,4 +21,8 @@ record RuntimeContext(
   TopicLayouts layouts() {
     return new TopicLayouts(cluster, setups);
   }
+
+  SourceStarts starts() {
+    return new SourceStarts(cluster, setups);
+  }
 }

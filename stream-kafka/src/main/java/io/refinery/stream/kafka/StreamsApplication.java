@@ -117,13 +117,14 @@ final class StreamsApplication {
     // A static member that merely came back would be handed its old partitions, of its old source.
     context.cluster().removeMember(topics.application(), context.folder().memberId());
     SourceCursors cursors =
-        new SourceCursors(layout.source(), layout::startOf, () -> stillHas(layout.source()));
+        new SourceCursors(
+            layout.sources().all(), layout::startOf, () -> stillHas(layout.sources().all()));
     Clients own = new Clients(new SourceBrake(cursors, floor::askToRead));
     batchBytes = StreamSettings.batchBytes(supervision.newest());
     FlowTopology topology =
         new FlowTopology(
             topics,
-            layout.source(),
+            layout.sourcesOfTasks(),
             layout.keySpread(),
             context.formats(),
             supervision,
@@ -178,9 +179,9 @@ final class StreamsApplication {
     }
   }
 
-  private boolean stillHas(Topic source) {
+  private boolean stillHas(List<Topic> sources) {
     try {
-      if (context.cluster().stillHas(source)) {
+      if (context.cluster().stillHas(sources)) {
         return true;
       }
     } catch (KafkaException unanswered) {

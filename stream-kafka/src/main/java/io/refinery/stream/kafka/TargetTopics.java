@@ -11,6 +11,7 @@ import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.record.TopicConstraints.Placement;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.ReadyVersion;
+import io.refinery.stream.version.StreamSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,13 @@ final class TargetTopics {
 
   static List<TopicConstraints> of(
       StreamAdmin cluster, FlowVersion version, Plan plan, TopicLayout layout) {
-    Topic source = layout.source();
+
     plan.observations().recall(version.observations());
     List<TopicConstraints> topics = new ArrayList<>();
     for (Target target : version.flow().targets()) {
       String name = requireNonNull(target.topic(), "a stream's targets are topics");
+      List<StreamSource> sources = version.sourcesOfTarget(topics.size());
+      Topic source = Topic.widest(layout.sources().of(sources));
       if (target.hasSink()) {
         topics.add(
             cluster
@@ -38,7 +41,7 @@ final class TargetTopics {
       Map<String, String> settings =
           compaction.isHarmless() ? source.settings() : source.settingsWithoutCompaction();
       Topic topic = cluster.findOrCreate(name, source.partitions(), settings);
-      TopicConstraints constraints = topic.constraints(placement(topic, layout));
+      TopicConstraints constraints = topic.constraints(placement(topic, source, sources, layout));
       String loss = lossIn(constraints, compaction);
       if (loss != null && constraints.placement() != Placement.BY_SOURCE) {
         throw new NotReadyException(loss);
@@ -65,11 +68,16 @@ final class TargetTopics {
     return objection == null ? null : objection + "; " + Compaction.remedy();
   }
 
-  private static Placement placement(Topic topic, TopicLayout layout) {
+  private static Placement placement(
+      Topic topic, Topic source, List<StreamSource> sources, TopicLayout layout) {
     if (layout.earlyTargets().contains(topic.id())) {
       return Placement.BY_SOURCE;
     }
-    boolean alike = topic.partitions() == layout.source().partitions();
+    // The producers of several topics may each put one key in another partition.
+    boolean alike =
+        topic.partitions() == source.partitions()
+            && sources.stream()
+                .allMatch(each -> each.subscription().topics().equals(List.of(source.name())));
     return alike ? Placement.BY_NEW_KEY : Placement.BY_KEY;
   }
 }

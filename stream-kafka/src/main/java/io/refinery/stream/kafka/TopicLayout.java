@@ -1,5 +1,9 @@
 package io.refinery.stream.kafka;
 
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.stored.stream.StoredStart;
+import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Positions;
@@ -12,40 +16,55 @@ import org.apache.kafka.common.TopicPartition;
 /**
  * The topics that a flow's application reads, once they are all there.
  *
- * @param starts where the flow began in each of the source's partitions; later ones begin at 0
+ * @param starts where the flow began in each topic; partitions that came later begin at 0
  * @param ownTopics the ids of the flow's own topics, by name
  * @param earlyTargets the ids of the targets that release 0.1 wrote, whose keys must stay in place
  */
 record TopicLayout(
-    Topic source,
+    SourceTopics sources,
     Topic shuffle,
     Topic ledger,
     int keySpread,
-    List<Long> starts,
+    Map<String, StoredStart> starts,
     Map<String, String> ownTopics,
     Set<String> earlyTargets) {
   static long offsetIn(List<Long> offsets, int partition) {
     return partition < offsets.size() ? offsets.get(partition) : 0;
   }
 
-  long startOf(int partition) {
-    return offsetIn(starts, partition);
+  List<Long> startsOf(String topic) {
+    return requireNonNull(starts.get(topic)).getOffsets();
   }
 
-  /** The same, with the source's present settings. */
-  TopicLayout with(Topic sameSource) {
-    return new TopicLayout(sameSource, shuffle, ledger, keySpread, starts, ownTopics, earlyTargets);
+  long startOf(TopicPartition source) {
+    return offsetIn(startsOf(source.topic()), source.partition());
   }
 
-  boolean fits(Topic topic) {
-    return source.id().equals(topic.id()) && source.partitions() == topic.partitions();
+  /** The topics as the tasks see them. */
+  List<SourceTopic> sourcesOfTasks() {
+    return sources.all().stream()
+        .map(
+            topic ->
+                new SourceTopic(
+                    topic.name(),
+                    topic.id(),
+                    topic.partitions(),
+                    requireNonNull(starts.get(topic.name())).getLater()))
+        .toList();
   }
 
-  /** The next offset to read in each of the source's partitions. */
+  /** The same, with the sources' present names and settings. */
+  TopicLayout with(SourceTopics sameTopics) {
+    return new TopicLayout(sameTopics, shuffle, ledger, keySpread, starts, ownTopics, earlyTargets);
+  }
+
+  /** The next offset to read in each of the sources' partitions. */
   Map<TopicPartition, Long> sourceOffsets(Positions positions) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    for (TopicPartition each : source.allPartitions()) {
-      offsets.put(each, positions.next(source.id(), each.partition(), startOf(each.partition())));
+    for (Topic source : sources.all()) {
+      for (TopicPartition each : source.allPartitions()) {
+        offsets.put(each, positions.next(source.id(), each.partition(), startOf(each)));
+      }
     }
     return offsets;
   }

@@ -174,7 +174,7 @@ final class VersionLoader {
   }
 
   private ReadyVersion withTopics(FlowVersion version, Plan plan, TopicLayout layout) {
-    Topic source = layout.source();
+    Topic source = Topic.widest(layout.sources().all());
     List<TopicConstraints> targets = TargetTopics.of(cluster, version, plan, layout);
     Topic rejects =
         cluster.findOrCreate(topics.rejects(), source.partitions(), source.settingsForRejects());

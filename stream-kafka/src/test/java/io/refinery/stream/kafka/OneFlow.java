@@ -105,8 +105,7 @@ abstract class OneFlow {
         new FlowVersion(
             next.number(),
             next.flow(),
-            next.sourceTopic(),
-            next.sourceFormat(),
+            next.sources(),
             Map.of(),
             null,
             Map.of(),

@@ -2,16 +2,19 @@ package io.refinery.stream.context;
 
 import io.refinery.stream.format.RecordFormats;
 import java.time.Clock;
+import java.util.List;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all of a flow's tasks share.
  *
+ * @param topics all that the sources read; task n has partition n of each
  * @param keySpread how many tasks hold keys; it stays as the source grows
  * @param keyHash never negative, and the same in every release, as it says where state lies
  */
 public record TaskContext(
-    SourceTopic source,
+    List<SourceTopic> topics,
     String shuffleTopic,
     String commandsTopic,
     int keySpread,
@@ -22,5 +25,33 @@ public record TaskContext(
   /** The task that holds a key's state. */
   public int ownerOf(byte[] key) {
     return keyHash.applyAsInt(key) % keySpread;
+  }
+
+  /** How many tasks read source records. */
+  public int tasks() {
+    int most = 0;
+    for (SourceTopic topic : topics) {
+      most = Math.max(most, topic.partitions());
+    }
+    return most;
+  }
+
+  /** Null for a topic that the flow no longer reads. */
+  public @Nullable SourceTopic topic(String name) {
+    for (SourceTopic topic : topics) {
+      if (topic.name().equals(name)) {
+        return topic;
+      }
+    }
+    return null;
+  }
+
+  /** The topics in which a task has a partition. */
+  public List<SourceTopic> topicsOf(int task) {
+    return topics.stream().filter(topic -> task < topic.partitions()).toList();
+  }
+
+  public SourceTopic source() {
+    return topics.get(0);
   }
 }

@@ -6,12 +6,16 @@ import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
+import io.refinery.stream.ledger.SourceTallies.Count;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyValueStore;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,20 +26,17 @@ public final class Ledger {
   /** Stands in a position's offsets where a source has its topic's id. */
   public static final String SHUFFLE = "shuffle";
 
-  private static final long UNREAD = -1;
-
   private final KeyValueStore store;
   private final String sourceId;
+  private final SourceTallies counts;
+  private final Map<String, long[]> nextOffsets = new HashMap<>();
+  private final Map<String, Long> edges;
   private final Map<String, Long> rejectedByStep;
   private final Map<String, Long> rejectedEver;
   private final Map<String, Long> filteredByStep;
   private StoredPosition saved;
   private int version;
-  private long read;
-  private long out;
-  private long filtered;
-  private long rejected;
-  private long missed;
+
   private long windowsEnded;
   private long settledEver;
   private long unwrittenEver;
@@ -44,8 +45,6 @@ public final class Ledger {
   /** Also those of windows' rows, which are no source records and so are in no count. */
   private long openRejects;
 
-  private long sourceOffset;
-  private long shuffleOffset;
   private boolean partlyOut;
   private boolean partlyRejected;
 
@@ -55,15 +54,13 @@ public final class Ledger {
     byte[] stored = store.get(LedgerFormat.positionKey());
     saved = stored == null ? LedgerFormat.BEGINNING : LedgerFormat.POSITIONS.decode(stored);
     version = saved.getVersion();
-    read = saved.getRead();
-    sourceOffset = saved.getOffsets().getOrDefault(sourceId, UNREAD);
-    out = saved.getOut();
-    filtered = saved.getFiltered();
-    rejected = saved.getRejected();
+    counts = new SourceTallies(saved);
+    saved.getOffsets().forEach(this::moveTo);
+    edges = new HashMap<>(saved.getEdges());
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
     rejectedEver = new HashMap<>(saved.getRejectedEver());
     filteredByStep = new HashMap<>(saved.getFilteredByStep());
-    missed = saved.getMissed();
+
     windowsEnded = saved.getWindowsEnded();
     settledEver = saved.getSettled();
     unwrittenEver = saved.getUnwritten();
@@ -86,33 +83,47 @@ public final class Ledger {
     version = number;
   }
 
-  /** Counts a source record in, and gives its number. */
+  /** Counts a source's record in, and gives its number. */
+  public long admit(String source) {
+    counts.add(source, Count.READ, 1);
+    return counts.read();
+  }
+
   public long admit(long offset) {
-    sourceOffset = offset + 1;
-    return ++read;
+    moveTo(sourceId, offset + 1);
+    return admit(SourceRecord.LONE_SOURCE);
   }
 
   public long read() {
-    return read;
+    return counts.read();
   }
 
-  /** The source's next offset, unless nothing of it was read yet. */
-  public OptionalLong nextOffset() {
-    return sourceOffset == UNREAD ? OptionalLong.empty() : OptionalLong.of(sourceOffset);
+  /** The next offset in the topic with this id, unless nothing of it was read yet. */
+  public OptionalLong nextOffset(String topicId) {
+    long[] next = nextOffsets.get(topicId);
+    return next == null ? OptionalLong.empty() : OptionalLong.of(next[0]);
   }
 
-  public void goBackTo(long offset) {
-    sourceOffset = offset;
+  public void moveTo(String topicId, long nextOffset) {
+    nextOffsets.computeIfAbsent(topicId, unread -> new long[1])[0] = nextOffset;
   }
 
-  /** Goes on at an offset without reading a record. */
+  /** Counts offsets that were gone before a source could read them. */
+  public void missed(String source, long offsets) {
+    counts.add(source, Count.MISSED, offsets);
+  }
+
   public void jump(long offset, long missedOffsets) {
-    sourceOffset = offset;
-    missed += missedOffsets;
+    moveTo(sourceId, offset);
+    missed(SourceRecord.LONE_SOURCE, missedOffsets);
+  }
+
+  public void edgePassed(String edge, long rows) {
+    edges.merge(edge, rows, Long::sum);
   }
 
   public void passShuffle(long offset) {
-    shuffleOffset = offset + 1;
+    moveTo(SHUFFLE, offset + 1);
   }
 
   public void rowWritten() {
@@ -145,9 +156,9 @@ public final class Ledger {
   public void writtenRecordRejected(StoredReject reject) {
     openRejects++;
     if (!SourceRecord.of(reject.getSource()).isWindow()) {
-      out--;
+      counts.add(reject.getSource().getSourceName(), Count.OUT, -1);
+      counts.add(reject.getSource().getSourceName(), Count.REJECTED, 1);
       unwrittenEver++;
-      rejected++;
     }
     rejectedByStep.merge(reject.getWhy().getStep(), 1L, Long::sum);
     rejectedEver.merge(RejectCause.keyOf(reject.getWhy()), 1L, Long::sum);
@@ -163,17 +174,16 @@ public final class Ledger {
     return stored == null ? null : LedgerFormat.REJECTS.decode(stored);
   }
 
-  /** The open reject of an earlier reading of the same record, if there is one. */
-  public @Nullable StoredReject earlierRejectOf(SourceRecord record) {
-    byte[] key = store.get(LedgerFormat.originKey(record.topic(), record.offset()));
-    StoredReject earlier =
-        key == null || LedgerFormat.rowOf(key) >= record.row()
-            ? null
-            : openReject(LedgerFormat.rowOf(key));
-    // A topic that was made again has other records at the same offsets.
-    return earlier != null && earlier.getSource().getTimestamp() == record.timestamp()
-        ? earlier
-        : null;
+  /** The open rejects of earlier readings of the same record, for any source. */
+  public List<StoredReject> earlierRejectsOf(SourceRecord record) {
+    return LedgerFormat.rowsOf(store.get(LedgerFormat.originKey(record.topic(), record.offset())))
+        .stream()
+        .filter(row -> row < record.row())
+        .map(this::openReject)
+        .filter(Objects::nonNull)
+        // A topic that was made again has other records at the same offsets.
+        .filter(earlier -> earlier.getSource().getTimestamp() == record.timestamp())
+        .toList();
   }
 
   /** The reject that the record whose rows are ending has opened, if it has. */
@@ -192,17 +202,13 @@ public final class Ledger {
   public void settle(StoredReject open, Settled how, boolean anyWritten, long now) {
     long row = open.getSource().getRow();
     store.put(LedgerFormat.rejectKey(row), null);
-    byte[] origin =
-        LedgerFormat.originKey(open.getSource().getTopic(), open.getSource().getOffset());
-    if (Arrays.equals(store.get(origin), LedgerFormat.rejectKey(row))) {
-      store.put(origin, null);
-    }
+    index(open.getSource(), rows -> rows.remove(row));
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
-      rejected--;
+      counts.add(open.getSource().getSourceName(), Count.REJECTED, -1);
+      counts.add(open.getSource().getSourceName(), anyWritten ? Count.OUT : Count.FILTERED, 1);
       settledEver++;
-      countUnrejected(anyWritten);
     }
     if (how == Settled.DISCARDED || open.getOriginal() != null) {
       StoredSettled settled = new StoredSettled(open, how.toString(), now);
@@ -216,11 +222,17 @@ public final class Ledger {
 
   private void put(StoredReject reject) {
     StoredRecord source = reject.getSource();
-    store.put(
-        LedgerFormat.originKey(source.getTopic(), source.getOffset()),
-        LedgerFormat.rejectKey(source.getRow()));
-    store.put(
-        LedgerFormat.rejectKey(reject.getSource().getRow()), LedgerFormat.REJECTS.encode(reject));
+    index(source, rows -> rows.add(source.getRow()));
+    store.put(LedgerFormat.rejectKey(source.getRow()), LedgerFormat.REJECTS.encode(reject));
+  }
+
+  /** Changes which open rejects are filed under a record's origin. */
+  private void index(StoredRecord record, Predicate<Set<Long>> changes) {
+    byte[] origin = LedgerFormat.originKey(record.getTopic(), record.getOffset());
+    Set<Long> rows = LedgerFormat.rowsOf(store.get(origin));
+    if (changes.test(rows)) {
+      store.put(origin, LedgerFormat.rejectKeys(rows));
+    }
   }
 
   /** Counts a record by the fates of its rows, which end one after the other. */
@@ -231,11 +243,8 @@ public final class Ledger {
       if (record.timestamp() >= 0) {
         oldestEnded = Math.min(oldestEnded, record.timestamp());
       }
-      if (partlyRejected) {
-        rejected++;
-      } else {
-        countUnrejected(partlyOut);
-      }
+      Count unrejected = partlyOut ? Count.OUT : Count.FILTERED;
+      counts.add(record.source(), partlyRejected ? Count.REJECTED : unrejected, 1);
     }
     partlyOut = false;
     partlyRejected = false;
@@ -248,34 +257,18 @@ public final class Ledger {
     return oldest == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(oldest);
   }
 
-  private void countUnrejected(boolean anyWritten) {
-    if (anyWritten) {
-      out++;
-    } else {
-      filtered++;
-    }
-  }
-
   /** Saves the position, of which the rest of the task has filled in its own parts. */
   public void save(StoredPosition.Builder position) {
-    Map<String, Long> offsets = new HashMap<>(saved.getOffsets());
-    if (sourceOffset != UNREAD) {
-      offsets.put(sourceId, sourceOffset);
-    }
-    if (shuffleOffset > 0) {
-      offsets.put(SHUFFLE, shuffleOffset);
-    }
+    Map<String, Long> offsets = new HashMap<>();
+    nextOffsets.forEach((topicId, next) -> offsets.put(topicId, next[0]));
+    counts.save(position);
     StoredPosition now =
         position
             .setVersion(version)
-            .setRead(read)
-            .setOut(out)
-            .setFiltered(filtered)
-            .setRejected(rejected)
             .setRejectedByStep(new HashMap<>(rejectedByStep))
             .setRejectedEver(new HashMap<>(rejectedEver))
             .setFilteredByStep(new HashMap<>(filteredByStep))
-            .setMissed(missed)
+            .setEdges(new HashMap<>(edges))
             .setWindowsEnded(windowsEnded)
             .setSettled(settledEver)
             .setUnwritten(unwrittenEver)

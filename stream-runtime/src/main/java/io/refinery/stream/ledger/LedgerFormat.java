@@ -10,6 +10,9 @@ import io.refinery.contracts.stored.stream.StoredSettled;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ledger's entries. Each partition has one position, the receipt for its latest order, and one
@@ -22,9 +25,23 @@ public final class LedgerFormat {
   public static final AvroCodec<StoredSettled> SETTLED = new AvroCodec<>(StoredSettled.class);
   public static final AvroCodec<StoredReceipt> RECEIPTS = new AvroCodec<>(StoredReceipt.class);
   public static final StoredPosition BEGINNING =
-      new StoredPosition(
-          0, 0L, 0L, 0L, 0L, Map.of(), Map.of(), false, false, List.of(), 0L, 0L, Map.of(), null,
-          Map.of(), 0L, 0L, Map.of(), 0L, 0L, 0L, false, false);
+      StoredPosition.newBuilder()
+          .setVersion(0)
+          .setRead(0)
+          .setOut(0)
+          .setFiltered(0)
+          .setRejected(0)
+          .setRejectedByStep(Map.of())
+          .setOffsets(Map.of())
+          .setPartlyOut(false)
+          .setPartlyRejected(false)
+          .setLines(List.of())
+          .setFirstHeld(0)
+          .setNextHeld(0)
+          .setStepTimes(Map.of())
+          .setFailure(null)
+          .setOpenWindows(false)
+          .build();
 
   private static final byte ORIGIN = 'o';
   private static final byte POSITION = 'p';
@@ -42,7 +59,7 @@ public final class LedgerFormat {
     return ByteBuffer.allocate(1 + Long.BYTES).put(REJECT).putLong(row).array();
   }
 
-  /** Its value is the key of the open reject that came from there. */
+  /** Its value is the keys of the open rejects that came from there, one for each source. */
   static byte[] originKey(String topic, long offset) {
     byte[] name = topic.getBytes(UTF_8);
     return ByteBuffer.allocate(1 + Long.BYTES + name.length)
@@ -50,6 +67,20 @@ public final class LedgerFormat {
         .putLong(offset)
         .put(name)
         .array();
+  }
+
+  static byte @Nullable [] rejectKeys(Set<Long> rows) {
+    ByteBuffer keys = ByteBuffer.allocate(rows.size() * (1 + Long.BYTES));
+    rows.forEach(row -> keys.put(rejectKey(row)));
+    return rows.isEmpty() ? null : keys.array();
+  }
+
+  static Set<Long> rowsOf(byte @Nullable [] rejectKeys) {
+    Set<Long> rows = new TreeSet<>();
+    for (int at = 0; rejectKeys != null && at < rejectKeys.length; at += 1 + Long.BYTES) {
+      rows.add(ByteBuffer.wrap(rejectKeys).getLong(at + 1));
+    }
+    return rows;
   }
 
   static byte[] settledKey(long row) {

@@ -3,11 +3,14 @@ package io.refinery.stream.ledger;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredSourceCounts;
+import io.refinery.stream.record.SourceRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
@@ -37,6 +40,38 @@ public record Positions(List<StoredPosition> all) {
         rejected,
         in - out - filtered - rejected,
         sum(StoredPosition::getMissed));
+  }
+
+  /** The same by source, for each that has any. They add up to the total. */
+  public Map<String, Counts> countsBySource() {
+    Map<String, Counts> sources = new TreeMap<>();
+    Counts rest = counts();
+    for (StoredPosition position : all) {
+      for (Map.Entry<String, StoredSourceCounts> source : position.getSources().entrySet()) {
+        sources.merge(source.getKey(), countsOf(source.getValue(), 1), Counts::plus);
+        rest = rest.plus(countsOf(source.getValue(), -1));
+      }
+    }
+    if (!rest.equals(Counts.NONE)) {
+      sources.put(SourceRecord.LONE_SOURCE, rest);
+    }
+    return sources;
+  }
+
+  private static Counts countsOf(StoredSourceCounts own, int sign) {
+    long pending = own.getRead() - own.getOut() - own.getFiltered() - own.getRejected();
+    return new Counts(
+        sign * own.getRead(),
+        sign * own.getOut(),
+        sign * own.getFiltered(),
+        sign * own.getRejected(),
+        sign * pending,
+        sign * own.getMissed());
+  }
+
+  /** The rows that have passed each edge. */
+  public Map<String, Long> edges() {
+    return sumByStep(StoredPosition::getEdges);
   }
 
   /** The open rejects that are not of source records are of windows. */

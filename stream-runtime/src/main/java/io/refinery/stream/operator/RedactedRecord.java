@@ -38,17 +38,6 @@ final class RedactedRecord {
       // The new key starts with its schema's id.
       headers.removeIf(header -> header.key().equals(WireReader.KEY_HEADER));
     }
-    return writing.apply(
-        new SourceRecord(
-            source.topic(),
-            source.partition(),
-            source.offset(),
-            source.row(),
-            source.timestamp(),
-            key,
-            source.value(),
-            headers,
-            source.oversize(),
-            source.replayContext()));
+    return writing.apply(source.with(key, headers));
   }
 }

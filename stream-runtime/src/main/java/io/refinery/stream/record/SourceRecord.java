@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record as it came, and where from.
  *
- * @param row its number among the records that the flow has read from its partition
+ * @param source the name of the flow's source that it was read for
+ * @param row its number among the records that the flow has read in partitions of this number
  * @param timestamp negative for a record that has none
  * @param oversize the size of a record too large to carry, whose contents are left out; otherwise 0
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every record.
 public record SourceRecord(
+    String source,
     String topic,
     int partition,
     long offset,
@@ -25,10 +27,13 @@ public record SourceRecord(
     List<Header> headers,
     long oversize,
     ReplayContext replayContext) {
+  /** The name of a source that a flow does not name. */
+  public static final String LONE_SOURCE = "source";
 
   /** The rows of windows are numbered from here, apart from their task's source records. */
   private static final long WINDOW_ROWS = 1L << 62;
 
+  /** A record of the lone source, on its first way. */
   public SourceRecord(
       String topic,
       int partition,
@@ -40,6 +45,7 @@ public record SourceRecord(
       List<Header> headers,
       long oversize) {
     this(
+        LONE_SOURCE,
         topic,
         partition,
         offset,
@@ -73,20 +79,49 @@ public record SourceRecord(
 
   public SourceRecord with(ReplayContext next) {
     return new SourceRecord(
-        topic, partition, offset, row, timestamp, key, value, headers, oversize, next);
+        source, topic, partition, offset, row, timestamp, key, value, headers, oversize, next);
   }
 
   public SourceRecord with(Header more) {
-    List<Header> all = Stream.concat(headers.stream(), Stream.of(more)).toList();
+    return with(key, Stream.concat(headers.stream(), Stream.of(more)).toList());
+  }
+
+  public SourceRecord with(byte @Nullable [] otherKey, List<Header> otherHeaders) {
     return new SourceRecord(
-        topic, partition, offset, row, timestamp, key, value, all, oversize, replayContext);
+        source,
+        topic,
+        partition,
+        offset,
+        row,
+        timestamp,
+        otherKey,
+        value,
+        otherHeaders,
+        oversize,
+        replayContext);
+  }
+
+  /** The same record, as one of this source's. */
+  public SourceRecord readFor(String otherSource, long otherRow) {
+    return new SourceRecord(
+        otherSource,
+        topic,
+        partition,
+        offset,
+        otherRow,
+        timestamp,
+        key,
+        value,
+        headers,
+        oversize,
+        replayContext);
   }
 
   /** The record with a value written by hand: a JSON object, or else the source's own bytes. */
   public SourceRecord corrected(byte[] newValue, boolean asObject) {
     ReplayContext next = new ReplayContext(null, Map.of(), asObject, "", replayContext.visits());
     return new SourceRecord(
-        topic, partition, offset, row, timestamp, key, newValue, headers, 0, next);
+        source, topic, partition, offset, row, timestamp, key, newValue, headers, 0, next);
   }
 
   /** Where the record is, as users see it. */
@@ -96,7 +131,17 @@ public record SourceRecord(
 
   public SourceRecord withoutContents(long oversize) {
     return new SourceRecord(
-        topic, partition, offset, row, timestamp, null, null, List.of(), oversize, replayContext);
+        source,
+        topic,
+        partition,
+        offset,
+        row,
+        timestamp,
+        null,
+        null,
+        List.of(),
+        oversize,
+        replayContext);
   }
 
   public StoredRecord stored() {
@@ -110,11 +155,13 @@ public record SourceRecord(
         Buffers.of(value),
         Buffers.storedHeaders(headers),
         oversize,
-        replayContext.stored());
+        replayContext.stored(),
+        source);
   }
 
   public static SourceRecord of(StoredRecord stored) {
     return new SourceRecord(
+        stored.getSourceName(),
         stored.getTopic(),
         stored.getPartition(),
         stored.getOffset(),

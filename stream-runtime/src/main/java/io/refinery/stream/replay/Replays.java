@@ -105,9 +105,15 @@ public final class Replays {
 
   /** A record that is read again ends afresh, so a replay of its old reject would double it. */
   public void supersede(SourceRecord readAgain) {
-    StoredReject open = ledger.earlierRejectOf(readAgain);
-    if (open != null && !away.has(open.getSource().getRow())) {
-      settle(open, Settled.SUPERSEDED);
+    for (StoredReject open : ledger.earlierRejectsOf(readAgain)) {
+      String source = open.getSource().getSourceName();
+      // Another source of the same topic reads the record again for itself.
+      boolean isOwn =
+          source.equals(readAgain.source())
+              || flow.supervision().newest().version().source(source) == null;
+      if (isOwn && !away.has(open.getSource().getRow())) {
+        settle(open, Settled.SUPERSEDED);
+      }
     }
   }
 

@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredRewind;
 import io.refinery.stream.context.ReprocessingRange;
+import io.refinery.stream.context.SourceTopic;
+import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.state.KeyValue;
+import io.refinery.stream.state.KeyValueIterator;
 import io.refinery.stream.state.KeyValueStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +20,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a task back in its source partition, once, for a version that runs history again.
+ * Takes a task back in its partition of one topic, once, for a version that runs history again.
  *
  * <p>The ledger's offset goes back first. Until the consumer has followed, the records that it had
  * fetched are passed over, since they will come again. That the task is waiting is committed with
@@ -27,24 +31,46 @@ public final class Rewind {
   public record Seek(long offset, Header mark) {}
 
   private static final AvroCodec<StoredRewind> CODEC = new AvroCodec<>(StoredRewind.class);
-  private static final byte[] KEY = {'B'};
-  private static final StoredRewind NEVER = new StoredRewind(0, "", 0L, 0L, 0L, false);
+  private static final byte[] FIRST_KEY = {'B'};
+  private static final byte[] LAST_KEY = {'B', -1};
 
-  private final TaskContext flow;
+  private final Supervision supervision;
+  private final SourceTopic topic;
   private final int partition;
   private final KeyValueStore store;
   private final Ledger ledger;
+  private byte[] key;
   private StoredRewind last;
   private boolean unsaved;
   private @Nullable Header awaited;
 
   public Rewind(TaskContext flow, int partition, KeyValueStore store, Ledger ledger) {
-    this.flow = flow;
+    this(flow.supervision(), flow.source(), partition, store, ledger);
+  }
+
+  public Rewind(
+      Supervision supervision,
+      SourceTopic topic,
+      int partition,
+      KeyValueStore store,
+      Ledger ledger) {
+    this.supervision = supervision;
+    this.topic = topic;
     this.partition = partition;
     this.store = store;
     this.ledger = ledger;
-    byte[] stored = store.get(KEY);
-    last = stored == null ? NEVER : CODEC.decode(stored);
+    key = ("B" + topic.id()).getBytes(UTF_8);
+    last = new StoredRewind(0, topic.id(), 0L, 0L, 0L, false);
+    try (KeyValueIterator entries = store.range(FIRST_KEY, LAST_KEY)) {
+      while (entries.hasNext()) {
+        KeyValue entry = entries.next();
+        StoredRewind stored = CODEC.decode(entry.value());
+        if (stored.getSourceId().equals(topic.id())) {
+          key = entry.key();
+          last = stored;
+        }
+      }
+    }
   }
 
   /** Asked before each poll. Whoever gets a seek must carry it out. */
@@ -74,45 +100,54 @@ public final class Rewind {
     follow();
     return record.row() <= last.getRows()
         && record.offset() >= last.getOffset()
-        && isOfSource(record);
+        && record.topic().equals(topic.name());
   }
 
   public boolean hasBroughtBack(SourceRecord record) {
     return record.row() > last.getRows()
         && record.offset() < last.getReached()
-        && isOfSource(record);
+        && record.topic().equals(topic.name());
+  }
+
+  /** Whether history was ever run again here, which sets a source's start aside. */
+  public boolean hasHappened() {
+    return last.getVersion() > 0;
   }
 
   public void save() {
     if (unsaved) {
-      store.put(KEY, CODEC.encode(last));
+      store.put(key, CODEC.encode(last));
       unsaved = false;
     }
   }
 
-  private boolean isOfSource(SourceRecord record) {
-    return last.getSourceId().equals(flow.source().id())
-        && record.topic().equals(flow.source().name());
-  }
-
   private boolean isWaiting() {
     follow();
-    return last.getWaiting() && last.getSourceId().equals(flow.source().id());
+    return last.getWaiting();
   }
 
   private void follow() {
-    ReprocessingRange history = flow.supervision().history();
+    ReprocessingRange history = supervision.history();
     if (history == null
         || history.version() <= last.getVersion()
-        || history.version() > flow.supervision().newest().number()) {
+        || history.version() > supervision.newest().number()) {
       return;
     }
-    String source = flow.source().id();
-    long next = ledger.nextOffset().orElse(history.startOf(partition));
-    long to = Math.min(next, history.offsets().getOrDefault(partition, next));
-    long reached = last.getSourceId().equals(source) ? Math.max(next, last.getReached()) : next;
-    change(new StoredRewind(history.version(), source, to, reached, ledger.read(), true));
-    ledger.goBackTo(to);
+    ReprocessingRange.InTopic range = history.topics().get(topic.name());
+    if (range == null) {
+      return;
+    }
+    long next = ledger.nextOffset(topic.id()).orElse(range.startOf(partition));
+    long to = Math.min(next, range.offsets().getOrDefault(partition, next));
+    change(
+        new StoredRewind(
+            history.version(),
+            topic.id(),
+            to,
+            Math.max(next, last.getReached()),
+            ledger.read(),
+            true));
+    ledger.moveTo(topic.id(), to);
     ledger.reachVersion(Math.max(history.version(), ledger.version()));
   }
 

@@ -33,6 +33,7 @@ import io.refinery.stream.replay.Rewind;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.ReadyVersion;
 import io.refinery.stream.version.StateLineage;
+import io.refinery.stream.version.StreamSource;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,7 +94,7 @@ final class Tasks implements Supervision {
     SourceTopic source = new SourceTopic("in", "id", count);
     flow =
         new TaskContext(
-            source,
+            List.of(source),
             SHUFFLE,
             "commands",
             count,
@@ -122,8 +123,7 @@ final class Tasks implements Supervision {
         new FlowVersion(
             versions.size() + 1,
             parsed,
-            "in",
-            Format.JSON,
+            List.of(new StreamSource(parsed.source(), "in", Format.JSON)),
             Map.of(),
             reprocessing,
             Map.of(),
@@ -181,7 +181,10 @@ final class Tasks implements Supervision {
   /** Publishes a version that reads the first partition again from an offset. */
   void reprocess(String steps, long offset) {
     reprocessing = new StoredReprocessing(versions.size() + 1, "in", 0L);
-    history = new ReprocessingRange(versions.size() + 1, Map.of(0, offset), List.of());
+    history =
+        new ReprocessingRange(
+            versions.size() + 1,
+            Map.of("in", new ReprocessingRange.InTopic(Map.of(0, offset), List.of())));
     publish(steps);
   }
 

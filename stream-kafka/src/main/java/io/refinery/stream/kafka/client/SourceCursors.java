@@ -10,7 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntToLongFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -29,8 +30,8 @@ import org.slf4j.LoggerFactory;
 public final class SourceCursors {
   private static final Logger LOG = LoggerFactory.getLogger(SourceCursors.class);
 
-  private final Topic source;
-  private final IntToLongFunction starts;
+  private final Set<String> sources;
+  private final ToLongFunction<TopicPartition> starts;
   private final BooleanSupplier isSameTopic;
   private final Map<TopicPartition, Cursor> cursors = new ConcurrentHashMap<>();
   private final AtomicBoolean inDoubt = new AtomicBoolean(true);
@@ -47,17 +48,18 @@ public final class SourceCursors {
 
   /**
    * @param starts where the flow began, by partition
-   * @param isSameTopic asks the cluster whether the source's name still leads to the same topic
+   * @param isSameTopic asks the cluster whether each name still leads to the same topic
    */
-  public SourceCursors(Topic source, IntToLongFunction starts, BooleanSupplier isSameTopic) {
-    this.source = source;
+  public SourceCursors(
+      List<Topic> sources, ToLongFunction<TopicPartition> starts, BooleanSupplier isSameTopic) {
+    this.sources = sources.stream().map(Topic::name).collect(Collectors.toSet());
     this.starts = starts;
     this.isSameTopic = isSameTopic;
   }
 
   /** A task has begun, with this next offset in its ledger unless it has never read any. */
   public void open(TopicPartition partition, OptionalLong next) {
-    long start = isSource(partition) ? starts.applyAsLong(partition.partition()) : 0;
+    long start = isSource(partition) ? starts.applyAsLong(partition) : 0;
     cursors.put(partition, new Cursor(next.orElse(start)));
   }
 
@@ -201,6 +203,6 @@ public final class SourceCursors {
   }
 
   private boolean isSource(TopicPartition partition) {
-    return partition.topic().equals(source.name());
+    return sources.contains(partition.topic());
   }
 }

@@ -18,7 +18,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.MemberToRemove;
@@ -60,22 +59,39 @@ public final class StreamAdmin implements AutoCloseable {
   }
 
   public @Nullable Topic find(String name) {
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
-    try {
-      TopicDescription topic =
-          requireNonNull(answer(admin.describeTopics(List.of(name)).allTopicNames()).get(name));
-      Config config =
-          requireNonNull(answer(admin.describeConfigs(List.of(resource)).all()).get(resource));
-      Map<String, String> settings = new HashMap<>();
-      for (ConfigEntry entry : config.entries()) {
-        if (Topic.INHERITED.contains(entry.name()) && entry.value() != null) {
-          settings.put(entry.name(), entry.value());
-        }
-      }
-      return new Topic(name, topic.topicId().toString(), topic.partitions().size(), settings);
-    } catch (UnknownTopicOrPartitionException missing) {
-      return null;
-    }
+    return findAll(List.of(name)).get(name);
+  }
+
+  /** Those of the topics that exist, by name. */
+  public Map<String, Topic> findAll(Collection<String> names) {
+    Map<String, Topic> found = new HashMap<>();
+    var described = admin.describeTopics(names).topicNameValues();
+    var configs =
+        admin
+            .describeConfigs(
+                names.stream()
+                    .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
+                    .toList())
+            .values();
+    configs.forEach(
+        (resource, config) -> {
+          try {
+            TopicDescription topic = answer(requireNonNull(described.get(resource.name())));
+            Map<String, String> settings = new HashMap<>();
+            for (ConfigEntry entry : answer(config).entries()) {
+              if (Topic.INHERITED.contains(entry.name()) && entry.value() != null) {
+                settings.put(entry.name(), entry.value());
+              }
+            }
+            found.put(
+                topic.name(),
+                new Topic(
+                    topic.name(), topic.topicId().toString(), topic.partitions().size(), settings));
+          } catch (UnknownTopicOrPartitionException missing) {
+            // It is left out.
+          }
+        });
+    return found;
   }
 
   /** The topic as it is, or else as it has just been created. */
@@ -156,9 +172,10 @@ public final class StreamAdmin implements AutoCloseable {
     return ids;
   }
 
-  /** Whether the topic's name still leads to that very topic. */
-  public boolean stillHas(Topic topic) {
-    return topic.id().equals(ids(List.of(topic.name())).get(topic.name()));
+  /** Whether each topic's name still leads to that very topic. */
+  public boolean stillHas(List<Topic> topics) {
+    Map<String, String> ids = ids(topics.stream().map(Topic::name).toList());
+    return topics.stream().allMatch(topic -> topic.id().equals(ids.get(topic.name())));
   }
 
   /** The hosts of a group's static members, by their names. */

@@ -27,6 +27,49 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
           TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG,
           TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG);
 
+  /**
+   * The pattern for a topic that takes the records of all these: it has the most partitions and the
+   * widest bounds of any, and is compacted only if all are.
+   */
+  public static Topic widest(List<Topic> topics) {
+    Topic first = topics.get(0);
+    if (topics.size() == 1) {
+      return first;
+    }
+    boolean compacted =
+        topics.stream().allMatch(topic -> topic.hasPolicy(TopicConfig.CLEANUP_POLICY_COMPACT));
+    boolean alike =
+        compacted
+            && topics.stream()
+                    .map(topic -> topic.hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE))
+                    .distinct()
+                    .count()
+                == 1;
+    Map<String, String> settings = new HashMap<>();
+    for (Topic topic : topics) {
+      (compacted ? topic.settings : topic.settingsWithoutCompaction())
+          .forEach(
+              (name, value) ->
+                  settings.merge(
+                      name,
+                      value,
+                      name.equals(TopicConfig.CLEANUP_POLICY_CONFIG)
+                          ? (one, other) ->
+                              alike || !compacted ? one : TopicConfig.CLEANUP_POLICY_COMPACT
+                          : Topic::wider));
+    }
+    return new Topic(
+        first.name,
+        first.id,
+        topics.stream().mapToInt(Topic::partitions).max().orElseThrow(),
+        settings);
+  }
+
+  /** A negative bound is none. */
+  private static String wider(String one, String other) {
+    return Long.compareUnsigned(Long.parseLong(one), Long.parseLong(other)) < 0 ? other : one;
+  }
+
   public List<TopicPartition> allPartitions() {
     return partitionsOf(name, partitions);
   }

@@ -64,7 +64,7 @@ public final class FlowProcessor
             new StreamsStore(context.getStateStore(FlowTopics.STATE_STORE)),
             (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
     context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
-    brake.cursors().open(sourceOf(context), task.savedOffset(flow.source().id()));
+    brake.cursors().open(sourceOf(context), task.savedOffset(flow.sources().get(0).id()));
     brake.cursors().open(shuffleOf(context), task.savedOffset(Ledger.SHUFFLE));
     brake.watch(sourceOf(context), task::isCrowded);
     brake.steer(sourceOf(context), task::seekDue);
@@ -112,7 +112,7 @@ public final class FlowProcessor
       byte @Nullable [] key,
       byte @Nullable [] value,
       Headers headers) {
-    if (topic.equals(flow.source().name())) {
+    if (topic.equals(flow.sources().get(0).name())) {
       OffsetJump jump = value == null ? OffsetJump.in(headers) : null;
       if (jump == null) {
         task.fromSource(offset, timestamp, key, value, KafkaHeaders.of(headers));
@@ -159,7 +159,7 @@ public final class FlowProcessor
   }
 
   private TopicPartition sourceOf(ProcessorContext<?, ?> context) {
-    return new TopicPartition(flow.source().name(), context.taskId().partition());
+    return new TopicPartition(flow.sources().get(0).name(), context.taskId().partition());
   }
 
   private TopicPartition shuffleOf(ProcessorContext<?, ?> context) {

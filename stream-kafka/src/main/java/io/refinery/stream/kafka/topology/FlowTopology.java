@@ -6,7 +6,6 @@ import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.SourceBrake;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.record.OutputRecord;
 import java.time.Clock;
 import java.time.Duration;
@@ -24,14 +23,14 @@ import org.apache.kafka.streams.processor.TimestampExtractor;
 import org.apache.kafka.streams.state.Stores;
 
 /**
- * The one topology of every flow. Task {@code n} reads partition {@code n} of the source, the
- * shuffle and the commands, and owns that partition of the ledger and the state.
+ * The one topology of every flow. Task {@code n} reads partition {@code n} of each source topic,
+ * the shuffle and the commands, and owns that partition of the ledger and the state.
  *
  * @param keySpread how many of the shuffle's partitions hold keys; it stays as the source grows
  */
 public record FlowTopology(
     FlowTopics topics,
-    Topic source,
+    List<SourceTopic> sources,
     int keySpread,
     RecordFormats formats,
     Supervision supervision,
@@ -44,9 +43,13 @@ public record FlowTopology(
 
   public Topology build(SourceBrake brake) {
     Topology topology = new Topology();
-    addSource(topology, "source", source.name(), Duration.ZERO);
-    addSource(topology, "shuffle", topics.shuffle(), SHUFFLE_HEAD_START);
-    addSource(topology, "commands", topics.commands(), Duration.ZERO);
+    addSource(
+        topology,
+        "source",
+        Duration.ZERO,
+        sources.stream().map(SourceTopic::name).toArray(String[]::new));
+    addSource(topology, "shuffle", SHUFFLE_HEAD_START, topics.shuffle());
+    addSource(topology, "commands", Duration.ZERO, topics.commands());
     topology.addProcessor(
         TASK, () -> new FlowProcessor(this, brake), "source", "shuffle", "commands");
     topology.addStateStore(new BeforeCommit.Builder(), TASK);
@@ -71,7 +74,7 @@ public record FlowTopology(
 
   TaskContext context() {
     return new TaskContext(
-        new SourceTopic(source.name(), source.id(), source.partitions()),
+        sources,
         topics.shuffle(),
         topics.commands(),
         keySpread,
@@ -81,7 +84,7 @@ public record FlowTopology(
         clock);
   }
 
-  private void addSource(Topology topology, String name, String topic, Duration headStart) {
+  private void addSource(Topology topology, String name, Duration headStart, String... read) {
     long earlier = headStart.toMillis();
     TimestampExtractor byTheClock =
         (record, partitionTime) -> {
@@ -91,6 +94,6 @@ public record FlowTopology(
     Deserializer<TimestampedValue> values = (from, value) -> new TimestampedValue(value);
     // Given a policy here, Kafka Streams lets the consumer reset nothing by itself.
     topology.addSource(
-        AutoOffsetReset.earliest(), name, byTheClock, new ByteArrayDeserializer(), values, topic);
+        AutoOffsetReset.earliest(), name, byTheClock, new ByteArrayDeserializer(), values, read);
   }
 }

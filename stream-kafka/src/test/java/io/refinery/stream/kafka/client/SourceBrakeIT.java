@@ -25,7 +25,8 @@ class SourceBrakeIT {
   void fetchesNothingFromACrowdedPartitionAndLeavesOtherPausesAlone() {
     Map<String, Object> settings = Map.of("bootstrap.servers", SharedBroker.bootstrap());
     SourceCursors cursors =
-        new SourceCursors(new Topic("braked", "id", 3, Map.of()), partition -> 0, () -> true);
+        new SourceCursors(
+            List.of(new Topic("braked", "id", 3, Map.of())), partition -> 0, () -> true);
     SourceBrake brake = new SourceBrake(cursors, () -> () -> true);
     try (StreamAdmin cluster = new StreamAdmin(new KafkaAccess(settings));
         var producer =
