@@ -33,6 +33,8 @@ import io.refinery.cli.server.ReplayCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
 import io.refinery.cli.server.StatusCommand;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.cli.up.UpCommand;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;

@@ -3,6 +3,7 @@ package io.refinery.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.refinery.cli.terminal.ProgressBar;
 import io.refinery.contracts.report.RunProgress;
 import java.io.PrintWriter;
 import java.io.StringWriter;

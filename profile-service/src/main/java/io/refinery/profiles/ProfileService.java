@@ -3,6 +3,7 @@ package io.refinery.profiles;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.profiles.query.ProfileQueryService;
 import io.refinery.profiles.read.ChangeWriter;
 import io.refinery.profiles.read.PendingStatistics;

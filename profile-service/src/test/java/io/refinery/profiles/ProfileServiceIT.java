@@ -20,6 +20,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.local.registry.LocalRegistry;
+import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.ProfileClient;
 import io.refinery.testing.Cluster;

@@ -1,13 +1,19 @@
 package io.refinery.system;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +54,25 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat(areIn(MODULES.subList(i + 1, MODULES.size())))
           .check(classes);
+    }
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("io.refinery.(**)").should().beFreeOfCycles().check(classes);
+  }
+
+  @Test
+  void eachPackageSaysItsJobInItsFirstLine() throws IOException {
+    for (String module : MODULES) {
+      try (Stream<Path> files = Files.walk(Built.ROOT.resolve(module + "/src/main/java"))) {
+        assertThat(files.filter(Files::isRegularFile).map(Path::getParent).distinct())
+            .allSatisfy(
+                folder ->
+                    assertThat(folder.resolve("package-info.java"))
+                        .content()
+                        .containsPattern("\\A/\\*\\*\\s+(\\* )?\\S.*\\.\\s"));
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 package io.refinery.cli.demo;
 
-import io.refinery.cli.CommandFailure;
 import io.refinery.cli.server.ServerClient;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.up.Home;
 import io.refinery.cli.up.Servers;
 import io.refinery.cli.up.UpOptions;

@@ -1,6 +1,6 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.FlowFile;
+import io.refinery.cli.input.FlowFile;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.table.TableSinks;

@@ -1,8 +1,8 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.SourceFlags;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.input.SourceFlags;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.flow.Flow;

@@ -1,6 +1,6 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.connectors.DataFailure;
 import io.refinery.engine.reference.ReferencePages;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.FlowFile;
-import io.refinery.cli.ProgressBar;
+import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ProgressBar;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;

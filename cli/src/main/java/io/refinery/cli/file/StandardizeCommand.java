@@ -1,7 +1,7 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.cluster.Clusters;
 import io.refinery.engine.cluster.Method;

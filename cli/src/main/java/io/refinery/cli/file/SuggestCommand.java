@@ -1,7 +1,7 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Meaning;

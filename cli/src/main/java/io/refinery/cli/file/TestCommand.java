@@ -1,9 +1,9 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.ExitStatus;
-import io.refinery.cli.FlowFile;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ExitStatus;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.declaration.Binder;

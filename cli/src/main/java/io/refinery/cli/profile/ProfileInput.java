@@ -1,9 +1,9 @@
 package io.refinery.cli.profile;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.ProgressBar;
-import io.refinery.cli.SourceFlags;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.input.SourceFlags;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ProgressBar;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;

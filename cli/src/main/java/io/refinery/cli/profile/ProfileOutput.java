@@ -2,8 +2,8 @@ package io.refinery.cli.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Places;
 import io.refinery.contracts.report.ProfileReport;

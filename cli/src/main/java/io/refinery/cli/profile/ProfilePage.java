@@ -2,7 +2,7 @@ package io.refinery.cli.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.ColumnProfile;
 import io.refinery.contracts.report.ColumnProfile.HistogramBin;
 import io.refinery.contracts.report.ColumnProfile.ValueCount;

@@ -1,7 +1,7 @@
 package io.refinery.cli.profile;
 
-import io.refinery.cli.server.Table;
-import io.refinery.cli.server.Terminal;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.ColumnProfile;
 import io.refinery.contracts.report.ColumnProfile.HistogramBin;
 import io.refinery.contracts.report.ColumnProfile.ValueCount;

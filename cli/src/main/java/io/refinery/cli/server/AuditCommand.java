@@ -1,5 +1,6 @@
 package io.refinery.cli.server;
 
+import io.refinery.cli.terminal.Table;
 import io.refinery.contracts.report.AuditEntry;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,9 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.FlowFile;
+import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;

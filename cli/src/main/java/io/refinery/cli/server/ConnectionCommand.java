@@ -1,7 +1,9 @@
 package io.refinery.cli.server;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.contracts.report.ConnectionReport;
 import io.refinery.contracts.report.ConnectionTrial;

@@ -1,8 +1,10 @@
 package io.refinery.cli.server;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.SourceFlags;
+import io.refinery.cli.input.SourceFlags;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;

@@ -1,6 +1,8 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.FlowFile;
+import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.DiffReport;
 import io.refinery.contracts.report.Finding;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
 import io.refinery.cli.profile.DriftText;
 import io.refinery.cli.profile.ProfileInput;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.contracts.report.DriftReport;
 import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.engine.profile.Drift;

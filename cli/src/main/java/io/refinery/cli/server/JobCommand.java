@@ -1,5 +1,7 @@
 package io.refinery.cli.server;
 
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.JobReport;
 import io.refinery.contracts.report.RunReport;
 import java.nio.file.Path;

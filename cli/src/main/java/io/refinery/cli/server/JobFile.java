@@ -1,7 +1,8 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.FlowFile;
+import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;

@@ -1,6 +1,7 @@
 package io.refinery.cli.server;
 
 import io.refinery.cli.profile.ProfileOutput;
+import io.refinery.cli.terminal.Table;
 import io.refinery.contracts.report.KeptProfile;
 import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunState;

@@ -1,7 +1,9 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.ProgressBar;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ProgressBar;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.RunProgress;
 import io.refinery.contracts.report.RunReport;

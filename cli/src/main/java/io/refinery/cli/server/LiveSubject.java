@@ -1,7 +1,8 @@
 package io.refinery.cli.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.DriftReport;
 import io.refinery.contracts.report.LiveProfile;

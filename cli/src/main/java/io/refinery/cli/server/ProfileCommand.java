@@ -1,9 +1,10 @@
 package io.refinery.cli.server;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refinery.cli.CommandFailure;
 import io.refinery.cli.profile.ProfileInput;
 import io.refinery.cli.profile.ProfileOutput;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Refusal;

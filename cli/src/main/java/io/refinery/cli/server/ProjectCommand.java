@@ -1,5 +1,7 @@
 package io.refinery.cli.server;
 
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.ImportPlan;
 import io.refinery.contracts.report.ProjectReport;
 import io.refinery.contracts.report.Verdict;

@@ -1,6 +1,6 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.connectors.store.FileStore;

@@ -1,6 +1,6 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

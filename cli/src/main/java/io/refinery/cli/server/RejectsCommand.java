@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.contracts.report.RejectGroups;
 import java.net.http.HttpRequest.BodyPublishers;

@@ -1,6 +1,6 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.Finding;

@@ -1,6 +1,8 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Table;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.MonitorStatus;

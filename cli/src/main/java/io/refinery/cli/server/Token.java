@@ -1,6 +1,6 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.refinery.cli.up;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.refinery.cli.up;
 
-import io.refinery.cli.CommandFailure;
-import io.refinery.cli.ExitStatus;
+import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ExitStatus;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.refinery.cli.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.cli.ExitStatus;
+import io.refinery.cli.terminal.ExitStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;

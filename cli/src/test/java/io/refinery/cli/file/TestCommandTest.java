@@ -2,8 +2,8 @@ package io.refinery.cli.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.cli.ExitStatus;
 import io.refinery.cli.Refinery;
+import io.refinery.cli.terminal.ExitStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

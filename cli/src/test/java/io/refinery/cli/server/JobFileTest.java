@@ -3,7 +3,7 @@ package io.refinery.cli.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.cli.CommandFailure;
+import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Span;

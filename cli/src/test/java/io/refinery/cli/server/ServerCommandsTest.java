@@ -3,8 +3,9 @@ package io.refinery.cli.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.refinery.cli.ExitStatus;
 import io.refinery.cli.Refinery;
+import io.refinery.cli.terminal.ExitStatus;
+import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Problem;

@@ -1,53 +1,78 @@
 package io.refinery.connectors.file;
 
+import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
-import io.refinery.connectors.avro.AvroContainer;
-import io.refinery.connectors.avro.AvroContainerOutput;
-import io.refinery.connectors.avro.AvroFileSource;
-import io.refinery.connectors.avro.DerivingSink;
-import io.refinery.connectors.avro.SchemaSink;
-import io.refinery.connectors.delimited.DelimitedSink;
-import io.refinery.connectors.delimited.DelimitedSource;
-import io.refinery.connectors.excel.SheetSink;
-import io.refinery.connectors.excel.SheetSource;
-import io.refinery.connectors.json.JsonSink;
-import io.refinery.connectors.json.JsonSource;
-import io.refinery.connectors.parquet.ParquetInput;
-import io.refinery.connectors.parquet.ParquetOutput;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Opens files as sources and sinks. A new format is one more case in each switch. */
+/** Opens files as sources and sinks, each by its {@link FileFormat}. */
 public final class FileFormats {
   private static final int PROBE = 4096;
 
   /** A first line with zero bytes. */
   private static final Pattern BINARY = Pattern.compile("(?![\\[{])[^\r\n]*\\x00");
 
+  private static final List<FileFormat> ALL = load();
+
   private FileFormats() {}
+
+  private static List<FileFormat> load() {
+    List<FileFormat> all = new ArrayList<>();
+    for (FileFormat format :
+        ServiceLoader.load(FileFormat.class, FileFormat.class.getClassLoader())) {
+      all.add(format);
+    }
+    return List.copyOf(all);
+  }
+
+  public static List<FileFormat> all() {
+    return ALL;
+  }
+
+  /** Null for a format that only topics have. */
+  public static @Nullable FileFormat find(Format format) {
+    for (FileFormat each : ALL) {
+      if (each.format() == format) {
+        return each;
+      }
+    }
+    return null;
+  }
+
+  private static FileFormat of(Format format) {
+    FileFormat found = find(format);
+    if (found == null) {
+      throw new DataRefusal(Text.lower(format.name()) + " is a format of topics, not of files");
+    }
+    return found;
+  }
+
+  public static boolean hasSchema(Format format) {
+    return find(format) instanceof FileFormat.WithSchema;
+  }
 
   /** The format that a file's extension names, in whatever case, with or without .gz after it. */
   public static @Nullable Format byExtension(Path path) {
     String name = Text.lower(String.valueOf(path.getFileName())).replaceFirst("\\.gz$", "");
-    return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
-      case ".csv" -> Format.CSV;
-      case ".tsv", ".tab" -> Format.TSV;
-      case ".json", ".geojson" -> Format.JSON;
-      case ".jsonl", ".ndjson" -> Format.JSONL;
-      case ".avro" -> Format.AVRO;
-      case ".parquet" -> Format.PARQUET;
-      case ".xlsx" -> Format.XLSX;
-      default -> null;
-    };
+    String extension = name.substring(Math.max(0, name.lastIndexOf('.')));
+    for (FileFormat each : ALL) {
+      if (each.extensions().contains(extension)) {
+        return each.format();
+      }
+    }
+    return null;
   }
 
   /**
@@ -69,33 +94,20 @@ public final class FileFormats {
       if (startsWith(file, "1f8b08")) {
         file = Gzip.unpack(file);
       }
-      Format signed = bySignature(file);
-      if (signed == null) {
-        return readText(file, format, options);
+      if (startsWith(file, "d0cf11e0")) {
+        throw file.refusal(
+            "this is an old .xls workbook, or one with a password; save it as .xlsx, without a password");
       }
-      return switch (signed) {
-        case AVRO -> new AvroFileSource(file, new AvroContainer(file), options);
-        case PARQUET -> new AvroFileSource(file, ParquetInput.open(file, options), options);
-        default -> SheetSource.open(file, options);
-      };
+      for (FileFormat each : ALL) {
+        if (each instanceof FileFormat.Binary binary && startsWith(file, binary.signature())) {
+          return binary.read(file, options);
+        }
+      }
+      return readText(file, format, options);
     } catch (RuntimeException e) {
       file.close();
       throw e;
     }
-  }
-
-  /** A binary format names itself in its first bytes, whatever the file is called. */
-  private static @Nullable Format bySignature(InputFile file) {
-    if (startsWith(file, "d0cf11e0")) {
-      throw file.refusal(
-          "this is an old .xls workbook, or one with a password; save it as .xlsx, without a password");
-    } else if (startsWith(file, "4f626a01")) {
-      return Format.AVRO;
-    } else if (startsWith(file, "5041523115")) {
-      // The byte after PAR1 keeps a CSV file whose first column has that name from matching.
-      return Format.PARQUET;
-    }
-    return startsWith(file, "504b0304") ? Format.XLSX : null;
   }
 
   private static boolean startsWith(InputFile file, String hex) {
@@ -104,7 +116,7 @@ public final class FileFormats {
   }
 
   private static RowSource readText(InputFile file, @Nullable Format format, ReadOptions options) {
-    if (format == Format.AVRO || format == Format.PARQUET || format == Format.XLSX) {
+    if (format != null && of(format) instanceof FileFormat.Binary) {
       throw file.refusal(
           "it does not start as a file of the format "
               + Text.lower(format.name())
@@ -116,12 +128,17 @@ public final class FileFormats {
       throw file.refusal(
           "this is not text, Avro, Parquet or .xlsx; unpack it, or save it as one of those");
     }
-    Format seeming =
-        beginning.matches("(?s)\\s*(\\[\\s*)?(\\{\\s*[\"}]|]).*") ? Format.JSON : Format.CSV;
-    Format chosen = format == null ? seeming : format;
-    return chosen == Format.CSV || chosen == Format.TSV
-        ? DelimitedSource.open(text, chosen, options)
-        : JsonSource.open(text, chosen, options);
+    Format chosen = format == null ? byContent(beginning) : format;
+    return ((FileFormat.Textual) of(chosen)).read(text, options);
+  }
+
+  private static Format byContent(String beginning) {
+    for (FileFormat each : ALL) {
+      if (each instanceof FileFormat.Textual textual && textual.resembles(beginning)) {
+        return each.format();
+      }
+    }
+    return Format.CSV;
   }
 
   /** A sink that takes over the file. {@code header} is for delimited text and sheets. */
@@ -131,26 +148,11 @@ public final class FileFormats {
 
   /** A sink that takes over the file. Avro and Parquet take their types from all the rows. */
   public static RowSink write(OutputFile file, WriteOptions options, RowSchema rowSchema) {
-    return switch (options.format()) {
-      case CSV, TSV -> new DelimitedSink(file, options.delimiter(), rowSchema, options.header());
-      case JSON -> new JsonSink(file, true);
-      case JSONL -> new JsonSink(file, false);
-      case AVRO, PARQUET ->
-          new DerivingSink(
-              file, options, rowSchema, schema -> write(file, options.format(), schema));
-      case XLSX -> new SheetSink(file, rowSchema, options.header());
-    };
+    return of(options.format()).write(file, options, rowSchema);
   }
 
-  /** A sink of Avro or Parquet with a record's schema, which refuses rows that do not fit it. */
+  /** For a format that {@link #hasSchema}: a sink that refuses rows that do not fit this one. */
   public static RowSink write(OutputFile file, Format format, Schema schema) {
-    return new SchemaSink(
-        file,
-        schema,
-        switch (format) {
-          case AVRO -> new AvroContainerOutput(file, schema);
-          case PARQUET -> new ParquetOutput(file, schema);
-          default -> throw new IllegalArgumentException(format + " has no schema");
-        });
+    return ((FileFormat.WithSchema) of(format)).write(file, schema);
   }
 }

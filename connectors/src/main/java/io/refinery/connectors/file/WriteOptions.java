@@ -1,9 +1,12 @@
 package io.refinery.connectors.file;
 
+import io.refinery.contracts.declaration.Parameter;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +43,13 @@ public record WriteOptions(
     String name = target.name().replaceFirst("/+$", "");
     Format format =
         target.format() != null ? target.format() : FileFormats.byExtension(Path.of(name));
-    if (format == null || format == Format.XLSX) {
+    List<Format> rolling =
+        FileFormats.all().stream().filter(FileFormat::rolls).map(FileFormat::format).toList();
+    if (format == null || !rolling.contains(format)) {
+      String words = rolling.stream().map(Parameter::word).collect(Collectors.joining(", "));
       throw new Refusal(
           target.node().nearest("file").span(),
-          "a stream writes a folder of files as csv, tsv, json, jsonl, avro or parquet",
+          "a stream writes a folder of files as " + words.replaceFirst(", (\\w+)$", " or $1"),
           "give one of those as its format");
     }
     return of(target, format);

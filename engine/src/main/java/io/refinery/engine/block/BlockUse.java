@@ -7,6 +7,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.privacy.HiddenColumn;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
@@ -82,9 +83,9 @@ public final class BlockUse implements Composite {
   /** The code and its error handler as one action. The columns that leave are those of either. */
   private RowAction guarded(Scope scope, Arguments arguments, Parts parts) {
     RowSchema before = scope.rowSchema();
-    int hiddenAbove = scope.hiddenColumns().inPlace().size();
+    int hiddenAbove = HiddenColumns.of(scope).inPlace().size();
     List<Action> code = parts.gather(() -> addCode(arguments, parts));
-    int hiddenByCode = scope.hiddenColumns().inPlace().size();
+    int hiddenByCode = HiddenColumns.of(scope).inPlace().size();
     List<Action> handler = List.of();
     if (!block.handlers().error().isEmpty()) {
       RowSchema afterCode = scope.rowSchema();
@@ -92,7 +93,7 @@ public final class BlockUse implements Composite {
       scope.produce(union(before, afterCode));
       scope.supplyConstants(Guarded.ERROR, Guarded.CONSTANTS);
       handler = parts.gather(() -> add(block.handlers().error(), "error/", arguments, parts));
-      handler = hidingFirst(handler, scope.hiddenColumns().inPlace(), hiddenAbove, hiddenByCode);
+      handler = hidingFirst(handler, HiddenColumns.of(scope).inPlace(), hiddenAbove, hiddenByCode);
       scope.withdrawConstants(Guarded.ERROR);
       scope.produce(union(afterCode, scope.rowSchema()));
     }

@@ -1,7 +1,7 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.document.Spelling;
-import io.refinery.engine.step.Declarations;
+import io.refinery.engine.plugin.Declarations;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package io.refinery.engine.meaning;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.document.Spelling;
-import io.refinery.engine.step.Declarations;
+import io.refinery.engine.plugin.Declarations;
 import java.lang.reflect.Constructor;
 import java.util.Collections;
 import java.util.Comparator;

@@ -5,6 +5,7 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Footprint;
@@ -70,7 +71,8 @@ final class DeleteRules {
     if (flow.source().envelope() != null && flow.targets().isEmpty()) {
       note(flow.source().node().nearest("envelope"), "the output " + ONLY_GAINS);
     }
-    return new Deletes(tracer, finders, flow.source().envelope() != null, compilation.hidden());
+    return new Deletes(
+        tracer, finders, flow.source().envelope() != null, HiddenColumns.of(compilation));
   }
 
   private void requireFiltered(Target target) {

@@ -47,7 +47,7 @@ public final class Plan {
     datasetsTakenWhole = Set.copyOf(compiled.datasetsTakenWhole());
     meanings = compiled.meanings();
     notes = List.copyOf(compiled.notes());
-    hidden = compiled.hidden();
+    hidden = HiddenColumns.of(compiled);
   }
 
   /**

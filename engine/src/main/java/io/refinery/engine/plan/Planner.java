@@ -11,6 +11,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.block.Block;
 import io.refinery.engine.block.BlockUse;
 import io.refinery.engine.block.Blocks;
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Catalogue;
@@ -89,7 +90,7 @@ final class Planner {
     }
     return new Plan(
         own,
-        new Router(List.of(), new Deletes(tracer, List.of(), false, compilation.hidden())),
+        new Router(List.of(), new Deletes(tracer, List.of(), false, HiddenColumns.of(compilation))),
         compilation);
   }
 

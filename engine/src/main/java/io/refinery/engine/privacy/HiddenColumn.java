@@ -65,7 +65,7 @@ public final class HiddenColumn implements RowAction {
     step = scope.id();
     path = ColumnPath.parse(text);
     uses = scope.uses();
-    all = scope.hiddenColumns();
+    all = HiddenColumns.of(scope);
     List<String> former = uses.formerNames(text);
     String nameInSource = former.isEmpty() ? text : former.get(0);
     List<String> names = new ArrayList<>(List.of(text));

@@ -7,6 +7,8 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.Compilation;
+import io.refinery.engine.step.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -21,6 +23,14 @@ public final class HiddenColumns {
 
   private final List<Entry> entries = new ArrayList<>();
   private final Observations observations = new Observations();
+
+  public static HiddenColumns of(Scope scope) {
+    return scope.shared(HiddenColumns.class, HiddenColumns::new);
+  }
+
+  public static HiddenColumns of(Compilation compilation) {
+    return compilation.shared(HiddenColumns.class, HiddenColumns::new);
+  }
 
   void add(HiddenColumn column) {
     entries.add(new Entry(column, true, () -> true));

@@ -140,7 +140,7 @@ public final class Hiding {
 
   private RowAction inPlace(Named named) {
     HiddenColumn hidden = column(named);
-    scope.hiddenColumns().add(hidden);
+    HiddenColumns.of(scope).add(hidden);
     for (Column column : scope.rowSchema().columns()) {
       boolean isTwin =
           hidden.selector().isColumn(column.name()) && !scope.uses().isMade(column.name());
@@ -162,7 +162,7 @@ public final class Hiding {
             named.whole != null
                 && scope.rowSchema().find(name) == null
                 && !scope.uses().isRenamed(name);
-    scope.hiddenColumns().addCopied(original, isDropped);
+    HiddenColumns.of(scope).addCopied(original, isDropped);
     RowAction vacancy = NewColumns.reserve(scope, List.of(copy), List.of());
     ColumnPath path = named.whole == null ? ColumnPath.parse(name) : null;
     boolean many = path != null && path.branches();

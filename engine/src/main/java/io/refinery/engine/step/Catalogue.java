@@ -3,6 +3,7 @@ package io.refinery.engine.step;
 import io.refinery.contracts.declaration.Parameter;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.engine.plugin.Declarations;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

@@ -4,7 +4,6 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.meaning.Meanings;
-import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.RowSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What the steps of one flow share while they are compiled, one after the other. */
 public record Compilation(
@@ -22,7 +22,7 @@ public record Compilation(
     Set<String> datasetsUsed,
     Set<String> datasetsTakenWhole,
     List<Problem> notes,
-    HiddenColumns hidden,
+    Map<Class<?>, Object> sharedByClass,
     Map<String, Map<String, RowConstant>> rowConstants) {
 
   public Compilation(Environment environment, Node.Mapping constants, RowSchema input) {
@@ -34,8 +34,13 @@ public record Compilation(
         new LinkedHashSet<>(),
         new LinkedHashSet<>(),
         new ArrayList<>(),
-        new HiddenColumns(),
+        new LinkedHashMap<>(),
         new LinkedHashMap<>());
+  }
+
+  /** The one object of a class that some kind of step keeps for the whole flow. */
+  public <T> T shared(Class<T> type, Supplier<T> first) {
+    return type.cast(sharedByClass.computeIfAbsent(type, absent -> first.get()));
   }
 
   public Meanings meanings() {

@@ -10,7 +10,6 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.meaning.Meaning;
-import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +66,9 @@ public final class Scope {
     return compilation.columns().uses();
   }
 
-  public HiddenColumns hiddenColumns() {
-    return compilation.hidden();
+  /** See {@link Compilation#shared}. */
+  public <T> T shared(Class<T> type, Supplier<T> first) {
+    return compilation.shared(type, first);
   }
 
   /** See {@link ColumnTracker#isBlind}. */

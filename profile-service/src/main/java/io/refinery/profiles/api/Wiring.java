@@ -7,7 +7,7 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.declaration.Scalars;
 import io.refinery.contracts.document.Node;
 import io.refinery.profiles.ProfileService;
-import io.refinery.profiles.ProfileSettings;
+import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.gate.AccessSettings;
 import jakarta.enterprise.event.Observes;

@@ -6,7 +6,7 @@ import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.ProfileChange;
 import io.refinery.contracts.stored.ProfilePiece;
 import io.refinery.contracts.stored.ProfileProgress;
-import io.refinery.profiles.ProfileSettings;
+import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.service.cluster.Cluster;
 import java.time.Duration;
 import java.util.HashMap;

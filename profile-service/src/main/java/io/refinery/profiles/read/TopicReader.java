@@ -3,7 +3,7 @@ package io.refinery.profiles.read;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.registry.RegistryAway;
-import io.refinery.profiles.ProfileSettings;
+import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import java.time.Duration;

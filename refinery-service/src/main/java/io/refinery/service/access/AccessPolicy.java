@@ -12,12 +12,12 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.stored.StoredVersion;
-import io.refinery.service.block.ProjectBlocks;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.editor.Editor;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Role;
+import io.refinery.service.usage.DraftText;
+import io.refinery.service.usage.ProjectBlocks;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -145,7 +145,7 @@ record AccessPolicy(Caller caller, Catalog catalog) {
     for (JsonNode view : List.of(body, body.path("view"))) {
       Flow flow;
       try {
-        flow = Editor.flowOf(view.path("flow").asText());
+        flow = DraftText.flowOf(view.path("flow").asText());
       } catch (Refusal unreadable) {
         // The editor reads it the same way, and has a better answer.
         continue;

@@ -12,6 +12,7 @@ import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.project.Definitions;
+import io.refinery.service.usage.FlowOutline;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -2,8 +2,8 @@ package io.refinery.service.api;
 
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.control.ControlPlane;
-import io.refinery.service.draft.Draft;
-import io.refinery.service.draft.DraftLibrary;
+import io.refinery.service.project.Draft;
+import io.refinery.service.project.DraftLibrary;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;

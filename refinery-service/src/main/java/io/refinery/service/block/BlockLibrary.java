@@ -16,7 +16,8 @@ import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.project.Definitions;
-import io.refinery.service.project.SavedFlow;
+import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SavedFlow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,16 +36,16 @@ public final class BlockLibrary {
   }
 
   public List<BlockReport> list(String project) {
-    return definitions.list(BlockRules.KIND, project).stream().map(this::report).toList();
+    return definitions.list(ProjectBlocks.KIND, project).stream().map(this::report).toList();
   }
 
   public BlockReport show(String project, String name) {
-    return report(definitions.get(BlockRules.KIND, project, name));
+    return report(definitions.get(ProjectBlocks.KIND, project, name));
   }
 
   /** A project's blocks, for a menu. */
   public List<Form> forms(String project) {
-    return definitions.list(BlockRules.KIND, project).stream()
+    return definitions.list(ProjectBlocks.KIND, project).stream()
         .map(BlockLibrary::read)
         .map(Form::of)
         .toList();
@@ -56,8 +57,8 @@ public final class BlockLibrary {
     Catalog before = follower.fresh();
     Verdict verdict =
         replace
-            ? definitions.save(BlockRules.KIND, project, name, text)
-            : definitions.create(BlockRules.KIND, project, name, text);
+            ? definitions.save(ProjectBlocks.KIND, project, name, text)
+            : definitions.create(ProjectBlocks.KIND, project, name, text);
     return verdict
         .withNotes(
             show(project, name).flows().stream()
@@ -77,7 +78,7 @@ public final class BlockLibrary {
     Datasets datasets = Manifests.forChecking(after);
     List<Finding> notes = new ArrayList<>();
     for (SavedFlow user :
-        BlockRules.savedUsing(definitions.get(BlockRules.KIND, project, name), after)) {
+        BlockRules.savedUsing(definitions.get(ProjectBlocks.KIND, project, name), after)) {
       String problem = user.newProblem(before, datasets, after, datasets);
       if (problem != null) {
         notes.add(Finding.of(user.title() + " cannot run until it is edited:\n" + problem));
@@ -87,16 +88,16 @@ public final class BlockLibrary {
   }
 
   public Verdict delete(String project, String name) {
-    return definitions.delete(BlockRules.KIND, project, name);
+    return definitions.delete(ProjectBlocks.KIND, project, name);
   }
 
   /** Reads a block that is not saved. */
   public static Form check(byte[] bytes) {
-    String text = decode(BlockRules.KIND, bytes);
+    String text = decode(ProjectBlocks.KIND, bytes);
     try {
       return Form.of(Block.parse(text));
     } catch (Refusal refusal) {
-      throw DeclinedException.refused(BlockRules.KIND, text, refusal);
+      throw DeclinedException.refused(ProjectBlocks.KIND, text, refusal);
     }
   }
 

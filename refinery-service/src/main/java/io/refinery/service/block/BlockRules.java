@@ -7,18 +7,18 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.block.Block;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.project.DefinitionRules;
-import io.refinery.service.project.SavedFlow;
+import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SavedFlow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What a block may say, and what uses one. */
 public final class BlockRules implements DefinitionRules {
-  static final String KIND = "block";
 
   @Override
   public String kind() {
-    return KIND;
+    return ProjectBlocks.KIND;
   }
 
   @Override

@@ -17,6 +17,7 @@ import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.project.UploadLimit;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,8 @@ public final class DatasetLibrary {
   private Verdict take(String name, Upload upload, Terms terms, boolean adding) {
     DeclinedException.unlessValid(name);
     try (PartStore.Draft copy = parts.draft()) {
-      upload.keepIn(copy.file());
+      // Types are inferred from all of it before any row is stored.
+      UploadLimit.copy(upload.content(), copy.file());
       Catalog catalog = follower.fresh();
       StoredDataset before = catalog.find(EntryKind.DATASET, name);
       DatasetDecisions.projectOf(name, before, terms.project, catalog);

@@ -16,7 +16,7 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.project.SavedFlow;
+import io.refinery.service.usage.SavedFlow;
 import java.time.Instant;
 import java.util.List;
 

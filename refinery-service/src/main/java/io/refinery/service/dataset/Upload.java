@@ -1,10 +1,8 @@
 package io.refinery.service.dataset;
 
-import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
-import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.flow.DeclaredColumn;
@@ -15,9 +13,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,21 +25,6 @@ import java.util.Map;
  * @param options a source's options, as YAML or JSON
  */
 public record Upload(String file, String options, InputStream content) {
-
-  /** Keeps the content on disk: types are inferred from all of it before any row is stored. */
-  public void keepIn(Path copy) throws IOException {
-    byte[] buffer = new byte[1 << 16];
-    long size = 0;
-    try (OutputStream out = Files.newOutputStream(copy)) {
-      for (int read = content.read(buffer); read >= 0; read = content.read(buffer)) {
-        size += read;
-        if (size > Limits.UPLOAD_BYTES) {
-          throw new DataRefusal(Limits.UPLOAD_TOO_LARGE);
-        }
-        out.write(buffer, 0, read);
-      }
-    }
-  }
 
   /**
    * The options, with what they leave open filled in.

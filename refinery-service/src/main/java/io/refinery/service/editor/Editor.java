@@ -38,6 +38,7 @@ import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.ProjectRules;
 import io.refinery.service.reject.RejectService;
+import io.refinery.service.usage.DraftText;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -80,11 +81,6 @@ public final class Editor {
   public Editor(Site site) {
     this.site = site;
     sheets = new Sheets(site);
-  }
-
-  /** The flow that a draft's text stands for, or a {@link Refusal}. */
-  public static Flow flowOf(String text) {
-    return DraftText.read(Documents.parse(text)).flow();
   }
 
   /** A draft that is at fault is an answer here, not an error. */

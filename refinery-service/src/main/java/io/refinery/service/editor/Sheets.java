@@ -7,6 +7,7 @@ import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Row;
+import io.refinery.service.usage.DraftText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
@@ -13,7 +14,6 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.SourceSample;
-import io.refinery.service.flow.StreamRules;
 import io.refinery.service.reject.Selection;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ record StreamInputs(Editor.Site site) {
       Sample rejects =
           read(flow, new TopicUse(source.getTopic(), Format.JSON.name()), rejects(flow));
       return new Sample(rejects.rowSchema().opened(), rejects.lines(), false, List.of());
-    } else if (StreamRules.isClosedToReaders(source.getTopic())) {
+    } else if (Topics.isClosedToReaders(source.getTopic())) {
       throw new Refusal(flow.source().node().span(), "this is an internal topic", "read another");
     }
     Set<TopicPartition> partitions = site.cluster().partitions(source.getTopic()).keySet();
@@ -90,7 +90,7 @@ record StreamInputs(Editor.Site site) {
   List<String> topics() {
     try (KafkaConsumer<byte[], byte[]> consumer = site.cluster().consumer(Map.of())) {
       return consumer.listTopics().keySet().stream()
-          .filter(topic -> !StreamRules.isInternal(topic))
+          .filter(topic -> !Topics.isInternal(topic))
           .sorted()
           .toList();
     }

@@ -50,7 +50,7 @@ public final class StreamRules {
       return;
     }
     String topic = source.topic();
-    if (topic != null && isClosedToReaders(topic)) {
+    if (topic != null && Topics.isClosedToReaders(topic)) {
       add(node.nearest("topic"), "\"" + topic + "\" is an internal topic", "read another");
     }
     if (source.options().types() == ReadOptions.Inference.INFER) {
@@ -75,7 +75,7 @@ public final class StreamRules {
       return;
     }
     Node at = target.node().nearest("topic");
-    if (isInternal(topic)) {
+    if (Topics.isInternal(topic)) {
       add(
           at,
           "\"" + topic + "\" belongs to Refinery or Kafka, and no flow may write to it",
@@ -119,19 +119,6 @@ public final class StreamRules {
         add(entry.key(), "\"" + entry.key().text() + "\" is for files, not topics", "remove it");
       }
     }
-  }
-
-  public static boolean isInternal(String topic) {
-    return topic.startsWith(Topics.PREFIX)
-        || topic.startsWith("__")
-        || topic.startsWith("_confluent")
-        || topic.equals("_schemas");
-  }
-
-  public static boolean isClosedToReaders(String topic) {
-    return isInternal(topic)
-        && !topic.equals(Topics.FLOW_STATUS)
-        && !topic.startsWith(Topics.rejects(""));
   }
 
   private void add(Node at, String message, String fix) {

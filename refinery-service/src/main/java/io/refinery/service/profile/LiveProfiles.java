@@ -3,6 +3,7 @@ package io.refinery.service.profile;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.flow.Monitor;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ProfiledTopic;
@@ -19,7 +20,6 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.cluster.ProfileClient.Answer;
-import io.refinery.service.flow.StreamRules;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,7 +88,7 @@ public final class LiveProfiles {
     requireTopicName(topic);
     if (wanted) {
       address();
-      if (StreamRules.isClosedToReaders(topic)) {
+      if (Topics.isClosedToReaders(topic)) {
         throw DeclinedException.refused(
             topic, Values.quote(topic) + " is an internal topic; profile another");
       } else if (cluster.partitions(topic).isEmpty()) {

@@ -1,7 +1,6 @@
 package io.refinery.service.project;
 
 import io.refinery.contracts.stored.StoredDefinition;
-import io.refinery.service.draft.DraftRules;
 import java.io.IOException;
 import java.util.List;
 

@@ -6,7 +6,6 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.service.dataset.Upload;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -35,7 +34,7 @@ public final class ProjectArchive implements AutoCloseable {
 
   void receive(InputStream content) throws IOException {
     Path copy = draft();
-    new Upload("project.zip", "{}", content).keepIn(copy);
+    UploadLimit.copy(content, copy);
     zip = new ZipFile(copy.toFile());
     if (zip.size() > Limits.PROJECT_FILES) {
       throw new DataRefusal(

@@ -4,8 +4,6 @@ import io.refinery.connectors.store.FolderStore;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.dataset.Upload;
-import io.refinery.service.draft.DraftRules;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -66,7 +64,7 @@ record ProjectUploads(Path workspace) {
     for (String path : wanted) {
       Path content = archive.draft();
       try (InputStream in = archive.open(FOLDER + path)) {
-        new Upload(path, "{}", in).keepIn(content);
+        UploadLimit.copy(in, content);
       }
       claimed.remove(path);
       Arrival arrival = place(path, content, claimed);

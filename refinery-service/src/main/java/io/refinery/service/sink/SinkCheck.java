@@ -6,6 +6,7 @@ import io.refinery.connectors.avro.Derivation;
 import io.refinery.connectors.avro.SeriesSchema;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.table.TableSinks;
@@ -87,7 +88,7 @@ public final class SinkCheck {
   }
 
   private static boolean isTyped(Format format) {
-    return format == Format.AVRO || format == Format.PARQUET;
+    return FileFormats.hasSchema(format);
   }
 
   private @Nullable String schemaOf(

@@ -8,7 +8,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Keys;
-import io.refinery.service.block.ProjectBlocks;
+import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.Arrays;

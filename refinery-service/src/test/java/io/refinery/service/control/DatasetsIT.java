@@ -16,7 +16,7 @@ import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.Standardizer;
 import io.refinery.service.dataset.Upload;
-import io.refinery.service.draft.DraftLibrary;
+import io.refinery.service.project.DraftLibrary;
 import io.refinery.testing.SharedBroker;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;

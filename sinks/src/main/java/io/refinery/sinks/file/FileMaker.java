@@ -71,7 +71,7 @@ final class FileMaker {
   /** Says whether any row was written. Tombstones are passed over. */
   boolean make(List<SinkRecord> records, Path path, List<RefusedRecord> refused) {
     boolean hasRows = false;
-    boolean typed = options.format() == Format.AVRO || options.format() == Format.PARQUET;
+    boolean typed = FileFormats.hasSchema(options.format());
     RowSchema rowSchema = settings.rowSchema(rows(records).limit(1_000).toList());
     if (typed) {
       schema.makeRoomFor(rows(records).iterator(), rowSchema);

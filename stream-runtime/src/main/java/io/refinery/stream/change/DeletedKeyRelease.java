@@ -10,6 +10,7 @@ import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.operator.PlanRunner;
+import io.refinery.stream.operator.WrittenKeys;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyStates;
 import io.refinery.stream.version.KeyedStep;

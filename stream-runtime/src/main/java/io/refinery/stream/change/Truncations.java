@@ -16,6 +16,7 @@ import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.operator.OutputWriter;
 import io.refinery.stream.operator.PlanRunner;
+import io.refinery.stream.operator.WrittenKeys;
 import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
@@ -198,7 +199,7 @@ public final class Truncations {
       latest.add(truncation);
     }
     states.releaseAll();
-    cursor = WrittenKeys.FIRST;
+    cursor = WrittenKeys.start();
     deleteSome();
   }
 

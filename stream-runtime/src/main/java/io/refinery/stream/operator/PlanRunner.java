@@ -24,7 +24,6 @@ import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
-import io.refinery.stream.change.WrittenKeys;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.format.JsonColumns;

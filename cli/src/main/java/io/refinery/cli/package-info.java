@@ -1,0 +1,2 @@
+/** The {@code refinery} command and its list of subcommands. */
+package io.refinery.cli;

@@ -1,0 +1,2 @@
+/** Commands that call a server's REST API. */
+package io.refinery.cli.server;

@@ -1,0 +1,2 @@
+/** Reads Debezium's change events. */
+package io.refinery.connectors.debezium;

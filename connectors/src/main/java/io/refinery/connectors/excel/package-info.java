@@ -1,0 +1,2 @@
+/** Reads and writes sheets of .xlsx workbooks. */
+package io.refinery.connectors.excel;

@@ -1,0 +1,2 @@
+/** Reads and writes files of JSON and JSON Lines. */
+package io.refinery.connectors.json;

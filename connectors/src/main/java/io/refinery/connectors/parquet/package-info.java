@@ -1,0 +1,2 @@
+/** Reads and writes Parquet files. */
+package io.refinery.connectors.parquet;

@@ -1,0 +1,2 @@
+/** The schema registry's client, and its framing of records. */
+package io.refinery.connectors.registry;

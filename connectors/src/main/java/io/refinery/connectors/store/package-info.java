@@ -1,0 +1,2 @@
+/** Keeps files in folders and in S3 buckets. */
+package io.refinery.connectors.store;

@@ -1,0 +1,2 @@
+/** Reads and writes the tables of databases. */
+package io.refinery.connectors.table;

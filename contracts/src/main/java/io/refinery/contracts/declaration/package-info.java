@@ -1,0 +1,2 @@
+/** Binds a parsed document to annotated Java records. */
+package io.refinery.contracts.declaration;

@@ -1,0 +1,2 @@
+/** Parses YAML and JSON into nodes with positions, and reports problems at them. */
+package io.refinery.contracts.document;

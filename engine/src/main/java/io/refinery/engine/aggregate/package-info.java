@@ -1,0 +1,2 @@
+/** Computes the figures of groups and windows. */
+package io.refinery.engine.aggregate;

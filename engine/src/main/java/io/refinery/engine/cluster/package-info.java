@@ -1,0 +1,2 @@
+/** Groups different spellings of one value. */
+package io.refinery.engine.cluster;

@@ -1,0 +1,2 @@
+/** Holds datasets and their indexes, for joins and lookups. */
+package io.refinery.engine.dataset;

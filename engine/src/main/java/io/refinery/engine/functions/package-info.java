@@ -1,0 +1,2 @@
+/** The functions of expressions. */
+package io.refinery.engine.functions;

@@ -1,0 +1,2 @@
+/** How a meaning is declared, and detected in a column. */
+package io.refinery.engine.meaning;

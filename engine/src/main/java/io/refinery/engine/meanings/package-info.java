@@ -1,0 +1,2 @@
+/** The built-in meanings, such as e-mail address and country. */
+package io.refinery.engine.meanings;

@@ -1,0 +1,2 @@
+/** Compiles a flow to a plan, and runs rows through it. */
+package io.refinery.engine.plan;

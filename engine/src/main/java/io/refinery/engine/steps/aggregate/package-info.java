@@ -1,0 +1,2 @@
+/** Steps that summarize groups of rows. */
+package io.refinery.engine.steps.aggregate;

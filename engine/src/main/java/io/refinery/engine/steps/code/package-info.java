@@ -1,0 +1,2 @@
+/** Steps that are written as code. */
+package io.refinery.engine.steps.code;

@@ -1,0 +1,2 @@
+/** Steps on dates and times. */
+package io.refinery.engine.steps.dates;

@@ -1,0 +1,2 @@
+/** Steps that fill or remove missing values. */
+package io.refinery.engine.steps.missing;

@@ -1,0 +1,2 @@
+/** Steps on numbers, and formulas. */
+package io.refinery.engine.steps.numbers;

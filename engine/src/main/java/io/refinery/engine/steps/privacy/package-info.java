@@ -1,0 +1,2 @@
+/** Steps that mask and pseudonymize. */
+package io.refinery.engine.steps.privacy;

@@ -1,0 +1,2 @@
+/** Steps that nest, flatten and reshape rows. */
+package io.refinery.engine.steps.structure;

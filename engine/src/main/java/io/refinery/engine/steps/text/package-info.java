@@ -1,0 +1,2 @@
+/** Steps on text. */
+package io.refinery.engine.steps.text;

@@ -1,0 +1,2 @@
+/** Suggests steps for a column. */
+package io.refinery.engine.suggestion;

@@ -1,0 +1,2 @@
+/** Parses, compares, converts and encodes single values. */
+package io.refinery.engine.value;

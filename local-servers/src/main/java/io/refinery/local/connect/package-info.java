@@ -1,0 +1,2 @@
+/** The Kafka Connect worker that runs the sinks. */
+package io.refinery.local.connect;

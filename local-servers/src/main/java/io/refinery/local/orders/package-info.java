@@ -1,0 +1,2 @@
+/** Generates the demo's orders. */
+package io.refinery.local.orders;

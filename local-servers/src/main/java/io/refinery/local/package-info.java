@@ -1,0 +1,2 @@
+/** What the local servers' processes share. */
+package io.refinery.local;

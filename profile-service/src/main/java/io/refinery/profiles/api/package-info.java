@@ -1,0 +1,2 @@
+/** The profile service's REST API. */
+package io.refinery.profiles.api;

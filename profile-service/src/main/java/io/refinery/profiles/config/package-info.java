@@ -1,0 +1,2 @@
+/** The profile service's settings. */
+package io.refinery.profiles.config;

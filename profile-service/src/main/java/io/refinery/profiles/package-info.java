@@ -1,0 +1,2 @@
+/** Assembles and runs the profile service. */
+package io.refinery.profiles;

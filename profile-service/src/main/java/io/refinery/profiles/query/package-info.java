@@ -1,0 +1,2 @@
+/** Answers a query by merging stored statistics. */
+package io.refinery.profiles.query;

@@ -1,0 +1,2 @@
+/** Reads the profiled topics, and computes their statistics. */
+package io.refinery.profiles.read;

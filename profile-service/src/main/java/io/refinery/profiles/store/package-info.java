@@ -1,0 +1,2 @@
+/** Keeps statistics by the hour in Kafka Streams state stores. */
+package io.refinery.profiles.store;

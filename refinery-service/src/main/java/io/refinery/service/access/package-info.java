@@ -1,0 +1,2 @@
+/** Decides who may make each API call. */
+package io.refinery.service.access;

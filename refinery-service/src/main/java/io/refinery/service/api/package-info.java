@@ -1,0 +1,2 @@
+/** The REST API, and the studio's pages. */
+package io.refinery.service.api;

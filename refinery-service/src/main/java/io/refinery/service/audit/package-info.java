@@ -1,0 +1,2 @@
+/** Reads and writes the audit trail. */
+package io.refinery.service.audit;

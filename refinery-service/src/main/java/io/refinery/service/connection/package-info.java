@@ -1,0 +1,2 @@
+/** Saves, checks and browses connections. */
+package io.refinery.service.connection;

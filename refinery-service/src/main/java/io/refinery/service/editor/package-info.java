@@ -1,0 +1,2 @@
+/** Runs drafts on samples, for the studio's editor. */
+package io.refinery.service.editor;

@@ -1,0 +1,2 @@
+/** Checks, publishes, renames and deletes flows, and reports their status. */
+package io.refinery.service.flow;

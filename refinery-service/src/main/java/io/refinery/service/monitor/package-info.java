@@ -1,0 +1,2 @@
+/** Evaluates flows' monitors, and calls their webhooks. */
+package io.refinery.service.monitor;

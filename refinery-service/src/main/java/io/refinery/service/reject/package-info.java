@@ -1,0 +1,2 @@
+/** Groups, repairs, replays and discards rejected records. */
+package io.refinery.service.reject;

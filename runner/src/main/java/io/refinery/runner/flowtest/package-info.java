@@ -1,0 +1,2 @@
+/** Runs the tests that users write for their flows. */
+package io.refinery.runner.flowtest;

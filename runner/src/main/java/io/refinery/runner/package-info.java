@@ -1,0 +1,2 @@
+/** Runs a flow to the end of its input. */
+package io.refinery.runner;

@@ -1,0 +1,2 @@
+/** Runs scripts in sandboxed processes. */
+package io.refinery.runner.script;

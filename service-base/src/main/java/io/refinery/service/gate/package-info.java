@@ -1,0 +1,2 @@
+/** Authenticates the callers of both services' APIs. */
+package io.refinery.service.gate;

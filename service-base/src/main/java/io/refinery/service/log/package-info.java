@@ -1,0 +1,2 @@
+/** Keeps secrets and records out of the logs. */
+package io.refinery.service.log;

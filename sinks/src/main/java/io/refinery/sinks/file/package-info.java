@@ -1,0 +1,2 @@
+/** The sink that writes rolling files. */
+package io.refinery.sinks.file;

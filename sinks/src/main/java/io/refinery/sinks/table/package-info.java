@@ -1,0 +1,2 @@
+/** The sink that writes tables. */
+package io.refinery.sinks.table;

@@ -1,0 +1,2 @@
+/** Runs and supervises each flow as a Kafka Streams application. */
+package io.refinery.stream.kafka;

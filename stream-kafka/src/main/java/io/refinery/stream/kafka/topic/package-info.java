@@ -1,0 +1,2 @@
+/** Names, creates and reads a flow's topics. */
+package io.refinery.stream.kafka.topic;

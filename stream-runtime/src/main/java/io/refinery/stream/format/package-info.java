@@ -1,0 +1,2 @@
+/** Turns a topic's records into rows and back. */
+package io.refinery.stream.format;

@@ -1,0 +1,2 @@
+/** A task's counts, positions and open rejects. */
+package io.refinery.stream.ledger;

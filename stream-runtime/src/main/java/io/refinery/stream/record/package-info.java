@@ -1,0 +1,2 @@
+/** The records that a task reads and writes. */
+package io.refinery.stream.record;

@@ -1,0 +1,2 @@
+/** Generates and tracks watermarks. */
+package io.refinery.stream.time;

@@ -1,0 +1,2 @@
+/** Real brokers, databases and installations for tests. */
+package io.refinery.testing;
