@@ -13,6 +13,7 @@
   <modules>
     <module>contracts</module>
     <module>engine</module>
+    <module>schemas</module>
     <module>connectors</module>
     <module>runner</module>
     <module>local-servers</module>
@@ -93,6 +94,21 @@
       <dependency>
         <groupId>io.refinery</groupId>
         <artifactId>refinery-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.networknt</groupId>
+        <artifactId>json-schema-validator</artifactId>
+        <version>1.5.9</version>
+      </dependency>
+      <dependency>
+        <groupId>io.refinery</groupId>
+        <artifactId>refinery-schemas</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

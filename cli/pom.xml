@@ -15,6 +15,13 @@
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-runner</artifactId>
+      <exclusions>
+        <!-- No command reads a topic's records, and each jar adds to the time it takes to start. -->
+        <exclusion>
+          <groupId>io.refinery</groupId>
+          <artifactId>refinery-schemas</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -21,6 +21,10 @@
       <artifactId>refinery-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-schemas</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>

@@ -15,7 +15,6 @@
     <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
-      <version>1.8</version>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

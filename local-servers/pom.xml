@@ -49,6 +49,10 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-schemas</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>

@@ -8,6 +8,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.expression.ExpressionEditor;
+import io.refinery.engine.logs.LogLayout;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
 import io.refinery.engine.meaning.Labels;
@@ -53,6 +54,7 @@ public final class Suggestions {
   public static List<Suggestion> forColumn(ColumnSample sample, Meanings meanings) {
     Suggestions suggestions = new Suggestions(sample, meanings);
     suggestions.found.addAll(Conversions.suggest(sample, suggestions.meaning));
+    suggestions.forLogLines();
     suggestions.forMeaning();
     suggestions.forSpacesAndCase();
     suggestions.forInvalid(70);
@@ -70,6 +72,19 @@ public final class Suggestions {
       suggestions.forValue(cell);
     }
     return suggestions.ranked();
+  }
+
+  private void forLogLines() {
+    for (LogLayout layout : LogLayout.values()) {
+      long lines =
+          sample.count(cell -> cell.value() instanceof String text && layout.isShownBy(text));
+      if (lines * 2 > sample.present()) {
+        String title = "Split the lines as " + layout.description();
+        add(
+            Suggestion.of(
+                99, title, "parse_log", "column", column, "layout", Text.lower(layout.name())));
+      }
+    }
   }
 
   private void forMeaning() {

@@ -8,6 +8,7 @@ import io.refinery.contracts.declaration.Scalars;
 import io.refinery.contracts.declaration.Written;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,10 +24,14 @@ public final class Regex {
   }
 
   public static Regex read(Node node) {
-    String text = Scalars.scalar(node).text();
+    return of(Scalars.scalar(node).text(), node.span());
+  }
+
+  /** Compiles a pattern, or refuses it at the place where it stands. */
+  public static Regex of(String text, Span at) {
     if (PatternSize.isTooLarge(text)) {
       throw new Refusal(
-          node.span(),
+          at,
           "this pattern is too large or too deeply nested",
           "keep it within "
               + Limits.PATTERN_LENGTH
@@ -37,7 +42,7 @@ public final class Regex {
     } catch (PatternSyntaxException e) {
       boolean unsupported = Pattern.compile("\\(\\?<?[=!]|\\\\[1-9]").matcher(text).find();
       throw new Refusal(
-          node.span(),
+          at,
           "this is not a pattern: " + e.getDescription(),
           unsupported
               ? "patterns have no look-ahead, look-behind or back-references"

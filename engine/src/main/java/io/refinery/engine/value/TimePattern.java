@@ -5,6 +5,7 @@ import io.refinery.contracts.declaration.Written;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,7 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code java.time} pattern without its traps, or iso, epoch_seconds or epoch_millis. */
+/** A {@code java.time} pattern without its traps, or iso, or a count such as epoch_millis. */
 @Written(as = "date pattern")
 public final class TimePattern {
   private static final Pattern TOKEN = Pattern.compile("'[^']*'?|([A-Za-z])\\1*|.", Pattern.DOTALL);
@@ -50,7 +51,7 @@ public final class TimePattern {
 
   private TimePattern(String pattern) {
     this.pattern = pattern;
-    boolean named = pattern.matches("iso|epoch_seconds|epoch_millis");
+    boolean named = pattern.matches("iso|epoch_(seconds|millis|micros|nanos)");
     writer = named ? null : DateTimeFormatter.ofPattern(checked(pattern), LOCALE);
     reader = named ? null : reader(withPlainSpaces(pattern));
     String letters = named ? "" : pattern.replaceAll("'[^']*'", "");
@@ -108,7 +109,11 @@ public final class TimePattern {
       }
       Instant instant =
           Instant.from(time instanceof LocalDate date ? date.atStartOfDay(ZoneOffset.UTC) : time);
-      return Long.toString(isMillis() ? instant.toEpochMilli() : instant.getEpochSecond());
+      return BigDecimal.valueOf(instant.getEpochSecond())
+          .add(BigDecimal.valueOf(instant.getNano(), 9))
+          .movePointRight(epochPlaces())
+          .setScale(0, RoundingMode.FLOOR)
+          .toPlainString();
     } catch (DateTimeException | ArithmeticException e) {
       return new Failure(time + " lacks a part that the format " + pattern + " needs");
     }
@@ -147,8 +152,14 @@ public final class TimePattern {
     return local.atZone(ZoneOffset.ofTotalSeconds(winter ? offsets.getMin() : offsets.getMax()));
   }
 
-  private boolean isMillis() {
-    return pattern.equals("epoch_millis");
+  /** How many decimal places of a second the count has. */
+  private int epochPlaces() {
+    return switch (pattern) {
+      case "epoch_millis" -> 3;
+      case "epoch_micros" -> 6;
+      case "epoch_nanos" -> 9;
+      default -> 0;
+    };
   }
 
   private @Nullable Instant sinceEpoch(String text) {
@@ -156,8 +167,7 @@ public final class TimePattern {
     if (number == null) {
       return null;
     }
-    BigDecimal[] parts =
-        number.movePointLeft(isMillis() ? 3 : 0).divideAndRemainder(BigDecimal.ONE);
+    BigDecimal[] parts = number.movePointLeft(epochPlaces()).divideAndRemainder(BigDecimal.ONE);
     Instant instant =
         Instant.ofEpochSecond(
             parts[0].longValueExact(), parts[1].movePointRight(9).longValueExact());

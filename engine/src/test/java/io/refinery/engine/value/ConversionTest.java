@@ -172,6 +172,15 @@ class ConversionTest {
   }
 
   @Test
+  void readsNanosecondsAndMicrosecondsExactly() {
+    assertThat(timestamps("epoch_nanos").apply("1769851800000000007"))
+        .isEqualTo(Instant.ofEpochSecond(1769851800, 7));
+    assertThat(timestamps("epoch_micros").apply(-1L)).isEqualTo(Instant.ofEpochSecond(0, -1000));
+    assertThat(TimePattern.of("epoch_nanos").format(Instant.ofEpochSecond(-1, 7)))
+        .isEqualTo("-999999993");
+  }
+
+  @Test
   void doesNotTakeMillisecondsForSeconds() {
     assertThat(timestamps("epoch_seconds").apply(1769851800000L)).isInstanceOf(Failure.class);
     assertThat(timestamps("epoch_millis").apply(-1L))

@@ -86,8 +86,8 @@ record Convert(
             when = "to=date,time,timestamp")
         @Param(
             value =
-                "How dates and times are written: java.time patterns, iso, epoch_seconds or"
-                    + " epoch_millis, tried in order.",
+                "How dates and times are written: java.time patterns, iso, epoch_seconds,"
+                    + " epoch_millis, epoch_micros or epoch_nanos, tried in order.",
             otherwise = "[]")
         List<TimePattern> format,
     @Shown(value = "Time zone", hint = "For times that name none.", when = "to=date,time,timestamp")

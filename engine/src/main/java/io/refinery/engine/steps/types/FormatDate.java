@@ -35,7 +35,8 @@ record FormatDate(
     @Shown(
             value = "Written as",
             hint = "d is the day, M the month and y the year, as in d MMM yyyy.")
-        @Param("A java.time pattern, iso, epoch_seconds or epoch_millis.")
+        @Param(
+            "A java.time pattern, iso, epoch_seconds, epoch_millis, epoch_micros or epoch_nanos.")
         TimePattern format,
     @Shown(value = "Time zone", use = Shown.Use.RARE)
         @Param(value = "The zone whose clock shows a timestamp.", otherwise = "UTC")

@@ -1,0 +1,2 @@
+/** Schemas as a registry holds them: text, and references to other schemas. */
+package io.refinery.schemas;
