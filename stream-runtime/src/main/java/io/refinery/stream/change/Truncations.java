@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.Sinks;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredChange;
-import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredTruncation;
 import io.refinery.contracts.stored.stream.StoredTruncations;
 import io.refinery.contracts.stored.stream.StoredWrittenKey;
@@ -24,6 +23,9 @@ import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.state.KeyStates;
 import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.NamedState;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +48,7 @@ public final class Truncations {
   private static final AvroCodec<StoredTruncation> NEWS = new AvroCodec<>(StoredTruncation.class);
   private static final AvroCodec<StoredTruncations> CODEC =
       new AvroCodec<>(StoredTruncations.class);
-  private static final byte[] KEY = {'E'};
+
   private static final int KEYS_AT_ONCE = 2_000;
 
   /** An event that was sent this long after a truncation follows it, whatever its database says. */
@@ -79,20 +81,20 @@ public final class Truncations {
   public Truncations(
       TaskContext flow,
       int partition,
-      KeyValueStore store,
-      StoredPosition position,
+      TaskState state,
       WrittenKeys keys,
       KeyStates states,
       Exits exits) {
     this.flow = flow;
     this.partition = partition;
-    this.store = store;
+    store = state.of(StateName.TRUNCATIONS);
+    state.onSave(position -> save());
     this.keys = keys;
     this.states = states;
     this.exits = exits;
-    byte[] stored = store.get(KEY);
+    byte[] stored = store.get(NamedState.FIRST);
     isStored = stored != null;
-    incomplete = position.getOut() > 0;
+    incomplete = state.saved().getOut() > 0;
     if (stored != null) {
       StoredTruncations saved = CODEC.decode(stored);
       latest.addAll(saved.getLatest());
@@ -165,10 +167,10 @@ public final class Truncations {
     }
   }
 
-  public void save() {
+  private void save() {
     if (unsaved) {
       store.put(
-          KEY,
+          NamedState.FIRST,
           CODEC.encode(
               new StoredTruncations(latest, Buffers.of(cursor), table, severalTables, incomplete)));
       isStored = true;
@@ -199,7 +201,7 @@ public final class Truncations {
       latest.add(truncation);
     }
     states.releaseAll();
-    cursor = WrittenKeys.start();
+    cursor = NamedState.FIRST;
     deleteSome();
   }
 

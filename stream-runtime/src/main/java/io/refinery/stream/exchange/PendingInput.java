@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredMarks;
-import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -21,7 +22,7 @@ import java.util.function.Predicate;
 public final class PendingInput {
   private static final AvroCodec<StoredRecord> RECORDS = new AvroCodec<>(StoredRecord.class);
   private static final AvroCodec<StoredMarks> MARKS = new AvroCodec<>(StoredMarks.class);
-  private static final byte PREFIX = 'h';
+
   private static final byte FROM_SOURCE = 0;
   private static final byte FROM_SHUFFLE = 1;
   private static final byte OF_MARKS = 2;
@@ -30,10 +31,11 @@ public final class PendingInput {
   private long first;
   private long next;
 
-  public PendingInput(KeyValueStore store, StoredPosition saved) {
-    this.store = store;
-    first = saved.getFirstHeld();
-    next = saved.getNextHeld();
+  public PendingInput(TaskState state) {
+    store = state.of(StateName.PENDING_INPUT);
+    first = state.saved().getFirstHeld();
+    next = state.saved().getNextHeld();
+    state.onSave(position -> position.setFirstHeld(first).setNextHeld(next));
   }
 
   public boolean isEmpty() {
@@ -74,15 +76,11 @@ public final class PendingInput {
     }
   }
 
-  public void save(StoredPosition.Builder position) {
-    position.setFirstHeld(first).setNextHeld(next);
-  }
-
   private void add(byte kind, byte[] body) {
     store.put(key(next++), ByteBuffer.allocate(1 + body.length).put(kind).put(body).array());
   }
 
   private static byte[] key(long index) {
-    return ByteBuffer.allocate(1 + Long.BYTES).put(PREFIX).putLong(index).array();
+    return ByteBuffer.allocate(Long.BYTES).putLong(index).array();
   }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.stored.stream.StoredLine;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +33,6 @@ public final class ReorderBuffer {
     void end(InFlightRow inFlight);
   }
 
-  private static final byte PREFIX = 'l';
   private static final long ENTRANCE = -1;
 
   /** A long queue leaves a little at a time, or its transaction would time out. */
@@ -46,12 +47,7 @@ public final class ReorderBuffer {
 
   private record Place(long line, long ticket, int piece) {
     byte[] key() {
-      return ByteBuffer.allocate(21)
-          .put(PREFIX)
-          .putLong(line)
-          .putLong(ticket)
-          .putInt(piece)
-          .array();
+      return ByteBuffer.allocate(20).putLong(line).putLong(ticket).putInt(piece).array();
     }
   }
 
@@ -71,10 +67,11 @@ public final class ReorderBuffer {
     }
   }
 
-  public ReorderBuffer(KeyValueStore store, List<StoredLine> saved, Exits exits) {
-    this.store = store;
+  public ReorderBuffer(TaskState state, Exits exits) {
+    store = state.of(StateName.REORDERED_ROWS);
+    state.onSave(this::save);
     this.exits = exits;
-    for (StoredLine stored : saved) {
+    for (StoredLine stored : state.saved().getLines()) {
       Line line = new Line(stored.getId());
       line.issued = stored.getIssued();
       line.released = stored.getReleased();
@@ -118,7 +115,7 @@ public final class ReorderBuffer {
     List.copyOf(reorderBuffer.values()).forEach(this::release);
   }
 
-  public void save(StoredPosition.Builder position) {
+  private void save(StoredPosition.Builder position) {
     unsaved.forEach((place, message) -> store.put(place.key(), message.encode()));
     unsaved.clear();
     position.setLines(

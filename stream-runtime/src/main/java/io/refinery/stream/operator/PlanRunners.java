@@ -8,8 +8,8 @@ import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyStates;
-import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.ObservationStore;
+import io.refinery.stream.state.TaskState;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Clock;
 import java.util.Arrays;
@@ -25,9 +25,8 @@ public final class PlanRunners {
   private @Nullable PlanRunner newest;
   private @Nullable PlanRunner older;
 
-  public PlanRunners(
-      Supervision supervision, RecordFormats formats, Clock clock, KeyValueStore store) {
-    observations = new ObservationStore(store);
+  public PlanRunners(Supervision supervision, RecordFormats formats, Clock clock, TaskState state) {
+    observations = new ObservationStore(state);
     this.supervision = supervision;
     this.formats = formats;
     this.clock = clock;
@@ -82,10 +81,6 @@ public final class PlanRunners {
       }
     }
     return run.withFailureAsReject();
-  }
-
-  public void save() {
-    observations.save();
   }
 
   private void requireDatasets(ReplayContext replayContext) {

@@ -24,7 +24,9 @@ import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.state.KeyValue;
 import io.refinery.stream.state.KeyValueIterator;
-import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.NamedState;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import io.refinery.stream.version.ReadyVersion;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -46,17 +48,17 @@ import org.jspecify.annotations.Nullable;
  * an update that comes without its old values.
  */
 public final class WrittenKeys {
-  static final byte[] FIRST = {'K'};
-  private static final byte[] END = {'K' + 1};
-  private static final byte OF_ROW = 'F';
+
   private static final int DIGEST_BYTES = 16;
   private static final AvroCodec<StoredWrittenKey> CODEC = new AvroCodec<>(StoredWrittenKey.class);
 
-  private final KeyValueStore store;
+  private final NamedState store;
+  private final NamedState ofRows;
   private final Supervision supervision;
 
-  public WrittenKeys(KeyValueStore store, Supervision supervision) {
-    this.store = store;
+  public WrittenKeys(TaskState state, Supervision supervision) {
+    store = state.of(StateName.WRITTEN_KEYS);
+    ofRows = state.of(StateName.KEYS_OF_ROWS);
     this.supervision = supervision;
   }
 
@@ -155,7 +157,7 @@ public final class WrittenKeys {
    */
   public byte @Nullable [] takeSome(
       byte[] from, int most, Predicate<StoredWrittenKey> isGone, Consumer<StoredWrittenKey> taken) {
-    try (KeyValueIterator entries = store.range(from, END)) {
+    try (KeyValueIterator entries = store.from(from)) {
       for (int n = 0; n < most && entries.hasNext(); n++) {
         KeyValue entry = entries.next();
         StoredWrittenKey key = CODEC.decode(entry.value());
@@ -208,23 +210,22 @@ public final class WrittenKeys {
 
   private Set<Bytes> keysOfRow(StoredChange change) {
     Set<Bytes> keys = new LinkedHashSet<>();
-    byte[] stored = store.get(rowKey(change));
-    for (int at = 0; stored != null && at < stored.length; at += 1 + DIGEST_BYTES) {
-      keys.add(new Bytes(Arrays.copyOfRange(stored, at, at + 1 + DIGEST_BYTES)));
+    byte[] stored = ofRows.get(rowKey(change));
+    for (int at = 0; stored != null && at < stored.length; at += DIGEST_BYTES) {
+      keys.add(new Bytes(Arrays.copyOfRange(stored, at, at + DIGEST_BYTES)));
     }
     return keys;
   }
 
   private void putKeysOfRow(StoredChange change, Set<Bytes> keys) {
-    ByteSink all = new ByteSink(1 + DIGEST_BYTES);
+    ByteSink all = new ByteSink(DIGEST_BYTES);
     keys.forEach(key -> all.put(key.array()));
-    store.put(rowKey(change), keys.isEmpty() ? null : all.toArray());
+    ofRows.put(rowKey(change), keys.isEmpty() ? null : all.toArray());
   }
 
   private static byte[] rowKey(StoredChange change) {
     ByteBuffer identity = change.getIdentity().duplicate();
-    return ByteBuffer.allocate(1 + Integer.BYTES + identity.remaining())
-        .put(OF_ROW)
+    return ByteBuffer.allocate(Integer.BYTES + identity.remaining())
         .putInt(change.getTable())
         .put(identity)
         .array();
@@ -234,14 +235,6 @@ public final class WrittenKeys {
     MessageDigest sha256 = Keys.sha256();
     sha256.update(topic.getBytes(UTF_8));
     sha256.update((byte) 0);
-    return ByteBuffer.allocate(1 + DIGEST_BYTES)
-        .put(FIRST)
-        .put(sha256.digest(key), 0, DIGEST_BYTES)
-        .array();
-  }
-
-  /** The cursor from which {@link #takeSome} finds every key. */
-  public static byte[] start() {
-    return FIRST.clone();
+    return Arrays.copyOf(sha256.digest(key), DIGEST_BYTES);
   }
 }

@@ -12,6 +12,9 @@ import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.NamedState;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +32,7 @@ public final class RecordRows {
   static final long NOT_WRITTEN = 0;
 
   private static final AvroCodec<StoredRows> CODEC = new AvroCodec<>(StoredRows.class);
-  private static final byte[] KEY = {'R'};
+
   private static final int VISIT_BYTES = 512 * 1024;
 
   private final KeyValueStore store;
@@ -71,10 +74,11 @@ public final class RecordRows {
     }
   }
 
-  public RecordRows(KeyValueStore store, Ledger ledger) {
-    this.store = store;
+  public RecordRows(TaskState state, Ledger ledger) {
+    store = state.of(StateName.ENDING_RECORD);
+    state.onSave(position -> save());
     this.ledger = ledger;
-    byte[] bytes = store.get(KEY);
+    byte[] bytes = store.get(NamedState.FIRST);
     if (bytes != null) {
       StoredRows saved = CODEC.decode(bytes);
       Memory memory = new Memory(saved.getRow());
@@ -120,13 +124,14 @@ public final class RecordRows {
     return current != null && current.row == row;
   }
 
-  public void save() {
+  private void save() {
     if (current != null) {
       List<StoredVisit> visits = List.copyOf(current.visits);
       store.put(
-          KEY, CODEC.encode(new StoredRows(current.row, current.digests, visits, current.whole)));
+          NamedState.FIRST,
+          CODEC.encode(new StoredRows(current.row, current.digests, visits, current.whole)));
     } else if (stored) {
-      store.put(KEY, null);
+      store.put(NamedState.FIRST, null);
     }
     stored = current != null;
   }

@@ -20,7 +20,7 @@ import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
-import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.TaskState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -57,7 +57,7 @@ public final class Replays {
 
   public Replays(
       TaskContext flow,
-      KeyValueStore store,
+      TaskState state,
       Ledger ledger,
       RecordRows ending,
       StaleReplayGuard staleGuard,
@@ -67,7 +67,7 @@ public final class Replays {
     this.ending = ending;
     this.staleGuard = staleGuard;
     this.way = way;
-    away = new ReplaysInFlight(store, ledger);
+    away = new ReplaysInFlight(state, ledger);
   }
 
   public void take(StoredSettlement order) {
@@ -115,10 +115,6 @@ public final class Replays {
         settle(open, Settled.SUPERSEDED);
       }
     }
-  }
-
-  public void save() {
-    away.save();
   }
 
   private void take(StoredChoice choice, StoredSettlement order) {

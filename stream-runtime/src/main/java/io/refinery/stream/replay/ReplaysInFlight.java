@@ -9,7 +9,9 @@ import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.ShuffleMessage;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Settled;
-import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.NamedState;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,15 +21,18 @@ import java.util.Map;
 /** The replayed records that are on their way, and the receipts that wait for them. */
 final class ReplaysInFlight {
   private static final AvroCodec<StoredReceipt> RECEIPTS = new AvroCodec<>(StoredReceipt.class);
-  private static final byte AWAY = 'A';
-  private static final byte PARKED = 'P';
 
-  private final KeyValueStore store;
+  private final NamedState away;
+  private final NamedState parked;
+  private final NamedState receipts;
   private final Ledger ledger;
   private final Map<String, StoredReceipt.Builder> unsaved = new HashMap<>();
 
-  ReplaysInFlight(KeyValueStore store, Ledger ledger) {
-    this.store = store;
+  ReplaysInFlight(TaskState state, Ledger ledger) {
+    away = state.of(StateName.REPLAYED_RECORDS);
+    parked = state.of(StateName.REPLAYED_ROWS);
+    receipts = state.of(StateName.REPLAY_RECEIPTS);
+    state.onSave(position -> save());
     this.ledger = ledger;
   }
 
@@ -49,12 +54,12 @@ final class ReplaysInFlight {
     if (receipt.getAway() == 0) {
       ledger.enter(receipt.build());
       unsaved.remove(order);
-      store.put(receiptKey(order), null);
+      receipts.put(receiptKey(order), null);
     }
   }
 
   boolean has(long row) {
-    return store.get(awayKey(row)) != null;
+    return away.get(awayKey(row)) != null;
   }
 
   void leave(String order, long row) {
@@ -67,7 +72,7 @@ final class ReplaysInFlight {
   void park(InFlightRow inFlight) {
     long row = inFlight.source().row();
     int index = parked(row);
-    store.put(
+    parked.put(
         parkedKey(row, index),
         new ShuffleMessage(0, 0, 0, true, true, inFlight.fitForTravel()).encode());
     setParked(row, index + 1);
@@ -79,47 +84,45 @@ final class ReplaysInFlight {
     List<InFlightRow> rows = new ArrayList<>();
     for (int index = 0, count = parked(row); index < count; index++) {
       byte[] key = parkedKey(row, index);
-      rows.add(ShuffleMessage.decode(requireNonNull(store.get(key))).inFlight());
-      store.put(key, null);
+      rows.add(ShuffleMessage.decode(requireNonNull(parked.get(key))).inFlight());
+      parked.put(key, null);
     }
     rows.add(last);
-    store.put(awayKey(row), null);
+    away.put(awayKey(row), null);
     return rows;
   }
 
-  void save() {
+  private void save() {
     unsaved.forEach(
-        (order, receipt) -> store.put(receiptKey(order), RECEIPTS.encode(receipt.build())));
+        (order, receipt) -> receipts.put(receiptKey(order), RECEIPTS.encode(receipt.build())));
     unsaved.clear();
   }
 
   private StoredReceipt.Builder receipt(String order) {
     return unsaved.computeIfAbsent(
         order,
-        id -> StoredReceipt.newBuilder(RECEIPTS.decode(requireNonNull(store.get(receiptKey(id))))));
+        id ->
+            StoredReceipt.newBuilder(
+                RECEIPTS.decode(requireNonNull(receipts.get(receiptKey(id))))));
   }
 
   private int parked(long row) {
-    return ByteBuffer.wrap(requireNonNull(store.get(awayKey(row)))).getInt();
+    return ByteBuffer.wrap(requireNonNull(away.get(awayKey(row)))).getInt();
   }
 
   private void setParked(long row, int count) {
-    store.put(awayKey(row), ByteBuffer.allocate(Integer.BYTES).putInt(count).array());
+    away.put(awayKey(row), ByteBuffer.allocate(Integer.BYTES).putInt(count).array());
   }
 
   private static byte[] receiptKey(String order) {
-    return ("T" + order).getBytes(UTF_8);
+    return order.getBytes(UTF_8);
   }
 
   private static byte[] awayKey(long row) {
-    return ByteBuffer.allocate(1 + Long.BYTES).put(AWAY).putLong(row).array();
+    return ByteBuffer.allocate(Long.BYTES).putLong(row).array();
   }
 
   private static byte[] parkedKey(long row, int index) {
-    return ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES)
-        .put(PARKED)
-        .putLong(row)
-        .putInt(index)
-        .array();
+    return ByteBuffer.allocate(Long.BYTES + Integer.BYTES).putLong(row).putInt(index).array();
   }
 }

@@ -13,7 +13,9 @@ import io.refinery.stream.record.Header;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyValue;
 import io.refinery.stream.state.KeyValueIterator;
-import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.NamedState;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -31,37 +33,32 @@ public final class Rewind {
   public record Seek(long offset, Header mark) {}
 
   private static final AvroCodec<StoredRewind> CODEC = new AvroCodec<>(StoredRewind.class);
-  private static final byte[] FIRST_KEY = {'B'};
-  private static final byte[] LAST_KEY = {'B', -1};
 
   private final Supervision supervision;
   private final SourceTopic topic;
   private final int partition;
-  private final KeyValueStore store;
+  private final NamedState store;
   private final Ledger ledger;
   private byte[] key;
   private StoredRewind last;
   private boolean unsaved;
   private @Nullable Header awaited;
 
-  public Rewind(TaskContext flow, int partition, KeyValueStore store, Ledger ledger) {
-    this(flow.supervision(), flow.source(), partition, store, ledger);
+  public Rewind(TaskContext flow, int partition, TaskState state, Ledger ledger) {
+    this(flow.supervision(), flow.source(), partition, state, ledger);
   }
 
   public Rewind(
-      Supervision supervision,
-      SourceTopic topic,
-      int partition,
-      KeyValueStore store,
-      Ledger ledger) {
+      Supervision supervision, SourceTopic topic, int partition, TaskState state, Ledger ledger) {
     this.supervision = supervision;
     this.topic = topic;
     this.partition = partition;
-    this.store = store;
+    store = state.of(StateName.REWINDS);
+    state.onSave(position -> save());
     this.ledger = ledger;
-    key = ("B" + topic.id()).getBytes(UTF_8);
+    key = topic.id().getBytes(UTF_8);
     last = new StoredRewind(0, topic.id(), 0L, 0L, 0L, false);
-    try (KeyValueIterator entries = store.range(FIRST_KEY, LAST_KEY)) {
+    try (KeyValueIterator entries = store.from(NamedState.FIRST)) {
       while (entries.hasNext()) {
         KeyValue entry = entries.next();
         StoredRewind stored = CODEC.decode(entry.value());
@@ -114,7 +111,7 @@ public final class Rewind {
     return last.getVersion() > 0;
   }
 
-  public void save() {
+  private void save() {
     if (unsaved) {
       store.put(key, CODEC.encode(last));
       unsaved = false;

@@ -16,6 +16,8 @@ import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * record where that can go through the flow again, and otherwise the refined row itself.
  */
 public final class SinkRefusals {
-  private static final String LAST_HEARD = "Z";
 
   /** The offset of a refusal that was heard once, and put off. */
   public static final long PUT_OFF = -1;
@@ -34,8 +35,8 @@ public final class SinkRefusals {
   private final KeyValueStore store;
   private final Ledger ledger;
 
-  public SinkRefusals(KeyValueStore store, Ledger ledger) {
-    this.store = store;
+  public SinkRefusals(TaskState state, Ledger ledger) {
+    store = state.of(StateName.SINK_REFUSALS);
     this.ledger = ledger;
   }
 
@@ -44,7 +45,7 @@ public final class SinkRefusals {
     if (refusal.getOffset() == PUT_OFF) {
       return true;
     }
-    byte[] key = (LAST_HEARD + refusal.getTopic() + "/" + refusal.getPartition()).getBytes(UTF_8);
+    byte[] key = (refusal.getTopic() + "/" + refusal.getPartition()).getBytes(UTF_8);
     byte[] last = store.get(key);
     if (last != null && ByteBuffer.wrap(last).getLong() >= refusal.getOffset()) {
       return false;

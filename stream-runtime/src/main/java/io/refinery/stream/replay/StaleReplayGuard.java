@@ -13,11 +13,14 @@ import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.state.KeyValueIterator;
-import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.NamedState;
+import io.refinery.stream.state.StateName;
+import io.refinery.stream.state.TaskState;
 import io.refinery.stream.version.ReadyVersion;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,13 +32,12 @@ import org.jspecify.annotations.Nullable;
  * table's keys are always marked, since its sink may refuse a row after a newer one was sent.
  */
 public final class StaleReplayGuard {
-  private static final byte PREFIX = 'N';
-  private static final byte[] END = {PREFIX + 1};
-  private static final byte LASTING_PREFIX = 'T';
+
   private static final int DIGEST_BYTES = 16;
   private static final int FORGOTTEN_AT_ONCE = 2_000;
 
-  private final KeyValueStore store;
+  private final NamedState ofTopics;
+  private final NamedState ofTables;
   private final Ledger ledger;
   private final Supervision supervision;
   private final MessageDigest sha256 = Keys.sha256();
@@ -46,11 +48,12 @@ public final class StaleReplayGuard {
   /** Where forgetting goes on, or null if there are no marks. */
   private byte @Nullable [] cursor;
 
-  public StaleReplayGuard(KeyValueStore store, Ledger ledger, Supervision supervision) {
-    this.store = store;
+  public StaleReplayGuard(TaskState state, Ledger ledger, Supervision supervision) {
+    ofTopics = state.of(StateName.LAST_WRITES_TO_TOPICS);
+    ofTables = state.of(StateName.LAST_WRITES_TO_TABLES);
     this.ledger = ledger;
     this.supervision = supervision;
-    try (KeyValueIterator marks = store.range(new byte[] {PREFIX}, END)) {
+    try (KeyValueIterator marks = ofTopics.from(NamedState.FIRST)) {
       cursor = marks.hasNext() ? marks.peekNextKey() : null;
     }
   }
@@ -59,14 +62,14 @@ public final class StaleReplayGuard {
     byte[] mark =
         ledger.hasOpenRejects() || Topics.isSink(written.topic()) ? markOf(written) : null;
     if (mark != null) {
-      store.put(mark, ByteBuffer.allocate(Long.BYTES).putLong(row).array());
-      cursor = mark[0] == PREFIX ? new byte[] {PREFIX} : cursor;
+      marksOf(written).put(mark, ByteBuffer.allocate(Long.BYTES).putLong(row).array());
+      cursor = Topics.isSink(written.topic()) ? cursor : NamedState.FIRST;
     }
   }
 
   boolean supersede(long row, OutputRecord replayed) {
     byte[] mark = markOf(replayed);
-    byte[] last = mark == null ? null : store.get(mark);
+    byte[] last = mark == null ? null : marksOf(replayed).get(mark);
     return last != null && ByteBuffer.wrap(last).getLong() > row;
   }
 
@@ -76,9 +79,9 @@ public final class StaleReplayGuard {
 
   public void forgetSome() {
     if (cursor != null && hasNeedlessMarks()) {
-      try (KeyValueIterator marks = store.range(cursor, END)) {
+      try (KeyValueIterator marks = ofTopics.from(cursor)) {
         for (int n = 0; n < FORGOTTEN_AT_ONCE && marks.hasNext(); n++) {
-          store.put(marks.next().key(), null);
+          ofTopics.put(marks.next().key(), null);
         }
         cursor = marks.hasNext() ? marks.peekNextKey() : null;
       }
@@ -92,10 +95,12 @@ public final class StaleReplayGuard {
     boolean isTable = Topics.isSink(record.topic());
     sha256.update(record.topic().getBytes(UTF_8));
     sha256.update((byte) 0);
-    return ByteBuffer.allocate(1 + DIGEST_BYTES)
-        .put(isTable ? LASTING_PREFIX : PREFIX)
-        .put(sha256.digest(isTable ? canonical(record.key()) : record.key()), 0, DIGEST_BYTES)
-        .array();
+    return Arrays.copyOf(
+        sha256.digest(isTable ? canonical(record.key()) : record.key()), DIGEST_BYTES);
+  }
+
+  private NamedState marksOf(OutputRecord record) {
+    return Topics.isSink(record.topic()) ? ofTables : ofTopics;
   }
 
   /** A tombstone's key may be the text of what a row holds as a number. */

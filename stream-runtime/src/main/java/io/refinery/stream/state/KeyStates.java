@@ -39,7 +39,6 @@ public final class KeyStates {
   private static final Duration OF_A_REMOVED_STEP = Duration.ofDays(30);
 
   private static final AvroCodec<StoredKeyState> CODEC = new AvroCodec<>(StoredKeyState.class);
-  private static final byte PREFIX = 's';
 
   /** Follows a key before the number of a page. No value's encoding begins with it. */
   private static final byte PAGE = -1;
@@ -54,7 +53,7 @@ public final class KeyStates {
   /** More than are added between sweeps, so that sweeping keeps up with any load. */
   private static final int KEYS_IN_A_SWEEP = 2 * KEYS_BETWEEN_SWEEPS;
 
-  private final KeyValueStore store;
+  private final NamedState store;
   private final Clock clock;
   private final Map<String, Long> stepTimes;
 
@@ -62,13 +61,15 @@ public final class KeyStates {
   private final Map<Bytes, StoredKeyState> unsaved = new HashMap<>();
 
   private long unsavedBytes;
-  private byte[] cursor = {PREFIX};
+  private byte[] cursor = NamedState.FIRST;
   private int keysSinceSweep;
   private long releasedAt;
   private boolean hasNotes;
 
-  public KeyStates(KeyValueStore store, StoredPosition saved, Clock clock) {
-    this.store = store;
+  public KeyStates(TaskState state, Clock clock) {
+    StoredPosition saved = state.saved();
+    store = state.of(StateName.OPERATOR_VALUES);
+    state.onSave(this::save);
     this.clock = clock;
     stepTimes = new HashMap<>(saved.getStepTimes());
     releasedAt = saved.getReleasedAt();
@@ -95,7 +96,7 @@ public final class KeyStates {
       this.rowTime = rowTime;
       this.replayContext = replayContext;
       StoredKeyState stored = find(step, key);
-      StoredVisit earlier = replayContext.recall(key);
+      StoredVisit earlier = replayContext.isReplay() ? replayContext.recall(visitKey(key)) : null;
       isRepeated = earlier != null;
       foundRowTime = stored == null ? null : stored.getRowTime();
       if (earlier != null && earlier.getKnown()) {
@@ -133,7 +134,7 @@ public final class KeyStates {
 
     @Override
     public ReplayContext addedTo(ReplayContext before) {
-      ReplayContext after = isRepeated ? before : before.after(key, found);
+      ReplayContext after = isRepeated ? before : before.after(visitKey(key), found);
       for (Visit page : pages.values()) {
         after = page.addedTo(after);
       }
@@ -190,13 +191,18 @@ public final class KeyStates {
     return hasNotes;
   }
 
+  /** A stored visit names its state by the whole key. */
+  private static byte[] visitKey(byte[] key) {
+    return StateName.OPERATOR_VALUES.prefixed(key);
+  }
+
   private static byte[] noteKey(KeyedStep step, byte[] identity) {
     return storeKey(step, ByteBuffer.allocate(1 + identity.length).put(NOTE).put(identity).array());
   }
 
   private static byte[] storeKey(KeyedStep step, byte[] key) {
-    ByteBuffer stored = ByteBuffer.allocate(1 + KeyedStep.STATE_ID_LENGTH + key.length);
-    return stored.put(PREFIX).put(step.stateId().getBytes(UTF_8)).put(key).array();
+    ByteBuffer stored = ByteBuffer.allocate(KeyedStep.STATE_ID_LENGTH + key.length);
+    return stored.put(step.stateId().getBytes(UTF_8)).put(key).array();
   }
 
   private void write(KeyedStep step, byte[] key, byte[] state, @Nullable Long rowTime) {
@@ -230,19 +236,19 @@ public final class KeyStates {
     saveStates();
     Map<String, KeyedStep> steps = new HashMap<>();
     running.forEach(step -> steps.put(step.stateId(), step));
-    try (KeyValueIterator entries = store.range(cursor, new byte[] {PREFIX + 1})) {
+    try (KeyValueIterator entries = store.from(cursor)) {
       for (int n = 0; n < KEYS_IN_A_SWEEP && entries.hasNext(); n++) {
         KeyValue entry = entries.next();
-        KeyedStep step = steps.get(new String(entry.key(), 1, KeyedStep.STATE_ID_LENGTH, UTF_8));
+        KeyedStep step = steps.get(new String(entry.key(), 0, KeyedStep.STATE_ID_LENGTH, UTF_8));
         if (isOver(CODEC.decode(entry.value()), step, caughtUpTo)) {
           store.put(entry.key(), null);
         }
       }
-      cursor = entries.hasNext() ? entries.peekNextKey() : new byte[] {PREFIX};
+      cursor = entries.hasNext() ? entries.peekNextKey() : NamedState.FIRST;
     }
   }
 
-  public void save(StoredPosition.Builder position) {
+  private void save(StoredPosition.Builder position) {
     saveStates();
     position.setStepTimes(new HashMap<>(stepTimes)).setReleasedAt(releasedAt).setHasNotes(hasNotes);
   }

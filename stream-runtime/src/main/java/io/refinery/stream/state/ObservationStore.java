@@ -13,18 +13,13 @@ public final class ObservationStore {
   private static final AvroCodec<StoredObservations> CODEC =
       new AvroCodec<>(StoredObservations.class);
 
-  /**
-   * A single O would be the end of the range that {@code StaleReplayGuard} clears, which includes
-   * it.
-   */
-  private static final byte[] KEY = {'O', 'b'};
-
   private final KeyValueStore store;
   private @Nullable ReadyVersion current;
   private int saved;
 
-  public ObservationStore(KeyValueStore store) {
-    this.store = store;
+  public ObservationStore(TaskState state) {
+    store = state.of(StateName.OBSERVATIONS);
+    state.onSave(position -> save());
   }
 
   /** Tells a plan what this task knows. */
@@ -35,7 +30,7 @@ public final class ObservationStore {
     }
     save();
     observations.recall(ready.version().observations());
-    byte[] bytes = store.get(KEY);
+    byte[] bytes = store.get(NamedState.FIRST);
     if (bytes != null) {
       StoredObservations stored = CODEC.decode(bytes);
       if (stored.getVersion() == ready.number()) {
@@ -50,12 +45,13 @@ public final class ObservationStore {
     }
   }
 
-  public void save() {
+  private void save() {
     if (current != null && current.plan().observations().changes() != saved) {
       Observations observations = current.plan().observations();
       saved = observations.changes();
       store.put(
-          KEY, CODEC.encode(new StoredObservations(current.number(), observations.snapshot())));
+          NamedState.FIRST,
+          CODEC.encode(new StoredObservations(current.number(), observations.snapshot())));
     }
   }
 }

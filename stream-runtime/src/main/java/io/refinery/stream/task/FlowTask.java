@@ -39,6 +39,8 @@ import io.refinery.stream.replay.SinkRefusals;
 import io.refinery.stream.replay.StaleReplayGuard;
 import io.refinery.stream.state.KeyStates;
 import io.refinery.stream.state.KeyValueStore;
+import io.refinery.stream.state.StateMigration;
+import io.refinery.stream.state.TaskState;
 import io.refinery.stream.time.WatermarkTracker;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -64,6 +66,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final TaskContext flow;
   private final int partition;
   private final TaskOutput output;
+  private final TaskState state;
   private final PlanRunners runners;
   private final Ledger ledger;
   private final ReorderBuffer reorderBuffer;
@@ -95,23 +98,22 @@ public final class FlowTask implements ReorderBuffer.Exits {
     this.flow = flow;
     this.partition = partition;
     this.output = new TaskOutput(flow, output);
-    runners = new PlanRunners(flow.supervision(), flow.formats(), flow.clock(), stateStore);
     ledger = new Ledger(ledgerStore, flow.source().id());
-    reorderBuffer = new ReorderBuffer(stateStore, ledger.saved().getLines(), this);
-    pendingInput = new PendingInput(stateStore, ledger.saved());
-    states = new KeyStates(stateStore, ledger.saved(), flow.clock());
+    state = StateMigration.open(stateStore, ledger.saved(), flow.topics().get(0).name());
+    runners = new PlanRunners(flow.supervision(), flow.formats(), flow.clock(), state);
+    reorderBuffer = new ReorderBuffer(state, this);
+    pendingInput = new PendingInput(state);
+    states = new KeyStates(state, flow.clock());
     windows = new Windows(stateStore, flow);
     closer = new WindowCloser(flow, partition, windows, runners, this::setOff);
-    rows = new RecordRows(stateStore, ledger);
-    staleGuard = new StaleReplayGuard(stateStore, ledger, flow.supervision());
-    replays = new Replays(flow, stateStore, ledger, rows, staleGuard, new ReplayPath());
+    rows = new RecordRows(state, ledger);
+    staleGuard = new StaleReplayGuard(state, ledger, flow.supervision());
+    replays = new Replays(flow, state, ledger, rows, staleGuard, new ReplayPath());
     deletedKeys = new DeletedKeyRelease(flow, states);
-    written = new WrittenKeys(stateStore, flow.supervision());
-    truncations =
-        new Truncations(
-            flow, partition, stateStore, ledger.saved(), written, states, new TruncationPath());
-    refusals = new SinkRefusals(stateStore, ledger);
-    rewind = new Rewind(flow, partition, stateStore, ledger);
+    written = new WrittenKeys(state, flow.supervision());
+    truncations = new Truncations(flow, partition, state, written, states, new TruncationPath());
+    refusals = new SinkRefusals(state, ledger);
+    rewind = new Rewind(flow, partition, state, ledger);
     attempts = new RunAttempts(flow.supervision(), ledger.saved().getFailure());
   }
 
@@ -240,8 +242,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   /** Whether windows need {@link #tick}. */
   public boolean isTicking() {
-    // One tick has a position of release 0.1 say whether there are any.
-    return hasOpenWindows() || ledger.saved().getOpenWindows() == null;
+    // A tick leads to a commit, also in a task that gets no record.
+    return hasOpenWindows() || StateMigration.isDue(ledger.saved());
   }
 
   private boolean hasOpenWindows() {
@@ -281,15 +283,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
   public void save() {
     ScriptTime.ofThisThread().beginTransaction();
     StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(attempts.failure());
-    reorderBuffer.save(position);
-    pendingInput.save(position);
-    states.save(position);
+    state.save(position);
     windows.save();
-    rows.save();
-    replays.save();
-    truncations.save();
-    rewind.save();
-    runners.save();
     ledger.save(position.setOpenWindows(hasOpenWindows()));
     ledger.takeOldestEnded().ifPresent(flow.supervision()::committing);
   }

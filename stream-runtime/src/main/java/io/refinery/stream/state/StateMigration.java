@@ -1,0 +1,86 @@
+package io.refinery.stream.state;
+
+import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.engine.value.Bytes;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's store with what release 0.1 left there brought up to date. Nothing else reads that form.
+ *
+ * <p>The changes are worked out as the task begins, and written with its first own change or
+ * commit. So they are committed with the position that says that they were made, or not at all.
+ */
+public final class StateMigration implements KeyValueStore {
+  private static final int TABLE_KEY_BYTES = 16;
+
+  private final KeyValueStore store;
+  private final Map<Bytes, byte @Nullable []> unwritten = new HashMap<>();
+
+  private StateMigration(KeyValueStore store) {
+    this.store = store;
+  }
+
+  /** Whether a task with this position has yet to commit the migration. */
+  public static boolean isDue(StoredPosition position) {
+    return position.getOpenWindows() == null;
+  }
+
+  /** The state of a task, migrated if that is due. The topic is the one that 0.1 read. */
+  public static TaskState open(KeyValueStore store, StoredPosition position, String topic) {
+    if (!isDue(position)) {
+      return new TaskState(store, position);
+    }
+    StateMigration migration = new StateMigration(store);
+    migration.moveReceipts();
+    TaskState state = new TaskState(migration, position);
+    state.onSave(next -> migration.write());
+    return state;
+  }
+
+  @Override
+  public byte @Nullable [] get(byte[] key) {
+    Bytes wanted = new Bytes(key);
+    return unwritten.containsKey(wanted) ? unwritten.get(wanted) : store.get(key);
+  }
+
+  @Override
+  public void put(byte[] key, byte @Nullable [] value) {
+    write();
+    store.put(key, value);
+  }
+
+  /** No state that is migrated is read by range. */
+  @Override
+  public KeyValueIterator range(byte[] from, byte[] to) {
+    return store.range(from, to);
+  }
+
+  /** Receipts shared the prefix of tables' keys. There are some only while a replay is away. */
+  private void moveReceipts() {
+    try (KeyValueIterator away = old(StateName.REPLAYED_RECORDS).from(NamedState.FIRST);
+        KeyValueIterator shared = old(StateName.LAST_WRITES_TO_TABLES).from(NamedState.FIRST)) {
+      while (away.hasNext() && shared.hasNext()) {
+        KeyValue entry = shared.next();
+        if (entry.key().length != TABLE_KEY_BYTES) {
+          change(StateName.LAST_WRITES_TO_TABLES, entry.key(), null);
+          change(StateName.REPLAY_RECEIPTS, entry.key(), entry.value());
+        }
+      }
+    }
+  }
+
+  private NamedState old(StateName name) {
+    return new NamedState(store, name);
+  }
+
+  private void change(StateName name, byte[] key, byte @Nullable [] value) {
+    unwritten.put(new Bytes(name.prefixed(key)), value);
+  }
+
+  private void write() {
+    unwritten.forEach((key, value) -> store.put(key.array(), value));
+    unwritten.clear();
+  }
+}
