@@ -175,13 +175,13 @@ public record Target(
     return table != null || file != null;
   }
 
-  /** The same target, with the topic from which its sink reads. */
-  public Target through(String sinkTopic) {
+  /** The same target on one topic: that from which its sink reads, or one of its own. */
+  public Target through(String oneTopic) {
     return new Target(
         input,
-        sinkTopic,
+        oneTopic,
         topics,
-        topicFrom,
+        null,
         file,
         table,
         dataset,

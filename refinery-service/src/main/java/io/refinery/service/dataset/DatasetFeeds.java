@@ -37,7 +37,7 @@ import io.refinery.service.connection.ServerConnections;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.topic.TopicReader;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -235,7 +235,8 @@ public final class DatasetFeeds {
         site.cluster.ends(partitions.keySet(), IsolationLevel.READ_COMMITTED);
     SourceReader reader =
         site.formats.reader(
-            new FlowVersion(0, flowOf(feed), topic, Format.valueOf(feed.getTopic().getFormat())));
+            new StreamSource(
+                parse(feed.getSource()), topic, Format.valueOf(feed.getTopic().getFormat())));
     TopicTable table = new TopicTable(reader, earlier, SpillSpace.ofThisProcess().folder());
     try (TopicReader topics = new TopicReader(site.kafka)) {
       table.read(topics, partitions, ends, from);
@@ -246,17 +247,12 @@ public final class DatasetFeeds {
     }
   }
 
-  private static Flow flowOf(StoredFeed feed) {
-    return Flow.parse(
-        "name: dataset\nsource: " + Json.write(Documents.parse(feed.getSource()).value()));
-  }
-
   private Verdict store(
       CommitPart.Builder terms, TopicTable table, StoredFeed feed, @Nullable Integer refreshes) {
     return store(
         terms,
         DatasetIngest.forLoading(
-            "the topic " + feed.getTopic().getTopic(), table, flowOf(feed).source().options()),
+            "the topic " + feed.getTopic().getTopic(), table, parse(feed.getSource()).options()),
         StoredFeed.newBuilder(feed)
             .setEnds(table.ends())
             .setFault(null)
@@ -290,6 +286,7 @@ public final class DatasetFeeds {
     }
     Map<String, Object> keys = new TreeMap<>(source.value());
     keys.remove("flow");
+    keys.remove("topics");
     keys.put("topic", feed.getTopic().getTopic());
     keys.put("format", Text.lower(feed.getTopic().getFormat()));
     return Json.write(keys);
@@ -316,8 +313,13 @@ public final class DatasetFeeds {
     Format format = source.options().format();
     if (format != null && format != Format.JSON && format != Format.AVRO) {
       throw new Refusal(source.node().nearest("format").span(), "a topic holds json or avro", null);
-    } else if (source.topic() != null) {
-      return new TopicUse(source.topic(), (format == null ? Format.JSON : format).name());
+    } else if (source.topicPattern() != null || source.topics().size() > 1) {
+      throw new Refusal(
+          source.node().span(),
+          "only a published flow reads several topics",
+          "merge them with one, and read its output");
+    } else if (!source.topics().isEmpty()) {
+      return new TopicUse(source.topics().get(0), (format == null ? Format.JSON : format).name());
     }
     Span at = source.node().nearest("flow").span();
     List<StoredVersion> flows = catalog.latestVersions();

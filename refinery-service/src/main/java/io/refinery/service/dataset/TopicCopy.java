@@ -18,7 +18,7 @@ import io.refinery.engine.value.ValueCodec;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.kafka.topic.TopicReader;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -52,7 +52,9 @@ public record TopicCopy(String file, List<Column> columns, long tombstones) {
     }
     SourceReader reader =
         site.formats()
-            .reader(new FlowVersion(0, flow, topic.getTopic(), Format.valueOf(topic.getFormat())));
+            .reader(
+                new StreamSource(
+                    flow.source(), topic.getTopic(), Format.valueOf(topic.getFormat())));
     try (TopicReader topics = new TopicReader(site.kafka());
         Copying copying = new Copying(reader, file)) {
       site.cluster().ends(partitions.keySet(), IsolationLevel.READ_COMMITTED).entrySet().stream()

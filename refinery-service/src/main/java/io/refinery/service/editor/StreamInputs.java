@@ -9,16 +9,17 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
-import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.SourceSample;
 import io.refinery.service.reject.Selection;
+import io.refinery.stream.version.StreamSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -28,32 +29,41 @@ import org.apache.kafka.common.TopicPartition;
 record StreamInputs(Editor.Site site) {
 
   Sample sample(Flow flow, View view) {
-    TopicUse source = SourceSample.topicOf(flow, site.follower().fresh());
+    StreamSource source =
+        SourceSample.resolve(flow, flow.sourceNames().get(0), site.follower().fresh());
+    List<String> topics = source.subscription().among(this::topics);
     if (view.sample() == View.Sampling.REJECTED) {
       // Rejects are listed as JSON whatever their topic holds, and may lack any column.
-      Sample rejects =
-          read(flow, new TopicUse(source.getTopic(), Format.JSON.name()), rejects(flow));
+      Sample rejects = read(source.with(Format.JSON), topics, rejects(flow));
       return new Sample(rejects.rowSchema().opened(), rejects.lines(), false, List.of());
-    } else if (Topics.isClosedToReaders(source.getTopic())) {
-      throw new Refusal(flow.source().node().span(), "this is an internal topic", "read another");
+    } else if (topics.stream().anyMatch(Topics::isClosedToReaders)) {
+      throw new Refusal(
+          source.definition().node().span(), "this is an internal topic", "read another");
     }
-    Set<TopicPartition> partitions = site.cluster().partitions(source.getTopic()).keySet();
+    Set<TopicPartition> partitions =
+        topics.stream()
+            .flatMap(topic -> site.cluster().partitions(topic).keySet().stream())
+            .collect(Collectors.toSet());
     if (partitions.isEmpty()) {
       return new Sample(
           RowSchema.UNKNOWN,
           List.of(),
           false,
-          List.of("there is no topic " + source.getTopic() + " yet"));
+          List.of(
+              topics.isEmpty()
+                  ? "no topic matches the pattern yet"
+                  : "there is no topic " + String.join(", ", topics) + " yet"));
     }
-    return read(flow, source, TopicSampler.read(site.cluster(), partitions, view));
+    return read(source, topics, TopicSampler.read(site.cluster(), partitions, view));
   }
 
-  private Sample read(Flow flow, TopicUse source, List<ConsumerRecord<byte[], byte[]>> records) {
+  private Sample read(
+      StreamSource source, List<String> topics, List<ConsumerRecord<byte[], byte[]>> records) {
     List<Line> unreadable = new ArrayList<>();
     SourceSample taken =
         SourceSample.take(
-            flow,
             source,
+            topics,
             records::forEach,
             site.registry(),
             (record, fault) ->

@@ -3,10 +3,11 @@ package io.refinery.service.flow;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.Compaction;
 import io.refinery.engine.plan.Plan;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,12 +23,16 @@ final class CompactionCheck {
    * @param isCompacted says nothing of a topic that is missing
    */
   static List<Problem> check(
-      Flow flow, String source, Plan plan, Function<String, Optional<Boolean>> isCompacted) {
+      List<StreamTarget> targets,
+      Function<StreamSource, List<String>> topicsOf,
+      Plan plan,
+      Function<String, Optional<Boolean>> isCompacted) {
     List<Problem> notes = new ArrayList<>();
-    for (int i = 0; i < flow.targets().size(); i++) {
-      Target target = flow.targets().get(i);
-      String topic = target.topic();
-      if (target.hasSink() || topic == null || plan.compactionOf(i).isHarmless()) {
+    for (StreamTarget stream : targets) {
+      Target target = stream.definition();
+      String topic = stream.topic();
+      int i = stream.place();
+      if (target.hasSink() || plan.compactionOf(i).isHarmless()) {
         continue;
       }
       Span at = target.node().nearest("topic").span();
@@ -35,7 +40,14 @@ final class CompactionCheck {
       String objection = plan.compactionOf(i).objectionTo(topic);
       if (objection != null && compacted.orElse(false)) {
         throw new Refusal(at, objection, Compaction.remedy());
-      } else if (compacted.isEmpty() && isCompacted.apply(source).orElse(false)) {
+      } else if (compacted.isEmpty()
+          && stream.sources().stream()
+              .map(topicsOf)
+              .allMatch(
+                  topics ->
+                      !topics.isEmpty()
+                          && topics.stream()
+                              .allMatch(source -> isCompacted.apply(source).orElse(false)))) {
         notes.add(
             new Problem(
                 at,

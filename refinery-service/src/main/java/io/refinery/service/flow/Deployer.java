@@ -1,18 +1,17 @@
 package io.refinery.service.flow;
 
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.sink.SinkTopics;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.kafka.Deployment;
 import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.FlowVersion;
-import io.refinery.stream.version.StreamSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -84,11 +83,7 @@ public final class Deployer {
     return new FlowVersion(
         version.getNumber(),
         flow,
-        List.of(
-            new StreamSource(
-                flow.source(),
-                version.getSource().getTopic(),
-                Format.valueOf(version.getSource().getFormat()))),
+        SourceUse.bind(SourceUse.of(version), flow),
         TargetSchemas.thaw(version.getSchemas()),
         version.getReprocessing(),
         version.getObservations(),

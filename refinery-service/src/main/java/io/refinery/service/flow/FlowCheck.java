@@ -9,7 +9,6 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
@@ -24,11 +23,16 @@ import io.refinery.service.dataset.Manifests;
 import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.sink.SinkCheck;
 import io.refinery.service.sink.SinkTopics;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,39 +88,36 @@ public final class FlowCheck {
       throw new Refusal(problems);
     }
     FlowDependencies graph = new FlowDependencies(catalog, flow.name());
-    TopicUse source = graph.sourceOf(flow);
-    List<TopicUse> targets = flow.targets().stream().map(target -> use(target, source)).toList();
-    problems.addAll(graph.problemsOf(flow, source, targets));
+    List<SourceUse> sources = graph.sourcesOf(flow);
+    FlowVersion draft = new FlowVersion(0, flow, SourceUse.bind(sources, flow));
+    List<TopicUse> targets = draft.targets().stream().map(FlowCheck::use).toList();
+    problems.addAll(graph.problemsOf(flow, sources, targets));
     problems.addAll(monitors.problemsOf(flow, catalog));
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
     StoredVersion.Builder version =
-        StoredVersion.newBuilder()
+        SourceUse.store(sources, StoredVersion.newBuilder())
             .setFlow(flow.name())
             .setProject(flow.project())
             .setText(text)
-            .setSourceFlow(flow.source().flow())
-            .setSource(source)
             .setTargets(targets);
     try {
-      SourceSample sample = SourceSample.take(flow, source, topics, registry);
-      RowSchema input = sample.rowSchema();
-      if (acceptedBefore && input.extent() == RowSchema.Extent.SAMPLED) {
-        input = input.opened();
-      }
-      Plan plan = compile(flow, input, catalog);
+      Function<StreamSource, List<String>> topicsOf =
+          source -> source.subscription().among(topics::names);
+      SourceSamples sample = SourceSamples.take(draft.sources(), topicsOf, topics, registry);
+      Plan plan = compile(flow, sample.rowSchemas(acceptedBefore).get(0), catalog);
       Supplier<OutputSampler> rehearsal = once(() -> new OutputSampler(plan, sample.rows()));
       SampleObservations seen =
-          SampleObservations.of(flow, source, plan, rehearsal, acceptedBefore);
+          SampleObservations.of(draft.targets(), plan, rehearsal, acceptedBefore);
       version.setObservations(seen.subjects());
 
       List<Problem> notes =
-          CompactionCheck.check(flow, source.getTopic(), plan, topics::isCompacted);
+          CompactionCheck.check(draft.targets(), topicsOf, plan, topics::isCompacted);
       SinkCheck sinks =
           new SinkCheck(
-              flow, plan, rehearsal, sample.schemas(), connections.of(catalog, flow.project()));
-      TargetSchemas schemas = new TargetSchemas(flow, targets, plan, rehearsal, sample, registry);
+              draft, plan, rehearsal, sample::schemasOf, connections.of(catalog, flow.project()));
+      TargetSchemas schemas = new TargetSchemas(draft.targets(), plan, rehearsal, sample, registry);
       if (registers) {
         schemas.register();
       }
@@ -124,25 +125,26 @@ public final class FlowCheck {
       notes.addAll(schemas.notes());
       return passed(version.setSchemas(schemas.frozen()), plan, sinks, notes);
     } catch (RegistryAway | UnavailableException away) {
-      return withoutRegistry(flow, version, String.valueOf(away.getMessage()), catalog);
+      return withoutRegistry(draft, version, String.valueOf(away.getMessage()), catalog);
     }
   }
 
   /** A new flow can wait for the registry. An unchecked edit must not replace one that works. */
   private Passed withoutRegistry(
-      Flow flow, StoredVersion.Builder version, String outage, Catalog catalog) {
+      FlowVersion draft, StoredVersion.Builder version, String outage, Catalog catalog) {
+    Flow flow = draft.flow();
     Plan plan = compile(flow, RowSchema.UNKNOWN, catalog);
-    Span at = flow.source().node().span();
+    Span at = flow.source(0).node().span();
     String unchecked = "the flow's schemas cannot be checked, as " + outage;
     if (catalog.version(flow.name(), 1) != null) {
       throw new Refusal(at, unchecked, "publish it again when the registry is back");
     }
     SinkCheck sinks =
         new SinkCheck(
-            flow,
+            draft,
             plan,
             () -> new OutputSampler(plan, List.of()),
-            List.of(),
+            target -> List.of(),
             connections.of(catalog, flow.project()));
     return passed(
         version, plan, sinks, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
@@ -165,11 +167,9 @@ public final class FlowCheck {
     return () -> requireNonNull(made.updateAndGet(known -> known == null ? making.get() : known));
   }
 
-  private static TopicUse use(Target target, TopicUse source) {
-    if (target.takesTypedRows()) {
-      return new TopicUse(target.topic(), Sinks.TYPED);
-    }
+  private static TopicUse use(StreamTarget target) {
     return new TopicUse(
-        target.topic(), target.format() == null ? source.getFormat() : target.format().name());
+        target.topic(),
+        target.definition().takesTypedRows() ? Sinks.TYPED : target.format().name());
   }
 }

@@ -6,7 +6,6 @@ import io.refinery.contracts.report.Verdict.Outcome;
 import io.refinery.contracts.stored.Retirement;
 import io.refinery.contracts.stored.StoredDeletion;
 import io.refinery.contracts.stored.StoredFlow;
-import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.CatalogFollower;
@@ -222,12 +221,12 @@ public final class FlowDeleter {
     if (catalog.versions(name).stream().anyMatch(version -> !version.getSinks().isEmpty())) {
       notes.add(Finding.of("its sinks stop once they have written the rows that are waiting"));
     }
-    for (StoredVersion reader : new FlowDependencies(catalog, name).readersOf(name)) {
+    for (FlowDependencies.Reader reader : new FlowDependencies(catalog, name).readersOf(name)) {
       notes.add(
           Finding.of(
-              reader.getFlow()
+              reader.flow()
                   + " goes on reading the topic "
-                  + reader.getSource().getTopic()
+                  + reader.output().getTopic()
                   + ", which "
                   + name
                   + " no longer writes"));

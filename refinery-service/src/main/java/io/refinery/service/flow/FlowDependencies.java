@@ -8,12 +8,15 @@ import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.version.Subscription;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,6 +30,8 @@ import java.util.stream.Stream;
 
 /** How the accepted flows feed each other, and whether one more fits in. */
 final class FlowDependencies {
+  record Reader(String flow, TopicUse output) {}
+
   private final List<StoredVersion> others;
   private final Catalog catalog;
 
@@ -37,30 +42,56 @@ final class FlowDependencies {
         catalog.latestVersions().stream().filter(other -> !other.getFlow().equals(name)).toList();
   }
 
-  /** The flows whose source is this flow, by name. */
-  List<StoredVersion> readersOf(String flow) {
-    return others.stream().filter(other -> flow.equals(other.getSourceFlow())).toList();
+  /** The flows that name this one as a source, each with the output that it reads. */
+  List<Reader> readersOf(String flow) {
+    return others.stream()
+        .flatMap(
+            other ->
+                SourceUse.of(other).stream()
+                    .filter(source -> flow.equals(source.flow()))
+                    .map(
+                        source ->
+                            new Reader(
+                                other.getFlow(),
+                                new TopicUse(
+                                    source.subscription().describe(), source.format().name()))))
+        .distinct()
+        .toList();
   }
 
-  TopicUse sourceOf(Flow flow) {
-    Source source = flow.source();
+  List<SourceUse> sourcesOf(Flow flow) {
+    return flow.sourceNames().stream().map(name -> sourceOf(flow, name)).toList();
+  }
+
+  SourceUse sourceOf(Flow flow, String name) {
+    Source source = Objects.requireNonNull(flow.sources().get(name));
     Format format = source.options().format();
-    if (source.topic() != null) {
-      return new TopicUse(source.topic(), (format == null ? Format.JSON : format).name());
+    if (source.flow() == null) {
+      return new SourceUse(
+          name, subscriptionOf(source, flow), format == null ? Format.JSON : format, null);
     }
-    TopicUse output = outputOf(flow);
+    TopicUse output = outputOf(source, flow);
     if (format != null && !format.name().equals(output.getFormat())) {
       throw new Refusal(
           source.node().nearest("format").span(),
           source.flow() + " writes " + describe(output),
           "leave the format out");
     }
-    return output;
+    return new SourceUse(
+        name,
+        Subscription.of(List.of(output.getTopic())),
+        Format.valueOf(output.getFormat()),
+        source.flow());
   }
 
-  private TopicUse outputOf(Flow reader) {
-    String name = Objects.requireNonNull(reader.source().flow());
-    Span at = reader.source().node().nearest("flow").span();
+  private static Subscription subscriptionOf(Source source, Flow flow) {
+    return Subscription.of(
+        source, flow.targets().stream().flatMap(target -> target.topics().stream()).toList());
+  }
+
+  private TopicUse outputOf(Source source, Flow reader) {
+    String name = Objects.requireNonNull(source.flow());
+    Span at = source.node().nearest("flow").span();
     if (name.equals(reader.name())) {
       throw new Refusal(
           at, "a flow that reads its own output is a cycle", "read a topic or another flow");
@@ -87,23 +118,30 @@ final class FlowDependencies {
         nearest == null ? "publish it first" : "did you mean \"" + nearest + "\"?");
   }
 
-  List<Problem> problemsOf(Flow flow, TopicUse source, List<TopicUse> targets) {
+  List<Problem> problemsOf(Flow flow, List<SourceUse> sources, List<TopicUse> targets) {
     List<Problem> problems = new ArrayList<>();
-    for (int i = 0; i < targets.size(); i++) {
-      Span at = flow.targets().get(i).node().nearest("topic").span();
-      findCycle(flow.name(), targets.get(i).getTopic(), source.getTopic())
-          .ifPresent(cycle -> problems.add(new Problem(at, cycle, "write to another topic")));
+    for (Target target : flow.targets()) {
+      Span at = target.node().nearest(target.topicFrom() == null ? "topic" : "topics").span();
+      target
+          .topics()
+          .forEach(
+              topic ->
+                  findCycle(flow.name(), topic, sources)
+                      .ifPresent(
+                          cycle -> problems.add(new Problem(at, cycle, "write to another topic"))));
     }
-    Span sourceAt = flow.source().node().span();
-    findCycle(flow.name(), rejectsOf(flow.name()), source.getTopic())
-        .ifPresent(cycle -> problems.add(new Problem(sourceAt, cycle, "read another topic")));
-    for (StoredVersion reader : readersOf(flow.name())) {
-      if (!targets.contains(reader.getSource())) {
+    for (SourceUse source : sources) {
+      Span at = source.in(flow).definition().node().span();
+      findCycle(flow.name(), rejectsOf(flow.name()), List.of(source))
+          .ifPresent(cycle -> problems.add(new Problem(at, cycle, "read another topic")));
+    }
+    for (Reader reader : readersOf(flow.name())) {
+      if (!targets.contains(reader.output())) {
         problems.add(
             new Problem(
                 flow.node().nearest("targets").span(),
-                reader.getFlow() + " reads this flow's output, " + describe(reader.getSource()),
-                "keep that target, or first give " + reader.getFlow() + " a topic as its source"));
+                reader.flow() + " reads this flow's output, " + describe(reader.output()),
+                "keep that target, or first give " + reader.flow() + " a topic as its source"));
       }
     }
     for (StoredVersion other : others) {
@@ -142,14 +180,21 @@ final class FlowDependencies {
     return flow == null ? Topics.rejects(name) : FlowTopics.of(flow).rejects();
   }
 
-  /** Says how records written to one topic would come back to the other, if they would. */
-  private Optional<String> findCycle(String flow, String written, String read) {
+  /** Says how records written to one topic would come back to these sources, if they would. */
+  private Optional<String> findCycle(String flow, String written, List<SourceUse> sources) {
     Map<String, String> paths = new HashMap<>(Map.of(written, flow + " → " + written));
     Deque<String> open = new ArrayDeque<>(List.of(written));
-    while (!open.isEmpty() && !paths.containsKey(read)) {
+    while (!open.isEmpty()) {
       String topic = open.remove();
+      if (sources.stream().anyMatch(source -> source.subscription().includes(topic))) {
+        return Optional.of(
+            "this makes a cycle, in which the flow's output is its own source: "
+                + paths.get(topic)
+                + " → "
+                + flow);
+      }
       for (StoredVersion other : others) {
-        if (other.getSource().getTopic().equals(topic)) {
+        if (SourceUse.anyReads(other, topic)) {
           String via = paths.get(topic) + " → " + other.getFlow() + " → ";
           Stream.concat(
                   other.getTargets().stream().map(TopicUse::getTopic),
@@ -159,13 +204,7 @@ final class FlowDependencies {
         }
       }
     }
-    return Optional.ofNullable(paths.get(read))
-        .map(
-            path ->
-                "this makes a cycle, in which the flow's output is its own source: "
-                    + path
-                    + " → "
-                    + flow);
+    return Optional.empty();
   }
 
   private static String describe(TopicUse use) {

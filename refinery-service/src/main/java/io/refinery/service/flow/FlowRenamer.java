@@ -20,16 +20,18 @@ import io.refinery.service.project.DefinitionDecisions;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.DraftRules;
 import io.refinery.service.project.YamlEditor;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Gives a flow another name, in one transaction with all that names it. Its group, its ledger and
  * its sinks keep the names that they have in Kafka, so nothing is read or written again.
  */
 public final class FlowRenamer {
+  private static final String IN_SOURCE = "(source|sources\\..+)\\.flow";
+
   private final String from;
   private final String to;
   private final CatalogChanges changes;
@@ -108,7 +110,7 @@ public final class FlowRenamer {
     try {
       List<Problem> problems =
           new FlowDependencies(catalog, from)
-              .problemsOf(Flow.parse(text), latest.getSource(), latest.getTargets());
+              .problemsOf(Flow.parse(text), SourceUse.of(latest), latest.getTargets());
       if (!problems.isEmpty()) {
         throw new Refusal(problems);
       }
@@ -118,12 +120,9 @@ public final class FlowRenamer {
   }
 
   private boolean isRead(String topic) {
-    return Stream.concat(
-            catalog.latestVersions().stream().map(StoredVersion::getSource),
-            catalog.all(EntryKind.DATASET_FEED).stream()
-                .filter(StoredFeed::getFollows)
-                .map(StoredFeed::getTopic))
-        .anyMatch(use -> use.getTopic().equals(topic));
+    return catalog.latestVersions().stream().anyMatch(version -> SourceUse.anyReads(version, topic))
+        || catalog.all(EntryKind.DATASET_FEED).stream()
+            .anyMatch(feed -> feed.getFollows() && feed.getTopic().getTopic().equals(topic));
   }
 
   /** Earlier versions change too, so that a rollback finds the names that hold now. */
@@ -139,13 +138,13 @@ public final class FlowRenamer {
               .setFlow(to)
               .setText(YamlEditor.of(version.getText(), this::inOwnText))
               .build());
-    } else if (from.equals(version.getSourceFlow())) {
+    } else if (SourceUse.of(version).stream().anyMatch(source -> from.equals(source.flow()))) {
+      List<SourceUse> sources = SourceUse.of(version).stream().map(this::renamed).toList();
       changes.put(
           EntryKind.VERSION,
           Catalog.versionId(flow, number),
-          StoredVersion.newBuilder(version)
-              .setSourceFlow(to)
-              .setText(YamlEditor.of(version.getText(), inReader("source.flow")))
+          SourceUse.store(sources, StoredVersion.newBuilder(version))
+              .setText(YamlEditor.of(version.getText(), inReader(IN_SOURCE)))
               .build());
       if (number == Flows.require(catalog, flow).getVersion()) {
         readers.add("the flow " + flow);
@@ -174,8 +173,7 @@ public final class FlowRenamer {
     }
     String before = isDraft ? DraftRules.flowOf(definition) : definition.getText();
     String after =
-        YamlEditor.of(
-            before, isOwnDraft ? this::inOwnText : inReader("source.flow", "flow.source.flow"));
+        YamlEditor.of(before, isOwnDraft ? this::inOwnText : inReader("(flow\\.)?" + IN_SOURCE));
     if (isOwnDraft) {
       changes.remove(EntryKind.DEFINITION, Definitions.id(kind, project, from));
       name = to;
@@ -198,7 +196,13 @@ public final class FlowRenamer {
     return path.equals("name") ? to : value;
   }
 
-  private YamlEditor.Rule inReader(String... at) {
-    return (path, value) -> List.of(at).contains(path) && value.equals(from) ? to : value;
+  private YamlEditor.Rule inReader(String paths) {
+    return (path, value) -> value.equals(from) && path.matches(paths) ? to : value;
+  }
+
+  private SourceUse renamed(SourceUse source) {
+    return from.equals(source.flow())
+        ? new SourceUse(source.name(), source.subscription(), source.format(), to)
+        : source;
   }
 }

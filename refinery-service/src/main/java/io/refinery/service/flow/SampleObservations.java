@@ -1,13 +1,10 @@
 package io.refinery.service.flow;
 
 import io.refinery.contracts.document.Problem;
-import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
-import io.refinery.contracts.flow.Target;
-import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
 import io.refinery.stream.format.JsonColumns;
+import io.refinery.stream.version.StreamTarget;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -17,8 +14,7 @@ record SampleObservations(Map<String, Map<String, Integer>> subjects, List<Probl
 
   /** Refuses a privacy step that matches nothing in the sample, unless it was accepted before. */
   static SampleObservations of(
-      Flow flow,
-      TopicUse source,
+      List<StreamTarget> targets,
       Plan plan,
       Supplier<OutputSampler> rehearsal,
       boolean acceptedBefore) {
@@ -28,11 +24,10 @@ record SampleObservations(Map<String, Map<String, Integer>> subjects, List<Probl
     if (!acceptedBefore) {
       plan.hidden().requireMatched("recent record");
     }
-    for (int place = 0; place < flow.targets().size(); place++) {
-      Target target = flow.targets().get(place);
-      if (JsonColumns.areLimited(target, Format.valueOf(source.getFormat()))) {
-        new JsonColumns(target, plan.rowSchema(), plan.observations())
-            .settle(rehearsal.get().rows(place));
+    for (StreamTarget target : targets) {
+      if (JsonColumns.areLimited(target)) {
+        new JsonColumns(target.definition(), plan.rowSchema(), plan.observations())
+            .settle(rehearsal.get().rows(target.place()));
       }
     }
     return new SampleObservations(plan.observations().snapshot(), plan.hidden().unseen());

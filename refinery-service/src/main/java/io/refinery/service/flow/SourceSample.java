@@ -10,7 +10,6 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
-import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
@@ -25,7 +24,7 @@ import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.operator.RecordOrigin;
 import io.refinery.stream.record.Header;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,6 +46,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> schemas) {
   static final SourceSample NONE = new SourceSample(RowSchema.UNKNOWN, List.of(), List.of());
+
+  private static final int MOST_TOPICS = 8;
 
   private record RecentRecord(ConsumerRecord<byte[], byte[]> record, SourceReader reader)
       implements Origin {
@@ -81,35 +82,35 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
     }
   }
 
-  /** The topic that a flow would read, or a {@link Refusal}. */
-  public static TopicUse topicOf(Flow flow, Catalog catalog) {
-    return new FlowDependencies(catalog, flow.name()).sourceOf(flow);
+  /** What the flow's source of this name would read, or a {@link Refusal}. */
+  public static StreamSource resolve(Flow flow, String source, Catalog catalog) {
+    return new FlowDependencies(catalog, flow.name()).sourceOf(flow, source).in(flow);
   }
 
   /** Reads the source as its flow would. For Avro, it may find the registry away. */
   static SourceSample take(
-      Flow flow, TopicUse source, TopicSample topics, SchemaRegistry registry) {
+      StreamSource source, List<String> existing, TopicSample topics, SchemaRegistry registry) {
+    List<String> sampled = existing.stream().limit(MOST_TOPICS).toList();
     return take(
-        flow,
         source,
-        each -> topics.read(source.getTopic(), each),
+        sampled,
+        each -> sampled.forEach(topic -> topics.read(topic, each)),
         registry,
         (record, fault) -> {});
   }
 
-  /** The same for any records of the source that have a value. */
+  /** The same for any records of these topics of the source that have a value. */
   public static SourceSample take(
-      Flow flow,
-      TopicUse source,
+      StreamSource source,
+      List<String> topics,
       Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> records,
       SchemaRegistry registry,
       BiConsumer<ConsumerRecord<byte[], byte[]>, Reading.Unreadable> unreadable) {
-    Format format = Format.valueOf(source.getFormat());
-    SourceReader reader =
-        new AvroRecords(registry).reader(new FlowVersion(0, flow, source.getTopic(), format));
+    Format format = source.format();
+    SourceReader reader = new AvroRecords(registry).reader(source);
     Set<Schema> written = new LinkedHashSet<>();
     if (format == Format.AVRO) {
-      written.addAll(newestSchema(flow, source.getTopic(), registry));
+      topics.forEach(topic -> written.addAll(newestSchema(source, topic, registry)));
     }
     List<Row> rows = new ArrayList<>();
     records.accept(
@@ -130,20 +131,21 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
           }
         });
     List<Schema> schemas =
-        flow.source().envelope() == null ? List.copyOf(written) : RowSchemas.of(written);
+        source.definition().envelope() == null ? List.copyOf(written) : RowSchemas.of(written);
     RowSchema rowSchema = format == Format.AVRO ? AvroTypes.rowSchema(schemas) : sampled(rows);
     return rowSchema.columns().isEmpty() || rowSchema.columns().size() > Limits.COLUMNS
         ? NONE
         : new SourceSample(rowSchema, rows, schemas);
   }
 
-  private static List<Schema> newestSchema(Flow flow, String topic, SchemaRegistry registry) {
+  private static List<Schema> newestSchema(
+      StreamSource source, String topic, SchemaRegistry registry) {
     try {
       SchemaRegistry.Latest latest = registry.latest(topic + "-value");
       return latest == null ? List.of() : List.of(latest.schema());
     } catch (RegistryRefusal refusal) {
       throw new Refusal(
-          flow.source().node().span(),
+          source.definition().node().span(),
           "\"" + topic + "-value\" cannot be used: " + refusal.reason(),
           "read a topic that holds Avro or JSON");
     }

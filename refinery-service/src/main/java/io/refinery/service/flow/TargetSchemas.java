@@ -5,14 +5,13 @@ import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Problem;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.FrozenSchema;
-import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
+import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,24 +25,26 @@ final class TargetSchemas {
   private final Map<String, SchemaProposal> proposals = new LinkedHashMap<>();
 
   TargetSchemas(
-      Flow flow,
-      List<TopicUse> targets,
+      List<StreamTarget> targets,
       Plan plan,
       Supplier<OutputSampler> rehearsal,
-      SourceSample sample,
+      SourceSamples samples,
       SchemaRegistry registry) {
-    for (int place = 0; place < targets.size(); place++) {
-      Target target = flow.targets().get(place);
-      boolean values = targets.get(place).getFormat().equals(Format.AVRO.name());
-      boolean keys = target.key() != null && target.keyFormat() == KeyFormat.AVRO;
-      if (keys) {
+    for (StreamTarget stream : targets) {
+      Target target = stream.definition();
+      int place = stream.place();
+      if (target.key() != null && target.keyFormat() == KeyFormat.AVRO) {
         SchemaProposal.checkKeys(registry, target, rehearsal.get().keys(place));
       }
-      if (values) {
+      if (!target.takesTypedRows() && stream.format() == Format.AVRO) {
         proposals.put(
-            targets.get(place).getTopic(),
+            stream.topic(),
             new SchemaProposal(
-                registry, target, plan.rowSchema(), rehearsal.get().rows(place), sample.schemas()));
+                registry,
+                target,
+                plan.rowSchema(),
+                rehearsal.get().rows(place),
+                samples.schemasOf(stream)));
       }
     }
   }

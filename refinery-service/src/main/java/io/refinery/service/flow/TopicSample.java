@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -45,6 +46,16 @@ public final class TopicSample implements AutoCloseable {
       readEnds(topic, action);
     } catch (Outage | KafkaException e) {
       // The flow itself will wait for a topic that cannot be read, and say why.
+    }
+  }
+
+  /** The topics that exist, or none while Kafka does not say. */
+  public Set<String> names() {
+    try {
+      return cluster.topicNames();
+    } catch (Outage | KafkaException e) {
+      // The flow looks for itself.
+      return Set.of();
     }
   }
 

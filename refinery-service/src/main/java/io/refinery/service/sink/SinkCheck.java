@@ -13,7 +13,6 @@ import io.refinery.connectors.table.TableSinks;
 import io.refinery.connectors.typed.ColumnList;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.FrozenSink;
@@ -22,13 +21,18 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.service.connection.ProjectConnections;
+import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamTarget;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -45,17 +49,19 @@ public final class SinkCheck {
   /**
    * Throws a {@link Refusal}. It changes no table and no folder.
    *
-   * @param schemas the source's, newest first
+   * @param schemas those of the sources that lead to a target, newest first
    */
   public SinkCheck(
-      Flow flow,
+      FlowVersion version,
       Plan plan,
       Supplier<OutputSampler> rehearsal,
-      List<Schema> schemas,
+      Function<StreamTarget, List<Schema>> schemas,
       ProjectConnections connections) {
     this.connections = connections;
-    for (int place = 0; place < flow.targets().size(); place++) {
-      Target target = flow.targets().get(place);
+    Map<Target, RowSchema> tables = new LinkedHashMap<>();
+    for (StreamTarget stream : version.targets()) {
+      Target target = stream.definition();
+      RowSchema rowSchema = plan.rowSchema();
       if (!target.hasSink()) {
         continue;
       } else if (frozen.stream().anyMatch(other -> other.getTopic().equals(target.topic()))) {
@@ -68,15 +74,18 @@ public final class SinkCheck {
       }
       String schema = null;
       if (target.file() != null && isTyped(WriteOptions.ofFolder(target).format())) {
-        schema = schemaOf(target, plan.rowSchema(), rehearsal.get().rows(place), schemas);
+        schema =
+            schemaOf(
+                target, rowSchema, rehearsal.get().rows(stream.place()), schemas.apply(stream));
       }
-      FrozenSink sink = new FrozenSink(target.topic(), ColumnList.write(plan.rowSchema()), schema);
-      requireSettings(new Sink(target, sink, flow.project(), true));
+      FrozenSink sink = new FrozenSink(target.topic(), ColumnList.write(rowSchema), schema);
+      requireSettings(new Sink(target, sink, version.flow().project(), true));
       frozen.add(sink);
+      if (target.table() != null) {
+        tables.put(target, rowSchema);
+      }
     }
-    checkTables(
-        flow.targets().stream().filter(target -> target.table() != null).toList(),
-        plan.rowSchema());
+    checkTables(tables);
   }
 
   public List<FrozenSink> frozen() {
@@ -121,11 +130,12 @@ public final class SinkCheck {
   }
 
   /** A database that is away is no reason to refuse: the sink checks again before it writes. */
-  private void checkTables(List<Target> tables, RowSchema rowSchema) {
+  private void checkTables(Map<Target, RowSchema> tables) {
     if (tables.isEmpty()) {
       return;
     }
-    FutureTask<Boolean> check = new FutureTask<>(() -> compare(tables, rowSchema), true);
+    Target first = tables.keySet().iterator().next();
+    FutureTask<Boolean> check = new FutureTask<>(() -> compare(tables), true);
     Thread thread = new Thread(check, "refinery-table-check");
     thread.setDaemon(true);
     thread.start();
@@ -137,21 +147,22 @@ public final class SinkCheck {
       } else if (!(e.getCause() instanceof DataFailure away)) {
         throw new IllegalStateException(e);
       } else {
-        note(tables.get(0), "the tables are not checked yet: " + away.getMessage());
+        note(first, "the tables are not checked yet: " + away.getMessage());
       }
     } catch (TimeoutException e) {
-      note(tables.get(0), "the tables are not checked yet, as a database is slow to answer");
+      note(first, "the tables are not checked yet, as a database is slow to answer");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IllegalStateException(e);
     }
   }
 
-  private void compare(List<Target> targets, RowSchema rowSchema) {
+  private void compare(Map<Target, RowSchema> targets) {
     try (TableSinks tables = new TableSinks(connections, null, note -> {})) {
-      for (Target target : targets) {
+      for (Map.Entry<Target, RowSchema> table : targets.entrySet()) {
+        Target target = table.getKey();
         try {
-          tables.open(target, rowSchema);
+          tables.open(target, table.getValue());
         } catch (DataRefusal mismatch) {
           throw new Refusal(
               target.node().nearest("table").span(), String.valueOf(mismatch.getMessage()), null);

@@ -35,8 +35,11 @@ public final class SinkTopics {
   public static Flow flowOf(StoredVersion version) {
     Flow flow = ProjectBlocks.frozen(version);
     List<Target> targets = new ArrayList<>();
+    int next = 0;
     for (Target target : flow.targets()) {
-      targets.add(target.through(version.getTargets().get(targets.size()).getTopic()));
+      targets.add(
+          target.hasSink() ? target.through(version.getTargets().get(next).getTopic()) : target);
+      next += Math.max(1, target.topics().size());
     }
     return flow.withTargets(targets);
   }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -147,6 +148,10 @@ public final class Cluster implements AutoCloseable {
       }
     }
     return names;
+  }
+
+  public Set<String> topicNames() {
+    return await(admin.listTopics().names());
   }
 
   /** Those of the topics that exist. */

@@ -4,7 +4,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.format.RecordFormats;
-import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.StreamAdmin;
@@ -13,14 +12,12 @@ import io.refinery.stream.ledger.RejectLines;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.IntFunction;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -118,14 +115,11 @@ public final class KafkaFlowStreams implements FlowStreams {
     if (flow == null) {
       return null;
     }
-    Map<Integer, SourceReader> readers = new HashMap<>();
-    IntFunction<@Nullable SourceReader> readerOf =
-        number ->
-            readers.computeIfAbsent(
-                number,
-                n -> flow.deployment().version(n).map(context.formats()::reader).orElse(null));
     return new FlowLedger(
-        context.kafka(), context.cluster(), flow.topics(), new RejectLines(readerOf));
+        context.kafka(),
+        context.cluster(),
+        flow.topics(),
+        new RejectLines(number -> flow.deployment().version(number), context.formats()));
   }
 
   @Override

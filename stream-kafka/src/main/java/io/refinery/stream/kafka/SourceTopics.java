@@ -34,7 +34,10 @@ record SourceTopics(
       flow.versions()
           .forEach(
               version ->
-                  version.flow().targets().forEach(target -> matchable.remove(target.topic())));
+                  version
+                      .flow()
+                      .targets()
+                      .forEach(target -> target.topics().forEach(matchable::remove)));
     }
     Map<String, List<StreamSource>> readers = new LinkedHashMap<>();
     for (StreamSource source : sources) {

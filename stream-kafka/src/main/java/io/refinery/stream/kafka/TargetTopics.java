@@ -1,8 +1,5 @@
 package io.refinery.stream.kafka;
 
-import static java.util.Objects.requireNonNull;
-
-import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.Compaction;
 import io.refinery.engine.plan.Plan;
 import io.refinery.stream.kafka.topic.StreamAdmin;
@@ -12,6 +9,7 @@ import io.refinery.stream.record.TopicConstraints.Placement;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.ReadyVersion;
 import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,18 +24,18 @@ final class TargetTopics {
 
     plan.observations().recall(version.observations());
     List<TopicConstraints> topics = new ArrayList<>();
-    for (Target target : version.flow().targets()) {
-      String name = requireNonNull(target.topic(), "a stream's targets are topics");
-      List<StreamSource> sources = version.sourcesOfTarget(topics.size());
+    for (StreamTarget target : version.targets()) {
+      String name = target.topic();
+      List<StreamSource> sources = target.sources();
       Topic source = Topic.widest(layout.sources().of(sources));
-      if (target.hasSink()) {
+      if (target.definition().hasSink()) {
         topics.add(
             cluster
                 .findOrCreate(name, source.partitions(), source.settingsForSink())
                 .constraints());
         continue;
       }
-      Compaction compaction = plan.compactionOf(topics.size());
+      Compaction compaction = plan.compactionOf(target.place());
       Map<String, String> settings =
           compaction.isHarmless() ? source.settings() : source.settingsWithoutCompaction();
       Topic topic = cluster.findOrCreate(name, source.partitions(), settings);
@@ -53,11 +51,12 @@ final class TargetTopics {
 
   /** A flow of release 0.1 runs on with a target that loses rows, but not in silence. */
   static @Nullable String lossOf(ReadyVersion ready) {
-    for (int i = 0; i < ready.targets().size(); i++) {
-      TopicConstraints topic = ready.targets().get(i);
-      String loss = topic.compacted() ? lossIn(topic, ready.plan().compactionOf(i)) : null;
-      if (loss != null) {
-        return loss;
+    for (int i = 0; i < ready.version().flow().targets().size(); i++) {
+      for (TopicConstraints topic : ready.topicsOf(i)) {
+        String loss = topic.compacted() ? lossIn(topic, ready.plan().compactionOf(i)) : null;
+        if (loss != null) {
+          return loss;
+        }
       }
     }
     return null;

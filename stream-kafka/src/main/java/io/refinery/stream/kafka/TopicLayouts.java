@@ -108,7 +108,7 @@ final class TopicLayouts {
     List<String> names =
         flow.versions().stream()
             .flatMap(version -> version.flow().targets().stream())
-            .map(target -> requireNonNull(target.topic()))
+            .flatMap(target -> target.topics().stream())
             .distinct()
             .toList();
     return List.copyOf(cluster.ids(names).values());

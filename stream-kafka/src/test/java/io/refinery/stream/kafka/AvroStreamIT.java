@@ -12,7 +12,6 @@ import io.refinery.engine.value.Json;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
-import io.refinery.stream.version.FlowVersion;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -111,7 +110,7 @@ class AvroStreamIT extends OneFlow {
 
   private void publishAvro(String sourceOptions, String steps, String targets) {
     Flow flow = version(1, name, "topic: " + in + sourceOptions, steps, targets).flow();
-    versions.add(new FlowVersion(1, flow, in, Format.AVRO));
+    versions.add(version(1, flow, Format.AVRO));
     deploy(false);
   }
 

@@ -12,7 +12,6 @@ import io.refinery.engine.value.Json;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
-import io.refinery.stream.version.FlowVersion;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -113,7 +112,7 @@ class HiddenValuesInAvroIT extends OneFlow {
 
   private void publishAvro(String steps) {
     Flow flow = version(1, name, "topic: " + in, steps, "{topic: " + out + "}").flow();
-    versions.add(new FlowVersion(1, flow, in, Format.AVRO));
+    versions.add(version(1, flow, Format.AVRO));
     deploy(false);
   }
 

@@ -22,6 +22,8 @@ import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StateLineage;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.Subscription;
 import io.refinery.testing.SharedBroker;
 import io.refinery.testing.TestTopics;
 import java.nio.file.Path;
@@ -91,7 +93,20 @@ abstract class OneFlow {
         Flow.parse(
             "{name: %s, source: {%s}, steps: [%s], targets: [%s]}"
                 .formatted(name, source, steps, targets));
-    return new FlowVersion(number, flow, flow.source().topic(), Format.JSON);
+    return version(number, flow, Format.JSON);
+  }
+
+  static FlowVersion version(int number, Flow flow, Format format) {
+    List<String> written =
+        flow.targets().stream().flatMap(target -> target.topics().stream()).toList();
+    List<StreamSource> sources = new ArrayList<>();
+    flow.sources()
+        .forEach(
+            (name, source) ->
+                sources.add(
+                    new StreamSource(
+                        sources.size(), name, source, Subscription.of(source, written), format)));
+    return new FlowVersion(number, flow, sources);
   }
 
   void publish(String steps) {

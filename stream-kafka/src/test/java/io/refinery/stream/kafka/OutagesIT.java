@@ -18,7 +18,8 @@ import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.format.TargetWriter;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.Header;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -68,18 +69,18 @@ class OutagesIT extends OneFlow {
     RecordFormats json = new JsonRecords();
     return new RecordFormats() {
       @Override
-      public SourceReader reader(FlowVersion version) {
-        return json.reader(version);
+      public SourceReader reader(StreamSource source) {
+        return json.reader(source);
       }
 
       @Override
-      public TargetWriter writer(FlowVersion version, int target, RowSchema rowSchema) {
+      public TargetWriter writer(StreamTarget target, RowSchema rowSchema) {
         if (breaksOnce.getAndSet(false)) {
           throw new IllegalStateException("out of luck");
         }
-        return target == 0
-            ? json.writer(version, 0, rowSchema)
-            : new Dependent(json.writer(version, 1, rowSchema));
+        return target.place() == 0
+            ? json.writer(target, rowSchema)
+            : new Dependent(json.writer(target, rowSchema));
       }
     };
   }

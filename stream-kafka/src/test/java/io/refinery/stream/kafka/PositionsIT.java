@@ -123,7 +123,7 @@ class PositionsIT extends OneFlow {
     topics.create(in, 1);
     FlowVersion plain = version(1, name, "topic: " + in, "", "{connection: shop, table: orders}");
     Flow routed = plain.flow().withTargets(List.of(plain.flow().targets().get(0).through(sink)));
-    versions.add(new FlowVersion(1, routed, in, plain.sourceFormat()));
+    versions.add(new FlowVersion(1, routed, plain.sources()));
     deploy(false);
     awaitCounts(0, 0, 0);
 

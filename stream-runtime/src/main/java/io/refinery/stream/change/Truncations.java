@@ -210,7 +210,7 @@ public final class Truncations {
     ReadyVersion ready = run.runner().ready();
     List<String> emptied = new ArrayList<>();
     for (int target : run.truncatedTargets()) {
-      TopicConstraints topic = ready.targets().get(target);
+      TopicConstraints topic = ready.topicsOf(target).get(0);
       boolean isInOrder = flow.source().partitions() == 1 && topic.partitions() == 1;
       if (isInOrder
           && !severalTables

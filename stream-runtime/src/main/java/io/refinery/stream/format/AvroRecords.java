@@ -3,7 +3,6 @@ package io.refinery.stream.format;
 import io.refinery.connectors.debezium.Debezium;
 import io.refinery.connectors.registry.Encoded;
 import io.refinery.connectors.registry.KeyRewriter;
-import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireKeyWriter;
@@ -21,10 +20,10 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
 import io.refinery.stream.record.Header;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Values and keys as Avro, where a flow asks for that, and otherwise as {@link JsonRecords}. */
@@ -37,17 +36,17 @@ public final class AvroRecords implements RecordFormats {
   }
 
   @Override
-  public SourceReader reader(FlowVersion version) {
-    Source source = version.flow().source();
+  public SourceReader reader(StreamSource stream) {
+    Source source = stream.definition();
     WireReader wire = new WireReader(registry);
     SourceReader records =
         new AvroSource(
-            json.reader(version),
+            json.reader(stream),
             wire,
-            version.sourceFormat() == Format.AVRO,
+            stream.format() == Format.AVRO,
             source.keyFormat() == KeyFormat.AVRO,
             new KeyRewriter(registry),
-            version.sourceFormat() == Format.AVRO || source.envelope() != null);
+            stream.format() == Format.AVRO || source.envelope() != null);
     return source.envelope() == null
         ? records
         : new ChangeReader(
@@ -59,20 +58,18 @@ public final class AvroRecords implements RecordFormats {
   }
 
   @Override
-  public TargetWriter writer(FlowVersion version, int place, RowSchema rowSchema) {
-    Target target = version.flow().targets().get(place);
+  public TargetWriter writer(StreamTarget stream, RowSchema rowSchema) {
+    Target target = stream.definition();
     if (target.takesTypedRows()) {
       return new TypedTarget(target.keys());
     }
-    boolean isAvro =
-        Objects.requireNonNullElse(target.format(), version.sourceFormat()) == Format.AVRO;
-    KeyFormat keyFormat =
-        target.key() == null ? version.flow().source().keyFormat() : target.keyFormat();
-    RegisteredSchema frozen = version.schemas().get(target.topic());
+
     return new AvroTarget(
-        json.writer(version, place, rowSchema),
-        isAvro ? new WireWriter(registry, target, rowSchema, frozen) : null,
-        keyFormat == KeyFormat.AVRO ? new WireKeyWriter(registry, target) : null,
+        json.writer(stream, rowSchema),
+        stream.format() == Format.AVRO
+            ? new WireWriter(registry, target, rowSchema, stream.schema())
+            : null,
+        stream.keyFormat() == KeyFormat.AVRO ? new WireKeyWriter(registry, target) : null,
         target.key() != null);
   }
 

@@ -11,13 +11,13 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Values;
 import io.refinery.stream.record.Header;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +35,13 @@ public final class JsonColumns {
     this.rowSchema = rowSchema;
   }
 
-  public static boolean areLimited(Target target, Format sourceFormat) {
+  public static boolean areLimited(StreamTarget stream) {
+    Target target = stream.definition();
     if (target.onNewColumn() == Target.OnNewColumn.ADD || target.table() != null) {
       return false;
     }
     Format format =
-        target.file() == null
-            ? Objects.requireNonNullElse(target.format(), sourceFormat)
-            : WriteOptions.ofFolder(target).format();
+        target.file() == null ? stream.format() : WriteOptions.ofFolder(target).format();
     return format != Format.AVRO && format != Format.PARQUET;
   }
 
@@ -50,15 +49,15 @@ public final class JsonColumns {
   public static RecordFormats over(RecordFormats formats, Observations observations) {
     return new RecordFormats() {
       @Override
-      public SourceReader reader(FlowVersion version) {
-        return formats.reader(version);
+      public SourceReader reader(StreamSource source) {
+        return formats.reader(source);
       }
 
       @Override
-      public TargetWriter writer(FlowVersion version, int place, RowSchema rowSchema) {
-        TargetWriter plain = formats.writer(version, place, rowSchema);
-        Target target = version.flow().targets().get(place);
-        return areLimited(target, version.sourceFormat())
+      public TargetWriter writer(StreamTarget stream, RowSchema rowSchema) {
+        TargetWriter plain = formats.writer(stream, rowSchema);
+        Target target = stream.definition();
+        return areLimited(stream)
             ? new Limited(
                 plain,
                 new JsonColumns(target, rowSchema, observations),

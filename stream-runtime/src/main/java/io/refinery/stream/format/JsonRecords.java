@@ -13,20 +13,21 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import io.refinery.stream.record.Header;
-import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Values as JSON objects, and keys as text or JSON. */
 public final class JsonRecords implements RecordFormats {
   @Override
-  public SourceReader reader(FlowVersion version) {
-    return new JsonSource(new JsonRowReader(), version.flow().source().keyFormat());
+  public SourceReader reader(StreamSource source) {
+    return new JsonSource(new JsonRowReader(), source.definition().keyFormat());
   }
 
   @Override
-  public TargetWriter writer(FlowVersion version, int target, RowSchema rowSchema) {
-    return new JsonTarget(new JsonRowWriter(), version.flow().targets().get(target).keyFormat());
+  public TargetWriter writer(StreamTarget target, RowSchema rowSchema) {
+    return new JsonTarget(new JsonRowWriter(), target.definition().keyFormat());
   }
 
   private record JsonSource(JsonRowReader rows, KeyFormat keyFormat) implements SourceReader {

@@ -1,5 +1,6 @@
 package io.refinery.stream.ledger;
 
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReceipt;
@@ -91,7 +92,7 @@ public final class Ledger {
 
   public long admit(long offset) {
     moveTo(sourceId, offset + 1);
-    return admit(SourceRecord.LONE_SOURCE);
+    return admit(Flow.LONE_SOURCE);
   }
 
   public long read() {
@@ -115,7 +116,7 @@ public final class Ledger {
 
   public void jump(long offset, long missedOffsets) {
     moveTo(sourceId, offset);
-    missed(SourceRecord.LONE_SOURCE, missedOffsets);
+    missed(Flow.LONE_SOURCE, missedOffsets);
   }
 
   public void edgePassed(String edge, long rows) {

@@ -1,10 +1,10 @@
 package io.refinery.stream.ledger;
 
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredSourceCounts;
-import io.refinery.stream.record.SourceRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public record Positions(List<StoredPosition> all) {
       }
     }
     if (!rest.equals(Counts.NONE)) {
-      sources.put(SourceRecord.LONE_SOURCE, rest);
+      sources.put(Flow.LONE_SOURCE, rest);
     }
     return sources;
   }

@@ -2,6 +2,8 @@ package io.refinery.stream.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
 import io.refinery.engine.json.JsonRowReader;
@@ -15,24 +17,32 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
+import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.version.FlowVersion;
+import io.refinery.stream.version.StreamSource;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rejects as lines of JSON, on one thread. */
 public final class RejectLines {
-  private final IntFunction<@Nullable SourceReader> readerOfVersion;
+  private final IntFunction<Optional<FlowVersion>> versions;
+  private final RecordFormats formats;
+  private final IdentityHashMap<StreamSource, SourceReader> readers = new IdentityHashMap<>();
   private final JsonRowWriter rows = new JsonRowWriter();
   private final JsonRowReader corrections = new JsonRowReader();
   private boolean outage;
 
-  public RejectLines(IntFunction<@Nullable SourceReader> readerOfVersion) {
-    this.readerOfVersion = readerOfVersion;
+  public RejectLines(IntFunction<Optional<FlowVersion>> versions, RecordFormats formats) {
+    this.versions = versions;
+    this.formats = formats;
   }
 
   public String line(StoredReject reject) {
@@ -51,6 +61,9 @@ public final class RejectLines {
     ByteSink out = new ByteSink(256).put('{');
     Json.write("origin", out);
     Json.write(record.origin(), out.put(':'));
+    if (!record.source().equals(Flow.LONE_SOURCE)) {
+      Json.write(record.source(), member("source", out));
+    }
     Json.write(reject.getWhy().getStep(), member("step", out));
     Json.write(reject.getWhy().getColumn(), member("column", out));
     Json.write(reject.getWhy().getReason(), member("reason", out));
@@ -100,7 +113,13 @@ public final class RejectLines {
 
   private @Nullable Object read(
       StoredReject reject, Function<SourceReader, @Nullable Object> part) {
-    SourceReader reader = readerOfVersion.apply(reject.getVersion());
+    StoredRecord record = reject.getSource();
+    SourceReader reader =
+        versions
+            .apply(reject.getVersion())
+            .map(version -> version.sourceOf(record.getSourceName(), record.getTopic()))
+            .map(source -> readers.computeIfAbsent(source, formats::reader))
+            .orElse(null);
     try {
       return reader == null || outage ? null : part.apply(reader);
     } catch (UnavailableException away) {

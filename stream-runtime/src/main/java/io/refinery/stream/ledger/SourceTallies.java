@@ -1,8 +1,8 @@
 package io.refinery.stream.ledger;
 
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredSourceCounts;
-import io.refinery.stream.record.SourceRecord;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -64,7 +64,7 @@ final class SourceTallies {
   /** The lone source has what the named ones leave of the total, so most flows store no more. */
   void add(String source, Count count, long change) {
     total.add(count, change);
-    if (!source.equals(SourceRecord.LONE_SOURCE)) {
+    if (!source.equals(Flow.LONE_SOURCE)) {
       named
           .computeIfAbsent(source, first -> new Tally(new StoredSourceCounts()))
           .add(count, change);

@@ -3,7 +3,6 @@ package io.refinery.stream.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.WireReader;
-import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
@@ -18,11 +17,15 @@ import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.ReadyVersion;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the records that one version writes. A row gets one for each of its targets, or none. */
@@ -37,17 +40,33 @@ public final class OutputWriter {
       Set.of(VERSION, STEP, COLUMN, REASON, ORIGIN, OMITTED);
   private static final int USUAL_BYTES = 64 * 1024;
 
-  private final List<Sink> sinks = new ArrayList<>();
+  /** For each target, one for each of its topics. */
+  private final List<List<Sink>> sinks = new ArrayList<>();
+
   private final Header version;
   private ByteSink bytes = new ByteSink(1024);
 
-  private record Sink(TopicConstraints topic, TargetWriter writer, boolean rekeyed) {}
+  /**
+   * One topic of a target.
+   *
+   * @param otherKeys the sources whose keys are not in the format that the writer knows
+   */
+  private record Sink(
+      TopicConstraints topic, TargetWriter writer, boolean rekeyed, Set<String> otherKeys) {}
 
   OutputWriter(ReadyVersion ready, RecordFormats formats) {
-    List<Target> targets = ready.version().flow().targets();
-    for (int i = 0; i < targets.size(); i++) {
-      TargetWriter writer = formats.writer(ready.version(), i, ready.plan().rowSchema());
-      sinks.add(new Sink(ready.targets().get(i), writer, targets.get(i).key() != null));
+    ready.version().flow().targets().forEach(target -> sinks.add(new ArrayList<>()));
+    Iterator<TopicConstraints> topics = ready.targets().iterator();
+    for (StreamTarget target : ready.version().targets()) {
+      TargetWriter writer = formats.writer(target, ready.plan().rowSchema());
+      Set<String> otherKeys =
+          target.sources().stream()
+              .filter(source -> source.definition().keyFormat() != target.keyFormat())
+              .map(StreamSource::name)
+              .collect(Collectors.toSet());
+      sinks
+          .get(target.place())
+          .add(new Sink(topics.next(), writer, target.definition().key() != null, otherKeys));
     }
     version = versionHeader(ready);
   }
@@ -73,9 +92,11 @@ public final class OutputWriter {
   RowResult ofDeletions(SourceRecord source, List<Deletion> deletions, long now) {
     List<OutputRecord> outputs = new ArrayList<>(deletions.size());
     for (Deletion deletion : deletions) {
-      Reject reject = delete(source, deletion, now, outputs);
-      if (reject != null) {
-        return new RowResult.Rejected(reject);
+      for (Sink sink : sinks.get(deletion.target())) {
+        Reject reject = delete(sink, source, deletion, now, outputs);
+        if (reject != null) {
+          return new RowResult.Rejected(reject);
+        }
       }
     }
     return new RowResult.Refined(outputs);
@@ -110,7 +131,7 @@ public final class OutputWriter {
 
   private @Nullable Reject write(
       SourceRecord source, Row row, Delivery delivery, long now, List<OutputRecord> outputs) {
-    Sink sink = sinks.get(delivery.target());
+    Sink sink = sinks.get(delivery.target()).get(0);
     List<Header> headers = headers(source);
     byte[] key = sink.rekeyed ? null : source.key();
     Reject reject = null;
@@ -118,7 +139,7 @@ public final class OutputWriter {
     if (newKey != null) {
       reject = sink.writer.key(newKey, headers, emptySink());
       key = bytes.toArray();
-    } else if (key != null) {
+    } else if (key != null && !sink.otherKeys.contains(source.source())) {
       sink.writer.keepKey(key, headers);
     }
     if (reject == null) {
@@ -132,8 +153,7 @@ public final class OutputWriter {
   }
 
   private @Nullable Reject delete(
-      SourceRecord source, Deletion deletion, long now, List<OutputRecord> outputs) {
-    Sink sink = sinks.get(deletion.target());
+      Sink sink, SourceRecord source, Deletion deletion, long now, List<OutputRecord> outputs) {
     List<Header> headers = headers(source);
     byte[] key = source.key();
     if (deletion.key() != null) {

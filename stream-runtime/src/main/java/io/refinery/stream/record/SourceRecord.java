@@ -1,5 +1,6 @@
 package io.refinery.stream.record;
 
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,6 @@ public record SourceRecord(
     List<Header> headers,
     long oversize,
     ReplayContext replayContext) {
-  /** The name of a source that a flow does not name. */
-  public static final String LONE_SOURCE = "source";
 
   /** The rows of windows are numbered from here, apart from their task's source records. */
   private static final long WINDOW_ROWS = 1L << 62;
@@ -45,7 +44,7 @@ public record SourceRecord(
       List<Header> headers,
       long oversize) {
     this(
-        LONE_SOURCE,
+        Flow.LONE_SOURCE,
         topic,
         partition,
         offset,

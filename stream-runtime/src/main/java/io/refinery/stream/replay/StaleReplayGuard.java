@@ -117,9 +117,11 @@ public final class StaleReplayGuard {
     if (ready.targets() != targets) {
       targets = ready.targets();
       keyedTopics = new HashSet<>();
-      for (int i = 0; i < targets.size(); i++) {
-        if (ready.replacesByKey(i)) {
-          keyedTopics.add(targets.get(i).topic());
+      for (int place = 0; place < ready.version().flow().targets().size(); place++) {
+        for (TopicConstraints topic : ready.topicsOf(place)) {
+          if (ready.replacesByKey(place, topic)) {
+            keyedTopics.add(topic.topic());
+          }
         }
       }
     }

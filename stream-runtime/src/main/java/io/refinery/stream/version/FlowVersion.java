@@ -2,9 +2,10 @@ package io.refinery.stream.version;
 
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.StoredStepState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,20 +27,9 @@ public record FlowVersion(
     @Nullable StoredReprocessing reprocessing,
     Map<String, Map<String, Integer>> observations,
     List<StoredStepState> states) {
-  /** That of a flow with one source, on one topic. */
-  public FlowVersion(int number, Flow flow, String topic, Format format) {
-    this(
-        number,
-        flow,
-        List.of(new StreamSource(flow.source(), topic, format)),
-        Map.of(),
-        null,
-        Map.of(),
-        List.of());
-  }
-
-  public Format sourceFormat() {
-    return sources.get(0).format();
+  /** One of which nothing but its sources is settled. */
+  public FlowVersion(int number, Flow flow, List<StreamSource> sources) {
+    this(number, flow, sources, Map.of(), null, Map.of(), List.of());
   }
 
   public @Nullable StreamSource source(String name) {
@@ -51,14 +41,37 @@ public record FlowVersion(
     return null;
   }
 
+  /**
+   * The source for a record that was read under any version. An edit may have renamed its source,
+   * or given that another topic; null if neither its name nor its topic says which is meant.
+   */
+  public @Nullable StreamSource sourceOf(String name, String topic) {
+    if (sources.size() == 1 && sources.get(0).name().equals(name)) {
+      return sources.get(0);
+    }
+    StreamSource named = source(name);
+    if (named != null && named.subscription().topics().contains(topic)) {
+      return named;
+    }
+    List<StreamSource> readers = sourcesOf(topic);
+    return readers.size() == 1 ? readers.get(0) : named;
+  }
+
   /** The sources that read a topic. */
   public List<StreamSource> sourcesOf(String topic) {
     return sources.stream().filter(source -> source.reads(topic)).toList();
   }
 
-  /** The sources whose rows can reach the target at this place. */
-  public List<StreamSource> sourcesOfTarget(int target) {
-    return sources;
+  /** Each topic that it writes, in the order of the flow's targets. */
+  public List<StreamTarget> targets() {
+    List<StreamTarget> targets = new ArrayList<>();
+    for (int place = 0; place < flow.targets().size(); place++) {
+      Target target = flow.targets().get(place);
+      for (String topic : target.topics()) {
+        targets.add(new StreamTarget(place, target.through(topic), sources, schemas.get(topic)));
+      }
+    }
+    return targets;
   }
 
   /** Whether it has state from release 0.1, which settled none and did not compose keys. */

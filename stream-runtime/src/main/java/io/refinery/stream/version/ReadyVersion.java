@@ -7,7 +7,11 @@ import io.refinery.stream.record.TopicConstraints;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A version with all that it needs to take records: its datasets indexed, its topics there. */
+/**
+ * A version with all that it needs to take records: its datasets indexed, its topics there.
+ *
+ * @param targets one for each of {@link FlowVersion#targets}
+ */
 public record ReadyVersion(
     FlowVersion version, Plan plan, List<TopicConstraints> targets, TopicConstraints rejects) {
   /** Whether the topic is that of a table or file target. */
@@ -24,10 +28,18 @@ public record ReadyVersion(
 
   /** Whether a row replaces the one with its key in the target at this place, or is added. */
   public boolean replacesByKey(int target) {
+    return topicsOf(target).stream().allMatch(topic -> replacesByKey(target, topic));
+  }
+
+  public boolean replacesByKey(int target, TopicConstraints topic) {
     Target.Mode mode = version.flow().targets().get(target).mode();
-    return targets.get(target).compacted()
-        || mode == Target.Mode.UPSERT
-        || mode == Target.Mode.UPDATE;
+    return topic.compacted() || mode == Target.Mode.UPSERT || mode == Target.Mode.UPDATE;
+  }
+
+  /** The topics of the target at this place. */
+  public List<TopicConstraints> topicsOf(int target) {
+    List<String> names = version.flow().targets().get(target).topics();
+    return targets.stream().filter(topic -> names.contains(topic.topic())).toList();
   }
 
   public int number() {

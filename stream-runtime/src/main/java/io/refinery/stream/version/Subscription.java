@@ -1,7 +1,11 @@
 package io.refinery.stream.version;
 
+import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Source;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -14,8 +18,24 @@ import org.jspecify.annotations.Nullable;
  * @param written the flow's own targets, which no pattern matches
  */
 public record Subscription(List<String> topics, @Nullable Pattern pattern, Set<String> written) {
-  public static Subscription of(String... topics) {
-    return new Subscription(List.of(topics), null, Set.of());
+  /** Letters that stand for themselves, and any sign that lets the last of them be left out. */
+  private static final Pattern FIXED_START = Pattern.compile("((?:[\\w-]|\\\\\\.)+)([?*{]?)");
+
+  public static Subscription of(List<String> topics) {
+    return new Subscription(topics.stream().distinct().toList(), null, Set.of());
+  }
+
+  /** What a source's text names, or a {@link Refusal} of a pattern that could take for ever. */
+  public static Subscription of(Source source, Collection<String> written) {
+    String pattern = source.topicPattern();
+    try {
+      return pattern == null ? of(source.topics()) : matching(pattern, written);
+    } catch (PatternSyntaxException unfit) {
+      throw new Refusal(
+          source.node().nearest("topic_pattern").span(),
+          "this pattern cannot be used: " + unfit.getDescription(),
+          "write it without lookarounds and backreferences, or list the topics");
+    }
   }
 
   public static Subscription matching(String pattern, Collection<String> written) {
@@ -33,6 +53,30 @@ public record Subscription(List<String> topics, @Nullable Pattern pattern, Set<S
     return pattern == null
         ? topics
         : existing.get().stream().filter(this::includes).sorted().toList();
+  }
+
+  public @Nullable String patternText() {
+    return pattern == null ? null : pattern.pattern();
+  }
+
+  /** Whether some topic could be in both. Two patterns could, unless they begin differently. */
+  public boolean mayOverlap(Subscription other) {
+    if (pattern == null || other.pattern == null) {
+      return topics.stream().anyMatch(other::includes)
+          || other.topics.stream().anyMatch(this::includes);
+    }
+    String own = fixedStart(pattern.pattern());
+    String others = fixedStart(other.pattern.pattern());
+    return own.startsWith(others) || others.startsWith(own);
+  }
+
+  private static String fixedStart(String pattern) {
+    Matcher start = FIXED_START.matcher(pattern);
+    if (pattern.contains("|") || !start.lookingAt()) {
+      return "";
+    }
+    String fixed = start.group(1).replace("\\", "");
+    return start.group(2).isEmpty() ? fixed : fixed.substring(0, fixed.length() - 1);
   }
 
   /** As a message names it. */

@@ -1,0 +1,41 @@
+package io.refinery.stream.version;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.flow.Target;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One topic that a version writes. A target with {@code topic_from} has several.
+ *
+ * @param place of the target in the flow, from 0
+ * @param definition the target, as if this were its only topic
+ * @param sources those whose rows can reach it
+ * @param schema if it could be settled when the version was accepted
+ */
+public record StreamTarget(
+    int place, Target definition, List<StreamSource> sources, @Nullable RegisteredSchema schema) {
+  public String topic() {
+    return requireNonNull(definition.topic(), "a stream's targets are topics");
+  }
+
+  public Format format() {
+    return requireNonNullElse(definition.format(), sources.get(0).format());
+  }
+
+  /** That of its new keys; or else that of the keys which it keeps, and a registry's if any is. */
+  public KeyFormat keyFormat() {
+    return definition.key() != null
+        ? definition.keyFormat()
+        : sources.stream()
+            .map(source -> source.definition().keyFormat())
+            .filter(format -> format != KeyFormat.STRING && format != KeyFormat.JSON)
+            .findFirst()
+            .orElse(sources.get(0).definition().keyFormat());
+  }
+}
