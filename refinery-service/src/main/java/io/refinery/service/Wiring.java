@@ -7,18 +7,20 @@ import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.job.Memory;
+import io.refinery.engine.dataset.Datasets;
 import io.refinery.runner.Plugins;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
+import io.refinery.service.control.ControlSettings;
 import io.refinery.service.gate.AccessSettings;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.profile.ProfileSettings;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.KafkaFlowStreams;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.Disposes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -26,49 +28,68 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.eclipse.microprofile.config.Config;
 
-/** Makes the service's plain classes from its settings, and starts and stops them. */
+/** Turns the service's settings into beans, and starts the control plane. */
 @Singleton
 class Wiring {
   private static final String CONNECTION = "refinery.connection.";
 
   @Produces
   @Singleton
-  ControlPlane controlPlane(Config config, MeterRegistry meters) {
-    Plugins.load();
-    KafkaAccess kafka = KafkaAccess.from(config);
-    Path data = config.getValue("refinery.data", Path.class);
+  KafkaAccess kafka(Config config) {
+    return KafkaAccess.from(config);
+  }
+
+  @Produces
+  @Singleton
+  SchemaRegistry registry(Config config) {
     // Taken raw, as a password may hold what looks like an expression.
-    SchemaRegistry registry =
-        new SchemaRegistry(config.getConfigValue("refinery.registry.url").getRawValue());
-    RecordFormats formats = new AvroRecords(registry);
-    return new ControlPlane(
-        kafka,
-        registry,
-        new ControlPlane.Settings(
-            data,
-            config.getValue("refinery.types", ReadOptions.Inference.class),
-            connections(config),
-            new JobSettings(
-                config.getValue("refinery.jobs.at-once", Integer.class),
-                Memory.read(
-                    Node.Scalar.of(config.getValue("refinery.jobs.most-memory", String.class)))),
-            config.getConfigValue("refinery.connect.url").getRawValue(),
-            new ProfileSettings(
-                config
-                    .getOptionalValue("refinery.profiles.url", String.class)
-                    .map(url -> url.replaceFirst("/+$", ""))
-                    .orElse(null),
-                config.getValue("refinery.profiles.by-default", Boolean.class),
-                AccessSettings.from(config).serviceToken())),
-        datasets -> new KafkaFlowStreams(kafka, data.resolve("streams"), datasets, meters, formats),
-        meters,
-        Clock.systemUTC());
+    return new SchemaRegistry(config.getConfigValue("refinery.registry.url").getRawValue());
+  }
+
+  @Produces
+  @Singleton
+  InstantSource clock() {
+    return Clock.systemUTC();
+  }
+
+  @Produces
+  @Singleton
+  FlowStreams streams(
+      KafkaAccess kafka,
+      ControlSettings settings,
+      Datasets datasets,
+      MeterRegistry meters,
+      RecordFormats formats) {
+    return new KafkaFlowStreams(
+        kafka, settings.data().resolve("streams"), datasets, meters, formats);
+  }
+
+  @Produces
+  @Singleton
+  ControlSettings settings(Config config) {
+    return new ControlSettings(
+        config.getValue("refinery.data", Path.class),
+        config.getValue("refinery.types", ReadOptions.Inference.class),
+        connections(config),
+        new JobSettings(
+            config.getValue("refinery.jobs.at-once", Integer.class),
+            Memory.read(
+                Node.Scalar.of(config.getValue("refinery.jobs.most-memory", String.class)))),
+        config.getConfigValue("refinery.connect.url").getRawValue(),
+        new ProfileSettings(
+            config
+                .getOptionalValue("refinery.profiles.url", String.class)
+                .map(url -> url.replaceFirst("/+$", ""))
+                .orElse(null),
+            config.getValue("refinery.profiles.by-default", Boolean.class),
+            AccessSettings.from(config).serviceToken()));
   }
 
   private static ServerConnections connections(Config config) {
@@ -94,11 +115,12 @@ class Wiring {
         AccessSettings.from(config).guards());
   }
 
-  void start(@Observes StartupEvent start, ControlPlane control) {
-    control.start();
+  /** Plugins come before anything looks a step up. */
+  void loadPlugins(@Observes @Priority(1) StartupEvent start) {
+    Plugins.load();
   }
 
-  void stop(@Disposes ControlPlane control) {
-    control.close();
+  void start(@Observes StartupEvent start, ControlPlane control) {
+    control.start();
   }
 }

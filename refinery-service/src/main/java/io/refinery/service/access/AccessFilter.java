@@ -4,10 +4,11 @@ import io.refinery.contracts.report.AuditEntry;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.ProjectReport;
+import io.refinery.service.audit.AuditTrail;
 import io.refinery.service.catalog.Catalog;
+import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.RequestAuthor;
 import io.refinery.service.cluster.Outage;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.AuthenticationException;
 import io.refinery.service.gate.Caller;
@@ -43,10 +44,12 @@ class AccessFilter {
       Pattern.compile(
           "POST (standardize|import-plans|flows/\\*/(diff|resets)|projects/\\*/(editor/.*|blocks/check|connections/\\*/test))");
 
-  private final ControlPlane control;
+  private final CatalogFollower follower;
+  private final AuditTrail audit;
 
-  AccessFilter(ControlPlane control) {
-    this.control = control;
+  AccessFilter(CatalogFollower follower, AuditTrail audit) {
+    this.follower = follower;
+    this.audit = audit;
   }
 
   @ServerRequestFilter
@@ -62,7 +65,7 @@ class AccessFilter {
     RequestAuthor.begin(caller.name());
     if (!caller.is(Role.ADMIN)) {
       try {
-        Catalog catalog = control.catalog();
+        Catalog catalog = follower.fresh();
         new AccessPolicy(caller, catalog).judge(call);
         new HiddenValuePolicy(caller, catalog).judge(call);
       } catch (AccessDeniedException denied) {
@@ -97,7 +100,7 @@ class AccessFilter {
     if (!call.subject().isEmpty()) {
       return item -> true;
     }
-    Catalog catalog = control.catalog();
+    Catalog catalog = follower.fresh();
     return item -> {
       String project = null;
       if (item instanceof FlowStatus flow) {
@@ -127,17 +130,15 @@ class AccessFilter {
             .orElse(null);
     String action = call.method() + " " + call.request().getUriInfo().getPath();
     try {
-      control
-          .audit()
-          .add(
-              new AuditEntry(
-                  Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
-                  caller.name(),
-                  action,
-                  projectOf(call),
-                  file != null && call.isUnder("projects/*/files") ? file : call.name(),
-                  null,
-                  outcome));
+      audit.add(
+          new AuditEntry(
+              Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
+              caller.name(),
+              action,
+              projectOf(call),
+              file != null && call.isUnder("projects/*/files") ? file : call.name(),
+              null,
+              outcome));
     } catch (Outage | KafkaException away) {
       // It has happened, so an error would mislead the caller.
       LOG.errorf(
@@ -147,9 +148,9 @@ class AccessFilter {
 
   private @Nullable String projectOf(ApiCall call) {
     if (call.isUnder("flows/*")) {
-      return control.catalog().projectOfFlow(call.subject());
+      return follower.fresh().projectOfFlow(call.subject());
     } else if (call.isUnder("datasets/*")) {
-      return control.catalog().projectOfDataset(call.subject());
+      return follower.fresh().projectOfDataset(call.subject());
     }
     return call.isUnder("projects/*") ? call.subject() : null;
   }

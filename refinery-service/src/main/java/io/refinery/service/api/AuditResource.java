@@ -4,7 +4,6 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.AuditEntry;
 import io.refinery.service.audit.AuditTrail;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
@@ -33,8 +32,8 @@ public class AuditResource {
 
   private final AuditTrail trail;
 
-  AuditResource(ControlPlane control) {
-    trail = control.audit();
+  AuditResource(AuditTrail trail) {
+    this.trail = trail;
   }
 
   @GET

@@ -5,7 +5,6 @@ import io.refinery.contracts.report.BlockReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.reference.Form;
 import io.refinery.service.block.BlockLibrary;
-import io.refinery.service.control.ControlPlane;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -33,8 +32,8 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 public class BlocksResource {
   private final BlockLibrary blocks;
 
-  BlocksResource(ControlPlane control) {
-    blocks = control.blocks();
+  BlocksResource(BlockLibrary blocks) {
+    this.blocks = blocks;
   }
 
   @GET

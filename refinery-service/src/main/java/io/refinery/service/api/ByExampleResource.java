@@ -1,7 +1,6 @@
 package io.refinery.service.api;
 
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.ByExample;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.View;
@@ -38,8 +37,8 @@ public class ByExampleResource {
 
   private final Editor editor;
 
-  ByExampleResource(ControlPlane control) {
-    editor = control.editor();
+  ByExampleResource(Editor editor) {
+    this.editor = editor;
   }
 
   @POST

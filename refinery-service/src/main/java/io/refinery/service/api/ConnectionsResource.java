@@ -8,7 +8,6 @@ import io.refinery.contracts.report.ConnectionTrial;
 import io.refinery.contracts.report.Listing;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.connection.ConnectionLibrary;
-import io.refinery.service.control.ControlPlane;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -37,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 public class ConnectionsResource {
   private final ConnectionLibrary connections;
 
-  ConnectionsResource(ControlPlane control) {
-    connections = control.connections();
+  ConnectionsResource(ConnectionLibrary connections) {
+    this.connections = connections;
   }
 
   @GET

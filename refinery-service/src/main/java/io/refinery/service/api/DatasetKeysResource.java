@@ -3,7 +3,6 @@ package io.refinery.service.api;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.KeyRule;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.DatasetKeys;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DefaultValue;
@@ -26,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 public class DatasetKeysResource {
   private final DatasetKeys keys;
 
-  DatasetKeysResource(ControlPlane control) {
-    keys = control.datasetKeys();
+  DatasetKeysResource(DatasetKeys keys) {
+    this.keys = keys;
   }
 
   @POST

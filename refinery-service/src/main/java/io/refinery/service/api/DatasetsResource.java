@@ -6,7 +6,6 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.DatasetFeeds;
 import io.refinery.service.dataset.DatasetLibrary;
 import io.refinery.service.dataset.Upload;
@@ -50,10 +49,10 @@ public class DatasetsResource {
   private final DatasetFeeds feeds;
   private final Projects projects;
 
-  DatasetsResource(ControlPlane control) {
-    datasets = control.datasets();
-    feeds = control.feeds();
-    projects = control.projects();
+  DatasetsResource(DatasetLibrary datasets, DatasetFeeds feeds, Projects projects) {
+    this.datasets = datasets;
+    this.feeds = feeds;
+    this.projects = projects;
   }
 
   @GET

@@ -1,7 +1,6 @@
 package io.refinery.service.api;
 
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.project.Draft;
 import io.refinery.service.project.DraftLibrary;
 import jakarta.ws.rs.Consumes;
@@ -22,8 +21,8 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 public class DraftsResource {
   private final DraftLibrary drafts;
 
-  DraftsResource(ControlPlane control) {
-    drafts = new DraftLibrary(control.definitions());
+  DraftsResource(DraftLibrary drafts) {
+    this.drafts = drafts;
   }
 
   @GET

@@ -12,7 +12,6 @@ import io.refinery.engine.step.StepSettings;
 import io.refinery.engine.value.Text;
 import io.refinery.service.block.BlockLibrary;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Advice;
 import io.refinery.service.editor.ColumnSummary;
 import io.refinery.service.editor.Download;
@@ -84,9 +83,9 @@ public class EditorResource {
   private final Editor editor;
   private final BlockLibrary blocks;
 
-  EditorResource(ControlPlane control) {
-    editor = control.editor();
-    blocks = control.blocks();
+  EditorResource(Editor editor, BlockLibrary blocks) {
+    this.editor = editor;
+    this.blocks = blocks;
   }
 
   @GET

@@ -2,7 +2,6 @@ package io.refinery.service.api;
 
 import static io.refinery.service.api.EditorResource.given;
 
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.FileReading;
 import io.refinery.service.editor.View;
@@ -25,8 +24,8 @@ public class FileReadingResource {
 
   private final Editor editor;
 
-  FileReadingResource(ControlPlane control) {
-    editor = control.editor();
+  FileReadingResource(Editor editor) {
+    this.editor = editor;
   }
 
   @POST

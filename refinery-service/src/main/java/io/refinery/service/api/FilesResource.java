@@ -3,8 +3,9 @@ package io.refinery.service.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.file.InputFile;
-import io.refinery.service.control.ControlPlane;
+import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.editor.WorkspaceFiles;
+import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -40,10 +41,12 @@ public class FilesResource {
   @Schema(description = "Where an upload was put.")
   public record UploadedFile(@Schema(description = PATH) String path) {}
 
-  private final ControlPlane control;
+  private final Projects projects;
+  private final ServerConnections connections;
 
-  FilesResource(ControlPlane control) {
-    this.control = control;
+  FilesResource(Projects projects, ServerConnections connections) {
+    this.projects = projects;
+    this.connections = connections;
   }
 
   @GET
@@ -114,7 +117,7 @@ public class FilesResource {
   }
 
   private WorkspaceFiles files(String project) {
-    control.projects().show(project);
-    return control.files(project);
+    projects.show(project);
+    return new WorkspaceFiles(connections.workspaceOf(project));
   }
 }

@@ -5,7 +5,6 @@ import io.refinery.contracts.report.LiveProfile;
 import io.refinery.contracts.report.ProfiledHour;
 import io.refinery.contracts.report.SuggestedCheck;
 import io.refinery.service.cluster.ProfileClient;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.profile.LiveProfiles;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -28,8 +27,8 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 public class FlowProfilesResource {
   private final LiveProfiles profiles;
 
-  FlowProfilesResource(ControlPlane control) {
-    profiles = control.profiles();
+  FlowProfilesResource(LiveProfiles profiles) {
+    this.profiles = profiles;
   }
 
   @GET

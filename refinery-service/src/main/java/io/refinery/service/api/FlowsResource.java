@@ -6,7 +6,6 @@ import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
 import io.refinery.service.flow.Reprocessing;
@@ -40,9 +39,9 @@ public class FlowsResource {
   private final Flows flows;
   private final Diffs diffs;
 
-  FlowsResource(ControlPlane control) {
-    flows = control.flows();
-    diffs = control.diffs();
+  FlowsResource(Flows flows, Diffs diffs) {
+    this.flows = flows;
+    this.diffs = diffs;
   }
 
   @GET

@@ -1,7 +1,6 @@
 package io.refinery.service.api;
 
 import io.refinery.contracts.report.ImportPlan;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.project.Projects;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -24,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public class ImportPlansResource {
   private final Projects projects;
 
-  ImportPlansResource(ControlPlane control) {
-    projects = control.projects();
+  ImportPlansResource(Projects projects) {
+    this.projects = projects;
   }
 
   @POST

@@ -8,7 +8,6 @@ import io.refinery.contracts.report.ProfileResult;
 import io.refinery.contracts.report.RunReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.job.Jobs;
 import io.refinery.service.job.RunInputs;
 import jakarta.ws.rs.DELETE;
@@ -45,9 +44,9 @@ public class JobsResource {
   private final Jobs jobs;
   private final RunInputs inputs;
 
-  JobsResource(ControlPlane control) {
-    jobs = control.jobs();
-    inputs = control.runInputs();
+  JobsResource(Jobs jobs, RunInputs inputs) {
+    this.jobs = jobs;
+    this.inputs = inputs;
   }
 
   @GET

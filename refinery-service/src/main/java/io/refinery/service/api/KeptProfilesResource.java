@@ -1,7 +1,7 @@
 package io.refinery.service.api;
 
 import io.refinery.contracts.report.KeptProfile;
-import io.refinery.service.control.ControlPlane;
+import io.refinery.service.job.Jobs;
 import io.refinery.service.job.KeptProfiles;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public class KeptProfilesResource {
   private final KeptProfiles profiles;
 
-  KeptProfilesResource(ControlPlane control) {
-    profiles = control.jobs().profiles();
+  KeptProfilesResource(Jobs jobs) {
+    profiles = jobs.profiles();
   }
 
   @GET

@@ -2,7 +2,6 @@ package io.refinery.service.api;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.MendReport;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.reject.Mender;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -24,8 +23,8 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 public class MendResource {
   private final Mender mender;
 
-  MendResource(ControlPlane control) {
-    mender = new Mender(control.rejectService(), control.diffs());
+  MendResource(Mender mender) {
+    this.mender = mender;
   }
 
   @POST

@@ -1,10 +1,14 @@
 package io.refinery.service.api;
 
-import io.refinery.service.control.ControlPlane;
+import io.refinery.service.catalog.CatalogFollower;
+import io.refinery.service.connection.ServerConnections;
+import io.refinery.service.flow.Throughput;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
 import io.refinery.service.lineage.Lineage;
+import io.refinery.service.lineage.LineageBuilder;
+import io.refinery.service.project.Projects;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -28,10 +32,20 @@ public class OverviewResource {
       @Schema(description = "Records a second, for every five seconds or so, oldest first.")
           List<Double> rates) {}
 
-  private final ControlPlane control;
+  private final Projects projects;
+  private final Throughput throughput;
+  private final CatalogFollower follower;
+  private final ServerConnections connections;
 
-  OverviewResource(ControlPlane control) {
-    this.control = control;
+  OverviewResource(
+      Projects projects,
+      Throughput throughput,
+      CatalogFollower follower,
+      ServerConnections connections) {
+    this.projects = projects;
+    this.throughput = throughput;
+    this.follower = follower;
+    this.connections = connections;
   }
 
   @GET
@@ -42,7 +56,8 @@ public class OverviewResource {
           "Gives a project's flows, jobs and datasets, with all that feeds them or is fed by them.")
   public Lineage lineage(@PathParam("name") String name, @Context RoutingContext context) {
     Caller caller = Objects.requireNonNull(Gate.callerOf(context));
-    return control.lineage(name, project -> caller.is(Role.VIEWER, project));
+    return LineageBuilder.of(
+        name, project -> caller.is(Role.VIEWER, project), follower.fresh(), connections);
   }
 
   @GET
@@ -51,8 +66,8 @@ public class OverviewResource {
       operationId = "listFlowRates",
       summary = "Gives the recent rates of a project's flows.")
   public List<FlowRates> rates(@PathParam("name") String name) {
-    return control.projects().show(name).holds().getOrDefault("flows", List.of()).stream()
-        .map(flow -> new FlowRates(flow, control.throughput().of(flow)))
+    return projects.show(name).holds().getOrDefault("flows", List.of()).stream()
+        .map(flow -> new FlowRates(flow, throughput.of(flow)))
         .toList();
   }
 }

@@ -5,7 +5,6 @@ import static io.refinery.service.api.EditorResource.given;
 import io.refinery.engine.expression.ConditionForm;
 import io.refinery.engine.expression.TotalForm;
 import io.refinery.engine.row.RowSchema;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Facets;
 import io.refinery.service.editor.TextOffer;
@@ -59,8 +58,8 @@ public class PointingResource {
 
   private final Editor editor;
 
-  PointingResource(ControlPlane control) {
-    editor = control.editor();
+  PointingResource(Editor editor) {
+    this.editor = editor;
   }
 
   @POST

@@ -2,7 +2,6 @@ package io.refinery.service.api;
 
 import io.refinery.contracts.report.ProjectReport;
 import io.refinery.contracts.report.Verdict;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.project.Projects;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -37,8 +36,8 @@ public class ProjectsResource {
 
   private final Projects projects;
 
-  ProjectsResource(ControlPlane control) {
-    projects = control.projects();
+  ProjectsResource(Projects projects) {
+    this.projects = projects;
   }
 
   @GET

@@ -1,6 +1,6 @@
 package io.refinery.service.api;
 
-import io.refinery.service.control.ControlPlane;
+import io.refinery.service.catalog.CatalogFollower;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -10,14 +10,14 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 @Singleton
 class Ready implements HealthCheck {
-  private final ControlPlane control;
+  private final CatalogFollower follower;
 
-  Ready(ControlPlane control) {
-    this.control = control;
+  Ready(CatalogFollower follower) {
+    this.follower = follower;
   }
 
   @Override
   public HealthCheckResponse call() {
-    return HealthCheckResponse.named("flows read from Kafka").status(control.isReady()).build();
+    return HealthCheckResponse.named("flows read from Kafka").status(follower.isLoaded()).build();
   }
 }

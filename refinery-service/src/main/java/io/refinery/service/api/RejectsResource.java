@@ -8,7 +8,6 @@ import io.refinery.contracts.report.RejectGroups;
 import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.flow.SourceFields;
 import io.refinery.service.reject.RejectService;
 import io.refinery.service.reject.Selection;
@@ -47,9 +46,9 @@ public class RejectsResource {
   private final RejectService rejectService;
   private final SourceFields fields;
 
-  RejectsResource(ControlPlane control) {
-    rejectService = control.rejectService();
-    fields = control.sourceFields();
+  RejectsResource(RejectService rejectService, SourceFields fields) {
+    this.rejectService = rejectService;
+    this.fields = fields;
   }
 
   @GET

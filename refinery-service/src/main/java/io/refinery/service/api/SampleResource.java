@@ -1,7 +1,6 @@
 package io.refinery.service.api;
 
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.SampleColumn;
 import io.refinery.service.editor.SampleProfile;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public class SampleResource {
   private final Editor editor;
 
-  SampleResource(ControlPlane control) {
-    editor = control.editor();
+  SampleResource(Editor editor) {
+    this.editor = editor;
   }
 
   @POST

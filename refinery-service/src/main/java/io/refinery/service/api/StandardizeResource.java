@@ -1,6 +1,5 @@
 package io.refinery.service.api;
 
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.dataset.Standardizer;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
@@ -17,8 +16,8 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 public class StandardizeResource {
   private final Standardizer standardizing;
 
-  StandardizeResource(ControlPlane control) {
-    standardizing = control.standardizing();
+  StandardizeResource(Standardizer standardizing) {
+    this.standardizing = standardizing;
   }
 
   @POST

@@ -4,7 +4,6 @@ import io.refinery.engine.repair.Repair;
 import io.refinery.engine.repair.Tidy;
 import io.refinery.engine.row.Row;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Sheet;
 import io.refinery.service.editor.View;
@@ -30,8 +29,8 @@ public class TidyResource {
 
   private final Editor editor;
 
-  TidyResource(ControlPlane control) {
-    editor = control.editor();
+  TidyResource(Editor editor) {
+    this.editor = editor;
   }
 
   @POST

@@ -7,7 +7,6 @@ import io.refinery.contracts.report.ProfiledTopic;
 import io.refinery.contracts.report.SuggestedCheck;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.cluster.ProfileClient;
-import io.refinery.service.control.ControlPlane;
 import io.refinery.service.profile.LiveProfiles;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.DELETE;
@@ -33,8 +32,8 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 public class TopicProfilesResource {
   private final LiveProfiles profiles;
 
-  TopicProfilesResource(ControlPlane control) {
-    profiles = control.profiles();
+  TopicProfilesResource(LiveProfiles profiles) {
+    this.profiles = profiles;
   }
 
   @GET

@@ -8,6 +8,7 @@ import io.refinery.contracts.report.AuditEntry;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.cluster.Cluster;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +24,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /** Who did what. Entries are plain JSON, so that any consumer can take them elsewhere. */
+@Singleton
 public record AuditTrail(Cluster cluster, ControllerClient requests) {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String FORMAT = "format";

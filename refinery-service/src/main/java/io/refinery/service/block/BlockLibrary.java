@@ -18,6 +18,7 @@ import io.refinery.service.dataset.Manifests;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.service.usage.SavedFlow;
+import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.List;
  * What users may ask about blocks, of any instance. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class BlockLibrary {
   private final CatalogFollower follower;
   private final Definitions definitions;

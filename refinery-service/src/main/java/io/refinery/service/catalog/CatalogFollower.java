@@ -6,6 +6,7 @@ import io.refinery.contracts.stored.Reply;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.Worker;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,6 +24,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 
 /** Keeps this instance's copy of the catalog, rebuilt from Kafka at every start. */
+@Singleton
 public final class CatalogFollower implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(500);
 

@@ -9,6 +9,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredCommand;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the controller, in whichever instance it runs, and waits for its verdict. */
+@Singleton
 public final class ControllerClient implements AutoCloseable {
   /** The header that asks for a reply, and names it. */
   public static final String ID_HEADER = "refinery.request";

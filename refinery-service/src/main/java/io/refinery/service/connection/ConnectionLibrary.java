@@ -16,12 +16,14 @@ import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.ProjectContents;
 import io.refinery.service.project.ProjectRules;
+import jakarta.inject.Singleton;
 import java.util.List;
 
 /**
  * What users may ask about connections, of any instance. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class ConnectionLibrary {
   private final CatalogFollower follower;
   private final Definitions definitions;

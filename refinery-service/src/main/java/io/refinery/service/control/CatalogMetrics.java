@@ -12,12 +12,14 @@ import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.sink.SinkReconciler;
+import jakarta.inject.Singleton;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** The meters of datasets and sinks. They show what is known already, and ask Kafka nothing. */
+@Singleton
 final class CatalogMetrics {
   private final SinkReconciler sinks;
   private final InstantSource clock;

@@ -28,10 +28,12 @@ import io.refinery.service.job.RunDecisions;
 import io.refinery.service.monitor.Breaches;
 import io.refinery.service.profile.WatchDecisions;
 import io.refinery.service.project.DefinitionDecisions;
+import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each request to the rules that govern it, and makes the verdict known. */
+@Singleton
 record RequestDispatcher(
     FlowDecisions flows,
     DatasetDecisions datasets,

@@ -26,6 +26,7 @@ import io.refinery.service.project.Move;
 import io.refinery.service.project.ProjectArchive;
 import io.refinery.service.project.ProjectContent;
 import io.refinery.service.project.ProjectExport;
+import jakarta.inject.Singleton;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -47,6 +48,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Datasets, as a project holds them: each is a {@link DatasetFile} and its {@link RowLines}. */
+@Singleton
 public record DatasetContent(
     CatalogFollower follower, ControllerClient requests, Parts parts, DatasetDecisions decisions)
     implements ProjectContent {

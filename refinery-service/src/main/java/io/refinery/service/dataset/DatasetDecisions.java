@@ -20,6 +20,7 @@ import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.DatasetUsers.Asker;
 import io.refinery.service.project.ProjectRules;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of a dataset's life. Only the controller applies them. */
+@Singleton
 public final class DatasetDecisions {
   private static final Duration UPLOADING = Duration.ofHours(1);
 

@@ -38,6 +38,7 @@ import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.version.StreamSource;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -55,6 +56,7 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Loads datasets from tables and topics, and keeps those that follow a topic up to date. */
+@Singleton
 public final class DatasetFeeds {
   /**
    * A refresh stores all rows anew, so one that no flow waits for takes only a share of the time.
@@ -66,6 +68,7 @@ public final class DatasetFeeds {
   private static final Logger LOG = Logger.getLogger(DatasetFeeds.class);
 
   /** What loading needs of the server. */
+  @Singleton
   public record Site(
       KafkaAccess kafka,
       Cluster cluster,

@@ -15,6 +15,7 @@ import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.BaseVersion;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.RequestConditions;
+import jakarta.inject.Singleton;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ import java.util.stream.Collectors;
  * Adds keys to a dataset as a step compares them. Two rows for one key would make every join on it
  * write its rows twice.
  */
+@Singleton
 public record DatasetKeys(DatasetLibrary library, Datasets datasets) {
   private static final int ATTEMPTS = 5;
 

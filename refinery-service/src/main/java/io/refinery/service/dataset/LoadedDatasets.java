@@ -13,6 +13,7 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The datasets as this process's flows see them: each version is one object, indexed once. */
+@Singleton
 public final class LoadedDatasets implements Datasets {
   private static final Duration BETWEEN_SWEEPS = Duration.ofMinutes(1);
 

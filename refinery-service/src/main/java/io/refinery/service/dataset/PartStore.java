@@ -7,6 +7,7 @@ import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.catalog.DeclinedException;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** Moves files into Kafka, and out of it again on any instance. */
+@Singleton
 public final class PartStore {
   private final ControllerClient requests;
   private final Parts parts;

@@ -10,6 +10,7 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.step.StepText;
 import io.refinery.service.catalog.DeclinedException;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Proposes how a column's values could be standardized, by themselves or by a server's dataset. */
+@Singleton
 public record Standardizer(Datasets datasets) {
   @Schema(name = "StandardizeQuestion", description = "A column's values, and how to compare them.")
   public record Question(

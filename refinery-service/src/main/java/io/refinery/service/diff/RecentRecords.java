@@ -7,6 +7,7 @@ import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
+import jakarta.inject.Singleton;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +19,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
 /** The last records of a topic, shared evenly among its partitions, however long they take. */
+@Singleton
 public record RecentRecords(KafkaAccess kafka, Cluster cluster) {
   /** Up to this many, by partition and offset, with rows that count from 1. */
   public List<SourceRecord> of(String topic, int most) {

@@ -39,6 +39,7 @@ import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.ProjectRules;
 import io.refinery.service.reject.RejectService;
 import io.refinery.service.usage.DraftText;
+import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -53,8 +54,10 @@ import org.jspecify.annotations.Nullable;
  * Answers the studio's questions about a draft. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class Editor {
   /** What the editor needs of the server. */
+  @Singleton
   public record Site(
       CatalogFollower follower,
       Cluster cluster,

@@ -12,6 +12,7 @@ import io.refinery.stream.kafka.Deployment;
 import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.FlowVersion;
+import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** Tells this instance's streams what the catalog says should run. */
+@Singleton
 public final class Deployer {
   private static final Logger LOG = Logger.getLogger(Deployer.class);
 

@@ -22,6 +22,7 @@ import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.version.FlowVersion;
+import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Tries a flow's next text beside its live version, on any instance. Nothing is written. */
+@Singleton
 public record Diffs(
     CatalogFollower follower,
     FlowCheck check,

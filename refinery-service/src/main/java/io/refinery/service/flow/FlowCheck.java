@@ -29,6 +29,7 @@ import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,6 +39,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The check at publish. What it settles is frozen in the version. */
+@Singleton
 public final class FlowCheck {
   /** A flow that can run. Its version still lacks a number and a time. */
   record Passed(StoredVersion.Builder version, List<Problem> notes) {}

@@ -16,6 +16,7 @@ import io.refinery.service.project.Move;
 import io.refinery.service.project.ProjectArchive;
 import io.refinery.service.project.ProjectContent;
 import io.refinery.service.project.ProjectExport;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Accepted flows, as a project holds them: each is the text of its latest version. */
+@Singleton
 public record FlowContent(Flows flows, FlowDecisions decisions) implements ProjectContent {
   @Override
   public String kind() {

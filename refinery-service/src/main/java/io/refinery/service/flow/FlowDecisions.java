@@ -29,6 +29,7 @@ import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.StateLineage;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -37,6 +38,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of a flow's life. Only the controller applies them. */
+@Singleton
 public final class FlowDecisions {
   private static final String NO_NAME = "(no name)";
 

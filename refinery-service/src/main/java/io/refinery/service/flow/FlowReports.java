@@ -5,9 +5,11 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.sink.SinkReconciler;
 import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.StreamReport;
+import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
 /** What flows are doing: their streams, and the sinks behind those. */
+@Singleton
 public record FlowReports(FlowStreams streams, SinkReconciler sinks) {
   /** Null for a flow that is not deployed. */
   @Nullable StreamReport of(StoredFlow flow, Catalog catalog) {

@@ -26,6 +26,7 @@ import io.refinery.service.project.ProjectRules;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.stream.kafka.StreamReport;
 import io.refinery.stream.version.StateResets;
+import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * What users may ask about flows, of any instance. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class Flows {
   private final CatalogFollower follower;
   private final ControllerClient requests;

@@ -12,6 +12,7 @@ import io.refinery.service.diff.RecentRecords;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.record.SourceRecord;
+import jakarta.inject.Singleton;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** What the fields of a flow's source mostly hold, so that a correction can be typed like them. */
+@Singleton
 public record SourceFields(CatalogFollower follower, RecentRecords recent, RecordFormats formats) {
   private static final int RECORDS = 500;
 

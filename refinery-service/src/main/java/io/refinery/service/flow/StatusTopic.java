@@ -14,6 +14,7 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.stream.kafka.StreamReport;
+import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Writes each verdict and each change of state to the status topic, as JSON. Streams are asked on
  * another thread, so that a slow one never holds up a verdict.
  */
+@Singleton
 public final class StatusTopic {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final TopicPartition TOPIC = new TopicPartition(Topics.FLOW_STATUS, 0);

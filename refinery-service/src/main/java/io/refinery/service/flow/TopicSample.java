@@ -2,6 +2,7 @@ package io.refinery.service.flow;
 
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 
 /** A topic's most recent records, which serve to catch misspelt names and to type targets. */
+@Singleton
 public final class TopicSample implements AutoCloseable {
   private static final int RECORDS = 1_000;
   private static final int PARTITIONS = 16;

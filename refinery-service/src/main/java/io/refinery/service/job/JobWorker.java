@@ -10,6 +10,7 @@ import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Worker;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import java.util.function.BooleanSupplier;
  * Claims queued runs while this instance has room, and keeps the controller told of them. A run
  * starts only once the catalog shows it as this process's, so a lost reply can do no harm.
  */
+@Singleton
 public final class JobWorker implements AutoCloseable {
   private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(1);
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(5);

@@ -26,6 +26,7 @@ import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.ProjectRules;
+import jakarta.inject.Singleton;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,6 +42,7 @@ import org.apache.avro.specific.SpecificRecord;
  * What users may ask about jobs, of any instance. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class Jobs {
   private final CatalogFollower follower;
   private final ControllerClient requests;

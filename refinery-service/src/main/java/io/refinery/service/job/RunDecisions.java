@@ -18,6 +18,7 @@ import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.DatasetDecisions;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of a run's life. Only the controller applies them, so each run is given out once. */
+@Singleton
 public final class RunDecisions {
   /** An instance speaks of each of its runs several times in this time. */
   private static final Duration SILENCE = Duration.ofSeconds(30);

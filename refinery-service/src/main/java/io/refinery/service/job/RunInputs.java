@@ -17,12 +17,14 @@ import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.usage.ProjectBlocks;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
 /** Tells whether what a run found still holds. */
+@Singleton
 public record RunInputs(CatalogFollower follower, ServerConnections connections) {
   @Schema(description = "What has changed of a run's inputs since it started.")
   public record InputChanges(

@@ -11,10 +11,12 @@ import io.refinery.contracts.flow.Monitor;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.profile.ProfileSettings;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What a flow's monitors need of the server on which it is published. */
+@Singleton
 public record MonitorCheck(ServerConnections connections, ProfileSettings profiles) {
 
   public List<Problem> problemsOf(Flow flow, Catalog catalog) {

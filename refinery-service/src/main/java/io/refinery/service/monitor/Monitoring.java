@@ -15,6 +15,7 @@ import io.refinery.service.profile.PublishedFlow;
 import io.refinery.service.profile.PublishedFlows;
 import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.StreamReport;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -31,10 +32,12 @@ import java.util.function.Supplier;
 /**
  * Runs the flows' monitors while this instance is the controller. Slow work has threads of its own.
  */
+@Singleton
 public final class Monitoring implements AutoCloseable {
   private static final Duration PROFILE_INTERVAL = Duration.ofSeconds(5);
 
   /** What monitors read and write. */
+  @Singleton
   public record Site(
       CatalogFollower follower,
       PublishedFlows flows,

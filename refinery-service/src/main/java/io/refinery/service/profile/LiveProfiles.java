@@ -20,6 +20,7 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.cluster.ProfileClient.Answer;
+import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +33,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** What users may ask about live profiles. It finds the topic, and the profile service answers. */
+@Singleton
 public final class LiveProfiles {
   private static final ObjectMapper JSON =
       new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);

@@ -7,11 +7,13 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
+import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
 /** Gives the flows of a catalog, parsing each version's text only once. */
+@Singleton
 public final class PublishedFlows {
   private final ProfileSettings settings;
   private volatile Map<String, PublishedFlow> known = Map.of();

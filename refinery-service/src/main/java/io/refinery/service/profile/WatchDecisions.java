@@ -8,11 +8,13 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
+import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Keeps the catalog's list of the topics to profile: those of flows, and those asked for. */
+@Singleton
 public record WatchDecisions(PublishedFlows flows) {
   private static final String ANY_FORMAT = "";
 

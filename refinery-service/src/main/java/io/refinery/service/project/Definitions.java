@@ -13,6 +13,7 @@ import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
+import jakarta.inject.Singleton;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the texts of connections, jobs and projects. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class Definitions {
   private final CatalogFollower follower;
   private final ControllerClient requests;

@@ -2,12 +2,14 @@ package io.refinery.service.project;
 
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.DeclinedException;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A project's drafts. A request that is not met is {@link DeclinedException}. */
+@Singleton
 public record DraftLibrary(Definitions definitions) {
 
   @Schema(name = "DraftEdit", description = "A draft's new content.")

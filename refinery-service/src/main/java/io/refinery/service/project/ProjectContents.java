@@ -1,11 +1,13 @@
 package io.refinery.service.project;
 
 import io.refinery.service.catalog.Catalog;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 
 /** Every kind of thing that projects hold. They are added at start, each after what it needs. */
+@Singleton
 public final class ProjectContents {
   private final List<ProjectContent> kinds = new ArrayList<>();
 

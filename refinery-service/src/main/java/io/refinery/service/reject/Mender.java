@@ -11,6 +11,7 @@ import io.refinery.service.cluster.Outage;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
 import io.refinery.stream.record.SourceRecord;
+import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Turns the correction of one reject into steps that mend the others too. It changes nothing. */
+@Singleton
 public record Mender(RejectService rejectService, Diffs diffs) {
   private static final int TRIED_RECORDS = 1_000;
 

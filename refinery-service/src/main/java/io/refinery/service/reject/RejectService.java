@@ -26,6 +26,7 @@ import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.kafka.ledger.LedgerMark;
 import io.refinery.stream.record.SourceRecord;
+import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * What users may do about a flow's rejects, of any instance. A request that is not met is {@link
  * DeclinedException}.
  */
+@Singleton
 public final class RejectService {
   private final CatalogFollower follower;
   private final Flows flows;

@@ -14,6 +14,7 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.local.registry.LocalRegistry;
+import io.refinery.service.TestControlPlane;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.Upload;
@@ -38,7 +39,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class Instance implements AutoCloseable {
   final Map<String, Deployment> deployed = new ConcurrentHashMap<>();
   final List<String> retired = new CopyOnWriteArrayList<>();
-  final ControlPlane control;
+  final TestControlPlane control;
   final LocalRegistry registry;
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private volatile Duration ahead = Duration.ZERO;
@@ -55,10 +56,10 @@ final class Instance implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     control =
-        new ControlPlane(
+        new TestControlPlane(
             new KafkaAccess(Map.of("bootstrap.servers", bootstrap)),
             new SchemaRegistry(registry.url()),
-            new ControlPlane.Settings(
+            new ControlSettings(
                 data,
                 ReadOptions.Inference.LOCK_TYPED,
                 connections,

@@ -12,9 +12,10 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.local.broker.LocalBroker;
+import io.refinery.service.TestControlPlane;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
-import io.refinery.service.control.ControlPlane;
+import io.refinery.service.control.ControlSettings;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.reject.Selection;
@@ -38,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 abstract class WholeServer {
   static TestTopics topics;
-  static ControlPlane control;
+  static TestControlPlane control;
   static MeterRegistry meters;
 
   @TempDir private static Path folder;
@@ -66,10 +67,10 @@ abstract class WholeServer {
   static void startServer() {
     meters = new SimpleMeterRegistry();
     control =
-        new ControlPlane(
+        new TestControlPlane(
             new KafkaAccess(topics.settings),
             new SchemaRegistry("http://localhost:" + broker.port()),
-            new ControlPlane.Settings(
+            new ControlSettings(
                 folder.resolve("data"),
                 ReadOptions.Inference.LOCK_TYPED,
                 ServerConnections.in(folder.resolve("workspace")),
