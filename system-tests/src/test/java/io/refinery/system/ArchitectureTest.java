@@ -1,5 +1,6 @@
 package io.refinery.system;
 
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -125,6 +126,30 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "org.apache.kafka..", "io.quarkus..", "jakarta..", "io.refinery.service..")
+        .check(classes);
+  }
+
+  @Test
+  void nothingUsesKafkasInternals() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.kafka..internals..")
+        .check(classes);
+  }
+
+  @Test
+  void onlyOnePackageExtendsKafkasClients() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.refinery.stream.kafka.client")
+        .should()
+        .beAssignableTo(
+            JavaClass.Predicates.resideInAnyPackage(
+                    "org.apache.kafka.clients.consumer",
+                    "org.apache.kafka.clients.producer",
+                    "org.apache.kafka.common.header")
+                .and(nameMatching(".*\\.(Kafka)?(Consumer|Producer|Header)")))
         .check(classes);
   }
 

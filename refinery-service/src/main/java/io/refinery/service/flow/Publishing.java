@@ -29,7 +29,7 @@ public record Publishing(@Nullable Reprocessing again, boolean force, boolean tr
   Header[] headers() {
     ProducerRecord<String, byte[]> record = new ProducerRecord<>(Topics.FLOWS, null);
     if (again != null) {
-      record.headers().add(again.header());
+      again.addTo(record.headers());
     }
     if (force) {
       record.headers().add(FORCE, "true".getBytes(UTF_8));

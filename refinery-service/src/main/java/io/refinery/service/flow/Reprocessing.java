@@ -12,7 +12,6 @@ import io.refinery.service.catalog.DeclinedException;
 import java.time.Instant;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** A publisher's wish to have history run again, as a header on the control topic carries it. */
@@ -26,8 +25,8 @@ public record Reprocessing(String from) {
         : new Reprocessing(new String(header.value(), UTF_8));
   }
 
-  Header header() {
-    return new RecordHeader(HEADER, from.getBytes(UTF_8));
+  void addTo(Headers headers) {
+    headers.add(HEADER, from.getBytes(UTF_8));
   }
 
   /**

@@ -29,9 +29,10 @@ final class DatasetBarrier {
   private final RuntimeContext context;
   private final VersionLoader versions;
 
-  // Only the stream's thread changes these.
-  private @Nullable ReadyVersion known;
-  private List<String> followed = List.of();
+  /** The datasets of a version that follow a topic. */
+  private record Followed(@Nullable ReadyVersion version, List<String> names) {}
+
+  private volatile Followed followed = new Followed(null, List.of());
   private final Map<String, long[]> passed = new HashMap<>();
   private volatile @Nullable Wait wait;
   private volatile long askedAt;
@@ -52,17 +53,23 @@ final class DatasetBarrier {
 
   @SuppressWarnings("ReferenceEquality") // Each change makes a new one, and this runs per record.
   boolean lets(SourceTopic source, int partition, long offset) {
+    Followed known = followed;
+    return (known.version == versions.newest() && known.names.isEmpty())
+        || letsAfterLooking(source, partition, offset);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private synchronized boolean letsAfterLooking(SourceTopic source, int partition, long offset) {
     ReadyVersion newest = versions.newest();
-    if (newest != known) {
-      known = newest;
+    if (newest != followed.version) {
       List<String> now =
           newest.plan().datasets().stream().filter(context.datasets()::follows).sorted().toList();
-      if (!now.equals(followed)) {
-        followed = now;
+      if (!now.equals(followed.names)) {
         startOver();
       }
+      followed = new Followed(newest, now);
     }
-    if (followed.isEmpty()) {
+    if (followed.names.isEmpty()) {
       return true;
     }
     try {
@@ -99,7 +106,7 @@ final class DatasetBarrier {
                 partition,
                 offset,
                 ends,
-                followed.stream()
+                followed.names.stream()
                     .collect(Collectors.toMap(name -> name, context.datasets()::demand)),
                 askedAt);
         wait = current;

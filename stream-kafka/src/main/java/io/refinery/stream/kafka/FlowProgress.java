@@ -13,12 +13,11 @@ import io.refinery.stream.kafka.topic.Unread;
 import io.refinery.stream.ledger.Positions;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -34,10 +33,15 @@ final class FlowProgress {
    * @param gone by source, the missed offsets that no task has entered in its ledger, as none has
    *     come to them
    * @param expiring the unread offsets that the source's retention takes next
+   * @param backlogs the unread offsets of each task
    */
   record Snapshot(
-      Positions positions, Map<String, Long> lags, Map<String, Long> gone, long expiring) {
-    static final Snapshot NONE = new Snapshot(Positions.NONE, Map.of(), Map.of(), 0);
+      Positions positions,
+      Map<String, Long> lags,
+      Map<String, Long> gone,
+      long expiring,
+      List<Long> backlogs) {
+    static final Snapshot NONE = new Snapshot(Positions.NONE, Map.of(), Map.of(), 0, List.of());
 
     long lag() {
       return lags.values().stream().reduce(0L, Long::sum);
@@ -104,7 +108,7 @@ final class FlowProgress {
       milestone = null;
       lastEnds = Map.of();
       backlog = new Unread(reader);
-      last = new Snapshot(last.positions(), Map.of(), last.gone(), 0);
+      last = new Snapshot(last.positions(), Map.of(), last.gone(), 0, List.of());
     }
     layout = next;
   }
@@ -132,7 +136,7 @@ final class FlowProgress {
     if (topic != null) {
       Positions positions =
           ledger.read(topic, cluster.offsets(topic.allPartitions(), OffsetSpec.latest()));
-      last = new Snapshot(positions, Map.of(), deletedUnread(positions), 0);
+      last = new Snapshot(positions, Map.of(), deletedUnread(positions), 0, List.of());
     }
   }
 
@@ -162,15 +166,14 @@ final class FlowProgress {
                 requireNonNull(ends.get(each))));
     passMilestone(
         milestone == null ? new Milestone(now, ends, null) : milestone, unread, positions);
-    Set<Integer> behind = new HashSet<>();
+    List<Long> backlogs = new ArrayList<>(Collections.nCopies(positions.all().size(), 0L));
     ends.forEach(
-        (each, end) -> {
-          if (unread.getOrDefault(each, 0L) < end) {
-            behind.add(each.partition());
-          }
-        });
+        (each, end) ->
+            backlogs.set(
+                each.partition(),
+                backlogs.get(each.partition()) + Math.max(0, end - unread.getOrDefault(each, 0L))));
     for (int p = 0; p < positions.all().size(); p++) {
-      boolean hasWork = behind.contains(p) || positions.ended(p) < positions.of(p).getRead();
+      boolean hasWork = backlogs.get(p) > 0 || positions.ended(p) < positions.of(p).getRead();
       stalls.see(p, positions.of(p), hasWork, now);
     }
     Map<String, Long> lags = new HashMap<>();
@@ -188,7 +191,7 @@ final class FlowProgress {
                     RetentionRisk.horizon(cluster, source, within(source, starts), ownEnds, now)));
       }
     }
-    last = new Snapshot(positions, lags, gone, expiring);
+    last = new Snapshot(positions, lags, gone, expiring, backlogs);
   }
 
   private static Map<TopicPartition, Long> within(Topic topic, Map<TopicPartition, Long> offsets) {

@@ -263,6 +263,7 @@ final class FlowSupervisor implements Supervision {
         Duration rest = report.state() == FlowState.WAITING ? WHILE_WAITING : WHILE_SETTLED;
         if (changes.tryAcquire(rest.toMillis(), TimeUnit.MILLISECONDS)) {
           changes.drainPermits();
+          application.rouse();
         }
       }
     } catch (InterruptedException e) {
@@ -325,7 +326,7 @@ final class FlowSupervisor implements Supervision {
     }
     context.layouts().requireSinkTopics(topics, version);
     if (layout == null) {
-      layout = context.layouts().prepare(topics, wanted, sources);
+      layout = context.layouts().prepare(topics, wanted, sources, false);
       history = null;
     }
     layout = layout.with(sources);
@@ -337,6 +338,9 @@ final class FlowSupervisor implements Supervision {
           context.starts().history(layout, wanted.version(asked.getVersion()).orElseThrow(), asked);
     }
     boolean changed = versions.prepareNewest(version, layout, application::stopUnlessSuits);
+    if (!layout.hasState() && versions.newest().keepsState()) {
+      layout = context.layouts().prepare(topics, wanted, sources, true);
+    }
     if (changed) {
       // The topic of a new sink has only just been made.
       context.layouts().requireSinkTopics(topics, version);
@@ -349,7 +353,11 @@ final class FlowSupervisor implements Supervision {
     }
     gate.unready(false);
     if (!wanted.paused() && !stopping && application.mayStart()) {
-      application.start(layout, this);
+      if (application.fault() != null && !layout.hasState()) {
+        // Another instance may have run a version with state.
+        layout = context.layouts().prepare(topics, wanted, sources, false);
+      }
+      application.start(layout, this, progress.refresh().backlogs());
     }
   }
 
@@ -385,6 +393,7 @@ final class FlowSupervisor implements Supervision {
   private void observe() {
     Positions positions = progress.refresh().positions();
     ending.look(deployment, positions, context.clock().millis());
+    application.scale(progress.last().backlogs());
     if (layout != null && Instant.now().isAfter(nextTidying)) {
       nextTidying = Instant.now().plus(TIDYING);
       versions.dropUnused(positions);

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.kafka.client.IdleWatch;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.StreamAdmin;
@@ -51,6 +52,7 @@ public final class KafkaFlowStreams implements FlowStreams {
             cluster,
             reader,
             new FlowSetups(kafka, cluster, reader),
+            new IdleWatch(kafka),
             folder,
             datasets,
             formats,
@@ -135,6 +137,7 @@ public final class KafkaFlowStreams implements FlowStreams {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    context.idle().close();
     context.cluster().close();
     context.reader().close();
   }
@@ -192,7 +195,7 @@ public final class KafkaFlowStreams implements FlowStreams {
   /** The group can go only once every instance has left it, and the topics only after that. */
   private boolean removeFromCluster(FlowTopics topics) {
     try {
-      context.cluster().removeMember(topics.application(), context.folder().memberId());
+      context.leaveGroup(topics);
       context.cluster().deleteGroup(topics.application());
       context.layouts().remove(topics);
       return true;

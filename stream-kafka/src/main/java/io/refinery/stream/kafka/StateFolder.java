@@ -17,13 +17,17 @@ record StateFolder(Path path, String instanceId) {
     return new StateFolder(path, InstanceId.keptIn(path));
   }
 
-  /** Kafka Streams adds the number of the thread, and a flow has one. */
+  /** The name of a flow's first thread in its group: Kafka Streams adds the thread's number. */
   String memberId() {
-    return instanceId + "-1";
+    return firstMemberOf(instanceId);
+  }
+
+  static String firstMemberOf(String instance) {
+    return instance + "-1";
   }
 
   static String instanceOf(String memberId) {
-    return memberId.replaceFirst("-1$", "");
+    return memberId.replaceFirst("-\\d+$", "");
   }
 
   void remove(FlowTopics topics) {

@@ -15,12 +15,6 @@ import org.apache.kafka.streams.StreamsConfig;
 /** The settings of a flow's application. */
 final class StreamSettings {
 
-  /** Lets the fault harness show that its checker notices when transactions are left out. */
-  private static final String GUARANTEE =
-      Boolean.getBoolean("refinery.unsafe.at-least-once")
-          ? StreamsConfig.AT_LEAST_ONCE
-          : StreamsConfig.EXACTLY_ONCE_V2;
-
   private StreamSettings() {}
 
   /** A batch that a topic refuses is split only down to this size, so it must suit every topic. */
@@ -31,14 +25,14 @@ final class StreamSettings {
             .reduce(StreamTuning.BATCH_BYTES, Math::min);
   }
 
-  static StreamsConfig of(RuntimeContext context, FlowTopics topics, int batchBytes) {
+  static StreamsConfig of(RuntimeContext context, FlowTopics topics, int batchBytes, int threads) {
     Map<String, Object> settings = new HashMap<>(context.kafka().clientSettings());
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.CLIENT_ID_CONFIG, topics.application());
-    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, GUARANTEE);
+    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, context.folder().path().toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
-    settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     settings.put(
         mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), context.folder().instanceId());

@@ -1,29 +1,30 @@
 package io.refinery.stream.kafka;
 
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.kafka.client.FlowProducer;
+import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.SourceBrake;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topology.FlowTopology;
+import io.refinery.stream.kafka.topology.TaskLoads;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A flow's Kafka Streams application, started again with growing delays when a fault ends it. */
@@ -32,6 +33,7 @@ final class StreamsApplication {
   private static final Duration LONGEST_DELAY = Duration.ofSeconds(30);
   private static final Duration CLOSING = Duration.ofSeconds(10);
   private static final Duration ABANDONING = Duration.ofSeconds(2);
+  private static final Duration BETWEEN_SCALINGS = Duration.ofMillis(900);
   private static final Duration HUNG = Duration.ofMinutes(1);
 
   private final RuntimeContext context;
@@ -41,7 +43,12 @@ final class StreamsApplication {
   private final Runnable onFault;
   private final Map<String, TopicConstraints> written = new HashMap<>();
   private volatile @Nullable KafkaStreams streams;
-  private volatile @Nullable Clients clients;
+  private volatile @Nullable FlowClients clients;
+  private final ThreadScaler scaler = new ThreadScaler(Runtime.getRuntime().availableProcessors());
+  private TaskLoads loads = new TaskLoads();
+  private long scaledAt;
+  private volatile int threads;
+  private boolean hasState;
   private int batchBytes;
   private Instant startedAt = Instant.MIN;
   private Instant notBefore = Instant.MIN;
@@ -69,11 +76,11 @@ final class StreamsApplication {
   /** The likely reason why a flow that should run commits nothing. */
   String hindrance() {
     KafkaStreams current = streams;
-    Clients own = clients;
+    FlowClients own = clients;
     if (current != null && current.state() == KafkaStreams.State.REBALANCING) {
       return "tasks are moving between instances, or restoring their state";
     }
-    return own != null && own.brake.sinceLastPoll().compareTo(CLOSING) > 0
+    return own != null && own.sinceLastPoll().compareTo(CLOSING) > 0
         ? "Kafka does not take the flow's records; see whether its topics have all their replicas"
         : "see the log of the instance that has the work";
   }
@@ -84,8 +91,8 @@ final class StreamsApplication {
 
   /** Clears away an application that a fault has ended, and sets the time for the next. */
   void stopIfBroken() {
-    Clients own = clients;
-    if (own != null && fault == null && own.brake.sinceLastPoll().compareTo(HUNG) > 0) {
+    FlowClients own = clients;
+    if (own != null && fault == null && own.sinceLastPoll().compareTo(HUNG) > 0) {
       fault = "Kafka has not taken the flow's records for a minute";
     }
     if (streams != null && fault != null) {
@@ -98,7 +105,10 @@ final class StreamsApplication {
     }
   }
 
-  /** A producer keeps its batch size, and what it first heard of a topic's partitions. */
+  /**
+   * A producer keeps its batch size and what it first heard of a topic's partitions, and a topology
+   * its stores.
+   */
   void stopUnlessSuits(ReadyVersion version) {
     for (TopicConstraints topic : version.written()) {
       TopicConstraints before = written.put(topic.topic(), topic);
@@ -108,33 +118,47 @@ final class StreamsApplication {
         stop();
       }
     }
-    if (StreamSettings.batchBytes(version) < batchBytes) {
+    if (StreamSettings.batchBytes(version) < batchBytes || (version.keepsState() && !hasState)) {
       stop();
     }
   }
 
-  void start(TopicLayout layout, Supervision supervision) {
+  /**
+   * @param backlogs the unread records of each task
+   */
+  void start(TopicLayout layout, Supervision supervision, List<Long> backlogs) {
     // A static member that merely came back would be handed its old partitions, of its old source.
-    context.cluster().removeMember(topics.application(), context.folder().memberId());
-    SourceCursors cursors =
-        new SourceCursors(
-            layout.sources().all(), layout::startOf, () -> stillHas(layout.sources().all()));
-    Clients own = new Clients(new SourceBrake(cursors, floor::askToRead));
+    Set<String> predecessors = ConcurrentHashMap.newKeySet();
+    predecessors.addAll(context.leaveGroup(topics));
+    List<Topic> sources = layout.sources().all();
+    FlowClients own =
+        new FlowClients(
+            () ->
+                new SourceBrake(
+                    new SourceCursors(sources, layout::startOf, () -> stillHas(sources)),
+                    floor::askToRead,
+                    context.idle()),
+            id -> fence(id, predecessors));
+    hasState = layout.hasState();
+    threads = scaler.atStart(backlogs, 1);
+    loads = new TaskLoads();
+    scaledAt = System.nanoTime();
     batchBytes = StreamSettings.batchBytes(supervision.newest());
     FlowTopology topology =
         new FlowTopology(
             topics,
             layout.sourcesOfTasks(),
             layout.keySpread(),
+            hasState,
             context.formats(),
             supervision,
             context.clock());
     KafkaStreams started =
         new KafkaStreams(
-            topology.build(own.brake), StreamSettings.of(context, topics, batchBytes), own);
+            topology.build(loads), StreamSettings.of(context, topics, batchBytes, threads), own);
     started.setUncaughtExceptionHandler(
         error -> {
-          if (!own.dismissed) {
+          if (!own.isDismissed()) {
             fault = describe(error);
             onFault.run();
           }
@@ -142,7 +166,7 @@ final class StreamsApplication {
         });
     started.setStateListener(
         (state, before) -> {
-          if (state == KafkaStreams.State.PENDING_ERROR && fault == null && !own.dismissed) {
+          if (state == KafkaStreams.State.PENDING_ERROR && fault == null && !own.isDismissed()) {
             fault = "Kafka Streams has shut down";
             onFault.run();
           }
@@ -153,6 +177,59 @@ final class StreamsApplication {
     fault = null;
     gate.guard(started);
     started.start();
+  }
+
+  /** Ends the transactions of a dead predecessor's threads, as they hide the group's offsets. */
+  private void fence(String transactionalId, Set<String> predecessors) {
+    String process = transactionalId.substring(0, transactionalId.lastIndexOf('-'));
+    Set<String> ids = new HashSet<>(Set.of(transactionalId));
+    predecessors.forEach(member -> ids.add(process + member.substring(member.lastIndexOf('-'))));
+    ids.forEach(context.cluster()::fence);
+    predecessors.clear();
+  }
+
+  /** None while it is stopped. */
+  int threads() {
+    return streams == null ? 0 : threads;
+  }
+
+  /** Adds or removes threads, to suit the work of this instance's tasks. */
+  void scale(List<Long> backlogs) {
+    KafkaStreams current = streams;
+    Duration time = Duration.ofNanos(System.nanoTime() - scaledAt);
+    if (current == null || time.compareTo(BETWEEN_SCALINGS) < 0) {
+      return;
+    }
+    scaledAt += time.toNanos();
+    List<TaskLoads.Load> done = loads.take();
+    if (current.state() == KafkaStreams.State.RUNNING) {
+      int wanted = scaler.after(time, threads, done, backlogs);
+      for (int now = threads; now != wanted; now += Integer.signum(wanted - now)) {
+        rouse();
+        if (now < wanted) {
+          current.addStreamThread();
+        } else {
+          remove(current);
+        }
+        threads = now + Integer.signum(wanted - now);
+      }
+    }
+  }
+
+  private static void remove(KafkaStreams application) {
+    try {
+      application.removeStreamThread(CLOSING);
+    } catch (TimeoutException slow) {
+      // It has been told, and ends once it has committed.
+    }
+  }
+
+  /** See {@link FlowClients#rouse}. */
+  void rouse() {
+    FlowClients own = clients;
+    if (own != null) {
+      own.rouse();
+    }
   }
 
   void stop() {
@@ -166,12 +243,12 @@ final class StreamsApplication {
 
   private void stopWithin(Duration patience) {
     KafkaStreams current = streams;
-    Clients own = clients;
+    FlowClients own = clients;
     if (current != null && own != null) {
-      own.dismissed = true;
+      own.dismiss();
       if (!current.close(patience)) {
         // A transactional producer waits for ever, and its thread would keep the stores locked.
-        own.closeProducer();
+        own.cutOff();
         current.close(CLOSING);
       }
       streams = null;
@@ -202,42 +279,5 @@ final class StreamsApplication {
             + message
             + "); grant the ACLs that docs/access.md lists for this flow's topics"
         : message;
-  }
-
-  private final class Clients extends DefaultKafkaClientSupplier {
-    private final SourceBrake brake;
-    private volatile @Nullable FlowProducer producer;
-    private volatile boolean dismissed;
-
-    Clients(SourceBrake brake) {
-      this.brake = brake;
-    }
-
-    void closeProducer() {
-      FlowProducer current = producer;
-      if (current != null) {
-        current.cutOff();
-      }
-    }
-
-    @Override
-    public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-      return brake.consumer(settings);
-    }
-
-    /** Ends a dead predecessor's transaction first, as it hides the group's offsets. */
-    @Override
-    public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-      if (!(settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG) instanceof String id)) {
-        return super.getProducer(settings);
-      } else if (dismissed) {
-        throw new KafkaException("the flow has stopped, and must not fence its successor");
-      } else if (producer == null) {
-        context.cluster().fence(id);
-      }
-      FlowProducer next = new FlowProducer(settings);
-      producer = next;
-      return next;
-    }
   }
 }

@@ -12,17 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The topics that a flow's application reads, once they are all there.
  *
+ * @param shuffle null for a flow that has never had state
  * @param starts where the flow began in each topic; partitions that came later begin at 0
  * @param ownTopics the ids of the flow's own topics, by name
  * @param earlyTargets the ids of the targets that release 0.1 wrote, whose keys must stay in place
  */
 record TopicLayout(
     SourceTopics sources,
-    Topic shuffle,
+    @Nullable Topic shuffle,
     Topic ledger,
     int keySpread,
     Map<String, StoredStart> starts,
@@ -30,6 +32,10 @@ record TopicLayout(
     Set<String> earlyTargets) {
   static long offsetIn(List<Long> offsets, int partition) {
     return partition < offsets.size() ? offsets.get(partition) : 0;
+  }
+
+  boolean hasState() {
+    return shuffle != null;
   }
 
   List<Long> startsOf(String topic) {
@@ -71,7 +77,8 @@ record TopicLayout(
 
   Map<TopicPartition, Long> shuffleOffsets(Positions positions) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    for (TopicPartition each : shuffle.allPartitions()) {
+    for (TopicPartition each :
+        shuffle == null ? List.<TopicPartition>of() : shuffle.allPartitions()) {
       offsets.put(each, positions.next(Ledger.SHUFFLE, each.partition(), 0));
     }
     return offsets;

@@ -23,7 +23,9 @@ final class TopicLayouts {
     this.setups = setups;
   }
 
-  TopicLayout prepare(FlowTopics topics, Deployment flow, SourceTopics sources) {
+  /** A flow that has the topics for state keeps them, whether it needs them now or not. */
+  TopicLayout prepare(
+      FlowTopics topics, Deployment flow, SourceTopics sources, boolean needsState) {
     StoredSetup begun = setups.update(topics, setup -> begin(setup, flow, sources));
     requireOwnTopics(idsOf(topics.internal(), begun));
     // Kafka Streams wants a changelog partition for each task, and no task may go while it has
@@ -31,7 +33,8 @@ final class TopicLayouts {
     int tasks = Math.max(begun.getKeySpread(), sources.mostPartitions());
     Map<String, Topic> own = new HashMap<>();
     Map<String, String> ids = new HashMap<>();
-    for (String name : topics.internal()) {
+    boolean hasState = needsState || !cluster.ids(List.of(topics.state())).isEmpty();
+    for (String name : hasState ? topics.internal() : topics.withoutState()) {
       Topic topic = cluster.growOrCreate(name, tasks, topics.settingsOf(name));
       tasks = topic.partitions();
       own.put(name, topic);
@@ -40,7 +43,7 @@ final class TopicLayouts {
     noteOwnTopics(topics, ids);
     return new TopicLayout(
         sources,
-        requireNonNull(own.get(topics.shuffle())),
+        own.get(topics.shuffle()),
         requireNonNull(own.get(topics.ledger())),
         begun.getKeySpread(),
         Map.copyOf(begun.getStarts()),

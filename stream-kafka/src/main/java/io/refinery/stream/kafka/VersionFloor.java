@@ -1,9 +1,10 @@
 package io.refinery.stream.kafka;
 
 import io.refinery.stream.kafka.topic.FlowTopics;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
@@ -60,15 +61,16 @@ final class VersionFloor {
     if (floor < version) {
       return List.of(context.folder().instanceId() + " (the one that was asked)");
     }
-    List<String> behind = new ArrayList<>();
+    Set<String> behind = new TreeSet<>();
     Map<String, String> members = context.cluster().members(topics.application());
     Map<String, Integer> floors = context.setups().floors(topics);
     members.forEach(
         (member, host) -> {
-          if (floors.getOrDefault(member, 1) < version) {
-            behind.add(StateFolder.instanceOf(member) + " (at " + host + ")");
+          String instance = StateFolder.instanceOf(member);
+          if (floors.getOrDefault(StateFolder.firstMemberOf(instance), 1) < version) {
+            behind.add(instance + " (at " + host + ")");
           }
         });
-    return behind;
+    return List.copyOf(behind);
   }
 }

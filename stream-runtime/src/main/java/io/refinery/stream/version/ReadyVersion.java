@@ -3,8 +3,10 @@ package io.refinery.stream.version;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.step.RowAction;
 import io.refinery.stream.record.TopicConstraints;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -40,6 +42,13 @@ public record ReadyVersion(
   public List<TopicConstraints> topicsOf(int target) {
     List<String> names = version.flow().targets().get(target).topics();
     return targets.stream().filter(topic -> names.contains(topic.topic())).toList();
+  }
+
+  /** Whether its tasks remember something for each key: at a step, or of what a target holds. */
+  public boolean keepsState() {
+    return plan.stages().stream().anyMatch(stage -> !(stage.action() instanceof RowAction))
+        || version.sources().stream().anyMatch(source -> source.definition().envelope() != null)
+        || IntStream.range(0, targets.size()).anyMatch(this::replacesByKey);
   }
 
   public int number() {

@@ -1,6 +1,5 @@
 package io.refinery.stream.kafka.client;
 
-import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.record.TopicConstraints;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -15,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
@@ -23,8 +23,8 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TransactionAbortedException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.KafkaThread;
 import org.jspecify.annotations.Nullable;
@@ -39,25 +39,41 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   private static final int LOT_RECORDS = 500;
   private static final int LOT_BYTES = 128 * 1024;
   private static final int LOTS_AHEAD = 4;
-  private static final String CHANGELOG = "-changelog";
-  private static final Future<RecordMetadata> UNTOLD =
-      CompletableFuture.failedFuture(new UnsupportedOperationException("the callback is told"));
 
-  private record Send(ProducerRecord<byte[], byte[]> record, Callback callback)
-      implements Callback {
-    /** Of any other record that has arrived, Kafka Streams would only keep metrics. */
+  /** A record, or the batch that it carries. Like any send, it is done by the next flush. */
+  private static final class Send extends CompletableFuture<RecordMetadata> implements Callback {
+    final ProducerRecord<byte[], byte[]> record;
+    final @Nullable OutputBatch batch;
+    private final @Nullable Callback callback;
+    private int unanswered;
+
+    Send(ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
+      this.record = record;
+      this.callback = callback;
+      batch = OutputBatch.in(record.headers());
+      unanswered = batch == null ? 1 : batch.size();
+    }
+
+    /** Of a batch that has arrived, Kafka Streams would only keep metrics. */
     @Override
     public void onCompletion(RecordMetadata written, @Nullable Exception failure) {
-      if (failure != null || record.topic().endsWith(CHANGELOG)) {
+      if (callback != null && (failure != null || batch == null)) {
         callback.onCompletion(written, failure);
+      }
+      if (failure != null) {
+        completeExceptionally(failure);
+      } else if (--unanswered == 0) {
+        complete(written);
       }
     }
   }
 
-  private final Map<String, List<PartitionInfo>> known = new HashMap<>();
+  private final Map<String, Integer> partitionCounts = new HashMap<>();
+  private final ToIntFunction<String> partitions = this::countPartitions;
   private final ExecutorService packer;
   private final Queue<CompletableFuture<Void>> ahead = new ArrayDeque<>();
   private List<Send> lot = new ArrayList<>();
+  private int lotRecords;
   private long lotBytes;
   private final Object sendingOffsets = new Object();
   private @Nullable Thread sender;
@@ -79,17 +95,23 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   }
 
   @Override
-  public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
+  public Future<RecordMetadata> send(
+      ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
     throwAnyFault();
-    lot.add(new Send(record, callback));
+    Send send = new Send(record, callback);
+    lot.add(send);
+    OutputBatch batch = send.batch;
+    lotRecords += batch == null ? 1 : batch.size();
     lotBytes +=
-        TopicConstraints.sizeOf(record.key(), record.value(), KafkaHeaders.of(record.headers()));
-    if (lot.size() == LOT_RECORDS || lotBytes >= LOT_BYTES) {
+        batch == null
+            ? TopicConstraints.sizeOf(record.key(), record.value(), List.of())
+            : batch.bytes();
+    if (lotRecords >= LOT_RECORDS || lotBytes >= LOT_BYTES) {
       List<Send> full = takeLot();
       awaitAllBut(LOTS_AHEAD);
       ahead.add(CompletableFuture.runAsync(() -> pack(full), packer));
     }
-    return UNTOLD;
+    return send;
   }
 
   /** A fault waits for the commit, where Kafka Streams can tell that it has been fenced. */
@@ -144,7 +166,7 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
 
   @Override
   public void abortTransaction() {
-    takeLot();
+    takeLot().forEach(send -> send.completeExceptionally(new TransactionAbortedException()));
     awaitAllBut(0);
     fault = null;
     super.abortTransaction();
@@ -156,20 +178,19 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
     super.close(timeout);
   }
 
-  /** Kafka Streams asks for each record, only to tell a partitioner that has no use for it. */
-  @Override
-  public List<PartitionInfo> partitionsFor(String topic) {
-    List<PartitionInfo> partitions = known.get(topic);
-    if (partitions == null || partitions.isEmpty()) {
-      partitions = super.partitionsFor(topic);
-      known.put(topic, partitions);
+  private int countPartitions(String topic) {
+    Integer count = partitionCounts.get(topic);
+    if (count == null) {
+      count = partitionsFor(topic).size();
+      partitionCounts.put(topic, count);
     }
-    return partitions;
+    return count;
   }
 
   private List<Send> takeLot() {
     List<Send> taken = lot;
     lot = new ArrayList<>(taken.size());
+    lotRecords = 0;
     lotBytes = 0;
     return taken;
   }
@@ -185,15 +206,29 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
   private void pack(List<Send> sends) {
-    try {
-      for (int i = 0; i < sends.size() && fault == null; i++) {
-        super.send(sends.get(i).record, sends.get(i));
+    for (Send send : sends) {
+      try {
+        throwAnyFault();
+        pack(send);
+      } catch (RuntimeException | Error e) {
+        fault = fault == null ? e : fault;
+        send.completeExceptionally(e);
       }
-    } catch (RuntimeException | Error e) {
-      fault = e;
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
+  private void pack(Send send) {
+    OutputBatch batch = send.batch;
+    if (batch == null) {
+      super.send(send.record, send);
+      return;
+    }
+    for (int i = 0; i < batch.size(); i++) {
+      super.send(batch.get(i, partitions), send);
+    }
+    batch.release();
   }
 
   private void throwAnyFault() {

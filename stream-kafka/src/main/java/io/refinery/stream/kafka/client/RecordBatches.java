@@ -9,7 +9,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ public final class RecordBatches {
   private static final long NANOS = 1_000_000;
   private static final String HEADER = "refinery.bundle";
 
-  private volatile int size = 1;
+  private int size = 1;
 
   /** No producer can make this header, as it never exists as bytes. */
   private record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements Header {
@@ -69,17 +68,9 @@ public final class RecordBatches {
 
   private static ConsumerRecord<byte[], byte[]> of(List<ConsumerRecord<byte[], byte[]>> records) {
     ConsumerRecord<byte[], byte[]> first = records.get(0);
-    return new ConsumerRecord<>(
-        first.topic(),
-        first.partition(),
-        first.offset(),
-        first.timestamp(),
-        first.timestampType(),
-        ConsumerRecord.NULL_SIZE,
-        ConsumerRecord.NULL_SIZE,
-        null,
-        null,
-        new RecordHeaders(new Header[] {new Bundle(List.copyOf(records))}),
-        first.leaderEpoch());
+    ConsumerRecord<byte[], byte[]> bundle =
+        new ConsumerRecord<>(first.topic(), first.partition(), first.offset(), null, null);
+    bundle.headers().add(new Bundle(records));
+    return bundle;
   }
 }

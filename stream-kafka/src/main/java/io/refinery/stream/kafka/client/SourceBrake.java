@@ -1,5 +1,7 @@
 package io.refinery.stream.kafka.client;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.stream.record.Header;
 import io.refinery.stream.replay.Rewind;
 import java.time.Duration;
@@ -18,15 +20,24 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stops fetching from a source partition while many of its rows are away at keyed steps. Without
  * it, a backlog would pour into the shuffle, all of it under the version of that moment. Its
- * consumer also follows the {@link SourceCursors}, and goes back for a {@link Rewind}.
+ * consumer also follows the {@link SourceCursors}, goes back for a {@link Rewind}, and leaves its
+ * fetching to the {@link IdleWatch} while it is idle. Each thread has one.
  */
 public final class SourceBrake {
+  static final Duration IDLE_AFTER = Duration.ofSeconds(2);
+
+  /** Long enough for the rounds of a rebalance. */
+  private static final Duration ROUSED = Duration.ofSeconds(10);
+
+  private static final ThreadLocal<SourceBrake> OF_THREAD = new ThreadLocal<>();
+
   private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
 
   private final Map<TopicPartition, Supplier<Rewind.@Nullable Seek>> seeks =
@@ -35,17 +46,38 @@ public final class SourceBrake {
   private final RecordBatches bundles = new RecordBatches();
   private final SourceCursors cursors;
   private final Supplier<BooleanSupplier> askToRead;
+  private final IdleWatch.Sleeper sleeper;
   private volatile long polledAt = System.nanoTime();
+  private volatile boolean closed;
 
   /**
    * @param askToRead is called for each task that begins, and tells when it may read its source
    */
-  public SourceBrake(SourceCursors cursors, Supplier<BooleanSupplier> askToRead) {
+  public SourceBrake(SourceCursors cursors, Supplier<BooleanSupplier> askToRead, IdleWatch idle) {
+    sleeper = idle.sleeper();
     this.cursors = cursors;
     this.askToRead = askToRead;
   }
 
-  public Duration sinceLastPoll() {
+  /** That of the consumer which this thread polls, and so of the tasks that it runs. */
+  public static SourceBrake ofThisThread() {
+    return requireNonNull(OF_THREAD.get(), "tasks no longer run on the thread that polls for them");
+  }
+
+  /** A task has work of its own, so polls must stay short. */
+  public void stayAwake() {
+    sleeper.stayAwake(IDLE_AFTER);
+  }
+
+  void rouse() {
+    sleeper.stayAwake(ROUSED);
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  Duration sinceLastPoll() {
     return Duration.ofNanos(System.nanoTime() - polledAt);
   }
 
@@ -85,22 +117,36 @@ public final class SourceBrake {
     public void onUpdate(ClusterResource cluster) {
       cursors.metadataChanged();
     }
+
+    @Override
+    public void close() {
+      closed = true;
+      sleeper.stayAwake(Duration.ZERO);
+    }
   }
 
   private final class Braked extends KafkaConsumer<byte[], byte[]> {
     private final Set<TopicPartition> braked = new HashSet<>();
     private final Map<TopicPartition, Header> marks = new HashMap<>();
 
+    private Set<TopicPartition> lastAssigned = Set.of();
+
     Braked(Map<String, Object> settings) {
       super(settings, new Keys(), new ByteArrayDeserializer());
+      rouse();
     }
 
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
       polledAt = System.nanoTime();
+      OF_THREAD.set(SourceBrake.this);
       // A mark for a task that has closed since would reach its successor as the record's own.
       marks.keySet().retainAll(seeks.keySet());
       Set<TopicPartition> assigned = assignment();
+      if (!assigned.equals(lastAssigned)) {
+        lastAssigned = assigned;
+        rouse();
+      }
       seeks.forEach(
           (partition, due) -> {
             Rewind.Seek seek = assigned.contains(partition) ? due.get() : null;
@@ -134,18 +180,42 @@ public final class SourceBrake {
             }
           });
       if (braked.isEmpty()) {
-        return super.poll(timeout);
+        return fetch(timeout);
       }
       braked.retainAll(assignment());
       braked.removeAll(paused());
       super.pause(braked);
       try {
-        return super.poll(timeout);
+        return fetch(timeout);
       } finally {
         braked.retainAll(assignment());
         resume(braked);
         braked.clear();
       }
+    }
+
+    private ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
+      if (!timeout.isZero() && sleeper.isIdle()) {
+        nap();
+      }
+      ConsumerRecords<byte[], byte[]> polled = super.poll(timeout);
+      if (!polled.nextOffsets().isEmpty()) {
+        stayAwake();
+      }
+      return polled;
+    }
+
+    private void nap() {
+      Set<TopicPartition> fetched = new HashSet<>(assignment());
+      fetched.removeAll(paused());
+      Map<TopicPartition, Long> positions = new HashMap<>();
+      try {
+        fetched.forEach(partition -> positions.put(partition, position(partition, Duration.ZERO)));
+      } catch (TimeoutException unknown) {
+        stayAwake();
+        return;
+      }
+      sleeper.nap(positions);
     }
 
     /** A rebalance runs within a poll, and what it pauses must stay paused. */

@@ -47,9 +47,18 @@ public record FlowTopics(String flow, String incarnation, String firstName, Stri
     return changelog(LEDGER_STORE);
   }
 
+  public String state() {
+    return changelog(STATE_STORE);
+  }
+
   /** The topics that end with the flow. They have one partition for each task. */
   public List<String> internal() {
-    return List.of(shuffle(), commands(), ledger(), changelog(STATE_STORE));
+    return List.of(commands(), ledger(), shuffle(), state());
+  }
+
+  /** Those of them that a flow without state has. */
+  public List<String> withoutState() {
+    return List.of(commands(), ledger());
   }
 
   /** The settings of an internal topic. Nothing in one expires by age. */

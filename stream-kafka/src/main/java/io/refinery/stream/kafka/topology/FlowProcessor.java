@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.stream.kafka.client.OffsetJump;
+import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.client.RecordBatches;
 import io.refinery.stream.kafka.client.SourceBrake;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.ledger.Ledger;
-import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.task.FlowTask;
 import java.time.Duration;
 import java.util.List;
@@ -28,173 +29,209 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a task its input, its clock ticks and its commits. */
-public final class FlowProcessor
-    implements Processor<byte[], TimestampedValue, byte[], OutputRecord> {
+/** Hands a task its input, its clock ticks and its commits, and passes its output on. */
+public final class FlowProcessor implements Processor<byte[], TimestampedValue, byte[], String> {
   private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
   private static final Duration UNFINISHED_WORK = Duration.ofMillis(50);
   private static final Duration WINDOW_TIME = Duration.ofMillis(250);
   private static final Duration SWEEP = Duration.ofSeconds(10);
 
   private final FlowTopology flow;
-  private final SourceBrake brake;
-  private final String shuffle;
-  private @Nullable ProcessorContext<byte[], OutputRecord> context;
-  private @Nullable FlowTask task;
+  private final CommitHooks hooks;
+  private final TaskLoads loads;
+  private @Nullable Running running;
 
-  // Each tick costs a transaction, so an idle flow has none.
-  private @Nullable Cancellable workTicks;
-  private @Nullable Cancellable windowTicks;
-  private @Nullable Cancellable sweepTicks;
-
-  FlowProcessor(FlowTopology flow, SourceBrake brake) {
-    this.brake = brake;
+  FlowProcessor(FlowTopology flow, CommitHooks hooks, TaskLoads loads) {
     this.flow = flow;
-    shuffle = flow.topics().shuffle();
+    this.hooks = hooks;
+    this.loads = loads;
   }
 
   @Override
-  public void init(ProcessorContext<byte[], OutputRecord> context) {
-    this.context = context;
-    task =
-        new FlowTask(
-            flow.context(),
-            context.taskId().partition(),
-            new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE)),
-            new StreamsStore(context.getStateStore(FlowTopics.STATE_STORE)),
-            (outgoing, timestamp) -> context.forward(record(outgoing, timestamp)));
-    context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(task::save);
-    brake.cursors().open(sourceOf(context), task.savedOffset(flow.sources().get(0).id()));
-    brake.cursors().open(shuffleOf(context), task.savedOffset(Ledger.SHUFFLE));
-    brake.watch(sourceOf(context), task::isCrowded);
-    brake.steer(sourceOf(context), task::seekDue);
-    scheduleTicks(context, task);
+  public void init(ProcessorContext<byte[], String> context) {
+    running = new Running(context);
+    running.scheduleTicks();
   }
 
   @Override
   public void process(Record<byte[], TimestampedValue> record) {
-    FlowTask task = requireNonNull(this.task);
-    ProcessorContext<byte[], OutputRecord> context = requireNonNull(this.context);
-    RecordMetadata from = context.recordMetadata().orElseThrow();
-    List<ConsumerRecord<byte[], byte[]>> bundled = RecordBatches.recordsOf(record.headers());
-    long began = System.nanoTime();
-    if (bundled == null) {
-      TimestampedValue own = record.value();
-      take(
-          task,
-          from.topic(),
-          from.offset(),
-          own.timestamp,
-          record.key(),
-          own.value,
-          record.headers());
-    } else {
-      for (ConsumerRecord<byte[], byte[]> each : bundled) {
-        take(
-            task,
-            from.topic(),
-            each.offset(),
-            each.timestamp(),
-            each.key(),
-            each.value(),
-            each.headers());
-      }
-    }
-    brake.bundles().took(bundled == null ? 1 : bundled.size(), System.nanoTime() - began);
-    scheduleTicks(context, task);
-  }
-
-  private void take(
-      FlowTask task,
-      String topic,
-      long offset,
-      long timestamp,
-      byte @Nullable [] key,
-      byte @Nullable [] value,
-      Headers headers) {
-    if (topic.equals(flow.sources().get(0).name())) {
-      OffsetJump jump = value == null ? OffsetJump.in(headers) : null;
-      if (jump == null) {
-        task.fromSource(offset, timestamp, key, value, KafkaHeaders.of(headers));
-      } else {
-        task.jump(jump.to(), jump.missed(), KafkaHeaders.of(headers));
-      }
-    } else if (topic.equals(shuffle)) {
-      task.fromShuffle(offset, key, requireNonNull(value));
-    } else {
-      task.fromCommands(COMMANDS.decode(requireNonNull(value)));
-    }
+    requireNonNull(running).process(record);
   }
 
   @Override
   public void close() {
-    if (context != null) {
-      context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {});
-      brake.forget(sourceOf(context));
-      brake.forget(shuffleOf(context));
-    }
-    Stream.of(workTicks, windowTicks, sweepTicks)
-        .filter(Objects::nonNull)
-        .forEach(Cancellable::cancel);
-    workTicks = null;
-    windowTicks = null;
-    sweepTicks = null;
-  }
-
-  private void scheduleTicks(ProcessorContext<byte[], OutputRecord> context, FlowTask task) {
-    if (workTicks == null && task.hasUnfinishedWork()) {
-      workTicks =
-          context.schedule(
-              UNFINISHED_WORK, PunctuationType.WALL_CLOCK_TIME, now -> work(context, task));
-    }
-    if (windowTicks == null && task.isTicking()) {
-      windowTicks =
-          context.schedule(
-              WINDOW_TIME, PunctuationType.WALL_CLOCK_TIME, now -> tick(context, task));
-    }
-    if (sweepTicks == null && task.hasState()) {
-      sweepTicks =
-          context.schedule(SWEEP, PunctuationType.WALL_CLOCK_TIME, now -> sweep(context, task));
+    if (running != null) {
+      running.close();
+      running = null;
     }
   }
 
-  private TopicPartition sourceOf(ProcessorContext<?, ?> context) {
-    return new TopicPartition(flow.sources().get(0).name(), context.taskId().partition());
-  }
+  /** The task from one {@code init} to its {@code close}. */
+  private final class Running {
+    private final ProcessorContext<byte[], String> context;
+    private final SourceBrake brake = SourceBrake.ofThisThread();
+    private final TopicPartition source;
+    private final TopicPartition shuffle;
+    private final TaskStateStore state;
+    private final FlowTask task;
+    private final CommitHooks.Hook saving;
+    private final TaskLoads.Meter load;
+    private @Nullable OutputBatch output;
 
-  private TopicPartition shuffleOf(ProcessorContext<?, ?> context) {
-    return new TopicPartition(shuffle, context.taskId().partition());
-  }
+    // Each tick costs a transaction, so an idle flow has none.
+    private @Nullable Cancellable workTicks;
+    private @Nullable Cancellable windowTicks;
+    private @Nullable Cancellable sweepTicks;
 
-  private void tick(ProcessorContext<byte[], OutputRecord> context, FlowTask task) {
-    task.tick();
-    if (windowTicks != null && !task.isTicking()) {
-      windowTicks.cancel();
-      windowTicks = null;
+    Running(ProcessorContext<byte[], String> context) {
+      this.context = context;
+      int partition = context.taskId().partition();
+      source = new TopicPartition(flow.sources().get(0).name(), partition);
+      shuffle = new TopicPartition(flow.topics().shuffle(), partition);
+      KeyValueStore ledger = new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE));
+      state =
+          new TaskStateStore(
+              ledger,
+              flow.hasState()
+                  ? new StreamsStore(context.getStateStore(FlowTopics.STATE_STORE))
+                  : null);
+      task = new FlowTask(flow.context(), partition, ledger, state, this::write);
+      saving = hooks.open(context, task::save);
+      load = loads.open(partition);
+      brake.cursors().open(source, task.savedOffset(flow.sources().get(0).id()));
+      brake.cursors().open(shuffle, task.savedOffset(Ledger.SHUFFLE));
+      brake.watch(source, task::isCrowded);
+      brake.steer(source, task::seekDue);
+      brake.stayAwake();
     }
-    scheduleTicks(context, task);
-  }
 
-  private void sweep(ProcessorContext<byte[], OutputRecord> context, FlowTask task) {
-    task.sweep();
-    task.carryOn();
-    scheduleTicks(context, task);
-  }
-
-  private void work(ProcessorContext<byte[], OutputRecord> context, FlowTask task) {
-    task.carryOn();
-    scheduleTicks(context, task);
-    if (workTicks != null && !task.hasUnfinishedWork()) {
-      workTicks.cancel();
-      workTicks = null;
+    void process(Record<byte[], TimestampedValue> record) {
+      RecordMetadata from = context.recordMetadata().orElseThrow();
+      List<ConsumerRecord<byte[], byte[]>> bundled = RecordBatches.recordsOf(record.headers());
+      long began = System.nanoTime();
+      state.settle();
+      if (bundled == null) {
+        TimestampedValue own = record.value();
+        take(from.topic(), from.offset(), own.timestamp, record.key(), own.value, record.headers());
+      } else {
+        for (ConsumerRecord<byte[], byte[]> each : bundled) {
+          take(
+              from.topic(),
+              each.offset(),
+              each.timestamp(),
+              each.key(),
+              each.value(),
+              each.headers());
+        }
+      }
+      finishTurn();
+      int records = bundled == null ? 1 : bundled.size();
+      long nanos = System.nanoTime() - began;
+      brake.bundles().took(records, nanos);
+      load.took(records, nanos);
+      brake.stayAwake();
     }
-  }
 
-  private static Record<byte[], OutputRecord> record(OutputRecord outgoing, long timestamp) {
-    Record<byte[], OutputRecord> record = new Record<>(outgoing.key(), outgoing, timestamp);
-    for (Header header : outgoing.headers()) {
-      record.headers().add(header.key(), header.value());
+    private void take(
+        String topic,
+        long offset,
+        long timestamp,
+        byte @Nullable [] key,
+        byte @Nullable [] value,
+        Headers headers) {
+      if (topic.equals(source.topic())) {
+        OffsetJump jump = value == null ? OffsetJump.in(headers) : null;
+        if (jump == null) {
+          task.fromSource(offset, timestamp, key, value, KafkaHeaders.of(headers));
+        } else {
+          task.jump(jump.to(), jump.missed(), KafkaHeaders.of(headers));
+        }
+      } else if (topic.equals(shuffle.topic())) {
+        task.fromShuffle(offset, key, requireNonNull(value));
+      } else {
+        task.fromCommands(COMMANDS.decode(requireNonNull(value)));
+      }
     }
-    return record;
+
+    private void write(OutputRecord record, long timestamp) {
+      if (output == null) {
+        output = new OutputBatch();
+      }
+      if (!output.add(record, timestamp)) {
+        forward();
+      }
+    }
+
+    private void forward() {
+      OutputBatch batch = output;
+      if (batch != null) {
+        output = null;
+        context.forward(batch.carrier());
+      }
+    }
+
+    /** Kafka Streams may commit after any call, so nothing of it may be left here. */
+    private void finishTurn() {
+      forward();
+      saving.arm();
+      scheduleTicks();
+    }
+
+    void scheduleTicks() {
+      workTicks = ticks(workTicks, task.hasUnfinishedWork(), UNFINISHED_WORK, this::work);
+      windowTicks = ticks(windowTicks, task.isTicking(), WINDOW_TIME, this::tick);
+      sweepTicks = ticks(sweepTicks, task.hasState(), SWEEP, this::sweep);
+    }
+
+    private @Nullable Cancellable ticks(
+        @Nullable Cancellable scheduled, boolean wanted, Duration interval, Runnable action) {
+      if (scheduled != null || !wanted) {
+        return scheduled;
+      }
+      return context.schedule(
+          interval,
+          PunctuationType.WALL_CLOCK_TIME,
+          now -> {
+            state.settle();
+            action.run();
+            finishTurn();
+          });
+    }
+
+    private void tick() {
+      brake.stayAwake();
+      task.tick();
+      if (windowTicks != null && !task.isTicking()) {
+        windowTicks.cancel();
+        windowTicks = null;
+      }
+    }
+
+    private void sweep() {
+      task.sweep();
+      task.carryOn();
+      if (task.hasUnfinishedWork()) {
+        brake.stayAwake();
+      }
+    }
+
+    private void work() {
+      brake.stayAwake();
+      task.carryOn();
+      if (workTicks != null && !task.hasUnfinishedWork()) {
+        workTicks.cancel();
+        workTicks = null;
+      }
+    }
+
+    void close() {
+      saving.close();
+      load.close();
+      brake.forget(source);
+      brake.forget(shuffle);
+      Stream.of(workTicks, windowTicks, sweepTicks)
+          .filter(Objects::nonNull)
+          .forEach(Cancellable::cancel);
+    }
   }
 }

@@ -4,16 +4,13 @@ import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.format.RecordFormats;
-import io.refinery.stream.kafka.client.SourceBrake;
+import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.record.OutputRecord;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Utils;
@@ -27,11 +24,13 @@ import org.apache.kafka.streams.state.Stores;
  * the shuffle and the commands, and owns that partition of the ledger and the state.
  *
  * @param keySpread how many of the shuffle's partitions hold keys; it stays as the source grows
+ * @param hasState whether there is a shuffle and a state store
  */
 public record FlowTopology(
     FlowTopics topics,
     List<SourceTopic> sources,
     int keySpread,
+    boolean hasState,
     RecordFormats formats,
     Supervision supervision,
     Clock clock) {
@@ -41,35 +40,32 @@ public record FlowTopology(
   /** Finishing rows comes before starting more, so the shuffle's seem this much older. */
   private static final Duration SHUFFLE_HEAD_START = Duration.ofMinutes(1);
 
-  public Topology build(SourceBrake brake) {
+  public Topology build(TaskLoads loads) {
     Topology topology = new Topology();
+    List<String> inputs = new ArrayList<>(List.of("source", "commands"));
+    List<String> stores = new ArrayList<>(List.of(FlowTopics.LEDGER_STORE));
     addSource(
         topology,
         "source",
         Duration.ZERO,
         sources.stream().map(SourceTopic::name).toArray(String[]::new));
-    addSource(topology, "shuffle", SHUFFLE_HEAD_START, topics.shuffle());
     addSource(topology, "commands", Duration.ZERO, topics.commands());
+    if (hasState) {
+      addSource(topology, "shuffle", SHUFFLE_HEAD_START, topics.shuffle());
+      inputs.add("shuffle");
+      stores.add(FlowTopics.STATE_STORE);
+    }
+    CommitHooks hooks = new CommitHooks();
     topology.addProcessor(
-        TASK, () -> new FlowProcessor(this, brake), "source", "shuffle", "commands");
-    topology.addStateStore(new BeforeCommit.Builder(), TASK);
-    for (String store : List.of(FlowTopics.LEDGER_STORE, FlowTopics.STATE_STORE)) {
+        TASK, () -> new FlowProcessor(this, hooks, loads), inputs.toArray(String[]::new));
+    topology.addStateStore(hooks.store(), TASK);
+    for (String store : stores) {
       topology.addStateStore(
           Stores.keyValueStoreBuilder(
               Stores.persistentKeyValueStore(store), Serdes.ByteArray(), Serdes.ByteArray()),
           TASK);
     }
-    return topology.<byte[], OutputRecord>addSink(
-        "write",
-        (key, outgoing, context) -> outgoing.topic(),
-        new ByteArraySerializer(),
-        (topic, outgoing) -> outgoing.value(),
-        // A row may have waited its turn while its target was made again with other partitions.
-        (topic, key, outgoing, count) ->
-            outgoing.partition() == null
-                ? Optional.empty()
-                : Optional.of(Set.of(outgoing.partition() % count)),
-        TASK);
+    return OutputBatch.addSink(topology, "write", TASK);
   }
 
   TaskContext context() {
