@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,16 +68,12 @@ class EncodingTest {
       x-MacRoman   | La commande a été livrée à temps et le client est très satisfait
       IBM850       | Die Lieferung für das Geschäft wurde pünktlich übergeben
       """)
-  void readsOtherEncodingsRightlyOrAsksForThem(String encoding, String text) {
+  void readsASentenceInAnotherEncoding(String encoding, String text) {
     String content = "id;note\n" + ("1;" + text + "\n").repeat(5);
     String expected = "{\"id\":1,\"note\":\"" + text + "\"}";
 
     assertThat(read(content, encoding, "encoding: " + encoding).rows()).containsOnly(expected);
-    try {
-      assertThat(read(content, encoding, "").rows()).containsOnly(expected);
-    } catch (DataRefusal refusal) {
-      assertThat(refusal).hasMessageContaining("set encoding: \"" + encoding);
-    }
+    assertThat(read(content, encoding, "").rows()).containsOnly(expected);
   }
 
   @ParameterizedTest
@@ -88,7 +90,11 @@ class EncodingTest {
         "crème brûlée",
         "José Núñez",
         "Þórður",
-        "São Tomé"
+        "São Tomé",
+        "Zoë Crème brûlée",
+        "Œuvre cœur sœur",
+        "½ price © ®",
+        "Zoë Crème brûlée Citroën modèle Chloë Brontë crêpe pâté gâteau"
       })
   void readsAShortWesternFile(String text) {
     Read read = read("id;name\n1;" + text + "\n", "windows-1252", "");
@@ -104,6 +110,7 @@ class EncodingTest {
     "windows-1250, Łódź",
     "windows-1251, Иван Петров",
     "windows-1253, Θεσσαλονίκη",
+    "IBM850, Logroño",
     "GBK, 北京市朝阳区"
   })
   void readsAFewNamesInAnotherCodePage(String encoding, String text) {
@@ -112,11 +119,55 @@ class EncodingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"x-MacRoman, René", "x-MacRoman, Mäkelä", "IBM850, Logroño"})
+  @CsvSource({"x-MacRoman, René", "x-MacRoman, Mäkelä"})
   void refusesAShortFileThatTheDefaultWouldGarble(String encoding, String text) {
     assertThatThrownBy(() -> read("id;name\n1;" + text + "\n", encoding, ""))
         .isInstanceOf(DataRefusal.class)
         .hasMessageContaining(encoding);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fr", "de", "es", "it", "pt", "da", "sv", "fi", "nl"})
+  void readsWesternNamesHoweverFew(String language) {
+    for (int seed = 0; seed < 20; seed++) {
+      for (int count : new int[] {1, 3, 12}) {
+        List<String> names = countries(language, "windows-1252", count, seed);
+        assertThat(namesIn(names, "windows-1252")).isEqualTo(names);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"cs, 1250", "sk, 1250", "pl, 1250", "tr, 1254", "lt, 1257", "ru, 1251", "el, 1253"})
+  void readsADozenNamesInANeighbouringCodePage(String language, String page) {
+    for (int seed = 0; seed < 5; seed++) {
+      List<String> names = countries(language, "windows-" + page, 12, seed);
+      assertThat(namesIn(names, "windows-" + page)).isEqualTo(names);
+    }
+  }
+
+  /** Some of a language's names of countries, each with a letter beyond ASCII. */
+  private static List<String> countries(String language, String encoding, int count, int seed) {
+    List<String> names =
+        Stream.of(Locale.getISOCountries())
+            .map(code -> new Locale("", code).getDisplayCountry(new Locale(language)))
+            .filter(
+                name ->
+                    name.matches(".*[^\\x00-\\x7F].*")
+                        && Charset.forName(encoding).newEncoder().canEncode(name))
+            .collect(Collectors.toList());
+    Collections.shuffle(names, new Random(seed));
+    return names.subList(0, Math.min(count, names.size()));
+  }
+
+  private List<String> namesIn(List<String> names, String encoding) {
+    String content =
+        names.stream()
+            .map(name -> "1;" + name + "\n")
+            .collect(Collectors.joining("", "id;name\n", ""));
+    return read(content, encoding, "").rows().stream()
+        .map(row -> row.replaceAll(".*:\"|\"}", ""))
+        .toList();
   }
 
   @Test

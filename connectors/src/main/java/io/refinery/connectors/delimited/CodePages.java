@@ -1,16 +1,16 @@
 package io.refinery.connectors.delimited;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import io.refinery.connectors.DataRefusal;
+import com.ibm.icu.text.UnicodeSet;
+import com.ibm.icu.util.LocaleData;
+import com.ibm.icu.util.ULocale;
 import io.refinery.connectors.file.InputFile;
-import io.refinery.engine.value.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.tika.detect.CompositeEncodingDetector;
 import org.apache.tika.detect.EncodingDetector;
 import org.apache.tika.detect.EncodingResult;
@@ -22,21 +22,21 @@ import org.apache.tika.ml.junkdetect.JunkFilterEncodingDetector;
 import org.apache.tika.parser.ParseContext;
 
 /**
- * Asks Tika for the encoding of some text, with Windows-1252 as the default. No library is right
- * both on a lone Western accent and on the neighbours of that code page, so two of Tika's answers
- * are not taken: a rare encoding for one or two signs, and a default that it would not choose
- * unprompted. Nor is the default taken where it plainly garbles a word.
+ * Asks Tika for the encoding of some text. No library is right both on a lone Western accent and on
+ * the neighbours of Windows-1252, so its answer is taken only if the text then reads as words.
  */
 final class CodePages {
   private static final Charset WESTERN = Charset.forName("windows-1252");
 
-  /** Those that Tika does not mistake Western text for. */
-  private static final List<String> NEIGHBOURS =
-      List.of("windows-1250", "windows-1251", "windows-1253", "windows-1254");
+  /** Text with fewer gets a default, which for a neighbour's accents Tika would never overrule. */
+  private static final int ENOUGH_SIGNS = 6;
 
-  /** What the accents of DOS and Mac become in Windows-1252, and Western words never hold. */
-  private static final Pattern GARBLED =
-      Pattern.compile("[ƒˆ˜]|\\p{Ll}[ŽŸŠŒ]|\\p{L}[‚„†‡‰‹›¤¥¦¨¯¸¹³]\\p{L}");
+  private static final List<String> NEIGHBOURING_LANGUAGES =
+      List.of("cs", "sk", "pl", "hu", "hr", "ro", "tr", "lt", "lv", "ru", "uk", "el");
+
+  /** What Western words never hold, but other scripts, DOS and Mac do when read as Windows-1252. */
+  private static final Pattern NOT_WESTERN =
+      Pattern.compile("[^\\x00-\\x7F]{4}|[\uFFFDƒˆ˜]|\\p{Ll}[ŽŸŠŒ]|\\p{L}[‚„†‡‰‹›¤¥¦¨¯¸¹³]\\p{L}");
 
   /** Its models take a moment to load, which a file in UTF-8 never waits for. */
   private static final EncodingDetector DETECTOR = detector();
@@ -55,11 +55,17 @@ final class CodePages {
     }
   }
 
-  /** The encoding of bytes, each of which is given as the character with its number. */
-  static Charset of(String sample, InputFile file) {
-    byte[] bytes = sample.getBytes(ISO_8859_1);
-    Charset found = likeliest(sample, bytes, file);
-    if (found.equals(WESTERN) && GARBLED.matcher(new String(bytes, found)).find()) {
+  static Charset of(byte[] sample, InputFile file) {
+    boolean isShort =
+        IntStream.range(0, sample.length).filter(at -> sample[at] < 0).count() < ENOUGH_SIGNS;
+    Charset found = detect(sample, isShort, file);
+    if (!NOT_WESTERN.matcher(new String(sample, WESTERN)).find()) {
+      String neighbours =
+          isShort ? "windows-125[01347]" : "windows-125[01347]|ISO-8859-(2|9|13|16)";
+      return found.name().matches(neighbours) && isOneLanguage(new String(sample, found))
+          ? found
+          : WESTERN;
+    } else if (found.equals(WESTERN)) {
       throw file.refusal(
           "it is not UTF-8, and its encoding cannot be told for certain; set the option encoding,"
               + " such as x-MacRoman, IBM850, windows-1250 or windows-1252");
@@ -67,42 +73,29 @@ final class CodePages {
     return found;
   }
 
-  private static Charset likeliest(String sample, byte[] bytes, InputFile file) {
-    Charset found = detect(bytes, "text/csv; charset=" + WESTERN, file);
-    int[] signs = sample.chars().filter(c -> c >= 0x80).distinct().sorted().toArray();
-    // Where DOS and Mac have their commonest accents, Windows has nothing, or next to nothing.
-    if (signs.length <= 2 && (signs[0] == 0x80 || signs[0] > 0x90)) {
-      return NEIGHBOURS.contains(found.name()) ? found : WESTERN;
-    }
-    Charset unprompted = found.equals(WESTERN) ? detect(bytes, "text/csv", file) : found;
-    if (NEIGHBOURS.contains(unprompted.name())
-        && !new String(bytes, found).equals(new String(bytes, unprompted))) {
-      throw file.refusal(
-          List.of(choice(bytes, unprompted, found), choice(bytes, found, unprompted)));
-    }
-    return found;
+  /** Whether nearly all of the letters beyond ASCII are of one alphabet. */
+  private static boolean isOneLanguage(String text) {
+    int[] letters = text.codePoints().filter(c -> c >= 0x80 && Character.isLetter(c)).toArray();
+    return letters.length > 0
+        && NEIGHBOURING_LANGUAGES.stream()
+            .map(
+                language ->
+                    LocaleData.getExemplarSet(new ULocale(language), UnicodeSet.ADD_CASE_MAPPINGS))
+            .anyMatch(
+                alphabet ->
+                    Arrays.stream(letters).filter(alphabet::contains).count() * 10
+                        >= letters.length * 9L);
   }
 
-  private static Charset detect(byte[] bytes, String type, InputFile file) {
+  private static Charset detect(byte[] bytes, boolean withDefault, InputFile file) {
     Metadata known = new Metadata();
-    known.set("Content-Type", type);
+
+    known.set("Content-Type", withDefault ? "text/csv; charset=" + WESTERN : "text/csv");
     try (TikaInputStream in = TikaInputStream.get(bytes)) {
       List<EncodingResult> results = DETECTOR.detect(in, known, new ParseContext());
       return results.isEmpty() ? WESTERN : results.get(0).getDecodeAs();
     } catch (IOException e) {
       throw file.failure(e);
     }
-  }
-
-  /** Shows the first word on which the two differ. */
-  private static DataRefusal.Choice choice(byte[] bytes, Charset own, Charset other) {
-    String[] words = new String(bytes, own).split(" ", -1);
-    String[] others = new String(bytes, other).split(" ", -1);
-    int at = 0;
-    while (words[at].equals(others[at])) {
-      at++;
-    }
-    return new DataRefusal.Choice(
-        "the text says " + Values.quote(words[at]), Map.of("encoding", own.name()));
   }
 }

@@ -83,7 +83,8 @@ public final class Encodings {
     if (found.valid * 3 >= found.invalid) {
       return text;
     }
-    Charset charset = CodePages.of(" " + String.join(" ", found.cells) + " ", text.file());
+    String sample = " " + String.join(" ", found.cells) + " ";
+    Charset charset = CodePages.of(sample.getBytes(ISO_8859_1), text.file());
     notes.add(
         "the file is not UTF-8, and is read as "
             + charset
