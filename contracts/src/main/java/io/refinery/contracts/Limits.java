@@ -184,7 +184,13 @@ public final class Limits {
   /** Of the rows that steps make of a sample. */
   public static final int PREVIEW_CELLS = 1_000_000;
 
-  /** The values in one Avro record, where a few bytes can stand for any number of nulls. */
+  /** The characters of a schema in a registry, with all that it refers to. */
+  public static final int SCHEMA_LENGTH = 4 * 1024 * 1024;
+
+  /** The schemas that one refers to, at any depth. */
+  public static final int SCHEMA_REFERENCES = 200;
+
+  /** The values in one Avro or Protobuf record, where a few bytes can stand for any number. */
   public static final int AVRO_VALUES = 1_000_000;
 
   /** The versions up to which a running flow adds to the schema of its target. */

@@ -3,7 +3,7 @@ package io.refinery.runner;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
-import io.refinery.connectors.debezium.ChangeSource;
+import io.refinery.connectors.envelope.EnvelopeSource;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.contracts.flow.Envelope;
@@ -72,7 +72,7 @@ public record FlowInput(
         standsIn && RejectedRecords.areIn(file)
             ? RejectedRecords.open(file, options, note -> notes.accept(file.name() + ": " + note))
             : FileFormats.read(file, format, options);
-    RowSource source = envelope == null ? records : new ChangeSource(records);
+    RowSource source = envelope == null ? records : EnvelopeSource.of(records, envelope);
     source.notes().forEach(note -> notes.accept(file.name() + ": " + note));
     return source;
   }

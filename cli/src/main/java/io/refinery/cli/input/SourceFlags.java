@@ -28,7 +28,8 @@ public class SourceFlags {
 
   @Option(
       names = "--format",
-      description = "csv, tsv, json, jsonl, avro, parquet or xlsx; by default, the extension's.")
+      description =
+          "csv, tsv, json, jsonl, avro, parquet, xlsx or text; by default, the extension's.")
   private @Nullable Format format;
 
   @Option(names = "--columns", paramLabel = "NAME=TYPE", description = "A column's type.")

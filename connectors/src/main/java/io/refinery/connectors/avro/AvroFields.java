@@ -1,6 +1,7 @@
 package io.refinery.connectors.avro;
 
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
@@ -83,5 +84,10 @@ final class AvroFields implements Fields {
 
   void copy(int field, ByteSink out) {
     out.put(bytes, bounds[field], bounds[field + 1]);
+  }
+
+  @Override
+  public RecordType type() {
+    return schema::getFullName;
   }
 }

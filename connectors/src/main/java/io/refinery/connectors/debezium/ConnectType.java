@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param items the type of an array's items, or of a map's values
  * @param fallback its default, as text
  */
-record ConnectType(
+public record ConnectType(
     Type stored,
     @Nullable Semantic semantic,
     Map<?, ?> parameters,
@@ -35,7 +35,7 @@ record ConnectType(
   /** For values that came without a schema, and stay as they are. */
   static final ConnectType NONE = new ConnectType(Type.ANY, null, Map.of(), Map.of(), null, null);
 
-  static ConnectType ofJson(@Nullable Object json) {
+  public static ConnectType ofJson(@Nullable Object json) {
     if (!(json instanceof Map<?, ?> schema)) {
       return NONE;
     }
@@ -85,7 +85,7 @@ record ConnectType(
   }
 
   /** What a value of this type means, or a {@link Failure}. */
-  @Nullable Object read(@Nullable Object value) {
+  public @Nullable Object read(@Nullable Object value) {
     if (value == null) {
       return null;
     } else if (semantic != null) {

@@ -58,8 +58,23 @@ record Event(
 
   @Override
   public LogPosition position() {
-    return SourceBlock.positionIn(
-        envelope.get("source") instanceof Map<?, ?> source ? source : Map.of());
+    return SourceBlock.positionIn(source());
+  }
+
+  @Override
+  public Map<?, ?> source() {
+    return envelope.get("source") instanceof Map<?, ?> source ? source : Map.of();
+  }
+
+  @Override
+  public @Nullable String operation() {
+    return switch (String.valueOf(envelope.get("op"))) {
+      case "r" -> "snapshot";
+      case "c" -> "insert";
+      case "u" -> "update";
+      case "d" -> "delete";
+      default -> null;
+    };
   }
 
   @Override

@@ -2,5 +2,7 @@ package io.refinery.contracts.flow;
 
 /** What a source's records wrap their rows in. */
 public enum Envelope {
-  DEBEZIUM
+  DEBEZIUM,
+  CONNECT,
+  CLOUDEVENTS
 }

@@ -8,5 +8,7 @@ public enum Format {
   JSONL,
   AVRO,
   PARQUET,
-  XLSX
+  XLSX,
+  TEXT,
+  PROTOBUF
 }

@@ -4,5 +4,6 @@ package io.refinery.contracts.flow;
 public enum KeyFormat {
   STRING,
   JSON,
-  AVRO
+  AVRO,
+  PROTOBUF
 }

@@ -18,7 +18,9 @@ public record ReadOptions(
               "jsonl=JSON Lines",
               "avro=Avro",
               "parquet=Parquet",
-              "xlsx=Excel"
+              "xlsx=Excel",
+              "text=Lines of text",
+              "protobuf=Protobuf"
             })
         @Param("The format. A file's is taken from its extension, and a topic's is json.")
         @Nullable Format format,

@@ -27,8 +27,15 @@ public record Source(
     @Shown(value = "Keys are written as", use = Shown.Use.RARE)
         @Param(value = "How the keys of a topic's records are written.", otherwise = "string")
         KeyFormat keyFormat,
-    @Shown(value = "Records are change events of", use = Shown.Use.RARE)
-        @Param("What wraps each row, where the records are change events.")
+    @Shown(
+            value = "Each row is wrapped in",
+            use = Shown.Use.RARE,
+            choices = {
+              "debezium=A change event of Debezium",
+              "connect=Kafka Connect's schema and payload",
+              "cloudevents=A CloudEvent"
+            })
+        @Param("What wraps each row. With debezium, the records are change events.")
         @Nullable Envelope envelope,
     @Shown(value = "Begin reading at", hint = "earliest, latest or a time.")
         @Param(value = "Where a new flow begins to read its topic.", otherwise = "earliest")
@@ -62,9 +69,15 @@ public record Source(
         && (options.nulls() != null || options.types() == ReadOptions.Inference.INFER)) {
       throw new Refusal(
           node.nearest(options.nulls() == null ? "types" : "nulls").span(),
-          "change events have their own types and nulls",
+          (envelope == Envelope.DEBEZIUM ? "change events" : "rows in an envelope")
+              + " have their own types and nulls",
           "remove this, and declare columns or use the set_missing step");
     }
+  }
+
+  /** Whether its records are change events. */
+  public boolean readsChanges() {
+    return envelope == Envelope.DEBEZIUM;
   }
 
   /** Whether the input is a table or a query. */

@@ -4,6 +4,7 @@ import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.Shape;
 import java.util.HashMap;
 import java.util.List;
@@ -56,5 +57,10 @@ public final class RetypedFields implements Fields {
   @Override
   public byte[] bytes() {
     return stored.bytes();
+  }
+
+  @Override
+  public @Nullable RecordType type() {
+    return stored.type();
   }
 }

@@ -4,6 +4,7 @@ import static io.refinery.engine.value.JsonScanner.OFFSETS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
@@ -18,6 +19,7 @@ final class JsonFields implements Fields {
   private final int[] members;
   private final Shape shape;
   private final boolean spaced;
+  private @Nullable RecordType type;
 
   JsonFields(byte[] json, int[] members, Shape shape, boolean spaced) {
     this.json = json;
@@ -120,5 +122,14 @@ final class JsonFields implements Fields {
 
   private int end(int field) {
     return members[field * OFFSETS + 3];
+  }
+
+  @Override
+  public @Nullable RecordType type() {
+    return type;
+  }
+
+  void setType(RecordType type) {
+    this.type = type;
   }
 }

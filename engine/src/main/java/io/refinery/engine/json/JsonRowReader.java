@@ -7,6 +7,7 @@ import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Reading.Unreadable;
+import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.ShapeCache;
 import io.refinery.engine.value.ByteSink;
@@ -39,6 +40,15 @@ public final class JsonRowReader implements FieldsReader {
     }
     Reading reading = readAnew(withoutByteOrderMark(record));
     last = reading instanceof JsonFields fields && fields.shape().size() > 0 ? fields : last;
+    return reading;
+  }
+
+  /** Reads a record whose schema or envelope says what kind of event it is. */
+  public Reading read(byte[] record, RecordType type) {
+    Reading reading = read(record);
+    if (reading instanceof JsonFields fields) {
+      fields.setType(type);
+    }
     return reading;
   }
 

@@ -3,6 +3,8 @@ package io.refinery.engine.logs;
 import io.refinery.engine.value.Failure;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The layouts of log lines that need no pattern. */
@@ -40,7 +42,18 @@ public enum LogLayout {
    */
   public boolean isShownBy(String text) {
     return parser().parse(text, null) instanceof LineParser.Parsed parsed
-        && (this != LOGFMT || (parsed.names().size() > 1 && !parsed.values().contains(true)));
+        && switch (this) {
+          case COMBINED, COMMON -> true;
+          case SYSLOG ->
+              text.startsWith("<") || parsed.values().get(parsed.names().indexOf("app")) != null;
+          case LOGFMT -> parsed.names().size() > 1 && !parsed.values().contains(true);
+        };
+  }
+
+  /** Whether more than half of these lines are signs of one layout. */
+  public static boolean isShownByMost(List<String> lines) {
+    return Stream.of(values())
+        .anyMatch(layout -> lines.stream().filter(layout::isShownBy).count() * 2 > lines.size());
   }
 
   Failure mismatch(String line, String why) {

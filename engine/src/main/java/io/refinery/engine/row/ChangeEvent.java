@@ -47,4 +47,15 @@ public interface ChangeEvent extends Fields {
   default byte[] bytes() {
     return event().bytes();
   }
+
+  /** What became of the row: snapshot, insert, update or delete. Null if it is about no row. */
+  @Nullable String operation();
+
+  /** What the event says of its database and its place in the log, by name. */
+  Map<?, ?> source();
+
+  @Override
+  default @Nullable RecordType type() {
+    return event().type();
+  }
 }

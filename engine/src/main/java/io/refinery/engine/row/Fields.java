@@ -40,4 +40,9 @@ public non-sealed interface Fields extends Reading {
 
   /** Bytes from which the source's {@link FieldsReader} gives these fields again. */
   byte[] bytes();
+
+  /** The kind of event that it is, where a schema or an envelope says. */
+  default @Nullable RecordType type() {
+    return null;
+  }
 }

@@ -11,6 +11,13 @@ public interface Origin {
   /** The record's number, from 1: in its file, or in its partition. */
   long row();
 
+  /** Where a record stands on its topic. */
+  record Position(String topic, long partition, long offset) {}
+
+  default @Nullable Position position() {
+    return null;
+  }
+
   default @Nullable Object key() {
     return null;
   }
@@ -81,6 +88,11 @@ public interface Origin {
     @Override
     public @Nullable Object key() {
       return base.key();
+    }
+
+    @Override
+    public @Nullable Position position() {
+      return base.position();
     }
 
     @Override

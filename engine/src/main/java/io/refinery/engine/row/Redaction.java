@@ -79,6 +79,11 @@ public record Redaction(
     }
 
     @Override
+    public @Nullable Position position() {
+      return base.position();
+    }
+
+    @Override
     public @Nullable Instant time() {
       return base.time();
     }

@@ -69,6 +69,12 @@ public final class Row {
     return fields;
   }
 
+  /** The name of its record's {@link RecordType}, if that has one. */
+  public @Nullable String typeName() {
+    RecordType type = fields == null ? null : fields.type();
+    return type == null ? null : type.name();
+  }
+
   public @Nullable Object get(int position) {
     int cell = shape.cell(position);
     Object value = cells[cell];

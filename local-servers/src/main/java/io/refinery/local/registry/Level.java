@@ -3,8 +3,6 @@ package io.refinery.local.registry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.avro.Schema;
-import org.apache.avro.SchemaCompatibility;
 
 /** Which earlier versions a new schema must be able to read, or be read by. */
 enum Level {
@@ -28,12 +26,12 @@ enum Level {
   }
 
   /** Why the schema may not follow these versions, which are listed oldest first. */
-  List<String> objections(Schema proposed, List<Version> earlier) {
+  List<String> objections(Definition proposed, List<Version> earlier) {
     boolean full = name().startsWith("FULL");
     int from = name().endsWith("TRANSITIVE") ? 0 : Math.max(0, earlier.size() - 1);
     List<String> objections = new ArrayList<>();
     for (Version version : earlier.subList(from, earlier.size())) {
-      Schema old = version.schema().parsed();
+      Definition old = version.schema();
       if (full || name().startsWith("BACKWARD")) {
         check(proposed, old, "it cannot read version " + version.number(), objections);
       }
@@ -44,15 +42,8 @@ enum Level {
     return objections;
   }
 
-  private static void check(Schema reader, Schema writer, String what, List<String> objections) {
-    SchemaCompatibility.checkReaderWriterCompatibility(reader, writer)
-        .getResult()
-        .getIncompatibilities()
-        .forEach(
-            fault ->
-                objections.add(
-                    "%s: %s at %s (%s)"
-                        .formatted(
-                            what, fault.getType(), fault.getLocation(), fault.getMessage())));
+  private static void check(
+      Definition reader, Definition writer, String what, List<String> objections) {
+    reader.faultsReading(writer).forEach(fault -> objections.add(what + ": " + fault));
   }
 }

@@ -3,6 +3,7 @@ package io.refinery.local.registry;
 import static java.util.Map.entry;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refinery.schemas.SchemaType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -20,11 +21,13 @@ final class RegistryApi {
             entry("GET ", request -> Map.of()),
             entry("GET mode", request -> Map.of("mode", "READWRITE")),
             entry("GET contexts", request -> List.of(".")),
-            entry("GET schemas", request -> listed(request).map(RegistryApi::describe).toList()),
-            entry("GET schemas/types", request -> List.of("AVRO")),
-            entry("GET schemas/ids/_", request -> describe(withId(request).get(0))),
-            entry("GET schemas/guids/_", request -> describe(withId(request).get(0))),
-            entry("GET schemas/ids/_/schema", request -> text(withId(request).get(0))),
+            entry(
+                "GET schemas",
+                request -> listed(request).map(each -> describe(each, request)).toList()),
+            entry("GET schemas/types", request -> SchemaType.values()),
+            entry("GET schemas/ids/_", request -> describe(withId(request).get(0), request)),
+            entry("GET schemas/guids/_", request -> describe(withId(request).get(0), request)),
+            entry("GET schemas/ids/_/schema", request -> text(withId(request).get(0), request)),
             entry("GET schemas/ids/_/subjects", request -> names(usesOfId(request))),
             entry("GET schemas/ids/_/versions", this::placesOfId),
             entry("GET subjects", request -> names(listed(request))),
@@ -32,8 +35,8 @@ final class RegistryApi {
             entry("DELETE subjects/_", this::deleteSubject),
             entry("GET subjects/_/versions", this::numbers),
             entry("POST subjects/_/versions", this::register),
-            entry("GET subjects/_/versions/_", request -> describe(version(request))),
-            entry("GET subjects/_/versions/_/schema", request -> text(version(request))),
+            entry("GET subjects/_/versions/_", request -> describe(version(request), request)),
+            entry("GET subjects/_/versions/_/schema", request -> text(version(request), request)),
             entry(
                 "GET subjects/_/versions/_/referencedby",
                 request -> subjects.referrers(version(request), false)),
@@ -48,8 +51,8 @@ final class RegistryApi {
             entry("DELETE config/_", this::unsetLevel));
   }
 
-  /** A schema's own text, which is JSON already. */
-  record Verbatim(String json) {}
+  /** A schema's own text, to be sent as it is. */
+  record Verbatim(String text) {}
 
   synchronized Object answer(Request request) {
     return routes.entrySet().stream()
@@ -104,7 +107,7 @@ final class RegistryApi {
     String subject = subjects.versions(request.segment(1), request.deletedToo()).get(0).subject();
     return subjects
         .find(subject, subjects.define(request.body()), request.deletedToo())
-        .map(RegistryApi::describe)
+        .map(each -> describe(each, request))
         .orElseThrow(() -> new RegistryError(RegistryError.NO_SCHEMA, "Schema not found"));
   }
 
@@ -112,7 +115,8 @@ final class RegistryApi {
     if (request.body().path("id").asInt() > 0) {
       throw new RegistryError(RegistryError.NOT_PERMITTED, "This registry chooses ids itself.");
     }
-    return describe(subjects.register(request.segment(1), subjects.define(request.body())));
+    return describe(
+        subjects.register(request.segment(1), subjects.define(request.body())), request);
   }
 
   private Object deleteSubject(Request request) {
@@ -134,7 +138,7 @@ final class RegistryApi {
             ? subjects.objections(subject, schema)
             : subjects
                 .level(subject)
-                .objections(schema.parsed(), List.of(subjects.version(subject, number, false)));
+                .objections(schema, List.of(subjects.version(subject, number, false)));
     return request.flag("verbose")
         ? Map.of("is_compatible", objections.isEmpty(), "messages", objections)
         : Map.of("is_compatible", objections.isEmpty());
@@ -170,15 +174,16 @@ final class RegistryApi {
     return versions.map(Version::subject).distinct().toList();
   }
 
-  private static Verbatim text(Version version) {
-    return new Verbatim(version.schema().json().get("schema").asText());
+  private static Verbatim text(Version version, Request request) {
+    return new Verbatim(version.schema().formatted(request.query().get("format")));
   }
 
-  private static ObjectNode describe(Version version) {
+  private static ObjectNode describe(Version version, Request request) {
     return version
         .schema()
         .json()
         .deepCopy()
+        .put("schema", text(version, request).text())
         .put("subject", version.subject())
         .put("version", version.number())
         .put("id", version.id())

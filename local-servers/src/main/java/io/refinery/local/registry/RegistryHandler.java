@@ -44,7 +44,7 @@ final class RegistryHandler implements HttpHandler {
       }
       byte[] body =
           answer instanceof RegistryApi.Verbatim verbatim
-              ? verbatim.json().getBytes(UTF_8)
+              ? verbatim.text().getBytes(UTF_8)
               : JSON.writeValueAsBytes(answer);
       exchange.getResponseHeaders().set("Content-Type", "application/vnd.schemaregistry.v1+json");
       exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");

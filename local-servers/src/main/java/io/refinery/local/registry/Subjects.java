@@ -76,7 +76,7 @@ final class Subjects {
   }
 
   List<String> objections(String subject, Definition schema) {
-    return level(subject).objections(schema.parsed(), held(subject, false));
+    return level(subject).objections(schema, held(subject, false));
   }
 
   Version register(String subject, Definition schema) {

@@ -140,6 +140,96 @@ class LocalRegistryTest {
     assertThat(reply("Host: localhost\r\nOrigin: https://a.example")).startsWith("HTTP/1.1 403");
   }
 
+  @Test
+  void holdsProtobufAsTextAndAsADescriptorUnderOneId() throws Exception {
+    register("money", proto("message Money { int64 cents = 1; }"));
+    ObjectNode order =
+        proto(
+            """
+            import 'money.proto'; import 'google/protobuf/timestamp.proto';
+            option java_package = 'org.example';
+            // An order.
+            message Order {
+              reserved 9, 20 to max;
+              map<string, Money> prices = 1;
+              oneof payer { string card = 2; Line line = 3; }
+              optional google.protobuf.Timestamp at = 4 [json_name = 'when'];
+              message Line { repeated sint32 n = 1 [packed = false]; }
+              enum Kind { NONE = 0; }
+            }
+            """);
+    assertThat(register("x", order).get("message").asText()).contains("not among its references");
+    order
+        .withArray("references")
+        .addObject()
+        .put("name", "money.proto")
+        .put("subject", "money")
+        .put("version", 1);
+    assertThat(register("x", order).get("id").asInt()).isEqualTo(2);
+    restart();
+
+    assertThat(get("schemas/ids/2").get("schema").asText()).contains("// An order.");
+    order.set("schema", get("schemas/ids/2?format=serialized").get("schema"));
+    assertThat(order.get("schema").asText()).doesNotContain(" ");
+    assertThat(register("y", order).get("id").asInt()).isEqualTo(2);
+    assertThat(get("subjects/y/versions/1").get("schema").asText())
+        .contains("map<string, .shop.Money> prices = 1;");
+    assertThat(get("subjects/y/versions/1").get("schemaType").asText()).isEqualTo("PROTOBUF");
+    assertThat(code(register("z", proto("message A { Missing a = 1; }")))).isEqualTo(42201);
+    assertThat(code(register("z", proto("message A { int32 a = 1; int32 b = 1; }"))))
+        .isEqualTo(42201);
+  }
+
+  @Test
+  void protobufFieldsKeepTheirEncodings() throws Exception {
+    register("x", proto("message A { int32 a = 1; string b = 2; } message B {}"));
+    assertThat(code(register("x", proto("message A { string a = 1; } message B {}"))))
+        .isEqualTo(409);
+    assertThat(code(register("x", proto("message A { int32 a = 1; }")))).isEqualTo(409);
+    assertThat(
+            code(
+                register(
+                    "x",
+                    proto("message A { oneof o { int32 a = 1; string b = 2; } } message B {}"))))
+        .isEqualTo(409);
+    assertThat(code(register("x", record(A)))).isEqualTo(409);
+    assertThat(
+            register("x", proto("message A { int64 renamed = 1; bool c = 3; } message B {}"))
+                .get("version")
+                .asInt())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aJsonSchemaMayOnlyAllowMore() throws Exception {
+    String shape =
+        "{'type':'object','properties':{'next':{'$ref':'#'},'n':{%s}%s},'required':[%s]}";
+    register("x", json(shape.formatted("'type':'integer','maximum':9", "", "")));
+    assertThat(code(register("x", json(shape.formatted("'type':'string'", "", "")))))
+        .isEqualTo(409);
+    assertThat(code(register("x", json(shape.formatted("'maximum':8", "", ""))))).isEqualTo(409);
+    assertThat(code(register("x", json(shape.formatted("", "", "'n'"))))).isEqualTo(409);
+    assertThat(
+            register(
+                    "x",
+                    json(shape.formatted("'type':['number','null']", ",'b':{'type':'string'}", "")))
+                .get("version")
+                .asInt())
+        .isEqualTo(2);
+    assertThat(code(register("y", json("{'type':'whole'}")))).isEqualTo(42201);
+    assertThat(
+            register("y", json("{'$ref':'" + registry.url() + "/config'}")).get("message").asText())
+        .contains("nothing is fetched");
+  }
+
+  private static ObjectNode proto(String text) {
+    return body("syntax = 'proto3'; package shop; " + text).put("schemaType", "PROTOBUF");
+  }
+
+  private static ObjectNode json(String text) {
+    return body(text).put("schemaType", "JSON");
+  }
+
   private String reply(String headers) throws IOException {
     try (Socket socket = new Socket("localhost", registry.port())) {
       String request = "GET /subjects HTTP/1.1\r\n" + headers + "\r\nConnection: close\r\n\r\n";

@@ -77,6 +77,11 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
     }
 
     @Override
+    public Position position() {
+      return new Position(record.topic(), record.partition(), record.offset());
+    }
+
+    @Override
     public Instant time() {
       return Instant.ofEpochMilli(record.timestamp());
     }

@@ -40,7 +40,7 @@ record ChangeReader(
   public @Nullable Object key(byte[] key, List<Header> headers) {
     Reading columns =
         switch (keyFormat == null ? formatOf(key, headers) : keyFormat) {
-          case AVRO -> avroKeys.apply(key, headers);
+          case AVRO, PROTOBUF -> avroKeys.apply(key, headers);
           case JSON -> jsonKeys.read(key);
           case STRING -> null;
         };

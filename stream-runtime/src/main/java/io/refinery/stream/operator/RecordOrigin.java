@@ -72,6 +72,13 @@ public final class RecordOrigin implements Origin {
   }
 
   @Override
+  public @Nullable Position position() {
+    return record.isWindow()
+        ? null
+        : new Position(record.topic(), record.partition(), record.offset());
+  }
+
+  @Override
   public @Nullable Instant time() {
     return record.timestamp() < 0 ? null : Instant.ofEpochMilli(record.timestamp());
   }

@@ -1,0 +1,2 @@
+/** Rows that come inside the envelopes of Kafka Connect and CloudEvents. */
+package io.refinery.connectors.envelope;

@@ -1,0 +1,2 @@
+/** Lines of plain text, such as logs. */
+package io.refinery.connectors.text;
