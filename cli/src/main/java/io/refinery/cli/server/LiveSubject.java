@@ -37,6 +37,12 @@ final class LiveSubject {
   private @Nullable String side;
 
   @Option(
+      names = "--source",
+      paramLabel = "NAME",
+      description = "Which source, if the flow has several.")
+  private @Nullable String source;
+
+  @Option(
       names = "--target",
       paramLabel = "NAME",
       description = "Which target, if the flow has several.")
@@ -45,7 +51,8 @@ final class LiveSubject {
   @Option(
       names = "--topic",
       paramLabel = "TOPIC",
-      description = "A topic, which is profiled from then on.")
+      description =
+          "A topic, which is profiled from then on. With --source or --target, one of its topics.")
   private @Nullable String topic;
 
   @Option(names = "--from", paramLabel = "TIME", description = "The period's start: " + TIME + ".")
@@ -65,10 +72,10 @@ final class LiveSubject {
 
   /** Whether a flow or a topic is named. Options that need one are refused without. */
   boolean isGiven() {
-    if (flow != null && topic != null) {
+    if (flow != null && topic != null && side == null && source == null && target == null) {
       throw CommandFailure.refused("give --flow or --topic, not both");
-    } else if (flow == null && (side != null || target != null)) {
-      throw CommandFailure.refused("--side and --target go with --flow");
+    } else if (flow == null && (side != null || source != null || target != null)) {
+      throw CommandFailure.refused("--side, --source and --target go with --flow");
     } else if (flow == null && topic == null && (from != null || to != null || version != null)) {
       throw CommandFailure.refused("--from, --to and --flow-version go with --flow or --topic");
     }
@@ -85,7 +92,10 @@ final class LiveSubject {
   String title() {
     return flow == null
         ? "topic " + topic
-        : flow + " (" + Objects.requireNonNullElse(side, "output") + ")";
+        : flow
+            + " ("
+            + Objects.requireNonNullElse(source, Objects.requireNonNullElse(side, "output"))
+            + ")";
   }
 
   /**
@@ -107,7 +117,7 @@ final class LiveSubject {
   }
 
   Verdict stop(ServerClient server) {
-    if (topic == null) {
+    if (flow != null) {
       throw CommandFailure.refused(
           "--stop goes with --topic; for a flow, publish it with profile: false");
     }
@@ -116,7 +126,7 @@ final class LiveSubject {
 
   /** Waits for the records that are committed by now, for as long as the profile gains on them. */
   private void catchUp(ServerClient server, PrintWriter notes) {
-    if (topic != null
+    if (flow == null
         && Stream.of(server.call("GET", "topics/profiled", ProfiledTopic[].class))
             .noneMatch(each -> each.topic().equals(topic))) {
       server.call("PUT", base(), Verdict.class);
@@ -147,7 +157,9 @@ final class LiveSubject {
 
   private String path(String view, Map<String, ? extends @Nullable Object> more) {
     Map<String, @Nullable Object> query = new LinkedHashMap<>();
-    query.put("side", side);
+    query.put("side", side == null && source != null ? "input" : side);
+    query.put("source", source);
+    query.put("topic", flow == null ? null : topic);
     query.put("target", target);
     query.put("from", from);
     query.put("to", to);

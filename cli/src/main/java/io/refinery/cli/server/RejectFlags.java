@@ -13,6 +13,9 @@ final class RejectFlags {
   @Option(names = "--step", paramLabel = "ID", description = "Only the rejects of this step.")
   private @Nullable String step;
 
+  @Option(names = "--source", paramLabel = "NAME", description = "Only those of this source.")
+  private @Nullable String source;
+
   @Option(names = "--column", paramLabel = "NAME", description = "Only those of this column.")
   private @Nullable String column;
 
@@ -38,6 +41,7 @@ final class RejectFlags {
   String query() {
     return Stream.of(
             pairs("step", Stream.ofNullable(step)),
+            pairs("source", Stream.ofNullable(source)),
             pairs("column", Stream.ofNullable(column)),
             pairs("reason", Stream.ofNullable(reason)),
             pairs("value", values.stream()),
@@ -50,7 +54,7 @@ final class RejectFlags {
   String deliberateQuery(boolean all) {
     if (all != query().isEmpty()) {
       throw CommandFailure.refused(
-          "either choose rejects with --step, --column, --reason, --value or --origin, or give --all");
+          "either choose rejects with --step, --source, --column, --reason, --value or --origin, or give --all");
     }
     return all ? "all=true" : query();
   }

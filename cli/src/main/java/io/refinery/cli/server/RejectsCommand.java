@@ -92,7 +92,13 @@ public final class RejectsCommand extends ServerCommand {
     long rest = all.records() - shown.stream().mapToLong(RejectGroups.RejectGroup::count).sum();
     Table table = new Table("COUNT", "STEP", "COLUMN", "VALUE", "REASON");
     shown.forEach(
-        each -> table.add(each.count(), each.step(), each.column(), each.value(), each.reason()));
+        each ->
+            table.add(
+                each.count(),
+                stepOf(each.source(), each.step()),
+                each.column(),
+                each.value(),
+                each.reason()));
     print(new RejectGroups(all.records(), shown, rest, all.asOf()), () -> print(table, none()));
     if (rest > 0) {
       note(String.format(Locale.ROOT, "%,d more are in groups that are not shown.", rest));
@@ -138,7 +144,7 @@ public final class RejectsCommand extends ServerCommand {
       String record = text(reject.path("record"));
       return new Object[] {
         text(reject.path("origin")),
-        text(reject.path("step")),
+        stepOf(reject.path("source").textValue(), text(reject.path("step"))),
         text(reject.path("column")),
         (reject.has("settled") ? text(reject.path("settled")) + ", after: " : "")
             + text(reject.path("reason")),
@@ -147,6 +153,10 @@ public final class RejectsCommand extends ServerCommand {
     } catch (JsonProcessingException e) {
       throw CommandFailure.failed("a reject cannot be shown in a table; list them with --json");
     }
+  }
+
+  private static String stepOf(@Nullable String source, String step) {
+    return source == null ? step : step + " (from " + source + ")";
   }
 
   private static String text(JsonNode value) {

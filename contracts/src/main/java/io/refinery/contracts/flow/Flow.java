@@ -43,7 +43,7 @@ public record Flow(
     Names.requireName(node, "name");
     Names.requireName(node, "project");
     sources = Sources.of(loneSource, sources, node);
-    Monitor.requireFit(monitors, profile, targets);
+    Monitor.requireFit(monitors, profile, sources.keySet(), targets);
   }
 
   /** The first source, which steps read unless they name another input. */

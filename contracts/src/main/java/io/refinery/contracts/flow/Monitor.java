@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A condition on a published flow that someone wants to hear of. */
 public record Monitor(
     @Param("What is watched.") Kind type,
-    @Param("Its name in status, metrics and messages. Default: its type and column.")
+    @Param("Its name in status, metrics and messages. Default: its type, source and column.")
         @Nullable String id,
     @Param("The most that is normal: records, changed columns, or a share from 0 to 1.")
         @Nullable BigDecimal above,
@@ -27,6 +27,7 @@ public record Monitor(
         Duration window,
     @Param("The column to look at, rather than all of them.") @Nullable String column,
     @Param(value = "Whose profile is looked at.", otherwise = "input") Side side,
+    @Param("The source to look at, where the flow has several.") @Nullable String source,
     @Param("The target to look at, where the side is output and there are several.")
         @Nullable String target,
     @Param("What the window is compared with. Default: all that came before it.")
@@ -82,7 +83,7 @@ public record Monitor(
     Names.requireName(node, "webhook");
     for (Node.Mapping.Entry entry : node.entries()) {
       String key = entry.key().text();
-      if (!List.of("type", "id", "webhook").contains(key) && !type.takes.contains(key)) {
+      if (!List.of("type", "id", "webhook", "source").contains(key) && !type.takes.contains(key)) {
         throw new Refusal(
             entry.key().span(),
             "a " + type.word() + " monitor has no \"" + key + "\"",
@@ -99,6 +100,8 @@ public record Monitor(
           target == null ? "baseline" : "target",
           "only a flow's output has targets and versions",
           "add side: output");
+    } else if (side == Side.OUTPUT && source != null) {
+      throw refusal(node, "source", "only a flow's input has sources", "remove side: output");
     }
   }
 
@@ -120,7 +123,11 @@ public record Monitor(
     }
   }
 
-  static void requireFit(List<Monitor> monitors, @Nullable Boolean profile, List<Target> targets) {
+  static void requireFit(
+      List<Monitor> monitors,
+      @Nullable Boolean profile,
+      Set<String> sources,
+      List<Target> targets) {
     Set<String> names = new HashSet<>();
     List<String> written = targets.stream().map(Target::name).toList();
     for (Monitor monitor : monitors) {
@@ -134,6 +141,14 @@ public record Monitor(
       } else if (monitor.type.readsProfile() && Boolean.FALSE.equals(profile)) {
         throw refusal(
             node, "type", "this monitor reads the flow's profile", "remove profile: false");
+      } else if (monitor.source == null
+          ? monitor.type.readsProfile() && monitor.side == Side.INPUT && sources.size() > 1
+          : !sources.contains(monitor.source)) {
+        throw refusal(
+            node,
+            "source",
+            "this monitor needs one of the flow's sources",
+            "give source as one of: " + String.join(", ", sources));
       } else if (monitor.target == null
           ? monitor.side == Side.OUTPUT && written.size() > 1
           : !written.contains(monitor.target)) {
@@ -151,6 +166,8 @@ public record Monitor(
   }
 
   public String name() {
-    return id != null ? id : type.word() + (column == null ? "" : ":" + column);
+    return id != null
+        ? id
+        : type.word() + (source == null ? "" : ":" + source) + (column == null ? "" : ":" + column);
   }
 }

@@ -1,5 +1,6 @@
 package io.refinery.contracts.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 public record MendReport(
     @Schema(description = "The steps, each as a line of YAML, to stand first in the flow.")
         List<String> steps,
+    @Schema(
+            description =
+                "Where they cannot just stand first: all of the flow's steps and targets with them in place, as JSON.",
+            required = false)
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable String rewired,
     @Schema(description = "The live version, which they were tried with.") int version,
     @Schema(description = "The step that rejected the record.") String step,
     @Schema(description = "That step's open rejects.") long open,

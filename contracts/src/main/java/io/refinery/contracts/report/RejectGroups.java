@@ -1,5 +1,6 @@
 package io.refinery.contracts.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -17,6 +18,9 @@ public record RejectGroups(
   @Schema(description = "Rejects that are alike.")
   public record RejectGroup(
       @Schema(description = "Chooses this group, and no other.") String id,
+      @Schema(description = "Where the flow names its sources.", required = false)
+          @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable String source,
       String step,
       @Schema(nullable = true) @Nullable String column,
       String reason,

@@ -16,10 +16,11 @@ import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.usage.FlowOutline;
 import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SourceUse;
+import io.refinery.stream.version.Subscription;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +31,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class HiddenInputs {
   private static final String JOB = "job";
+  private static final String PATTERN = "pattern";
 
   /** A flow or job, with one thing that it reads. */
   private record Reader(String called, String project, Input input, boolean hides) {}
 
   /** A thing that holds records. The place is a project or connection, where names need one. */
-  record Input(String kind, String place, String name) {
+  record Input(String kind, String place, String name, @Nullable Subscription matched) {
+    Input(String kind, String place, String name) {
+      this(kind, place, name, null);
+    }
+
     static Input topic(String name) {
       return new Input("topic", "", name);
+    }
+
+    static Stream<Input> of(Subscription topics) {
+      String pattern = topics.patternText();
+      return pattern == null
+          ? topics.topics().stream().map(Input::topic)
+          : Stream.of(new Input(PATTERN, "", pattern, topics));
     }
 
     static Input dataset(String name) {
@@ -49,9 +62,19 @@ final class HiddenInputs {
       return new Input("file", project + "/" + Objects.toString(connection, ""), plain);
     }
 
-    /** A file's source may be a folder, or a pattern. */
+    /** Whether some of the other's records may be among this one's. */
+    boolean overlaps(Input other) {
+      if (other.matched == null) {
+        return includes(other);
+      }
+      return matched == null ? other.includes(this) : matched.mayOverlap(other.matched);
+    }
+
+    /** A source may be a folder, or a pattern of files or topics. */
     boolean includes(Input other) {
-      if (!kind.equals(other.kind) || !place.equals(other.place)) {
+      if (matched != null && other.kind.equals("topic")) {
+        return matched.includes(other.name);
+      } else if (!kind.equals(other.kind) || !place.equals(other.place)) {
         return false;
       }
       String pattern = Pattern.quote(name).replaceAll("[*?]+", "\\\\E.*\\\\Q") + "(/.*)?";
@@ -79,7 +102,7 @@ final class HiddenInputs {
       Flow flow = job.getKind().equals(JOB) ? flowOf(job) : null;
       if (flow != null) {
         boolean hides = FlowOutline.of(flow).hides();
-        inputsOf(flow.source(), job.getProject())
+        inputsOf(flow, job.getProject())
             .forEach(
                 input ->
                     readers.add(
@@ -91,15 +114,22 @@ final class HiddenInputs {
   /** A flow's rejects are of every source that it has had. */
   Stream<Input> inputsOf(String flow) {
     return Stream.concat(
-            catalog.versions(flow).stream().map(version -> version.getSource().getTopic()),
-            RejectsTopics.of(flow, catalog).stream())
-        .distinct()
-        .map(Input::topic);
+            catalog.versions(flow).stream().flatMap(HiddenInputs::inputsOf),
+            RejectsTopics.of(flow, catalog).stream().map(Input::topic))
+        .distinct();
+  }
+
+  static Stream<Input> inputsOf(StoredVersion version) {
+    return SourceUse.of(version).stream().flatMap(source -> Input.of(source.subscription()));
+  }
+
+  Stream<Input> inputsOf(Flow flow, String project) {
+    return flow.sources().values().stream().flatMap(source -> inputsOf(source, project));
   }
 
   Stream<Input> inputsOf(Source source, String project) {
-    if (source.topic() != null) {
-      return Stream.of(Input.topic(source.topic()));
+    if (source.isStream() && source.flow() == null) {
+      return Input.of(Subscription.of(source, List.of()));
     } else if (source.flow() != null) {
       return catalog.versions(source.flow()).stream()
           .flatMap(version -> version.getTargets().stream())
@@ -136,13 +166,23 @@ final class HiddenInputs {
   }
 
   private void requireOpen(Input input) {
-    List<Reader> own = readers.stream().filter(reader -> reader.input.includes(input)).toList();
-    Predicate<Reader> mayEdit = reader -> caller.is(EDITOR, reader.project);
-    Reader hider = own.stream().filter(Reader::hides).findFirst().orElse(null);
-    if (hider != null && own.stream().noneMatch(mayEdit)) {
-      throw new AccessDeniedException(
-          "this could show values that %s hides, so it needs the role editor in the project %s"
-              .formatted(hider.called, hider.project));
+    for (Reader hider : readers) {
+      if (hider.hides
+          && hider.input.overlaps(input)
+          && readers.stream()
+              .noneMatch(
+                  reader ->
+                      caller.is(EDITOR, reader.project)
+                          && covers(reader.input, input, hider.input))) {
+        throw new AccessDeniedException(
+            "this could show values that %s hides, so it needs the role editor in the project %s"
+                .formatted(hider.called, hider.project));
+      }
     }
+  }
+
+  /** Of a pattern, only the part that is hidden has to be read. */
+  private static boolean covers(Input read, Input asked, Input hidden) {
+    return read.includes(asked) || (asked.matched != null && read.includes(hidden));
   }
 }

@@ -6,6 +6,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.access.HiddenInputs.Input;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
@@ -13,6 +14,7 @@ import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.Caller;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.usage.FlowOutline;
+import io.refinery.service.usage.SourceUse;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -59,7 +61,12 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     }
     StoredVersion latest = versions.get(versions.size() - 1);
     if ("input".equalsIgnoreCase(call.query("side"))) {
-      toProfileTopic(call, latest.getSource().getTopic());
+      inputs().requireOpen(HiddenInputs.inputsOf(latest));
+      catalog.latestVersions().stream()
+          .flatMap(writer -> writer.getTargets().stream())
+          .map(TopicUse::getTopic)
+          .filter(topic -> SourceUse.anyReads(latest, topic))
+          .forEach(topic -> toProfileTopic(call, topic));
     } else if (!caller.is(EDITOR, latest.getProject())) {
       latest.getTargets().forEach(target -> toProfileTopic(call, target.getTopic()));
     }
@@ -101,7 +108,7 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
       if (flow == null) {
         caller.require(EDITOR, job.getProject());
       } else {
-        inputs.requireOpen(inputs.inputsOf(flow.source(), job.getProject()));
+        inputs.requireOpen(inputs.inputsOf(flow, job.getProject()));
       }
     }
   }

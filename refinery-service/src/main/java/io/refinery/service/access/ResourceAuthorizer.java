@@ -11,6 +11,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.contracts.stored.TopicUse;
 import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
@@ -21,6 +22,8 @@ import io.refinery.service.gate.Caller;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.usage.FlowOutline;
 import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SourceUse;
+import io.refinery.stream.version.Subscription;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -32,20 +35,27 @@ record ResourceAuthorizer(Caller caller, Catalog catalog) {
 
   /** A draft's targets are not written, and what is missing now shows nothing. */
   void toPreview(Flow flow, String project) {
-    toSee(flow.source());
+    flow.sources().values().forEach(this::toSee);
     datasetsOf(ProjectBlocks.current(flow, project, catalog))
         .forEach(name -> toSee(catalog.projectOfDataset(name)));
   }
 
   void toRun(Flow flow, String project) {
-    toRead(flow.source());
+    for (Source source : flow.sources().values()) {
+      toRead(source);
+      if (source.topicPattern() != null && !isLive(flow, project, source.topicPattern())) {
+        // It goes on to read what any project may write or hide later.
+        caller.require(EDITOR);
+      }
+    }
     if (!caller.is(VIEWER)) {
       datasetsOf(ProjectBlocks.current(flow, project, catalog)).forEach(this::toReadDataset);
     }
     for (Target target : flow.targets()) {
-      if (target.topic() != null) {
-        writersOf(target.topic()).forEach(owner -> caller.require(EDITOR, owner));
-      } else if (target.connector() != null && !isLive(flow, target)) {
+      target
+          .topics()
+          .forEach(topic -> writersOf(topic).forEach(owner -> caller.require(EDITOR, owner)));
+      if (target.connector() != null && !isLive(flow, target)) {
         // A connector's settings can name any place, and any of the worker's secrets.
         caller.require(ADMIN);
       }
@@ -87,12 +97,12 @@ record ResourceAuthorizer(Caller caller, Catalog catalog) {
   }
 
   private void toSee(Source source) {
-    String topic = source.topic();
     if (source.dataset() != null) {
       toSee(catalog.projectOfDataset(source.dataset()));
     } else if (source.flow() != null) {
       toSee(catalog.projectOfFlow(source.flow()));
-    } else if (topic != null) {
+    }
+    for (String topic : Subscription.of(source, List.of()).among(this::writtenTopics)) {
       List<String> owners = writersOf(topic);
       owners.forEach(this::toSee);
       if (owners.isEmpty() && topic.startsWith(Topics.PREFIX)) {
@@ -128,6 +138,22 @@ record ResourceAuthorizer(Caller caller, Catalog catalog) {
                     || version.getTargets().stream().anyMatch(use -> use.getTopic().equals(topic)))
         .map(StoredVersion::getProject)
         .toList();
+  }
+
+  private List<String> writtenTopics() {
+    return catalog.latestVersions().stream()
+        .flatMap(version -> version.getTargets().stream())
+        .map(TopicUse::getTopic)
+        .toList();
+  }
+
+  private boolean isLive(Flow flow, String project, String pattern) {
+    return catalog.latestVersions().stream()
+        .filter(
+            version ->
+                version.getFlow().equals(flow.name()) && version.getProject().equals(project))
+        .flatMap(version -> SourceUse.of(version).stream())
+        .anyMatch(live -> pattern.equals(live.subscription().patternText()));
   }
 
   private boolean isLive(Flow flow, Target target) {

@@ -18,6 +18,10 @@ public class ChosenRejects {
   @QueryParam("step")
   @Nullable String step;
 
+  @Parameter(description = "Only those of the source with this name.")
+  @QueryParam("source")
+  @Nullable String source;
+
   @Parameter(description = "Only those of this column.")
   @QueryParam("column")
   @Nullable String column;
@@ -54,6 +58,7 @@ public class ChosenRejects {
         Set.copyOf(query.getOrDefault("value", values)),
         Set.copyOf(query.getOrDefault("origin", origins)),
         Set.copyOf(query.getOrDefault("group", groups)),
-        asOf);
+        asOf,
+        source == null ? query.getFirst("source") : source);
   }
 }

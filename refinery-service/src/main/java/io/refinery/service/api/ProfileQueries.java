@@ -16,6 +16,14 @@ public final class ProfileQueries {
     @QueryParam("side")
     public @Nullable String side;
 
+    @Parameter(description = "Which source, if the flow has several.")
+    @QueryParam("source")
+    public @Nullable String source;
+
+    @Parameter(description = "Which topic, if the source or target has several.")
+    @QueryParam("topic")
+    public @Nullable String topic;
+
     @Parameter(description = "Which target, if the flow has several.")
     @QueryParam("target")
     public @Nullable String target;

@@ -98,8 +98,11 @@ public class RejectsResource {
   @Operation(
       operationId = "listSourceFields",
       summary = "Says what each field mostly holds in the source's recent records.")
-  public List<SourceFields.SourceField> fields(@PathParam("name") String name) {
-    return fields.of(name);
+  public List<SourceFields.SourceField> fields(
+      @PathParam("name") String name,
+      @Parameter(description = "Which source, if the flow has several.") @QueryParam("source")
+          @Nullable String source) {
+    return fields.of(name, source);
   }
 
   @GET

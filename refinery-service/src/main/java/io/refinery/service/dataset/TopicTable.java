@@ -57,6 +57,10 @@ final class TopicTable implements RowSource {
   private final Sorter byKey;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final Set<Schema> schemas = new LinkedHashSet<>();
+
+  /** Null at a refresh, which adds no such column to what flows already join. */
+  private final @Nullable KeyColumns keyColumns;
+
   private @Nullable Shape lastShape;
   private long unkeyed;
   private final Map<String, Long> ends = new HashMap<>();
@@ -68,6 +72,7 @@ final class TopicTable implements RowSource {
     this.reader = reader;
     workspace = new SpillingWorkspace(new SpillSpace(MEMORY_BYTES, spillFolder), reader());
     byKey = workspace.sorter();
+    keyColumns = earlier.columns().isEmpty() ? new KeyColumns() : null;
     earlier.columns().forEach(column -> columns.put(column.name(), column));
   }
 
@@ -110,6 +115,9 @@ final class TopicTable implements RowSource {
                   add(record);
                   return true;
                 }));
+    if (keyColumns != null && !columns.isEmpty()) {
+      keyColumns.needed().forEach(name -> columns.putIfAbsent(name, new Column(name, Type.ANY)));
+    }
   }
 
   Map<String, Long> ends() {
@@ -185,12 +193,24 @@ final class TopicTable implements RowSource {
     if (reading instanceof Fields fields) {
       noteColumns(fields);
       entry.put(1).putBlock(fields.bytes());
+      ValueCodec.write(keyOf(record, fields), entry);
     } else {
       ValueCodec.write(
           record.topic() + "/" + record.partition() + "/" + record.offset(), entry.put(0));
       ValueCodec.write(((Reading.Unreadable) reading).reason(), entry);
     }
     byKey.add(key.toArray(), entry.toArray());
+  }
+
+  private @Nullable Object keyOf(ConsumerRecord<byte[], byte[]> record, Fields value) {
+    Object key =
+        record.key() == null
+            ? null
+            : reader.decodeKey(record.key(), KafkaHeaders.of(record.headers()));
+    if (key != null && keyColumns != null) {
+      keyColumns.note(value, key);
+    }
+    return key;
   }
 
   private void noteColumns(Fields fields) {
@@ -227,6 +247,7 @@ final class TopicTable implements RowSource {
   public RowCursor open() {
     Cursor entries = byKey.read();
     return new RowCursor() {
+      private final Map<List<String>, Shape> shapes = new HashMap<>();
       private String origin = "";
 
       @Override
@@ -238,7 +259,10 @@ final class TopicTable implements RowSource {
           boolean latest = !entries.hasEntry() || !Arrays.equals(key, entries.key());
           if (latest && entry.hasMore()) {
             if (entry.next() == 1) {
-              return reader().read(entry.block());
+              Reading value = reader().read(entry.block());
+              return value instanceof Fields fields
+                  ? KeyColumns.fill(fields, ValueCodec.read(entry), columns.keySet(), shapes)
+                  : value;
             }
             origin = ValueCodec.readText(entry);
             return new Reading.Unreadable(ValueCodec.readText(entry));

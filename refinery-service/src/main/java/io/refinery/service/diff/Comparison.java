@@ -8,7 +8,7 @@ import io.refinery.contracts.report.DiffReport.DiffExample;
 import io.refinery.contracts.report.Finding;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
-import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.operator.SourceReaders;
 import io.refinery.stream.record.SourceRecord;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,7 +28,7 @@ public final class Comparison {
   private static final int CELLS_IN_AN_EXAMPLE = 50;
   private static final int LONGEST_TEXT = 1_000;
 
-  public record Side(Flow flow, Plan plan, SourceReader reader) {}
+  public record Side(Flow flow, Plan plan, SourceReaders readers) {}
 
   private enum Change {
     SAME,
@@ -48,8 +48,8 @@ public final class Comparison {
   /** The records' rows count from 1, in their order. */
   public Comparison(Side live, Side proposed, List<SourceRecord> sample) {
     records = sample.size();
-    VersionRun before = new VersionRun(live.flow, live.plan, live.reader, sample);
-    VersionRun after = new VersionRun(proposed.flow, proposed.plan, proposed.reader, sample);
+    VersionRun before = new VersionRun(live, sample);
+    VersionRun after = new VersionRun(proposed, sample);
     for (SourceRecord record : sample) {
       Result was = before.of(record.row());
       Result is = after.of(record.row());

@@ -1,6 +1,5 @@
 package io.refinery.service.diff;
 
-import io.refinery.contracts.Limits;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
@@ -22,7 +21,7 @@ import org.apache.kafka.common.TopicPartition;
 @Singleton
 public record RecentRecords(KafkaAccess kafka, Cluster cluster) {
   /** Up to this many, by partition and offset, with rows that count from 1. */
-  public List<SourceRecord> of(String topic, int most) {
+  public List<SourceRecord> of(String topic, int most, long bytes) {
     List<Map.Entry<TopicPartition, Long>> ends =
         new ArrayList<>(
             cluster
@@ -34,7 +33,7 @@ public record RecentRecords(KafkaAccess kafka, Cluster cluster) {
     try (TopicReader reader = new TopicReader(kafka)) {
       for (int done = 0; done < ends.size(); done++) {
         int left = ends.size() - done;
-        long room = Limits.DIFF_INPUT_BYTES - found.stream().mapToLong(RecentRecords::sizeOf).sum();
+        long room = bytes - found.stream().mapToLong(RecentRecords::sizeOf).sum();
         int share = (most - found.size() + left - 1) / left;
         if (share > 0 && room > 0) {
           found.addAll(last(reader, ends.get(done), share, room / left));

@@ -29,6 +29,7 @@ import io.refinery.runner.spill.SpillingWorkspace;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.operator.RecordOrigin;
+import io.refinery.stream.operator.SourceReaders;
 import io.refinery.stream.record.SourceRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -39,22 +40,29 @@ import org.jspecify.annotations.Nullable;
 /** One version's run over some records, from no state, with nothing written anywhere. */
 final class VersionRun implements BoundedRun.Listener {
   private final Flow flow;
-  private final SourceReader reader;
+  private final SourceReaders readers;
   private final List<Result> results = new ArrayList<>();
   private final Result totals = new Result();
   private final JsonRowWriter json = new JsonRowWriter();
   private long kept;
 
-  VersionRun(Flow flow, Plan plan, SourceReader reader, List<SourceRecord> records) {
-    this.flow = flow;
-    this.reader = reader;
+  VersionRun(Comparison.Side version, List<SourceRecord> records) {
+    flow = version.flow();
+    readers = version.readers();
+    Plan plan = version.plan();
     try (SpillingWorkspace spill =
         new SpillingWorkspace(SpillSpace.ofThisProcess(), new JsonRowReader())) {
       BoundedRun run = new BoundedRun(plan, new RowsOnHeap(spill), this);
       for (SourceRecord record : records) {
         Result result = new Result();
         results.add(result);
-        RecordOrigin origin = new RecordOrigin(record, reader);
+        SourceReaders.Bound source = readers.of(record);
+        if (source == null) {
+          // Only the other version reads it.
+          continue;
+        }
+        SourceReader reader = source.reader();
+        RecordOrigin origin = source.originOf(record);
         Reading reading =
             record.value() == null ? null : reader.value(record.value(), record.headers());
         if (reading instanceof Fields fields) {
@@ -85,13 +93,14 @@ final class VersionRun implements BoundedRun.Listener {
     return totals;
   }
 
-  /** The record as this version reads it. */
+  /** The record as this version reads it, or else its bytes. */
   @Nullable String show(SourceRecord record) {
     byte[] value = record.value();
     if (value == null) {
       return null;
     }
-    return reader.value(value, record.headers()) instanceof Fields fields
+    SourceReaders.Bound source = readers.of(record);
+    return source != null && source.reader().value(value, record.headers()) instanceof Fields fields
         ? text(new Row(fields, new Origin.Numbered(record.row())))
         : Utf8.show(value);
   }

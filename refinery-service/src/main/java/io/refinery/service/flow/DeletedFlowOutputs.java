@@ -1,22 +1,22 @@
 package io.refinery.service.flow;
 
-import static java.util.Objects.requireNonNull;
-
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredDelivery;
 import io.refinery.contracts.stored.StoredVersion;
-import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
+import io.refinery.service.usage.SourceUse;
+import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.StreamTarget;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,20 +28,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers what deleted flows wrote where, so that no new flow writes it again unasked. */
 record DeletedFlowOutputs(Cluster cluster) {
-  /** Notes every way from a source to a target that the flow has had. */
-  void remember(String flow, CatalogChanges changes) {
-    Map<String, StoredVersion> sources = new HashMap<>();
-    Map<String, String> targets = new HashMap<>();
-    for (StoredVersion version : changes.catalog().versions(flow)) {
-      for (TopicUse target : version.getTargets()) {
-        sources.put(keyOf(version, target), version);
-        targets.put(keyOf(version, target), target.getTopic());
-      }
+  /** A way from a source's topic to a target. */
+  private record Way(String source, Start start, StreamTarget target) {
+    /** A sink's topic ends in an id of its destination, which is the same in every flow. */
+    String key() {
+      String topic = target.topic();
+      return source
+          + "/"
+          + (Topics.isSink(topic)
+              ? Topics.SINKS + topic.substring(topic.lastIndexOf('.') + 1)
+              : topic);
     }
-    sources.forEach(
-        (key, version) -> {
-          String sourceId = idOf(version.getSource().getTopic());
-          String target = requireNonNull(targets.get(key));
+  }
+
+  /** Notes every way that the flow has had. */
+  void remember(String flow, CatalogChanges changes) {
+    Map<String, Way> ways = new HashMap<>();
+    changes
+        .catalog()
+        .versions(flow)
+        .forEach(version -> waysOf(version).forEach(way -> ways.put(way.key(), way)));
+    ways.forEach(
+        (key, way) -> {
+          String sourceId = idOf(way.source);
+          String target = way.target.topic();
           if (sourceId != null) {
             changes.put(
                 EntryKind.DELIVERY,
@@ -52,57 +62,69 @@ record DeletedFlowOutputs(Cluster cluster) {
         });
   }
 
-  /** Refuses a version that would read a source anew, into a target that has those records. */
-  void requireNoRepeat(Flow flow, StoredVersion version, Catalog catalog) {
-    String source = version.getSource().getTopic();
-    Start start = flow.source().start();
-    if (start instanceof Start.Latest
-        || catalog.versions(flow.name()).stream()
-            .anyMatch(earlier -> earlier.getSource().getTopic().equals(source))) {
-      return;
-    }
-    for (int place = 0; place < version.getTargets().size(); place++) {
-      TopicUse target = version.getTargets().get(place);
-      String writer = writerOf(flow, version, target, catalog);
+  /** Refuses a version that would read a topic anew, into a target that has those records. */
+  void requireNoRepeat(StoredVersion version, Catalog catalog) {
+    for (Way way : waysOf(version)) {
+      if (way.start instanceof Start.Latest
+          || catalog.versions(version.getFlow()).stream()
+              .anyMatch(earlier -> SourceUse.anyReads(earlier, way.source))) {
+        continue;
+      }
+      String writer = writerOf(version, way, catalog);
+      String topic = way.target.topic();
       if (writer != null
-          && holdsRecords(source)
-          && (Topics.isSink(target.getTopic()) || holdsRecords(target.getTopic()))) {
-        Target written = flow.targets().get(place);
+          && holdsRecords(way.source)
+          && (Topics.isSink(topic) || holdsRecords(topic))) {
+        Target written = way.target.definition();
         throw new Refusal(
             written.node().span(),
             "%s has written the records of %s to %s, which would get them a second time"
-                .formatted(writer, source, written.hasSink() ? written.name() : target.getTopic()),
+                .formatted(writer, way.source, written.name()),
             "give the source start: latest, or write to another target; "
                 + DeclinedException.byForce("write them again"));
       }
     }
   }
 
-  private @Nullable String writerOf(
-      Flow flow, StoredVersion version, TopicUse target, Catalog catalog) {
-    String key = keyOf(version, target);
-    StoredDelivery earlier = catalog.find(EntryKind.DELIVERY, key);
+  private @Nullable String writerOf(StoredVersion version, Way way, Catalog catalog) {
+    String topic = way.target.topic();
+    StoredDelivery earlier = catalog.find(EntryKind.DELIVERY, way.key());
     if (earlier != null
-        && !(flow.source().start() instanceof Start.At at
-            && at.time().toEpochMilli() >= earlier.getDeletedAt())
-        && earlier.getSourceId().equals(idOf(version.getSource().getTopic()))
-        && (Topics.isSink(target.getTopic())
-            || Objects.equals(earlier.getTargetId(), idOf(target.getTopic())))) {
+        && !(way.start instanceof Start.At at && at.time().toEpochMilli() >= earlier.getDeletedAt())
+        && earlier.getSourceId().equals(idOf(way.source))
+        && (Topics.isSink(topic) || Objects.equals(earlier.getTargetId(), idOf(topic)))) {
       return "the deleted flow " + earlier.getFlow();
     }
     // Two flows may well split a source between them, but not if one is the other's twin.
     return catalog.latestVersions().stream()
         .filter(
             other ->
-                !other.getFlow().equals(flow.name())
-                    && other.getTargets().stream().anyMatch(use -> keyOf(other, use).equals(key)))
+                !other.getFlow().equals(version.getFlow()) && SourceUse.anyReads(other, way.source))
         .filter(
             other ->
-                flow.name().equals(Flows.require(catalog, other.getFlow()).getFirstName())
+                version.getFlow().equals(Flows.require(catalog, other.getFlow()).getFirstName())
                     || work(other).equals(work(version)))
+        .filter(other -> waysOf(other).stream().anyMatch(its -> its.key().equals(way.key())))
         .map(other -> "the flow " + other.getFlow())
         .findFirst()
         .orElse(null);
+  }
+
+  private List<Way> waysOf(StoredVersion version) {
+    List<Way> ways = new ArrayList<>();
+    try {
+      for (StreamTarget target : Deployer.thaw(version).targets()) {
+        for (StreamSource source : target.sources()) {
+          source
+              .subscription()
+              .among(cluster::topicNames)
+              .forEach(topic -> ways.add(new Way(topic, source.definition().start(), target)));
+        }
+      }
+    } catch (Refusal cannotRun) {
+      // A version that this release no longer reads must not keep its flow from being deleted.
+    }
+    return ways;
   }
 
   private static List<?> work(StoredVersion version) {
@@ -110,16 +132,6 @@ record DeletedFlowOutputs(Cluster cluster) {
     return Stream.of("constants", "steps", "targets")
         .map(key -> Optional.ofNullable(flow.get(key)).map(Node::value))
         .toList();
-  }
-
-  /** A sink's topic ends in an id of its destination, which is the same in every flow. */
-  private static String keyOf(StoredVersion version, TopicUse target) {
-    String topic = target.getTopic();
-    return version.getSource().getTopic()
-        + "/"
-        + (Topics.isSink(topic)
-            ? Topics.SINKS + topic.substring(topic.lastIndexOf('.') + 1)
-            : topic);
   }
 
   private @Nullable String idOf(String topic) {

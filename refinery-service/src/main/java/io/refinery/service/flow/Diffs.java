@@ -18,8 +18,11 @@ import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.Comparison;
 import io.refinery.service.diff.RecentRecords;
+import io.refinery.service.diff.SourceRecords;
 import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.operator.SourceReaders;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.version.FlowVersion;
 import jakarta.inject.Singleton;
@@ -28,6 +31,8 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tries a flow's next text beside its live version, on any instance. Nothing is written. */
 @Singleton
@@ -69,20 +74,47 @@ public record Diffs(
 
   private DiffReport compare(StoredVersion live, FlowCheck.Passed passed, int records) {
     StoredVersion next = passed.version().setNumber(live.getNumber() + 1).setAcceptedAt(0).build();
-    String topic = next.getSource().getTopic();
+    List<SourceUse> sources = SourceUse.of(next);
+    String topics = describe(sources);
     Environment environment = environment();
     Comparison.Side before = side(live, environment);
     Comparison.Side after = side(next, environment);
-    List<SourceRecord> sample = recent.of(topic, records);
+    // The records of a source that the edit takes away are among those that change.
+    List<SourceUse> dropped =
+        sources.size() == 1 && SourceUse.of(live).size() == 1
+            ? List.of()
+            : SourceUse.of(live).stream()
+                .filter(
+                    old ->
+                        sources.stream()
+                            .noneMatch(
+                                kept ->
+                                    kept.name().equals(old.name())
+                                        || kept.subscription().mayOverlap(old.subscription())))
+                .toList();
+    List<SourceRecord> sample =
+        SourceRecords.recent(
+            Stream.concat(sources.stream(), dropped.stream()).toList(), records, recent);
     List<Finding> notes = new ArrayList<>(Finding.in(next.getText(), passed.notes()));
     if (sample.isEmpty()) {
-      notes.add(Finding.of("the topic " + topic + " has no records to try"));
-    } else if (!topic.equals(live.getSource().getTopic())) {
       notes.add(
-          Finding.of("the source changes, so both versions were tried on records of " + topic));
+          Finding.of(
+              sources.size() == 1 && sources.get(0).subscription().topics().size() == 1
+                  ? "the topic " + topics + " has no records to try"
+                  : "there are no records to try in " + topics));
+    } else if (dropped.isEmpty() && !topics.equals(describe(SourceUse.of(live)))) {
+      notes.add(
+          Finding.of("the source changes, so both versions were tried on records of " + topics));
     }
     List<Finding> resets = Flows.resets(live, ProjectBlocks.frozen(next), next.getText());
     return new Comparison(before, after, sample).report(live.getNumber(), resets, notes);
+  }
+
+  private static String describe(List<SourceUse> sources) {
+    return sources.stream()
+        .map(source -> source.subscription().describe())
+        .distinct()
+        .collect(Collectors.joining(", "));
   }
 
   /** With a clock that stands still, so that now() alone is no change. */
@@ -105,6 +137,6 @@ public record Diffs(
     FlowVersion version = Deployer.thaw(stored);
     Plan plan = Plan.compile(version.flow(), RowSchema.UNKNOWN, environment.published());
     plan.observations().recall(version.observations());
-    return new Comparison.Side(version.flow(), plan, formats.reader(version));
+    return new Comparison.Side(version.flow(), plan, new SourceReaders(version, formats));
   }
 }

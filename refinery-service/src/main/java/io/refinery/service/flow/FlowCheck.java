@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,19 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class FlowCheck {
   /** A flow that can run. Its version still lacks a number and a time. */
-  record Passed(StoredVersion.Builder version, List<Problem> notes) {}
+  record Passed(StoredVersion.Builder version, List<Problem> notes) {
+    /** What it reads, in words. */
+    String topics() {
+      return version.getSources().stream()
+          .flatMap(
+              source ->
+                  source.getPattern() == null
+                      ? source.getTopics().stream()
+                      : Stream.of(source.getPattern()))
+          .distinct()
+          .collect(Collectors.joining(", "));
+    }
+  }
 
   private final TopicSample topics;
   private final SchemaRegistry registry;

@@ -46,7 +46,8 @@ public record FlowContent(Flows flows, FlowDecisions decisions) implements Proje
     Flow flow = Flow.parse(text(catalog, name));
     Set<String> names =
         Stream.concat(
-                Stream.ofNullable(flow.source().connection()),
+                flow.sources().values().stream()
+                    .flatMap(source -> Stream.ofNullable(source.connection())),
                 flow.targets().stream().flatMap(target -> Stream.ofNullable(target.connection())))
             .collect(Collectors.toCollection(HashSet::new));
     flow.monitors().stream().map(Monitor::webhook).filter(Objects::nonNull).forEach(names::add);

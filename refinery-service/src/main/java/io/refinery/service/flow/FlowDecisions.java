@@ -27,6 +27,7 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.dataset.Manifests;
 import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.StateLineage;
 import jakarta.inject.Singleton;
@@ -154,9 +155,7 @@ public final class FlowDecisions {
             changes.catalog());
     int number = before.getVersion() + 1;
     StoredReprocessing asked =
-        since == null
-            ? null
-            : new StoredReprocessing(number, passed.version().getSource().getTopic(), since);
+        since == null ? null : new StoredReprocessing(number, passed.topics(), since);
     StoredVersion version =
         passed
             .version()
@@ -172,7 +171,7 @@ public final class FlowDecisions {
             .setReprocessing(asked == null && latest != null ? latest.getReprocessing() : asked)
             .build();
     if (!terms.force() && since == null) {
-      deliveries.requireNoRepeat(flow, version, changes.catalog());
+      deliveries.requireNoRepeat(version, changes.catalog());
     }
     if (!terms.force() && restores == null && latest != null && displaces(version, latest)) {
       throw DeclinedException.unlessForced(
@@ -208,7 +207,7 @@ public final class FlowDecisions {
   /** Whether it is another project's flow that has met this one's name, rather than a move. */
   private static boolean displaces(StoredVersion next, StoredVersion live) {
     return !next.getProject().equals(live.getProject())
-        && !(next.getSource().equals(live.getSource())
+        && !(SourceUse.of(next).equals(SourceUse.of(live))
             && next.getTargets().equals(live.getTargets()));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.stored.StoredReprocessing;
@@ -54,9 +55,10 @@ public record Reprocessing(String from) {
 
   static Finding note(StoredReprocessing accepted) {
     return Finding.of(
-        "%s is read again from %s, so the targets get those rows again, and steps that remember rows start afresh"
+        "%s %s read again from %s, so the targets get those rows again, and steps that remember rows start afresh"
             .formatted(
                 accepted.getTopic(),
+                Names.isValidTopic(accepted.getTopic()) ? "is" : "are",
                 accepted.getSince() == 0
                     ? "its beginning"
                     : Instant.ofEpochMilli(accepted.getSince())));

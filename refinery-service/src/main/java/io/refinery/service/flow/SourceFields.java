@@ -9,6 +9,9 @@ import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.RecentRecords;
+import io.refinery.service.diff.SourceRecords;
+import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.record.SourceRecord;
@@ -18,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** What the fields of a flow's source mostly hold, so that a correction can be typed like them. */
 @Singleton
@@ -32,13 +36,19 @@ public record SourceFields(CatalogFollower follower, RecentRecords recent, Recor
               enumeration = {"text", "digits", "number", "boolean", "json"})
           String holds) {}
 
-  /** Those that have a value in some recent record. */
-  public List<SourceField> of(String flow) {
+  /** Those that have a value in some recent record of this source, or else of the first. */
+  public List<SourceField> of(String flow, @Nullable String source) {
     StoredVersion live = Flows.requireLatest(follower.fresh(), flow);
-    SourceReader reader = formats.reader(Deployer.thaw(live));
+    List<SourceUse> sources = SourceUse.of(live);
+    SourceUse chosen =
+        sources.stream()
+            .filter(each -> each.name().equals(source))
+            .findFirst()
+            .orElse(sources.get(0));
+    SourceReader reader = formats.reader(chosen.in(ProjectBlocks.frozen(live)));
     Map<String, Map<String, Integer>> votes = new LinkedHashMap<>();
     try {
-      for (SourceRecord record : recent.of(live.getSource().getTopic(), RECORDS)) {
+      for (SourceRecord record : SourceRecords.recent(List.of(chosen), RECORDS, recent)) {
         if (record.value() != null
             && reader.value(record.value(), record.headers()) instanceof Fields fields) {
           count(fields, votes);

@@ -1,5 +1,6 @@
 package io.refinery.service.flow;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a flow's source and targets may say when it runs on topics, whatever other flows do. */
+/** What a flow's sources and targets may say when it runs on topics, whatever other flows do. */
 public final class StreamRules {
   private static final List<String> FILE_OPTIONS =
       List.of(
@@ -28,7 +29,8 @@ public final class StreamRules {
 
   static List<Problem> problemsOf(Flow flow) {
     StreamRules rules = new StreamRules();
-    rules.check(flow.source());
+    flow.sources().values().forEach(rules::check);
+    rules.checkCount(flow);
     if (flow.targets().isEmpty()) {
       rules.add(
           flow.node().get("targets") == null
@@ -39,8 +41,22 @@ public final class StreamRules {
     }
     Set<String> written = new HashSet<>();
     flow.targets().forEach(target -> rules.check(target, written));
-    flow.targets().forEach(target -> rules.checkKey(target, flow.source()));
+    flow.targets().forEach(target -> rules.checkKey(target, flow));
     return rules.problems;
+  }
+
+  private void checkCount(Flow flow) {
+    long topics =
+        flow.sources().values().stream()
+            .flatMap(source -> source.topics().stream())
+            .distinct()
+            .count();
+    if (topics > Limits.SOURCE_TOPICS) {
+      add(
+          flow.source(0).node(),
+          "the sources name %d topics, and the limit is %d".formatted(topics, Limits.SOURCE_TOPICS),
+          "share them among several flows");
+    }
   }
 
   private void check(Source source) {
@@ -49,9 +65,13 @@ public final class StreamRules {
       add(node, "a published flow reads a topic or another flow", "name a topic, " + USE_RUN);
       return;
     }
-    String topic = source.topic();
-    if (topic != null && Topics.isClosedToReaders(topic)) {
-      add(node.nearest("topic"), "\"" + topic + "\" is an internal topic", "read another");
+    for (String topic : source.topics()) {
+      if (Topics.isClosedToReaders(topic)) {
+        add(
+            node.nearest(source.topic() == null ? "topics" : "topic"),
+            "\"" + topic + "\" is an internal topic",
+            "read another");
+      }
     }
     if (source.options().types() == ReadOptions.Inference.INFER) {
       add(
@@ -63,28 +83,29 @@ public final class StreamRules {
   }
 
   private void check(Target target, Set<String> written) {
-    String topic = target.topic();
     if (target.hasSink()) {
       checkSink(target);
       return;
-    } else if (topic == null) {
+    } else if (target.topics().isEmpty()) {
       add(
           target.node(),
           "a published flow writes topics, tables, files and connectors",
           "name one of those, " + USE_RUN);
       return;
     }
-    Node at = target.node().nearest("topic");
-    if (Topics.isInternal(topic)) {
-      add(
-          at,
-          "\"" + topic + "\" belongs to Refinery or Kafka, and no flow may write to it",
-          "choose a name that starts with neither \"" + Topics.PREFIX + "\" nor \"__\"");
-    } else if (!written.add(topic)) {
-      add(
-          at,
-          "\"" + topic + "\" is a target twice, so rows would be doubled",
-          "keep one, and join their when conditions with or");
+    Node at = target.node().nearest(target.topic() == null ? "topics" : "topic");
+    for (String topic : target.topics()) {
+      if (Topics.isInternal(topic)) {
+        add(
+            at,
+            "\"" + topic + "\" belongs to Refinery or Kafka, and no flow may write to it",
+            "choose a name that starts with neither \"" + Topics.PREFIX + "\" nor \"__\"");
+      } else if (!written.add(topic)) {
+        add(
+            at,
+            "\"" + topic + "\" is a target twice, so rows would be doubled",
+            "keep one, and join their when conditions with or, or list their inputs");
+      }
     }
     checkOptions(target.node(), target.format());
   }
@@ -103,9 +124,12 @@ public final class StreamRules {
     }
   }
 
-  private void checkKey(Target target, Source source) {
+  private void checkKey(Target target, Flow flow) {
     Node given = target.node().get("key_format");
-    if (given != null && target.key() == null && target.keyFormat() != source.keyFormat()) {
+    if (given != null
+        && target.key() == null
+        && flow.sources().values().stream()
+            .noneMatch(source -> source.keyFormat() == target.keyFormat())) {
       add(given, "without a new key, keys are written as they came", "add key: record_key()");
     }
   }

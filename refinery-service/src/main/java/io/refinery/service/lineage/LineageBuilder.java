@@ -18,11 +18,15 @@ import io.refinery.service.dataset.DatasetFeeds;
 import io.refinery.service.lineage.Lineage.Thing;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.project.ProjectRules;
+import io.refinery.service.usage.SourceUse;
+import io.refinery.stream.version.Subscription;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,11 +92,32 @@ public final class LineageBuilder {
 
   private void addFlow(StoredVersion version, Places places) {
     String flow = named("flow", version.getFlow(), version.getProject());
-    graph.link(topic(version.getSource().getTopic()), flow, false);
+    for (SourceUse source : SourceUse.of(version)) {
+      Subscription read = source.subscription();
+      // A pattern stands for itself, and is fed by the topics of other flows that it matches.
+      String pattern =
+          read.patternText() == null ? null : topic(String.valueOf(read.patternText()));
+      read.among(this::writtenTopics)
+          .forEach(topic -> graph.link(topic(topic), pattern == null ? flow : pattern, false));
+      if (pattern != null) {
+        graph.link(pattern, flow, false);
+      }
+    }
     version.getDatasets().forEach(name -> graph.link(dataset(name), flow, true));
-    Flow.parse(version.getText())
-        .targets()
-        .forEach(each -> graph.link(flow, target(each, places), false));
+    for (Target target : Flow.parse(version.getText()).targets()) {
+      if (target.topicFrom() == null) {
+        graph.link(flow, target(target, places), false);
+      } else {
+        target.topics().forEach(topic -> graph.link(flow, topic(topic), false));
+      }
+    }
+  }
+
+  private Set<String> writtenTopics() {
+    return catalog.latestVersions().stream()
+        .flatMap(version -> version.getTargets().stream())
+        .map(TopicUse::getTopic)
+        .collect(Collectors.toSet());
   }
 
   private void addJob(StoredDefinition definition, Places places) {
@@ -102,14 +127,14 @@ public final class LineageBuilder {
             new Thing("job:" + key, "job", definition.getName(), null, places.project(), false));
     Job parsed = Job.parse(definition.getText());
     Flow flow = parsed.flow();
-    graph.link(source(flow.source(), places), job, false);
+    flow.sources().values().forEach(each -> graph.link(source(each, places), job, false));
     if (parsed.profile() == null) {
       flow.targets().forEach(each -> graph.link(job, target(each, places), false));
     }
     StoredJob tracked = catalog.find(EntryKind.JOB, key);
     for (String name : tracked == null ? List.<String>of() : tracked.getDatasets()) {
       boolean isAnEnd =
-          name.equals(flow.source().dataset())
+          flow.sources().values().stream().anyMatch(source -> name.equals(source.dataset()))
               || flow.targets().stream().anyMatch(target -> name.equals(target.dataset()));
       if (!isAnEnd) {
         graph.link(dataset(name), job, true);
@@ -119,8 +144,9 @@ public final class LineageBuilder {
 
   private String source(Source source, Places places) {
     String connection = source.connection();
-    if (source.topic() != null) {
-      return topic(source.topic());
+    if (source.isStream() && source.flow() == null) {
+      return topic(
+          Objects.requireNonNullElse(source.topicPattern(), String.join(", ", source.topics())));
     } else if (source.dataset() != null) {
       return dataset(source.dataset());
     } else if (source.flow() != null) {

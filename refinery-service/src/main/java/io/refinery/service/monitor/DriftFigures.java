@@ -3,9 +3,8 @@ package io.refinery.service.monitor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
-import io.refinery.contracts.flow.Monitor;
-import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.report.DriftReport;
+import io.refinery.service.catalog.Catalog;
 import io.refinery.service.profile.LiveProfiles;
 import io.refinery.service.profile.PublishedFlow;
 import java.time.Duration;
@@ -16,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The drift of every profiled flow, as metrics. No label holds anything from a record. */
 final class DriftFigures {
@@ -44,7 +44,7 @@ final class DriftFigures {
     return Math.abs(column.nullProportionAfter() - column.nullProportionBefore());
   }
 
-  void refresh(Collection<PublishedFlow> flows) {
+  void refresh(Collection<PublishedFlow> flows, Catalog catalog) {
     List<PublishedFlow> profiled = flows.stream().filter(PublishedFlow::isProfiled).toList();
     Instant start = Instant.now();
     if (start.isBefore(due)) {
@@ -53,11 +53,34 @@ final class DriftFigures {
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
     for (PublishedFlow flow : profiled) {
       Tags input =
-          Tags.of("flow", flow.name(), "side", "input", "target", "", "against", "earlier");
-      add(rows, input, flow.topic(Monitor.Side.INPUT, null), Map.of());
-      for (String target : flow.flow().targets().stream().map(Target::name).distinct().toList()) {
+          Tags.of(
+              "flow",
+              flow.name(),
+              "side",
+              "input",
+              "topic",
+              "",
+              "target",
+              "",
+              "against",
+              "earlier");
+      List<String> read =
+          flow.flow().sourceNames().stream()
+              .flatMap(source -> flow.topicsOfSource(source, catalog).stream())
+              .distinct()
+              .toList();
+      read.forEach(
+          topic ->
+              add(rows, read.size() == 1 ? input : input.and("topic", topic), topic, Map.of()));
+      for (String target :
+          flow.flow().targets().stream()
+              .flatMap(
+                  each ->
+                      each.topicFrom() == null ? Stream.of(each.name()) : each.topics().stream())
+              .distinct()
+              .toList()) {
         Tags output = input.and("side", "output", "target", target);
-        String topic = flow.topic(Monitor.Side.OUTPUT, target);
+        String topic = flow.topicsOfTarget(target).get(0);
         add(rows, output, topic, Map.of());
         if (flow.version().getNumber() > 1) {
           add(

@@ -77,7 +77,9 @@ public final class Monitoring implements AutoCloseable {
                 : List.of();
     workers.add(new Worker("traffic-monitors", running -> watchTraffic(flows.get())));
     workers.add(new Worker("profile-monitors", running -> watchProfiles(flows.get())));
-    workers.add(new Worker("drift-metrics", running -> drift.refresh(flows.get())));
+    workers.add(
+        new Worker(
+            "drift-metrics", running -> drift.refresh(flows.get(), site.follower.current())));
     workers.add(
         new Worker(
             "webhooks", running -> webhookSender.deliver(site.follower.current(), isController)));
@@ -123,6 +125,7 @@ public final class Monitoring implements AutoCloseable {
                     flow.incarnation(),
                     monitor.name(),
                     monitor.type(),
+                    monitor.source(),
                     monitor.window(),
                     monitor.above(),
                     monitor.below())
@@ -151,13 +154,12 @@ public final class Monitoring implements AutoCloseable {
     for (PublishedFlow flow : flows) {
       for (Monitor monitor : flow.flow().monitors()) {
         if (monitor.type().readsProfile()) {
-          String topic = flow.topic(monitor.side(), monitor.target());
           breaches.report(
               flow,
               monitor,
               ProfileMeasures.observe(
                   monitor,
-                  topic,
+                  flow.topicsOf(monitor, site.follower.current()),
                   site.profiles,
                   site.clock.instant(),
                   isThere -> breaches.reportBaseline(flow, monitor, isThere)));

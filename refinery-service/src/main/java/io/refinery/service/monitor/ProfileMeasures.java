@@ -22,7 +22,29 @@ final class ProfileMeasures {
 
   private ProfileMeasures() {}
 
+  /** A breach in any of the topics is the monitor's. */
   static @Nullable Observation observe(
+      Monitor monitor,
+      List<String> topics,
+      LiveProfiles profiles,
+      Instant now,
+      Consumer<Boolean> hasBaseline) {
+    List<Boolean> baselines = new ArrayList<>();
+    Observation worst = null;
+    for (String topic : topics) {
+      Observation seen = observeTopic(monitor, topic, profiles, now, baselines::add);
+      if (seen != null && (worst == null || (seen.isBreach() && !worst.isBreach()))) {
+        worst =
+            topics.size() == 1
+                ? seen
+                : new Observation(seen.isBreach(), "in " + topic + ", " + seen.detail(), 0);
+      }
+    }
+    baselines.stream().reduce(Boolean::logicalOr).ifPresent(hasBaseline);
+    return worst;
+  }
+
+  private static @Nullable Observation observeTopic(
       Monitor monitor,
       String topic,
       LiveProfiles profiles,

@@ -4,12 +4,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.contracts.Topics;
-import io.refinery.contracts.flow.Monitor;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ProfiledTopic;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.ProfileTopic;
-import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
@@ -24,8 +22,6 @@ import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -65,24 +61,18 @@ public final class LiveProfiles {
 
   public List<ProfiledTopic> list() {
     Catalog catalog = follower.fresh();
-    Map<String, List<String>> users = new HashMap<>();
-    for (PublishedFlow flow : flows.in(catalog).values()) {
-      if (flow.isProfiled()) {
-        flow.topics()
-            .forEach(
-                use ->
-                    users
-                        .computeIfAbsent(use.getTopic(), topic -> new ArrayList<>())
-                        .add(flow.name()));
-      }
-    }
+    List<PublishedFlow> profiled =
+        flows.in(catalog).values().stream().filter(PublishedFlow::isProfiled).toList();
     return catalog.all(EntryKind.WATCH).stream()
         .map(
             watch ->
                 new ProfiledTopic(
                     watch.getTopic(),
                     watch.getRequested(),
-                    users.getOrDefault(watch.getTopic(), List.of())))
+                    profiled.stream()
+                        .filter(flow -> flow.uses(watch.getTopic()))
+                        .map(PublishedFlow::name)
+                        .toList()))
         .toList();
   }
 
@@ -113,7 +103,8 @@ public final class LiveProfiles {
   }
 
   public Answer ofFlow(String name, String view, Map<String, String> parameters) {
-    Map<String, PublishedFlow> all = flows.in(follower.fresh());
+    Catalog catalog = follower.fresh();
+    Map<String, PublishedFlow> all = flows.in(catalog);
     PublishedFlow flow = all.get(name);
     if (flow == null) {
       throw DeclinedException.unknown("flow", name, all.keySet());
@@ -130,11 +121,28 @@ public final class LiveProfiles {
         && Stream.of("target", "version", "baseline_version").anyMatch(parameters::containsKey)) {
       throw DeclinedException.refused(
           name, "only a flow's output has targets and versions; for its input, give a period");
+    } else if (side.equalsIgnoreCase("output") && parameters.containsKey("source")) {
+      throw DeclinedException.refused(name, "only a flow's input has sources; give the side input");
     }
-    return patiently(
-        flow.topic(Monitor.Side.valueOf(Text.upper(side)), parameters.get("target")),
-        view,
-        parameters);
+    List<String> topics =
+        side.equalsIgnoreCase("input")
+            ? flow.topicsOfSource(parameters.get("source"), catalog)
+            : flow.topicsOfTarget(parameters.get("target"));
+    return patiently(choose(name, topics, parameters.get("topic")), view, parameters);
+  }
+
+  private static String choose(String flow, List<String> topics, @Nullable String topic) {
+    if (topic != null && !topics.contains(topic)) {
+      throw DeclinedException.unknown("topic", topic, topics);
+    } else if (topic == null && topics.size() != 1) {
+      throw DeclinedException.refused(
+          flow,
+          topics.isEmpty()
+              ? "no topic matches that source's pattern yet"
+              : "each topic has a profile of its own; give the topic as one of: "
+                  + String.join(", ", topics));
+    }
+    return topic == null ? topics.get(0) : topic;
   }
 
   /** Asks once, for this service's own use. Null if there is no answer just now. */

@@ -7,6 +7,8 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.sink.SinkTopics;
+import io.refinery.service.usage.SourceUse;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Objects;
@@ -44,9 +46,10 @@ public final class PublishedFlows {
   }
 
   private PublishedFlow read(StoredVersion version, String incarnation) {
-    Flow flow = Flow.parse(version.getText());
+    Flow flow = SinkTopics.flowOf(version);
     boolean monitored = flow.monitors().stream().anyMatch(monitor -> monitor.type().readsProfile());
     boolean wanted = Objects.requireNonNullElse(flow.profile(), settings.byDefault() || monitored);
-    return new PublishedFlow(version, flow, incarnation, wanted && settings.address() != null);
+    return new PublishedFlow(
+        version, flow, SourceUse.of(version), incarnation, wanted && settings.address() != null);
   }
 }

@@ -3,19 +3,19 @@ package io.refinery.service.profile;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredWatch;
-import io.refinery.contracts.stored.TopicUse;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** Keeps the catalog's list of the topics to profile: those of flows, and those asked for. */
 @Singleton
-public record WatchDecisions(PublishedFlows flows) {
+public record WatchDecisions(PublishedFlows flows, TopicNames topics) {
   private static final String ANY_FORMAT = "";
 
   public Verdict request(String topic, boolean wanted, CatalogChanges changes) {
@@ -44,13 +44,14 @@ public record WatchDecisions(PublishedFlows flows) {
         wanted.put(watch.getTopic(), new StoredWatch(watch.getTopic(), 0L, true, ANY_FORMAT));
       }
     }
+    Supplier<Set<String>> existing =
+        () ->
+            topics.recent(
+                catalog.all(EntryKind.WATCH).stream().map(StoredWatch::getTopic).toList());
     for (PublishedFlow flow : flows.in(catalog).values()) {
-      for (TopicUse use : flow.isProfiled() ? flow.topics() : List.<TopicUse>of()) {
-        long since = use.equals(flow.version().getSource()) ? flow.start() : 0;
-        wanted.merge(
-            use.getTopic(),
-            new StoredWatch(use.getTopic(), since, false, use.getFormat()),
-            WatchDecisions::both);
+      if (flow.isProfiled()) {
+        flow.watches(existing)
+            .forEach(watch -> wanted.merge(watch.getTopic(), watch, WatchDecisions::both));
       }
     }
     for (StoredWatch watch : catalog.all(EntryKind.WATCH)) {

@@ -84,6 +84,10 @@ final class ProjectCopy {
                     text,
                     (path, value) -> {
                       String key = ArrivingTexts.inFlow(folder, path);
+                      if (key.equals("targets.topics")) {
+                        // All get the same prefix, which their topic_from can add.
+                        namesOf(TOPIC).put(value, to + "-" + value);
+                      }
                       PLACES.stream()
                           .filter(place -> key.equals("targets." + place))
                           .forEach(place -> rename(place, value));
@@ -132,11 +136,13 @@ final class ProjectCopy {
   }
 
   private String inText(String folder, String path, String value) {
-    String key = ArrivingTexts.inFlow(folder, path);
+    String key = asOfOne(ArrivingTexts.inFlow(folder, path));
     if (key.equals("project")) {
       return to;
     } else if (key.equals("name")) {
       return folder.equals(ArrivingTexts.JOBS) ? value : renamed(FLOW, value);
+    } else if (key.equals("targets.topic_from")) {
+      return names.isEmpty() ? value : "concat('%s-', %s)".formatted(to, value);
     } else if (key.matches("(source|targets)\\.\\w+")) {
       return renamed(key.substring(key.indexOf('.') + 1), value);
     } else if (key.equals("monitors.target")) {
@@ -149,12 +155,18 @@ final class ProjectCopy {
     return inSteps(key, value);
   }
 
+  /** A key's path as it is in a flow with one source, and with one topic in each place. */
+  private static String asOfOne(String path) {
+    return path.replaceFirst("^sources\\.[^.]+\\.", "source.")
+        .replaceFirst("^(source|targets)\\.topics$", "$1.topic");
+  }
+
   private String inSteps(String path, String value) {
     return path.endsWith("steps.dataset") ? renamed(DATASET, value) : value;
   }
 
   private void rename(String kind, String name) {
-    namesOf(kind).put(name, nameFor(kind, name));
+    namesOf(kind).putIfAbsent(name, nameFor(kind, name));
   }
 
   private String nameFor(String kind, String name) {

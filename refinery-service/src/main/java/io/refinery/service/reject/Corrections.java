@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An export of rejects that someone has been through: the record for each origin. */
@@ -23,10 +24,13 @@ final class Corrections {
   /** A new value: a JSON object, or else text that stands for the source's own bytes. */
   record Correction(ByteBuffer value, boolean asObject) {}
 
+  /** What a line is about. Without a source, it is for each source that reads the topic. */
+  record Line(String origin, @Nullable String source) {}
+
   private static final String FIX = "give lines as refinery rejects NAME --json writes them";
 
   private final String flow;
-  private final Map<String, @Nullable Object> records = new HashMap<>();
+  private final Map<Line, @Nullable Object> records = new HashMap<>();
 
   Corrections(String flow, byte[] file) {
     this.flow = flow;
@@ -43,18 +47,26 @@ final class Corrections {
     }
   }
 
-  Set<String> origins() {
+  Set<Line> lines() {
     return records.keySet();
   }
 
-  @Nullable Object recordOf(String origin) {
-    return records.get(origin);
+  @Nullable Object recordOf(Line line) {
+    return records.get(line);
+  }
+
+  @Nullable Line lineOf(StoredReject reject) {
+    SourceRecord record = SourceRecord.of(reject.getSource());
+    return Stream.of(new Line(record.origin(), record.source()), new Line(record.origin(), null))
+        .filter(records::containsKey)
+        .findFirst()
+        .orElse(null);
   }
 
   /** What was changed in a reject that is listed as this line, or null if its record was not. */
   @Nullable Correction of(StoredReject reject, String listed) {
     SourceRecord source = SourceRecord.of(reject.getSource());
-    Object record = records.get(source.origin());
+    Object record = records.get(lineOf(reject));
     Object unchanged = Json.parse(listed) instanceof Map<?, ?> line ? line.get("record") : null;
     if (Objects.equals(record, unchanged)) {
       return null;
@@ -87,11 +99,12 @@ final class Corrections {
         && line.containsKey("record"))) {
       throw DeclinedException.refused(flow, where + " lacks \"origin\" or \"record\"; " + FIX);
     }
-    if (records.containsKey(origin)) {
+    Line about = new Line(origin, line.get("source") instanceof String source ? source : null);
+    if (records.containsKey(about)) {
       throw DeclinedException.refused(
           flow, where + " repeats the origin " + Values.quote(origin) + "; keep one");
     }
-    records.put(origin, line.get("record"));
+    records.put(about, line.get("record"));
   }
 
   private String decode(byte[] file) {

@@ -18,9 +18,11 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
+import io.refinery.engine.value.Json;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.diff.Comparison;
 import io.refinery.service.diff.Rejections;
+import io.refinery.stream.operator.SourceReaders;
 import io.refinery.stream.record.SourceRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -191,17 +193,32 @@ final class MendTrial {
     return named;
   }
 
+  /** See {@link MendReport#rewired}. */
+  @Nullable String rewired(List<Map<String, Object>> steps) {
+    return SourceSplice.isPlain(live.flow(), source())
+        ? null
+        : Json.write(SourceSplice.of(live.flow(), source(), steps));
+  }
+
+  private String source() {
+    return Objects.requireNonNull(live.readers().of(corrected)).source().name();
+  }
+
   private Comparison.Side with(List<Map<String, Object>> steps) {
-    return side(
-        live.flow()
-            .withSteps(
-                Stream.concat(nodes(named(steps)).stream(), live.flow().steps().stream())
-                    .toList()));
+    Flow flow = live.flow();
+    if (SourceSplice.isPlain(flow, source())) {
+      return side(
+          flow.withSteps(
+              Stream.concat(nodes(named(steps)).stream(), flow.steps().stream()).toList()));
+    }
+    Map<String, Object> keys = new LinkedHashMap<>(flow.node().value());
+    keys.putAll(SourceSplice.of(flow, source(), named(steps)));
+    return side(Flow.parse(Json.write(keys)).withBlocks(flow.blocks()));
   }
 
   private Comparison.Side side(Flow flow) {
     return new Comparison.Side(
-        flow, Plan.compile(flow, RowSchema.UNKNOWN, environment), live.reader());
+        flow, Plan.compile(flow, RowSchema.UNKNOWN, environment), live.readers());
   }
 
   private static List<Node.Mapping> nodes(List<Map<String, Object>> steps) {
@@ -220,7 +237,10 @@ final class MendTrial {
 
   private @Nullable Row rowOf(SourceRecord record) {
     byte[] value = record.value();
-    return value != null && live.reader().value(value, record.headers()) instanceof Fields fields
+    SourceReaders.Bound source = live.readers().of(record);
+    return value != null
+            && source != null
+            && source.reader().value(value, record.headers()) instanceof Fields fields
         ? new Row(fields, new Origin.Numbered(record.row()))
         : null;
   }

@@ -8,8 +8,11 @@ import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.cluster.Outage;
+import io.refinery.service.diff.SourceRecords;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
+import io.refinery.service.usage.SourceUse;
+import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -26,20 +29,24 @@ public record Mender(RejectService rejectService, Diffs diffs) {
   /** The correction is a line of an export, with the reject's origin and its corrected record. */
   public MendReport propose(String name, byte[] correction) {
     Corrections corrections = new Corrections(name, correction);
-    if (corrections.origins().size() != 1) {
+    if (corrections.lines().size() != 1) {
       throw DeclinedException.refused(
-          name, "give one corrected record; there are " + corrections.origins().size());
+          name, "give one corrected record; there are " + corrections.lines().size());
     }
-    String origin = corrections.origins().iterator().next();
+    Corrections.Line line = corrections.lines().iterator().next();
+    String origin = line.origin();
     List<StoredReject> found = new ArrayList<>();
     rejectService.forEachOpen(
         name, new Selection(null, null, null, Set.of(), Set.of(origin)), found::add);
+    found.removeIf(reject -> corrections.lineOf(reject) == null);
     if (found.isEmpty()) {
       throw DeclinedException.refused(name, origin + " is no longer an open reject");
     }
     StoredVersion live = Flows.requireLatest(diffs.follower().fresh(), name);
     String step = found.get(0).getWhy().getStep();
-    Selection alike = new Selection(step, null, null, Set.of(), Set.of());
+    SourceRecord corrected = numbered(SourceRecord.of(found.get(0).getSource()), 1);
+    Selection alike =
+        new Selection(step, null, null, Set.of(), Set.of()).ofSource(corrected.source());
     List<List<SourceRecord>> first = new ArrayList<>();
     inBatches(
         name,
@@ -55,10 +62,10 @@ public record Mender(RejectService rejectService, Diffs diffs) {
           new MendTrial(
               diffs.side(live, environment),
               environment,
-              numbered(SourceRecord.of(found.get(0).getSource()), 1),
+              corrected,
               first.isEmpty() ? List.of() : first.get(0),
-              diffs.recent().of(live.getSource().getTopic(), TRIED_RECORDS));
-      List<Map<String, Object>> steps = trial.stepsFor(corrections.recordOf(origin));
+              SourceRecords.recent(SourceUse.of(live), TRIED_RECORDS, diffs.recent()));
+      List<Map<String, Object>> steps = trial.stepsFor(corrections.recordOf(line));
       long[] counts = new long[2];
       inBatches(
           name,
@@ -69,6 +76,7 @@ public record Mender(RejectService rejectService, Diffs diffs) {
           });
       return new MendReport(
           steps.stream().map(StepText::of).toList(),
+          trial.rewired(steps),
           live.getNumber(),
           step,
           counts[0],
@@ -102,15 +110,6 @@ public record Mender(RejectService rejectService, Diffs diffs) {
   }
 
   static SourceRecord numbered(SourceRecord record, int row) {
-    return new SourceRecord(
-        record.topic(),
-        record.partition(),
-        record.offset(),
-        row,
-        record.timestamp(),
-        record.key(),
-        record.value(),
-        record.headers(),
-        record.oversize());
+    return record.with(ReplayContext.NONE).readFor(record.source(), row);
   }
 }

@@ -99,7 +99,7 @@ public final class RejectService {
         return grouping.report(LedgerMark.EMPTY.text());
       }
       LedgerMark asOf = markOf(ledger, selection);
-      forEach(ledger, asOf, selection, reject -> grouping.add(reject.getWhy()));
+      forEach(ledger, asOf, selection, grouping::add);
       return grouping.report(asOf.text());
     }
   }
@@ -180,12 +180,14 @@ public final class RejectService {
         name,
         false,
         (ledger, all) -> {
-          Set<String> notOpen = new HashSet<>(corrections.origins());
+          Set<Corrections.Line> notOpen = new HashSet<>(corrections.lines());
           forEach(
               ledger,
               selection,
               each -> {
-                if (notOpen.remove(SourceRecord.of(each.getSource()).origin())) {
+                Corrections.Line line = corrections.lineOf(each);
+                if (line != null) {
+                  notOpen.remove(line);
                   all.choose(each, corrections.of(each, ledger.lines().line(each)));
                 }
               });
