@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A workspace that has room for everything. */
-final class HeapWorkspace implements Workspace, Allowance {
+public final class HeapWorkspace implements Workspace, Allowance {
   private final RowParking parking = new RowParking(new JsonRowReader());
 
   @Override

@@ -151,7 +151,7 @@ final class Feed implements StreamListener {
   }
 
   @Override
-  public void keyed(Row row, Stage stage, byte[] key) {
+  public void keyed(Row row, Stage stage, int input, byte[] key) {
     plan.resume(row, stage, states.computeIfAbsent(new Bytes(key), k -> new HeldState(null)), this);
   }
 }

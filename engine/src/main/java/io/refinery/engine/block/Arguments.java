@@ -11,6 +11,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.step.Catalogue;
+import io.refinery.engine.step.Operation;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -117,6 +118,11 @@ record Arguments(Block block, Map<String, Node> values) {
   static Type member(Type declared, String key) {
     if (declared instanceof ParameterizedType map) {
       return map.getActualTypeArguments()[1];
+    }
+    if (key.equals("if")
+        && declared instanceof Class<?> type
+        && Operation.class.isAssignableFrom(type)) {
+      return Expression.class;
     }
     return declared instanceof Class<?> type && type.isRecord()
         ? Parameter.allOf(type).stream()

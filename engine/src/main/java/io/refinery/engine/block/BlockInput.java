@@ -69,7 +69,8 @@ public record BlockInput(
           "\"" + name + "\" cannot be an input's name",
           "use small letters, digits and underscores, starting with a letter");
     } else if (List.of("col", "error").contains(name)
-        || Binder.keysOf(StepSettings.class).contains(name)) {
+        || (Binder.keysOf(StepSettings.class).contains(name)
+            && !StepSettings.YIELDING.contains(name))) {
       throw new Refusal(
           at.span(), "\"" + name + "\" already means something in a step", "choose another name");
     }

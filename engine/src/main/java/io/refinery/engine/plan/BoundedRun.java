@@ -11,10 +11,10 @@ import io.refinery.engine.step.WholeAction.Gathering;
 import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.workspace.Workspace;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 
 /**
  * One run of a plan over input that has an end. It looks after keyed and whole-input steps, so a
@@ -31,8 +31,10 @@ public final class BoundedRun {
   private final Listener listener;
   private final List<KeyReleases> releases;
   private final Map<Integer, Gathering> gatherings = new LinkedHashMap<>();
-  private final BiConsumer<Row, Stage> gather = this::gather;
-  private boolean gathered;
+  private final HandOver gather = this::gather;
+
+  /** The stages that the row which was added last has come to. */
+  private final BitSet gathered = new BitSet();
 
   public BoundedRun(Plan plan, Workspace workspace, Listener listener) {
     this.plan = plan;
@@ -49,9 +51,15 @@ public final class BoundedRun {
     }
   }
 
+  /** Adds a row at the source that its origin names. */
   public void add(Row row) {
+    add(row, row.origin().source());
+  }
+
+  /** For an {@link Outline.Part}: adds a row of the input in this place. */
+  public void add(Row row, int entry) {
     if (releases.isEmpty() || !(row.fields() instanceof ChangeEvent change)) {
-      plan.begin(row, listener, gather);
+      plan.begin(row, entry, listener, gather);
       return;
     }
     List<Runnable> unlessGathered = new ArrayList<>();
@@ -63,14 +71,19 @@ public final class BoundedRun {
         gathering.releaseAll();
       }
       gathering.release(found.released());
-      unlessGathered.add(() -> gathering.release(found.held()));
+      unlessGathered.add(
+          () -> {
+            if (!gathered.get(step.stage().index())
+                && plan.stagesBefore(step.stage(), 0).stream()
+                    .noneMatch(each -> gathered.get(each.index()))) {
+              gathering.release(found.held());
+            }
+          });
     }
-    gathered = false;
-    plan.begin(row, listener, gather);
+    gathered.clear();
+    plan.begin(row, entry, listener, gather);
     // A row that a filter has stopped may have been deleted for it.
-    if (!gathered) {
-      unlessGathered.forEach(Runnable::run);
-    }
+    unlessGathered.forEach(Runnable::run);
   }
 
   /** Ends the input, and takes every row that is still held to its ending. */
@@ -78,9 +91,9 @@ public final class BoundedRun {
     gatherings.values().forEach(Gathering::finish);
   }
 
-  private void gather(Row row, Stage stage) {
-    gathered = true;
-    requireNonNull(gatherings.get(stage.index())).add(row);
+  private void gather(Row row, Stage stage, int input) {
+    gathered.set(stage.index());
+    requireNonNull(gatherings.get(stage.index())).add(row, input);
   }
 
   private final class After implements WholeAction.Onward {

@@ -3,11 +3,10 @@ package io.refinery.engine.plan;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.step.Action;
-import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
@@ -21,29 +20,32 @@ final class DeleteRules {
   private static final String ONLY_GAINS =
       "has no keys, so deletes do not reach it and each update adds a row";
 
-  private final Flow flow;
+  private final Source source;
+  private final boolean readsChanges;
   private final KeyTracer tracer;
-  private final Compilation compilation;
+  private final List<Problem> notes;
   private final List<KeyFinder> finders = new ArrayList<>();
 
-  DeleteRules(Flow flow, KeyTracer tracer, Compilation compilation) {
-    this.flow = flow;
+  /** For one line, from this source through the tracer's steps. */
+  DeleteRules(Source source, KeyTracer tracer, List<Problem> notes) {
+    this.source = source;
     this.tracer = tracer;
-    this.compilation = compilation;
+    this.notes = notes;
+    readsChanges = Line.hasChanges(source);
   }
 
   /** Takes in the next target, whose key is null if it can delete nothing, or refuses it. */
-  void check(Target target, @Nullable TargetKey key) {
+  void check(Target target, @Nullable TargetKey key, Set<String> inputs) {
     requireFiltered(target);
     requireOrder(target);
-    boolean readsChanges = flow.source().envelope() != null;
+
     if (key == null) {
       if (readsChanges) {
         note(target.node(), target.name() + " " + ONLY_GAINS);
       }
       return;
     }
-    Set<String> inputs = compilation.columns().footprints().inputs();
+
     KeyFinder finder = new KeyFinder(tracer, key, List.copyOf(inputs));
     finders.add(finder);
     String obstacle = finder.obstacle();
@@ -67,16 +69,19 @@ final class DeleteRules {
     }
   }
 
-  Deletes deletes() {
-    if (flow.source().envelope() != null && flow.targets().isEmpty()) {
-      note(flow.source().node().nearest("envelope"), "the output " + ONLY_GAINS);
+  /** Takes in the output of a flow that has no targets. */
+  void checkOutput() {
+    if (readsChanges) {
+      note(source.node().nearest("envelope"), "the output " + ONLY_GAINS);
     }
-    return new Deletes(
-        tracer, finders, flow.source().envelope() != null, HiddenColumns.of(compilation));
+  }
+
+  Deletes deletes(HiddenColumns hidden) {
+    return new Deletes(tracer, finders, readsChanges, hidden);
   }
 
   private void requireFiltered(Target target) {
-    boolean revisits = flow.source().isStream() || flow.source().envelope() != null;
+    boolean revisits = source.isStream() || readsChanges;
     boolean byKey = target.mode() == Target.Mode.UPSERT || target.mode() == Target.Mode.UPDATE;
     Stage filter = tracer.last(Footprint.Trait.FILTERS);
     Stage summary = tracer.last(Footprint.Trait.SUMMARIZES);
@@ -97,7 +102,7 @@ final class DeleteRules {
   /** In a file's run, rows that wait at a later step would be written after their own deletes. */
   private void requireOrder(Target target) {
     Stage holder = tracer.firstHolderAfterFilter();
-    boolean plainFile = !flow.source().isStream() && flow.source().envelope() == null;
+    boolean plainFile = !source.isStream() && !readsChanges;
     if (plainFile && holder != null && target.filtered() == Target.Filtered.DELETE) {
       throw new Refusal(
           target.node().nearest("filtered").span(),
@@ -108,6 +113,6 @@ final class DeleteRules {
   }
 
   private void note(Node at, String message) {
-    compilation.notes().add(new Problem(at.span(), message, null));
+    notes.add(new Problem(at.span(), message, null));
   }
 }

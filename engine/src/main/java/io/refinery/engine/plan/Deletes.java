@@ -15,7 +15,10 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which rows leave which targets: at a delete, a change of key, or a filter. */
+/**
+ * Decides which rows leave the targets of one {@link Line}: at a delete, a change of key, or a
+ * filter.
+ */
 final class Deletes {
   /** Debezium puts this on the delete that begins a change of primary key, and its tombstone. */
   private static final String NEW_KEY = "__debezium.newkey";
@@ -61,27 +64,22 @@ final class Deletes {
     return !ofFiltered.isEmpty();
   }
 
-  /** Does all that an event calls for but refine its row. Returns whether that is left to do. */
-  boolean admit(Row row, ChangeEvent change, RowListener listener) {
-    String fault = change.fault();
-    if (fault != null) {
-      listener.rejected(row, new Reject(Reject.SOURCE, null, fault));
-    } else if (change.kind() == ChangeEvent.Kind.TRUNCATE && !targets.isEmpty()) {
-      listener.truncated(row, targets.stream().map(target -> target.key().place()).toList());
-    } else if (change.kind() == ChangeEvent.Kind.SIGNAL
-        || change.kind() == ChangeEvent.Kind.TRUNCATE) {
-      listener.filtered(row);
-    } else if (change.kind() == ChangeEvent.Kind.DELETE) {
-      delete(row, change, listener);
-    } else {
-      deleteFormerKeys(row, change, listener);
-      Reject reject = change.unavailable().isEmpty() ? null : neededStandIn(row, change);
-      if (reject == null) {
-        return true;
-      }
-      listener.rejected(row, reject);
-    }
-    return false;
+  boolean isObservant() {
+    return plain.isObservant();
+  }
+
+  /** The places of the targets that can delete. */
+  List<Integer> targets() {
+    return targets.stream().map(target -> target.key().place()).toList();
+  }
+
+  /** Those of them that go by the keys of the source's records. */
+  List<Integer> keepingRecordKeys() {
+    return targets.stream()
+        .map(KeyFinder::key)
+        .filter(TargetKey::isTheRecords)
+        .map(TargetKey::place)
+        .toList();
   }
 
   /**
@@ -133,7 +131,7 @@ final class Deletes {
     return keys;
   }
 
-  private void delete(Row row, ChangeEvent change, RowListener listener) {
+  void delete(Row row, ChangeEvent change, RowListener listener) {
     List<Deletion> deletions = new ArrayList<>();
     Row before = targets.isEmpty() ? null : change.before(row.origin());
     for (KeyFinder target : targets) {
@@ -150,7 +148,7 @@ final class Deletes {
     end(row, deletions, listener);
   }
 
-  private void deleteFormerKeys(Row row, ChangeEvent change, RowListener listener) {
+  void deleteFormerKeys(Row row, ChangeEvent change, RowListener listener) {
     List<Deletion> deletions = new ArrayList<>();
     for (KeyFinder target : targets) {
       Row before = target.key().isTheRecords() ? null : change.before(row.origin());
@@ -182,7 +180,7 @@ final class Deletes {
   private record NewKey(long row, Object key) implements Origin {}
 
   /** A stand-in does no harm in a column that the flow only drops. */
-  private @Nullable Reject neededStandIn(Row row, ChangeEvent change) {
+  @Nullable Reject neededStandIn(Row row, ChangeEvent change) {
     List<Object> needed = new ArrayList<>();
     for (Row made :
         tracer.follow(withUnknowns(row, change), 0, KeyTracer.Absence.NULL, needed::add)) {

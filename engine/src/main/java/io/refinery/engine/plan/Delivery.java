@@ -7,5 +7,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target the target's place in the flow, from 0
  * @param key the value of the target's {@code key}, if it has one
+ * @param topic the one of its topics that its {@code topic_from} chose, if it has that
  */
-public record Delivery(int target, @Nullable Object key) {}
+public record Delivery(int target, @Nullable Object key, @Nullable String topic) {
+  public Delivery(int target, @Nullable Object key) {
+    this(target, key, null);
+  }
+}

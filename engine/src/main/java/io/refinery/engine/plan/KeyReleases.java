@@ -4,8 +4,11 @@ import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.value.Bytes;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,7 +30,10 @@ public final class KeyReleases {
 
   private final Plan plan;
   private final Stage stage;
-  private int mostColumns;
+
+  /** By source. */
+  private final Map<Integer, Integer> mostColumns = new HashMap<>();
+
   private Set<Bytes> lastHeld = Set.of();
 
   private KeyReleases(Plan plan, Stage stage) {
@@ -53,11 +59,14 @@ public final class KeyReleases {
   }
 
   public Found in(Row row, ChangeEvent change) {
-    if (change.kind() == ChangeEvent.Kind.SIGNAL || change.kind() == ChangeEvent.Kind.TRUNCATE) {
+    if (plan.lines().from(row.origin().source(), stage).isEmpty()) {
+      return new Found(Set.of(), Set.of(), false);
+    } else if (change.kind() == ChangeEvent.Kind.SIGNAL
+        || change.kind() == ChangeEvent.Kind.TRUNCATE) {
       return new Found(Set.of(), Set.of(), change.kind() == ChangeEvent.Kind.TRUNCATE);
     }
     boolean deletes = change.kind() == ChangeEvent.Kind.DELETE;
-    mostColumns = Math.max(mostColumns, change.shape().size());
+    int columns = mostColumns.merge(row.origin().source(), change.shape().size(), Math::max);
     Set<Bytes> held = deletes ? Set.of() : heldBy(row);
     boolean repeats = held.equals(lastHeld);
     lastHeld = held;
@@ -65,8 +74,7 @@ public final class KeyReleases {
       return new Found(held, Set.of(), false);
     }
     Row before = change.before(row.origin());
-    Set<Bytes> former =
-        before == null ? null : keysOf(before, before.shape().size() >= mostColumns);
+    Set<Bytes> former = before == null ? null : keysOf(before, before.shape().size() >= columns);
     if (former == null) {
       return new Found(held, Set.of(), deletes || !repeats);
     }
@@ -77,12 +85,14 @@ public final class KeyReleases {
   /** Null if the row says too little. */
   private @Nullable Set<Bytes> keysOf(Row source, boolean isWhole) {
     KeyedAction action = (KeyedAction) stage.action();
-    KeyTracer tracer = plan.router().deletes().tracer();
-    List<Row> rows =
-        tracer.upTo(
-            stage, source.copy(), isWhole ? KeyTracer.Absence.NULL : KeyTracer.Absence.UNKNOWN);
-    if (rows == null) {
-      return null;
+    KeyTracer.Absence absence = isWhole ? KeyTracer.Absence.NULL : KeyTracer.Absence.UNKNOWN;
+    List<Row> rows = new ArrayList<>();
+    for (Line line : plan.lines().from(source.origin().source(), stage)) {
+      List<Row> made = line.deletes().tracer().upTo(stage, source.copy(), absence);
+      if (made == null) {
+        return null;
+      }
+      rows.addAll(made);
     }
     Set<Bytes> keys = new LinkedHashSet<>();
     for (Row row : rows) {

@@ -1,5 +1,7 @@
 package io.refinery.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.engine.privacy.HiddenColumn;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
@@ -8,12 +10,17 @@ import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Footprint.Trait;
 import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RouteAction;
 import io.refinery.engine.step.RowAction;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,18 +56,34 @@ final class KeyTracer {
     }
   }
 
-  private record Move(
-      Stage stage, Action action, Footprint footprint, Reads reads, List<Slot> writes) {}
-
-  private final List<Move> moves = new ArrayList<>();
-
-  void add(Stage stage, List<Footprint.Part> parts) {
-    for (Footprint.Part part : parts) {
+  /** What a stage does, or what it does to one of its columns. */
+  record Move(Stage stage, Action action, Footprint footprint, Reads reads, List<Slot> writes) {
+    static Move of(Stage stage, Footprint.Part part) {
       Footprint footprint = part.footprint();
-      moves.add(
-          new Move(
-              stage, part.action(), footprint, Reads.of(footprint), slotsOf(footprint.writes())));
+      return new Move(
+          stage, part.action(), footprint, Reads.of(footprint), slotsOf(footprint.writes()));
     }
+  }
+
+  /**
+   * The way that a row would take.
+   *
+   * @param mayPass false if a route sends it elsewhere
+   * @param isSure whether it says enough for every route and every {@code if}
+   * @param skipped the ids of the steps whose {@code if} is not true of it
+   * @param undecided the ids of those for whose {@code if} it says too little
+   */
+  record Course(boolean mayPass, boolean isSure, Set<String> skipped, Set<String> undecided) {}
+
+  private final List<Move> moves;
+
+  /** For the stages of one {@link Line}, in order. */
+  KeyTracer(List<Move> moves) {
+    this.moves = List.copyOf(moves);
+  }
+
+  Stream<Stage> stages() {
+    return moves.stream().map(Move::stage);
   }
 
   static List<Slot> slotsOf(Collection<String> names) {
@@ -99,32 +122,97 @@ final class KeyTracer {
 
   /** The same, telling of each unknown value that a step does more with than move it. */
   List<Row> follow(Row row, int fromStage, Absence absence, Consumer<Unknown> needed) {
-    List<Row> rows = List.of(row);
+    return through(moves, fromStage, Integer.MAX_VALUE, List.of(row), absence, needed);
+  }
+
+  /** The rows that would reach a stage, or null if one lacks what that stage reads. */
+  @Nullable List<Row> upTo(Stage stage, Row row, Absence absence) {
+    List<Row> rows = through(moves, 0, stage.index(), List.of(row), absence, unknown -> {});
+    return moves.stream()
+        .filter(move -> move.stage.index() == stage.index())
+        .findFirst()
+        .filter(move -> rows.stream().allMatch(each -> move.reads.unknownIn(each, absence) == null))
+        .map(move -> rows)
+        .orElse(null);
+  }
+
+  /** For a source row, of which some columns may be missing. The routes are by stage. */
+  Course course(Row source, Map<Integer, Integer> routes) {
+    boolean isSure = true;
+    Set<String> skipped = new HashSet<>();
+    Set<String> undecided = new HashSet<>();
     for (Move move : moves) {
-      if (move.stage.index() >= fromStage) {
-        List<Row> next = new ArrayList<>(rows.size());
-        rows.forEach(each -> next.addAll(apply(move, each, absence, needed)));
-        rows = next;
+      boolean isGate = move.action instanceof Gate;
+      if (isGate || move.action instanceof RouteAction) {
+        List<Row> rows = upTo(move.stage, source.copy(), Absence.UNKNOWN);
+        Outcome outcome =
+            rows == null || rows.size() != 1 ? null : outcome((RowAction) move.action, rows.get(0));
+        if (outcome == null || outcome instanceof Outcome.Rejected) {
+          isSure = false;
+          undecided.add(move.stage.id());
+        } else if (isGate && outcome != Outcome.KEEP) {
+          skipped.add(move.stage.id());
+        } else if (move.action instanceof RouteAction route
+            && Traversal.choice(route, requireNonNull(rows).get(0)).route()
+                != routes.getOrDefault(move.stage.index(), 0)) {
+          return new Course(false, true, skipped, undecided);
+        }
+      }
+    }
+    return new Course(true, isSure, skipped, undecided);
+  }
+
+  /** Takes rows through the moves of the stages from one index to just before another. */
+  private static List<Row> through(
+      List<Move> moves,
+      int from,
+      int to,
+      List<Row> first,
+      Absence absence,
+      Consumer<Unknown> needed) {
+    List<Row> rows = first;
+    int next = from;
+    for (Move move : moves) {
+      int index = move.stage.index();
+      if (index >= next && index < to) {
+        List<Row> made = new ArrayList<>(rows.size());
+        rows.forEach(
+            each ->
+                made.addAll(
+                    move.action instanceof Gate gate
+                        ? guarded(moves, move, index + gate.stages() + 1, each, absence, needed)
+                        : apply(move, each, absence, needed)));
+        next = move.action instanceof Gate gate ? index + gate.stages() + 1 : index;
+        rows = made;
       }
     }
     return rows;
   }
 
-  /** The rows that would reach a stage, or null if one lacks what that stage reads. */
-  @Nullable List<Row> upTo(Stage stage, Row row, Absence absence) {
-    List<Row> rows = List.of(row);
-    for (Move move : moves) {
-      if (move.stage.index() == stage.index()) {
-        return rows.stream().allMatch(each -> move.reads.unknownIn(each, absence) == null)
-            ? rows
-            : null;
+  /** Where it is unknown whether a step applies, so is all that it would write. */
+  private static List<Row> guarded(
+      List<Move> moves, Move gate, int end, Row row, Absence absence, Consumer<Unknown> needed) {
+    int first = gate.stage.index() + 1;
+    Unknown unknown = gate.reads.unknownIn(row, absence);
+    if (unknown == null) {
+      Outcome outcome = outcome((Gate) gate.action, row);
+      if (!(outcome instanceof Outcome.Rejected why)) {
+        return outcome == Outcome.KEEP
+            ? through(moves, first, end, List.of(row), absence, needed)
+            : List.of(row);
       }
-      rows =
-          rows.stream()
-              .flatMap(each -> apply(move, each, absence, unknown -> {}).stream())
-              .toList();
+      unknown = new Unknown.Unfit(new Reject(gate.stage.id(), why.column(), why.reason()));
     }
-    return null;
+    needed.accept(unknown);
+    for (Move move : moves) {
+      if (move.stage.index() >= first && move.stage.index() < end) {
+        for (Slot slot : move.writes) {
+          Unknown own = move.reads.unknownIn(row, absence);
+          slot.set(row, own == null ? unknown : Unknown.both(unknown, own));
+        }
+      }
+    }
+    return List.of(row);
   }
 
   private static List<Row> apply(Move move, Row row, Absence absence, Consumer<Unknown> needed) {

@@ -1,13 +1,22 @@
 package io.refinery.engine.plan;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RouteAction;
 import io.refinery.engine.step.RowAction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +44,20 @@ public final class OutputSampler {
 
   private record Routed(Row row, List<Delivery> deliveries) {}
 
-  private final List<Routed> output = new ArrayList<>();
+  private final Plan plan;
 
-  private final class Collector implements RowListener {
+  /** By target: the rows that came to its input. */
+  private final Map<Integer, List<Routed>> output = new HashMap<>();
+
+  /** By stage: the rows that have come to it. */
+  private final Map<Integer, List<Row>> arrived = new HashMap<>();
+
+  private static final class Collector implements RowListener {
+    private final List<Routed> routed = new ArrayList<>();
+
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
-      output.add(new Routed(row, deliveries));
+      routed.add(new Routed(row, deliveries));
     }
 
     @Override
@@ -59,47 +76,104 @@ public final class OutputSampler {
     }
   }
 
-  /** Changes the sample's rows. */
+  /** Changes the sample's rows, each of which enters at the source that its origin names. */
   public OutputSampler(Plan plan, List<Row> sample) {
-    sample.forEach(plan.router().deletes()::observe);
-    List<Row> rows = sample;
+    this(plan, sample, row -> row.origin().source());
+  }
+
+  /** For an {@link Outline.Part}, where the function gives the place of each row's input. */
+  public OutputSampler(Plan plan, List<Row> sample, Function<Row, Integer> entry) {
+    this.plan = plan;
+    sample.forEach(plan.lines()::observe);
+    sample.stream()
+        .collect(groupingBy(entry, TreeMap::new, toList()))
+        .forEach((source, rows) -> send(rows, plan.wiring().entry(source)));
     for (Stage stage : plan.stages()) {
-      rows = through(stage.action(), rows);
+      through(stage, requireNonNullElse(arrived.remove(stage.index()), List.of()));
     }
-    RowListener collector = new Collector();
-    rows.forEach(row -> plan.router().route(row, collector));
   }
 
   /** The rows that go to this target, or all of them if none in the sample does. */
   public List<Row> rows(int target) {
     List<Row> own =
-        output.stream()
+        output.getOrDefault(target, List.of()).stream()
             .filter(each -> each.deliveries.stream().anyMatch(to -> to.target() == target))
             .map(Routed::row)
             .toList();
-    return own.isEmpty() ? output.stream().map(Routed::row).toList() : own;
+    return own.isEmpty()
+        ? output.getOrDefault(target, List.of()).stream().map(Routed::row).toList()
+        : own;
   }
 
   /** The target's new keys, other than null. */
   public List<Object> keys(int target) {
-    return output.stream()
+    return output.getOrDefault(target, List.of()).stream()
         .flatMap(each -> each.deliveries.stream())
         .filter(to -> to.target() == target)
         .flatMap(to -> Stream.ofNullable(to.key()))
         .toList();
   }
 
-  private static List<Row> through(Action action, List<Row> rows) {
+  private void send(List<Row> rows, Hop hop) {
+    if (hop instanceof Hop.Work work) {
+      arrive(rows, work.stage());
+    } else if (hop instanceof Hop.Choose choose) {
+      arrive(rows, choose.stage());
+    } else if (hop instanceof Hop.Wait wait && wait.input() == 0) {
+      arrive(rows, wait.stage());
+    } else if (hop instanceof Hop.Cross cross) {
+      send(rows, cross.next());
+    } else if (hop instanceof Hop.Align align) {
+      rows.forEach(align.alignment()::apply);
+      send(rows, align.next());
+    } else if (hop instanceof Hop.Fork fork) {
+      fork.readers().forEach(reader -> send(rows.stream().map(Row::copy).toList(), reader.next()));
+    } else if (hop instanceof Hop.Exit exit) {
+      Collector collector = new Collector();
+      rows.forEach(row -> exit.router().route(row, Lines.NONE, collector));
+      for (int target : exit.router().targets()) {
+        output.computeIfAbsent(target, first -> new ArrayList<>()).addAll(collector.routed);
+      }
+    }
+  }
+
+  private void arrive(List<Row> rows, Stage stage) {
+    List<Row> all = arrived.computeIfAbsent(stage.index(), first -> new ArrayList<>());
+    all.addAll(all.size() > MOST_ROWS ? List.of() : rows);
+  }
+
+  private void through(Stage stage, List<Row> rows) {
+    if (stage.action() instanceof RouteAction action) {
+      route(stage, action, rows);
+      return;
+    }
     List<Row> passed = new ArrayList<>();
+    List<Row> dropped = new ArrayList<>();
     for (Row row : rows) {
-      Outcome outcome = apply(action, row);
+      Outcome outcome = apply(stage.action(), row);
       if (outcome == Outcome.KEEP) {
         passed.add(row);
       } else if (outcome instanceof Outcome.Rows many) {
         many.rows().stream().limit(Math.max(0, MOST_ROWS - passed.size())).forEach(passed::add);
+      } else {
+        dropped.add(row);
       }
     }
-    return passed.isEmpty() && action instanceof RowAction ? rows : passed;
+    if (stage.action() instanceof Gate) {
+      send(dropped, plan.wiring().routed(stage).get(0));
+    } else if (passed.isEmpty() && stage.action() instanceof RowAction) {
+      passed = rows;
+    }
+    send(passed, plan.wiring().after(stage));
+  }
+
+  private void route(Stage stage, RouteAction action, List<Row> rows) {
+    Map<Integer, List<Row>> routed =
+        rows.stream().collect(groupingBy(row -> Traversal.choice(action, row).route()));
+    List<Hop> routes = plan.wiring().routed(stage);
+    for (int route = 0; route < routes.size(); route++) {
+      send(routed.getOrDefault(route, rows).stream().map(Row::copy).toList(), routes.get(route));
+    }
   }
 
   private static Outcome apply(Action action, Row row) {

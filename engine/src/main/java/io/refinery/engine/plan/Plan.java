@@ -9,62 +9,148 @@ import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
-import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.RowAction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 
-/** A checked flow, ready to run on a sample, a file or a stream. Threads may share it. */
+/**
+ * A checked flow, ready to run on a sample, a file or a stream. A row enters at the source that its
+ * origin names. Threads may share a plan.
+ */
 public final class Plan {
+  private final CompiledFlow flow;
   private final List<Stage> stages;
-
-  /** For each stage, its action if that works row by row. */
-  private final @Nullable RowAction[] rowActions;
-
-  private final Router router;
-  private final RowSchema rowSchema;
+  private final List<FlowNode> nodeOfStage = new ArrayList<>();
+  private final Wiring wiring;
+  private final Lines lines;
+  private final Traversal traversal;
+  private final Forks forks;
+  private final List<RowSchema> rowSchemas;
   private final Set<String> datasets;
-  private final Set<String> datasetsTakenWhole;
   private final Meanings meanings;
   private final List<Problem> notes;
-  private final HiddenColumns hidden;
 
-  Plan(List<Stage> stages, Router router, Compilation compiled) {
+  private Plan(
+      CompiledFlow flow,
+      List<Stage> stages,
+      Wiring wiring,
+      Lines lines,
+      Forks forks,
+      List<CompiledNode> ends) {
+    this.flow = flow;
     this.stages = List.copyOf(stages);
-    rowActions =
-        stages.stream()
-            .map(stage -> stage.action() instanceof RowAction action ? action : null)
-            .toArray(RowAction[]::new);
-    this.router = router;
-    rowSchema = compiled.columns().rowSchema();
-    datasets = Set.copyOf(compiled.datasetsUsed());
-    datasetsTakenWhole = Set.copyOf(compiled.datasetsTakenWhole());
-    meanings = compiled.meanings();
-    notes = List.copyOf(compiled.notes());
-    hidden = HiddenColumns.of(compiled);
+    this.wiring = wiring;
+    this.lines = lines;
+    this.forks = forks;
+    traversal = new Traversal(wiring, lines);
+    rowSchemas = ends.stream().map(CompiledNode::rowSchema).toList();
+    datasets = ends.get(ends.size() - 1).datasets();
+    meanings = flow.shared().meanings();
+    notes = flow.shared().notes().stream().distinct().toList();
+  }
+
+  static Plan of(CompiledFlow flow, Lines lines) {
+    FlowGraph graph = flow.graph();
+    List<CompiledNode> targets = graph.nodes(FlowNode.Kind.TARGET).stream().map(flow::of).toList();
+    Plan plan =
+        new Plan(flow, flow.stages(), Wiring.ofWhole(flow), lines, new Forks(graph), targets);
+    graph
+        .nodes()
+        .forEach(node -> flow.of(node).stages().forEach(stage -> plan.nodeOfStage.add(node)));
+    return plan;
+  }
+
+  /** One node alone. See {@link Outline.Part}. */
+  static Plan ofPart(CompiledFlow flow, FlowNode node, Forks forks) {
+    List<Stage> own = new ArrayList<>();
+    flow.of(node).stages().forEach(stage -> own.add(stage.at(own.size())));
+    Plan plan =
+        new Plan(
+            flow, own, Wiring.ofPart(flow, node, own), Lines.NONE, forks, List.of(flow.of(node)));
+    own.forEach(stage -> plan.nodeOfStage.add(node));
+    return plan;
   }
 
   /**
-   * Checks a flow against the columns of its input, or throws a {@code Refusal} with each problem.
-   * The stages depend on the flow alone, so every process numbers a version's stages alike.
+   * Checks a flow against the columns of each of its sources, or throws a {@code Refusal} with each
+   * problem. The stages depend on the flow alone, so every process numbers a version's stages
+   * alike.
    */
-  public static Plan compile(Flow flow, RowSchema input, Environment environment) {
-    return new Planner(flow, input, environment).plan();
+  public static Plan compile(Flow flow, List<RowSchema> inputs, Environment environment) {
+    return Planner.plan(flow, FlowGraph.of(flow), inputs, environment);
   }
 
+  /** The same, where all of its sources have these columns. */
+  public static Plan compile(Flow flow, RowSchema input, Environment environment) {
+    return compile(flow, Collections.nCopies(flow.sources().size(), input), environment);
+  }
+
+  /** What leads to these sources, steps or routes, as a flow with one target that reads them. */
+  public static Plan compileUpTo(
+      Flow flow, List<String> outputs, List<RowSchema> inputs, Environment environment) {
+    return Planner.plan(flow, FlowGraph.upTo(flow, outputs), inputs, environment);
+  }
+
+  public FlowGraph graph() {
+    return flow.graph();
+  }
+
+  /** Each comes after all those whose rows can reach it. */
   public List<Stage> stages() {
     return stages;
   }
 
-  /** The columns of the output. */
+  public FlowNode nodeOf(Stage stage) {
+    return nodeOfStage.get(stage.index());
+  }
+
+  /** The places of the sources whose rows can reach one input of a stage. */
+  public Set<Integer> sourcesOf(Stage stage, int input) {
+    FlowNode node = nodeOf(stage);
+    return node.kind() == FlowNode.Kind.SOURCE
+        ? Set.of(node.place())
+        : FlowGraph.placesOf(nodesBefore(stage, input), FlowNode.Kind.SOURCE);
+  }
+
+  /** The stages whose rows can reach one input of this one. */
+  public List<Stage> stagesBefore(Stage stage, int input) {
+    Set<FlowNode> before = nodesBefore(stage, input);
+    if (input == 0) {
+      before.add(nodeOf(stage));
+    }
+    return stages.subList(0, stage.index()).stream()
+        .filter(each -> before.contains(nodeOf(each)))
+        .toList();
+  }
+
+  /** The stages that this one's rows can reach. */
+  public List<Stage> stagesAfter(Stage stage) {
+    Set<FlowNode> after = graph().downstream(List.of(nodeOf(stage)));
+    return stages.stream()
+        .skip(stage.index() + 1L)
+        .filter(each -> after.contains(nodeOf(each)))
+        .toList();
+  }
+
+  /** The places of the targets that a stage's rows can reach. */
+  public Set<Integer> targetsOf(Stage stage) {
+    return graph().targetsOf(nodeOf(stage));
+  }
+
+  /** The columns that the target in this place gets. */
+  public RowSchema rowSchema(int target) {
+    return rowSchemas.get(target);
+  }
+
+  /** The columns of the first target, or of the output of a flow that has none. */
   public RowSchema rowSchema() {
-    return rowSchema;
+    return rowSchema(0);
   }
 
   /** The names of the datasets that the steps read. */
@@ -74,12 +160,12 @@ public final class Plan {
 
   /** Whether the rows get all of a dataset's columns, and not just some that a step names. */
   public boolean takesEveryColumnOf(String dataset) {
-    return datasetsTakenWhole.contains(dataset);
+    return flow.shared().datasetsTakenWhole().contains(dataset);
   }
 
   /** What compaction would do to the topic target in this place. */
   public Compaction compactionOf(int target) {
-    return router.deletes().compactionOf(target);
+    return lines.compactionOf(target);
   }
 
   /** The built-in meanings and the flow's own. */
@@ -87,14 +173,14 @@ public final class Plan {
     return meanings;
   }
 
-  /** What the privacy steps hide. */
+  /** What the privacy steps hide, in any branch. */
   public HiddenColumns hidden() {
-    return hidden;
+    return flow.hidden();
   }
 
   /** What the plan learns from its records. It is the one thing in a plan that changes. */
   public Observations observations() {
-    return hidden.observations();
+    return hidden().observations();
   }
 
   /** What the user should know, though it is no reason to refuse the flow. */
@@ -102,31 +188,41 @@ public final class Plan {
     return notes;
   }
 
+  /** The branch in which a row has ended. */
+  public Branch branchOf(Row row) {
+    return forks.branchOf(row);
+  }
+
+  /** For {@link RowListener#repeat}. The branches may be those of another version of the flow. */
+  public Repeat repeat(Collection<Branch> branches) {
+    return new Repeat(graph(), branches);
+  }
+
   /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */
   public void run(Row row, StreamListener listener) {
-    router.deletes().observe(row);
-    begin(row, listener, toKeys(listener));
+    lines.observe(row);
+    begin(row, row.origin().source(), listener, toKeys(listener));
   }
 
   /** Takes a row through a plan whose stages all work row by row. */
   public void runAlone(Row row, RowListener listener) {
     begin(
         row,
+        row.origin().source(),
         listener,
-        (waiting, stage) -> {
+        (waiting, stage, input) -> {
           throw new IllegalStateException("the step " + stage.id() + " needs other rows");
         });
   }
 
   /** Finds the rows that a record without a value deletes. */
   public void tombstone(Origin origin, RowListener listener) {
-    router.deletes().tombstone(origin, listener);
+    lines.tombstone(origin, listener);
   }
 
   /** Takes a row through the keyed stage at which it stopped, and onwards. */
   public void resume(Row row, Stage stage, KeyState state, StreamListener listener) {
-    settle(
-        row, stage, ((KeyedAction) stage.action()).apply(row, state), listener, toKeys(listener));
+    follow(row, stage, ((KeyedAction) stage.action()).apply(row, state), listener);
   }
 
   /** Takes a row onwards from a stage whose outcome the caller has worked out. */
@@ -136,78 +232,25 @@ public final class Plan {
 
   /** The keys under which the targets would hold a row that leaves this stage. */
   public Set<Deletion> keysAfter(Row row, Stage stage) {
-    return router.deletes().keysOf(row, stage.index() + 1);
+    return lines.keysAfter(row, stage);
   }
 
-  Router router() {
-    return router;
+  Wiring wiring() {
+    return wiring;
   }
 
-  void begin(Row row, RowListener listener, BiConsumer<Row, Stage> handOver) {
-    if (!(row.fields() instanceof ChangeEvent change)
-        || router.deletes().admit(row, change, listener)) {
-      advance(row, 0, listener, handOver);
+  Lines lines() {
+    return lines;
+  }
+
+  void begin(Row row, int entry, RowListener listener, HandOver handOver) {
+    if (!(row.fields() instanceof ChangeEvent change) || lines.admit(row, change, listener)) {
+      traversal.advance(row, wiring.entry(entry), listener, handOver);
     }
   }
 
-  /** Takes a row to its ending, or hands it over at the next stage that needs other rows. */
-  void advance(Row row, int from, RowListener listener, BiConsumer<Row, Stage> handOver) {
-    for (int index = from; index < rowActions.length; index++) {
-      RowAction action = rowActions[index];
-      if (action == null) {
-        handOver.accept(row, stages.get(index));
-        return;
-      }
-      Outcome outcome;
-      try {
-        outcome = action.apply(row);
-      } catch (RuntimeException defect) {
-        outcome = broken(defect);
-      }
-      if (outcome != Outcome.KEEP) {
-        settle(row, stages.get(index), outcome, listener, handOver);
-        return;
-      }
-    }
-    router.route(row, listener);
-  }
-
-  void settle(
-      Row row,
-      Stage stage,
-      Outcome outcome,
-      RowListener listener,
-      BiConsumer<Row, Stage> handOver) {
-    if (outcome == Outcome.KEEP) {
-      advance(row, stage.index() + 1, listener, handOver);
-    } else if (outcome instanceof Outcome.Rejected rejected) {
-      Reject reject = new Reject(stage.id(), rejected.column(), rejected.reason());
-      if (stage.failsRun()) {
-        listener.failed(row, reject);
-      } else {
-        listener.rejected(row, reject);
-      }
-    } else if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
-      advanceAll(row, many.rows(), stage.index() + 1, listener, handOver);
-    } else {
-      // A step that looks at other rows drops this one for their sake, as a duplicate of one.
-      if (stage.action() instanceof RowAction && router.deletes().followFilters()) {
-        router.deletes().dropped(row, stage.index() + 1, listener);
-      }
-      listener.filteredAt(row, stage);
-    }
-  }
-
-  private void advanceAll(
-      Row parent, List<Row> rows, int from, RowListener listener, BiConsumer<Row, Stage> handOver) {
-    if (!router.deletes().followFilters()) {
-      rows.forEach(each -> advance(each, from, listener, handOver));
-      return;
-    }
-    SiblingRows siblings = new SiblingRows(router.deletes(), listener);
-    BiConsumer<Row, Stage> leave = siblings::leaves;
-    rows.forEach(each -> advance(each, from, siblings, leave.andThen(handOver)));
-    siblings.finish(parent);
+  void settle(Row row, Stage stage, Outcome outcome, RowListener listener, HandOver handOver) {
+    traversal.settle(row, stage, outcome, listener, handOver);
   }
 
   /** One record that trips a step must not stop the records behind it for good. */
@@ -215,8 +258,13 @@ public final class Plan {
     return new Outcome.Rejected(null, "the step broke on this row: " + defect);
   }
 
-  private BiConsumer<Row, Stage> toKeys(StreamListener listener) {
-    return (row, stage) -> {
+  private Set<FlowNode> nodesBefore(Stage stage, int input) {
+    return graph()
+        .upstream(graph().inputsOf(nodeOf(stage), input).stream().map(FlowEdge::from).toList());
+  }
+
+  private HandOver toKeys(StreamListener listener) {
+    return (row, stage, input) -> {
       KeyedAction action = (KeyedAction) stage.action();
       Outcome outcome = Outcome.KEEP;
       byte[] key = null;
@@ -226,9 +274,9 @@ public final class Plan {
         outcome = broken(defect);
       }
       if (key == null) {
-        settle(row, stage, outcome, listener, toKeys(listener));
+        follow(row, stage, outcome, listener);
       } else {
-        listener.keyed(row, stage, key);
+        listener.keyed(row, stage, input, key);
       }
     };
   }

@@ -1,271 +1,221 @@
 package io.refinery.engine.plan;
 
-import io.refinery.contracts.declaration.Binder;
-import io.refinery.contracts.document.Node;
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.OwnMeaning;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.block.Block;
-import io.refinery.engine.block.BlockUse;
 import io.refinery.engine.block.Blocks;
 import io.refinery.engine.privacy.HiddenColumns;
+import io.refinery.engine.privacy.Observations;
 import io.refinery.engine.row.RowSchema;
-import io.refinery.engine.step.Action;
-import io.refinery.engine.step.Catalogue;
-import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Compilation;
-import io.refinery.engine.step.Composite;
 import io.refinery.engine.step.Environment;
-import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.OnError;
-import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.step.Step;
-import io.refinery.engine.step.StepSettings;
 import io.refinery.engine.step.WindowAction;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Checks and compiles a flow's steps in order, gathering every problem on the way. */
+/**
+ * Checks and compiles a flow's nodes in order, gathering every problem on the way. The nodes
+ * between one fork or merge and the next share a {@link Compilation}.
+ */
 final class Planner {
-  private static final List<String> SHARED_KEYS = Binder.keysOf(StepSettings.class);
-
   private final Flow flow;
-  private final Compilation compilation;
-  private final List<Stage> stages = new ArrayList<>();
-  private final KeyTracer tracer = new KeyTracer();
-  private final List<Problem> problems = new ArrayList<>();
-  private final Set<String> ids = new HashSet<>(Set.of(Reject.SOURCE, Reject.TARGET));
-  private final Set<String> givenIds = new HashSet<>();
+  private final FlowGraph graph;
+  private final List<RowSchema> inputs;
+  private final Compilation shared;
   private final Map<String, Block> blocks;
-  private @Nullable List<Stage> gathered;
+  private final Observations observations = new Observations();
+  private final List<HiddenColumns> hidden = new ArrayList<>();
+  private final List<Problem> problems;
+  private final List<Stage> stages = new ArrayList<>();
+  private final Map<FlowNode, CompiledNode> nodes = new LinkedHashMap<>();
+  private final Map<FlowEdge, RowAction> alignments = new HashMap<>();
+  private final Map<FlowNode, Router.Route> routes = new HashMap<>();
+  private final Set<FlowNode> belowChanges;
+  private final boolean forEditor;
 
-  Planner(Flow flow, RowSchema input, Environment environment) {
+  /** For an editor, a node that has a problem is left out, and the columns stay as they were. */
+  private Planner(
+      Flow flow,
+      FlowGraph graph,
+      List<RowSchema> inputs,
+      Environment environment,
+      boolean forEditor) {
     this.flow = flow;
+    this.graph = graph;
+    this.inputs = inputs;
+    this.forEditor = forEditor;
     blocks = Blocks.of(flow);
-    compilation = new Compilation(environment, flow.constants(), input);
-    for (Node.Mapping step : flow.steps()) {
-      if (step.get("id") instanceof Node.Scalar id) {
-        givenIds.add(id.text());
-      }
+    shared = new Compilation(environment, flow.constants(), inputs.get(0));
+    problems = new ArrayList<>(graph.problems());
+    belowChanges =
+        graph.downstream(
+            graph.nodes(FlowNode.Kind.SOURCE).stream()
+                .filter(node -> Line.hasChanges(flow.source(node.place())))
+                .toList());
+  }
+
+  static Plan plan(Flow flow, FlowGraph graph, List<RowSchema> inputs, Environment environment) {
+    Planner planner = new Planner(flow, graph, inputs, environment, false);
+    CompiledFlow compiled = planner.compile();
+    Lines lines = planner.linesOf(compiled);
+    if (!planner.problems.isEmpty()) {
+      throw new Refusal(planner.problems.stream().distinct().toList());
     }
+    return Plan.of(compiled, lines);
   }
 
-  Plan plan() {
-    addAll(this::attempt);
-    Router router = router();
-    if (!problems.isEmpty()) {
-      throw new Refusal(problems);
-    }
-    return new Plan(stages, router, compilation);
+  static Outline outline(Flow flow, List<RowSchema> inputs, Environment environment) {
+    Planner planner = new Planner(flow, FlowGraph.of(flow), inputs, environment, true);
+    CompiledFlow compiled = planner.compile();
+    var unused = planner.linesOf(compiled);
+    return Outline.of(compiled, planner.problems.stream().distinct().toList());
   }
 
-  Outline outline() {
-    List<Outline.Part> parts = new ArrayList<>();
-    addAll((id, compiling) -> parts.add(new Outline.Part(id, alone(id, compiling))));
-    var unused = router();
-    return new Outline(parts, problems, compilation.notes());
-  }
-
-  /** One step as a plan. If it has a problem, the plan does nothing and the columns stay. */
-  private Plan alone(String id, Runnable compiling) {
-    int first = stages.size();
-    int known = problems.size();
-    RowSchema before = compilation.columns().rowSchema();
-    attempt(id, compiling);
-    List<Stage> own = new ArrayList<>();
-    if (problems.size() == known) {
-      stages.subList(first, stages.size()).forEach(stage -> own.add(stage.at(own.size())));
-    } else {
-      compilation.columns().advance(before, "mend the step \"" + id + "\" first");
-    }
-    return new Plan(
-        own,
-        new Router(List.of(), new Deletes(tracer, List.of(), false, HiddenColumns.of(compilation))),
-        compilation);
-  }
-
-  private void addAll(BiConsumer<String, Runnable> attempting) {
+  private CompiledFlow compile() {
     flow.meanings().forEach(this::define);
-    attempting.accept(
-        Reject.SOURCE,
-        () -> {
-          if (!flow.source().options().columns().isEmpty()) {
-            Operation declared = new DeclaredColumns(flow.source());
-            add(declared, flow.source().node(), Reject.SOURCE, 0, new OnError.Reject());
-          }
-        });
-    for (int i = 0; i < flow.steps().size(); i++) {
-      Node.Mapping step = flow.steps().get(i);
-      int number = i + 1;
-      String id = identify(step);
-      attempting.accept(id, () -> addStep(step, id, number));
+    for (FlowNode node : graph.nodes()) {
+      CompiledNode compiled = compile(node);
+      nodes.put(node, compiled);
+      stages.addAll(compiled.stages());
     }
+    return new CompiledFlow(
+        graph,
+        nodes,
+        stages,
+        alignments,
+        routes,
+        shared,
+        HiddenColumns.together(hidden, observations));
+  }
+
+  private Lines linesOf(CompiledFlow compiled) {
+    return new LineFinder(flow, compiled, problems::add).find();
   }
 
   private void define(String name, OwnMeaning definition) {
-    Scope scope = new Scope(compilation, definition.node(), name, 0, new OnError.Reject());
+    Scope scope = new Scope(shared, definition.node(), name, 0, new OnError.Reject());
     try {
-      compilation.ownMeanings().add(OwnMeanings.compile(name, definition, scope));
+      shared.ownMeanings().add(OwnMeanings.compile(name, definition, scope));
     } catch (Refusal refusal) {
       problems.addAll(refusal.problems());
     }
   }
 
-  private Router router() {
-    DeleteRules rules = new DeleteRules(flow, tracer, compilation);
-    List<Router.Route> routes = new ArrayList<>();
-    for (Target target : flow.targets()) {
-      Scope scope = new Scope(compilation, target.node(), Reject.TARGET, 0, new OnError.Reject());
-      attempt(
-          Reject.TARGET,
-          () -> {
-            Router.Route route = Router.Route.of(target, scope);
-            Footprint ofKey = scope.footprints().whole();
-            rules.check(target, TargetKey.of(routes.size(), target, route.key(), ofKey));
-            routes.add(route);
-          });
-    }
-    return new Router(routes, rules.deletes());
-  }
-
-  /** A default id does not count other steps, so that inserting one leaves state in place. */
-  private String identify(Node.Mapping step) {
-    if (step.get("id") instanceof Node.Scalar id && !id.text().isEmpty()) {
-      if (!ids.add(id.text())) {
-        problems.add(
-            new Problem(id.span(), "the id \"" + id.text() + "\" is taken", "choose another"));
+  private CompiledNode compile(FlowNode node) {
+    Compilation compilation = enter(node);
+    List<FlowEdge> second = graph.inputsOf(node, 1);
+    NodeCompiler compiler =
+        new NodeCompiler(
+            node,
+            compilation,
+            second.isEmpty()
+                ? shared.ofSource(RowSchema.UNKNOWN)
+                : branch(node, second, columnsOf(second)),
+            blocks,
+            stages.size(),
+            belowChanges.contains(node));
+    RowSchema before = compilation.columns().rowSchema();
+    try {
+      switch (node.kind()) {
+        case SOURCE -> compiler.addSource(flow.source(node.place()));
+        case STEP -> compiler.addStep();
+        case TARGET -> routes.put(node, routeOf(node, compilation));
       }
-      return id.text();
+      requireOneWindow(compiler.result());
+    } catch (Refusal refusal) {
+      report(refusal, node);
+      compiler.discard();
+      // What the step would have made is unknown, so later steps get the benefit of the doubt.
+      compilation.columns().loseTrack();
+      if (forEditor) {
+        compilation.columns().advance(before, "mend the step \"" + node.id() + "\" first");
+      }
     }
-    String op = step.get("op") instanceof Node.Scalar scalar ? scalar.text() : "step";
-    String id = op;
-    for (int repeat = 2; givenIds.contains(id) || !ids.add(id); repeat++) {
-      id = op + "_" + repeat;
-    }
-    return id;
+    return compiler.result();
   }
 
-  private void addStep(Node.Mapping step, String id, int number) {
-    Block block = step.get("op") instanceof Node.Scalar op ? blocks.get(op.text()) : null;
-    if (block != null) {
-      addBlock(block, step, id, number);
-      return;
-    }
-    Catalogue.Entry entry = declarationOf(step);
-    StepSettings settings = Binder.bind(step, StepSettings.class, Binder.keysOf(entry.type()));
-    if (!settings.disabled()) {
-      add(Binder.bind(step, entry.type(), SHARED_KEYS), step, id, number, settings.onError());
-    }
-  }
-
-  private void addBlock(Block block, Node.Mapping step, String id, int number) {
-    StepSettings settings = Binder.bind(step, StepSettings.class, block.inputs().keySet());
-    if (!settings.disabled()) {
-      BlockUse use = new BlockUse(block, step);
-      add(use, use.withDefinition(), id, number, settings.onError());
-    }
-  }
-
-  private Catalogue.Entry declarationOf(Node.Mapping step) {
-    Node.Scalar op = Catalogue.opOf(step);
-    Catalogue.Entry entry = Catalogue.find(op.text());
-    if (entry == null) {
+  private void requireOneWindow(CompiledNode node) {
+    List<Stage> windows =
+        Stream.concat(stages.stream(), node.stages().stream())
+            .filter(stage -> stage.action() instanceof WindowAction)
+            .toList();
+    if (windows.size() > 1) {
       throw new Refusal(
-          op.span(),
-          "there is no step called \"" + op.text() + "\"",
-          Spelling.suggest(
-              op.text(),
-              Stream.concat(Catalogue.ops().stream(), blocks.keySet().stream()).toList()));
-    }
-    return entry;
-  }
-
-  private void add(Operation operation, Node.Mapping node, String id, int number, OnError onError) {
-    Scope scope = new Scope(compilation, node, id, number, onError);
-    if (operation instanceof Composite composite) {
-      composite.expand(
-          scope,
-          new Composite.Parts() {
-            @Override
-            public void add(Operation part) {
-              Planner.this.add(part, node, id, number, onError);
-            }
-
-            @Override
-            public void addStep(Node.Mapping step, String name) {
-              Planner.this.addStep(step, name.isEmpty() ? id : id + "/" + name, number);
-            }
-
-            @Override
-            public List<Action> gather(Runnable adding) {
-              return Planner.this.gather(adding, scope, onError);
-            }
-          });
-      return;
-    }
-    List<Stage> aside = gathered;
-    if (aside != null) {
-      aside.add(
-          new Stage(
-              aside.size(), id, operation.compile(scope), onError instanceof OnError.Fail, node));
-      return;
-    }
-    RowSchema before = scope.rowSchema();
-    scope.footprints().begin();
-    Step declared = operation.getClass().getAnnotation(Step.class);
-    if (declared != null && declared.category() == Category.COLUMNS) {
-      scope.mark(Footprint.Trait.ARRANGES);
-    }
-    Action action = operation.compile(scope);
-    if (action instanceof WindowAction
-        && stages.stream().anyMatch(earlier -> earlier.action() instanceof WindowAction)) {
-      throw new Refusal(
-          node.nearest("window").span(),
+          windows.get(1).step().nearest("window").span(),
           "a flow on a topic can aggregate by windows only once",
           "write the first windows to a topic, and aggregate that in a second flow");
     }
-    if (flow.source().envelope() != null) {
-      DeleteRules.refuseFigures(action, scope);
-    }
-    Stage stage = new Stage(stages.size(), id, action, onError instanceof OnError.Fail, node);
-    stages.add(stage);
-    tracer.add(stage, scope.footprints().finish(action, before, scope.rowSchema()));
   }
 
-  private List<Action> gather(Runnable adding, Scope whole, OnError onError) {
-    List<Stage> parts = new ArrayList<>();
-    gathered = parts;
-    try {
-      adding.run();
-    } finally {
-      gathered = null;
+  private Router.Route routeOf(FlowNode node, Compilation compilation) {
+    if (node.id().equals(Reject.TARGET)) {
+      return Router.Route.plain(0);
     }
-    if (!(onError instanceof OnError.Fail) && parts.stream().anyMatch(Stage::failsRun)) {
-      throw whole.refusal(
-          "op",
-          "its parts run as one, so none of them can have on_error: fail",
-          "give that to the whole step");
-    }
-    return parts.stream().map(Stage::action).toList();
+    Target target = flow.targets().get(node.place());
+    Scope scope = new Scope(compilation, target.node(), Reject.TARGET, 0, new OnError.Reject());
+    return Router.Route.of(node.place(), target, scope);
   }
 
-  private void attempt(String id, Runnable compiling) {
+  /** The compilation that the node goes on with, or begins. */
+  private Compilation enter(FlowNode node) {
+    List<FlowEdge> edges = graph.inputsOf(node, 0);
+    if (node.kind() == FlowNode.Kind.SOURCE) {
+      return branch(node, edges, inputs.get(node.place()));
+    } else if (edges.size() > 1) {
+      return merge(node, edges);
+    } else if (edges.size() == 1 && graph.readersOf(edges.get(0).from()).size() == 1) {
+      return compilationOf(edges.get(0));
+    }
+    return branch(node, edges, columnsOf(edges));
+  }
+
+  private Compilation merge(FlowNode node, List<FlowEdge> edges) {
+    List<Merge.Input> merged =
+        edges.stream().map(edge -> new Merge.Input(edge, compilationOf(edge).columns())).toList();
     try {
-      compiling.run();
+      Merge merge = new Merge(merged, shared.environment().mode() == Environment.Mode.STREAM);
+      merged.forEach(input -> alignments.put(input.edge(), merge.alignment(input)));
+      return branch(node, edges, merge.rowSchema());
     } catch (Refusal refusal) {
-      refusal.problems().forEach(problem -> problems.add(problem.inStep(id)));
-      // What the step would have made is unknown, so later steps get the benefit of the doubt.
-      compilation.columns().loseTrack();
+      report(refusal, node);
+      return branch(node, edges, RowSchema.UNKNOWN);
     }
+  }
+
+  /** Begins a compilation that knows what all of these inputs know. */
+  private Compilation branch(FlowNode first, List<FlowEdge> edges, RowSchema rowSchema) {
+    List<Compilation> before = edges.stream().map(this::compilationOf).toList();
+    Compilation compilation =
+        before.isEmpty() ? shared.ofSource(rowSchema) : Compilation.after(before, rowSchema);
+    // What one branch learns of its records says nothing of another's.
+    boolean isFirst = first.kind() == FlowNode.Kind.SOURCE && first.place() == 0;
+    Observations own = isFirst ? observations : observations.within(first.id());
+    hidden.add(HiddenColumns.begin(compilation, before, own));
+    return compilation;
+  }
+
+  private RowSchema columnsOf(List<FlowEdge> edges) {
+    return edges.isEmpty() ? RowSchema.UNKNOWN : compilationOf(edges.get(0)).columns().rowSchema();
+  }
+
+  private Compilation compilationOf(FlowEdge edge) {
+    return requireNonNull(nodes.get(edge.from())).compilation();
+  }
+
+  private void report(Refusal refusal, FlowNode node) {
+    refusal.problems().forEach(problem -> problems.add(problem.inStep(node.stepId())));
   }
 }

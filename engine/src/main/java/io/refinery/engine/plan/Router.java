@@ -8,67 +8,96 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which targets a refined row goes to. A flow without targets counts as having one. */
+/** Decides which of the targets that read one input a row goes to. */
 final class Router {
-  /** One target's {@code when} and {@code key}. */
-  record Route(@Nullable Term when, @Nullable Term key) {
-    static final Route PLAIN = new Route(null, null);
+  /**
+   * One target's {@code when}, {@code key} and {@code topic_from}.
+   *
+   * @param deletesBy how it tells its rows apart, if it can delete one
+   */
+  record Route(
+      int target,
+      @Nullable Term when,
+      @Nullable Term key,
+      @Nullable Term topic,
+      List<String> topics,
+      @Nullable TargetKey deletesBy) {
 
-    /** Leaves the footprint of the key in the scope. */
-    static Route of(Target target, Scope scope) {
+    static Route plain(int target) {
+      return new Route(target, null, null, null, List.of(), null);
+    }
+
+    static Route of(int place, Target target, Scope scope) {
       if (target.node().get("keys") instanceof Node.Sequence keys && !keys.items().isEmpty()) {
         scope.columns(keys.items().stream().map(ColumnName::read).toList());
       }
       Term when = target.when() == null ? null : Expression.read(target.when()).condition(scope);
+      Term topic =
+          target.topicFrom() == null ? null : Expression.read(target.topicFrom()).compile(scope);
       scope.footprints().begin();
+      Term key = target.key() == null ? null : Expression.read(target.key()).compile(scope);
       return new Route(
-          when, target.key() == null ? null : Expression.read(target.key()).compile(scope));
+          place,
+          when,
+          key,
+          topic,
+          target.topics(),
+          TargetKey.of(place, target, key, scope.footprints().whole()));
+    }
+
+    Route at(int place) {
+      return new Route(place, when, key, topic, topics, deletesBy);
+    }
+
+    boolean isPlain() {
+      return when == null && key == null && topic == null;
     }
   }
 
   private final List<Route> routes;
-  private final Deletes deletes;
+  private final List<FlowEdge> edges;
   private final @Nullable List<Delivery> toAll;
 
-  Router(List<Route> routes, Deletes deletes) {
-    this.deletes = deletes;
+  /** There is an edge for each route, or none at all where a step runs alone. */
+  Router(List<Route> routes, List<FlowEdge> edges) {
     this.routes = List.copyOf(routes);
+    this.edges = edges;
     toAll =
-        routes.stream().allMatch(Route.PLAIN::equals)
-            ? IntStream.range(0, Math.max(1, routes.size()))
-                .mapToObj(target -> new Delivery(target, null))
-                .toList()
+        routes.stream().allMatch(Route::isPlain)
+            ? routes.stream().map(route -> new Delivery(route.target, null)).toList()
             : null;
   }
 
-  Deletes deletes() {
-    return deletes;
+  List<Integer> targets() {
+    return routes.stream().map(Route::target).toList();
   }
 
-  void route(Row row, RowListener listener) {
-    if (toAll != null) {
-      listener.refined(row, toAll);
-      return;
+  void route(Row row, Lines lines, RowListener listener) {
+    List<Delivery> deliveries = toAll;
+    if (deliveries == null) {
+      deliveries = new ArrayList<>(routes.size());
+      Reject reject;
+      try {
+        reject = address(row, deliveries);
+      } catch (RuntimeException defect) {
+        // As for a step: one record must not stop those behind it for good.
+        reject =
+            new Reject(Reject.TARGET, null, "a target's expression broke on this row: " + defect);
+      }
+      if (reject != null) {
+        listener.rejected(row, reject);
+        return;
+      }
+      lines.routed(row, edges, deliveries, listener);
     }
-    List<Delivery> deliveries = new ArrayList<>(routes.size());
-    Reject reject;
-    try {
-      reject = address(row, deliveries);
-    } catch (RuntimeException defect) {
-      // As for a step: one record must not stop those behind it for good.
-      reject =
-          new Reject(Reject.TARGET, null, "a target's expression broke on this row: " + defect);
+    if (!edges.isEmpty() && (listener.repeat() != null || listener.edgeCounts() != null)) {
+      deliveries = cross(row, deliveries, listener);
     }
-    if (reject != null) {
-      listener.rejected(row, reject);
-      return;
-    }
-    deletes.routed(row, deliveries, listener);
     if (deliveries.isEmpty()) {
       listener.filtered(row);
     } else {
@@ -76,28 +105,52 @@ final class Router {
     }
   }
 
+  private List<Delivery> cross(Row row, List<Delivery> deliveries, RowListener listener) {
+    List<Delivery> crossed = new ArrayList<>(deliveries.size());
+    int place = 0;
+    for (Delivery delivery : deliveries) {
+      while (routes.get(place).target != delivery.target()) {
+        place++;
+      }
+      if (Traversal.crosses(row, edges.get(place), listener)) {
+        crossed.add(delivery);
+      }
+    }
+    return crossed;
+  }
+
   /** A row that one target cannot place goes to none, so that a replay doubles nothing. */
   private @Nullable Reject address(Row row, List<Delivery> deliveries) {
-    for (int target = 0; target < routes.size(); target++) {
-      Route route = routes.get(target);
+    for (Route route : routes) {
       Object wanted = route.when == null ? (Object) true : route.when.evaluate(row);
       if (wanted instanceof Failure failure) {
-        return reject("when", target, failure);
+        return reject("when", route, failure.reason());
       } else if (wanted instanceof Boolean met && met) {
         Object key = route.key == null ? null : route.key.evaluate(row);
         if (key instanceof Failure failure) {
-          return reject("key", target, failure);
+          return reject("key", route, failure.reason());
         }
-        deliveries.add(new Delivery(target, key));
+        Object chosen = route.topic == null ? null : route.topic.evaluate(row);
+        if (chosen instanceof Failure failure) {
+          return reject("topic_from", route, failure.reason());
+        }
+        String topic = chosen == null ? null : Values.text(chosen);
+        if (route.topic != null && (topic == null || !route.topics.contains(topic))) {
+          return reject(
+              "topic_from",
+              route,
+              (topic == null ? "null" : Values.quote(topic)) + " is not among its topics");
+        }
+        deliveries.add(new Delivery(route.target, key, topic));
       }
     }
     return null;
   }
 
-  private static Reject reject(String parameter, int target, Failure failure) {
+  private static Reject reject(String parameter, Route route, String reason) {
     return new Reject(
         Reject.TARGET,
         null,
-        "the " + parameter + " of target " + (target + 1) + ": " + failure.reason());
+        "the " + parameter + " of target " + (route.target + 1) + ": " + reason);
   }
 }

@@ -1,11 +1,13 @@
 package io.refinery.engine.plan;
 
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Row;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Hears where each row ends up: one call for a row, or one for each row that a step made of it. The
- * row's origin leads back to the source record.
+ * Hears where each row ends up: one call for a row, or one for each row that a step or a fork made
+ * of it. The row's origin leads back to the source record.
  */
 public interface RowListener {
   /** The row passed every step and goes to these targets, of which there is at least one. */
@@ -16,6 +18,11 @@ public interface RowListener {
    * changed its key, or stopped passing, has its own ending too.
    */
   default void deleted(Row row, List<Deletion> deletions) {}
+
+  /** The same, for those who write the record's key: with what is hidden on the way there. */
+  default void deleted(Row row, List<Deletion> deletions, HiddenColumns hidden) {
+    deleted(row, deletions);
+  }
 
   /**
    * The source's table was emptied, and so must these targets be, of which there is at least one.
@@ -36,4 +43,14 @@ public interface RowListener {
 
   /** A step with {@code on_error: fail} could not handle the row, so the flow must stop. */
   void failed(Row row, Reject reject);
+
+  /** Where to count the rows that cross each edge, by its index. Null if nobody asks. */
+  default long @Nullable [] edgeCounts() {
+    return null;
+  }
+
+  /** The branches to which a record that runs again is held. Null for all. */
+  default @Nullable Repeat repeat() {
+    return null;
+  }
 }

@@ -11,10 +11,16 @@ import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Scope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** All that a flow's privacy steps hide. A flow without them has none, and no row meets this. */
+/**
+ * What the privacy steps of a branch, a line or a whole flow hide. A flow without them has none,
+ * and no row meets this.
+ */
 public final class HiddenColumns {
   /** What stands in place of a reason, where others than the flow's editors may read it. */
   public static final String WITHHELD = "the reason is withheld, as it may quote a hidden value";
@@ -22,7 +28,60 @@ public final class HiddenColumns {
   private record Entry(HiddenColumn column, boolean inPlace, BooleanSupplier isHidden) {}
 
   private final List<Entry> entries = new ArrayList<>();
-  private final Observations observations = new Observations();
+  private final Observations observations;
+  private final List<HiddenColumns> before;
+  private final List<HiddenColumns> onward = new ArrayList<>();
+  private boolean dependOnRows;
+
+  private HiddenColumns(List<HiddenColumns> before, Observations observations) {
+    this.before = before;
+    this.observations = observations;
+  }
+
+  private HiddenColumns() {
+    this(List.of(), new Observations());
+  }
+
+  /** For a branch that reads these inputs, before any of its steps is compiled. */
+  public static HiddenColumns begin(
+      Compilation branch, List<Compilation> inputs, Observations observations) {
+    HiddenColumns own =
+        new HiddenColumns(inputs.stream().map(HiddenColumns::of).toList(), observations);
+    own.before.forEach(input -> input.onward.add(own));
+    return branch.shared(HiddenColumns.class, () -> own);
+  }
+
+  /** What these branches hide, one after the other. */
+  public static HiddenColumns together(List<HiddenColumns> branches, Observations observations) {
+    HiddenColumns all = new HiddenColumns(List.of(), observations);
+    branches.stream()
+        .distinct()
+        .forEach(
+            branch -> {
+              all.entries.addAll(branch.entries);
+              all.dependOnRows |= branch.dependOnRows;
+            });
+    return all;
+  }
+
+  /** Compiles a step that applies to some rows only. */
+  public void forSomeRows(Runnable compiling) {
+    int known = entries.size();
+    compiling.run();
+    dependOnRows |= entries.size() > known;
+  }
+
+  /** Whether a privacy step has an {@code if}. */
+  public boolean dependOnRows() {
+    return dependOnRows;
+  }
+
+  /** What is hidden in a row that these steps leave untouched. */
+  public HiddenColumns without(Set<String> steps) {
+    HiddenColumns rest = together(List.of(this), observations);
+    rest.entries.removeIf(entry -> steps.stream().anyMatch(entry.column::isOf));
+    return rest;
+  }
 
   public static HiddenColumns of(Scope scope) {
     return scope.shared(HiddenColumns.class, HiddenColumns::new);
@@ -108,12 +167,24 @@ public final class HiddenColumns {
   }
 
   boolean hasExactly(String name) {
-    return entries.stream().anyMatch(entry -> entry.inPlace && entry.column.name().equals(name));
+    return onEveryWay(entry -> entry.inPlace && entry.column.name().equals(name));
   }
 
   /** Whether some step hides the value at this path, in which lists have no part. */
   boolean cover(String leaf) {
-    return entries.stream().anyMatch(entry -> entry.column.selector().covers(leaf));
+    return onEveryWay(entry -> entry.column.selector().covers(leaf));
+  }
+
+  /** What only a sibling branch hides is open in this one. */
+  private boolean onEveryWay(Predicate<Entry> test) {
+    return onEveryWay(test, branch -> branch.before) || onEveryWay(test, branch -> branch.onward);
+  }
+
+  private boolean onEveryWay(
+      Predicate<Entry> test, Function<HiddenColumns, List<HiddenColumns>> next) {
+    List<HiddenColumns> others = next.apply(this);
+    return entries.stream().anyMatch(test)
+        || (!others.isEmpty() && others.stream().allMatch(branch -> branch.onEveryWay(test, next)));
   }
 
   private List<HiddenColumn> hiding() {

@@ -157,11 +157,7 @@ public final class Hiding {
   private RowAction into(Named named, ColumnName copy) {
     HiddenColumn original = column(named);
     String name = named.name.text();
-    BooleanSupplier isDropped =
-        () ->
-            named.whole != null
-                && scope.rowSchema().find(name) == null
-                && !scope.uses().isRenamed(name);
+    BooleanSupplier isDropped = () -> named.whole != null && scope.flowDrops(name);
     HiddenColumns.of(scope).addCopied(original, isDropped);
     RowAction vacancy = NewColumns.reserve(scope, List.of(copy), List.of());
     ColumnPath path = named.whole == null ? ColumnPath.parse(name) : null;

@@ -22,9 +22,29 @@ public final class Observations {
 
   private static final int CHARACTERS_PER_ENTRY = 8;
 
-  private final Map<String, Subject> subjects = new ConcurrentHashMap<>();
-  private final AtomicInteger characters = new AtomicInteger();
-  private final AtomicInteger changes = new AtomicInteger();
+  private final Map<String, Subject> subjects;
+  private final AtomicInteger characters;
+  private final AtomicInteger changes;
+  private final String prefix;
+
+  public Observations() {
+    subjects = new ConcurrentHashMap<>();
+    characters = new AtomicInteger();
+    changes = new AtomicInteger();
+    prefix = "";
+  }
+
+  private Observations(Observations whole, String prefix) {
+    subjects = whole.subjects;
+    characters = whole.characters;
+    changes = whole.changes;
+    this.prefix = prefix;
+  }
+
+  /** A part of these, whose subjects are kept apart from their namesakes in other branches. */
+  public Observations within(String branch) {
+    return new Observations(this, branch + ": ");
+  }
 
   /** Counts about one thing, by name. */
   public final class Subject {
@@ -73,7 +93,7 @@ public final class Observations {
   }
 
   public Subject about(String subject) {
-    return subjects.computeIfAbsent(subject, name -> new Subject());
+    return subjects.computeIfAbsent(prefix + subject, name -> new Subject());
   }
 
   /** Whether any part of the plan observes anything. */

@@ -18,6 +18,11 @@ public interface Origin {
     return null;
   }
 
+  /** The place of the record's source among those of its flow, from 0. */
+  default int source() {
+    return 0;
+  }
+
   default @Nullable Object key() {
     return null;
   }
@@ -67,8 +72,12 @@ public interface Origin {
     return new Informed(this, all);
   }
 
-  /** A row that has nothing but its number. */
-  record Numbered(long row) implements Origin {}
+  /** A row that has nothing but its number in its source. */
+  record Numbered(int source, long row) implements Origin {
+    public Numbered(long row) {
+      this(0, row);
+    }
+  }
 
   /** A row that a step made of many records, numbered among that step's results. */
   record Made(long row) implements Origin {
@@ -83,6 +92,11 @@ public interface Origin {
     @Override
     public long row() {
       return base.row();
+    }
+
+    @Override
+    public int source() {
+      return base.source();
     }
 
     @Override

@@ -69,6 +69,11 @@ public record Redaction(
     }
 
     @Override
+    public int source() {
+      return base.source();
+    }
+
+    @Override
     public @Nullable Object key() {
       return redaction.key == null ? base.key() : redaction.key;
     }

@@ -2,22 +2,28 @@ package io.refinery.engine.row;
 
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import java.util.List;
 
-/** Turns the rows of one bounded source into bytes and back. One parking serves one thread. */
+/** Turns the rows of a bounded run into bytes and back. One parking serves one thread. */
 public final class RowParking {
-  private final FieldsReader reader;
+  private final List<FieldsReader> readers;
   private final RowCodec codec = new RowCodec();
   private final ByteSink out = new ByteSink(512);
 
   public RowParking(FieldsReader reader) {
-    this.reader = reader;
+    this(List.of(reader));
+  }
+
+  /** With the reader of each of the flow's sources. */
+  public RowParking(List<FieldsReader> readers) {
+    this.readers = readers;
   }
 
   public byte[] park(Row row) {
     Fields fields = row.fields();
     out.clear();
     out.putNumber(row.origin().row()).put(row.origin().isRecord() ? 1 : 0);
-    out.put(fields == null ? 0 : 1);
+    out.putNumber(row.origin().source()).put(fields == null ? 0 : 1);
     if (fields != null) {
       out.putBlock(fields.bytes());
     }
@@ -28,8 +34,10 @@ public final class RowParking {
   public Row restore(byte[] parked) {
     ByteSource in = new ByteSource(parked);
     long number = in.number();
-    Origin origin = in.next() == 1 ? new Origin.Numbered(number) : new Origin.Made(number);
-    Fields fields = in.next() == 1 ? (Fields) reader.read(in.block()) : null;
+    boolean isRecord = in.next() == 1;
+    int source = in.count();
+    Origin origin = isRecord ? new Origin.Numbered(source, number) : new Origin.Made(number);
+    Fields fields = in.next() == 1 ? (Fields) readers.get(source).read(in.block()) : null;
     return codec.read(in, fields, origin);
   }
 }

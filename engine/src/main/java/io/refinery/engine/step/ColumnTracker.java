@@ -7,14 +7,20 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Follows a flow's columns from step to step, so that it can say what became of a missing one. */
 public final class ColumnTracker {
   private final Map<String, String> fixesForGone = new HashMap<>();
   private final Footprints footprints;
   private final ColumnUses uses = new ColumnUses();
+  private final Set<String> droppedForSome = new HashSet<>();
+  private final List<ColumnTracker> onward = new ArrayList<>();
   private RowSchema rowSchema;
   private boolean blind;
 
@@ -22,6 +28,39 @@ public final class ColumnTracker {
     rowSchema = input;
     blind = input == RowSchema.UNKNOWN;
     footprints = new Footprints(input);
+  }
+
+  /** For a branch that reads these inputs, whose columns together are those given. */
+  static ColumnTracker after(List<ColumnTracker> inputs, RowSchema rowSchema) {
+    ColumnTracker branch = new ColumnTracker(rowSchema);
+    branch.footprints.inputs().clear();
+    for (ColumnTracker input : inputs) {
+      input.onward.add(branch);
+      branch.blind |= input.blind;
+      branch.footprints.inputs().addAll(input.footprints.inputs());
+      branch.fixesForGone.putAll(input.fixesForGone);
+    }
+    // An input that may have any column has it in spite of one that dropped it.
+    inputs.stream()
+        .filter(input -> !input.rowSchema.isClosed())
+        .forEach(input -> branch.fixesForGone.keySet().retainAll(input.fixesForGone.keySet()));
+    branch.uses.follow(inputs.stream().map(ColumnTracker::uses).toList());
+    return branch;
+  }
+
+  /**
+   * Whether a column that is here now is gone for some rows at some target. It is known at the end.
+   */
+  public boolean drops(String column) {
+    return ((rowSchema.find(column) == null || droppedForSome.contains(column))
+            && !uses.isRenamed(column))
+        || onward.stream().anyMatch(branch -> branch.drops(column));
+  }
+
+  /** Moves on to the columns of all rows, after a step that only some have been through. */
+  public void advanceSomeRows(RowSchema next) {
+    next.names().stream().filter(name -> rowSchema.find(name) == null).forEach(droppedForSome::add);
+    rowSchema = next;
   }
 
   public Footprints footprints() {

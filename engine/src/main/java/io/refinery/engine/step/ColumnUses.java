@@ -7,14 +7,43 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Which names a flow mentions, and how. It is whole once the last step is compiled. */
+/**
+ * Which names a flow mentions, and how, on every way through one of its branches. It is whole once
+ * the last step is compiled.
+ */
 public final class ColumnUses {
   private final Set<String> named = new HashSet<>();
   private final Set<String> declared = new HashSet<>();
   private final Set<String> made = new HashSet<>();
   private final Set<String> renamed = new HashSet<>();
   private final Map<String, List<String>> formerNames = new HashMap<>();
+
+  private final List<ColumnUses> onward = new ArrayList<>();
+  private boolean merged;
+
+  /** Begins a branch with what holds for all of its inputs. */
+  void follow(List<ColumnUses> inputs) {
+    for (Function<ColumnUses, Set<String>> part :
+        List.<Function<ColumnUses, Set<String>>>of(
+            uses -> uses.named, uses -> uses.declared, uses -> uses.made, uses -> uses.renamed)) {
+      part.apply(this).addAll(part.apply(inputs.get(0)));
+      inputs.forEach(input -> part.apply(this).retainAll(part.apply(input)));
+    }
+    for (ColumnUses input : inputs) {
+      input.onward.add(this);
+      merged |= input.merged || inputs.size() > 1;
+      input.formerNames.forEach(
+          (name, former) ->
+              formerNames.merge(
+                  name,
+                  former,
+                  (one, other) -> Stream.concat(one.stream(), other.stream()).distinct().toList()));
+    }
+  }
 
   void name(String column) {
     named.add(Text.fold(column));
@@ -46,7 +75,9 @@ public final class ColumnUses {
 
   public boolean isNamed(String column) {
     String folded = Text.fold(column);
-    return named.contains(folded) || formerNames(folded).stream().anyMatch(this::isNamedItself);
+    return named.contains(folded)
+        || formerNames(folded).stream().anyMatch(this::isNamedItself)
+        || holdsOnward(uses -> uses.isNamed(column));
   }
 
   private boolean isNamedItself(String column) {
@@ -59,7 +90,18 @@ public final class ColumnUses {
 
   /** Whether a step adds a column of just this name. */
   public boolean isMade(String column) {
-    return made.contains(column);
+    return made.contains(column) || holdsOnward(uses -> uses.isMade(column));
+  }
+
+  private boolean holdsOnward(Predicate<ColumnUses> test) {
+    return !onward.isEmpty() && onward.stream().allMatch(test);
+  }
+
+  /** What the sources call a column. After a merge, each may have its own name for it. */
+  public List<String> namesInSources(String column) {
+    List<String> names = new ArrayList<>(formerNames(column));
+    names.add(column);
+    return merged ? names : names.subList(0, 1);
   }
 
   public boolean isRenamed(String column) {

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** What the steps of one flow share while they are compiled, one after the other. */
+/**
+ * What the steps of one branch share while they are compiled, one after the other. All branches of
+ * a flow have the same meanings, datasets and notes.
+ */
 public record Compilation(
     Environment environment,
     Node.Mapping constants,
@@ -38,9 +41,38 @@ public record Compilation(
         new LinkedHashMap<>());
   }
 
-  /** The one object of a class that some kind of step keeps for the whole flow. */
+  /** The one object of a class that some kind of step keeps for the branch. */
   public <T> T shared(Class<T> type, Supplier<T> first) {
     return type.cast(sharedByClass.computeIfAbsent(type, absent -> first.get()));
+  }
+
+  /** For one of the same flow's sources. */
+  public Compilation ofSource(RowSchema input) {
+    return with(new ColumnTracker(input), new LinkedHashMap<>());
+  }
+
+  /** For a branch that reads these inputs, and starts with what all of them know. */
+  public static Compilation after(List<Compilation> inputs, RowSchema rowSchema) {
+    Map<String, Map<String, RowConstant>> common = new LinkedHashMap<>(inputs.get(0).rowConstants);
+    inputs.forEach(input -> common.keySet().retainAll(input.rowConstants.keySet()));
+    return inputs
+        .get(0)
+        .with(
+            ColumnTracker.after(inputs.stream().map(Compilation::columns).toList(), rowSchema),
+            common);
+  }
+
+  private Compilation with(ColumnTracker own, Map<String, Map<String, RowConstant>> ownConstants) {
+    return new Compilation(
+        environment,
+        constants,
+        own,
+        ownMeanings,
+        datasetsUsed,
+        datasetsTakenWhole,
+        notes,
+        new LinkedHashMap<>(),
+        ownConstants);
   }
 
   public Meanings meanings() {

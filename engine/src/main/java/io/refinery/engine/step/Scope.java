@@ -38,6 +38,7 @@ public final class Scope {
   private final String id;
   private final int number;
   private final OnError onError;
+  private @Nullable Supplier<Compilation> secondInput;
 
   /**
    * Opens the scope of one step.
@@ -56,6 +57,25 @@ public final class Scope {
   public Scope apart(RowSchema rowSchema) {
     Compilation own = new Compilation(environment(), compilation.constants(), rowSchema);
     return new Scope(own, node, id, number, onError);
+  }
+
+  /** Lets the step ask for the input that its {@link InputName} names. */
+  public Scope withSecondInput(Supplier<Compilation> input) {
+    secondInput = input;
+    return this;
+  }
+
+  /** A scope of this step on the columns of its second input, whose rows its action gets too. */
+  public Scope secondInput(InputName name) {
+    if (secondInput == null) {
+      throw new Refusal(name.span(), "a step cannot read a second input here", null);
+    }
+    return new Scope(secondInput.get(), node, id, number, onError);
+  }
+
+  /** See {@link ColumnTracker#drops}. */
+  public boolean flowDrops(String column) {
+    return compilation.columns().drops(column);
   }
 
   public String id() {

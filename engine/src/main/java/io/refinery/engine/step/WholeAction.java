@@ -13,6 +13,11 @@ public non-sealed interface WholeAction extends Action {
   interface Gathering {
     void add(Row row);
 
+    /** A step that has a second input gets its rows as input 1. */
+    default void add(Row row, int input) {
+      add(row);
+    }
+
     /** Called once, after the last row. */
     void finish();
   }

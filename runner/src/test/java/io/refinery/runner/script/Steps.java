@@ -70,7 +70,7 @@ final class Steps implements StreamListener {
   }
 
   @Override
-  public void keyed(Row row, Stage stage, byte[] key) {
+  public void keyed(Row row, Stage stage, int input, byte[] key) {
     throw new AssertionError(stage);
   }
 }

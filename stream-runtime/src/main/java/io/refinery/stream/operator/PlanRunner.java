@@ -337,7 +337,7 @@ public final class PlanRunner {
     }
 
     @Override
-    public void keyed(Row row, Stage stage, byte[] key) {
+    public void keyed(Row row, Stage stage, int input, byte[] key) {
       StoredMark mark = null;
       if (stage.action() instanceof WindowAction action) {
         Instant time = action.time(row);

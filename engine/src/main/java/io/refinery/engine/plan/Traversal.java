@@ -1,0 +1,177 @@
+package io.refinery.engine.plan;
+
+import io.refinery.engine.row.Row;
+import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.RouteAction;
+import io.refinery.engine.step.RowAction;
+import java.util.function.BiConsumer;
+
+/** Takes a row along a plan's hops to its endings, or to the stages that need other rows. */
+final class Traversal {
+  private final Wiring wiring;
+  private final Lines lines;
+
+  Traversal(Wiring wiring, Lines lines) {
+    this.wiring = wiring;
+    this.lines = lines;
+  }
+
+  void advance(Row row, Hop from, RowListener listener, HandOver handOver) {
+    boolean watched = listener.repeat() != null || listener.edgeCounts() != null;
+    Hop hop = from;
+    while (true) {
+      if (hop instanceof Hop.Work work) {
+        Outcome outcome;
+        try {
+          outcome = work.action().apply(row);
+        } catch (RuntimeException defect) {
+          outcome = Plan.broken(defect);
+        }
+        if (outcome == Outcome.KEEP) {
+          hop = work.next();
+        } else if (outcome == Outcome.DROP && work.action() instanceof Gate) {
+          hop = wiring.routed(work.stage()).get(0);
+        } else {
+          settle(row, work.stage(), outcome, listener, handOver);
+          return;
+        }
+      } else if (hop instanceof Hop.Cross cross) {
+        if (watched && !crosses(row, cross.edge(), listener)) {
+          listener.filtered(row);
+          return;
+        }
+        hop = cross.next();
+      } else if (hop instanceof Hop.Align align) {
+        var unused = align.alignment().apply(row);
+        hop = align.next();
+      } else {
+        leave(row, hop, listener, handOver);
+        return;
+      }
+    }
+  }
+
+  /** Takes a row on from a stage that has decided what becomes of it. */
+  void settle(Row row, Stage stage, Outcome outcome, RowListener listener, HandOver handOver) {
+    if (outcome == Outcome.KEEP) {
+      advance(row, wiring.after(stage), listener, handOver);
+    } else if (outcome instanceof Outcome.Rejected rejected) {
+      Reject reject = new Reject(stage.id(), rejected.column(), rejected.reason());
+      if (stage.failsRun()) {
+        listener.failed(row, reject);
+      } else {
+        listener.rejected(row, reject);
+      }
+
+    } else if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
+      asSiblings(
+          row,
+          listener,
+          handOver,
+          (to, waiting) ->
+              many.rows().forEach(each -> advance(each, wiring.after(stage), to, waiting)));
+    } else {
+      // A step that looks at other rows drops this one for their sake, as a duplicate of one.
+      if (stage.action() instanceof RowAction) {
+        lines.dropped(row, stage, Lines.NO_ROUTE, listener);
+      }
+      listener.filteredAt(row, stage);
+    }
+  }
+
+  /** Counts a row on an edge, unless a replay leaves that edge out. */
+  static boolean crosses(Row row, FlowEdge edge, RowListener listener) {
+    Repeat repeat = listener.repeat();
+    if (repeat != null && !repeat.follows(row, edge)) {
+      return false;
+    }
+    long[] counts = listener.edgeCounts();
+    if (counts != null) {
+      counts[edge.index()]++;
+    }
+    return true;
+  }
+
+  static RouteAction.Choice choice(RouteAction action, Row row) {
+    try {
+      return action.choose(row);
+    } catch (RuntimeException defect) {
+      return RouteAction.Choice.ofNone(Plan.broken(defect));
+    }
+  }
+
+  private void leave(Row row, Hop hop, RowListener listener, HandOver handOver) {
+    if (hop instanceof Hop.Exit exit) {
+      exit.router().route(row, lines, listener);
+    } else if (hop instanceof Hop.Choose choose) {
+      route(row, choose, listener, handOver);
+    } else if (hop instanceof Hop.Wait wait) {
+      handOver.accept(row, wait.stage(), wait.input());
+    } else if (hop instanceof Hop.Fork fork) {
+      asSiblings(row, listener, handOver, (to, waiting) -> fork(row, fork, to, waiting));
+    } else if (hop instanceof Hop.End end && end.stage() != null) {
+      listener.filteredAt(row, end.stage());
+    } else {
+      listener.filtered(row);
+    }
+  }
+
+  private void fork(Row row, Hop.Fork fork, RowListener listener, HandOver handOver) {
+    Repeat repeat = listener.repeat();
+    boolean followed = false;
+    for (Hop.Reader reader : fork.readers()) {
+      if (repeat == null || repeat.followsAny(row, reader.edges())) {
+        followed = true;
+        advance(Forks.copyFor(row, reader.edges().get(0).id()), reader.next(), listener, handOver);
+      }
+    }
+    if (!followed) {
+      listener.filtered(row);
+    }
+  }
+
+  /** For the other routes the step is a filter, which may delete the row's key below them. */
+  private void route(Row row, Hop.Choose choose, RowListener listener, HandOver handOver) {
+    Stage stage = choose.stage();
+    RouteAction.Choice choice = choice(choose.action(), row);
+    if (choice.outcome() != Outcome.KEEP) {
+      settle(row, stage, choice.outcome(), listener, handOver);
+      return;
+    }
+    int route = choice.route();
+    Hop next = wiring.routed(stage).get(route);
+    if (!lines.followFilters()) {
+      advance(row, next, listener, handOver);
+      return;
+    }
+    asSiblings(
+        row,
+        listener,
+        handOver,
+        (to, waiting) -> {
+          lines.dropped(row, stage, route, to);
+          advance(row.copy(), next, to, waiting);
+        });
+  }
+
+  private void asSiblings(
+      Row parent,
+      RowListener listener,
+      HandOver handOver,
+      BiConsumer<RowListener, HandOver> moving) {
+    if (!lines.followFilters()) {
+      moving.accept(listener, handOver);
+      return;
+    }
+    SiblingRows siblings = new SiblingRows(lines, listener);
+    moving.accept(
+        siblings,
+        (row, stage, input) -> {
+          if (input == 0) {
+            siblings.leaves(row, stage);
+          }
+          handOver.accept(row, stage, input);
+        });
+    siblings.finish(parent);
+  }
+}
