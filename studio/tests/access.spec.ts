@@ -16,8 +16,9 @@ let nonce: string | null;
 let server: ChildProcess;
 
 function idToken() {
-  const exp = Math.floor(Date.now() / 1000) + 600;
-  const claims = { iss: issuer, aud: "refinery", sub: "olga", exp, nonce, groups: ["refinery:admin"] };
+  const iat = Math.floor(Date.now() / 1000);
+  const groups = ["refinery:admin"];
+  const claims = { iss: issuer, aud: "refinery", sub: "olga", iat, exp: iat + 600, nonce, groups };
   const content = [{ alg: "RS256" }, claims]
     .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
     .join(".");

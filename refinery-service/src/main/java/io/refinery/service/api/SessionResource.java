@@ -9,7 +9,6 @@ import io.refinery.service.gate.Callers;
 import io.refinery.service.gate.Gate;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -24,7 +23,6 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -36,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "session", description = "Signing a browser in and out.")
 public class SessionResource {
-  private static final String VERIFIER = "refinery-sign-in";
+
   private static final String FAULT = "refinery-sign-in-fault";
   private static final int LONGEST_COOKIE = 4_000;
 
@@ -51,7 +49,10 @@ public class SessionResource {
 
   private final Callers callers;
 
-  SessionResource(Callers callers) {
+  private final Gate gate;
+
+  SessionResource(Callers callers, Gate gate) {
+    this.gate = gate;
     this.callers = callers;
   }
 
@@ -89,15 +90,7 @@ public class SessionResource {
   @Path("provider")
   @Operation(operationId = "startSignIn", summary = "Sends a browser to the OIDC provider.")
   public Response toProvider(@Context RoutingContext context) {
-    return redirect(
-        context,
-        () -> {
-          String verifier = UUID.randomUUID() + "" + UUID.randomUUID();
-          URI page = callers.signInPage(callback(context.request()), verifier);
-          // The browser comes back from another site.
-          cookie(context, VERIFIER, verifier).setSameSite(CookieSameSite.LAX).setMaxAge(600);
-          return page;
-        });
+    return redirect(context, () -> gate.startSignIn(context));
   }
 
   @GET
@@ -108,17 +101,10 @@ public class SessionResource {
       @Parameter(description = "What the provider was sent.") @QueryParam("state")
           @Nullable String state,
       @Context RoutingContext context) {
-    Cookie kept = context.request().getCookie(VERIFIER);
-    String verifier = kept == null ? null : kept.getValue();
-    cookie(context, VERIFIER, "").setMaxAge(0);
     return redirect(
         context,
         () -> {
-          if (code == null || state == null || verifier == null) {
-            throw new AuthenticationException(
-                "the sign-in was cancelled, refused or too slow; start again");
-          }
-          keep(context, callers.redeem(code, state, callback(context.request()), verifier));
+          keep(context, gate.finishSignIn(context));
           return URI.create("/");
         });
   }
@@ -150,18 +136,8 @@ public class SessionResource {
             .setPath("/")
             .setHttpOnly(true)
             .setSameSite(CookieSameSite.STRICT)
-            .setSecure(isHttps(context.request()));
+            .setSecure(Gate.schemeOf(context.request()).equals("https"));
     context.response().addCookie(cookie);
     return cookie;
-  }
-
-  private static String callback(HttpServerRequest request) {
-    return (isHttps(request) ? "https://" : "http://")
-        + request.authority()
-        + "/api/session/callback";
-  }
-
-  private static boolean isHttps(HttpServerRequest request) {
-    return request.isSSL() || "https".equals(request.getHeader("X-Forwarded-Proto"));
   }
 }

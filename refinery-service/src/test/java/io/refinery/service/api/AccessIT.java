@@ -47,10 +47,12 @@ class AccessIT {
   private static LocalBroker broker;
   private static TestProvider provider;
   private static Service service;
+  private static HttpResponse<String> beforeTheProvider;
 
   @BeforeAll
   static void start() throws Exception {
     provider = new TestProvider();
+    provider.away = true;
     broker = LocalBroker.start(folder.resolve("broker"), 0);
     service =
         Service.start(
@@ -62,8 +64,12 @@ class AccessIT {
                 "-Drefinery.access.token=token-of-the-admin",
                 "-Drefinery.access.metrics-token=token-of-the-scraper",
                 "-Drefinery.access.oidc.issuer=" + provider.url(),
+                "-Drefinery.access.oidc.client-secret=" + TestProvider.SECRET,
+                "-Drefinery.access.oidc.audience=the-api",
                 "-Drefinery.access.oidc.client-id=refinery")
             .awaitReady();
+    beforeTheProvider = bearing(provider.token(Map.of()), "/api/flows");
+    provider.away = false;
     for (String project : List.of("shop", "hr")) {
       succeed("admin", "PUT /api/flows/" + project, flow(project, project, "{topic: in}", ""));
       succeed(
@@ -81,7 +87,7 @@ class AccessIT {
             "refinery.audit", entry -> assertThat(entry.value()).doesNotContain("token-of"));
     provider.close();
     broker.close();
-    assertThat(service.log()).content().doesNotContain("token-of");
+    assertThat(service.log()).content().doesNotContain("token-of", "eyJ");
   }
 
   @Test
@@ -379,6 +385,10 @@ class AccessIT {
         .contains("\"olga\"", "[\"shop:editor\",\"hr:viewer\"]");
     assertThat(bearing(provider.token(Map.of()), "/api/flows/hr/status").statusCode())
         .isEqualTo(200);
+    assertThat(bearing(provider.token(Map.of("aud", "the-api")), "/api/flows").statusCode())
+        .isEqualTo(200);
+    assertThat(bearing(provider.token(Map.of("exp", 1_000)), "/api/flows").body())
+        .contains("it has expired");
     try (TestProvider another = new TestProvider()) {
       String unsigned = "eyJhbGciOiJub25lIn0." + provider.token(Map.of()).split("\\.", -1)[1] + ".";
       for (String token :
@@ -389,6 +399,8 @@ class AccessIT {
               another.token(Map.of("iss", provider.url())),
               unsigned,
               "pass." + unsigned,
+              "a.b",
+              "a.b.c.d.e",
               "not.a.token")) {
         HttpResponse<String> answer = bearing(token, "/api/flows");
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(401);
@@ -402,17 +414,76 @@ class AccessIT {
     HttpResponse<String> start = service.call("GET", "/api/session/provider", "");
     URI back = provider.approve(start.headers().firstValue("Location").orElseThrow());
     String callback = back.getPath() + "?" + back.getRawQuery();
-    String verifier = cookie(start, "refinery-sign-in");
+    String verifier = cookie(start, "q_auth_http");
 
-    for (String other : List.of("unrelated=1", verifier + "0")) {
+    for (String other :
+        List.of("unrelated=1", verifier.replace("=", "=0"), verifier.replace("|", "|0"))) {
       assertThat(
               service.call("GET", callback, "", "Cookie", other).headers().allValues("Set-Cookie"))
           .noneMatch(cookie -> cookie.startsWith("refinery-token="))
           .anyMatch(cookie -> cookie.contains("start+again"));
     }
-    String pass = cookie(service.call("GET", callback, "", "Cookie", verifier), "refinery-token");
-    assertThat(service.call("GET", "/api/session", "", "Cookie", pass).body())
+    assertThat(
+            service
+                .call("GET", callback.replace("granted", "forged"), "", "Cookie", verifier)
+                .headers()
+                .allValues("Set-Cookie"))
+        .noneMatch(cookie -> cookie.startsWith("refinery-token="))
+        .anyMatch(cookie -> cookie.contains("secret+and+redirect+URI"));
+    HttpResponse<String> end = service.call("GET", callback, "", "Cookie", verifier);
+    assertThat(end.headers().allValues("Set-Cookie"))
+        .noneMatch(cookie -> cookie.startsWith("q_session"));
+    assertThat(
+            service.call("GET", "/api/session", "", "Cookie", cookie(end, "refinery-token")).body())
         .contains("\"olga\"", "shop:editor");
+  }
+
+  @Test
+  void behindAProxyThatEndsTlsTheBrowserComesBackByHttps() throws Exception {
+    HttpResponse<String> start =
+        service.call("GET", "/api/session/provider", "", "X-Forwarded-Proto", "https");
+    String page = start.headers().firstValue("Location").orElseThrow();
+    assertThat(page).contains("scope=openid+profile+email&");
+    assertThat(provider.approve(page).toString())
+        .startsWith("https://127.0.0.1:" + service.port() + "/api/session/callback?");
+    assertThat(start.headers().allValues("Set-Cookie"))
+        .singleElement()
+        .asString()
+        .contains("Secure");
+  }
+
+  @Test
+  void aProviderThatIsAwayStopsOnlyWhatNeedsIt() throws Exception {
+    assertThat(beforeTheProvider.statusCode()).isEqualTo(503);
+    assertThat(beforeTheProvider.body()).contains("the OIDC provider at " + provider.url());
+    String token = provider.token(Map.of());
+    assertThat(bearing(token, "/api/flows").statusCode()).isEqualTo(200);
+    HttpResponse<String> start = service.call("GET", "/api/session/provider", "");
+    URI back = provider.approve(start.headers().firstValue("Location").orElseThrow());
+    provider.away = true;
+    try {
+      assertThat(bearing(token, "/api/flows").statusCode()).isEqualTo(200);
+      succeed("viewer", "GET /api/flows", "");
+      HttpResponse<String> end =
+          service.call(
+              "GET",
+              back.getPath() + "?" + back.getRawQuery(),
+              "",
+              "Cookie",
+              cookie(start, "q_auth_http"));
+      assertThat(cookie(end, "refinery-sign-in-fault")).contains("does+not+answer");
+    } finally {
+      provider.away = false;
+    }
+  }
+
+  @Test
+  void aNewKeyOfTheProviderTakesThePlaceOfTheOld() throws Exception {
+    String old = provider.token(Map.of());
+    assertThat(bearing(old, "/api/flows").statusCode()).isEqualTo(200);
+    provider.replaceKey();
+    assertThat(bearing(provider.token(Map.of()), "/api/flows").statusCode()).isEqualTo(200);
+    assertThat(bearing(old, "/api/flows").statusCode()).isEqualTo(401);
   }
 
   private static String cookie(HttpResponse<String> answer, String name) {

@@ -29,9 +29,18 @@ import java.util.stream.Stream;
 final class TestProvider implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  static final String SECRET = "a+secret";
+  private static final String CREDENTIALS =
+      "Basic " + Base64.getEncoder().encodeToString("refinery:a%2Bsecret".getBytes(UTF_8));
+
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-  private final KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+  private volatile KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+  private volatile String keyId = "first";
+
+  /** While set, it hangs up on every call. */
+  volatile boolean away;
+
   private volatile Map<String, String> signIn = Map.of();
 
   TestProvider() throws IOException, GeneralSecurityException {
@@ -49,14 +58,27 @@ final class TestProvider implements AutoCloseable {
                     url() + "/page",
                     "token_endpoint",
                     url() + "/token")));
-    byte[] signed = ((RSAPublicKey) keys.getPublic()).getModulus().toByteArray();
-    String modulus = encode(Arrays.copyOfRange(signed, 1, signed.length));
-    server.createContext(
-        "/keys",
-        call ->
-            answer(call, Map.of("keys", List.of(Map.of("kty", "RSA", "n", modulus, "e", "AQAB")))));
+    server.createContext("/keys", call -> answer(call, Map.of("keys", List.of(publicKey()))));
     server.createContext("/token", this::redeem);
     server.start();
+  }
+
+  private Map<String, String> publicKey() {
+    byte[] signed = ((RSAPublicKey) keys.getPublic()).getModulus().toByteArray();
+    return Map.of(
+        "kty",
+        "RSA",
+        "kid",
+        keyId,
+        "n",
+        encode(Arrays.copyOfRange(signed, 1, signed.length)),
+        "e",
+        "AQAB");
+  }
+
+  void replaceKey() throws GeneralSecurityException {
+    keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+    keyId = "second";
   }
 
   String url() {
@@ -82,7 +104,7 @@ final class TestProvider implements AutoCloseable {
                 List.of("sales", "refinery:hr:viewer", "admin")));
     claims.putAll(changes);
     String content =
-        encode("{\"alg\":\"RS256\"}".getBytes(UTF_8))
+        encode(JSON.writeValueAsBytes(Map.of("alg", "RS256", "kid", keyId)))
             + "."
             + encode(JSON.writeValueAsBytes(claims));
     Signature signature = Signature.getInstance("SHA256withRSA");
@@ -104,12 +126,16 @@ final class TestProvider implements AutoCloseable {
           MessageDigest.getInstance("SHA-256").digest(form.get("code_verifier").getBytes(UTF_8));
       boolean granted =
           form.get("code").equals("granted")
+              && CREDENTIALS.equals(call.getRequestHeaders().getFirst("Authorization"))
               && form.get("redirect_uri").equals(signIn.get("redirect_uri"))
               && encode(challenge).equals(signIn.get("code_challenge"));
       answer(
           call,
           granted
-              ? Map.of("id_token", token(Map.of("nonce", signIn.get("nonce"))))
+              ? Map.of(
+                  "id_token",
+                  token(
+                      Map.of("nonce", signIn.get("nonce"), "iat", Instant.now().getEpochSecond())))
               : Map.of("error", "invalid_grant"));
     } catch (GeneralSecurityException e) {
       throw new IOException(e);
@@ -122,9 +148,12 @@ final class TestProvider implements AutoCloseable {
         .collect(Collectors.toMap(field -> field[0], field -> URLDecoder.decode(field[1], UTF_8)));
   }
 
-  private static void answer(HttpExchange call, Map<String, ?> body) throws IOException {
+  private void answer(HttpExchange call, Map<String, ?> body) throws IOException {
     try (call) {
-      call.sendResponseHeaders(200, 0);
+      if (away) {
+        return;
+      }
+      call.sendResponseHeaders(body.containsKey("error") ? 400 : 200, 0);
       call.getResponseBody().write(JSON.writeValueAsBytes(body));
     }
   }

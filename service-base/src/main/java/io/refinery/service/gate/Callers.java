@@ -1,35 +1,35 @@
 package io.refinery.service.gate;
 
 import io.quarkus.runtime.configuration.ConfigurationException;
-import java.net.URI;
+import jakarta.inject.Singleton;
 import java.nio.file.Path;
-import java.time.InstantSource;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Tells who holds a token. A call may wait for the provider. */
+/** Tells who holds a token. */
+@Singleton
 public final class Callers {
   /** It has no role, and is let through to the metrics alone. */
   static final Caller SCRAPER = new Caller("the metrics token", List.of());
 
   private static final Caller SERVICE = new Caller("the service token", List.of("viewer"));
 
-  private static final String PASS = "pass.";
+  private static final String SESSION = "pass.";
   private static final String OWN_ROLE = "refinery:";
 
   private final Map<String, Caller> fixed = new HashMap<>();
   private final boolean guards;
   private final Supplier<Grants> file;
-  private final @Nullable Provider provider;
-  private final @Nullable SessionTokens passes;
+  private final boolean hasProvider;
+  private final SessionTokens sessions;
 
-  Callers(AccessSettings settings, InstantSource clock) {
+  Callers(AccessSettings settings) {
     guards = settings.guards();
     Map.of(
             "metrics-token", SCRAPER,
@@ -42,13 +42,11 @@ public final class Callers {
             .find("file")
             .<Supplier<Grants>>map(path -> new AccessFile(Path.of(path)))
             .orElse(() -> Grants.NONE);
-    provider = settings.find("oidc.issuer").map(url -> new Provider(url, settings)).orElse(null);
-    passes =
-        provider == null
-            ? null
-            : new SessionTokens(
-                settings.secret("session-key").orElseGet(() -> UUID.randomUUID().toString()),
-                clock);
+    hasProvider = settings.find("oidc.issuer").isPresent();
+    sessions =
+        new SessionTokens(
+            settings.secret("session-key").orElseGet(() -> UUID.randomUUID().toString()),
+            Clock.systemUTC());
   }
 
   private void admit(String setting, String token, Caller caller) {
@@ -70,23 +68,24 @@ public final class Callers {
   }
 
   public boolean hasProvider() {
-    return provider != null;
+    return hasProvider;
   }
 
-  Caller holderOf(String token) {
+  /** A token that is not Refinery's own goes to the provider. */
+  Caller holderOf(String token, Function<String, Person> provider) {
     Grants grants = file.get();
     String digest = Grants.digest(token);
     Caller known = fixed.getOrDefault(digest, grants.tokens().get(digest));
     if (known != null) {
       return known;
-    } else if (provider == null || passes == null || !token.contains(".")) {
+    } else if (!hasProvider || !token.contains(".")) {
       throw new AuthenticationException(
           "the token is not known here; check it, or ask an admin for a new one");
     }
-    Provider.Person person =
-        token.startsWith(PASS)
-            ? passes.verify(token.substring(PASS.length()))
-            : provider.verify(token);
+    Person person =
+        token.startsWith(SESSION)
+            ? sessions.verify(token.substring(SESSION.length()))
+            : provider.apply(token);
     return new Caller(
         person.name(),
         person.memberships().stream().flatMap(each -> rolesOf(each, grants)).distinct().toList());
@@ -98,28 +97,14 @@ public final class Callers {
         : grants.groups().getOrDefault(membership, List.of()).stream();
   }
 
-  /** Where a browser signs in. It must keep the verifier, a random text, until it is back. */
-  public URI signInPage(String callback, String verifier) {
-    return provider().signInPage(callback, verifier);
-  }
-
-  /** Trades what a browser brings back from the provider for a token. */
-  public String redeem(String code, String state, String callback, String verifier) {
-    Provider.Person person = provider().redeem(code, state, callback, verifier);
+  /** The token that a browser keeps after the provider has signed its user in. */
+  String sessionFor(Person person) {
     Grants grants = file.get();
     // People can be in hundreds of groups, and a cookie is small.
     List<String> relevant =
         person.memberships().stream()
             .filter(each -> rolesOf(each, grants).findAny().isPresent())
             .toList();
-    return PASS
-        + Objects.requireNonNull(passes).issue(new Provider.Person(person.name(), relevant));
-  }
-
-  private Provider provider() {
-    if (provider == null) {
-      throw new AuthenticationException("this server has no OIDC provider; sign in with a token");
-    }
-    return provider;
+    return SESSION + sessions.issue(new Person(person.name(), relevant));
   }
 }

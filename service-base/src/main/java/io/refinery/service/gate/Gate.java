@@ -15,7 +15,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.time.Clock;
+import java.net.URI;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.eclipse.microprofile.config.Config;
@@ -36,13 +36,14 @@ public class Gate {
   private static final Pattern HEALTH = Pattern.compile("/q/health(/\\w+)?");
 
   private final Callers callers;
+  private final OidcProvider provider;
   private final Hosts hosts;
   private final Pattern open;
   private final Pattern judged;
 
-  Gate(Config config) {
-    AccessSettings settings = AccessSettings.from(config);
-    callers = new Callers(settings, Clock.systemUTC());
+  Gate(Config config, AccessSettings settings, Callers callers, OidcProvider provider) {
+    this.callers = callers;
+    this.provider = provider;
     hosts = Hosts.from(settings);
     open = paths(config, "refinery.gate.open");
     judged = paths(config, "refinery.gate.judged");
@@ -54,8 +55,25 @@ public class Gate {
 
   @Produces
   @Singleton
-  Callers callers() {
-    return callers;
+  static AccessSettings settings(Config config) {
+    return AccessSettings.from(config);
+  }
+
+  /** Where a browser signs in with the provider. This may wait for it. */
+  public URI startSignIn(RoutingContext context) {
+    return provider.signInPage(context);
+  }
+
+  /** Trades what a browser brings back from the provider for a session's token. */
+  public String finishSignIn(RoutingContext context) {
+    return callers.sessionFor(provider.finishSignIn(context));
+  }
+
+  /** As the caller sees it, who may be behind a proxy that ends TLS. */
+  public static String schemeOf(HttpServerRequest request) {
+    return request.isSSL() || "https".equals(request.getHeader("X-Forwarded-Proto"))
+        ? "https"
+        : "http";
   }
 
   /** Null on an open path, for a request that does not prove who sent it. */
@@ -105,18 +123,18 @@ public class Gate {
       String token = tokenOf(request);
       context
           .vertx()
-          .executeBlocking(() -> identify(token), false)
+          .executeBlocking(() -> identify(context, token), false)
           .onSuccess(caller -> admit(context, caller))
           .onFailure(failure -> admitUnknown(context, failure));
     }
   }
 
-  private Caller identify(@Nullable String token) {
+  private Caller identify(RoutingContext context, @Nullable String token) {
     if (token == null) {
       throw new AuthenticationException(
           "this server needs a token, sent as Authorization: Bearer TOKEN");
     }
-    return callers.holderOf(token);
+    return callers.holderOf(token, jwt -> provider.verify(context, jwt));
   }
 
   private void admit(RoutingContext context, Caller caller) {

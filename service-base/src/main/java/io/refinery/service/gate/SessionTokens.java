@@ -1,56 +1,59 @@
 package io.refinery.service.gate;
 
-import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.MACSigner;
-import com.nimbusds.jose.crypto.MACVerifier;
-import com.nimbusds.jwt.JWTClaimsSet;
-import com.nimbusds.jwt.SignedJWT;
-import java.text.ParseException;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Date;
+import org.jose4j.jwa.AlgorithmConstraints.ConstraintType;
+import org.jose4j.jws.AlgorithmIdentifiers;
+import org.jose4j.jws.JsonWebSignature;
+import org.jose4j.jwt.JwtClaims;
+import org.jose4j.jwt.MalformedClaimException;
+import org.jose4j.jwt.NumericDate;
+import org.jose4j.jwt.consumer.InvalidJwtException;
+import org.jose4j.jwt.consumer.JwtConsumerBuilder;
+import org.jose4j.keys.HmacKey;
+import org.jose4j.lang.JoseException;
 
 /** What a browser holds after the provider's sign-in, whose own tokens often last only minutes. */
-record SessionTokens(String key, InstantSource clock) {
+final class SessionTokens {
   static final Duration LIFE = Duration.ofHours(8);
 
-  String issue(Provider.Person person) {
-    SignedJWT pass =
-        new SignedJWT(
-            new JWSHeader(JWSAlgorithm.HS256),
-            new JWTClaimsSet.Builder()
-                .subject(person.name())
-                .claim("memberships", person.memberships())
-                .expirationTime(Date.from(clock.instant().plus(LIFE)))
-                .build());
+  private final HmacKey key;
+  private final InstantSource clock;
+
+  SessionTokens(String key, InstantSource clock) {
+    this.key = new HmacKey(Grants.sha256(key));
+    this.clock = clock;
+  }
+
+  String issue(Person person) {
+    JwtClaims claims = new JwtClaims();
+    claims.setSubject(person.name());
+    claims.setStringListClaim("memberships", person.memberships());
+    claims.setExpirationTime(NumericDate.fromMilliseconds(clock.millis() + LIFE.toMillis()));
+    JsonWebSignature token = new JsonWebSignature();
+    token.setAlgorithmHeaderValue(AlgorithmIdentifiers.HMAC_SHA256);
+    token.setKey(key);
+    token.setPayload(claims.toJson());
     try {
-      pass.sign(new MACSigner(Grants.sha256(key)));
-    } catch (JOSEException e) {
+      return token.getCompactSerialization();
+    } catch (JoseException e) {
       throw new IllegalStateException(e);
     }
-    return pass.serialize();
   }
 
-  Provider.Person verify(String text) {
-    AuthenticationException ended =
-        new AuthenticationException("the session has ended; sign in again");
+  Person verify(String token) {
     try {
-      SignedJWT pass = SignedJWT.parse(text);
-      JWTClaimsSet claims = pass.getJWTClaimsSet();
-      if (!pass.verify(new MACVerifier(Grants.sha256(key)))
-          || claims.getExpirationTime().toInstant().isBefore(clock.instant())) {
-        throw ended;
-      }
-      return new Provider.Person(claims.getSubject(), claims.getStringListClaim("memberships"));
-    } catch (ParseException | JOSEException e) {
-      throw ended;
+      JwtClaims claims =
+          new JwtConsumerBuilder()
+              .setVerificationKey(key)
+              .setJwsAlgorithmConstraints(ConstraintType.PERMIT, AlgorithmIdentifiers.HMAC_SHA256)
+              .setRequireExpirationTime()
+              .setEvaluationTime(NumericDate.fromMilliseconds(clock.millis()))
+              .build()
+              .processToClaims(token);
+      return new Person(claims.getSubject(), claims.getStringListClaimValue("memberships"));
+    } catch (InvalidJwtException | MalformedClaimException e) {
+      throw new AuthenticationException("the session has ended; sign in again");
     }
-  }
-
-  @Override
-  public String toString() {
-    return "passes";
   }
 }

@@ -3,10 +3,11 @@ package io.refinery.service.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -25,16 +26,19 @@ class CallersTest {
   void followsTheFileAndGrantsNothingWhileItIsBroken() throws IOException {
     Callers callers =
         reading("tokens: [{name: ci, token: %s, roles: shop:editor}]".formatted(TOKEN));
-    assertThat(callers.holderOf(TOKEN)).isEqualTo(new Caller("ci", List.of("shop:editor")));
+    assertThat(callers.holderOf(TOKEN, CallersTest::noProvider))
+        .isEqualTo(new Caller("ci", List.of("shop:editor")));
 
     write("tokens: [");
-    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(AuthenticationException.class);
+    assertThatThrownBy(() -> callers.holderOf(TOKEN, CallersTest::noProvider))
+        .isInstanceOf(AuthenticationException.class);
     write(
         "\uFEFFtokens:\r\n- {name: ci, sha256: %s, roles: [viewer]}\r\n"
             .formatted(Grants.digest(TOKEN)));
-    assertThat(callers.holderOf(TOKEN).grants()).containsExactly("viewer");
+    assertThat(callers.holderOf(TOKEN, CallersTest::noProvider).grants()).containsExactly("viewer");
     write("tokens: []");
-    assertThatThrownBy(() -> callers.holderOf(TOKEN)).isInstanceOf(AuthenticationException.class);
+    assertThatThrownBy(() -> callers.holderOf(TOKEN, CallersTest::noProvider))
+        .isInstanceOf(AuthenticationException.class);
   }
 
   @ParameterizedTest
@@ -65,19 +69,21 @@ class CallersTest {
             Map.of("oidc.issuer", "https://id.example"), "client-id")
         .forEach(
             (settings, fault) ->
-                assertThatThrownBy(() -> new Callers(settings::get, Clock.systemUTC()))
+                assertThatThrownBy(
+                        () -> List.of(new Callers(settings::get), new OidcTenants(settings::get)))
                     .hasMessageContaining(fault));
-    assertThat(new Callers(Map.of("token", " ")::get, Clock.systemUTC()).guards()).isFalse();
+    assertThat(new Callers(Map.of("token", " ")::get).guards()).isFalse();
   }
 
   @Test
-  void aPassHoldsUnderItsKeyForItsLife() {
-    Provider.Person olga = new Provider.Person("olga", List.of("sales"));
+  void aSessionHoldsUnderItsKeyForItsLife() {
+    Person olga = new Person("olga", List.of("sales"));
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
     String pass = new SessionTokens("key", InstantSource.fixed(now)).issue(olga);
 
     assertThat(
-            new SessionTokens("key", InstantSource.fixed(now.plus(SessionTokens.LIFE)))
+            new SessionTokens(
+                    "key", InstantSource.fixed(now.plus(SessionTokens.LIFE).minusSeconds(1)))
                 .verify(pass))
         .isEqualTo(olga);
     for (SessionTokens other :
@@ -89,8 +95,32 @@ class CallersTest {
     }
   }
 
+  @Test
+  void findsTheNameAndTheGroupsInTheClaimsThatTheSettingsName() throws IOException {
+    JsonNode claims =
+        new ObjectMapper()
+            .readTree(
+                """
+        {"sub": "17", "email": "o@example.org", "login": "olga", "groups": "a b",
+         "realm": {"roles": ["c"]}, "https://example.org/roles": ["d"]}""");
+    assertThat(Person.of(claims, name -> null))
+        .isEqualTo(new Person("o@example.org", List.of("a", "b")));
+    assertThat(
+            Person.of(
+                claims, Map.of("oidc.name-claim", "login", "oidc.roles-claim", "realm.roles")::get))
+        .isEqualTo(new Person("olga", List.of("c")));
+    assertThat(
+            Person.of(claims, Map.of("oidc.roles-claim", "https://example.org/roles")::get)
+                .memberships())
+        .containsExactly("d");
+  }
+
+  private static Person noProvider(String token) {
+    throw new AssertionError("the provider was asked");
+  }
+
   private Callers reading(String text) throws IOException {
-    return new Callers(Map.of("file", write(text).toString())::get, Clock.systemUTC());
+    return new Callers(Map.of("file", write(text).toString())::get);
   }
 
   private Path write(String text) throws IOException {
