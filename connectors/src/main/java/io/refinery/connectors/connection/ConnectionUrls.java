@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,7 @@ public final class ConnectionUrls {
       Pattern.compile(
           "https?://(?:[A-Za-z0-9.-]+|\\[[0-9A-Fa-f:]+])(?::\\d{1,5})?(?:/[\\w.~/-]*)?");
   private static final Pattern AUTHORITY = Pattern.compile("([^/?]*)//([^/?]*)");
-  private static final Map<String, Integer> USUAL_PORTS =
-      Map.of("postgresql", 5432, "mariadb", 3306, "http", 80, "https", 443);
+  private static final Map<String, Integer> USUAL_PORTS = Map.of("http", 80, "https", 443);
   private static final List<String> S3_OPTIONS =
       List.of("endpoint", "region", "access_key", "secret_key");
 
@@ -44,12 +44,22 @@ public final class ConnectionUrls {
       return new S3Connection(name, access, bucket(name, url, secret));
     } else if (WebhookConnection.isUrl(url)) {
       return new WebhookConnection(name, access, url, secret);
-    } else if (!url.startsWith("jdbc:")) {
-      throw refusal(
-          name,
-          "its URL must start with jdbc:postgresql://, jdbc:mariadb://, file: or s3://, or for a webhook with https://");
     }
-    return new JdbcConnection(name, access, url, secret);
+    DatabaseKind kind = DatabaseKind.of(url);
+    if (kind == null) {
+      throw unknownKind(name);
+    }
+    return kind.connection(name, access, url, secret);
+  }
+
+  static DataRefusal unknownKind(String name) {
+    String databases =
+        DatabaseKind.ALL.stream()
+            .map(kind -> kind.urlPrefix() + "//, ")
+            .collect(Collectors.joining());
+    return refusal(
+        name,
+        "its URL must start with " + databases + "file: or s3://, or for a webhook with https://");
   }
 
   /** What follows the question mark, as it is written. */
@@ -74,8 +84,9 @@ public final class ConnectionUrls {
     }
     Matcher authority = AUTHORITY.matcher(Text.lower(place));
     boolean named = authority.lookingAt() && !authority.group(2).isEmpty();
-    String scheme = Text.lower(place).replaceFirst("(?s)^(?:jdbc:)?(\\w*).*", "$1");
-    String port = ":" + USUAL_PORTS.getOrDefault(scheme, 0);
+    String scheme = Text.lower(place).replaceFirst("(?s)^(\\w*).*", "$1");
+    DatabaseKind kind = DatabaseKind.of(Text.lower(place));
+    String port = ":" + (kind == null ? USUAL_PORTS.getOrDefault(scheme, 0) : kind.usualPort());
     return Stream.of((named ? authority.group(2) : "localhost").split(",", -1))
         .map(host -> host.matches(".*:\\d+") ? host : host + port)
         .toList();

@@ -10,27 +10,31 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PostgreSQL or MariaDB database.
+ * A database that is reached by JDBC.
  *
  * @param url a secret, as it may hold the password
  * @param password the password, where the URL does not hold it
  */
 public record JdbcConnection(String name, Access access, String url, @Nullable String password)
-    implements Connection {
-  // Neither driver reads user:password@host or ;password=, and both would repeat it in an error.
+    implements TableConnection {
+  // The drivers read neither user:password@host nor ;password=, and would repeat it in an error.
   private static final Pattern URL =
       Pattern.compile(
-          "jdbc:(postgresql|mariadb):(?:[a-z-]+:)?//"
+          "(jdbc:\\w+:)(?:[a-z-]+:)?//"
               + "((?:(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?,?+)++)(?:/([^/?;&=@]*))?(?:\\?.*)?");
   private static final Pattern PASSWORD = Pattern.compile("(?i)password\\d*=([^&]+)");
-  private static final Pattern SCHEMA = Pattern.compile("[?&]currentSchema=([^&,]+)");
 
   public JdbcConnection {
-    if (!URL.matcher(url).matches()) {
+    DatabaseKind kind = DatabaseKind.of(url);
+    if (kind == null) {
+      throw ConnectionUrls.unknownKind(name);
+    } else if (!URL.matcher(url).matches()) {
       throw new DataRefusal(
           "connection \""
               + name
-              + "\": its URL is not understood; write jdbc:postgresql://HOST:PORT/DATABASE?user=NAME&password=SECRET, or the same with jdbc:mariadb");
+              + "\": its URL is not understood; write "
+              + kind.urlPrefix()
+              + "//HOST:PORT/DATABASE?user=NAME&password=SECRET");
     }
   }
 
@@ -47,35 +51,33 @@ public record JdbcConnection(String name, Access access, String url, @Nullable S
     return credentials;
   }
 
-  public boolean isPostgreSql() {
-    return parts().group(1).equals("postgresql");
+  public DatabaseKind kind() {
+    return Objects.requireNonNull(DatabaseKind.of(url));
   }
 
   @Override
   public String description() {
     String database = parts().group(3);
-    return (isPostgreSql() ? "PostgreSQL" : "MariaDB")
+    return kind().title()
         + (database == null || database.isEmpty() ? "" : " database " + database)
         + " at "
         + parts().group(2);
   }
 
-  /** What two connections have in common if their tables of one schema and name are the same. */
+  @Override
   public String scope() {
     String hosts =
         parts()
             .group(2)
             .toLowerCase(Locale.ROOT)
             .replace("127.0.0.1", "localhost")
-            .replaceAll(isPostgreSql() ? ":5432\\b" : ":3306\\b", "");
-    return isPostgreSql() ? hosts + "/" + parts().group(3) : hosts;
+            .replaceAll(":" + kind().usualPort() + "\\b", "");
+    return kind().spansDatabases() ? hosts : hosts + "/" + parts().group(3);
   }
 
-  /** The schema of a table that names none, as far as the URL tells. */
+  @Override
   public String defaultSchema() {
-    return isPostgreSql()
-        ? SCHEMA.matcher(url).results().map(found -> found.group(1)).findFirst().orElse("public")
-        : Objects.requireNonNullElse(parts().group(3), "");
+    return kind().defaultSchema(url, Objects.requireNonNullElse(parts().group(3), ""));
   }
 
   /** A driver's message without the URL or a password that it may repeat. */

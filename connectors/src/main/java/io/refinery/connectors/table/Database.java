@@ -34,7 +34,7 @@ public final class Database implements AutoCloseable {
   private Database(JdbcConnection connection, Access access) {
     this.connection = connection;
     this.access = access;
-    dialect = connection.isPostgreSql() ? new PostgreSql() : new MariaDb();
+    dialect = (Dialect) connection.kind();
     try {
       jdbc = dialect.connect(connection);
     } catch (SQLException e) {
@@ -101,6 +101,14 @@ public final class Database implements AutoCloseable {
 
   public java.sql.Connection jdbc() {
     return jdbc;
+  }
+
+  public String bytesType() {
+    return dialect.bytesType();
+  }
+
+  public String ownTableOptions() {
+    return dialect.ownTableOptions();
   }
 
   public String quote(String name) {

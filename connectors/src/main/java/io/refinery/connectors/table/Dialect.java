@@ -3,7 +3,9 @@ package io.refinery.connectors.table;
 import static java.util.stream.Collectors.joining;
 
 import io.refinery.connectors.connection.Access;
+import io.refinery.connectors.connection.DatabaseKind;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.connection.TableConnection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -13,8 +15,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that differs between databases. */
-sealed interface Dialect permits PostgreSql, MariaDb {
+/** All that differs between the databases that are reached by JDBC. */
+interface Dialect extends DatabaseKind {
   /** Who is to blame for an error. */
   enum Fault {
     ROW,
@@ -42,6 +44,20 @@ sealed interface Dialect permits PostgreSql, MariaDb {
     /** What it is, if that is something whose changes cannot be undone. */
     IRREVERSIBLE
   }
+
+  @Override
+  default TableConnection connection(
+      String name, Access access, String url, @Nullable String secret) {
+    return new JdbcConnection(name, access, url, secret);
+  }
+
+  /** The type of a column of bytes. */
+  String bytesType();
+
+  /**
+   * What follows the columns of a sink's own table, so that it has transactions and takes any text.
+   */
+  String ownTableOptions();
 
   /** Connects with the settings that exact values depend on, whatever the URL says of them. */
   java.sql.Connection connect(JdbcConnection connection) throws SQLException;

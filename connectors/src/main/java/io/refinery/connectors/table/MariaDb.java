@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MariaDB. */
-final class MariaDb implements Dialect {
+public final class MariaDb implements Dialect {
   private static final String THE_TABLE = " WHERE table_schema = ? AND table_name = ?";
   private static final int LONGEST_NAME = 64;
   private static final int LONGEST_COMMENT = 1024;
@@ -35,6 +35,53 @@ final class MariaDb implements Dialect {
   // session.
   private static final Set<Integer> OUTAGES =
       Set.of(1021, 1114, 1040, 1053, 1205, 1290, 1317, 1927);
+
+  @Override
+  public String title() {
+    return "MariaDB";
+  }
+
+  @Override
+  public String urlPrefix() {
+    return "jdbc:mariadb:";
+  }
+
+  @Override
+  public int usualPort() {
+    return 3306;
+  }
+
+  @Override
+  public List<String> safeOptions() {
+    return List.of(
+        "user",
+        "sslMode",
+        "allowPublicKeyRetrieval",
+        "connectTimeout",
+        "socketTimeout",
+        "tcpKeepAlive",
+        "useCompression");
+  }
+
+  @Override
+  public boolean spansDatabases() {
+    return true;
+  }
+
+  @Override
+  public String defaultSchema(String url, String database) {
+    return database;
+  }
+
+  @Override
+  public String bytesType() {
+    return "longblob";
+  }
+
+  @Override
+  public String ownTableOptions() {
+    return " engine InnoDB charset utf8mb4";
+  }
 
   @Override
   public java.sql.Connection connect(JdbcConnection connection) throws SQLException {

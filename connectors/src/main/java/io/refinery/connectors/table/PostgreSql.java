@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.table.Dialect.Fault;
+import io.refinery.connectors.table.Dialect.Question;
 import io.refinery.connectors.table.SqlType.Kind;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Text;
@@ -22,6 +24,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +33,65 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL. Values travel as text both ways, which every one of its types has. */
-final class PostgreSql implements Dialect {
+public final class PostgreSql implements Dialect {
   // The driver logs a URL that it cannot read. A logger that nothing holds forgets its level.
   private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
   private static final String THE_TABLE = "format('%I.%I', ?::text, ?::text)::regclass";
+  private static final Pattern SCHEMA = Pattern.compile("[?&]currentSchema=([^&,]+)");
   private static final int LONGEST_NAME = 63;
   private static final int LARGEST_SCALE = 1000;
   private static final int SCALE_RANGE = 2048;
+
+  @Override
+  public String title() {
+    return "PostgreSQL";
+  }
+
+  @Override
+  public String urlPrefix() {
+    return "jdbc:postgresql:";
+  }
+
+  @Override
+  public int usualPort() {
+    return 5432;
+  }
+
+  @Override
+  public List<String> safeOptions() {
+    return List.of(
+        "user",
+        "ssl",
+        "sslmode",
+        "channelBinding",
+        "currentSchema",
+        "ApplicationName",
+        "connectTimeout",
+        "socketTimeout",
+        "tcpKeepAlive",
+        "targetServerType",
+        "prepareThreshold");
+  }
+
+  @Override
+  public boolean spansDatabases() {
+    return false;
+  }
+
+  @Override
+  public String defaultSchema(String url, String database) {
+    return SCHEMA.matcher(url).results().map(found -> found.group(1)).findFirst().orElse("public");
+  }
+
+  @Override
+  public String bytesType() {
+    return "bytea";
+  }
+
+  @Override
+  public String ownTableOptions() {
+    return "";
+  }
 
   @Override
   public java.sql.Connection connect(JdbcConnection connection) throws SQLException {

@@ -3,37 +3,13 @@ package io.refinery.service.connection;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.connection.ConnectionVariables;
-import java.util.List;
+import io.refinery.connectors.connection.DatabaseKind;
 import java.util.regex.Pattern;
 
 /** What a URL may say when it comes through the API rather than from the operator. */
 final class ApiUrls {
   private static final Pattern SECRET =
       Pattern.compile("(?i)[?&;](?:\\w*password\\d*|pwd|secret\\w*)=|://[^/?:@]*:[^?@]*@");
-
-  // Lists of what is safe, as drivers keep gaining options that read files or load classes.
-  private static final List<String> POSTGRESQL =
-      List.of(
-          "user",
-          "ssl",
-          "sslmode",
-          "channelBinding",
-          "currentSchema",
-          "ApplicationName",
-          "connectTimeout",
-          "socketTimeout",
-          "tcpKeepAlive",
-          "targetServerType",
-          "prepareThreshold");
-  private static final List<String> MARIADB =
-      List.of(
-          "user",
-          "sslMode",
-          "allowPublicKeyRetrieval",
-          "connectTimeout",
-          "socketTimeout",
-          "tcpKeepAlive",
-          "useCompression");
 
   private ApiUrls() {}
 
@@ -45,13 +21,13 @@ final class ApiUrls {
           called
               + "its URL holds a password or secret key, which would be stored; take it out, set it as REFINERY_SECRET_<NAME> where the server starts, and give NAME as the connection's secret");
     }
-    List<String> allowed = url.startsWith("jdbc:postgresql:") ? POSTGRESQL : MARIADB;
-    if (url.matches("(?s)jdbc:(postgresql|mariadb):.*")
-        && !allowed.containsAll(ConnectionUrls.options(url).keySet())) {
+    // A list of what is safe, as drivers keep gaining options that read files or load classes.
+    DatabaseKind kind = DatabaseKind.of(url);
+    if (kind != null && !kind.safeOptions().containsAll(ConnectionUrls.options(url).keySet())) {
       throw new DataRefusal(
           called
               + "its URL may have only these options, as others can read the server's files or load classes: "
-              + String.join(", ", allowed)
+              + String.join(", ", kind.safeOptions())
               + "; the operator can give any URL as "
               + ConnectionVariables.variable(name));
     }

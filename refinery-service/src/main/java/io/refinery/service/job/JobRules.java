@@ -2,8 +2,8 @@ package io.refinery.service.job;
 
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
-import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.connection.StoredFile;
+import io.refinery.connectors.connection.TableConnection;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
@@ -102,7 +102,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
           "a job reads an input that has an end",
           "name a file, table, query or dataset, or run the flow with: refinery publish");
     } else if (source.isDatabase()) {
-      connections.require(node, JdbcConnection.class, Access.READ);
+      connections.require(node, TableConnection.class, Access.READ);
     } else if (source.dataset() != null) {
       for (Node.Mapping.Entry entry : node.entries()) {
         if (!List.of("dataset", "columns").contains(entry.key().text())) {
@@ -117,7 +117,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
   private static void check(Target target, @Nullable StoredFile input, Connections connections) {
     Node.Mapping node = target.node();
     if (target.table() != null) {
-      connections.require(node, JdbcConnection.class, Access.WRITE);
+      connections.require(node, TableConnection.class, Access.WRITE);
     } else if (target.file() != null) {
       StoredFile output = connections.file(node, target.file(), Access.WRITE);
       if (input != null && output != null && output.isSameAs(input)) {

@@ -4,8 +4,8 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Connection;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.FileConnection;
-import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.connection.StoredFile;
+import io.refinery.connectors.connection.TableConnection;
 import io.refinery.connectors.table.TableName;
 import io.refinery.engine.value.Text;
 import java.util.List;
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 record Places(String project, Connections connections) {
   String table(String name, @Nullable String connection) {
-    return find(connection) instanceof JdbcConnection database
+    return find(connection) instanceof TableConnection database
         ? key(database, TableName.of(name, database.defaultSchema()))
         : unresolved("table", name, connection);
   }
 
   /** The keys of what may be the tables that a query reads. */
   List<String> tablesIn(String query, @Nullable String connection) {
-    return find(connection) instanceof JdbcConnection database
+    return find(connection) instanceof TableConnection database
         ? TableName.namedIn(query, database.defaultSchema()).stream()
             .map(table -> key(database, table))
             .toList()
@@ -46,7 +46,7 @@ record Places(String project, Connections connections) {
     return String.join(":", kind, project, String.valueOf(connection), name);
   }
 
-  private static String key(JdbcConnection database, TableName table) {
+  private static String key(TableConnection database, TableName table) {
     return "table:" + database.scope() + ":" + Text.fold(table.toString());
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.connectors.table.Change;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.DatabaseAway;
+import io.refinery.connectors.table.PostgreSql;
 import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
@@ -112,7 +113,7 @@ class TableWriterIT extends WithDatabase {
   @OnBoth
   void noTransactionWaitsForALockWithoutEnd(Product product) {
     open(product);
-    boolean postgres = connection().isPostgreSql();
+    boolean postgres = connection().kind() instanceof PostgreSql;
     String question = postgres ? "SHOW lock_timeout" : "SELECT @@lock_wait_timeout";
     try (Database database = Database.forWriting(connection())) {
       assertThat(database.texts(question)).containsExactly(postgres ? "5min" : "300");

@@ -26,19 +26,19 @@ final class OwnTables {
   }
 
   private final Database database;
-  private final boolean isPostgreSql;
+
   private final String schema;
   private final String connector;
 
-  OwnTables(Database database, boolean isPostgreSql, String target, String connector) {
+  OwnTables(Database database, String target, String connector) {
     this.database = database;
-    this.isPostgreSql = isPostgreSql;
+
     this.connector = connector;
     schema = new Catalog(database).schemaOf(target);
   }
 
   String bytesType() {
-    return isPostgreSql ? "bytea" : "longblob";
+    return database.bytesType();
   }
 
   /** A digest, since MariaDB would take topics that differ in case for one. */
@@ -51,7 +51,7 @@ final class OwnTables {
     String quoted = database.quote(new TableName(schema, table));
     String definition =
         "create table %s (id char(36) not null, connector text not null, topic text not null, kafka_partition integer not null, %s)%s"
-            .formatted(quoted, columns, isPostgreSql ? "" : " engine InnoDB charset utf8mb4");
+            .formatted(quoted, columns, database.ownTableOptions());
     try {
       if (!exists(table)) {
         database.execute(definition);

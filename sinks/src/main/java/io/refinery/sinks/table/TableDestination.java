@@ -56,8 +56,7 @@ final class TableDestination implements Destination {
     database = Database.forWriting(connection);
     try {
       database.giveUpAfter(SILENCE);
-      OwnTables tables =
-          new OwnTables(database, connection.isPostgreSql(), target.table(), connector);
+      OwnTables tables = new OwnTables(database, target.table(), connector);
       bookmarks = new OffsetTable(tables);
       refused = new RefusedRecords(tables);
     } catch (RuntimeException e) {
