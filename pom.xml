@@ -237,8 +237,7 @@
               <includes>
                 <include>src/*/java/**/*.java</include>
                 <!-- Java that no module of this build compiles. -->
-                <include>.ci/*/*.java</include>
-                <include>.ci/full/*/*.java</include>
+                <include>src/test/resources/**/*.java</include>
                 <include>examples/plugin/src/**/*.java</include>
                 <include>peers/src/**/*.java</include>
               </includes>
@@ -317,6 +316,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+        <!-- Runs the system tests that are tagged long, and no others. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
     </profile>
     <!-- For machines with Docker: the tests' shared broker runs in a container. -->
     <profile>

@@ -13,6 +13,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <shared.tags>!long &amp; !alone</shared.tags>
+    <alone.tags>!long &amp; alone</alone.tags>
   </properties>
 
   <dependencies>
@@ -39,49 +41,21 @@
       <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- These three are run as processes; naming them has them built first. -->
     <dependency>
       <groupId>io.refinery</groupId>
-      <artifactId>refinery-sinks</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
+      <artifactId>refinery-engine</artifactId>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.refinery</groupId>
-      <artifactId>refinery-cli</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.6.0</version>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
+    <!-- The product is run as processes; naming its release has all of it built first. -->
     <dependency>
       <groupId>io.refinery</groupId>
-      <artifactId>refinery-service</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.refinery</groupId>
-      <artifactId>refinery-profile-service</artifactId>
+      <artifactId>refinery-release</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
@@ -107,7 +81,48 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <groups>${shared.tags}</groups>
+            </configuration>
+          </execution>
+          <!-- Tests with short timeouts, or that measure, have the processors to themselves. -->
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>${alone.tags}</groups>
+              <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <skipTests>false</skipTests>
+        <shared.tags>long &amp; !long</shared.tags>
+                <alone.tags>long</alone.tags>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+
+    </profile>
+  </profiles>
 </project>

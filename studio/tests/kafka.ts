@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
 import { test } from "./studio";
 
@@ -8,7 +8,10 @@ function broker() {
   return `${hostname}:${port === "8080" ? 9092 : Number(port) + 1}`;
 }
 
+const hasKcat = !spawnSync("kcat", ["-V"]).error;
+
 async function kcat(options: string[], input = "") {
+  test.skip(!hasKcat, "It needs kcat.");
   const running = promisify(execFile)("kcat", ["-b", broker(), ...options]);
   running.child.stdin?.end(input);
   return (await running).stdout;

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.local.orders.Order;
 import io.refinery.local.orders.Order.Fate;
 import io.refinery.local.orders.Orders;
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
 import java.io.IOException;

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.BasicAuthenticator;
 import com.sun.net.httpserver.HttpServer;
 import io.refinery.local.registry.LocalRegistry;
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.Installation;

@@ -2,6 +2,7 @@ package io.refinery.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Fixtures;
 import io.refinery.testing.Running;
 import java.io.IOException;

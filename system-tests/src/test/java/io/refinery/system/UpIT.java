@@ -3,6 +3,7 @@ package io.refinery.system;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.refinery.system.harness.Built;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
 import java.io.IOException;

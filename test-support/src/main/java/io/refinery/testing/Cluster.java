@@ -2,19 +2,26 @@ package io.refinery.testing;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** Makes, writes and reads topics of text, as any Kafka client would. */
 public record Cluster(String bootstrap) {
@@ -45,6 +52,34 @@ public record Cluster(String bootstrap) {
             1),
         new StringSerializer(),
         new StringSerializer());
+  }
+
+  /** Sends values without keys, to the first so many partitions in turn. */
+  public void send(String topic, int partitions, Stream<String> values) {
+    AtomicInteger sent = new AtomicInteger();
+    send(
+        values.map(
+            value ->
+                new ProducerRecord<>(topic, sent.getAndIncrement() % partitions, null, value)));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the first failure.
+  public void send(Stream<ProducerRecord<String, String>> records) {
+    AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    try (KafkaProducer<String, String> producer = producer()) {
+      records.forEachOrdered(
+          record -> producer.send(record, (sent, error) -> failure.compareAndSet(null, error)));
+    }
+    if (failure.get() != null) {
+      throw new KafkaException(failure.get());
+    }
+  }
+
+  /** The value of every record that is committed by now, each partition's in order. */
+  public List<String> values(String topic) {
+    List<String> values = new ArrayList<>();
+    readCommitted(topic, record -> values.add(record.value()));
+    return values;
   }
 
   /** Hands over every record that is committed by now, each partition's in order. */

@@ -4,8 +4,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -52,9 +50,7 @@ public final class DatabaseServer {
     this.product = product;
     folder = Files.createTempDirectory("refinery-database");
     data = folder.resolve("data");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = FreePorts.take(1)[0];
   }
 
   /** A new server, started. */
@@ -117,20 +113,23 @@ public final class DatabaseServer {
   }
 
   /** Stops it, and cuts its clients off. */
-  public synchronized void stop() {
+  public void stop() {
+    // On SIGTERM, PostgreSQL would wait for its clients.
+    end(product == Product.POSTGRESQL ? "INT" : "TERM");
+  }
+
+  /** Ends it with no checkpoint and no word to its clients. */
+  public void crash() {
+    end(product == Product.POSTGRESQL ? "QUIT" : "KILL");
+  }
+
+  private synchronized void end(String signal) {
     Running stopping = running;
     running = null;
-    if (stopping == null) {
-      return;
+    if (stopping != null) {
+      Running.signal(stopping.process().pid(), signal);
+      stopping.process().onExit().join();
     }
-    // On SIGTERM, PostgreSQL would wait for its clients.
-    String signal = product == Product.POSTGRESQL ? "INT" : "TERM";
-    try {
-      new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + stopping.process().pid()).start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    stopping.process().onExit().join();
   }
 
   private boolean answers() {

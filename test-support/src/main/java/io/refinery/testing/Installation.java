@@ -6,9 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,15 +21,19 @@ public record Installation(
     List<String> command, Path folder, int port, int kafkaPort, int registryPort) {
 
   public static Installation onFreePorts(List<String> command, Path folder) {
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    try (ServerSocket service = new ServerSocket(0, 1, loopback);
-        ServerSocket kafka = new ServerSocket(0, 1, loopback);
-        ServerSocket registry = new ServerSocket(0, 1, loopback)) {
-      return new Installation(
-          command, folder, service.getLocalPort(), kafka.getLocalPort(), registry.getLocalPort());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    int[] ports = FreePorts.take(3);
+    return new Installation(command, folder, ports[0], ports[1], ports[2]);
+  }
+
+  /** The same place, run by another command. */
+  public Installation runBy(List<String> other) {
+    return new Installation(other, folder, port, kafkaPort, registryPort);
+  }
+
+  /** The same, with more environment variables, each as {@code NAME=value}. */
+  public Installation with(String... variables) {
+    return runBy(
+        Stream.of(List.of("env"), List.of(variables), command).flatMap(List::stream).toList());
   }
 
   public String bootstrap() {
@@ -61,7 +62,17 @@ public record Installation(
 
   /** Runs a command that needs the server, and gives its output. */
   public String ask(String... arguments) {
-    return start(List.of(arguments), List.of("--server=" + url())).result();
+    return begin(arguments).result();
+  }
+
+  /** Starts a command that needs the server. */
+  public Running begin(String... arguments) {
+    return start(List.of(arguments), List.of("--server=" + url()));
+  }
+
+  /** Starts a command that needs no server. */
+  public Running local(String... arguments) {
+    return start(List.of(arguments), List.of());
   }
 
   public void publish(String flow) throws IOException {

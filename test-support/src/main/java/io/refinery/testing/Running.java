@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,9 +20,19 @@ public record Running(Process process, Path outFile, Path errFile) implements Au
   public static Running start(Path folder, List<String> command) {
     try {
       Path out = Files.createTempFile(folder, "process", ".out");
-      Path err = Files.createTempFile(folder, "process", ".err");
+      return start(folder, command, out, Files.createTempFile(folder, "process", ".err"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The same, adding to these files, which may be one. */
+  public static Running start(Path folder, List<String> command, Path out, Path err) {
+    try {
       ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-      builder.redirectOutput(out.toFile()).redirectError(err.toFile());
+      builder.redirectOutput(Redirect.appendTo(out.toFile()));
+      builder.redirectError(Redirect.appendTo(err.toFile()));
+
       Process process = builder.start();
       // So that a failed test leaves no server behind.
       Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
@@ -66,6 +77,21 @@ public record Running(Process process, Path outFile, Path errFile) implements Au
       throw new IllegalStateException("ended with status " + status() + ":\n" + out() + err());
     }
     return out();
+  }
+
+  /** Waits for a good end however long that takes, and gives the output. */
+  public String lateResult() {
+    process.onExit().join();
+    return result();
+  }
+
+  /** Sends a process a signal, such as {@code STOP}. */
+  public static void signal(long pid, String name) {
+    try {
+      new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid).start().onExit().join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Does what {@code kill -9} does. */

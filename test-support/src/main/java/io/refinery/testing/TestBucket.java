@@ -4,7 +4,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -20,10 +19,7 @@ public record TestBucket(Running server, int port) implements AutoCloseable {
   /** Starts a server whose files are in the folder. */
   public static TestBucket start(Path folder) throws IOException, URISyntaxException {
     InetAddress loopback = InetAddress.getLoopbackAddress();
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, loopback)) {
-      port = free.getLocalPort();
-    }
+    int port = FreePorts.take(1)[0];
     Files.createDirectories(folder.resolve("buckets/lake"));
     Files.write(
         folder.resolve("s3proxy.properties"),

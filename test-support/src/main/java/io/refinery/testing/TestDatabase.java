@@ -1,7 +1,5 @@
 package io.refinery.testing;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import io.refinery.testing.DatabaseServer.Product;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -31,12 +29,9 @@ public record TestDatabase(DatabaseServer server, String name) {
   }
 
   public static synchronized TestDatabase of(Product product) {
-    String missing =
-        product + " is not installed; Debian's packages are postgresql and mariadb-server";
-    if (!product.isInstalled() && "true".equals(System.getenv("CI"))) {
-      throw new IllegalStateException(missing);
-    }
-    assumeTrue(product.isInstalled(), missing);
+    Needs.that(
+        product.isInstalled(),
+        product == Product.POSTGRESQL ? "PostgreSQL (postgresql)" : "MariaDB (mariadb-server)");
     DatabaseServer server = SERVERS.computeIfAbsent(product, DatabaseServer::of);
     String name = "trial" + ++made;
     run(
