@@ -317,7 +317,7 @@
         </plugins>
       </build>
     </profile>
-        <!-- Runs the system tests that are tagged long, and no others. -->
+    <!-- Runs the system tests that are tagged long, and no others. -->
     <profile>
       <id>long</id>
       <properties>

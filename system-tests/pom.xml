@@ -110,7 +110,7 @@
       <properties>
         <skipTests>false</skipTests>
         <shared.tags>long &amp; !long</shared.tags>
-                <alone.tags>long</alone.tags>
+        <alone.tags>long</alone.tags>
       </properties>
       <build>
         <plugins>
@@ -122,7 +122,6 @@
           </plugin>
         </plugins>
       </build>
-
     </profile>
   </profiles>
 </project>
