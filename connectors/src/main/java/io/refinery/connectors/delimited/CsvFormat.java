@@ -12,7 +12,7 @@ import io.refinery.engine.row.RowSchema;
 import java.util.List;
 
 /** Delimited text, with commas unless the file or the flow shows another delimiter. */
-public final class CsvFormat implements FileFormat.Textual {
+public class CsvFormat implements FileFormat.Textual {
   @Override
   public Format format() {
     return Format.CSV;

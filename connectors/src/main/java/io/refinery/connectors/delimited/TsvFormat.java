@@ -1,18 +1,10 @@
 package io.refinery.connectors.delimited;
 
-import io.refinery.connectors.RowSink;
-import io.refinery.connectors.RowSource;
-import io.refinery.connectors.file.FileFormat;
-import io.refinery.connectors.file.OutputFile;
-import io.refinery.connectors.file.TextFile;
-import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.flow.Format;
-import io.refinery.contracts.flow.ReadOptions;
-import io.refinery.engine.row.RowSchema;
 import java.util.List;
 
 /** Delimited text with tabs. */
-public final class TsvFormat implements FileFormat.Textual {
+public final class TsvFormat extends CsvFormat {
   @Override
   public Format format() {
     return Format.TSV;
@@ -21,15 +13,5 @@ public final class TsvFormat implements FileFormat.Textual {
   @Override
   public List<String> extensions() {
     return List.of(".tsv", ".tab");
-  }
-
-  @Override
-  public RowSource read(TextFile text, ReadOptions options) {
-    return DelimitedSource.open(text, format(), options);
-  }
-
-  @Override
-  public RowSink write(OutputFile file, WriteOptions options, RowSchema rowSchema) {
-    return new DelimitedSink(file, options.delimiter(), rowSchema, options.header());
   }
 }

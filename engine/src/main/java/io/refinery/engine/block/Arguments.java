@@ -10,6 +10,7 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.engine.expression.Expression;
+import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.step.Catalogue;
 import io.refinery.engine.step.Operation;
 import java.lang.reflect.ParameterizedType;
@@ -156,7 +157,7 @@ record Arguments(Block block, Map<String, Node> values) {
     String text = ((Node.Scalar) value).text();
     return switch (kind) {
       case COLUMN, COLUMNS -> asColumn(value);
-      case STRING -> "'" + text.replace("'", "''") + "'";
+      case STRING -> ExpressionEditor.quoted(text);
       case EXPRESSION, INTEGER, DECIMAL, BOOLEAN -> "(" + text + ")";
     };
   }

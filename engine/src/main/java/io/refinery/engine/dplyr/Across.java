@@ -2,6 +2,7 @@ package io.refinery.engine.dplyr;
 
 import io.refinery.engine.dplyr.Syntax.Argument;
 import io.refinery.engine.dplyr.Syntax.Form;
+import io.refinery.engine.expression.Conditions;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.step.Action;
 import java.util.ArrayList;
@@ -110,6 +111,6 @@ final class Across {
           call.translator().logical(apply(function, Syntax.name(column, call.place()), call)));
     }
     call.namedRest();
-    return Operators.until(any, tests);
+    return Conditions.until(any, tests);
   }
 }

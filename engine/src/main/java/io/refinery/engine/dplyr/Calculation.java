@@ -2,12 +2,12 @@ package io.refinery.engine.dplyr;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.Numbers;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.DoubleBinaryOperator;
-import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** R's arithmetic: integers stay integers except in / and ^, and all else is a double. */
@@ -42,8 +42,7 @@ final class Calculation {
       return Term.combining(
           Type.DOUBLE, a, b, (x, y) -> reals.applyAsDouble(Coercion.real(x), Coercion.real(y)));
     }
-    LongBinaryOperator wholes = onWholes(operator);
-    boolean divides = operator.startsWith("%");
+    BiFunction<Long, Long, @Nullable Object> wholes = onWholes(operator);
     return Term.combining(
         a.type().or(b.type()),
         a,
@@ -52,11 +51,7 @@ final class Calculation {
           if (!(x instanceof Long p && y instanceof Long q)) {
             return reals.applyAsDouble(Coercion.real(x), Coercion.real(y));
           }
-          try {
-            return divides && q == 0 ? null : wholes.applyAsLong(p, q);
-          } catch (ArithmeticException overflow) {
-            return Numbers.INTEGER_OVERFLOW;
-          }
+          return wholes.apply(p, q);
         });
   }
 
@@ -71,13 +66,15 @@ final class Calculation {
     };
   }
 
-  private static LongBinaryOperator onWholes(String operator) {
+  /** The engine's arithmetic, but R rounds a quotient down, and has NA for a division by zero. */
+  private static BiFunction<Long, Long, @Nullable Object> onWholes(String operator) {
     return switch (operator) {
-      case "+" -> Math::addExact;
-      case "-" -> Math::subtractExact;
-      case "*" -> Math::multiplyExact;
-      case "%%" -> Math::floorMod;
-      default -> (x, y) -> y == -1 ? Math.negateExact(x) : Math.floorDiv(x, y);
+      case "+" -> Arithmetic.ADD::apply;
+      case "-" -> Arithmetic.SUBTRACT::apply;
+      case "*" -> Arithmetic.MULTIPLY::apply;
+      case "%%" -> (x, y) -> y == 0 ? null : (Object) Math.floorMod(x, y);
+      default ->
+          (x, y) -> y == 0 ? null : y == -1 ? Arithmetic.negate(x) : (Object) Math.floorDiv(x, y);
     };
   }
 
@@ -107,7 +104,7 @@ final class Calculation {
           } else if ((x != null && Coercion.real(x) == 1) || (y != null && Coercion.real(y) == 0)) {
             return 1.0;
           }
-          return x == null || y == null ? null : Math.pow(Coercion.real(x), Coercion.real(y));
+          return x == null || y == null ? null : StrictMath.pow(Coercion.real(x), Coercion.real(y));
         });
   }
 

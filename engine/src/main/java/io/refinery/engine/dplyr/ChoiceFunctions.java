@@ -1,6 +1,7 @@
 package io.refinery.engine.dplyr;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.expression.Branches;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Order;
@@ -175,17 +176,7 @@ final class ChoiceFunctions {
     return Term.derived(
         alike.get(0).type(),
         Stream.concat(conditions.stream(), alike.stream()).toList(),
-        row -> {
-          for (int i = 0; i < conditions.size(); i++) {
-            Object truth = conditions.get(i).evaluate(row);
-            if (truth instanceof Failure) {
-              return truth;
-            } else if (truth instanceof Boolean met && met) {
-              return alike.get(i).evaluate(row);
-            }
-          }
-          return alike.get(conditions.size()).evaluate(row);
-        });
+        Branches.firstTrue(conditions, alike));
   }
 
   private static Term coalesce(Call call) {

@@ -2,8 +2,8 @@ package io.refinery.engine.dplyr;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -12,7 +12,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** R's functions of numbers. */
+/** R's functions of numbers. They give the engine's digits, but NaN or Inf where that fails. */
 final class NumberFunctions {
   private static final int DIGITS = 15;
   private static final int LARGEST_POWER = 308;
@@ -42,7 +42,7 @@ final class NumberFunctions {
             call ->
                 call.has("base")
                     ? ofTwo(call.number("x"), call.number("base"), NumberFunctions::log)
-                    : ofOne(call, Math::log)),
+                    : ofOne(call, StrictMath::log)),
         new Builtin(
             "near(x, y, tol = 1.4901161193847656e-08)",
             "Whether two numbers are equal but for rounding errors.",
@@ -59,13 +59,13 @@ final class NumberFunctions {
             "trunc", "The number without its fraction.", x -> x < 0 ? Math.ceil(x) : Math.floor(x)),
         real("sign", "-1, 0 or 1.", Math::signum),
         real("sqrt", "The square root.", Math::sqrt),
-        real("exp", "e to the power of x.", Math::exp),
+        real("exp", "e to the power of x.", StrictMath::exp),
         real("log2", "The logarithm to base 2.", x -> log(x, 2)),
-        real("log10", "The logarithm to base 10.", Math::log10),
-        real("log1p", "The natural logarithm of 1 + x.", Math::log1p),
-        real("sin", "The sine of an angle in radians.", Math::sin),
-        real("cos", "The cosine of an angle in radians.", Math::cos),
-        real("tan", "The tangent of an angle in radians.", Math::tan));
+        real("log10", "The logarithm to base 10.", StrictMath::log10),
+        real("log1p", "The natural logarithm of 1 + x.", StrictMath::log1p),
+        real("sin", "The sine of an angle in radians.", StrictMath::sin),
+        real("cos", "The cosine of an angle in radians.", StrictMath::cos),
+        real("tan", "The tangent of an angle in radians.", StrictMath::tan));
   }
 
   /** A term that is NA wherever one of these is. */
@@ -109,7 +109,7 @@ final class NumberFunctions {
         x.type(),
         value ->
             value instanceof Long whole
-                ? whole == Long.MIN_VALUE ? Numbers.INTEGER_OVERFLOW : (Object) Math.abs(whole)
+                ? whole < 0 ? Arithmetic.negate(whole) : whole
                 : (Object) Math.abs(Coercion.real(value)));
   }
 
@@ -117,7 +117,7 @@ final class NumberFunctions {
     if (base == 2 && x == Math.scalb(1.0, Math.getExponent(x))) {
       return Double.isFinite(x) ? Math.getExponent(x) : x;
     }
-    return base == 10 ? Math.log10(x) : Math.log(x) / Math.log(base);
+    return base == 10 ? StrictMath.log10(x) : StrictMath.log(x) / StrictMath.log(base);
   }
 
   /** As R since 4.0: of the two doubles that x could be rounded to, the one nearer to it. */

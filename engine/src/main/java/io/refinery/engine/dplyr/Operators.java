@@ -1,6 +1,7 @@
 package io.refinery.engine.dplyr;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.expression.Conditions;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.value.Failure;
 import java.util.HashSet;
@@ -32,10 +33,11 @@ final class Operators {
       case "==", "!=", "<", "<=", ">", ">=" ->
           comparison(name, translator.term(first), translator.term(second));
       case "&", "|" ->
-          until(name.equals("|"), List.of(translator.logical(first), translator.logical(second)));
+          Conditions.until(
+              name.equals("|"), List.of(translator.logical(first), translator.logical(second)));
       case "&&", "||" -> {
         String fix = "write " + name.charAt(0);
-        yield until(
+        yield Conditions.until(
             name.equals("||"),
             List.of(single(first, name, fix, translator), single(second, name, fix, translator)));
       }
@@ -54,25 +56,6 @@ final class Operators {
       case "~" -> throw syntax.refusal("a formula is not a value", "it goes inside case_when()");
       default -> throw syntax.refusal("the operator " + name + " is not supported", null);
     };
-  }
-
-  /** The first term with the deciding value settles it. Failing that, any NA makes it NA. */
-  static Term until(boolean deciding, List<Term> terms) {
-    Term[] all = terms.toArray(Term[]::new);
-    return Term.derived(
-        Type.BOOLEAN,
-        terms,
-        row -> {
-          Object result = !deciding;
-          for (Term term : all) {
-            Object truth = term.evaluate(row);
-            if (truth instanceof Failure || (truth instanceof Boolean known && known == deciding)) {
-              return truth;
-            }
-            result = truth == null ? null : result;
-          }
-          return result;
-        });
   }
 
   static Term comparison(String operator, Term left, Term right) {

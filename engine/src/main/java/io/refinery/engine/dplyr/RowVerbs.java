@@ -3,6 +3,7 @@ package io.refinery.engine.dplyr;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dplyr.Syntax.Argument;
+import io.refinery.engine.expression.Conditions;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
@@ -68,7 +69,7 @@ final class RowVerbs {
     }
     call.translator().spread(call.place());
     scope.mark(Footprint.Trait.FILTERS);
-    Term all = Operators.until(false, terms);
+    Term all = Conditions.until(false, terms);
     boolean recovers = scope.recovers();
     call.table()
         .row(

@@ -2,6 +2,7 @@ package io.refinery.engine.dplyr;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.expression.FunctionCatalogue;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Failure;
@@ -50,21 +51,11 @@ final class TextFunctions {
         new Builtin(
             "startsWith(x, prefix)",
             "Whether the text starts with another.",
-            call ->
-                Term.combining(
-                    Type.BOOLEAN,
-                    call.text("x"),
-                    call.text("prefix"),
-                    (x, y) -> ((String) x).startsWith((String) y))),
+            call -> FunctionCatalogue.call("starts_with", call.text("x"), call.text("prefix"))),
         new Builtin(
             "endsWith(x, suffix)",
             "Whether the text ends with another.",
-            call ->
-                Term.combining(
-                    Type.BOOLEAN,
-                    call.text("x"),
-                    call.text("suffix"),
-                    (x, y) -> ((String) x).endsWith((String) y))));
+            call -> FunctionCatalogue.call("ends_with", call.text("x"), call.text("suffix"))));
   }
 
   /** The values as one text, or a failure. */

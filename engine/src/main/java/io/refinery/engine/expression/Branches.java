@@ -14,20 +14,22 @@ public final class Branches {
   public static Term byCondition(List<Term> parts) {
     List<Term> conditions = tests(parts).stream().map(Term::asCondition).toList();
     List<Term> results = results(parts);
-    return oneOf(
-        results,
-        parts,
-        row -> {
-          for (int i = 0; i < conditions.size(); i++) {
-            Object truth = conditions.get(i).evaluate(row);
-            if (truth instanceof Failure) {
-              return truth;
-            } else if (truth instanceof Boolean met && met) {
-              return results.get(i).evaluate(row);
-            }
-          }
-          return results.get(conditions.size()).evaluate(row);
-        });
+    return oneOf(results, parts, firstTrue(conditions, results));
+  }
+
+  /** Gives the result of the first true condition, or else the one result more that comes last. */
+  public static Evaluator firstTrue(List<Term> conditions, List<Term> results) {
+    return row -> {
+      for (int i = 0; i < conditions.size(); i++) {
+        Object truth = conditions.get(i).evaluate(row);
+        if (truth instanceof Failure) {
+          return truth;
+        } else if (truth instanceof Boolean met && met) {
+          return results.get(i).evaluate(row);
+        }
+      }
+      return results.get(conditions.size()).evaluate(row);
+    };
   }
 
   static Term byValue(List<Term> parts) {

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The operators that give true, false or null. */
-final class Conditions {
+public final class Conditions {
   private Conditions() {}
 
   static Term comparison(Relation relation, List<Term> operands) {
@@ -27,7 +27,7 @@ final class Conditions {
   }
 
   /** And, which false decides, or or, which true decides. What follows that is not worked out. */
-  static Term until(boolean deciding, List<Term> operands) {
+  public static Term until(boolean deciding, List<Term> operands) {
     Evaluator[] conditions =
         operands.stream().map(each -> each.asCondition().evaluator()).toArray(Evaluator[]::new);
     return Term.derived(

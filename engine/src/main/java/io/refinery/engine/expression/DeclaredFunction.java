@@ -75,7 +75,7 @@ public final class DeclaredFunction {
     }
   }
 
-  private Term apply(List<Term> arguments) {
+  Term apply(List<Term> arguments) {
     Evaluator[] inputs = arguments.stream().map(Term::evaluator).toArray(Evaluator[]::new);
     int count = method.getParameterCount();
     return Term.derived(

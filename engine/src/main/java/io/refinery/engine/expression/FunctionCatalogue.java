@@ -5,7 +5,9 @@ import io.refinery.engine.plugin.Declarations;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -19,6 +21,11 @@ public final class FunctionCatalogue {
 
   public static Collection<DeclaredFunction> entries() {
     return Collections.unmodifiableCollection(ENTRIES.values());
+  }
+
+  /** Calls a function of plain values, for a language that has checked the arguments itself. */
+  public static Term call(String name, Term... arguments) {
+    return Objects.requireNonNull(find(name), name).apply(List.of(arguments));
   }
 
   static @Nullable DeclaredFunction find(String name) {

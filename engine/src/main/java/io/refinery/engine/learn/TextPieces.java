@@ -4,12 +4,8 @@ import io.refinery.engine.value.Accents;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Text;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Proposes the parts of cells, changed or not, that one example's result holds. */
 final class TextPieces {
@@ -146,17 +142,8 @@ final class TextPieces {
   }
 
   private List<Piece<String>> cheapest(List<Piece<String>> pieces, int most) {
-    List<Piece<String>> sorted = new ArrayList<>(pieces);
-    sorted.removeIf(piece -> textOf(piece).isEmpty());
-    sorted.sort(Comparator.comparingDouble(Piece::cost));
-    List<Piece<String>> kept = new ArrayList<>();
-    Set<List<@Nullable String>> seen = new HashSet<>();
-    for (int at = 0; at < sorted.size() && kept.size() < most; at++) {
-      if (seen.add(sorted.get(at).of(rows))) {
-        kept.add(sorted.get(at));
-      }
-    }
-    return kept;
+    List<Piece<String>> filled = pieces.stream().filter(piece -> !textOf(piece).isEmpty()).toList();
+    return Piece.distinct(filled, rows).stream().limit(most).toList();
   }
 
   private String textOf(Piece<String> piece) {

@@ -5,6 +5,7 @@ import static io.refinery.engine.step.StepText.step;
 import io.refinery.contracts.report.ColumnProfile;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.SuggestedCheck;
+import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Order;
 import io.refinery.engine.value.Values;
@@ -83,7 +84,7 @@ public final class Checks {
         && lengths.max() <= LONGEST_CATEGORY) {
       String listed =
           column.top().stream()
-              .map(each -> quoted(each.value().toString()))
+              .map(each -> ExpressionEditor.quoted(each.value().toString()))
               .sorted()
               .collect(Collectors.joining(", "));
       whenPresent("values", "is one of " + listed, reference + " in (" + listed + ")");
@@ -144,11 +145,13 @@ public final class Checks {
   private String reference(String name) {
     String parent = parentOf(name);
     if (parent == null) {
-      return BARE.matcher(name).matches() ? name : "column(" + quoted(name) + ")";
+      return BARE.matcher(name).matches() ? name : "column(" + ExpressionEditor.quoted(name) + ")";
     }
     String member = name.substring(parent.length() + 1);
     return reference(parent)
-        + (BARE.matcher(member).matches() ? "." + member : "[" + quoted(member) + "]");
+        + (BARE.matcher(member).matches()
+            ? "." + member
+            : "[" + ExpressionEditor.quoted(member) + "]");
   }
 
   /** The column of objects that a field is nested in, as opposed to having a dot in its name. */
@@ -160,9 +163,5 @@ public final class Checks {
       }
     }
     return null;
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 }

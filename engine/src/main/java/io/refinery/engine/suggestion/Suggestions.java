@@ -273,7 +273,7 @@ public final class Suggestions {
     // Compared as text, so that the condition also fits a column of several types.
     String text =
         sample.column().type() == Type.STRING ? reference() : "to_string(" + reference() + ")";
-    String same = text + " == " + quoted(cell.text());
+    String same = text + " == " + ExpressionEditor.quoted(cell.text());
     add(Suggestion.of(70, "Keep only rows with " + shown, "filter", "keep", same));
     add(Suggestion.of(69, "Remove rows with " + shown, "filter", "drop", same));
   }
@@ -284,10 +284,6 @@ public final class Suggestions {
 
   private String reference() {
     return ExpressionEditor.written(column);
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 
   private static String count(long count, String noun) {

@@ -74,6 +74,11 @@ class PipelineTest {
           100000 => 1e+05
           123456 => 123456
           NA & FALSE => FALSE
+          NA | FALSE => NA
+          7L %/% -1L + abs(-2L) * 3L => -1
+          startsWith("abc", "ab") & !endsWith("abc", "b") => TRUE
+          endsWith(NA_character_, "a") => NA
+          case_when(NA ~ "a", 1 < 2 ~ "b") => b
           NA %in% c(1, NA) => TRUE
           !1 %in% 2:3 => TRUE
           as.integer("3.9") => 3

@@ -1,6 +1,5 @@
 package io.refinery.service.api;
 
-import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.editor.ByExample;
 import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.View;
@@ -44,10 +43,8 @@ public class ByExampleResource {
   @POST
   @Operation(operationId = "learnSteps", summary = "Finds steps that give some examples.")
   public ByExample learn(@PathParam("project") String project, @Nullable LearnQuestion question) {
-    if (question == null) {
-      throw DeclinedException.refused("editor", "the request has no body; see /q/openapi");
-    }
+    LearnQuestion given = EditorResource.given(question);
     return ByExample.of(
-        editor.sheet(project, question.view), question.from, question.column, question.examples);
+        editor.sheet(project, given.view), given.from, given.column, given.examples);
   }
 }
