@@ -63,6 +63,8 @@ service:
   replicas: 2
   heap: 2g
   javaOptions: []
+  # How many other instances keep a copy of each flow's state, ready to take over.
+  standbys: 0
   # Each run is a process beside the heap, within the same memory limit.
   jobs:
     atOnce: 1

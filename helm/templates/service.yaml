@@ -35,6 +35,7 @@ spec:
             {{- include "refinery.serviceEnv" . | nindent 12 }}
             {{- include "refinery.accessEnv" . | trim | nindent 12 }}
             - {name: REFINERY_WORKSPACE, value: /var/lib/refinery/workspace}
+            - {name: REFINERY_STREAMS_STANDBYS, value: {{ quote $own.standbys }}}
             - {name: REFINERY_JOBS_AT_ONCE, value: {{ quote $own.jobs.atOnce }}}
             - {name: REFINERY_JOBS_MOST_MEMORY, value: {{ quote $own.jobs.mostMemory }}}
             {{- if .Values.profiles.enabled }}

@@ -66,9 +66,15 @@ class Wiring {
       ControlSettings settings,
       Datasets datasets,
       MeterRegistry meters,
-      RecordFormats formats) {
+      RecordFormats formats,
+      Config config) {
     return new KafkaFlowStreams(
-        kafka, settings.data().resolve("streams"), datasets, meters, formats);
+        kafka,
+        settings.data().resolve("streams"),
+        datasets,
+        meters,
+        formats,
+        config.getValue("refinery.streams.standbys", Integer.class));
   }
 
   @Produces

@@ -60,6 +60,11 @@ public final class Dataset {
     return derived(new AllRows(), DatasetRows.class, all -> new DatasetRows(rowSchema, all, pages));
   }
 
+  /** Lets go of all that was built. Plans that have a part of it keep that. */
+  public void dropIndexes() {
+    built.clear();
+  }
+
   /** Anything that is worked out from the rows, once for each equal name. */
   public <T> T derived(Record name, Class<T> type, Function<Rows, T> building) {
     // Every check shares the unseen dataset, which would otherwise gather their names for ever.

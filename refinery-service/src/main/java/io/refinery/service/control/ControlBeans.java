@@ -99,7 +99,7 @@ public final class ControlBeans {
   @Produces
   @Singleton
   Throughput throughput(FlowStreams streams, InstantSource clock) {
-    return new Throughput(streams::report, clock);
+    return new Throughput(streams::lastReport, clock);
   }
 
   @Produces

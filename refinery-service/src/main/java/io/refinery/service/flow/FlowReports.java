@@ -16,4 +16,10 @@ public record FlowReports(FlowStreams streams, SinkReconciler sinks) {
     StreamReport stream = flow.getVersion() == 0 ? null : streams.report(flow.getName());
     return stream == null ? null : sinks.addTo(stream, flow, catalog);
   }
+
+  /** The same from what its stream last published, for those who go through all flows. */
+  @Nullable StreamReport lastOf(StoredFlow flow, Catalog catalog) {
+    StreamReport stream = flow.getVersion() == 0 ? null : streams.lastReport(flow.getName());
+    return stream == null ? null : sinks.addTo(stream, flow, catalog);
+  }
 }

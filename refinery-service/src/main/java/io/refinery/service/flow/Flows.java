@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +147,7 @@ public final class Flows {
 
   public List<FlowStatus> statuses() {
     Catalog catalog = follower.fresh();
-    return catalog.all(EntryKind.FLOW).stream().map(flow -> statusIn(catalog, flow)).toList();
+    return statusesIn(catalog, flow -> true);
   }
 
   /** A project's, with those of which no text was accepted. */
@@ -157,20 +158,25 @@ public final class Flows {
     // A project is made only for a text that is accepted, and a refused one must show somewhere.
     Function<StoredFlow, String> home =
         flow -> projects.contains(flow.getProject()) ? flow.getProject() : Flow.DEFAULT_PROJECT;
+    return statusesIn(catalog, flow -> home.apply(flow).equals(project));
+  }
+
+  private List<FlowStatus> statusesIn(Catalog catalog, Predicate<StoredFlow> wanted) {
+    reports.streams().refreshReports();
     return catalog.all(EntryKind.FLOW).stream()
-        .filter(flow -> home.apply(flow).equals(project))
-        .map(flow -> statusIn(catalog, flow))
+        .filter(wanted)
+        .map(flow -> statusIn(catalog, flow, reports.lastOf(flow, catalog)))
         .toList();
   }
 
   public FlowStatus status(String name) {
     Catalog catalog = follower.fresh();
-    return statusIn(catalog, require(catalog, name));
+    StoredFlow flow = require(catalog, name);
+    return statusIn(catalog, flow, reports.of(flow, catalog));
   }
 
-  private FlowStatus statusIn(Catalog catalog, StoredFlow flow) {
-    return statusOf(flow, reports.of(flow, catalog))
-        .with(breaches.statusOf(flow.getName(), catalog));
+  private FlowStatus statusIn(Catalog catalog, StoredFlow flow, @Nullable StreamReport report) {
+    return statusOf(flow, report).with(breaches.statusOf(flow.getName(), catalog));
   }
 
   /** Joins what was decided about a flow with what its stream says, if that has started. */

@@ -56,7 +56,7 @@ public final class StatusTopic {
   public void observe(Catalog catalog) {
     Map<String, StreamReport> reports = new HashMap<>();
     for (StoredFlow flow : catalog.all(EntryKind.FLOW)) {
-      StreamReport report = flows.of(flow, catalog);
+      StreamReport report = flows.lastOf(flow, catalog);
       if (report != null) {
         // Counts change all the time, and are no news.
         reports.put(

@@ -61,7 +61,13 @@ public final class Worker implements AutoCloseable {
 
   @Override
   public void close() {
+    close(() -> {});
+  }
+
+  /** The same, with a way to end whatever the job is waiting for. */
+  public void close(Runnable wakeUp) {
     closing.countDown();
+    wakeUp.run();
     try {
       thread.join(2_000);
     } catch (InterruptedException e) {

@@ -25,7 +25,7 @@ final class FlowDrain {
     return drained;
   }
 
-  void look(Deployment deployment, Positions positions, long now) {
+  synchronized void look(Deployment deployment, Positions positions, long now) {
     Counts counts = positions.counts();
     if (!deployment.ending() || counts.in() != read || counts.pending() > 0) {
       read = deployment.ending() ? counts.in() : -1;

@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
-/** A flow's meters. All but the latency show committed figures, the same on every instance. */
+/** A flow's meters. All but the latency and the threads are the same on every instance. */
 final class FlowMetrics {
   private static final int MOST_SERIES = 200;
   private static final String OTHER_STEPS = "(others)";
@@ -45,6 +45,7 @@ final class FlowMetrics {
   private volatile Map<RejectCause, Long> rejected = Map.of();
   private volatile Map<String, Long> filtered = Map.of();
   private volatile int version;
+  private volatile int threads;
   private volatile long expiring;
 
   FlowMetrics(MeterRegistry registry, String flow) {
@@ -58,7 +59,8 @@ final class FlowMetrics {
             .register(registry);
   }
 
-  synchronized void show(StreamReport latest, int number, FlowProgress.Snapshot progress) {
+  synchronized void show(
+      StreamReport latest, int number, int ownThreads, FlowProgress.Snapshot progress) {
     if (removed) {
       return;
     }
@@ -67,6 +69,7 @@ final class FlowMetrics {
     boolean firstCounts = positions.all().isEmpty() && !committed.all().isEmpty();
     report = latest;
     version = number;
+    threads = ownThreads;
     expiring = progress.expiring();
     positions = committed;
     open = steps.bound(committed.rejectedByStep());
@@ -156,6 +159,7 @@ final class FlowMetrics {
         it -> it.report.windows().rejected());
     gauge("flow.lag", "Source records not read yet", it -> it.report.lag());
     gauge("flow.version", "The version that takes new records", it -> it.version);
+    gauge("flow.threads", "The threads that run the flow on this instance", it -> it.threads);
     for (FlowState state : FlowState.values()) {
       gauge(
           "flow.state",

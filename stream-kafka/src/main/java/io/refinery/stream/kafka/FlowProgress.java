@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.stored.stream.StoredLoss;
+import io.refinery.contracts.stored.stream.StoredProgress;
 import io.refinery.stream.kafka.ledger.LedgerReader;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.kafka.topic.Unread;
+import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.Positions;
+import io.refinery.stream.record.Buffers;
+import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -42,6 +47,40 @@ final class FlowProgress {
       long expiring,
       List<Long> backlogs) {
     static final Snapshot NONE = new Snapshot(Positions.NONE, Map.of(), Map.of(), 0, List.of());
+
+    static Snapshot of(StoredProgress stored) {
+      return new Snapshot(
+          new Positions(
+              stored.getPositions().stream()
+                  .map(position -> LedgerFormat.POSITIONS.decode(Buffers.array(position)))
+                  .toList()),
+          stored.getLags(),
+          stored.getGone(),
+          stored.getExpiring(),
+          stored.getBacklogs());
+    }
+
+    StoredProgress stored(long caughtUpTo, @Nullable String stall, long answered) {
+      return new StoredProgress(
+          positions.all().stream()
+              .map(position -> ByteBuffer.wrap(LedgerFormat.POSITIONS.encode(position)))
+              .toList(),
+          lags,
+          gone,
+          expiring,
+          backlogs,
+          caughtUpTo,
+          stall,
+          answered);
+    }
+
+    /** Whether records or windows are on their way, and so the figures are about to change. */
+    boolean hasWork() {
+      return lag() > 0
+          || counts().pending() > 0
+          || positions.all().stream()
+              .anyMatch(position -> Objects.requireNonNullElse(position.getOpenWindows(), true));
+    }
 
     long lag() {
       return lags.values().stream().reduce(0L, Long::sum);
@@ -102,6 +141,14 @@ final class FlowProgress {
     return caughtUpTo;
   }
 
+  /** Takes the figures that another instance has read. */
+  synchronized void adopt(Snapshot published, long caughtUpThere) {
+    last = published;
+    caughtUpTo = Math.max(caughtUpTo, caughtUpThere);
+    milestone = null;
+    stalls.excuse();
+  }
+
   /** Follows another layout, or none while the source is missing. */
   synchronized void follow(@Nullable TopicLayout next) {
     if (next == null || layout == null || !next.sources().fits(layout.sources())) {
@@ -132,10 +179,8 @@ final class FlowProgress {
   }
 
   private void readLedgerAlone() {
-    Topic topic = cluster.find(topics.ledger());
-    if (topic != null) {
-      Positions positions =
-          ledger.read(topic, cluster.offsets(topic.allPartitions(), OffsetSpec.latest()));
+    Positions positions = ledger.read(cluster, topics.ledger());
+    if (positions != null) {
       last = new Snapshot(positions, Map.of(), deletedUnread(positions), 0, List.of());
     }
   }

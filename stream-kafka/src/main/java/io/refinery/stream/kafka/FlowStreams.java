@@ -3,7 +3,7 @@ package io.refinery.stream.kafka;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import org.jspecify.annotations.Nullable;
 
-/** The flows that run in this process. Control says what should run; this makes it so. */
+/** Control says what should run; this runs the instance's share of it, and answers for all. */
 public interface FlowStreams extends AutoCloseable {
   /**
    * Starts, edits, renames, pauses or resumes a flow. It returns at once and may be repeated; each
@@ -22,8 +22,16 @@ public interface FlowStreams extends AutoCloseable {
   /** Says that a dataset was loaded, replaced or deleted. It returns at once. */
   void datasetChanged(String name);
 
-  /** The flow's state and committed counts, or null if it is not deployed. */
+  /** The flow's state and committed counts, or null if it is not deployed. It asks Kafka. */
   @Nullable StreamReport report(String name);
+
+  /** The same as it was last published, about a second ago at most. It asks nobody. */
+  default @Nullable StreamReport lastReport(String name) {
+    return report(name);
+  }
+
+  /** Brings the last reports that this instance publishes up to date, in one look for all. */
+  default void refreshReports() {}
 
   /** What may still use an older version of the flow than this, in words, or null if nothing. */
   @Nullable String behind(String name, int version);

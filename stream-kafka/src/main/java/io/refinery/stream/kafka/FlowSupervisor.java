@@ -1,24 +1,27 @@
 package io.refinery.stream.kafka;
 
-import io.micrometer.core.instrument.MeterRegistry;
-import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.StoredReprocessing;
+import io.refinery.contracts.stored.stream.StoredInstanceStatus;
 import io.refinery.stream.context.ReprocessingRange;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.stream.kafka.topic.TopicWatch;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -27,50 +30,68 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Looks after one flow, on a thread of its own: every few seconds, and at once when told of a
- * change, it brings the application into line with the deployment, the datasets and the cluster.
+ * Runs this instance's share of one flow, on a thread of its own. When it is told of a change, it
+ * brings the application into line with the deployment, the datasets and the cluster, and publishes
+ * what came of it. While the flow is idle, it leaves the looking to the {@link TopicWatch}.
  */
-final class FlowSupervisor implements Supervision {
+final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(FlowSupervisor.class);
   private static final Duration WHILE_WAITING = Duration.ofMillis(500);
-  private static final Duration WHILE_SETTLED = Duration.ofSeconds(3);
+  private static final Duration WHILE_BUSY = Duration.ofSeconds(1);
+  private static final Duration WHILE_STOPPED = Duration.ofSeconds(3);
+  private static final Duration WHILE_IDLE = Duration.ofSeconds(30);
   private static final Duration TIDYING = Duration.ofSeconds(5);
-  private static final String BROKER_AWAY = "the broker does not answer";
+  private static final long LARGE_STATE_BYTES = 256L * 1024 * 1024;
 
   private final RuntimeContext context;
   private final FlowTopics topics;
   private final PauseControl gate = new PauseControl();
   private final Semaphore changes = new Semaphore(0);
+  private final AtomicBoolean outOfLine = new AtomicBoolean(true);
   private final VersionLoader versions;
-  private final FlowDrain ending = new FlowDrain();
+  private final FlowDrain ending;
   private final DatasetBarrier barrier;
   private final FlowProgress progress;
+  private final ProgressPublisher publisher;
   private final VersionFloor floor;
   private final StreamsApplication application;
   private final FlowMetrics metrics;
+  private final Runnable afterRound;
   private final Thread thread;
-  private @Nullable TopicLayout layout;
+  private volatile @Nullable TopicLayout layout;
   private @Nullable SourceTopics begun;
   private Map<TopicPartition, Long> purged = Map.of();
+  private Positions tidied = Positions.NONE;
   private Instant nextTidying = Instant.MIN;
+  private Instant nextReconciling = Instant.MIN;
   private volatile Deployment deployment;
-  private volatile @Nullable String waitingFor = "the flow is starting";
+  private volatile @Nullable String waitingFor = FlowStates.STARTING;
   private volatile boolean waitsInVain;
   private volatile @Nullable String lacks;
+  private volatile boolean hasLargeState;
+
   private volatile boolean stopping;
   private volatile @Nullable ReprocessingRange history;
 
-  FlowSupervisor(RuntimeContext context, Deployment first, MeterRegistry meters) {
+  FlowSupervisor(
+      RuntimeContext context,
+      Deployment first,
+      FlowDrain ending,
+      FlowMetrics metrics,
+      Runnable afterRound) {
     this.context = context;
+    this.ending = ending;
+    this.metrics = metrics;
+    this.afterRound = afterRound;
     deployment = first;
     topics = first.topics();
     versions =
         new VersionLoader(context.cluster(), context.datasets(), new MaskingKey(context), topics);
     barrier = new DatasetBarrier(context, versions);
     progress = new FlowProgress(context, topics);
-    floor = new VersionFloor(context, topics, changes::release);
-    application = new StreamsApplication(context, topics, gate, floor, changes::release);
-    metrics = new FlowMetrics(meters, first.name());
+    publisher = new ProgressPublisher(context, topics, progress);
+    floor = new VersionFloor(context, topics, this::wake);
+    application = new StreamsApplication(context, topics, gate, floor, this::wake);
     gate.pause(first.paused());
     thread = new Thread(this::supervise, "flow-" + first.name());
     thread.setDaemon(true);
@@ -84,8 +105,8 @@ final class FlowSupervisor implements Supervision {
     return topics;
   }
 
-  Deployment deployment() {
-    return deployment;
+  Set<String> datasets() {
+    return versions.datasets();
   }
 
   void deploy(Deployment next) {
@@ -98,53 +119,96 @@ final class FlowSupervisor implements Supervision {
     wake();
   }
 
+  /** Something has changed that the application may have to follow. */
   void wake() {
+    outOfLine.set(true);
     changes.release();
   }
 
-  StreamReport report() {
-    if (!BROKER_AWAY.equals(waitingFor)) {
+  @Override
+  public void topicsChanged() {
+    wake();
+  }
+
+  @Override
+  public void offsetsMoved() {
+    publisher.noteMoved();
+    changes.release();
+  }
+
+  /** One of the flow's instances has news, and a rebalance may follow. */
+  void instancesChanged() {
+    application.rouse();
+    changes.release();
+  }
+
+  void progressPublished() {
+    if (!isReporter()) {
+      changes.release();
+    }
+  }
+
+  boolean isReporter() {
+    return publisher.isReporter();
+  }
+
+  /** Whether the flow's topics have moved on since its figures were read. */
+  boolean hasMoved() {
+    return publisher.hasMoved();
+  }
+
+  /** Reads and publishes the figures of this moment, on the caller's thread. */
+  void refresh() {
+    if (!FlowStates.BROKER_AWAY.equals(waitingFor)) {
       try {
-        progress.refresh();
+        publisher.update();
       } catch (KafkaException e) {
-        // The last figures stand, and the supervisor finds out what is wrong.
+        // The last figures stand, and the next round finds out what is wrong.
         wake();
       }
     }
-    return lastReport();
   }
 
-  /** See {@link FlowStreams#behind}. */
-  @Nullable String behind(int version) {
-    // A first version replaces nothing, but "latest" has to mean no later than its publishing.
-    if (version == 1
-        && deployment.newest().sources().stream()
-            .noneMatch(source -> source.definition().start() instanceof Start.Latest)) {
-      return null;
-    }
-    List<String> instances = floor.behind(version);
-    if (!instances.isEmpty()) {
-      return instances.size() == 1
-          ? "the instance " + instances.get(0) + " is behind"
-          : "the instances " + String.join(", ", instances) + " are behind";
-    }
-    int oldest = VersionLoader.ofRowsAway(progress.refresh().positions()).min().orElse(version);
-    return oldest < version && lastReport().state() == FlowState.RUNNING
-        ? "rows of version " + oldest + " are still at a keyed step"
-        : null;
+  FlowProgress.Snapshot progress() {
+    return progress.last();
   }
 
-  UnfinishedWork remains() {
-    Positions positions = progress.refresh().positions();
-    String obstacle = positions.failure().orElse(lacks);
-    return ending.remains(deployment, positions, obstacle == null ? barrier.fault() : obstacle);
+  @Nullable String stall() {
+    return progress.stalls().reason();
+  }
+
+  StoredInstanceStatus status() {
+    UnavailableException outage = gate.outage();
+    String fault = application.fault();
+    String reason = waitingFor;
+    if (reason == null && fault != null) {
+      reason = "restarting after a fault: " + fault;
+    } else if (reason == null && outage != null) {
+      reason = outage.getMessage();
+    } else if (reason == null && !deployment.ending()) {
+      reason = barrier.delay();
+    }
+    TopicLayout own = layout;
+    String lacking = lacks;
+    return new StoredInstanceStatus(
+        floor.floor(),
+        versions.running(),
+        own == null ? 0 : own.ledger().partitions(),
+        application.threads(),
+        own != null && own.hasState(),
+        hasLargeState,
+        reason,
+        waitsInVain,
+        fault != null,
+        lacking == null ? barrier.fault() : lacking,
+        versions.loss(),
+        application.hindrance());
   }
 
   /** Takes no more records from now on; {@link #awaitStop} waits for the rest. */
   void stop() {
     stopping = true;
     gate.pause(true);
-    metrics.remove();
     wake();
   }
 
@@ -215,71 +279,53 @@ final class FlowSupervisor implements Supervision {
     metrics.noteLatency(context.clock().millis() - oldestTimestamp);
   }
 
-  private StreamReport lastReport() {
-    FlowProgress.Snapshot now = progress.last();
-    UnavailableException outage = gate.outage();
-    String fault = application.fault();
-    String reason = waitingFor;
-    if (reason == null && fault != null) {
-      reason = "restarting after a fault: " + fault;
-    } else if (reason == null && outage != null) {
-      reason = outage.getMessage();
-    } else if (reason == null) {
-      reason =
-          deployment.ending()
-              ? "it is being deleted, and writes its open windows first"
-              : barrier.delay();
-    }
-    FlowState state = waitsInVain ? FlowState.FAILED : FlowState.WAITING;
-    if (deployment.paused()) {
-      state = FlowState.PAUSED;
-      reason = null;
-    } else if (reason == null) {
-      reason = now.positions().failure().orElse(null);
-      state = reason == null ? FlowState.RUNNING : FlowState.FAILED;
-    }
-    // One that keeps restarting must not seem to run between two faults.
-    if (state != FlowState.RUNNING && fault == null) {
-      progress.stalls().excuse();
-    }
-    if (state == FlowState.RUNNING) {
-      reason = versions.loss();
-    }
-    String stall = state == FlowState.RUNNING ? progress.stalls().reason() : null;
-    if (stall != null) {
-      state = FlowState.WAITING;
-      reason = stall + "; " + application.hindrance();
-    }
-    return new StreamReport(
-        state, reason, now.lag(), now.counts(), now.positions().windows(), List.of());
-  }
-
   private void supervise() {
     try {
       while (!stopping) {
-        round(deployment);
-        StreamReport report = lastReport();
-        metrics.show(report, versions.running(), progress.last());
-        Duration rest = report.state() == FlowState.WAITING ? WHILE_WAITING : WHILE_SETTLED;
-        if (changes.tryAcquire(rest.toMillis(), TimeUnit.MILLISECONDS)) {
+        round();
+        afterRound.run();
+        if (changes.tryAcquire(rest().toMillis(), TimeUnit.MILLISECONDS)) {
           changes.drainPermits();
-          application.rouse();
         }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      application.stop();
+      context.watch().watch(this, null);
+      application.leave();
     }
   }
 
-  private void round(Deployment wanted) {
+  private Duration rest() {
+    if (status().getReason() != null || deployment.ending() || outOfLine.get()) {
+      return deployment.paused() || waitsInVain ? WHILE_STOPPED : WHILE_WAITING;
+    }
+    FlowProgress.Snapshot now = progress.last();
+    boolean runs = !deployment.paused() && now.positions().failure().isEmpty();
+    return (runs && now.hasWork()) || application.threads() > 1 || !now.positions().equals(tidied)
+        ? WHILE_BUSY
+        : WHILE_IDLE;
+  }
+
+  private void round() {
+    application.stopIfBroken();
+    boolean told = outOfLine.getAndSet(false);
+    // Read after the flag, so that a deployment which comes between the two gets another round.
+    Deployment wanted = deployment;
+    boolean due =
+        told
+            || versions.running() != wanted.newest().number()
+            || status().getReason() != null
+            || Instant.now().isAfter(nextReconciling);
     String reason = null;
     boolean inVain = false;
     try {
       try {
-        reconcile(wanted);
-        lacks = null;
+        if (due) {
+          nextReconciling = Instant.now().plus(WHILE_IDLE);
+          reconcile(wanted);
+          lacks = null;
+        }
       } catch (NotReadyException notReady) {
         gate.unready(true);
         reason = notReady.getMessage();
@@ -292,7 +338,7 @@ final class FlowSupervisor implements Supervision {
       }
       observe();
     } catch (TimeoutException e) {
-      reason = BROKER_AWAY;
+      reason = FlowStates.BROKER_AWAY;
     } catch (RuntimeException | OutOfMemoryError e) {
       // A dataset too large to index must not leave the flow without anyone to look after it.
       reason = StreamsApplication.describe(e);
@@ -303,17 +349,47 @@ final class FlowSupervisor implements Supervision {
     if (versions.running() != wanted.newest().number()) {
       gate.unready(true);
     }
+    if (told || !Objects.equals(reason, waitingFor)) {
+      application.rouse();
+    }
     waitsInVain = inVain;
     waitingFor = reason;
+    context.watch().watch(this, reason == null ? interest(wanted) : null);
+    announce(wanted);
+  }
+
+  private void announce(Deployment wanted) {
     try {
       floor.raise(wanted.newest().number());
+      if (!stopping) {
+        context.statuses().publish(topics.application(), context.folder().instanceId(), status());
+      }
     } catch (KafkaException e) {
-      LOG.debug("The flow {} cannot announce its version yet", topics.flow(), e);
+      LOG.debug("The flow {} cannot announce its status yet", topics.flow(), e);
+      outOfLine.set(true);
     }
   }
 
+  private TopicWatch.@Nullable Interest interest(Deployment wanted) {
+    TopicLayout own = layout;
+    if (own == null) {
+      return null;
+    }
+    Set<String> names = new HashSet<>(own.sources().readers().keySet());
+    names.addAll(own.ownTopics().keySet());
+    versions.newest().written().forEach(topic -> names.add(topic.topic()));
+    Set<TopicPartition> partitions = new HashSet<>();
+    if (isReporter()) {
+      partitions.addAll(own.sources().allPartitions());
+      partitions.addAll(own.ledger().allPartitions());
+    }
+    return new TopicWatch.Interest(
+        names,
+        wanted.newest().sources().stream().anyMatch(each -> each.subscription().pattern() != null),
+        partitions);
+  }
+
   private void reconcile(Deployment wanted) {
-    application.stopIfBroken();
     FlowVersion version = wanted.newest();
     SourceTopics sources = SourceTopics.find(context.cluster(), wanted);
     leaveUnlessFits(version, sources);
@@ -325,27 +401,30 @@ final class FlowSupervisor implements Supervision {
       throw new NotReadyException(sources.lack());
     }
     context.layouts().requireSinkTopics(topics, version);
-    if (layout == null) {
-      layout = context.layouts().prepare(topics, wanted, sources, false);
+    TopicLayout own = layout;
+    if (own == null) {
+      own = context.layouts().prepare(topics, wanted, sources, false);
       history = null;
     }
-    layout = layout.with(sources);
-    progress.follow(layout);
+    own = own.with(sources);
+    layout = own;
+    progress.follow(own);
     StoredReprocessing asked = version.reprocessing();
     ReprocessingRange known = history;
     if (asked != null && (known == null || known.version() != asked.getVersion())) {
       history =
-          context.starts().history(layout, wanted.version(asked.getVersion()).orElseThrow(), asked);
+          context.starts().history(own, wanted.version(asked.getVersion()).orElseThrow(), asked);
     }
-    boolean changed = versions.prepareNewest(version, layout, application::stopUnlessSuits);
-    if (!layout.hasState() && versions.newest().keepsState()) {
-      layout = context.layouts().prepare(topics, wanted, sources, true);
+    boolean changed = versions.prepareNewest(version, own, application::stopUnlessSuits);
+    if (!own.hasState() && versions.newest().keepsState()) {
+      own = context.layouts().prepare(topics, wanted, sources, true);
+      layout = own;
     }
     if (changed) {
       // The topic of a new sink has only just been made.
       context.layouts().requireSinkTopics(topics, version);
     }
-    versions.prepareWanted(wanted, layout);
+    versions.prepareWanted(wanted, own);
     floor.answer(version.number());
     UnavailableException outage = gate.outage();
     if (changed || (outage != null && outage.isOver())) {
@@ -353,11 +432,12 @@ final class FlowSupervisor implements Supervision {
     }
     gate.unready(false);
     if (!wanted.paused() && !stopping && application.mayStart()) {
-      if (application.fault() != null && !layout.hasState()) {
+      if (application.fault() != null && !own.hasState()) {
         // Another instance may have run a version with state.
-        layout = context.layouts().prepare(topics, wanted, sources, false);
+        own = context.layouts().prepare(topics, wanted, sources, false);
+        layout = own;
       }
-      application.start(layout, this, progress.refresh().backlogs());
+      application.start(own, this, progress.refresh().backlogs());
     }
   }
 
@@ -391,18 +471,43 @@ final class FlowSupervisor implements Supervision {
   }
 
   private void observe() {
-    Positions positions = progress.refresh().positions();
-    ending.look(deployment, positions, context.clock().millis());
-    application.scale(progress.last().backlogs());
-    if (layout != null && Instant.now().isAfter(nextTidying)) {
-      nextTidying = Instant.now().plus(TIDYING);
-      versions.dropUnused(positions);
-      Map<TopicPartition, Long> passed = layout.shuffleOffsets(positions);
-      passed.values().removeIf(offset -> offset == 0);
-      if (!passed.equals(purged)) {
-        context.cluster().purge(passed);
-        purged = passed;
-      }
+    excuseStall();
+    publisher.update();
+    if (deployment.ending()) {
+      // Figures that stand still because their reporter is away must not pass for an end.
+      progress.refresh();
     }
+    FlowProgress.Snapshot now = progress.last();
+    ending.look(deployment, now.positions(), context.clock().millis());
+    application.scale(now.backlogs());
+    TopicLayout own = layout;
+    if (own != null && Instant.now().isAfter(nextTidying)) {
+      nextTidying = Instant.now().plus(TIDYING);
+      tidy(own, now.positions());
+    }
+  }
+
+  /** A flow that keeps restarting must not seem to run between two faults. */
+  private void excuseStall() {
+    Map<String, StoredInstanceStatus> all = context.statuses().of(topics.application()).running();
+    all.put(context.folder().instanceId(), status());
+    FlowState state =
+        FlowStates.report(deployment, null, all.values(), progress.last(), null).state();
+    if (state != FlowState.RUNNING
+        && all.values().stream().noneMatch(StoredInstanceStatus::getRestarting)) {
+      progress.stalls().excuse();
+    }
+  }
+
+  private void tidy(TopicLayout own, Positions positions) {
+    versions.dropUnused(positions);
+    hasLargeState = own.hasState() && context.folder().bytesOf(topics) > LARGE_STATE_BYTES;
+    Map<TopicPartition, Long> passed = own.shuffleOffsets(positions);
+    passed.values().removeIf(offset -> offset == 0);
+    if (isReporter() && !passed.equals(purged)) {
+      context.cluster().purge(passed);
+      purged = passed;
+    }
+    tidied = positions;
   }
 }

@@ -3,49 +3,71 @@ package io.refinery.stream.kafka;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.Worker;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.IdleWatch;
 import io.refinery.stream.kafka.ledger.FlowLedger;
+import io.refinery.stream.kafka.placement.PlacementLeader;
+import io.refinery.stream.kafka.placement.PublishedStatus;
+import io.refinery.stream.kafka.placement.StatusLog;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.kafka.topic.TopicWatch;
 import io.refinery.stream.ledger.RejectLines;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Runs each flow as a Kafka Streams application of its own, exactly once. */
+/** Runs each flow as a Kafka Streams application of its own, on the instances that it is given. */
 public final class KafkaFlowStreams implements FlowStreams {
-  private static final Logger LOG = LoggerFactory.getLogger(KafkaFlowStreams.class);
-  private static final Duration BETWEEN_REMOVALS = Duration.ofSeconds(5);
-
   private final RuntimeContext context;
   private final MeterRegistry meters;
-  private final Map<String, FlowSupervisor> flows = new ConcurrentHashMap<>();
-  private final Set<FlowSupervisor> stopping = ConcurrentHashMap.newKeySet();
-  private final ExecutorService removals = Executors.newCachedThreadPool();
+  private final PlacementLeader leader;
+  private final LocalFlows local;
+  private final Worker watcher;
+  private final Map<String, DeployedFlow> flows = new ConcurrentHashMap<>();
+  private final Map<String, DeployedFlow> byApplication = new ConcurrentHashMap<>();
+  private final Map<String, PublishedStatus> heard = new HashMap<>();
+  private boolean follows;
+  private boolean joined;
+  private boolean closed;
 
-  /** Needs no broker yet: flows wait for it. */
+  /** That of an installation without standbys. */
   public KafkaFlowStreams(
       KafkaAccess kafka,
       Path stateFolder,
       Datasets datasets,
       MeterRegistry meters,
       RecordFormats formats) {
+    this(kafka, stateFolder, datasets, meters, formats, 0);
+  }
+
+  /**
+   * Needs no broker yet: flows wait for it.
+   *
+   * @param standbys how many other instances keep a copy of each task's state
+   */
+  public KafkaFlowStreams(
+      KafkaAccess kafka,
+      Path stateFolder,
+      Datasets datasets,
+      MeterRegistry meters,
+      RecordFormats formats,
+      int standbys) {
+    if (standbys < 0) {
+      throw new IllegalArgumentException("refinery.streams.standbys must be 0 or more");
+    }
     this.meters = meters;
     StateFolder folder = StateFolder.open(stateFolder);
     StreamAdmin cluster = new StreamAdmin(kafka);
     TopicReader reader = new TopicReader(kafka);
+    StatusLog statuses = new StatusLog(kafka, cluster, this::follow);
     context =
         new RuntimeContext(
             kafka,
@@ -53,67 +75,97 @@ public final class KafkaFlowStreams implements FlowStreams {
             reader,
             new FlowSetups(kafka, cluster, reader),
             new IdleWatch(kafka),
+            statuses,
+            new TopicWatch(cluster, StatusLog.TOPIC.topic()),
+            standbys,
             folder,
             datasets,
             formats,
             Clock.systemUTC());
+    leader =
+        new PlacementLeader(
+            kafka, cluster, statuses, folder.instanceId(), standbys, this::applications);
+    local = new LocalFlows(context);
+    watcher = new Worker("topic-watch", running -> watch());
   }
 
   @Override
   public synchronized void deploy(Deployment deployment) {
-    if (removals.isShutdown()) {
+    if (closed) {
       return;
     }
-    FlowSupervisor flow = flows.get(deployment.name());
+    DeployedFlow flow = flows.get(deployment.name());
     if (flow != null && flow.topics().equals(deployment.topics())) {
       flow.deploy(deployment);
+      flow.showMetrics();
       return;
-    } else if (flow != null) {
-      // That flow may only have been renamed, so its state waits for its retirement.
-      stop(flow);
     }
-    stopAllOf(deployment.topics());
-    FlowSupervisor next = new FlowSupervisor(context, deployment, meters);
+    // A namesake may only have been renamed, so its state waits for its retirement.
+    forget(flow);
+    String application = deployment.topics().application();
+    forget(byApplication.get(application));
+    DeployedFlow next = new DeployedFlow(context, deployment, meters, leader::fault);
     flows.put(deployment.name(), next);
-    List<FlowSupervisor> earlier = stoppingOf(deployment.topics());
-    removals.execute(() -> startAfter(earlier, next));
+    byApplication.put(application, next);
+    startFollowing();
+    if (!joined) {
+      // An instance that knows no flows yet must be given none.
+      joined = true;
+      leader.start();
+      watcher.start();
+    }
+    follow(application);
+    leader.reconsider();
   }
 
   @Override
   public synchronized void retire(String name, String incarnation) {
-    FlowTopics topics = new FlowTopics(name, incarnation);
-    stopAllOf(topics);
-    if (!removals.isShutdown()) {
-      removals.execute(() -> remove(topics));
+    if (!closed) {
+      FlowTopics topics = new FlowTopics(name, incarnation);
+      forget(byApplication.get(topics.application()));
+      startFollowing();
+      local.remove(topics);
     }
   }
 
   @Override
   public void datasetChanged(String name) {
-    flows.values().forEach(FlowSupervisor::wake);
+    local.running().forEach(FlowSupervisor::wake);
   }
 
   @Override
   public @Nullable StreamReport report(String name) {
-    FlowSupervisor flow = flows.get(name);
+    DeployedFlow flow = flows.get(name);
     return flow == null ? null : flow.report();
   }
 
   @Override
+  public @Nullable StreamReport lastReport(String name) {
+    DeployedFlow flow = flows.get(name);
+    return flow == null ? null : flow.lastReport();
+  }
+
+  @Override
+  public void refreshReports() {
+    context.watch().lookAtEnds();
+    local.running().stream().filter(FlowSupervisor::hasMoved).forEach(FlowSupervisor::refresh);
+  }
+
+  @Override
   public @Nullable String behind(String name, int version) {
-    FlowSupervisor flow = flows.get(name);
+    DeployedFlow flow = flows.get(name);
     return flow == null ? null : flow.behind(version);
   }
 
   @Override
   public UnfinishedWork remains(String name) {
-    FlowSupervisor flow = flows.get(name);
+    DeployedFlow flow = flows.get(name);
     return flow == null ? UnfinishedWork.NONE : flow.remains();
   }
 
   @Override
   public @Nullable FlowLedger ledger(String name) {
-    FlowSupervisor flow = flows.get(name);
+    DeployedFlow flow = flows.get(name);
     if (flow == null) {
       return null;
     }
@@ -127,84 +179,82 @@ public final class KafkaFlowStreams implements FlowStreams {
   @Override
   public void close() {
     synchronized (this) {
-      removals.shutdownNow();
-      flows.values().forEach(this::stop);
+      closed = true;
     }
-    try {
-      for (FlowSupervisor flow : stopping) {
-        flow.awaitStop();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    // First, so that other instances get ready while the flows commit here.
+    leader.close();
+    synchronized (this) {
+      flows.values().forEach(this::forget);
     }
+    local.close();
+    context.statuses().close();
     context.idle().close();
-    context.cluster().close();
+    watcher.close(context.cluster()::close);
     context.reader().close();
   }
 
-  private void stop(FlowSupervisor flow) {
-    flows.remove(flow.topics().flow());
-    stopping.add(flow);
-    flow.stop();
-  }
-
-  private void stopAllOf(FlowTopics topics) {
-    flows.values().stream()
-        .filter(flow -> flow.topics().application().equals(topics.application()))
-        .toList()
-        .forEach(this::stop);
-  }
-
-  private List<FlowSupervisor> stoppingOf(FlowTopics topics) {
-    return stopping.stream()
-        .filter(flow -> flow.topics().application().equals(topics.application()))
-        .toList();
-  }
-
-  private void awaitStop(List<FlowSupervisor> stopped) throws InterruptedException {
-    for (FlowSupervisor flow : stopped) {
-      flow.awaitStop();
-      stopping.remove(flow);
+  private void startFollowing() {
+    if (!follows) {
+      follows = true;
+      context.statuses().start();
     }
   }
 
-  /**
-   * A renamed flow has its state folder and its place in the group only once it has let go of them.
-   */
-  private void startAfter(List<FlowSupervisor> earlier, FlowSupervisor flow) {
-    try {
-      awaitStop(earlier);
-      flow.start();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  /** Waits for a rename, which would otherwise seem to take a flow away for a moment. */
+  private synchronized Set<String> applications() {
+    return Set.copyOf(byApplication.keySet());
+  }
+
+  /** Acts on what was published of a flow. */
+  private synchronized void follow(String application) {
+    DeployedFlow flow = byApplication.get(application);
+    if (closed) {
+      return;
+    } else if (flow == null) {
+      leader.reconsider();
+      return;
+    }
+    PublishedStatus now = context.statuses().of(application);
+    PublishedStatus before =
+        Objects.requireNonNullElse(heard.put(application, now), PublishedStatus.NONE);
+    boolean moved =
+        !now.instances().equals(before.instances()) || !now.statuses().equals(before.statuses());
+    FlowSupervisor own = flow.supervisor();
+    if (!now.instances().contains(context.folder().instanceId())) {
+      local.stop(flow.letGo());
+      local.noteElsewhere(flow.topics());
+    } else if (own == null) {
+      local.start(flow.takeOn());
+    } else if (moved) {
+      own.instancesChanged();
+    } else {
+      own.progressPublished();
+    }
+    if (own != null && now.askedAt() > before.askedAt() && own.isReporter()) {
+      local.refresh(own);
+    }
+    if (moved || now.placement() == null) {
+      leader.reconsider();
+    }
+    flow.showMetrics();
+  }
+
+  private void forget(@Nullable DeployedFlow flow) {
+    if (flow != null) {
+      flows.remove(flow.topics().flow());
+      byApplication.remove(flow.topics().application());
+      heard.remove(flow.topics().application());
+      local.stop(flow.letGo());
+      flow.removeMetrics();
     }
   }
 
-  private void remove(FlowTopics topics) {
-    try {
-      awaitStop(stoppingOf(topics));
-      context.folder().remove(topics);
-      while (!removeFromCluster(topics)) {
-        Thread.sleep(BETWEEN_REMOVALS.toMillis());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  private void watch() {
+    boolean wasAway = context.watch().isBrokerAway();
+    context.watch().look();
+    if (wasAway != context.watch().isBrokerAway()) {
+      flows.values().forEach(DeployedFlow::showMetrics);
     }
-  }
-
-  /** The group can go only once every instance has left it, and the topics only after that. */
-  private boolean removeFromCluster(FlowTopics topics) {
-    try {
-      context.leaveGroup(topics);
-      context.cluster().deleteGroup(topics.application());
-      context.layouts().remove(topics);
-      return true;
-    } catch (KafkaException e) {
-      LOG.info(
-          "The state of {} cannot be removed yet: {}",
-          topics.flow(),
-          StreamsApplication.describe(e));
-      return false;
-    }
+    local.removeStaleFolders();
   }
 }

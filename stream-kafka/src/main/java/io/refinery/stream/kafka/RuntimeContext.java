@@ -4,9 +4,11 @@ import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.IdleWatch;
+import io.refinery.stream.kafka.placement.StatusLog;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.stream.kafka.topic.TopicWatch;
 import java.time.Clock;
 import java.util.List;
 
@@ -17,6 +19,9 @@ record RuntimeContext(
     TopicReader reader,
     FlowSetups setups,
     IdleWatch idle,
+    StatusLog statuses,
+    TopicWatch watch,
+    int standbys,
     StateFolder folder,
     Datasets datasets,
     RecordFormats formats,

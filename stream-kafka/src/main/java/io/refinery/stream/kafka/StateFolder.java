@@ -2,9 +2,11 @@ package io.refinery.stream.kafka;
 
 import io.refinery.service.process.InstanceId;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -28,6 +30,16 @@ record StateFolder(Path path, String instanceId) {
 
   static String instanceOf(String memberId) {
     return memberId.replaceFirst("-\\d+$", "");
+  }
+
+  /** The size of a flow's stores, whose files may come and go meanwhile. */
+  long bytesOf(FlowTopics topics) {
+    return bytesIn(path.resolve(topics.application()).toFile());
+  }
+
+  private static long bytesIn(File file) {
+    File[] inside = file.listFiles();
+    return inside == null ? file.length() : Stream.of(inside).mapToLong(StateFolder::bytesIn).sum();
   }
 
   void remove(FlowTopics topics) {

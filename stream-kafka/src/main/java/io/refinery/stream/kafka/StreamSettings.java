@@ -25,7 +25,8 @@ final class StreamSettings {
             .reduce(StreamTuning.BATCH_BYTES, Math::min);
   }
 
-  static StreamsConfig of(RuntimeContext context, FlowTopics topics, int batchBytes, int threads) {
+  static StreamsConfig of(
+      RuntimeContext context, FlowTopics topics, int batchBytes, int threads, int standbys) {
     Map<String, Object> settings = new HashMap<>(context.kafka().clientSettings());
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.CLIENT_ID_CONFIG, topics.application());
@@ -33,6 +34,7 @@ final class StreamSettings {
     settings.put(StreamsConfig.STATE_DIR_CONFIG, context.folder().path().toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
     settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
+    settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, standbys);
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     settings.put(
         mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), context.folder().instanceId());

@@ -23,6 +23,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +76,7 @@ final class StreamsApplication {
   }
 
   /** The likely reason why a flow that should run commits nothing. */
-  String hindrance() {
+  @Nullable String hindrance() {
     KafkaStreams current = streams;
     FlowClients own = clients;
     if (current != null && current.state() == KafkaStreams.State.REBALANCING) {
@@ -82,7 +84,7 @@ final class StreamsApplication {
     }
     return own != null && own.sinceLastPoll().compareTo(CLOSING) > 0
         ? "Kafka does not take the flow's records; see whether its topics have all their replicas"
-        : "see the log of the instance that has the work";
+        : null;
   }
 
   boolean mayStart() {
@@ -140,7 +142,9 @@ final class StreamsApplication {
                     context.idle()),
             id -> fence(id, predecessors));
     hasState = layout.hasState();
-    threads = scaler.atStart(backlogs, 1);
+    threads =
+        scaler.atStart(
+            backlogs, Math.max(1, context.statuses().of(topics.application()).instances().size()));
     loads = new TaskLoads();
     scaledAt = System.nanoTime();
     batchBytes = StreamSettings.batchBytes(supervision.newest());
@@ -155,7 +159,10 @@ final class StreamsApplication {
             context.clock());
     KafkaStreams started =
         new KafkaStreams(
-            topology.build(loads), StreamSettings.of(context, topics, batchBytes, threads), own);
+            topology.build(loads),
+            StreamSettings.of(
+                context, topics, batchBytes, threads, hasState ? context.standbys() : 0),
+            own);
     started.setUncaughtExceptionHandler(
         error -> {
           if (!own.isDismissed()) {
@@ -232,21 +239,27 @@ final class StreamsApplication {
     }
   }
 
+  /** Stops for a moment, and keeps its place in the group. */
   void stop() {
-    stopWithin(CLOSING);
+    stopWithin(CLOSING, GroupMembershipOperation.REMAIN_IN_GROUP);
+  }
+
+  /** Stops, and hands its tasks to the flow's other instances at once. */
+  void leave() {
+    stopWithin(CLOSING, GroupMembershipOperation.LEAVE_GROUP);
   }
 
   /** Stops an application that may never commit again, as one of its topics is gone. */
   void abandon() {
-    stopWithin(ABANDONING);
+    stopWithin(ABANDONING, GroupMembershipOperation.REMAIN_IN_GROUP);
   }
 
-  private void stopWithin(Duration patience) {
+  private void stopWithin(Duration patience, GroupMembershipOperation membership) {
     KafkaStreams current = streams;
     FlowClients own = clients;
     if (current != null && own != null) {
       own.dismiss();
-      if (!current.close(patience)) {
+      if (!current.close(CloseOptions.timeout(patience).withGroupMembershipOperation(membership))) {
         // A transactional producer waits for ever, and its thread would keep the stores locked.
         own.cutOff();
         current.close(CLOSING);

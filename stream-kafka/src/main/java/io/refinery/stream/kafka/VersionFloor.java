@@ -1,10 +1,10 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.contracts.stored.stream.StoredInstanceStatus;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
@@ -56,21 +56,38 @@ final class VersionFloor {
     }
   }
 
-  /** The instances that may still start a record under an older version than this. */
-  List<String> behind(int version) {
-    if (floor < version) {
-      return List.of(context.folder().instanceId() + " (the one that was asked)");
-    }
-    Set<String> behind = new TreeSet<>();
+  /** The version below which this instance starts no record, or 0 before its first look. */
+  int floor() {
+    return floor;
+  }
+
+  /**
+   * The instances that may still start a record under an older version than this.
+   *
+   * @param placed what the instances that should run the flow say; others may be in its group yet
+   */
+  static List<String> behind(
+      RuntimeContext context,
+      FlowTopics topics,
+      int version,
+      Map<String, StoredInstanceStatus> placed) {
+    Map<String, String> behind = new TreeMap<>();
+    placed.forEach(
+        (instance, status) -> {
+          if (status.getFloor() < version) {
+            boolean asked = instance.equals(context.folder().instanceId());
+            behind.put(instance, asked ? instance + " (the one that was asked)" : instance);
+          }
+        });
     Map<String, String> members = context.cluster().members(topics.application());
     Map<String, Integer> floors = context.setups().floors(topics);
     members.forEach(
         (member, host) -> {
           String instance = StateFolder.instanceOf(member);
           if (floors.getOrDefault(StateFolder.firstMemberOf(instance), 1) < version) {
-            behind.add(instance + " (at " + host + ")");
+            behind.put(instance, instance + " (at " + host + ")");
           }
         });
-    return List.copyOf(behind);
+    return List.copyOf(behind.values());
   }
 }

@@ -61,6 +61,12 @@ final class VersionLoader {
     return current == null ? 0 : current.number();
   }
 
+  /** The datasets of the version that takes new records. */
+  Set<String> datasets() {
+    ReadyVersion current = newest;
+    return current == null ? Set.of() : current.plan().datasets();
+  }
+
   /** What the running version loses in a compacted target, if anything. */
   @Nullable String loss() {
     ReadyVersion current = newest;

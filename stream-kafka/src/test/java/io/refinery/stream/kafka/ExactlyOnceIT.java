@@ -13,6 +13,7 @@ import io.refinery.contracts.report.FlowState;
 import io.refinery.engine.value.Json;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.format.JsonRecords;
+import io.refinery.stream.kafka.placement.PlacementLeader;
 import io.refinery.testing.SharedBroker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,8 +36,21 @@ class ExactlyOnceIT extends OneFlow {
   private int version;
   private int sent;
 
+  /** The next test need not wait for the end of a dead instance's session. */
+  @Override
   @AfterEach
-  void killInstance() throws InterruptedException {
+  void stopInstance() {
+    try {
+      killInstance();
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+    cluster.removeMember(
+        PlacementLeader.GROUP, StateFolder.open(folder.resolve("killed")).instanceId());
+    super.stopInstance();
+  }
+
+  private void killInstance() throws InterruptedException {
     if (instance != null) {
       instance.destroyForcibly().waitFor();
     }

@@ -3,6 +3,7 @@ package io.refinery.stream.kafka.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.ledger.LedgerFormat;
@@ -11,7 +12,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a flow's committed positions in the ledger's changelog, for one thread at a time. */
 public final class LedgerReader {
@@ -23,6 +26,14 @@ public final class LedgerReader {
 
   public LedgerReader(TopicReader reader) {
     this.reader = reader;
+  }
+
+  /** Those of this moment, or null if the ledger's topic is missing. */
+  public @Nullable Positions read(StreamAdmin cluster, String ledger) {
+    Topic topic = cluster.find(ledger);
+    return topic == null
+        ? null
+        : read(topic, cluster.offsets(topic.allPartitions(), OffsetSpec.latest()));
   }
 
   public Positions read(Topic ledger, Map<TopicPartition, Long> ends) {

@@ -1,0 +1,71 @@
+package io.refinery.stream.kafka;
+
+import io.refinery.contracts.stored.stream.StoredProgress;
+import io.refinery.stream.kafka.placement.PublishedStatus;
+import io.refinery.stream.kafka.topic.FlowTopics;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one instance's view of a flow's progress current: the flow's reporter reads it from Kafka
+ * and publishes it, and its other instances take what was published.
+ */
+final class ProgressPublisher {
+  private final RuntimeContext context;
+  private final FlowTopics topics;
+  private final FlowProgress progress;
+  private final AtomicLong moves = new AtomicLong();
+  private volatile long movesRead;
+  private @Nullable StoredProgress taken;
+
+  ProgressPublisher(RuntimeContext context, FlowTopics topics, FlowProgress progress) {
+    this.context = context;
+    this.topics = topics;
+    this.progress = progress;
+    take();
+  }
+
+  boolean isReporter() {
+    return context.folder().instanceId().equals(published().reporter());
+  }
+
+  void noteMoved() {
+    moves.incrementAndGet();
+  }
+
+  boolean hasMoved() {
+    return isReporter() && moves.get() > movesRead;
+  }
+
+  /** Throws a {@code KafkaException} if the broker does not answer. */
+  synchronized void update() {
+    if (!isReporter()) {
+      take();
+      return;
+    }
+    PublishedStatus before = published();
+    long noted = moves.get();
+    FlowProgress.Snapshot now = progress.refresh();
+    movesRead = noted;
+    // It changes at each look, and only the tasks of other instances need to hear of that.
+    long caughtUpTo = before.instances().size() > 1 ? progress.caughtUpTo() : 0;
+    context
+        .statuses()
+        .publish(
+            topics.application(),
+            now.stored(caughtUpTo, progress.stalls().reason(), before.askedAt()));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each record makes a new one.
+  private void take() {
+    StoredProgress latest = published().progress();
+    if (latest != null && latest != taken) {
+      taken = latest;
+      progress.adopt(FlowProgress.Snapshot.of(latest), latest.getCaughtUpTo());
+    }
+  }
+
+  private PublishedStatus published() {
+    return context.statuses().of(topics.application());
+  }
+}
