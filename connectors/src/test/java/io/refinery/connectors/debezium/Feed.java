@@ -19,6 +19,7 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.HeldState;
 import io.refinery.engine.step.KeyState;
+import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Json;
 import java.time.Instant;
@@ -152,6 +153,7 @@ final class Feed implements StreamListener {
 
   @Override
   public void keyed(Row row, Stage stage, int input, byte[] key) {
-    plan.resume(row, stage, states.computeIfAbsent(new Bytes(key), k -> new HeldState(null)), this);
+    KeyState state = states.computeIfAbsent(new Bytes(key), k -> new HeldState(null));
+    plan.follow(row, stage, ((KeyedAction) stage.action()).apply(row, state), this);
   }
 }

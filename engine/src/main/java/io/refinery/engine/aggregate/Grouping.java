@@ -1,6 +1,5 @@
 package io.refinery.engine.aggregate;
 
-import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Column;
@@ -11,7 +10,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.step.Takes;
+import io.refinery.engine.step.TimeColumn;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.OrderKey;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What tells an aggregate's groups apart, and the columns that say so in its rows. */
 public final class Grouping implements Summary.Rules {
-  private static final Takes<Object> TIMES = Takes.only(Type.TIMESTAMP, Type.DATE, Type.STRING);
 
   private final RowKey key;
 
@@ -36,7 +34,7 @@ public final class Grouping implements Summary.Rules {
   private final List<Slot> slots;
 
   private final @Nullable Window window;
-  private final @Nullable Slot time;
+  private final @Nullable TimeColumn time;
   private final RowSchema rowSchema;
   private final Scope scope;
 
@@ -50,7 +48,7 @@ public final class Grouping implements Summary.Rules {
             .map(column -> new Slot(column.name()))
             .sorted(Comparator.comparing(slot -> Text.fold(slot.name())))
             .toList();
-    time = window == null ? null : new Slot(TIMES.column(scope, window.time()).name());
+    time = window == null ? null : TimeColumn.of(scope, window.time());
     if (window != null) {
       RowSchema grouped = new RowSchema(columns, RowSchema.Extent.NAMED);
       if (Window.COLUMNS.stream().anyMatch(added -> grouped.find(added.name()) != null)) {
@@ -86,13 +84,13 @@ public final class Grouping implements Summary.Rules {
   }
 
   /** The column that the window goes by. */
-  Slot time() {
+  TimeColumn time() {
     return Objects.requireNonNull(time);
   }
 
   /** The row's time as an instant or a failure, or null where there is no window. */
   @Nullable Object moment(Row row) {
-    return time == null ? null : Window.moment(time.get(row));
+    return time == null ? null : time.read(row);
   }
 
   /** What tells groups and windows apart. */

@@ -2,35 +2,39 @@ package io.refinery.engine.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
-import io.refinery.engine.row.Shape;
-import io.refinery.engine.step.KeyState;
+import io.refinery.engine.step.EventTime;
+import io.refinery.engine.step.MadeRow;
+import io.refinery.engine.step.Operator;
+import io.refinery.engine.step.OperatorContext;
 import io.refinery.engine.step.Outcome;
+import io.refinery.engine.step.Timer;
 import io.refinery.engine.step.WholeAction;
-import io.refinery.engine.step.WindowAction;
-import io.refinery.engine.value.Conversion;
-import io.refinery.engine.value.Failure;
+import io.refinery.engine.step.WrittenRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate by windows on a topic. It gives the rows that {@link Aggregation} would. */
-public final class OpenWindows implements WindowAction {
+public final class OpenWindows implements Operator {
+  private static final String LATE = "the row is late: its window has closed";
+  private static final String FORGOTTEN =
+      LATE + ", and is not kept any more, so it cannot be corrected; discard the row, or reprocess";
+  private static final String COUNTED_BELOW =
+      LATE
+          + ", and a later step remembers it, so it cannot be corrected; discard the row, or reprocess";
   private static final Duration CORRECTABLE = Duration.ofDays(1);
 
   private final Grouping grouping;
   private final Summary summary;
-  private final Window window;
+
   private final PaneLayout paning;
   private final RowSchema rowSchema;
   private final Duration correctable;
+  private final EventTime eventTime;
 
   /** The heading is that of the rows that it makes. */
   public OpenWindows(
@@ -39,18 +43,17 @@ public final class OpenWindows implements WindowAction {
     this.summary = summary;
     this.rowSchema = rowSchema;
     correctable = retention == null ? CORRECTABLE : retention;
-    window = requireNonNull(grouping.window());
+
+    Window window = requireNonNull(grouping.window());
     paning = PaneLayout.of(window, summary);
+    eventTime =
+        new EventTime(
+            List.of(grouping.time()), window.patience(), paning.delay(), this::lastEnd, 0, true);
   }
 
   @Override
-  public byte[] key(Row row) {
+  public byte[] key(Row row, int input) {
     return grouping.key(row);
-  }
-
-  @Override
-  public @Nullable Instant time(Row row) {
-    return grouping.moment(row) instanceof Instant moment ? moment : null;
   }
 
   @Override
@@ -64,97 +67,109 @@ public final class OpenWindows implements WindowAction {
   }
 
   @Override
-  public Duration correctable() {
+  public Duration retention() {
     return correctable;
   }
 
-  /** Drops what was put aside for the pane of a written window. It needs nothing of the step. */
-  public static void forget(byte[] written, Panes panes) {
-    Pane.forget(written, panes);
+  @Override
+  public EventTime eventTime() {
+    return eventTime;
   }
 
   @Override
-  public Patience patience() {
-    return window.patience();
+  public MadeRow.Kind makes() {
+    return MadeRow.Kind.WINDOW;
+  }
+
+  /** A late row is rejected, unless it is replayed and its windows can be corrected. */
+  @Override
+  public Outcome process(Row row, int input, OperatorContext context) {
+    Instant moment = grouping.time().of(row);
+    if (moment == null) {
+      return grouping.time().reject(row);
+    }
+    Panes panes = new Panes(context);
+    if (!isLate(moment, panes)) {
+      return count(row, panes, paning.spots(moment));
+    }
+    String refusal = null;
+    if (!context.isReplay()) {
+      refusal = LATE;
+    } else if (context.isRememberedBelow()) {
+      refusal = COUNTED_BELOW;
+    } else if (!paning.canCorrect(moment, context.expiredUpTo(), panes)) {
+      refusal = FORGOTTEN;
+    }
+    return refusal == null
+        ? count(row, panes, paning.lateSpots(moment, context.watermark(0), panes))
+        : new Outcome.Late(grouping.time().name(), refusal);
   }
 
   @Override
-  public String timeColumn() {
-    return grouping.time().name();
+  public void onTimer(Timer timer, OperatorContext context) {
+    Panes panes = new Panes(context);
+    long closed = Math.max(context.watermark(0), context.flushedUpTo());
+    byte[] stored = paning.close(timer.tag(), closed, panes);
+    if (stored != null) {
+      Pane pane = new Pane(summary, Pane.spanOf(stored), panes).with(stored);
+      List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
+      MadeRow.Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
+      context.emit(result(pane, pane.span(), revision));
+      panes.putWritten(PaneLayout.end(pane.span()), pane.stored());
+    }
   }
 
   @Override
-  public long lastEnd(long time) {
+  public boolean onExpiry(long end, OperatorContext context) {
+    Panes panes = new Panes(context);
+    byte[] written = panes.written(end);
+    if (written != null) {
+      Pane.forget(written, panes);
+      panes.putWritten(end, null);
+    }
+    return written != null;
+  }
+
+  @Override
+  public Outcome restore(Row written) {
+    return WrittenRow.retype(
+        written, rowSchema, "the window closed without this value; add it to the record");
+  }
+
+  /** The time by which each window that holds this time or an earlier one has ended. */
+  private long lastEnd(long time) {
     Instant latest = Instant.ofEpochMilli(time).plusNanos(999_999);
     return PaneLayout.end(paning.spots(latest).get(0).span());
   }
 
-  @Override
-  public boolean isLate(Row row, long closed, Panes panes) {
-    Instant moment = time(row);
-    return moment != null && paning.isLate(moment, closed, panes);
+  /** Whether a row belongs in a closed window, or in one that was written for a stray. */
+  private boolean isLate(Instant moment, Panes panes) {
+    long time = moment.toEpochMilli();
+    long closed = panes.context().watermark(0);
+    return (time < closed && paning.isLate(moment, closed, panes))
+        || (time < panes.context().flushedUpTo()
+            && paning.spots(moment).stream()
+                .anyMatch(spot -> paning.written(spot.span(), panes) != null));
   }
 
-  @Override
-  public boolean isInWritten(Row row, Panes panes) {
-    Instant moment = time(row);
-    return moment != null
-        && paning.spots(moment).stream()
-            .anyMatch(spot -> paning.written(spot.span(), panes) != null);
-  }
-
-  @Override
-  public boolean canCorrect(Row row, long forgotten, Panes panes) {
-    return paning.canCorrect(requireNonNull(time(row)), forgotten, panes);
-  }
-
-  @Override
-  public Outcome add(Row row, long place, Panes panes) {
-    return count(row, place, panes, paning::spots);
-  }
-
-  @Override
-  public Outcome correct(Row row, long place, long closed, Panes panes) {
-    return count(row, place, panes, moment -> paning.lateSpots(moment, closed, panes));
-  }
-
-  private Outcome count(
-      Row row, long place, Panes panes, Function<Instant, List<PaneLayout.Spot>> spots) {
-    Object moment = requireNonNull(grouping.moment(row));
-    if (moment instanceof Failure failure) {
-      return new Outcome.Rejected(timeColumn(), failure.reason());
-    }
+  private Outcome count(Row row, Panes panes, List<PaneLayout.Spot> spots) {
     List<@Nullable Object> arguments = new ArrayList<>();
     Outcome outcome = summary.read(row, arguments);
     if (outcome != Outcome.KEEP) {
       return outcome;
     }
     byte[] label = grouping.label(row);
-    for (PaneLayout.Spot spot : spots.apply((Instant) moment)) {
+    for (PaneLayout.Spot spot : spots) {
       byte[] stored = panes.get(spot.slot());
       if (stored == null || (spot.isLate() && Pane.isClosed(stored))) {
         stored = null;
         panes.remind(PaneLayout.end(spot.span()), spot.slot());
       }
       Pane pane = new Pane(summary, spot.span(), panes).with(stored);
-      pane.add(label, place, arguments, spot.isLate());
+      pane.add(label, panes.context().place(), arguments, spot.isLate());
       panes.put(spot.slot(), pane.stored());
     }
-    return Outcome.KEEP;
-  }
-
-  @Override
-  public @Nullable Result look(long slot, long closed, Panes panes) {
-    byte[] stored = paning.close(slot, closed, panes);
-    if (stored == null) {
-      return null;
-    }
-    Pane pane = new Pane(summary, Pane.spanOf(stored), panes).with(stored);
-    List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
-    Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
-    Result result = result(pane.label(), pane.results(), revision);
-    panes.putWritten(PaneLayout.end(pane.span()), pane.stored());
-    return result;
+    return Outcome.HELD;
   }
 
   /** Gives the rows of those whose times differ from the corrected window's. */
@@ -169,75 +184,28 @@ public final class OpenWindows implements WindowAction {
     }
     return taken.stream()
         .filter(earlier -> !earlier.span().equals(pane.span()))
-        .map(earlier -> result(earlier.label(), earlier.results(), null).row())
+        .map(earlier -> result(earlier, earlier.span(), null).row())
         .toList();
   }
 
   @Override
-  public Outcome apply(Row row, KeyState state) {
-    Instant moment = time(row);
-    List<@Nullable Object> arguments = new ArrayList<>();
-    if (moment == null || summary.read(row, arguments) != Outcome.KEEP) {
-      return Outcome.DROP;
-    }
-    Accumulators alone = new Accumulators(summary.measures());
-    alone.add(arguments, 0);
-    Window.Span span = paning.spots(moment).get(0).span();
-    List<@Nullable Object> results =
-        alone.results(
-            measure ->
-                Stream.ofNullable(arguments.get(measure)).map(KeptValues::encode).iterator());
-    Result result = result(Grouping.label(grouping.label(row), span), value -> results, null);
-    return result.outcome() == Outcome.KEEP
-        ? new Outcome.Rows(List.of(result.row()))
-        : result.outcome();
-  }
-
-  @Override
-  public Outcome restore(Row written) {
-    for (Column column : rowSchema.columns()) {
-      int position = written.shape().find(column.name());
-      if (position == Shape.ABSENT) {
-        return new Outcome.Rejected(
-            column.name(), "the window closed without this value; add it to the record");
-      }
-      Object typed = Conversion.to(column.type()).apply(written.get(position));
-      if (typed instanceof Failure failure) {
-        return new Outcome.Rejected(column.name(), failure.reason());
-      }
-      written.set(position, typed);
-    }
-    return Outcome.KEEP;
-  }
-
-  @Override
-  public WholeAction toTheEnd() {
+  public WholeAction bounded() {
     return Aggregation.toRows(grouping, summary);
   }
 
-  private Revision revision(Pane pane, Panes panes, List<Row> replaced) {
+  private MadeRow.Revision revision(Pane pane, Panes panes, List<Row> replaced) {
     byte[] next = panes.writtenAfter(PaneLayout.end(pane.span()));
-    Row inNext =
-        next == null ? null : result(pane.labelIn(Pane.spanOf(next)), pane.results(), null).row();
-    return new Revision(pane.revision(), replaced, inNext);
+    Row inNext = next == null ? null : result(pane, Pane.spanOf(next), null).row();
+    return new MadeRow.Revision(pane.revision(), replaced, inNext);
   }
 
-  private Result result(
-      byte[] label,
-      IntFunction<@Nullable List<@Nullable Object>> results,
-      @Nullable Revision revision) {
-    Row group = grouping.row(label, 1);
-    List<@Nullable Object> values = new ArrayList<>(group.toObject().values());
-    Outcome outcome = summary.evaluate(group, results, values);
-    Shape shape = rowSchema.shape();
-    if (outcome instanceof Outcome.Rejected rejected) {
-      List<String> names = new ArrayList<>(rowSchema.names());
-      int failed = names.indexOf(rejected.column());
-      names.remove(failed);
-      values.remove(failed);
-      shape = Shape.of(names);
-    }
-    return new Result(
-        Row.of(shape, values, group.origin()), outcome, grouping.name(group), revision);
+  private MadeRow result(Pane pane, Window.Span span, MadeRow.@Nullable Revision revision) {
+    return summary.rowOf(
+        grouping,
+        rowSchema,
+        pane.labelIn(span),
+        pane.results(),
+        span.start().toEpochMilli(),
+        revision);
   }
 }

@@ -3,7 +3,6 @@ package io.refinery.engine.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.engine.step.StateReader;
-import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.ValueCodec;
@@ -35,10 +34,10 @@ final class Pane {
   private long place = Long.MAX_VALUE;
   private byte[] label = new byte[0];
 
-  Pane(Summary summary, Window.Span span, WindowAction.Panes panes) {
+  Pane(Summary summary, Window.Span span, Panes panes) {
     this.summary = summary;
     this.span = span;
-    reader = panes.reader();
+    reader = panes.context().reader();
     accumulators = new Accumulators(summary.measures());
     values = new PaneValues(summary, panes);
   }
@@ -60,7 +59,7 @@ final class Pane {
   }
 
   /** Drops what was put aside for the pane of a written window. */
-  static void forget(byte[] stored, WindowAction.Panes panes) {
+  static void forget(byte[] stored, Panes panes) {
     ByteSource in = new ByteSource(stored);
     readSpan(in);
     in.number();
@@ -125,11 +124,7 @@ final class Pane {
     return out.toArray();
   }
 
-  /** The label of the group's first row, with the window. */
-  byte[] label() {
-    return labelIn(span);
-  }
-
+  /** The label of the group's first row, with a window. */
   byte[] labelIn(Window.Span other) {
     return Grouping.label(label, other);
   }

@@ -1,12 +1,12 @@
 package io.refinery.engine.aggregate;
 
-import io.refinery.engine.step.WindowAction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How one kind of window lies in panes, and when it closes. See {@link WindowAction}. */
+/** How one kind of window lies in panes, and when it closes. */
 sealed interface PaneLayout {
   /** Where a row is counted, and the stretch of time that it stands for there. */
   record Spot(long slot, Window.Span span, boolean isLate) {}
@@ -18,19 +18,24 @@ sealed interface PaneLayout {
   /** The latest comes first. */
   List<Spot> spots(Instant moment);
 
-  boolean isLate(Instant moment, long closed, WindowAction.Panes panes);
+  boolean isLate(Instant moment, long closed, Panes panes);
 
   /** As {@link #spots}, for a late row. */
-  List<Spot> lateSpots(Instant moment, long closed, WindowAction.Panes panes);
+  List<Spot> lateSpots(Instant moment, long closed, Panes panes);
 
   /** The pane of the first written window that the rows of this span belong to, if there is one. */
-  byte @Nullable [] written(Window.Span span, WindowAction.Panes panes);
+  byte @Nullable [] written(Window.Span span, Panes panes);
 
-  /** See {@link WindowAction#canCorrect}. */
-  boolean canCorrect(Instant moment, long forgotten, WindowAction.Panes panes);
+  /** Whether all that was written of a row's windows is kept, if those up to then may be gone. */
+  boolean canCorrect(Instant moment, long forgotten, Panes panes);
 
   /** Answers a reminder. If a window has closed, it removes its pane and gives it. */
-  byte @Nullable [] close(long slot, long closed, WindowAction.Panes panes);
+  byte @Nullable [] close(long slot, long closed, Panes panes);
+
+  /**
+   * The most that the start of an open window, if it is not held, lies behind those that closed.
+   */
+  long delay();
 
   /** The end in milliseconds, rounded up. */
   static long end(Window.Span span) {
@@ -42,12 +47,17 @@ sealed interface PaneLayout {
    */
   record Fixed(Window window) implements PaneLayout {
     @Override
+    public long delay() {
+      return Objects.requireNonNull(window.size()).toMillis() - 1;
+    }
+
+    @Override
     public List<Spot> spots(Instant moment) {
       return window.around(moment).stream().map(span -> new Spot(end(span), span, false)).toList();
     }
 
     @Override
-    public List<Spot> lateSpots(Instant moment, long closed, WindowAction.Panes panes) {
+    public List<Spot> lateSpots(Instant moment, long closed, Panes panes) {
       return window.around(moment).stream()
           .map(
               span ->
@@ -56,24 +66,24 @@ sealed interface PaneLayout {
     }
 
     @Override
-    public byte @Nullable [] written(Window.Span span, WindowAction.Panes panes) {
+    public byte @Nullable [] written(Window.Span span, Panes panes) {
       byte[] pane = panes.writtenAfter(end(span) - 1);
       return pane != null && Pane.spanOf(pane).equals(span) ? pane : null;
     }
 
     @Override
-    public boolean canCorrect(Instant moment, long forgotten, WindowAction.Panes panes) {
+    public boolean canCorrect(Instant moment, long forgotten, Panes panes) {
       return window.around(moment).stream()
           .allMatch(span -> end(span) > forgotten || written(span, panes) != null);
     }
 
     @Override
-    public boolean isLate(Instant moment, long closed, WindowAction.Panes panes) {
+    public boolean isLate(Instant moment, long closed, Panes panes) {
       return window.around(moment).stream().anyMatch(span -> end(span) <= closed);
     }
 
     @Override
-    public byte @Nullable [] close(long slot, long closed, WindowAction.Panes panes) {
+    public byte @Nullable [] close(long slot, long closed, Panes panes) {
       byte[] pane = panes.get(slot);
       panes.put(slot, null);
       return pane;
@@ -88,6 +98,11 @@ sealed interface PaneLayout {
    */
   record Gaps(Duration gap, Summary summary) implements PaneLayout {
     @Override
+    public long delay() {
+      return 2 * gap.toMillis();
+    }
+
+    @Override
     public List<Spot> spots(Instant moment) {
       long slot = Math.floorDiv(moment.toEpochMilli(), gap.toMillis());
       return List.of(new Spot(slot, new Window.Span(moment, moment.plus(gap)), false));
@@ -95,7 +110,7 @@ sealed interface PaneLayout {
 
     /** An open session that began long ago has its pane where time has got to. */
     @Override
-    public List<Spot> lateSpots(Instant moment, long closed, WindowAction.Panes panes) {
+    public List<Spot> lateSpots(Instant moment, long closed, Panes panes) {
       Spot own = spots(moment).get(0);
       long now = Math.floorDiv(closed, gap.toMillis());
       for (long slot = Math.max(own.slot + 1, now - 2); slot <= now + 1; slot++) {
@@ -107,7 +122,7 @@ sealed interface PaneLayout {
     }
 
     @Override
-    public byte @Nullable [] written(Window.Span span, WindowAction.Panes panes) {
+    public byte @Nullable [] written(Window.Span span, Panes panes) {
       // Ends are rounded up, so the first may have ended just before the span.
       byte[] pane = panes.writtenAfter(span.start().toEpochMilli());
       if (pane != null && !Pane.spanOf(pane).end().isAfter(span.start())) {
@@ -117,14 +132,14 @@ sealed interface PaneLayout {
     }
 
     @Override
-    public boolean canCorrect(Instant moment, long forgotten, WindowAction.Panes panes) {
+    public boolean canCorrect(Instant moment, long forgotten, Panes panes) {
       byte[] pane = written(spots(moment).get(0).span, panes);
       return moment.toEpochMilli() >= forgotten
           || (pane != null && !moment.isBefore(Pane.spanOf(pane).start()));
     }
 
     @Override
-    public boolean isLate(Instant moment, long closed, WindowAction.Panes panes) {
+    public boolean isLate(Instant moment, long closed, Panes panes) {
       Spot spot = spots(moment).get(0);
       if (end(spot.span) <= closed) {
         return true;
@@ -143,7 +158,7 @@ sealed interface PaneLayout {
     }
 
     @Override
-    public byte @Nullable [] close(long slot, long closed, WindowAction.Panes panes) {
+    public byte @Nullable [] close(long slot, long closed, Panes panes) {
       byte[] pane = panes.get(slot);
       if (pane == null || Pane.isClosed(pane)) {
         panes.put(slot, null);
@@ -154,11 +169,14 @@ sealed interface PaneLayout {
       if (goesOn(span, next)) {
         panes.put(slot + 1, new Pane(summary, span, panes).with(pane).with(next).stored());
         panes.put(slot, null);
+        // The session may go on for any time, and the steps below must wait for its start.
+        panes.context().hold(span.start().toEpochMilli());
         return null;
       } else if (end(span) > closed) {
         panes.remind(end(span), slot);
         return null;
       }
+      panes.context().release();
       long forgotten = end(span) + gap.toMillis();
       panes.put(slot, forgotten > closed ? Pane.closed(span) : null);
       if (forgotten > closed) {

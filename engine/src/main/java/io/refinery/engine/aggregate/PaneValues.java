@@ -3,7 +3,6 @@ package io.refinery.engine.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
-import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
@@ -28,7 +27,7 @@ final class PaneValues {
 
   private final Summary summary;
   private final List<Measure> measures;
-  private final WindowAction.Panes panes;
+  private final Panes panes;
   private final List<Long> aside = new ArrayList<>();
 
   /** For each value: its measure's label, its place, and itself. */
@@ -41,15 +40,15 @@ final class PaneValues {
   private record Kept(byte[] order, byte[] value) {}
 
   /** Drops the values that were put aside for what {@link #write} has written. */
-  static void forget(ByteSource written, WindowAction.Panes panes) {
+  static void forget(ByteSource written, Panes panes) {
     written.number();
     written.block();
     for (int left = written.count(); left > 0; left--) {
-      panes.dropAside(written.number());
+      panes.context().slots().dropAside(written.number());
     }
   }
 
-  PaneValues(Summary summary, WindowAction.Panes panes) {
+  PaneValues(Summary summary, Panes panes) {
     this.summary = summary;
     measures = summary.measures();
     this.panes = panes;
@@ -74,11 +73,11 @@ final class PaneValues {
   /** Puts aside, or drops, what a pane should not hold. */
   void write(ByteSink out) {
     if (isPastLimit()) {
-      aside.forEach(panes::dropAside);
+      aside.forEach(panes.context().slots()::dropAside);
       aside.clear();
       newest.clear();
     } else if (newest.size() > NEWEST_BYTES) {
-      aside.add(panes.putAside(newest.toArray()));
+      aside.add(panes.context().slots().putAside(newest.toArray()));
       newest.clear();
     }
     out.putNumber(bytes).putBlock(newest.toArray()).putNumber(aside.size());
@@ -97,7 +96,7 @@ final class PaneValues {
   List<@Nullable Object> results(Accumulators accumulators, BitSet leftOut) {
     List<List<Kept>> kept = new ArrayList<>();
     measures.forEach(measure -> kept.add(new ArrayList<>()));
-    aside.forEach(number -> read(panes.aside(number), kept));
+    aside.forEach(number -> read(panes.context().slots().aside(number), kept));
     read(newest.toArray(), kept);
     List<@Nullable Object> results = new ArrayList<>();
     for (int i = 0; i < measures.size(); i++) {
@@ -145,7 +144,7 @@ final class PaneValues {
   private long[] labelsByPosition() {
     if (byPosition == null) {
       byPosition =
-          FigureLabels.unlabelled(summary, panes.reader()).stream()
+          FigureLabels.unlabelled(summary, panes.context().reader()).stream()
               .mapToLong(FigureLabels::of)
               .toArray();
     }

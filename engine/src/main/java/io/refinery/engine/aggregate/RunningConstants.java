@@ -5,7 +5,6 @@ import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.value.Failure;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,11 +37,6 @@ public record RunningConstants(Grouping grouping, Summary summary, String name)
   @Override
   public String fingerprint() {
     return "into " + grouping.fingerprint();
-  }
-
-  @Override
-  public @Nullable Duration retention() {
-    return null;
   }
 
   private Window.@Nullable Span spanOf(Row row) {

@@ -9,7 +9,9 @@ import io.refinery.engine.expression.Vocabulary;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Failure;
@@ -107,6 +109,29 @@ public final class Summary {
 
   int size() {
     return values.size();
+  }
+
+  /** A group's row on a topic. It lacks the column of a value that makes it a reject. */
+  MadeRow rowOf(
+      Grouping grouping,
+      RowSchema rowSchema,
+      byte[] label,
+      IntFunction<@Nullable List<@Nullable Object>> results,
+      long time,
+      MadeRow.@Nullable Revision revision) {
+    Row group = grouping.row(label, 1);
+    List<@Nullable Object> cells = new ArrayList<>(group.toObject().values());
+    Outcome outcome = evaluate(group, results, cells);
+    Shape shape = rowSchema.shape();
+    if (outcome instanceof Outcome.Rejected rejected) {
+      List<String> names = new ArrayList<>(rowSchema.names());
+      int failed = names.indexOf(rejected.column());
+      names.remove(failed);
+      cells.remove(failed);
+      shape = Shape.of(names);
+    }
+    return new MadeRow(
+        Row.of(shape, cells, group.origin()), outcome, time, grouping.name(group), revision);
   }
 
   /** The row with these values as constants under this name. */

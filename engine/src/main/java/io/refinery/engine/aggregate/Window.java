@@ -6,9 +6,8 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.step.WindowAction;
-import io.refinery.engine.value.Conversion;
-import io.refinery.engine.value.Failure;
+import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.TimeColumn;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import java.time.Duration;
@@ -47,12 +46,9 @@ public record Window(
             "On a topic: after this long without any row, the clock closes the last windows. The default is 5m.")
         @Nullable Duration quiet) {
   static final List<Column> COLUMNS =
-      List.of(new Column("window_start", Type.TIMESTAMP), new Column("window_end", Type.TIMESTAMP));
-
-  private static final Conversion TO_TIMESTAMP = Conversion.to(Type.TIMESTAMP);
-
-  /** Far beyond any calendar, and safe to count in milliseconds. */
-  private static final long MOST_SECONDS = 100_000_000_000_000L;
+      List.of(
+          new Column(TimeColumn.WINDOW_START, Type.TIMESTAMP),
+          new Column("window_end", Type.TIMESTAMP));
 
   /** From its start up to, but not including, its end. */
   record Span(Instant start, Instant end) {}
@@ -87,20 +83,8 @@ public record Window(
         .formatted(size, overlaps() ? every : size, gap, Json.write(Text.fold(time.text())));
   }
 
-  WindowAction.Patience patience() {
-    return new WindowAction.Patience(
-        Objects.requireNonNullElse(grace, Duration.ofSeconds(10)),
-        Objects.requireNonNullElse(idle, Duration.ofSeconds(10)),
-        Objects.requireNonNullElse(quiet, Duration.ofMinutes(5)));
-  }
-
-  /** The value as an instant, or a {@link Failure}. */
-  static Object moment(@Nullable Object value) {
-    Object moment = TO_TIMESTAMP.apply(value);
-    if (moment instanceof Instant instant && Math.abs(instant.getEpochSecond()) > MOST_SECONDS) {
-      return Failure.of(value, "is too far from today for a window");
-    }
-    return moment == null ? new Failure("the time is missing") : moment;
+  Patience patience() {
+    return Patience.DEFAULT.with(grace, idle, quiet);
   }
 
   /** The windows of a fixed size that hold this moment. */

@@ -7,8 +7,6 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps the first so many rows of each key, and holds none back. It is for bounded input alone. */
 record FirstRows(RowKey columns, long count) implements KeyedAction {
@@ -40,10 +38,5 @@ record FirstRows(RowKey columns, long count) implements KeyedAction {
   @Override
   public String fingerprint() {
     return "first " + count + " of " + columns.fingerprint();
-  }
-
-  @Override
-  public @Nullable Duration retention() {
-    return null;
   }
 }

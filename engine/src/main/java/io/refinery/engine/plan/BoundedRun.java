@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.WholeAction;
 import io.refinery.engine.step.WholeAction.Gathering;
-import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -43,10 +43,8 @@ public final class BoundedRun {
     for (Stage stage : plan.stages()) {
       if (stage.action() instanceof WholeAction whole) {
         gatherings.put(stage.index(), whole.begin(workspace, new After(stage)));
-      } else if (stage.action() instanceof WindowAction windows) {
-        gatherings.put(stage.index(), windows.toTheEnd().begin(workspace, new After(stage)));
-      } else if (stage.action() instanceof KeyedAction keyed) {
-        gatherings.put(stage.index(), new KeyedGathering(keyed, workspace, new After(stage)));
+      } else if (stage.action() instanceof Operator operator) {
+        gatherings.put(stage.index(), host(stage, operator, workspace));
       }
     }
   }
@@ -89,6 +87,16 @@ public final class BoundedRun {
   /** Ends the input, and takes every row that is still held to its ending. */
   public void finish() {
     gatherings.values().forEach(Gathering::finish);
+  }
+
+  private Gathering host(Stage stage, Operator operator, Workspace workspace) {
+    WholeAction quicker = operator.bounded();
+    if (quicker != null) {
+      return quicker.begin(workspace, new After(stage));
+    }
+    return operator instanceof KeyedAction keyed
+        ? new KeyedGathering(keyed, workspace, new After(stage))
+        : new OperatorGathering(stage, workspace, new After(stage));
   }
 
   private void gather(Row row, Stage stage, int input) {

@@ -5,7 +5,7 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Footprint;
 import io.refinery.engine.step.Footprint.Trait;
-import io.refinery.engine.step.WindowAction;
+import io.refinery.engine.step.MadeRow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -37,7 +37,7 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
             differences.removeIf(difference -> !follow(difference.columns, footprint));
           }
           List<Difference> made = differencesOf(stage, footprint);
-          if (stage.action() instanceof WindowAction) {
+          if (stage.makes(MadeRow.Kind.WINDOW)) {
             differences.clear();
           }
           differences.addAll(made);
@@ -90,7 +90,7 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
 
   private static List<Difference> differencesOf(Stage stage, Footprint footprint) {
     List<Difference> differences = new ArrayList<>();
-    if (stage.action() instanceof WindowAction) {
+    if (stage.makes(MadeRow.Kind.WINDOW)) {
       differences.add(new Difference(stage.id(), folded(List.of("window_start", "window_end"))));
       Node by = stage.step().get("by");
       for (Node each :

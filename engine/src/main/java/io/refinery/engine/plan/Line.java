@@ -3,7 +3,7 @@ package io.refinery.engine.plan;
 import io.refinery.contracts.flow.Source;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Row;
-import io.refinery.engine.step.WindowAction;
+import io.refinery.engine.step.Operator;
 import java.util.List;
 import java.util.Map;
 
@@ -48,9 +48,12 @@ record Line(
     return marked;
   }
 
-  /** What a target holds below a window are windows, and no source record's delete is for those. */
+  /** See {@link Operator#stopsDeletes}. */
   boolean stopsDeletes() {
-    return deletes.tracer().stages().anyMatch(stage -> stage.action() instanceof WindowAction);
+    return deletes
+        .tracer()
+        .stages()
+        .anyMatch(stage -> stage.action() instanceof Operator operator && operator.stopsDeletes());
   }
 
   /** Hears what {@link Deletes} finds, and adds what the caller must know of this line. */

@@ -6,8 +6,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Action;
-import io.refinery.engine.step.KeyState;
-import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RouteAction;
 import io.refinery.engine.step.RowAction;
@@ -26,21 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OutputSampler {
   private static final int MOST_ROWS = 10_000;
-  private static final KeyState FORGETFUL =
-      new KeyState() {
-        @Override
-        public byte @Nullable [] get() {
-          return null;
-        }
-
-        @Override
-        public void put(byte[] state) {}
-
-        @Override
-        public KeyState page(long number) {
-          return this;
-        }
-      };
 
   private record Routed(Row row, List<Delivery> deliveries) {}
 
@@ -51,6 +35,9 @@ public final class OutputSampler {
 
   /** By stage: the rows that have come to it. */
   private final Map<Integer, List<Row>> arrived = new HashMap<>();
+
+  /** By stage: the rows that have come to its second input. */
+  private final Map<Integer, List<Row>> others = new HashMap<>();
 
   private static final class Collector implements RowListener {
     private final List<Routed> routed = new ArrayList<>();
@@ -121,6 +108,8 @@ public final class OutputSampler {
       arrive(rows, choose.stage());
     } else if (hop instanceof Hop.Wait wait && wait.input() == 0) {
       arrive(rows, wait.stage());
+    } else if (hop instanceof Hop.Wait wait) {
+      others.put(wait.stage().index(), rows);
     } else if (hop instanceof Hop.Cross cross) {
       send(rows, cross.next());
     } else if (hop instanceof Hop.Align align) {
@@ -149,8 +138,11 @@ public final class OutputSampler {
     }
     List<Row> passed = new ArrayList<>();
     List<Row> dropped = new ArrayList<>();
-    for (Row row : rows) {
-      Outcome outcome = apply(stage.action(), row);
+    List<Row> second = others.getOrDefault(stage.index(), List.of());
+    for (int n = 0; n < rows.size(); n++) {
+      Row row = rows.get(n);
+      Outcome outcome =
+          apply(stage.action(), row, second.isEmpty() ? null : second.get(n % second.size()));
       if (outcome == Outcome.KEEP) {
         passed.add(row);
       } else if (outcome instanceof Outcome.Rows many) {
@@ -176,10 +168,10 @@ public final class OutputSampler {
     }
   }
 
-  private static Outcome apply(Action action, Row row) {
+  private static Outcome apply(Action action, Row row, @Nullable Row other) {
     try {
-      if (action instanceof KeyedAction keyed) {
-        return keyed.key(row) == null ? Outcome.KEEP : keyed.apply(row, FORGETFUL);
+      if (action instanceof Operator operator) {
+        return operator.key(row, 0) == null ? Outcome.KEEP : operator.tryAlone(row, other);
       }
       return action instanceof RowAction each ? each.apply(row) : Outcome.DROP;
     } catch (RuntimeException defect) {

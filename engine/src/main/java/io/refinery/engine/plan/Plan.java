@@ -10,8 +10,7 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
-import io.refinery.engine.step.KeyState;
-import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -220,11 +219,6 @@ public final class Plan {
     lines.tombstone(origin, listener);
   }
 
-  /** Takes a row through the keyed stage at which it stopped, and onwards. */
-  public void resume(Row row, Stage stage, KeyState state, StreamListener listener) {
-    follow(row, stage, ((KeyedAction) stage.action()).apply(row, state), listener);
-  }
-
   /** Takes a row onwards from a stage whose outcome the caller has worked out. */
   public void follow(Row row, Stage stage, Outcome outcome, StreamListener listener) {
     settle(row, stage, outcome, listener, toKeys(listener));
@@ -265,11 +259,11 @@ public final class Plan {
 
   private HandOver toKeys(StreamListener listener) {
     return (row, stage, input) -> {
-      KeyedAction action = (KeyedAction) stage.action();
+      Operator action = (Operator) stage.action();
       Outcome outcome = Outcome.KEEP;
       byte[] key = null;
       try {
-        key = action.key(row);
+        key = action.key(row, input);
       } catch (RuntimeException defect) {
         outcome = broken(defect);
       }

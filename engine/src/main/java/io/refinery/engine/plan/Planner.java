@@ -14,10 +14,10 @@ import io.refinery.engine.privacy.Observations;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
+import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.OnError;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
-import io.refinery.engine.step.WindowAction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -150,7 +150,7 @@ final class Planner {
   private void requireOneWindow(CompiledNode node) {
     List<Stage> windows =
         Stream.concat(stages.stream(), node.stages().stream())
-            .filter(stage -> stage.action() instanceof WindowAction)
+            .filter(stage -> stage.makes(MadeRow.Kind.WINDOW))
             .toList();
     if (windows.size() > 1) {
       throw new Refusal(

@@ -27,13 +27,13 @@ public record Retention(
   /**
    * On a topic, the action with its state bounded in time and size; otherwise the action itself.
    *
-   * @param remembers what the state of one key means; see {@link KeyedAction#fingerprint}
+   * @param remembers what the state of one key means; see {@link Operator#fingerprint}
    */
   public Action bound(Scope scope, Action action, String remembers) {
     return bound(scope, action, remembers, List.of());
   }
 
-  /** The same for a step that remembers these {@link KeyedAction#figures}. */
+  /** The same for a step that remembers these {@link Operator#figures}. */
   public Action bound(Scope scope, Action action, List<String> figures) {
     return bound(scope, action, String.join(" ", figures), figures);
   }

@@ -80,7 +80,7 @@ public final class RowKey {
     return slots != null && slots.stream().allMatch(slot -> slot.get(row) == null);
   }
 
-  /** See {@link KeyedAction#fingerprint}. */
+  /** See {@link Operator#fingerprint}. */
   public String fingerprint() {
     String columns =
         slots == null

@@ -6,7 +6,6 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Regrouping.Leaving;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.OrderKey;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -116,11 +115,6 @@ public record Walk(
     @Override
     public String fingerprint() {
       return route.op + " " + route.key.fingerprint();
-    }
-
-    @Override
-    public @Nullable Duration retention() {
-      return null;
     }
   }
 }

@@ -4,7 +4,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.report.Finding;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.step.WindowAction;
+import io.refinery.engine.step.MadeRow;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -14,7 +14,7 @@ final class ReplayWarnings {
 
   /** One for each target that would keep the old row of a corrected window beside the new. */
   static List<Finding> ofWindows(Flow flow, Plan plan, Predicate<String> isCompacted) {
-    if (plan.stages().stream().noneMatch(stage -> stage.action() instanceof WindowAction)) {
+    if (plan.stages().stream().noneMatch(stage -> stage.makes(MadeRow.Kind.WINDOW))) {
       return List.of();
     }
     return flow.targets().stream()

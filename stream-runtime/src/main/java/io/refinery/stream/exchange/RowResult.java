@@ -16,7 +16,7 @@ public sealed interface RowResult {
    */
   RowResult RELEASED = new Filtered("");
 
-  /** The row went into its windows, and so is out with nothing to write. */
+  /** The row lives on in an operator, and so is out with nothing to write. */
   RowResult COUNTED = new Refined(List.of());
 
   record Refined(List<OutputRecord> outputs) implements RowResult {}
@@ -41,11 +41,12 @@ public sealed interface RowResult {
    * @param changes what {@link RowCodec} needs, beside the source record, to make the row again
    * @param hasInput false for a row that a step made from nothing
    * @param alone whether its record has made no other row so far
-   * @param mark the row's time, if it has one and the stage has windows
+   * @param mark the row's time, if it has one and the stage goes by time
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every row.
   record Waiting(
       int stage,
+      int input,
       byte[] key,
       byte[] changes,
       boolean hasInput,
@@ -54,7 +55,7 @@ public sealed interface RowResult {
       implements RowResult {
     /** In place of a row, which travels as one would and has the step forget the key. */
     public static Waiting release(int stage, byte[] key) {
-      return new Waiting(stage, key, new byte[0], false, false, null);
+      return new Waiting(stage, 0, key, new byte[0], false, false, null);
     }
 
     public boolean isRelease() {
@@ -62,11 +63,11 @@ public sealed interface RowResult {
     }
 
     public Waiting with(StoredMark other) {
-      return new Waiting(stage, key, changes, hasInput, alone, other);
+      return new Waiting(stage, input, key, changes, hasInput, alone, other);
     }
 
     public Waiting amongOthers() {
-      return new Waiting(stage, key, changes, hasInput, false, mark);
+      return new Waiting(stage, input, key, changes, hasInput, false, mark);
     }
   }
 

@@ -70,7 +70,8 @@ public record ShuffleMessage(
           ByteBuffer.wrap(waiting.changes()),
           waiting.hasInput(),
           waiting.alone(),
-          waiting.mark());
+          waiting.mark(),
+          waiting.input());
     } else if (result instanceof RowResult.Refined refined) {
       return new StoredRefined(refined.outputs().stream().map(ShuffleMessage::stored).toList());
     } else if (result instanceof RowResult.Rejected rejected) {
@@ -92,6 +93,7 @@ public record ShuffleMessage(
     if (stored instanceof StoredWaiting waiting) {
       return new RowResult.Waiting(
           waiting.getStage(),
+          waiting.getInput(),
           Buffers.array(waiting.getKey()),
           Buffers.array(waiting.getChanges()),
           waiting.getHasInput(),

@@ -19,28 +19,37 @@ import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.EventTime;
+import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.WindowAction;
+import io.refinery.engine.step.TimeColumn;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
+import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.format.JsonColumns;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.record.SourceRecord;
-import io.refinery.stream.state.KeyStates;
-import io.refinery.stream.state.StateVisit;
+import io.refinery.stream.record.TopicConstraints;
+import io.refinery.stream.time.TimedStep;
+import io.refinery.stream.time.WatermarkGenerator;
 import io.refinery.stream.version.KeyedStep;
 import io.refinery.stream.version.ReadyVersion;
+import io.refinery.stream.version.StreamSource;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,19 +68,23 @@ public final class PlanRunner {
   private final RowCodec codec = new RowCodec();
   private final JsonRowReader corrections = new JsonRowReader();
   private final Map<Integer, KeyedStep> keyedSteps;
-  private final int lastKeyedStage;
+  private final Map<String, KeyedStep> byStateId = new HashMap<>();
+  private final Map<String, TimedStep> timedSteps;
   private final List<KeyReleases> releases;
-  private final @Nullable KeyedStep windowed;
+  private final MadeRecords madeRecords = new MadeRecords(this);
+  private final Map<String, Boolean> rememberedBelow = new HashMap<>();
+  private final Map<String, StreamSource> firstSources = new HashMap<>();
 
-  PlanRunner(ReadyVersion ready, RecordFormats formats, Clock clock) {
+  PlanRunner(ReadyVersion ready, TaskContext flow) {
     this.ready = ready;
-    this.clock = clock;
+    clock = flow.clock();
+    RecordFormats formats = flow.formats();
     reader = formats.reader(ready.version());
     outputs = new OutputWriter(ready, JsonColumns.over(formats, ready.plan().observations()));
     keyedSteps = KeyedStep.byStage(ready);
     releases = KeyReleases.of(ready.plan());
-    lastKeyedStage = keyedSteps.keySet().stream().reduce(-1, Math::max);
-    windowed = keyedSteps.values().stream().filter(KeyedStep::hasWindows).findFirst().orElse(null);
+    keyedSteps.values().forEach(step -> byStateId.put(step.stateId(), step));
+    timedSteps = TimedSteps.of(ready, flow, keyedSteps);
   }
 
   public ReadyVersion ready() {
@@ -82,9 +95,47 @@ public final class PlanRunner {
     return keyedSteps.values();
   }
 
-  /** The step that aggregates by windows. A plan has one at most. */
-  @Nullable KeyedStep windowed() {
-    return windowed;
+  @Nullable KeyedStep stepOf(String stateId) {
+    return byStateId.get(stateId);
+  }
+
+  Collection<TimedStep> timedSteps() {
+    return timedSteps.values();
+  }
+
+  @Nullable TimedStep timedStep(String stateId) {
+    return timedSteps.get(stateId);
+  }
+
+  boolean isRememberedBelow(KeyedStep step) {
+    return rememberedBelow.computeIfAbsent(
+        step.stateId(),
+        id ->
+            ready.plan().stagesAfter(step.stage()).stream()
+                .anyMatch(stage -> keyedSteps.containsKey(stage.index())));
+  }
+
+  /** The source that a row counts as being of, if the step makes it of many. */
+  StreamSource firstSourceOf(KeyedStep step) {
+    return firstSources.computeIfAbsent(
+        step.stateId(),
+        id ->
+            ready
+                .version()
+                .sources()
+                .get(Collections.min(ready.plan().sourcesOf(step.stage(), 0))));
+  }
+
+  MadeRecords madeRecords() {
+    return madeRecords;
+  }
+
+  SourceReader readerOf(SourceRecord record) {
+    return reader;
+  }
+
+  RecordOrigin originOf(SourceRecord record) {
+    return new RecordOrigin(record, readerOf(record));
   }
 
   KeyedStep stepOf(RowResult.Waiting waiting) {
@@ -106,71 +157,103 @@ public final class PlanRunner {
       run.unreadable(
           "the record has %d bytes, and the limit is %d"
               .formatted(source.oversize(), Limits.TOPIC_RECORD_BYTES));
+    } else if (source.value() == null && source.isWindow()) {
+      run.unreadable("the deletion of a group cannot be replayed; discard it");
     } else if (source.value() == null) {
       ready.plan().tombstone(run.origin, run);
     } else if (run.read(source.value()) instanceof Fields fields) {
       run.begin(fields);
       Row row = new Row(fields, run.origin);
+      KeyedStep maker = makerOf(source);
       if (!source.isWindow()) {
         ready.plan().run(row, run);
-      } else if (windowed == null) {
-        run.unreadable("this is the row of a window, and the flow has no windows any more");
+      } else if (maker == null) {
+        run.unreadable("the step that made this row is no longer in the flow");
       } else {
-        Outcome typed = ((WindowAction) windowed.action()).restore(row);
-        ready.plan().follow(row, windowed.stage(), typed, run);
+        ready.plan().follow(row, maker.stage(), maker.action().restore(row), run);
       }
     }
     return run.finish();
   }
 
-  /** Takes the row of a closed window through the steps after its own. */
-  Run follow(SourceRecord made, WindowAction.Result result) {
-    Run run = new Run(made, true);
-    Row row = result.row().copy(run.origin.with(result.row().origin().constants()));
-    Stage stage = requireNonNull(windowed).stage();
-    WindowCorrection correction = WindowCorrection.of(result, stage, ready);
-    if (!correction.replaced().isEmpty()) {
-      run.deleted(row, correction.replaced());
-    }
-    run.correction = correction;
-    ready.plan().follow(row, stage, result.outcome(), run);
-    return run.finish();
-  }
-
-  /** Takes a row through the keyed step at which it waits, and as far on as it can go. */
-  Run resume(SourceRecord source, RowResult.Waiting waiting, KeyStates states, Windows windows) {
+  /** Takes a row through the operator at which it waits, and as far on as it can go. */
+  Run resume(SourceRecord source, RowResult.Waiting waiting, OperatorHost host) {
     Run run = new Run(source, waiting.alone());
     if (waiting.isRelease()) {
-      states.release(stepOf(waiting), waiting.key());
+      host.values().release(stepOf(waiting), waiting.key());
       run.results.add(RowResult.RELEASED);
       return run;
     }
     Reading input = waiting.hasInput() ? run.read(requireNonNull(source.value())) : null;
     if (!(input instanceof Reading.Unreadable)) {
       Row row = codec.read(new ByteSource(waiting.changes()), (Fields) input, run.origin);
-      KeyedStep step = stepOf(waiting);
-      if (step.hasWindows()) {
-        run.count(step, waiting, row, windows);
-      } else {
-        KeyStates.Visit state = states.visit(step, waiting.key(), row, source.replayContext());
-        run.visit = state;
-        run.visitedStep = step.stage().id();
-        ready.plan().resume(row, step.stage(), state, run);
-      }
+      run.process(new OperatorCall(host, this, stepOf(waiting), waiting.key()), waiting, row);
     }
     return run.finish();
   }
 
+  /**
+   * Takes those of the rows that a call has emitted which pass the test through the steps below.
+   */
+  Emission follow(OperatorCall call, Predicate<MadeRow> wanted) {
+    List<Run> runs = new ArrayList<>(call.made().size());
+    for (MadeRecords.Made made : call.made()) {
+      if (wanted.test(made.row())) {
+        runs.add(follow(call.step(), made));
+      }
+    }
+    return new Emission(call, runs);
+  }
+
+  private Run follow(KeyedStep step, MadeRecords.Made made) {
+    SourceRecord record = made.record();
+    long size = TopicConstraints.sizeOf(record.key(), record.value(), record.headers());
+    if (size > Limits.TOPIC_RECORD_BYTES) {
+      return start(record.withoutContents(size));
+    }
+    Run run = new Run(record, true);
+    TimedStep timed = timedSteps.get(step.stateId());
+    Row row = madeRecords.rowOf(made, run.origin, timed != null && !timed.followers().isEmpty());
+    Correction correction = Correction.of(made, step.stage(), ready);
+    if (!correction.replaced().isEmpty()) {
+      run.results.add(outputs.ofDeletions(record, correction.replaced(), clock.millis()));
+    }
+    run.correction = correction;
+    if (!made.row().deletes()) {
+      ready.plan().follow(row, step.stage(), made.row().outcome(), run);
+    } else if (run.results.isEmpty()) {
+      run.filtered(row);
+    }
+    return run.finish();
+  }
+
+  /** The step that has made a record. If it was of windows, an edit may have renamed it since. */
+  private @Nullable KeyedStep makerOf(SourceRecord record) {
+    if (!record.isWindow()) {
+      return null;
+    }
+    KeyedStep named = null;
+    List<KeyedStep> windows = new ArrayList<>(1);
+    for (KeyedStep step : keyedSteps.values()) {
+      named = MadeRecords.isOf(record, step) ? step : named;
+      if (step.hasWindows()) {
+        windows.add(step);
+      }
+    }
+    return named == null && windows.size() == 1 && MadeRecords.isOfWindow(record)
+        ? windows.get(0)
+        : named;
+  }
+
   /** What became of one record, or of one shuffled row. */
-  public final class Run implements StreamListener {
+  public final class Run implements StreamListener, Attempt {
     private SourceRecord source;
     private final RecordOrigin origin;
     private final boolean wasAlone;
     private final List<RowResult> results = new ArrayList<>(1);
-    private @Nullable StateVisit visit;
-    private @Nullable String visitedStep;
+    private @Nullable Emission emission;
     private @Nullable Reject failure;
-    private WindowCorrection correction = WindowCorrection.NONE;
+    private Correction correction = Correction.NONE;
     private @Nullable Fields input;
     private boolean hasDeleted;
     private List<Integer> truncatedTargets = List.of();
@@ -178,7 +261,7 @@ public final class PlanRunner {
     private Run(SourceRecord source, boolean wasAlone) {
       this.source = source;
       this.wasAlone = wasAlone;
-      origin = new RecordOrigin(source, reader);
+      origin = originOf(source);
     }
 
     public int version() {
@@ -225,8 +308,8 @@ public final class PlanRunner {
     /** The rows as they go on from here. The state must not have been kept yet. */
     public List<InFlightRow> inFlightRows(boolean endsRecord) {
       SourceRecord from = source;
-      if (visit != null && mayBeReplayed()) {
-        from = source.with(visit.addedTo(source.replayContext()));
+      if (emission != null && mayBeReplayed(emission.call().step())) {
+        from = source.with(emission.call().addedTo(source.replayContext()));
       }
       List<InFlightRow> inFlightRows = new ArrayList<>(results.size());
       for (int i = 0; i < results.size(); i++) {
@@ -241,10 +324,10 @@ public final class PlanRunner {
       return inFlightRows;
     }
 
-    /** Why a step with {@code on_error: fail} stops the flow, if one does. */
-    @Nullable String failure() {
+    @Override
+    public @Nullable String failure() {
       if (failure == null) {
-        return null;
+        return emission == null ? null : emission.failure();
       }
       String column = failure.column() == null ? "" : ", column \"" + failure.column() + "\"";
       // This goes to status, alerts and logs, and a reason may quote what the flow hides.
@@ -258,12 +341,14 @@ public final class PlanRunner {
 
     Run withFailureAsReject() {
       failure = null;
+      emission = emission == null ? null : emission.withFailureAsReject();
       return this;
     }
 
-    public void keepState() {
-      if (visit != null) {
-        visit.keep();
+    /** Changes the operator's state, and sets off the rows that it has emitted. */
+    public void keepState(Consumer<Run> setOff) {
+      if (emission != null) {
+        emission.keep(setOff);
       }
     }
 
@@ -285,11 +370,8 @@ public final class PlanRunner {
     public void deleted(Row row, List<Deletion> wanted) {
       hasDeleted = true;
       List<Deletion> deletions = correction.due(wanted, Deletion::target);
-      // What a target holds then are windows, and no source record's delete is meant for those.
-      boolean stopped = windowed != null && !source.isWindow();
-      if (stopped || ready.plan().hidden().isEmpty()) {
-        results.add(
-            stopped ? RowResult.FILTERED : outputs.ofDeletions(source, deletions, clock.millis()));
+      if (ready.plan().hidden().isEmpty()) {
+        results.add(outputs.ofDeletions(source, deletions, clock.millis()));
         return;
       }
       // A row that is filtered has been through some of the privacy steps, and a delete through
@@ -306,8 +388,8 @@ public final class PlanRunner {
 
     @Override
     public void truncated(Row row, List<Integer> targets) {
-      truncatedTargets = windowed == null ? targets : List.of();
-      results.add(windowed == null ? RowResult.COUNTED : RowResult.FILTERED);
+      truncatedTargets = targets;
+      results.add(RowResult.COUNTED);
     }
 
     @Override
@@ -338,53 +420,49 @@ public final class PlanRunner {
 
     @Override
     public void keyed(Row row, Stage stage, int input, byte[] key) {
+      KeyedStep step = stepAt(stage.index());
+      EventTime eventTime = step.action().eventTime();
+      Instant time = eventTime == null ? null : step.action().time(row, input);
       StoredMark mark = null;
-      if (stage.action() instanceof WindowAction action) {
-        Instant time = action.time(row);
-        String fault = time == null ? null : faultOf(time);
+      if (eventTime != null && time != null) {
+        TimeColumn column = eventTime.columns().get(input);
+        String fault = faultOf(time, column);
         if (fault != null) {
-          rejected(row, new Reject(stage.id(), action.timeColumn(), fault));
+          rejected(row, new Reject(stage.id(), column.name(), fault));
           return;
-        } else if (time != null) {
-          mark =
-              new StoredMark(
-                  requireNonNull(windowed).stateId(), version(), time.toEpochMilli(), null, 0L);
         }
+        KeyedStep maker = makerOf(source);
+        String feed = maker == null ? source.topic() : TimedStep.feedOf(maker.stateId());
+        long millis = time.toEpochMilli();
+        mark =
+            WatermarkGenerator.markOf(
+                step.stateId(), input, version(), feed, millis, MadeRecords.madeAt(row, millis));
       }
       ByteSink changes = new ByteSink(128);
       codec.writeChanges(row, changes);
       results.add(
           new RowResult.Waiting(
-              stage.index(), key, changes.toArray(), row.fields() != null, wasAlone, mark));
+              stage.index(), input, key, changes.toArray(), row.fields() != null, wasAlone, mark));
     }
 
-    /** A replayed row that its windows have counted before is not counted again. */
-    private void count(KeyedStep step, RowResult.Waiting waiting, Row row, Windows windows) {
-      if (source.replayContext().isReplay()
-          && source.replayContext().recall(Windows.visitKey(step)) != null) {
+    private void process(OperatorCall call, RowResult.Waiting waiting, Row row) {
+      Stage stage = call.step().stage();
+      Outcome outcome = call.process(source, waiting, row);
+      emission = follow(call, made -> true);
+      if (outcome == Outcome.HELD) {
         results.add(RowResult.COUNTED);
-        return;
-      }
-
-      Windows.Count count =
-          windows.count(step, source, waiting, row, step.stage().index() < lastKeyedStage);
-      visit = count;
-      visitedStep = step.stage().id();
-      if (count.outcome() == Outcome.KEEP) {
-        results.add(RowResult.COUNTED);
-      } else if (count.isLate() && count.outcome() instanceof Outcome.Rejected late) {
-        // No edit could open the window again, so this never fails the flow.
-        rejected(row, new Reject(visitedStep, late.column(), late.reason()));
+      } else if (outcome instanceof Outcome.Late late) {
+        rejected(row, new Reject(stage.id(), late.column(), late.reason()));
       } else {
-        ready.plan().follow(row, step.stage(), count.outcome(), this);
+        ready.plan().follow(row, stage, outcome, this);
       }
     }
 
     /** Whether the record may come again after the keyed step has taken this row. */
-    private boolean mayBeReplayed() {
+    private boolean mayBeReplayed(KeyedStep visited) {
       RowResult first = results.get(0);
       if (first instanceof RowResult.Rejected rejected) {
-        return !rejected.reject().step().equals(visitedStep);
+        return !rejected.reject().step().equals(visited.stage().id());
       }
       return !wasAlone || results.size() > 1 || first instanceof RowResult.Waiting;
     }
@@ -412,7 +490,7 @@ public final class PlanRunner {
       Failure keyFault = origin.keyFault();
       if (keyFault != null) {
         results.clear();
-        visit = null;
+        emission = null;
         failure = null;
         unreadable("the key cannot be read: " + keyFault.reason());
       }
@@ -431,11 +509,12 @@ public final class PlanRunner {
   }
 
   /** One row from a wrong clock must not close the windows of all the others. */
-  private @Nullable String faultOf(Instant time) {
+  private @Nullable String faultOf(Instant time, TimeColumn column) {
     if (time.isBefore(YEAR_ZERO)) {
       return "the time is before the year 0";
     }
-    return time.isAfter(Instant.ofEpochMilli(clock.millis() + MILLIS_AHEAD))
+    return !column.mayLieAhead()
+            && time.isAfter(Instant.ofEpochMilli(clock.millis() + MILLIS_AHEAD))
         ? "the time is far ahead of the clock, by more than "
             + Limits.WINDOW_MINUTES_AHEAD
             + " minutes"

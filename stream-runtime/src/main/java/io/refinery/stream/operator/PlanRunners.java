@@ -1,17 +1,19 @@
 package io.refinery.stream.operator;
 
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.stream.context.Supervision;
+import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
-import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
-import io.refinery.stream.state.KeyStates;
 import io.refinery.stream.state.ObservationStore;
 import io.refinery.stream.state.TaskState;
+import io.refinery.stream.state.TimerQueue;
 import io.refinery.stream.version.ReadyVersion;
-import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** Picks the version for each of a task's records and rows. */
 public final class PlanRunners {
   private final Supervision supervision;
-  private final RecordFormats formats;
-  private final Clock clock;
+  private final TaskContext flow;
   private final ObservationStore observations;
   private @Nullable PlanRunner newest;
   private @Nullable PlanRunner older;
 
-  public PlanRunners(Supervision supervision, RecordFormats formats, Clock clock, TaskState state) {
+  public PlanRunners(TaskContext flow, TaskState state) {
+    this.flow = flow;
+    supervision = flow.supervision();
     observations = new ObservationStore(state);
-    this.supervision = supervision;
-    this.formats = formats;
-    this.clock = clock;
   }
 
   public PlanRunner newest() {
@@ -56,16 +56,16 @@ public final class PlanRunners {
   }
 
   /** Runs a shuffled row under the version that it started with. */
-  public PlanRunner.Run resume(InFlightRow inFlight, KeyStates states, Windows windows) {
+  public PlanRunner.Run resume(InFlightRow inFlight, OperatorHost host) {
     RowResult.Waiting waiting = (RowResult.Waiting) inFlight.result();
     requireDatasets(inFlight.source().replayContext());
     PlanRunner current = newest();
     if (inFlight.version() == current.ready().number()) {
       older = null;
-      return current.resume(inFlight.source(), waiting, states, windows);
+      return current.resume(inFlight.source(), waiting, host);
     }
     PlanRunner own = of(inFlight.version());
-    PlanRunner.Run run = own.resume(inFlight.source(), waiting, states, windows);
+    PlanRunner.Run run = own.resume(inFlight.source(), waiting, host);
     if (run.failure() == null || inFlight.version() > current.ready().number()) {
       return run;
     }
@@ -77,10 +77,25 @@ public final class PlanRunners {
           && again.get(0) instanceof RowResult.Waiting anew
           && Arrays.equals(anew.key(), waiting.key())
           && current.stepOf(anew).stateId().equals(own.stepOf(waiting).stateId())) {
-        return current.resume(inFlight.source(), anew, states, windows);
+        return current.resume(inFlight.source(), anew, host);
       }
     }
     return run.withFailureAsReject();
+  }
+
+  /** Fires a timer under the newest version that has its operator. */
+  Emission fire(PlanRunner own, OperatorCall call, int input, TimerQueue.Entry timer) {
+    call.fire(input, timer);
+    // What an older version had of history that is run again would follow the whole, and replace
+    // it.
+    StoredReprocessing again = newest().ready().version().reprocessing();
+    boolean isRunAgain = again != null && again.getVersion() > own.ready().number();
+    Emission emission =
+        own.follow(call, row -> !isRunAgain || row.time() < requireNonNull(again).getSince());
+    // No edit could mend a failure of a version that has been replaced.
+    return own.ready().number() < newest().ready().number()
+        ? emission.withFailureAsReject()
+        : emission;
   }
 
   private void requireDatasets(ReplayContext replayContext) {
@@ -97,7 +112,7 @@ public final class PlanRunners {
     if (last != null && unchanged) {
       return last;
     }
-    PlanRunner runner = new PlanRunner(ready, formats, clock);
+    PlanRunner runner = new PlanRunner(ready, flow);
     observations.restore(ready);
     return runner;
   }

@@ -21,6 +21,14 @@ final class RedactedRecord {
       Redaction redaction,
       SourceReader reader,
       Function<SourceRecord, RowResult> writing) {
+    Object hidden = of(source, redaction, reader);
+    return hidden instanceof Failure failure
+        ? RowResult.rejected(Reject.TARGET, "the key cannot be hidden: " + failure.reason())
+        : writing.apply((SourceRecord) hidden);
+  }
+
+  /** The record, or a {@link Failure} if its key cannot be hidden. */
+  static Object of(SourceRecord source, Redaction redaction, SourceReader reader) {
     List<Header> headers = new ArrayList<>(source.headers());
     redaction
         .headers()
@@ -31,13 +39,13 @@ final class RedactedRecord {
     byte[] key = source.key();
     if (key != null && redaction.key() != null) {
       Object encoded = reader.replaceKey(key, source.headers(), redaction.key());
-      if (encoded instanceof Failure failure) {
-        return RowResult.rejected(Reject.TARGET, "the key cannot be hidden: " + failure.reason());
+      if (encoded instanceof Failure) {
+        return encoded;
       }
       key = (byte[]) encoded;
       // The new key starts with its schema's id.
       headers.removeIf(header -> header.key().equals(WireReader.KEY_HEADER));
     }
-    return writing.apply(source.with(key, headers));
+    return source.with(key, headers);
   }
 }

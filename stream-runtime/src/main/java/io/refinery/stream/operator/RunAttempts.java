@@ -20,14 +20,14 @@ public final class RunAttempts {
   }
 
   /** The run, or null if it cannot be had now, in which case the flow stops until it may. */
-  public PlanRunner.@Nullable Run make(Supplier<PlanRunner.Run> running) {
+  public <T extends Attempt> @Nullable T make(Supplier<T> running) {
     if (ScriptTime.ofThisThread().fillsTransaction()) {
       return null;
     }
     long attempt = supervision.attempt();
     UnavailableException outage = null;
     try {
-      PlanRunner.Run run = running.get();
+      T run = running.get();
       failure = run.failure();
       if (failure == null) {
         return run;

@@ -57,21 +57,12 @@ public record SourceRecord(
         ReplayContext.NONE);
   }
 
-  /** The row of a closed window, which goes on from its step as a record in JSON. */
-  public static SourceRecord ofWindow(
-      String step, int partition, long number, long timestamp, byte @Nullable [] key, byte[] json) {
-    return new SourceRecord(
-        "window:" + step,
-        partition,
-        number,
-        WINDOW_ROWS + number,
-        timestamp,
-        key,
-        json,
-        List.of(),
-        0);
+  /** The row number of a record that an operator has made, which goes on from its step as JSON. */
+  public static long madeRow(long number) {
+    return WINDOW_ROWS + number;
   }
 
+  /** Whether an operator has made it, of a window or otherwise. */
   public boolean isWindow() {
     return row > WINDOW_ROWS;
   }
@@ -98,6 +89,22 @@ public record SourceRecord(
         otherHeaders,
         oversize,
         replayContext);
+  }
+
+  /** The record with another value, and nothing of its way so far. */
+  public SourceRecord withValue(byte @Nullable [] other) {
+    return new SourceRecord(
+        source,
+        topic,
+        partition,
+        offset,
+        row,
+        timestamp,
+        key,
+        other,
+        headers,
+        0,
+        ReplayContext.NONE);
   }
 
   /** The same record, as one of this source's. */

@@ -6,7 +6,6 @@ import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredKeyState;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredVisit;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyState;
 import io.refinery.engine.step.StateReader;
 import io.refinery.engine.value.Bytes;
@@ -79,7 +78,7 @@ public final class KeyStates {
   /**
    * A row that has been here before meets a copy of what it found then. See {@link ReplayContext}.
    */
-  public final class Visit implements KeyState, StateVisit {
+  public final class Visit implements KeyState {
     private final KeyedStep step;
     private final byte[] key;
     private final ReplayContext replayContext;
@@ -132,7 +131,7 @@ public final class KeyStates {
       return step.reader();
     }
 
-    @Override
+    /** The trail with what a replay of the row must know of this visit. */
     public ReplayContext addedTo(ReplayContext before) {
       ReplayContext after = isRepeated ? before : before.after(visitKey(key), found);
       for (Visit page : pages.values()) {
@@ -141,7 +140,6 @@ public final class KeyStates {
       return after;
     }
 
-    @Override
     public void keep() {
       if (isRepeated) {
         return;
@@ -156,8 +154,8 @@ public final class KeyStates {
     }
   }
 
-  public Visit visit(KeyedStep step, byte[] key, Row row, ReplayContext replayContext) {
-    Instant time = step.action().time(row);
+  public Visit visit(
+      KeyedStep step, byte[] key, @Nullable Instant time, ReplayContext replayContext) {
     // Saturates, where a row's time is beyond what milliseconds can count.
     Long millis = time == null ? null : TimeUnit.SECONDS.toMillis(time.getEpochSecond());
     return new Visit(step, storeKey(step, key), millis, replayContext);

@@ -1,9 +1,19 @@
 package io.refinery.stream.state;
 
+import io.refinery.contracts.codec.AvroCodec;
+import io.refinery.contracts.stored.stream.StoredInputClock;
+import io.refinery.contracts.stored.stream.StoredMark;
+import io.refinery.contracts.stored.stream.StoredOperatorClock;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredSplit;
+import io.refinery.contracts.stored.stream.StoredWatermarks;
+import io.refinery.contracts.stored.stream.StoredWindowClock;
+import io.refinery.contracts.stored.stream.StoredWindows;
 import io.refinery.engine.value.Bytes;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +44,7 @@ public final class StateMigration implements KeyValueStore {
     }
     StateMigration migration = new StateMigration(store);
     migration.moveReceipts();
+    migration.nameSplits(topic);
     TaskState state = new TaskState(migration, position);
     state.onSave(next -> migration.write());
     return state;
@@ -69,6 +80,48 @@ public final class StateMigration implements KeyValueStore {
         }
       }
     }
+  }
+
+  /** Windows had one mark for each partition of the one topic, and that was its latest time. */
+  private void nameSplits(String topic) {
+    byte[] stored = old(StateName.MIGRATED_WINDOW_CLOCKS).get(NamedState.FIRST);
+    if (stored == null) {
+      return;
+    }
+    StoredWindows windows = new AvroCodec<>(StoredWindows.class).decode(stored);
+    Map<String, StoredOperatorClock> clocks = new HashMap<>();
+    windows.getClocks().forEach((step, clock) -> clocks.put(step, clockOf(clock, topic)));
+    List<StoredMark> unsent =
+        windows.getUnsent().stream()
+            .map(
+                mark ->
+                    StoredMark.newBuilder(mark).setFeed(topic).setReached(mark.getTime()).build())
+            .toList();
+    StoredWatermarks watermarks =
+        new StoredWatermarks(
+            clocks, unsent, List.of(), windows.getMade(), 0L, windows.getPutAside());
+    change(StateName.MIGRATED_WINDOW_CLOCKS, NamedState.FIRST, null);
+    change(
+        StateName.WATERMARKS,
+        NamedState.FIRST,
+        new AvroCodec<>(StoredWatermarks.class).encode(watermarks));
+  }
+
+  /** No window that was written is kept, and so none that has closed can be corrected. */
+  private static StoredOperatorClock clockOf(StoredWindowClock clock, String topic) {
+    List<StoredSplit> splits =
+        IntStream.range(0, clock.getMarks().size())
+            .mapToObj(
+                at ->
+                    new StoredSplit(
+                        clock.getMarks().get(at), clock.getPlaces().get(at), false, false))
+            .toList();
+    long latest = clock.getMarks().stream().reduce(Long.MIN_VALUE, Math::max);
+    StoredInputClock input =
+        new StoredInputClock(
+            clock.getClosed(), Map.of(topic, splits), latest, Long.MIN_VALUE, Long.MIN_VALUE, "");
+    return new StoredOperatorClock(
+        List.of(input), clock.getVersion(), Long.MIN_VALUE, clock.getClosed(), false);
   }
 
   private NamedState old(StateName name) {

@@ -22,11 +22,12 @@ import io.refinery.stream.exchange.ReorderBuffer;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.exchange.ShuffleMessage;
 import io.refinery.stream.ledger.Ledger;
+import io.refinery.stream.operator.Emission;
+import io.refinery.stream.operator.OperatorHost;
 import io.refinery.stream.operator.PlanRunner;
 import io.refinery.stream.operator.PlanRunners;
 import io.refinery.stream.operator.RunAttempts;
-import io.refinery.stream.operator.WindowCloser;
-import io.refinery.stream.operator.Windows;
+import io.refinery.stream.operator.TimerService;
 import io.refinery.stream.operator.WrittenKeys;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
@@ -41,7 +42,6 @@ import io.refinery.stream.state.KeyStates;
 import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.StateMigration;
 import io.refinery.stream.state.TaskState;
-import io.refinery.stream.time.WatermarkTracker;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -72,8 +72,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final ReorderBuffer reorderBuffer;
   private final PendingInput pendingInput;
   private final KeyStates states;
-  private final Windows windows;
-  private final WindowCloser closer;
+  private final OperatorHost operators;
+  private final TimerService timers;
   private final RecordRows rows;
   private final StaleReplayGuard staleGuard;
   private final Replays replays;
@@ -100,12 +100,12 @@ public final class FlowTask implements ReorderBuffer.Exits {
     this.output = new TaskOutput(flow, output);
     ledger = new Ledger(ledgerStore, flow.source().id());
     state = StateMigration.open(stateStore, ledger.saved(), flow.topics().get(0).name());
-    runners = new PlanRunners(flow.supervision(), flow.formats(), flow.clock(), state);
+    runners = new PlanRunners(flow, state);
     reorderBuffer = new ReorderBuffer(state, this);
     pendingInput = new PendingInput(state);
     states = new KeyStates(state, flow.clock());
-    windows = new Windows(stateStore, flow);
-    closer = new WindowCloser(flow, partition, windows, runners, this::setOff);
+    operators = new OperatorHost(flow, partition, state, states);
+    timers = new TimerService(flow.supervision(), operators, runners, new TimerPath());
     rows = new RecordRows(state, ledger);
     staleGuard = new StaleReplayGuard(state, ledger, flow.supervision());
     replays = new Replays(flow, state, ledger, rows, staleGuard, new ReplayPath());
@@ -173,7 +173,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   private void receive(StoredMarks marks) {
     if (drainHold()) {
-      windows.hear(marks);
+      operators.hear(marks);
     } else {
       pendingInput.add(marks);
     }
@@ -222,17 +222,22 @@ public final class FlowTask implements ReorderBuffer.Exits {
         || flow.supervision().isEnding();
   }
 
+  /** Whether this task's partition of a topic should wait for the other input of a join. */
+  public boolean isAhead(String topic) {
+    return operators.isAhead(topic, runners.newest());
+  }
+
   public boolean hasUnfinishedWork() {
     return !pendingInput.isEmpty()
         || reorderBuffer.mayRelease()
         || staleGuard.hasNeedlessMarks()
         || truncations.isUnderWay()
-        || (closer.isDue() && !attempts.isBlocked());
+        || (timers.isDue() && !attempts.isBlocked());
   }
 
   public void carryOn() {
     if (drainHold()) {
-      closer.closeSome();
+      timers.fireSome();
     }
     reorderBuffer.release();
     receiveOwn();
@@ -240,19 +245,19 @@ public final class FlowTask implements ReorderBuffer.Exits {
     staleGuard.forgetSome();
   }
 
-  /** Whether windows need {@link #tick}. */
+  /** Whether operators need {@link #tick}. */
   public boolean isTicking() {
     // A tick leads to a commit, also in a task that gets no record.
-    return hasOpenWindows() || StateMigration.isDue(ledger.saved());
+    return holdsRows() || StateMigration.isDue(ledger.saved());
   }
 
-  private boolean hasOpenWindows() {
-    return windows.isTicking() || closer.isBehind();
+  private boolean holdsRows() {
+    return operators.isTicking() || timers.isBehind();
   }
 
   /** Tells every task how far this partition's rows have come, and moves time on. */
   public void tick() {
-    List<StoredMark> marks = windows.takeUnsent();
+    List<StoredMark> marks = operators.takeUnsent();
     if (!marks.isEmpty()) {
       StoredMarks sent = new StoredMarks(partition, marks);
       for (int to = 0; to < flow.keySpread(); to++) {
@@ -264,19 +269,17 @@ public final class FlowTask implements ReorderBuffer.Exits {
         }
       }
     }
-    if (flow.supervision().isDrained()) {
-      windows.clocks().values().forEach(WatermarkTracker::closeAll);
-    }
-    closer.tick();
+
+    timers.tick();
   }
 
   public boolean hasState() {
-    return states.isUsed() || !windows.clocks().isEmpty();
+    return operators.hasState();
   }
 
   public void sweep() {
     states.sweep(runners.newest().keyedSteps(), flow.supervision().caughtUpTo());
-    closer.sweep();
+    timers.sweep();
   }
 
   /** Moves what is on the heap to the stores. The ledger's position comes last. */
@@ -284,14 +287,14 @@ public final class FlowTask implements ReorderBuffer.Exits {
     ScriptTime.ofThisThread().beginTransaction();
     StoredPosition.Builder position = StoredPosition.newBuilder().setFailure(attempts.failure());
     state.save(position);
-    windows.save();
-    ledger.save(position.setOpenWindows(hasOpenWindows()));
+
+    ledger.save(position.setOpenWindows(holdsRows()));
     ledger.takeOldestEnded().ifPresent(flow.supervision()::committing);
   }
 
   @Override
   public void ship(ShuffleMessage unmarked, RowResult.Waiting waiting) {
-    ShuffleMessage message = windows.marked(unmarked, waiting);
+    ShuffleMessage message = operators.marked(unmarked, waiting);
     int to = flow.ownerOf(waiting.key());
     if (to == partition) {
       own.add(message);
@@ -331,6 +334,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     rows.note(inFlight);
     if (inFlight.lastRow()) {
       ledger.recordEnded(inFlight.source());
+      operators.ended(inFlight.source());
     }
   }
 
@@ -382,13 +386,9 @@ public final class FlowTask implements ReorderBuffer.Exits {
     return true;
   }
 
-  /** The row of a window may be of an earlier version than the partition has reached. */
-  private boolean setOff(Supplier<PlanRunner.Run> ofWindow) {
-    PlanRunner.Run run = attempts.make(ofWindow);
-    if (run != null) {
-      run.inFlightRows(true).forEach(reorderBuffer::enter);
-    }
-    return run != null;
+  /** An operator's row may be of an earlier version than the partition has reached. */
+  private void enterMade(PlanRunner.Run run) {
+    run.inFlightRows(true).forEach(reorderBuffer::enter);
   }
 
   private void enter(PlanRunner.Run run) {
@@ -401,12 +401,12 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   private boolean resume(ShuffleMessage message) {
     InFlightRow inFlight = message.inFlight();
-    PlanRunner.Run run = attempts.make(() -> runners.resume(inFlight, states, windows));
+    PlanRunner.Run run = attempts.make(() -> runners.resume(inFlight, operators));
     if (run == null) {
       return false;
     }
     List<InFlightRow> results = run.inFlightRows(inFlight.lastRow());
-    run.keepState();
+    run.keepState(this::enterMade);
     for (int i = 0; i < results.size(); i++) {
       ShuffleMessage back = message.returning(i, i == results.size() - 1, results.get(i));
       if (inFlight.source().partition() == partition) {
@@ -415,6 +415,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
         output.toShuffle(null, back.encode(), inFlight.source().partition());
       }
     }
+    timers.rowTaken();
     if (states.isSweepDue()) {
       sweep();
     }
@@ -426,9 +427,25 @@ public final class FlowTask implements ReorderBuffer.Exits {
     if (attempts.isBlocked()) {
       return false;
     } else if (!pendingInput.isEmpty()) {
-      pendingInput.drain(this::start, this::resume, windows::hear);
+      pendingInput.drain(this::start, this::resume, operators::hear);
     }
     return pendingInput.isEmpty();
+  }
+
+  private final class TimerPath implements TimerService.Way {
+    @Override
+    public boolean setOff(Supplier<Emission> firing) {
+      Emission emission = attempts.make(firing);
+      if (emission != null) {
+        emission.keep(FlowTask.this::enterMade);
+      }
+      return emission != null;
+    }
+
+    @Override
+    public boolean isEmpty() {
+      return reorderBuffer.length() == 0;
+    }
   }
 
   private final class TruncationPath implements Truncations.Exits {

@@ -7,9 +7,9 @@ import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.StoredStepState;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Stage;
-import io.refinery.engine.step.KeyedAction;
+import io.refinery.engine.step.MadeRow;
+import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.StateReader;
-import io.refinery.engine.step.WindowAction;
 import io.refinery.engine.value.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ import java.util.UUID;
  *
  * @param stateId the same in all versions that hand the state on: see {@link StateLineage}
  */
-public record KeyedStep(String stateId, Stage stage, KeyedAction action, StateReader reader) {
+public record KeyedStep(String stateId, Stage stage, Operator action, StateReader reader) {
   public static final int STATE_ID_LENGTH = 16;
 
   /** The steps of a version, in the order of the stages. */
@@ -45,7 +45,7 @@ public record KeyedStep(String stateId, Stage stage, KeyedAction action, StateRe
     Map<Integer, KeyedStep> steps = new LinkedHashMap<>();
     Map<String, Integer> alike = new HashMap<>();
     for (Stage stage : plan.stages()) {
-      if (stage.action() instanceof KeyedAction action) {
+      if (stage.action() instanceof Operator action) {
         String meaning = Json.write(List.of(nameOf(stage), action.fingerprint()));
         String id = digest(meaning + alike.merge(meaning, 1, Integer::sum));
         steps.put(stage.index(), new KeyedStep(id, stage, action, StateReader.ONLY));
@@ -60,7 +60,7 @@ public record KeyedStep(String stateId, Stage stage, KeyedAction action, StateRe
   }
 
   public boolean hasWindows() {
-    return action instanceof WindowAction;
+    return action.makes() == MadeRow.Kind.WINDOW;
   }
 
   /** How many figures the two have in common, if nothing else sets them apart. */

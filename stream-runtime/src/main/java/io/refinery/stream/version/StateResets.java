@@ -93,7 +93,9 @@ public final class StateResets {
             + (renamed ? "its id: " : "what the step remembers: ")
             + (lost.hasWindows()
                 ? "its open windows are written as they stand, and new ones start empty"
-                : "it starts afresh, as if no row had come before"),
+                : lost.action().eventTime() != null
+                    ? "the rows that it holds are written as they stand, and it starts afresh"
+                    : "it starts afresh, as if no row had come before"),
         renamed ? "to keep the state, give it the id \"" + lost.stage().id() + "\" again" : null);
   }
 
@@ -103,7 +105,11 @@ public final class StateResets {
         "this edit removes the step \"%s\" and %s"
             .formatted(
                 lost.stage().id(),
-                lost.hasWindows() ? "writes its open windows as they stand" : "its state"),
+                lost.hasWindows()
+                    ? "writes its open windows as they stand"
+                    : lost.action().eventTime() != null
+                        ? "writes the rows that it holds as they stand"
+                        : "its state"),
         null);
   }
 

@@ -310,7 +310,7 @@ final class Tasks implements Supervision {
   }
 
   StoredReject rejectOfWindow(int partition, long number) {
-    long row = SourceRecord.ofWindow("", partition, number, 0, null, new byte[0]).row();
+    long row = SourceRecord.madeRow(number);
     return new Ledger(partitions.get(partition).ledger, "id").openReject(row);
   }
 

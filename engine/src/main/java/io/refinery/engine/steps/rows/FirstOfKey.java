@@ -59,7 +59,7 @@ record FirstOfKey(
   }
 
   @Override
-  public @Nullable Instant time(Row row) {
+  public @Nullable Instant time(Row row, int input) {
     return timeOrFailure(row) instanceof Instant instant ? instant : null;
   }
 

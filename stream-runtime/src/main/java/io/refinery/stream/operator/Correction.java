@@ -3,7 +3,7 @@ package io.refinery.stream.operator;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Stage;
-import io.refinery.engine.step.WindowAction;
+import io.refinery.engine.step.MadeRow;
 import io.refinery.stream.version.ReadyVersion;
 import java.util.List;
 import java.util.Set;
@@ -11,27 +11,30 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /**
- * What a corrected window means for the targets that hold one row for each key.
+ * What a row that stands in place of earlier ones means for the targets that hold one row for each
+ * key.
  *
- * @param replaced the keys of the sessions that it has grown out of
+ * @param replaced the keys of those rows, other than its own
  * @param overtaken the targets in which a later window of its group stands under the same key
  */
-record WindowCorrection(List<Deletion> replaced, Set<Integer> overtaken) {
-  static final WindowCorrection NONE = new WindowCorrection(List.of(), Set.of());
+record Correction(List<Deletion> replaced, Set<Integer> overtaken) {
+  static final Correction NONE = new Correction(List.of(), Set.of());
 
-  static WindowCorrection of(WindowAction.Result window, Stage stage, ReadyVersion ready) {
-    WindowAction.Revision revision = window.revision();
+  static Correction of(MadeRecords.Made made, Stage stage, ReadyVersion ready) {
+    MadeRow.Revision revision = made.row().revision();
     if (revision == null) {
       return NONE;
     }
     Plan plan = ready.plan();
-    Set<Deletion> own = plan.keysAfter(window.row(), stage);
+    Set<Deletion> own = made.row().deletes() ? Set.of() : plan.keysAfter(made.row().row(), stage);
+    // A deletion without a key is for the record's own.
+    boolean freesOwnKey = made.row().deletes() && made.record().key() != null;
     Set<Deletion> ofNext =
         revision.inNext() == null ? Set.of() : plan.keysAfter(revision.inNext(), stage);
-    return new WindowCorrection(
+    return new Correction(
         revision.replaced().stream()
             .flatMap(row -> plan.keysAfter(row, stage).stream())
-            .filter(key -> key.key() != null && !own.contains(key))
+            .filter(key -> (key.key() != null || freesOwnKey) && !own.contains(key))
             .distinct()
             .toList(),
         own.stream()

@@ -1,0 +1,29 @@
+package io.refinery.engine.step;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * How an operator goes by the times of its rows. Lengths are in milliseconds.
+ *
+ * @param columns one for each input
+ * @param delay the most that an emitted row's time lies behind the timers that have fired
+ * @param lastTimer the time by which rows up to a given time have had all their timers
+ * @param lead how far ahead of the first input a bounded run takes the second
+ * @param flushesStrays whether a quiet topic fires the timers of rows far ahead of all others
+ */
+public record EventTime(
+    List<TimeColumn> columns,
+    Patience patience,
+    long delay,
+    LongUnaryOperator lastTimer,
+    long lead,
+    boolean flushesStrays) {
+
+  /** For an operator that is done with a row once the watermark is this far past its time. */
+  public static EventTime of(TimeColumn column, Patience patience, Duration wait) {
+    long delay = wait.toMillis();
+    return new EventTime(List.of(column), patience, delay, time -> time + delay + 1, 0, false);
+  }
+}

@@ -1,0 +1,20 @@
+package io.refinery.engine.step;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How long a step waits on a topic: for late rows, for a silent partition, for a silent input. */
+public record Patience(Duration grace, Duration idle, Duration quiet) {
+  public static final Patience DEFAULT =
+      new Patience(Duration.ofSeconds(10), Duration.ofSeconds(10), Duration.ofMinutes(5));
+
+  /** This, with whichever of these a flow gives. */
+  public Patience with(
+      @Nullable Duration otherGrace, @Nullable Duration otherIdle, @Nullable Duration otherQuiet) {
+    return new Patience(
+        Objects.requireNonNullElse(otherGrace, grace),
+        Objects.requireNonNullElse(otherIdle, idle),
+        Objects.requireNonNullElse(otherQuiet, quiet));
+  }
+}

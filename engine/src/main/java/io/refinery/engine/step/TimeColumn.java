@@ -1,0 +1,59 @@
+package io.refinery.engine.step;
+
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Failure;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The column that holds each row's time.
+ *
+ * @param mayLieAhead whether a time far ahead of the clock is to be expected, as of a future price
+ */
+public record TimeColumn(Slot slot, boolean mayLieAhead) {
+  public static final String WINDOW_START = "window_start";
+
+  private static final Takes<Object> TIMES = Takes.only(Type.TIMESTAMP, Type.DATE, Type.STRING);
+  private static final Conversion TO_TIMESTAMP = Conversion.to(Type.TIMESTAMP);
+
+  /** Far beyond any calendar, and safe to count in milliseconds. */
+  private static final long MOST_SECONDS = 100_000_000_000_000L;
+
+  public static TimeColumn of(Scope scope, ColumnName name) {
+    return new TimeColumn(new Slot(TIMES.column(scope, name).name()), false);
+  }
+
+  /** The value as an instant, or a {@link Failure}. */
+  public static Object moment(@Nullable Object value) {
+    Object moment = TO_TIMESTAMP.apply(value);
+    if (moment instanceof Instant instant && Math.abs(instant.getEpochSecond()) > MOST_SECONDS) {
+      return Failure.of(value, "is too far from today to go by");
+    }
+    return moment == null ? new Failure("the time is missing") : moment;
+  }
+
+  public String name() {
+    return slot.name();
+  }
+
+  public Object read(Row row) {
+    return moment(slot.get(row));
+  }
+
+  /** Null for a row whose time is missing or cannot be read. */
+  public @Nullable Instant of(Row row) {
+    return read(row) instanceof Instant time ? time : null;
+  }
+
+  /** The reject of such a row. */
+  public Outcome reject(Row row) {
+    return new Outcome.Rejected(name(), ((Failure) read(row)).reason());
+  }
+
+  public boolean isWindowStart() {
+    return name().equalsIgnoreCase(WINDOW_START);
+  }
+}

@@ -1,0 +1,183 @@
+package io.refinery.stream.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.contracts.codec.AvroCodec;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.stored.stream.StoredRecord;
+import io.refinery.engine.json.JsonRowReader;
+import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Redaction;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowCodec;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.MadeRow;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Values;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.record.ReplayContext;
+import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.version.KeyedStep;
+import io.refinery.stream.version.StreamSource;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a record in JSON of each row that an operator emits or parks. It has the key and headers
+ * that the privacy steps above have left, and nothing else of the record that the row came from.
+ */
+final class MadeRecords {
+  private static final String REVISION = "refinery.revision";
+
+  /** The constant that holds {@link MadeRow#time}. No name in a flow has this character. */
+  private static final String MADE_AT = "\0made at";
+
+  private static final AvroCodec<StoredRecord> RECORDS = new AvroCodec<>(StoredRecord.class);
+
+  private final PlanRunner runner;
+  private final JsonRowWriter writer = new JsonRowWriter();
+  private final JsonRowReader reader = new JsonRowReader();
+  private final RowCodec codec = new RowCodec();
+
+  record Made(SourceRecord record, MadeRow row) {}
+
+  MadeRecords(PlanRunner runner) {
+    this.runner = runner;
+  }
+
+  /** What stands for a topic in the origins of an operator's rows. */
+  private static String topicOf(KeyedStep step) {
+    return step.action().makes().name().toLowerCase(Locale.ROOT) + ":" + step.stage().id();
+  }
+
+  static boolean isOf(SourceRecord record, KeyedStep step) {
+    return record.topic().equals(topicOf(step));
+  }
+
+  static boolean isOfWindow(SourceRecord record) {
+    return record.topic().startsWith("window:");
+  }
+
+  /** The time that its operator gave a made row, or else this one. */
+  static long madeAt(Row row, long otherwise) {
+    return row.origin().constants().get(MADE_AT) instanceof Long time ? time : otherwise;
+  }
+
+  /** The record that it comes from is null for a row that is made of many. */
+  Made make(
+      KeyedStep step,
+      MadeRow made,
+      @Nullable SourceRecord from,
+      int partition,
+      long number,
+      long now) {
+    SourceRecord own = from == null ? null : redacted(from, made.row());
+    StreamSource source = runner.firstSourceOf(step);
+    List<Header> headers = own == null ? List.of() : own.headers();
+    if (made.revision() != null && made.revision().number() > 0) {
+      headers = List.of(Header.of(REVISION, String.valueOf(made.revision().number())));
+    }
+    SourceRecord record =
+        new SourceRecord(
+            own == null ? source.name() : own.source(),
+            topicOf(step),
+            partition,
+            number,
+            SourceRecord.madeRow(number),
+            own == null ? now : own.timestamp(),
+            own == null ? keyOf(made.group(), source) : own.key(),
+            made.deletes() ? null : json(made.row()),
+            headers,
+            0,
+            ReplayContext.NONE);
+    return new Made(record, made);
+  }
+
+  /** The row as one of its record. */
+  Row rowOf(Made made, Origin origin, boolean isTimedBelow) {
+    Map<String, @Nullable Object> constants =
+        new LinkedHashMap<>(made.row.row().origin().constants());
+    constants.compute(MADE_AT, (name, before) -> isTimedBelow ? made.row.time() : null);
+    return over(made.record.value(), made.row.row(), origin.with(constants));
+  }
+
+  byte[] park(Row row, SourceRecord source) {
+    SourceRecord own = redacted(source, row);
+    byte[] json = json(row);
+    Row rebased = over(json, row, new Origin.Numbered(1).with(row.origin().constants()));
+    StoredRecord stored = own.withValue(rebased.fields() == null ? null : json).stored();
+    ByteSink out = new ByteSink(json.length + 128).putBlock(RECORDS.encode(stored));
+    codec.writeChanges(rebased, out);
+    return out.toArray();
+  }
+
+  /** Notes the row's record under its origin. */
+  Row restore(byte[] parked, IdentityHashMap<Origin, SourceRecord> records) {
+    ByteSource in = new ByteSource(parked);
+    SourceRecord record = SourceRecord.of(RECORDS.decode(in.block()));
+    Fields fields = record.value() == null ? null : (Fields) reader.read(record.value());
+    Row row = codec.read(in, fields, runner.originOf(record));
+    records.put(row.origin(), record);
+    return row;
+  }
+
+  /** The row as changes to its own JSON, which keeps spellings but not all types. */
+  private Row over(byte @Nullable [] json, Row row, Origin origin) {
+    Fields before = row.fields();
+    if (before == null) {
+      return row.copy(origin);
+    }
+    if (json == null || !(reader.read(json) instanceof Fields fields)) {
+      List<@Nullable Object> values = new ArrayList<>(row.toObject().values());
+      return Row.of(Shape.of(row.shape().names()), values, origin);
+    }
+    boolean wasJson = before.getClass() == fields.getClass();
+    Row over = new Row(fields, origin);
+    for (int position = 0; position < row.shape().size(); position++) {
+      boolean isCopied = wasJson && row.untouchedField(position) != Shape.ABSENT;
+      if (!isCopied && !Objects.equals(row.get(position), over.get(position))) {
+        over.set(position, row.get(position));
+      }
+    }
+    return over;
+  }
+
+  /** A key that cannot be hidden is left out. */
+  private SourceRecord redacted(SourceRecord source, Row row) {
+    Redaction redaction = row.origin().redaction();
+    if (redaction.isEmpty()) {
+      return source;
+    }
+    return RedactedRecord.of(source, redaction, runner.readerOf(source))
+            instanceof SourceRecord hidden
+        ? hidden
+        : source.with(null, List.of());
+  }
+
+  private byte[] json(Row row) {
+    ByteSink value = new ByteSink(256);
+    writer.write(row, value);
+    return value.toArray();
+  }
+
+  /**
+   * Targets take it for a key of the source, so it is in that format. Others would need a schema.
+   */
+  private static byte @Nullable [] keyOf(@Nullable Object group, StreamSource source) {
+    KeyFormat format = source.definition().keyFormat();
+    if (group == null || (format != KeyFormat.JSON && format != KeyFormat.STRING)) {
+      return null;
+    }
+    return (format == KeyFormat.JSON ? Json.write(group) : Values.text(group)).getBytes(UTF_8);
+  }
+}

@@ -1,0 +1,316 @@
+package io.refinery.stream.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.engine.step.SlotState;
+import io.refinery.engine.step.SortedState;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.OrderKey;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What one operator keeps in one task until it removes it: slots, sorted entries and timers. */
+public final class OperatorStore {
+  private static final int UNSAVED_BYTES = 2 * 1024 * 1024;
+  private static final int ENTRY_OVERHEAD = 100;
+  private static final int HOLD_BY_TIME = 0;
+  private static final int HOLD_BY_KEY = 1;
+  private static final List<StateName> OWN =
+      List.of(
+          StateName.OPERATOR_SLOTS,
+          StateName.OPERATOR_BLOBS,
+          StateName.OPERATOR_SORTED,
+          StateName.EXPIRY_TIMERS,
+          StateName.WATERMARK_HOLDS);
+
+  private final byte[] step;
+  private final Map<StateName, NamedState> states = new EnumMap<>(StateName.class);
+  private final List<TimerQueue> timers;
+  private final TimerQueue expiries;
+
+  /** A busy slot changes many times in a transaction, and goes to the store once. */
+  private final Map<Bytes, byte[]> unsavedSlots = new HashMap<>();
+
+  private long unsavedBytes;
+  private final Map<StateName, byte[]> clearedUpTo = new EnumMap<>(StateName.class);
+
+  public OperatorStore(TaskState state, String stateId) {
+    step = stateId.getBytes(UTF_8);
+    OWN.forEach(name -> states.put(name, state.of(name)));
+    timers =
+        List.of(
+            new TimerQueue(state.of(StateName.TIMERS), step),
+            new TimerQueue(state.of(StateName.SECOND_INPUT_TIMERS), step));
+    expiries = new TimerQueue(stateOf(StateName.EXPIRY_TIMERS), step);
+  }
+
+  public TimerQueue timers(int input) {
+    return timers.get(input);
+  }
+
+  /** Their times are those of the clock when something was retained, and their tags its own. */
+  public TimerQueue expiries() {
+    return expiries;
+  }
+
+  /** The earliest time at which a key holds the watermark. */
+  public long earliestHold() {
+    byte[] byTime = keyOf().put(HOLD_BY_TIME).toArray();
+    try (KeyValueIterator holds =
+        stateOf(StateName.WATERMARK_HOLDS).range(byTime, keyOf().put(HOLD_BY_KEY).toArray())) {
+      byte[] first = holds.hasNext() ? holds.peekNextKey() : null;
+      return first == null || first[step.length] != HOLD_BY_TIME
+          ? Long.MAX_VALUE
+          : ByteBuffer.wrap(first).getLong(byTime.length) ^ Long.MIN_VALUE;
+    }
+  }
+
+  /** The numbers are for what is put aside. */
+  public Changes change(byte[] key, LongSupplier numbers) {
+    return new Changes(key, numbers);
+  }
+
+  /** Removes up to so many entries of an operator that has ended, and says whether any are left. */
+  public boolean clearSome(int most) {
+    unsavedSlots.clear();
+    int left = most;
+    for (StateName name : OWN) {
+      try (KeyValueIterator entries =
+          stateOf(name).range(clearedUpTo.getOrDefault(name, step), successor(step))) {
+        for (; left > 0 && entries.hasNext(); left--) {
+          clearedUpTo.put(name, entries.peekNextKey());
+          stateOf(name).put(entries.next().key(), null);
+        }
+      }
+    }
+    return left == 0;
+  }
+
+  public void save() {
+    unsavedSlots.forEach((key, slot) -> stateOf(StateName.OPERATOR_SLOTS).put(key.array(), slot));
+    unsavedSlots.clear();
+    unsavedBytes = 0;
+  }
+
+  /** One use of a key's state. Nothing changes in the store until it is kept. */
+  public final class Changes implements SlotState {
+    private final byte[] key;
+    private final LongSupplier numbers;
+    private final Map<StateName, NavigableMap<Bytes, byte @Nullable []>> changed =
+        new EnumMap<>(StateName.class);
+    private final List<Runnable> ofTimers = new ArrayList<>(1);
+    private long largestSlot;
+    private long largestEntry;
+    private long bytesRead;
+
+    private Changes(byte[] key, LongSupplier numbers) {
+      this.key = key;
+      this.numbers = numbers;
+    }
+
+    @Override
+    public byte @Nullable [] get(long slot) {
+      return read(StateName.OPERATOR_SLOTS, keyOf(slot).put(key).toArray());
+    }
+
+    @Override
+    public void put(long slot, byte @Nullable [] value) {
+      write(StateName.OPERATOR_SLOTS, keyOf(slot).put(key).toArray(), value);
+      largestSlot = Math.max(largestSlot, value == null ? 0 : (long) key.length + value.length);
+    }
+
+    @Override
+    public long putAside(byte[] values) {
+      long number = numbers.getAsLong();
+      write(StateName.OPERATOR_BLOBS, keyOf(number).toArray(), values);
+      return number;
+    }
+
+    @Override
+    public byte[] aside(long number) {
+      return requireNonNull(read(StateName.OPERATOR_BLOBS, keyOf(number).toArray()));
+    }
+
+    @Override
+    public void dropAside(long number) {
+      write(StateName.OPERATOR_BLOBS, keyOf(number).toArray(), null);
+    }
+
+    public SortedState sorted(String name) {
+      return new Sorted(
+          keyOf((long) name.hashCode() << Integer.SIZE | key.length).put(key).toArray());
+    }
+
+    public void add(TimerQueue to, long time, long tag) {
+      ofTimers.add(() -> to.add(new TimerQueue.Entry(time, tag, key)));
+    }
+
+    public void remove(TimerQueue from, TimerQueue.Entry timer) {
+      ofTimers.add(() -> from.remove(timer));
+    }
+
+    /** Null ends the key's hold. */
+    public void hold(@Nullable Long time) {
+      byte[] own = keyOf().put(HOLD_BY_KEY).put(key).toArray();
+      byte[] before = read(StateName.WATERMARK_HOLDS, own);
+      byte[] now = time == null ? null : OrderKey.of(time);
+      if (!Arrays.equals(before, now)) {
+        write(StateName.WATERMARK_HOLDS, own, now);
+        if (before != null) {
+          write(StateName.WATERMARK_HOLDS, holdAt(before), null);
+        }
+        if (now != null) {
+          write(StateName.WATERMARK_HOLDS, holdAt(now), new byte[0]);
+        }
+      }
+    }
+
+    public long largestSlot() {
+      return largestSlot;
+    }
+
+    public long largestEntry() {
+      return largestEntry;
+    }
+
+    public long bytesRead() {
+      return bytesRead;
+    }
+
+    public void keep() {
+      changed.forEach((name, entries) -> entries.forEach((at, value) -> store(name, at, value)));
+      ofTimers.forEach(Runnable::run);
+      if (unsavedBytes > UNSAVED_BYTES) {
+        save();
+      }
+    }
+
+    private byte[] holdAt(byte[] time) {
+      return keyOf().put(HOLD_BY_TIME).put(time).put(key).toArray();
+    }
+
+    private NavigableMap<Bytes, byte @Nullable []> changesOf(StateName name) {
+      return changed.computeIfAbsent(name, first -> new TreeMap<>());
+    }
+
+    private void write(StateName name, byte[] at, byte @Nullable [] value) {
+      changesOf(name).put(new Bytes(at), value);
+    }
+
+    private byte @Nullable [] read(StateName name, byte[] at) {
+      Bytes wanted = new Bytes(at);
+      byte[] value;
+      if (changesOf(name).containsKey(wanted)) {
+        value = changesOf(name).get(wanted);
+      } else {
+        value = name == StateName.OPERATOR_SLOTS ? unsavedSlots.get(wanted) : null;
+        value = value == null ? stateOf(name).get(at) : value;
+      }
+      bytesRead += value == null ? 0 : value.length;
+      return value;
+    }
+
+    private final class Sorted implements SortedState {
+      private final byte[] prefix;
+
+      Sorted(byte[] prefix) {
+        this.prefix = prefix;
+      }
+
+      @Override
+      public byte @Nullable [] get(byte[] own) {
+        return read(StateName.OPERATOR_SORTED, prefixed(own));
+      }
+
+      @Override
+      public void put(byte[] own, byte @Nullable [] value) {
+        write(StateName.OPERATOR_SORTED, prefixed(own), value);
+        largestEntry = Math.max(largestEntry, value == null ? 0 : (long) own.length + value.length);
+      }
+
+      @Override
+      public List<Entry> range(byte[] from, byte @Nullable [] before, int most) {
+        Bytes first = new Bytes(prefixed(from));
+        Bytes end = new Bytes(before == null ? successor(prefix) : prefixed(before));
+        if (first.compareTo(end) >= 0) {
+          return List.of();
+        }
+        NavigableMap<Bytes, byte @Nullable []> own =
+            changesOf(StateName.OPERATOR_SORTED).subMap(first, true, end, false);
+        NavigableMap<Bytes, byte @Nullable []> found = new TreeMap<>(own);
+        try (KeyValueIterator entries =
+            stateOf(StateName.OPERATOR_SORTED).range(first.array(), end.array())) {
+          for (int left = most; left > 0 && entries.hasNext(); ) {
+            KeyValue entry = entries.next();
+            Bytes at = new Bytes(entry.key());
+            if (!own.containsKey(at) && !at.equals(end)) {
+              found.put(at, entry.value());
+              bytesRead += entry.value().length;
+              left--;
+            }
+          }
+        }
+        List<Entry> entries = new ArrayList<>();
+        found.forEach(
+            (at, value) -> {
+              if (value != null && entries.size() < most) {
+                byte[] whole = at.array();
+                entries.add(
+                    new Entry(Arrays.copyOfRange(whole, prefix.length, whole.length), value));
+              }
+            });
+        return entries;
+      }
+
+      private byte[] prefixed(byte[] own) {
+        return new ByteSink(prefix.length + own.length).put(prefix).put(own).toArray();
+      }
+    }
+  }
+
+  private void store(StateName name, Bytes key, byte @Nullable [] value) {
+    if (name == StateName.OPERATOR_SLOTS && value != null) {
+      byte[] before = unsavedSlots.put(key, value);
+      unsavedBytes +=
+          value.length + (before == null ? ENTRY_OVERHEAD + key.array().length : -before.length);
+      return;
+    } else if (name == StateName.OPERATOR_SLOTS) {
+      unsavedSlots.remove(key);
+    }
+    stateOf(name).put(key.array(), value);
+  }
+
+  private NamedState stateOf(StateName name) {
+    return requireNonNull(states.get(name));
+  }
+
+  private ByteSink keyOf() {
+    return new ByteSink(64).put(step);
+  }
+
+  private ByteSink keyOf(long number) {
+    return keyOf().put(OrderKey.of(number));
+  }
+
+  /** The least key after all that begin with these bytes, of which the first are a state's id. */
+  private static byte[] successor(byte[] prefix) {
+    int last = prefix.length - 1;
+    while (prefix[last] == -1) {
+      last--;
+    }
+    byte[] next = Arrays.copyOf(prefix, last + 1);
+    next[last]++;
+    return next;
+  }
+}
