@@ -12,6 +12,7 @@ import io.refinery.cli.file.StandardizeCommand;
 import io.refinery.cli.file.SuggestCommand;
 import io.refinery.cli.file.TestCommand;
 import io.refinery.cli.server.AllowCommand;
+import io.refinery.cli.server.ApplyCommand;
 import io.refinery.cli.server.AuditCommand;
 import io.refinery.cli.server.BlockCommand;
 import io.refinery.cli.server.ConnectionCommand;
@@ -69,6 +70,7 @@ public final class Refinery {
           LearnCommand.class,
           PublishCommand.class,
           DiffCommand.class,
+          ApplyCommand.class,
           StatusCommand.class,
           HistoryCommand.class,
           RollbackCommand.class,

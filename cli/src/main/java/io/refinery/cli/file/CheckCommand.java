@@ -27,7 +27,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** {@code refinery check}. */
-@Command(name = "check", description = "Checks a flow and shows its columns, running nothing.")
+@Command(
+    name = "check",
+    description =
+        "Checks a flow and shows its columns, or checks a folder of flows. It runs nothing.")
 public final class CheckCommand implements Runnable {
   @Spec private CommandSpec command = CommandSpec.create();
   @Mixin private FlowArguments arguments = new FlowArguments();
@@ -36,7 +39,11 @@ public final class CheckCommand implements Runnable {
 
   @Override
   public void run() {
-    FlowFile file = FlowFile.load(arguments.flow);
+    if (Files.isDirectory(arguments.flow)) {
+      new FolderCheck(arguments, this::check).run(command.commandLine().getOut());
+      return;
+    }
+    FlowFile file = arguments.parameters.loadOnly(arguments.flow);
     CheckReport report = file.with(flow -> check(flow, file));
     command.commandLine().getOut().println(arguments.json ? report.json() : report.text());
   }

@@ -1,9 +1,11 @@
 package io.refinery.cli.file;
 
+import io.refinery.cli.input.ParameterOptions;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,6 +25,8 @@ final class FlowArguments {
       paramLabel = "NAME=FILE",
       description = "The file that holds a dataset.")
   Map<String, Path> datasets = new LinkedHashMap<>();
+
+  @Mixin ParameterOptions parameters = new ParameterOptions();
 
   @Option(names = "--json", description = "Reports as JSON.")
   boolean json;

@@ -55,7 +55,7 @@ public final class RunCommand implements Runnable {
   @Override
   public void run() {
     PrintWriter err = command.commandLine().getErr();
-    FlowFile file = FlowFile.load(arguments.flow);
+    FlowFile file = arguments.parameters.loadOnly(arguments.flow);
     FileRun.Report report = file.with(flow -> run(flow, file, err));
     if (!arguments.json) {
       err.println(summary(report));

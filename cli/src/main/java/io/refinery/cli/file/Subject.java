@@ -1,6 +1,5 @@
 package io.refinery.cli.file;
 
-import io.refinery.cli.input.FlowFile;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.RowSource;
@@ -24,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 record Subject(Flow flow, Plan plan, RowSource source) {
   static <T> T open(FlowArguments arguments, Consumer<String> notes, Function<Subject, T> looking) {
     if (isFlow(arguments.flow)) {
-      return FlowFile.load(arguments.flow)
+      return arguments
+          .parameters
+          .loadOnly(arguments.flow)
           .with(flow -> open(flow, arguments.input(), arguments, notes, looking));
     }
     return open(

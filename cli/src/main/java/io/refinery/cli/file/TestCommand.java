@@ -1,6 +1,7 @@
 package io.refinery.cli.file;
 
 import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.input.ParameterOptions;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.cli.terminal.Terminal;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -41,6 +43,8 @@ public final class TestCommand implements Callable<Integer> {
       description = "A test file, a flow, or a folder that holds files named *.test.yaml.")
   private List<Path> paths = List.of();
 
+  @Mixin private ParameterOptions parameters = new ParameterOptions();
+
   @Option(names = "--json", description = "Reports as JSON.")
   private boolean json;
 
@@ -54,6 +58,7 @@ public final class TestCommand implements Callable<Integer> {
             .distinct()
             .flatMap(file -> run(file).stream())
             .toList();
+    parameters.requireAllDeclared();
     long failed = results.stream().filter(result -> !result.differences.isEmpty()).count();
     PrintWriter out = command.commandLine().getOut();
     if (json) {
@@ -90,7 +95,7 @@ public final class TestCommand implements Callable<Integer> {
     }
   }
 
-  private static List<Result> run(Path path) {
+  private List<Result> run(Path path) {
     String text = FlowFile.load(path).text();
     TestFile file;
     try {
@@ -102,7 +107,7 @@ public final class TestCommand implements Callable<Integer> {
       throw CommandFailure.refused(path + " does not say which flow it tests; add flow: FILE");
     }
     FlowFile flow =
-        FlowFile.load(
+        parameters.load(
             path.resolveSibling(
                 file.flow() == null ? name(path).replaceFirst(SUFFIX, "$1") : file.flow()));
     return file.tests().stream()

@@ -37,7 +37,7 @@ public record FlowFile(Path path, String text) {
     try {
       return work.apply(withBlocks(Flow.parse(text)));
     } catch (Refusal refusal) {
-      throw CommandFailure.refused(refusal.render(path.toString(), text));
+      throw refused(refusal);
     }
   }
 
@@ -59,8 +59,12 @@ public record FlowFile(Path path, String text) {
       Block.parse(text).requireName(name);
       return text;
     } catch (Refusal refusal) {
-      throw CommandFailure.refused(refusal.render(path.toString(), text));
+      throw refused(refusal);
     }
+  }
+
+  public CommandFailure refused(Refusal refusal) {
+    return CommandFailure.refused(refusal.render(path.toString(), text));
   }
 
   public String render(Problem problem) {

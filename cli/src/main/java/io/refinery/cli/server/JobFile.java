@@ -8,6 +8,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.Finding;
 import io.refinery.engine.value.Json;
@@ -71,7 +72,7 @@ record JobFile(
 
   private static Node parse(FlowFile file) {
     try {
-      return Documents.parse(file.text());
+      return FlowParameters.fill(Documents.parse(file.text()));
     } catch (Refusal refusal) {
       throw CommandFailure.refused(
           Terminal.lines(refusal.render(file.path().toString(), file.text())));

@@ -7,11 +7,13 @@ import io.refinery.connectors.store.FileStore;
 import io.refinery.connectors.store.FolderStore;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -22,7 +24,7 @@ import java.util.zip.ZipOutputStream;
 
 /** The folder of an export, which travels to and from the server as a zip file. */
 record ProjectFolder(Path folder) {
-  private static final String PROJECT_FILE = "project.yaml";
+  static final String PROJECT_FILE = "project.yaml";
   private static final String UPLOADS = "files/uploads/";
   private static final Pattern PART =
       Pattern.compile("\\w[^/]*/[^./][^/]*\\.(ya?ml|jsonl?)|" + UPLOADS + "[^./][^/]*");
@@ -71,17 +73,31 @@ record ProjectFolder(Path folder) {
 
   /** Hands the folder over as a zip file, which lasts as long as the call. */
   <T> T packed(Function<Path, T> use) {
-    List<String> files = files();
+    return packed(requireProject(), Map.of(), use);
+  }
+
+  /** Its {@link #files}, if it is a project's folder. */
+  List<String> requireProject() {
+    List<String> files = Files.isDirectory(folder) ? files() : List.of();
     if (!files.contains(PROJECT_FILE)) {
       throw CommandFailure.refused(
           folder + " has no " + PROJECT_FILE + "; name a folder that project export wrote");
     }
+    return files;
+  }
+
+  /** The same for some files as they are, and some texts by their paths. */
+  <T> T packed(List<String> files, Map<String, String> texts, Function<Path, T> use) {
     return withZip(
         zip -> {
           try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
             for (String file : files) {
               out.putNextEntry(new ZipEntry(file));
               Files.copy(folder.resolve(file), out);
+            }
+            for (Map.Entry<String, String> text : texts.entrySet()) {
+              out.putNextEntry(new ZipEntry(text.getKey()));
+              out.write(text.getValue().getBytes(StandardCharsets.UTF_8));
             }
           }
           return use.apply(zip);

@@ -1,12 +1,13 @@
 package io.refinery.cli.server;
 
-import io.refinery.cli.input.FlowFile;
+import io.refinery.cli.input.ParameterOptions;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,6 +25,8 @@ import picocli.CommandLine.Parameters;
 public final class PublishCommand extends ServerCommand {
   @Parameters(paramLabel = "FLOW.yaml", description = "The flow, in YAML or JSON.")
   private Path file = Path.of("");
+
+  @Mixin private ParameterOptions parameters = new ParameterOptions();
 
   @Option(names = "--keep-state", description = "Refuses an edit that would reset a step's state.")
   private boolean keepState;
@@ -48,7 +52,7 @@ public final class PublishCommand extends ServerCommand {
       throw CommandFailure.refused(
           "--reprocess-from resets every step's state, so it cannot go with --keep-state");
     }
-    String text = FlowFile.load(file).text();
+    String text = parameters.loadOnly(file).text();
     ServerClient client = client();
     String name = nameIn(text, file);
     List<Finding> resets = client.resets(name, text, file.toString());
@@ -62,7 +66,7 @@ public final class PublishCommand extends ServerCommand {
   /** Only the name is needed here. The rest is the controller's to judge, and to remember. */
   static String nameIn(String text, Path file) {
     try {
-      return Documents.parse(text).nearest("name") instanceof Node.Scalar name
+      return FlowParameters.fill(Documents.parse(text)).nearest("name") instanceof Node.Scalar name
               && Names.isValid(name.text())
           ? name.text()
           : Flow.parse(text).name();

@@ -14,6 +14,10 @@ public record Flow(
     @Param("What the flow is for.") @Nullable String description,
     @Param(value = "The project that the flow belongs to.", otherwise = DEFAULT_PROJECT)
         String project,
+    @Param(
+            value = "Values for ${name}, which --set can change for one use of the flow.",
+            otherwise = "{}")
+        Node.Mapping parameters,
     @Param(value = "Values that expressions read with key('Constants.…').", otherwise = "{}")
         Node.Mapping constants,
     @Param(value = "Meanings of your own, by name.", otherwise = "{}")
@@ -70,6 +74,7 @@ public record Flow(
         name,
         description,
         project,
+        parameters,
         constants,
         meanings,
         List.copyOf(all),
@@ -87,6 +92,7 @@ public record Flow(
         name,
         description,
         project,
+        parameters,
         constants,
         meanings,
         blocks,
@@ -104,6 +110,7 @@ public record Flow(
         name,
         description,
         project,
+        parameters,
         constants,
         meanings,
         blocks,
@@ -118,6 +125,6 @@ public record Flow(
 
   /** Reads a flow from YAML or JSON, or throws a {@code Refusal}. */
   public static Flow parse(String text) {
-    return Binder.bind(Documents.parse(text), Flow.class);
+    return Binder.bind(FlowParameters.fill(Documents.parse(text)), Flow.class);
   }
 }

@@ -6,6 +6,7 @@ import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.contracts.flow.Names;
 import java.time.ZoneId;
 import java.util.Objects;
@@ -59,7 +60,7 @@ public record Job(
 
   /** Reads a job from YAML or JSON, or throws a {@code Refusal}. */
   public static Job parse(String text) {
-    Node document = Documents.parse(text);
+    Node document = FlowParameters.fill(Documents.parse(text));
     if (document.nearest("flow") instanceof Node.Scalar file && document instanceof Node.Mapping) {
       throw new Refusal(
           file.span(),

@@ -23,7 +23,7 @@ public record DiffReport(
         long changedTotals,
     @Schema(description = "In how many records or totals each column changes.")
         Map<String, Long> columns,
-    @Schema(description = "The live version.") int version,
+    @Schema(description = "The live version, or 0 for a flow that is new.") int version,
     @Schema(description = "The steps whose state the edit would reset.") List<Finding> resets,
     @Schema(description = "What else is worth knowing.") List<Finding> notes) {
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record ImportPlan(
     @Schema(description = "The project that it goes into.") String project,
     @Schema(description = "Stands for this plan, so that an import can be held to it.") String id,
-    @Schema(description = "Each thing of the export. Others in the project stay as they are.")
+    @Schema(description = "Each thing of the export, and what is pruned. Others stay as they are.")
         List<Item> items,
     @Schema(description = "What a copy has under another name, and what is left out.")
         List<String> notes) {
@@ -18,11 +18,12 @@ public record ImportPlan(
   @Schema(
       name = "ImportAction",
       description = "What an import does with one thing.",
-      enumeration = {"create", "replace", "keep"})
+      enumeration = {"create", "replace", "keep", "delete"})
   public enum Action {
     CREATE,
     REPLACE,
-    KEEP;
+    KEEP,
+    DELETE;
 
     @JsonValue
     @Override

@@ -40,7 +40,8 @@ public class ImportPlansResource {
               schema = @Schema(type = SchemaType.STRING, format = "binary")))
   public ImportPlan plan(
       @Parameter(description = ProjectsResource.AS) @QueryParam("as") @Nullable String as,
+      @Parameter(description = ProjectsResource.PRUNE) @QueryParam("prune") boolean prune,
       InputStream zip) {
-    return projects.planImport(zip, as);
+    return projects.planImport(zip, as, prune);
   }
 }

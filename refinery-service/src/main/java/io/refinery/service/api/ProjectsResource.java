@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public class ProjectsResource {
   static final String REPLACE = "Whether one of this name may be there already.";
   static final String AS = "Makes it a copy, as a project of this name.";
+  static final String PRUNE = "Deletes what the project holds and the export lacks.";
   static final String ZIP = "application/zip";
 
   private final Projects projects;
@@ -50,7 +51,8 @@ public class ProjectsResource {
   @Operation(
       operationId = "importProject",
       summary = "Checks all that an export holds, then applies what differs.",
-      description = "The project is the one that project.yaml names. What the export lacks stays.")
+      description =
+          "The project is the one that project.yaml names. What the export lacks stays, unless it is pruned.")
   @RequestBody(
       description = "An export.",
       required = true,
@@ -65,8 +67,9 @@ public class ProjectsResource {
           @Nullable String plan,
       @Parameter(description = "Consents to what the plan lists as losses.") @QueryParam("force")
           boolean force,
+      @Parameter(description = PRUNE) @QueryParam("prune") boolean prune,
       InputStream zip) {
-    return projects.importFrom(zip, as, plan, force);
+    return projects.importFrom(zip, as, plan, force, prune);
   }
 
   @GET

@@ -45,17 +45,17 @@ public final class Comparison {
   private final Map<Change, List<DiffExample>> examples = new EnumMap<>(Change.class);
   private final Map<String, Integer> shownByCause = new HashMap<>();
 
-  /** The records' rows count from 1, in their order. */
-  public Comparison(Side live, Side proposed, List<SourceRecord> sample) {
+  /** The records' rows count from 1, in their order. A new flow has no live side. */
+  public Comparison(@Nullable Side live, Side proposed, List<SourceRecord> sample) {
     records = sample.size();
-    VersionRun before = new VersionRun(live, sample);
+    VersionRun before = live == null ? null : new VersionRun(live, sample);
     VersionRun after = new VersionRun(proposed, sample);
     for (SourceRecord record : sample) {
-      Result was = before.of(record.row());
+      Result was = before == null ? new Result() : before.of(record.row());
       Result is = after.of(record.row());
-      Change change = changeOf(was, is);
+      Change change = before == null ? becoming(is) : changeOf(was, is);
       List<DiffCell> cells =
-          change == Change.CHANGED
+          change == Change.CHANGED || (before == null && change == Change.NEWLY_ACCEPTED)
               ? Cells.unlike(was.rows, is.rows).stream()
                   .flatMap(pair -> pair.cells().stream())
                   .toList()
@@ -67,7 +67,8 @@ public final class Comparison {
           is.reject == null ? was.reject : is.reject,
           cells);
     }
-    for (Cells.Pair pair : Cells.unlike(before.totals().rows, after.totals().rows)) {
+    for (Cells.Pair pair :
+        Cells.unlike(before == null ? List.of() : before.totals().rows, after.totals().rows)) {
       Result.Written row = Objects.requireNonNullElse(pair.after(), pair.before());
       note(Change.CHANGED_TOTALS, null, row::row, null, pair.cells());
     }
@@ -93,6 +94,10 @@ public final class Comparison {
     if (was.ending() == is.ending()) {
       return was.rows.equals(is.rows) ? Change.SAME : Change.CHANGED;
     }
+    return becoming(is);
+  }
+
+  private static Change becoming(Result is) {
     return switch (is.ending()) {
       case OUT -> Change.NEWLY_ACCEPTED;
       case FILTERED -> Change.NEWLY_FILTERED;

@@ -7,6 +7,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.DiffReport;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.stored.FrozenBlock;
+import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
@@ -15,6 +16,7 @@ import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.Comparison;
 import io.refinery.service.diff.RecentRecords;
@@ -33,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Tries a flow's next text beside its live version, on any instance. Nothing is written. */
 @Singleton
@@ -50,7 +53,9 @@ public record Diffs(
           name, "the number of records is from 1 to " + Limits.DIFF_RECORDS);
     }
     Catalog catalog = follower.fresh();
-    StoredVersion live = Flows.requireLatest(catalog, name);
+    DeclinedException.unlessValid(name);
+    StoredFlow known = catalog.find(EntryKind.FLOW, name);
+    StoredVersion live = known == null ? null : catalog.version(name, known.getVersion());
     String text = "";
     try {
       text = Documents.decode(bytes);
@@ -72,18 +77,20 @@ public record Diffs(
     }
   }
 
-  private DiffReport compare(StoredVersion live, FlowCheck.Passed passed, int records) {
-    StoredVersion next = passed.version().setNumber(live.getNumber() + 1).setAcceptedAt(0).build();
+  private DiffReport compare(@Nullable StoredVersion live, FlowCheck.Passed passed, int records) {
+    int liveNumber = live == null ? 0 : live.getNumber();
+    StoredVersion next = passed.version().setNumber(liveNumber + 1).setAcceptedAt(0).build();
     List<SourceUse> sources = SourceUse.of(next);
+    List<SourceUse> liveSources = live == null ? sources : SourceUse.of(live);
     String topics = describe(sources);
     Environment environment = environment();
-    Comparison.Side before = side(live, environment);
+    Comparison.Side before = live == null ? null : side(live, environment);
     Comparison.Side after = side(next, environment);
     // The records of a source that the edit takes away are among those that change.
     List<SourceUse> dropped =
-        sources.size() == 1 && SourceUse.of(live).size() == 1
+        sources.size() == 1 && liveSources.size() == 1
             ? List.of()
-            : SourceUse.of(live).stream()
+            : liveSources.stream()
                 .filter(
                     old ->
                         sources.stream()
@@ -102,12 +109,13 @@ public record Diffs(
               sources.size() == 1 && sources.get(0).subscription().topics().size() == 1
                   ? "the topic " + topics + " has no records to try"
                   : "there are no records to try in " + topics));
-    } else if (dropped.isEmpty() && !topics.equals(describe(SourceUse.of(live)))) {
+    } else if (dropped.isEmpty() && !topics.equals(describe(liveSources))) {
       notes.add(
           Finding.of("the source changes, so both versions were tried on records of " + topics));
     }
-    List<Finding> resets = Flows.resets(live, ProjectBlocks.frozen(next), next.getText());
-    return new Comparison(before, after, sample).report(live.getNumber(), resets, notes);
+    List<Finding> resets =
+        live == null ? List.of() : Flows.resets(live, ProjectBlocks.frozen(next), next.getText());
+    return new Comparison(before, after, sample).report(liveNumber, resets, notes);
   }
 
   private static String describe(List<SourceUse> sources) {

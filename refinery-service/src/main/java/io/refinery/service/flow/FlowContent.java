@@ -116,4 +116,16 @@ public record FlowContent(Flows flows, FlowDecisions decisions) implements Proje
                 name.getBytes(UTF_8), null, new Publishing(null, true, true), changes),
         () -> flows.delete(name, true));
   }
+
+  @Override
+  public Move pruning(String project, String name) {
+    Move forced = removal(project, name);
+    return new Move(
+        changes -> {
+          decisions.deletions().requireNoLoss(name);
+          return forced.rehearsal().apply(changes);
+        },
+        () -> flows.delete(name),
+        forced);
+  }
 }

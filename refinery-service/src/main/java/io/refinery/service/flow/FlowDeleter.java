@@ -88,6 +88,14 @@ public final class FlowDeleter {
                         : "its open windows are written as they stand")));
   }
 
+  /** Declines as a deletion without force would. */
+  void requireNoLoss(String name) {
+    String objection = objection(name, remainsOf(name, false));
+    if (objection != null) {
+      throw DeclinedException.refused(name, objection);
+    }
+  }
+
   /** A flow whose ledger cannot be read must still be deletable. */
   private UnfinishedWork remainsOf(String name, boolean force) {
     try {

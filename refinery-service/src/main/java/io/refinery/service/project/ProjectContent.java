@@ -30,6 +30,11 @@ public interface ProjectContent {
 
   Move removal(String project, String name);
 
+  /** The removal of one that an import lacks, which asks for consent to whatever else it loses. */
+  default Move pruning(String project, String name) {
+    return removal(project, name);
+  }
+
   default String folder() {
     return kind() + "s";
   }

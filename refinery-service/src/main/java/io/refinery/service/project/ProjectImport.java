@@ -14,16 +14,23 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An import that has been read and rehearsed, and has changed nothing yet. */
 final class ProjectImport {
-  private record Thing(String kind, String name, boolean exists) {}
+  private record Thing(String kind, String name, ImportPlan.Action action) {
+    Thing(String kind, String name, boolean exists) {
+      this(kind, name, exists ? ImportPlan.Action.REPLACE : ImportPlan.Action.CREATE);
+    }
+  }
 
   private final String project;
   private final IdentityHashMap<Move, Thing> things = new IdentityHashMap<>();
@@ -32,54 +39,58 @@ final class ProjectImport {
   private final List<Move.Rehearsed> rehearsed;
 
   /** What an import goes into. */
-  record Site(
+  record Destination(
       Catalog catalog,
       ProjectContents contents,
       DefinitionContent projects,
       Function<String, Path> workspaceOf) {}
 
   /** Declines an archive of which any part would be refused. A name makes it a copy. */
-  ProjectImport(ProjectArchive archive, @Nullable String as, Site site) throws IOException {
+  ProjectImport(ProjectArchive archive, @Nullable String as, boolean prune, Destination target)
+      throws IOException {
     String file = ProjectArchive.PROJECT_FILE;
     ProjectDefinition original = ProjectDefinition.parse(archive.text(file), file);
     project = as == null ? original.name() : as;
     DeclinedException.unlessValid(project);
     archive.skipTests();
     if (!project.equals(original.name())) {
-      notes.addAll(ProjectCopy.make(original.name(), project, archive, site.catalog));
+      notes.addAll(ProjectCopy.make(original.name(), project, archive, target.catalog));
     }
     ProjectDefinition definition = new ProjectDefinition(project, original.description());
-    boolean exists = ProjectRules.names(site.catalog).contains(project);
-    if (!exists || !ProjectRules.definition(site.catalog, project).equals(definition)) {
+    boolean exists = ProjectRules.names(target.catalog).contains(project);
+    if (!exists || !ProjectRules.definition(target.catalog, project).equals(definition)) {
       add(
           new Thing(ProjectRules.KIND, project, exists),
-          site.projects.saving(project, project, definition.text(), file));
+          target.projects.saving(project, project, definition.text(), file));
     }
     for (ProjectUploads.Arrival upload :
-        new ProjectUploads(site.workspaceOf.apply(project)).arrivals(archive)) {
+        new ProjectUploads(target.workspaceOf.apply(project)).arrivals(archive)) {
       Verdict same =
           Verdict.of(upload.path(), Outcome.UNCHANGED, null, upload.path() + " is unchanged");
       add(
           new Thing(ProjectUploads.KIND, upload.path(), false),
           Objects.requireNonNullElse(upload.move(), new Move(changes -> same, () -> same)));
     }
-    read(archive, site);
+    read(archive, target);
+    if (prune) {
+      prune(target);
+    }
     if (!archive.unread().isEmpty()) {
       notes.add("left out, as no part of a project: " + DefinitionDecisions.some(archive.unread()));
     }
-    rehearsed = Move.rehearseAll(project, moves, site.catalog);
+    rehearsed = Move.rehearseAll(project, moves, target.catalog);
   }
 
-  private void read(ProjectArchive archive, Site site) throws IOException {
+  private void read(ProjectArchive archive, Destination target) throws IOException {
     List<String> faults = new ArrayList<>();
-    for (ProjectContent holding : site.contents.kinds()) {
-      List<String> held = holding.names(site.catalog, project);
-      for (String name : archive.namesIn(holding.folder())) {
+    for (ProjectContent content : target.contents.kinds()) {
+      List<String> held = content.names(target.catalog, project);
+      for (String name : archive.namesIn(content.folder())) {
         try {
           DeclinedException.unlessValid(name);
           add(
-              new Thing(holding.kind(), name, held.contains(name)),
-              holding.arrival(project, name, archive));
+              new Thing(content.kind(), name, held.contains(name)),
+              content.arrival(project, name, archive));
         } catch (DeclinedException | DataRefusal refusal) {
           faults.add(String.valueOf(refusal.getMessage()));
         }
@@ -87,6 +98,25 @@ final class ProjectImport {
     }
     if (!faults.isEmpty()) {
       throw Move.nothingChanged(project, faults);
+    }
+  }
+
+  /** What uses others goes first. */
+  private void prune(Destination target) {
+    Set<List<String>> arriving =
+        things.values().stream()
+            .map(thing -> List.of(thing.kind, thing.name))
+            .collect(Collectors.toSet());
+    List<ProjectContent> kinds = new ArrayList<>(target.contents.kinds());
+    Collections.reverse(kinds);
+    for (ProjectContent content : kinds) {
+      for (String name : content.names(target.catalog, project)) {
+        if (!arriving.contains(List.of(content.kind(), name))) {
+          add(
+              new Thing(content.kind(), name, ImportPlan.Action.DELETE),
+              content.pruning(project, name));
+        }
+      }
     }
   }
 
@@ -101,8 +131,7 @@ final class ProjectImport {
     for (Move.Rehearsed each : rehearsed) {
       Thing thing = requireNonNull(things.get(each.move()));
       Verdict verdict = each.verdict();
-      ImportPlan.Action action =
-          thing.exists ? ImportPlan.Action.REPLACE : ImportPlan.Action.CREATE;
+      ImportPlan.Action action = thing.action;
       if (verdict.outcome() == Outcome.UNCHANGED) {
         action = ImportPlan.Action.KEEP;
       } else {

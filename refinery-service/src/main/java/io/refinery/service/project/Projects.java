@@ -42,7 +42,7 @@ public final class Projects {
   private final Function<String, Path> workspaceOf;
   private final DefinitionContent themselves;
 
-  /** Adds every kind of definition to the holdings. */
+  /** Adds every kind of definition to the contents. */
   public Projects(
       CatalogFollower follower,
       Definitions definitions,
@@ -71,7 +71,7 @@ public final class Projects {
 
   private ProjectReport report(Catalog catalog, String name) {
     Map<String, List<String>> held = new TreeMap<>();
-    contents.kinds().forEach(holding -> held.put(holding.folder(), holding.names(catalog, name)));
+    contents.kinds().forEach(content -> held.put(content.folder(), content.names(catalog, name)));
     return new ProjectReport(name, ProjectRules.definition(catalog, name).description(), held);
   }
 
@@ -98,7 +98,7 @@ public final class Projects {
   public Verdict delete(String name, boolean force) {
     Catalog catalog = follower.fresh();
     ProjectRules.require(catalog, name);
-    List<String> held = contents.describe(catalog, name, (holding, each) -> true);
+    List<String> held = contents.describe(catalog, name, (content, each) -> true);
     if (name.equals(Flow.DEFAULT_PROJECT)) {
       throw DeclinedException.refused(
           name, "the project " + name + " always exists; delete what it holds one by one");
@@ -109,8 +109,8 @@ public final class Projects {
               .formatted(name, DefinitionDecisions.some(held)));
     }
     List<Move> moves = new ArrayList<>();
-    for (ProjectContent holding : contents.kinds()) {
-      holding.names(catalog, name).forEach(each -> moves.add(0, holding.removal(name, each)));
+    for (ProjectContent content : contents.kinds()) {
+      content.names(catalog, name).forEach(each -> moves.add(0, content.removal(name, each)));
     }
     moves.add(themselves.removal(name, name));
     List<Finding> notes =
@@ -130,9 +130,9 @@ public final class Projects {
       ZipOutputStream zip = new ZipOutputStream(out);
       ProjectExport export = new ProjectExport(zip);
       export.text(ProjectArchive.PROJECT_FILE, text);
-      for (ProjectContent holding : contents.kinds()) {
-        for (String each : holding.names(catalog, name)) {
-          holding.export(catalog, name, each, export);
+      for (ProjectContent content : contents.kinds()) {
+        for (String each : content.names(catalog, name)) {
+          content.export(catalog, name, each, export);
         }
       }
       new ProjectUploads(workspaceOf.apply(name)).export(catalog, name, export);
@@ -142,12 +142,12 @@ public final class Projects {
   }
 
   /** Says what an import would change. A name makes it a copy under that name. */
-  public ImportPlan planImport(InputStream zip, @Nullable String as) {
-    return withImport(zip, as, ProjectImport::plan);
+  public ImportPlan planImport(InputStream zip, @Nullable String as, boolean prune) {
+    return withImport(zip, as, prune, ProjectImport::plan);
   }
 
   public Verdict importFrom(InputStream zip) {
-    return importFrom(zip, null, null, false);
+    return importFrom(zip, null, null, false, false);
   }
 
   /**
@@ -155,20 +155,23 @@ public final class Projects {
    *
    * @param planId holds it to the changes that this plan showed
    * @param force consents to what cannot be undone
+   * @param prune deletes what the project holds and the export lacks
    */
   public Verdict importFrom(
-      InputStream zip, @Nullable String as, @Nullable String planId, boolean force) {
-    return withImport(zip, as, rehearsed -> rehearsed.apply(planId, force));
+      InputStream zip, @Nullable String as, @Nullable String planId, boolean force, boolean prune) {
+    return withImport(zip, as, prune, rehearsed -> rehearsed.apply(planId, force));
   }
 
-  private <T> T withImport(InputStream zip, @Nullable String as, Function<ProjectImport, T> use) {
+  private <T> T withImport(
+      InputStream zip, @Nullable String as, boolean prune, Function<ProjectImport, T> use) {
     try (ProjectArchive archive = new ProjectArchive()) {
       archive.receive(zip);
       return use.apply(
           new ProjectImport(
               archive,
               as,
-              new ProjectImport.Site(follower.fresh(), contents, themselves, workspaceOf)));
+              prune,
+              new ProjectImport.Destination(follower.fresh(), contents, themselves, workspaceOf)));
     } catch (DataRefusal refusal) {
       throw DeclinedException.refused("", String.valueOf(refusal.getMessage()));
     } catch (ZipException e) {

@@ -3,6 +3,7 @@ package io.refinery.service.project;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.engine.value.Json;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ public final class YamlEditor {
     YamlEditor rewording = new YamlEditor(rule);
     Object wanted;
     try {
-      wanted = rewording.walk("", Documents.parse(text));
+      wanted = rewording.walk("", FlowParameters.fill(Documents.parse(text)));
     } catch (Refusal unreadable) {
       return text;
     }
@@ -44,7 +45,7 @@ public final class YamlEditor {
   /** The text with a key at its top, unless it has that key or is no mapping. */
   static String including(String text, String key, String value) {
     try {
-      if (!(Documents.parse(text) instanceof Node.Mapping keys)
+      if (!(FlowParameters.fill(Documents.parse(text)) instanceof Node.Mapping keys)
           || keys.get(key) != null
           || keys.entries().isEmpty()) {
         return text;
@@ -105,7 +106,7 @@ public final class YamlEditor {
 
   private static boolean says(String text, @Nullable Object wanted) {
     try {
-      return Objects.equals(Documents.parse(text).value(), wanted);
+      return Objects.equals(FlowParameters.fill(Documents.parse(text)).value(), wanted);
     } catch (Refusal broken) {
       return false;
     }

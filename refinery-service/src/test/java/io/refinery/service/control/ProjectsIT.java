@@ -177,7 +177,7 @@ class ProjectsIT {
     files.put("flows/look.test.yaml", "tests: [{name: any, input: [], output: []}]");
     drafts.save("plans", "look", new DraftLibrary.Edit(1, "name: look", Map.of("chart:1", "bars")));
 
-    ImportPlan plan = projects.planImport(zipOf(files), null);
+    ImportPlan plan = projects.planImport(zipOf(files), null, false);
 
     assertThat(plan.items())
         .singleElement()
@@ -189,10 +189,11 @@ class ProjectsIT {
     assertThatThrownBy(() -> importInto(server, files))
         .hasMessageContainingAll("loses a chart", "--force");
     drafts.save("plans", "look", new DraftLibrary.Edit(2, "name: look", Map.of("chart:2", "pie")));
-    assertThatThrownBy(() -> projects.importFrom(zipOf(files), null, plan.id(), true))
+    assertThatThrownBy(() -> projects.importFrom(zipOf(files), null, plan.id(), true, false))
         .hasMessageContaining("has changed since");
     assertThat(drafts.show("plans", "look").extras()).containsKey("chart:2");
-    projects.importFrom(zipOf(files), null, projects.planImport(zipOf(files), null).id(), true);
+    projects.importFrom(
+        zipOf(files), null, projects.planImport(zipOf(files), null, false).id(), true, false);
     assertThat(drafts.show("plans", "look").extras()).isEmpty();
   }
 
@@ -215,7 +216,7 @@ class ProjectsIT {
     assertThat(files).containsEntry("files/uploads/east.csv", "a\n1\n");
     files.put("files/uploads/east.csv", "a\n2\n");
 
-    projects.importFrom(zipOf(files), "west", null, false);
+    projects.importFrom(zipOf(files), "west", null, false, false);
 
     Map<String, String> copy = export(server, "west");
     assertThat(copy.get("flows/west-first.yaml"))
@@ -238,7 +239,7 @@ class ProjectsIT {
         .contains("project: west", "uploads/east-2.csv", "west/look.csv");
     assertThat(copy).containsEntry("files/uploads/east-2.csv", "a\n2\n");
     assertThat(export(server, "east")).containsEntry("files/uploads/east.csv", "a\n1\n");
-    assertThat(projects.importFrom(zipOf(files), "west", null, false).outcome())
+    assertThat(projects.importFrom(zipOf(files), "west", null, false, false).outcome())
         .isEqualTo(Outcome.UNCHANGED);
   }
 

@@ -1,0 +1,2 @@
+stage: prod
+most: 500
