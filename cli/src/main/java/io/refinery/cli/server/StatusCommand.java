@@ -6,6 +6,7 @@ import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.MonitorStatus;
+import io.refinery.contracts.report.SourceStatus;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,9 @@ public final class StatusCommand extends ServerCommand {
           counts.missed());
     }
     print(table, "There are no flows. Publish one with: refinery publish FLOW.yaml");
+    if (name != null) {
+      tabulateGraph(flows.get(0));
+    }
     if (flows.stream().anyMatch(flow -> !flow.sinks().isEmpty())) {
       Table sinks = new Table("FLOW", "SINK", "STATE", "LAG");
       flows.forEach(
@@ -92,6 +96,35 @@ public final class StatusCommand extends ServerCommand {
                 flow.windows().closed());
       }
       flow.monitors().forEach(monitor -> printNews(flow.name(), monitor));
+    }
+  }
+
+  private void tabulateGraph(FlowStatus flow) {
+    if (flow.sources().size() > 1) {
+      Table sources =
+          new Table(
+              "SOURCE", "TOPICS", "LAG", "IN", "OUT", "FILTERED", "REJECTED", "PENDING", "MISSED");
+      for (SourceStatus source : flow.sources()) {
+        Counts counts = source.counts();
+        sources.add(
+            source.name(),
+            source.removed() ? "(removed)" : String.join(", ", source.topics()),
+            source.lag(),
+            counts.in(),
+            counts.out(),
+            counts.filtered(),
+            counts.rejected(),
+            counts.pending(),
+            counts.missed());
+      }
+      out().println();
+      print(sources, "");
+    }
+    if (!flow.edges().isEmpty()) {
+      Table edges = new Table("FROM", "TO", "ROWS");
+      flow.edges().forEach(edge -> edges.add(edge.from(), edge.to(), edge.rows()));
+      out().println();
+      print(edges, "");
     }
   }
 

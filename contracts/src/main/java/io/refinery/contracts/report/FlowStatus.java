@@ -1,6 +1,8 @@
 package io.refinery.contracts.report;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +21,34 @@ public record FlowStatus(
     WindowCounts windows,
     @Schema(description = "The sinks of its table, file and connector targets.")
         List<SinkStatus> sinks,
-    List<MonitorStatus> monitors) {
+    List<MonitorStatus> monitors,
+    @Schema(description = "Left out for a flow of one line on one topic.", required = false)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<SourceStatus> sources,
+    @Schema(description = "Left out for a flow of one line.", required = false)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<EdgeStatus> edges) {
+  public FlowStatus {
+    sources = Objects.requireNonNullElse(sources, List.of());
+    edges = Objects.requireNonNullElse(edges, List.of());
+  }
+
+  /** That of a flow of one line on one topic. */
+  public FlowStatus(
+      String name,
+      FlowState state,
+      @Nullable Integer version,
+      @Nullable String error,
+      long lag,
+      Counts counts,
+      WindowCounts windows,
+      List<SinkStatus> sinks,
+      List<MonitorStatus> monitors) {
+    this(name, state, version, error, lag, counts, windows, sinks, monitors, List.of(), List.of());
+  }
 
   public FlowStatus with(List<MonitorStatus> monitors) {
-    return new FlowStatus(name, state, version, error, lag, counts, windows, sinks, monitors);
+    return new FlowStatus(
+        name, state, version, error, lag, counts, windows, sinks, monitors, sources, edges);
   }
 }

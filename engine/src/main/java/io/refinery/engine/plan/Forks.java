@@ -18,7 +18,10 @@ final class Forks {
 
   private static final String SEPARATOR = "\0";
 
+  private static final int MOST_REMEMBERED = 1_000;
+
   private final FlowGraph graph;
+  private final Map<Object, Branch> branches = new ConcurrentHashMap<>();
   private final Map<String, FlowEdge> edges = new HashMap<>();
   private final Map<FlowEdge, Set<String>> skipped = new ConcurrentHashMap<>();
 
@@ -41,7 +44,22 @@ final class Forks {
         : List.of();
   }
 
+  /** A stream asks for every row, and most rows take one of a few ways. */
   Branch branchOf(Row row) {
+    Object taken = row.origin().constants().get(TAKEN);
+    if (taken == null) {
+      return Branch.WHOLE;
+    }
+    Branch known = branches.get(taken);
+    if (known != null) {
+      return known;
+    }
+    return branches.size() < MOST_REMEMBERED
+        ? branches.computeIfAbsent(taken, first -> find(row))
+        : find(row);
+  }
+
+  private Branch find(Row row) {
     Set<String> all = new TreeSet<>();
     for (String id : takenBy(row)) {
       FlowEdge edge = edges.get(id);

@@ -30,6 +30,7 @@ public final class KeyReleases {
 
   private final Plan plan;
   private final Stage stage;
+  private final Set<Integer> sources;
 
   /** By source. */
   private final Map<Integer, Integer> mostColumns = new HashMap<>();
@@ -39,6 +40,7 @@ public final class KeyReleases {
   private KeyReleases(Plan plan, Stage stage) {
     this.plan = plan;
     this.stage = stage;
+    sources = plan.sourcesOf(stage, 0);
   }
 
   /** One for each such step of the plan. */
@@ -51,6 +53,10 @@ public final class KeyReleases {
 
   public Stage stage() {
     return stage;
+  }
+
+  public boolean isFedBy(int source) {
+    return sources.contains(source);
   }
 
   /** The keys of a whole source row, which is left as it is. */

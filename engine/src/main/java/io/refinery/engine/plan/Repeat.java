@@ -16,6 +16,12 @@ public final class Repeat {
     closed = branches.stream().distinct().map(branch -> closedTo(branch, graph)).toList();
   }
 
+  /** Whether the row has kept to one of the branches so far. */
+  public boolean includes(Row row) {
+    List<String> taken = Forks.takenBy(row);
+    return closed.stream().anyMatch(edges -> Collections.disjoint(edges, taken));
+  }
+
   boolean follows(Row row, FlowEdge edge) {
     List<String> taken = Forks.takenBy(row);
     return closed.stream()

@@ -31,6 +31,7 @@ import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -95,10 +96,7 @@ public final class FlowCheck {
 
   private synchronized Passed settle(
       Flow flow, String text, boolean acceptedBefore, boolean registers, Catalog catalog) {
-    List<Problem> problems = new ArrayList<>(GraphRules.problemsOf(flow));
-    if (problems.isEmpty()) {
-      problems.addAll(StreamRules.problemsOf(flow));
-    }
+    List<Problem> problems = new ArrayList<>(StreamRules.problemsOf(flow));
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
@@ -121,7 +119,7 @@ public final class FlowCheck {
       Function<StreamSource, List<String>> topicsOf =
           source -> source.subscription().among(topics::names);
       SourceSamples sample = SourceSamples.take(draft.sources(), topicsOf, topics, registry);
-      Plan plan = compile(flow, sample.rowSchemas(acceptedBefore).get(0), catalog);
+      Plan plan = compile(flow, sample.rowSchemas(acceptedBefore), catalog);
       Supplier<OutputSampler> rehearsal = once(() -> new OutputSampler(plan, sample.rows()));
       SampleObservations seen =
           SampleObservations.of(draft.targets(), plan, rehearsal, acceptedBefore);
@@ -148,7 +146,8 @@ public final class FlowCheck {
   private Passed withoutRegistry(
       FlowVersion draft, StoredVersion.Builder version, String outage, Catalog catalog) {
     Flow flow = draft.flow();
-    Plan plan = compile(flow, RowSchema.UNKNOWN, catalog);
+    Plan plan =
+        compile(flow, Collections.nCopies(flow.sources().size(), RowSchema.UNKNOWN), catalog);
     Span at = flow.source(0).node().span();
     String unchecked = "the flow's schemas cannot be checked, as " + outage;
     if (catalog.version(flow.name(), 1) != null) {
@@ -165,8 +164,8 @@ public final class FlowCheck {
         version, plan, sinks, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
   }
 
-  private static Plan compile(Flow flow, RowSchema input, Catalog catalog) {
-    return Plan.compile(flow, input, Environment.stream(Manifests.forChecking(catalog)));
+  private static Plan compile(Flow flow, List<RowSchema> inputs, Catalog catalog) {
+    return Plan.compile(flow, inputs, Environment.stream(Manifests.forChecking(catalog)));
   }
 
   private static Passed passed(

@@ -214,7 +214,9 @@ public final class Flows {
         stream.counts(),
         stream.windows(),
         stream.sinks(),
-        List.of());
+        List.of(),
+        stream.sources(),
+        stream.edges());
   }
 
   public List<VersionReport> history(String name) {

@@ -26,7 +26,7 @@ record SampleObservations(Map<String, Map<String, Integer>> subjects, List<Probl
     }
     for (StreamTarget target : targets) {
       if (JsonColumns.areLimited(target)) {
-        new JsonColumns(target.definition(), plan.rowSchema(), plan.observations())
+        new JsonColumns(target.definition(), plan.rowSchema(target.place()), plan.observations())
             .settle(rehearsal.get().rows(target.place()));
       }
     }

@@ -36,6 +36,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.streams.query.Position;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +50,8 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
 
   private static final int MOST_TOPICS = 8;
 
-  private record RecentRecord(ConsumerRecord<byte[], byte[]> record, SourceReader reader)
-      implements Origin {
+  private record RecentRecord(
+      ConsumerRecord<byte[], byte[]> record, SourceReader reader, int source) implements Origin {
     List<Header> headers() {
       return KafkaHeaders.of(record.headers());
     }
@@ -120,7 +121,7 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
     List<Row> rows = new ArrayList<>();
     records.accept(
         record -> {
-          RecentRecord origin = new RecentRecord(record, reader);
+          RecentRecord origin = new RecentRecord(record, reader, source.place());
           Reading reading = reader.value(record.value(), origin.headers());
           if (reading instanceof Reading.Unreadable fault) {
             unreadable.accept(record, fault);

@@ -42,7 +42,7 @@ final class TargetSchemas {
             new SchemaProposal(
                 registry,
                 target,
-                plan.rowSchema(),
+                plan.rowSchema(place),
                 rehearsal.get().rows(place),
                 samples.schemasOf(stream)));
       }

@@ -140,7 +140,11 @@ public final class Monitoring implements AutoCloseable {
                   now);
         }
         kept.put(key, seen);
-        breaches.report(flow, monitor, seen.observe(report, now));
+        breaches.report(
+            flow,
+            monitor,
+            seen.observe(
+                monitor.source() == null ? report : report.ofSource(monitor.source()), now));
       }
     }
     traffic = kept;

@@ -164,7 +164,7 @@ final class RefusalRelay implements AutoCloseable {
     if (size > Limits.REFUSED_RECORD_BYTES) {
       shown = shown.withoutContents(size);
     }
-    return shown.with(new ReplayContext(null, Map.of(), true, "", List.of()));
+    return shown.with(ReplayContext.OF_REFINED_ROW);
   }
 
   private static SourceRecord record(
@@ -176,15 +176,16 @@ final class RefusalRelay implements AutoCloseable {
       List<Header> headers) {
     TopicPartition at = origin.partition();
     return new SourceRecord(
-        at.topic(),
-        at.partition(),
-        origin.offset(),
-        trace.row(),
-        timestamp,
-        key,
-        value,
-        headers,
-        0);
+            at.topic(),
+            at.partition(),
+            origin.offset(),
+            trace.row(),
+            timestamp,
+            key,
+            value,
+            headers,
+            0)
+        .readFor(trace.source(), trace.row());
   }
 
   private static StoredOutput stored(ConsumerRecord<byte[], byte[]> row) {

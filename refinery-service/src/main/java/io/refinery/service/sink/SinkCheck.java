@@ -61,7 +61,7 @@ public final class SinkCheck {
     Map<Target, RowSchema> tables = new LinkedHashMap<>();
     for (StreamTarget stream : version.targets()) {
       Target target = stream.definition();
-      RowSchema rowSchema = plan.rowSchema();
+      RowSchema rowSchema = plan.rowSchema(stream.place());
       if (!target.hasSink()) {
         continue;
       } else if (frozen.stream().anyMatch(other -> other.getTopic().equals(target.topic()))) {

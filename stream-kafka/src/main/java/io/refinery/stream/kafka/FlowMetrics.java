@@ -38,6 +38,7 @@ final class FlowMetrics {
   private final Set<Object> registered = new HashSet<>();
   private final Set<String> registeredFilters = new HashSet<>();
   private final Timer latency;
+  private final GraphMetrics graph;
   private boolean removed;
   private volatile StreamReport report = new StreamReport(FlowState.WAITING, null, 0, Counts.NONE);
   private volatile Positions positions = Positions.NONE;
@@ -51,6 +52,7 @@ final class FlowMetrics {
   FlowMetrics(MeterRegistry registry, String flow) {
     this.registry = registry;
     this.flow = flow;
+    graph = new GraphMetrics(registry, flow);
     latency =
         Timer.builder("refinery.flow.latency")
             .description("From the timestamp of a transaction's oldest record to its commit")
@@ -83,6 +85,7 @@ final class FlowMetrics {
     }
     registerRejects();
     registerFilters();
+    graph.show(latest.sources(), latest.edges());
   }
 
   /** Called once for each task's transaction, so that no record pays for it. */
@@ -93,6 +96,7 @@ final class FlowMetrics {
   synchronized void remove() {
     removed = true;
     registry.remove(latency);
+    graph.show(List.of(), List.of());
     meters.forEach(registry::remove);
   }
 

@@ -60,7 +60,9 @@ final class FlowStates {
         progress.lag(),
         progress.counts(),
         progress.positions().windows(),
-        List.of());
+        List.of(),
+        GraphStatus.sources(deployment, progress),
+        GraphStatus.edges(deployment, progress));
   }
 
   static Optional<String> first(

@@ -70,6 +70,9 @@ public final class DeletedKeyRelease {
     }
     List<InFlightRow> releases = new ArrayList<>();
     for (KeyReleases step : steps) {
+      if (!step.isFedBy(run.sourcePlace())) {
+        continue;
+      }
       for (Bytes key : released(run, step)) {
         RowResult release = RowResult.Waiting.release(step.stage().index(), key.array());
         releases.add(new InFlightRow(source.withoutContents(0), run.version(), false, release));
@@ -101,7 +104,7 @@ public final class DeletedKeyRelease {
     }
     boolean arrives = run.results().stream().anyMatch(RowResult.Waiting.class::isInstance);
     long log = change == null ? 0 : change.position().log();
-    if (arrives && !before.isGone && !isInsertedAgain(change, log, before)) {
+    if (arrives && !before.isGone && !isInsertedAgain(run.source(), change, log, before)) {
       released.removeAll(held);
     } else {
       released.addAll(held);
@@ -115,12 +118,13 @@ public final class DeletedKeyRelease {
   }
 
   /** The truncation in between may be in another partition, and not have been heard of yet. */
-  private boolean isInsertedAgain(@Nullable ChangeEvent change, long log, Note before) {
+  private boolean isInsertedAgain(
+      SourceRecord source, @Nullable ChangeEvent change, long log, Note before) {
     return change != null
         && !change.isUpdate()
         && before.log > 0
         && log > before.log
-        && flow.source().partitions() > 1;
+        && flow.partitionsOf(source.topic()) > 1;
   }
 
   private static boolean deletes(PlanRunner.Run run) {

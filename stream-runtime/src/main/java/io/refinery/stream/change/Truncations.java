@@ -10,6 +10,7 @@ import io.refinery.contracts.stored.stream.StoredTruncations;
 import io.refinery.contracts.stored.stream.StoredWrittenKey;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.ChangeEvent;
+import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
@@ -123,7 +124,7 @@ public final class Truncations {
     List<String> emptied = emptyTables(run);
     begin(new StoredTruncation(change, source.row(), emptied));
     byte[] news = NEWS.encode(new StoredTruncation(change, 0L, List.of()));
-    IntStream.range(0, flow.source().partitions())
+    IntStream.range(0, flow.partitionsOf(source.topic()))
         .filter(other -> other != partition)
         .forEach(other -> exits.toShuffle(news, other));
     boolean leavesRows = incomplete && emptied.size() < run.truncatedTargets().size();
@@ -192,6 +193,7 @@ public final class Truncations {
     Predicate<StoredTruncation> isAlike =
         other ->
             other.getChange().getTable() == truncation.getChange().getTable()
+                && other.getChange().getTopic() == truncation.getChange().getTopic()
                 && (other.getRow() > 0) == isOwn;
     if (isOwn
         || latest.stream()
@@ -211,7 +213,20 @@ public final class Truncations {
     List<String> emptied = new ArrayList<>();
     for (int target : run.truncatedTargets()) {
       TopicConstraints topic = ready.topicsOf(target).get(0);
-      boolean isInOrder = flow.source().partitions() == 1 && topic.partitions() == 1;
+      String from = run.source().topic();
+      boolean isInOrder =
+          flow.partitionsOf(from) == 1
+              && topic.partitions() == 1
+              && ready.version().targets().stream()
+                  .filter(each -> each.place() == target)
+                  .allMatch(
+                      each ->
+                          each.sources().size() == 1
+                              && each.sources()
+                                  .get(0)
+                                  .subscription()
+                                  .topics()
+                                  .equals(List.of(from)));
       if (isInOrder
           && !severalTables
           && ready.version().flow().targets().get(target).table() != null) {
@@ -232,20 +247,21 @@ public final class Truncations {
         .noneMatch(
             each ->
                 key.getRow() < each.getRow() && each.getEmptied().contains(tombstone.topic()))) {
-      SourceRecord writer =
-          new SourceRecord(
-              flow.source().name(),
-              partition,
-              key.getOffset(),
-              key.getRow(),
-              -1,
-              null,
-              null,
-              List.of(),
-              0);
-      exits.toTarget(writer, tombstone);
+      exits.toTarget(writerOf(key), tombstone);
     }
     exits.supersede(key.getRow() + 1, tombstone);
+  }
+
+  private SourceRecord writerOf(StoredWrittenKey key) {
+    String topic =
+        flow.topics().stream()
+            .map(SourceTopic::name)
+            .filter(name -> WrittenKeys.numberOf(name) == key.getChange().getTopic())
+            .findFirst()
+            .orElse(flow.topics().get(0).name());
+    String source = flow.supervision().newest().version().sourcesOf(topic).get(0).name();
+    return new SourceRecord(topic, partition, key.getOffset(), 0, -1, null, null, List.of(), 0)
+        .readFor(source, key.getRow());
   }
 
   private boolean isOvertaken(long row, StoredChange change) {
@@ -257,7 +273,7 @@ public final class Truncations {
           truncation.getRow() > 0
               ? row < truncation.getRow()
               : precedes(change, at) && change.getSent() - at.getSent() < SENT_TOGETHER.toMillis();
-      if (isOfTable && isEarlier) {
+      if (isOfTable && isEarlier && WrittenKeys.shareTopic(at, change)) {
         return true;
       }
     }

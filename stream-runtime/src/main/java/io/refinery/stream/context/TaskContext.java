@@ -4,7 +4,6 @@ import io.refinery.stream.format.RecordFormats;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.ToIntFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What all of a flow's tasks share.
@@ -36,22 +35,18 @@ public record TaskContext(
     return most;
   }
 
-  /** Null for a topic that the flow no longer reads. */
-  public @Nullable SourceTopic topic(String name) {
+  /** There are none in a topic that the flow no longer reads. */
+  public int partitionsOf(String name) {
     for (SourceTopic topic : topics) {
       if (topic.name().equals(name)) {
-        return topic;
+        return topic.partitions();
       }
     }
-    return null;
+    return 0;
   }
 
   /** The topics in which a task has a partition. */
   public List<SourceTopic> topicsOf(int task) {
     return topics.stream().filter(topic -> task < topic.partitions()).toList();
-  }
-
-  public SourceTopic source() {
-    return topics.get(0);
   }
 }

@@ -1,17 +1,12 @@
 package io.refinery.stream.format;
 
 import io.refinery.engine.row.RowSchema;
-import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;
 
 /** Turns the bytes of a topic's records into rows and back. Making a reader or writer is quick. */
 public interface RecordFormats {
   SourceReader reader(StreamSource source);
-
-  default SourceReader reader(FlowVersion version) {
-    return reader(version.sources().get(0));
-  }
 
   /** The writer for one of a target's topics, whose rows have this schema. */
   TargetWriter writer(StreamTarget target, RowSchema rowSchema);

@@ -1,6 +1,5 @@
 package io.refinery.stream.ledger;
 
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReceipt;
@@ -28,7 +27,7 @@ public final class Ledger {
   public static final String SHUFFLE = "shuffle";
 
   private final KeyValueStore store;
-  private final String sourceId;
+
   private final SourceTallies counts;
   private final Map<String, long[]> nextOffsets = new HashMap<>();
   private final Map<String, Long> edges;
@@ -49,9 +48,9 @@ public final class Ledger {
   private boolean partlyOut;
   private boolean partlyRejected;
 
-  public Ledger(KeyValueStore store, String sourceId) {
+  public Ledger(KeyValueStore store) {
     this.store = store;
-    this.sourceId = sourceId;
+
     byte[] stored = store.get(LedgerFormat.positionKey());
     saved = stored == null ? LedgerFormat.BEGINNING : LedgerFormat.POSITIONS.decode(stored);
     version = saved.getVersion();
@@ -90,11 +89,6 @@ public final class Ledger {
     return counts.read();
   }
 
-  public long admit(long offset) {
-    moveTo(sourceId, offset + 1);
-    return admit(Flow.LONE_SOURCE);
-  }
-
   public long read() {
     return counts.read();
   }
@@ -114,11 +108,6 @@ public final class Ledger {
     counts.add(source, Count.MISSED, offsets);
   }
 
-  public void jump(long offset, long missedOffsets) {
-    moveTo(sourceId, offset);
-    missed(Flow.LONE_SOURCE, missedOffsets);
-  }
-
   public void edgePassed(String edge, long rows) {
     edges.merge(edge, rows, Long::sum);
   }
@@ -129,6 +118,11 @@ public final class Ledger {
 
   public void rowWritten() {
     partlyOut = true;
+  }
+
+  /** Whether a row of the record that is ending was written. */
+  public boolean isPartlyOut() {
+    return partlyOut;
   }
 
   public void rowFiltered(String step) {

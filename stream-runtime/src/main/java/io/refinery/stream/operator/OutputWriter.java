@@ -3,6 +3,7 @@ package io.refinery.stream.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.WireReader;
+import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
@@ -31,13 +32,14 @@ import org.jspecify.annotations.Nullable;
 /** Makes the records that one version writes. A row gets one for each of its targets, or none. */
 public final class OutputWriter {
   public static final String VERSION = "refinery.version";
+  private static final String SOURCE = "refinery.source";
   private static final String STEP = "refinery.step";
   private static final String COLUMN = "refinery.column";
   private static final String REASON = "refinery.reason";
   private static final String ORIGIN = "refinery.origin";
   private static final String OMITTED = "refinery.omitted";
   private static final Set<String> OF_A_REJECT =
-      Set.of(VERSION, STEP, COLUMN, REASON, ORIGIN, OMITTED);
+      Set.of(VERSION, SOURCE, STEP, COLUMN, REASON, ORIGIN, OMITTED);
   private static final int USUAL_BYTES = 64 * 1024;
 
   /** For each target, one for each of its topics. */
@@ -58,7 +60,7 @@ public final class OutputWriter {
     ready.version().flow().targets().forEach(target -> sinks.add(new ArrayList<>()));
     Iterator<TopicConstraints> topics = ready.targets().iterator();
     for (StreamTarget target : ready.version().targets()) {
-      TargetWriter writer = formats.writer(target, ready.plan().rowSchema());
+      TargetWriter writer = formats.writer(target, ready.plan().rowSchema(target.place()));
       Set<String> otherKeys =
           target.sources().stream()
               .filter(source -> source.definition().keyFormat() != target.keyFormat())
@@ -110,6 +112,9 @@ public final class OutputWriter {
       InFlightRow inFlight, Reject reject, TopicConstraints topic) {
     SourceRecord source = inFlight.source();
     List<Header> notes = new ArrayList<>();
+    if (!source.source().equals(Flow.LONE_SOURCE)) {
+      notes.add(Header.of(SOURCE, source.source()));
+    }
     notes.add(Header.of(STEP, reject.step()));
     notes.add(Header.of(COLUMN, Objects.requireNonNullElse(reject.column(), "")));
     notes.add(Header.of(REASON, reject.reason()));
@@ -129,9 +134,19 @@ public final class OutputWriter {
         : null;
   }
 
+  private Sink sinkOf(Delivery delivery) {
+    List<Sink> topics = sinks.get(delivery.target());
+    for (int i = 1; i < topics.size(); i++) {
+      if (topics.get(i).topic.topic().equals(delivery.topic())) {
+        return topics.get(i);
+      }
+    }
+    return topics.get(0);
+  }
+
   private @Nullable Reject write(
       SourceRecord source, Row row, Delivery delivery, long now, List<OutputRecord> outputs) {
-    Sink sink = sinks.get(delivery.target()).get(0);
+    Sink sink = sinkOf(delivery);
     List<Header> headers = headers(source);
     byte[] key = sink.rekeyed ? null : source.key();
     Reject reject = null;

@@ -1,6 +1,7 @@
 package io.refinery.stream.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredMark;
@@ -9,6 +10,7 @@ import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.KeyReleases;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.Repeat;
 import io.refinery.engine.plan.Stage;
 import io.refinery.engine.plan.StreamListener;
 import io.refinery.engine.privacy.HiddenColumns;
@@ -50,6 +52,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +65,11 @@ public final class PlanRunner {
   private static final Instant YEAR_ZERO = Instant.parse("0000-01-01T00:00:00Z");
 
   private final ReadyVersion ready;
-  private final SourceReader reader;
+  private final SourceReaders readers;
+
+  /** How many edges are counted: none in a flow of one line. */
+  private final int edges;
+
   private final OutputWriter outputs;
   private final Clock clock;
   private final RowCodec codec = new RowCodec();
@@ -79,7 +86,8 @@ public final class PlanRunner {
     this.ready = ready;
     clock = flow.clock();
     RecordFormats formats = flow.formats();
-    reader = formats.reader(ready.version());
+    readers = new SourceReaders(ready.version(), formats);
+    edges = ready.plan().graph().isLine() ? 0 : ready.plan().graph().edges().size();
     outputs = new OutputWriter(ready, JsonColumns.over(formats, ready.plan().observations()));
     keyedSteps = KeyedStep.byStage(ready);
     releases = KeyReleases.of(ready.plan());
@@ -131,11 +139,16 @@ public final class PlanRunner {
   }
 
   SourceReader readerOf(SourceRecord record) {
-    return reader;
+    return sourceOf(record).reader();
   }
 
   RecordOrigin originOf(SourceRecord record) {
-    return new RecordOrigin(record, readerOf(record));
+    return sourceOf(record).originOf(record);
+  }
+
+  /** A row that an operator holds may outlive its source. */
+  private SourceReaders.Bound sourceOf(SourceRecord record) {
+    return requireNonNullElse(readers.of(record), readers.first());
   }
 
   KeyedStep stepOf(RowResult.Waiting waiting) {
@@ -153,7 +166,9 @@ public final class PlanRunner {
   /** Takes a source record as far as it can go without state. */
   Run start(SourceRecord source) {
     Run run = new Run(source, true);
-    if (source.oversize() > 0) {
+    if (readers.of(source) == null) {
+      run.unreadable(SourceReaders.lackOf(source));
+    } else if (source.oversize() > 0) {
       run.unreadable(
           "the record has %d bytes, and the limit is %d"
               .formatted(source.oversize(), Limits.TOPIC_RECORD_BYTES));
@@ -249,6 +264,8 @@ public final class PlanRunner {
   public final class Run implements StreamListener, Attempt {
     private SourceRecord source;
     private final RecordOrigin origin;
+    private final SourceReader reader;
+    private final @Nullable Branching branching;
     private final boolean wasAlone;
     private final List<RowResult> results = new ArrayList<>(1);
     private @Nullable Emission emission;
@@ -261,7 +278,13 @@ public final class PlanRunner {
     private Run(SourceRecord source, boolean wasAlone) {
       this.source = source;
       this.wasAlone = wasAlone;
-      origin = originOf(source);
+      SourceReaders.Bound bound = sourceOf(source);
+      origin = bound.originOf(source);
+      reader = bound.reader();
+      branching =
+          edges == 0 && source.replayContext().repeated().isEmpty()
+              ? null
+              : new Branching(ready.plan(), source.replayContext(), edges);
     }
 
     public int version() {
@@ -274,6 +297,28 @@ public final class PlanRunner {
 
     public SourceRecord source() {
       return source;
+    }
+
+    /** The place of the record's source in the flow. */
+    public int sourcePlace() {
+      return origin.source();
+    }
+
+    @Override
+    public long @Nullable [] edgeCounts() {
+      return branching == null ? null : branching.edgeCounts();
+    }
+
+    @Override
+    public @Nullable Repeat repeat() {
+      return branching == null ? null : branching.repeat();
+    }
+
+    private void add(Row row, RowResult result) {
+      if (branching != null) {
+        branching.ended(results.size(), row);
+      }
+      results.add(result);
     }
 
     /** The row as it came, if this is the start of a record that has one. */
@@ -314,10 +359,13 @@ public final class PlanRunner {
       List<InFlightRow> inFlightRows = new ArrayList<>(results.size());
       for (int i = 0; i < results.size(); i++) {
         RowResult result = results.get(i);
-        boolean branches =
-            results.size() > 1
-                && (result instanceof RowResult.Waiting || source.replayContext().isReplay());
-        SourceRecord own = branches ? from.with(from.replayContext().ofRow(i)) : from;
+        boolean goesOn = result instanceof RowResult.Waiting || source.replayContext().isReplay();
+        SourceRecord own = from;
+        if (branching != null) {
+          own = from.with(branching.contextOf(i, from.replayContext(), goesOn));
+        } else if (goesOn && results.size() > 1) {
+          own = from.with(from.replayContext().ofRow(i));
+        }
         inFlightRows.add(
             new InFlightRow(own, version(), endsRecord && i == results.size() - 1, result));
       }
@@ -356,7 +404,8 @@ public final class PlanRunner {
     public void refined(Row row, List<Delivery> wanted) {
       List<Delivery> deliveries = correction.due(wanted, Delivery::target);
       Redaction redaction = row.origin().redaction();
-      results.add(
+      add(
+          row,
           redaction.isEmpty()
               ? outputs.ofRow(source, row, deliveries, clock.millis())
               : RedactedRecord.write(
@@ -368,17 +417,22 @@ public final class PlanRunner {
 
     @Override
     public void deleted(Row row, List<Deletion> wanted) {
+      deleted(row, wanted, ready.plan().hidden());
+    }
+
+    @Override
+    public void deleted(Row row, List<Deletion> wanted, HiddenColumns onTheWay) {
       hasDeleted = true;
       List<Deletion> deletions = correction.due(wanted, Deletion::target);
       if (ready.plan().hidden().isEmpty()) {
-        results.add(outputs.ofDeletions(source, deletions, clock.millis()));
+        add(row, outputs.ofDeletions(source, deletions, clock.millis()));
         return;
       }
       // A row that is filtered has been through some of the privacy steps, and a delete through
       // none.
-      Redaction redaction =
-          row.origin().redaction().and(ready.plan().hidden().ofDelete(row.fields(), origin));
-      results.add(
+      Redaction redaction = row.origin().redaction().and(onTheWay.ofDelete(row.fields(), origin));
+      add(
+          row,
           RedactedRecord.write(
               source,
               redaction,
@@ -388,25 +442,26 @@ public final class PlanRunner {
 
     @Override
     public void truncated(Row row, List<Integer> targets) {
-      truncatedTargets = targets;
-      results.add(RowResult.COUNTED);
+      truncatedTargets =
+          Stream.concat(truncatedTargets.stream(), targets.stream()).distinct().toList();
+      add(row, RowResult.COUNTED);
     }
 
     @Override
     public void filtered(Row row) {
-      results.add(RowResult.FILTERED);
+      add(row, RowResult.FILTERED);
     }
 
     @Override
     public void filteredAt(Row row, Stage stage) {
-      results.add(new RowResult.Filtered(shortened(stage.id())));
+      add(row, new RowResult.Filtered(shortened(stage.id())));
     }
 
     @Override
     public void rejected(Row row, Reject reject) {
       int column = reject.column() == null ? Shape.ABSENT : row.shape().find(reject.column());
       String value = column == Shape.ABSENT ? null : row.text(column);
-      results.add(new RowResult.Rejected(reject, value == null ? null : shortened(value)));
+      add(row, new RowResult.Rejected(reject, value == null ? null : shortened(value)));
     }
 
     @Override
@@ -440,7 +495,8 @@ public final class PlanRunner {
       }
       ByteSink changes = new ByteSink(128);
       codec.writeChanges(row, changes);
-      results.add(
+      add(
+          row,
           new RowResult.Waiting(
               stage.index(), input, key, changes.toArray(), row.fields() != null, wasAlone, mark));
     }
@@ -450,7 +506,7 @@ public final class PlanRunner {
       Outcome outcome = call.process(source, waiting, row);
       emission = follow(call, made -> true);
       if (outcome == Outcome.HELD) {
-        results.add(RowResult.COUNTED);
+        add(row, RowResult.COUNTED);
       } else if (outcome instanceof Outcome.Late late) {
         rejected(row, new Reject(stage.id(), late.column(), late.reason()));
       } else {
@@ -490,6 +546,9 @@ public final class PlanRunner {
       Failure keyFault = origin.keyFault();
       if (keyFault != null) {
         results.clear();
+        if (branching != null) {
+          branching.clear();
+        }
         emission = null;
         failure = null;
         unreadable("the key cannot be read: " + keyFault.reason());

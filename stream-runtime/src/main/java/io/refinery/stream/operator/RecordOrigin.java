@@ -15,14 +15,21 @@ import org.jspecify.annotations.Nullable;
 /** What expressions see of a source record beside its value. */
 public final class RecordOrigin implements Origin {
   private final SourceRecord record;
+  private final int source;
   private final SourceReader reader;
   private @Nullable Failure keyFault;
   private @Nullable UnavailableException outage;
   private @Nullable Object decodedKey;
 
-  public RecordOrigin(SourceRecord record, SourceReader reader) {
+  RecordOrigin(SourceRecord record, int source, SourceReader reader) {
+    this.source = source;
     this.record = record;
     this.reader = reader;
+  }
+
+  @Override
+  public int source() {
+    return source;
   }
 
   @Override

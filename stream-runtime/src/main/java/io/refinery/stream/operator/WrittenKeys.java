@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.contracts.codec.AvroCodec;
+import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.stream.StoredChange;
@@ -16,7 +17,6 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Keys;
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.exchange.ShuffleMessage;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
@@ -74,7 +74,24 @@ public final class WrittenKeys {
     return record.with(
         record
             .replayContext()
-            .with(new StoredChange(at.table(), at.time(), at.log(), record.timestamp(), identity)));
+            .with(
+                new StoredChange(
+                    at.table(),
+                    at.time(),
+                    at.log(),
+                    record.timestamp(),
+                    identity,
+                    numberOf(record.topic()))));
+  }
+
+  /** What stands for a topic in a change's place, and is never 0. */
+  public static int numberOf(String topic) {
+    return topic.hashCode() == 0 ? 1 : topic.hashCode();
+  }
+
+  /** Tables of one name in two topics are two tables. */
+  public static boolean shareTopic(StoredChange one, StoredChange other) {
+    return one.getTopic() == other.getTopic() || one.getTopic() == 0 || other.getTopic() == 0;
   }
 
   /** Notes a row or a tombstone that is being written. */
@@ -110,12 +127,12 @@ public final class WrittenKeys {
 
   /** The keys that a record's source row had in the targets which the record has just written. */
   public List<StoredWrittenKey> takeFormer(
-      SourceRecord source, RowResult.Refined last, boolean isOnlyRow) {
+      SourceRecord source, List<OutputRecord> last, boolean isOnlyRow) {
     StoredChange change = source.replayContext().change();
     Set<Bytes> keys = change == null || change.getIdentity() == null ? Set.of() : keysOfRow(change);
     boolean allWritten =
         keys.size()
-            <= last.outputs().stream()
+            <= last.stream()
                 .filter(
                     to -> to.key() != null && keys.contains(new Bytes(keyOf(to.topic(), to.key()))))
                 .count();
@@ -141,7 +158,11 @@ public final class WrittenKeys {
       String topic = entry.getTombstone().getTopic();
       Target target = rewritten.contains(topic) ? targetOf(topic) : null;
       if (target != null
+          && shareTopic(change, entry.getChange())
           && entry.getRow() < source.row()
+          // Another source of the same topic may have just written it for this record.
+          && (entry.getOffset() != source.offset()
+              || entry.getChange().getSent() != change.getSent())
           && (isOnlyRow || target.filtered() != Target.Filtered.KEEP)) {
         former.add(own.remove(key));
         store.put(key.array(), null);
@@ -190,9 +211,11 @@ public final class WrittenKeys {
   /** The target with this topic, if the flow reads change events and the target can delete. */
   private @Nullable Target targetOf(String topic) {
     Flow flow = supervision.newest().version().flow();
-    for (int i = 0; flow.source().envelope() != null && i < flow.targets().size(); i++) {
+    boolean hasChanges =
+        flow.sources().values().stream().anyMatch(source -> source.envelope() == Envelope.DEBEZIUM);
+    for (int i = 0; hasChanges && i < flow.targets().size(); i++) {
       Target target = flow.targets().get(i);
-      if (topic.equals(target.topic())
+      if (target.topics().contains(topic)
           && target.file() == null
           && (target.table() == null || !target.keys().isEmpty())) {
         return target;

@@ -3,7 +3,6 @@ package io.refinery.stream.record;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +124,7 @@ public record SourceRecord(
 
   /** The record with a value written by hand: a JSON object, or else the source's own bytes. */
   public SourceRecord corrected(byte[] newValue, boolean asObject) {
-    ReplayContext next = new ReplayContext(null, Map.of(), asObject, "", replayContext.visits());
+    ReplayContext next = replayContext.correctedAs(asObject);
     return new SourceRecord(
         source, topic, partition, offset, row, timestamp, key, newValue, headers, 0, next);
   }

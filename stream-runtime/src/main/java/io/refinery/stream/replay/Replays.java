@@ -22,10 +22,8 @@ import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.TaskState;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -153,9 +151,7 @@ public final class Replays {
 
   /** Sends the rows that a sink refused to it again. */
   private Settled resend(StoredReject open) {
-    SourceRecord source =
-        SourceRecord.of(open.getSource())
-            .with(new ReplayContext(null, Map.of(), true, "", List.of()));
+    SourceRecord source = SourceRecord.of(open.getSource()).with(ReplayContext.OF_REFINED_ROW);
     return write(
         source,
         new RowResult.Refined(open.getUnwritten().stream().map(ShuffleMessage::output).toList()),
@@ -168,10 +164,8 @@ public final class Replays {
     if (correction != null) {
       record = record.corrected(correction, choice.getAsObject());
     }
-    ReplayContext before = record.replayContext();
     ReplayContext replayContext =
-        new ReplayContext(
-            order.getId(), order.getDatasets(), before.corrected(), "", before.visits());
+        record.replayContext().replayedBy(order.getId(), order.getDatasets());
     Runnable setOff = way.prepare(record.with(replayContext), order.getVersion());
     if (correction != null) {
       StoredRecord original = SourceRecord.of(open.getSource()).with(ReplayContext.NONE).stored();
@@ -188,7 +182,9 @@ public final class Replays {
 
   private Settled finish(StoredReject open, List<InFlightRow> rows) {
     WrittenRows written = new WrittenRows(open.getRows(), rows);
-    List<Long> digests = new ArrayList<>();
+    EndedRows memory = new EndedRows(open.getSource().getRow());
+    ReplayContext before = SourceRecord.of(open.getSource()).replayContext();
+    memory.addVisits(before.visits());
     Set<Settled> fates = new HashSet<>();
     if (!open.getUnwritten().isEmpty()) {
       resend(open);
@@ -197,15 +193,15 @@ public final class Replays {
     for (int i = 0; i < rows.size(); i++) {
       InFlightRow row = rows.get(i);
       long digest = written.digestOf(i);
-      if (digest == RecordRows.NOT_WRITTEN && row.result() instanceof RowResult.Refined refined) {
+      if (digest == EndedRows.NOT_WRITTEN && row.result() instanceof RowResult.Refined refined) {
         Settled fate = write(row.source(), refined, open.getTargets());
         fates.add(fate);
-        digest = fate == Settled.OUT ? RecordRows.digest(refined) : digest;
-      } else if (digest == RecordRows.NOT_WRITTEN
+        digest = fate == Settled.OUT ? EndedRows.digest(refined) : digest;
+      } else if (digest == EndedRows.NOT_WRITTEN
           && row.result() instanceof RowResult.Rejected rejected) {
         why = why == null ? rejected.stored() : why;
       }
-      digests.add(digest);
+      memory.add(row, digest);
     }
     if (why == null) {
       Settled unwritten =
@@ -214,14 +210,14 @@ public final class Replays {
           fates.contains(Settled.OUT) || (unwritten == Settled.FILTERED && wasWritten(open));
       return settle(open, isOut ? Settled.OUT : unwritten);
     }
-    digests.addAll(written.unmatched());
-    RecordRows.Memory memory = new RecordRows.Memory(open.getSource().getRow());
-    (fates.contains(Settled.OUT) ? digests : open.getRows()).forEach(memory::addRow);
-    memory.addVisits(SourceRecord.of(open.getSource()).replayContext().visits());
-    rows.forEach(row -> memory.addVisits(row.source().replayContext().visits()));
+    written.unmatched().forEach(memory::addUnplaced);
+    StoredReject.Builder again = memory.addedTo(open);
+    // Where this version ends the record early, the rows keep the places that they first had.
+    if (!fates.contains(Settled.OUT) && again.getOtherBranchWrote() == open.getOtherBranchWrote()) {
+      again.setRows(open.getRows());
+    }
     return reopen(
-        open,
-        memory.addedTo(open).setUnwritten(List.of()).setWhy(why).setVersion(rows.get(0).version()));
+        open, again.setUnwritten(List.of()).setWhy(why).setVersion(rows.get(0).version()));
   }
 
   private Settled write(SourceRecord source, RowResult.Refined row, List<String> onlyTo) {
@@ -256,7 +252,8 @@ public final class Replays {
   /** Whether some row of the record, or some target, got through the first time. */
   private boolean wasWritten(StoredReject open) {
     int lacking = open.getTargets().size();
-    return (lacking > 0 && lacking < flow.supervision().newest().targets().size())
-        || open.getRows().stream().anyMatch(digest -> digest != RecordRows.NOT_WRITTEN);
+    return open.getOtherBranchWrote()
+        || (lacking > 0 && lacking < flow.supervision().newest().targets().size())
+        || open.getRows().stream().anyMatch(digest -> digest != EndedRows.NOT_WRITTEN);
   }
 }

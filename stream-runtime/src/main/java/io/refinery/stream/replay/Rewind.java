@@ -7,7 +7,6 @@ import io.refinery.contracts.stored.stream.StoredRewind;
 import io.refinery.stream.context.ReprocessingRange;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.SourceRecord;
@@ -43,10 +42,6 @@ public final class Rewind {
   private StoredRewind last;
   private boolean unsaved;
   private @Nullable Header awaited;
-
-  public Rewind(TaskContext flow, int partition, TaskState state, Ledger ledger) {
-    this(flow.supervision(), flow.source(), partition, state, ledger);
-  }
 
   public Rewind(
       Supervision supervision, SourceTopic topic, int partition, TaskState state, Ledger ledger) {

@@ -24,11 +24,12 @@ final class WrittenRows {
     earlier = new long[rows.size()];
     Map<Long, Integer> left = new HashMap<>();
     before.stream()
-        .filter(digest -> digest != RecordRows.NOT_WRITTEN)
+        .filter(digest -> digest != EndedRows.NOT_WRITTEN)
         .forEach(digest -> left.merge(digest, 1, Integer::sum));
     for (int i = 0; i < rows.size() && !left.isEmpty(); i++) {
       if (rows.get(i).result() instanceof RowResult.Refined refined) {
-        long digest = RecordRows.digest(refined);
+        long digest = EndedRows.digest(refined);
+        digest = left.containsKey(digest) ? digest : EndedRows.digest(refined, false);
         if (left.containsKey(digest)) {
           left.compute(digest, (same, count) -> count == 1 ? null : count - 1);
           earlier[i] = digest;

@@ -2,7 +2,6 @@ package io.refinery.stream.task;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.Limits;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredMark;
@@ -11,6 +10,7 @@ import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.contracts.stored.stream.StoredWrittenKey;
+import io.refinery.engine.plan.Branch;
 import io.refinery.engine.plan.Reject;
 import io.refinery.runner.script.ScriptTime;
 import io.refinery.stream.change.DeletedKeyRelease;
@@ -32,7 +32,6 @@ import io.refinery.stream.operator.WrittenKeys;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.SourceRecord;
-import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.replay.RecordRows;
 import io.refinery.stream.replay.Replays;
 import io.refinery.stream.replay.Rewind;
@@ -77,7 +76,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final RecordRows rows;
   private final StaleReplayGuard staleGuard;
   private final Replays replays;
-  private final Rewind rewind;
+  private final SourceInput sources;
+  private final EdgeCounts edges;
   private final DeletedKeyRelease deletedKeys;
   private final WrittenKeys written;
   private final Truncations truncations;
@@ -98,7 +98,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     this.flow = flow;
     this.partition = partition;
     this.output = new TaskOutput(flow, output);
-    ledger = new Ledger(ledgerStore, flow.source().id());
+    ledger = new Ledger(ledgerStore);
     state = StateMigration.open(stateStore, ledger.saved(), flow.topics().get(0).name());
     runners = new PlanRunners(flow, state);
     reorderBuffer = new ReorderBuffer(state, this);
@@ -113,38 +113,28 @@ public final class FlowTask implements ReorderBuffer.Exits {
     written = new WrittenKeys(state, flow.supervision());
     truncations = new Truncations(flow, partition, state, written, states, new TruncationPath());
     refusals = new SinkRefusals(state, ledger);
-    rewind = new Rewind(flow, partition, state, ledger);
+    sources = new SourceInput(flow, partition, state, ledger);
+    edges = new EdgeCounts(state, ledger);
     attempts = new RunAttempts(flow.supervision(), ledger.saved().getFailure());
   }
 
   public void fromSource(
+      String topic,
       long offset,
       long timestamp,
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<Header> fetched) {
-    List<Header> headers = rewind.admit(fetched);
-    if (headers == null) {
-      return;
-    }
-    long row = ledger.admit(offset);
-    String topic = flow.source().name();
-    SourceRecord record =
-        new SourceRecord(topic, partition, offset, row, timestamp, key, value, headers, 0);
-    long size = TopicConstraints.sizeOf(key, value, headers);
-    if (size > Limits.TOPIC_RECORD_BYTES) {
-      record = record.withoutContents(size);
-    }
-    if (!drainHold() || !start(record)) {
-      pendingInput.add(record);
+    for (SourceRecord record : sources.admit(topic, offset, timestamp, key, value, fetched)) {
+      if (!drainHold() || !start(record)) {
+        pendingInput.add(record);
+      }
     }
     receiveOwn();
   }
 
-  public void jump(long to, long missed, List<Header> fetched) {
-    if (rewind.admit(fetched) != null) {
-      ledger.jump(to, missed);
-    }
+  public void jump(String topic, long to, long missed, List<Header> fetched) {
+    sources.jump(topic, to, missed, fetched);
   }
 
   /** The next offset to read from the topic with this id, as of the last commit. */
@@ -212,8 +202,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
         new InFlightRow(source, refusal.getVersion(), true, RowResult.FILTERED), reject);
   }
 
-  public Rewind.@Nullable Seek seekDue() {
-    return rewind.due();
+  public Rewind.@Nullable Seek seekDue(String topic) {
+    return sources.seekDue(topic);
   }
 
   public boolean isCrowded() {
@@ -312,7 +302,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     if (inFlight.source().replayContext().isReplay()) {
       replays.end(inFlight);
       return;
-    } else if (rewind.hasBroughtBack(inFlight.source())) {
+    } else if (sources.hasBroughtBack(inFlight.source())) {
       replays.supersede(inFlight.source());
     }
     if (inFlight.result() instanceof RowResult.Refined refined) {
@@ -322,7 +312,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
             record,
             inFlight.lastRow() && !rows.isEnding(inFlight.source().row()));
       }
-      deleteFormerKeys(inFlight, refined);
+
       ledger.rowWritten();
     } else if (inFlight.result() instanceof RowResult.Filtered filtered
         && filtered.step() != null) {
@@ -331,6 +321,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
         && ledger.rowRejected(inFlight.source(), inFlight.version(), rejected.stored())) {
       output.toRejects(inFlight, rejected.reject());
     }
+    deleteFormerKeys(inFlight);
     rows.note(inFlight);
     if (inFlight.lastRow()) {
       ledger.recordEnded(inFlight.source());
@@ -339,12 +330,15 @@ public final class FlowTask implements ReorderBuffer.Exits {
   }
 
   /** A record with a rejected row may yet write those keys again. */
-  private void deleteFormerKeys(InFlightRow inFlight, RowResult.Refined row) {
+  private void deleteFormerKeys(InFlightRow inFlight) {
     SourceRecord source = inFlight.source();
     if (source.replayContext().change() != null
         && inFlight.lastRow()
-        && ledger.rejectOfEndingRecord(source.row()) == null) {
-      for (StoredWrittenKey key : written.takeFormer(source, row, !rows.isEnding(source.row()))) {
+        && ledger.rejectOfEndingRecord(source.row()) == null
+        && ledger.isPartlyOut()) {
+      List<OutputRecord> last =
+          inFlight.result() instanceof RowResult.Refined row ? row.outputs() : List.of();
+      for (StoredWrittenKey key : written.takeFormer(source, last, !rows.isEnding(source.row()))) {
         send(source, requireNonNull(written.tombstoneOf(key)), false);
       }
     }
@@ -359,7 +353,11 @@ public final class FlowTask implements ReorderBuffer.Exits {
     OutputRecord traced = record;
     if (flow.supervision().newest().takesTypedRows(record.topic())) {
       // A keyed step has taken note of the record, and would not pass it a second time.
-      boolean whole = onlyRow && !source.isWindow() && runners.newest().keyedSteps().isEmpty();
+      boolean whole =
+          onlyRow
+              && source.replayContext().taken().equals(Branch.WHOLE)
+              && !source.isWindow()
+              && runners.newest().keyedSteps().isEmpty();
       traced = SinkTrace.added(record, source, partition, whole);
     }
     output.toTarget(source, traced);
@@ -367,15 +365,15 @@ public final class FlowTask implements ReorderBuffer.Exits {
   }
 
   private boolean start(SourceRecord record) {
-    if (!flow.supervision().hasRowsFor(flow.source(), partition, record.offset())) {
+    if (!sources.hasRowsFor(record)) {
       return false;
     }
     PlanRunner.Run run =
-        rewind.bringsBack(record)
+        sources.bringsBack(record)
             ? null
             : attempts.make(() -> runners.start(record, ledger.version()));
     // Asked again, as the version that goes back may have come just now.
-    if (rewind.bringsBack(record)) {
+    if (sources.bringsBack(record)) {
       attempts.forgetFailure();
       reorderBuffer.enter(new InFlightRow(record, ledger.version(), true, RowResult.FILTERED));
     } else if (run == null) {
@@ -388,11 +386,13 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   /** An operator's row may be of an earlier version than the partition has reached. */
   private void enterMade(PlanRunner.Run run) {
+    edges.add(run);
     run.inFlightRows(true).forEach(reorderBuffer::enter);
   }
 
   private void enter(PlanRunner.Run run) {
     ledger.reachVersion(run.version());
+    edges.add(run);
     deletedKeys.releases(run).forEach(reorderBuffer::enter);
     for (InFlightRow inFlight : truncations.admit(run)) {
       reorderBuffer.enter(inFlight);
@@ -406,6 +406,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
       return false;
     }
     List<InFlightRow> results = run.inFlightRows(inFlight.lastRow());
+    edges.add(run);
     run.keepState(this::enterMade);
     for (int i = 0; i < results.size(); i++) {
       ShuffleMessage back = message.returning(i, i == results.size() - 1, results.get(i));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Sinks;
+import io.refinery.contracts.flow.Flow;
 import io.refinery.stream.change.Truncations;
 import io.refinery.stream.operator.OutputWriter;
 import io.refinery.stream.record.Header;
@@ -18,11 +19,13 @@ import java.util.List;
  * @param task the one that keeps the record's account
  * @param whole whether a replay of the source record would make this row, and no other
  */
-public record SinkTrace(String origin, int task, long row, int version, boolean whole) {
+public record SinkTrace(
+    String origin, String source, int task, long row, int version, boolean whole) {
   public static SinkTrace of(List<Header> headers) {
-    String[] trace = text(headers, Sinks.TRACE).split("/", -1);
+    String[] trace = text(headers, Sinks.TRACE).split("/", 4);
     return new SinkTrace(
         text(headers, Sinks.ORIGIN),
+        trace.length > 3 ? trace[3] : Flow.LONE_SOURCE,
         Integer.parseInt(trace[0]),
         Long.parseLong(trace[1]),
         Integer.parseInt(text(headers, OutputWriter.VERSION)),
@@ -42,7 +45,13 @@ public record SinkTrace(String origin, int task, long row, int version, boolean 
     headers.add(new Header(Sinks.ORIGIN, source.origin().getBytes(UTF_8)));
     headers.add(
         new Header(
-            Sinks.TRACE, (task + "/" + source.row() + (whole ? "/1" : "/0")).getBytes(UTF_8)));
+            Sinks.TRACE,
+            (task
+                    + "/"
+                    + source.row()
+                    + (whole ? "/1" : "/0")
+                    + (source.source().equals(Flow.LONE_SOURCE) ? "" : "/" + source.source()))
+                .getBytes(UTF_8)));
     return new OutputRecord(
         record.topic(), record.partition(), record.key(), record.value(), headers);
   }

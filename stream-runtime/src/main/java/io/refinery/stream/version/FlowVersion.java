@@ -5,6 +5,8 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.StoredStepState;
+import io.refinery.engine.plan.FlowGraph;
+import io.refinery.engine.plan.FlowNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,10 +67,17 @@ public record FlowVersion(
   /** Each topic that it writes, in the order of the flow's targets. */
   public List<StreamTarget> targets() {
     List<StreamTarget> targets = new ArrayList<>();
+    FlowGraph graph = FlowGraph.of(flow);
     for (int place = 0; place < flow.targets().size(); place++) {
       Target target = flow.targets().get(place);
+      List<StreamSource> own =
+          graph.sourcesOf(graph.nodes(FlowNode.Kind.TARGET).get(place)).stream()
+              .map(sources::get)
+              .toList();
       for (String topic : target.topics()) {
-        targets.add(new StreamTarget(place, target.through(topic), sources, schemas.get(topic)));
+        targets.add(
+            new StreamTarget(
+                place, target.through(topic), own.isEmpty() ? sources : own, schemas.get(topic)));
       }
     }
     return targets;

@@ -2,9 +2,7 @@ package io.refinery.stream.version;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import io.refinery.contracts.Topics;
-import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Source;
 import java.util.Collection;
 import java.util.List;
@@ -25,17 +23,10 @@ public record Subscription(List<String> topics, @Nullable Pattern pattern, Set<S
     return new Subscription(topics.stream().distinct().toList(), null, Set.of());
   }
 
-  /** What a source's text names, or a {@link Refusal} of a pattern that could take for ever. */
+  /** What a source's text names. */
   public static Subscription of(Source source, Collection<String> written) {
     String pattern = source.topicPattern();
-    try {
-      return pattern == null ? of(source.topics()) : matching(pattern, written);
-    } catch (PatternSyntaxException unfit) {
-      throw new Refusal(
-          source.node().nearest("topic_pattern").span(),
-          "this pattern cannot be used: " + unfit.getDescription(),
-          "write it without lookarounds and backreferences, or list the topics");
-    }
+    return pattern == null ? of(source.topics()) : matching(pattern, written);
   }
 
   public static Subscription matching(String pattern, Collection<String> written) {

@@ -34,6 +34,7 @@ import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.ReadyVersion;
 import io.refinery.stream.version.StateLineage;
 import io.refinery.stream.version.StreamSource;
+import io.refinery.stream.version.Subscription;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +42,8 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +78,7 @@ final class Tasks implements Supervision {
   private ReprocessingRange history;
   private StoredReprocessing reprocessing;
 
-  private final TaskContext flow;
+  private TaskContext flow;
   private final List<ReadyVersion> versions = new ArrayList<>();
   private final List<Partition> partitions = new ArrayList<>();
 
@@ -87,25 +90,73 @@ final class Tasks implements Supervision {
     final Queue<OutputRecord> shuffle = new ArrayDeque<>();
     FlowTask task;
     long offset;
+    final Map<String, Long> offsets = new HashMap<>();
   }
 
   Tasks(int count) {
+    this(Map.of("in", count));
+  }
+
+  /** Reads topics with so many partitions each. */
+  Tasks(Map<String, Integer> topics) {
+    subscribe(topics);
+  }
+
+  /** Commits, and goes on with other topics, as after an edit or a new match of a pattern. */
+  void subscribe(Map<String, Integer> topics) {
+    partitions.forEach(each -> each.task.save());
+    int count = Collections.max(topics.values());
     InstantSource time = () -> Instant.ofEpochMilli(now);
-    SourceTopic source = new SourceTopic("in", "id", count);
     flow =
         new TaskContext(
-            List.of(source),
+            new TreeMap<>(topics)
+                .entrySet().stream()
+                    .map(
+                        topic ->
+                            new SourceTopic(
+                                topic.getKey(),
+                                topic.getKey().equals("in") ? "id" : topic.getKey(),
+                                topic.getValue()))
+                    .toList(),
             SHUFFLE,
             "commands",
-            count,
+            flow == null ? count : flow.keySpread(),
             key -> Utils.toPositive(Utils.murmur2(key)),
             FORMATS,
             this,
             time.withZone(ZoneOffset.UTC));
-    for (int partition = 0; partition < count; partition++) {
+    while (partitions.size() < count) {
       partitions.add(new Partition());
-      start(partition);
     }
+    IntStream.range(0, partitions.size()).forEach(this::start);
+  }
+
+  /** Has a task read the next record of a topic. Single quotes stand for double ones. */
+  void send(String topic, int partition, String key, String value) {
+    Partition into = partitions.get(partition);
+    into.task.fromSource(
+        topic,
+        into.offsets.merge(topic, 1L, Long::sum) - 1,
+        now,
+        key == null ? null : key.getBytes(UTF_8),
+        value == null ? null : value.replace('\'', '"').getBytes(UTF_8),
+        List.of());
+  }
+
+  /** The values written to a target, in their order. */
+  List<String> valuesOf(String topic) {
+    return toTargets.stream()
+        .filter(record -> record.topic().equals(topic))
+        .map(
+            record ->
+                record.value() == null
+                    ? "null"
+                    : new String(record.value(), UTF_8).replace('"', '\''))
+        .toList();
+  }
+
+  boolean isAhead(String topic, int partition) {
+    return partitions.get(partition).task.isAhead(topic);
   }
 
   void publish(String steps) {
@@ -123,7 +174,7 @@ final class Tasks implements Supervision {
         new FlowVersion(
             versions.size() + 1,
             parsed,
-            List.of(new StreamSource(parsed.source(), "in", Format.JSON)),
+            sourcesOf(parsed),
             Map.of(),
             reprocessing,
             Map.of(),
@@ -132,8 +183,23 @@ final class Tasks implements Supervision {
         new ReadyVersion(
             version,
             compile(version),
-            parsed.targets().stream().map(target -> topic(target.topic())).toList(),
+            version.targets().stream().map(target -> topic(target.topic())).toList(),
             topic(REJECTS)));
+  }
+
+  private static List<StreamSource> sourcesOf(Flow flow) {
+    List<StreamSource> sources = new ArrayList<>();
+    flow.sources()
+        .forEach(
+            (name, source) ->
+                sources.add(
+                    new StreamSource(
+                        sources.size(),
+                        name,
+                        source,
+                        Subscription.of(source, List.of()),
+                        Format.JSON)));
+    return sources;
   }
 
   private static Plan compile(FlowVersion version) {
@@ -159,6 +225,7 @@ final class Tasks implements Supervision {
   void read(int partition, String key, String json, List<Header> headers) {
     Partition into = partitions.get(partition);
     into.task.fromSource(
+        "in",
         into.offset++,
         now,
         key.getBytes(UTF_8),
@@ -175,7 +242,7 @@ final class Tasks implements Supervision {
     Partition into = partitions.get(partition);
     byte[] json = value == null ? null : value.replace('\'', '"').getBytes(UTF_8);
     into.task.fromSource(
-        into.offset++, timestamp, key == null ? null : key.getBytes(UTF_8), json, List.of());
+        "in", into.offset++, timestamp, key == null ? null : key.getBytes(UTF_8), json, List.of());
   }
 
   /** Publishes a version that reads the first partition again from an offset. */
@@ -189,13 +256,14 @@ final class Tasks implements Supervision {
   }
 
   Rewind.Seek seekDue(int partition) {
-    return partitions.get(partition).task.seekDue();
+    return partitions.get(partition).task.seekDue("in");
   }
 
   void readAt(int partition, long offset, String value, List<Header> headers) {
     Partition into = partitions.get(partition);
     into.offset = offset + 1;
-    into.task.fromSource(offset, now, null, value.replace('\'', '"').getBytes(UTF_8), headers);
+    into.task.fromSource(
+        "in", offset, now, null, value.replace('\'', '"').getBytes(UTF_8), headers);
   }
 
   long committedOffset(int partition) {
@@ -251,8 +319,9 @@ final class Tasks implements Supervision {
 
   List<StoredReject> openRejects(int partition) {
     Partition of = partitions.get(partition);
-    Ledger ledger = new Ledger(of.ledger, "id");
-    return LongStream.rangeClosed(1, of.offset)
+    Ledger ledger = new Ledger(of.ledger);
+    return LongStream.rangeClosed(
+            1, Math.max(of.offset, of.offsets.isEmpty() ? 0 : positions().of(partition).getRead()))
         .mapToObj(ledger::openReject)
         .filter(Objects::nonNull)
         .toList();
@@ -311,7 +380,7 @@ final class Tasks implements Supervision {
 
   StoredReject rejectOfWindow(int partition, long number) {
     long row = SourceRecord.madeRow(number);
-    return new Ledger(partitions.get(partition).ledger, "id").openReject(row);
+    return new Ledger(partitions.get(partition).ledger).openReject(row);
   }
 
   /** The first ticks send the marks, and the second close what those allow. */
@@ -386,8 +455,7 @@ final class Tasks implements Supervision {
 
   Positions positions() {
     partitions.forEach(each -> each.task.save());
-    return new Positions(
-        partitions.stream().map(each -> new Ledger(each.ledger, "id").saved()).toList());
+    return new Positions(partitions.stream().map(each -> new Ledger(each.ledger).saved()).toList());
   }
 
   List<String> values() {
@@ -443,7 +511,7 @@ final class Tasks implements Supervision {
   }
 
   private void write(OutputRecord record, long timestamp) {
-    if (record.topic().startsWith("out")) {
+    if (!List.of(SHUFFLE, REJECTS, "commands").contains(record.topic())) {
       toTargets.add(record);
     }
     if (record.topic().equals(SHUFFLE)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredCommand;
+import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.kafka.client.OffsetJump;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.client.RecordBatches;
@@ -15,8 +16,11 @@ import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.task.FlowTask;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -70,7 +74,8 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
   private final class Running {
     private final ProcessorContext<byte[], String> context;
     private final SourceBrake brake = SourceBrake.ofThisThread();
-    private final TopicPartition source;
+    private final List<TopicPartition> sources = new ArrayList<>();
+    private final Set<String> sourceNames = new HashSet<>();
     private final TopicPartition shuffle;
     private final TaskStateStore state;
     private final FlowTask task;
@@ -86,7 +91,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     Running(ProcessorContext<byte[], String> context) {
       this.context = context;
       int partition = context.taskId().partition();
-      source = new TopicPartition(flow.sources().get(0).name(), partition);
+
       shuffle = new TopicPartition(flow.topics().shuffle(), partition);
       KeyValueStore ledger = new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE));
       state =
@@ -98,11 +103,20 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       task = new FlowTask(flow.context(), partition, ledger, state, this::write);
       saving = hooks.open(context, task::save);
       load = loads.open(partition);
-      brake.cursors().open(source, task.savedOffset(flow.sources().get(0).id()));
+      for (SourceTopic topic : flow.context().topicsOf(partition)) {
+        read(topic, partition);
+      }
       brake.cursors().open(shuffle, task.savedOffset(Ledger.SHUFFLE));
-      brake.watch(source, task::isCrowded);
-      brake.steer(source, task::seekDue);
       brake.stayAwake();
+    }
+
+    private void read(SourceTopic topic, int partition) {
+      TopicPartition source = new TopicPartition(topic.name(), partition);
+      sources.add(source);
+      sourceNames.add(topic.name());
+      brake.cursors().open(source, task.savedOffset(topic.id()));
+      brake.watch(source, () -> task.isCrowded() || task.isAhead(topic.name()));
+      brake.steer(source, () -> task.seekDue(topic.name()));
     }
 
     void process(Record<byte[], TimestampedValue> record) {
@@ -139,12 +153,12 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         byte @Nullable [] key,
         byte @Nullable [] value,
         Headers headers) {
-      if (topic.equals(source.topic())) {
+      if (sourceNames.contains(topic)) {
         OffsetJump jump = value == null ? OffsetJump.in(headers) : null;
         if (jump == null) {
-          task.fromSource(offset, timestamp, key, value, KafkaHeaders.of(headers));
+          task.fromSource(topic, offset, timestamp, key, value, KafkaHeaders.of(headers));
         } else {
-          task.jump(jump.to(), jump.missed(), KafkaHeaders.of(headers));
+          task.jump(topic, jump.to(), jump.missed(), KafkaHeaders.of(headers));
         }
       } else if (topic.equals(shuffle.topic())) {
         task.fromShuffle(offset, key, requireNonNull(value));
@@ -227,7 +241,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     void close() {
       saving.close();
       load.close();
-      brake.forget(source);
+      sources.forEach(brake::forget);
       brake.forget(shuffle);
       Stream.of(workTicks, windowTicks, sweepTicks)
           .filter(Objects::nonNull)
