@@ -19,7 +19,9 @@ public final class DatasetTargets {
     Set<String> written = new HashSet<>();
     for (Target target : flow.targets()) {
       String name = target.dataset();
-      if (name != null && (name.equals(flow.source().dataset()) || !written.add(name))) {
+      if (name != null
+          && (flow.sources().values().stream().anyMatch(source -> name.equals(source.dataset()))
+              || !written.add(name))) {
         throw new Refusal(
             target.node().nearest("dataset").span(),
             Values.quote(name)

@@ -1,46 +1,49 @@
 package io.refinery.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
-import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.table.TableSinks;
-import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.MaxRejected;
 import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow run from a file, table or query to files, tables and datasets, all or nothing.
+ * A flow run from files, tables and queries to files, tables and datasets, all or nothing.
  *
  * @param flowFile where the flow was read from, which its paths are relative to
- * @param input a file in place of the flow's source
  * @param output a file in place of the flow's targets, which gets every refined row
+ * @param at the sources, steps or routes whose rows that file gets, if not those of all targets
  */
 public record FileRun(
     Flow flow,
     Path flowFile,
-    @Nullable Path input,
+    InputFiles inputs,
     @Nullable Path output,
+    List<String> at,
     @Nullable Path rejects,
     Map<String, Path> datasets,
     Connections connections,
@@ -54,11 +57,26 @@ public record FileRun(
       @Nullable Path rejects,
       Map<String, Path> datasets,
       Connections connections) {
-    this(flow, flowFile, input, output, rejects, datasets, connections, null);
+    this(
+        flow,
+        flowFile,
+        InputFiles.of(input),
+        output,
+        List.of(),
+        rejects,
+        datasets,
+        connections,
+        null);
   }
 
-  /** What a run did. {@code rejects} is null if there were none. */
-  public record Report(Counts counts, List<String> outputs, @Nullable Path rejects) {}
+  /**
+   * What a run did.
+   *
+   * @param sources the counts of each source by its name, which add up to the others
+   * @param rejects null if there were none
+   */
+  public record Report(
+      Counts counts, Map<String, Counts> sources, List<String> outputs, @Nullable Path rejects) {}
 
   /**
    * Runs the flow. A {@link Refusal} or {@link DataRefusal} comes before anything is written, and a
@@ -82,38 +100,53 @@ public record FileRun(
       Consumer<Problem> flowNotes,
       RunMeter meter,
       @Nullable RunServer server) {
-    boolean served = server != null && flow.source().dataset() != null;
-    FlowInput from = input == null && (served || flow.source().isDatabase()) ? null : source();
-    List<FlowOutput> outputs = outputs(flowNotes, server != null);
+    FlowGraph graph = graph();
+    SourceOpener opener = new SourceOpener(flow, flowFile, inputs, datasets, connections, server);
+    opener.requireReadable(graph);
+    Map<Integer, FlowOutput> files = outputs(flowNotes, server != null);
+    List<FlowOutput> outputs = List.copyOf(files.values());
     Path rejectsPath = rejects == null ? FlowOutput.rejects(outputs, flow.name()) : rejects;
-    refuseOverwriting(from, outputs, rejectsPath);
+    refuseOverwriting(opener, outputs, rejectsPath);
     List<RowSink> sinks = new ArrayList<>();
-    try (RowSource source = from == null ? withoutFile(server) : from.open(fileNotes);
-        TableSinks tables = new TableSinks(connections, source, fileNotes);
+    try (RunSources sources = opener.open(graph, fileNotes);
+        TableSinks tables = new TableSinks(connections, null, fileNotes);
         DatasetFiles references = new DatasetFiles(datasets, fileNotes)) {
+      sources.all().forEach(tables::keepApartFrom);
       Plan plan =
           Plan.compile(
-              output == null ? flow : flow.withTargets(List.of()),
-              source.rowSchema(),
+              flow,
+              graph,
+              sources.rowSchemas(),
               Environment.bounded(server == null ? references : server));
       plan.notes().forEach(flowNotes);
-      FirstRecords.showTo(plan, source);
+      FirstRecords.showTo(plan, sources);
+      // Rejects that run again leave the targets of other branches and sources as they are.
+      Set<Integer> reached = output == null ? sources.targetsIn(plan) : Set.of(0);
+      files.keySet().retainAll(reached);
       try (RejectsFile rejectsFile =
           new RejectsFile(
               rejectsPath,
               rejects != null,
-              RejectedRecords.layoutOf(source),
+              flow,
+              sources,
               outputs.stream().flatMap(each -> Stream.ofNullable(each.place().path())).toList())) {
-        open(outputs, tables, references, server, plan.rowSchema(), sinks);
-        Run run = new Run(source, sinks, rejectsFile, meter);
+        for (int place = 0; place < (output == null ? flow.targets().size() : 1); place++) {
+          sinks.add(
+              reached.contains(place)
+                  ? open(place, files.get(place), tables, references, server, plan.rowSchema(place))
+                  : new Passing(row -> {}));
+        }
+        Run run = new Run(sources, sinks, RejectSink.of(rejectsFile::add), meter);
         Counts counts = run.through(plan, SpillSpace.ofThisProcess());
+        Map<String, Counts> bySource = new LinkedHashMap<>();
+        flow.sourceNames().forEach(name -> bySource.put(name, run.bySource().get(bySource.size())));
         FirstRecords.requireMatched(plan);
         plan.hidden().unseen().forEach(flowNotes);
         long lost = rejectsFile.aggregatedRows();
         Counts totals = new Counts(run.totalsWritten() + lost, run.totalsWritten(), 0, lost, 0);
         String objection =
             new RejectGuard(maxRejected, server == null ? "--max-rejected" : "max_rejected")
-                .objection(counts, totals, () -> replaced(outputs, sinks));
+                .objection(counts, totals, () -> replaced(files.values(), sinks));
         if (objection != null) {
           rejectsFile.finish();
           rejectsFile.commit();
@@ -128,7 +161,7 @@ public record FileRun(
         rejectsFile.finish();
         if (server != null) {
           rejectsFile.commit();
-          server.awaitLeave(counts);
+          server.awaitLeave(counts, bySource);
         }
         // A commit can still fail where a file's renaming hardly can, so it goes first.
         tables.commit();
@@ -143,7 +176,8 @@ public record FileRun(
         }
         return new Report(
             counts,
-            outputs.stream().map(each -> each.place().toString()).toList(),
+            bySource,
+            files.values().stream().map(each -> each.place().toString()).toList(),
             rejectsFile.hasAny() ? rejectsPath : null);
       }
     } finally {
@@ -152,7 +186,7 @@ public record FileRun(
   }
 
   /** The targets whose earlier rows a commit would do away with. */
-  private List<String> replaced(List<FlowOutput> outputs, List<RowSink> sinks) {
+  private List<String> replaced(Collection<FlowOutput> outputs, List<RowSink> sinks) {
     List<String> names = new ArrayList<>();
     List<FlowOutput> whole = new ArrayList<>(outputs);
     for (int place = 0; output == null && place < sinks.size(); place++) {
@@ -173,53 +207,34 @@ public record FileRun(
     return names;
   }
 
-  private RowSource withoutFile(@Nullable RunServer server) {
-    return server == null || flow.source().isDatabase()
-        ? TableSource.of(flow.source(), connections)
-        : server.read(flow.source());
+  private FlowGraph graph() {
+    if (output == null) {
+      return FlowGraph.of(flow);
+    }
+    return FlowGraph.upTo(flow, at.isEmpty() ? FlowGraph.of(flow).requireSound().outputs() : at);
   }
 
-  /** Opens a sink for each target, in their order. */
-  private void open(
-      List<FlowOutput> outputs,
+  private RowSink open(
+      int place,
+      @Nullable FlowOutput file,
       TableSinks tables,
       DatasetFiles references,
       @Nullable RunServer server,
-      RowSchema rowSchema,
-      List<RowSink> sinks) {
-    Iterator<FlowOutput> files = outputs.iterator();
-    if (output != null) {
-      sinks.add(files.next().open(rowSchema));
-      return;
+      RowSchema rowSchema) {
+    Target target = output == null ? flow.targets().get(place) : null;
+    if (target != null && target.table() != null) {
+      return tables.open(target, rowSchema);
+    } else if (target != null && target.dataset() != null) {
+      return server == null
+          ? references.write(target, requireNonNull(file), rowSchema)
+          : server.write(target, rowSchema);
     }
-    for (Target target : flow.targets()) {
-      if (target.dataset() == null) {
-        sinks.add(
-            target.table() == null ? files.next().open(rowSchema) : tables.open(target, rowSchema));
-      } else {
-        sinks.add(
-            server == null
-                ? references.write(target, files.next(), rowSchema)
-                : server.write(target, rowSchema));
-      }
-    }
+    return requireNonNull(file).open(rowSchema);
   }
 
-  private FlowInput source() {
-    FlowInput from = FlowInput.of(flow, flowFile, input, datasets, connections);
-    if (from == null) {
-      String dataset = flow.source().dataset();
-      throw new Refusal(
-          flow.source().node().span(),
-          "run reads only files, tables and queries",
-          dataset == null
-              ? "give a file in place of this source with --input, or publish the flow"
-              : "give this dataset's file with --dataset " + dataset + "=FILE");
-    }
-    return from;
-  }
-
-  private List<FlowOutput> outputs(Consumer<Problem> notes, boolean served) {
+  /** The files that are written, by the place of their target. */
+  private Map<Integer, FlowOutput> outputs(Consumer<Problem> notes, boolean served) {
+    Map<Integer, FlowOutput> files = new LinkedHashMap<>();
     if (output != null) {
       for (Target target : flow.targets()) {
         if (target.when() != null) {
@@ -230,25 +245,26 @@ public record FileRun(
                   "a filter step holds for every output"));
         }
       }
-      return List.of(FlowOutput.replacing(output));
+      files.put(0, FlowOutput.replacing(output));
+      return files;
     } else if (flow.targets().isEmpty()) {
       throw new DataRefusal(
           flowFile
               + ": the flow has no targets; name a file with --output, or - for standard output");
     }
     DatasetTargets.requireDistinct(flow);
-    return flow.targets().stream()
-        .filter(target -> target.table() == null && !(served && target.dataset() != null))
-        .map(
-            target ->
-                target.dataset() == null
-                    ? FlowOutput.of(target, flowFile, connections)
-                    : DatasetTargets.file(target, datasets))
-        .toList();
+    for (int place = 0; place < flow.targets().size(); place++) {
+      Target target = flow.targets().get(place);
+      if (target.dataset() == null && target.table() == null) {
+        files.put(place, FlowOutput.of(target, flowFile, connections));
+      } else if (target.dataset() != null && !served) {
+        files.put(place, DatasetTargets.file(target, datasets));
+      }
+    }
+    return files;
   }
 
-  private void refuseOverwriting(
-      @Nullable FlowInput source, List<FlowOutput> outputs, Path rejectsPath) {
+  private void refuseOverwriting(SourceOpener sources, List<FlowOutput> outputs, Path rejectsPath) {
     Map<FilePlace, String> used = new LinkedHashMap<>();
     used.put(new FilePlace.Local(flowFile), "the flow");
     Map<String, Path> onlyRead = new HashMap<>(datasets);
@@ -256,8 +272,11 @@ public record FileRun(
       flow.targets().forEach(target -> onlyRead.remove(target.dataset()));
     }
     onlyRead.forEach((name, path) -> used.put(new FilePlace.Local(path), "the dataset " + name));
-    if (source != null) {
-      used.put(source.place(), "the input");
+    for (int place = 0; place < flow.sources().size(); place++) {
+      FlowInput source = sources.file(place);
+      if (source != null) {
+        used.put(source.place(), "the input");
+      }
     }
     outputs.forEach(each -> claim(each.place(), "an output", used));
     claim(new FilePlace.Local(rejectsPath), "the rejects file", used);

@@ -22,27 +22,40 @@ public final class FirstRecords {
   private FirstRecords() {}
 
   /** Refuses the flow if that was all of the input, and a step matched nothing in it. */
-  public static void showTo(Plan plan, RowSource source) {
+  public static void showTo(Plan plan, RunSources sources) {
     if (plan.hidden().isEmpty()) {
       return;
     }
     List<Row> rows = new ArrayList<>();
-    Reading reading;
+    boolean isAll = true;
+    for (int place : sources.places()) {
+      isAll &= take(place, sources.get(place), rows);
+    }
+    var unused = new OutputSampler(plan, rows);
+    if (isAll) {
+      requireMatched(plan);
+    }
+  }
+
+  /** The same, for a flow that has one source. */
+  public static void showTo(Plan plan, RowSource source) {
+    showTo(plan, RunSources.of(source));
+  }
+
+  /** Says whether these were all of the source's records. */
+  private static boolean take(int place, RowSource source, List<Row> rows) {
     try (RowCursor cursor = source.open()) {
+      long taken = 0;
       long bytes = 0;
-      for (reading = cursor.next();
-          reading != null && rows.size() < RECORDS && bytes < BYTES;
-          reading = cursor.next()) {
+      Reading reading = cursor.next();
+      for (; reading != null && taken < RECORDS && bytes < BYTES; reading = cursor.next()) {
         if (reading instanceof Fields fields
             && !(fields instanceof ChangeEvent event && event.kind() != ChangeEvent.Kind.ROW)) {
-          rows.add(new Row(fields, new Origin.Numbered(rows.size() + 1L)));
+          rows.add(new Row(fields, new Origin.Numbered(place, ++taken)));
           bytes += fields.bytes().length;
         }
       }
-    }
-    var unused = new OutputSampler(plan, rows);
-    if (reading == null) {
-      requireMatched(plan);
+      return reading == null;
     }
   }
 

@@ -20,14 +20,9 @@ import org.jspecify.annotations.Nullable;
  * The file that a flow reads to its end.
  *
  * @param format null where it is to be found from the content
- * @param standsIn whether it replaces the source; a rejects file then means the records in it
  */
 public record FlowInput(
-    FilePlace place,
-    @Nullable Format format,
-    ReadOptions options,
-    @Nullable Envelope envelope,
-    boolean standsIn) {
+    FilePlace place, @Nullable Format format, ReadOptions options, @Nullable Envelope envelope) {
 
   /** The file that stands for the flow's source, or null if there is none. */
   public static @Nullable FlowInput of(
@@ -36,7 +31,16 @@ public record FlowInput(
       @Nullable Path replacement,
       Map<String, Path> datasets,
       Connections connections) {
-    Source source = flow.source();
+    return of(flow.source(), flowFile, replacement, datasets, connections);
+  }
+
+  /** The same, for any of its sources. */
+  public static @Nullable FlowInput of(
+      Source source,
+      Path flowFile,
+      @Nullable Path replacement,
+      Map<String, Path> datasets,
+      Connections connections) {
     ReadOptions options = source.options();
     if (replacement == null && source.file() != null) {
       FilePlace place =
@@ -45,8 +49,7 @@ public record FlowInput(
           place,
           options.format() == null ? place.formatByExtension() : options.format(),
           options,
-          source.envelope(),
-          false);
+          source.envelope());
     }
     Path path =
         replacement != null
@@ -60,20 +63,25 @@ public record FlowInput(
         new FilePlace.Local(path),
         named != null || source.isStream() ? named : options.format(),
         options,
-        source.envelope(),
-        replacement != null);
+        source.envelope());
   }
 
   /** Opens the file and passes on what reading it found. */
   public RowSource open(Consumer<String> notes) {
+    return read(place.read(), notes);
+  }
 
-    InputFile file = place.read();
-    RowSource records =
-        standsIn && RejectedRecords.areIn(file)
-            ? RejectedRecords.open(file, options, note -> notes.accept(file.name() + ": " + note))
-            : FileFormats.read(file, format, options);
+  RowSource read(InputFile file, Consumer<String> notes) {
+    return unwrapped(
+        FileFormats.read(file, format, options),
+        envelope,
+        note -> notes.accept(file.name() + ": " + note));
+  }
+
+  static RowSource unwrapped(
+      RowSource records, @Nullable Envelope envelope, Consumer<String> notes) {
     RowSource source = envelope == null ? records : EnvelopeSource.of(records, envelope);
-    source.notes().forEach(note -> notes.accept(file.name() + ": " + note));
+    source.notes().forEach(notes);
     return source;
   }
 }

@@ -8,27 +8,29 @@ import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.Repeat;
 import io.refinery.engine.plan.RowListener;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One part of a source, refined row by row on any thread, and held until its turn comes. */
 final class PartRun implements RowListener {
   /** A join can make a small part into any number of rows. */
   private static final int MOST_HELD_BYTES = 2 << 20;
 
-  private record Held(long row, Reject reject, String record) {}
-
-  private final RowSource source;
+  private final Plan plan;
+  private final RunSources sources;
+  private final Function<Row, @Nullable Repeat> repeats;
   private final List<RowSink.Portion> portions;
-  private final List<Held> rejects = new ArrayList<>();
+  private final List<RejectSink.Rejected> rejects = new ArrayList<>();
   private final RejectSink rejectSink;
   private final Runnable awaitTurn;
   private final long[] written;
@@ -39,15 +41,23 @@ final class PartRun implements RowListener {
   private long rejected;
   private boolean reached;
 
-  PartRun(RowSource source, List<RowSink> sinks, RejectSink rejectSink, Runnable awaitTurn) {
+  PartRun(
+      Plan plan,
+      RunSources sources,
+      Function<Row, @Nullable Repeat> repeats,
+      List<RowSink> sinks,
+      RejectSink rejectSink,
+      Runnable awaitTurn) {
     this.rejectSink = rejectSink;
     this.awaitTurn = awaitTurn;
-    this.source = source;
+    this.plan = plan;
+    this.sources = sources;
+    this.repeats = repeats;
     written = new long[sinks.size()];
     portions = sinks.stream().map(sink -> Objects.requireNonNull(sink.portion())).toList();
   }
 
-  PartRun through(Plan plan, RowSource.Part part, RunMeter meter) {
+  PartRun through(int source, RowSource.Part part, RunMeter meter) {
     try (RowCursor cursor = part.cursor().get()) {
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
         long row = part.firstRow() + in++;
@@ -55,11 +65,9 @@ final class PartRun implements RowListener {
         anyRejected = false;
         reached = false;
         if (reading instanceof Fields fields) {
-          plan.runAlone(new Row(fields, new Origin.Numbered(row)), this);
+          plan.runAlone(new Row(fields, new Origin.Numbered(source, row)), this);
         } else if (reading instanceof Reading.Unreadable fault) {
-          hold(
-              new Held(
-                  row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text())));
+          hold(RejectSink.Rejected.unreadable(source, row, fault, cursor));
         }
         if (anyRejected) {
           rejected++;
@@ -80,15 +88,15 @@ final class PartRun implements RowListener {
 
   private void passOn() {
     portions.forEach(RowSink.Portion::append);
-    rejects.forEach(held -> rejectSink.add(held.row, held.reject, held.record));
+    rejects.forEach(rejectSink::add);
     rejects.clear();
     heldInRejects = 0;
   }
 
-  private void hold(Held reject) {
+  private void hold(RejectSink.Rejected reject) {
     anyRejected = true;
     rejects.add(reject);
-    heldInRejects += reject.record.length() + reject.reject.reason().length();
+    heldInRejects += reject.record().length() + reject.reject().reason().length();
     limit(heldInRejects);
   }
 
@@ -126,11 +134,16 @@ final class PartRun implements RowListener {
 
   @Override
   public void rejected(Row row, Reject reject) {
-    hold(new Held(row.origin().row(), reject, Run.asItCame(row, source)));
+    hold(RejectSink.Rejected.of(row, reject, plan, sources));
+  }
+
+  @Override
+  public @Nullable Repeat repeat(Row row) {
+    return repeats.apply(row);
   }
 
   @Override
   public void failed(Row row, Reject reject) {
-    throw RowProcessor.stopped(row, reject);
+    throw RowProcessor.stopped(row, reject, plan);
   }
 }

@@ -3,56 +3,57 @@ package io.refinery.runner;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
+import io.refinery.engine.plan.FlowNode;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
-import io.refinery.engine.value.Failure;
 import io.refinery.runner.spill.SpillSpace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What a plan makes of the first records of a source. It is held in memory, and nothing is written.
+ * What a plan makes of the first records of each source. It is held in memory, and nothing is
+ * written.
  *
  * @param rowsByTarget the rows for each of the flow's targets, or for the one of a flow with none
  * @param rows each refined row once, whichever targets it goes to
  */
 public record Preview(
-    List<Row> rows, List<List<Row>> rowsByTarget, List<Rejected> rejects, Counts counts) {
-  /** A reject, with its record as it came, written as JSON. */
-  public record Rejected(long row, Reject reject, String record) {}
-
-  public static Preview of(Plan plan, int targets, RowSource source, long mostRecords) {
+    List<Row> rows,
+    List<List<Row>> rowsByTarget,
+    List<RejectSink.Rejected> rejects,
+    Counts counts) {
+  public static Preview of(Plan plan, RunSources sources, long mostRecords) {
     List<Row> rows = new ArrayList<>();
     List<List<Row>> byTarget =
-        Stream.<List<Row>>generate(ArrayList::new).limit(Math.max(1, targets)).toList();
+        Stream.<List<Row>>generate(ArrayList::new).limit(targetsOf(plan)).toList();
     Consumer<Row> toAny = once(rows::add);
     List<RowSink> sinks =
         byTarget.stream().<RowSink>map(own -> new Passing(toAny.andThen(own::add))).toList();
-    List<Rejected> rejects = new ArrayList<>();
+    List<RejectSink.Rejected> rejects = new ArrayList<>();
     Counts counts =
-        new Run(
-                source,
-                sinks,
-                (row, reject, record) -> rejects.add(new Rejected(row, reject, record)))
+        new Run(sources, sinks, RejectSink.of(rejects::add), new RunMeter())
             .through(plan, SpillSpace.ofThisProcess(), mostRecords);
     return new Preview(rows, byTarget, rejects, counts);
   }
 
   /** Hands over each refined row of the whole source, and holds none. */
-  public static void forEachRow(Plan plan, int targets, RowSource source, Consumer<Row> action) {
-    List<RowSink> sinks = Collections.nCopies(Math.max(1, targets), new Passing(once(action)));
-    new Run(source, sinks, (row, reject, record) -> {}).through(plan, SpillSpace.ofThisProcess());
+  public static void forEachRow(Plan plan, RunSources sources, Consumer<Row> action) {
+    List<RowSink> sinks = Collections.nCopies(targetsOf(plan), new Passing(once(action)));
+    new Run(sources, sinks, RejectSink.NONE, new RunMeter())
+        .through(plan, SpillSpace.ofThisProcess());
   }
 
   /** Hands over each reject of the whole source, for a plan without targets. */
   public static void forEachReject(Plan plan, RowSource source, RejectSink rejects) {
     new Run(source, List.of(new Passing(row -> {})), rejects)
         .through(plan, SpillSpace.ofThisProcess());
+  }
+
+  private static int targetsOf(Plan plan) {
+    return plan.graph().nodes(FlowNode.Kind.TARGET).size();
   }
 
   /** A row comes to its targets one after the other. */
@@ -64,22 +65,5 @@ public record Preview(
         action.accept(row);
       }
     };
-  }
-
-  private record Passing(Consumer<Row> action) implements RowSink {
-    @Override
-    public @Nullable Failure write(Row row) {
-      action.accept(row);
-      return null;
-    }
-
-    @Override
-    public void finish() {}
-
-    @Override
-    public void commit() {}
-
-    @Override
-    public void close() {}
   }
 }

@@ -1,16 +1,14 @@
 package io.refinery.runner;
 
-import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.InputFile;
-import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.job.ProfileOptions;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.ProfileResult;
+import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.profile.Checks;
 import io.refinery.engine.profile.Profile;
@@ -21,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +59,7 @@ public record ProfileRun(
       ProfileReport report =
           profile().report(run.options.level(), plan.rowSchema(), plan.meanings());
       return new ProfileResult(
-          report, Checks.from(report, run.flow.source().isStream()), counts, sink.sample().rows());
+          report, Checks.from(report, run.flow.isStream()), counts, sink.sample().rows());
     }
   }
 
@@ -75,9 +72,14 @@ public record ProfileRun(
             flowNotes,
             meter,
             null,
-            (row, reject, record) -> {
+            null,
+            rejected -> {
               if (first.isEmpty()) {
-                first.add("row " + row + ": " + reject.reason());
+                String source =
+                    flow.sources().size() > 1
+                        ? " of " + flow.sourceNames().get(rejected.source())
+                        : "";
+                first.add("row " + rejected.row() + source + ": " + rejected.reject().reason());
               }
             });
     if (found.counts.rejected() > 0) {
@@ -99,54 +101,58 @@ public record ProfileRun(
       RunMeter meter,
       RunServer server,
       Path rejects) {
-    try (RejectsFile file = new RejectsFile(rejects, true, Map.of(), List.of())) {
-      Found found = execute(notes, flowNotes, meter, server, file);
-      file.finish();
-      file.commit();
-      return found;
-    }
+    return execute(notes, flowNotes, meter, server, rejects, rejected -> {});
   }
 
+  /** Rejects go to the file if one is named, and else to the sink. */
   private Found execute(
       Consumer<String> notes,
       Consumer<Problem> flowNotes,
       RunMeter meter,
       @Nullable RunServer server,
-      RejectSink rejects) {
+      @Nullable Path rejects,
+      Consumer<RejectSink.Rejected> sink) {
+    FlowGraph graph = FlowGraph.upToLastStep(flow);
     return InputFile.watching(
         meter::read,
         () -> {
-          try (RowSource source = open(notes, server);
-              DatasetFiles references = new DatasetFiles(datasets, notes)) {
+          try (RunSources sources = opener(server).open(graph, notes);
+              DatasetFiles references = new DatasetFiles(datasets, notes);
+              RejectsFile file =
+                  rejects == null
+                      ? null
+                      : new RejectsFile(rejects, true, flow, sources, List.of())) {
             Plan plan =
                 Plan.compile(
                     flow,
-                    source.rowSchema(),
+                    graph,
+                    sources.rowSchemas(),
                     Environment.bounded(server == null ? references : server));
             plan.notes().forEach(flowNotes);
-            ProfileSink sink = new ProfileSink(options, plan.rowSchema());
+            ProfileSink profile = new ProfileSink(options, plan.rowSchema());
             Counts counts =
-                new Run(source, List.of(sink), rejects, meter)
+                new Run(
+                        sources,
+                        List.of(profile),
+                        RejectSink.of(file == null ? sink : file::add),
+                        meter)
                     .through(plan, SpillSpace.ofThisProcess());
-            sink.finish();
-            return new Found(this, plan, sink, counts);
+            profile.finish();
+            if (file != null) {
+              file.finish();
+              file.commit();
+            }
+            return new Found(this, plan, profile, counts);
           }
         });
   }
 
-  /** Whether the input is one that only a server has. */
+  /** Whether an input is one that only a server has. */
   public boolean needsServer() {
-    Source source = flow.source();
-    return input == null
-        && (source.isStream()
-            || (source.dataset() != null && !datasets.containsKey(source.dataset())));
+    return FlowGraph.upToLastStep(flow).sourcesInUse().stream().anyMatch(opener(null)::needsServer);
   }
 
-  private RowSource open(Consumer<String> notes, @Nullable RunServer server) {
-    if (needsServer()) {
-      return Objects.requireNonNull(server).read(flow.source());
-    }
-    FlowInput file = FlowInput.of(flow, flowFile, input, datasets, connections);
-    return file == null ? TableSource.of(flow.source(), connections) : file.open(notes);
+  private SourceOpener opener(@Nullable RunServer server) {
+    return new SourceOpener(flow, flowFile, InputFiles.of(input), datasets, connections, server);
   }
 }

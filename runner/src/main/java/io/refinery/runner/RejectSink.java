@@ -1,6 +1,14 @@
 package io.refinery.runner;
 
+import io.refinery.connectors.RowCursor;
+import io.refinery.engine.plan.Branch;
+import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Json;
+import java.util.function.Consumer;
 
 /** Takes the records that a run rejects. */
 @FunctionalInterface
@@ -8,6 +16,56 @@ public interface RejectSink {
   /** In place of the number, for a row that an aggregate made of many. */
   long NO_ROW = 0;
 
+  RejectSink NONE = (row, reject, record) -> {};
+
+  /**
+   * One reject of a record.
+   *
+   * @param source the place of its source in the flow
+   * @param row its number there, from 1
+   * @param record as it came, written as one JSON value
+   */
+  record Rejected(int source, long row, Branch branch, Reject reject, String record) {
+    static Rejected of(Row row, Reject reject, Plan plan, RunSources sources) {
+      Origin origin = row.origin();
+      return new Rejected(
+          origin.source(),
+          origin.isRecord() ? origin.row() : NO_ROW,
+          plan.branchOf(row),
+          reject,
+          sources.asItCame(row));
+    }
+
+    static Rejected unreadable(int source, long row, Reading.Unreadable fault, RowCursor cursor) {
+      return new Rejected(
+          source,
+          row,
+          Branch.WHOLE,
+          new Reject(Reject.SOURCE, null, fault.reason()),
+          Json.write(cursor.text()));
+    }
+  }
+
   /** Takes the record of this row, counted from 1, as it came and written as one JSON value. */
   void add(long row, Reject reject, String record);
+
+  /** The same, for a sink that cares which source and branch it is of. */
+  default void add(Rejected rejected) {
+    add(rejected.row, rejected.reject, rejected.record);
+  }
+
+  /** A sink that is told all that is known of each reject. */
+  static RejectSink of(Consumer<Rejected> taking) {
+    return new RejectSink() {
+      @Override
+      public void add(long row, Reject reject, String record) {
+        add(new Rejected(0, row, Branch.WHOLE, reject, record));
+      }
+
+      @Override
+      public void add(Rejected rejected) {
+        taking.accept(rejected);
+      }
+    };
+  }
 }

@@ -1,6 +1,7 @@
 package io.refinery.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
@@ -9,10 +10,12 @@ import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.Spool;
+import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.plan.Branch;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
@@ -21,18 +24,21 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
+import io.refinery.engine.value.Values;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a rejects file, or an export of a flow's rejects, as the records that it holds. */
-final class RejectedRecords {
+final class RejectedRecords implements AutoCloseable {
   private static final int PROBE = 8 * 1024;
   private static final Pattern BEGINNING =
       Pattern.compile(
@@ -64,46 +70,120 @@ final class RejectedRecords {
     return own.isEmpty() && !times.isEmpty() ? Map.of("columns", times) : own;
   }
 
-  /** Takes over the file. The options are those of the flow's source. */
-  static RowSource open(InputFile file, ReadOptions options, Consumer<String> notes) {
+  /** Takes over the file. */
+  static RejectedRecords open(InputFile file, Consumer<String> notes) {
+    RowSource rejects = FileFormats.read(file, Format.JSONL, ReadOptions.DEFAULTS);
+    notes.accept("this is a rejects file, so the records in it are read");
+    return new RejectedRecords(file, rejects);
+  }
+
+  /** Those of a flow's sources that have records here. A line that names none is of the default. */
+  Set<String> sourcesAmong(List<String> names, String byDefault) {
+    Set<String> found = new HashSet<>();
+    forEach(
+        source -> true,
+        (reject, line) -> {
+          String name = requireNonNullElse(sourceOf(reject), byDefault);
+          if (!names.contains(name)) {
+            throw file.refusal(
+                "line "
+                    + line
+                    + " is of the source "
+                    + Values.quote(name)
+                    + ", which the flow does not have; "
+                    + Spelling.suggest(name, names));
+          } else if (!isMade(reject)) {
+            found.add(name);
+          }
+        });
+    return found;
+  }
+
+  /** The records of one source, read with its options. Their branches are noted in their order. */
+  RowSource recordsOf(
+      Predicate<@Nullable String> source,
+      ReadOptions options,
+      RejectedBranches branches,
+      Consumer<String> notes) {
     Spool spool = new Spool(file.name());
-    try (RowSource rejects = FileFormats.read(file, Format.JSONL, ReadOptions.DEFAULTS)) {
-      notes.accept("this is a rejects file, so the records in it are read");
-      return new RejectedRecords(file, rejects).unwrap(spool, options, notes);
+    try {
+      Map<?, ?> layout = layout(source);
+      boolean delimited = layout.containsKey("delimiter");
+      long made = spool(source, delimited, spool, branches);
+      if (made > 0) {
+        notes.accept("rows that an aggregate made are no records, and are left out: " + made);
+      }
+      return delimited
+          ? new DelimitedLines(spool, layout, options)
+          : FileFormats.read(spool.asFile(), Format.JSONL, withTimes(options, layout));
     } catch (RuntimeException e) {
       spool.close();
       throw e;
     }
   }
 
-  private RowSource unwrap(Spool spool, ReadOptions options, Consumer<String> notes) {
-    Map<?, ?> layout = layout();
-    boolean delimited = layout.containsKey("delimiter");
-    long[] made = {0};
-    forEach(
-        (reject, line) -> {
-          if ((reject.containsKey("row") && reject.get("row") == null)
-              || String.valueOf(reject.get("origin")).startsWith("window:")) {
-            made[0]++;
-          } else if (delimited) {
-            spool.add(new ByteSink(256).put(delimitedLine(reject, line).getBytes(UTF_8)));
-          } else {
-            byte[] json = (jsonLine(reject, line) + "\n").getBytes(UTF_8);
-            spool.write(json, json.length);
-          }
-        });
-    if (made[0] > 0) {
-      notes.accept("rows that an aggregate made are no records, and are left out: " + made[0]);
-    }
-    return delimited
-        ? new DelimitedLines(spool, layout, options)
-        : FileFormats.read(spool.asFile(), Format.JSONL, withTimes(options, layout));
+  @Override
+  public void close() {
+    rejects.close();
   }
 
-  private Map<?, ?> layout() {
+  /** Gives the number of rows that are left out. */
+  private long spool(
+      Predicate<@Nullable String> source,
+      boolean delimited,
+      Spool spool,
+      RejectedBranches branches) {
+    boolean[] branched = {false};
+    forEach(source, (reject, line) -> branched[0] |= !branchOf(reject).equals(Branch.WHOLE));
+    // Text that was not JSON may be read as any number of records, and would shift the branches.
+    Predicate<Map<String, @Nullable Object>> goesLast =
+        reject ->
+            branched[0]
+                && !delimited
+                && reject.get("record") instanceof String
+                && branchOf(reject).equals(Branch.WHOLE);
+    long[] made = {0};
+    for (boolean last : branched[0] ? List.of(false, true) : List.of(false)) {
+      forEach(
+          source,
+          (reject, line) -> {
+            if (goesLast.test(reject) != last) {
+              return;
+            } else if (isMade(reject)) {
+              made[0]++;
+              return;
+            } else if (delimited) {
+              spool.add(new ByteSink(256).put(delimitedLine(reject, line).getBytes(UTF_8)));
+            } else {
+              byte[] json = (jsonLine(reject, line) + "\n").getBytes(UTF_8);
+              spool.write(json, json.length);
+            }
+            branches.add(branchOf(reject));
+          });
+    }
+    return made[0];
+  }
+
+  private static boolean isMade(Map<String, @Nullable Object> reject) {
+    return (reject.containsKey("row") && reject.get("row") == null)
+        || String.valueOf(reject.get("origin")).matches("(window|step):.*");
+  }
+
+  private static @Nullable String sourceOf(Map<String, @Nullable Object> reject) {
+    return reject.get("source") instanceof String name ? name : null;
+  }
+
+  private static Branch branchOf(Map<String, @Nullable Object> reject) {
+    return reject.get("skipped") instanceof List<?> edges
+        ? new Branch(edges.stream().map(String::valueOf).toList())
+        : Branch.WHOLE;
+  }
+
+  private Map<?, ?> layout(Predicate<@Nullable String> source) {
     // Maps are equal whatever their order, which matters here.
     Map<String, Map<?, ?>> layouts = new HashMap<>();
     forEach(
+        source,
         (reject, line) -> {
           if (reject.get("layout") instanceof Map<?, ?> layout) {
             layouts.put(Json.write(layout), layout);
@@ -193,7 +273,8 @@ final class RejectedRecords {
         null);
   }
 
-  private void forEach(ObjLongConsumer<Map<String, @Nullable Object>> action) {
+  private void forEach(
+      Predicate<@Nullable String> source, ObjLongConsumer<Map<String, @Nullable Object>> action) {
     try (RowCursor cursor = rejects.open()) {
       long line = 0;
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
@@ -208,7 +289,9 @@ final class RejectedRecords {
           throw file.refusal(
               "line " + line + " of these rejects has no \"record\"; mend or remove it");
         }
-        action.accept(reject, line);
+        if (source.test(sourceOf(reject))) {
+          action.accept(reject, line);
+        }
       }
     }
   }

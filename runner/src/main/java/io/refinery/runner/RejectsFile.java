@@ -5,51 +5,72 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.OutputFile;
+import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.value.Json;
+import io.refinery.runner.RejectSink.Rejected;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Rejects as JSON Lines. One that the user did not ask for by name exists only if it has any. */
-final class RejectsFile implements RejectSink, AutoCloseable {
+final class RejectsFile implements AutoCloseable {
   private final Path path;
   private final List<Path> outputs;
-  private final Map<String, Object> layout;
+  private final List<String> sourceNames;
+
+  /** By source, for those of which no record has been written yet. */
+  private final Map<Integer, Map<String, Object>> layouts = new HashMap<>();
+
   private @Nullable OutputFile file;
   private boolean any;
   private @Nullable Reject first;
   private long aggregatedRows;
 
-  /** The first line gets the layout, if there is one, so that the file can be run again. */
-  RejectsFile(Path path, boolean named, Map<String, Object> layout, List<Path> outputs) {
+  /** Each source's first line gets its layout, if it has one, so that the file can be run again. */
+  RejectsFile(Path path, boolean named, Flow flow, RunSources sources, List<Path> outputs) {
     this.outputs = outputs;
-    this.layout = layout;
+    sourceNames = flow.loneSource() == null ? flow.sourceNames() : List.of();
+    sources
+        .places()
+        .forEach(place -> layouts.put(place, RejectedRecords.layoutOf(sources.get(place))));
     this.path = path;
     file = named ? OutputFile.create(path, outputs) : null;
   }
 
-  @Override
-  public void add(long row, Reject reject, String record) {
+  void add(Rejected rejected) {
+    long row = rejected.row();
+    Reject reject = rejected.reject();
     file = file == null ? create() : file;
-    String more = any || layout.isEmpty() ? "" : ",\"layout\":" + Json.write(layout);
+    Map<String, Object> layout =
+        row == RejectSink.NO_ROW ? null : layouts.remove(rejected.source());
+    String source =
+        row == RejectSink.NO_ROW || sourceNames.isEmpty()
+            ? ""
+            : ",\"source\":" + Json.write(sourceNames.get(rejected.source()));
+    List<String> skipped = rejected.branch().skipped();
+    String more =
+        (skipped.isEmpty() ? "" : ",\"skipped\":" + Json.write(skipped))
+            + (layout == null || layout.isEmpty() ? "" : ",\"layout\":" + Json.write(layout));
     any = true;
     first = first == null ? reject : first;
-    aggregatedRows += row == NO_ROW ? 1 : 0;
+    aggregatedRows += row == RejectSink.NO_ROW ? 1 : 0;
     String line =
         "{\"row\":"
-            + (row == NO_ROW ? "null" : row)
+            + (row == RejectSink.NO_ROW ? "null" : row)
             + ",\"step\":"
             + Json.write(reject.step())
             + ",\"column\":"
             + Json.write(reject.column())
             + ",\"reason\":"
             + Json.write(reject.reason())
+            + source
             + ",\"record\":"
-            + record
+            + rejected.record()
             + more
             + "}\n";
     file.next().put(line.getBytes(UTF_8));

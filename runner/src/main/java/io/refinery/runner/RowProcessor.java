@@ -5,13 +5,18 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.BoundedRun;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.FlowNode;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.Repeat;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Values;
 import io.refinery.engine.workspace.Workspace;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes source rows through a plan, and counts what becomes of them. */
@@ -33,35 +38,50 @@ final class RowProcessor {
 
   private final Ends ends;
   private final BoundedRun run;
-  private final RecordFates fates;
-  private long in;
+  private final Plan plan;
+  private final Function<Row, @Nullable Repeat> repeats;
 
-  RowProcessor(Plan plan, Workspace workspace, Ends ends) {
+  /** By source. */
+  private final List<RecordFates> fates;
+
+  private final long[] in;
+
+  RowProcessor(Plan plan, RunSources sources, Workspace workspace, Ends ends) {
+    this.plan = plan;
     this.ends = ends;
-    fates = new RecordFates(workspace);
+    repeats = sources.repeatsIn(plan);
+    in = new long[sources.size()];
+    fates = Stream.generate(() -> new RecordFates(workspace)).limit(in.length).toList();
     run = new BoundedRun(plan, workspace, new Counting());
   }
 
   void add(Row row) {
-    in++;
+    in[row.origin().source()]++;
     run.add(row);
   }
 
-  /** Ends the input, and counts the rows that were added. */
-  Counts finish() {
+  /** Ends the input, and counts the rows that were added, by source. */
+  List<Counts> finish() {
     run.finish();
     ends.flush(new Counting()::rejected);
-    return fates.finish(in);
+    return IntStream.range(0, in.length)
+        .mapToObj(source -> fates.get(source).finish(in[source]))
+        .toList();
   }
 
-  static DataFailure stopped(Row row, Reject reject) {
+  static DataFailure stopped(Row row, Reject reject, Plan plan) {
+    List<FlowNode> sources = plan.graph().nodes(FlowNode.Kind.SOURCE);
+    String source =
+        sources.size() > 1 && row.origin().isRecord()
+            ? " of " + Values.quote(sources.get(row.origin().source()).id())
+            : "";
     String column = reject.column() == null ? "" : ", column " + Values.quote(reject.column());
     return new DataFailure(
         "%s %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
             .formatted(
                 row.origin().isRecord() ? "row" : "aggregated row",
                 row.origin().row(),
-                column,
+                source + column,
                 reject.reason(),
                 reject.step()));
   }
@@ -70,7 +90,7 @@ final class RowProcessor {
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
       Reject reject = ends.deliver(row, deliveries);
-      fates.reached(row.origin());
+      fates.get(row.origin().source()).reached(row.origin());
       if (reject != null) {
         rejected(row, reject);
       }
@@ -79,18 +99,18 @@ final class RowProcessor {
     @Override
     public void deleted(Row row, List<Deletion> deletions) {
       deletions.forEach(deletion -> ends.delete(row, deletion));
-      fates.reached(row.origin());
+      fates.get(row.origin().source()).reached(row.origin());
     }
 
     @Override
     public void truncated(Row row, List<Integer> targets) {
       targets.forEach(target -> ends.truncate(row, target));
-      fates.reached(row.origin());
+      fates.get(row.origin().source()).reached(row.origin());
     }
 
     @Override
     public void aggregated(Row row) {
-      fates.reached(row.origin());
+      fates.get(row.origin().source()).reached(row.origin());
     }
 
     @Override
@@ -98,13 +118,18 @@ final class RowProcessor {
 
     @Override
     public void rejected(Row row, Reject reject) {
-      fates.rejected(row.origin());
+      fates.get(row.origin().source()).rejected(row.origin());
       ends.reject(row, reject);
     }
 
     @Override
     public void failed(Row row, Reject reject) {
-      throw stopped(row, reject);
+      throw stopped(row, reject, plan);
+    }
+
+    @Override
+    public @Nullable Repeat repeat(Row row) {
+      return repeats.apply(row);
     }
   }
 }

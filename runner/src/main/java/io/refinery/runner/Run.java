@@ -10,6 +10,7 @@ import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.plan.Repeat;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
@@ -17,43 +18,64 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.Json;
 import io.refinery.runner.spill.SpillFailure;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A plan run to the end of its source. Its caller opens, commits and closes what it uses. */
+/**
+ * A plan run to the end of its sources, one after the other. Its caller opens, commits and closes
+ * what it uses.
+ */
 public final class Run {
-  private final RowSource source;
+  private final RunSources sources;
   private final List<RowSink> sinks;
   private final RejectSink rejects;
   private final RunMeter meter;
   private long totalsWritten;
+  private List<Counts> bySource = List.of();
 
   /** There is one sink for each of the flow's targets, or one if it has none. */
   public Run(RowSource source, List<RowSink> sinks, RejectSink rejects) {
-    this(source, sinks, rejects, new RunMeter());
+    this(RunSources.of(source), sinks, rejects, new RunMeter());
   }
 
-  Run(RowSource source, List<RowSink> sinks, RejectSink rejects, RunMeter meter) {
+  public Run(RunSources sources, List<RowSink> sinks, RejectSink rejects, RunMeter meter) {
     this.meter = meter;
-    this.source = source;
+    this.sources = sources;
     this.sinks = List.copyOf(sinks);
     this.rejects = rejects;
   }
 
   /** Throws a {@link DataFailure} if the run cannot reach the end. */
   public Counts through(Plan plan, SpillSpace space) {
-    List<RowSource.Part> parts = source.parts();
+    Map<Integer, List<RowSource.Part>> parts = new LinkedHashMap<>();
+    sources.places().forEach(place -> parts.put(place, sources.get(place).parts()));
     boolean rowByRow =
         plan.stages().stream().allMatch(stage -> stage.action() instanceof RowAction);
-    return parts.size() > 1 && rowByRow && sinks.stream().allMatch(sink -> sink.portion() != null)
+    return parts.values().stream().anyMatch(each -> each.size() > 1)
+            && rowByRow
+            && sinks.stream().allMatch(sink -> sink.portion() != null)
         ? inParts(plan, parts)
         : through(plan, space, Long.MAX_VALUE);
+  }
+
+  /** What became of each source's records, once the run has ended. */
+  List<Counts> bySource() {
+    return bySource;
+  }
+
+  /** What ends a run in which a step with {@code on_error: fail} could not handle a row. */
+  public static DataFailure stopped(Row row, Reject reject, Plan plan) {
+    return RowProcessor.stopped(row, reject, plan);
   }
 
   /** How many rows that are of no one record, such as an aggregate's, the targets have taken. */
@@ -62,65 +84,83 @@ public final class Run {
   }
 
   /** No row depends on another, so each part of the source is a run of its own. */
-  private Counts inParts(Plan plan, List<RowSource.Part> parts) {
-    Counts[] all = {Counts.NONE};
+  private Counts inParts(Plan plan, Map<Integer, List<RowSource.Part>> parts) {
+    List<Counts> counts = new ArrayList<>(Collections.nCopies(sources.size(), Counts.NONE));
+    Function<Row, @Nullable Repeat> repeats = sources.repeatsIn(plan);
     meter.beginRefining();
-    Parallel.inTurns(
-        parts,
-        (part, awaitTurn) ->
-            new PartRun(source, sinks, rejects, awaitTurn).through(plan, part, meter),
-        done -> all[0] = all[0].plus(done.finish()));
+    parts.forEach(
+        (source, own) ->
+            Parallel.inTurns(
+                own,
+                (part, awaitTurn) ->
+                    new PartRun(plan, sources, repeats, sinks, rejects, awaitTurn)
+                        .through(source, part, meter),
+                done -> counts.set(source, counts.get(source).plus(done.finish()))));
     meter.beginFinishing();
-    return all[0];
+    return total(counts);
   }
 
-  /** As if the source ended after this many records. */
+  /** As if each source ended after this many records. */
   Counts through(Plan plan, SpillSpace space, long mostRecords) {
-    try (SpillingWorkspace workspace = new SpillingWorkspace(space, source.reader())) {
+
+    try (SpillingWorkspace workspace = new SpillingWorkspace(space, sources.readers())) {
       sinks.forEach(sink -> sink.start(workspace));
       OrderedRejects held = new OrderedRejects(workspace);
-      Counts counts =
-          through(new RowProcessor(plan, workspace, new ToSinks(held)), held, mostRecords);
+      RowProcessor refining = new RowProcessor(plan, sources, workspace, new ToSinks(plan, held));
+      long[] unreadable = new long[sources.size()];
+      meter.beginRefining();
+      for (int source : sources.places()) {
+        unreadable[source] = read(source, refining, held, mostRecords);
+      }
+      meter.beginFinishing();
+      List<Counts> counts = refining.finish();
       held.passTo(rejects);
-      return counts;
+      return total(
+          IntStream.range(0, unreadable.length)
+              .mapToObj(
+                  source ->
+                      counts
+                          .get(source)
+                          .plus(new Counts(unreadable[source], 0, 0, unreadable[source], 0)))
+              .toList());
     } catch (SpillFailure failure) {
       throw new DataFailure(String.valueOf(failure.getMessage()));
     }
   }
 
-  private Counts through(RowProcessor refining, RejectSink held, long mostRecords) {
+  /** Gives the number of records that could not be read. */
+  private long read(int source, RowProcessor refining, OrderedRejects held, long mostRecords) {
     long row = 0;
     long unreadable = 0;
-    meter.beginRefining();
-    try (RowCursor cursor = source.open()) {
+    try (RowCursor cursor = sources.get(source).open()) {
       for (Reading reading = cursor.next();
           reading != null && row < mostRecords;
           reading = cursor.next()) {
         row++;
         meter.countRow();
         if (reading instanceof Fields fields) {
-          refining.add(new Row(fields, new Origin.Numbered(row)));
+          refining.add(new Row(fields, new Origin.Numbered(source, row)));
         } else if (reading instanceof Reading.Unreadable fault) {
           unreadable++;
-          held.add(row, new Reject(Reject.SOURCE, null, fault.reason()), Json.write(cursor.text()));
+          held.add(RejectSink.Rejected.unreadable(source, row, fault, cursor));
         }
       }
     }
-    meter.beginFinishing();
-    Counts counts = refining.finish();
-    return new Counts(row, counts.out(), counts.filtered(), counts.rejected() + unreadable, 0);
+    return unreadable;
   }
 
-  static String asItCame(Row row, RowSource source) {
-    Fields fields = row.fields();
-    return fields == null ? Json.write(row.toObject()) : source.asItCame(fields);
+  private Counts total(List<Counts> counts) {
+    bySource = List.copyOf(counts);
+    return counts.stream().reduce(Counts.NONE, Counts::plus);
   }
 
   private final class ToSinks implements RowProcessor.Ends {
-    private final RejectSink held;
+    private final Plan plan;
+    private final OrderedRejects held;
     private final long[] written = new long[sinks.size()];
 
-    ToSinks(RejectSink held) {
+    ToSinks(Plan plan, OrderedRejects held) {
+      this.plan = plan;
       this.held = held;
     }
 
@@ -170,10 +210,7 @@ public final class Run {
 
     @Override
     public void reject(Row row, Reject reject) {
-      held.add(
-          row.origin().isRecord() ? row.origin().row() : RejectSink.NO_ROW,
-          reject,
-          asItCame(row, source));
+      held.add(RejectSink.Rejected.of(row, reject, plan, sources));
     }
   }
 }

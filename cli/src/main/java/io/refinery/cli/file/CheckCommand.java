@@ -1,20 +1,21 @@
 package io.refinery.cli.file;
 
 import io.refinery.cli.input.FlowFile;
-import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.table.TableSinks;
-import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.engine.inference.TypedColumn;
+import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.DatasetFiles;
 import io.refinery.runner.FirstRecords;
 import io.refinery.runner.FlowInput;
 import io.refinery.runner.FlowOutput;
+import io.refinery.runner.RunSources;
+import io.refinery.runner.SourceOpener;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,49 +57,57 @@ public final class CheckCommand implements Runnable {
           command.commandLine().getErr().println("note: " + text);
         };
     flow.targets().stream()
-        .filter(target -> target.file() != null && !flow.source().isStream())
+        .filter(target -> target.file() != null && !flow.isStream())
         .filter(target -> isAtHand(target.connection(), note))
         .forEach(target -> FlowOutput.of(target, file.path(), connections));
-    try (RowSource source = open(flow, file, note);
+    FlowGraph graph =
+        arguments.at.isEmpty() ? FlowGraph.of(flow) : FlowGraph.upTo(flow, arguments.at);
+    SourceOpener opener = arguments.sourcesOf(flow);
+    try (RunSources sources = opener.open(graph, place -> isAtHand(opener, place, note), note);
         DatasetFiles files = new DatasetFiles(arguments.datasets, note)) {
       Datasets datasets = arguments.datasets.isEmpty() ? Datasets.UNSEEN : files;
       Plan plan =
           Plan.compile(
               flow,
-              source == null ? RowSchema.UNKNOWN : source.rowSchema(),
-              flow.source().isStream()
-                  ? Environment.stream(datasets)
-                  : Environment.bounded(datasets));
-      if (source != null) {
-        FirstRecords.showTo(plan, source);
-      }
+              graph,
+              sources.rowSchemas(),
+              flow.isStream() ? Environment.stream(datasets) : Environment.bounded(datasets));
+      FirstRecords.showTo(plan, sources);
       plan.notes().forEach(problem -> note.accept(file.render(problem)));
-      try (TableSinks tables = new TableSinks(connections, source, note)) {
-        flow.targets().stream()
-            .filter(target -> target.table() != null && isAtHand(target.connection(), note))
-            .forEach(target -> tables.open(target, plan.rowSchema()));
+      try (TableSinks tables = new TableSinks(connections, null, note)) {
+        sources.all().forEach(tables::keepApartFrom);
+        for (int place = 0; arguments.at.isEmpty() && place < flow.targets().size(); place++) {
+          Target target = flow.targets().get(place);
+          if (target.table() != null && isAtHand(target.connection(), note)) {
+            tables.open(target, plan.rowSchema(place));
+          }
+        }
       }
-      List<TypedColumn> columns = source == null ? List.of() : source.columns();
-      return new CheckReport(flow.name(), columns, plan.rowSchema(), notes);
+      return CheckReport.of(flow, sources, plan, notes);
     }
   }
 
-  private @Nullable RowSource open(Flow flow, FlowFile file, Consumer<String> note) {
-    if (arguments.input() == null && !isAtHand(flow.source().connection(), note)) {
-      return null;
-    } else if (arguments.input() == null && flow.source().isDatabase()) {
-      return TableSource.of(flow.source(), connections);
+  /** Whether a source for which no file stands in can be read. */
+  private boolean isAtHand(SourceOpener opener, int place, Consumer<String> note) {
+    Source source = opener.flow().source(place);
+    if (!isAtHand(source.connection(), note)) {
+      return false;
     }
-    FlowInput input =
-        FlowInput.of(flow, file.path(), arguments.input(), arguments.datasets, connections);
+    FlowInput input = opener.file(place);
     Path path = input == null ? null : input.place().path();
-    if (input != null && (arguments.input() != null || path == null || Files.exists(path))) {
-      return input.open(note);
+    if (source.isDatabase() || (input != null && (path == null || Files.exists(path)))) {
+      return true;
     }
+    String name =
+        opener.flow().sources().size() > 1 ? opener.flow().sourceNames().get(place) : null;
     note.accept(
-        (input == null ? "the source is not at hand" : path + " is not there")
-            + ", so its columns are taken on trust; --input checks against a file");
-    return null;
+        (input == null
+                ? "the source " + (name == null ? "" : name + " ") + "is not at hand"
+                : path + " is not there")
+            + ", so its columns are taken on trust; --input "
+            + (name == null ? "" : name + "=FILE ")
+            + "checks against a file");
+    return false;
   }
 
   private boolean isAtHand(@Nullable String connection, Consumer<String> note) {

@@ -1,10 +1,15 @@
 package io.refinery.cli.file;
 
 import io.refinery.cli.input.ParameterOptions;
+import io.refinery.connectors.connection.Connections;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.runner.InputFiles;
+import io.refinery.runner.SourceOpener;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -16,9 +21,18 @@ final class FlowArguments {
 
   @Option(
       names = "--input",
-      paramLabel = "FILE",
-      description = "Reads this file in place of the flow's source; - is standard input.")
-  private @Nullable Path input;
+      paramLabel = "[NAME=]FILE",
+      description =
+          "Reads this file in place of the flow's source, or of the one with this name; - is standard input.")
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--at",
+      paramLabel = "INPUT",
+      split = ",",
+      description =
+          "Takes the rows of this source, step or route, in place of those that reach the targets.")
+  List<String> at = new ArrayList<>();
 
   @Option(
       names = "--dataset",
@@ -31,7 +45,8 @@ final class FlowArguments {
   @Option(names = "--json", description = "Reports as JSON.")
   boolean json;
 
-  @Nullable Path input() {
-    return Path.of("-").equals(input) ? Path.of("/dev/stdin") : input;
+  SourceOpener sourcesOf(Flow parsed) {
+    return new SourceOpener(
+        parsed, flow, InputFiles.parse(inputs, parsed), datasets, Connections.ofProcess(), null);
   }
 }

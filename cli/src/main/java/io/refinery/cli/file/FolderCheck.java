@@ -40,7 +40,7 @@ final class FolderCheck {
   }
 
   void run(PrintWriter out) {
-    if (arguments.input() != null) {
+    if (!arguments.inputs.isEmpty()) {
       throw CommandFailure.refused("--input is for one flow, not for a folder");
     }
     List<String> refusals = new ArrayList<>();

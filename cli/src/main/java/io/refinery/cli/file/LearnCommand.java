@@ -3,13 +3,13 @@ package io.refinery.cli.file;
 import io.refinery.cli.input.SourceFlags;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
-import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.learn.Learner;
 import io.refinery.engine.learn.Lesson;
 import io.refinery.engine.learn.NoStepsFit;
+import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
@@ -18,8 +18,10 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Json;
-import io.refinery.runner.FlowInput;
+import io.refinery.runner.InputFiles;
 import io.refinery.runner.Preview;
+import io.refinery.runner.RunSources;
+import io.refinery.runner.SourceOpener;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +29,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -77,11 +78,11 @@ public final class LearnCommand implements Runnable {
     Consumer<String> notes = note -> err.println("note: " + Terminal.lines(note));
     Flow flow = Flow.parse(Json.write(Map.of("name", "learn", "source", source())));
     Path path = file.equals(Path.of("-")) ? Path.of("/dev/stdin") : file;
-    FlowInput input =
-        Objects.requireNonNull(FlowInput.of(flow, path, path, Map.of(), Connections.ofProcess()));
-    try (RowSource source = input.open(notes)) {
+    SourceOpener opener =
+        new SourceOpener(flow, path, InputFiles.of(path), Map.of(), Connections.ofProcess(), null);
+    try (RunSources source = opener.open(FlowGraph.of(flow), notes)) {
       Plan plan =
-          Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
+          Plan.compile(flow, source.rowSchemas(), Environment.bounded(Datasets.of(Map.of())));
       List<Row> rows = sample(plan, source);
       report(learn(plan.rowSchema().including(rows), rows), rows, notes);
     } catch (NoStepsFit failure) {
@@ -96,12 +97,11 @@ public final class LearnCommand implements Runnable {
   }
 
   /** The first rows, and as many examples again from wherever they stand. */
-  private List<Row> sample(Plan plan, RowSource source) {
+  private List<Row> sample(Plan plan, RunSources source) {
     Slot slot = new Slot(column);
     List<Row> rows = new ArrayList<>();
     Preview.forEachRow(
         plan,
-        0,
         source,
         row -> {
           if (rows.size() < SAMPLE_ROWS

@@ -7,8 +7,10 @@ import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.MaxRejected;
+import io.refinery.contracts.report.Counts;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.FileRun;
+import io.refinery.runner.InputFiles;
 import io.refinery.runner.RunMeter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -55,9 +57,16 @@ public final class RunCommand implements Runnable {
   @Override
   public void run() {
     PrintWriter err = command.commandLine().getErr();
+    if (output == null && !arguments.at.isEmpty()) {
+      throw CommandFailure.refused(
+          "--at takes rows in place of the targets, so name a file for them with --output");
+    }
     FlowFile file = arguments.parameters.loadOnly(arguments.flow);
     FileRun.Report report = file.with(flow -> run(flow, file, err));
     if (!arguments.json) {
+      if (report.sources().size() > 1) {
+        report.sources().forEach((name, counts) -> err.println(name + ": " + counts.summary()));
+      }
       err.println(summary(report));
       return;
     }
@@ -75,8 +84,9 @@ public final class RunCommand implements Runnable {
       return new FileRun(
               flow,
               file.path(),
-              arguments.input(),
+              InputFiles.parse(arguments.inputs, flow),
               output,
+              arguments.at,
               rejects,
               arguments.datasets,
               Connections.ofProcess(),
@@ -102,14 +112,23 @@ public final class RunCommand implements Runnable {
         + (report.rejects() == null ? "" : " (see " + report.rejects() + ")");
   }
 
+  private static Map<String, Long> asJson(Counts counts) {
+    Map<String, Long> json = new LinkedHashMap<>();
+    json.put("in", counts.in());
+    json.put("out", counts.out());
+    json.put("filtered", counts.filtered());
+    json.put("rejected", counts.rejected());
+    return json;
+  }
+
   private static String json(FileRun.Report report) {
-    Map<String, Long> counts = new LinkedHashMap<>();
-    counts.put("in", report.counts().in());
-    counts.put("out", report.counts().out());
-    counts.put("filtered", report.counts().filtered());
-    counts.put("rejected", report.counts().rejected());
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("counts", counts);
+    json.put("counts", asJson(report.counts()));
+    if (report.sources().size() > 1) {
+      Map<String, Object> sources = new LinkedHashMap<>();
+      report.sources().forEach((name, counts) -> sources.put(name, asJson(counts)));
+      json.put("sources", sources);
+    }
     json.put("outputs", report.outputs());
     json.put("rejects", report.rejects() == null ? null : report.rejects().toString());
     return Json.write(json);

@@ -125,8 +125,7 @@ public final class StandardizeCommand implements Runnable {
     Map<String, Long> counts = new LinkedHashMap<>();
     Preview.forEachRow(
         subject.plan(),
-        subject.flow().targets().size(),
-        subject.source(),
+        subject.sources(),
         row -> {
           String text = slot.text(row);
           if (text != null

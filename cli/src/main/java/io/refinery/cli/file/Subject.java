@@ -2,35 +2,41 @@ package io.refinery.cli.file;
 
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
-import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.runner.DatasetFiles;
-import io.refinery.runner.FlowInput;
+import io.refinery.runner.InputFiles;
+import io.refinery.runner.RunSources;
+import io.refinery.runner.SourceOpener;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** What a command looks at: a file as it is, or the output of a flow. */
-record Subject(Flow flow, Plan plan, RowSource source) {
+record Subject(Flow flow, Plan plan, RunSources sources) {
   static <T> T open(FlowArguments arguments, Consumer<String> notes, Function<Subject, T> looking) {
     if (isFlow(arguments.flow)) {
       return arguments
           .parameters
           .loadOnly(arguments.flow)
-          .with(flow -> open(flow, arguments.input(), arguments, notes, looking));
+          .with(flow -> open(arguments.sourcesOf(flow), arguments, notes, looking));
     }
     return open(
-        Flow.parse("{name: file, source: {file: given}}"),
-        arguments.flow,
+        new SourceOpener(
+            Flow.parse("{name: file, source: {file: given}}"),
+            arguments.flow,
+            InputFiles.of(arguments.flow),
+            arguments.datasets,
+            Connections.ofProcess(),
+            null),
         arguments,
         notes,
         looking);
@@ -41,22 +47,33 @@ record Subject(Flow flow, Plan plan, RowSource source) {
   }
 
   private static <T> T open(
-      Flow flow,
-      @Nullable Path replacement,
+      SourceOpener opener,
       FlowArguments arguments,
       Consumer<String> notes,
       Function<Subject, T> looking) {
-    FlowInput input =
-        FlowInput.of(
-            flow, arguments.flow, replacement, arguments.datasets, Connections.ofProcess());
-    if (input == null) {
-      throw CommandFailure.refused("give a file of the source's records with --input");
+    Flow flow = opener.flow();
+    FlowGraph graph =
+        arguments.at.isEmpty()
+            ? FlowGraph.of(flow).requireSound()
+            : FlowGraph.upTo(flow, arguments.at);
+    if (!graph.hasOneOutput()) {
+      throw CommandFailure.refused(
+          Terminal.line(
+              "the flow's targets get different rows; choose with --at, such as one of: "
+                  + String.join(", ", graph.outputs())));
+    } else if (opener.inputs().unnamed() == null
+        && graph.sourcesInUse().stream().anyMatch(opener::needsServer)) {
+      throw CommandFailure.refused(
+          "give a file of the source's records with --input"
+              + (flow.sources().size() > 1 ? " NAME=FILE" : ""));
     }
-    try (RowSource source = input.open(notes);
+    try (RunSources sources = opener.open(graph, notes);
         DatasetFiles datasets = new DatasetFiles(arguments.datasets, notes)) {
       return looking.apply(
           new Subject(
-              flow, Plan.compile(flow, source.rowSchema(), Environment.bounded(datasets)), source));
+              flow,
+              Plan.compile(flow, graph, sources.rowSchemas(), Environment.bounded(datasets)),
+              sources));
     }
   }
 

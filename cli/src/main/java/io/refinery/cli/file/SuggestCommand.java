@@ -66,6 +66,12 @@ public final class SuggestCommand implements Runnable {
     } else if (asFlow) {
       Function<Subject, String> writing =
           subject -> {
+            if (!arguments.at.isEmpty()
+                || subject.flow().targets().stream().anyMatch(target -> !target.input().isEmpty())
+                || !subject.plan().graph().isLine()) {
+              throw CommandFailure.refused(
+                  "--flow adds its repairs below the last step, so it is for a flow of one line; without it, suggest gives the steps for the rows --at any step");
+            }
             TidyFlow flow = new TidyFlow(subject, arguments.flow, notes);
             return arguments.json ? flow.json() : flow.yaml();
           };
@@ -83,8 +89,7 @@ public final class SuggestCommand implements Runnable {
 
   private List<Advice> advise(Subject subject) {
     Plan plan = subject.plan();
-    List<Row> rows =
-        Preview.of(plan, subject.flow().targets().size(), subject.source(), SAMPLE_ROWS).rows();
+    List<Row> rows = Preview.of(plan, subject.sources(), SAMPLE_ROWS).rows();
     RowSchema rowSchema = plan.rowSchema().including(rows);
     return (column == null ? rowSchema.columns() : List.of(Subject.column(rowSchema, column)))
         .stream().map(each -> advise(ColumnSample.of(each, rows), plan.meanings())).toList();

@@ -31,7 +31,7 @@ final class TidyFlow {
     this.file = file;
     Plan plan = subject.plan();
     int most = Tidy.sampleSize(plan.rowSchema());
-    Preview sample = Preview.of(plan, subject.flow().targets().size(), subject.source(), most);
+    Preview sample = Preview.of(plan, subject.sources(), most);
     List<Row> rows = new ArrayList<>(sample.rows());
     RowSchema rowSchema = plan.rowSchema().including(rows);
     List<Repair> repairs = Tidy.propose(rowSchema, rows, plan.meanings());
@@ -55,7 +55,7 @@ final class TidyFlow {
 
   private RepairCheck onAllRows(RowSchema rowSchema, List<Repair> repairs) {
     RepairCheck check = new RepairCheck(rowSchema, repairs);
-    Preview.forEachRow(subject.plan(), subject.flow().targets().size(), subject.source(), check);
+    Preview.forEachRow(subject.plan(), subject.sources(), check);
     return check;
   }
 
@@ -91,7 +91,7 @@ final class TidyFlow {
             .replaceFirst("\\..*", "")
             .replaceAll("[^A-Za-z0-9]+", "-");
     String name = "tidy-" + stem.substring(0, Math.min(stem.length(), 60));
-    boolean nested = subject.source().rowSchema().extent() != RowSchema.Extent.NAMED;
+    boolean nested = subject.sources().get(0).rowSchema().extent() != RowSchema.Extent.NAMED;
     Map<String, Object> flow = new LinkedHashMap<>();
     flow.put("name", name);
     flow.put("source", Map.of("file", file.toAbsolutePath().normalize().toString()));

@@ -80,7 +80,12 @@ public final class ProfileInput {
       Node.Mapping flow = (Node.Mapping) Documents.parse(text);
       ProfileOptions options =
           new ProfileOptions(
-              level, where == null ? List.of() : List.of(Node.Scalar.of(where)), sample, 1, flow);
+              level,
+              List.of(),
+              where == null ? List.of() : List.of(Node.Scalar.of(where)),
+              sample,
+              1,
+              flow);
       ProfileRun run =
           new ProfileRun(
               Binder.bind(options.applyTo(flow), Flow.class),

@@ -43,7 +43,7 @@ record JobFile(
     String name = text(document, "name");
     if (!(document instanceof Node.Mapping keys) || name == null || !Names.isValid(name)) {
       throw refused(file, document.nearest("name"), "a job needs a name", Names.RULE);
-    } else if (keys.get("source") != null
+    } else if ((keys.get("source") != null || keys.get("sources") != null)
         && keys.get("flow") == null
         && !(keys.get("profile") instanceof Node.Mapping)) {
       job.add(file, 0, "name: " + Json.write(name) + "\nflow:");

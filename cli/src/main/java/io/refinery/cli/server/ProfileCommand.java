@@ -7,6 +7,7 @@ import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.declaration.Binder;
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.job.Job;
@@ -16,6 +17,7 @@ import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.ProfileResult;
 import io.refinery.runner.ProfileRun;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +63,13 @@ public final class ProfileCommand extends ServerCommand {
       description = "The file that holds a dataset of a job or flow.")
   private Map<String, Path> datasets = new LinkedHashMap<>();
 
+  @Option(
+      names = "--at",
+      paramLabel = "INPUT",
+      split = ",",
+      description = "The source, step or route of a flow whose rows are profiled.")
+  private List<String> at = new ArrayList<>();
+
   @Option(names = "--stop", description = "Stops profiling the --topic.")
   private boolean stop;
 
@@ -76,6 +85,8 @@ public final class ProfileCommand extends ServerCommand {
     } else if (Stream.of(file, table, query).filter(Objects::nonNull).count() != 1) {
       throw CommandFailure.refused(
           "name one thing to profile: a file, a job's YAML, --table or --query, or else --flow or --topic");
+    } else if (!at.isEmpty() && !String.valueOf(file).matches("(?i).*\\.ya?ml")) {
+      throw CommandFailure.refused("--at goes with a flow's file");
     } else if ((file == null) == (connection == null)) {
       throw CommandFailure.refused("--table and --query go with --connection, and a file without");
     }
@@ -136,16 +147,22 @@ public final class ProfileCommand extends ServerCommand {
     try {
       Job parsed = Job.parse(job.text());
       ProfileOptions given = parsed.profile();
+      if (given != null && !at.isEmpty()) {
+        throw CommandFailure.refused("a profile job says which rows it takes in its YAML, with at");
+      }
+      List<Node.Scalar> taken = at.stream().map(Node.Scalar::of).toList();
       ProfileOptions options =
           given == null
               ? new ProfileOptions(
                   Objects.requireNonNullElse(level, ProfileLevel.INTERMEDIATE),
+                  taken,
                   List.of(),
                   null,
                   1,
                   parsed.node())
               : new ProfileOptions(
                   Objects.requireNonNullElse(level, given.level()),
+                  List.of(),
                   List.of(),
                   null,
                   given.seed(),

@@ -5,7 +5,6 @@ import java.util.Set;
 
 /** The tables that something reads or writes, whatever the names and connection that lead there. */
 record Footprint(String server, Set<TableName> tables) {
-  static final Footprint NONE = new Footprint("", Set.of());
 
   /** That of a query which the database has just described. */
   static Footprint of(Database database, String query) {

@@ -22,7 +22,7 @@ public final class TableSinks implements AutoCloseable {
   private record Session(JdbcConnection connection, Database database, Staging staging) {}
 
   private final Connections connections;
-  private final Footprint read;
+  private final List<Footprint> read = new ArrayList<>();
   private final Consumer<String> notes;
   private final Map<String, Session> sessions = new LinkedHashMap<>();
   private final Map<TableSink, Session> sinks = new LinkedHashMap<>();
@@ -34,7 +34,16 @@ public final class TableSinks implements AutoCloseable {
   public TableSinks(Connections connections, @Nullable RowSource source, Consumer<String> notes) {
     this.connections = connections;
     this.notes = notes;
-    read = source instanceof TableSource table ? table.footprint() : Footprint.NONE;
+    if (source != null) {
+      keepApartFrom(source);
+    }
+  }
+
+  /** Takes in another of the run's sources. */
+  public void keepApartFrom(RowSource source) {
+    if (source instanceof TableSource table) {
+      read.add(table.footprint());
+    }
   }
 
   /** Checks a target against its table, and changes nothing yet. */
@@ -46,7 +55,7 @@ public final class TableSinks implements AutoCloseable {
     Footprint footprint = sink.check(notes);
     session.database.rollback();
     Span at = target.node().nearest("table").span();
-    if (footprint.overlaps(read)) {
+    if (read.stream().anyMatch(footprint::overlaps)) {
       throw new Refusal(at, "this table is also the source", "write to another table");
     } else if (written.stream().anyMatch(footprint::overlaps)) {
       throw new Refusal(

@@ -1,5 +1,7 @@
 package io.refinery.contracts.job;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.document.Node;
@@ -8,12 +10,20 @@ import io.refinery.contracts.document.Span;
 import io.refinery.contracts.report.ProfileLevel;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a job says under {@code profile}: which of its rows are profiled, and how fully. */
 public record ProfileOptions(
     @Param(value = "How much the profile says.", otherwise = "intermediate") ProfileLevel level,
+    @Param(
+            value =
+                "The source, step or route whose rows are profiled, or a list to merge. The default is what the targets read.",
+            otherwise = "[]")
+        List<Node.Scalar> at,
     @Param(value = "Conditions that a row must all meet.", otherwise = "[]")
         List<Node.Scalar> filters,
     @Param("How many of those rows are taken, at random. The default is all.")
@@ -34,12 +44,18 @@ public record ProfileOptions(
    * The flow whose output is profiled: this one with the filters and the sample, writing nothing.
    */
   public Node.Mapping applyTo(Node.Mapping flow) {
-    List<Node> steps = new ArrayList<>();
     Node own = flow.get("steps");
-    if (own instanceof Node.Sequence sequence) {
-      steps.addAll(sequence.items());
-    } else if (own != null && own.value() != null) {
-      steps.add(own);
+    List<Node> steps = new ArrayList<>(itemsOf(own));
+    List<Node> input = at.isEmpty() ? readByTargets(flow) : List.copyOf(at);
+    if (!input.isEmpty()) {
+      Span where = input.get(0).span();
+      steps.add(
+          step(
+              "filter",
+              "profile-input",
+              where,
+              entry("keep", text("true", where)),
+              entry("input", new Node.Sequence(input, where))));
     }
     for (int i = 0; i < filters.size(); i++) {
       Span at = filters.get(i).span();
@@ -59,6 +75,29 @@ public record ProfileOptions(
     entries.removeIf(entry -> List.of("steps", "targets", "monitors").contains(entry.key().text()));
     entries.add(entry("steps", new Node.Sequence(steps, own == null ? flow.span() : own.span())));
     return new Node.Mapping(entries, flow.span());
+  }
+
+  /** Nothing where they read the last step. */
+  private static List<Node> readByTargets(Node.Mapping flow) {
+    Map<Set<String>, List<Node>> inputs = new HashMap<>();
+    for (Node target : itemsOf(flow.get("targets"))) {
+      List<Node> input = itemsOf(target instanceof Node.Mapping keys ? keys.get("input") : null);
+      inputs.put(input.stream().map(name -> String.valueOf(name.value())).collect(toSet()), input);
+      if (inputs.size() > 1) {
+        throw new Refusal(
+            target.nearest("input").span(),
+            "the targets get different rows, and a profile is of one kind",
+            "name the source, step or route to profile: with --at, or in a job with profile: {at: ID}");
+      }
+    }
+    return inputs.values().stream().findAny().orElse(List.of());
+  }
+
+  private static List<Node> itemsOf(@Nullable Node node) {
+    if (node instanceof Node.Sequence sequence) {
+      return sequence.items();
+    }
+    return node == null || node.value() == null ? List.of() : List.of(node);
   }
 
   /** A job's keys, with its {@code source} or its flow replaced by the flow that is profiled. */

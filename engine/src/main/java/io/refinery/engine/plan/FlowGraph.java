@@ -1,6 +1,9 @@
 package io.refinery.engine.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -48,6 +51,43 @@ public final class FlowGraph {
   /** The sources, and the steps that lead to these inputs, with one target that reads those. */
   public static FlowGraph upTo(Flow flow, List<String> inputs) {
     return new GraphReader(flow).upTo(inputs);
+  }
+
+  /** All that the last step reads, whatever the flow's targets are. */
+  public static FlowGraph upToLastStep(Flow flow) {
+    GraphReader reader = new GraphReader(flow);
+    return reader.upTo(List.of(reader.last().id()));
+  }
+
+  /** What the targets read, each once, as an input names it. */
+  public List<String> outputs() {
+    return edges.stream()
+        .filter(edge -> edge.to().kind() == FlowNode.Kind.TARGET)
+        .map(FlowEdge::fromName)
+        .distinct()
+        .toList();
+  }
+
+  /** Whether all targets get the same rows, but for their own conditions. */
+  public boolean hasOneOutput() {
+    return nodes(FlowNode.Kind.TARGET).stream()
+            .map(target -> inputsOf(target).stream().map(FlowEdge::fromName).collect(toSet()))
+            .distinct()
+            .count()
+        == 1;
+  }
+
+  /** The places of the sources that lead to a target. */
+  public Set<Integer> sourcesInUse() {
+    return placesOf(upstream(nodes(FlowNode.Kind.TARGET)), FlowNode.Kind.SOURCE);
+  }
+
+  /** Throws a {@link Refusal} if the graph has problems. */
+  public FlowGraph requireSound() {
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    }
+    return this;
   }
 
   /** Sources, steps, then targets: each after all that it reads, and otherwise as written. */

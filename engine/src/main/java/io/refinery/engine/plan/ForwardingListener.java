@@ -49,7 +49,7 @@ abstract class ForwardingListener implements RowListener {
   }
 
   @Override
-  public @Nullable Repeat repeat() {
-    return listener.repeat();
+  public @Nullable Repeat repeat(Row row) {
+    return listener.repeat(row);
   }
 }

@@ -67,10 +67,34 @@ final class GraphReader {
     last = above;
   }
 
+  FlowNode last() {
+    return last;
+  }
+
   FlowGraph whole() {
     if (flow.targets().isEmpty()) {
-      addOutput(List.of(last.id()));
+      addOutput(List.of(last.id()), Map.of());
     }
+    addTargets();
+    return new GraphCheck(nodes, edges, problems).whole(disabled, !flow.targets().isEmpty());
+  }
+
+  /** An edge keeps the id of the one to a target that it replaces, for a stored {@link Branch}. */
+  FlowGraph upTo(List<String> inputs) {
+    int known = problems.size();
+    addTargets();
+    problems.subList(known, problems.size()).clear();
+    Map<String, String> edgeIds = new HashMap<>();
+    edges.stream()
+        .filter(edge -> edge.to().kind() == Kind.TARGET)
+        .forEach(edge -> edgeIds.putIfAbsent(edge.fromName(), edge.id()));
+    edges.removeIf(edge -> edge.to().kind() == Kind.TARGET);
+    nodes.removeIf(node -> node.kind() == Kind.TARGET);
+    FlowNode output = addOutput(inputs, edgeIds);
+    return new GraphCheck(nodes, edges, problems).leadingTo(output);
+  }
+
+  private void addTargets() {
     for (int place = 0; place < flow.targets().size(); place++) {
       Target target = flow.targets().get(place);
       String id = unused(Reject.TARGET + ":" + target.name());
@@ -78,12 +102,6 @@ final class GraphReader {
       nodes.add(node);
       connect(node, target.input(), last);
     }
-    return new GraphCheck(nodes, edges, problems).whole(disabled, !flow.targets().isEmpty());
-  }
-
-  FlowGraph upTo(List<String> inputs) {
-    FlowNode output = addOutput(inputs);
-    return new GraphCheck(nodes, edges, problems).leadingTo(output);
   }
 
   private void add(FlowNode node) {
@@ -157,7 +175,7 @@ final class GraphReader {
   }
 
   /** The target of a flow that has none. For a route step it takes the rows of every route. */
-  private FlowNode addOutput(List<String> names) {
+  private FlowNode addOutput(List<String> names, Map<String, String> edgeIds) {
     FlowNode target = new FlowNode(Reject.TARGET, Kind.TARGET, 0, flow.node(), List.of());
     nodes.add(target);
     Span at = flow.node().nearest("name").span();
@@ -166,7 +184,7 @@ final class GraphReader {
       if (output == null) {
         refuseUnknown(target, name, at);
       } else if (output.route != null || output.node.routes().isEmpty()) {
-        link(output, target, target.id() + "#" + name, 0, at);
+        link(output, target, edgeIds.getOrDefault(name, target.id() + "#" + name), 0, at);
       } else {
         for (String route : output.node.routes()) {
           link(

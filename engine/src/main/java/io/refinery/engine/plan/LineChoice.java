@@ -41,7 +41,7 @@ final class LineChoice {
   }
 
   static List<Line> repeated(List<Line> lines, Row row, RowListener listener) {
-    Repeat repeat = listener.repeat();
+    Repeat repeat = listener.repeat(row);
     return repeat == null
         ? lines
         : lines.stream().filter(line -> repeat.followsAny(line.atEnd(row), line.exit())).toList();

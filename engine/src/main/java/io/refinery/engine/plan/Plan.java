@@ -9,12 +9,14 @@ import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -94,6 +96,12 @@ public final class Plan {
   public static Plan compileUpTo(
       Flow flow, List<String> outputs, List<RowSchema> inputs, Environment environment) {
     return Planner.plan(flow, FlowGraph.upTo(flow, outputs), inputs, environment);
+  }
+
+  /** The same for a graph that is at hand, whole or in part. */
+  public static Plan compile(
+      Flow flow, FlowGraph graph, List<RowSchema> inputs, Environment environment) {
+    return Planner.plan(flow, graph, inputs, environment);
   }
 
   public FlowGraph graph() {
@@ -195,6 +203,20 @@ public final class Plan {
   /** For {@link RowListener#repeat}. The branches may be those of another version of the flow. */
   public Repeat repeat(Collection<Branch> branches) {
     return new Repeat(graph(), branches);
+  }
+
+  /** The places of the targets that a source's record can reach if it repeats this branch. */
+  public Set<Integer> targetsOf(int source, Branch branch) {
+    Repeat repeat = repeat(List.of(branch));
+    Row record = Row.of(Shape.EMPTY, List.of(), new Origin.Numbered(source, 1));
+    Set<FlowNode> reached = new HashSet<>(Set.of(graph().nodes().get(source)));
+    for (FlowNode node : graph().nodes()) {
+      if (graph().inputsOf(node).stream()
+          .anyMatch(edge -> reached.contains(edge.from()) && repeat.follows(record, edge))) {
+        reached.add(node);
+      }
+    }
+    return FlowGraph.placesOf(reached, FlowNode.Kind.TARGET);
   }
 
   /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */

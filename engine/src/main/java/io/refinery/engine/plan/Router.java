@@ -95,7 +95,7 @@ final class Router {
       }
       lines.routed(row, edges, deliveries, listener);
     }
-    if (!edges.isEmpty() && (listener.repeat() != null || listener.edgeCounts() != null)) {
+    if (!edges.isEmpty() && (listener.repeat(row) != null || listener.edgeCounts() != null)) {
       deliveries = cross(row, deliveries, listener);
     }
     if (deliveries.isEmpty()) {

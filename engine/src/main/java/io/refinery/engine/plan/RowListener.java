@@ -53,4 +53,9 @@ public interface RowListener {
   default @Nullable Repeat repeat() {
     return null;
   }
+
+  /** The same, for a listener that hears of many records. */
+  default @Nullable Repeat repeat(Row row) {
+    return repeat();
+  }
 }

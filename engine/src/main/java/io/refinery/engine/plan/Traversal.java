@@ -17,7 +17,7 @@ final class Traversal {
   }
 
   void advance(Row row, Hop from, RowListener listener, HandOver handOver) {
-    boolean watched = listener.repeat() != null || listener.edgeCounts() != null;
+    boolean watched = listener.repeat(row) != null || listener.edgeCounts() != null;
     Hop hop = from;
     while (true) {
       if (hop instanceof Hop.Work work) {
@@ -81,7 +81,7 @@ final class Traversal {
 
   /** Counts a row on an edge, unless a replay leaves that edge out. */
   static boolean crosses(Row row, FlowEdge edge, RowListener listener) {
-    Repeat repeat = listener.repeat();
+    Repeat repeat = listener.repeat(row);
     if (repeat != null && !repeat.follows(row, edge)) {
       return false;
     }
@@ -117,7 +117,7 @@ final class Traversal {
   }
 
   private void fork(Row row, Hop.Fork fork, RowListener listener, HandOver handOver) {
-    Repeat repeat = listener.repeat();
+    Repeat repeat = listener.repeat(row);
     boolean followed = false;
     for (Hop.Reader reader : fork.readers()) {
       if (repeat == null || repeat.followsAny(row, reader.edges())) {

@@ -109,7 +109,7 @@ final class GraphRun implements BoundedRun.Listener {
       Object key = to.key() == null ? row.origin().key() : to.key();
       endings.add(
           (to.topic() == null ? to.target() : to.topic())
-              + (key == null ? " " : " " + key + " ")
+              + (key == null ? " " : " " + show(key) + " ")
               + Trial.json(row).replace('"', '\''));
     }
   }
@@ -118,7 +118,13 @@ final class GraphRun implements BoundedRun.Listener {
   public void deleted(Row row, List<Deletion> deletions, HiddenColumns hidden) {
     Object own = hidden.ofDelete(row.fields(), row.origin()).over(row.origin()).key();
     deletions.forEach(
-        each -> endings.add(each.target() + " delete " + (each.key() == null ? own : each.key())));
+        each ->
+            endings.add(each.target() + " delete " + show(each.key() == null ? own : each.key())));
+  }
+
+  /** A mask puts a digest in place of a key, so that keys stay apart. */
+  private static String show(@Nullable Object key) {
+    return String.valueOf(key).replaceAll("[0-9a-f]{32}", "hidden");
   }
 
   @Override

@@ -12,10 +12,8 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.report.RunState;
 import io.refinery.contracts.stored.StoredDefinition;
-import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Values;
@@ -32,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a job may say. Its input is not looked at, since it need not be there until a run. */
@@ -60,10 +59,16 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
           "add one, such as targets: [{file: " + flow.name() + ".csv}]");
     }
     Connections connections = server.of(catalog, project);
-    StoredFile input =
-        job.profile() != null && flow.source().isStream()
-            ? null
-            : check(flow.source(), connections);
+    boolean profilesTopic =
+        job.profile() != null
+            && flow.sources().size() == 1
+            && (flow.source().topic() != null || flow.source().flow() != null);
+    List<StoredFile> input =
+        profilesTopic
+            ? List.of()
+            : flow.sources().values().stream()
+                .flatMap(source -> Stream.ofNullable(check(source, connections)))
+                .toList();
     DatasetTargets.requireDistinct(flow);
     for (Target target : flow.targets()) {
       check(target, input, connections);
@@ -73,11 +78,11 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
       }
     }
     Datasets datasets = Manifests.forChecking(catalog);
-    Dataset source =
-        flow.source().dataset() == null ? null : datasets.find(flow.source().dataset());
+    Flow whole = ProjectBlocks.current(flow, project, catalog);
     Plan.compile(
-        ProjectBlocks.current(flow, project, catalog),
-        source == null ? RowSchema.UNKNOWN : source.rowSchema(),
+        whole,
+        JobRequirements.graphOf(whole),
+        Manifests.ofSources(flow, datasets),
         new Environment(
             Environment.Mode.BOUNDED, datasets, Clock.systemUTC(), Secrets.in(server.variables())));
   }
@@ -114,13 +119,13 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
     return source.file() == null ? null : connections.file(node, source.file(), Access.READ);
   }
 
-  private static void check(Target target, @Nullable StoredFile input, Connections connections) {
+  private static void check(Target target, List<StoredFile> inputs, Connections connections) {
     Node.Mapping node = target.node();
     if (target.table() != null) {
       connections.require(node, TableConnection.class, Access.WRITE);
     } else if (target.file() != null) {
       StoredFile output = connections.file(node, target.file(), Access.WRITE);
-      if (input != null && output != null && output.isSameAs(input)) {
+      if (output != null && inputs.stream().anyMatch(output::isSameAs)) {
         throw new Refusal(
             node.nearest("file").span(), "this file is also the source", "write to another");
       }

@@ -24,7 +24,11 @@ sealed interface RunEvent {
 
   /** Everything is written but nothing is visible, and the process waits for leave to commit. */
   record Prepared(
-      Counts counts, List<Long> written, Map<String, DatasetCopy> datasets, long profiledRows)
+      Counts counts,
+      Map<String, Counts> sources,
+      List<Long> written,
+      Map<String, DatasetCopy> datasets,
+      long profiledRows)
       implements RunEvent {}
 
   record Committed(List<String> outputs) implements RunEvent {}

@@ -123,6 +123,7 @@ final class RunExecution {
       } else if (event instanceof RunEvent.Advanced advanced) {
         progress = advanced.progress();
       } else if (event instanceof RunEvent.Prepared prepared) {
+        prepared.sources().forEach((name, counts) -> log.add(name + ": " + counts.summary()));
         keepRejects(order.rejects(), prepared.counts());
         end.setTargets(Runs.written(job.flow().targets(), prepared.written()));
         keepDatasets(prepared.datasets(), job, catalog);

@@ -5,6 +5,7 @@ import io.refinery.connectors.connection.StoredFile;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.stored.FrozenBlock;
 import io.refinery.contracts.stored.StoredDataset;
@@ -31,7 +32,7 @@ public record RunInputs(CatalogFollower follower, ServerConnections connections)
       @Schema(description = "Each in words, such as: the dataset orders.") List<String> changed,
       @Schema(
               description =
-                  "Whether its source is a table, query or topic, of which this is not known.")
+                  "Whether a source is a table, query or topic, of which this is not known.")
           boolean unknown) {}
 
   public InputChanges since(String project, String name, int number) {
@@ -61,18 +62,23 @@ public record RunInputs(CatalogFollower follower, ServerConnections connections)
         changed.add("the block " + block.getName());
       }
     }
-    String file = flow.source().file();
-    if (file != null && !isUntouchedSince(start, flow, file, project, catalog)) {
-      changed.add("the file " + file);
+    for (Source source : flow.sources().values()) {
+      String file = source.file();
+      if (file != null && !isUntouchedSince(start, source, file, project, catalog)) {
+        changed.add("the file " + file);
+      }
     }
-    return new InputChanges(changed, file == null && flow.source().dataset() == null);
+    return new InputChanges(
+        changed,
+        flow.sources().values().stream()
+            .anyMatch(source -> source.file() == null && source.dataset() == null));
   }
 
   private boolean isUntouchedSince(
-      long time, Flow flow, String name, String project, Catalog catalog) {
+      long time, Source source, String name, String project, Catalog catalog) {
     StoredFile file;
     try {
-      file = connections.of(catalog, project).file(flow.source().node(), name, Access.READ);
+      file = connections.of(catalog, project).file(source.node(), name, Access.READ);
     } catch (Refusal gone) {
       return false;
     }

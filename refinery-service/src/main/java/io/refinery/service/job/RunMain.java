@@ -21,6 +21,7 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.runner.FileRun;
+import io.refinery.runner.InputFiles;
 import io.refinery.runner.Plugins;
 import io.refinery.runner.ProfileRun;
 import io.refinery.runner.RunMeter;
@@ -139,8 +140,9 @@ public final class RunMain {
     new FileRun(
             flow,
             Path.of(order.folder(), file),
+            InputFiles.NONE,
             null,
-            null,
+            List.of(),
             order.rejects(),
             Map.of(),
             order.connect(System.getenv()),
@@ -160,7 +162,9 @@ public final class RunMain {
     } catch (IOException e) {
       throw new DataFailure("the profile could not be kept", e);
     }
-    tell(new RunEvent.Prepared(result.counts(), List.of(), Map.of(), result.profile().rows()));
+    tell(
+        new RunEvent.Prepared(
+            result.counts(), Map.of(), List.of(), Map.of(), result.profile().rows()));
     leave.join();
   }
 
@@ -196,9 +200,11 @@ public final class RunMain {
     }
 
     @Override
-    public void awaitLeave(Counts counts) {
+    public void awaitLeave(Counts counts, Map<String, Counts> bySource) {
       List<Long> written = IntStream.range(0, targets).mapToObj(meter::written).toList();
-      tell(new RunEvent.Prepared(counts, written, datasets.written(), 0));
+      tell(
+          new RunEvent.Prepared(
+              counts, bySource.size() > 1 ? bySource : Map.of(), written, datasets.written(), 0));
       leave.join();
     }
   }

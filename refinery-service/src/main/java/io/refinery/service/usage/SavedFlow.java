@@ -8,14 +8,13 @@ import io.refinery.contracts.job.Job;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.block.Blocks;
-import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.dataset.Manifests;
 import io.refinery.service.project.DraftRules;
 import java.time.Clock;
 import java.util.List;
@@ -84,7 +83,7 @@ public record SavedFlow(StoredDefinition definition, String text, Flow flow, boo
   }
 
   public boolean reads(String dataset, Catalog catalog) {
-    return dataset.equals(flow.source().dataset())
+    return flow.sources().values().stream().anyMatch(source -> dataset.equals(source.dataset()))
         || plans(catalog, Datasets.UNSEEN).anyMatch(plan -> plan.datasets().contains(dataset));
   }
 
@@ -107,13 +106,11 @@ public record SavedFlow(StoredDefinition definition, String text, Flow flow, boo
   }
 
   private Outline outline(Catalog catalog, Datasets datasets) {
-    String named = flow.source().dataset();
-    Dataset source = named == null ? null : datasets.find(named);
     Environment.Mode mode =
-        isDraft() && flow.source().isStream() ? Environment.Mode.STREAM : Environment.Mode.BOUNDED;
+        isDraft() && flow.isStream() ? Environment.Mode.STREAM : Environment.Mode.BOUNDED;
     return Outline.of(
         ProjectBlocks.current(flow, project(), catalog),
-        source == null ? RowSchema.UNKNOWN : source.rowSchema(),
+        Manifests.ofSources(flow, datasets),
         new Environment(mode, datasets, Clock.systemUTC(), secret -> STAND_IN));
   }
 }

@@ -1,6 +1,7 @@
 package io.refinery.runner.spill;
 
 import io.refinery.engine.row.FieldsReader;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowParking;
 import io.refinery.engine.workspace.Allowance;
@@ -19,9 +20,18 @@ public final class SpillingWorkspace implements Workspace, AutoCloseable {
 
   /** The reader is the source's, and gives the fields of parked rows again. */
   public SpillingWorkspace(SpillSpace space, FieldsReader reader) {
+    this(space, new RowParking(reader));
+  }
+
+  /** With the reader of each of a flow's sources. */
+  public SpillingWorkspace(SpillSpace space, List<FieldsReader> readers) {
+    this(space, new RowParking(readers, Origin.Numbered::new));
+  }
+
+  public SpillingWorkspace(SpillSpace space, RowParking parking) {
     budget = new MemoryBudget(space.memoryBytes());
     folder = space.folder();
-    parking = new RowParking(reader);
+    this.parking = parking;
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.runner.Preview;
+import io.refinery.runner.RunSources;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -142,8 +143,7 @@ class AgreementIT extends OneFlow {
       Flow flow = Flow.parse("{name: job, source: {file: in.jsonl}, steps: [" + steps + "]}");
       return Preview.of(
           Plan.compile(flow, source.rowSchema(), Environment.bounded(datasets::get)),
-          1,
-          source,
+          RunSources.of(source),
           RECORDS);
     } catch (Refusal refusal) {
       return null;
