@@ -20,10 +20,20 @@
       <groupId>io.refinery</groupId>
       <artifactId>refinery-engine</artifactId>
     </dependency>
-    <!-- Only for its tuning of Kafka's clients. -->
+    <!-- Only for their Kafka clients and the tuning of those. -->
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-stream-kafka</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-stream-runtime</artifactId>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

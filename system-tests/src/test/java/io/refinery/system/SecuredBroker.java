@@ -19,10 +19,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
-import org.apache.kafka.common.utils.SecurityUtils;
+import org.apache.kafka.common.resource.ResourceType;
 
 /** A broker with TLS, SASL and ACLs for Refinery, and a plain listener for the test itself. */
 record SecuredBroker(LocalBroker broker, String address, Path certificate)
@@ -97,7 +98,7 @@ record SecuredBroker(LocalBroker broker, String address, Path certificate)
         String[] cells = line.replaceAll("Each |[` ]", "").split("\\|", -1);
         ResourcePattern resource =
             new ResourcePattern(
-                SecurityUtils.resourceType(cells[1]), cells[2], PatternType.PREFIXED);
+                ResourceType.fromString(constant(cells[1])), cells[2], PatternType.PREFIXED);
         for (String operation : cells[3].split(",", -1)) {
           acls.add(
               new AclBinding(
@@ -105,7 +106,7 @@ record SecuredBroker(LocalBroker broker, String address, Path certificate)
                   new AccessControlEntry(
                       "User:refinery",
                       "*",
-                      SecurityUtils.operation(operation),
+                      AclOperation.fromString(constant(operation)),
                       AclPermissionType.ALLOW)));
         }
       }
@@ -125,5 +126,10 @@ record SecuredBroker(LocalBroker broker, String address, Path certificate)
   @Override
   public void close() {
     broker.close();
+  }
+
+  /** The manual writes TransactionalId, and Kafka's enums TRANSACTIONAL_ID. */
+  private static String constant(String name) {
+    return name.replaceAll("(?<=[a-z])(?=[A-Z])", "_");
   }
 }

@@ -2,10 +2,12 @@ package io.refinery.testing;
 
 import io.refinery.local.broker.LocalBroker;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.kafka.common.utils.AppInfoParser;
+import java.util.Properties;
+import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.kafka.KafkaContainer;
 
@@ -36,10 +38,20 @@ public final class SharedBroker {
     }
   }
 
+  private static String clientVersion() {
+    Properties about = new Properties();
+    try (InputStream in = Admin.class.getResourceAsStream("/kafka/kafka-version.properties")) {
+      about.load(in);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return about.getProperty("version");
+  }
+
   /** Testcontainers removes the container when the JVM ends. */
   private static String inContainer() {
     KafkaContainer container =
-        new KafkaContainer("apache/kafka:" + AppInfoParser.getVersion())
+        new KafkaContainer("apache/kafka:" + clientVersion())
             .withEnv("KAFKA_LOG_RETENTION_MS", "-1");
     container.start();
     return container.getBootstrapServers();

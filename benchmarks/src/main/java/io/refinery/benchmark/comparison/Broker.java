@@ -19,10 +19,11 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** The one broker of all contenders, with topics of one partition. */
+/** The one broker of all contenders, whose topics have one partition unless a part says. */
 final class Broker implements AutoCloseable {
   private final Cluster cluster;
   private final Admin admin;
@@ -53,8 +54,13 @@ final class Broker implements AutoCloseable {
 
   /** Fills a topic the first time that it is asked for. */
   String load(String topic, Workload workload, UnaryOperator<String> change) throws Exception {
+    return load(topic, 1, workload, change);
+  }
+
+  String load(String topic, int partitions, Workload workload, UnaryOperator<String> change)
+      throws Exception {
     if (loaded.add(topic)) {
-      create(topic, Map.of());
+      cluster.create(topic, partitions, Map.of());
       try (KafkaProducer<String, String> producer = producer();
           Stream<String> orders = workload.lines()) {
         long id = 0;
@@ -98,21 +104,25 @@ final class Broker implements AutoCloseable {
   /** Hands over every committed record, waiting for any transaction that is open. */
   void read(String topic, Consumer<ConsumerRecord<byte[], byte[]>> reader)
       throws InterruptedException, ExecutionException {
-    long end = end(topic);
     try (KafkaConsumer<byte[], byte[]> consumer = consumer(topic)) {
-      while (consumer.position(new TopicPartition(topic, 0)) < end) {
-        consumer.poll(Duration.ofMillis(100)).forEach(reader);
+      for (PartitionInfo each : consumer.partitionsFor(topic)) {
+        TopicPartition partition = new TopicPartition(topic, each.partition());
+        long end = end(partition);
+        consumer.assign(List.of(partition));
+        while (consumer.position(partition) < end) {
+          consumer.poll(Duration.ofMillis(100)).forEach(reader);
+        }
       }
     }
   }
 
   boolean hasRecords(String topic) throws InterruptedException, ExecutionException {
-    return admin.listTopics().names().get().contains(topic) && end(topic) > 0;
+    return admin.listTopics().names().get().contains(topic)
+        && end(new TopicPartition(topic, 0)) > 0;
   }
 
   /** The offset after the last record, committed or not. */
-  private long end(String topic) throws InterruptedException, ExecutionException {
-    TopicPartition partition = new TopicPartition(topic, 0);
+  private long end(TopicPartition partition) throws InterruptedException, ExecutionException {
     return admin
         .listOffsets(Map.of(partition, OffsetSpec.latest()))
         .partitionResult(partition)

@@ -26,6 +26,8 @@ import picocli.CommandLine.Option;
     sortOptions = false)
 public final class Comparison implements Callable<Integer> {
   private static final int FEWEST_ORDERS = 20_000;
+  private static final List<Part> ON_TOPICS =
+      List.of(Part.STREAM, Part.SHAPES, Part.SCALE, Part.CORES, Part.CLIENTS);
 
   @Option(names = "--parts", split = ",", paramLabel = "PART", description = "The parts to run.")
   private List<Part> parts = List.of(Part.values());
@@ -36,7 +38,7 @@ public final class Comparison implements Callable<Integer> {
       paramLabel = "NAME",
       showDefaultValue = CommandLine.Help.Visibility.NEVER,
       description =
-          "Only these contenders: refinery, profiled, pass-through, jackson, flink; avro, wide, windowed; base, records, reference; duckdb, miller.")
+          "Only these contenders: refinery, profiled, pass-through, jackson, flink; avro, wide, windowed; base, records, reference; one-partition, four-partitions; plain, consumer, input-batches, producer-thread, output-batches; duckdb, miller.")
   private List<String> only = List.of();
 
   @Option(
@@ -97,9 +99,7 @@ public final class Comparison implements Callable<Integer> {
     }
     Rounds turns = new Rounds(rounds, chosen, results);
     try {
-      if (measuresLatency()
-          || Stream.of(Part.STREAM, Part.SHAPES, Part.SCALE)
-              .anyMatch(part -> !turns.in(part).isEmpty())) {
+      if (measuresLatency() || ON_TOPICS.stream().anyMatch(part -> !turns.in(part).isEmpty())) {
         onServers(turns, sizes);
       }
       for (Part part : List.of(Part.CSV, Part.PROFILE)) {
@@ -163,7 +163,7 @@ public final class Comparison implements Callable<Integer> {
     try (Running up = profiles ? refinery.upWithProfiles() : refinery.up();
         Broker broker = new Broker(refinery.bootstrap());
         StreamParts streams = new StreamParts(service, broker, folder)) {
-      for (Part part : List.of(Part.STREAM, Part.SHAPES, Part.SCALE)) {
+      for (Part part : ON_TOPICS) {
         streams.warmUp(part, turns, sizes);
         turns.time(
             part,
@@ -172,6 +172,9 @@ public final class Comparison implements Callable<Integer> {
               return streams.time(entry, sizes.of(entry));
             });
         streams.endPeers();
+      }
+      if (turns.chosen().containsAll(List.of(Entry.NO_TRICKS, Entry.CONSUMER))) {
+        results.note(new IdleCost(service, broker, folder).measure(sizes.quarter()));
       }
       if (measuresLatency()) {
         measureLatency(service, broker, streams, sizes, profiles);

@@ -11,6 +11,13 @@ enum Entry {
   PASS_THROUGH(Part.STREAM, "pass-through", "Pass-through"),
   JACKSON(Part.STREAM, "jackson", "By hand with Jackson"),
   FLINK(Part.STREAM, "flink", "Flink SQL"),
+  ONE_PARTITION(Part.CORES, "one-partition", "Costly steps, one partition"),
+  FOUR_PARTITIONS(Part.CORES, "four-partitions", "Costly steps, four partitions"),
+  NO_TRICKS(Part.CLIENTS, "plain", "Kafka's own clients"),
+  CONSUMER(Part.CLIENTS, "consumer", "With the brake and the cursors"),
+  INPUT_BATCHES(Part.CLIENTS, "input-batches", "And input in batches"),
+  PRODUCER_THREAD(Part.CLIENTS, "producer-thread", "And a thread that packs"),
+  OUTPUT_BATCHES(Part.CLIENTS, "output-batches", "And output in batches"),
   CSV(Part.CSV, "refinery", "Refinery"),
   CSV_DUCKDB(Part.CSV, "duckdb", "DuckDB"),
   CSV_MILLER(Part.CSV, "miller", "Miller"),
@@ -28,6 +35,8 @@ enum Entry {
     LATENCY,
     SHAPES,
     SCALE,
+    CORES,
+    CLIENTS,
     CSV,
     PROFILE;
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Drives a process of the project in {@code benchmarks/peers}. */
+/** Drives a process of the project in {@code benchmarks/peers}, or a {@link TrickPeer}. */
 record Peer(Running running, Broker broker, Path folder) implements Contender, AutoCloseable {
   private static final Path PROJECT = Path.of("benchmarks/peers").toAbsolutePath();
   private static final Path CLASSPATH = PROJECT.resolve("target/classpath");
@@ -49,6 +49,22 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
   }
 
   static Peer launch(String name, Broker broker, Path folder) throws IOException {
+    return launch(List.of(classpath(), "io.refinery.peer.Peer", name), broker, folder);
+  }
+
+  static Peer withTricks(TrickPeer.Trick last, int applications, Broker broker, Path folder) {
+    return launch(
+        List.of(
+            System.getProperty("java.class.path"),
+            TrickPeer.class.getName(),
+            last.name(),
+            TrickPeer.APPLICATIONS + "=" + applications),
+        broker,
+        folder);
+  }
+
+  /** The program is a class path, a class and its first arguments. */
+  private static Peer launch(List<String> program, Broker broker, Path folder) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -59,11 +75,9 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                "-cp",
-                classpath(),
-                "io.refinery.peer.Peer",
-                name,
-                "bootstrap.servers=" + broker.bootstrap()));
+                "-cp"));
+    command.addAll(program);
+    command.add("bootstrap.servers=" + broker.bootstrap());
     StreamTuning.withBatchesOf(StreamTuning.BATCH_BYTES)
         .forEach((key, value) -> command.add(key + "=" + value));
     return new Peer(Running.start(folder, command), broker, folder);

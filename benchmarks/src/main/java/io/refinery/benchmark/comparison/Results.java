@@ -26,6 +26,11 @@ final class Results {
           new Target("Stream, to Flink SQL", Entry.STREAM, Entry.FLINK, 1.5),
           new Target("Stream, to the flow by hand", Entry.STREAM, Entry.JACKSON, 1.3),
           new Target("Stream, to the pass-through", Entry.STREAM, Entry.PASS_THROUGH, 0.8),
+          new Target(
+              "Costly steps on four partitions, to one",
+              Entry.FOUR_PARTITIONS,
+              Entry.ONE_PARTITION,
+              1.5),
           new Target("With profiling, to without", Entry.PROFILED, Entry.STREAM, 0.6),
           new Target("CSV, to Miller", Entry.CSV, Entry.CSV_MILLER, 3),
           new Target("CSV, to DuckDB", Entry.CSV, Entry.CSV_DUCKDB, 1),
@@ -96,8 +101,12 @@ final class Results {
                   return verdict(
                       entry.title + ": live heap", "at most " + FLAT, ratio, ratio <= FLAT);
                 });
+    double cores = median(Entry.FOUR_PARTITIONS, sample -> sample.cpuSeconds() / sample.seconds());
+    String used =
+        verdict("Costly steps on four partitions: cores used", "at least 1.5", cores, cores >= 1.5);
     return table(
-        "| Ratio | Target | Measured | |\n|---|---|--:|---|\n", Stream.concat(rates, heaps));
+        "| Ratio | Target | Measured | |\n|---|---|--:|---|\n",
+        Stream.of(rates, heaps, Stream.of(used)).flatMap(rows -> rows));
   }
 
   private static String verdict(String title, String target, double ratio, boolean met) {

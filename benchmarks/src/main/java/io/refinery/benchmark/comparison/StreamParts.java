@@ -16,6 +16,10 @@ final class StreamParts implements AutoCloseable {
   private static final String WINDOW =
       "  - {op: aggregate, by: country, window: {time: at, size: %ds}, values: {orders: count(), total: sum(total)}}\n"
           .formatted(Workload.WINDOW_SECONDS);
+  private static final int DIGESTS = 20;
+  private static final String COSTLY =
+      "  - {op: formula, column: digest, expression: '%scustomer%s'}\n"
+          .formatted("sha256(".repeat(DIGESTS), ")".repeat(DIGESTS));
   private static final int MORE_FIELDS = 190;
 
   private final Service service;
@@ -42,10 +46,12 @@ final class StreamParts implements AutoCloseable {
 
   Sample time(Entry entry, Workload workload) throws Exception {
     return switch (entry) {
-      case PASS_THROUGH ->
+      case PASS_THROUGH, NO_TRICKS, CONSUMER, INPUT_BATCHES, PRODUCER_THREAD, OUTPUT_BATCHES ->
           timer.time(peer(entry), broker.topicOf(workload), workload, Output.copied(workload));
       case JACKSON, FLINK ->
           timer.time(peer(entry), broker.topicOf(workload), workload, Output.json(workload));
+      case ONE_PARTITION -> costly(workload, 1);
+      case FOUR_PARTITIONS -> costly(workload, 4);
       case PROFILED -> profiled(workload);
       case AVRO ->
           timer.time(
@@ -84,10 +90,26 @@ final class StreamParts implements AutoCloseable {
   private Peer peer(Entry entry) throws IOException {
     Peer peer = peers.get(entry);
     if (peer == null) {
-      peer = Peer.launch(entry.word, broker, folder);
+      peer =
+          entry.part == Part.CLIENTS
+              ? Peer.withTricks(
+                  entry == Entry.NO_TRICKS
+                      ? TrickPeer.Trick.NONE
+                      : TrickPeer.Trick.valueOf(entry.name()),
+                  1,
+                  broker,
+                  folder)
+              : Peer.launch(entry.word, broker, folder);
       peers.put(entry, peer);
     }
     return peer;
+  }
+
+  private Sample costly(Workload workload, int partitions) throws Exception {
+    String topic =
+        broker.load(partitions + "-of-" + workload.name(), partitions, workload, order -> order);
+    return timer.time(
+        new CleaningFlow(service, "json", COSTLY, false), topic, workload, Output.json(workload));
   }
 
   /** A topic is profiled only once, so each round reads a copy of its own. */

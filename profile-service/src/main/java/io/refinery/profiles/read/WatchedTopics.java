@@ -9,6 +9,7 @@ import io.refinery.contracts.stored.StoredWatch;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Worker;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -24,6 +26,9 @@ public final class WatchedTopics implements AutoCloseable {
   private static final TopicPartition CATALOG = new TopicPartition(Topics.CATALOG, 0);
   private static final AvroCodec<StoredWatch> CODEC = new AvroCodec<>(StoredWatch.class);
   private static final Duration POLL = Duration.ofMillis(500);
+
+  /** How soon a topic that was deleted and made again is noticed. */
+  private static final Duration WHILE_SETTLED = Duration.ofSeconds(2);
 
   /**
    * A topic to profile that exists.
@@ -66,9 +71,13 @@ public final class WatchedTopics implements AutoCloseable {
     try (KafkaConsumer<byte[], byte[]> consumer = cluster.consumer(Map.of())) {
       consumer.assign(List.of(CATALOG));
       long end = Collections.max(consumer.endOffsets(List.of(CATALOG)).values());
+      Instant nextLook = Instant.MIN;
       while (running.getAsBoolean()) {
-        consumer.poll(POLL).forEach(record -> note(record, wanted));
-        if (consumer.position(CATALOG) >= end) {
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+        records.forEach(record -> note(record, wanted));
+        boolean settled = records.isEmpty() && current.size() == wanted.size();
+        if (consumer.position(CATALOG) >= end && (!settled || Instant.now().isAfter(nextLook))) {
+          nextLook = Instant.now().plus(WHILE_SETTLED);
           current = existing(wanted);
           loaded = true;
         }

@@ -74,7 +74,7 @@ public final class KafkaFlowStreams implements FlowStreams {
             cluster,
             reader,
             new FlowSetups(kafka, cluster, reader),
-            new IdleWatch(kafka),
+            new IdleWatch(kafka.clientSettings()),
             statuses,
             new TopicWatch(cluster, StatusLog.TOPIC.topic()),
             standbys,

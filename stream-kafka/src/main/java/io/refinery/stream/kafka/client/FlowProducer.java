@@ -26,7 +26,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TransactionAbortedException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.utils.KafkaThread;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +90,11 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
             5,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            work -> KafkaThread.daemon(name, work));
+            work -> {
+              Thread thread = new Thread(work, name);
+              thread.setDaemon(true);
+              return thread;
+            });
   }
 
   @Override

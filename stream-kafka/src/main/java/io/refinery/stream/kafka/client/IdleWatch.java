@@ -1,6 +1,5 @@
 package io.refinery.stream.kafka.client;
 
-import io.refinery.service.cluster.KafkaAccess;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +18,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.utils.KafkaThread;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +35,8 @@ public final class IdleWatch implements AutoCloseable {
   private @Nullable Thread thread;
   private volatile boolean closed;
 
-  public IdleWatch(KafkaAccess kafka) {
-    settings = new HashMap<>(kafka.clientSettings());
+  public IdleWatch(Map<String, Object> clientSettings) {
+    settings = new HashMap<>(clientSettings);
     settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
     settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
@@ -92,7 +90,8 @@ public final class IdleWatch implements AutoCloseable {
 
   private synchronized void start() {
     if (thread == null && !closed) {
-      thread = KafkaThread.daemon("refinery-idle-flows", this::watch);
+      thread = new Thread(this::watch, "refinery-idle-flows");
+      thread.setDaemon(true);
       thread.start();
     }
   }

@@ -4,7 +4,6 @@ import static io.refinery.testing.TestTopics.eventually;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.testing.SharedBroker;
@@ -32,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What this package counts on, and Kafka Streams allows without promising it. */
 class FlowClientsIT {
   private final TestTopics topics = new TestTopics(SharedBroker.bootstrap());
-  private final IdleWatch idle = new IdleWatch(new KafkaAccess(topics.settings));
+  private final IdleWatch idle = new IdleWatch(topics.settings);
   private final String name = "clients-" + UUID.randomUUID();
   private final String in = name + ".in";
   private final String out = name + ".out";

@@ -27,8 +27,7 @@ class SourceBrakeIT {
     SourceCursors cursors =
         new SourceCursors(
             List.of(new Topic("braked", "id", 3, Map.of())), partition -> 0, () -> true);
-    SourceBrake brake =
-        new SourceBrake(cursors, () -> () -> true, new IdleWatch(new KafkaAccess(settings)));
+    SourceBrake brake = new SourceBrake(cursors, () -> () -> true, new IdleWatch(settings));
     try (StreamAdmin cluster = new StreamAdmin(new KafkaAccess(settings));
         var producer =
             new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
