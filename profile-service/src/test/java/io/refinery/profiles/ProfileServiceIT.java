@@ -239,6 +239,24 @@ class ProfileServiceIT {
   }
 
   @Test
+  void answersForSeveralTopicsAsOne() throws Exception {
+    watch("east", 1);
+    watch("west", 2);
+    send("east", 0, NINE, "{\"n\":1}", "not JSON");
+    send("west", 1, NINE, "{\"n\":3}");
+    send("west", 0, NINE + HOUR, "{\"n\":8,\"new\":true}");
+
+    JsonNode report = first.report("east,west,missing", "");
+    assertThat(figures(report, "rows", "unreadable")).containsExactly(3.0, 1.0);
+    assertThat(figures(report.at("/columns/0"), "min", "max", "mean"))
+        .containsExactly(1.0, 8.0, 4.0);
+    assertThat(first.ask("east,west", "hours", "").findValuesAsText("rows"))
+        .containsExactly("2", "1");
+    JsonNode drift = first.ask("east,west", "drift", "from=2013-01-01T10:00:00Z");
+    assertThat(figures(drift, "rows_before", "rows_after")).containsExactly(2.0, 1.0);
+  }
+
+  @Test
   void readsTheTypedRowsThatGoToASink() throws Exception {
     cluster.create("typed", 1, Map.of());
     announce("typed", 0, Sinks.TYPED);

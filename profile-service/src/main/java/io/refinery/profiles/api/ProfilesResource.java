@@ -27,7 +27,7 @@ public class ProfilesResource {
   }
 
   @GET
-  @Path("{topic: [\\w.-]+}/{view: \\w+}")
+  @Path("{topic: [\\w.,-]+}/{view: \\w+}")
   public Response answer(
       @PathParam("topic") String topic,
       @PathParam("view") String view,

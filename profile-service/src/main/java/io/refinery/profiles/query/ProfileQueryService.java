@@ -14,6 +14,7 @@ import io.refinery.contracts.stored.StoredBlob;
 import io.refinery.contracts.stored.StoredBucket;
 import io.refinery.engine.profile.Checks;
 import io.refinery.engine.profile.Drift;
+import io.refinery.engine.profile.Profile;
 import io.refinery.engine.value.Values;
 import io.refinery.profiles.store.Hours;
 import io.refinery.profiles.store.ProfileStoreReader;
@@ -29,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
@@ -66,8 +68,18 @@ public final class ProfileQueryService {
     this.clock = clock;
   }
 
+  /** Several topics, with commas between them, are answered for as one. */
   public Answer to(String topic, String view, Map<String, String> parameters) {
     try {
+      if (topic.contains(",")) {
+        return answer(
+            200,
+            new MergedTopics(
+                    this,
+                    List.of(topic.split(",", -1)),
+                    new ProfileQuery(parameters, clock.instant()))
+                .answer(view));
+      }
       Subject subject = subject(topic);
       String owner = stores.otherOwner(subject.id);
       if (owner == null) {
@@ -120,7 +132,13 @@ public final class ProfileQueryService {
     return switch (view) {
       case "progress" -> stores.read(topic.id, ProfileStoreReader::progress);
       case "hours" -> hours(topic, question);
-      case "report" -> report(topic, question);
+      case "report" -> {
+        ProfileLevel level = question.level();
+        yield summary(topic, question, (about, profile) -> new Live(about, profile.report(level)));
+      }
+      case "statistics" ->
+          summary(
+              topic, question, (about, profile) -> new MergedTopics.Part(about, profile.toBytes()));
       case "checks" -> checks(topic, question);
       case "drift" -> drift(topic, question);
       default -> throw new InvalidQueryException(404, "ask for report, hours, checks or drift");
@@ -141,21 +159,21 @@ public final class ProfileQueryService {
         .toList();
   }
 
-  private Live report(Subject topic, ProfileQuery question) {
+  private <T> T summary(
+      Subject topic, ProfileQuery question, BiFunction<LiveProfile, Profile, T> form) {
     Selection selection = question.selection();
-    ProfileLevel level = question.level();
     long lag = awaitCommitted(topic, question);
     return merging(
         topic,
         reader -> {
           List<StoredBucket> buckets = select(reader, selection);
-          return new Live(
+          return form.apply(
               new LiveProfile(
                   topic.name,
                   lag,
                   buckets.stream().mapToLong(StoredBucket::getUnreadable).sum(),
                   buckets.stream().mapToLong(StoredBucket::getTombstones).sum()),
-              merger.merge(reader, buckets).report(level));
+              merger.merge(reader, buckets));
         });
   }
 

@@ -4,6 +4,8 @@ import io.refinery.contracts.stored.StoredBucket;
 import io.refinery.profiles.store.Hours;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Some of a topic's buckets: the hours that touch a period, and one version's or everyone's. */
@@ -22,5 +24,16 @@ record Selection(Instant from, Instant to, @Nullable Integer version) {
     return !start.isBefore(from)
         && start.isBefore(to)
         && (version == null || version == bucket.getVersion());
+  }
+
+  /** As a query gives it. */
+  Map<String, String> parameters() {
+    return Map.of(
+        "from",
+        from.equals(Instant.MIN) ? "" : from.toString(),
+        "to",
+        to.equals(Instant.MAX) ? "" : to.toString(),
+        "version",
+        Objects.toString(version, ""));
   }
 }

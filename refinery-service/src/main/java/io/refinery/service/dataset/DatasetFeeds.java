@@ -125,7 +125,7 @@ public final class DatasetFeeds {
   /** Copies the topic that is a flow's source into a file, for a run that profiles it. */
   public TopicCopy copy(Flow flow, Catalog catalog, Path file, BooleanSupplier stopped)
       throws IOException {
-    return TopicCopy.take(flow, topicOf(flow.source(), catalog), site, file, stopped);
+    return TopicCopy.take(flow, topicOf(flow.source(0), catalog), site, file, stopped);
   }
 
   /** Keeps the datasets up with their topics, for as long as this instance is the controller. */

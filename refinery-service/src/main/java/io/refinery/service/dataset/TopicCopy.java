@@ -54,7 +54,7 @@ public record TopicCopy(String file, List<Column> columns, long tombstones) {
         site.formats()
             .reader(
                 new StreamSource(
-                    flow.source(), topic.getTopic(), Format.valueOf(topic.getFormat())));
+                    flow.source(0), topic.getTopic(), Format.valueOf(topic.getFormat())));
     try (TopicReader topics = new TopicReader(site.kafka());
         Copying copying = new Copying(reader, file)) {
       site.cluster().ends(partitions.keySet(), IsolationLevel.READ_COMMITTED).entrySet().stream()

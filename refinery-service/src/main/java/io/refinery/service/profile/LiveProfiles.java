@@ -38,6 +38,9 @@ public final class LiveProfiles {
   /** How long a user's request waits for a profile service that is starting, or restoring. */
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
+  /** The topics of a request have to fit in its first line. */
+  private static final int LONGEST_LIST = 3_500;
+
   private final CatalogFollower follower;
   private final ControllerClient requests;
   private final Cluster cluster;
@@ -131,18 +134,20 @@ public final class LiveProfiles {
     return patiently(choose(name, topics, parameters.get("topic")), view, parameters);
   }
 
+  /** One of the topics, or else all of them as the profile service takes them. */
   private static String choose(String flow, List<String> topics, @Nullable String topic) {
+    String all = String.join(",", topics);
     if (topic != null && !topics.contains(topic)) {
       throw DeclinedException.unknown("topic", topic, topics);
-    } else if (topic == null && topics.size() != 1) {
+    } else if (topics.isEmpty()) {
+      throw DeclinedException.refused(flow, "no topic matches that source's pattern yet");
+    } else if (topic == null && all.length() > LONGEST_LIST) {
       throw DeclinedException.refused(
           flow,
-          topics.isEmpty()
-              ? "no topic matches that source's pattern yet"
-              : "each topic has a profile of its own; give the topic as one of: "
-                  + String.join(", ", topics));
+          "%d topics are too many to merge their profiles; give one as the topic, such as %s"
+              .formatted(topics.size(), topics.get(0)));
     }
-    return topic == null ? topics.get(0) : topic;
+    return topic == null ? all : topic;
   }
 
   /** Asks once, for this service's own use. Null if there is no answer just now. */

@@ -99,7 +99,7 @@ public final class DeletedKeyRelease {
       held = found.held();
       released.addAll(found.released());
       if (found.all() && identity == null) {
-        states.releaseAll();
+        states.releaseAll(step);
       }
     }
     boolean arrives = run.results().stream().anyMatch(RowResult.Waiting.class::isInstance);

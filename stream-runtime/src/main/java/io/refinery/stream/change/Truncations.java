@@ -27,10 +27,13 @@ import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.NamedState;
 import io.refinery.stream.state.StateName;
 import io.refinery.stream.state.TaskState;
+import io.refinery.stream.version.KeyedStep;
 import io.refinery.stream.version.ReadyVersion;
+import io.refinery.stream.version.StreamSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -202,7 +205,7 @@ public final class Truncations {
       latest.removeIf(isAlike);
       latest.add(truncation);
     }
-    states.releaseAll();
+    releaseKeys(topicOf(truncation.getChange()));
     cursor = NamedState.FIRST;
     deleteSome();
   }
@@ -252,13 +255,29 @@ public final class Truncations {
     exits.supersede(key.getRow() + 1, tombstone);
   }
 
+  /** Steps that only other sources feed go on remembering their rows. */
+  private void releaseKeys(String topic) {
+    ReadyVersion ready = flow.supervision().newest();
+    List<StreamSource> sources = ready.version().sourcesOf(topic);
+    for (KeyedStep step : KeyedStep.byStage(ready).values()) {
+      Set<Integer> feeding = ready.plan().sourcesOf(step.stage(), 0);
+      if (step.action().standsForRow()
+          && sources.stream().anyMatch(source -> feeding.contains(source.place()))) {
+        states.releaseAll(step);
+      }
+    }
+  }
+
+  private String topicOf(StoredChange change) {
+    return flow.topics().stream()
+        .map(SourceTopic::name)
+        .filter(name -> WrittenKeys.numberOf(name) == change.getTopic())
+        .findFirst()
+        .orElse(flow.topics().get(0).name());
+  }
+
   private SourceRecord writerOf(StoredWrittenKey key) {
-    String topic =
-        flow.topics().stream()
-            .map(SourceTopic::name)
-            .filter(name -> WrittenKeys.numberOf(name) == key.getChange().getTopic())
-            .findFirst()
-            .orElse(flow.topics().get(0).name());
+    String topic = topicOf(key.getChange());
     String source = flow.supervision().newest().version().sourcesOf(topic).get(0).name();
     return new SourceRecord(topic, partition, key.getOffset(), 0, -1, null, null, List.of(), 0)
         .readFor(source, key.getRow());

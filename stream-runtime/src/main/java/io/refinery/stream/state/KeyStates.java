@@ -62,7 +62,7 @@ public final class KeyStates {
   private long unsavedBytes;
   private byte[] cursor = NamedState.FIRST;
   private int keysSinceSweep;
-  private long releasedAt;
+  private final Map<String, Long> releasedAt;
   private boolean hasNotes;
 
   public KeyStates(TaskState state, Clock clock) {
@@ -71,7 +71,7 @@ public final class KeyStates {
     state.onSave(this::save);
     this.clock = clock;
     stepTimes = new HashMap<>(saved.getStepTimes());
-    releasedAt = saved.getReleasedAt();
+    releasedAt = new HashMap<>(saved.getReleasedAt());
     hasNotes = saved.getHasNotes();
   }
 
@@ -167,9 +167,13 @@ public final class KeyStates {
     store.put(stored, null);
   }
 
-  /** Releases every key of the steps whose state stands for rows. */
-  public void releaseAll() {
-    releasedAt = Math.max(clock.millis(), releasedAt + 1);
+  /** Releases every key of a step whose state stands for rows. */
+  public void releaseAll(KeyedStep step) {
+    releasedAt.put(step.stateId(), Math.max(clock.millis(), releasedAt(step) + 1));
+  }
+
+  private long releasedAt(KeyedStep step) {
+    return releasedAt.getOrDefault(step.stateId(), 0L);
   }
 
   /** What was noted of a source row for a step, within the step's retention. */
@@ -209,7 +213,7 @@ public final class KeyStates {
             new Bytes(key),
             new StoredKeyState(
                 ByteBuffer.wrap(state),
-                Math.max(clock.millis(), releasedAt + 1),
+                Math.max(clock.millis(), releasedAt(step) + 1),
                 rowTime,
                 retention(step)));
     unsavedBytes +=
@@ -248,7 +252,10 @@ public final class KeyStates {
 
   private void save(StoredPosition.Builder position) {
     saveStates();
-    position.setStepTimes(new HashMap<>(stepTimes)).setReleasedAt(releasedAt).setHasNotes(hasNotes);
+    position
+        .setStepTimes(new HashMap<>(stepTimes))
+        .setReleasedAt(new HashMap<>(releasedAt))
+        .setHasNotes(hasNotes);
   }
 
   private void saveStates() {
@@ -261,7 +268,7 @@ public final class KeyStates {
     StoredKeyState state = unsaved.get(new Bytes(key));
     byte[] stored = state == null ? store.get(key) : null;
     state = stored == null ? state : CODEC.decode(stored);
-    return state != null && state.getPutAt() <= releasedAt && step.action().standsForRow()
+    return state != null && state.getPutAt() <= releasedAt(step) && step.action().standsForRow()
         ? null
         : state;
   }

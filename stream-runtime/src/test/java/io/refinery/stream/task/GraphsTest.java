@@ -223,6 +223,24 @@ class GraphsTest {
   }
 
   @Test
+  void deletesAndTruncationsOfOneSourceLeaveWhatAnothersStepRemembers() {
+    publish(
+        "sources: {eu: {topic: eu, envelope: debezium}, us: {topic: us.east}}",
+        "{op: deduplicate, input: us, column: n, within: 1h}",
+        "{topic: a}, {input: eu, topic: b}");
+    tasks.send("us.east", 0, "k", "{'n':1}");
+    tasks.finish();
+    tasks.send("eu", 0, "k", null);
+    tasks.send(
+        "eu", 0, null, "{'op':'t','before':null,'after':null,'source':{'table':'t','ts_ms':1}}");
+    tasks.finish();
+    tasks.send("us.east", 0, "k", "{'n':1}");
+    tasks.finish();
+
+    assertThat(tasks.valuesOf("a")).containsExactly("{'n':1}");
+  }
+
+  @Test
   void whatOneBranchHidesInAKeyStaysHiddenThereAndPlainInTheOther() {
     publishOnEu(
         "{op: pseudonymize, id: hide, column: mail, secret: s}",
