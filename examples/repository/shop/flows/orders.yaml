@@ -6,7 +6,7 @@ project: shop-${stage}
 source:
   topic: ${stage}.orders
 steps:
-  - {op: deduplicate, columns: id}
+  - {op: deduplicate, columns: id, within: 1h}
   - {op: assert, that: "qty <= ${most}"}
   - {op: formula, column: net, expression: qty * price}
   - {op: gross, net: net, rate: 19}

@@ -54,12 +54,12 @@ class ApplyIT {
       replace(flow.resolveSibling("../blocks/gross.yaml"), "100, 2)", "100, 0)");
       replace(flow, "columns: id", "columns: [id, qty]");
       assertThat(refinery.ask("apply", "repository/shop", PROD, "--plan"))
-          .contains("2 changed", "gross: 11.90 -> 12", "deduplicate");
+          .contains("2 changed", "gross: 11.90 -> 12", "resets the step's state");
 
       Path broken =
           Files.writeString(
               flow.resolveSibling("broken.yaml"),
-              "{name: broken, project: shop-prod, source: {topic: a}, steps: [{op: typo}], targets: [{topic: b}]}");
+              "{parameters: {stage: dev}, name: 'broken-${stage}', project: shop-prod, source: {topic: a}, steps: [{op: typo}], targets: [{topic: b}]}");
       assertRefused(refinery.begin("apply", "repository/shop", PROD), "flows/broken.yaml:1");
       assertThat(refinery.status("orders-prod").path("version").asInt()).isOne();
 

@@ -3,6 +3,7 @@ package io.refinery.cli.server;
 import io.refinery.cli.input.FlowFile;
 import io.refinery.cli.input.ParameterOptions;
 import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
@@ -21,6 +22,7 @@ final class ProjectSources {
   private final ProjectFolder folder;
   private final List<String> asTheyAre = new ArrayList<>();
   private final Map<String, String> texts = new LinkedHashMap<>();
+  private final Map<String, String> sentAs = new LinkedHashMap<>();
   private final Map<String, FlowFile> flows = new LinkedHashMap<>();
 
   ProjectSources(Path root, ParameterOptions parameters) {
@@ -61,6 +63,7 @@ final class ProjectSources {
                 && Names.isValid(given.text())
             ? given.text()
             : path.substring(kind.length(), path.lastIndexOf('.'));
+    sentAs.put(path, kind + name + ".yaml");
     if (texts.put(kind + name + ".yaml", file.text()) != null) {
       throw CommandFailure.refused(
           file.path() + ": another file has the name " + name + " too; rename one");
@@ -81,7 +84,16 @@ final class ProjectSources {
     return flows;
   }
 
+  /** A refusal names the files as they are called in the folder. */
   <T> T packed(Function<Path, T> use) {
-    return folder.packed(asTheyAre, texts, use);
+    try {
+      return folder.packed(asTheyAre, texts, use);
+    } catch (CommandFailure failure) {
+      String message = String.valueOf(failure.getMessage());
+      for (Map.Entry<String, String> file : sentAs.entrySet()) {
+        message = message.replace(file.getValue() + ":", file.getKey() + ":");
+      }
+      throw failure.status() == ExitStatus.REFUSED ? CommandFailure.refused(message) : failure;
+    }
   }
 }

@@ -4,6 +4,7 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredDelivery;
@@ -128,7 +129,7 @@ record DeletedFlowOutputs(Cluster cluster) {
   }
 
   private static List<?> work(StoredVersion version) {
-    Node.Mapping flow = (Node.Mapping) Documents.parse(version.getText());
+    Node.Mapping flow = (Node.Mapping) FlowParameters.fill(Documents.parse(version.getText()));
     return Stream.of("constants", "steps", "targets")
         .map(key -> Optional.ofNullable(flow.get(key)).map(Node::value))
         .toList();

@@ -9,6 +9,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
@@ -79,7 +80,7 @@ public final class FlowDecisions {
             "the flow's text is empty",
             "to delete a flow, send a null value, as kcat -Z does");
       }
-      Node document = Documents.parse(text);
+      Node document = FlowParameters.fill(Documents.parse(text));
       Node written = document.nearest("name");
       if (document.nearest("project") instanceof Node.Scalar named && Names.isValid(named.text())) {
         project = named.text();
@@ -197,8 +198,8 @@ public final class FlowDecisions {
             + number
             + (restores == null ? "" : ", with the text of version " + restores);
     return Verdict.of(name, Outcome.ACCEPTED, number, message)
-        .withNotes(Flows.resets(latest, flow, text))
-        .withNotes(Flows.additions(latest, flow, text))
+        .withNotes(Flows.resets(latest, ProjectBlocks.with(flow, blocks), text))
+        .withNotes(Flows.additions(latest, ProjectBlocks.with(flow, blocks), text))
         .withNotes(Finding.in(text, passed.notes()))
         .withNotes(Stream.ofNullable(asked).map(Reprocessing::note).toList())
         .withNotes(delays(version, before.getPaused(), changes.catalog()));

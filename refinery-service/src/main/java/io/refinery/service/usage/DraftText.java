@@ -6,6 +6,7 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.FlowParameters;
 import io.refinery.contracts.flow.Target;
 import io.refinery.service.catalog.Catalog;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ public record DraftText(Flow flow, List<Problem> problems) {
   }
 
   /** Throws a {@link Refusal} for any other fault outside the steps. */
-  public static DraftText read(Node document) {
+  public static DraftText read(Node written) {
+    Node document = FlowParameters.fill(written);
     List<Problem> problems = new ArrayList<>();
     if (!(document instanceof Node.Mapping mapping)
         || !(mapping.get("targets") instanceof Node.Sequence targets)) {
