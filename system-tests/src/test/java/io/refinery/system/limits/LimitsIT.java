@@ -84,12 +84,12 @@ class LimitsIT {
   }
 
   @Limit("The different ways")
-  void refusesTooManyWays() {
+  void refusesTooManyWays() throws Exception {
     String twoWays =
         "{op: trim, column: a, id: a%1$d, input: m%1$d}, {op: trim, column: a, id: b%1$d, input: m%1$d}, {op: trim, column: a, id: m%2$d, input: [a%1$d, b%1$d]}";
     String forks =
         IntStream.range(0, 10).mapToObj(n -> twoWays.formatted(n, n + 1)).collect(joining(","));
-    assertThat(to.publish(steps("{op: trim, column: a, id: m0}", forks)).toString())
+    assertThat(to.run(to.file("jsonl", TEXT), JSON_FILE, "{op: trim, column: a, id: m0}", forks))
         .contains("1,000 different ways");
   }
 
