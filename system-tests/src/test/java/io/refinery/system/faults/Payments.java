@@ -166,9 +166,13 @@ final class Payments implements Workload {
     servers.ask(through, "PUT", "datasets/kinds?file=kinds.csv", csv);
   }
 
+  JsonNode publish(List<String> through) {
+    return servers.ask(through, "PUT", "flows/" + name(), FLOW.formatted(name(), ++rules, COLUMNS));
+  }
+
+  /** Publishes, and expects the new version for every payment that is sent afterwards. */
   void edit(List<String> through) {
-    relyOn(
-        servers.ask(through, "PUT", "flows/" + name(), FLOW.formatted(name(), ++rules, COLUMNS)));
+    relyOn(publish(through));
   }
 
   void rollBack(List<String> through, int to) {

@@ -17,7 +17,9 @@ import io.refinery.system.harness.Workload;
 import io.refinery.testing.TestTopics;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.assertj.core.api.SoftAssertions;
 
@@ -46,7 +48,9 @@ final class Sales implements Workload {
   private final long records;
   private final Feed feed;
   private final WindowAudit windows = new WindowAudit();
+  private final Map<Window, Long> closedAt = new ConcurrentHashMap<>();
   private TopicReader reader;
+  private volatile long upgraded;
   private int edits;
   private int lastAsked;
 
@@ -83,6 +87,11 @@ final class Sales implements Workload {
     servers.ask(through, "PUT", "flows/" + NAME, FLOW.formatted(++edits));
   }
 
+  /** Release 0.1 kept no window that it had written, so the late sales of those stay open. */
+  void upgradedAt(long millis) {
+    upgraded = millis;
+  }
+
   void awaitLateSale() {
     servers.awaitStatus(NAME, "to reject a late sale", status -> Counts.of(status).rejected() > 0);
   }
@@ -93,10 +102,12 @@ final class Sales implements Workload {
     feed.stop();
     servers.awaitSettled(NAME, feed.total());
     servers.post(REJECTS + "/replay");
+    Counts counts = servers.awaitSettled(NAME, feed.total());
+    List<String> open = servers.get(REJECTS).asText().lines().toList();
     softly
-        .assertThat(servers.awaitSettled(NAME, feed.total()))
+        .assertThat(counts)
         .as("the counts of sales")
-        .isEqualTo(Counts.settled(feed.total(), 0, 0));
+        .isEqualTo(Counts.settled(feed.total() - open.size(), 0, open.size()));
     // That writes the windows that are still open.
     servers.ask("DELETE", "flows/" + NAME + "?force=true", "");
     String status = servers.instanceUrls().get(0) + "/api/flows/sales/status";
@@ -107,6 +118,15 @@ final class Sales implements Workload {
         .finish();
     report(
         "sales: %,d committed, %,d aborted, %s".formatted(feed.total(), feed.aborted(), windows));
+    for (String line : open) {
+      JsonNode sale = Http.json(line).path("record");
+      Window window = windowOf(sale, "at");
+      if (closedAt.getOrDefault(window, Long.MAX_VALUE) < upgraded) {
+        windows.leaveOut(window, sale.path("amount").asLong());
+      } else {
+        late.findings.add("still open", line);
+      }
+    }
     softly.assertThat(late.findings.lines()).as("the rejects of sales").isEmpty();
     softly.assertThat(windows.finish(feed.committed()).lines()).as("the windows").isEmpty();
   }
@@ -118,11 +138,17 @@ final class Sales implements Workload {
 
   private void see(ConsumerRecord<byte[], byte[]> record) {
     JsonNode row = Http.json(TestTopics.text(record.value()));
-    int number = Sale.momentOf(row.required("window_start").asText()) / Sale.IN_WINDOW;
+    Window window = windowOf(row, "window_start");
+    closedAt.putIfAbsent(window, record.timestamp());
     boolean isCorrection = record.headers().lastHeader("refinery.revision") != null;
     windows.see(
-        new Window(row.required("shop").asInt(), number),
+        window,
         isCorrection ? Integer.parseInt(TestTopics.header(record, "refinery.revision")) : 0,
         new Figures(row.path("sales").asLong(), row.path("total").asLong()));
+  }
+
+  private static Window windowOf(JsonNode row, String time) {
+    int number = Sale.momentOf(row.required(time).asText()) / Sale.IN_WINDOW;
+    return new Window(row.required("shop").asInt(), number);
   }
 }

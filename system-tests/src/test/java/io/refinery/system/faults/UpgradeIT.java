@@ -4,8 +4,7 @@ import static io.refinery.system.harness.Servers.report;
 
 import io.refinery.system.harness.Built;
 import io.refinery.system.harness.Counts;
-import io.refinery.system.harness.FaultRun;
-import io.refinery.system.harness.Http;
+import io.refinery.system.harness.Deployment;
 import io.refinery.system.harness.Up;
 import io.refinery.system.harness.Workload;
 import io.refinery.testing.Installation;
@@ -13,8 +12,12 @@ import io.refinery.testing.Running;
 import io.refinery.testing.TestDatabase;
 import io.refinery.testing.TestTopics;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
@@ -78,17 +81,16 @@ class UpgradeIT {
     }
   }
 
-  /** The flows get a past: a second version, settled rejects and corrected windows. */
+  /** The flows get a past: a second version, settled rejects, and rows in the table. */
   private void runForAWhile() throws Exception {
     for (Workload workload : workloads) {
       workload.start();
     }
     sendUpTo(0.2);
-    payments.edit(up.instanceUrls());
+    // In release 0.1, publishing returns before the version has taken over.
+    payments.publish(up.instanceUrls());
     payments.allowCodes();
     up.post(payments.rejects() + "/replay");
-    sales.awaitLateSale();
-    up.post(Sales.REJECTS + "/replay");
     up.await("rows in the table", payments.newsInTable());
   }
 
@@ -137,16 +139,46 @@ class UpgradeIT {
     return waiting;
   }
 
-  /** The new service is killed soon after it has read its flows, and {@code up} starts it again. */
+  /**
+   * The new service is killed as it first writes a flow's state, and {@code up} starts it again.
+   */
   private void takeOver(Installation built) throws Exception {
-    Running starting = up.start(built);
-    up.await("the new service", () -> Http.get(built.url() + "/q/health/ready").isGood());
-    starting.awaitOutput("ready");
-    Thread.sleep(new Random(FaultRun.SEED).nextInt(1_000));
+    sales.upgradedAt(System.currentTimeMillis());
+    up.start(built);
+    try (Admin admin = up.kafka().admin()) {
+      Map<TopicPartition, Long> before = stateEnds(admin);
+      // A partition may first get the marker of a transaction that was left open.
+      up.await(
+          "the new service to write state",
+          () -> stateEnds(admin),
+          ends -> before.keySet().stream().anyMatch(each -> ends.get(each) > before.get(each) + 1));
+    }
     up.kill("service");
     report("the new service was killed");
     workloads.stream().map(Workload::news).toList().forEach(news -> up.await("news", news));
     up.get("flows").forEach(flow -> report("after: " + flow.path("name") + " " + Counts.of(flow)));
+  }
+
+  /** Where each partition of the flows' state ends, with what is not yet committed. */
+  private static Map<TopicPartition, Long> stateEnds(Admin admin) throws Exception {
+    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+    for (TopicDescription topic : Deployment.topics(admin)) {
+      if (topic.name().matches("refinery\\.stream\\..*-state-changelog")) {
+        topic
+            .partitions()
+            .forEach(
+                each ->
+                    latest.put(
+                        new TopicPartition(topic.name(), each.partition()), OffsetSpec.latest()));
+      }
+    }
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    admin
+        .listOffsets(latest)
+        .all()
+        .get()
+        .forEach((partition, end) -> ends.put(partition, end.offset()));
+    return ends;
   }
 
   private void sendUpTo(double share) {

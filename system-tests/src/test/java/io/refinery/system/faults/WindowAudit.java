@@ -24,6 +24,7 @@ final class WindowAudit {
 
   private final Findings findings = new Findings();
   private final Map<Window, Written> written = new HashMap<>();
+  private final Map<Window, Figures> leftOut = new HashMap<>();
   private int furthest = -1;
   private long corrections;
 
@@ -52,12 +53,18 @@ final class WindowAudit {
     furthest = Math.max(furthest, window.number());
   }
 
+  /** A sale of this amount is rightly missing from the window. */
+  synchronized void leaveOut(Window window, long amount) {
+    leftOut.merge(window, new Figures(-1, -amount), Figures::plus);
+  }
+
   synchronized boolean hasClosed(int number) {
     return furthest >= number;
   }
 
   synchronized Findings finish(int[] committed) {
     Map<Window, Figures> answer = answer(committed);
+    leftOut.forEach((window, less) -> answer.merge(window, less, Figures::plus));
     answer.forEach(
         (window, right) -> {
           Written last = written.get(window);
