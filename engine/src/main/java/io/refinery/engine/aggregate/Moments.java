@@ -59,6 +59,16 @@ final class Moments implements Accumulator {
     }
   }
 
+  /** Takes a number out again, and gives how many are left. */
+  long remove(Number value) {
+    BigDecimal number = Numbers.exact(value);
+    sum = sum.subtract(number);
+    if (figure != Figure.SUM && figure != Figure.MEAN) {
+      squares = squares.subtract(number.multiply(number));
+    }
+    return --count;
+  }
+
   @Override
   public void write(ByteSink out) {
     ValueCodec.write(sum, out.putNumber(count).put(seen));

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An aggregate by windows on a topic. It gives the rows that {@link Aggregation} would. */
 public final class OpenWindows implements Operator {
+  static final String LACKING = "the window closed without this value; add it to the record";
+
   private static final String LATE = "the row is late: its window has closed";
   private static final String FORGOTTEN =
       LATE + ", and is not kept any more, so it cannot be corrected; discard the row, or reprocess";
@@ -114,7 +116,7 @@ public final class OpenWindows implements Operator {
       Pane pane = new Pane(summary, Pane.spanOf(stored), panes).with(stored);
       List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
       MadeRow.Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
-      context.emit(result(pane, pane.span(), revision));
+      context.emit(result(pane, pane.span(), revision).placed(pane.place(), context));
       panes.putWritten(PaneLayout.end(pane.span()), pane.stored());
     }
   }
@@ -132,8 +134,7 @@ public final class OpenWindows implements Operator {
 
   @Override
   public Outcome restore(Row written) {
-    return WrittenRow.retype(
-        written, rowSchema, "the window closed without this value; add it to the record");
+    return WrittenRow.retype(written, rowSchema, LACKING);
   }
 
   /** The time by which each window that holds this time or an earlier one has ended. */
@@ -166,7 +167,7 @@ public final class OpenWindows implements Operator {
         panes.remind(PaneLayout.end(spot.span()), spot.slot());
       }
       Pane pane = new Pane(summary, spot.span(), panes).with(stored);
-      pane.add(label, panes.context().place(), arguments, spot.isLate());
+      pane.add(label, MadeRow.placeOf(row, panes.context()), arguments, spot.isLate());
       panes.put(spot.slot(), pane.stored());
     }
     return Outcome.HELD;

@@ -124,6 +124,15 @@ final class Pane {
     return out.toArray();
   }
 
+  /** Where the group's first row stood. */
+  long place() {
+    return place;
+  }
+
+  byte[] label() {
+    return label;
+  }
+
   /** The label of the group's first row, with a window. */
   byte[] labelIn(Window.Span other) {
     return Grouping.label(label, other);

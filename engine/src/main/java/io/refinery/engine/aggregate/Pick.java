@@ -17,6 +17,10 @@ final class Pick implements Accumulator {
     this.sorting = sorting;
   }
 
+  Measure.Sorting sorting() {
+    return sorting;
+  }
+
   @Override
   public void add(Object value, long place) {
     byte[] candidate = sorting.key(value, place);

@@ -54,6 +54,9 @@ public final class Summary {
 
     /** A function that needs every value of its group. */
     default void keeps(Call call) {}
+
+    /** Any aggregate function. */
+    default void calls(Call call) {}
   }
 
   /** The slot holds the measure's result while the expressions are worked out. */
@@ -212,6 +215,7 @@ public final class Summary {
         refuseOtherName(call);
         return null;
       }
+      rules.calls(call);
       OverRow ofRows = new OverRow();
       Measure measure = function.measure(call, ofRows);
       if (measure.keeping() != null) {

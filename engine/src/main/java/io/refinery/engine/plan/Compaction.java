@@ -37,8 +37,9 @@ public record Compaction(boolean isHarmless, @Nullable String sharedAt) {
             differences.removeIf(difference -> !follow(difference.columns, footprint));
           }
           List<Difference> made = differencesOf(stage, footprint);
-          if (stage.makes(MadeRow.Kind.WINDOW)) {
+          if (stage.makes(MadeRow.Kind.WINDOW) || stage.makes(MadeRow.Kind.GROUP)) {
             differences.clear();
+            multiplies[0] = false;
           }
           differences.addAll(made);
           multiplies[0] |= !made.isEmpty() || footprint.is(Trait.MAY_MULTIPLY);

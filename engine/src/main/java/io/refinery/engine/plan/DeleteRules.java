@@ -7,7 +7,9 @@ import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.step.Action;
+import io.refinery.engine.step.ChangeOperator;
 import io.refinery.engine.step.Footprint;
+import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ final class DeleteRules {
 
   private final Source source;
   private final boolean readsChanges;
+  private final boolean takesChangesBack;
   private final KeyTracer tracer;
   private final List<Problem> notes;
   private final List<KeyFinder> finders = new ArrayList<>();
@@ -32,6 +35,7 @@ final class DeleteRules {
     this.tracer = tracer;
     this.notes = notes;
     readsChanges = Line.hasChanges(source);
+    takesChangesBack = tracer.stages().anyMatch(stage -> stage.action() instanceof ChangeOperator);
   }
 
   /** Takes in the next target, whose key is null if it can delete nothing, or refuses it. */
@@ -40,7 +44,7 @@ final class DeleteRules {
     requireOrder(target);
 
     if (key == null) {
-      if (readsChanges) {
+      if (onlyGains()) {
         note(target.node(), target.name() + " " + ONLY_GAINS);
       }
       return;
@@ -49,7 +53,7 @@ final class DeleteRules {
     KeyFinder finder = new KeyFinder(tracer, key, List.copyOf(inputs));
     finders.add(finder);
     String obstacle = finder.obstacle();
-    if (readsChanges && obstacle != null && !key.isTheRecords()) {
+    if (readsChanges && !takesChangesBack && obstacle != null && !key.isTheRecords()) {
       throw new Refusal(
           target.node().nearest(key.isTable() ? "keys" : "key").span(),
           "a delete could not find its row, as this key comes from " + obstacle,
@@ -60,24 +64,30 @@ final class DeleteRules {
   /** Refuses a step on change events whose figures they would make wrong. */
   static void refuseFigures(Action action, Scope scope) {
     if (!(action instanceof RowAction)
+        && scope.footprints().upstream().hasChanges()
         && !scope.footprints().whole().is(Footprint.Trait.COUNTS_NOTHING)
         && !scope.environment().isPublished()) {
       throw scope.refusal(
           "op",
           "on change events this step's figures would be wrong: an update would count its row twice, and a delete take nothing back",
-          "keep a copy of the table with mode: upsert, and aggregate that in a job; to count the events themselves, remove the source's envelope");
+          "an aggregate without window or into takes changes back; for other figures keep a copy of the table with mode: upsert, and use that in a job; to count the events themselves, remove the source's envelope");
     }
   }
 
   /** Takes in the output of a flow that has no targets. */
   void checkOutput() {
-    if (readsChanges) {
+    if (onlyGains()) {
       note(source.node().nearest("envelope"), "the output " + ONLY_GAINS);
     }
   }
 
   Deletes deletes(HiddenColumns hidden) {
     return new Deletes(tracer, finders, readsChanges, hidden);
+  }
+
+  /** At the end of a file, an aggregate gives each group's row once. */
+  private boolean onlyGains() {
+    return readsChanges && (source.isStream() || !takesChangesBack);
   }
 
   private void requireFiltered(Target target) {
@@ -99,11 +109,16 @@ final class DeleteRules {
     }
   }
 
-  /** In a file's run, rows that wait at a later step would be written after their own deletes. */
+  /** Rows that wait at a later step would be written after their own deletes. */
   private void requireOrder(Target target) {
-    Stage holder = tracer.firstHolderAfterFilter();
     boolean plainFile = !source.isStream() && !readsChanges;
-    if (plainFile && holder != null && target.filtered() == Target.Filtered.DELETE) {
+    Stage holder =
+        tracer.firstHolderAfterFilter(
+            action ->
+                plainFile
+                    ? !(action instanceof RowAction)
+                    : action instanceof Operator operator && operator.stopsDeletes());
+    if (holder != null && target.filtered() == Target.Filtered.DELETE) {
       throw new Refusal(
           target.node().nearest("filtered").span(),
           "step \"%s\" holds rows back, and the deletes of a filter above it would overtake them"

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,13 +104,13 @@ final class KeyTracer {
     return last;
   }
 
-  /** A stage that needs other rows and follows a filter of the same rows, if there is one. */
-  @Nullable Stage firstHolderAfterFilter() {
+  /** A stage that holds rows back and follows a filter of the same rows, if there is one. */
+  @Nullable Stage firstHolderAfterFilter(Predicate<Action> holds) {
     Stage summary = last(Trait.SUMMARIZES);
     return moves.stream()
         .filter(move -> summary == null || move.stage.index() > summary.index())
         .dropWhile(move -> !move.footprint.is(Trait.FILTERS))
-        .filter(move -> !(move.action instanceof RowAction))
+        .filter(move -> holds.test(move.action))
         .map(Move::stage)
         .findFirst()
         .orElse(null);

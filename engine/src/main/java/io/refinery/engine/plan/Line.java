@@ -57,15 +57,11 @@ record Line(
   }
 
   /** Hears what {@link Deletes} finds, and adds what the caller must know of this line. */
-  RowListener reportingTo(RowListener listener, HiddenColumns applied, boolean stopped) {
+  RowListener reportingTo(RowListener listener, HiddenColumns applied) {
     return new ForwardingListener(listener) {
       @Override
       public void deleted(Row row, List<Deletion> deletions) {
-        if (stopped) {
-          listener.filtered(row);
-        } else {
-          listener.deleted(atEnd(row), deletions, applied);
-        }
+        listener.deleted(atEnd(row), deletions, applied);
       }
 
       @Override

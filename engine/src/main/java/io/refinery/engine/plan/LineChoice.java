@@ -33,7 +33,7 @@ final class LineChoice {
   static List<LineChoice> byTargets(List<Line> lines) {
     Map<List<Integer>, List<Line>> byTargets = new LinkedHashMap<>();
     for (Line line : lines) {
-      if (!line.deletes().targets().isEmpty()) {
+      if (!line.deletes().targets().isEmpty() && !line.stopsDeletes()) {
         byTargets.computeIfAbsent(line.deletes().targets(), first -> new ArrayList<>()).add(line);
       }
     }
@@ -51,10 +51,8 @@ final class LineChoice {
   void formerKeys(Row row, ChangeEvent change, RowListener listener) {
     Row before = hideAlike ? null : change.before(row.origin());
     for (Line line : repeated(lines, row, listener)) {
-      if (!line.stopsDeletes()
-          && (before == null || line.deletes().tracer().course(before, line.stages()).mayPass())) {
-        line.deletes()
-            .deleteFormerKeys(row, change, line.reportingTo(listener, line.hidden(), false));
+      if (before == null || line.deletes().tracer().course(before, line.stages()).mayPass()) {
+        line.deletes().deleteFormerKeys(row, change, line.reportingTo(listener, line.hidden()));
       }
     }
   }
@@ -68,8 +66,7 @@ final class LineChoice {
     List<Line> open = repeated(lines, row, listener);
     if (hideAlike && open.size() == 1) {
       Line line = open.get(0);
-      finding.accept(
-          line.deletes(), line.reportingTo(listener, line.hidden(), line.stopsDeletes()));
+      finding.accept(line.deletes(), line.reportingTo(listener, line.hidden()));
       return true;
     }
     Row before = change == null ? null : change.before(row.origin());
@@ -87,7 +84,7 @@ final class LineChoice {
         hidden = hidden.without(course.skipped());
         findings.mayBeKeyedBy(hidden.without(course.undecided()), row, line);
       }
-      finding.accept(line.deletes(), line.reportingTo(findings, hidden, line.stopsDeletes()));
+      finding.accept(line.deletes(), line.reportingTo(findings, hidden));
     }
     if (!isSure && findings.differ()) {
       listener.rejected(

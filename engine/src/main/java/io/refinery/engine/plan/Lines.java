@@ -100,8 +100,7 @@ final class Lines {
     if (followFilters()) {
       Predicate<Line> below = line -> line.stages().getOrDefault(stage.index(), route) != route;
       for (Line line : open(row, below, listener)) {
-        line.deletes()
-            .dropped(row, stage.index() + 1, line.reportingTo(listener, line.hidden(), false));
+        line.deletes().dropped(row, stage.index() + 1, line.reportingTo(listener, line.hidden()));
       }
     }
   }
@@ -110,7 +109,7 @@ final class Lines {
   void routed(Row row, List<FlowEdge> exit, List<Delivery> deliveries, RowListener listener) {
     if (followFilters()) {
       for (Line line : open(row, each -> each.exit().equals(exit), listener)) {
-        line.deletes().routed(row, deliveries, line.reportingTo(listener, line.hidden(), false));
+        line.deletes().routed(row, deliveries, line.reportingTo(listener, line.hidden()));
       }
     }
   }

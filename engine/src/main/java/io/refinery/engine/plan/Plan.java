@@ -10,6 +10,7 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.step.ChangeOperator;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
@@ -18,7 +19,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A checked flow, ready to run on a sample, a file or a stream. A row enters at the source that its
@@ -36,6 +39,7 @@ public final class Plan {
   private final Set<String> datasets;
   private final Meanings meanings;
   private final List<Problem> notes;
+  private final Map<Integer, List<Stage>> changeOperators = new ConcurrentHashMap<>();
 
   private Plan(
       CompiledFlow flow,
@@ -239,6 +243,11 @@ public final class Plan {
   /** Finds the rows that a record without a value deletes. */
   public void tombstone(Origin origin, RowListener listener) {
     lines.tombstone(origin, listener);
+    List<Stage> told = changeOperatorsOf(origin.source());
+    if (!told.isEmpty() && listener instanceof StreamListener stream) {
+      new ChangeDelivery(this, listener, toKeys(stream))
+          .finish(told, Row.of(Shape.EMPTY, List.of(), origin), null);
+    }
   }
 
   /** Takes a row onwards from a stage whose outcome the caller has worked out. */
@@ -260,9 +269,35 @@ public final class Plan {
   }
 
   void begin(Row row, int entry, RowListener listener, HandOver handOver) {
-    if (!(row.fields() instanceof ChangeEvent change) || lines.admit(row, change, listener)) {
+    if (!(row.fields() instanceof ChangeEvent change)) {
+      traversal.advance(row, wiring.entry(entry), listener, handOver);
+      return;
+    }
+    List<Stage> told = changeOperatorsOf(row.origin().source());
+    if (told.isEmpty()) {
+      beginEvent(row, change, entry, listener, handOver);
+    } else {
+      ChangeDelivery delivery = new ChangeDelivery(this, listener, handOver);
+      beginEvent(row.copy(), change, entry, delivery, delivery);
+      delivery.finish(told, row, change);
+    }
+  }
+
+  private void beginEvent(
+      Row row, ChangeEvent change, int entry, RowListener listener, HandOver handOver) {
+    if (lines.admit(row, change, listener)) {
       traversal.advance(row, wiring.entry(entry), listener, handOver);
     }
+  }
+
+  private List<Stage> changeOperatorsOf(int source) {
+    return changeOperators.computeIfAbsent(
+        source,
+        first ->
+            stages.stream()
+                .filter(stage -> stage.action() instanceof ChangeOperator)
+                .filter(stage -> sourcesOf(stage, 0).contains(source))
+                .toList());
   }
 
   void settle(Row row, Stage stage, Outcome outcome, RowListener listener, HandOver handOver) {

@@ -14,17 +14,16 @@ import io.refinery.engine.privacy.Observations;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Compilation;
 import io.refinery.engine.step.Environment;
-import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.OnError;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Upstream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Checks and compiles a flow's nodes in order, gathering every problem on the way. The nodes
@@ -134,7 +133,7 @@ final class Planner {
         case STEP -> compiler.addStep();
         case TARGET -> routes.put(node, routeOf(node, compilation));
       }
-      requireOneWindow(compiler.result());
+
     } catch (Refusal refusal) {
       report(refusal, node);
       compiler.discard();
@@ -145,19 +144,6 @@ final class Planner {
       }
     }
     return compiler.result();
-  }
-
-  private void requireOneWindow(CompiledNode node) {
-    List<Stage> windows =
-        Stream.concat(stages.stream(), node.stages().stream())
-            .filter(stage -> stage.makes(MadeRow.Kind.WINDOW))
-            .toList();
-    if (windows.size() > 1) {
-      throw new Refusal(
-          windows.get(1).step().nearest("window").span(),
-          "a flow on a topic can aggregate by windows only once",
-          "write the first windows to a topic, and aggregate that in a second flow");
-    }
   }
 
   private Router.Route routeOf(FlowNode node, Compilation compilation) {
@@ -200,6 +186,16 @@ final class Planner {
     List<Compilation> before = edges.stream().map(this::compilationOf).toList();
     Compilation compilation =
         before.isEmpty() ? shared.ofSource(rowSchema) : Compilation.after(before, rowSchema);
+    boolean hasChanges =
+        first.kind() == FlowNode.Kind.SOURCE && Line.hasChanges(flow.source(first.place()));
+    compilation
+        .columns()
+        .footprints()
+        .follow(
+            before.stream()
+                .map(each -> each.columns().footprints().upstream())
+                .reduce(Upstream::and)
+                .orElse(new Upstream(hasChanges, false, false)));
     // What one branch learns of its records says nothing of another's.
     boolean isFirst = first.kind() == FlowNode.Kind.SOURCE && first.place() == 0;
     Observations own = isFirst ? observations : observations.within(first.id());

@@ -18,6 +18,7 @@ public final class Footprints {
   private Footprint shared = Footprint.empty();
   private Footprint current = shared;
   private @Nullable RowAction joined;
+  private Upstream upstream = Upstream.PLAIN;
 
   Footprints(RowSchema input) {
     inputs.addAll(input.names());
@@ -26,6 +27,16 @@ public final class Footprints {
   /** The source's columns: those that it is known to have, and those taken on trust so far. */
   public Set<String> inputs() {
     return inputs;
+  }
+
+  /** What the footprints so far say of the rows that come to the next step. */
+  public Upstream upstream() {
+    return upstream;
+  }
+
+  /** Begins at a source, a fork or a merge. */
+  public void follow(Upstream above) {
+    upstream = above;
   }
 
   public void mark(Footprint.Trait trait) {
@@ -76,6 +87,7 @@ public final class Footprints {
   /** The step's parts if its action is nothing but those, and otherwise the step as one. */
   public List<Part> finish(Action action, RowSchema before, RowSchema after) {
     if (action.equals(joined)) {
+      upstream = upstream.after(action, whole());
       shared.reads().removeAll(columnsOfParts);
       parts.forEach(part -> part.footprint().addAll(shared));
       return List.copyOf(parts);
@@ -86,6 +98,7 @@ public final class Footprints {
         whole.writes().add(name);
       }
     }
+    upstream = upstream.after(action, whole);
     return List.of(new Part(action, whole));
   }
 

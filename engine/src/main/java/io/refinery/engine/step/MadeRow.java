@@ -2,6 +2,7 @@ package io.refinery.engine.step;
 
 import io.refinery.engine.row.Row;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,9 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record MadeRow(
     Row row, Outcome outcome, long time, @Nullable Object group, @Nullable Revision revision) {
+  /** The constant that orders the rows of windows as a file would. No flow can name it. */
+  private static final String PLACE = "\0place";
+
   /** What the origin of an operator's rows begins with. */
   public enum Kind {
     WINDOW,
+    GROUP,
     STEP
   }
 
@@ -32,6 +37,21 @@ public record MadeRow(
 
   public static MadeRow of(Row row, long time) {
     return new MadeRow(row, Outcome.KEEP, time, null, null);
+  }
+
+  /** See {@link OperatorContext#place}. The row of a window stands where its first row did. */
+  public static long placeOf(Row row, OperatorContext context) {
+    return row.origin().constants().get(PLACE) instanceof Long place ? place : context.place();
+  }
+
+  /**
+   * This, with the place of the first row that went into it, if a later step could ask for that.
+   */
+  public MadeRow placed(long place, OperatorContext context) {
+    return context.isRememberedBelow()
+        ? new MadeRow(
+            row.copy(row.origin().with(Map.of(PLACE, place))), outcome, time, group, revision)
+        : this;
   }
 
   public boolean deletes() {

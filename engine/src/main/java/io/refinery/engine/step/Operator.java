@@ -71,6 +71,11 @@ public non-sealed interface Operator extends Action {
     return eventTime() != null;
   }
 
+  /** Whether a replayed row that it has held before is to be processed all the same. */
+  default boolean takesRowsAgain() {
+    return false;
+  }
+
   /** Gives an emitted row that was kept as JSON, and is being replayed, its types again. */
   default Outcome restore(Row written) {
     return Outcome.KEEP;

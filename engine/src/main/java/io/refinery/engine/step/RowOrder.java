@@ -7,7 +7,9 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TextOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +37,14 @@ public final class RowOrder {
   /** Bytes that sort as the rows do. */
   public byte[] bytes(Row row) {
     return bytes(row, null);
+  }
+
+  /** See {@link Operator#fingerprint}. */
+  String fingerprint() {
+    return Json.write(
+        parts.stream()
+            .map(part -> (part.descending ? "-" : "+") + Text.fold(part.slot.name()))
+            .toList());
   }
 
   /** Starts to put the rows of one input in order. */

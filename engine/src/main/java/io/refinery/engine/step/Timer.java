@@ -7,6 +7,9 @@ package io.refinery.engine.step;
  * @param tag whatever tells the operator what the timer is for
  */
 public record Timer(int input, long time, long tag) {
+  /** The most rows that one call should emit. It sets its timer again for the rest. */
+  public static final int ROWS_AT_ONCE = 1_000;
+
   public static Timer at(long time) {
     return new Timer(0, time, 0);
   }

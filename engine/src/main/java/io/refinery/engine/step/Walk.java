@@ -32,6 +32,25 @@ public record Walk(
     return routeOnAnyInput(scope, op);
   }
 
+  /**
+   * As {@link #route}, for a step that can also run on a topic, on the rows of each window above.
+   */
+  public Route routeOfGroups(Scope scope, String op) {
+    EventTime ofWindows = PerWindow.timeOf(scope, by);
+    if (ofWindows == null) {
+      scope.requireEnd(
+          op,
+          PerWindow.orElse(
+              scope,
+              "run it on a file, or below an aggregate by windows with window_start in by; on a topic, lag and running look at earlier rows"));
+    }
+    return new Route(
+        op,
+        RowKey.by(scope, by),
+        order == null ? null : new RowOrder(scope, "order", order),
+        ofWindows);
+  }
+
   /** As {@link #route}, for a step that only looks back, and so can run on a topic. */
   public Route routeOnAnyInput(Scope scope, String op) {
     if (order != null && scope.isStream()) {
@@ -41,17 +60,23 @@ public record Walk(
           "remove it, and the rows are taken as they come");
     }
     return new Route(
-        op, RowKey.by(scope, by), order == null ? null : new RowOrder(scope, "order", order));
+        op, RowKey.by(scope, by), order == null ? null : new RowOrder(scope, "order", order), null);
   }
 
-  /** A walk that has been checked. */
-  public record Route(String op, RowKey key, @Nullable RowOrder order) {
+  /** A walk that has been checked. It has an event time if it goes through windows on a topic. */
+  public record Route(
+      String op, RowKey key, @Nullable RowOrder order, @Nullable EventTime ofWindows) {
     public Action forwards(Move move) {
       return forwards(move, Leaving.AS_THEY_CAME);
     }
 
     /** In the input's own order, no row has to wait. */
     public Action forwards(Move move, Leaving leaving) {
+      if (ofWindows != null) {
+        String meaning =
+            op + " " + key.fingerprint() + (order == null ? "" : " " + order.fingerprint());
+        return new WalkOfWindow(key, order, move, ofWindows, meaning, sorted(move, false, leaving));
+      }
       return order == null ? new AsTheyCome(this, move) : sorted(move, false, leaving);
     }
 

@@ -36,7 +36,7 @@ class ChangeFiguresTest {
         .hasMessageContaining("count its row twice")
         .isInstanceOfSatisfying(
             Refusal.class,
-            refusal -> assertThat(refusal.problems().get(0).fix()).contains("aggregate that"));
+            refusal -> assertThat(refusal.problems().get(0).fix()).contains("use that in a job"));
   }
 
   @Test

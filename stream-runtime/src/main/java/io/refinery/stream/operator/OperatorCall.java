@@ -76,7 +76,7 @@ final class OperatorCall implements OperatorContext {
     Outcome outcome = step.action().process(row, waiting.input(), this);
     Outcome excess = excess();
     isRefused = excess != null;
-    isHeld = excess == null && outcome == Outcome.HELD;
+    isHeld = excess == null && outcome == Outcome.HELD && !step.action().takesRowsAgain();
     if (isRefused) {
       made.clear();
     }

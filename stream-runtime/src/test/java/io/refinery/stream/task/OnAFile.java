@@ -2,7 +2,9 @@ package io.refinery.stream.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.debezium.Debezium;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.plan.BoundedRun;
@@ -10,7 +12,9 @@ import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
@@ -28,19 +32,34 @@ final class OnAFile implements BoundedRun.Listener {
 
   /** Single quotes stand for double ones, going in and coming out. */
   static List<String> run(String steps, List<String> rows) {
-    Flow flow = Flow.parse("{name: flow, source: {file: in.jsonl}, steps: [%s]}".formatted(steps));
+    return runFlow(
+        "{name: flow, source: {file: in.jsonl}, steps: [%s]}".formatted(steps), List.of(rows));
+  }
+
+  /** The same for a whole flow, with the rows of each of its sources, as if they had an end. */
+  static List<String> runFlow(String text, List<List<String>> sources) {
+    Flow flow = Flow.parse(text);
     Plan plan = Plan.compile(flow, RowSchema.UNKNOWN, Environment.bounded(name -> null));
-    JsonRowReader reader = new JsonRowReader();
+    List<FieldsReader> readers = flow.sources().values().stream().map(OnAFile::readerOf).toList();
     OnAFile listener = new OnAFile();
-    try (SpillingWorkspace space = new SpillingWorkspace(SpillSpace.ofThisProcess(), reader)) {
+    try (SpillingWorkspace space = new SpillingWorkspace(SpillSpace.ofThisProcess(), readers)) {
       BoundedRun run = new BoundedRun(plan, space, listener);
-      for (int n = 0; n < rows.size(); n++) {
-        Fields fields = (Fields) reader.read(rows.get(n).replace('\'', '"').getBytes(UTF_8));
-        run.add(new Row(fields, new Origin.Numbered(n + 1)));
+      for (int source = 0; source < sources.size(); source++) {
+        List<String> rows = sources.get(source);
+        for (int n = 0; n < rows.size(); n++) {
+          Reading fields = readers.get(source).read(rows.get(n).replace('\'', '"').getBytes(UTF_8));
+          run.add(new Row((Fields) fields, new Origin.Numbered(source, n + 1)));
+        }
       }
       run.finish();
     }
     return listener.output;
+  }
+
+  private static FieldsReader readerOf(Source source) {
+    JsonRowReader json = new JsonRowReader();
+    Debezium debezium = new Debezium();
+    return source.envelope() == null ? json : bytes -> debezium.unwrap(json.read(bytes));
   }
 
   @Override

@@ -4,10 +4,13 @@ import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.engine.aggregate.Aggregation;
+import io.refinery.engine.aggregate.CountedRows;
+import io.refinery.engine.aggregate.CurrentFigures;
 import io.refinery.engine.aggregate.Grouping;
 import io.refinery.engine.aggregate.OpenWindows;
 import io.refinery.engine.aggregate.RunningConstants;
 import io.refinery.engine.aggregate.Summary;
+import io.refinery.engine.aggregate.TotalsOfWindow;
 import io.refinery.engine.aggregate.Window;
 import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Expression;
@@ -18,13 +21,16 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Composite;
+import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Footprint;
-import io.refinery.engine.step.Operation;
+import io.refinery.engine.step.PerWindow;
 import io.refinery.engine.step.Retention;
 import io.refinery.engine.step.RowConstant;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.step.Upstream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,28 +93,83 @@ record Aggregate(
             "Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME'); on a topic, the values so far.")
         @Nullable String into,
     @Inline Retention retention)
-    implements Operation {
+    implements Composite {
 
   @Override
-  public Action compile(Scope scope) {
-    if (into == null && window == null) {
-      scope.requireEnd(
-          "aggregate without a window",
-          "add one, as in window: {size: 1m, time: at}, or add into for running values");
-    }
+  public void expand(Scope scope, Parts parts) {
+    Upstream upstream = scope.footprints().upstream();
     if (into == null && window == null && retention.retention() != null) {
       throw scope.refusal(
           "retention", "retention has no use without into or a window", "remove it");
+    } else if (into != null || window != null || !upstream.hasChanges()) {
+      parts.add(this::ofRows);
+      return;
+    } else if (upstream.isRemembered()) {
+      throw scope.refusal(
+          "op",
+          "a change could not be taken back through the step above that looks at other rows",
+          "aggregate the source's own rows; to aggregate those of that step, write them to a table for a job");
     }
+    scope.footprints().begin();
+    Grouping grouping = groupingIn(scope);
+    Summary summary = new Summary(scope, values, new CurrentFigures.Rules(grouping));
+    Footprint reads = scope.footprints().whole();
+    parts.add(
+        own -> {
+          own.footprints().include(reads);
+          return CountedRows.preparing(grouping, summary);
+        });
+    parts.add(
+        own -> {
+          own.mark(Footprint.Trait.COUNTS_NOTHING);
+          return new CountedRows(grouping, summary);
+        });
+    parts.add(
+        own -> {
+          own.mark(Footprint.Trait.COUNTS_NOTHING);
+          CurrentFigures figures =
+              new CurrentFigures(grouping, summary, produce(own, grouping, summary));
+          return own.isStream() ? figures : figures.bounded();
+        });
+  }
+
+  private Action ofRows(Scope scope) {
+    EventTime ofWindows = into == null && window == null ? PerWindow.timeOf(scope, by) : null;
+    if (into == null && window == null && ofWindows == null) {
+      scope.requireEnd(
+          "aggregate without a window",
+          PerWindow.orElse(
+              scope,
+              "add one, as in window: {size: 1m, time: at}, or add into for running values"));
+    }
+    Grouping grouping = groupingIn(scope);
+    if (into != null) {
+      return toConstants(scope, grouping, into);
+    }
+    Summary summary = new Summary(scope, values, grouping);
+    RowSchema rowSchema = produce(scope, grouping, summary);
+    if (!scope.isStream()) {
+      return Aggregation.toRows(grouping, summary);
+    } else if (ofWindows != null) {
+      return new TotalsOfWindow(grouping, summary, rowSchema, ofWindows);
+    }
+    scope.note(
+        scope.spanOf("window"),
+        "on a stream, a row that comes after its window has closed is rejected, and a replay corrects the window; grace says how long one waits");
+    return new OpenWindows(grouping, summary, rowSchema, retention.retention());
+  }
+
+  private Grouping groupingIn(Scope scope) {
     Grouping grouping = new Grouping(scope, by, window);
     if (values.isEmpty() && (into != null || grouping.rowSchema().columns().isEmpty())) {
       throw scope.refusal(
           "values", "there is nothing to work out", "write values: {rows: count()}");
-    } else if (into != null) {
-      return toConstants(scope, grouping, into);
     }
+    return grouping;
+  }
+
+  private static RowSchema produce(Scope scope, Grouping grouping, Summary summary) {
     scope.mark(Footprint.Trait.SUMMARIZES);
-    Summary summary = new Summary(scope, values, grouping);
     RowSchema rowSchema = grouping.rowSchema();
     for (Column column : summary.columns()) {
       if (rowSchema.find(column.name()) != null) {
@@ -120,13 +181,7 @@ record Aggregate(
       rowSchema = rowSchema.with(column);
     }
     scope.produce(rowSchema, "aggregated the rows; add it to that step's by or values");
-    if (!scope.isStream()) {
-      return Aggregation.toRows(grouping, summary);
-    }
-    scope.note(
-        scope.spanOf("window"),
-        "on a stream, a row that comes after its window has closed is rejected, and a replay corrects the window; grace says how long one waits");
-    return new OpenWindows(grouping, summary, rowSchema, retention.retention());
+    return rowSchema;
   }
 
   private Action toConstants(Scope scope, Grouping grouping, String name) {

@@ -7,6 +7,7 @@ import io.refinery.contracts.document.Node.Scalar;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.cluster.Spellings;
 import io.refinery.engine.dataset.Dataset;
+import io.refinery.engine.dataset.JoinKey;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.dataset.KeyRule;
 import io.refinery.engine.dataset.RangeIndex;
@@ -26,6 +27,7 @@ import io.refinery.engine.value.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,23 +65,46 @@ record Condition(
 
   private static final int[] NONE = new int[0];
 
-  Matching compile(Scalar name, Scope scope) {
-    if (keys.isEmpty() && range == null) {
+  /** Refuses a join in which every row would match every other. */
+  void requireAny(Scope scope, boolean hasTime) {
+    if (keys.isEmpty() && range == null && !hasTime) {
       throw scope.refusal(
           "keys", "nothing says which rows match", "add keys, as in keys: {product: name}");
     }
+  }
+
+  /** The row's own side of the keys. */
+  JoinKey ownKey(Scope scope) {
+    return keyOf(
+        keys.entrySet().stream().map(key -> key.getValue().renamed(key.getKey())).toList(),
+        scope::column);
+  }
+
+  JoinKey otherKey(Function<ColumnName, Column> columns) {
+    return keyOf(List.copyOf(keys.values()), columns);
+  }
+
+  private JoinKey keyOf(List<ColumnName> names, Function<ColumnName, Column> columns) {
+    names.forEach(name -> Findings.requireKey(columns.apply(name), name.span()));
+    return new JoinKey(
+        names.stream().map(name -> new Slot(columns.apply(name).name())).toList(),
+        new KeyRule(ignoreCase, ignoreSpaces));
+  }
+
+  Matching compile(Scalar name, JoinTime time, Scope scope) {
+    JoinKey ownKey = ownKey(scope);
+    JoinKey otherKey = otherKey(column -> scope.datasetColumn(name, column));
+    if (!time.time().isEmpty()) {
+      return new Matching(
+          time.search(name, ownKey, otherKey, scope),
+          ownKey.slots(),
+          otherKey.names(),
+          scope.recovers(),
+          !time.latest());
+    }
     Dataset dataset = scope.dataset(name);
-    List<Slot> own =
-        keys.entrySet().stream()
-            .map(key -> scope.read(key.getValue().renamed(key.getKey())))
-            .toList();
-    List<String> theirs =
-        keys.values().stream().map(key -> scope.datasetColumn(name, key).name()).toList();
-    keys.forEach(
-        (mine, other) -> {
-          Findings.requireKey(scope.column(other.renamed(mine)), other.span());
-          Findings.requireKey(scope.datasetColumn(name, other), other.span());
-        });
+    List<Slot> own = ownKey.slots();
+    List<String> theirs = otherKey.names();
     Matching.Search search = keys.isEmpty() ? null : byKeys(dataset, own, theirs, scope);
     if (range != null) {
       RangeIndex ranges =

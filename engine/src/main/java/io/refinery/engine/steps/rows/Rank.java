@@ -69,7 +69,7 @@ record Rank(
 
   @Override
   public Action compile(Scope scope) {
-    Walk.Route route = walk.route(scope, "rank");
+    Walk.Route route = walk.routeOfGroups(scope, "rank");
     RowAction vacancy = NewColumns.reserve(scope, List.of(into), List.of());
     Output output = scope.write(into.text(), Type.INTEGER);
     return route.forwards(

@@ -49,7 +49,7 @@ record Top(
       throw scope.refusal(
           "count", "a count cannot be negative", "for the last rows, give an order with -name");
     }
-    return walk.route(scope, "top")
+    return walk.routeOfGroups(scope, "top")
         .forwards((row, order, state) -> keepIfEarly(state), Regrouping.Leaving.BY_ORDER);
   }
 

@@ -49,7 +49,7 @@ class OnATopicTest {
         "{op: aggregate, into: all, values: {m: median(v)}} | on a topic, median",
         "{op: aggregate, into: all, window: {gap: 1m, time: at}, values: {n: count()}} | into with sessions",
         "{op: aggregate, window: {size: 99999w, time: at}} | at most 100000 days",
-        WINDOWS + ", {op: aggregate, window: {size: 1h, time: window_start}} | only once"
+        WINDOWS + ", {op: top, count: 1} | top needs input that has an end"
       })
   void refusesWhatAStreamCannotDo(String steps, String message) {
     assertThatThrownBy(() -> onTopic(steps))

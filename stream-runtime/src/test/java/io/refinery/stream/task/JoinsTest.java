@@ -1,0 +1,428 @@
+package io.refinery.stream.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.stored.stream.StoredChoice;
+import io.refinery.contracts.stored.stream.StoredReject;
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.engine.value.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Joins of two inputs against brute force: as files, and on topics at any pace. */
+class JoinsTest {
+  private static final Instant START = Instant.parse("2020-03-01T10:00:00Z");
+  private static final Duration UNTIL_QUIET = Duration.ofMinutes(8);
+  private static final String JOIN = "{op: join, with: paid, keys: {k: j}, time: {at: when}, %s}";
+
+  private Tasks tasks = new Tasks(Map.of("orders", 1, "paid", 1));
+
+  private record Event(int id, Integer key, Instant time) {
+    String order() {
+      return "{'id':%d,'k':%s,'at':'%s'}".formatted(id, key, time);
+    }
+
+    String payment() {
+      return "{'no':%d,'j':%s,'when':'%s'}".formatted(id, key, time);
+    }
+
+    boolean meets(Event other) {
+      return key != null && key.equals(other.key);
+    }
+  }
+
+  static Stream<Arguments> joins() {
+    return Stream.of("inner", "left", "right", "full", "semi", "anti")
+        .flatMap(type -> Stream.of(Arguments.of(type, 0, 20, 1), Arguments.of(type, 7, 45, 2)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("joins")
+  void rowsWithinTheRangeArePaired(String type, int before, int after, int seed) {
+    Random random = new Random(seed);
+    List<Event> orders = events(random, 400, 30);
+    List<Event> payments = events(random, 400, 30);
+    List<String> expected =
+        bruteForce(
+            type,
+            orders,
+            payments,
+            order ->
+                payments.stream()
+                    .filter(each -> each.meets(order))
+                    .filter(each -> !each.time.isBefore(order.time.minusSeconds(before)))
+                    .filter(each -> !each.time.isAfter(order.time.plusSeconds(after)))
+                    .toList());
+
+    agree(
+        JOIN.formatted("type: %s, before: %ds, after: %ds".formatted(type, before, after)),
+        orders,
+        payments,
+        expected,
+        random);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"left", "inner", "semi", "anti"})
+  void latestGivesEachRowTheVersionOfItsTime(String type) {
+    Random random = new Random(type.length());
+    List<Event> orders = events(random, 400, 12);
+    List<Event> versions =
+        events(random, 400, 10).stream()
+            .filter(each -> random.nextInt(4) == 0)
+            .map(
+                each ->
+                    new Event(
+                        each.id, each.key, each.time.plusNanos(each.id % 3 == 0 ? 0 : each.id)))
+            .toList();
+    List<String> expected =
+        bruteForce(
+            type,
+            orders,
+            versions,
+            order ->
+                versions.stream()
+                    .filter(each -> each.meets(order) && !each.time.isAfter(order.time))
+                    .max(Comparator.comparing(Event::time))
+                    .stream()
+                    .toList());
+
+    agree(JOIN.formatted("latest: true, type: " + type), orders, versions, expected, random);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"inner", "left", "right", "full", "semi", "anti"})
+  void filesNeedNoTime(String type) {
+    Random random = new Random(3);
+    List<Event> orders = events(random, 100, 60);
+    List<Event> payments = events(random, 100, 70);
+    String join = "{op: join, with: paid, keys: {k: j}, type: " + type + "}";
+
+    assertThat(onFiles(join, orders, payments))
+        .isEqualTo(
+            bruteForce(
+                    type,
+                    orders,
+                    payments,
+                    order -> payments.stream().filter(order::meets).toList())
+                .stream()
+                .sorted()
+                .toList());
+    assertThatThrownBy(() -> tasks.publishFlow(flow(join))).hasMessageContaining("needs time");
+  }
+
+  @Test
+  void aPairIsWrittenAtOnceAndAnUnmatchedRowOnlyWhenThePaymentsHavePassedIt() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1h, columns: [no]")));
+    order(1, 0);
+    order(2, 0);
+    pay(1, 60);
+    IntStream.range(3, 9).forEach(id -> order(id, 86_400));
+    tasks.pass(Duration.ofMinutes(4));
+    assertThat(numbers()).containsExactly("1 1");
+
+    pay(9, 3_600);
+    tasks.pass(Duration.ofMinutes(1));
+    assertThat(numbers()).hasSize(1);
+
+    pay(9, 3_611);
+    tasks.pass(Duration.ofSeconds(15));
+    assertThat(numbers()).containsExactly("1 1", "2 null");
+  }
+
+  @Test
+  void anInputThatNeverBringsARowIsPassedOverOnceItIsQuiet() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 5s, type: anti")));
+    for (int second = 0; second < 360; second++) {
+      order(second, second);
+      tasks.pass(Duration.ofSeconds(1));
+      assertThat(tasks.written.isEmpty()).isEqualTo(second < 300);
+    }
+    assertThat(tasks.written).hasSizeBetween(330, 350);
+  }
+
+  @Test
+  void aLateRowIsARejectThatSaysSoAndNeverFailsTheFlow() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1m, on_error: fail")));
+    IntStream.range(0, 5).forEach(id -> pay(id, 600));
+    pay(7, 30);
+    tasks.replayAll();
+
+    assertThat(tasks.counts()).isEqualTo(new Counts(6, 5, 0, 1, 0));
+    assertThat(tasks.openRejects(0).get(0).getWhy().getReason())
+        .startsWith("the row is late")
+        .endsWith("or reprocess");
+  }
+
+  @Test
+  void aVersionThatComesLateIsARejectAndStillCountsForLaterRows() {
+    tasks.publishFlow(flow(JOIN.formatted("latest: true")));
+    tasks.send("paid", 0, null, new Event(1, 1, START).payment());
+    order(1, 100);
+    tasks.pass(Duration.ofMinutes(1));
+    tasks.send("paid", 0, null, new Event(2, 1, START.plusSeconds(50)).payment());
+    order(1, 200);
+    tasks.pass(Duration.ofMinutes(1));
+
+    assertThat(numbers()).containsExactly("1 1", "1 2");
+    assertThat(tasks.openRejects(0).get(0).getWhy().getReason()).contains("gone on without it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"after: 30s, type: full", "latest: true"})
+  void stateStaysFlatWithTenTimesTheRecords(String options) {
+    long few = mostEntries(options, 500);
+    long many = mostEntries(options, 5_000);
+
+    assertThat(many).isLessThan(few * 11 / 10).isGreaterThan(50);
+  }
+
+  @Test
+  void theLeadingSideIsHeldBackWhileTheOtherIsAtWork() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1s, type: semi")));
+    IntStream.range(0, 30_000).forEach(id -> pay(id, id));
+    IntStream.range(0, 5).forEach(id -> order(id, id));
+    assertThat(tasks.isAhead("paid", 0)).isTrue();
+    assertThat(tasks.isAhead("orders", 0)).isFalse();
+
+    tasks.now += 6_000;
+    assertThat(tasks.isAhead("paid", 0)).isFalse();
+    order(5, 5);
+    assertThat(tasks.isAhead("paid", 0)).isTrue();
+    IntStream.range(0, 5).forEach(id -> order(id, 15_000));
+    assertThat(tasks.isAhead("paid", 0)).isFalse();
+  }
+
+  @Test
+  void aJoinedRowKeepsItsKeyAndNothingThatEitherInputHid() {
+    tasks.publishFlow(
+        flow(
+            """
+            {op: mask, id: own, column: who}, {op: mask, id: other, input: paid, column: card},
+            {op: join, input: own, with: other, type: full, keys: {k: j}, time: {at: when}, after: 5s},
+            {op: assert, that: "k != 3"}"""));
+    for (int k = 1; k <= 3; k++) {
+      tasks.send(
+          "orders",
+          0,
+          "kim@example.org",
+          "{'k':%d,'who':'kim@example.org','n':1.50,'at':'%s'}".formatted(k, START));
+      tasks.send(
+          "paid",
+          0,
+          "4111111111111111",
+          "{'j':%d,'card':'4111111111111111','when':'%s'}".formatted(k * k, START));
+    }
+    tasks.send("orders", 0, "plain", "{'k':7,'who':null,'at':'%s'}".formatted(START));
+    tasks.restartProcess();
+    tasks.pass(UNTIL_QUIET);
+
+    assertThat(tasks.values())
+        .hasSize(5)
+        .anyMatch(row -> row.contains("'n':1.50") && row.contains("'card':'*"));
+    assertThat(tasks.toTargets).allMatch(record -> record.key() != null);
+    String all =
+        tasks.toTargets.stream().map(record -> new String(record.key(), UTF_8)).toList()
+            + ""
+            + tasks.values()
+            + tasks.rejected;
+    assertThat(tasks.rejected).hasSize(1);
+    assertThat(all).doesNotContain("kim@", "41111");
+  }
+
+  @Test
+  void aJoinedRowThatALaterStepRejectsIsReplayedFromBelowTheJoin() {
+    String join = JOIN.formatted("after: 5s");
+    tasks.publishFlow(flow(join + ", {op: assert, that: no > 1}"));
+    order(1, 0);
+    pay(1, 1);
+    tasks.publishFlow(flow(join));
+    StoredReject open = tasks.rejectOfWindow(0, 1);
+    StoredChoice choice = new StoredChoice(open.getSource().getRow(), 0, null, false);
+    tasks.order(0, new StoredSettlement("again", false, 2, Map.of(), List.of(choice)));
+    tasks.pass(UNTIL_QUIET);
+
+    assertThat(open.getSource().getTopic()).isEqualTo("step:join");
+    assertThat(numbers()).containsExactly("1 1");
+  }
+
+  @Test
+  void aWiderRangeTakesOverTheRowsThatAreHeld() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1m")));
+    order(1, 0);
+    tasks.publishFlow(flow(JOIN.formatted("after: 1h")));
+    IntStream.range(0, 5).forEach(n -> pay(9, 600));
+    tasks.pass(Duration.ofSeconds(15));
+    pay(1, 700);
+
+    assertThat(numbers()).containsExactly("1 1");
+  }
+
+  @Test
+  void aRemovedJoinWritesWhatItHoldsAndLeavesNothing() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1h")));
+    order(1, 0);
+    pay(2, 0);
+    tasks.pass(Duration.ZERO);
+    tasks.publishFlow(flow("{op: select, input: [orders, paid], columns: [id]}"));
+    tasks.pass(Duration.ofSeconds(5));
+
+    assertThat(numbers()).containsExactly("1 null");
+    assertThat(tasks.storedEntries()).isEqualTo(1);
+    assertThat(tasks.isTicking()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"at", "when"})
+  void noJoinedRowIsLateForTheWindowsBelow(String time) {
+    Random random = new Random(5);
+    List<Event> orders = events(random, 400, 20);
+    List<Event> payments = events(random, 400, 20);
+    String steps =
+        JOIN.formatted("type: inner, before: 40s, after: 90s")
+            + ", {op: deduplicate, columns: [id, no], within: 1h}"
+            + ", {op: aggregate, window: {size: 10s, time: %s, grace: 0s}, values: {n: count(), sum: sum(id + no)}}"
+                .formatted(time);
+    tasks = new Tasks(Map.of("orders", 3, "paid", 2));
+    tasks.publishFlow(flow(steps));
+    backlog(orders, payments, random).deliver();
+    tasks.pass(Duration.ofSeconds(1));
+    int beforeQuiet = tasks.written.size();
+    tasks.pass(UNTIL_QUIET);
+
+    assertThat(tasks.rejected).isEmpty();
+    assertThat(tasks.values())
+        .containsExactlyInAnyOrderElementsOf(OnAFile.runFlow(flow(steps), lines(orders, payments)));
+    assertThat(beforeQuiet).isGreaterThan(tasks.written.size() / 2);
+  }
+
+  private void agree(
+      String join, List<Event> orders, List<Event> payments, List<String> expected, Random random) {
+    tasks = new Tasks(Map.of("orders", 3, "paid", 2));
+    tasks.publishFlow(flow(join));
+    List<String> versions =
+        List.of(
+            join,
+            "{op: deduplicate, column: id, within: 1h}, " + join,
+            join + ", {op: deduplicate, within: 1h}");
+    backlog(orders, payments, random)
+        .deliver(() -> tasks.publishFlow(flow(versions.get(random.nextInt(versions.size())))));
+    tasks.pass(UNTIL_QUIET);
+
+    assertThat(expected).hasSizeGreaterThan(30);
+    assertThat(onFiles(join, orders, payments)).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(tasks.rejected).isEmpty();
+    assertThat(numbers()).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(tasks.counts().pending()).isZero();
+  }
+
+  private Backlog backlog(List<Event> orders, List<Event> payments, Random random) {
+    Backlog backlog = new Backlog(tasks, random);
+    backlog.spread("orders", 3, lines(orders, payments).get(0));
+    backlog.spread("paid", 2, lines(orders, payments).get(1));
+    return backlog;
+  }
+
+  private long mostEntries(String options, int records) {
+    tasks = new Tasks(Map.of("orders", 1, "paid", 1));
+    tasks.publishFlow(flow(JOIN.formatted(options)));
+    long most = 0;
+    for (int n = 0; n < records; n++) {
+      tasks.send("orders", 0, null, new Event(n, n % 50, START.plusSeconds(n)).order());
+      tasks.send("paid", 0, null, new Event(n, n % 60, START.plusSeconds(n + 3)).payment());
+      if (n % 100 == 99) {
+        tasks.pass(Duration.ZERO);
+        most = Math.max(most, tasks.storedEntries());
+      }
+    }
+    assertThat(tasks.written).hasSizeGreaterThan(records / 2);
+    return most;
+  }
+
+  /** A second apart, and up to nine seconds out of order. Whole seconds make the ends count. */
+  private static List<Event> events(Random random, int count, int keys) {
+    return IntStream.range(0, count)
+        .mapToObj(
+            n ->
+                new Event(
+                    n,
+                    random.nextInt(25) == 0 ? null : random.nextInt(keys),
+                    START.plusSeconds(n - random.nextInt(10))))
+        .toList();
+  }
+
+  private static List<String> bruteForce(
+      String type,
+      List<Event> orders,
+      List<Event> payments,
+      Function<Event, List<Event>> matching) {
+    List<String> rows = new ArrayList<>();
+    Set<Event> unmatched = new LinkedHashSet<>(payments);
+    for (Event order : orders) {
+      List<Event> matches = matching.apply(order);
+      matches.forEach(unmatched::remove);
+      if (matches.isEmpty() ? Set.of("left", "full", "anti").contains(type) : type.equals("semi")) {
+        rows.add(order.id + " null");
+      } else if (!type.equals("anti")) {
+        matches.forEach(each -> rows.add(order.id + " " + each.id));
+      }
+    }
+    if (type.equals("right") || type.equals("full")) {
+      unmatched.forEach(each -> rows.add("null " + each.id));
+    }
+    return rows;
+  }
+
+  private static List<String> onFiles(String steps, List<Event> orders, List<Event> payments) {
+    return OnAFile.runFlow(flow(steps), lines(orders, payments)).stream()
+        .map(JoinsTest::numbersOf)
+        .sorted()
+        .toList();
+  }
+
+  private static List<List<String>> lines(List<Event> orders, List<Event> payments) {
+    return List.of(
+        orders.stream().map(Event::order).toList(), payments.stream().map(Event::payment).toList());
+  }
+
+  private static String flow(String steps) {
+    return "{name: flow, sources: {orders: {topic: orders}, paid: {topic: paid}}, steps: [%s], targets: [{topic: out}]}"
+        .formatted(steps);
+  }
+
+  private void order(int id, long second) {
+    tasks.send("orders", 0, null, new Event(id, id, START.plusSeconds(second)).order());
+  }
+
+  private void pay(int id, long second) {
+    tasks.send("paid", 0, null, new Event(id, id, START.plusSeconds(second)).payment());
+  }
+
+  private List<String> numbers() {
+    return tasks.values().stream().map(JoinsTest::numbersOf).toList();
+  }
+
+  /** The order's number and the payment's. */
+  private static String numbersOf(String row) {
+    Map<?, ?> columns = (Map<?, ?>) Json.parse(row.replace('\'', '"'));
+    return columns.get("id") + " " + columns.get("no");
+  }
+}
