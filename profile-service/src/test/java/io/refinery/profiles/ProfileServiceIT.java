@@ -299,7 +299,8 @@ class ProfileServiceIT {
 
   private static void announce(String topic, long since, String format) throws Exception {
     byte[] watch =
-        new AvroCodec<>(StoredWatch.class).encode(new StoredWatch(topic, since, true, format));
+        new AvroCodec<>(StoredWatch.class)
+            .encode(new StoredWatch(topic, since, true, format, "{}"));
     producer.send(new ProducerRecord<>(Topics.CATALOG, Topics.WATCH_KEYS + topic, watch)).get();
   }
 

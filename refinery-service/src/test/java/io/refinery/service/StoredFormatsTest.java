@@ -2,6 +2,7 @@ package io.refinery.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.connectors.registry.AvroWireSchema;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.typed.TypedRowReader;
 import io.refinery.connectors.typed.TypedRowWriter;
@@ -120,7 +121,7 @@ class StoredFormatsTest {
     for (Map<String, byte[]> fixture : Fixtures.of("local-registry", writer)) {
       try (LocalRegistry registry = LocalRegistry.start(Fixtures.unpack(fixture, folder), 0)) {
         assertThat(new SchemaRegistry(registry.url()).latest("orders-value").schema())
-            .isEqualTo(schema);
+            .isEqualTo(new AvroWireSchema(schema));
       }
     }
   }

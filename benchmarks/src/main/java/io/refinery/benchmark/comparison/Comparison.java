@@ -38,7 +38,7 @@ public final class Comparison implements Callable<Integer> {
       paramLabel = "NAME",
       showDefaultValue = CommandLine.Help.Visibility.NEVER,
       description =
-          "Only these contenders: refinery, profiled, pass-through, jackson, flink; avro, wide, windowed; base, records, reference; one-partition, four-partitions; plain, consumer, input-batches, producer-thread, output-batches; duckdb, miller.")
+          "Only these contenders: refinery, profiled, pass-through, jackson, flink; avro, protobuf, wide, windowed; base, records, reference; one-partition, four-partitions; plain, consumer, input-batches, producer-thread, output-batches; duckdb, miller.")
   private List<String> only = List.of();
 
   @Option(

@@ -24,6 +24,7 @@ enum Entry {
   PROFILE(Part.PROFILE, "refinery", "Refinery"),
   SUMMARIZE(Part.PROFILE, "duckdb", "DuckDB"),
   AVRO(Part.SHAPES, "avro", "Avro"),
+  PROTOBUF(Part.SHAPES, "protobuf", "Protobuf"),
   WIDE(Part.SHAPES, "wide", "200 fields"),
   WINDOWED(Part.SHAPES, "windowed", "Windowed"),
   BASE(Part.SCALE, "base", "Base"),

@@ -32,6 +32,7 @@ final class Results {
               Entry.ONE_PARTITION,
               1.5),
           new Target("With profiling, to without", Entry.PROFILED, Entry.STREAM, 0.6),
+          new Target("Protobuf, to Avro", Entry.PROTOBUF, Entry.AVRO, 1),
           new Target("CSV, to Miller", Entry.CSV, Entry.CSV_MILLER, 3),
           new Target("CSV, to DuckDB", Entry.CSV, Entry.CSV_DUCKDB, 1),
           new Target("`profile`, to `SUMMARIZE`", Entry.PROFILE, Entry.SUMMARIZE, 0.5),

@@ -16,7 +16,7 @@ record Sizes(long orders) {
 
   Workload of(Entry entry) throws IOException {
     return switch (entry) {
-      case AVRO, BASE, ONE_PARTITION, FOUR_PARTITIONS -> quarter();
+      case AVRO, PROTOBUF, BASE, ONE_PARTITION, FOUR_PARTITIONS -> quarter();
       case WIDE -> Workload.of(orders / 20, Workload.PRODUCTS);
       case MORE_RECORDS -> Workload.of(orders / 4 * GROWTH, Workload.PRODUCTS);
       case LARGER_REFERENCE -> Workload.of(orders / 4, Workload.PRODUCTS * GROWTH);

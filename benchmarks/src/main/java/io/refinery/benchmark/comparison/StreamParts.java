@@ -27,7 +27,7 @@ final class StreamParts implements AutoCloseable {
   private final Path folder;
   private final StreamTimer timer;
   private final Map<Entry, Peer> peers = new EnumMap<>(Entry.class);
-  private final Set<String> avroTopics = new HashSet<>();
+  private final Set<String> convertedTopics = new HashSet<>();
   private int copies;
 
   StreamParts(Service service, Broker broker, Path folder) {
@@ -53,12 +53,14 @@ final class StreamParts implements AutoCloseable {
       case ONE_PARTITION -> costly(workload, 1);
       case FOUR_PARTITIONS -> costly(workload, 4);
       case PROFILED -> profiled(workload);
-      case AVRO ->
+      case AVRO, PROTOBUF ->
           timer.time(
-              new CleaningFlow(service, "avro", "", false),
-              inAvro(workload),
+              new CleaningFlow(service, entry.word, "", false),
+              converted(workload, entry.word),
               workload,
-              Output.avro(workload, service::schema));
+              entry == Entry.AVRO
+                  ? Output.avro(workload, service::schema)
+                  : Output.protobuf(workload, service::schema));
       case WIDE ->
           timer.time(
               CleaningFlow.plain(service), widened(workload), workload, Output.json(workload));
@@ -122,13 +124,13 @@ final class StreamParts implements AutoCloseable {
     return sample;
   }
 
-  private String inAvro(Workload workload) throws Exception {
-    String topic = "avro-" + workload.name();
-    if (avroTopics.add(topic)) {
+  private String converted(Workload workload, String format) throws Exception {
+    String topic = format + "-" + workload.name();
+    if (convertedTopics.add(topic)) {
       service.publish(
           topic,
-          "source: {topic: %s, format: json}\ntargets: [{topic: %s, format: avro}]\nprofile: false"
-              .formatted(broker.topicOf(workload), topic));
+          "source: {topic: %s, format: json}\ntargets: [{topic: %s, format: %s}]\nprofile: false"
+              .formatted(broker.topicOf(workload), topic, format));
       service.awaitCounts(topic, workload.orders());
       service.delete(topic);
     }

@@ -46,7 +46,8 @@ final class ExistingServers {
   private static void require(String server, String flag, String url, String path, int usualPort) {
     CommandFailure refusal =
         CommandFailure.refused(flag + " takes a URL, such as http://localhost:" + usualPort);
-    Optional<String> fault = Probe.http(parse(url + path, refusal)).fault();
+    Optional<String> fault =
+        Probe.http(parse(url.replaceFirst("/*\\?.*", "") + path, refusal)).fault();
     if (fault.isPresent()) {
       throw CommandFailure.failed(
           "no %s answers at %s (%s); check %s, or leave it out to run a local one"
@@ -55,7 +56,7 @@ final class ExistingServers {
   }
 
   static String withoutPassword(String url) {
-    return url.replaceFirst("//.*@", "//");
+    return url.replaceFirst("\\?bearer.*", "").replaceFirst("//.*@", "//");
   }
 
   private static Probe broker(String address) {

@@ -2,6 +2,8 @@ package io.refinery.connectors.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.ExactNumbers;
+import io.refinery.connectors.SchemaMismatchException;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Failure;
@@ -71,10 +73,10 @@ public final class AvroDecoder {
       case BOOLEAN -> truth();
       case INT -> (long) smallNumber();
       case LONG -> number();
-      case FLOAT -> AvroNumbers.widen(littleEndian(Float.BYTES).getFloat());
+      case FLOAT -> ExactNumbers.widen(littleEndian(Float.BYTES).getFloat());
       case DOUBLE -> littleEndian(Double.BYTES).getDouble();
       case DECIMAL ->
-          AvroNumbers.decimal(
+          ExactNumbers.decimal(
               block(schema), ((LogicalTypes.Decimal) schema.getLogicalType()).getScale());
       case BIG_DECIMAL -> new AvroDecoder(block(schema), 0).bigDecimal();
       case STRING -> text();
@@ -88,8 +90,18 @@ public final class AvroDecoder {
       case ARRAY -> list(schema.getElementType(), depth + 1);
       case MAP -> map(schema.getValueType(), depth + 1);
       case RECORD -> record(schema, depth + 1);
-      case UNION -> read(branch(schema), depth);
+      case UNION -> union(schema, depth);
     };
+  }
+
+  private @Nullable Object union(Schema union, int depth) {
+    Schema branch = branch(union);
+    Object value = read(branch, depth);
+    return branch.getType() == Schema.Type.RECORD
+            && value instanceof Map<?, ?> object
+            && !(union.getTypes().size() == 2 && union.isNullable())
+        ? new UnionRecord(branch.getFullName(), object)
+        : value;
   }
 
   private List<@Nullable Object> list(Schema item, int depth) {
@@ -179,7 +191,7 @@ public final class AvroDecoder {
   }
 
   private BigDecimal bigDecimal() {
-    BigDecimal number = AvroNumbers.decimal(copy(number()), number());
+    BigDecimal number = ExactNumbers.decimal(copy(number()), number());
     requireEnd();
     return number;
   }

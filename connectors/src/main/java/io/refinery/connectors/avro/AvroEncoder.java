@@ -1,5 +1,7 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.FormerValues;
+import io.refinery.connectors.SchemaMismatchException;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Values;
@@ -31,8 +33,13 @@ final class AvroEncoder {
   }
 
   void write(@Nullable Object value, Schema schema, ByteSink out) {
+    write(value, null, schema, out);
+  }
+
+  /** The former value says which record of a union one is that a step has changed. */
+  void write(@Nullable Object value, @Nullable Object former, Schema schema, ByteSink out) {
     branchesTried = 0;
-    put(value, schema, out);
+    put(value, former, schema, out);
   }
 
   boolean fits(@Nullable Object value, Schema schema) {
@@ -55,7 +62,7 @@ final class AvroEncoder {
         throw new SchemaMismatchException("it is missing, and the target's field has no default");
       }
       ByteSink out = new ByteSink(1);
-      put(null, field.schema(), out);
+      put(null, null, field.schema(), out);
       return out.toArray();
     }
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -71,16 +78,19 @@ final class AvroEncoder {
     return out.toByteArray();
   }
 
-  private ByteSink put(@Nullable Object value, Schema schema, ByteSink out) {
+  private ByteSink put(
+      @Nullable Object value, @Nullable Object former, Schema schema, ByteSink out) {
     if (value == null) {
       return putNull(schema, out);
     }
     return switch (schema.getType()) {
       case ARRAY ->
-          putList(ScalarEncoder.as(List.class, value, schema), schema.getElementType(), out);
-      case MAP -> putMap(ScalarEncoder.as(Map.class, value, schema), schema.getValueType(), out);
-      case RECORD -> putRecord(ScalarEncoder.as(Map.class, value, schema), schema, out);
-      case UNION -> putUnion(value, schema, out);
+          putList(
+              ScalarEncoder.as(List.class, value, schema), former, schema.getElementType(), out);
+      case MAP ->
+          putMap(ScalarEncoder.as(Map.class, value, schema), former, schema.getValueType(), out);
+      case RECORD -> putRecord(ScalarEncoder.as(Map.class, value, schema), former, schema, out);
+      case UNION -> putUnion(value, former, schema, out);
       default -> ScalarEncoder.put(value, schema, out);
     };
   }
@@ -94,16 +104,21 @@ final class AvroEncoder {
   }
 
   /** Tries the branches that are closest to the value first, and blames the closest. */
-  private ByteSink putUnion(Object value, Schema union, ByteSink out) {
+  private ByteSink putUnion(Object value, @Nullable Object former, Schema union, ByteSink out) {
     List<Schema> branches = union.getTypes();
     int start = out.size();
     SchemaMismatchException first = null;
-    for (int distance = 0; distance <= 2; distance++) {
+    String name =
+        value instanceof UnionRecord own
+            ? own.name()
+            : former instanceof UnionRecord was && value instanceof Map ? was.name() : null;
+    for (int distance = name == null ? 0 : -1; distance <= 2; distance++) {
       for (int index = 0; index < branches.size(); index++) {
         Schema branch = branches.get(index);
-        if (!branch.isNullable() && distance(value, branch) == distance) {
+        if (!branch.isNullable()
+            && (branch.getFullName().equals(name) ? -1 : distance(value, branch)) == distance) {
           try {
-            return put(value, branch, out.putNumber(index));
+            return put(value, former, branch, out.putNumber(index));
           } catch (SchemaMismatchException misfit) {
             if (++branchesTried > MOST_BRANCHES_TRIED) {
               throw misfit;
@@ -114,7 +129,7 @@ final class AvroEncoder {
         }
       }
     }
-    throw first == null ? SchemaMismatchException.against(value, union) : first;
+    throw first == null ? AvroTypes.mismatch(value, union) : first;
   }
 
   private static int distance(Object value, Schema branch) {
@@ -127,11 +142,11 @@ final class AvroEncoder {
     return kind == Kind.STRING ? 2 : 1;
   }
 
-  private ByteSink putList(List<?> list, Schema item, ByteSink out) {
+  private ByteSink putList(List<?> list, @Nullable Object former, Schema item, ByteSink out) {
     startBlock(list.size(), out);
     for (int index = 0; index < list.size(); index++) {
       try {
-        put(list.get(index), item, out);
+        put(list.get(index), FormerValues.ofItem(former, list, index), item, out);
       } catch (SchemaMismatchException misfit) {
         throw misfit.inside("[" + index + "]");
       }
@@ -139,11 +154,15 @@ final class AvroEncoder {
     return out.putNumber(0);
   }
 
-  private ByteSink putMap(Map<?, ?> map, Schema type, ByteSink out) {
+  private ByteSink putMap(Map<?, ?> map, @Nullable Object former, Schema type, ByteSink out) {
     startBlock(map.size(), out);
     for (Map.Entry<?, ?> entry : map.entrySet()) {
       try {
-        put(entry.getValue(), type, ScalarEncoder.putText((String) entry.getKey(), out));
+        put(
+            entry.getValue(),
+            FormerValues.ofMember(former, entry.getKey()),
+            type,
+            ScalarEncoder.putText((String) entry.getKey(), out));
       } catch (SchemaMismatchException misfit) {
         throw misfit.inside("." + entry.getKey());
       }
@@ -151,19 +170,22 @@ final class AvroEncoder {
     return out.putNumber(0);
   }
 
-  private ByteSink putRecord(Map<?, ?> object, Schema record, ByteSink out) {
+  private ByteSink putRecord(
+      Map<?, ?> object, @Nullable Object former, Schema record, ByteSink out) {
     List<String> names = object.keySet().stream().map(String.class::cast).toList();
     int[] positions = AvroNames.match(record, names);
     List<String> unknown = ignoresNewFields ? List.of() : AvroNames.unmatched(positions, names);
     if (!unknown.isEmpty()) {
-      throw new SchemaMismatchException(AvroWriter.NO_SUCH_FIELD).inside("." + unknown.get(0));
+      throw new SchemaMismatchException(SchemaMismatchException.NO_SUCH_FIELD)
+          .inside("." + unknown.get(0));
     }
     for (Schema.Field field : record.getFields()) {
       try {
         if (positions[field.pos()] == Shape.ABSENT) {
           writeAbsent(field, out);
         } else {
-          put(object.get(names.get(positions[field.pos()])), field.schema(), out);
+          String name = names.get(positions[field.pos()]);
+          put(object.get(name), FormerValues.ofMember(former, name), field.schema(), out);
         }
       } catch (SchemaMismatchException misfit) {
         throw misfit.inside("." + AvroNames.column(field));

@@ -1,8 +1,8 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaNames;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Text;
-import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,26 +69,6 @@ final class AvroNames {
     return aliases;
   }
 
-  static String legal(String name) {
-    StringBuilder legal = new StringBuilder();
-    Normalizer.normalize(name, Normalizer.Form.NFD)
-        .codePoints()
-        .filter(c -> Character.getType(c) != Character.NON_SPACING_MARK)
-        .mapToObj(AvroNames::spell)
-        .forEach(legal::append);
-    return legal.isEmpty() || Character.isDigit(legal.charAt(0)) ? "_" + legal : legal.toString();
-  }
-
-  /** A legal name that is not among those taken, which it joins. */
-  static String claim(String name, Set<String> taken) {
-    String legal = legal(name);
-    String free = legal;
-    for (int repeat = 2; !taken.add(free); repeat++) {
-      free = legal + "_" + repeat;
-    }
-    return free;
-  }
-
   /**
    * For each field, the position among the columns of the one that it holds, or {@link
    * Shape#ABSENT}. Exact names pair up first, then those that differ in case or were made legal.
@@ -118,7 +98,8 @@ final class AvroNames {
     }
     unpaired.forEach(
         (name, position) -> {
-          Integer field = free.getOrDefault(Text.fold(name), free.get(Text.fold(legal(name))));
+          Integer field =
+              free.getOrDefault(Text.fold(name), free.get(Text.fold(SchemaNames.legal(name))));
           if (field != null && positions[field] == Shape.ABSENT) {
             positions[field] = position;
           }
@@ -137,12 +118,5 @@ final class AvroNames {
         .filter(position -> !paired[position])
         .mapToObj(columns::get)
         .toList();
-  }
-
-  private static String spell(int c) {
-    if (!Character.isLetterOrDigit(c)) {
-      return "_";
-    }
-    return c < 0x80 ? Character.toString(c) : "u%04x".formatted(c);
   }
 }

@@ -1,5 +1,6 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaMismatchException;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Shape;

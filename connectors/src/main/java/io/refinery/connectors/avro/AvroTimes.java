@@ -1,5 +1,6 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaMismatchException;
 import java.time.Instant;
 import java.time.LocalTime;
 import org.apache.avro.Schema;

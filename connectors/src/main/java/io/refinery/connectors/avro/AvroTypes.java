@@ -1,16 +1,21 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaMismatchException;
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes;
@@ -32,19 +37,45 @@ public final class AvroTypes {
   /** The columns that records of any of these schemas have, in order of first appearance. */
   public static RowSchema rowSchema(Collection<Schema> schemas) {
     Map<String, Column> columns = new LinkedHashMap<>();
+    int[] room = {Limits.COLUMNS};
     for (Schema record : schemas.stream().flatMap(each -> records(each).stream()).toList()) {
       List<String> names = AvroNames.columns(record);
       for (Schema.Field field : record.getFields()) {
         String name = names.get(field.pos());
         columns.merge(
             name,
-            new Column(name, type(field.schema()))
-                .describedAs(field.getProp(MEANING), field.doc())
-                .carrying(name),
-            (first, other) -> first.withType(first.type().or(other.type())).carrying(name));
+            column(name, field.schema(), new HashSet<>(Set.of(record.getFullName())), room)
+                .describedAs(field.getProp(MEANING), field.doc()),
+            (first, other) -> first.or(other).carrying(name));
       }
     }
     return new RowSchema(List.copyOf(columns.values()), RowSchema.Extent.NAMED);
+  }
+
+  /** A record inside itself is left unopened, and so is all past so many fields. */
+  private static Column column(String name, Schema schema, Set<String> enclosing, int[] room) {
+    List<Column> branches = new ArrayList<>();
+    for (Schema branch : present(schema)) {
+      Column column = new Column(name, type(branch));
+      if (Kind.of(branch) == Kind.ARRAY) {
+        column =
+            column.holding(
+                Contents.ofItems(column(name, branch.getElementType(), enclosing, room)));
+      } else if (Kind.of(branch) == Kind.RECORD
+          && room[0] > 0
+          && enclosing.add(branch.getFullName())) {
+        room[0] -= branch.getFields().size();
+        List<String> names = AvroNames.columns(branch);
+        List<Column> fields =
+            branch.getFields().stream()
+                .map(each -> column(names.get(each.pos()), each.schema(), enclosing, room))
+                .toList();
+        column = column.holding(Contents.ofFields(fields, RowSchema.Extent.NAMED));
+        enclosing.remove(branch.getFullName());
+      }
+      branches.add(column);
+    }
+    return branches.stream().reduce(Column::or).orElse(new Column(name, Type.ANY)).carrying(name);
   }
 
   /** The schema with which a record was written, if it is Avro. */
@@ -109,7 +140,7 @@ public final class AvroTypes {
     return branches(schema).stream().filter(branch -> !branch.isNullable()).toList();
   }
 
-  static List<Schema> records(Schema schema) {
+  public static List<Schema> records(Schema schema) {
     return branches(schema).stream().filter(branch -> Kind.of(branch) == Kind.RECORD).toList();
   }
 
@@ -123,5 +154,9 @@ public final class AvroTypes {
         : unionOf(
             Stream.concat(Stream.of(Schema.create(Schema.Type.NULL)), branches(schema).stream())
                 .toList());
+  }
+
+  static SchemaMismatchException mismatch(Object value, Schema schema) {
+    return SchemaMismatchException.of(value, "does not fit the target's " + describe(schema));
   }
 }

@@ -1,5 +1,8 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.FormerValues;
+import io.refinery.connectors.RowEncoder;
+import io.refinery.connectors.SchemaMismatchException;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
@@ -7,12 +10,12 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows to one schema, by name. One writer serves one thread. */
-public final class AvroWriter {
-  static final String NO_SUCH_FIELD = "the target's schema has no such field";
+public final class AvroWriter implements RowEncoder {
 
   /** Which of a shape's columns each field holds, and those that no field does. */
   private static final class Layout {
@@ -39,7 +42,7 @@ public final class AvroWriter {
     layouts = new PerShape<>(shape -> new Layout(schema, shape, ignoresNewColumns));
   }
 
-  /** Appends the row, or says why it does not fit and leaves part of it behind. */
+  @Override
   public @Nullable Reject write(Row row, ByteSink out) {
     if (Kind.of(schema) != Kind.RECORD) {
       Failure failure = writeValue(row.toObject(), out);
@@ -47,7 +50,8 @@ public final class AvroWriter {
     }
     Layout layout = layouts.of(row.shape());
     if (!layout.unknown.isEmpty()) {
-      return new Reject(Reject.TARGET, layout.unknown.get(0), NO_SUCH_FIELD);
+      return new Reject(
+          Reject.TARGET, layout.unknown.get(0), SchemaMismatchException.NO_SUCH_FIELD);
     }
     for (Schema.Field field : schema.getFields()) {
       int position = layout.positions[field.pos()];
@@ -55,7 +59,11 @@ public final class AvroWriter {
         if (position == Shape.ABSENT) {
           encoder.writeAbsent(field, out);
         } else if (!copy(row, position, field, out)) {
-          encoder.write(valueFor(field, row, position), field.schema(), out);
+          Object value = valueFor(field, row, position);
+          boolean isNested =
+              row.fields() instanceof AvroFields && (value instanceof Map || value instanceof List);
+          encoder.write(
+              value, isNested ? FormerValues.ofColumn(row, position) : null, field.schema(), out);
         }
       } catch (SchemaMismatchException misfit) {
         String column =
@@ -66,7 +74,7 @@ public final class AvroWriter {
     return null;
   }
 
-  /** Appends a value that is not a row, such as a key, or says why it does not fit. */
+  @Override
   public @Nullable Failure writeValue(@Nullable Object value, ByteSink out) {
     try {
       encoder.write(value, schema, out);

@@ -1,5 +1,8 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.ColumnValues;
+import io.refinery.connectors.SchemaNames;
+import io.refinery.connectors.TargetRows;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
@@ -13,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +28,11 @@ public final class Derivation {
   /** Marks a record that Refinery made up, and so may change to follow its flow and source. */
   private static final String DERIVED = "refinery.derived";
 
+  /** The event type that such a record holds the rows of. */
+  static final String TYPE = "refinery.type";
+
   private final String name;
+  private final @Nullable String type;
   private final RowSchema rowSchema;
   private final List<Row> rows;
   private final List<Schema> sources;
@@ -45,7 +53,21 @@ public final class Derivation {
    * @param sources schemas of the flow's input, newest first, besides those of the rows
    */
   public Derivation(String target, RowSchema rowSchema, List<Row> rows, List<Schema> sources) {
-    name = "refinery." + AvroNames.legal(target);
+    this(target, null, rowSchema, rows, sources);
+  }
+
+  /** The same for the rows of one event type, after which the record is named. */
+  Derivation(
+      String target,
+      @Nullable String type,
+      RowSchema rowSchema,
+      List<Row> rows,
+      List<Schema> sources) {
+    this.type = type;
+    name =
+        "refinery."
+            + SchemaNames.legal(target)
+            + (type == null ? "" : "." + SchemaNames.legal(type));
     this.rowSchema = rowSchema;
     this.rows = rows;
     this.sources = sources.stream().flatMap(each -> AvroTypes.records(each).stream()).toList();
@@ -64,13 +86,14 @@ public final class Derivation {
         .filter(column -> column.type() != Type.ANY && seen.find(column.name()) == Shape.ABSENT)
         .forEach(column -> cells.put(column.name(), List.of()));
     Set<String> paths = new HashSet<>();
-    cells.forEach((column, its) -> fields.add(draft(column, its, AvroNames.claim(column, paths))));
+    cells.forEach(
+        (column, its) -> fields.add(draft(column, its, SchemaNames.claim(column, paths))));
   }
 
   /** The schema for values that are not rows, such as keys. */
   public static Schema ofValues(String target, List<Object> values) {
     return TypeSketch.of(Type.ANY, values)
-        .schema("refinery." + AvroNames.legal(target), Sizing.STREAM);
+        .schema("refinery." + SchemaNames.legal(target), Sizing.STREAM);
   }
 
   public static boolean isDerived(Schema schema) {
@@ -79,10 +102,21 @@ public final class Derivation {
 
   /** The schema for a target that has none. */
   public Schema schema(@Nullable String description) {
+    // A type that holds itself goes on doing so as its source declares it, under its own name.
+    boolean isNamedForType =
+        type != null
+            && fields.stream().noneMatch(field -> NestedTypes.occurrences(type, field.type()) > 0);
     Schema record =
         Schema.createRecord(
-            name + "_value", description, null, false, FieldDraft.build(fields, new HashSet<>()));
+            isNamedForType ? TargetRows.fullName(name, type) : name + "_value",
+            description,
+            null,
+            false,
+            FieldDraft.build(fields, new HashSet<>()));
     record.addProp(DERIVED, true);
+    if (type != null) {
+      record.addProp(TYPE, type);
+    }
     return reparsed(record);
   }
 
@@ -133,6 +167,7 @@ public final class Derivation {
       column = new Column(columnName, Type.ANY);
     }
     FieldDraft draft = carried(column, its);
+    draft = draft == null ? revised(column.withName(columnName), its, path) : draft;
     if (draft == null) {
       TypeSketch sketch = TypeSketch.of(column.type(), its.stream().map(Cell::value).toList());
       draft = FieldDraft.optional(columnName, sketch.schema(name + "." + path, Sizing.STREAM));
@@ -141,6 +176,27 @@ public final class Derivation {
       }
     }
     return draft.holding(columnName, column.description(), column.meaning());
+  }
+
+  /** The source's field with what steps changed inside it, if the column holds such objects. */
+  private @Nullable FieldDraft revised(Column column, List<Cell> its, String path) {
+    ColumnValues values = ColumnValues.of(column, its.stream().map(Cell::value).toList());
+    boolean isNested = values.type() == Type.OBJECT || values.type() == Type.LIST;
+    if (!isNested || (its.isEmpty() && column.contentsOrUnknown().revises() == null)) {
+      return null;
+    }
+    for (Schema source :
+        Stream.concat(sources.stream(), AvroTypes.writersOf(rows).stream()).toList()) {
+      int position = AvroNames.columns(source).indexOf(values.origin());
+      if (position >= 0) {
+        FieldDraft field = FieldDraft.of(source.getFields().get(position));
+        Schema changed = new NestedTypes(source).revise(field.type(), values, name + "." + path);
+        return changed.equals(field.type())
+            ? field
+            : FieldDraft.of(field.column(), changed).holding(field.column(), field.doc(), null);
+      }
+    }
+    return null;
   }
 
   /** The source's own field, widened to hold each of its versions, if the column is still that. */

@@ -1,6 +1,7 @@
 package io.refinery.connectors.avro;
 
 import io.refinery.connectors.RowSink;
+import io.refinery.connectors.SchemaNames;
 import io.refinery.connectors.file.HeldRows;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.WriteOptions;
@@ -100,7 +101,7 @@ public final class DerivingSink implements RowSink {
     Set<String> paths = new HashSet<>();
     List<FieldDraft> fields = new ArrayList<>();
     for (String name : held.names()) {
-      String path = NAME + "." + AvroNames.claim(name, paths);
+      String path = NAME + "." + SchemaNames.claim(name, paths);
       fields.add(columns.get(fields.size()).draft(path, rows, sizing, carries));
     }
     return Schema.createRecord(

@@ -1,5 +1,6 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -49,13 +50,13 @@ public record FieldDraft(
         drafts.stream()
             .map(
                 draft ->
-                    AvroNames.legal(draft.column).equals(draft.column) && taken.add(draft.column))
+                    SchemaNames.legal(draft.column).equals(draft.column) && taken.add(draft.column))
             .toList();
     List<Schema.Field> fields = new ArrayList<>();
     for (FieldDraft draft : drafts) {
       fields.add(
           draft.named(
-              kept.get(fields.size()) ? draft.column : AvroNames.claim(draft.column, taken)));
+              kept.get(fields.size()) ? draft.column : SchemaNames.claim(draft.column, taken)));
     }
     return fields;
   }

@@ -1,9 +1,9 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaObjection;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -16,15 +16,14 @@ import org.apache.avro.Schema;
  * @param objections why the flow cannot write there, each with what to do about it
  * @param leftOut the columns that the schema has no field for
  */
-public record Revision(Schema schema, List<Objection> objections, List<String> leftOut) {
-  public record Objection(String message, String fix) {}
+public record Revision(Schema schema, List<SchemaObjection> objections, List<String> leftOut) {
 
   /** A schema that someone else made only gains fields. One that Refinery made follows the flow. */
   public static Revision of(Schema existing, Derivation wanted, boolean addsColumns) {
     if (AvroTypes.records(existing).isEmpty()) {
       String message = "its type is " + AvroTypes.describe(existing) + ", not a record";
       return new Revision(
-          existing, List.of(new Objection(message, "write to another topic")), List.of());
+          existing, List.of(new SchemaObjection(message, "write to another topic")), List.of());
     } else if (existing.isUnion()) {
       return new Revision(existing, List.of(), List.of());
     }
@@ -34,26 +33,20 @@ public record Revision(Schema schema, List<Objection> objections, List<String> l
             : wanted.widen(existing, addsColumns);
     List<String> columns = columns(wanted);
     int[] positions = AvroNames.match(schema, columns);
-    List<Objection> objections = new ArrayList<>();
+    List<SchemaObjection> objections = new ArrayList<>();
     for (Schema.Field field : schema.getFields()) {
       int position = positions[field.pos()];
-      String name = Values.quote(AvroNames.column(field));
+      String name = AvroNames.column(field);
       if (position == Shape.ABSENT) {
         if (isRequired(field) && wanted.rowSchema().extent() != RowSchema.Extent.OPEN) {
-          objections.add(
-              new Objection(
-                  "it requires the field " + name + ", which the flow does not give",
-                  "make that column, or declare it under the source's columns"));
+          objections.add(SchemaObjection.lacking(name));
         }
       } else if (!holds(field.schema(), wanted.fields().get(position), wanted)) {
         objections.add(
-            new Objection(
-                "its field %s is %s, but the flow gives %s"
-                    .formatted(
-                        name,
-                        AvroTypes.describe(field.schema()),
-                        Values.describe(AvroTypes.type(wanted.fields().get(position).type()))),
-                "convert the column, or write to another topic"));
+            SchemaObjection.mistyped(
+                name,
+                AvroTypes.describe(field.schema()),
+                AvroTypes.type(wanted.fields().get(position).type())));
       }
     }
     return new Revision(schema, objections, AvroNames.unmatched(positions, columns));

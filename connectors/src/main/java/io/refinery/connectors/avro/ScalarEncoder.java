@@ -2,6 +2,8 @@ package io.refinery.connectors.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.ExactNumbers;
+import io.refinery.connectors.SchemaMismatchException;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Conversion;
@@ -31,22 +33,23 @@ final class ScalarEncoder {
 
   static ByteSink put(Object value, Schema schema, ByteSink out) {
     return switch (Kind.of(schema)) {
-      case NULL, ARRAY, MAP, RECORD, UNION -> throw SchemaMismatchException.against(value, schema);
+      case NULL, ARRAY, MAP, RECORD, UNION -> throw AvroTypes.mismatch(value, schema);
       case BOOLEAN -> out.put(as(Boolean.class, value, schema) ? 1 : 0);
-      case INT -> out.putNumber(AvroNumbers.toInt(value));
-      case LONG -> out.putNumber(AvroNumbers.toLong(value));
-      case FLOAT -> out.put(littleEndian(Float.BYTES).putFloat(AvroNumbers.toFloat(value)).array());
+      case INT -> out.putNumber(ExactNumbers.toInt(value));
+      case LONG -> out.putNumber(ExactNumbers.toLong(value));
+      case FLOAT ->
+          out.put(littleEndian(Float.BYTES).putFloat(ExactNumbers.toFloat(value)).array());
       case DOUBLE ->
-          out.put(littleEndian(Double.BYTES).putDouble(AvroNumbers.toDouble(value)).array());
+          out.put(littleEndian(Double.BYTES).putDouble(ExactNumbers.toDouble(value)).array());
       case DECIMAL -> putBytes(AvroNumbers.unscaled(value, schema), schema, out);
-      case BIG_DECIMAL -> out.putBlock(bigDecimal(AvroNumbers.exact(value)));
+      case BIG_DECIMAL -> out.putBlock(bigDecimal(ExactNumbers.exact(value)));
       case STRING -> putText(text(value, schema), out);
       case JSON -> putText(Json.write(value), out);
       case ENUM -> out.putNumber(symbol(text(value, schema), schema));
       case UUID -> putUuid(text(value, schema), schema, out);
       case BYTES -> putBytes(parsed(Bytes.class, value, schema).array(), schema, out);
       case DATE ->
-          out.putNumber(AvroNumbers.toInt(parsed(LocalDate.class, value, schema).toEpochDay()));
+          out.putNumber(ExactNumbers.toInt(parsed(LocalDate.class, value, schema).toEpochDay()));
       case TIME -> out.putNumber(AvroTimes.ticks(parsed(LocalTime.class, value, schema), schema));
       case TIMESTAMP, LOCAL_TIMESTAMP ->
           out.putNumber(AvroTimes.ticks(parsed(Instant.class, value, schema), schema));
@@ -62,7 +65,7 @@ final class ScalarEncoder {
 
   private static ByteSink putUuid(String text, Schema schema, ByteSink out) {
     if (!UUID_TEXT.matcher(text).matches()) {
-      throw SchemaMismatchException.against(text, schema);
+      throw AvroTypes.mismatch(text, schema);
     }
     return schema.getType() == Schema.Type.FIXED
         ? out.put(HexFormat.of().parseHex(text.replace("-", "")))
@@ -73,7 +76,7 @@ final class ScalarEncoder {
     if (schema.getType() != Schema.Type.FIXED) {
       return out.putBlock(bytes);
     } else if (bytes.length != schema.getFixedSize()) {
-      throw SchemaMismatchException.against(new Bytes(bytes), schema);
+      throw AvroTypes.mismatch(new Bytes(bytes), schema);
     }
     return out.put(bytes);
   }
@@ -95,7 +98,7 @@ final class ScalarEncoder {
 
   private static String text(Object value, Schema schema) {
     if (value instanceof List || value instanceof Map) {
-      throw SchemaMismatchException.against(value, schema);
+      throw AvroTypes.mismatch(value, schema);
     }
     return Values.text(value);
   }
@@ -110,14 +113,14 @@ final class ScalarEncoder {
               : TimeText.parse(text);
     }
     if (!type.isInstance(parsed)) {
-      throw SchemaMismatchException.against(value, schema);
+      throw AvroTypes.mismatch(value, schema);
     }
     return type.cast(parsed);
   }
 
   static <T> T as(Class<T> type, Object value, Schema schema) {
     if (!type.isInstance(value)) {
-      throw SchemaMismatchException.against(value, schema);
+      throw AvroTypes.mismatch(value, schema);
     }
     return type.cast(value);
   }

@@ -1,5 +1,6 @@
 package io.refinery.connectors.avro;
 
+import io.refinery.connectors.SchemaNames;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -151,7 +152,7 @@ final class TypeSketch {
         (name, member) ->
             fields.add(
                 FieldDraft.optional(
-                    name, member.optional(path + "." + AvroNames.claim(name, paths), sizing))));
+                    name, member.optional(path + "." + SchemaNames.claim(name, paths), sizing))));
     return AvroTypes.record(path + "_record", fields);
   }
 

@@ -190,7 +190,7 @@ public final class DelimitedLines implements RowSource {
   @Override
   public FieldsReader reader() {
     return record -> {
-      Tokenizer tokenizer = new Tokenizer(new ByteWindow(record, file), dialect);
+      Tokenizer tokenizer = new Tokenizer(new ByteWindow(record), dialect);
       Cells cells =
           Objects.requireNonNullElse(
               tokenizer.next(), new Cells(record, new int[1], dialect, null));

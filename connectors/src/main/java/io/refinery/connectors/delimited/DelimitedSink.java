@@ -118,11 +118,11 @@ public final class DelimitedSink implements RowSink {
     if (text == null || (!alone && !text.isEmpty() && out.putIfPlain(text, delimiter, '"'))) {
       return true;
     }
-    writeText(text, out, alone);
+    writeText(text, delimiter, out, alone);
     return Text.isWellFormed(text);
   }
 
-  private void writeText(String text, ByteSink out, boolean wary) {
+  static void writeText(String text, char delimiter, ByteSink out, boolean wary) {
     boolean quoted = text.isEmpty();
     for (int i = 0; i < text.length() && !quoted; i++) {
       char c = text.charAt(i);
@@ -140,7 +140,7 @@ public final class DelimitedSink implements RowSink {
   private void writeHeader() {
     List<String> names = columns.names();
     for (int place = 0; header && place < names.size(); place++) {
-      writeText(names.get(place), file.next(), true);
+      writeText(names.get(place), delimiter, file.next(), true);
       file.next().put(place + 1 < names.size() ? delimiter : '\n');
     }
   }

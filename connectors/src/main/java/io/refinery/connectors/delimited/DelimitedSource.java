@@ -111,7 +111,7 @@ public final class DelimitedSource implements RowSource {
   @Override
   public FieldsReader reader() {
     return record -> {
-      Cells cells = new Tokenizer(new ByteWindow(record, text.file()), layout.dialect()).next();
+      Cells cells = new Tokenizer(new ByteWindow(record), layout.dialect()).next();
       return read(cells == null ? new Cells(record, new int[1], layout.dialect(), null) : cells);
     };
   }

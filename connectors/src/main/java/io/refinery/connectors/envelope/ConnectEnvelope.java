@@ -36,14 +36,12 @@ public final class ConnectEnvelope {
     return Payload.of(record, payload, "payload", name, shapes);
   }
 
-  /** What a key holds, if it is such an envelope; else itself. It may be a {@link Failure}. */
-  public static @Nullable Object valueIn(@Nullable Object key) {
-    return key instanceof Map<?, ?> whole && isEnvelope(whole)
-        ? ConnectType.ofJson(whole.get("schema")).read(whole.get("payload"))
-        : key;
+  /** What an envelope's payload means by its schema, or a {@link Failure}. */
+  public static @Nullable Object valueIn(Map<?, ?> whole) {
+    return ConnectType.ofJson(whole.get("schema")).read(whole.get("payload"));
   }
 
-  private static boolean isEnvelope(Map<?, ?> whole) {
+  public static boolean isEnvelope(Map<?, ?> whole) {
     return whole.size() == 2 && whole.containsKey("schema") && whole.containsKey("payload");
   }
 }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param event the record as it came
  * @param name what the envelope calls its type
  */
-record Payload(Fields event, Shape shape, List<@Nullable Object> values, @Nullable String name)
+public record Payload(
+    Fields event, Shape shape, List<@Nullable Object> values, @Nullable String name)
     implements Fields, RecordType {
 
   /** A value that is no object is a row of one column, which has this name. */

@@ -4,7 +4,9 @@ import io.refinery.contracts.Limits;
 import io.refinery.engine.value.ByteSearch;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /** A view of a stream from the start of the current record, which can look ahead and come back. */
 public final class ByteWindow {
@@ -21,7 +23,7 @@ public final class ByteWindow {
   private static final int EXCERPT = 1024;
 
   private final InputStream in;
-  private final InputFile file;
+  private final Function<IOException, RuntimeException> failure;
   private byte[] bytes;
   private long offsetOfArray;
   private int start;
@@ -31,14 +33,14 @@ public final class ByteWindow {
   ByteWindow(InputStream in, InputFile file, long position) {
     offsetOfArray = position;
     this.in = in;
-    this.file = file;
+    failure = file::failure;
     bytes = new byte[BLOCK];
   }
 
   /** A view of bytes that are all at hand. */
-  public ByteWindow(byte[] whole, InputFile file) {
+  public ByteWindow(byte[] whole) {
     in = InputStream.nullInputStream();
-    this.file = file;
+    failure = UncheckedIOException::new;
     bytes = whole;
     end = whole.length;
     ended = true;
@@ -128,7 +130,7 @@ public final class ByteWindow {
         ended = count < 0;
         end += Math.max(0, count);
       } catch (IOException e) {
-        throw file.failure(e);
+        throw failure.apply(e);
       }
     }
     return offset < available() ? bytes[start + offset] & 0xFF : END;

@@ -1,15 +1,20 @@
 package io.refinery.connectors.registry;
 
-import io.refinery.connectors.avro.AvroWriter;
-import io.refinery.connectors.avro.Derivation;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.RowEncoder;
 import io.refinery.contracts.Topics;
+import io.refinery.engine.row.Fields;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.Schema;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.avro.SchemaNormalization;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a changed key in Confluent's wire format, with the schema of the key that it replaces
@@ -19,32 +24,44 @@ public final class KeyRewriter {
   private static final int MOST_REMEMBERED = 64;
 
   private final SchemaRegistry registry;
-  private final Map<SchemaId, AvroWriter> writers = new HashMap<>();
-  private final Map<Schema, Framing> derived = new HashMap<>();
+  private final @Nullable String subject;
+  private final Map<List<Object>, Optional<RowEncoder>> encoders = new HashMap<>();
+  private final Map<String, Framing> derived = new HashMap<>();
 
-  public KeyRewriter(SchemaRegistry registry) {
+  /** Takes the subject of the keys' topic, if that is known. */
+  public KeyRewriter(SchemaRegistry registry, @Nullable String subject) {
     this.registry = registry;
+    this.subject = subject;
   }
 
   /** The bytes, or a {@link Failure}. It may throw {@link RegistryAway}. */
   public Object rewrite(byte[] framedOriginal, Object key) {
-    if (writers.size() + derived.size() > MOST_REMEMBERED) {
-      writers.clear();
+    if (encoders.size() + derived.size() > MOST_REMEMBERED) {
+      encoders.clear();
       derived.clear();
     }
     try {
-      SchemaId id = SchemaId.startOf(framedOriginal);
-      if (id != null) {
-        AvroWriter writer =
-            writers.computeIfAbsent(
-                id, own -> new AvroWriter(registry.reader(own).schema(), false));
-        ByteSink out = new ByteSink(128).put(framedOriginal, 0, id.length());
-        if (writer.writeValue(key, out) == null) {
-          return out.toArray();
-        }
+      SchemaId id = Objects.requireNonNull(SchemaId.startOf(framedOriginal));
+      WireSchema own = registry.schema(id, subject);
+      String message =
+          own instanceof ProtobufWireSchema proto
+                  && proto.file().read(framedOriginal, id.length()) instanceof Fields fields
+                  && fields.type() != null
+              ? fields.type().name()
+              : null;
+      RowEncoder encoder =
+          encoders
+              .computeIfAbsent(
+                  Arrays.asList(id, message),
+                  first -> Optional.ofNullable(own.encoder(message, WriteRules.OF_KEYS)))
+              .orElse(null);
+      ByteSink out = new ByteSink(128).put(framedOriginal, 0, id.length());
+      if (encoder != null && encoder.writeValue(key, out) == null) {
+        return out.toArray();
       }
-      Schema schema = Derivation.ofValues("hidden_key", List.of(key));
-      Encoded encoded = derived.computeIfAbsent(schema, this::register).key(key);
+      WireSchema schema = KeySchemas.derive(own.type(), "hidden_key", key);
+      Encoded encoded =
+          derived.computeIfAbsent(schema.text().text(), first -> register(schema)).key(key);
       return encoded instanceof Encoded.Framed framed
           ? framed.bytes().array()
           : new Failure(((Encoded.Unfit) encoded).reject().reason());
@@ -54,9 +71,12 @@ public final class KeyRewriter {
   }
 
   /** Each schema has a subject of its own, so that no other can be in its way. */
-  private Framing register(Schema schema) {
-    String fingerprint = Long.toHexString(SchemaNormalization.parsingFingerprint64(schema));
-    return new Framing(
-        registry.register(Topics.PREFIX + "hidden-key." + fingerprint, schema), false);
+  private Framing register(WireSchema schema) {
+    long fingerprint =
+        schema instanceof AvroWireSchema avro
+            ? SchemaNormalization.parsingFingerprint64(avro.schema())
+            : SchemaNormalization.fingerprint64(schema.text().text().getBytes(UTF_8));
+    return Framing.ofKeys(
+        registry.register(Topics.PREFIX + "hidden-key." + Long.toHexString(fingerprint), schema));
   }
 }

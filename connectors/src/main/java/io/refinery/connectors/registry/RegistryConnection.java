@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.refinery.connectors.ServerAddress;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -18,7 +19,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Calls a registry's REST API. Credentials go into a header, and into no message. */
+/**
+ * Calls a registry's REST API. Its address may hold a user and a password, or the settings of a
+ * {@link BearerToken}. Credentials go into a header, and into no message.
+ */
 final class RegistryConnection {
   /** A stream thread may make a few calls for one record, inside a transaction of 10 seconds. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -29,8 +33,12 @@ final class RegistryConnection {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(PATIENCE).build();
   private final ServerAddress address;
+  private final BearerToken token;
 
-  record Reply(HttpRequest request, int status, JsonNode body) {
+  /** A GET, or a POST where there is a body. */
+  record Call(String path, @Nullable JsonNode body) {}
+
+  record Reply(Call call, int status, JsonNode body) {
     boolean isSuccess() {
       return status == 200 && body.isContainerNode();
     }
@@ -43,26 +51,27 @@ final class RegistryConnection {
 
   RegistryConnection(String url) {
     address = ServerAddress.parse(url, "the schema registry's address", 8081);
+    token = new BearerToken(URI.create(url).getRawQuery());
   }
 
-  /** Sends a GET, or a POST where there is a body. */
   Reply call(String path, @Nullable JsonNode body) {
+    Call call = new Call(path, body);
     HttpRequest.Builder request =
-        address.request(path).timeout(PATIENCE).header("Accept", MEDIA_TYPE + ", application/json");
+        address.request(path).header("Accept", MEDIA_TYPE + ", application/json");
     if (body != null) {
       request.header("Content-Type", MEDIA_TYPE);
       request.POST(HttpRequest.BodyPublishers.ofString(body.toString()));
     }
-    return call(request.build());
+    token.authorize(request, toIssuer -> issued(call, toIssuer));
+    return send(call, request, "");
   }
 
-  private Reply call(HttpRequest request) {
-    HttpResponse<byte[]> response = send(request);
-    try {
-      return new Reply(request, response.statusCode(), JSON.readTree(response.body()));
-    } catch (IOException notJson) {
-      return new Reply(request, response.statusCode(), MissingNode.getInstance());
+  private JsonNode issued(Call call, HttpRequest.Builder request) {
+    Reply reply = send(call, request, "needs a token, whose issuer ");
+    if (!reply.isSuccess() || !reply.body.path("access_token").isTextual()) {
+      throw away(call, "needs a token, whose issuer gives none (HTTP " + reply.status + ")");
     }
+    return reply.body;
   }
 
   /** The body of a reply that says yes. A reply that says neither yes nor no is an outage. */
@@ -72,37 +81,48 @@ final class RegistryConnection {
     } else if (reply.isAbsence() || List.of(409, 413, 422).contains(reply.status)) {
       throw new RegistryRefusal(reply.body.path("message").asText("HTTP " + reply.status));
     } else if (reply.status == 401 || reply.status == 403) {
+      token.discard();
       throw away(
-          reply.request, "denies access (HTTP " + reply.status + "); check the user and password");
+          reply.call,
+          "denies access (HTTP " + reply.status + "); check the user and password, or the token");
     }
     throw away(
-        reply.request,
+        reply.call,
         reply.status >= 429
             ? "is out of order (HTTP " + reply.status + ")"
             : "does not answer as a schema registry does (HTTP " + reply.status + ")");
   }
 
-  private HttpResponse<byte[]> send(HttpRequest request) {
+  private Reply send(Call call, HttpRequest.Builder request, String who) {
     CompletableFuture<HttpResponse<byte[]>> response =
-        http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+        http.sendAsync(request.timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofByteArray());
     try {
       // The request's own time-out ends with the reply's headers.
-      return response.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      return reply(call, response.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
     } catch (TimeoutException e) {
-      throw away(request, "does not answer in time");
+      throw away(call, who + "does not answer in time");
     } catch (ExecutionException e) {
       Throwable cause = e.getCause();
       throw away(
-          request,
-          cause instanceof HttpTimeoutException
-              ? "does not answer in time"
-              : "cannot be reached"
-                  + (cause instanceof ConnectException ? "" : " (" + cause + ")"));
+          call,
+          who
+              + (cause instanceof HttpTimeoutException
+                  ? "does not answer in time"
+                  : "cannot be reached"
+                      + (cause instanceof ConnectException ? "" : " (" + cause + ")")));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw away(request, "had not answered when the call was interrupted");
+      throw away(call, who + "had not answered when the call was interrupted");
     } finally {
       response.cancel(true);
+    }
+  }
+
+  private static Reply reply(Call call, HttpResponse<byte[]> response) {
+    try {
+      return new Reply(call, response.statusCode(), JSON.readTree(response.body()));
+    } catch (IOException notJson) {
+      return new Reply(call, response.statusCode(), MissingNode.getInstance());
     }
   }
 
@@ -113,13 +133,13 @@ final class RegistryConnection {
     return new RegistryAway(name() + " answers without " + lacking, () -> true);
   }
 
-  private RegistryAway away(HttpRequest request, String what) {
-    return new RegistryAway(name() + " " + what, () -> isAnswered(request));
+  private RegistryAway away(Call call, String what) {
+    return new RegistryAway(name() + " " + what, () -> isAnswered(call));
   }
 
-  private boolean isAnswered(HttpRequest request) {
+  private boolean isAnswered(Call call) {
     try {
-      require(call(request));
+      require(call(call.path, call.body));
       return true;
     } catch (RegistryRefusal no) {
       return true;

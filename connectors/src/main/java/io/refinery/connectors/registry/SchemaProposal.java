@@ -1,8 +1,6 @@
 package io.refinery.connectors.registry;
 
-import io.refinery.connectors.avro.AvroTypes;
-import io.refinery.connectors.avro.Derivation;
-import io.refinery.connectors.avro.Revision;
+import io.refinery.connectors.TargetRows;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
@@ -10,29 +8,46 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Values;
+import io.refinery.schemas.InvalidSchemaException;
+import io.refinery.schemas.SchemaType;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import org.apache.avro.Schema;
+import org.apache.avro.AvroRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schema that a target would get if its flow were accepted. Nothing is registered until {@link
+ * The schemas that a target would get if its flow were accepted. Nothing is registered until {@link
  * #accept}, so a refused flow leaves no trace.
  */
 public final class SchemaProposal {
   /** A verdict's notes are cut off not far beyond this. */
   private static final int LISTING_LENGTH = 600;
 
+  /** One subject's, with the last of the event types that have shaped it. */
+  private record Draft(
+      SchemaRegistry.@Nullable Latest latest, @Nullable WireSchema schema, @Nullable String type) {
+    boolean isUnchanged() {
+      return latest != null
+          && schema != null
+          && latest.schema().equals(schema)
+          && latest.schema().text().text().equals(schema.text().text());
+    }
+  }
+
   private final SchemaRegistry registry;
   private final TargetSubject subject;
-  private final SchemaRegistry.@Nullable Latest latest;
+  private final List<WireSchema> sources;
   private final List<Problem> notes = new ArrayList<>();
-  private final @Nullable Schema schema;
+  private final Map<String, Draft> drafts = new LinkedHashMap<>();
 
   /**
-   * Works out the schema, or throws a {@link Refusal}.
+   * Works out the schemas, or throws a {@link Refusal}.
    *
    * @param rows what the flow makes of a sample of its source
    * @param sources the source's schemas, newest first
@@ -40,129 +55,167 @@ public final class SchemaProposal {
   public SchemaProposal(
       SchemaRegistry registry,
       Target target,
+      SchemaType type,
       RowSchema rowSchema,
       List<Row> rows,
-      List<Schema> sources) {
+      List<WireSchema> sources) {
     this.registry = registry;
-    subject = new TargetSubject(target);
-    Derivation wanted = new Derivation(subject.topic(), rowSchema, rows, sources);
-    try {
-      latest = registry.latest(subject.values());
-      if (latest != null) {
-        schema = revise(latest.schema(), wanted, rowSchema);
-      } else {
-        schema =
-            rows.isEmpty() && !rowSchema.isClosed() ? null : wanted.schema(target.description());
-      }
-    } catch (RegistryRefusal refusal) {
-      throw refused(refusal);
-    }
+    this.sources = sources;
+    subject = new TargetSubject(target, type);
+    new EventGroups(subject, rowSchema, rows, sources).all().forEach(this::propose);
+    drafts.forEach(
+        (name, draft) -> {
+          if (draft.latest != null && draft.schema != null && !draft.isUnchanged()) {
+            refusing(
+                name, () -> registry.requireCompatible(name, Objects.requireNonNull(draft.schema)));
+          }
+        });
   }
 
   /** Refuses a new key that, in all of the sample, does not fit the schema that its subject has. */
-  public static void checkKeys(SchemaRegistry registry, Target target, List<Object> keys) {
-    String subject = new TargetSubject(target).keys();
+  public static void checkKeys(
+      SchemaRegistry registry, Target target, SchemaType type, List<Object> keys) {
+    TargetSubject subject = new TargetSubject(target, type);
     Span at = target.node().nearest("key").span();
     String fix = "change the key, or write to another topic";
     try {
-      RegisteredSchema existing = keys.isEmpty() ? null : registry.oldest(subject);
+      RegisteredSchema existing = keys.isEmpty() ? null : registry.oldest(subject.keys());
       if (existing != null) {
-        Framing framing = new Framing(existing, false);
+        subject.requireOwnType(existing);
+        Framing framing = Framing.ofKeys(existing);
         if (keys.stream().noneMatch(key -> framing.key(key) instanceof Encoded.Framed)) {
           String why = ((Encoded.Unfit) framing.key(keys.get(0))).reject().reason();
-          throw new Refusal(at, incompatibility(subject, why), fix);
+          throw new Refusal(at, incompatibility(subject.keys(), why), fix);
         }
       }
     } catch (RegistryRefusal refusal) {
-      throw new Refusal(at, incompatibility(subject, refusal.reason()), fix);
+      throw new Refusal(at, incompatibility(subject.keys(), refusal.reason()), fix);
     }
   }
 
-  /** Registers the schema. There is none while nothing is known of the source's records. */
+  /** Registers the schemas, and gives that of the topic's own subject, if it could be settled. */
   public @Nullable RegisteredSchema accept() {
-    if (schema == null) {
-      note("nothing is known of the source yet, so the first row settles the schema of " + name());
-      return null;
-    }
-    try {
-      RegisteredSchema registered =
-          latest != null && isUnchanged(latest.schema(), schema)
-              ? latest.registered()
-              : registry.register(subject.values(), schema);
-      note(name() + " is written with schema " + registered.id() + ": " + listing(schema));
-      return registered;
-    } catch (RegistryRefusal refusal) {
-      throw refused(refusal);
-    }
+    Map<String, RegisteredSchema> registered = new HashMap<>();
+    drafts.forEach((name, draft) -> refusing(name, () -> accept(name, draft, registered)));
+    return registered.get(subject.topic() + "-value");
   }
 
-  /** What the user is told, the schema included once it is accepted. */
+  private void accept(String name, Draft draft, Map<String, RegisteredSchema> all) {
+    if (draft.schema == null) {
+      note(
+          "nothing is known of the source yet, so the first row settles the schema of "
+              + Values.quote(name));
+      return;
+    }
+    RegisteredSchema registered =
+        draft.latest != null && draft.isUnchanged()
+            ? draft.latest.registered()
+            : registry.register(name, draft.schema);
+    note(
+        Values.quote(name)
+            + " is written with schema "
+            + registered.id()
+            + ": "
+            + listing(draft.schema, draft.type));
+    all.put(name, registered);
+  }
+
+  /** What the user is told, the schemas included once they are accepted. */
   public List<Problem> notes() {
     return List.copyOf(notes);
   }
 
-  private Schema revise(Schema existing, Derivation wanted, RowSchema rowSchema) {
-    Revision revision = Revision.of(existing, wanted, subject.addsColumns());
-    List<Problem> problems = new ArrayList<>();
-    for (Revision.Objection objection : revision.objections()) {
-      problems.add(incompatible(objection.message(), objection.fix()));
+  private void propose(TargetRows rows) {
+    String usual = subject.values(rows.type());
+    refusing(
+        usual,
+        () -> {
+          WireSchema existing = draftOf(usual).schema;
+          String name =
+              existing == null || existing.hasPlaceFor(rows)
+                  ? usual
+                  : subject.ownSubject(rows.type());
+          Draft draft = draftOf(name);
+          drafts.put(
+              name, new Draft(draft.latest, schemaFor(name, draft.schema, rows), rows.type()));
+        });
+  }
+
+  private Draft draftOf(String name) {
+    Draft known = drafts.get(name);
+    SchemaRegistry.Latest latest = known == null ? registry.latest(name) : null;
+    if (latest != null) {
+      subject.requireOwnType(latest.registered());
     }
-    if (!revision.leftOut().isEmpty()) {
+    return known != null ? known : new Draft(latest, latest == null ? null : latest.schema(), null);
+  }
+
+  private @Nullable WireSchema schemaFor(
+      String name, @Nullable WireSchema existing, TargetRows rows) {
+    if (existing == null) {
+      return rows.rows().isEmpty() && !rows.rowSchema().isClosed()
+          ? null
+          : WireSchema.derive(subject.schemaType(), rows, sources);
+    }
+    WireSchema.Revised revised = existing.revise(rows, sources);
+    List<Problem> problems = new ArrayList<>();
+    revised
+        .objections()
+        .forEach(each -> problems.add(incompatible(name, each.message(), each.fix())));
+    if (!revised.leftOut().isEmpty()) {
       String lacking =
           "has no field for "
-              + revision.leftOut().stream().map(Values::quote).collect(Collectors.joining(", "));
+              + revised.leftOut().stream().map(Values::quote).collect(Collectors.joining(", "));
       if (subject.ignoresColumns()) {
-        note(name() + " " + lacking + ", which on_new_column leaves out");
-      } else if (rowSchema.isClosed()) {
+        note(Values.quote(name) + " " + lacking + ", which on_new_column leaves out");
+      } else if (rows.rowSchema().isClosed()) {
         problems.add(
             incompatible(
+                name,
                 "it " + lacking + ", so rows would be rejected",
                 "drop the column, or set on_new_column to add or ignore"));
       } else {
-        note(name() + " " + lacking + ", so on_new_column rejects the rows that have it");
+        note(
+            Values.quote(name)
+                + " "
+                + lacking
+                + ", so on_new_column rejects the rows that have it");
       }
     }
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
-    } else if (!isUnchanged(existing, revision.schema())) {
-      registry.requireCompatible(subject.values(), revision.schema());
     }
-    return revision.schema();
-  }
-
-  /** Equality leaves docs out. A new description is worth a version only in Refinery's own. */
-  private static boolean isUnchanged(Schema existing, Schema proposed) {
-    return Derivation.isDerived(existing)
-        ? existing.toString().equals(proposed.toString())
-        : existing.equals(proposed);
+    return revised.schema();
   }
 
   /** The fields and their types, in a line. */
-  public static String listing(Schema schema) {
-    if (schema.getType() != Schema.Type.RECORD) {
-      return AvroTypes.describe(schema);
-    }
+  public static String listing(WireSchema schema, @Nullable String type) {
+    List<String> fields = schema.listing(type);
     StringJoiner shown = new StringJoiner("; ");
-    for (Schema.Field field : schema.getFields()) {
+    for (int i = 0; i < fields.size(); i++) {
       if (shown.length() > LISTING_LENGTH) {
-        return shown + "; and " + (schema.getFields().size() - field.pos()) + " more";
+        return shown + "; and " + (fields.size() - i) + " more";
       }
-      shown.add(field.name() + " " + AvroTypes.describe(field.schema()));
+      shown.add(fields.get(i));
     }
     return shown.toString();
   }
 
-  private Refusal refused(RegistryRefusal refusal) {
-    return new Refusal(
-        List.of(
-            incompatible(
-                refusal.reason(),
-                "keep the columns' types, write to another topic, or change the subject's"
-                    + " compatibility level")));
+  private void refusing(String name, Runnable work) {
+    try {
+      work.run();
+    } catch (RegistryRefusal | InvalidSchemaException | AvroRuntimeException refusal) {
+      throw new Refusal(
+          List.of(
+              incompatible(
+                  name,
+                  String.valueOf(refusal.getMessage()),
+                  "keep the columns' types, write to another topic, or change the subject's compatibility level")));
+    }
   }
 
-  private Problem incompatible(String why, String fix) {
-    return new Problem(span(), incompatibility(subject.values(), why), fix);
+  private Problem incompatible(String name, String why, String fix) {
+    return new Problem(span(), incompatibility(name, why), fix);
   }
 
   private static String incompatibility(String subject, String why) {
@@ -171,10 +224,6 @@ public final class SchemaProposal {
 
   private void note(String message) {
     notes.add(new Problem(span(), message, null));
-  }
-
-  private String name() {
-    return Values.quote(subject.values());
   }
 
   private Span span() {

@@ -4,15 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.refinery.connectors.avro.AvroReader;
-import io.refinery.connectors.avro.AvroTypes;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.refinery.contracts.Limits;
+import io.refinery.schemas.InvalidSchemaException;
+import io.refinery.schemas.SchemaText;
+import io.refinery.schemas.SchemaType;
 import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +28,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchemaRegistry {
   private static final int MOST_SCHEMAS_REMEMBERED = 1_000;
+  private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*:");
 
   private final RegistryConnection connection;
-  private final Map<SchemaId, AvroReader> readers = new ConcurrentHashMap<>();
+  private final Map<Asked, WireSchema> schemas = new ConcurrentHashMap<>();
+
+  /** Each context of a registry counts its own ids, and the subject says which is meant. */
+  private record Asked(SchemaId id, @Nullable String subject) {}
 
   /** The newest version of a subject. */
   public record Latest(int version, RegisteredSchema registered) {
-    public Schema schema() {
+    public WireSchema schema() {
       return registered.schema();
     }
   }
 
-  /** Takes the registry's address, with {@code user:password@} where it wants them. */
+  /** Takes the registry's address, with any credentials; see {@link RegistryConnection}. */
   public SchemaRegistry(String url) {
     connection = new RegistryConnection(url);
   }
@@ -44,29 +54,34 @@ public final class SchemaRegistry {
       return null;
     }
     JsonNode found = connection.require(reply);
-    return new Latest(found.path("version").asInt(), new RegisteredSchema(id(found), parse(found)));
+    return new Latest(
+        found.path("version").asInt(), new RegisteredSchema(id(found), parse(found, subject)));
   }
 
-  @Nullable RegisteredSchema oldest(String subject) {
+  public @Nullable RegisteredSchema oldest(String subject) {
     RegistryConnection.Reply reply = connection.call(versions(subject), null);
     if (reply.isAbsence()) {
       return null;
     }
     String path = versions(subject) + "/" + connection.require(reply).path(0).asInt();
     JsonNode found = connection.require(connection.call(path, null));
-    return new RegisteredSchema(id(found), parse(found));
+    return new RegisteredSchema(id(found), parse(found, subject));
   }
 
   /** Adds the schema to the subject, unless it is there already. */
-  public RegisteredSchema register(String subject, Schema schema) {
+  public RegisteredSchema register(String subject, WireSchema schema) {
     JsonNode added = connection.require(connection.call(versions(subject), request(schema)));
     return new RegisteredSchema(id(added), schema);
+  }
+
+  public RegisteredSchema register(String subject, Schema avro) {
+    return register(subject, new AvroWireSchema(avro));
   }
 
   /** The schema under its known id, or under a new one if the registry has since lost it. */
   RegisteredSchema confirm(String subject, RegisteredSchema known) {
     try {
-      if (reader(SchemaId.numbered(known.id())).schema().equals(known.schema())) {
+      if (schema(SchemaId.numbered(known.id()), subject).equals(known.schema())) {
         return known;
       }
     } catch (RegistryRefusal lost) {
@@ -76,7 +91,7 @@ public final class SchemaRegistry {
   }
 
   /** Refuses a schema that may not follow the newest version of a subject, and changes nothing. */
-  void requireCompatible(String subject, Schema schema) {
+  void requireCompatible(String subject, WireSchema schema) {
     String path = "compatibility/" + versions(subject) + "/latest?verbose=true";
     JsonNode verdict = connection.require(connection.call(path, request(schema)));
     if (!verdict.path("is_compatible").asBoolean()) {
@@ -91,26 +106,36 @@ public final class SchemaRegistry {
   }
 
   /** An id that the registry lacks is asked for again each time: it may be given out any moment. */
-  AvroReader reader(SchemaId id) {
-    AvroReader reader = readers.get(id);
-    if (reader == null) {
-      reader = new AvroReader(parse(fetch(id)));
-      if (readers.size() >= MOST_SCHEMAS_REMEMBERED) {
-        readers.clear();
+  WireSchema schema(SchemaId id, @Nullable String subject) {
+    Asked asked = new Asked(id, id.guid() == null ? subject : null);
+    WireSchema schema = schemas.get(asked);
+    if (schema == null) {
+      JsonNode found = fetch(asked);
+      schema =
+          parse(
+              found,
+              found.path("references").isEmpty() || asked.subject == null ? "" : qualified(asked));
+      if (schemas.size() >= MOST_SCHEMAS_REMEMBERED) {
+        schemas.clear();
       }
-      readers.put(id, reader);
+      schemas.put(asked, schema);
     }
-    return reader;
+    return schema;
   }
 
-  private JsonNode fetch(SchemaId id) {
+  private JsonNode fetch(Asked asked) {
+    SchemaId id = asked.id;
     RegistryRefusal unknown = new RegistryRefusal("the schema registry has no schema " + id);
     if (id.guid() == null && id.number() < 0) {
       throw unknown;
     }
+    String query = asked.subject == null ? "" : "?subject=" + encoded(asked.subject);
     RegistryConnection.Reply reply =
-        connection.call((id.guid() == null ? "schemas/ids/" : "schemas/guids/") + id, null);
-    if (reply.isAbsence()) {
+        connection.call((id.guid() == null ? "schemas/ids/" : "schemas/guids/") + id + query, null);
+    if (reply.isAbsence() && asked.subject != null) {
+      // Its producer may name subjects after records.
+      return fetch(new Asked(id, null));
+    } else if (reply.isAbsence()) {
       throw unknown;
     } else if (id.guid() != null && reply.status() == 404) {
       // A registry that is there but knows nothing of GUIDs must not hold up the flow for good.
@@ -120,36 +145,68 @@ public final class SchemaRegistry {
     return connection.require(reply);
   }
 
-  private Schema parse(JsonNode definition) {
-    String type = definition.path("schemaType").asText("AVRO");
-    if (!type.equals("AVRO")) {
-      throw new RegistryRefusal("the schema is of type " + type + ", not Avro");
-    }
-    List<String> texts = new ArrayList<>();
-    gather(definition, new HashSet<>(), texts);
+  /** The subject with the context in which the id was found, where the registry tells. */
+  private String qualified(Asked asked) {
+    String subject = Objects.requireNonNull(asked.subject);
+    RegistryConnection.Reply reply =
+        connection.call("schemas/ids/" + asked.id + "/versions?subject=" + encoded(subject), null);
+    return reply.isSuccess() ? reply.body().path(0).path("subject").asText(subject) : subject;
+  }
+
+  private WireSchema parse(JsonNode definition, String subject) {
     try {
-      Schema.Parser parser = AvroTypes.parser();
-      return texts.stream().map(parser::parse).toList().get(texts.size() - 1);
-    } catch (RuntimeException invalid) {
-      throw new RegistryRefusal("the schema is not valid Avro: " + invalid.getMessage());
+      return WireSchema.parse(new References().text(definition, subject));
+    } catch (InvalidSchemaException invalid) {
+      throw new RegistryRefusal("the schema is not valid: " + invalid.reason());
     }
   }
 
-  /** Lists the definition's text after those of all that it refers to. */
-  private void gather(JsonNode definition, Set<String> seen, List<String> texts) {
-    if (!definition.path("schema").isTextual()) {
-      throw connection.nonsense("a schema");
-    }
-    for (JsonNode reference : definition.path("references")) {
-      String path =
-          "%s/%d?deleted=true"
-              .formatted(
-                  versions(reference.path("subject").asText()), reference.path("version").asInt());
-      if (seen.add(path)) {
-        gather(connection.require(connection.call(path, null)), seen, texts);
+  /** Fetches all that one schema refers to. */
+  private final class References {
+    private final Map<String, Optional<SchemaText>> fetched = new HashMap<>();
+    private long length;
+
+    /** A reference that names no context is in that of the schema which has it. */
+    SchemaText text(JsonNode definition, String subject) {
+      if (!definition.path("schema").isTextual()) {
+        throw connection.nonsense("a schema");
       }
+      String text = definition.get("schema").asText();
+      length += text.length();
+      if (length > Limits.SCHEMA_LENGTH || fetched.size() > Limits.SCHEMA_REFERENCES) {
+        throw new RegistryRefusal(
+            "the schema is past the limit of %d characters and %d references"
+                .formatted(Limits.SCHEMA_LENGTH, Limits.SCHEMA_REFERENCES));
+      }
+      Matcher context =
+          CONTEXT.matcher(
+              definition.path("subject").asText("").startsWith(":")
+                  ? definition.get("subject").asText()
+                  : subject);
+      String prefix = context.lookingAt() ? context.group() : "";
+      List<SchemaText.Reference> references = new ArrayList<>();
+      for (JsonNode reference : definition.path("references")) {
+        String given = reference.path("subject").asText();
+        String full = given.startsWith(":.") ? given : prefix + given;
+        int version = reference.path("version").asInt();
+        references.add(
+            new SchemaText.Reference(
+                reference.path("name").asText(), full, version, referenced(full, version)));
+      }
+      return new SchemaText(
+          SchemaType.named(definition.path("schemaType").asText("AVRO")), text, references);
     }
-    texts.add(definition.get("schema").asText());
+
+    private SchemaText referenced(String subject, int version) {
+      String path = versions(subject) + "/" + version + "?deleted=true";
+      if (fetched.putIfAbsent(path, Optional.empty()) == null) {
+        fetched.put(
+            path, Optional.of(text(connection.require(connection.call(path, null)), subject)));
+      }
+      return fetched
+          .getOrDefault(path, Optional.empty())
+          .orElseThrow(() -> new InvalidSchemaException("it refers to itself through " + subject));
+    }
   }
 
   private int id(JsonNode reply) {
@@ -159,11 +216,32 @@ public final class SchemaRegistry {
     return reply.get("id").asInt();
   }
 
-  private static JsonNode request(Schema schema) {
-    return JsonNodeFactory.instance.objectNode().put("schema", schema.toString());
+  private static JsonNode request(WireSchema schema) {
+    SchemaText text = schema.text();
+    if (text.text().length() > Limits.SCHEMA_LENGTH) {
+      throw new RegistryRefusal(
+          "the schema is past the limit of " + Limits.SCHEMA_LENGTH + " characters");
+    }
+    ObjectNode request = JsonNodeFactory.instance.objectNode().put("schema", text.text());
+    if (text.type() != SchemaType.AVRO) {
+      request.put("schemaType", text.type().name());
+    }
+    for (SchemaText.Reference reference : text.references()) {
+      request
+          .withArray("references")
+          .addObject()
+          .put("name", reference.name())
+          .put("subject", reference.subject())
+          .put("version", reference.version());
+    }
+    return request;
   }
 
   private static String versions(String subject) {
-    return "subjects/" + URLEncoder.encode(subject, UTF_8).replace("+", "%20") + "/versions";
+    return "subjects/" + encoded(subject) + "/versions";
+  }
+
+  private static String encoded(String subject) {
+    return URLEncoder.encode(subject, UTF_8).replace("+", "%20");
   }
 }

@@ -1,13 +1,11 @@
 package io.refinery.connectors.registry;
 
-import io.refinery.connectors.avro.Derivation;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Target;
+import io.refinery.schemas.SchemaType;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,15 +19,17 @@ public final class WireKeyWriter {
   private final Set<SchemaId> announced = new HashSet<>();
   private @Nullable Framing framing;
 
-  public WireKeyWriter(SchemaRegistry registry, Target target) {
+  public WireKeyWriter(SchemaRegistry registry, Target target, SchemaType type) {
     this.registry = registry;
-    subject = new TargetSubject(target);
+    subject = new TargetSubject(target, type);
   }
 
   public Encoded write(Object key) {
     try {
       if (framing == null) {
-        framing = new Framing(settle(key), false);
+        RegisteredSchema settled = settle(key);
+        subject.requireOwnType(settled);
+        framing = Framing.ofKeys(settled);
       }
       return framing.key(key);
     } catch (RegistryRefusal refusal) {
@@ -41,13 +41,13 @@ public final class WireKeyWriter {
    * Lists the schema of a key that passes through under the target's subject too, where some
    * readers look for it. Should that be refused, the key's id still names its schema.
    */
-  public void announce(byte[] framedKey) {
+  public void announce(byte[] framedKey, @Nullable String sourceSubject) {
     SchemaId id = SchemaId.startOf(framedKey);
     if (id == null || announced.contains(id) || announced.size() >= Limits.SCHEMA_VERSIONS) {
       return;
     }
     try {
-      registry.register(subject.keys(), registry.reader(id).schema());
+      registry.register(subject.keys(), registry.schema(id, sourceSubject));
     } catch (RegistryRefusal refusal) {
       // The record is as readable as it was on the source.
     }
@@ -60,8 +60,9 @@ public final class WireKeyWriter {
     if (oldest != null) {
       return oldest;
     }
-    Schema schema = Derivation.ofValues(subject.topic() + "_key", List.of(key));
-    RegisteredSchema own = registry.register(subject.keys(), schema);
+    RegisteredSchema own =
+        registry.register(
+            subject.keys(), KeySchemas.derive(subject.schemaType(), subject.topic() + "_key", key));
     return Objects.requireNonNullElse(registry.oldest(subject.keys()), own);
   }
 }

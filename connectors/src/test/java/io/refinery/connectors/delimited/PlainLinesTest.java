@@ -26,8 +26,8 @@ class PlainLinesTest {
     int taken = 0;
     for (int round = 0; round < 300; round++) {
       byte[] text = text(delimiter);
-      Tokenizer quick = new Tokenizer(new ByteWindow(text, null), dialect);
-      Tokenizer thorough = new Tokenizer(new ByteWindow(text, null), dialect);
+      Tokenizer quick = new Tokenizer(new ByteWindow(text), dialect);
+      Tokenizer thorough = new Tokenizer(new ByteWindow(text), dialect);
       for (Cells wanted; (wanted = thorough.nextOfAnyKind()) != null; ) {
         Cells found = quick.next();
         assertThat(found.bytes()).isEqualTo(wanted.bytes());

@@ -36,7 +36,7 @@ class AvroTargetTest extends WithRegistry {
   void nullDoesNotTurnIntoTheDefault() {
     Schema source = record("status: ['string','null'],'default':'new'");
     Reading record = avro(source, "{'status':null}");
-    AvroFlow flow = publish("[]", "");
+    WireFlow flow = publish("[]", "");
     assertThat(field("status").defaultVal()).isEqualTo("new");
     assertThat(flow.write(record)).isEqualTo("{'status':null}");
     assertThat(flow.write("{'status':null}")).isEqualTo("{'status':null}");
@@ -47,7 +47,7 @@ class AvroTargetTest extends WithRegistry {
   void fieldsInAnotherOrderDoNotSwap() {
     Reading first = avro(record("a: 'string'", "b: 'string'"), "{'a':'A','b':'B'}");
     Reading second = avro(record("b: 'string'", "a: 'string'"), "{'b':'B','a':'A'}");
-    AvroFlow flow = publish("[]", "");
+    WireFlow flow = publish("[]", "");
     assertThat(Stream.of(first, second, first, second).map(flow::write))
         .containsOnly("{'b':'B','a':'A'}");
   }
@@ -55,7 +55,7 @@ class AvroTargetTest extends WithRegistry {
   @Test
   void decimalsArePaddedButNeverRounded() {
     registry.register("out-value", record("v: " + decimal(9, 2)));
-    AvroFlow flow = publish("[{op: formula, column: v, expression: v / 1000}]", "");
+    WireFlow flow = publish("[{op: formula, column: v, expression: v / 1000}]", "");
     assertThat(flow.write("{'v':1500}")).isEqualTo("{'v':1.50}");
     assertThat(flow.write("{'v':1234}")).startsWith("v: 1.234 has more decimal places");
     assertThat(flow.write("{'v':2000}")).isEqualTo("{'v':2.00}");
@@ -80,14 +80,14 @@ class AvroTargetTest extends WithRegistry {
     assertThat(field("next")).isEqualTo(source.getField("next"));
     assertThat(field("Total_Cost").schema()).isEqualTo(source.getField("price").schema());
     assertThat(field("written").schema()).isEqualTo(schema("['null','long']"));
-    assertThat(registry.latest("out-value").schema().getDoc()).isEqualTo("Priced");
+    assertThat(avroSchema("out-value").getDoc()).isEqualTo("Priced");
   }
 
   @Test
   void followsTheSourceAsItEvolves() {
     Reading first =
         avro(record("n: 'int'", COLOUR.formatted("'R'"), "old: 'int'"), "{'n':1,'c':'R','old':0}");
-    AvroFlow flow = publish("[]", "");
+    WireFlow flow = publish("[]", "");
     Schema evolved =
         record("n: ['null','long']", COLOUR.formatted("'R','G'"), "f: 'float','default':0.5");
     assertThat(flow.write(avro(evolved, "{'n':{'long':5000000000},'c':'G','f':0.1}")))
@@ -103,7 +103,7 @@ class AvroTargetTest extends WithRegistry {
     String wider = "{'a':2,'o':{'x':1,'y':[true]},'b':'B'}";
     assertThat(publish("[]", "on_new_column: ignore", sample).write(wider))
         .isEqualTo("{'a':2,'o':{'x':1}}");
-    AvroFlow strict = publish("[]", "on_new_column: reject", sample);
+    WireFlow strict = publish("[]", "on_new_column: reject", sample);
     assertThat(strict.write(wider)).isEqualTo("b: the target's schema has no such field");
     assertThat(strict.write("{'o':{'y':1}}")).startsWith("o: at \"o.y\"");
     assertThat(versions()).isEqualTo(1);
@@ -113,8 +113,8 @@ class AvroTargetTest extends WithRegistry {
 
   @Test
   void theFirstRowSettlesTheSchemaOfAnEmptySource() {
-    AvroFlow flow = publish("[{op: convert, column: day, to: date}]", "");
-    AvroFlow otherThread = publish("[]", "");
+    WireFlow flow = publish("[{op: convert, column: day, to: date}]", "");
+    WireFlow otherThread = publish("[]", "");
     assertThat(flow.notes.get(0)).contains("the first row settles");
     assertThat(registry.latest("out-value")).isNull();
     assertThat(flow.write("{'p':12,'note':null,'tags':[],'day':'2026-01-31'}"))
@@ -128,7 +128,7 @@ class AvroTargetTest extends WithRegistry {
 
   @Test
   void sampledDecimalsLeaveRoom() {
-    AvroFlow flow =
+    WireFlow flow =
         publish(
             "[{op: formula, column: third, expression: p / 3}]",
             "",
@@ -141,7 +141,7 @@ class AvroTargetTest extends WithRegistry {
 
   @Test
   void aStepThatPassesNoSampledRowHidesNoColumn() {
-    AvroFlow flow =
+    WireFlow flow =
         publish(
             "[{op: filter, keep: a > 9}, {op: convert, column: n, to: integer}]",
             "on_new_column: reject",
@@ -153,7 +153,7 @@ class AvroTargetTest extends WithRegistry {
   void namesThatAvroCannotHoldComeBack() {
     String row = "{'a b':1,'a_b':2,'1st':{'é':3,'string':{}},'名':4,'':5}";
     assertThat(publish("[]", "", json(row)).write(row)).isEqualTo(row);
-    assertThat(registry.latest("out-value").schema().getFields())
+    assertThat(avroSchema("out-value").getFields())
         .extracting(Schema.Field::name)
         .containsExactly("a_b_2", "a_b", "_1st", "u540d", "_");
   }

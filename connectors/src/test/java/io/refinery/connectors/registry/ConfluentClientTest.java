@@ -71,7 +71,7 @@ class ConfluentClientTest extends WithRegistry {
         .writeSchema(confluent(schema).rawSchema(), theirs);
     theirs.write(binary(schema, "{'name':' Zoë ','at':1769851800123456}"));
 
-    AvroFlow flow =
+    WireFlow flow =
         publish("[{op: trim, column: name}, {op: formula, column: n, expression: 6 * 7}]", "");
     Encoded ours = flow.encode(new WireReader(registry).read(theirs.toByteArray()));
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
 import java.io.IOException;
@@ -15,7 +16,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.avro.Schema;
@@ -65,7 +68,7 @@ class WireReaderTest extends WithRegistry {
   void anOutageBlamesNoRecordAndSparesKnownSchemas() {
     byte[] known = framed(SCHEMA, RECORD);
     WireReader reader = new WireReader(registry);
-    AvroFlow flow = publish("[]", "");
+    WireFlow flow = publish("[]", "");
     flow.write(reader.read(known));
     server.close();
     assertThat(flow.write(reader.read(known))).isEqualTo(RECORD);
@@ -110,6 +113,63 @@ class WireReaderTest extends WithRegistry {
     assertThatThrownBy(() -> new SchemaRegistry("http://me:se cret@localhost"))
         .hasMessageNotContaining("cret")
         .hasNoCause();
+  }
+
+  @Test
+  void asksForAnIdInItsSubjectsContextAndWithAFetchedToken() throws IOException {
+    Map<String, String> answers =
+        Map.of(
+            "/token Basic aWQ6cyUyQg==", "{'access_token':'t0k','expires_in':600}",
+            "/schemas/ids/1 Bearer t0k", "{'schema':'`int`'}",
+            "/schemas/ids/1?subject=in-value Bearer t0k",
+                "{'schema':'[`Kind`]','references':[{'name':'Kind','subject':'kind','version':1}]}",
+            "/schemas/ids/1/versions?subject=in-value Bearer t0k",
+                "[{'subject':':.eu:in-value','version':1}]",
+            "/subjects/%3A.eu%3Akind/versions/1?deleted=true Bearer t0k",
+                "{'schema':'{`type`:`enum`,`name`:`Kind`,`symbols`:[`A`]}'}",
+            "/schemas/ids/2 Bearer t0k",
+                "{'schema':'" + " ".repeat(Limits.SCHEMA_LENGTH) + "`int`'}");
+    HttpServer contexts =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    contexts.createContext(
+        "/",
+        exchange -> {
+          String answer =
+              answers.get(
+                  exchange.getRequestURI()
+                      + " "
+                      + exchange.getRequestHeaders().getFirst("Authorization"));
+          exchange.sendResponseHeaders(answer == null ? 401 : 200, 0);
+          exchange
+              .getResponseBody()
+              .write(
+                  String.valueOf(answer).replace('\'', '"').replace("`", "\\\"").getBytes(UTF_8));
+          exchange.close();
+        });
+    contexts.start();
+    try {
+      String url = "http://localhost:" + contexts.getAddress().getPort();
+      SchemaRegistry fetching =
+          new SchemaRegistry(
+              url
+                  + "?bearer.auth.issuer.endpoint.url="
+                  + url
+                  + "/token&bearer.auth.client.id=id&bearer.auth.client.secret=s+");
+      byte[] record = {0, 0, 0, 0, 1, 0, 0};
+
+      assertThat(new WireReader(fetching, "in-value", null).value(record)).isEqualTo("A");
+      assertThat(new WireReader(fetching).value(Arrays.copyOf(record, 6))).isEqualTo(0L);
+      assertThat(
+              show(
+                  new WireReader(new SchemaRegistry(url + "?bearer.auth.token=t0k"))
+                      .read(SchemaId.prefix(2))))
+          .contains("past the limit");
+      assertThatThrownBy(() -> read(url + "?bearer.auth.token=wr0ng"))
+          .hasMessageContaining("denies access")
+          .hasMessageNotContaining("wr0ng");
+    } finally {
+      contexts.stop(0);
+    }
   }
 
   private static Reading read(String url) {

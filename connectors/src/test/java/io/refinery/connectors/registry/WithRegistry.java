@@ -3,8 +3,11 @@ package io.refinery.connectors.registry;
 import io.refinery.connectors.avro.Samples;
 import io.refinery.engine.row.Reading;
 import io.refinery.local.registry.LocalRegistry;
+import io.refinery.schemas.SchemaText;
+import io.refinery.schemas.SchemaType;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,12 +40,32 @@ abstract class WithRegistry {
     return new WireReader(registry).read(framed(schema, json));
   }
 
-  AvroFlow publish(String steps, String targetOptions, Reading... sample) {
-    return new AvroFlow(registry, steps, targetOptions, sample);
+  WireFlow publish(String steps, String targetOptions, Reading... sample) {
+    return new WireFlow(registry, type(), steps, targetOptions, sample);
   }
 
   Schema.Field field(String name) {
-    return registry.latest("out-value").schema().getField(name);
+    return avroSchema("out-value").getField(name);
+  }
+
+  Schema avroSchema(String subject) {
+    return ((AvroWireSchema) registry.latest(subject).schema()).schema();
+  }
+
+  /** What the targets of the test's flows write. */
+  SchemaType type() {
+    return SchemaType.AVRO;
+  }
+
+  /** Registers a schema of that type, in which single quotes stand for double ones. */
+  RegisteredSchema register(String subject, String text, SchemaText.Reference... references) {
+    return registry.register(
+        subject,
+        WireSchema.parse(new SchemaText(type(), text.replace('\'', '"'), List.of(references))));
+  }
+
+  String text(String subject) {
+    return registry.latest(subject).schema().text().text();
   }
 
   int versions() {

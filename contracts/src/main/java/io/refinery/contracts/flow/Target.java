@@ -75,7 +75,34 @@ public record Target(
             choices = {"add=Is added", "ignore=Is left out", "reject=Rejects the row"})
         @Param(value = "What becomes of a column that the target lacks.", otherwise = "add")
         OnNewColumn onNewColumn,
+    @Shown(value = "Headers", hint = "Each is an expression, such as country or 'shop'.")
+        @Param(
+            value =
+                "An expression for each header that a record gets, by name. Null removes the header.",
+            otherwise = "{}")
+        Map<String, Node.Scalar> headers,
+    @Shown("Timestamp")
+        @Param("An expression for each record's timestamp. The default is its source record's.")
+        Node.@Nullable Scalar timestamp,
+    @Shown(
+            value = "Schemas are registered under",
+            use = Shown.Use.RARE,
+            choices = {
+              "topic=The topic's name",
+              "record=Each event type's name",
+              "topic_record=Both names"
+            })
+        @Param(
+            value = "What the subjects of the values' schemas are named after.",
+            otherwise = "topic")
+        SubjectStrategy subjectStrategy,
     Node.Mapping node) {
+
+  public enum SubjectStrategy {
+    TOPIC,
+    RECORD,
+    TOPIC_RECORD
+  }
 
   public enum Mode {
     /** Adds the rows. */
@@ -129,7 +156,20 @@ public record Target(
     Names.allowOnlyBeside(node, "connection", "file", "table");
     Names.allowOnlyBeside(node, "mode", "table", "dataset");
     Names.allowOnlyBeside(node, "keys", "table");
-    Names.allowOnlyBeside(node, "delimiter", "file");
+    Names.allowOnlyBeside(node, "delimiter", "file", "topic", "topics");
+    for (String ofRecords : List.of("headers", "timestamp", "subject_strategy")) {
+      Names.allowOnlyBeside(node, ofRecords, "topic", "topics", "connector");
+    }
+    for (String name : headers.keySet()) {
+      if (name.isEmpty()
+          || name.startsWith("refinery.")
+          || name.matches("__(key|value)_schema_id")) {
+        throw new Refusal(
+            node.nearest("headers", name).span(),
+            "a flow cannot set the header \"" + name + "\"",
+            "choose another name");
+      }
+    }
     if (delimiter != null && !delimiter.matches("[\\p{Punct} \t&&[^\"]]|\\\\t|(?i:tab)")) {
       throw new Refusal(
           node.nearest("delimiter").span(),
@@ -163,6 +203,11 @@ public record Target(
           "this mode finds rows by their keys",
           "name the key columns, such as keys: [id]");
     }
+  }
+
+  /** Whether it says where its schemas go, and so has some even as JSON. */
+  public boolean namesSubjects() {
+    return node.get("subject_strategy") != null;
   }
 
   /** Whether a stream writes it through Kafka Connect. */
@@ -200,6 +245,9 @@ public record Target(
         key,
         keyFormat,
         onNewColumn,
+        headers,
+        timestamp,
+        subjectStrategy,
         node);
   }
 

@@ -43,9 +43,8 @@ public final class JsonRowReader implements FieldsReader {
     return reading;
   }
 
-  /** Reads a record whose schema or envelope says what kind of event it is. */
-  public Reading read(byte[] record, RecordType type) {
-    Reading reading = read(record);
+  /** Gives JSON that has just been read the type that its schema or its envelope names. */
+  public static Reading typed(Reading reading, RecordType type) {
     if (reading instanceof JsonFields fields) {
       fields.setType(type);
     }

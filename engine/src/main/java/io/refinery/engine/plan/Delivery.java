@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param key the value of the target's {@code key}, if it has one
  * @param topic the one of its topics that its {@code topic_from} chose, if it has that
  */
-public record Delivery(int target, @Nullable Object key, @Nullable String topic) {
+public record Delivery(
+    int target, @Nullable Object key, @Nullable String topic, OutputMetadata metadata) {
   public Delivery(int target, @Nullable Object key) {
-    this(target, key, null);
+    this(target, key, null, OutputMetadata.NONE);
   }
 }

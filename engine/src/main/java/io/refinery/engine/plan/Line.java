@@ -26,7 +26,7 @@ record Line(
     Deletes deletes) {
 
   static boolean hasChanges(Source source) {
-    return source.envelope() != null;
+    return source.readsChanges();
   }
 
   boolean passes(Stage stage) {

@@ -26,10 +26,11 @@ final class Router {
       @Nullable Term key,
       @Nullable Term topic,
       List<String> topics,
+      OutputMetadata.Terms metadata,
       @Nullable TargetKey deletesBy) {
 
     static Route plain(int target) {
-      return new Route(target, null, null, null, List.of(), null);
+      return new Route(target, null, null, null, List.of(), OutputMetadata.Terms.NONE, null);
     }
 
     static Route of(int place, Target target, Scope scope) {
@@ -39,6 +40,7 @@ final class Router {
       Term when = target.when() == null ? null : Expression.read(target.when()).condition(scope);
       Term topic =
           target.topicFrom() == null ? null : Expression.read(target.topicFrom()).compile(scope);
+      OutputMetadata.Terms metadata = OutputMetadata.Terms.of(target, scope);
       scope.footprints().begin();
       Term key = target.key() == null ? null : Expression.read(target.key()).compile(scope);
       return new Route(
@@ -47,15 +49,19 @@ final class Router {
           key,
           topic,
           target.topics(),
+          metadata,
           TargetKey.of(place, target, key, scope.footprints().whole()));
     }
 
     Route at(int place) {
-      return new Route(place, when, key, topic, topics, deletesBy);
+      return new Route(place, when, key, topic, topics, metadata, deletesBy);
     }
 
     boolean isPlain() {
-      return when == null && key == null && topic == null;
+      return when == null
+          && key == null
+          && topic == null
+          && metadata.equals(OutputMetadata.Terms.NONE);
     }
   }
 
@@ -141,7 +147,11 @@ final class Router {
               route,
               (topic == null ? "null" : Values.quote(topic)) + " is not among its topics");
         }
-        deliveries.add(new Delivery(route.target, key, topic));
+        Object metadata = route.metadata.evaluate(row);
+        if (metadata instanceof Failure failure) {
+          return reject("record", route, "its " + failure.reason());
+        }
+        deliveries.add(new Delivery(route.target, key, topic, (OutputMetadata) metadata));
       }
     }
     return null;

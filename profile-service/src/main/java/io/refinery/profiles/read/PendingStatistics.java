@@ -2,14 +2,19 @@ package io.refinery.profiles.read;
 
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireReader;
+import io.refinery.connectors.topic.ValueReader;
 import io.refinery.connectors.typed.TypedRowReader;
 import io.refinery.contracts.Sinks;
+import io.refinery.contracts.declaration.Binder;
+import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.stored.ProfilePiece;
 import io.refinery.contracts.stored.StoredBlob;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
@@ -46,21 +51,20 @@ public final class PendingStatistics {
     long tombstones;
   }
 
-  private final JsonRowReader json = new JsonRowReader();
-  private final TypedRowReader typed = new TypedRowReader();
-  private final WireReader avro;
+  private final SchemaRegistry registry;
+  private final Map<WatchedTopics.Watch, FieldsReader> readers = new HashMap<>();
   private final Map<Place, Tally> open = new HashMap<>();
   private final List<Change> closed = new ArrayList<>();
   private long bytes;
 
   public PendingStatistics(SchemaRegistry registry) {
-    avro = new WireReader(registry);
+    this.registry = registry;
   }
 
   /** Counts the record, unless it throws {@link RegistryAway}. */
   void add(WatchedTopics.Watch watch, ConsumerRecord<byte[], byte[]> record) {
     byte[] value = record.value();
-    Reading reading = value == null ? null : read(watch, value, record.headers());
+    Reading reading = value == null ? null : read(watch, value, record);
     Tally tally =
         tallyOf(new Place(watch.id(), Hours.of(record.timestamp()), version(record.headers())));
     if (reading instanceof Fields fields) {
@@ -87,18 +91,32 @@ public final class PendingStatistics {
     return changes;
   }
 
-  /** JSON never starts with a byte that Confluent's wire format starts with. */
-  private Reading read(WatchedTopics.Watch watch, byte[] value, Headers headers) {
-    if (watch.format().equals(Format.JSON.name())) {
-      return json.read(value);
-    } else if (watch.format().equals(Sinks.TYPED)) {
-      return typed.read(value);
+  private Reading read(WatchedTopics.Watch watch, byte[] value, ConsumerRecord<?, ?> record) {
+    if (readers.size() > MOST_OPEN) {
+      readers.clear();
     }
-    Header id = headers.lastHeader(WireReader.VALUE_HEADER);
-    boolean isAvro = id != null || (value.length > 0 && (value[0] == 0 || value[0] == 1));
-    return isAvro
-        ? avro.read(WireReader.framed(value, id == null ? null : id.value()))
-        : json.read(value);
+    Header id = record.headers().lastHeader(WireReader.VALUE_HEADER);
+    return readers
+        .computeIfAbsent(watch, first -> readerOf(watch, record.topic()))
+        .read(WireReader.framed(value, id == null ? null : id.value()));
+  }
+
+  /** Where no flow says that they are text, records are read with the schema that they name. */
+  private FieldsReader readerOf(WatchedTopics.Watch watch, String topic) {
+    if (watch.format().equals(Sinks.TYPED)) {
+      return new TypedRowReader();
+    }
+    Format format = watch.format().isEmpty() ? null : Format.valueOf(watch.format());
+    if (format != null && format != Format.AVRO && format != Format.PROTOBUF) {
+      return new ValueReader(
+          registry,
+          topic,
+          format,
+          Binder.bind(Documents.parse(watch.options()), ReadOptions.class));
+    }
+    FieldsReader framed = new WireReader(registry, topic + "-value", null);
+    FieldsReader json = new JsonRowReader();
+    return bytes -> (WireReader.isFramed(bytes) ? framed : json).read(bytes);
   }
 
   private static int version(Headers headers) {

@@ -35,7 +35,7 @@ public final class WatchedTopics implements AutoCloseable {
    *
    * @param id tells it from a deleted topic of the same name
    */
-  record Watch(String id, long since, String format) {}
+  record Watch(String id, long since, String format, String options) {}
 
   private final Cluster cluster;
   private final Worker worker = new Worker("watches", this::follow);
@@ -99,7 +99,9 @@ public final class WatchedTopics implements AutoCloseable {
     for (TopicDescription topic : cluster.describeAllowed(wanted.keySet())) {
       StoredWatch watch = requireNonNull(wanted.get(topic.name()));
       found.put(
-          topic.name(), new Watch(topic.topicId().toString(), watch.getSince(), watch.getFormat()));
+          topic.name(),
+          new Watch(
+              topic.topicId().toString(), watch.getSince(), watch.getFormat(), watch.getOptions()));
     }
     return found;
   }

@@ -19,6 +19,7 @@ import io.refinery.service.editor.Editor;
 import io.refinery.service.editor.Grid;
 import io.refinery.service.editor.Lens;
 import io.refinery.service.editor.SheetReport;
+import io.refinery.service.editor.TopicFormatFinder;
 import io.refinery.service.editor.View;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -78,7 +79,9 @@ public class EditorResource {
   public record CompletionQuestion(@Nullable View view, @Nullable String expression, int cursor) {}
 
   @Schema(description = "What a topic's records seem to be.")
-  public record TopicFormat(@Schema(description = "json or avro.") String format) {}
+  public record TopicFormat(
+      @Schema(description = "The source's format.") String format,
+      @Schema(description = "The source's envelope, if it needs one.") @Nullable String envelope) {}
 
   private final Editor editor;
   private final BlockLibrary blocks;
@@ -117,10 +120,13 @@ public class EditorResource {
   @Path("topics/{topic}")
   @Operation(
       operationId = "getTopicFormat",
-      summary = "Says avro if the registry has a schema for a topic, else json.")
+      summary = "Says how a topic is read, going by its newest records or else its subject.")
   public TopicFormat format(
       @PathParam("project") String project, @PathParam("topic") String topic) {
-    return new TopicFormat(Text.lower(editor.formatOf(topic).name()));
+    TopicFormatFinder.Found found = editor.formatOf(topic);
+    return new TopicFormat(
+        Text.lower(found.format().name()),
+        found.envelope() == null ? null : Text.lower(found.envelope().name()));
   }
 
   @POST

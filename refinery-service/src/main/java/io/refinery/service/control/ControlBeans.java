@@ -28,8 +28,8 @@ import io.refinery.service.project.ProjectContents;
 import io.refinery.service.project.ProjectRules;
 import io.refinery.service.project.Projects;
 import io.refinery.service.sink.SinkReconciler;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.stream.kafka.FlowStreams;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -69,7 +69,7 @@ public final class ControlBeans {
   @Produces
   @Singleton
   RecordFormats formats(SchemaRegistry registry) {
-    return new AvroRecords(registry);
+    return new TopicFormats(registry);
   }
 
   @Produces

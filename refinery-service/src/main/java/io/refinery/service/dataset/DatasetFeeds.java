@@ -5,6 +5,7 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.TemporaryFiles;
 import io.refinery.connectors.table.TableSource;
+import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
@@ -314,8 +315,8 @@ public final class DatasetFeeds {
 
   private static TopicUse topicOf(Source source, Catalog catalog) {
     Format format = source.options().format();
-    if (format != null && format != Format.JSON && format != Format.AVRO) {
-      throw new Refusal(source.node().nearest("format").span(), "a topic holds json or avro", null);
+    if (format != null && !ValueReader.FORMATS.contains(format)) {
+      throw new Refusal(source.node().nearest("format").span(), ValueReader.FORMATS_IN_WORDS, null);
     } else if (source.topicPattern() != null || source.topics().size() > 1) {
       throw new Refusal(
           source.node().span(),

@@ -283,7 +283,7 @@ final class TopicTable implements RowSource {
 
   @Override
   public FieldsReader reader() {
-    return bytes -> reader.value(bytes, List.of());
+    return reader::again;
   }
 
   @Override

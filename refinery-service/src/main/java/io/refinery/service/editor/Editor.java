@@ -10,7 +10,6 @@ import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredDataset;
@@ -278,7 +277,7 @@ public final class Editor {
     return new StreamInputs(site).topics();
   }
 
-  public Format formatOf(String topic) {
+  public TopicFormatFinder.Found formatOf(String topic) {
     return new StreamInputs(site).formatOf(topic);
   }
 

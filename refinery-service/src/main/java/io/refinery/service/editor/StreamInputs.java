@@ -2,8 +2,6 @@ package io.refinery.service.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.connectors.registry.RegistryAway;
-import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Refusal;
@@ -106,12 +104,14 @@ record StreamInputs(Editor.Site site) {
     }
   }
 
-  /** Avro if the registry has a schema for the topic's values. */
-  Format formatOf(String topic) {
-    try {
-      return site.registry().latest(topic + "-value") == null ? Format.JSON : Format.AVRO;
-    } catch (RegistryAway | RegistryRefusal unknown) {
-      return Format.JSON;
-    }
+  TopicFormatFinder.Found formatOf(String topic) {
+    Set<TopicPartition> partitions =
+        Topics.isClosedToReaders(topic) ? Set.of() : site.cluster().partitions(topic).keySet();
+    return new TopicFormatFinder(site.registry(), topic)
+        .find(
+            partitions.isEmpty()
+                ? List.of()
+                : TopicSampler.read(
+                    site.cluster(), partitions, new View("", 0, View.Sampling.NEWEST, 0)));
   }
 }

@@ -86,7 +86,7 @@ public final class Deployer {
         version.getNumber(),
         flow,
         SourceUse.bind(SourceUse.of(version), flow),
-        TargetSchemas.thaw(version.getSchemas()),
+        TargetSchemas.byTopic(version.getSchemas()),
         version.getReprocessing(),
         version.getObservations(),
         version.getStates());

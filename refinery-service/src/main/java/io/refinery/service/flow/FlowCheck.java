@@ -2,13 +2,16 @@ package io.refinery.service.flow;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.connectors.registry.AvroWireSchema;
 import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.Sinks;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.stored.FrozenSchema;
 import io.refinery.contracts.stored.StoredFlow;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
@@ -33,6 +36,7 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -102,7 +106,10 @@ public final class FlowCheck {
     }
     FlowDependencies graph = new FlowDependencies(catalog, flow.name());
     List<SourceUse> sources = graph.sourcesOf(flow);
-    FlowVersion draft = new FlowVersion(0, flow, SourceUse.bind(sources, flow));
+    FlowVersion draft =
+        TextColumns.withLineTargets(
+            new FlowVersion(0, flow, SourceUse.bind(sources, flow)),
+            inputs -> compile(flow, inputs, catalog));
     List<TopicUse> targets = draft.targets().stream().map(FlowCheck::use).toList();
     problems.addAll(graph.problemsOf(flow, sources, targets));
     problems.addAll(monitors.problemsOf(flow, catalog));
@@ -129,8 +136,14 @@ public final class FlowCheck {
           CompactionCheck.check(draft.targets(), topicsOf, plan, topics::isCompacted);
       SinkCheck sinks =
           new SinkCheck(
-              draft, plan, rehearsal, sample::schemasOf, connections.of(catalog, flow.project()));
-      TargetSchemas schemas = new TargetSchemas(draft.targets(), plan, rehearsal, sample, registry);
+              draft,
+              plan,
+              rehearsal,
+              target -> AvroWireSchema.among(sample.schemasOf(target)),
+              connections.of(catalog, flow.project()));
+      TargetSchemas schemas =
+          new TargetSchemas(
+              draft.targets(), plan, rehearsal, sample, schemasBefore(flow, catalog), registry);
       if (registers) {
         schemas.register();
       }
@@ -153,6 +166,18 @@ public final class FlowCheck {
     if (catalog.version(flow.name(), 1) != null) {
       throw new Refusal(at, unchecked, "publish it again when the registry is back");
     }
+    List<FrozenSchema> texts = new ArrayList<>();
+    for (StreamTarget target : draft.targets()) {
+      if (!target.definition().takesTypedRows()
+          && ValueReader.schemaType(target.format()) == null) {
+        texts.add(
+            TargetSchemas.unsettled(target.topic())
+                .setColumns(
+                    TextColumns.of(target, plan.rowSchema(target.place()), List::of, List.of()))
+                .build());
+      }
+    }
+    version.setSchemas(texts);
     SinkCheck sinks =
         new SinkCheck(
             draft,
@@ -162,6 +187,14 @@ public final class FlowCheck {
             connections.of(catalog, flow.project()));
     return passed(
         version, plan, sinks, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
+  }
+
+  private static Map<String, FrozenSchema> schemasBefore(Flow flow, Catalog catalog) {
+    return catalog.latestVersions().stream()
+        .filter(version -> version.getFlow().equals(flow.name()))
+        .findFirst()
+        .map(version -> TargetSchemas.byTopic(version.getSchemas()))
+        .orElse(Map.of());
   }
 
   private static Plan compile(Flow flow, List<RowSchema> inputs, Catalog catalog) {

@@ -3,12 +3,20 @@ package io.refinery.service.flow;
 import io.refinery.connectors.avro.AvroTypes;
 import io.refinery.connectors.debezium.Debezium;
 import io.refinery.connectors.debezium.RowSchemas;
+import io.refinery.connectors.delimited.DelimitedRecords;
+import io.refinery.connectors.registry.AvroWireSchema;
+import io.refinery.connectors.registry.JsonWireSchema;
+import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.registry.SourceSchemas;
+import io.refinery.connectors.registry.WireSchema;
+import io.refinery.connectors.text.TextLine;
+import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
@@ -18,19 +26,23 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.Text;
+import io.refinery.schemas.SchemaType;
 import io.refinery.service.catalog.Catalog;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.operator.RecordOrigin;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.version.StreamSource;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -43,9 +55,9 @@ import org.jspecify.annotations.Nullable;
  * What is known of a source when its flow is published.
  *
  * @param rows some of its most recent
- * @param schemas those of an Avro source, the subject's newest first
+ * @param schemas those that the registry has for it, the subject's newest first
  */
-public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> schemas) {
+public record SourceSample(RowSchema rowSchema, List<Row> rows, List<WireSchema> schemas) {
   static final SourceSample NONE = new SourceSample(RowSchema.UNKNOWN, List.of(), List.of());
 
   private static final int MOST_TOPICS = 8;
@@ -53,7 +65,7 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
   private record RecentRecord(
       ConsumerRecord<byte[], byte[]> record, SourceReader reader, int source) implements Origin {
     List<Header> headers() {
-      return KafkaHeaders.of(record.headers());
+      return reader.headers(record.value(), KafkaHeaders.of(record.headers()));
     }
 
     @Override
@@ -75,6 +87,12 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
     @Override
     public List<HeaderText> headerTexts() {
       return RecordOrigin.asText(headers());
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+      byte[] value = Header.last(headers(), name);
+      return value == null ? null : new String(value, StandardCharsets.UTF_8);
     }
 
     @Override
@@ -112,17 +130,13 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
       Consumer<Consumer<ConsumerRecord<byte[], byte[]>>> records,
       SchemaRegistry registry,
       BiConsumer<ConsumerRecord<byte[], byte[]>, Reading.Unreadable> unreadable) {
-    Format format = source.format();
-    SourceReader reader = new AvroRecords(registry).reader(source);
+    SourceReader reader = new TopicFormats(registry).reader(source);
     Set<Schema> written = new LinkedHashSet<>();
-    if (format == Format.AVRO) {
-      topics.forEach(topic -> written.addAll(newestSchema(source, topic, registry)));
-    }
     List<Row> rows = new ArrayList<>();
     records.accept(
         record -> {
-          RecentRecord origin = new RecentRecord(record, reader, source.place());
-          Reading reading = reader.value(record.value(), origin.headers());
+          RecentRecord origin = new RecentRecord(record, reader.on(record.topic()), source.place());
+          Reading reading = origin.reader.value(record.value(), KafkaHeaders.of(record.headers()));
           if (reading instanceof Reading.Unreadable fault) {
             unreadable.accept(record, fault);
           } else if (reading instanceof Fields fields) {
@@ -136,24 +150,74 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<Schema> sch
             }
           }
         });
-    List<Schema> schemas =
-        source.definition().envelope() == null ? List.copyOf(written) : RowSchemas.of(written);
-    RowSchema rowSchema = format == Format.AVRO ? AvroTypes.rowSchema(schemas) : sampled(rows);
+    List<WireSchema> schemas = new ArrayList<>();
+    topics.forEach(topic -> schemas.addAll(newestSchema(source, topic, rows, registry)));
+    written.stream()
+        .map(AvroWireSchema::new)
+        .filter(each -> !schemas.contains(each))
+        .forEach(schemas::add);
+    if (source.definition().envelope() != null
+        && source.definition().envelope() != Envelope.CLOUDEVENTS) {
+      List<Schema> ofRows = RowSchemas.of(AvroWireSchema.among(schemas));
+      schemas.clear();
+      ofRows.forEach(each -> schemas.add(new AvroWireSchema(each)));
+    }
+    RowSchema rowSchema = rowSchemaOf(source, schemas, rows);
     return rowSchema.columns().isEmpty() || rowSchema.columns().size() > Limits.COLUMNS
         ? NONE
         : new SourceSample(rowSchema, rows, schemas);
   }
 
-  private static List<Schema> newestSchema(
-      StreamSource source, String topic, SchemaRegistry registry) {
+  private static RowSchema rowSchemaOf(
+      StreamSource source, List<WireSchema> schemas, List<Row> rows) {
+    RowSchema declared = SourceSchemas.rowSchema(schemas, rows);
+    return switch (source.format()) {
+      case TEXT -> source.definition().envelope() == null ? TextLine.ROW_SCHEMA : sampled(rows);
+      case CSV, TSV ->
+          Objects.requireNonNullElseGet(
+              new DelimitedRecords(source.format(), source.definition().options()).rowSchema(),
+              () -> sampled(rows));
+      case AVRO, PROTOBUF -> declared.columns().isEmpty() ? sampled(rows) : declared;
+      default -> {
+        RowSchema seen = sampled(rows);
+        for (Column column : declared.columns()) {
+          seen =
+              seen.with(
+                  Objects.requireNonNullElse(seen.find(column.name()), column)
+                      .carrying(column.name()));
+        }
+        yield seen;
+      }
+    };
+  }
+
+  /** JSON has a schema only if its records say so, or if it has none yet and its subject does. */
+  private static List<WireSchema> newestSchema(
+      StreamSource source, String topic, List<Row> rows, SchemaRegistry registry) {
+    SchemaType type = ValueReader.schemaType(source.format());
+    boolean isPlain = type == SchemaType.JSON && rows.stream().noneMatch(JsonWireSchema::describes);
     try {
-      SchemaRegistry.Latest latest = registry.latest(topic + "-value");
-      return latest == null ? List.of() : List.of(latest.schema());
+      SchemaRegistry.Latest latest =
+          type == null || (isPlain && !rows.isEmpty()) ? null : registry.latest(topic + "-value");
+      if (latest != null && latest.schema().type() != type && !isPlain) {
+        throw new Refusal(
+            source.definition().node().nearest("format").span(),
+            "\"%s-value\" is a schema of %s".formatted(topic, latest.schema().type().title()),
+            "give the source format: " + Text.lower(latest.schema().type().name()));
+      }
+      return latest == null || latest.schema().type() != type
+          ? List.of()
+          : List.of(latest.schema());
     } catch (RegistryRefusal refusal) {
       throw new Refusal(
           source.definition().node().span(),
           "\"" + topic + "-value\" cannot be used: " + refusal.reason(),
-          "read a topic that holds Avro or JSON");
+          "mend the schema, or read another topic");
+    } catch (RegistryAway away) {
+      if (isPlain) {
+        return List.of();
+      }
+      throw away;
     }
   }
 

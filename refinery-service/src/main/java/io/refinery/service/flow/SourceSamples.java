@@ -1,13 +1,13 @@
 package io.refinery.service.flow;
 
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.registry.WireSchema;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.avro.Schema;
 
 /** A sample of each of a flow's sources, in their order. */
 record SourceSamples(List<SourceSample> all) {
@@ -39,7 +39,7 @@ record SourceSamples(List<SourceSample> all) {
   }
 
   /** Those of the sources that lead to a target, each one's newest first. */
-  List<Schema> schemasOf(StreamTarget target) {
+  List<WireSchema> schemasOf(StreamTarget target) {
     return target.sources().stream()
         .flatMap(source -> all.get(source.place()).schemas().stream())
         .distinct()

@@ -1,5 +1,7 @@
 package io.refinery.service.flow;
 
+import io.refinery.connectors.delimited.DelimitedRecords;
+import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Node;
@@ -20,6 +22,8 @@ public final class StreamRules {
   private static final List<String> FILE_OPTIONS =
       List.of(
           "delimiter", "quote", "header", "skip", "footer", "encoding", "nulls", "pad", "records");
+  private static final List<String> OF_DELIMITED_SOURCES =
+      List.of("delimiter", "quote", "header", "nulls", "pad");
   private static final String USE_RUN =
       "or run the flow with refinery run, or on a server with refinery job save";
 
@@ -79,7 +83,12 @@ public final class StreamRules {
           "types cannot be inferred from a topic, which has no last row",
           "declare them, such as columns: {qty: integer}");
     }
-    checkOptions(node, source.options().format());
+    Format format = source.options().format();
+    boolean isDelimited = format == Format.CSV || format == Format.TSV;
+    checkOptions(node, format, isDelimited ? OF_DELIMITED_SOURCES : List.of());
+    if (format != null && isDelimited) {
+      checkDialect(source, format);
+    }
   }
 
   private void check(Target target, Set<String> written) {
@@ -107,7 +116,7 @@ public final class StreamRules {
             "keep one, and join their when conditions with or, or list their inputs");
       }
     }
-    checkOptions(target.node(), target.format());
+    checkOptions(target);
   }
 
   private void checkSink(Target target) {
@@ -120,7 +129,7 @@ public final class StreamRules {
     } else if (target.file() != null && target.key() != null) {
       add(node.nearest("key"), "files hold no keys", "remove it");
     } else if (target.connector() != null) {
-      checkOptions(node, target.format());
+      checkOptions(target);
     }
   }
 
@@ -134,12 +143,37 @@ public final class StreamRules {
     }
   }
 
-  private void checkOptions(Node.Mapping node, @Nullable Format format) {
-    if (format != null && format != Format.JSON && format != Format.AVRO) {
-      add(node.nearest("format"), "this format is for files", "a topic holds json or avro");
+  private void checkDialect(Source source, Format format) {
+    try {
+      var unused = new DelimitedRecords(format, source.options());
+    } catch (IllegalArgumentException unfit) {
+      add(source.node(), String.valueOf(unfit.getMessage()), "change the option, or remove it");
+    }
+  }
+
+  private void checkOptions(Target target) {
+    Format format = target.format();
+    checkOptions(
+        target.node(),
+        format,
+        format == Format.CSV || format == Format.TSV ? List.of("delimiter") : List.of());
+    if (target.namesSubjects() && format != null && ValueReader.schemaType(format) == null) {
+      add(target.node().nearest("subject_strategy"), "this format has no schemas", "remove it");
+    }
+  }
+
+  private void checkOptions(Node.Mapping node, @Nullable Format format, List<String> allowed) {
+    if (format != null && !ValueReader.FORMATS.contains(format)) {
+      add(node.nearest("format"), "this format is for files", ValueReader.FORMATS_IN_WORDS);
     }
     for (Node.Mapping.Entry entry : node.entries()) {
-      if (FILE_OPTIONS.contains(entry.key().text())) {
+      if (OF_DELIMITED_SOURCES.contains(entry.key().text()) && allowed.isEmpty()) {
+        add(
+            entry.key(),
+            "\"" + entry.key().text() + "\" is for files, or a topic of csv",
+            "remove it, or add format: csv");
+      } else if (FILE_OPTIONS.contains(entry.key().text())
+          && !allowed.contains(entry.key().text())) {
         add(entry.key(), "\"" + entry.key().text() + "\" is for files, not topics", "remove it");
       }
     }

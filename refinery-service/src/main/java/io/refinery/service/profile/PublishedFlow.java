@@ -2,19 +2,27 @@ package io.refinery.service.profile;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Monitor;
+import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Start;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.StoredWatch;
+import io.refinery.engine.value.Json;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.usage.SourceUse;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The latest version of a flow, with what profiles and monitors need of its text. */
@@ -76,16 +84,52 @@ public record PublishedFlow(
   List<StoredWatch> watches(Supplier<Set<String>> existing) {
     List<StoredWatch> watches = new ArrayList<>();
     for (SourceUse source : sources) {
-      long since = startOf(source.in(flow).definition().start());
+      Source definition = source.in(flow).definition();
+      long since = startOf(definition.start());
+      String options = delimitedOptions(source.format().name(), definition.node().value());
       source.subscription().among(existing).stream()
           .limit(Limits.SOURCE_TOPICS)
           .forEach(
-              topic -> watches.add(new StoredWatch(topic, since, false, source.format().name())));
+              topic ->
+                  watches.add(
+                      new StoredWatch(topic, since, false, source.format().name(), options)));
     }
     version
         .getTargets()
-        .forEach(use -> watches.add(new StoredWatch(use.getTopic(), 0L, false, use.getFormat())));
+        .forEach(
+            use ->
+                watches.add(
+                    new StoredWatch(
+                        use.getTopic(),
+                        0L,
+                        false,
+                        use.getFormat(),
+                        delimitedOptions(use.getFormat(), optionsOfTarget(use.getTopic())))));
     return watches;
+  }
+
+  /** What a source would need to say to read a target's cells. */
+  private Map<String, Object> optionsOfTarget(String topic) {
+    Map<String, Object> columns = new LinkedHashMap<>();
+    version.getSchemas().stream()
+        .filter(each -> each.getTopic().equals(topic))
+        .forEach(each -> each.getColumns().forEach(name -> columns.put(name, "string")));
+    Map<String, Object> options = new HashMap<>(Map.of("columns", columns));
+    flow.targets().stream()
+        .filter(each -> each.topics().contains(topic))
+        .flatMap(each -> Stream.ofNullable(each.delimiter()))
+        .forEach(sign -> options.put("delimiter", sign));
+    return options;
+  }
+
+  private static String delimitedOptions(String format, Map<String, ?> given) {
+    Map<String, Object> options =
+        new TreeMap<>(
+            format.equals(Format.CSV.name()) || format.equals(Format.TSV.name())
+                ? given
+                : Map.of());
+    options.keySet().retainAll(Set.of("columns", "delimiter", "quote", "header", "nulls", "pad"));
+    return Json.write(options);
   }
 
   /** The record timestamp at which the flow began to read a source, or 0 for its start. */

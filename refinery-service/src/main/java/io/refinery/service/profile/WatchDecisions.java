@@ -30,7 +30,7 @@ public record WatchDecisions(PublishedFlows flows, TopicNames topics) {
             "%d topics are profiled on request, which is the limit; stop one with: refinery profile --topic TOPIC --stop"
                 .formatted(Limits.PROFILED_TOPICS));
       }
-      changes.put(EntryKind.WATCH, topic, new StoredWatch(topic, 0L, wanted, ANY_FORMAT));
+      changes.put(EntryKind.WATCH, topic, new StoredWatch(topic, 0L, wanted, ANY_FORMAT, "{}"));
     }
     String news = wanted ? " is profiled" : " is profiled only while a flow uses it";
     return Verdict.of(topic, Verdict.Outcome.ACCEPTED, null, topic + news);
@@ -41,7 +41,7 @@ public record WatchDecisions(PublishedFlows flows, TopicNames topics) {
     Map<String, StoredWatch> wanted = new HashMap<>();
     for (StoredWatch watch : catalog.all(EntryKind.WATCH)) {
       if (watch.getRequested()) {
-        wanted.put(watch.getTopic(), new StoredWatch(watch.getTopic(), 0L, true, ANY_FORMAT));
+        wanted.put(watch.getTopic(), new StoredWatch(watch.getTopic(), 0L, true, ANY_FORMAT, "{}"));
       }
     }
     Supplier<Set<String>> existing =
@@ -72,6 +72,7 @@ public record WatchDecisions(PublishedFlows flows, TopicNames topics) {
         other.getTopic(),
         Math.min(one.getSince(), other.getSince()),
         one.getRequested(),
-        other.getFormat());
+        other.getFormat(),
+        other.getOptions());
   }
 }

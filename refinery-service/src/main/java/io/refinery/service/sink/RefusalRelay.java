@@ -21,6 +21,7 @@ import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.Header;
+import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
@@ -196,7 +197,8 @@ final class RefusalRelay implements AutoCloseable {
         row.partition(),
         Buffers.of(row.key()),
         Buffers.of(row.value()),
-        Buffers.storedHeaders(headers));
+        Buffers.storedHeaders(headers),
+        OutputRecord.SOURCES_TIMESTAMP);
   }
 
   /** The records that are still at these places, each partition's in their order. */

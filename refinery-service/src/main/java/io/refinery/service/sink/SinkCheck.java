@@ -8,6 +8,7 @@ import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.WriteOptions;
+import io.refinery.connectors.registry.AvroWireSchema;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.table.TableSinks;
 import io.refinery.connectors.typed.ColumnList;
@@ -111,7 +112,11 @@ public final class SinkCheck {
     }
     Schema schema =
         new Derivation(SeriesSchema.NAME, rowSchema, rows, schemas).schema(target.description());
-    note(target, target.name() + " is written with " + SchemaProposal.listing(schema));
+    note(
+        target,
+        target.name()
+            + " is written with "
+            + SchemaProposal.listing(new AvroWireSchema(schema), null));
     return schema.toString();
   }
 

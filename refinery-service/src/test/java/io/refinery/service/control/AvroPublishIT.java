@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
-import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.report.Verdict;
+import io.refinery.contracts.stored.FrozenSchema;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.testing.SharedBroker;
 import java.nio.file.Path;
@@ -63,10 +63,11 @@ class AvroPublishIT {
                 "{op: validate, column: sku, dataset: unloaded}"));
     assertThat(verdict.notes().toString()).contains("sku string or null; price decimal(38, 18)");
     await().until(() -> instance.deployed.containsKey("typed"));
-    RegisteredSchema frozen =
+    FrozenSchema frozen =
         instance.deployed.get("typed").versions().get(0).schemas().get("typed.out");
-    assertThat(frozen).isEqualTo(registry.latest("typed.out-value").registered());
-    assertThat(frozen.schema().getField("sku").doc()).isEqualTo("What was sold");
+    assertThat(frozen.getId()).isEqualTo(registry.latest("typed.out-value").registered().id());
+    assertThat(new Schema.Parser().parse(frozen.getText()).getField("sku").doc())
+        .isEqualTo("What was sold");
   }
 
   @Test

@@ -103,7 +103,7 @@ class DiffAndReprocessIT extends WholeServer {
     awaitCounts(10, 2, 1);
     assertThat(topics.values(out, 10).stream().map(row -> row.substring(5, 6)))
         .containsExactly("1242342345".split(""));
-    assertThat(topics.read(out)).allSatisfy(record -> assertThat(record.headers()).hasSize(1));
+    assertThat(topics.read(out)).allSatisfy(record -> assertThat(record.headers()).hasSize(2));
     assertThat(listed(false)).singleElement().asString().contains(in + "/0/0");
     assertThatThrownBy(
             () -> control.flows().publish(name, text(once), new Reprocessing("2999-01-01")))

@@ -10,8 +10,8 @@ import io.refinery.contracts.report.FlowState;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
 import io.refinery.local.registry.LocalRegistry;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +42,7 @@ class AvroStreamIT extends OneFlow {
   RecordFormats formats() {
     startRegistry(0);
     registry = new SchemaRegistry(server.url());
-    return new AvroRecords(new SchemaRegistry(server.url()));
+    return new TopicFormats(new SchemaRegistry(server.url()));
   }
 
   @AfterEach
@@ -90,12 +90,12 @@ class AvroStreamIT extends OneFlow {
 
     assertThat(topics.values(out, 2)).containsExactly("{'n':0}", "{'n':5}");
     assertThat(headers(topics.read(out).get(0)))
-        .containsExactly(WireReader.KEY_HEADER, "refinery.version");
-    assertThat(registry.latest(out + "-key").schema().getType()).isEqualTo(Schema.Type.LONG);
+        .containsExactly(WireReader.KEY_HEADER, "refinery.version", "refinery.origin");
+    assertThat(registry.latest(out + "-key").schema().text().text()).isEqualTo("\"long\"");
     List<ConsumerRecord<byte[], byte[]>> keyed = topics.read(out + ".keyed", 2);
     assertThat(keyed.stream().map(record -> read(record.key())))
         .containsExactlyInAnyOrder("7", "12");
-    assertThat(headers(keyed.get(0))).containsExactly("refinery.version");
+    assertThat(headers(keyed.get(0))).containsExactly("refinery.version", "refinery.origin");
     assertThat(openRejects(9).toString())
         .contains("key=7, record={n=-1}", "the schema registry has no schema 99");
   }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.report.Counts;
 import io.refinery.local.registry.LocalRegistry;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,7 +37,7 @@ class ChangeStreamIT extends OneFlow {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new AvroRecords(new SchemaRegistry(registry.url()));
+    return new TopicFormats(new SchemaRegistry(registry.url()));
   }
 
   @AfterEach

@@ -10,8 +10,8 @@ import io.refinery.contracts.flow.Format;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
 import io.refinery.local.registry.LocalRegistry;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,7 +39,7 @@ class HiddenValuesInAvroIT extends OneFlow {
       throw new UncheckedIOException(e);
     }
     registry = new SchemaRegistry(server.url());
-    return new AvroRecords(registry);
+    return new TopicFormats(registry);
   }
 
   @AfterEach
@@ -68,7 +68,7 @@ class HiddenValuesInAvroIT extends OneFlow {
     assertThat(read(2, ConsumerRecord::value))
         .allMatch(row -> row.startsWith("{'email':'*'"))
         .anyMatch(row -> row.contains("'tax':'*'"));
-    assertThat(registry.latest(out + "-value").schema().toString())
+    assertThat(registry.latest(out + "-value").schema().text().text())
         .doesNotContain("reach", "email_address");
   }
 

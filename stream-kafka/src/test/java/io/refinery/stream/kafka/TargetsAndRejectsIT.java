@@ -50,7 +50,10 @@ class TargetsAndRejectsIT extends OneFlow {
     assertThat(written.get(0).timestamp()).isEqualTo(yearAgo);
     assertThat(written.get(0).headers())
         .extracting(Header::key, h -> text(h.value()))
-        .containsExactly(tuple("trace", "t1"), tuple("refinery.version", "1"));
+        .containsExactly(
+            tuple("trace", "t1"),
+            tuple("refinery.version", "1"),
+            tuple("refinery.origin", in + "/2/0"));
     assertThat(cluster.find(out).settings()).isEqualTo(cluster.find(in).settings());
 
     var reject = topics.read(own.rejects(), 2).get(0);

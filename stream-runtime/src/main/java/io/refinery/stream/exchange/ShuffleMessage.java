@@ -86,7 +86,8 @@ public record ShuffleMessage(
         output.partition(),
         Buffers.of(output.key()),
         Buffers.of(output.value()),
-        Buffers.storedHeaders(output.headers()));
+        Buffers.storedHeaders(output.headers()),
+        output.timestamp());
   }
 
   private static RowResult result(Object stored) {
@@ -115,6 +116,7 @@ public record ShuffleMessage(
         stored.getPartition(),
         Buffers.bytes(stored.getKey()),
         Buffers.bytes(stored.getValue()),
-        Buffers.headers(stored.getHeaders()));
+        Buffers.headers(stored.getHeaders()),
+        stored.getTimestamp());
   }
 }

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a topic of Debezium's events.
  *
- * @param avroKeys reads a key as an Avro record
+ * @param framedKeys reads a key that has a schema in the registry
  * @param keyFormat null where the flow gives none, and each key's first byte says
  */
 record ChangeReader(
     SourceReader events,
-    BiFunction<byte[], List<Header>, Reading> avroKeys,
+    BiFunction<byte[], List<Header>, Reading> framedKeys,
     @Nullable KeyFormat keyFormat,
     Debezium debezium,
     JsonRowReader jsonKeys)
@@ -40,8 +40,11 @@ record ChangeReader(
   public @Nullable Object key(byte[] key, List<Header> headers) {
     Reading columns =
         switch (keyFormat == null ? formatOf(key, headers) : keyFormat) {
-          case AVRO, PROTOBUF -> avroKeys.apply(key, headers);
-          case JSON -> jsonKeys.read(key);
+          case AVRO, PROTOBUF -> framedKeys.apply(key, headers);
+          case JSON ->
+              formatOf(key, headers) == KeyFormat.JSON
+                  ? jsonKeys.read(key)
+                  : framedKeys.apply(key, headers);
           case STRING -> null;
         };
     return columns instanceof Fields fields ? debezium.key(fields) : events.key(key, headers);

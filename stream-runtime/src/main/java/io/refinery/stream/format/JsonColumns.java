@@ -42,7 +42,7 @@ public final class JsonColumns {
     }
     Format format =
         target.file() == null ? stream.format() : WriteOptions.ofFolder(target).format();
-    return format != Format.AVRO && format != Format.PARQUET;
+    return format != Format.AVRO && format != Format.PROTOBUF && format != Format.PARQUET;
   }
 
   /** The same formats, with writers that keep to the columns. */

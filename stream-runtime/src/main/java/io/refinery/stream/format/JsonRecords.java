@@ -33,11 +33,7 @@ public final class JsonRecords implements RecordFormats {
   private record JsonSource(JsonRowReader rows, KeyFormat keyFormat) implements SourceReader {
     @Override
     public Reading value(byte[] value, List<Header> headers) {
-      Reading reading = rows.read(value);
-      return reading instanceof Reading.Unreadable unreadable && value.length > 0 && value[0] == 0
-          ? new Reading.Unreadable(
-              unreadable.reason() + "; if it is Avro, give the source format: avro")
-          : reading;
+      return rows.read(value);
     }
 
     @Override

@@ -9,7 +9,24 @@ import org.jspecify.annotations.Nullable;
  * Reads a source's records, on one thread. Either method may throw an {@link UnavailableException}.
  */
 public interface SourceReader {
+  /** The reader for the records of one of the source's topics. */
+  default SourceReader on(String topic) {
+    return this;
+  }
+
   Reading value(byte[] value, List<Header> headers);
+
+  /** Reads the {@link io.refinery.engine.row.Fields#bytes} of a value that it has read before. */
+  default Reading again(byte[] bytes) {
+    return value(bytes, List.of());
+  }
+
+  /**
+   * The headers as the flow and its targets see them: the same list, unless an envelope has more.
+   */
+  default List<Header> headers(byte @Nullable [] value, List<Header> headers) {
+    return headers;
+  }
 
   /**
    * Makes of a value that was written by hand, as JSON, what {@link #value} makes of the source's.

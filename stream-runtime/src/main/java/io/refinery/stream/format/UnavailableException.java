@@ -1,5 +1,6 @@
 package io.refinery.stream.format;
 
+import io.refinery.connectors.registry.RegistryAway;
 import java.util.function.BooleanSupplier;
 
 /** Something that a record needs is away. The record is not at fault, so the flow waits for it. */
@@ -16,6 +17,10 @@ public final class UnavailableException extends RuntimeException {
   public UnavailableException(String reason, BooleanSupplier isOver) {
     super(reason, null, false, false);
     this.isOver = isOver;
+  }
+
+  static UnavailableException of(RegistryAway away) {
+    return new UnavailableException(away.reason(), away::isOver);
   }
 
   public boolean isOver() {

@@ -2,6 +2,7 @@ package io.refinery.stream.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.envelope.Payload;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
@@ -108,7 +109,9 @@ public final class RejectLines {
         record.replayContext().corrected() || record.isWindow()
             ? corrections.read(value)
             : reader.value(value, record.headers());
-    return reading instanceof ChangeEvent change ? change.event() : reading;
+    return reading instanceof ChangeEvent change
+        ? change.event()
+        : reading instanceof Payload inner ? inner.event() : reading;
   }
 
   private @Nullable Object read(
@@ -121,7 +124,7 @@ public final class RejectLines {
             .map(source -> readers.computeIfAbsent(source, formats::reader))
             .orElse(null);
     try {
-      return reader == null || outage ? null : part.apply(reader);
+      return reader == null || outage ? null : part.apply(reader.on(record.getTopic()));
     } catch (UnavailableException away) {
       // The bytes can still be listed, without waiting again for each record.
       outage = true;

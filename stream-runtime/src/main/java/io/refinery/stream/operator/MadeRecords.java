@@ -19,6 +19,7 @@ import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import io.refinery.stream.record.Header;
+import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.version.KeyedStep;
@@ -81,7 +82,8 @@ final class MadeRecords {
       int partition,
       long number,
       long now) {
-    SourceRecord own = from == null ? null : redacted(from, made.row());
+    SourceRecord own =
+        from == null ? null : Provenance.noted(redacted(from, made.row()), made.row().typeName());
     StreamSource source = runner.firstSourceOf(step);
     List<Header> headers = own == null ? List.of() : own.headers();
     if (made.revision() != null && made.revision().number() > 0) {
@@ -112,7 +114,7 @@ final class MadeRecords {
   }
 
   byte[] park(Row row, SourceRecord source) {
-    SourceRecord own = redacted(source, row);
+    SourceRecord own = Provenance.noted(redacted(source, row), row.typeName());
     byte[] json = json(row);
     Row rebased = over(json, row, new Origin.Numbered(1).with(row.origin().constants()));
     StoredRecord stored = own.withValue(rebased.fields() == null ? null : json).stored();
@@ -125,7 +127,10 @@ final class MadeRecords {
   Row restore(byte[] parked, IdentityHashMap<Origin, SourceRecord> records) {
     ByteSource in = new ByteSource(parked);
     SourceRecord record = SourceRecord.of(RECORDS.decode(in.block()));
-    Fields fields = record.value() == null ? null : (Fields) reader.read(record.value());
+    Fields fields =
+        record.value() == null
+            ? null
+            : (Fields) Provenance.typed(reader.read(record.value()), record);
     Row row = codec.read(in, fields, runner.originOf(record));
     records.put(row.origin(), record);
     return row;
@@ -142,7 +147,9 @@ final class MadeRecords {
       return Row.of(Shape.of(row.shape().names()), values, origin);
     }
     boolean wasJson = before.getClass() == fields.getClass();
-    Row over = new Row(fields, origin);
+    String type = row.typeName();
+    Row over =
+        new Row(type == null ? fields : (Fields) JsonRowReader.typed(fields, () -> type), origin);
     for (int position = 0; position < row.shape().size(); position++) {
       boolean isCopied = wasJson && row.untouchedField(position) != Shape.ABSENT;
       if (!isCopied && !Objects.equals(row.get(position), over.get(position))) {
@@ -153,7 +160,8 @@ final class MadeRecords {
   }
 
   /** A key that cannot be hidden is left out. */
-  private SourceRecord redacted(SourceRecord source, Row row) {
+  private SourceRecord redacted(SourceRecord from, Row row) {
+    SourceRecord source = RecordOrigin.asSeen(from, runner.readerOf(from));
     Redaction redaction = row.origin().redaction();
     if (redaction.isEmpty()) {
       return source;

@@ -3,9 +3,13 @@ package io.refinery.stream.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.WireReader;
+import io.refinery.contracts.Sinks;
+import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.OutputMetadata;
+import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
@@ -15,6 +19,7 @@ import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.TargetWriter;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.ReadyVersion;
@@ -36,16 +41,16 @@ public final class OutputWriter {
   private static final String STEP = "refinery.step";
   private static final String COLUMN = "refinery.column";
   private static final String REASON = "refinery.reason";
-  private static final String ORIGIN = "refinery.origin";
+  private static final String ORIGIN = Sinks.ORIGIN;
   private static final String OMITTED = "refinery.omitted";
   private static final Set<String> OF_A_REJECT =
-      Set.of(VERSION, SOURCE, STEP, COLUMN, REASON, ORIGIN, OMITTED);
+      Set.of(VERSION, SOURCE, STEP, COLUMN, REASON, ORIGIN, OMITTED, Provenance.HEADER);
   private static final int USUAL_BYTES = 64 * 1024;
 
   /** For each target, one for each of its topics. */
   private final List<List<Sink>> sinks = new ArrayList<>();
 
-  private final Header version;
+  private final OutputHeaders outputHeaders;
   private ByteSink bytes = new ByteSink(1024);
 
   /**
@@ -60,7 +65,12 @@ public final class OutputWriter {
     ready.version().flow().targets().forEach(target -> sinks.add(new ArrayList<>()));
     Iterator<TopicConstraints> topics = ready.targets().iterator();
     for (StreamTarget target : ready.version().targets()) {
-      TargetWriter writer = formats.writer(target, ready.plan().rowSchema(target.place()));
+      TargetWriter writer =
+          formats.writer(
+              keepsUnknownFields(ready.plan(), target.place())
+                  ? target.withUnknownFields()
+                  : target,
+              ready.plan().rowSchema(target.place()));
       Set<String> otherKeys =
           target.sources().stream()
               .filter(source -> source.definition().keyFormat() != target.keyFormat())
@@ -70,7 +80,21 @@ public final class OutputWriter {
           .get(target.place())
           .add(new Sink(topics.next(), writer, target.definition().key() != null, otherKeys));
     }
-    version = versionHeader(ready);
+    outputHeaders = new OutputHeaders(versionHeader(ready));
+  }
+
+  /**
+   * No step can look into a field that has no name, so one may hold what a flow hides or leaves
+   * out.
+   */
+  private static boolean keepsUnknownFields(Plan plan, int target) {
+    return plan.hidden().isEmpty()
+        && plan.stages().stream()
+            .noneMatch(
+                stage ->
+                    stage.step().get("op") instanceof Node.Scalar op
+                        && op.text().equals("select")
+                        && plan.targetsOf(stage).contains(target));
   }
 
   public static Header versionHeader(ReadyVersion ready) {
@@ -147,7 +171,7 @@ public final class OutputWriter {
   private @Nullable Reject write(
       SourceRecord source, Row row, Delivery delivery, long now, List<OutputRecord> outputs) {
     Sink sink = sinkOf(delivery);
-    List<Header> headers = headers(source);
+    List<Header> headers = outputHeaders.of(source, delivery.metadata());
     byte[] key = sink.rekeyed ? null : source.key();
     Reject reject = null;
     Object newKey = sink.rekeyed ? delivery.key() : sink.writer.keyIn(row);
@@ -163,13 +187,23 @@ public final class OutputWriter {
     if (reject != null) {
       return reject;
     }
-    String fault = add(sink, source, key, bytes.toArray(), headers, now, outputs);
+    Instant own = delivery.metadata().timestamp();
+    String fault =
+        add(
+            sink,
+            source,
+            key,
+            bytes.toArray(),
+            headers,
+            own == null ? OutputRecord.SOURCES_TIMESTAMP : own.toEpochMilli(),
+            now,
+            outputs);
     return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 
   private @Nullable Reject delete(
       Sink sink, SourceRecord source, Deletion deletion, long now, List<OutputRecord> outputs) {
-    List<Header> headers = headers(source);
+    List<Header> headers = outputHeaders.of(source, OutputMetadata.NONE);
     byte[] key = source.key();
     if (deletion.key() != null) {
       // These describe the source's bytes, and readers believe them before a prefix.
@@ -182,7 +216,8 @@ public final class OutputWriter {
     } else if (key == null && source.value() != null) {
       return new Reject(Reject.TARGET, null, "the record has no key, which a tombstone needs");
     }
-    String fault = add(sink, source, key, null, headers, now, outputs);
+    String fault =
+        add(sink, source, key, null, headers, OutputRecord.SOURCES_TIMESTAMP, now, outputs);
     return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 
@@ -192,30 +227,21 @@ public final class OutputWriter {
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<Header> headers,
+      long ownTimestamp,
       long now,
       List<OutputRecord> outputs) {
     TopicConstraints topic = sink.topic;
-    if (source.timestamp() >= 0 && !topic.takesTimestamp(source.timestamp(), now)) {
+    long timestamp = ownTimestamp < 0 ? source.timestamp() : ownTimestamp;
+    if (timestamp >= 0 && !topic.takesTimestamp(timestamp, now)) {
       return "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"
-          .formatted(Instant.ofEpochMilli(source.timestamp()), topic.topic());
+          .formatted(Instant.ofEpochMilli(timestamp), topic.topic());
     }
     boolean byKey =
         key != null
             && (sink.rekeyed || topic.placesByKey(key, source.isWindow() ? null : source.key()));
     Integer partition = byKey ? null : source.partition();
-    outputs.add(new OutputRecord(topic.topic(), partition, key, value, headers));
+    outputs.add(new OutputRecord(topic.topic(), partition, key, value, headers, ownTimestamp));
     return topic.objection(key, value, headers);
-  }
-
-  private List<Header> headers(SourceRecord source) {
-    List<Header> headers = new ArrayList<>(source.headers().size() + 1);
-    for (Header header : source.headers()) {
-      if (!header.key().equals(VERSION)) {
-        headers.add(header);
-      }
-    }
-    headers.add(version);
-    return headers;
   }
 
   /** One huge row must not leave every task holding a huge buffer. */

@@ -34,6 +34,7 @@ import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.format.JsonColumns;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
+import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.time.TimedStep;
@@ -404,12 +405,13 @@ public final class PlanRunner {
     public void refined(Row row, List<Delivery> wanted) {
       List<Delivery> deliveries = correction.due(wanted, Delivery::target);
       Redaction redaction = row.origin().redaction();
+      SourceRecord seen = RecordOrigin.asSeen(source, reader);
       add(
           row,
           redaction.isEmpty()
-              ? outputs.ofRow(source, row, deliveries, clock.millis())
+              ? outputs.ofRow(seen, row, deliveries, clock.millis())
               : RedactedRecord.write(
-                  source,
+                  seen,
                   redaction,
                   reader,
                   hidden -> outputs.ofRow(hidden, row, deliveries, clock.millis())));
@@ -434,7 +436,7 @@ public final class PlanRunner {
       add(
           row,
           RedactedRecord.write(
-              source,
+              RecordOrigin.asSeen(source, reader),
               redaction,
               reader,
               hidden -> outputs.ofDeletions(hidden, deletions, clock.millis())));
@@ -526,9 +528,9 @@ public final class PlanRunner {
     private Reading read(byte[] value) {
       Reading reading;
       if (source.isWindow()) {
-        reading = corrections.read(value);
+        reading = Provenance.typed(corrections.read(value), source);
       } else if (source.replayContext().corrected()) {
-        reading = reader.corrected(corrections.read(value));
+        reading = reader.corrected(Provenance.typed(corrections.read(value), source));
       } else {
         reading = reader.value(value, source.headers());
       }

@@ -7,6 +7,7 @@ import io.refinery.engine.value.Failure;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.Header;
+import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.SourceRecord;
 import java.time.Instant;
 import java.util.List;
@@ -23,8 +24,16 @@ public final class RecordOrigin implements Origin {
 
   RecordOrigin(SourceRecord record, int source, SourceReader reader) {
     this.source = source;
-    this.record = record;
     this.reader = reader;
+    this.record = asSeen(record, reader);
+  }
+
+  /** The record with the headers that the flow and its targets see. */
+  @SuppressWarnings("ReferenceEquality") // Nearly every reader gives back the very same list.
+  static SourceRecord asSeen(SourceRecord record, SourceReader reader) {
+    List<Header> headers =
+        record.isWindow() ? record.headers() : reader.headers(record.value(), record.headers());
+    return headers == record.headers() ? record : record.with(record.key(), headers);
   }
 
   @Override
@@ -80,9 +89,11 @@ public final class RecordOrigin implements Origin {
 
   @Override
   public @Nullable Position position() {
-    return record.isWindow()
-        ? null
-        : new Position(record.topic(), record.partition(), record.offset());
+    if (!record.isWindow()) {
+      return new Position(record.topic(), record.partition(), record.offset());
+    }
+    Provenance provenance = Provenance.of(record);
+    return provenance == null ? null : provenance.position();
   }
 
   @Override
@@ -92,12 +103,7 @@ public final class RecordOrigin implements Origin {
 
   @Override
   public @Nullable String header(String name) {
-    byte[] last = null;
-    for (Header header : record.headers()) {
-      if (header.key().equals(name)) {
-        last = header.value();
-      }
-    }
+    byte[] last = Header.last(record.headers(), name);
     return last == null ? null : new String(last, UTF_8);
   }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceReaders {
   private final FlowVersion version;
   private final List<Bound> readers;
+  private final boolean isOfOneTopic;
 
   /** By name, then by topic, as a pattern is too slow to try for each record. */
   private final Map<String, Map<String, Bound>> found = new HashMap<>();
@@ -33,11 +34,12 @@ public final class SourceReaders {
         version.sources().stream()
             .map(source -> new Bound(source, formats.reader(source)))
             .toList();
+    isOfOneTopic = readers.size() == 1 && readers.get(0).source.subscription().topics().size() == 1;
   }
 
   /** Null if the version has no source for the record: see {@link FlowVersion#sourceOf}. */
   public @Nullable Bound of(SourceRecord record) {
-    if (readers.size() == 1 && first().source.name().equals(record.source())) {
+    if (isOfOneTopic && first().source.name().equals(record.source())) {
       return first();
     }
     Map<String, Bound> byTopic = found.computeIfAbsent(record.source(), name -> new HashMap<>());
@@ -51,7 +53,9 @@ public final class SourceReaders {
         record.isWindow()
             ? requireNonNullElse(version.source(record.source()), first().source)
             : version.sourceOf(record.source(), record.topic());
-    return source == null ? null : readers.get(source.place());
+    return source == null
+        ? null
+        : new Bound(source, readers.get(source.place()).reader.on(record.topic()));
   }
 
   public Bound first() {

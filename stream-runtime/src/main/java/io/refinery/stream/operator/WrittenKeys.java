@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.contracts.codec.AvroCodec;
-import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.stream.StoredChange;
 import io.refinery.contracts.stored.stream.StoredOutput;
@@ -211,8 +211,7 @@ public final class WrittenKeys {
   /** The target with this topic, if the flow reads change events and the target can delete. */
   private @Nullable Target targetOf(String topic) {
     Flow flow = supervision.newest().version().flow();
-    boolean hasChanges =
-        flow.sources().values().stream().anyMatch(source -> source.envelope() == Envelope.DEBEZIUM);
+    boolean hasChanges = flow.sources().values().stream().anyMatch(Source::readsChanges);
     for (int i = 0; hasChanges && i < flow.targets().size(); i++) {
       Target target = flow.targets().get(i);
       if (target.topics().contains(topic)

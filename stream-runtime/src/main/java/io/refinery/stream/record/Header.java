@@ -3,6 +3,7 @@ package io.refinery.stream.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One of a record's headers. Several may have the same key. */
@@ -22,5 +23,15 @@ public record Header(String key, byte @Nullable [] value) {
   @Override
   public int hashCode() {
     return 31 * key.hashCode() + Arrays.hashCode(value);
+  }
+
+  /** The value of the last of these headers that has the key, if any has. */
+  public static byte @Nullable [] last(List<Header> headers, String key) {
+    for (int i = headers.size() - 1; i >= 0; i--) {
+      if (headers.get(i).key.equals(key)) {
+        return headers.get(i).value;
+      }
+    }
+    return null;
   }
 }

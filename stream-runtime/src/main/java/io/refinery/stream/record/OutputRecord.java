@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A record for a target, the rejects or the shuffle.
  *
  * @param partition null where the key picks it; it is taken modulo the topic's count as it is sent
+ * @param timestamp negative where it has its source record's
  */
 @SuppressWarnings("ArrayRecordComponent")
 public // Never compared, and a copy would cost every record.
@@ -15,4 +16,16 @@ record OutputRecord(
     @Nullable Integer partition,
     byte @Nullable [] key,
     byte @Nullable [] value,
-    List<Header> headers) {}
+    List<Header> headers,
+    long timestamp) {
+  public static final long SOURCES_TIMESTAMP = -1;
+
+  public OutputRecord(
+      String topic,
+      @Nullable Integer partition,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers) {
+    this(topic, partition, key, value, headers, SOURCES_TIMESTAMP);
+  }
+}

@@ -9,6 +9,10 @@ import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Row;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
@@ -18,9 +22,11 @@ import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Settled;
 import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.TaskState;
+import io.refinery.stream.version.StreamSource;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -162,7 +168,9 @@ public final class Replays {
     SourceRecord record = SourceRecord.of(open.getSource());
     byte[] correction = Buffers.bytes(choice.getCorrection());
     if (correction != null) {
-      record = record.corrected(correction, choice.getAsObject());
+      record =
+          (choice.getAsObject() ? Provenance.noted(record, typeOf(record)) : record)
+              .corrected(correction, choice.getAsObject());
     }
     ReplayContext replayContext =
         record.replayContext().replayedBy(order.getId(), order.getDatasets());
@@ -178,6 +186,23 @@ public final class Replays {
     }
     away.leave(order.getId(), record.row());
     setOff.run();
+  }
+
+  /** A correction is JSON, which no longer says what kind of event the record was. */
+  private @Nullable String typeOf(SourceRecord record) {
+    StreamSource source =
+        flow.supervision().newest().version().sourceOf(record.source(), record.topic());
+    if (source == null
+        || record.value() == null
+        || record.isWindow()
+        || record.replayContext().corrected()) {
+      return null;
+    }
+    Reading reading =
+        flow.formats().reader(source).on(record.topic()).value(record.value(), record.headers());
+    return reading instanceof Fields fields
+        ? new Row(fields, new Origin.Numbered(record.row())).typeName()
+        : null;
   }
 
   private Settled finish(StoredReject open, List<InFlightRow> rows) {

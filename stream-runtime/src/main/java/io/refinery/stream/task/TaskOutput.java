@@ -28,7 +28,8 @@ final class TaskOutput {
   }
 
   void toTarget(SourceRecord source, OutputRecord record) {
-    output.accept(record, source.timestamp() < 0 ? flow.clock().millis() : source.timestamp());
+    long timestamp = record.timestamp() < 0 ? source.timestamp() : record.timestamp();
+    output.accept(record, timestamp < 0 ? flow.clock().millis() : timestamp);
   }
 
   void toRejects(InFlightRow inFlight, Reject reject) {

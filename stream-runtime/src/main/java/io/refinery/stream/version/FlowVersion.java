@@ -1,8 +1,8 @@
 package io.refinery.stream.version;
 
-import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.FrozenSchema;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.StoredStepState;
 import io.refinery.engine.plan.FlowGraph;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * An accepted version, with what was settled when it was accepted.
  *
  * @param sources in the order in which the flow has them
- * @param schemas by topic, for the Avro targets whose schema could be settled
+ * @param schemas by topic, what was settled about how the targets are written
  * @param reprocessing the latest that this version or an earlier one asked for
  * @param observations what the sample at publishing showed of the records
  * @param states where its keyed steps keep their state
@@ -25,7 +25,7 @@ public record FlowVersion(
     int number,
     Flow flow,
     List<StreamSource> sources,
-    Map<String, RegisteredSchema> schemas,
+    Map<String, FrozenSchema> schemas,
     @Nullable StoredReprocessing reprocessing,
     Map<String, Map<String, Integer>> observations,
     List<StoredStepState> states) {

@@ -47,7 +47,7 @@ public record ReadyVersion(
   /** Whether its tasks remember something for each key: at a step, or of what a target holds. */
   public boolean keepsState() {
     return plan.stages().stream().anyMatch(stage -> !(stage.action() instanceof RowAction))
-        || version.sources().stream().anyMatch(source -> source.definition().envelope() != null)
+        || version.sources().stream().anyMatch(source -> source.definition().readsChanges())
         || IntStream.range(0, targets.size()).anyMatch(this::replacesByKey);
   }
 

@@ -3,10 +3,10 @@ package io.refinery.stream.version;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.FrozenSchema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +19,32 @@ import org.jspecify.annotations.Nullable;
  * @param schema if it could be settled when the version was accepted
  */
 public record StreamTarget(
-    int place, Target definition, List<StreamSource> sources, @Nullable RegisteredSchema schema) {
+    int place,
+    Target definition,
+    List<StreamSource> sources,
+    @Nullable FrozenSchema schema,
+    boolean keepsUnknownFields) {
+
+  public StreamTarget(
+      int place, Target definition, List<StreamSource> sources, @Nullable FrozenSchema schema) {
+    this(place, definition, sources, schema, false);
+  }
+
+  /** The target as one that gets the Protobuf fields which no schema declares. */
+  public StreamTarget withUnknownFields() {
+    return new StreamTarget(place, definition, sources, schema, true);
+  }
+
   public String topic() {
     return requireNonNull(definition.topic(), "a stream's targets are topics");
   }
 
+  /** Its source's by default, but JSON once steps have made other columns of a line of text. */
   public Format format() {
-    return requireNonNullElse(definition.format(), sources.get(0).format());
+    Format inherited = sources.get(0).format();
+    boolean isMoreThanText =
+        inherited == Format.TEXT && (schema == null || schema.getColumns().isEmpty());
+    return requireNonNullElse(definition.format(), isMoreThanText ? Format.JSON : inherited);
   }
 
   /** That of its new keys; or else that of the keys which it keeps, and a registry's if any is. */

@@ -73,7 +73,7 @@ class SinkRefusalsTest {
     SourceRecord source =
         new SourceRecord("in", 0, 0, 1, 0, null, "{\"a\":1}".getBytes(UTF_8), List.of(), 0);
     StoredOutput output =
-        row == null ? null : new StoredOutput("out", 0, null, UTF_8.encode(row), List.of());
+        row == null ? null : new StoredOutput("out", 0, null, UTF_8.encode(row), List.of(), -1L);
     return new StoredRefusal("out", 0, offset, source.stored(), 1, WHY, output);
   }
 

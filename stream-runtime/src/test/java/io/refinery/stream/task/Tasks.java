@@ -20,8 +20,8 @@ import io.refinery.stream.context.ReprocessingRange;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
-import io.refinery.stream.format.AvroRecords;
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Positions;
@@ -63,7 +63,7 @@ final class Tasks implements Supervision {
 
   /** They read change events too. No flow here has Avro, so the registry is never called. */
   private static final RecordFormats FORMATS =
-      new AvroRecords(new SchemaRegistry("http://registry.invalid"));
+      new TopicFormats(new SchemaRegistry("http://registry.invalid"));
 
   final List<Written> written = new ArrayList<>();
   final List<String> rejected = new ArrayList<>();

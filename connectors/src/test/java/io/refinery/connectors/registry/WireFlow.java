@@ -3,8 +3,8 @@ package io.refinery.connectors.registry;
 import static io.refinery.connectors.avro.Samples.json;
 import static io.refinery.connectors.avro.Samples.record;
 import static io.refinery.connectors.avro.Samples.show;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.connectors.avro.AvroTypes;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
@@ -21,14 +21,14 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
+import io.refinery.schemas.SchemaType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.Schema;
 
-/** A flow published to the Avro target {@code out}, and run without Kafka. */
-final class AvroFlow implements StreamListener {
+/** A flow published to the target {@code out}, and run without Kafka. */
+final class WireFlow implements StreamListener {
   final List<String> notes;
 
   private final SchemaRegistry registry;
@@ -37,27 +37,37 @@ final class AvroFlow implements StreamListener {
   private final List<Row> refined = new ArrayList<>();
 
   /** Publishes the steps, given as a YAML list, with the target's options and a sample. */
-  AvroFlow(SchemaRegistry registry, String steps, String options, Reading... sample) {
+  WireFlow(
+      SchemaRegistry registry, SchemaType type, String steps, String options, Reading... sample) {
     this.registry = registry;
     Flow flow =
         Flow.parse(
             "{name: f, source: {topic: in}, steps: %s, targets: [{topic: out, %s}]}"
                 .formatted(steps, options));
     SchemaRegistry.Latest source = registry.latest("in-value");
-    List<Schema> sources = source == null ? List.of() : List.of(source.schema());
+    List<WireSchema> sources = source == null ? List.of() : List.of(source.schema());
     Environment environment = Environment.stream(Datasets.of(Map.of()));
     Plan checked =
         Plan.compile(
-            flow, source == null ? RowSchema.UNKNOWN : AvroTypes.rowSchema(sources), environment);
+            flow,
+            source == null ? RowSchema.UNKNOWN : SourceSchemas.rowSchema(sources, List.of()),
+            environment);
     List<Row> rows =
-        new OutputSampler(checked, Arrays.stream(sample).map(AvroFlow::row).toList()).rows(0);
+        new OutputSampler(checked, Arrays.stream(sample).map(WireFlow::row).toList()).rows(0);
     Target target = flow.targets().get(0);
     SchemaProposal proposal =
-        new SchemaProposal(registry, target, checked.rowSchema(), rows, sources);
+        new SchemaProposal(registry, target, type, checked.rowSchema(), rows, sources);
     RegisteredSchema frozen = proposal.accept();
     notes = proposal.notes().stream().map(Problem::message).toList();
     plan = Plan.compile(flow, RowSchema.UNKNOWN, environment);
-    writer = new WireWriter(registry, target, plan.rowSchema(), frozen);
+    writer =
+        new WireWriter(
+            registry,
+            target,
+            type,
+            plan.rowSchema(),
+            type == SchemaType.AVRO ? frozen : null,
+            plan.hidden().isEmpty());
   }
 
   Encoded encode(Reading record) {
@@ -72,6 +82,17 @@ final class AvroFlow implements StreamListener {
     return encoded instanceof Encoded.Unfit unfit
         ? unfit.reject().column() + ": " + unfit.reject().reason()
         : show(new WireReader(registry).read(((Encoded.Framed) encoded).bytes().array()));
+  }
+
+  byte[] bytes(Reading record) {
+    Encoded encoded = encode(record);
+    assertThat(encoded).isInstanceOf(Encoded.Framed.class);
+    return ((Encoded.Framed) encoded).bytes().array();
+  }
+
+  /** The type that a reader of the target sees. */
+  String typeOf(Reading record) {
+    return row(new WireReader(registry).read(bytes(record))).typeName();
   }
 
   String write(String record) {

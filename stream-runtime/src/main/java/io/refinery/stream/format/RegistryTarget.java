@@ -1,0 +1,116 @@
+package io.refinery.stream.format;
+
+import io.refinery.connectors.registry.Encoded;
+import io.refinery.connectors.registry.JsonWireSchema;
+import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.registry.WireKeyWriter;
+import io.refinery.connectors.registry.WireReader;
+import io.refinery.connectors.registry.WireSchema;
+import io.refinery.connectors.registry.WireWriter;
+import io.refinery.connectors.topic.ValueReader;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.FrozenSchema;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.value.ByteSink;
+import io.refinery.schemas.SchemaText;
+import io.refinery.schemas.SchemaType;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.version.StreamTarget;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes values and keys in the registry's framing where they have a schema, and else plainly. */
+final class RegistryTarget implements TargetWriter {
+  private final TargetWriter plain;
+  private final @Nullable WireWriter values;
+  private final @Nullable WireKeyWriter keys;
+  private final boolean framesAllValues;
+  private final boolean framesNewKeys;
+  private final boolean isRekeyed;
+  private final @Nullable String sourceKeys;
+
+  RegistryTarget(
+      SchemaRegistry registry, StreamTarget stream, RowSchema rowSchema, TargetWriter plain) {
+    this.plain = plain;
+    Target target = stream.definition();
+    FrozenSchema settled = stream.schema();
+    SchemaType type = ValueReader.schemaType(stream.format());
+    RegisteredSchema avro =
+        settled == null || settled.getText().isEmpty() || type != SchemaType.AVRO
+            ? null
+            : new RegisteredSchema(
+                settled.getId(), WireSchema.parse(new SchemaText(type, settled.getText())));
+    values =
+        type == null
+            ? null
+            : new WireWriter(registry, target, type, rowSchema, avro, stream.keepsUnknownFields());
+    framesAllValues =
+        type != SchemaType.JSON
+            || target.namesSubjects()
+            || (settled != null && settled.getJsonValues());
+    KeyFormat keyFormat = stream.keyFormat();
+    keys =
+        keyFormat == KeyFormat.STRING
+            ? null
+            : new WireKeyWriter(registry, target, SchemaType.valueOf(keyFormat.name()));
+    framesNewKeys = keyFormat != KeyFormat.JSON || (settled != null && settled.getJsonKeys());
+    isRekeyed = target.key() != null;
+    List<String> topics =
+        stream.sources().stream()
+            .flatMap(source -> source.subscription().topics().stream())
+            .toList();
+    sourceKeys = topics.isEmpty() ? null : topics.get(0) + "-key";
+  }
+
+  @Override
+  public @Nullable Reject value(Row row, List<Header> headers, ByteSink out) {
+    // Readers believe these before a prefix, so they must go with the bytes that they describe.
+    headers.removeIf(
+        header ->
+            header.key().equals(WireReader.VALUE_HEADER)
+                || (isRekeyed && header.key().equals(WireReader.KEY_HEADER)));
+    try {
+      return values != null && (framesAllValues || JsonWireSchema.describes(row))
+          ? put(values.write(row), out)
+          : plain.value(row, headers, out);
+    } catch (RegistryAway away) {
+      throw UnavailableException.of(away);
+    }
+  }
+
+  @Override
+  public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
+    try {
+      return keys != null && framesNewKeys
+          ? put(keys.write(key), out)
+          : plain.key(key, headers, out);
+    } catch (RegistryAway away) {
+      throw UnavailableException.of(away);
+    }
+  }
+
+  @Override
+  public void keepKey(byte[] key, List<Header> headers) {
+    byte[] framed = keys == null ? key : SchemaHeaders.framedKey(key, headers);
+    try {
+      if (keys != null && (framesNewKeys || WireReader.isFramedJson(framed))) {
+        keys.announce(framed, sourceKeys);
+      }
+    } catch (RegistryAway away) {
+      throw UnavailableException.of(away);
+    }
+  }
+
+  private static @Nullable Reject put(Encoded encoded, ByteSink out) {
+    if (encoded instanceof Encoded.Unfit unfit) {
+      return unfit.reject();
+    }
+    out.put(((Encoded.Framed) encoded).bytes().array());
+    return null;
+  }
+}
