@@ -84,6 +84,12 @@ public final class Limits {
   /** The width that a step pads or masks text to. */
   public static final int PAD_WIDTH = 10_000;
 
+  /** The list items that one step goes through for one row, with those of loops inside loops. */
+  public static final int LIST_WORK = 10_000_000;
+
+  /** The fields inside objects that are noted of an input. Steps reach the others too. */
+  public static final int NESTED_FIELDS = 2_000;
+
   /** The steps that a JSONPath takes through one value. */
   public static final int PATH_VISITS = 10_000_000;
 

@@ -3,6 +3,7 @@ package io.refinery.connectors.file;
 import io.refinery.connectors.RowCursor;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.inference.ContentsSurvey;
 import io.refinery.engine.inference.Tally;
 import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.row.Fields;
@@ -21,6 +22,7 @@ public final class RecordSurvey {
   private final Map<String, Tally> tallies = new HashMap<>();
   private final PerShape<List<Optional<Tally>>> byShape =
       new PerShape<>(shape -> shape.names().stream().map(this::tally).toList());
+  private final ContentsSurvey contents = new ContentsSurvey();
   private boolean complete = true;
   private long records;
 
@@ -51,12 +53,18 @@ public final class RecordSurvey {
         tally.add(text);
       } else if (tally != null && value != null) {
         tally.addTyped(Values.typeOf(value));
+        contents.add(record.shape().name(field), value);
       }
     }
   }
 
   public TypeInference.Result result() {
     return inference.result();
+  }
+
+  /** The schema with what the records held inside their objects and lists. */
+  public RowSchema withContents(RowSchema rowSchema) {
+    return contents.describe(rowSchema, RowSchema.Extent.COMPLETE);
   }
 
   /** A file without a record says nothing against any name. */

@@ -48,7 +48,7 @@ public final class JsonSource implements RowSource {
     JsonRecords records = new JsonRecords(text, layout, path);
     survey.addAll(new Cursor(records, new JsonRowReader()));
     TypeInference.Result result = survey.result();
-    List<Column> seen = result.rowSchema(survey.extent()).columns();
+    List<Column> seen = survey.withContents(result.rowSchema(survey.extent())).columns();
     rowSchema = new RowSchema(seen.stream().map(Column::asTypedByRecord).toList(), survey.extent());
     columns = result.columns();
     notes.addAll(result.notes());

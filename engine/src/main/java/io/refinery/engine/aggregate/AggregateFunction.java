@@ -40,7 +40,7 @@ public final class AggregateFunction {
               moments(Figure.SUM)),
           new AggregateFunction(
               "mean(x)",
-              "The arithmetic mean.",
+              "The arithmetic mean. It is also called avg.",
               "mean(x) over [1, 2, null] → 1.5",
               moments(Figure.MEAN)),
           new AggregateFunction(
@@ -137,7 +137,8 @@ public final class AggregateFunction {
   }
 
   static @Nullable AggregateFunction find(String name) {
-    return ALL.stream().filter(function -> function.name().equals(name)).findFirst().orElse(null);
+    String usual = name.equals("avg") ? "mean" : name;
+    return ALL.stream().filter(function -> function.name().equals(usual)).findFirst().orElse(null);
   }
 
   Measure measure(Call call, Vocabulary ofRows) {

@@ -65,6 +65,6 @@ final class GroupRows implements Aggregation.Outlet {
   private void pass(Row group, List<@Nullable Object> results) {
     List<@Nullable Object> values = new ArrayList<>(group.toObject().values());
     Outcome outcome = summary.evaluate(group, results, values);
-    onward.pass(Row.of(shape, values, group.origin()), outcome);
+    onward.pass(grouping.named(Row.of(shape, values, group.origin())), outcome);
   }
 }

@@ -33,6 +33,8 @@ public final class Grouping implements Summary.Rules {
   /** Sorted by name, so that a stored label outlasts a new order of the columns. */
   private final List<Slot> slots;
 
+  private final List<Slot> ownSlots;
+  private final GroupNames names;
   private final @Nullable Window window;
   private final @Nullable TimeColumn time;
   private final RowSchema rowSchema;
@@ -48,6 +50,9 @@ public final class Grouping implements Summary.Rules {
             .map(column -> new Slot(column.name()))
             .sorted(Comparator.comparing(slot -> Text.fold(slot.name())))
             .toList();
+    names = new GroupNames(scope, columns);
+    columns.replaceAll(names::columnOf);
+    ownSlots = slots.stream().map(slot -> new Slot(names.nameOf(slot.name()))).toList();
     time = window == null ? null : TimeColumn.of(scope, window.time());
     if (window != null) {
       RowSchema grouped = new RowSchema(columns, RowSchema.Extent.NAMED);
@@ -69,7 +74,7 @@ public final class Grouping implements Summary.Rules {
 
   @Override
   public Term column(String name, Place place) {
-    Column column = rowSchema.find(name);
+    Column column = rowSchema.find(names.nameOf(name));
     if (column == null) {
       scope.column(new ColumnName(name, place.span()));
       throw place.refusal(
@@ -106,17 +111,28 @@ public final class Grouping implements Summary.Rules {
     return new ByteSink(key.length + 16).put(key).put(OrderKey.ofValue(span.start())).toArray();
   }
 
-  /** The one value that a row has under {@code by}, or several as an object. */
+  /**
+   * The one value that the start of a group's row has under {@code by}, or several as an object.
+   */
   @Nullable Object name(Row row) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
-    slots.forEach(slot -> values.put(slot.name(), slot.get(row)));
-    return slots.size() > 1 ? values : slots.isEmpty() ? null : slots.get(0).get(row);
+    Row group = named(row.copy());
+    for (int i = 0; i < ownSlots.size(); i++) {
+      int position = ownSlots.get(i).position(row);
+      values.put(group.shape().name(position), group.get(position));
+    }
+    return slots.size() > 1 ? values : slots.isEmpty() ? null : ownSlots.get(0).get(row);
+  }
+
+  /** A group's finished row, in which a path has given its last part. */
+  Row named(Row row) {
+    return names.named(row);
   }
 
   /** The constants that the row carries, and its values under {@code by}. */
   byte[] label(Row row) {
     ByteSink label = new ByteSink(32);
-    ValueCodec.write(row.origin().constants(), label);
+    ValueCodec.write(names.constantsOf(row), label);
     slots.forEach(slot -> ValueCodec.write(slot.get(row), label));
     return label.toArray();
   }
@@ -134,7 +150,7 @@ public final class Grouping implements Summary.Rules {
     Origin origin = new Origin.Made(number).with(ValueCodec.readObject(in));
     Row row =
         Row.of(rowSchema.shape(), Collections.nCopies(rowSchema.shape().size(), null), origin);
-    slots.forEach(slot -> slot.set(row, ValueCodec.read(in)));
+    ownSlots.forEach(slot -> slot.set(row, ValueCodec.read(in)));
     for (int position = slots.size(); in.hasMore(); position++) {
       row.set(position, ValueCodec.read(in));
     }

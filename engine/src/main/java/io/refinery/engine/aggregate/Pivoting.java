@@ -105,6 +105,6 @@ public final class Pivoting implements WholeAction.Gathering {
       }
       row.set(position, value.get(0));
     }
-    onward.pass(row, outcome);
+    onward.pass(grouping.named(row), outcome);
   }
 }

@@ -134,7 +134,11 @@ public final class Summary {
       shape = Shape.of(names);
     }
     return new MadeRow(
-        Row.of(shape, cells, group.origin()), outcome, time, grouping.name(group), revision);
+        grouping.named(Row.of(shape, cells, group.origin())),
+        outcome,
+        time,
+        grouping.name(group),
+        revision);
   }
 
   /** The row with these values as constants under this name. */
@@ -259,7 +263,7 @@ public final class Summary {
   private static void refuseOtherName(Call call) {
     String ours =
         switch (call.name()) {
-          case "avg", "average" -> "mean";
+          case "average" -> "mean";
           case "std", "sd", "stdev", "stddev_samp" -> "stddev";
           case "var" -> "variance";
           case "distinct", "n_distinct", "distinct_count" -> "count_distinct";

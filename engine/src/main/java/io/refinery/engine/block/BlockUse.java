@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** A step that names a block. It compiles to the block's steps. */
 public final class BlockUse implements Composite {
@@ -116,8 +117,10 @@ public final class BlockUse implements Composite {
     RowSchema both = other.isClosed() || !one.isClosed() ? one : one.opened();
     for (Column column : other.columns()) {
       Column known = both.find(column.name());
-      if (known == null || known.type() != column.type()) {
-        both = both.with(known == null ? column : known.withType(known.type().or(column.type())));
+      if (known == null
+          || known.type() != column.type()
+          || !Objects.equals(known.contents(), column.contents())) {
+        both = both.with(known == null ? column : known.or(column));
       }
     }
     return both;

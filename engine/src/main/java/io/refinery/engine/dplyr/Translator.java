@@ -58,8 +58,7 @@ final class Translator {
     if (term.constantValue() instanceof Failure failure) {
       throw syntax.refusal(failure.reason(), null);
     }
-    return new Term(
-        term.type(), term.evaluator(), term.isConstant(), term.column(), syntax.place());
+    return term.at(syntax.place());
   }
 
   Sized sized(Supplier<Term> compiling) {

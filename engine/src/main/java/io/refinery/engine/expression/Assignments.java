@@ -1,5 +1,6 @@
 package io.refinery.engine.expression;
 
+import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
@@ -25,6 +26,10 @@ public final class Assignments {
     Term[] terms = columns.stream().map(termFor).toArray(Term[]::new);
     Output[] outputs = new Output[terms.length];
     Arrays.setAll(outputs, i -> scope.write(columns.get(i).text(), terms[i].type()));
+    for (int i = 0; i < terms.length; i++) {
+      Column written = scope.column(columns.get(i));
+      scope.produce(scope.rowSchema().with(written.holding(terms[i].as("").contents())));
+    }
     // Now that they all exist, this finds any that is named twice.
     scope.columns(columns);
     return row -> {

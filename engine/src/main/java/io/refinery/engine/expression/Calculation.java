@@ -46,7 +46,9 @@ final class Calculation {
   }
 
   private static boolean isTypedRowByRow(Term term) {
-    return term.type() == Type.ANY || (term.column() != null && term.column().typedByRecord());
+    return term.type() == Type.ANY
+        || term.nested() != null
+        || (term.column() != null && term.column().typedByRecord());
   }
 
   private static Term plus(Term left, Term right) {

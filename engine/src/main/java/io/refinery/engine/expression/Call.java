@@ -28,6 +28,15 @@ public final class Call {
     return compiler.compile(syntax.parts().get(index));
   }
 
+  /** The same for an argument that is to be a list, in which {@code [*]} means every item. */
+  Term list(int index) {
+    return compiler.compile(syntax.parts().get(index), true);
+  }
+
+  Lambda lambda(int index, Term list) {
+    return compiler.lambda(syntax.parts().get(index), list);
+  }
+
   public Term argument(int index, Vocabulary vocabulary) {
     return new Compiler(scope(), vocabulary).compile(syntax.parts().get(index));
   }

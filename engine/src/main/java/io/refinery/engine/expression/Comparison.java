@@ -178,7 +178,9 @@ public final class Comparison {
       return;
     } else if (type == Type.STRING) {
       boolean temporal = Order.alike(other.type(), Type.DATE) || other.type() == Type.TIME;
-      if (side.isLiteral ? compares(Values.typeOf(side.literalReading), other.type()) : temporal) {
+      // Text inside an object is read as a number row by row, as it is on a topic.
+      boolean mayBeRead = temporal || term.nested() != null;
+      if (side.isLiteral ? compares(Values.typeOf(side.literalReading), other.type()) : mayBeRead) {
         return;
       }
     } else if (other.type() == Type.STRING) {

@@ -1,29 +1,86 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.document.Spelling;
-import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Syntax.Form;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Shape;
-import io.refinery.engine.row.Slot;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Arithmetic;
+import io.refinery.engine.value.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each part of an expression its meaning and its type. */
-record Compiler(Scope scope, Vocabulary vocabulary) {
+record Compiler(Scope scope, Vocabulary vocabulary, List<Variable> variables) {
+  private static final Set<Form> READINGS =
+      Set.of(Form.COLUMN, Form.CURRENT_COLUMN, Form.MEMBER, Form.EVERY_ITEM);
+
+  /** The item of a lambda that the expression stands in. */
+  record Variable(String name, Term item) {}
+
+  Compiler(Scope scope, Vocabulary vocabulary) {
+    this(scope, vocabulary, List.of());
+  }
+
   Term compile(Syntax syntax) {
+    return compile(syntax, false);
+  }
+
+  /** See {@link PathCompiler#compile} for what it means that a list is wanted. */
+  Term compile(Syntax syntax, boolean isListWanted) {
+    Term term = uncounted(syntax, isListWanted);
+    String own = vocabulary.currentColumn();
+    boolean repeats = !variables.isEmpty() || (own != null && own.contains(Contents.ITEM));
+    return repeats && READINGS.contains(syntax.form()) ? term.counted() : term;
+  }
+
+  /** The lambda that is a function's last argument, for the items of this list. */
+  Lambda lambda(Syntax syntax, Term list) {
+    if (syntax.form() != Form.LAMBDA) {
+      throw syntax
+          .place()
+          .refusal(
+              "a name for the item and an arrow are needed here", "write it like i -> i.qty > 0");
+    }
+    List<Variable> inner = new ArrayList<>(variables);
+    inner.add(
+        0, new Variable(syntax.name(), Lambda.item(variables.size(), list.contents().itemOrAny())));
+    return new Lambda(
+        new Compiler(scope, vocabulary, inner).compile(syntax.parts().get(0)), variables.size());
+  }
+
+  /** The item that a name stands for, if it is that of a lambda. It hides any such column. */
+  @Nullable Term variable(String name) {
+    return variables.stream()
+        .filter(each -> Text.fold(each.name).equals(Text.fold(name)))
+        .map(Variable::item)
+        .findFirst()
+        .orElse(null);
+  }
+
+  Term uncounted(Syntax syntax, boolean isListWanted) {
     Term term =
         switch (syntax.form()) {
           case LITERAL -> Term.constant(syntax.value());
-          case COLUMN -> column(syntax.name(), syntax.place());
+          case COLUMN ->
+              Objects.requireNonNullElseGet(
+                  variable(syntax.name()), () -> column(syntax.name(), syntax.place()));
           case CURRENT_COLUMN -> currentColumn(syntax.place());
           case CALL -> call(syntax);
-          case MEMBER -> member(syntax);
+          case MEMBER, EVERY_ITEM -> PathCompiler.compile(syntax, this, isListWanted);
+          case BRACKETS -> compile(syntax.parts().get(0), isListWanted);
+          case LIST -> Literals.list(parts(syntax));
+          case OBJECT -> Literals.object(parts(syntax));
+          case LAMBDA ->
+              throw syntax
+                  .place()
+                  .refusal(
+                      "a lambda cannot stand here",
+                      "it is the last argument of map, filter, any or all");
           case NEGATIVE -> Calculation.negative(parts(syntax).get(0));
           case ARITHMETIC -> Calculation.of((Arithmetic) operator(syntax), parts(syntax));
           case COMPARISON -> Conditions.comparison((Relation) operator(syntax), parts(syntax));
@@ -87,32 +144,6 @@ record Compiler(Scope scope, Vocabulary vocabulary) {
               FunctionCatalogue.fixForUnknown(call.name(), vocabulary.calls()));
     }
     return function.compile(call);
-  }
-
-  /** A file or a step that flattens objects makes columns with names such as address.city. */
-  private Term member(Syntax syntax) {
-    String dotted = dottedName(syntax);
-    if (dotted != null && scope.rowSchema().find(dotted) != null) {
-      return column(dotted, syntax.place());
-    }
-    List<Term> parts = parts(syntax);
-    Term member = Members.of(parts.get(0), parts.get(1));
-    if (dotted == null || scope.rowSchema().isClosed()) {
-      return member;
-    }
-    Slot flat = new Slot(dotted);
-    return Term.of(
-        Type.ANY, row -> flat.position(row) == Shape.ABSENT ? member.evaluate(row) : flat.get(row));
-  }
-
-  private static @Nullable String dottedName(Syntax syntax) {
-    if (syntax.form() != Form.MEMBER) {
-      return syntax.form() == Form.COLUMN ? syntax.name() : null;
-    }
-    Syntax key = syntax.parts().get(1);
-    boolean named = key.form() == Form.LITERAL && key.value() instanceof String;
-    String start = named ? dottedName(syntax.parts().get(0)) : null;
-    return start == null ? null : start + "." + key.name();
   }
 
   private static Object operator(Syntax syntax) {

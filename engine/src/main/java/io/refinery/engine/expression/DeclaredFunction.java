@@ -54,8 +54,13 @@ public final class DeclaredFunction {
     checkCount(call, parameters);
     List<Term> arguments = new ArrayList<>();
     for (int i = 0; i < call.argumentCount(); i++) {
-      Term argument = call.argument(i);
       Parameter parameter = parameters.get(Math.min(i, parameters.size() - 1));
+      if (parameter.getType() == Lambda.class) {
+        arguments.add(Term.constant(call.lambda(i, arguments.get(0))));
+        continue;
+      }
+      boolean isList = parameter.getType() == List.class || parameter.getName().equals("list");
+      Term argument = isList ? call.list(i) : call.argument(i);
       boolean asItIs = parameter.isVarArgs() || parameter.getType() == Term.class;
       arguments.add(asItIs ? argument : accepts(parameter).admit(argument));
     }
@@ -154,6 +159,9 @@ public final class DeclaredFunction {
 
   private static String shown(Parameter parameter) {
     String name = snakeCase(parameter.getName());
+    if (parameter.getType() == Lambda.class) {
+      return "item -> " + name;
+    }
     String type = accepts(parameter).name();
     String shown = type.equals("any") || type.equals(name) ? name : name + ": " + type;
     return parameter.isVarArgs() ? shown + "…" : isOptional(parameter) ? "[" + shown + "]" : shown;

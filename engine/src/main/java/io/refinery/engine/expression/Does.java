@@ -15,7 +15,8 @@ import java.lang.annotation.Target;
  * returns a value, null or a {@code Failure}, and the same one whenever its arguments are the same.
  *
  * <p>A method that returns a {@link Term} is called once, at the check, and sees to nulls and types
- * itself. It takes terms, constants and, if it asks for it first, the {@link Call}.
+ * itself. It takes terms, constants and, if it asks for it first, the {@link Call}. A {@link
+ * Lambda} is for the items of its first argument, which is called {@code list}.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

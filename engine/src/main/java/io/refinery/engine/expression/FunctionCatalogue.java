@@ -36,7 +36,9 @@ public final class FunctionCatalogue {
     String usual =
         switch (name) {
           case "sum", "count", "avg", "mean", "median" ->
-              alsoKnown.isEmpty() ? "an aggregate step works this out over many rows" : null;
+              alsoKnown.isEmpty()
+                  ? "an aggregate step works this out over many rows, and list_sum and list_mean over a list"
+                  : null;
           case "min", "max" -> "least and greatest pick among the values of one row";
           case "ifnull", "nvl" -> "write coalesce(a, b)";
           case "isnull", "is_null" -> "write x is null";

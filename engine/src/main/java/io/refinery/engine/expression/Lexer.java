@@ -9,7 +9,7 @@ import java.util.function.IntPredicate;
 
 /** Cuts any text into tokens, even half-typed text: finding fault is left to the parser. */
 final class Lexer {
-  private static final List<String> PAIRS = List.of("==", "!=", "<>", "<=", ">=", "&&", "||");
+  private static final List<String> PAIRS = List.of("==", "!=", "<>", "<=", ">=", "&&", "||", "->");
 
   private final Node.Scalar source;
   private final String text;

@@ -79,8 +79,11 @@ final class Parser {
     Form form;
     if (tokens.take("in")) {
       form = Form.IN;
-      tokens.require("(");
-      parts.addAll(list());
+      boolean square = tokens.take("[");
+      if (!square) {
+        tokens.require("(");
+      }
+      parts.addAll(list(square ? "]" : ")"));
     } else if (tokens.take("between")) {
       form = Form.BETWEEN;
       parts.add(sum());
@@ -141,6 +144,11 @@ final class Parser {
     while (true) {
       Syntax key;
       if (tokens.take("[")) {
+        if (tokens.take("*")) {
+          tokens.require("]");
+          path = node(Form.EVERY_ITEM, null, List.of(path));
+          continue;
+        }
         key = inner();
         tokens.require("]");
       } else if (!tokens.take(".")) {
@@ -161,7 +169,13 @@ final class Parser {
     if (tokens.take("(")) {
       Syntax inner = inner();
       tokens.require(")");
-      return node(inner.form(), inner.value(), inner.parts(), start);
+      return goesThroughItems(inner)
+          ? node(Form.BRACKETS, null, List.of(inner), start)
+          : node(inner.form(), inner.value(), inner.parts(), start);
+    } else if (tokens.take("[")) {
+      return node(Form.LIST, null, list("]"), start);
+    } else if (tokens.take("{")) {
+      return node(Form.OBJECT, null, fields(), start);
     } else if (tokens.take("$col")) {
       return node(Form.CURRENT_COLUMN, null, List.of(), start);
     }
@@ -191,7 +205,7 @@ final class Parser {
       tokens.require(")");
       return node(Form.CALL, name.text(), List.of(), name.place());
     }
-    return node(Form.CALL, name.text(), list(), name.place());
+    return node(Form.CALL, name.text(), list(")"), name.place());
   }
 
   private static boolean startsCase(Token next) {
@@ -219,15 +233,46 @@ final class Parser {
   }
 
   /** What follows an opening bracket, with the closing one. */
-  private List<Syntax> list() {
+  private List<Syntax> list(String closing) {
     List<Syntax> items = new ArrayList<>();
-    while (!tokens.take(")")) {
-      if (!items.isEmpty() && !tokens.take(",")) {
-        throw tokens.unexpected("\",\" or \")\"");
-      }
-      items.add(inner());
+    while (hasMore(items, closing)) {
+      items.add(tokens.peek().isName() && tokens.afterNext().is("->") ? lambda() : inner());
     }
     return items;
+  }
+
+  private List<Syntax> fields() {
+    List<Syntax> pairs = new ArrayList<>();
+    while (hasMore(pairs, "}")) {
+      if (!tokens.peek().isName() && tokens.peek().kind() != Kind.TEXT) {
+        throw tokens.unexpected("a field's name");
+      }
+      Token name = tokens.take();
+      tokens.require(":");
+      pairs.add(Syntax.literal(name.text(), name.place()));
+      pairs.add(inner());
+    }
+    return pairs;
+  }
+
+  private boolean hasMore(List<Syntax> soFar, String closing) {
+    if (tokens.take(closing)) {
+      return false;
+    } else if (!soFar.isEmpty() && !tokens.take(",")) {
+      throw tokens.unexpected("\",\" or \"" + closing + "\"");
+    }
+    return true;
+  }
+
+  private Syntax lambda() {
+    Token name = tokens.take();
+    tokens.require("->");
+    return node(Form.LAMBDA, name.text(), List.of(inner()), name.place());
+  }
+
+  private static boolean goesThroughItems(Syntax syntax) {
+    return syntax.form() == Form.EVERY_ITEM
+        || (syntax.form() == Form.MEMBER && goesThroughItems(syntax.parts().get(0)));
   }
 
   private Syntax nested(Supplier<Syntax> inside) {

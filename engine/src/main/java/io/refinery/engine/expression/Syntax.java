@@ -23,6 +23,16 @@ record Syntax(Form form, @Nullable Object value, List<Syntax> parts, Place place
     CALL,
     /** An object or list, then the key or index. */
     MEMBER,
+    /** A list, followed by {@code [*]}. */
+    EVERY_ITEM,
+    /** A path with {@code [*]} in brackets, after which a path goes on in the list as a whole. */
+    BRACKETS,
+    /** The parts are the items. */
+    LIST,
+    /** Pairs of a name, as a literal, and its value. */
+    OBJECT,
+    /** The value is the item's name, and the part is what is worked out for it. */
+    LAMBDA,
     NEGATIVE,
     /** The value is the operator, as an {@link Arithmetic}. */
     ARITHMETIC,

@@ -3,6 +3,7 @@ package io.refinery.engine.expression;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
@@ -10,6 +11,7 @@ import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.ListWork;
 import io.refinery.engine.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +22,15 @@ import org.jspecify.annotations.Nullable;
  * @param type what its values are expected to be; code that runs on rows still looks at each
  * @param isConstant whether it is the same for every row
  * @param column the column that it reads, if that is all it does
+ * @param nested what is known of its values, where they are or come from objects or lists
  */
 public record Term(
-    Type type, Evaluator evaluator, boolean isConstant, @Nullable Column column, Place place) {
+    Type type,
+    Evaluator evaluator,
+    boolean isConstant,
+    @Nullable Column column,
+    @Nullable Column nested,
+    Place place) {
   private static final Row NO_ROW = Row.of(Shape.EMPTY, List.of(), new Origin.Numbered(0));
 
   /** Gives a value, null or a {@link Failure}. It is called only where both sides have a value. */
@@ -32,15 +40,16 @@ public record Term(
   }
 
   public static Term of(Type type, Evaluator evaluator) {
-    return new Term(type, evaluator, false, null, Place.NOWHERE);
+    return new Term(type, evaluator, false, null, null, Place.NOWHERE);
   }
 
   public static Term constant(@Nullable Object value) {
-    return new Term(Values.typeOf(value), row -> value, true, null, Place.NOWHERE);
+    return new Term(Values.typeOf(value), row -> value, true, null, null, Place.NOWHERE);
   }
 
   public static Term reading(Column column) {
-    return new Term(column.type(), new Slot(column.name())::get, false, column, Place.NOWHERE);
+    return new Term(
+        column.type(), new Slot(column.name())::get, false, column, null, Place.NOWHERE);
   }
 
   /**
@@ -56,7 +65,7 @@ public record Term(
       return of(Type.STRING, evaluator);
     }
     Type known = type == Type.ANY ? Values.typeOf(value) : type;
-    return new Term(known, row -> value, true, null, Place.NOWHERE);
+    return new Term(known, row -> value, true, null, null, Place.NOWHERE);
   }
 
   /** A term made of the values of two others. Failures pass it by, and then so does null. */
@@ -127,7 +136,45 @@ public record Term(
     return (shown.equals(text) ? text : shown + "…") + " is " + Values.describe(type);
   }
 
-  Term at(Place newPlace) {
-    return new Term(type, evaluator, isConstant, column, newPlace);
+  public Term at(Place newPlace) {
+    return new Term(type, evaluator, isConstant, column, nested, newPlace);
+  }
+
+  /** This term, held to giving lists or null. */
+  public Term asList() {
+    return Accepts.of(List.class).admit(this);
+  }
+
+  /** What its objects or lists are known to hold. */
+  public Contents contents() {
+    Column known = column == null ? nested : column;
+    return known == null ? Contents.UNKNOWN : known.contentsOrUnknown();
+  }
+
+  /** This term, known to give objects or lists with these contents. */
+  public Term holding(Contents contents) {
+    return describedBy(new Column("", type).holding(contents));
+  }
+
+  /** A column or field of this name that holds the term's values. */
+  public Column as(String name) {
+    Contents contents = contents();
+    return new Column(name, type).holding(contents.equals(Contents.UNKNOWN) ? null : contents);
+  }
+
+  /** This term, known to give the values of a field or an item. */
+  Term describedBy(Column known) {
+    return new Term(
+        known.type() == Type.ANY ? type : known.type(), evaluator, isConstant, null, known, place);
+  }
+
+  /** This term where it is worked out for each of many items, so that what it reads counts. */
+  Term counted() {
+    Evaluator counting =
+        row -> {
+          Object value = evaluator.evaluate(row);
+          return ListWork.current().allowsReading(value) ? value : ListWork.TOO_MUCH;
+        };
+    return isConstant ? this : new Term(type, counting, false, column, nested, place);
   }
 }

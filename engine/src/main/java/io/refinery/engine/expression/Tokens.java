@@ -30,6 +30,10 @@ final class Tokens {
     return tokens.get(next);
   }
 
+  Token afterNext() {
+    return tokens.get(Math.min(next + 1, tokens.size() - 1));
+  }
+
   Token take() {
     Token token = peek();
     next += token.kind() == Kind.END ? 0 : 1;
@@ -78,7 +82,7 @@ final class Tokens {
       case "?" -> "write if(condition, a, b)";
       case "=" -> "the comparisons are == != < <= > >=";
       case "," -> "a number's decimal mark is a point";
-      case "[", "{" -> "a column is written as name or `its name`, and a choice as in (1, 2)";
+      case "->" -> "a lambda is the last argument of a function, as in map(items, i -> i.qty)";
       case "‘", "’", "“", "”" -> "text takes straight quotes: ' or \"";
       default -> token.text().startsWith("$") ? "$col is the only name that starts with $" : null;
     };

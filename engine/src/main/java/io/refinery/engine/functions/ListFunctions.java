@@ -25,14 +25,14 @@ final class ListFunctions {
       help = "The number of items in a list, or of fields in an object.",
       gives = Type.INTEGER,
       examples = {"size(split('a b', ' ')) → 2", "size(parse_json('{}')) → 0"})
-  static Term size(Call call, Term value) {
-    if (!Set.of(Type.LIST, Type.OBJECT, Type.ANY).contains(value.type())) {
+  static Term size(Call call, Term list) {
+    if (!Set.of(Type.LIST, Type.OBJECT, Type.ANY).contains(list.type())) {
       throw call.place()
           .refusal(
-              value.describe() + ", but a list or an object is needed",
+              list.describe() + ", but a list or an object is needed",
               "length(…) counts the characters of text");
     }
-    return value.map(Type.INTEGER, ListFunctions::count);
+    return list.map(Type.INTEGER, ListFunctions::count);
   }
 
   @Does(

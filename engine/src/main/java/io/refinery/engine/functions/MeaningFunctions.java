@@ -8,6 +8,7 @@ import io.refinery.engine.expression.Term;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.Rule;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.Network;
 
 @Functions(Functions.Kind.LOGIC)
 final class MeaningFunctions {
@@ -32,5 +33,16 @@ final class MeaningFunctions {
           Cell cell = Cell.of(row, slot);
           return cell == null ? null : rule.accepts(cell);
         });
+  }
+
+  @Does(
+      help = "Whether an IP address, of version 4 or 6, lies in a network.",
+      gives = Type.BOOLEAN,
+      examples = {
+        "in_network('10.1.2.3', '10.0.0.0/8') → true",
+        "in_network('2001:db8::1', '10.0.0.0/8') → false"
+      })
+  static Object inNetwork(String ip, Network network) {
+    return network.holds(ip);
   }
 }

@@ -13,12 +13,15 @@ import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.Order;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** StrictMath gives the same digits on every machine, so a job and a stream agree. */
 @Functions(Functions.Kind.NUMBERS)
 final class NumberFunctions {
+  private static final double EARTH_RADIUS_KM = 6371.0088;
+
   private NumberFunctions() {}
 
   @Does(help = "The number without its sign.", keepsType = true, examples = "abs(-2.50) → 2.50")
@@ -218,5 +221,25 @@ final class NumberFunctions {
     }
     BigDecimal power = exact.pow((int) count);
     return times < 0 ? Arithmetic.DIVIDE.apply(1L, power) : Numbers.bounded(power);
+  }
+
+  @Does(
+      help =
+          "The distance in kilometres between two points, along a sphere of the Earth's mean radius.",
+      gives = Type.DOUBLE,
+      examples = "round(distance_km(59.91, 10.75, 48.86, 2.35)) → 1341.0")
+  static Object distanceKm(Number lat1, Number lon1, Number lat2, Number lon2) {
+    for (Number latitude : List.of(lat1, lat2)) {
+      if (!(Math.abs(latitude.doubleValue()) <= 90)) {
+        return Failure.of(latitude, "is not a latitude, which is from -90 to 90");
+      }
+    }
+    double from = Math.toRadians(lat1.doubleValue());
+    double to = Math.toRadians(lat2.doubleValue());
+    double north = StrictMath.sin((to - from) / 2);
+    double east = StrictMath.sin(Math.toRadians(lon2.doubleValue() - lon1.doubleValue()) / 2);
+    double haversine = north * north + StrictMath.cos(from) * StrictMath.cos(to) * east * east;
+    return Numbers.bounded(
+        2 * EARTH_RADIUS_KM * StrictMath.asin(Math.sqrt(Math.min(1, haversine))));
   }
 }

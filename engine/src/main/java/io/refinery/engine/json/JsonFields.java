@@ -1,15 +1,14 @@
 package io.refinery.engine.json;
 
 import static io.refinery.engine.value.JsonScanner.OFFSETS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.JsonDecoder;
 import io.refinery.engine.value.JsonScanner;
+import io.refinery.engine.value.RawJson;
 import io.refinery.engine.value.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -43,25 +42,14 @@ final class JsonFields implements Fields {
   @Override
   public @Nullable Object value(int field) {
     int start = start(field);
-    if (json[start] != '"') {
-      return JsonDecoder.decode(json, start);
-    }
-    int last = end(field) - 1;
-    int other = ByteSearch.skipPlain(json, start + 1, last, '\\', '\\');
-    if (other == last) {
-      return Text.ofAscii(json, start + 1, last);
-    }
-    return hasEscape(other, last)
-        ? JsonDecoder.decode(json, start)
-        : new String(json, start + 1, last - start - 1, UTF_8);
+    return isContainer(start)
+        ? raw(field).value()
+        : JsonDecoder.decodeScalar(json, start, end(field));
   }
 
-  private boolean hasEscape(int from, int to) {
-    int at = from;
-    while (at < to && json[at] != '\\') {
-      at = ByteSearch.skipPlain(json, at + 1, to, '\\', '\\');
-    }
-    return at < to;
+  @Override
+  public RawJson raw(int field) {
+    return new RawJson(json, start(field), end(field), spaced);
   }
 
   @Override
@@ -76,7 +64,7 @@ final class JsonFields implements Fields {
   public boolean copyText(int field, ByteSink out) {
     int start = start(field);
     int end = end(field) - 1;
-    boolean plain = json[start] == '"' && !hasEscape(start + 1, end);
+    boolean plain = json[start] == '"' && !JsonDecoder.hasEscape(json, start + 1, end);
     if (plain) {
       out.put(json, start + 1, end);
     }
@@ -100,20 +88,15 @@ final class JsonFields implements Fields {
   void copy(int firstField, int lastField, ByteSink out) {
     int start = start(firstField);
     int end = end(lastField);
-    if (!spaced || (json[start] != '{' && json[start] != '[')) {
+    if (spaced && isContainer(start)) {
+      raw(firstField).copy(out);
+    } else {
       out.put(json, start, end);
-      return;
     }
-    boolean inString = false;
-    boolean escaped = false;
-    for (int at = start; at < end; at++) {
-      byte b = json[at];
-      if (inString || !JsonScanner.isSpace(b)) {
-        out.put(b);
-      }
-      inString ^= b == '"' && !escaped;
-      escaped = b == '\\' && !escaped;
-    }
+  }
+
+  private boolean isContainer(int start) {
+    return json[start] == '{' || json[start] == '[';
   }
 
   private int start(int field) {

@@ -28,7 +28,7 @@ public final class JsonRowWriter {
         }
         input.copy(field, last, out);
       } else {
-        Json.write(row.get(position), out);
+        Json.writeCell(row.cell(position), out);
       }
     }
     out.put('}');

@@ -29,6 +29,7 @@ record DeclaredColumns(Source source) implements Operation {
   }
 
   private void declare(String name, DeclaredColumn said, Scope scope, List<RowAction> checks) {
+    scope.open(new ColumnName(name, source.node().nearest("columns", name).span()));
     Column known =
         Objects.requireNonNullElseGet(
             scope.rowSchema().find(name),
@@ -44,7 +45,7 @@ record DeclaredColumns(Source source) implements Operation {
     Type type = said.type();
     scope.footprints().inputs().add(known.name());
     if (type != null) {
-      checks.add(scope.footprints().part(known.name(), () -> check(known.name(), type, scope)));
+      checks.add(scope.part(known.name(), () -> check(known.name(), type, scope)));
     }
   }
 

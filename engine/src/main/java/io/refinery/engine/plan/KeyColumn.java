@@ -26,8 +26,9 @@ final class KeyColumn {
 
   KeyColumn(String column, List<String> members, Observations observations) {
     this.column = new Slot(column);
-    this.members = members;
-    name = members.isEmpty() ? column : column + "." + String.join(".", members);
+    // Once a step has named the path, the flow knows it as a column.
+    this.members = column.endsWith("." + String.join(".", members)) ? List.of() : members;
+    name = this.members.isEmpty() ? column : column + "." + String.join(".", members);
     records = observations.about("keys that are " + name);
   }
 

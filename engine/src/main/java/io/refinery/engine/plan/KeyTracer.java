@@ -45,9 +45,10 @@ final class KeyTracer {
     @Nullable Unknown unknownIn(Row row, Absence absence) {
       Unknown all = null;
       for (Slot slot : slots) {
-        if (slot.get(row) instanceof Unknown unknown) {
+        int position = slot.outermost(row);
+        if (position != Shape.ABSENT && row.get(position) instanceof Unknown unknown) {
           all = Unknown.both(all, unknown);
-        } else if (absence == Absence.UNKNOWN && slot.position(row) == Shape.ABSENT) {
+        } else if (absence == Absence.UNKNOWN && columnOf(slot, row) == Shape.ABSENT) {
           all = Unknown.both(all, Unknown.Lacking.of(slot.name()));
         }
       }
@@ -209,7 +210,7 @@ final class KeyTracer {
       if (move.stage.index() >= first && move.stage.index() < end) {
         for (Slot slot : move.writes) {
           Unknown own = move.reads.unknownIn(row, absence);
-          slot.set(row, own == null ? unknown : Unknown.both(unknown, own));
+          setUnknown(slot, row, own == null ? unknown : Unknown.both(unknown, own));
         }
       }
     }
@@ -238,7 +239,7 @@ final class KeyTracer {
     }
     if (unknown != null) {
       for (Slot slot : move.writes) {
-        slot.set(row, unknown);
+        setUnknown(slot, row, unknown);
       }
     }
     return List.of(row);
@@ -250,5 +251,22 @@ final class KeyTracer {
     } catch (RuntimeException defect) {
       return Plan.broken(defect);
     }
+  }
+
+  /** A whole column is unknown if a part of it is, as an expression may read any part. */
+  private static void setUnknown(Slot slot, Row row, Unknown unknown) {
+    int position = columnOf(slot, row);
+    if (position == Shape.ABSENT) {
+      slot.set(row, unknown);
+    } else {
+      row.set(position, unknown);
+    }
+  }
+
+  /** The position of the column, or of the object or list into which it is a path. */
+  private static int columnOf(Slot slot, Row row) {
+    int position = slot.outermost(row);
+    Object value = position == Shape.ABSENT ? null : row.get(position);
+    return value instanceof Map || value instanceof List ? position : slot.position(row);
   }
 }

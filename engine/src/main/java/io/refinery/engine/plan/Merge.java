@@ -6,6 +6,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
@@ -231,12 +232,14 @@ final class Merge {
                 fitting.finding() == null && other.type() == type
                     ? other.finding()
                     : fitting.type() == type ? fitting.finding() : null);
+    both = both.holding(one.or(other).contents());
     return one.typedByRecord() || other.typedByRecord() ? both.asTypedByRecord() : both;
   }
 
   /** Whether the input's rows have the column, which is more than that a step has named it. */
   private static boolean isSure(Input input, Column column) {
-    return input.rowSchema().isClosed() || !isFromSource(input, column);
+    boolean mayBePath = input.columns.isBlind() && ColumnPath.parse(column.name()) != null;
+    return !mayBePath && (input.rowSchema().isClosed() || !isFromSource(input, column));
   }
 
   private static boolean isFromSource(Input input, Column column) {

@@ -183,7 +183,7 @@ final class NodeCompiler {
     }
     List<Stage> aside = gathered;
     if (aside != null) {
-      aside.add(stage(aside.size(), id, operation.compile(scope), onError, step));
+      aside.add(stage(aside.size(), id, scope.compile(operation), onError, step));
       return;
     }
     RowSchema before = scope.rowSchema();
@@ -192,7 +192,7 @@ final class NodeCompiler {
     if (declared != null && declared.category() == Category.COLUMNS) {
       scope.mark(Footprint.Trait.ARRANGES);
     }
-    Action action = operation.compile(scope);
+    Action action = scope.compile(operation);
     if (readsChanges) {
       DeleteRules.refuseFigures(action, scope);
     }

@@ -71,7 +71,9 @@ public final class HiddenColumn implements RowAction {
     List<String> names = new ArrayList<>(List.of(text));
     former.stream().filter(old -> !scope.rowSchema().names().contains(old)).forEach(names::add);
     selector = new Selector(names, path, this::isAnotherColumn);
-    inSource = new SourceValues(new Selector(uses.namesInSources(text), path, spelling -> false));
+    ColumnPath pathInSource = path == null ? null : ColumnPath.parse(nameInSource);
+    inSource =
+        new SourceValues(new Selector(uses.namesInSources(text), pathInSource, spelling -> false));
     if (isCertain && !scope.isStream() && scope.rowSchema().extent() == RowSchema.Extent.NAMED) {
       // Such input has neither new fields nor keys.
       newFields = null;

@@ -5,8 +5,10 @@ import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.ColumnPath;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Cells;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.NewColumns;
@@ -14,6 +16,7 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -47,6 +50,7 @@ public final class Hiding {
       throw scope.refusal(
           "into", "into needs one name for each column", "give " + names.size() + " in all");
     }
+    scope.keepRowsClosed();
     Hiding hiding = new Hiding(scope, concealment);
     Set<String> seen = new HashSet<>();
     List<RowAction> actions = new ArrayList<>();
@@ -148,7 +152,7 @@ public final class Hiding {
         scope.produce(scope.rowSchema().with(column.withoutMeaning()));
         var unused = scope.write(column.name(), Type.STRING);
       } else if (column.equals(named.holder)) {
-        scope.rewrite(column);
+        scope.rewrite(column, hidden.selector().asHidden(column).contentsOrUnknown());
       }
     }
     return hidden;
@@ -157,11 +161,22 @@ public final class Hiding {
   private RowAction into(Named named, ColumnName copy) {
     HiddenColumn original = column(named);
     String name = named.name.text();
-    BooleanSupplier isDropped = () -> named.whole != null && scope.flowDrops(name);
+    if (scope.isBlind() && (named.holder == null || named.holder.type() == Type.ANY)) {
+      // Only a name that the flow knows can be seen to go.
+      scope.column(named.name);
+    }
+    boolean isKnown = scope.rowSchema().at(name) != null;
+    BooleanSupplier isDropped = () -> isKnown && scope.flowDrops(name);
     HiddenColumns.of(scope).addCopied(original, isDropped);
+    if (copy.text().contains(Contents.ITEM)) {
+      return RowAction.all(
+          List.of(
+              row -> watch(original, isDropped, row, value -> null).outcome,
+              scope.part(name, () -> intoItems(named, copy))));
+    }
     RowAction vacancy = NewColumns.reserve(scope, List.of(copy), List.of());
-    ColumnPath path = named.whole == null ? ColumnPath.parse(name) : null;
-    boolean many = path != null && path.branches();
+    ColumnPath path = ColumnPath.parse(name);
+    boolean many = path != null && path.branches() && (named.whole == null || scope.isBlind());
     Output output = scope.write(copy.text(), many ? Type.LIST : Type.STRING);
     return row -> {
       Outcome outcome = vacancy.apply(row);
@@ -169,21 +184,40 @@ public final class Hiding {
         return outcome;
       }
       List<Object> results = new ArrayList<>(1);
-      // The original stays in the row, but is taken out of this copy, where it would explain a key.
-      Row without = row.copy();
-      Selector.Found found = original.selector().apply(without, value -> keep(value, results));
-      original.note(row, found);
-      if (isDropped.getAsBoolean()) {
-        outcome = original.guard(without, found);
-        row.redact(without.origin().redaction());
-      }
-      if (outcome == Outcome.KEEP && found.present) {
+      Watched watched = watch(original, isDropped, row, value -> keep(value, results));
+      outcome = watched.outcome;
+      if (outcome == Outcome.KEEP && watched.isPresent) {
         outcome = output.set(row, result(results, many));
       }
       return outcome instanceof Outcome.Rejected why && copy.text().equals(why.column())
           ? new Outcome.Rejected(name, why.reason())
           : outcome;
     };
+  }
+
+  private record Watched(Outcome outcome, boolean isPresent) {}
+
+  /** Goes through the original, and guards it as a hidden column if the flow drops it. */
+  private static Watched watch(
+      HiddenColumn original, BooleanSupplier isDropped, Row row, Selector.Change taking) {
+    // The original stays in the row, but is taken out of this copy, where it would explain a key.
+    Row without = row.copy();
+    Selector.Found found = original.selector().apply(without, taking);
+    original.note(row, found);
+    Outcome outcome = Outcome.KEEP;
+    if (isDropped.getAsBoolean()) {
+      outcome = original.guard(without, found);
+      row.redact(without.origin().redaction());
+    }
+    return new Watched(outcome, found.present);
+  }
+
+  /** The work on one item, which gets its own result. */
+  private RowAction intoItems(Named named, ColumnName copy) {
+    Column input = scope.column(named.name);
+    Slot slot = new Slot(input.name());
+    NewColumns result = new NewColumns(scope, List.of(copy), Type.STRING, List.of(input));
+    return row -> result.set(row, Takes.ANYTHING.apply(slot, row, concealment::ofValue));
   }
 
   private @Nullable Object keep(Object value, List<Object> results) {

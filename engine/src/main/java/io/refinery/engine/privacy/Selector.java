@@ -1,6 +1,9 @@
 package io.refinery.engine.privacy;
 
+import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.ColumnPath;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
@@ -70,6 +73,44 @@ final class Selector {
         || (members.length >= wanted.size()
             && IntStream.range(0, wanted.size())
                 .allMatch(i -> Likeness.areSpellings(wanted.get(i), members[i])));
+  }
+
+  /** A column that the path leads into, with text wherever this may find something. */
+  Column asHidden(Column holder) {
+    if (path == null) {
+      return holder;
+    }
+    boolean isSome = path.parts().stream().anyMatch(ColumnPath.Item.class::isInstance);
+    Column hidden = asHidden(holder, path.names(), 1);
+    return isSome ? hidden.or(holder) : hidden;
+  }
+
+  private static Column asHidden(Column column, List<String> names, int depth) {
+    Contents contents = column.contents();
+    if (depth == names.size()) {
+      // Of a list, the path may mean the whole or the items.
+      return new Column(
+              column.name(),
+              column.type() == Type.LIST || column.type() == Type.ANY ? Type.ANY : Type.STRING)
+          .describedAs(null, column.description());
+    } else if (contents == null) {
+      return column.withType(column.type());
+    }
+    List<Column> fields =
+        contents.fields().stream()
+            .map(
+                field ->
+                    field.name().contains(".")
+                        ? field.withType(Type.ANY)
+                        : Likeness.areSpellings(names.get(depth), field.name())
+                            ? asHidden(field, names, depth + 1)
+                            : field)
+            .toList();
+    Contents hidden = contents.withFields(fields, contents.extent());
+    return column.revised(
+        contents.item() == null
+            ? hidden
+            : hidden.withItem(asHidden(contents.item(), names, depth)));
   }
 
   /** Changes each value that is not null. */
@@ -148,11 +189,6 @@ final class Selector {
       found.values.add(value);
       changes++;
       return change.of(value);
-    }
-
-    @Override
-    public boolean isLenient() {
-      return true;
     }
 
     @Override

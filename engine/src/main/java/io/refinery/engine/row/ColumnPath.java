@@ -1,30 +1,56 @@
 package io.refinery.engine.row;
 
+import io.refinery.contracts.Limits;
+import io.refinery.engine.value.ListValue;
+import io.refinery.engine.value.ObjectValue;
+import io.refinery.engine.value.RawJson;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A way into a column's objects and lists: {@code user.email}, {@code items[0].sku} or {@code
- * items[*].price}.
+ * items[*].price}. A member whose own name has dots is reached by spelling them out.
  */
 public record ColumnPath(String column, List<Part> parts) {
   private static final Pattern COLUMN = Pattern.compile("[^.\\[\\]]++");
-  private static final Pattern PART = Pattern.compile("\\.([^.\\[\\]]++)|\\[(\\*|-?\\d{1,9})]");
+  private static final Pattern PART =
+      Pattern.compile("\\.([^.\\[\\]]++)|\\[(\\*|0|-?[1-9]\\d{0,8})]");
 
+  /** As text, a part is what a path has for it. */
   public sealed interface Part {}
 
-  public record Member(String name) implements Part {}
+  public record Member(String name) implements Part {
+    @Override
+    public String toString() {
+      return "." + name;
+    }
+  }
 
   /** It counts from 0, or from the end if it is negative. */
-  public record Item(int index) implements Part {}
+  public record Item(int index) implements Part {
+    /** Its position in a list of this size, or -1. */
+    public int in(int size) {
+      int position = index < 0 ? index + size : index;
+      return position < 0 || position >= size ? -1 : position;
+    }
 
-  public record EveryItem() implements Part {}
+    @Override
+    public String toString() {
+      return "[" + index + "]";
+    }
+  }
+
+  public record EveryItem() implements Part {
+    @Override
+    public String toString() {
+      return Contents.ITEM;
+    }
+  }
 
   /** Is taken along a path, and says what stands at its ends. */
   public interface Visitor {
@@ -36,11 +62,6 @@ public record ColumnPath(String column, List<Part> parts) {
 
     /** The path ends early at this value: null, or something that lacks the next part. */
     void endsEarly(@Nullable Object at);
-
-    /** Whether a list may stand where the path has one value, and one value where it has a list. */
-    default boolean isLenient() {
-      return false;
-    }
   }
 
   /** Null for a plain name, and for any other text that is no path. */
@@ -52,7 +73,7 @@ public record ColumnPath(String column, List<Part> parts) {
     List<Part> parts = new ArrayList<>();
     Matcher part = PART.matcher(text);
     for (int at = column.end(); at < text.length(); at = part.end()) {
-      if (!part.region(at, text.length()).lookingAt()) {
+      if (parts.size() == Limits.NESTING - 1 || !part.region(at, text.length()).lookingAt()) {
         return null;
       } else if (part.group(1) != null) {
         parts.add(new Member(part.group(1)));
@@ -62,6 +83,21 @@ public record ColumnPath(String column, List<Part> parts) {
       }
     }
     return parts.isEmpty() ? null : new ColumnPath(column.group(), List.copyOf(parts));
+  }
+
+  /** Whether a name starts with this one and goes on into it, whatever the case of either. */
+  public static boolean leadsInto(String name, String holder) {
+    int length = holder.length();
+    return name.length() > length
+        && (name.charAt(length) == '.' || name.charAt(length) == '[')
+        && name.regionMatches(true, 0, holder, 0, length);
+  }
+
+  /** The path of the object or list in which the part at this depth is looked for. */
+  public String holder(int depth) {
+    StringBuilder text = new StringBuilder(column);
+    parts.subList(0, depth).forEach(text::append);
+    return text.toString();
   }
 
   /** The names of its column and its members. */
@@ -82,10 +118,101 @@ public record ColumnPath(String column, List<Part> parts) {
 
   /** Whether it can lead to more than one value. */
   public boolean branches() {
-    return parts.contains(new EveryItem());
+    return branchesFrom(0);
   }
 
-  /** The column's value with the visitor's replacements. It keeps its shape. */
+  boolean branchesFrom(int depth) {
+    return parts.lastIndexOf(new EveryItem()) >= depth;
+  }
+
+  /**
+   * Adds the cells that the parts from this depth on lead to. An item that lacks the rest of the
+   * path gives null, so that the cells stay in step with the items.
+   *
+   * @return whether the path's end, or its first list, is there
+   */
+  boolean collect(@Nullable Object cell, int depth, List<@Nullable Object> found) {
+    if (depth == parts.size()) {
+      return found.add(cell);
+    }
+    Object value = RawJson.valueOf(cell);
+    Part part = parts.get(depth);
+    if (part instanceof Member && value instanceof Map<?, ?> map) {
+      ObjectValue object = ObjectValue.of(map);
+      int end = endOfName(object, depth);
+      int position = object.find(name(depth, end));
+      return position >= 0 && collect(object.cell(position), end, found);
+    } else if (part instanceof Item item && value instanceof List<?> list) {
+      int position = item.in(list.size());
+      return position >= 0 && collect(ListValue.cellsOf(list).get(position), depth + 1, found);
+    } else if (part instanceof EveryItem && value instanceof List<?> list) {
+      boolean branchesAgain = branchesFrom(depth + 1);
+      for (Object item : ListValue.cellsOf(list)) {
+        if (!collect(item, depth + 1, found) && !branchesAgain) {
+          found.add(null);
+        }
+      }
+      return true;
+    }
+    return false;
+  }
+
+  /** The value with a cell at the path's end, or null where something else is in the way. */
+  @Nullable Object with(@Nullable Object value, int depth, @Nullable Object cell) {
+    Part part = parts.get(depth);
+    if (part instanceof Member && (value == null || value instanceof Map)) {
+      ObjectValue object = value instanceof Map<?, ?> map ? ObjectValue.of(map) : ObjectValue.EMPTY;
+      int end = endOfName(object, depth);
+      String name = name(depth, end);
+      if (end == parts.size()) {
+        return object.with(name, cell);
+      }
+      int position = object.find(name);
+      Object inner = with(position < 0 ? null : RawJson.valueOf(object.cell(position)), end, cell);
+      return inner == null ? null : object.with(name, inner);
+    } else if (part instanceof Item item
+        && value instanceof List<?> list
+        && item.in(list.size()) >= 0) {
+      int position = item.in(list.size());
+      boolean isLast = depth + 1 == parts.size();
+      Object inner = isLast ? cell : with(list.get(position), depth + 1, cell);
+      List<@Nullable Object> cells = new ArrayList<>(ListValue.cellsOf(list));
+      cells.set(position, inner);
+      return inner == null && !isLast ? null : ListValue.of(cells);
+    }
+    return null;
+  }
+
+  /** The depth after the most parts that, dots and all, are the name of one member. */
+  private int endOfName(ObjectValue object, int depth) {
+    int end = endOfMembers(depth);
+    while (end > depth + 1 && !object.containsKey(name(depth, end))) {
+      end--;
+    }
+    return end;
+  }
+
+  private int endOfMembers(int depth) {
+    int end = depth;
+    while (end < parts.size() && parts.get(end) instanceof Member) {
+      end++;
+    }
+    return end;
+  }
+
+  private String name(int from, int to) {
+    String first = ((Member) parts.get(from)).name;
+    return to == from + 1
+        ? first
+        : parts.subList(from + 1, to).stream()
+            .map(Part::toString)
+            .collect(Collectors.joining("", first, ""));
+  }
+
+  /**
+   * The column's value with the visitor's replacements. It keeps its shape. So that nothing is
+   * missed, a list may stand where the path has one value, and one value where it has a list.
+   */
   public @Nullable Object rewrite(@Nullable Object value, Visitor visitor) {
     return rewrite(value, 0, visitor);
   }
@@ -95,49 +222,55 @@ public record ColumnPath(String column, List<Part> parts) {
       return visitor.replace(value);
     }
     Part part = parts.get(depth);
-    if (part instanceof Member member && value instanceof Map<?, ?> object) {
-      return inObject(object, member.name, depth, visitor);
-    } else if (!(part instanceof Member) && value instanceof List<?> list) {
-      return inList(list, part, depth + 1, visitor);
-    } else if (visitor.isLenient() && value instanceof List<?> list) {
-      return inList(list, new EveryItem(), depth, visitor);
-    } else if (visitor.isLenient() && !(part instanceof Member) && value != null) {
+    if (part instanceof Member && value instanceof Map<?, ?> object) {
+      return inObject(ObjectValue.of(object), depth, visitor);
+    } else if (value instanceof List<?> list) {
+      return part instanceof Member
+          ? inList(list, new EveryItem(), depth, visitor)
+          : inList(list, part, depth + 1, visitor);
+    } else if (!(part instanceof Member) && value != null) {
       return rewrite(value, depth + 1, visitor);
     }
     visitor.endsEarly(value);
     return value;
   }
 
-  private Object inObject(Map<?, ?> object, String name, int depth, Visitor visitor) {
-    Map<Object, @Nullable Object> changed = null;
-    for (Map.Entry<?, ?> member : object.entrySet()) {
-      if (visitor.means(name, String.valueOf(member.getKey()))) {
-        changed = changed == null ? new LinkedHashMap<>(object) : changed;
-        changed.put(member.getKey(), rewrite(member.getValue(), depth + 1, visitor));
+  private Object inObject(ObjectValue object, int depth, Visitor visitor) {
+    @Nullable Object[] cells = object.copyOfCells();
+    boolean found = false;
+    for (int i = 0; i < cells.length; i++) {
+      String member = object.names().get(i);
+      int last = member.indexOf('.') < 0 ? depth + 1 : endOfMembers(depth);
+      for (int end = depth + 1; end <= last; end++) {
+        if (visitor.means(name(depth, end), member)) {
+          cells[i] = rewrite(RawJson.valueOf(cells[i]), end, visitor);
+          found = true;
+        }
       }
     }
-    if (changed == null) {
+    if (!found) {
       visitor.endsEarly(object);
-      return object;
     }
-    return Collections.unmodifiableMap(changed);
+    // Even an object without the member is made anew, as its JSON may repeat a name.
+    return ObjectValue.of(object.names(), cells);
   }
 
   private Object inList(List<?> list, Part part, int next, Visitor visitor) {
-    int from = 0;
-    int to = list.size();
-    if (part instanceof Item item) {
-      from = item.index < 0 ? item.index + list.size() : item.index;
-      to = from + 1;
-    }
-    if (from < 0 || from >= list.size()) {
+    int from = part instanceof Item item ? item.in(list.size()) : 0;
+    if (from < 0 || list.isEmpty()) {
       visitor.endsEarly(null);
       return list;
     }
-    List<@Nullable Object> changed = new ArrayList<>(list);
+    List<@Nullable Object> cells = new ArrayList<>(ListValue.cellsOf(list));
+    int to = part instanceof Item ? from + 1 : cells.size();
     for (int index = from; index < to; index++) {
-      changed.set(index, rewrite(list.get(index), next, visitor));
+      cells.set(index, rewrite(list.get(index), next, visitor));
     }
-    return Collections.unmodifiableList(changed);
+    return ListValue.of(cells);
+  }
+
+  @Override
+  public String toString() {
+    return holder(parts.size());
   }
 }

@@ -1,6 +1,7 @@
 package io.refinery.engine.row;
 
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.RawJson;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,11 @@ public non-sealed interface Fields extends Reading {
    */
   default boolean copyText(int field, ByteSink out) {
     return false;
+  }
+
+  /** The field as JSON, where that is what the record is. */
+  default @Nullable RawJson raw(int field) {
+    return null;
   }
 
   /** The other names that the record's schema gives its fields, at any depth, by field. */

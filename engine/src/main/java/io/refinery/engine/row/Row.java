@@ -1,5 +1,6 @@
 package io.refinery.engine.row;
 
+import io.refinery.engine.value.RawJson;
 import io.refinery.engine.value.Values;
 import java.util.Arrays;
 import java.util.Collections;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * place, usually through a {@link Slot}.
  */
 public final class Row {
-  private static final Object NULL = new Object();
+  private static final Object NULL = RawJson.NULL;
   private static final int SPARE_CELLS = 2;
   private static final int OWN_FIELD = 0;
   private static final int TOUCHED = -1;
@@ -21,7 +22,7 @@ public final class Row {
   private final @Nullable Fields fields;
   private Origin origin;
   private Shape shape;
-  // An empty cell has not been decoded yet; a null value is held as NULL.
+  // An empty cell has not been decoded yet; a null value is held as NULL. See also RawJson.
   private @Nullable Object[] cells;
   // For each cell: OWN_FIELD, TOUCHED, or one more than the field that it is a copy of.
   private int[] sources;
@@ -40,6 +41,14 @@ public final class Row {
     for (int cell = own; cell < sources.length; cell++) {
       sources[cell] = TOUCHED;
     }
+  }
+
+  private Row(Row like, Shape shape, @Nullable Object[] cells, int[] sources) {
+    fields = like.fields;
+    origin = like.origin;
+    this.shape = shape;
+    this.cells = cells;
+    this.sources = sources;
   }
 
   /** A row that was made, not read, with one value for each column. */
@@ -84,7 +93,18 @@ public final class Row {
       cells[cell] = value == null ? NULL : value;
       return value;
     }
-    return value == NULL ? null : value;
+    return RawJson.valueOf(value);
+  }
+
+  /** The value, or the {@link RawJson} that it still is. {@link #set} takes either. */
+  public @Nullable Object cell(int position) {
+    int field = untouchedField(position);
+    if (field == Shape.ABSENT || fields == null) {
+      Object held = cells[shape.cell(position)];
+      return held == NULL ? null : held;
+    }
+    RawJson raw = fields.raw(field);
+    return raw == null ? get(position) : raw;
   }
 
   public void set(int position, @Nullable Object value) {
@@ -97,7 +117,7 @@ public final class Row {
   public void setFrom(int position, Row other, int otherPosition) {
     int field = other.untouchedField(otherPosition);
     if (field == Shape.ABSENT) {
-      set(position, other.get(otherPosition));
+      set(position, other.cell(otherPosition));
     } else {
       setField(position, field);
     }
@@ -117,7 +137,10 @@ public final class Row {
   /** How the input spelt an untouched value, where that says more than the value does. */
   public @Nullable String spelling(int position) {
     int field = untouchedField(position);
-    return field == Shape.ABSENT || fields == null ? null : fields.spelling(field);
+    if (field == Shape.ABSENT || fields == null) {
+      return cells[shape.cell(position)] instanceof RawJson raw ? raw.spelling() : null;
+    }
+    return fields.spelling(field);
   }
 
   /** The value as text, in the input's own spelling while it is untouched. Null stays null. */
@@ -139,6 +162,38 @@ public final class Row {
       sources = Arrays.copyOf(sources, cells.length);
       Arrays.fill(sources, known, sources.length, TOUCHED);
     }
+  }
+
+  /** A copy in a shape that was derived from this one's. New columns start as null. */
+  public Row copyAs(Shape derived) {
+    int length = Math.max(cells.length, derived.width() + SPARE_CELLS);
+    Row copy = new Row(this, derived, Arrays.copyOf(cells, length), Arrays.copyOf(sources, length));
+    Arrays.fill(copy.sources, sources.length, length, TOUCHED);
+    return copy;
+  }
+
+  /**
+   * Becomes these columns of a row of the same input, which may be this one.
+   *
+   * @param positions for each of the columns, where the other row has it, or {@link Shape#ABSENT}
+   */
+  public void takeFrom(Row other, Shape columns, int[] positions) {
+    @Nullable Object[] taken = new Object[columns.width() + SPARE_CELLS];
+    int[] takenSources = new int[taken.length];
+    Arrays.fill(takenSources, TOUCHED);
+    for (int position = 0; position < positions.length; position++) {
+      if (positions[position] != Shape.ABSENT) {
+        int from = other.shape.cell(positions[position]);
+        int to = columns.cell(position);
+        int field = other.fieldOf(from);
+        taken[to] = other.cells[from];
+        takenSources[to] = field == Shape.ABSENT ? TOUCHED : field + 1;
+      }
+    }
+    cells = taken;
+    sources = takenSources;
+    shape = columns;
+    origin = other.origin;
   }
 
   public Row copy() {

@@ -2,6 +2,7 @@ package io.refinery.engine.row;
 
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.CellCodec;
 import io.refinery.engine.value.ValueCodec;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class RowCodec {
     for (int position = 0; position < row.shape().size(); position++) {
       int field = row.untouchedField(position);
       if (field == Shape.ABSENT) {
-        ValueCodec.write(row.get(position), out.putNumber(position));
+        CellCodec.write(row.cell(position), out.putNumber(position));
       } else if (field != row.shape().cell(position)) {
         out.putNumber(FIRST_COPY - position).putNumber(field);
       }
@@ -54,7 +55,7 @@ public final class RowCodec {
       if (position <= FIRST_COPY) {
         row.setField(FIRST_COPY - position, changes.count());
       } else {
-        row.set(position, ValueCodec.read(changes));
+        row.set(position, CellCodec.read(changes));
       }
     }
     return row;

@@ -65,6 +65,41 @@ public final class RowSchema {
     return position == Shape.ABSENT ? null : columns.get(position);
   }
 
+  /** Each column, followed by the fields and items that it is known to hold, under their paths. */
+  public List<Column> paths() {
+    List<Column> all = new ArrayList<>();
+    columns.forEach(column -> addPaths(column, all));
+    return all;
+  }
+
+  private static void addPaths(Column column, List<Column> all) {
+    all.add(column);
+    column.inside().forEach(inner -> addPaths(inner, all));
+  }
+
+  /** The column of this name, or else the field or item that it is the path of. */
+  public @Nullable Column at(String path) {
+    Column column = find(path);
+    return column == null
+        ? at(columns, path.replaceAll("\\[-?\\d+]", Contents.ITEM), path)
+        : column;
+  }
+
+  private static @Nullable Column at(List<Column> among, String wanted, String path) {
+    for (Column column : among) {
+      Column found =
+          column.name().equalsIgnoreCase(wanted)
+              ? column.withName(path)
+              : ColumnPath.leadsInto(wanted, column.name())
+                  ? at(column.inside(), wanted, path)
+                  : null;
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
+  }
+
   /** This heading with the column in place of its namesake, or else at the end. */
   public RowSchema with(Column column) {
     return replacing(column.name(), column);

@@ -21,11 +21,20 @@ public final class Shape {
   private final String[] names;
   private final int[] cells;
   private final int width;
+  private final @Nullable Opened opened;
   private volatile @Nullable Index index;
 
   private record Index(Map<String, Integer> exact, Map<String, Integer> folded) {}
 
+  /** An object or list whose insides stand in these cells while a step works on them. */
+  private record Opened(String holder, int firstCell, int endCell, @Nullable Opened earlier) {}
+
   Shape(String[] names, int[] cells, int width) {
+    this(names, cells, width, null);
+  }
+
+  private Shape(String[] names, int[] cells, int width, @Nullable Opened opened) {
+    this.opened = opened;
     this.names = names;
     this.cells = cells;
     this.width = width;
@@ -67,7 +76,41 @@ public final class Shape {
       longerNames[size() + i] = more.get(i);
       longerCells[size() + i] = width + i;
     }
-    return new Shape(longerNames, longerCells, width + more.size());
+    return new Shape(longerNames, longerCells, width + more.size(), opened);
+  }
+
+  /** This shape with more columns at the end, which are the insides of an object or a list. */
+  public Shape opening(String holder, List<String> insides) {
+    Shape wider = with(insides);
+    return new Shape(
+        wider.names, wider.cells, wider.width, new Opened(holder, width, wider.width, opened));
+  }
+
+  /** Whether the object or list of this name has been opened into columns. */
+  public boolean isOpen(String holder) {
+    Opened each = opened;
+    while (each != null && !each.holder.equalsIgnoreCase(holder)) {
+      each = each.earlier;
+    }
+    return each != null;
+  }
+
+  /**
+   * What a column's name starts with because it is a member of an object, such as {@code user.}.
+   */
+  public String prefix(int position) {
+    for (Opened each = opened; each != null; each = each.earlier) {
+      if (cells[position] >= each.firstCell && cells[position] < each.endCell) {
+        int dot = each.holder.length();
+        return names[position].startsWith(".", dot) ? names[position].substring(0, dot + 1) : "";
+      }
+    }
+    return "";
+  }
+
+  /** A column's name, which for a member of an object is the last part of its path. */
+  public String ownName(int position) {
+    return names[position].substring(prefix(position).length());
   }
 
   /** This shape with more columns, the first of them at this position. */
@@ -83,7 +126,8 @@ public final class Shape {
     return new Shape(
         Arrays.stream(positions).mapToObj(this::name).toArray(String[]::new),
         Arrays.stream(positions).map(this::cell).toArray(),
-        width);
+        width,
+        opened);
   }
 
   /** The columns whose positions pass the test. */
@@ -96,7 +140,7 @@ public final class Shape {
     if (newNames.size() != size()) {
       throw new IllegalArgumentException(size() + " names are needed");
     }
-    return new Shape(newNames.toArray(String[]::new), cells, width);
+    return new Shape(newNames.toArray(String[]::new), cells, width, opened);
   }
 
   /** Where a row keeps this position's value. Its input's fields are its first cells. */

@@ -42,7 +42,7 @@ public record Cells(
       Column input = inputs.get(i);
       boolean inPlace = into.isEmpty() || input.equals(scope.rowSchema().find(into.get(i).text()));
       ColumnName copy = inPlace ? null : into.get(i);
-      actions.add(scope.footprints().part(input.name(), () -> on(scope, input, copy, action)));
+      actions.add(scope.part(input.name(), () -> on(scope, input, copy, action)));
     }
     return scope.footprints().join(actions);
   }
@@ -116,6 +116,9 @@ public record Cells(
   private static RowAction on(
       Scope scope, Column input, @Nullable ColumnName copy, Function<Column, RowAction> action) {
     scope.footprints().write(copy == null ? input.name() : copy.text());
+    if (copy == null) {
+      scope.name(new ColumnName(input.name(), scope.spanOf("op")), false);
+    }
     return copy == null ? action.apply(input) : onCopy(scope, input, copy, action);
   }
 

@@ -5,6 +5,8 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a flow's columns from step to step, so that it can say what became of a missing one. */
 public final class ColumnTracker {
@@ -52,14 +55,17 @@ public final class ColumnTracker {
    * Whether a column that is here now is gone for some rows at some target. It is known at the end.
    */
   public boolean drops(String column) {
-    return ((rowSchema.find(column) == null || droppedForSome.contains(column))
+    return ((rowSchema.at(column) == null || droppedForSome.contains(column))
             && !uses.isRenamed(column))
         || onward.stream().anyMatch(branch -> branch.drops(column));
   }
 
   /** Moves on to the columns of all rows, after a step that only some have been through. */
   public void advanceSomeRows(RowSchema next) {
-    next.names().stream().filter(name -> rowSchema.find(name) == null).forEach(droppedForSome::add);
+    next.paths().stream()
+        .map(Column::name)
+        .filter(name -> rowSchema.at(name) == null)
+        .forEach(droppedForSome::add);
     rowSchema = next;
   }
 
@@ -83,19 +89,36 @@ public final class ColumnTracker {
   /** The column, or a {@link Refusal} with the likely fix. */
   public Column require(ColumnName name) {
     uses.name(name.text());
+    // Privacy steps ask about fields by paths in which lists have no part.
+    uses.name(name.text().replace(Contents.ITEM, ""));
     Column known = rowSchema.find(name.text());
     if (known != null) {
       footprints.read(known.name());
       return known;
     }
     String message = "there is no column \"" + name.text() + "\" here";
-    String fix = fixesForGone.get(Text.fold(name.text()));
+    String fix = fixForGone(name.text());
+    ColumnPath path = ColumnPath.parse(name.text());
+    if (fix == null && path != null && rowSchema.isClosed()) {
+      fix = fixForGone(path.column());
+    }
+    String nearest =
+        Spelling.nearest(
+            name.text(),
+            path == null
+                ? rowSchema.names()
+                : rowSchema.paths().stream().map(Column::name).toList());
     if (fix != null) {
       throw new Refusal(name.span(), message, fix);
     } else if (rowSchema.isClosed()) {
-      throw new Refusal(name.span(), message, Spelling.suggest(name.text(), rowSchema.names()));
+      throw new Refusal(
+          name.span(),
+          message,
+          nearest == null
+              ? Spelling.suggest(name.text(), rowSchema.names())
+              : "did you mean \"" + nearest + "\"?");
     }
-    String nearest = Spelling.nearest(name.text(), rowSchema.names());
+
     if (nearest != null && rowSchema.extent() == RowSchema.Extent.SAMPLED) {
       throw new Refusal(
           name.span(),
@@ -123,6 +146,16 @@ public final class ColumnTracker {
       }
     }
     rowSchema = next;
+  }
+
+  /** What to tell whoever names a column that a step took away, or null for any other name. */
+  @Nullable String fixForGone(String name) {
+    return fixesForGone.get(Text.fold(name));
+  }
+
+  /** Takes another view of the same rows, in which no column counts as gone. */
+  void replace(RowSchema view) {
+    rowSchema = view;
   }
 
   /** From here on, rows may have columns of any name, those that were gone too. */

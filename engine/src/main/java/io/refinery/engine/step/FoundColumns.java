@@ -46,8 +46,14 @@ public final class FoundColumns {
     Layout layout = layouts.get(members);
     if (layout == null) {
       Shape others = members.row.keep(other -> other != position);
-      layout =
-          new Layout(NewColumns.admit(others, members.names), others.with(members.names, position));
+      int origin = members.row.find(from.name());
+      // What is found in a member of an object stays in that object.
+      String prefix = origin == Shape.ABSENT || !replacing ? "" : members.row.prefix(origin);
+      List<String> names =
+          members.names.stream()
+              .map(name -> name.startsWith(prefix) ? name : prefix + name)
+              .toList();
+      layout = new Layout(NewColumns.admit(others, names), others.with(names, position));
       if (namesRemembered.getAndAdd(layout.shape.size() + 1) > MOST_NAMES_REMEMBERED) {
         layouts.clear();
         namesRemembered.set(layout.shape.size() + 1);

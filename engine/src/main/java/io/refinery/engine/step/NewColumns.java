@@ -4,6 +4,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
@@ -72,7 +73,9 @@ public final class NewColumns {
     Set<String> seen = new HashSet<>();
     List<String> added = new ArrayList<>();
     for (ColumnName name : names) {
+      scope.open(name);
       Column taken = scope.rowSchema().find(name.text());
+      scope.name(name, taken == null);
       if (!seen.add(Text.fold(name.text()))) {
         throw new Refusal(
             name.span(),
@@ -89,7 +92,24 @@ public final class NewColumns {
       }
     }
     PerShape<Outcome> verdicts = new PerShape<>(shape -> admit(shape, added));
-    return row -> verdicts.of(row.shape());
+    // A step that looks at other rows gets them with their objects closed.
+    List<Slot> paths =
+        added.stream()
+            .filter(name -> ColumnPath.parse(name) != null && PathActions.loopsOf(name) == 0)
+            .map(Slot::new)
+            .toList();
+    if (paths.isEmpty()) {
+      return row -> verdicts.of(row.shape());
+    }
+    return row -> {
+      for (Slot path : paths) {
+        if (path.isIn(row)) {
+          return new Outcome.Rejected(
+              path.name(), "the record already has a field " + Values.quote(path.name()));
+        }
+      }
+      return verdicts.of(row.shape());
+    };
   }
 
   /** Whether a row of this shape can take these names too: {@code KEEP}, or why not. */
@@ -113,7 +133,7 @@ public final class NewColumns {
 
   private boolean lacksInputs(Row row) {
     for (Slot input : inputs) {
-      if (input.position(row) != Shape.ABSENT) {
+      if (input.isIn(row)) {
         return false;
       }
     }

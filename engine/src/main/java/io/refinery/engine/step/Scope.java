@@ -11,6 +11,7 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Failure;
@@ -38,6 +39,7 @@ public final class Scope {
   private final String id;
   private final int number;
   private final OnError onError;
+  private final StepPaths paths;
   private @Nullable Supplier<Compilation> secondInput;
 
   /**
@@ -51,6 +53,12 @@ public final class Scope {
     this.id = id;
     this.number = number;
     this.onError = onError;
+    paths = new StepPaths(this, compilation.columns());
+  }
+
+  /** Compiles the step. Meanwhile, and then on each row, the paths that it names are columns. */
+  public Action compile(Operation operation) {
+    return paths.compile(operation);
   }
 
   /** A scope of this step on other columns, whose declarations do not reach the flow. */
@@ -102,7 +110,46 @@ public final class Scope {
   }
 
   public Column column(ColumnName name) {
-    return compilation.columns().require(name);
+    return paths.require(name);
+  }
+
+  /** Makes {@link #rowSchema} show what stands at a name that may be a path, and may be new. */
+  public void open(ColumnName name) {
+    paths.open(name);
+  }
+
+  /** Declares a name that the step gives to a column, if it does not {@link #write} it. */
+  public void name(ColumnName name, boolean isAdded) {
+    paths.open(name);
+    paths.write(name.text(), isAdded);
+  }
+
+  /**
+   * What a column's name starts with because it is, or on unseen input may be, a field of an
+   * object, such as {@code user.}.
+   */
+  public String prefixOf(String column) {
+    return paths.prefixOf(column);
+  }
+
+  /** Whether a name that the step has declared is known to lead into an object or a list. */
+  public boolean isPath(String name) {
+    return paths.isPath(name);
+  }
+
+  /** Declares that an expression reads members of a column, which therefore holds objects. */
+  public void lookInto(String column) {
+    paths.lookInto(column);
+  }
+
+  /** Declares that the step must see rows as they are, as it follows any paths itself. */
+  public void keepRowsClosed() {
+    paths.leaveToTheStep();
+  }
+
+  /** Builds what a step does to one column or path, which needs nothing of its other columns. */
+  public RowAction part(String column, Supplier<RowAction> building) {
+    return footprints().part(column, () -> paths.part(column, building));
   }
 
   /** The columns that a parameter lists, each once. */
@@ -128,7 +175,9 @@ public final class Scope {
 
   /** A column that the step writes: the one of this name, or else a new one at the end. */
   public Output write(String name, Type type) {
+    open(new ColumnName(name, spanOf("op")));
     Column existing = rowSchema().find(name);
+    paths.write(existing == null ? name : existing.name(), false);
     if (existing == null) {
       uses().make(name);
     }
@@ -137,9 +186,9 @@ public final class Scope {
   }
 
   /** Declares that the step changes something inside a column's objects or lists. */
-  public void rewrite(Column column) {
+  public void rewrite(Column column, Contents contents) {
     footprints().write(column.name());
-    produce(rowSchema().with(column.withType(column.type())));
+    produce(rowSchema().with(column.revised(contents)));
   }
 
   /** A column that the step only judges: nothing but {@code on_error} puts a value there. */
@@ -176,13 +225,14 @@ public final class Scope {
   /** Declares that the step makes columns whose names only the data knows. */
   public void produceUnknown() {
     compilation.columns().open();
+    paths.addUnknown();
   }
 
   /** Builds one action for each column, and runs them all. */
   public RowAction each(List<ColumnName> names, Function<Column, RowAction> action) {
     List<RowAction> actions = new ArrayList<>();
     for (Column column : columns(names)) {
-      actions.add(footprints().part(column.name(), () -> action.apply(column)));
+      actions.add(part(column.name(), () -> action.apply(column)));
     }
     return footprints().join(actions);
   }

@@ -45,6 +45,31 @@ public final class Json {
     }
   }
 
+  /** Writes a cell, in which whatever is untouched JSON stays as it came. */
+  public static void writeCell(@Nullable Object cell, ByteSink out) {
+    RawJson raw = RawJson.behind(cell);
+    if (raw != null) {
+      raw.copy(out);
+    } else if (cell instanceof ObjectValue object) {
+      List<String> names = object.names();
+      out.put('{');
+      for (int i = 0; i < names.size(); i++) {
+        writeText(names.get(i), i == 0 ? out : out.put(','));
+        writeCell(object.cell(i), out.put(':'));
+      }
+      out.put('}');
+    } else if (cell instanceof ListValue list) {
+      List<?> cells = ListValue.cellsOf(list);
+      out.put('[');
+      for (int i = 0; i < cells.size(); i++) {
+        writeCell(cells.get(i), i == 0 ? out : out.put(','));
+      }
+      out.put(']');
+    } else {
+      write(cell, out);
+    }
+  }
+
   private static boolean isFinite(Object number) {
     return !(number instanceof Double real) || Double.isFinite(real);
   }

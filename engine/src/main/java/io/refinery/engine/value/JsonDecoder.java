@@ -33,6 +33,32 @@ public final class JsonDecoder {
     return new JsonDecoder(json, start).string();
   }
 
+  /** The string that stands between these offsets, quotes included. */
+  public static String decodeText(byte[] json, int start, int end) {
+    int last = end - 1;
+    int other = ByteSearch.skipPlain(json, start + 1, last, '\\', '\\');
+    if (other == last) {
+      return Text.ofAscii(json, start + 1, last);
+    }
+    return hasEscape(json, other, last)
+        ? decodeText(json, start)
+        : new String(json, start + 1, last - start - 1, UTF_8);
+  }
+
+  /** The value between these offsets, which is no object or list. */
+  public static @Nullable Object decodeScalar(byte[] json, int start, int end) {
+    return json[start] == '"' ? decodeText(json, start, end) : decode(json, start);
+  }
+
+  /** Whether this part of a string has a backslash. */
+  public static boolean hasEscape(byte[] json, int from, int to) {
+    int at = from;
+    while (at < to && json[at] != '\\') {
+      at = ByteSearch.skipPlain(json, at + 1, to, '\\', '\\');
+    }
+    return at < to;
+  }
+
   private @Nullable Object value() {
     return switch (nextToken()) {
       case '"' -> string();

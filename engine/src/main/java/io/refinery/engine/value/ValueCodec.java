@@ -56,7 +56,10 @@ public final class ValueCodec {
   }
 
   public static @Nullable Object read(ByteSource in) {
-    int tag = in.next();
+    return read(in.next(), in);
+  }
+
+  static @Nullable Object read(int tag, ByteSource in) {
     return switch (tag) {
       case '0' -> null;
       case 's' -> new String(in.block(), UTF_8);

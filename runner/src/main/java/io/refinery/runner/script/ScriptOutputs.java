@@ -3,6 +3,7 @@ package io.refinery.runner.script;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.NewColumns;
 import io.refinery.engine.step.Outcome;
@@ -45,6 +46,12 @@ final class ScriptOutputs {
   ScriptOutputs(Scope scope, @Nullable Map<String, Type> outputs) {
     open = outputs == null;
     recovers = scope.recovers();
+    scope.keepRowsClosed();
+    // A script may change anything inside an object.
+    RowSchema known = scope.rowSchema();
+    scope.produce(
+        new RowSchema(
+            known.columns().stream().map(column -> column.holding(null)).toList(), known.extent()));
     types = new TypedOutputs(scope, outputs == null ? Map.of() : outputs);
     if (open) {
       scope.produceUnknown();

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -356,6 +357,28 @@ class LimitsIT {
   void explodesNoLongerList() throws Exception {
     assertThat(to.row("{'a':[" + numbered(100_001, "1", ",") + "]}", "{op: explode, column: a}"))
         .containsPattern("limit is 100,?000 rows");
+  }
+
+  @Limit("List items that a step")
+  void stopsLoopsInsideLoops() throws Exception {
+    String row = "{'a':[" + "1,".repeat(5_000) + "1]}";
+    assertThat(to.row(row, "{op: filter, keep: \"any(a, x -> any(a, y -> x > y))\"}"))
+        .containsPattern("limit of 10,?000,?000");
+  }
+
+  @Limit("An object or list that a step builds")
+  void buildsNoLargerList() throws Exception {
+    String row = "{'a':['" + "x".repeat(1 << 20) + "'" + ",1".repeat(20) + "]}";
+    assertThat(to.row(row, "{op: formula, column: b, expression: \"map(a, x -> a[0])\"}"))
+        .contains("limit of 16 MiB");
+  }
+
+  @Limit("Nested fields that checks")
+  void reachesFieldsBeyondThoseThatAreKnown() throws Exception {
+    String fields =
+        IntStream.range(0, 600).mapToObj("'k%d':'x'"::formatted).collect(Collectors.joining(","));
+    assertThat(to.row("{'a':{" + fields + "}}", "{op: convert, column: a.k599, to: integer}"))
+        .contains("is not an integer");
   }
 
   @Limit("A name that `flatten`")

@@ -1,10 +1,13 @@
 package io.refinery.engine.steps.columns;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Category;
@@ -23,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +91,9 @@ record Rename(
     scope.refuseBeside("to", "style", "prefix", "suffix");
     Map<String, ColumnName> named = named(scope);
     RowSchema rowSchema = scope.rowSchema();
-    List<String> newNames = newNames(rowSchema.shape(), named);
+    List<String> newNames =
+        newNames(
+            rowSchema.shape(), named, position -> scope.prefixOf(rowSchema.shape().name(position)));
     int clash = clash(rowSchema.shape(), newNames);
     if (clash != Shape.ABSENT) {
       throw refusal(scope, named, newNames, clash);
@@ -101,19 +107,22 @@ record Rename(
         .rename(
             IntStream.of(changed).mapToObj(rowSchema.shape()::name).toList(),
             IntStream.of(changed).mapToObj(newNames::get).toList());
+    if (named != null && scope.isBlind()) {
+      noteAsColumns(scope, named);
+    }
     List<Column> renamed =
         IntStream.range(0, newNames.size())
             .mapToObj(i -> rowSchema.columns().get(i).withName(newNames.get(i)))
             .toList();
     scope.produce(
         new RowSchema(renamed, rowSchema.extent()),
-        named != null && named.size() == 1
-            ? "renamed it to \"" + named.values().iterator().next().text() + "\""
+        named != null && changed.length == 1
+            ? "renamed it to \"" + newNames.get(changed[0]) + "\""
             : "renamed it; use its new name");
-    return RowAction.perShape(shape -> rename(shape, newNames(shape, named)));
+    return RowAction.perShape(shape -> rename(shape, newNames(shape, named, shape::prefix)));
   }
 
-  /** The new name of each column that the step names, or null where the rule is for all. */
+  /** What the step gives for each column that it names, or null where the rule is for all. */
   private @Nullable Map<String, ColumnName> named(Scope scope) {
     List<ColumnName> from = columns;
     List<ColumnName> given = to;
@@ -133,9 +142,25 @@ record Rename(
     Map<String, ColumnName> named = new LinkedHashMap<>();
     for (int i = 0; i < old.size(); i++) {
       String name = old.get(i).name();
-      named.put(name, given == null ? from.get(i).renamed(byRule(name)) : given.get(i));
+      named.put(name, given == null ? from.get(i) : given.get(i));
+      if (given != null && ColumnPath.parse(given.get(i).text()) != null) {
+        scope.name(given.get(i), false);
+      }
     }
     return named;
+  }
+
+  /** On unseen input a name with a dot may be a column's, and a privacy step must know its past. */
+  private void noteAsColumns(Scope scope, Map<String, ColumnName> named) {
+    List<String> dotted =
+        named.keySet().stream().filter(name -> !scope.prefixOf(name).isEmpty()).toList();
+    scope
+        .uses()
+        .rename(
+            dotted,
+            dotted.stream()
+                .map(name -> newName(name, "", requireNonNull(named.get(name)).text()))
+                .toList());
   }
 
   private String byRule(String name) {
@@ -144,7 +169,16 @@ record Rename(
         + Objects.toString(suffix, "");
   }
 
-  private List<String> newNames(Shape shape, @Nullable Map<String, ColumnName> named) {
+  /** A field stays in its object, unless its new name is a path. */
+  private String newName(String old, String holder, String given) {
+    if (to == null && names == null) {
+      return holder + byRule(old.substring(holder.length()));
+    }
+    return ColumnPath.parse(given) == null ? holder + given : given;
+  }
+
+  private List<String> newNames(
+      Shape shape, @Nullable Map<String, ColumnName> named, IntFunction<String> prefixes) {
     List<String> newNames = new ArrayList<>(shape.names());
     if (named == null) {
       newNames.replaceAll(this::byRule);
@@ -153,7 +187,7 @@ record Rename(
           (old, name) -> {
             int position = shape.find(old);
             if (position != Shape.ABSENT) {
-              newNames.set(position, name.text());
+              newNames.set(position, newName(old, prefixes.apply(position), name.text()));
             }
           });
     }

@@ -1,6 +1,5 @@
 package io.refinery.engine.steps.structure;
 
-import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
@@ -17,16 +16,16 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.ListValue;
+import io.refinery.engine.value.ObjectValue;
+import io.refinery.engine.value.ValueSize;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 @Step(
     op = "nest",
@@ -80,13 +79,16 @@ record Nest(
     Shape others = shape.keep(position -> !gone.contains(position));
     Outcome verdict = NewColumns.admit(others, List.of(into.text()));
     Shape nested = others.with(List.of(into.text()), place);
+    int[] present = IntStream.of(positions).filter(at -> at != Shape.ABSENT).distinct().toArray();
+    List<String> names = memberNames(shape, present);
     return row -> {
       if (verdict == Outcome.KEEP) {
-        Object value = to == Container.LIST ? list(row, positions) : object(row, positions);
-        // The record around it is a level too.
-        if (depth(value) >= Limits.NESTING) {
-          return new Outcome.Rejected(
-              null, "the record would be nested more than " + Limits.NESTING + " levels deep");
+        Object value =
+            to == Container.LIST
+                ? list(row, positions)
+                : ObjectValue.of(names, IntStream.of(present).mapToObj(row::cell).toArray());
+        if (ValueSize.bounded(value) instanceof Failure excess) {
+          return new Outcome.Rejected(null, excess.reason());
         }
         row.reshape(nested);
         row.set(place, value);
@@ -95,30 +97,21 @@ record Nest(
     };
   }
 
-  private static int depth(@Nullable Object value) {
-    Object inside = value instanceof Map<?, ?> object ? object.values() : value;
-    if (!(inside instanceof Collection<?> items)) {
-      return 0;
-    }
-    int deepest = 0;
-    for (Object item : items) {
-      deepest = Math.max(deepest, depth(item));
-    }
-    return deepest + 1;
-  }
-
   private static Object list(Row row, int[] positions) {
-    return IntStream.of(positions).mapToObj(at -> at == Shape.ABSENT ? null : row.get(at)).toList();
+    return ListValue.of(
+        IntStream.of(positions).mapToObj(at -> at == Shape.ABSENT ? null : row.cell(at)).toList());
   }
 
-  private static Object object(Row row, int[] positions) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    for (int position : positions) {
-      if (position != Shape.ABSENT) {
-        object.put(row.shape().name(position), row.get(position));
-      }
-    }
-    return Collections.unmodifiableMap(object);
+  /** Fields of one name from different objects keep their whole paths. */
+  private static List<String> memberNames(Shape shape, int[] positions) {
+    Map<String, Long> uses =
+        IntStream.of(positions)
+            .mapToObj(shape::ownName)
+            .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+    return IntStream.of(positions)
+        .mapToObj(
+            at -> uses.getOrDefault(shape.ownName(at), 0L) > 1 ? shape.name(at) : shape.ownName(at))
+        .toList();
   }
 
   private static int[] positions(Shape shape, List<Column> members) {

@@ -4,6 +4,7 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
@@ -74,13 +75,22 @@ record Unpivot(
     List<Column> named = keep != null && keep.isEmpty() ? List.of() : scope.columns(listed);
     RowSchema rowSchema = scope.rowSchema();
     List<Column> turned =
-        IntStream.of(turned(rowSchema.shape(), named)).mapToObj(rowSchema.columns()::get).toList();
+        IntStream.of(turned(rowSchema.shape(), named))
+            .mapToObj(rowSchema.columns()::get)
+            .filter(
+                column ->
+                    named.stream()
+                        .noneMatch(
+                            kept ->
+                                ColumnPath.leadsInto(scope.prefixOf(kept.name()), column.name())))
+            .toList();
     // A default has no place in the flow that a message could point at.
     List<ColumnName> added =
         List.of(
             new ColumnName(nameInto.text(), scope.spanOf("name_into")),
             new ColumnName(valueInto.text(), scope.spanOf("value_into")));
     NewColumns.reserve(scope, added, turned);
+    rowSchema = scope.rowSchema();
     boolean allKnown = keep == null || rowSchema.isClosed();
     Type type = turned.stream().map(Column::type).reduce(Type::or).orElse(Type.ANY);
     RowSchema rest = rowSchema.without(Set.copyOf(turned)::contains);
@@ -99,7 +109,12 @@ record Unpivot(
             .filter(position -> position != Shape.ABSENT)
             .distinct()
             .toArray();
-    return keep == null ? positions : allBut(shape, positions);
+    // An object of which a field stays cannot become a row as a whole.
+    return keep == null
+        ? positions
+        : IntStream.of(allBut(shape, positions))
+            .filter(at -> !shape.isOpen(shape.name(at)))
+            .toArray();
   }
 
   private static int[] allBut(Shape shape, int[] positions) {
@@ -124,7 +139,7 @@ record Unpivot(
       for (int position : turned) {
         if (!skipNulls || row.get(position) != null) {
           Row made = narrowing.of(row);
-          made.set(kept.length, shape.name(position));
+          made.set(kept.length, shape.ownName(position));
           made.setFrom(kept.length + 1, row, position);
           rows.add(made);
         }

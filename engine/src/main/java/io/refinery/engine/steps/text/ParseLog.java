@@ -89,7 +89,11 @@ record ParseLog(
   public RowAction compile(Scope scope) {
     Column input = Takes.TEXT.column(scope, column);
     LineParser parser = parser(scope);
-    declare(scope, input, parser.columns());
+    String prefix = scope.prefixOf(input.name());
+    declare(
+        scope,
+        input,
+        parser.columns().stream().map(each -> each.withName(prefix + each.name())).toList());
     Slot slot = new Slot(input.name());
     FoundColumns found = new FoundColumns(slot, true);
     List<String> names = parser.columns().stream().map(Column::name).toList();

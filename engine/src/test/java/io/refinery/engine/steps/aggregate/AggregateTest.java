@@ -173,7 +173,6 @@ class AggregateTest {
           """
           values: {t: v}                              | add it to by
           values: {t: sum(max(v))}                    | cannot stand inside another
-          values: {t: avg(v)}                         | write mean
           values: {t: sum()}                          | too few arguments
           values: {t: sum(k)}                         | a number
           values: {t: "percentile(v, 95)"}            | write the 95th as 0.95
