@@ -22,6 +22,9 @@ import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps this instance's copy of the catalog, rebuilt from Kafka at every start. */
 @Singleton
@@ -35,6 +38,9 @@ public final class CatalogFollower implements AutoCloseable {
   private final Object advanced = new Object();
   private volatile Catalog current = Catalog.EMPTY;
   private volatile long position = -1;
+
+  /** Why Refinery cannot run on this cluster, if it cannot. */
+  private volatile @Nullable String unfit;
 
   public CatalogFollower(Cluster cluster) {
     this.cluster = cluster;
@@ -74,6 +80,10 @@ public final class CatalogFollower implements AutoCloseable {
   }
 
   private long end(IsolationLevel level) {
+    String why = unfit;
+    if (why != null) {
+      throw new Outage(why, null);
+    }
     return Collections.max(cluster.ends(List.of(ControlTopics.CATALOG), level).values());
   }
 
@@ -95,7 +105,13 @@ public final class CatalogFollower implements AutoCloseable {
   }
 
   private void follow(BooleanSupplier running) {
-    ControlTopics.create(cluster);
+    try {
+      ControlTopics.create(cluster);
+      unfit = null;
+    } catch (PolicyViolationException | UnsupportedVersionException refusal) {
+      unfit = refusal.getMessage();
+      throw refusal;
+    }
     long end = Math.max(position, end(IsolationLevel.READ_COMMITTED));
     NavigableMap<String, SpecificRecord> entries = new TreeMap<>();
     List<Reply> replies = new ArrayList<>();

@@ -3,6 +3,7 @@ package io.refinery.service.catalog;
 import io.refinery.contracts.Topics;
 import io.refinery.service.cluster.Cluster;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
@@ -40,11 +41,14 @@ public final class ControlTopics {
     createOrCompact(cluster, CATALOG.topic(), Duration.ofHours(1));
     createOrCompact(cluster, Topics.FLOW_STATUS, Duration.ofDays(1));
     createOrCompact(cluster, CHUNKS.topic(), Duration.ZERO);
+    // This refuses a cluster without topic ids.
+    cluster.describe(List.of(CATALOG.topic()));
   }
 
   /** A client that looked at the topic first may have made it, with settings that expire data. */
   private static void createOrCompact(Cluster cluster, String topic, Duration lag) {
-    if (!cluster.create(topic, compacted(lag))) {
+    // Some platforms refuse any change of this setting, even to what it is.
+    if (!cluster.create(topic, compacted(lag)) && !cluster.setting(topic, POLICY).equals(COMPACT)) {
       cluster.configure(topic, POLICY, COMPACT);
     }
   }

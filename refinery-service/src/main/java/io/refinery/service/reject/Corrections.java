@@ -64,7 +64,7 @@ final class Corrections {
   }
 
   /** What was changed in a reject that is listed as this line, or null if its record was not. */
-  @Nullable Correction of(StoredReject reject, String listed) {
+  @Nullable Correction of(StoredReject reject, String listed, int mostBytes) {
     SourceRecord source = SourceRecord.of(reject.getSource());
     Object record = records.get(lineOf(reject));
     Object unchanged = Json.parse(listed) instanceof Map<?, ?> line ? line.get("record") : null;
@@ -81,11 +81,11 @@ final class Corrections {
     long both =
         TopicConstraints.sizeOf(source.key(), value, source.headers())
             + TopicConstraints.sizeOf(original.key(), original.value(), original.headers());
-    if (both > Limits.TOPIC_RECORD_BYTES) {
+    if (both > mostBytes) {
       throw DeclinedException.refused(
           flow,
           "%s and its correction take %d bytes, and the limit is %d"
-              .formatted(source.origin(), both, Limits.TOPIC_RECORD_BYTES));
+              .formatted(source.origin(), both, mostBytes));
     }
     return new Correction(ByteBuffer.wrap(value), record instanceof Map);
   }

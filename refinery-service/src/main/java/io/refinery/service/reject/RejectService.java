@@ -188,7 +188,8 @@ public final class RejectService {
                 Corrections.Line line = corrections.lineOf(each);
                 if (line != null) {
                   notOpen.remove(line);
-                  all.choose(each, corrections.of(each, ledger.lines().line(each)));
+                  all.choose(
+                      each, corrections.of(each, ledger.lines().line(each), ledger.recordBytes()));
                 }
               });
           all.skip(notOpen.size());

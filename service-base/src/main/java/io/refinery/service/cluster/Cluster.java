@@ -113,8 +113,7 @@ public final class Cluster implements AutoCloseable {
   public boolean create(String topic, int partitions, Map<String, String> settings) {
 
     try {
-      replication.create(
-          topic, partitions, settings, wanted -> await(admin.createTopics(List.of(wanted)).all()));
+      replication.create(topic, partitions, settings, new TopicPolicy(admin, this::await)::create);
       return true;
     } catch (TopicExistsException e) {
       return false;
@@ -168,7 +167,9 @@ public final class Cluster implements AutoCloseable {
     List<TopicDescription> found = new ArrayList<>();
     for (Future<TopicDescription> topic : admin.describeTopics(topics).topicNameValues().values()) {
       try {
-        found.add(await(topic));
+        TopicDescription described = await(topic);
+        TopicIds.of(described);
+        found.add(described);
       } catch (TopicAuthorizationException forbidden) {
         if (!skipsForbidden) {
           throw forbidden;

@@ -68,6 +68,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   private volatile @Nullable String waitingFor = FlowStates.STARTING;
   private volatile boolean waitsInVain;
   private volatile @Nullable String lacks;
+
   private volatile boolean hasLargeState;
 
   private volatile boolean stopping;
@@ -157,11 +158,20 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     return publisher.hasMoved();
   }
 
-  /** Reads and publishes the figures of this moment, on the caller's thread. */
+  /** Reads the figures of this moment, on the caller's thread. */
   void refresh() {
+    askKafka(publisher::read);
+  }
+
+  /** The same for another instance, which waits for them to be published. */
+  void answer() {
+    askKafka(publisher::update);
+  }
+
+  private void askKafka(Runnable question) {
     if (!FlowStates.BROKER_AWAY.equals(waitingFor)) {
       try {
-        publisher.update();
+        question.run();
       } catch (KafkaException e) {
         // The last figures stand, and the next round finds out what is wrong.
         wake();
@@ -437,6 +447,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
         own = context.layouts().prepare(topics, wanted, sources, false);
         layout = own;
       }
+
       application.start(own, this, progress.refresh().backlogs());
     }
   }

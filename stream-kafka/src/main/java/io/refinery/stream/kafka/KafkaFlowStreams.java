@@ -231,7 +231,7 @@ public final class KafkaFlowStreams implements FlowStreams {
       own.progressPublished();
     }
     if (own != null && now.askedAt() > before.askedAt() && own.isReporter()) {
-      local.refresh(own);
+      local.answer(own);
     }
     if (moved || now.placement() == null) {
       leader.reconsider();

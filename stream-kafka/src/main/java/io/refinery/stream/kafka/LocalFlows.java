@@ -76,8 +76,8 @@ final class LocalFlows implements AutoCloseable {
     }
   }
 
-  void refresh(FlowSupervisor flow) {
-    inBackground(flow::refresh);
+  void answer(FlowSupervisor flow) {
+    inBackground(flow::answer);
   }
 
   /** Says that a flow does not run here. */

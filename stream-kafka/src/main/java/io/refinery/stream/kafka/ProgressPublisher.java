@@ -15,7 +15,7 @@ final class ProgressPublisher {
   private final FlowTopics topics;
   private final FlowProgress progress;
   private final AtomicLong moves = new AtomicLong();
-  private volatile long movesRead;
+  private final AtomicLong movesRead = new AtomicLong();
   private @Nullable StoredProgress taken;
 
   ProgressPublisher(RuntimeContext context, FlowTopics topics, FlowProgress progress) {
@@ -34,7 +34,15 @@ final class ProgressPublisher {
   }
 
   boolean hasMoved() {
-    return isReporter() && moves.get() > movesRead;
+    return isReporter() && moves.get() > movesRead.get();
+  }
+
+  /** Reads the figures of this moment, and leaves publishing them to the next update. */
+  FlowProgress.Snapshot read() {
+    long noted = moves.get();
+    FlowProgress.Snapshot now = progress.refresh();
+    movesRead.accumulateAndGet(noted, Math::max);
+    return now;
   }
 
   /** Throws a {@code KafkaException} if the broker does not answer. */
@@ -44,9 +52,7 @@ final class ProgressPublisher {
       return;
     }
     PublishedStatus before = published();
-    long noted = moves.get();
-    FlowProgress.Snapshot now = progress.refresh();
-    movesRead = noted;
+    FlowProgress.Snapshot now = read();
     // It changes at each look, and only the tasks of other instances need to hear of that.
     long caughtUpTo = before.instances().size() > 1 ? progress.caughtUpTo() : 0;
     context

@@ -8,6 +8,7 @@ import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topology.FlowTopology;
 import io.refinery.stream.kafka.topology.TaskLoads;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Duration;
@@ -153,6 +154,7 @@ final class StreamsApplication {
             topics,
             layout.sourcesOfTasks(),
             layout.keySpread(),
+            new RecordLimits(layout.recordBytes()),
             hasState,
             context.formats(),
             supervision,

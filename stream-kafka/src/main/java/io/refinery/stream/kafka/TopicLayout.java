@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The topics that a flow's application reads, once they are all there.
  *
  * @param shuffle null for a flow that has never had state
+ * @param recordBytes the largest record that all the flow's own topics take
  * @param starts where the flow began in each topic; partitions that came later begin at 0
  * @param ownTopics the ids of the flow's own topics, by name
  * @param earlyTargets the ids of the targets that release 0.1 wrote, whose keys must stay in place
@@ -27,6 +28,7 @@ record TopicLayout(
     @Nullable Topic shuffle,
     Topic ledger,
     int keySpread,
+    int recordBytes,
     Map<String, StoredStart> starts,
     Map<String, String> ownTopics,
     Set<String> earlyTargets) {
@@ -61,7 +63,8 @@ record TopicLayout(
 
   /** The same, with the sources' present names and settings. */
   TopicLayout with(SourceTopics sameTopics) {
-    return new TopicLayout(sameTopics, shuffle, ledger, keySpread, starts, ownTopics, earlyTargets);
+    return new TopicLayout(
+        sameTopics, shuffle, ledger, keySpread, recordBytes, starts, ownTopics, earlyTargets);
   }
 
   /** The next offset to read in each of the sources' partitions. */

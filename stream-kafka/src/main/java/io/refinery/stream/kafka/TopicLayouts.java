@@ -46,6 +46,11 @@ final class TopicLayouts {
         own.get(topics.shuffle()),
         requireNonNull(own.get(topics.ledger())),
         begun.getKeySpread(),
+        (int)
+            own.values().stream()
+                .mapToLong(topic -> topic.constraints().maxBytes())
+                .min()
+                .orElseThrow(),
         Map.copyOf(begun.getStarts()),
         ids,
         Set.copyOf(requireNonNull(begun.getEarlyTargets())));

@@ -1,6 +1,7 @@
 package io.refinery.stream.context;
 
 import io.refinery.stream.format.RecordFormats;
+import io.refinery.stream.record.RecordLimits;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -17,6 +18,7 @@ public record TaskContext(
     String shuffleTopic,
     String commandsTopic,
     int keySpread,
+    RecordLimits limits,
     ToIntFunction<byte[]> keyHash,
     RecordFormats formats,
     Supervision supervision,

@@ -2,6 +2,7 @@ package io.refinery.stream.exchange;
 
 import io.refinery.engine.plan.Reject;
 import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 
@@ -14,7 +15,7 @@ public record InFlightRow(SourceRecord source, int version, boolean lastRow, Row
   private static final int NOTES_BYTES = 64 * 1024;
 
   /** Itself, or a reject in its place if the shuffle and the store could not take it. */
-  public InFlightRow fitForTravel() {
+  public InFlightRow fitForTravel(RecordLimits limits) {
     long size = source.replayContext().size();
     if (result instanceof RowResult.Waiting waiting) {
       size = TopicConstraints.sizeOf(source.key(), source.value(), source.headers());
@@ -25,7 +26,7 @@ public record InFlightRow(SourceRecord source, int version, boolean lastRow, Row
         size += output.topic().length();
       }
     }
-    long limit = TopicConstraints.INTERNAL_RECORD_BYTES - NOTES_BYTES;
+    int limit = limits.internal() - NOTES_BYTES;
     if (size <= limit) {
       return this;
     }

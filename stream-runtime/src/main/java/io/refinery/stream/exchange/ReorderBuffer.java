@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredLine;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.StateName;
 import io.refinery.stream.state.TaskState;
@@ -39,6 +40,7 @@ public final class ReorderBuffer {
   private static final int RELEASED_AT_ONCE = 2_000;
 
   private final KeyValueStore store;
+  private final RecordLimits limits;
   private final Exits exits;
   private final NavigableMap<Long, Line> reorderBuffer = new TreeMap<>();
 
@@ -67,7 +69,8 @@ public final class ReorderBuffer {
     }
   }
 
-  public ReorderBuffer(TaskState state, Exits exits) {
+  public ReorderBuffer(TaskState state, RecordLimits limits, Exits exits) {
+    this.limits = limits;
     store = state.of(StateName.REORDERED_ROWS);
     state.onSave(this::save);
     this.exits = exits;
@@ -130,7 +133,7 @@ public final class ReorderBuffer {
       exits.end(inFlight);
       return;
     }
-    InFlightRow fit = inFlight.fitForTravel();
+    InFlightRow fit = inFlight.fitForTravel(limits);
     if (fit.result() instanceof RowResult.Waiting waiting) {
       long own = (long) fit.version() << Integer.SIZE | waiting.stage();
       if (next == null || own <= next.getKey()) {

@@ -22,7 +22,7 @@ public record ShuffleMessage(
   private static final AvroCodec<StoredParcel> CODEC = new AvroCodec<>(StoredParcel.class);
 
   public ShuffleMessage returning(int index, boolean last, InFlightRow result) {
-    return new ShuffleMessage(line, ticket, index, last, true, result.fitForTravel());
+    return new ShuffleMessage(line, ticket, index, last, true, result);
   }
 
   public ShuffleMessage with(InFlightRow other) {

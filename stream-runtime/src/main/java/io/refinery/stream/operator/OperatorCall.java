@@ -3,7 +3,6 @@ package io.refinery.stream.operator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
@@ -232,11 +231,11 @@ final class OperatorCall implements OperatorContext {
   }
 
   private @Nullable Outcome excess() {
-    if (changes != null && changes.largestEntry() > Limits.TOPIC_RECORD_BYTES) {
+    if (changes != null && changes.largestEntry() > runner.mostBytes()) {
       return new Outcome.Rejected(
           null,
           "the row would take %d bytes while the step holds it, and the limit is %d"
-              .formatted(changes.largestEntry(), Limits.TOPIC_RECORD_BYTES));
+              .formatted(changes.largestEntry(), runner.mostBytes()));
     }
     return changes == null ? null : Retention.excess(changes.largestSlot());
   }

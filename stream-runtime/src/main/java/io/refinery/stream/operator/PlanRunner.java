@@ -35,6 +35,7 @@ import io.refinery.stream.format.JsonColumns;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.record.Provenance;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.time.TimedStep;
@@ -73,6 +74,7 @@ public final class PlanRunner {
 
   private final OutputWriter outputs;
   private final Clock clock;
+  private final int mostBytes;
   private final RowCodec codec = new RowCodec();
   private final JsonRowReader corrections = new JsonRowReader();
   private final Map<Integer, KeyedStep> keyedSteps;
@@ -86,6 +88,7 @@ public final class PlanRunner {
   PlanRunner(ReadyVersion ready, TaskContext flow) {
     this.ready = ready;
     clock = flow.clock();
+    mostBytes = flow.limits().record();
     RecordFormats formats = flow.formats();
     readers = new SourceReaders(ready.version(), formats);
     edges = ready.plan().graph().isLine() ? 0 : ready.plan().graph().edges().size();
@@ -135,6 +138,11 @@ public final class PlanRunner {
                 .get(Collections.min(ready.plan().sourcesOf(step.stage(), 0))));
   }
 
+  /** See {@link RecordLimits#record}. */
+  int mostBytes() {
+    return mostBytes;
+  }
+
   MadeRecords madeRecords() {
     return madeRecords;
   }
@@ -171,8 +179,7 @@ public final class PlanRunner {
       run.unreadable(SourceReaders.lackOf(source));
     } else if (source.oversize() > 0) {
       run.unreadable(
-          "the record has %d bytes, and the limit is %d"
-              .formatted(source.oversize(), Limits.TOPIC_RECORD_BYTES));
+          "the record has %d bytes, and the limit is %d".formatted(source.oversize(), mostBytes));
     } else if (source.value() == null && source.isWindow()) {
       run.unreadable("the deletion of a group cannot be replayed; discard it");
     } else if (source.value() == null) {
@@ -224,7 +231,7 @@ public final class PlanRunner {
   private Run follow(KeyedStep step, MadeRecords.Made made) {
     SourceRecord record = made.record();
     long size = TopicConstraints.sizeOf(record.key(), record.value(), record.headers());
-    if (size > Limits.TOPIC_RECORD_BYTES) {
+    if (size > mostBytes) {
       return start(record.withoutContents(size));
     }
     Run run = new Run(record, true);

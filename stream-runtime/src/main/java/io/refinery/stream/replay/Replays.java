@@ -71,7 +71,7 @@ public final class Replays {
     this.ending = ending;
     this.staleGuard = staleGuard;
     this.way = way;
-    away = new ReplaysInFlight(state, ledger);
+    away = new ReplaysInFlight(state, ledger, flow.limits());
   }
 
   public void take(StoredSettlement order) {

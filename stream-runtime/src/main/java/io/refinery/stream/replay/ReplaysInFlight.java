@@ -9,6 +9,7 @@ import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.ShuffleMessage;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Settled;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.state.NamedState;
 import io.refinery.stream.state.StateName;
 import io.refinery.stream.state.TaskState;
@@ -26,9 +27,11 @@ final class ReplaysInFlight {
   private final NamedState parked;
   private final NamedState receipts;
   private final Ledger ledger;
+  private final RecordLimits limits;
   private final Map<String, StoredReceipt.Builder> unsaved = new HashMap<>();
 
-  ReplaysInFlight(TaskState state, Ledger ledger) {
+  ReplaysInFlight(TaskState state, Ledger ledger, RecordLimits limits) {
+    this.limits = limits;
     away = state.of(StateName.REPLAYED_RECORDS);
     parked = state.of(StateName.REPLAYED_ROWS);
     receipts = state.of(StateName.REPLAY_RECEIPTS);
@@ -74,7 +77,7 @@ final class ReplaysInFlight {
     int index = parked(row);
     parked.put(
         parkedKey(row, index),
-        new ShuffleMessage(0, 0, 0, true, true, inFlight.fitForTravel()).encode());
+        new ShuffleMessage(0, 0, 0, true, true, inFlight.fitForTravel(limits)).encode());
     setParked(row, index + 1);
   }
 

@@ -101,7 +101,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     ledger = new Ledger(ledgerStore);
     state = StateMigration.open(stateStore, ledger.saved(), flow.topics().get(0).name());
     runners = new PlanRunners(flow, state);
-    reorderBuffer = new ReorderBuffer(state, this);
+    reorderBuffer = new ReorderBuffer(state, flow.limits(), this);
     pendingInput = new PendingInput(state);
     states = new KeyStates(state, flow.clock());
     operators = new OperatorHost(flow, partition, state, states);
@@ -409,7 +409,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
     edges.add(run);
     run.keepState(this::enterMade);
     for (int i = 0; i < results.size(); i++) {
-      ShuffleMessage back = message.returning(i, i == results.size() - 1, results.get(i));
+      ShuffleMessage back =
+          message.returning(i, i == results.size() - 1, results.get(i).fitForTravel(flow.limits()));
       if (inFlight.source().partition() == partition) {
         reorderBuffer.takeBack(back);
       } else {

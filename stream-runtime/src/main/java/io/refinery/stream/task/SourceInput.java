@@ -2,7 +2,6 @@ package io.refinery.stream.task;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.Limits;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceInput {
   private final Supervision supervision;
   private final int partition;
+  private final int mostBytes;
   private final Ledger ledger;
   private final Map<String, Partition> partitions = new HashMap<>();
 
@@ -43,6 +43,7 @@ final class SourceInput {
   SourceInput(TaskContext flow, int partition, TaskState state, Ledger ledger) {
     supervision = flow.supervision();
     this.partition = partition;
+    mostBytes = flow.limits().record();
     this.ledger = ledger;
     for (SourceTopic topic : flow.topicsOf(partition)) {
       partitions.put(
@@ -83,7 +84,7 @@ final class SourceInput {
                 headers,
                 0,
                 ReplayContext.NONE);
-        records.add(size > Limits.TOPIC_RECORD_BYTES ? record.withoutContents(size) : record);
+        records.add(size > mostBytes ? record.withoutContents(size) : record);
       }
     }
     return records;

@@ -27,6 +27,7 @@ import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.replay.Rewind;
@@ -121,6 +122,7 @@ final class Tasks implements Supervision {
             SHUFFLE,
             "commands",
             flow == null ? count : flow.keySpread(),
+            RecordLimits.FULL,
             key -> Utils.toPositive(Utils.murmur2(key)),
             FORMATS,
             this,

@@ -15,6 +15,7 @@ import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.RejectLines;
+import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.record.TopicConstraints;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,6 +49,7 @@ public final class FlowLedger implements AutoCloseable {
   private final TopicReader reader;
   private final Map<TopicPartition, Long> receiptsFrom = new HashMap<>();
   private @Nullable Producer<byte[], byte[]> producer;
+  private @Nullable RecordLimits limits;
 
   public FlowLedger(KafkaAccess kafka, StreamAdmin cluster, FlowTopics topics, RejectLines lines) {
     this.kafka = kafka;
@@ -66,6 +68,18 @@ public final class FlowLedger implements AutoCloseable {
 
   public RejectLines lines() {
     return lines;
+  }
+
+  /** The largest record that the ledger can hold for a reject. */
+  public int recordBytes() {
+    if (limits == null) {
+      Topic ledger = cluster.find(topics.ledger());
+      limits =
+          ledger == null
+              ? RecordLimits.FULL
+              : new RecordLimits((int) ledger.constraints().maxBytes());
+    }
+    return limits.record();
   }
 
   /** This moment. */

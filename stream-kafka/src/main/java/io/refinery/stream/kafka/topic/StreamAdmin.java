@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Replication;
+import io.refinery.service.cluster.TopicIds;
+import io.refinery.service.cluster.TopicPolicy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -18,7 +20,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -77,16 +78,10 @@ public final class StreamAdmin implements AutoCloseable {
         (resource, config) -> {
           try {
             TopicDescription topic = answer(requireNonNull(described.get(resource.name())));
-            Map<String, String> settings = new HashMap<>();
-            for (ConfigEntry entry : answer(config).entries()) {
-              if (Topic.INHERITED.contains(entry.name()) && entry.value() != null) {
-                settings.put(entry.name(), entry.value());
-              }
-            }
+            Map<String, String> settings = Topic.inheritable(answer(config));
             found.put(
                 topic.name(),
-                new Topic(
-                    topic.name(), topic.topicId().toString(), topic.partitions().size(), settings));
+                new Topic(topic.name(), TopicIds.of(topic), topic.partitions().size(), settings));
           } catch (UnknownTopicOrPartitionException missing) {
             // It is left out.
           }
@@ -100,11 +95,12 @@ public final class StreamAdmin implements AutoCloseable {
     if (topic != null) {
       return topic;
     }
-    replication.create(
-        name,
-        partitions,
-        settings,
-        wanted -> tolerate(admin.createTopics(List.of(wanted)).all(), TopicExistsException.class));
+    try {
+      replication.create(
+          name, partitions, settings, new TopicPolicy(admin, StreamAdmin::answer)::create);
+    } catch (TopicExistsException e) {
+      // Another instance was quicker.
+    }
     return awaitTopic(name, 1);
   }
 
@@ -164,7 +160,7 @@ public final class StreamAdmin implements AutoCloseable {
         .forEach(
             (name, topic) -> {
               try {
-                ids.put(name, answer(topic).topicId().toString());
+                ids.put(name, TopicIds.of(answer(topic)));
               } catch (UnknownTopicOrPartitionException missing) {
                 // It has no id.
               }

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 
@@ -16,7 +18,7 @@ import org.apache.kafka.common.config.TopicConfig;
  * @param settings those that a topic made in its image inherits
  */
 public record Topic(String name, String id, int partitions, Map<String, String> settings) {
-  static final List<String> INHERITED =
+  private static final List<String> INHERITED =
       List.of(
           TopicConfig.CLEANUP_POLICY_CONFIG,
           TopicConfig.RETENTION_MS_CONFIG,
@@ -26,6 +28,27 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
           TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
           TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG,
           TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG);
+
+  /** A long retention without these would fill the brokers' own disks. */
+  private static final List<String> TIERING =
+      List.of(
+          TopicConfig.REMOTE_LOG_STORAGE_ENABLE_CONFIG,
+          TopicConfig.LOCAL_LOG_RETENTION_MS_CONFIG,
+          TopicConfig.LOCAL_LOG_RETENTION_BYTES_CONFIG);
+
+  static Map<String, String> inheritable(Config config) {
+    Map<String, String> settings = new HashMap<>();
+    for (ConfigEntry entry : config.entries()) {
+      if (entry.value() != null
+          && (INHERITED.contains(entry.name()) || TIERING.contains(entry.name()))) {
+        settings.put(entry.name(), entry.value());
+      }
+    }
+    if (!Boolean.parseBoolean(settings.get(TopicConfig.REMOTE_LOG_STORAGE_ENABLE_CONFIG))) {
+      settings.keySet().removeAll(TIERING);
+    }
+    return settings;
+  }
 
   /**
    * The pattern for a topic that takes the records of all these: it has the most partitions and the
@@ -56,7 +79,7 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
                       name.equals(TopicConfig.CLEANUP_POLICY_CONFIG)
                           ? (one, other) ->
                               alike || !compacted ? one : TopicConfig.CLEANUP_POLICY_COMPACT
-                          : Topic::wider));
+                          : TIERING.contains(name) ? (one, other) -> one : Topic::wider));
     }
     return new Topic(
         first.name,
@@ -101,6 +124,7 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
   /** The settings for the topic of a sink, whose records stay until it has written them. */
   public Map<String, String> settingsForSink() {
     Map<String, String> sink = settingsForRejects();
+    sink.keySet().removeAll(TIERING);
     sink.put(TopicConfig.RETENTION_MS_CONFIG, "-1");
     sink.put(TopicConfig.RETENTION_BYTES_CONFIG, "-1");
     // Purging frees whole segments only.

@@ -6,6 +6,7 @@ import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.record.RecordLimits;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ public record FlowTopology(
     FlowTopics topics,
     List<SourceTopic> sources,
     int keySpread,
+    RecordLimits limits,
     boolean hasState,
     RecordFormats formats,
     Supervision supervision,
@@ -74,6 +76,7 @@ public record FlowTopology(
         topics.shuffle(),
         topics.commands(),
         keySpread,
+        limits,
         key -> Utils.toPositive(Utils.murmur2(key)),
         formats,
         supervision,

@@ -87,7 +87,10 @@ class FlowProducerIT {
     CompletableFuture<Void> commit =
         CompletableFuture.runAsync(
             () -> producer.sendOffsetsToTransaction(offsets, new ConsumerGroupMetadata(topic)));
-    await().during(Duration.ofSeconds(1)).until(() -> !commit.isDone());
+    // Kafka 4.2 tries for ever, and later releases may give up by themselves.
+    await()
+        .during(Duration.ofSeconds(1))
+        .until(() -> !commit.isDone() || commit.isCompletedExceptionally());
 
     producer.cutOff();
     await().atMost(Duration.ofMinutes(1)).until(commit::isCompletedExceptionally);
