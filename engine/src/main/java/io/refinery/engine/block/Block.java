@@ -8,6 +8,7 @@ import io.refinery.contracts.declaration.Parameter;
 import io.refinery.contracts.declaration.Scalars;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.flow.Type;
@@ -75,7 +76,12 @@ public record Block(
   /** Reads a block and checks all that does not depend on a flow, or throws a {@code Refusal}. */
   public static Block parse(String text) {
     Block block = Binder.bind(Documents.parse(text), Block.class);
-    new BlockCheck(block).run();
+    BlockCheck check = new BlockCheck(block);
+    Problem taken = check.takenName();
+    if (taken != null) {
+      throw new Refusal(List.of(taken));
+    }
+    check.run();
     return block;
   }
 

@@ -16,25 +16,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what is wrong with a block whatever its inputs and columns turn out to be. */
 record BlockCheck(Block block) {
   /** Where stand-ins for the inputs stand: what is wrong with one of those says nothing. */
   private static final Span NOWHERE = new Span(-1, -1);
 
+  /** Why a new block cannot have this name, if it cannot. */
+  @Nullable Problem takenName() {
+    return Catalogue.find(block.name()) == null
+        ? null
+        : new Problem(
+            block.node().nearest("name").span(),
+            "there is already a step called \"" + block.name() + "\"",
+            "choose another name");
+  }
+
   void run() {
-    if (Catalogue.find(block.name()) != null) {
-      throw new Refusal(
-          block.node().nearest("name").span(),
-          "there is already a step called \"" + block.name() + "\"",
-          "choose another name");
-    }
     Block.Handlers handlers = block.handlers();
     List<Node.Mapping> steps =
         Stream.of(handlers.start(), block.body(), handlers.error(), handlers.finish())
             .flatMap(List::stream)
             .toList();
-    if (block.body().isEmpty() || steps.size() > Limits.BLOCK_STEPS) {
+    Problem taken = takenName();
+    if (taken != null
+        && steps.stream().anyMatch(step -> block.name().equals(step.nearest("op").value()))) {
+      throw new Refusal(List.of(taken));
+    } else if (block.body().isEmpty() || steps.size() > Limits.BLOCK_STEPS) {
       throw new Refusal(
           block.code().span(), "a block has from 1 to " + Limits.BLOCK_STEPS + " steps", null);
     }

@@ -3,6 +3,7 @@ package io.refinery.engine.block;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The blocks that a flow has: those written in it, and those that were added from elsewhere. */
 public final class Blocks {
@@ -58,6 +60,17 @@ public final class Blocks {
       }
     }
     return blocks;
+  }
+
+  /**
+   * The blocks that are written in a flow under the name of a built-in step. A published version
+   * goes on with its block, as the step may have come with a later release.
+   */
+  public static List<Problem> takenNames(Collection<Block> blocks) {
+    return blocks.stream()
+        .filter(block -> block.node().span().start() < ELSEWHERE)
+        .flatMap(block -> Stream.ofNullable(new BlockCheck(block).takenName()))
+        .toList();
   }
 
   private static String text(Node.Mapping mapping, String key) {

@@ -1,5 +1,7 @@
 package io.refinery.engine.plan;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.refinery.contracts.document.Problem;
@@ -16,7 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,10 @@ public final class FlowGraph {
   private final List<Problem> problems;
   private final Map<FlowNode, List<FlowEdge>> inputs = new HashMap<>();
   private final Map<FlowNode, List<FlowEdge>> outputs = new HashMap<>();
+
+  /** By node, and then by its route. */
+  private final Map<FlowNode, Map<Integer, List<List<FlowEdge>>>> readers =
+      new ConcurrentHashMap<>();
 
   FlowGraph(List<FlowNode> nodes, List<FlowEdge> unnumbered, List<Problem> problems) {
     this.nodes = List.copyOf(nodes);
@@ -160,17 +168,28 @@ public final class FlowGraph {
    * a target that merges, while the other targets of one input share theirs.
    */
   List<List<FlowEdge>> readersOf(FlowNode node) {
-    Map<Object, List<FlowEdge>> readers = new LinkedHashMap<>();
-    for (FlowEdge edge : outputsOf(node)) {
-      boolean shares = edge.to().kind() == FlowNode.Kind.TARGET && inputsOf(edge.to()).size() == 1;
-      readers.computeIfAbsent(shares ? edge.fromName() : edge, key -> new ArrayList<>()).add(edge);
-    }
-    return List.copyOf(readers.values());
+    return byRoute(node).values().stream().flatMap(List::stream).toList();
   }
 
   /** The readers of one of a node's routes, or with 0 of a node that has none. */
   List<List<FlowEdge>> readersOf(FlowNode node, int output) {
-    return readersOf(node).stream().filter(reader -> reader.get(0).output() == output).toList();
+    return byRoute(node).getOrDefault(output, List.of());
+  }
+
+  private Map<Integer, List<List<FlowEdge>>> byRoute(FlowNode node) {
+    return readers.computeIfAbsent(
+        node,
+        first -> {
+          Map<Object, List<FlowEdge>> all = new LinkedHashMap<>();
+          for (FlowEdge edge : outputsOf(node)) {
+            boolean shares =
+                edge.to().kind() == FlowNode.Kind.TARGET && inputsOf(edge.to()).size() == 1;
+            all.computeIfAbsent(shares ? edge.fromName() : edge, key -> new ArrayList<>())
+                .add(edge);
+          }
+          return all.values().stream()
+              .collect(groupingBy(reader -> reader.get(0).output(), TreeMap::new, toList()));
+        });
   }
 
   static Set<Integer> placesOf(Collection<FlowNode> nodes, FlowNode.Kind kind) {

@@ -35,11 +35,7 @@ final class GraphCheck {
     countPaths();
   }
 
-  FlowGraph whole(Set<FlowNode> disabled, boolean hasTargets) {
-    // A faulty input leaves dead ends that are no faults of their own.
-    if (problems.isEmpty()) {
-      refuseDeadEnds(disabled, hasTargets);
-    }
+  FlowGraph whole() {
     return graphOf(ordered);
   }
 
@@ -147,7 +143,11 @@ final class GraphCheck {
     }
   }
 
-  private void refuseDeadEnds(Set<FlowNode> disabled, boolean hasTargets) {
+  void refuseDeadEnds(Set<FlowNode> disabled, boolean hasTargets) {
+    // A faulty input leaves dead ends that are no faults of their own.
+    if (!problems.isEmpty()) {
+      return;
+    }
     Set<FlowNode> leading = written.upstream(written.nodes(Kind.TARGET));
     for (FlowNode node : ordered) {
       if (!leading.contains(node)

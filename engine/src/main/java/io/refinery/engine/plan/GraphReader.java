@@ -36,6 +36,7 @@ final class GraphReader {
   private final Set<String> givenIds = new HashSet<>();
   private final Map<String, Integer> repeats = new HashMap<>();
   private final FlowNode last;
+  private boolean hasUnknownStep;
 
   GraphReader(Flow flow) {
     this.flow = flow;
@@ -57,6 +58,7 @@ final class GraphReader {
       FlowNode node =
           new FlowNode(identify(step), Kind.STEP, steps.size(), step, declared.routes());
       steps.put(node, declared);
+      hasUnknownStep |= declared.block() == null && declared.entry() == null;
       add(node);
     }
     FlowNode above = nodes.get(0);
@@ -76,7 +78,12 @@ final class GraphReader {
       addOutput(List.of(last.id()), Map.of());
     }
     addTargets();
-    return new GraphCheck(nodes, edges, problems).whole(disabled, !flow.targets().isEmpty());
+    GraphCheck check = new GraphCheck(nodes, edges, problems);
+    // A step whose op is misspelt may be meant to read a second input.
+    if (!hasUnknownStep) {
+      check.refuseDeadEnds(disabled, !flow.targets().isEmpty());
+    }
+    return check.whole();
   }
 
   /** An edge keeps the id of the one to a target that it replaces, for a stored {@link Branch}. */

@@ -2,12 +2,14 @@ package io.refinery.engine.plan;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -99,19 +101,43 @@ final class Lines {
   void dropped(Row row, Stage stage, int route, RowListener listener) {
     if (followFilters()) {
       Predicate<Line> below = line -> line.stages().getOrDefault(stage.index(), route) != route;
-      for (Line line : open(row, below, listener)) {
-        line.deletes().dropped(row, stage.index() + 1, line.reportingTo(listener, line.hidden()));
-      }
+      stopPassing(
+          open(row, below, listener),
+          listener,
+          (deletes, to) -> deletes.dropped(row, stage.index() + 1, to));
     }
   }
 
   /** The row came to these edges, and only these of their targets want it. */
   void routed(Row row, List<FlowEdge> exit, List<Delivery> deliveries, RowListener listener) {
     if (followFilters()) {
-      for (Line line : open(row, each -> each.exit().equals(exit), listener)) {
-        line.deletes().routed(row, deliveries, line.reportingTo(listener, line.hidden()));
-      }
+      stopPassing(
+          open(row, each -> each.exit().equals(exit), listener),
+          listener,
+          (deletes, to) -> deletes.routed(row, deliveries, to));
     }
+  }
+
+  /** Lines that lead to one target and hide the same delete a key there once. */
+  private static void stopPassing(
+      List<Line> lines, RowListener listener, BiConsumer<Deletes, RowListener> finding) {
+    Set<List<Object>> seen = new HashSet<>();
+    RowListener once =
+        lines.size() == 1
+            ? listener
+            : new ForwardingListener(listener) {
+              @Override
+              public void deleted(Row row, List<Deletion> deletions, HiddenColumns hidden) {
+                List<Deletion> fresh =
+                    deletions.stream()
+                        .filter(each -> seen.add(List.of(each, hidden.names())))
+                        .toList();
+                if (!fresh.isEmpty()) {
+                  listener.deleted(row, fresh, hidden);
+                }
+              }
+            };
+    lines.forEach(line -> finding.accept(line.deletes(), line.reportingTo(once, line.hidden())));
   }
 
   /** What must not be deleted for a sibling of this row, which waits at a stage. */

@@ -59,6 +59,9 @@ final class Planner {
     blocks = Blocks.of(flow);
     shared = new Compilation(environment, flow.constants(), inputs.get(0));
     problems = new ArrayList<>(graph.problems());
+    if (!environment.isPublished()) {
+      problems.addAll(Blocks.takenNames(blocks.values()));
+    }
     belowChanges =
         graph.downstream(
             graph.nodes(FlowNode.Kind.SOURCE).stream()

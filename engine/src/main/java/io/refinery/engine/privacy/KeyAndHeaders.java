@@ -86,6 +86,11 @@ final class KeyAndHeaders {
     return new Redaction(concealedKey, texts, names);
   }
 
+  /** Below a merge, one source's keys may hold the column while another's do not. */
+  private static String ofSource(String place, Origin origin) {
+    return origin.source() == 0 ? place : place + " in source " + origin.source();
+  }
+
   private final class Judge {
     private final Row row;
     private final HiddenValues hidden;
@@ -141,7 +146,7 @@ final class KeyAndHeaders {
       }
       // Where a topic has both hidden values and ids as keys, each kind has its own votes.
       boolean alike = likeness.ofValue(text);
-      String place = alike ? path + ", alike" : path;
+      String place = ofSource(alike ? path + ", alike" : path, row.origin());
       if (hidden.isEmpty()) {
         return votes.has(place) ? votes.get(place) > 0 : alike && !isShown(text);
       }

@@ -74,6 +74,25 @@ class BranchesTest {
   }
 
   @Test
+  void belowAMergeEachSourceShowsForItselfWhetherItsKeysHoldAHiddenColumn() {
+    GraphRun run =
+        stream(
+            """
+            sources: {users: {topic: users}, orders: {topic: orders}}
+            steps: [{op: mask, input: [users, orders], column: login}]
+            targets: [{topic: out}]
+            """);
+    run.run(row(0, "wren", "{'login':'wren'}"));
+    for (String order : List.of("north", "south", "east")) {
+      run.run(row(1, order, "{'login':'finch'}"));
+    }
+    run.plan.tombstone(new GraphRun.Keyed(0, 2, "wren"), run);
+    run.plan.tombstone(new GraphRun.Keyed(1, 4, "north"), run);
+
+    assertThat(run.endings).endsWith("0 delete hidden", "0 delete north");
+  }
+
+  @Test
   void aTombstoneGoesOnlyToTheTargetsOfItsOwnSource() {
     GraphRun run =
         stream(
@@ -123,7 +142,7 @@ class BranchesTest {
         .containsExactly(
             "0 k {'id':'k','n':10}", "1 k {'id':'k','n':10}", "1 k {'id':'k','n':1}", "0 delete k");
     assertThat(run.endings.subList(4, run.endings.size()))
-        .containsOnly("0 delete k", "1 delete k", "filtered");
+        .containsExactlyInAnyOrder("0 delete k", "1 delete k", "filtered");
   }
 
   @Test

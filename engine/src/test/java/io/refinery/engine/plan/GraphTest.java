@@ -7,6 +7,7 @@ import static io.refinery.engine.plan.GraphRun.row;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.HeapWorkspace;
@@ -248,6 +249,41 @@ class GraphTest {
             .collect(joining());
 
     assertThat(refusal("source: {file: in}\nsteps:\n" + steps, BOUNDED)).contains("different ways");
+  }
+
+  @Test
+  void asManyWaysAsTheLimitAllowsAreAccepted() {
+    String routes =
+        IntStream.range(0, Limits.FLOW_PATHS)
+            .mapToObj(i -> "r" + i + ": n == " + i)
+            .collect(joining(", "));
+    String targets =
+        IntStream.range(0, Limits.FLOW_PATHS)
+            .mapToObj(i -> "- {input: route.r" + i + ", topic: t" + i + "}\n")
+            .collect(joining());
+
+    GraphRun run =
+        GraphRun.of(
+            "source: {topic: in}\nsteps: [{op: route, routes: {"
+                + routes
+                + "}}]\ntargets:\n"
+                + targets);
+
+    assertThat(run.run("{'n':999}").endings).containsExactly("999 {'n':999}");
+  }
+
+  @Test
+  void aPublishedFlowGoesOnWithItsOwnBlockCalledRoute() {
+    String flow =
+        """
+        blocks: [{name: route, description: A block., technology: steps, code: [{op: trim, column: a}]}]
+        source: {topic: in}
+        steps: [{op: route}]
+        """;
+
+    assertThat(new GraphRun(GraphRun.compile(flow, STREAM.published())).run("{'a':' x'}").endings)
+        .containsExactly("0 {'a':'x'}");
+    assertThat(refusal(flow, STREAM)).contains("already a step called");
   }
 
   @Test

@@ -152,7 +152,8 @@ public final class FlowTestRun implements AutoCloseable {
   }
 
   private TestResult run(Plan plan, RunSources sources) {
-    TestResult result = new TestResult(flow, plan);
+    TestResult result =
+        new TestResult(flow, plan, origin -> originOf(origin.source(), origin.row()));
     if (!plan.hidden().isEmpty()
         || written.values().stream().flatMap(List::stream).anyMatch(TestRecord::isTombstone)) {
       // As at publishing, the plan first learns from the records what their keys hold.

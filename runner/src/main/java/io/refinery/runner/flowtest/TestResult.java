@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** All that one test's run writes, deletes and rejects. */
@@ -42,10 +43,13 @@ final class TestResult implements BoundedRun.Listener {
 
   private final Flow flow;
   private final Plan plan;
+  private final UnaryOperator<Origin> asItCame;
   private final List<Output> outputs = new ArrayList<>();
   private final List<Rejected> rejects = new ArrayList<>();
 
-  TestResult(Flow flow, Plan plan) {
+  /** The function gives the origin of a record as it came. */
+  TestResult(Flow flow, Plan plan, UnaryOperator<Origin> asItCame) {
+    this.asItCame = asItCame;
     this.flow = flow;
     this.plan = plan;
   }
@@ -84,10 +88,9 @@ final class TestResult implements BoundedRun.Listener {
 
   @Override
   public void deleted(Row row, List<Deletion> deletions, HiddenColumns hidden) {
+    Origin record = row.origin().isRecord() ? asItCame.apply(row.origin()) : row.origin();
     Origin origin =
-        row.origin().redaction().isEmpty()
-            ? hidden.ofDelete(row.fields(), row.origin()).over(row.origin())
-            : row.origin();
+        row.origin().redaction().and(hidden.ofDelete(row.fields(), record)).over(record);
     for (Deletion each : deletions) {
       List<String> topics = flow.targets().get(each.target()).topics();
       for (String topic : topics.isEmpty() ? Collections.<String>singletonList(null) : topics) {
