@@ -146,7 +146,7 @@ class GraphCommandsTest {
           - {op: assert, id: named, input: users, that: name != ''}
         targets:
           - {input: traced, topics: [shop, blog], topic_from: page}
-          - {input: named, topic: people}
+          - {input: named, topic: people, headers: {by: upper(name)}}
         """;
     String tests =
         """
@@ -162,7 +162,7 @@ class GraphCommandsTest {
             outputs:
               shop: [{$key: c, page: shop, trace: null}, {page: shop, trace: t1}]
               blog: []
-              people: [{$key: u1, name: Ada}, {$key: u1, $deleted: true}]
+              people: [{$key: u1, $headers: {by: ADA}, name: Ada}, {$key: u1, $deleted: true}]
             rejects: [{source: users, row: 3, step: named}]
         """;
     desk.write("flow.test.yaml", tests);

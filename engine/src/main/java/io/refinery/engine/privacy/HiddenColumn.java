@@ -7,6 +7,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
@@ -184,8 +185,8 @@ public final class HiddenColumn implements RowAction {
     }
   }
 
-  boolean isUndecided(@Nullable Object key) {
-    return keyAndHeaders != null && keyAndHeaders.isUndecided(key);
+  boolean isUndecided(Origin tombstone) {
+    return keyAndHeaders != null && keyAndHeaders.isUndecided(tombstone);
   }
 
   /**

@@ -127,9 +127,9 @@ public final class HiddenColumns {
 
   /** A hidden column that a tombstone's key may or may not hold, as no row has shown it yet. */
   public @Nullable String undecidedFor(Origin tombstone) {
-    Object key = isEmpty() ? null : tombstone.decodedKey();
+
     return hiding().stream()
-        .filter(column -> column.isUndecided(key))
+        .filter(column -> column.isUndecided(tombstone))
         .map(HiddenColumn::name)
         .findFirst()
         .orElse(null);

@@ -46,10 +46,10 @@ final class KeyAndHeaders {
     this.votes = votes;
   }
 
-  /** Whether nothing but a guess could tell if this key holds the column. */
-  boolean isUndecided(@Nullable Object key) {
-    String text = HiddenValues.textOf(key);
-    return text != null && !votes.has(ANY_KEY) && !likeness.ofValue(text);
+  /** Whether nothing but a guess could tell if its key holds the column. */
+  boolean isUndecided(Origin tombstone) {
+    String text = HiddenValues.textOf(tombstone.decodedKey());
+    return text != null && !votes.has(ofSource(ANY_KEY, tombstone)) && !likeness.ofValue(text);
   }
 
   /**
@@ -64,7 +64,7 @@ final class KeyAndHeaders {
     if (key == null && headers.isEmpty()) {
       return Redaction.NONE;
     } else if (key != null && mayVote) {
-      votes.add(ANY_KEY);
+      votes.add(ofSource(ANY_KEY, origin));
     }
     Judge judge = new Judge(row, hidden, mayVote);
     Object concealedKey = Leaves.rewriteTuples(KEY, key, judge::concealedKey);

@@ -19,7 +19,7 @@ import io.refinery.service.control.ControlSettings;
 import io.refinery.service.dataset.Upload;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.reject.Selection;
-import io.refinery.stream.format.JsonRecords;
+import io.refinery.stream.format.TopicFormats;
 import io.refinery.stream.kafka.KafkaFlowStreams;
 import io.refinery.testing.TestTopics;
 import java.io.ByteArrayInputStream;
@@ -66,10 +66,11 @@ abstract class WholeServer {
   /** No flow here has Avro, so the registry is never called. */
   static void startServer() {
     meters = new SimpleMeterRegistry();
+    SchemaRegistry registry = new SchemaRegistry("http://localhost:" + broker.port());
     control =
         new TestControlPlane(
             new KafkaAccess(topics.settings),
-            new SchemaRegistry("http://localhost:" + broker.port()),
+            registry,
             new ControlSettings(
                 folder.resolve("data"),
                 ReadOptions.Inference.LOCK_TYPED,
@@ -81,7 +82,7 @@ abstract class WholeServer {
                     folder.resolve("streams"),
                     datasets,
                     meters,
-                    new JsonRecords()),
+                    new TopicFormats(registry)),
             meters,
             Clock.systemUTC());
     control.start();

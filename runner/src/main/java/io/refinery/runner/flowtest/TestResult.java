@@ -5,12 +5,14 @@ import io.refinery.contracts.flow.Target;
 import io.refinery.engine.plan.BoundedRun;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.OutputMetadata;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.value.Values;
 import io.refinery.runner.RejectSink;
 import io.refinery.runner.Run;
 import java.util.ArrayList;
@@ -81,7 +83,7 @@ final class TestResult implements BoundedRun.Listener {
           new Output(
               to.target(),
               row,
-              recordOf(row.origin(), to.target(), to.key(), to.topic(), false),
+              recordOf(row.origin(), to.target(), to.key(), to.topic(), to.metadata(), false),
               place > 0));
     }
   }
@@ -98,7 +100,7 @@ final class TestResult implements BoundedRun.Listener {
             new Output(
                 each.target(),
                 row.blank(Shape.EMPTY),
-                recordOf(origin, each.target(), each.key(), topic, true),
+                recordOf(origin, each.target(), each.key(), topic, OutputMetadata.NONE, true),
                 false));
       }
     }
@@ -124,15 +126,26 @@ final class TestResult implements BoundedRun.Listener {
   }
 
   private Map<String, @Nullable Object> recordOf(
-      Origin origin, int place, @Nullable Object key, @Nullable String topic, boolean isDelete) {
+      Origin origin,
+      int place,
+      @Nullable Object key,
+      @Nullable String topic,
+      OutputMetadata metadata,
+      boolean isDelete) {
     Target target = flow.targets().isEmpty() ? null : flow.targets().get(place);
     Map<String, Object> headers = new LinkedHashMap<>();
     origin.headerTexts().forEach(header -> headers.put(header.name(), header.text()));
+    metadata
+        .headers()
+        .forEach(
+            (name, value) ->
+                headers.compute(name, (same, own) -> value == null ? null : Values.text(value)));
     Map<String, @Nullable Object> record = new LinkedHashMap<>();
     record.put(
         TestRecord.KEY,
         key != null || (target != null && target.key() != null) ? key : origin.key());
-    record.put(TestRecord.TIME, origin.time());
+    record.put(
+        TestRecord.TIME, metadata.timestamp() == null ? origin.time() : metadata.timestamp());
     record.put(TestRecord.HEADERS, headers);
     record.put(TestRecord.TOPIC, topic == null && target != null ? target.topic() : topic);
     record.put(TestRecord.DELETED, isDelete);
