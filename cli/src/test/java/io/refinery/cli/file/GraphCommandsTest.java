@@ -136,6 +136,54 @@ class GraphCommandsTest {
   }
 
   @Test
+  void aChangeEventsDeleteTakesTheRouteOfItsOldRowAndShowsNoHiddenKey() throws IOException {
+    String flow =
+        """
+        source: {topic: people, envelope: debezium}
+        steps:
+          - {op: route, id: law, routes: {strict: eu, other: "true"}}
+          - {op: mask, id: hide, input: law.strict, column: email, width: 3}
+        targets: [{input: [hide, law.other], topic: all, key: email}]
+        """;
+    desk.write(
+        "flow.test.yaml",
+        """
+        tests:
+          - name: deletes
+            input:
+              - {$key: ada@example.org, op: c, after: {email: ada@example.org, eu: true}}
+              - {$key: ada@example.org, op: d, before: {email: ada@example.org, eu: true}}
+              - {$key: ada@example.org, $deleted: true}
+              - {$key: bo@example.org, op: d, before: {email: bo@example.org, eu: false}, source: {connector: mysql}}
+            outputs:
+              all:
+                - {$key: "***", email: "***", eu: true}
+                - {$key: "***", $deleted: true}
+                - {$key: bo@example.org, $deleted: true}
+        """);
+
+    assertThat(desk.run("test", flow, "").out()).contains("1 passed, 0 failed");
+  }
+
+  @Test
+  void rejectsOfAJoinsOwnInputRunAgainOnlyBesideAllOfTheOther() throws IOException {
+    String flow =
+        """
+        sources: {web: {file: web.csv, columns: {qty: integer}}, towns: {file: towns.csv}}
+        steps: [{op: join, with: towns, keys: {who: who}}]
+        targets: [{file: out.csv}]
+        """;
+    desk.write("towns.csv", "who,town\nada,Bath\nbo,Oslo\n");
+    desk.run("run", flow, "--rejects @first.jsonl");
+    desk.write("first.jsonl", desk.read("first.jsonl").replace("two", "2"));
+
+    assertThat(desk.run("run", flow, "--input @first.jsonl").err())
+        .contains("needs all rows of \"towns\"");
+    desk.run("run", flow, "--input web=@first.jsonl");
+    assertThat(desk.read("out.csv")).isEqualToNormalizingNewlines("who,qty,town\nbo,2,Oslo\n");
+  }
+
+  @Test
   void aFlowTestGivesRecordsToEachSourceAndExpectsEachTarget() throws IOException {
     String flow =
         """

@@ -64,6 +64,10 @@ final class Deletes {
     return !ofFiltered.isEmpty();
   }
 
+  boolean readsChanges() {
+    return readsChanges;
+  }
+
   boolean isObservant() {
     return plain.isObservant();
   }

@@ -87,6 +87,10 @@ final class LineChoice {
       finding.accept(line.deletes(), line.reportingTo(findings, hidden));
     }
     if (!isSure && findings.differ()) {
+      if (change == null && open.get(0).deletes().readsChanges()) {
+        // Such a tombstone only repeats the delete event before it.
+        return findings.isRejected;
+      }
       listener.rejected(
           open.get(0).atEnd(row),
           new Reject(
@@ -107,6 +111,7 @@ final class LineChoice {
     private final Set<List<@Nullable Object>> keys = new HashSet<>();
 
     private boolean any;
+    private boolean isRejected;
 
     Findings(RowListener listener) {
       super(listener);
@@ -143,6 +148,7 @@ final class LineChoice {
     @Override
     public void rejected(Row row, Reject reject) {
       any = true;
+      isRejected = true;
       listener.rejected(row, reject);
     }
 

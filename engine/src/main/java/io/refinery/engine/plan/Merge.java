@@ -78,14 +78,16 @@ final class Merge {
     for (Column column : applied.columns()) {
       Column before = skipped.find(column.name());
       columns.add(
-          before == null || before.equals(column)
-              ? column
-              : alike(column, before, column.type().or(before.type())));
+          before == null
+              ? inSomeRows(column)
+              : before.equals(column)
+                  ? column
+                  : alike(column, before, column.type().or(before.type())));
     }
     for (int position = 0; position < skipped.columns().size(); position++) {
       Column column = skipped.columns().get(position);
       if (applied.find(column.name()) == null) {
-        columns.add(Math.min(position, columns.size()), column);
+        columns.add(Math.min(position, columns.size()), inSomeRows(column));
       }
     }
     // A selection says that the columns are all there are, and nothing of who named them.
@@ -185,13 +187,11 @@ final class Merge {
           && isFromSource(first, merged)) {
         // These rows may have it too, unseen and unconverted.
         merged = merged.withType(Type.ANY);
-      } else if (column != null
-          && !input.equals(first)
-          && (!column.equals(merged) || column.carries() != null)) {
+      } else if (column != null && !column.withName(merged.name()).equals(merged)) {
         merged = alike(merged, column, common(merged, first, column, input));
       }
     }
-    return merged;
+    return sides.size() < inputs.size() ? inSomeRows(merged) : merged;
   }
 
   private Type common(Column one, Input first, Column other, Input second) {
@@ -217,6 +217,11 @@ final class Merge {
                 second.edge.fromName()),
         "rename one, or convert it before they merge: {op: convert, input: %s, column: %s, to: %s}"
             .formatted(second.edge.fromName(), StepText.of(other.name()), one.type()));
+  }
+
+  /** A typed target must not give it the type of the source's field, which may allow no null. */
+  private static Column inSomeRows(Column column) {
+    return column.carries() == null ? column : alike(column, column, column.type());
   }
 
   /** One column for the values of both, with what is known of either. */

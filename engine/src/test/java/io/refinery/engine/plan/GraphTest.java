@@ -126,6 +126,21 @@ class GraphTest {
   }
 
   @Test
+  void aMergedColumnKeepsItsSourcesFieldOnlyIfEveryInputHasIt() {
+    Column id = new Column("id", Type.INTEGER).carrying("id");
+    Column own = new Column("own", Type.INTEGER).carrying("own");
+
+    Plan plan =
+        GraphRun.compile(
+            TWO_SOURCES,
+            STREAM,
+            new RowSchema(List.of(id, own), RowSchema.Extent.NAMED),
+            new RowSchema(List.of(id), RowSchema.Extent.NAMED));
+
+    assertThat(plan.rowSchema().columns()).containsExactly(id, new Column("own", Type.INTEGER));
+  }
+
+  @Test
   void aMergeOfTypesThatNothingHoldsIsRefusedWithTheStepThatMendsIt() {
     assertThat(refusal(TWO_SOURCES, BOUNDED, named("at:date"), named("at:integer")))
         .contains("flow.yaml:3:23", "a date in \"a\", but an integer in \"b\"")
