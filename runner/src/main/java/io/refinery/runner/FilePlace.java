@@ -6,7 +6,7 @@ import io.refinery.connectors.connection.StoredFile;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
-import io.refinery.connectors.file.Places;
+import io.refinery.connectors.file.RealPaths;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
@@ -45,7 +45,7 @@ public sealed interface FilePlace {
     }
     Path mine = path();
     Path theirs = other.path();
-    return mine != null && theirs != null && Places.areSameFile(mine, theirs);
+    return mine != null && theirs != null && RealPaths.areSameFile(mine, theirs);
   }
 
   /** A path that the user gave. To write, a dash is standard output. */
@@ -53,7 +53,7 @@ public sealed interface FilePlace {
     static final Path STANDARD_OUTPUT = Path.of("-");
 
     boolean isStream() {
-      return path.equals(STANDARD_OUTPUT) || Places.isStream(path);
+      return path.equals(STANDARD_OUTPUT) || RealPaths.isStream(path);
     }
 
     @Override

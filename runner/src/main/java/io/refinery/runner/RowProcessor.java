@@ -42,7 +42,7 @@ final class RowProcessor {
   private final Function<Row, @Nullable Repeat> repeats;
 
   /** By source. */
-  private final List<RecordFates> fates;
+  private final List<RecordResults> fates;
 
   private final long[] in;
 
@@ -51,7 +51,7 @@ final class RowProcessor {
     this.ends = ends;
     repeats = sources.repeatsIn(plan);
     in = new long[sources.size()];
-    fates = Stream.generate(() -> new RecordFates(workspace)).limit(in.length).toList();
+    fates = Stream.generate(() -> new RecordResults(workspace)).limit(in.length).toList();
     run = new BoundedRun(plan, workspace, new Counting());
   }
 

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A task that trusts only its destination to say where it stands. Whenever it is in doubt, after a
- * rebalance or a setback, it drops what it holds, claims its partitions anew and seeks to there.
+ * rebalance or an outage, it drops what it holds, claims its partitions anew and seeks to there.
  */
 public abstract class ResumingTask extends SinkTask {
   private static final Logger LOG = LoggerFactory.getLogger(ResumingTask.class);
@@ -38,7 +38,7 @@ public abstract class ResumingTask extends SinkTask {
   private long restMillis = TICK_MILLIS;
   private Instant restUntil = Instant.MIN;
 
-  protected abstract Destination connect(Map<String, String> given, Refusals refusals);
+  protected abstract Destination connect(Map<String, String> given, DeadLetterSender refusals);
 
   /** Whether the same work may succeed later. Any other failure ends the task. */
   protected abstract boolean isOutage(DataFailure failure);
@@ -75,8 +75,8 @@ public abstract class ResumingTask extends SinkTask {
       } else if (!assigned.isEmpty() && Instant.now().isAfter(restUntil)) {
         resume();
       }
-    } catch (OwnershipLostException | RegistryAway setback) {
-      rest(String.valueOf(setback.getMessage()));
+    } catch (OwnershipLostException | RegistryAway passing) {
+      rest(String.valueOf(passing.getMessage()));
     } catch (DataFailure failure) {
       if (!isOutage(failure)) {
         throw failure;
@@ -113,7 +113,7 @@ public abstract class ResumingTask extends SinkTask {
    * The records that came meanwhile are dropped, and come again if they are still to be written.
    */
   private void resume() {
-    Destination reached = connect(settings, new Refusals(context.errantRecordReporter()));
+    Destination reached = connect(settings, new DeadLetterSender(context.errantRecordReporter()));
     destination = reached;
     for (TopicPartition partition : assigned) {
       reached.claim(partition).ifPresent(offset -> safe.put(partition, offset));

@@ -6,8 +6,8 @@ import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.engine.learn.LearnedSteps;
 import io.refinery.engine.learn.Learner;
-import io.refinery.engine.learn.Lesson;
 import io.refinery.engine.learn.NoStepsFit;
 import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
@@ -112,7 +112,7 @@ public final class LearnCommand implements Runnable {
     return rows;
   }
 
-  private Lesson learn(RowSchema rowSchema, List<Row> rows) {
+  private LearnedSteps learn(RowSchema rowSchema, List<Row> rows) {
     Column learnt = Subject.column(rowSchema, column);
     Slot slot = new Slot(learnt.name());
     Map<Integer, String> examples = new HashMap<>();
@@ -133,10 +133,10 @@ public final class LearnCommand implements Runnable {
     return new Learner(rowSchema, rows, others, examples).steps(learnt.name(), numbers);
   }
 
-  private void report(Lesson lesson, List<Row> rows, Consumer<String> notes) {
+  private void report(LearnedSteps lesson, List<Row> rows, Consumer<String> notes) {
     PrintWriter out = command.commandLine().getOut();
     List<Map<String, @Nullable Object>> doubts = new ArrayList<>();
-    for (Lesson.Doubt doubt : lesson.doubts()) {
+    for (LearnedSteps.Doubt doubt : lesson.doubts()) {
       long number = rows.get(doubt.row()).origin().row();
       Map<String, @Nullable Object> shown = new LinkedHashMap<>();
       shown.put("row", number);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.file.OutputFile;
-import io.refinery.connectors.file.Places;
+import io.refinery.connectors.file.RealPaths;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.SuggestedCheck;
 import java.io.PrintWriter;
@@ -34,7 +34,7 @@ public final class ProfileOutput {
 
   /** Refuses, before any work, a report that would replace what it is about. */
   public void requireApartFrom(Path input) {
-    if (html != null && Places.areSameFile(html, input)) {
+    if (html != null && RealPaths.areSameFile(html, input)) {
       throw CommandFailure.refused(
           Terminal.line(html + " is the input; write the report to another file"));
     }

@@ -36,7 +36,7 @@ final class DataFolder implements AutoCloseable {
       Files.createDirectories(path.resolve("pids"));
       Path root = path.toRealPath();
       DataFolder folder = new DataFolder(root, FileChannel.open(root.resolve(LOCK), CREATE, WRITE));
-      if (!Waiting.until(Duration.ofSeconds(2), folder::tryLock)) {
+      if (!Polling.until(Duration.ofSeconds(2), folder::tryLock)) {
         folder.close();
         throw CommandFailure.failed(
             "%s is in use by another `refinery up` (%s); stop it, or choose another folder with --data"
@@ -103,7 +103,7 @@ final class DataFolder implements AutoCloseable {
   private void end(ProcessHandle orphan) {
     orphan.destroyForcibly();
     // Not isAlive: an orphan that nothing reaps stays listed, though without its command line.
-    Waiting.until(Duration.ofSeconds(10), () -> !isMarked(orphan));
+    Polling.until(Duration.ofSeconds(10), () -> !isMarked(orphan));
   }
 
   private boolean isMarked(ProcessHandle process) {

@@ -38,7 +38,7 @@ final class Ports {
   }
 
   static void requireFree(Map<String, Integer> byFlag) {
-    if (Waiting.until(RELEASE, () -> byFlag.values().stream().allMatch(Ports::isFree))) {
+    if (Polling.until(RELEASE, () -> byFlag.values().stream().allMatch(Ports::isFree))) {
       return;
     }
     List<String> clashes = new ArrayList<>();

@@ -69,7 +69,7 @@ public final class Servers implements AutoCloseable {
 
   /** Runs a task after each period, until a signal ends the process or a server cannot start. */
   public void watch(Duration period, Runnable task) {
-    while (!Waiting.until(period, this::hasFailed)) {
+    while (!Polling.until(period, this::hasFailed)) {
       if (!signalled) {
         task.run();
       }
@@ -132,7 +132,7 @@ public final class Servers implements AutoCloseable {
 
   private void awaitAnswers() {
     // Each supervisor has a time limit of its own.
-    Waiting.until(
+    Polling.until(
         Duration.ofDays(1),
         () -> hasFailed() || newestFirst.stream().noneMatch(Supervisor::isAwaited));
     throwAnyFailure();

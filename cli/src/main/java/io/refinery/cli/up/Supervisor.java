@@ -76,7 +76,7 @@ final class Supervisor {
     }
     // Process.destroy would also close the child's input, which halts it on the spot.
     running.toHandle().destroy();
-    if (!Waiting.until(answering ? STOP_PATIENCE : Duration.ZERO, () -> !running.isAlive())) {
+    if (!Polling.until(answering ? STOP_PATIENCE : Duration.ZERO, () -> !running.isAlive())) {
       running.destroyForcibly().onExit().join();
     }
   }
@@ -97,7 +97,7 @@ final class Supervisor {
         notes.println("Flows run on, but " + reason + ". It is tried again every minute.");
       }
       told = reason;
-      Waiting.until(AFTER_GIVING_UP, () -> stopping);
+      Polling.until(AFTER_GIVING_UP, () -> stopping);
     }
   }
 
@@ -110,7 +110,7 @@ final class Supervisor {
       Instant started = Instant.now();
       Process running = launch(log);
       boolean missed = hasFailed || !first;
-      while (!Waiting.until(patience, () -> !running.isAlive() || answers())) {
+      while (!Polling.until(patience, () -> !running.isAlive() || answers())) {
         // Once flows run, stopping them all would only make a slow start worse.
         if (first && giveUp != null) {
           return failure("did not answer within " + patience.toMinutes() + " minutes", log);

@@ -75,6 +75,6 @@ class SupervisorTest {
   }
 
   private void await(BooleanSupplier condition) {
-    assertThat(Waiting.until(Duration.ofMinutes(2), condition)).as("%s", notes).isTrue();
+    assertThat(Polling.until(Duration.ofMinutes(2), condition)).as("%s", notes).isTrue();
   }
 }

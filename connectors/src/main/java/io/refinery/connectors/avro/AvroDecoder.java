@@ -68,7 +68,7 @@ public final class AvroDecoder {
     } else if (++values > mostValues) {
       throw tooManyValues();
     }
-    return switch (Kind.of(schema)) {
+    return switch (AvroKind.of(schema)) {
       case NULL -> null;
       case BOOLEAN -> truth();
       case INT -> (long) smallNumber();

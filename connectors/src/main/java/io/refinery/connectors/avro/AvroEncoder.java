@@ -133,13 +133,13 @@ final class AvroEncoder {
   }
 
   private static int distance(Object value, Schema branch) {
-    Kind kind = Kind.of(branch);
-    if (kind == Kind.RECORD && value instanceof Map<?, ?> object) {
+    AvroKind kind = AvroKind.of(branch);
+    if (kind == AvroKind.RECORD && value instanceof Map<?, ?> object) {
       return AvroNames.columns(branch).containsAll(object.keySet()) ? 0 : 1;
     } else if (kind.type() == Values.typeOf(value)) {
       return 0;
     }
-    return kind == Kind.STRING ? 2 : 1;
+    return kind == AvroKind.STRING ? 2 : 1;
   }
 
   private ByteSink putList(List<?> list, @Nullable Object former, Schema item, ByteSink out) {

@@ -72,7 +72,7 @@ final class AvroFields implements Fields {
     }
     Schema type =
         new AvroDecoder(bytes, bounds[field]).branch(schema.getFields().get(field).schema());
-    return Kind.of(type) == Kind.LOCAL_TIMESTAMP
+    return AvroKind.of(type) == AvroKind.LOCAL_TIMESTAMP
         ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC))
         : null;
   }

@@ -57,11 +57,11 @@ public final class AvroTypes {
     List<Column> branches = new ArrayList<>();
     for (Schema branch : present(schema)) {
       Column column = new Column(name, type(branch));
-      if (Kind.of(branch) == Kind.ARRAY) {
+      if (AvroKind.of(branch) == AvroKind.ARRAY) {
         column =
             column.holding(
                 Contents.ofItems(column(name, branch.getElementType(), enclosing, room)));
-      } else if (Kind.of(branch) == Kind.RECORD
+      } else if (AvroKind.of(branch) == AvroKind.RECORD
           && room[0] > 0
           && enclosing.add(branch.getFullName())) {
         room[0] -= branch.getFields().size();
@@ -126,7 +126,7 @@ public final class AvroTypes {
   /** The type that its values are read as. */
   public static Type type(Schema schema) {
     return present(schema).stream()
-        .map(branch -> Kind.of(branch).type())
+        .map(branch -> AvroKind.of(branch).type())
         .reduce(Type::or)
         .orElse(Type.ANY);
   }
@@ -141,7 +141,9 @@ public final class AvroTypes {
   }
 
   public static List<Schema> records(Schema schema) {
-    return branches(schema).stream().filter(branch -> Kind.of(branch) == Kind.RECORD).toList();
+    return branches(schema).stream()
+        .filter(branch -> AvroKind.of(branch) == AvroKind.RECORD)
+        .toList();
   }
 
   static Schema unionOf(List<Schema> branches) {

@@ -38,13 +38,13 @@ public final class AvroWriter implements RowEncoder {
   public AvroWriter(Schema schema, boolean ignoresNewColumns) {
     this.schema = schema;
     encoder = new AvroEncoder(ignoresNewColumns);
-    sameAs = new Schema[Kind.of(schema) == Kind.RECORD ? schema.getFields().size() : 0];
+    sameAs = new Schema[AvroKind.of(schema) == AvroKind.RECORD ? schema.getFields().size() : 0];
     layouts = new PerShape<>(shape -> new Layout(schema, shape, ignoresNewColumns));
   }
 
   @Override
   public @Nullable Reject write(Row row, ByteSink out) {
-    if (Kind.of(schema) != Kind.RECORD) {
+    if (AvroKind.of(schema) != AvroKind.RECORD) {
       Failure failure = writeValue(row.toObject(), out);
       return failure == null ? null : new Reject(Reject.TARGET, null, failure.reason());
     }

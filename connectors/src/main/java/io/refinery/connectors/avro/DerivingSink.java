@@ -2,8 +2,8 @@ package io.refinery.connectors.avro;
 
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.SchemaNames;
-import io.refinery.connectors.file.HeldRows;
 import io.refinery.connectors.file.OutputFile;
+import io.refinery.connectors.file.SpooledRows;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
@@ -33,7 +33,7 @@ public final class DerivingSink implements RowSink {
   private final WriteOptions options;
   private final RowSchema rowSchema;
   private final Function<Schema, RowSink> sinks;
-  private final HeldRows held;
+  private final SpooledRows held;
   private final List<FileColumn> columns = new ArrayList<>();
   private long rows;
 
@@ -44,7 +44,7 @@ public final class DerivingSink implements RowSink {
     this.options = options;
     this.rowSchema = rowSchema;
     this.sinks = sinks;
-    held = new HeldRows(rowSchema);
+    held = new SpooledRows(rowSchema);
   }
 
   @Override
@@ -97,7 +97,8 @@ public final class DerivingSink implements RowSink {
   }
 
   private Schema schema(boolean carries) {
-    Sizing sizing = options.format() == Format.PARQUET ? Sizing.PARQUET_FILE : Sizing.AVRO_FILE;
+    SchemaPurpose sizing =
+        options.format() == Format.PARQUET ? SchemaPurpose.PARQUET_FILE : SchemaPurpose.AVRO_FILE;
     Set<String> paths = new HashSet<>();
     List<FieldDraft> fields = new ArrayList<>();
     for (String name : held.names()) {
@@ -111,7 +112,7 @@ public final class DerivingSink implements RowSink {
   /** It does not where a source's type has the name of another. */
   private static boolean readsBack(Schema schema) {
     try {
-      return Derivation.reparsed(schema).equals(schema);
+      return SchemaDerivation.reparsed(schema).equals(schema);
     } catch (AvroRuntimeException clash) {
       return false;
     }

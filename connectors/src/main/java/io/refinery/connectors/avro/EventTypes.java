@@ -23,26 +23,31 @@ public final class EventTypes {
   }
 
   /** The target's schema with the record of these rows changed, or added, as they need. */
-  public static Revision revise(Schema existing, TargetRows rows, List<Schema> sources) {
-    Derivation wanted = derivation(rows, sources);
+  public static SchemaRevision revise(Schema existing, TargetRows rows, List<Schema> sources) {
+    SchemaDerivation wanted = derivation(rows, sources);
     List<Schema> branches = new ArrayList<>(AvroTypes.branches(existing));
     Schema own = recordFor(existing, rows.type());
     boolean isUntyped =
-        own != null && Derivation.isDerived(own) && own.getProp(Derivation.TYPE) == null;
+        own != null
+            && SchemaDerivation.isDerived(own)
+            && own.getProp(SchemaDerivation.TYPE) == null;
     if (own == null || (isUntyped && rows.isOneOfSeveral() && rows.type() != null)) {
       branches.add(wanted.schema(rows.description()));
-      return new Revision(Derivation.reparsed(Schema.createUnion(branches)), List.of(), List.of());
+      return new SchemaRevision(
+          SchemaDerivation.reparsed(Schema.createUnion(branches)), List.of(), List.of());
     }
-    Revision revised =
+    SchemaRevision revised =
         rows.isEdit()
-            ? Revision.of(own, wanted, rows.addsColumns())
-            : new Revision(wanted.widen(own, rows.addsColumns()), List.of(), List.of());
+            ? SchemaRevision.of(own, wanted, rows.addsColumns())
+            : new SchemaRevision(wanted.widen(own, rows.addsColumns()), List.of(), List.of());
     if (own.equals(existing)) {
       return revised;
     }
     branches.set(branches.indexOf(own), revised.schema());
-    return new Revision(
-        Derivation.reparsed(Schema.createUnion(branches)), revised.objections(), revised.leftOut());
+    return new SchemaRevision(
+        SchemaDerivation.reparsed(Schema.createUnion(branches)),
+        revised.objections(),
+        revised.leftOut());
   }
 
   /** Writes rows of one type. Null if the schema is Refinery's and has no record for them yet. */
@@ -70,12 +75,13 @@ public final class EventTypes {
   /** The whole of someone else's schema, where no name says which of its records is meant. */
   private static @Nullable Schema recordFor(Schema schema, @Nullable String type) {
     List<Schema> records = AvroTypes.records(schema);
-    boolean isOwn = !records.isEmpty() && records.stream().allMatch(Derivation::isDerived);
-    if (!schema.isUnion() && (!isOwn || type == null || schema.getProp(Derivation.TYPE) == null)) {
+    boolean isOwn = !records.isEmpty() && records.stream().allMatch(SchemaDerivation::isDerived);
+    if (!schema.isUnion()
+        && (!isOwn || type == null || schema.getProp(SchemaDerivation.TYPE) == null)) {
       return schema;
     } else if (isOwn) {
       return records.stream()
-          .filter(each -> Objects.equals(each.getProp(Derivation.TYPE), type))
+          .filter(each -> Objects.equals(each.getProp(SchemaDerivation.TYPE), type))
           .findFirst()
           .orElse(null);
     } else if (type == null) {
@@ -91,13 +97,13 @@ public final class EventTypes {
         .orElse(schema);
   }
 
-  private static Derivation derivation(TargetRows rows, List<Schema> all) {
+  private static SchemaDerivation derivation(TargetRows rows, List<Schema> all) {
     List<Schema> sources =
         all.stream()
             .flatMap(each -> AvroTypes.records(each).stream())
             .filter(each -> rows.type() == null || each.getFullName().equals(rows.type()))
             .toList();
-    return new Derivation(
+    return new SchemaDerivation(
         rows.name().replaceFirst("_value$", ""),
         rows.type(),
         rows.rowSchema(),

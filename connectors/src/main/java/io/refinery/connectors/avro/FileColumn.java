@@ -39,12 +39,12 @@ final class FileColumn {
    *
    * @param carries whether the source's own field may be used
    */
-  FieldDraft draft(String path, long rows, Sizing sizing, boolean carries) {
+  FieldDraft draft(String path, long rows, SchemaPurpose sizing, boolean carries) {
     FieldDraft draft;
     if (carries
         && carried
         && source != null
-        && (sizing == Sizing.PARQUET_FILE || !OwnTypes.occurIn(source.schema()))) {
+        && (sizing == SchemaPurpose.PARQUET_FILE || !OwnTypes.occurIn(source.schema()))) {
       draft =
           cells < rows
               ? FieldDraft.optional(column.name(), source.schema())

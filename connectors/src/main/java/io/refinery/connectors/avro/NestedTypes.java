@@ -63,7 +63,7 @@ final class NestedTypes {
   }
 
   private Schema reviseBranch(Schema branch, Schema union, ColumnValues place, String path) {
-    return switch (Kind.of(branch)) {
+    return switch (AvroKind.of(branch)) {
       case ARRAY ->
           Schema.createArray(revise(branch.getElementType(), place.items(), path + ".item"));
       case MAP ->
@@ -115,7 +115,7 @@ final class NestedTypes {
               ? was.holding(member.name(), null, null)
               : FieldDraft.of(member.name(), type));
     }
-    Schema revised = Widening.emptied(record);
+    Schema revised = TypeWidening.emptied(record);
     revised.setFields(FieldDraft.build(drafts, new HashSet<>()));
     if (revised.equals(record)) {
       return record;
@@ -139,13 +139,15 @@ final class NestedTypes {
           || (isHeld.test(place.column().type())
               && AvroTypes.present(type).stream()
                   .noneMatch(
-                      branch -> Kind.of(branch) == Kind.ENUM || Kind.of(branch) == Kind.UUID));
+                      branch ->
+                          AvroKind.of(branch) == AvroKind.ENUM
+                              || AvroKind.of(branch) == AvroKind.UUID));
     }
     return place.values().stream()
         .allMatch(value -> isHeld.test(Values.typeOf(value)) && encoder.fits(value, type));
   }
 
   private static Schema sketch(ColumnValues place, String path) {
-    return TypeSketch.of(place.column().type(), place.values()).schema(path, Sizing.STREAM);
+    return TypeSketch.of(place.column().type(), place.values()).schema(path, SchemaPurpose.STREAM);
   }
 }

@@ -32,7 +32,7 @@ final class ScalarEncoder {
   private ScalarEncoder() {}
 
   static ByteSink put(Object value, Schema schema, ByteSink out) {
-    return switch (Kind.of(schema)) {
+    return switch (AvroKind.of(schema)) {
       case NULL, ARRAY, MAP, RECORD, UNION -> throw AvroTypes.mismatch(value, schema);
       case BOOLEAN -> out.put(as(Boolean.class, value, schema) ? 1 : 0);
       case INT -> out.putNumber(ExactNumbers.toInt(value));
@@ -109,7 +109,7 @@ final class ScalarEncoder {
     if (value instanceof String text) {
       parsed =
           type == Instant.class || type == Bytes.class
-              ? Conversion.to(Kind.of(schema).type()).apply(text)
+              ? Conversion.to(AvroKind.of(schema).type()).apply(text)
               : TimeText.parse(text);
     }
     if (!type.isInstance(parsed)) {

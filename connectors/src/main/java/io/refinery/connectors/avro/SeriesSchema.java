@@ -57,7 +57,7 @@ public final class SeriesSchema {
       }
       if (!misfits.isEmpty()) {
         List<Schema> sources = AvroTypes.writersOf(misfits);
-        Derivation wanted = new Derivation(NAME, rowSchema, misfits, sources);
+        SchemaDerivation wanted = new SchemaDerivation(NAME, rowSchema, misfits, sources);
         startFrom(
             schema == null
                 ? wanted.schema(description)
@@ -79,14 +79,14 @@ public final class SeriesSchema {
     for (Schema.Field field : record.getFields()) {
       List<Schema> branches = new ArrayList<>(AvroTypes.branches(field.schema()));
       boolean hasFractions =
-          branches.stream().anyMatch(each -> Kind.of(each).type() == Type.DECIMAL);
+          branches.stream().anyMatch(each -> AvroKind.of(each).type() == Type.DECIMAL);
       boolean changed =
           hasFractions
               && FieldDraft.of(field).isInferred()
-              && branches.removeIf(each -> Kind.of(each).type() == Type.INTEGER);
+              && branches.removeIf(each -> AvroKind.of(each).type() == Type.INTEGER);
       fields.add(new Schema.Field(field, changed ? AvroTypes.unionOf(branches) : field.schema()));
     }
-    Schema merged = Widening.emptied(record);
+    Schema merged = TypeWidening.emptied(record);
     merged.setFields(fields);
     return merged;
   }

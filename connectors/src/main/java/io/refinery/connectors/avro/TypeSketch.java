@@ -22,7 +22,7 @@ final class TypeSketch {
   private static final int MOST_FIELDS = 200;
 
   private final Set<Type> types = EnumSet.noneOf(Type.class);
-  private final Magnitudes magnitudes = new Magnitudes();
+  private final NumberBounds magnitudes = new NumberBounds();
   private final Map<String, TypeSketch> members = new LinkedHashMap<>();
   private @Nullable TypeSketch items;
   // Takes the place of the members once they are too many.
@@ -67,12 +67,12 @@ final class TypeSketch {
    *
    * @param path a full name that no other place in the schema has
    */
-  Schema schema(String path, Sizing sizing) {
+  Schema schema(String path, SchemaPurpose sizing) {
     Set<Type> held = EnumSet.copyOf(types);
     if (held.contains(Type.DECIMAL)) {
       held.remove(Type.INTEGER);
     }
-    if (sizing != Sizing.STREAM && held.contains(Type.DOUBLE) && magnitudes.fitDoubles()) {
+    if (sizing != SchemaPurpose.STREAM && held.contains(Type.DOUBLE) && magnitudes.fitDoubles()) {
       held.removeAll(Set.of(Type.INTEGER, Type.DECIMAL));
     }
     List<Schema> branches = new ArrayList<>();
@@ -86,7 +86,7 @@ final class TypeSketch {
         branches.add(Schema.create(Schema.Type.STRING));
       }
     }
-    if (branches.size() > 1 && sizing == Sizing.PARQUET_FILE) {
+    if (branches.size() > 1 && sizing == SchemaPurpose.PARQUET_FILE) {
       return OwnTypes.json();
     }
     return branches.isEmpty() ? Schema.create(Schema.Type.NULL) : AvroTypes.unionOf(branches);
@@ -126,7 +126,7 @@ final class TypeSketch {
     other.members.forEach((name, member) -> member(name).addAll(member));
   }
 
-  private Schema branch(Type type, String path, Sizing sizing) {
+  private Schema branch(Type type, String path, SchemaPurpose sizing) {
     return switch (type) {
       case STRING, ANY -> Schema.create(Schema.Type.STRING);
       case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
@@ -145,7 +145,7 @@ final class TypeSketch {
     };
   }
 
-  private Schema record(String path, Sizing sizing) {
+  private Schema record(String path, SchemaPurpose sizing) {
     Set<String> paths = new HashSet<>(Set.of("item", "value"));
     List<FieldDraft> fields = new ArrayList<>();
     members.forEach(
@@ -156,7 +156,7 @@ final class TypeSketch {
     return AvroTypes.record(path + "_record", fields);
   }
 
-  private Schema optional(String path, Sizing sizing) {
+  private Schema optional(String path, SchemaPurpose sizing) {
     return AvroTypes.orNull(schema(path, sizing));
   }
 }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ConnectType(
     Type stored,
-    @Nullable Semantic semantic,
+    @Nullable SemanticType semantic,
     Map<?, ?> parameters,
     Map<String, ConnectType> members,
     @Nullable ConnectType items,
@@ -51,7 +51,7 @@ public record ConnectType(
     Object fallback = schema.get("default");
     return new ConnectType(
         stored(String.valueOf(schema.get("type"))),
-        Semantic.named(schema.get("name")),
+        SemanticType.named(schema.get("name")),
         schema.get("parameters") instanceof Map<?, ?> parameters ? parameters : Map.of(),
         members,
         items == null ? null : ofJson(items),
@@ -71,8 +71,8 @@ public record ConnectType(
     return branches.size() == 1 ? branches.get(0) : schema;
   }
 
-  static @Nullable Semantic semanticOf(Schema schema) {
-    return Semantic.named(
+  static @Nullable SemanticType semanticOf(Schema schema) {
+    return SemanticType.named(
         Objects.requireNonNullElse(schema.getProp("connect.name"), schema.getFullName()));
   }
 
@@ -106,7 +106,7 @@ public record ConnectType(
   private Object readText(String text) {
     try {
       return switch (stored) {
-        case BYTES -> new Bytes(Semantic.bytes(text));
+        case BYTES -> new Bytes(SemanticType.bytes(text));
         case DOUBLE -> Double.valueOf(text);
         default -> text;
       };

@@ -66,7 +66,7 @@ public final class Debezium {
 
   /** The columns of a change's row, with the types that its schema gives, or else {@code any}. */
   public static List<Column> columnsOf(ChangeEvent change) {
-    Image row = ((Event) change).row();
+    RowImage row = ((Event) change).row();
     return IntStream.range(0, row.shape().size())
         .mapToObj(field -> new Column(row.shape().name(field), row.typeOf(field)))
         .toList();
@@ -78,8 +78,10 @@ public final class Debezium {
     if (Math.max(before.size(), after.size()) > Limits.COLUMNS) {
       return Event.refused(record, "its row has more fields than the limit of " + Limits.COLUMNS);
     }
-    Image former =
-        before.isEmpty() ? null : new Image(shape(before), before, Map.of(), type.member("before"));
+    RowImage former =
+        before.isEmpty()
+            ? null
+            : new RowImage(shape(before), before, Map.of(), type.member("before"));
     Object connector = event.get("source") instanceof Map<?, ?> from ? from.get("connector") : null;
     boolean mayFillIn = connector == null || connector.equals("postgresql");
     if (op.equals("d")) {
@@ -87,7 +89,7 @@ public final class Debezium {
     } else if (after.isEmpty()) {
       return Event.refused(record, "the event has no row under \"after\"");
     }
-    Image row = new Image(shape(after), after, before, type.member("after"));
+    RowImage row = new RowImage(shape(after), after, before, type.member("after"));
     return new Event(record, event, ChangeEvent.Kind.ROW, null, row, former, mayFillIn);
   }
 

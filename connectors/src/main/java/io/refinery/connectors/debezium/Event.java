@@ -22,11 +22,12 @@ record Event(
     Map<?, ?> envelope,
     ChangeEvent.Kind kind,
     @Nullable String fault,
-    Image row,
-    @Nullable Image former,
+    RowImage row,
+    @Nullable RowImage former,
     boolean mayFillIn)
     implements ChangeEvent {
-  private static final Image NO_ROW = new Image(Shape.EMPTY, Map.of(), Map.of(), ConnectType.NONE);
+  private static final RowImage NO_ROW =
+      new RowImage(Shape.EMPTY, Map.of(), Map.of(), ConnectType.NONE);
 
   static Event signal(Fields event) {
     return new Event(event, Map.of(), ChangeEvent.Kind.SIGNAL, null, NO_ROW, null, false);
@@ -40,7 +41,8 @@ record Event(
     return new Event(event, envelope, ChangeEvent.Kind.TRUNCATE, null, NO_ROW, null, false);
   }
 
-  static Event delete(Fields event, Map<?, ?> envelope, @Nullable Image former, boolean mayFillIn) {
+  static Event delete(
+      Fields event, Map<?, ?> envelope, @Nullable RowImage former, boolean mayFillIn) {
     return new Event(
         event,
         envelope,
@@ -117,7 +119,7 @@ record Event(
    * The key's columns are always logged. Of the others, only what cannot be a filler counts, unless
    * the whole row was logged. Without a key, a row of nothing but fillers has a key of zero.
    */
-  private IntPredicate logged(Image image, Origin origin) {
+  private IntPredicate logged(RowImage image, Origin origin) {
     if (!mayFillIn) {
       return field -> true;
     }

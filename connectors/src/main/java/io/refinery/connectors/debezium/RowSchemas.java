@@ -44,7 +44,7 @@ public final class RowSchemas {
 
   private static Schema meant(Schema schema) {
     Schema present = ConnectType.present(schema);
-    Semantic semantic = ConnectType.semanticOf(present);
+    SemanticType semantic = ConnectType.semanticOf(present);
     Schema meant = present;
     if (present.getType() == Schema.Type.ARRAY) {
       meant = Schema.createArray(meant(present.getElementType()));
@@ -57,7 +57,7 @@ public final class RowSchemas {
     return schema.isNullable() ? Schema.createUnion(Schema.create(Schema.Type.NULL), meant) : meant;
   }
 
-  private static Schema logical(Semantic semantic, Map<?, ?> parameters) {
+  private static Schema logical(SemanticType semantic, Map<?, ?> parameters) {
     return switch (semantic) {
       case DATE, ISO_DATE -> on(Schema.Type.INT, LogicalTypes.date());
       case TIME, MICRO_TIME, NANO_TIME, ZONED_TIME ->

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param start the index of its first line in the sample
  */
-record Block(int start, List<Line> lines, Body body) {
+record Block(int start, List<Line> lines, RowPattern body) {
   /** Blocks past these are below the table, wherever that is. */
   private static final int MOST = 12;
 
@@ -26,16 +26,16 @@ record Block(int start, List<Line> lines, Body body) {
     List<Block> blocks = new ArrayList<>();
     int start = 0;
     int gap = 0;
-    Body body = null;
+    RowPattern body = null;
     for (int index = 1; index + 1 < lines.size() && blocks.size() < MOST; index++) {
       Line line = lines.get(index);
       gap = line.afterBlank() && gap == 0 ? index : gap;
       if (gap > 0 && line.filled() > 1 && !line.isComment()) {
         List<Line> above = lines.subList(start, gap);
         // Learning anew at each blank line is only worth it while there is little to learn from.
-        body = body == null || above.size() < SHORT * 2 ? new Body(above) : body;
+        body = body == null || above.size() < SHORT * 2 ? new RowPattern(above) : body;
         if (parts(above, body, line, lines.get(index + 1))) {
-          blocks.add(new Block(start, above, new Body(above)));
+          blocks.add(new Block(start, above, new RowPattern(above)));
           start = gap;
           body = null;
         }
@@ -43,11 +43,11 @@ record Block(int start, List<Line> lines, Body body) {
       }
     }
     List<Line> rest = lines.subList(start, lines.size());
-    blocks.add(new Block(start, rest, new Body(rest)));
+    blocks.add(new Block(start, rest, new RowPattern(rest)));
     return blocks;
   }
 
-  private static boolean parts(List<Line> above, Body body, Line first, Line next) {
+  private static boolean parts(List<Line> above, RowPattern body, Line first, Line next) {
     int fullest = 0;
     for (Line line : above) {
       if (Arrays.equals(line.cells().bytes(), first.cells().bytes())) {

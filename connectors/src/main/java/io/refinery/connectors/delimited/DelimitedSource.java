@@ -27,13 +27,13 @@ public final class DelimitedSource implements RowSource {
   private final Layout layout;
   private final List<TypedColumn> columns;
   private final RowSchema rowSchema;
-  private final List<Survey.Span> spans;
+  private final List<FileScan.Span> spans;
 
   private DelimitedSource(TextFile file, Format format, ReadOptions options) {
     text = Encodings.settle(file, notes);
     Table table = Table.find(text, format, options, notes);
     layout = table.layout();
-    Survey survey = table.survey();
+    FileScan survey = table.survey();
     TypeInference.Result types = survey.types();
     notes.addAll(types.notes());
     columns = types.columns();

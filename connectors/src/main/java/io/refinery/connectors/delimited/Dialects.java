@@ -78,7 +78,7 @@ final class Dialects {
         && !cut.line(0).isComment()
         && cut.size() > 1
         && !cut.line(1).afterBlank()
-        && !new Body(cut.lines()).hasTypes();
+        && !new RowPattern(cut.lines()).hasTypes();
   }
 
   /** Its commas may be decimal marks or prose, unless its first line has one too. */

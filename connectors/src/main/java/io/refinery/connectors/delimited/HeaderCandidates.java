@@ -1,6 +1,6 @@
 package io.refinery.connectors.delimited;
 
-import io.refinery.connectors.delimited.Body.Fit;
+import io.refinery.connectors.delimited.RowPattern.Fit;
 import io.refinery.contracts.flow.HeaderLines;
 import io.refinery.contracts.flow.ReadOptions;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class HeaderCandidates {
   record Head(int first, int lines, double weight) {}
 
   private final List<Line> lines;
-  private final Body body;
+  private final RowPattern body;
   private final List<Fit> fits = new ArrayList<>();
 
   /** How many lines of labels and values stand right above the header of two typed columns. */

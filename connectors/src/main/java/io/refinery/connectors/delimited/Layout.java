@@ -22,7 +22,7 @@ record Layout(
     int named,
     RowWidth width,
     long firstLine,
-    Body body,
+    RowPattern body,
     @Nullable Cells header,
     boolean comments) {
 
@@ -37,7 +37,7 @@ record Layout(
       }
     }
     note(found, options, notes);
-    Body body = found.block().body();
+    RowPattern body = found.block().body();
     List<Line> lines = found.block().lines();
     List<Line> rows =
         lines.subList(Math.min(lines.size(), found.head().first() + header.size()), lines.size());

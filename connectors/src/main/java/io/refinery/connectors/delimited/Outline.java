@@ -31,7 +31,7 @@ public record Outline(
     List<String> notes = new ArrayList<>();
     Table table = Table.find(text, Format.CSV, options, notes);
     Layout layout = table.layout();
-    Survey survey = table.survey();
+    FileScan survey = table.survey();
     BitSet passedOver = new BitSet();
     Tokenizer tokenizer = new Tokenizer(text.open(), layout.dialect()).skipTo(layout.firstLine());
     for (long line = layout.firstLine(); survey.passedOver > 0 && line < survey.endLine; line++) {

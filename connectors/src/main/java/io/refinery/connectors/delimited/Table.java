@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * shows that the table ends earlier, the rest is cut off and it is surveyed again, so that nothing
  * below the rows has a say in their types.
  */
-record Table(Layout layout, Survey survey) {
+record Table(Layout layout, FileScan survey) {
 
   static Table find(TextFile text, Format format, ReadOptions options, List<String> notes) {
     if (Stream.of(options.skip(), options.footer()).anyMatch(lines -> lines != null && lines < 0)) {
@@ -26,21 +26,21 @@ record Table(Layout layout, Survey survey) {
       long end = lastLine(text) - options.footer() + 1;
       limit = new Tokenizer(text.open(), layout.dialect()).skipTo(end).position();
     }
-    Survey survey = new Survey(text, layout, options, limit);
-    Survey.OtherTable other = survey.otherTable;
+    FileScan survey = new FileScan(text, layout, options, limit);
+    FileScan.OtherTable other = survey.otherTable;
     if (other != null) {
       long records = survey.records;
       limit = other.position();
-      survey = new Survey(text, layout, options, limit);
+      survey = new FileScan(text, layout, options, limit);
       refuseToLoseRows(text, layout, other, survey.records, records - survey.records);
       notes.add(
           "left out a second table, %s, and all below line %d. skip: %d reads that one, and the option footer says how many lines follow the rows"
               .formatted(other.header().shown(), other.firstLine() - 1, other.headerLine() - 1));
     }
-    Line footer = options.footer() == null ? new Tail(text, layout, survey).start() : null;
+    Line footer = options.footer() == null ? new FooterFinder(text, layout, survey).start() : null;
     if (footer != null) {
       limit = footer.position();
-      survey = new Survey(text, layout, options, limit);
+      survey = new FileScan(text, layout, options, limit);
       notes.add(
           "skipped the %s %s, and all below line %d. The option footer says how many lines follow the rows"
               .formatted(
@@ -50,7 +50,7 @@ record Table(Layout layout, Survey survey) {
     }
     if (survey.hasFullerRows) {
       layout = layout.withFullRows();
-      survey = new Survey(text, layout, options, limit);
+      survey = new FileScan(text, layout, options, limit);
     }
     if (options.header() == null && survey.misfits * 2 > survey.records && survey.misfits > 1) {
       int columns = layout.names().size();
@@ -71,7 +71,7 @@ record Table(Layout layout, Survey survey) {
 
   /** One odd line is too little for leaving out most of a file whose lines all have one width. */
   private static void refuseToLoseRows(
-      TextFile text, Layout layout, Survey.OtherTable other, long above, long below) {
+      TextFile text, Layout layout, FileScan.OtherTable other, long above, long below) {
     Line header = other.header();
     boolean alike =
         header.size() == layout.names().size() && layout.body().fitAsNames(header).unlike() < 2;
@@ -87,7 +87,7 @@ record Table(Layout layout, Survey survey) {
     }
   }
 
-  private static void note(Survey survey, List<String> notes) {
+  private static void note(FileScan survey, List<String> notes) {
     if (survey.emptyRows > 0) {
       notes.add("skipped " + lines(survey.emptyRows) + " of nothing but delimiters");
     }

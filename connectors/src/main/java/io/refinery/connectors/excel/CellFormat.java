@@ -99,7 +99,7 @@ record CellFormat(Shows shows, List<String> pieces) {
           ? code(whole.toString())
           : number;
     }
-    long millis = Math.round(stored.doubleValue() * Serials.MILLIS_PER_DAY);
+    long millis = Math.round(stored.doubleValue() * SerialDates.MILLIS_PER_DAY);
     Duration span = Duration.ofMillis(millis);
     if (shows == Shows.DURATION || (shows == Shows.TIME && (millis < 0 || span.toDays() == 1))) {
       return Durations.text(span);
@@ -109,11 +109,11 @@ record CellFormat(Shows shows, List<String> pieces) {
         && (shows == Shows.TIME || !from1904)) {
       return LocalTime.MIDNIGHT.plus(span);
     }
-    Instant instant = Serials.instant(millis, from1904);
+    Instant instant = SerialDates.instant(millis, from1904);
     if (instant == null) {
       return number(stored);
     }
-    return shows == Shows.DATE && millis % Serials.MILLIS_PER_DAY == 0
+    return shows == Shows.DATE && millis % SerialDates.MILLIS_PER_DAY == 0
         ? LocalDate.ofInstant(instant, ZoneOffset.UTC)
         : instant;
   }

@@ -63,7 +63,7 @@ final class CellWriter {
       return held ? number : null;
     }
     return value instanceof LocalDate || value instanceof LocalTime || value instanceof Instant
-        ? Serials.of(value)
+        ? SerialDates.of(value)
         : null;
   }
 

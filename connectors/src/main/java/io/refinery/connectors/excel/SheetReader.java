@@ -36,7 +36,7 @@ final class SheetReader {
   private static final int COVER_LINES = 20;
 
   private final boolean from1904;
-  private final Area area;
+  private final CellRange area;
   private final List<String> nulls;
   private final Map<Integer, CellFormat> formats = new HashMap<>();
   private @Nullable String firstBlankFormula;
@@ -46,7 +46,7 @@ final class SheetReader {
 
   private final Set<Integer> columnsWithResults = new HashSet<>();
 
-  SheetReader(boolean from1904, Area area, ReadOptions options) {
+  SheetReader(boolean from1904, CellRange area, ReadOptions options) {
     this.from1904 = from1904;
     this.area = area;
     nulls = Objects.requireNonNullElse(options.nulls(), List.of());

@@ -1,8 +1,8 @@
 package io.refinery.connectors.excel;
 
 import io.refinery.connectors.RowSink;
-import io.refinery.connectors.file.HeldRows;
 import io.refinery.connectors.file.OutputFile;
+import io.refinery.connectors.file.SpooledRows;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
@@ -27,7 +27,7 @@ public final class SheetSink implements RowSink {
 
   private final OutputFile file;
   private final boolean header;
-  private final HeldRows held;
+  private final SpooledRows held;
   private final Map<Integer, Integer> widths = new HashMap<>();
   private int rows;
   private int written;
@@ -35,7 +35,7 @@ public final class SheetSink implements RowSink {
   public SheetSink(OutputFile file, RowSchema rowSchema, boolean header) {
     this.file = file;
     this.header = header;
-    held = new HeldRows(rowSchema);
+    held = new SpooledRows(rowSchema);
     rows = header ? 1 : 0;
   }
 

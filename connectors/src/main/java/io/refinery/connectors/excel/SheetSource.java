@@ -38,7 +38,7 @@ public final class SheetSource implements RowSource {
 
   private SheetSource(InputFile file, SheetTable table, ReadOptions options) {
     this.table = table;
-    Area area = Area.of(options.range(), file);
+    CellRange area = CellRange.of(options.range(), file);
     Workbook.read(file, options, area, notes, table::add);
     outline = table.outline(file, area, options);
     notes.addAll(outline.notes());

@@ -51,7 +51,7 @@ final class SheetTable implements AutoCloseable {
   }
 
   /** Finds the table as in the CSV file that the sheet would be saved as. */
-  Outline outline(InputFile file, Area area, ReadOptions options) {
+  Outline outline(InputFile file, CellRange area, ReadOptions options) {
     if (right == 0) {
       throw file.refusal(options.range() == null ? "the sheet is empty" : "the range is empty");
     } else if (right - left > Limits.COLUMNS) {
@@ -90,13 +90,13 @@ final class SheetTable implements AutoCloseable {
   }
 
   /** A range that names its first or last row leaves no title or footer to be found. */
-  private static ReadOptions forLines(Area area, ReadOptions options) {
+  private static ReadOptions forLines(CellRange area, ReadOptions options) {
     Integer skip = options.skip();
-    if (area.firstRow() > 1 || area.lastRow() != Area.OPEN) {
+    if (area.firstRow() > 1 || area.lastRow() != CellRange.OPEN) {
       skip = area.firstRow() - 1 + Objects.requireNonNullElse(skip, 0);
     }
     Integer footer =
-        options.footer() == null && area.lastRow() != Area.OPEN
+        options.footer() == null && area.lastRow() != CellRange.OPEN
             ? Integer.valueOf(0)
             : options.footer();
     return new ReadOptions(

@@ -50,7 +50,11 @@ final class Workbook {
 
   /** Gives the rows of the sheet that the options name, or else of the first that has any. */
   static void read(
-      InputFile file, ReadOptions options, Area area, List<String> notes, Consumer<SheetRow> rows) {
+      InputFile file,
+      ReadOptions options,
+      CellRange area,
+      List<String> notes,
+      Consumer<SheetRow> rows) {
     // The library would hold the whole workbook in memory, if it had no file to open by name.
     Path copy = TemporaryFiles.copyToScratch(file);
     try {

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a file being written. Rows of an open heading may add more. */
+/** The columns of a file being written. Rows of an open schema may add more. */
 public final class OutputColumns {
   public static final Failure NO_PLACE =
       new Failure(

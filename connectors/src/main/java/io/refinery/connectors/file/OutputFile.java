@@ -70,10 +70,10 @@ public final class OutputFile implements AutoCloseable {
       throw new DataRefusal(path + ": this is a folder; name a file in it");
     }
     try {
-      if (Places.isStream(path)) {
+      if (RealPaths.isStream(path)) {
         return new OutputFile(path.toString(), Files.newOutputStream(path, WRITE, APPEND), null);
       }
-      Path destination = Places.real(path);
+      Path destination = RealPaths.real(path);
       boolean replaces = Files.exists(destination);
       if (replaces && !Files.isWritable(destination)) {
         throw new DataRefusal(path + " cannot be written: it is read-only");

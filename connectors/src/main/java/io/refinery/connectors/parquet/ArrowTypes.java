@@ -72,7 +72,7 @@ final class ArrowTypes {
           leaves, new Counted(column, count -> Durations.text(java.time.Duration.of(count, unit))));
     } else if ("pandas.period".equals(said.get("ARROW:extension:name"))) {
       String details = said.getOrDefault("ARROW:extension:metadata", "{}");
-      byLeaf.put(leaves, new Counted(column, Periods.spelling(details)));
+      byLeaf.put(leaves, new Counted(column, PandasPeriods.spelling(details)));
     }
     leaves++;
   }

@@ -46,7 +46,7 @@ public final class ParquetInput implements RecordInput {
   private final InputFile file;
   private final MessageType message;
   private final List<BlockMetaData> groups;
-  private final Descriptions descriptions;
+  private final ColumnMetadata descriptions;
   private final Set<String> texts = new HashSet<>();
   private final BitSet nanos = new BitSet();
   private final Map<Integer, LongFunction<String>> spellings = new HashMap<>();
@@ -56,7 +56,7 @@ public final class ParquetInput implements RecordInput {
     this.file = file;
     message = footer.getFileMetaData().getSchema();
     groups = footer.getBlocks().stream().filter(group -> group.getRowCount() > 0).toList();
-    descriptions = new Descriptions(footer.getFileMetaData().getKeyValueMetaData());
+    descriptions = new ColumnMetadata(footer.getFileMetaData().getKeyValueMetaData());
     options
         .columns()
         .forEach(

@@ -26,7 +26,7 @@ public final class ParquetOutput implements RecordOutput {
   private final ParquetProperties properties = ParquetProperties.builder().build();
   private final RecordShredder shredding;
   private final MessageType message;
-  private final Descriptions descriptions;
+  private final ColumnMetadata descriptions;
   private final ParquetFileWriter writer;
   private @Nullable Group group;
 
@@ -37,7 +37,7 @@ public final class ParquetOutput implements RecordOutput {
     }
     shredding = new RecordShredder(schema);
     message = shredding.message();
-    descriptions = Descriptions.of(schema);
+    descriptions = ColumnMetadata.of(schema);
     try {
       writer =
           new ParquetFileWriter(

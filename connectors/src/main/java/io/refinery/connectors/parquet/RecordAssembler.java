@@ -2,10 +2,10 @@ package io.refinery.connectors.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.avro.AvroKind;
 import io.refinery.connectors.avro.AvroReader;
 import io.refinery.connectors.avro.AvroTypes;
 import io.refinery.connectors.avro.FieldDraft;
-import io.refinery.connectors.avro.Kind;
 import io.refinery.connectors.file.ByteWindow;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.value.ByteSink;
@@ -60,7 +60,7 @@ final class RecordAssembler {
    */
   RecordAssembler(
       MessageType message,
-      Descriptions descriptions,
+      ColumnMetadata descriptions,
       Predicate<String> isText,
       IntPredicate isNanos,
       Map<Integer, LongFunction<String>> spellings) {
@@ -215,7 +215,7 @@ final class RecordAssembler {
 
   /** An object's names are text, whatever type a map's keys have. */
   private Consumer<ByteSink> asText(Part key) {
-    if (Kind.of(key.schema) == Kind.STRING) {
+    if (AvroKind.of(key.schema) == AvroKind.STRING) {
       return key.copy;
     }
     AvroReader reader = new AvroReader(key.schema);

@@ -3,8 +3,8 @@ package io.refinery.connectors.parquet;
 import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 
 import io.refinery.connectors.avro.AvroDecoder;
+import io.refinery.connectors.avro.AvroKind;
 import io.refinery.connectors.avro.AvroNumbers;
-import io.refinery.connectors.avro.Kind;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import java.math.BigInteger;
@@ -38,7 +38,7 @@ record WrittenScalar(
     Copy small = (in, out, r, d) -> out.write((int) in.number(), r, d);
     Copy large = (in, out, r, d) -> out.write(in.number(), r, d);
     Copy bytes = (in, out, r, d) -> out.write(Binary.fromConstantByteArray(in.block(schema)), r, d);
-    Kind kind = Kind.of(schema);
+    AvroKind kind = AvroKind.of(schema);
     return switch (kind) {
       case BOOLEAN ->
           of(PrimitiveTypeName.BOOLEAN, null, (in, out, r, d) -> out.write(in.number() != 0, r, d));
@@ -82,7 +82,7 @@ record WrittenScalar(
       case TIMESTAMP, LOCAL_TIMESTAMP ->
           of(
               PrimitiveTypeName.INT64,
-              LogicalTypeAnnotation.timestampType(kind == Kind.TIMESTAMP, unit(schema)),
+              LogicalTypeAnnotation.timestampType(kind == AvroKind.TIMESTAMP, unit(schema)),
               large);
       case JSON -> of(PrimitiveTypeName.BINARY, LogicalTypeAnnotation.jsonType(), bytes);
       case BIG_DECIMAL, ARRAY, MAP, RECORD, UNION -> json(in -> in.read(schema, 0));

@@ -4,9 +4,9 @@ import io.refinery.connectors.RowEncoder;
 import io.refinery.connectors.TargetRows;
 import io.refinery.connectors.avro.AvroReader;
 import io.refinery.connectors.avro.AvroTypes;
-import io.refinery.connectors.avro.Derivation;
 import io.refinery.connectors.avro.EventTypes;
-import io.refinery.connectors.avro.Revision;
+import io.refinery.connectors.avro.SchemaDerivation;
+import io.refinery.connectors.avro.SchemaRevision;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.RowSchema;
@@ -96,12 +96,12 @@ public final class AvroWireSchema implements WireSchema {
 
   @Override
   public Revised revise(TargetRows rows, List<WireSchema> sources) {
-    Revision revision = EventTypes.revise(schema, rows, among(sources));
+    SchemaRevision revision = EventTypes.revise(schema, rows, among(sources));
     // Equality leaves docs out. A new description is worth a version only in Refinery's own.
     boolean isSame =
         schema.equals(revision.schema())
             && (!rows.isEdit()
-                || !Derivation.isDerived(schema)
+                || !SchemaDerivation.isDerived(schema)
                 || schema.toString().equals(revision.schema().toString()));
     return new Revised(
         isSame ? this : new AvroWireSchema(revision.schema()),

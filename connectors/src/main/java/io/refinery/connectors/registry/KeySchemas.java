@@ -1,7 +1,7 @@
 package io.refinery.connectors.registry;
 
 import io.refinery.connectors.TargetRows;
-import io.refinery.connectors.avro.Derivation;
+import io.refinery.connectors.avro.SchemaDerivation;
 import io.refinery.schemas.SchemaText;
 import io.refinery.schemas.SchemaType;
 import java.util.List;
@@ -12,7 +12,7 @@ final class KeySchemas {
 
   static WireSchema derive(SchemaType type, String name, Object key) {
     return switch (type) {
-      case AVRO -> new AvroWireSchema(Derivation.ofValues(name, List.of(key)));
+      case AVRO -> new AvroWireSchema(SchemaDerivation.ofValues(name, List.of(key)));
       case PROTOBUF -> WireSchema.derive(type, TargetRows.ofValues(name, List.of(key)), List.of());
       case JSON -> WireSchema.parse(new SchemaText(type, "{\"description\":\"Any key\"}"));
     };

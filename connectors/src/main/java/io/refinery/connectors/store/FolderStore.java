@@ -7,7 +7,7 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
-import io.refinery.connectors.file.Places;
+import io.refinery.connectors.file.RealPaths;
 import io.refinery.connectors.file.TemporaryFiles;
 import io.refinery.engine.value.Values;
 import java.io.IOException;
@@ -55,7 +55,7 @@ public final class FolderStore implements FileStore {
   /** The file's place on this machine. */
   public Path path(String name) {
     Path path = inside(FileNames.file(name));
-    if (Places.isStream(path)) {
+    if (RealPaths.isStream(path)) {
       throw new DataRefusal(path + " is a device or a pipe; name an ordinary file");
     }
     return path;
@@ -179,6 +179,6 @@ public final class FolderStore implements FileStore {
     }
     return other instanceof FolderStore folder
         && (path(name).equals(folder.path(otherName))
-            || Places.areSameFile(path(name), folder.path(otherName)));
+            || RealPaths.areSameFile(path(name), folder.path(otherName)));
   }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that rows turn out to have, with types where their heading gives none. */
+/** The columns that rows turn out to have, with types where their schema gives none. */
 final class ColumnSurvey {
   /** The decimal places of a column that is made before all its values are known. */
   private static final int OPEN_SCALE = 30;

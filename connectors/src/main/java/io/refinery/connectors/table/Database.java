@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /**
  * A session with a database, for one thread. Nothing is kept until {@link #commit}. Errors come as
- * {@link DatabaseAway} or {@link DataFailure}, in words that hold no secret.
+ * {@link DatabaseUnavailableException} or {@link DataFailure}, in words that hold no secret.
  */
 public final class Database implements AutoCloseable {
   private static final String PROBE_END = ") AS refinery_query LIMIT 0";
@@ -38,7 +38,7 @@ public final class Database implements AutoCloseable {
     try {
       jdbc = dialect.connect(connection);
     } catch (SQLException e) {
-      throw new DatabaseAway(
+      throw new DatabaseUnavailableException(
           "%s cannot connect to %s: %s".formatted(this, connection.description(), explain(e)));
     } catch (RuntimeException e) {
       throw new DataRefusal(
@@ -190,7 +190,8 @@ public final class Database implements AutoCloseable {
   /** What to throw for an error of the driver. It has no cause, which could hold a secret. */
   public DataFailure failure(SQLException error) {
     return faultOf(error) == Fault.OUTAGE
-        ? new DatabaseAway(this + ": the database is not available: " + explain(error))
+        ? new DatabaseUnavailableException(
+            this + ": the database is not available: " + explain(error))
         : new DataFailure(this + ": " + explain(error));
   }
 

@@ -38,7 +38,7 @@ final class RowLayout {
   private final Statements emptying;
   private final boolean ignoresStrangers;
 
-  /** A column of the heading that a row lacks is null, where the table allows that. */
+  /** A column of the schema that a row lacks is null, where the table allows that. */
   RowLayout(Database database, Table table, TableTarget target, RowSchema rowSchema, Shape shape) {
     ignoresStrangers = target.onNewColumn() == OnNewColumn.IGNORE;
     Map<TableColumn, Integer> positions = new HashMap<>();
@@ -95,7 +95,7 @@ final class RowLayout {
   }
 
   /** The change as a {@link Bound}, or a {@link Reject}. */
-  Object bind(int index, Change change) {
+  Object bind(int index, RowChange change) {
     if (change.empties()) {
       return new Bound(index, emptying, true, List.of());
     }

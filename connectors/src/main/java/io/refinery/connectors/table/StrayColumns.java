@@ -90,14 +90,14 @@ final class StrayColumns {
   }
 
   /**
-   * A JSON file's heading only sums up its records, and a stream's has a type only from a schema.
+   * A JSON file's schema only sums up its records, and a stream's has a type only from a schema.
    */
   private boolean isDeclared(String name) {
     Column column = seesAllRows ? null : rowSchema.find(name);
     return column != null && column.type() != Type.ANY;
   }
 
-  /** The heading without the columns that only refused rows have, given a count of the others. */
+  /** The schema without the columns that only refused rows have, given a count of the others. */
   RowSchema headingOf(StrayColumns kept) {
     return rowSchema.without(
         column ->

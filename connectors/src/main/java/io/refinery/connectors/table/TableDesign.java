@@ -28,7 +28,7 @@ final class TableDesign {
   private final boolean mayHaveStrays;
 
   /**
-   * For rows that are yet to be seen, one of which may have put columns of its own in the heading.
+   * For rows that are yet to be seen, one of which may have put columns of its own in the schema.
    */
   TableDesign(Database database, TableTarget target, RowSchema rowSchema) {
     this(

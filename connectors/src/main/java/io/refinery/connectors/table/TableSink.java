@@ -66,11 +66,11 @@ final class TableSink implements RowSink {
   }
 
   /** Refuses what is wrong already, and gives the tables that would be written. */
-  Footprint check(Consumer<String> notes) {
+  TableSet check(Consumer<String> notes) {
     Catalog catalog = new Catalog(database);
     Table table = design.checkTarget();
     if (table == null) {
-      return Footprint.of(database, Set.of(catalog.place(target.table())));
+      return TableSet.of(database, Set.of(catalog.place(target.table())));
     }
     Shape keys = Shape.of(target.keys());
     if (target.findsByKey()
@@ -82,11 +82,11 @@ final class TableSink implements RowSink {
               + table.name()
               + " has no index on its keys, so it is searched whole for each row; add one");
     }
-    return Footprint.of(database, catalog.select(table.name(), table.shape().names().stream()));
+    return TableSet.of(database, catalog.select(table.name(), table.shape().names().stream()));
   }
 
   /** Makes the table or its new columns. The table may have changed since the check. */
-  void define(Staging staging, Consumer<String> notes) {
+  void define(StagedDdl staging, Consumer<String> notes) {
     Catalog catalog = new Catalog(database);
     database.begin();
     Table table = design.checkTarget();
@@ -99,7 +99,7 @@ final class TableSink implements RowSink {
                 .isEmpty();
     RowSchema kept = setStraysAside(target.mode() == Mode.RECREATE ? null : table);
     if (rowSchema.extent() != RowSchema.Extent.NAMED) {
-      // Only now is it known which of the heading's columns the table has to take.
+      // Only now is it known which of the schema's columns the table has to take.
       new TableDesign(database, target, kept, false).checkTarget();
     }
     TableName name = table == null ? catalog.place(target.table()) : table.name();
@@ -117,7 +117,7 @@ final class TableSink implements RowSink {
     writer.use(catalog.read(name));
   }
 
-  /** Leaves the rows with stray columns out of the survey, and gives the heading of the others. */
+  /** Leaves the rows with stray columns out of the survey, and gives the schema of the others. */
   private RowSchema setStraysAside(@Nullable Table table) {
     if (!strays.mayRefuse() || (table != null && target.onNewColumn() != Target.OnNewColumn.ADD)) {
       return rowSchema;
@@ -212,7 +212,7 @@ final class TableSink implements RowSink {
   @Override
   public void flush(BiConsumer<Row, Reject> rejects) {
     run.prepare();
-    List<Change> changes = new ArrayList<>();
+    List<RowChange> changes = new ArrayList<>();
     long bytes = 0;
     for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); ) {
       byte[] entry = cursor.value();
@@ -221,9 +221,9 @@ final class TableSink implements RowSink {
       if (stray == null) {
         changes.add(
             switch (entry[0]) {
-              case PUT -> Change.put(row);
-              case DELETE -> Change.delete(row);
-              default -> Change.empty(row);
+              case PUT -> RowChange.put(row);
+              case DELETE -> RowChange.delete(row);
+              default -> RowChange.empty(row);
             });
       } else {
         rejects.accept(row, named(stray));

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that one run writes, all or nothing. Those behind one URL share a transaction. */
 public final class TableSinks implements AutoCloseable {
-  private record Session(JdbcConnection connection, Database database, Staging staging) {}
+  private record Session(JdbcConnection connection, Database database, StagedDdl staging) {}
 
   private final Connections connections;
-  private final List<Footprint> read = new ArrayList<>();
+  private final List<TableSet> read = new ArrayList<>();
   private final Consumer<String> notes;
   private final Map<String, Session> sessions = new LinkedHashMap<>();
   private final Map<TableSink, Session> sinks = new LinkedHashMap<>();
-  private final List<Footprint> written = new ArrayList<>();
+  private final List<TableSet> written = new ArrayList<>();
   private boolean prepared;
   private boolean committed;
 
@@ -52,7 +52,7 @@ public final class TableSinks implements AutoCloseable {
         connections.require(target.node(), JdbcConnection.class, Access.WRITE);
     Session session = sessions.computeIfAbsent(connection.url(), url -> connect(connection));
     TableSink sink = new TableSink(this, session.database, TableTarget.of(target), rowSchema);
-    Footprint footprint = sink.check(notes);
+    TableSet footprint = sink.check(notes);
     session.database.rollback();
     Span at = target.node().nearest("table").span();
     if (read.stream().anyMatch(footprint::overlaps)) {
@@ -68,7 +68,7 @@ public final class TableSinks implements AutoCloseable {
 
   private static Session connect(JdbcConnection connection) {
     Database database = Database.forWriting(connection);
-    return new Session(connection, database, new Staging(database));
+    return new Session(connection, database, new StagedDdl(database));
   }
 
   /** Every definition comes before any row is touched, as on MariaDB it commits. */

@@ -34,7 +34,7 @@ public final class TableSource implements RowSource {
   private final String query;
   private final RowSchema rowSchema;
   private final List<SqlType> types;
-  private final Footprint footprint;
+  private final TableSet footprint;
 
   private TableSource(
       JdbcConnection connection,
@@ -46,7 +46,7 @@ public final class TableSource implements RowSource {
     this.query = query;
     this.types = types;
     rowSchema = new RowSchema(columns, RowSchema.Extent.NAMED);
-    footprint = Footprint.of(database, query);
+    footprint = TableSet.of(database, query);
   }
 
   /** The table or query of a flow. */
@@ -103,7 +103,7 @@ public final class TableSource implements RowSource {
     }
   }
 
-  Footprint footprint() {
+  TableSet footprint() {
     return footprint;
   }
 

@@ -26,10 +26,10 @@ public final class TableWriter {
   private final RowSchema rowSchema;
   private final Batches batches;
   private @Nullable Table table;
-  private final IdentityHashMap<Change, Reject> strayRows = new IdentityHashMap<>();
+  private final IdentityHashMap<RowChange, Reject> strayRows = new IdentityHashMap<>();
   private PerShape<RowLayout> layouts = new PerShape<>(this::layout);
 
-  /** The heading gives the types of columns that have to be made. */
+  /** The schema gives the types of columns that have to be made. */
   public TableWriter(Database database, TableTarget target, RowSchema rowSchema) {
     this.database = database;
     this.target = target;
@@ -37,7 +37,7 @@ public final class TableWriter {
     batches = new Batches(database, target);
   }
 
-  /** Throws a {@link DataRefusal} if the table and the heading do not match. Changes nothing. */
+  /** Throws a {@link DataRefusal} if the table and the schema do not match. Changes nothing. */
   public void check() {
     new TableDesign(database, target, rowSchema).checkTarget();
   }
@@ -46,12 +46,12 @@ public final class TableWriter {
    * Makes the table, or the columns that these changes need, and commits if it did. So it comes
    * before anything else in a transaction. Columns that do not match are a {@link DataRefusal}.
    */
-  public void prepare(List<Change> given) {
+  public void prepare(List<RowChange> given) {
     strayRows.clear();
     if (table != null && !(target.onNewColumn() == OnNewColumn.ADD && haveStrangers(given))) {
       return;
     }
-    List<Change> changes =
+    List<RowChange> changes =
         withoutStrays(given).stream().filter(change -> !change.empties()).toList();
     if (changes.isEmpty() && !given.isEmpty()) {
       Table found =
@@ -63,7 +63,7 @@ public final class TableWriter {
     }
     ColumnSurvey survey = new ColumnSurvey(rowSchema, false);
     // A tombstone's key may be text where the rows have numbers.
-    boolean onlyDeletes = changes.stream().allMatch(Change::deletes);
+    boolean onlyDeletes = changes.stream().allMatch(RowChange::deletes);
     changes.stream()
         .filter(change -> onlyDeletes || !change.deletes())
         .forEach(change -> survey.add(change.row()));
@@ -78,11 +78,11 @@ public final class TableWriter {
   }
 
   /** Makes the changes that the table can take, and gives the others in their order. */
-  public List<RefusedChange> write(List<Change> changes) {
+  public List<RefusedChange> write(List<RowChange> changes) {
     List<RefusedChange> refused = new ArrayList<>();
     List<Bound> ready = new ArrayList<>(changes.size());
     for (int index = 0; index < changes.size(); index++) {
-      Change change = changes.get(index);
+      RowChange change = changes.get(index);
       if (change.empties() && table == null) {
         // A missing table is as empty as can be.
         continue;
@@ -114,9 +114,9 @@ public final class TableWriter {
   }
 
   /** Notes the rows that are refused for their stray columns, and gives the other changes. */
-  private List<Change> withoutStrays(List<Change> changes) {
-    List<Change> puts = changes.stream().filter(change -> !change.deletes()).toList();
-    if (puts.stream().map(Change::row).noneMatch(StrayColumns::isWide)) {
+  private List<RowChange> withoutStrays(List<RowChange> changes) {
+    List<RowChange> puts = changes.stream().filter(change -> !change.deletes()).toList();
+    if (puts.stream().map(RowChange::row).noneMatch(StrayColumns::isWide)) {
       return changes;
     }
     Table known =
@@ -126,7 +126,7 @@ public final class TableWriter {
     }
     StrayColumns strays = new StrayColumns(rowSchema, false);
     puts.forEach(put -> strays.add(put.row()));
-    for (Change put : puts) {
+    for (RowChange put : puts) {
       Reject reject = strays.refusal(put.row(), known);
       if (reject != null) {
         strayRows.put(put, reject);
@@ -135,7 +135,7 @@ public final class TableWriter {
     return changes.stream().filter(change -> !strayRows.containsKey(change)).toList();
   }
 
-  private boolean haveStrangers(List<Change> changes) {
+  private boolean haveStrangers(List<RowChange> changes) {
     return changes.stream().anyMatch(change -> layouts.of(change.row().shape()).hasStrangers());
   }
 

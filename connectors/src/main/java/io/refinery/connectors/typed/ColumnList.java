@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A heading as JSON, for a sink's settings: a list of objects with name, type and description. */
+/** A schema as JSON, for a sink's settings: a list of objects with name, type and description. */
 public final class ColumnList {
   private ColumnList() {}
 

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.refinery.connectors.avro.AvroReader;
 import io.refinery.connectors.avro.AvroWriter;
-import io.refinery.connectors.avro.Derivation;
+import io.refinery.connectors.avro.SchemaDerivation;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
@@ -211,7 +211,7 @@ class AvroTargetTest extends WithRegistry {
       for (int i = 0; i < 4; i++) {
         rows.add(new Row((Fields) json("{'v':" + any(random, 3) + "}"), new Origin.Numbered(i)));
       }
-      Schema schema = new Derivation("t", RowSchema.UNKNOWN, rows, List.of()).schema(null);
+      Schema schema = new SchemaDerivation("t", RowSchema.UNKNOWN, rows, List.of()).schema(null);
       for (Row row : rows) {
         ByteSink out = new ByteSink(16);
         assertThat(new AvroWriter(schema, false).write(row, out)).as("%s", schema).isNull();

@@ -74,7 +74,7 @@ public record Monitor(
     public Baseline {
       Stream.of(from, to)
           .filter(Objects::nonNull)
-          .forEach(time -> Moments.read(time, Instant.EPOCH));
+          .forEach(time -> PeriodBounds.read(time, Instant.EPOCH));
     }
   }
 

@@ -38,7 +38,7 @@ public final class OpenWindows implements Operator {
   private final Duration correctable;
   private final EventTime eventTime;
 
-  /** The heading is that of the rows that it makes. */
+  /** The schema is that of the rows that it makes. */
   public OpenWindows(
       Grouping grouping, Summary summary, RowSchema rowSchema, @Nullable Duration retention) {
     this.grouping = grouping;

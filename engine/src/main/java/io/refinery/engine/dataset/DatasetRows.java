@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset's rows by their number, from 0, each with a value for every column of its heading. */
+/** A dataset's rows by their number, from 0, each with a value for every column of its schema. */
 public final class DatasetRows {
   private final BlockStore shelf;
   private final LongBuffer addresses;

@@ -103,7 +103,7 @@ final class Table {
     return listing;
   }
 
-  /** Whether a column that the heading lacks is sure to be missing from the rows too. */
+  /** Whether a column that the schema lacks is sure to be missing from the rows too. */
   boolean hasNoOtherColumns() {
     return isOneShape || rowSchema().isClosed();
   }
@@ -159,7 +159,7 @@ final class Table {
     }
   }
 
-  /** A cell that carries a figure of the group to the verb that needs it. No heading lists it. */
+  /** A cell that carries a figure of the group to the verb that needs it. No schema lists it. */
   Slot temporary() {
     untidy = true;
     return new Slot(TEMPORARY + temporaries++);

@@ -67,16 +67,19 @@ public final class TypeInference {
     Shape names = Shape.of(tallies.stream().map(Tally::name).toList());
     Map<Integer, Type> declared = new HashMap<>();
     options.columns().forEach((name, said) -> declared.put(names.find(name), said.type()));
-    Mark ofFile = Mark.shownBy(tallies);
+    DecimalMarkEvidence ofFile = DecimalMarkEvidence.shownBy(tallies);
     List<TypedColumn> columns = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     for (Tally tally : tallies) {
-      Mark mark = input == Input.SEMICOLON_TEXT ? ofFile.of(tally) : Mark.amongPoints(tally);
+      DecimalMarkEvidence mark =
+          input == Input.SEMICOLON_TEXT ? ofFile.of(tally) : DecimalMarkEvidence.amongPoints(tally);
       Type given = declared.get(columns.size());
       boolean commas = tally.has(Form.COMMA_OR_GROUP) && !tally.has(Form.POINT_OR_GROUP);
-      if (given != null && mark == Mark.UNSETTLED && commas != (given == Type.INTEGER)) {
+      if (given != null
+          && mark == DecimalMarkEvidence.UNSETTLED
+          && commas != (given == Type.INTEGER)) {
         // In a whole number a mark can only stand between thousands, and a decimal has fractions.
-        mark = Mark.COMMA;
+        mark = DecimalMarkEvidence.COMMA;
       }
       TypedColumn column = decide(tally, mark, given, ofFile);
       columns.add(column);
@@ -96,7 +99,8 @@ public final class TypeInference {
         || (options.types() != ReadOptions.Inference.LOCK_ALL && input != Input.TYPED);
   }
 
-  private TypedColumn decide(Tally tally, Mark mark, @Nullable Type declared, Mark ofFile) {
+  private TypedColumn decide(
+      Tally tally, DecimalMarkEvidence mark, @Nullable Type declared, DecimalMarkEvidence ofFile) {
     Map<Type, Long> losses = new LinkedHashMap<>();
     for (Type type : BEST_FIRST) {
       losses.put(type, tally.values() - tally.count(form -> holds(type, form, tally, mark)));
@@ -122,7 +126,8 @@ public final class TypeInference {
           tally.values(),
           shown);
     }
-    boolean mayBeCodes = declared == null && type == Type.DECIMAL && mark == Mark.POINT;
+    boolean mayBeCodes =
+        declared == null && type == Type.DECIMAL && mark == DecimalMarkEvidence.POINT;
     return new TypedColumn(
         new Column(tally.name(), type).with(mayBeCodes ? tally.fractions().codes() : null),
         conversion(type, tally, mark),
@@ -131,7 +136,7 @@ public final class TypeInference {
         shown);
   }
 
-  private Finding finding(Tally tally, Mark mark, Mark ofFile) {
+  private Finding finding(Tally tally, DecimalMarkEvidence mark, DecimalMarkEvidence ofFile) {
     String grouped = tally.example(form -> form == Form.POINT_OR_GROUP);
     if (tally.hasFarOffDates()) {
       return Finding.WORDS;
@@ -140,13 +145,13 @@ public final class TypeInference {
         tally
             .census()
             .finding(
-                ofFile == Mark.UNSETTLED
+                ofFile == DecimalMarkEvidence.UNSETTLED
                     ? null
-                    : ofFile == Mark.COMMA ? NumberText.COMMA : NumberText.POINT,
+                    : ofFile == DecimalMarkEvidence.COMMA ? NumberText.COMMA : NumberText.POINT,
                 input != Input.SEMICOLON_TEXT);
     boolean takenForFractions =
         finding instanceof Finding.Ordered known && known.order() == TextOrder.POINT;
-    return mark == Mark.UNSETTLED
+    return mark == DecimalMarkEvidence.UNSETTLED
             && grouped != null
             && takenForFractions
             && !tally.has(Form.POINT_DECIMAL)
@@ -154,7 +159,7 @@ public final class TypeInference {
         : finding;
   }
 
-  private static boolean holds(Type type, Form form, Tally tally, Mark mark) {
+  private static boolean holds(Type type, Form form, Tally tally, DecimalMarkEvidence mark) {
     return switch (type) {
       case BOOLEAN -> form == Form.BOOLEAN;
       case DATE -> form == Form.DATE || (form == Form.OTHER_DATE && tally.dateFormat() != null);
@@ -164,21 +169,21 @@ public final class TypeInference {
     };
   }
 
-  private static Conversion conversion(Type type, Tally tally, Mark mark) {
+  private static Conversion conversion(Type type, Tally tally, DecimalMarkEvidence mark) {
     TimePattern format = type == Type.DATE ? tally.dateFormat() : null;
     List<TimePattern> formats = format == null ? List.of() : List.of(format);
     if (format != null && tally.has(Form.DATE)) {
       formats = List.of(format, TimePattern.of("iso"));
     }
     boolean marked = tally.count(form -> form == Form.INTEGER) < tally.values();
-    boolean comma = type.isNumber() && mark == Mark.COMMA && marked;
+    boolean comma = type.isNumber() && mark == DecimalMarkEvidence.COMMA && marked;
     boolean thousands =
         type == Type.INTEGER && tally.has(Form.COMMA_OR_GROUP) && !tally.has(Form.COMMA_DECIMAL);
     NumberText numbers = comma ? NumberText.COMMA : thousands ? NumberText.POINT : NumberText.PLAIN;
     return new Conversion(type, numbers, formats, ZoneOffset.UTC);
   }
 
-  private static @Nullable String stray(Tally tally, Mark mark) {
+  private static @Nullable String stray(Tally tally, DecimalMarkEvidence mark) {
     Predicate<Form> strays = form -> form != Form.MARKER && !mark.holds(Type.DECIMAL, form, tally);
     return tally.count(strays) * 2 <= tally.values() ? tally.example(strays) : null;
   }

@@ -28,22 +28,23 @@ final class TypeNotes {
             .toList();
   }
 
-  static @Nullable String ofDeclared(Tally tally, Mark mark, Type type) {
+  static @Nullable String ofDeclared(Tally tally, DecimalMarkEvidence mark, Type type) {
     String number = tally.example(form -> form == Form.POINT_OR_GROUP);
-    return number == null || mark != Mark.UNSETTLED || !type.isNumber()
+    return number == null || mark != DecimalMarkEvidence.UNSETTLED || !type.isNumber()
         ? null
         : "column %s: %s is read as a fraction; if it is thousands, convert the column with decimal_mark: \",\" in place of declaring its type"
             .formatted(Values.quote(tally.name()), number);
   }
 
-  static @Nullable String of(Tally tally, Mark mark, TypedColumn typed, TypeInference.Input input) {
+  static @Nullable String of(
+      Tally tally, DecimalMarkEvidence mark, TypedColumn typed, TypeInference.Input input) {
     String column = "column " + Values.quote(tally.name());
     if (typed.conversion() != null) {
       if (!typed.conversion().formats().isEmpty()) {
         return column + " is read as dates in the format " + typed.conversion().formats().get(0);
       }
       String grouped = tally.example(form -> form == Form.POINT_OR_GROUP);
-      return mark == Mark.COMMA && grouped != null
+      return mark == DecimalMarkEvidence.COMMA && grouped != null
           ? "%s: %s is read as thousands, as the file's other numbers have decimal commas"
               .formatted(column, grouped)
           : null;
@@ -75,7 +76,9 @@ final class TypeNotes {
       return Values.quote(text) + " has more in it than a number; remove the rest, and convert it";
     }
     String stray = typed.column().stray();
-    return stray == null || !Mark.isMostlyNumbers(tally) || NumberText.PLAIN.parse(stray) != null
+    return stray == null
+            || !DecimalMarkEvidence.isMostlyNumbers(tally)
+            || NumberText.PLAIN.parse(stray) != null
         ? null
         : Values.quote(stray) + " is not a number; convert the column, or list the value in nulls";
   }

@@ -135,10 +135,10 @@ final class Conditions {
           column.then(
               1,
               it -> "size(" + Piece.written("split", it, separator) + ")",
-              it -> Cuts.split(it, separator).size()));
+              it -> TextCuts.split(it, separator).size()));
     }
     onCount(column.call(1.2, Characters::count, "length"));
-    onCount(Cuts.digits(column).call(0.2, String::length, "length"));
+    onCount(TextCuts.digits(column).call(0.2, String::length, "length"));
   }
 
   private void onCount(Piece<Integer> count) {

@@ -300,7 +300,7 @@ final class DatePieces {
 
   private static @Nullable String write(Temporal time, Field field) {
     return field.format.format(Dates.seenFrom(time, UTC)) instanceof String text
-        ? Cuts.split(text, "|").get(0)
+        ? TextCuts.split(text, "|").get(0)
         : null;
   }
 

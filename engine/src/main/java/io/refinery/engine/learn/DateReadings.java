@@ -82,7 +82,9 @@ final class DateReadings {
     Piece<String> text =
         texts.stream().anyMatch(ORDINALS::isIn) ? ORDINALS.replaced(column, 0.1, "$1") : column;
     fromText(
-        texts.stream().allMatch(each -> Text.strip(each).equals(each)) ? text : Cuts.trimmed(text));
+        texts.stream().allMatch(each -> Text.strip(each).equals(each))
+            ? text
+            : TextCuts.trimmed(text));
     for (Search search : WITHIN) {
       if (texts.stream()
           .anyMatch(each -> search.isIn(each) && !search.all(each).get(0).equals(each))) {

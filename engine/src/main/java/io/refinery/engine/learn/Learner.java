@@ -87,7 +87,7 @@ public final class Learner {
    *
    * @param asNumber whether the examples are numbers, and not text that looks like them
    */
-  public Lesson steps(String column, boolean asNumber) {
+  public LearnedSteps steps(String column, boolean asNumber) {
     List<Program> programs = programs();
     for (Program program : programs.subList(0, Math.min(programs.size(), MOST_TRIED))) {
       for (List<String> expressions : spellings(program, column)) {
@@ -217,9 +217,9 @@ public final class Learner {
     }
   }
 
-  private Lesson lesson(
+  private LearnedSteps lesson(
       List<Map<String, Object>> steps, List<@Nullable String> values, List<Program> rivals) {
-    Map<InputRow, Lesson.Doubt> doubts = new LinkedHashMap<>();
+    Map<InputRow, LearnedSteps.Doubt> doubts = new LinkedHashMap<>();
     for (int index = 0; index < inputs.size(); index++) {
       InputRow row = inputs.get(index);
       String value = values.get(index);
@@ -230,13 +230,13 @@ public final class Learner {
               .distinct()
               .toList();
       if (!row.isEmpty() && (value == null || !others.isEmpty())) {
-        doubts.put(row, new Lesson.Doubt(index, value, others));
+        doubts.put(row, new LearnedSteps.Doubt(index, value, others));
       }
     }
-    List<Lesson.Doubt> telling =
+    List<LearnedSteps.Doubt> telling =
         RowChoice.varied(List.copyOf(doubts.keySet()), MOST_DOUBTS).stream()
             .map(row -> Objects.requireNonNull(doubts.get(row)))
             .toList();
-    return new Lesson(steps, values, telling, doubts.size());
+    return new LearnedSteps(steps, values, telling, doubts.size());
   }
 }

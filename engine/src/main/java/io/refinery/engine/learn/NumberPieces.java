@@ -54,7 +54,7 @@ final class NumberPieces {
           column.then(
               2.5,
               text -> "size(split(" + text + ", ' '))",
-              text -> BigDecimal.valueOf(Cuts.split(text, " ").size())),
+              text -> BigDecimal.valueOf(TextCuts.split(text, " ").size())),
           true);
     }
     DatePieces.spans(dates).forEach(span -> pieces.offer(span, true));
@@ -287,6 +287,6 @@ final class NumberPieces {
   }
 
   private static List<BigDecimal> numbers(String spaced) {
-    return Cuts.split(spaced, " ").stream().map(BigDecimal::new).toList();
+    return TextCuts.split(spaced, " ").stream().map(BigDecimal::new).toList();
   }
 }

@@ -79,7 +79,7 @@ final class Rewrites {
     for (Search removable : REMOVABLE) {
       Piece<String> rest = removable.removed(piece, 1.7);
       rewrites.add(rest);
-      rewrites.add(Cuts.trimmed(rest));
+      rewrites.add(TextCuts.trimmed(rest));
     }
     for (String mask : List.of("*", "X", "x", "#")) {
       if (output.contains(mask)) {

@@ -50,19 +50,19 @@ final class TextPieces {
     Rewrites.ofWords(column, examples, rows).forEach(each -> offer(each, Part.Kind.TEXT));
     List<String> texts = new ArrayList<>(List.of(text));
     column.of(rows).stream().filter(Objects::nonNull).forEach(texts::add);
-    List<String> landmarks = Cuts.landmarks(texts);
+    List<String> landmarks = TextCuts.landmarks(texts);
     List<Piece<String>> firsts =
-        new ArrayList<>(List.of(column, Cuts.trimmed(column), Cuts.digits(column)));
+        new ArrayList<>(List.of(column, TextCuts.trimmed(column), TextCuts.digits(column)));
     if (!texts.stream().allMatch(Text::isAscii)) {
       firsts.add(column.call(0.8, Accents::remove, "remove_accents"));
     }
-    firsts.addAll(Cuts.byContent(column, text, landmarks));
+    firsts.addAll(TextCuts.byContent(column, text, landmarks));
     List<Piece<String>> seconds = new ArrayList<>();
     for (Piece<String> first : cheapest(firsts, MOST_CUT_AGAIN)) {
       String part = textOf(first);
       if (first != column) {
         offer(first, Part.Kind.TEXT);
-        seconds.addAll(Cuts.byContent(first, part, landmarks));
+        seconds.addAll(TextCuts.byContent(first, part, landmarks));
       }
       rewrite(first, part, first.cost() < column.cost() + 1.4);
       count(first, part, true);
@@ -74,7 +74,7 @@ final class TextPieces {
       rewrite(second, part, false);
       count(second, part, false);
       if (!wanted.contains(Text.lower(part))) {
-        Cuts.byContent(second, part, List.of()).forEach(third -> offer(third, Part.Kind.TEXT));
+        TextCuts.byContent(second, part, List.of()).forEach(third -> offer(third, Part.Kind.TEXT));
       }
     }
   }
@@ -102,7 +102,8 @@ final class TextPieces {
   }
 
   private void count(Piece<String> piece, String text, boolean anywhere) {
-    Cuts.byCounting(piece, text, wanted, anywhere).forEach(each -> offer(each, Part.Kind.COUNTED));
+    TextCuts.byCounting(piece, text, wanted, anywhere)
+        .forEach(each -> offer(each, Part.Kind.COUNTED));
   }
 
   /** Keeps the piece, in each case and with each padding that the result shows. */

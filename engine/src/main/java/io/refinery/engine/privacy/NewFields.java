@@ -27,7 +27,7 @@ final class NewFields {
   private final Likeness likeness;
   private final Concealment concealment;
   private final Predicate<String> isAccountedFor;
-  private final Neighbours neighbours;
+  private final FieldCooccurrence neighbours;
   private final PerShape<int[]> inspected;
   private final AtomicReference<@Nullable HiddenValues> lastWithoutForm = new AtomicReference<>();
 
@@ -48,7 +48,7 @@ final class NewFields {
     this.likeness = likeness;
     this.concealment = concealment;
     this.isAccountedFor = isAccountedFor;
-    neighbours = new Neighbours(column, observations);
+    neighbours = new FieldCooccurrence(column, observations);
     inspected =
         new PerShape<>(
             shape ->

@@ -88,13 +88,13 @@ final class ColumnReport {
         quartile(2),
         quartile(3),
         ranks != null && count > 0 ? finite(ranks.quartile(3).subtract(ranks.quartile(1))) : null,
-        intermediate ? Counted.top(found.frequent(), TOP) : List.of(),
+        intermediate ? ValueCount.top(found.frequent(), TOP) : List.of(),
         ranks == null || min == null || max == null
             ? List.of()
             : Histogram.of(ranks, kind, type, Kind.position(min), Kind.position(max)),
         intermediate ? totals.lengths() : null,
         validity == null ? null : validity.share(),
-        advanced ? Counted.top(TextPatterns.of(found.sample()), PATTERNS) : List.of(),
+        advanced ? ValueCount.top(TextPatterns.of(found.sample()), PATTERNS) : List.of(),
         advanced && ranks != null && count > 0 ? outliers(ranks) : null,
         advanced && count > 0 ? finite(totals.moments().skewness()) : null,
         advanced && count > 0 ? finite(totals.moments().kurtosis()) : null,
@@ -123,7 +123,7 @@ final class ColumnReport {
     NavigableSet<Object> outside = new TreeSet<>(Order::compare);
     Stream.concat(
             Stream.of(found.totals().min(kind), found.totals().max(kind)).filter(Objects::nonNull),
-            ranks.points().stream().map(Counted::value))
+            ranks.points().stream().map(ValueCount::value))
         .filter(value -> Kind.position(value) < lower || Kind.position(value) > upper)
         .forEach(outside::add);
     List<Object> low =
@@ -150,7 +150,8 @@ final class ColumnReport {
     if (sketches != null) {
       mark(bounds, Sketches.DISTINCT_ERROR, "relative", "distinct", "distinct_proportion");
       double uniqueError =
-          (Sketches.DISTINCT_ERROR + Repeats.ERROR) * share(found.distinct(), found.values());
+          (Sketches.DISTINCT_ERROR + DistinctSample.ERROR)
+              * share(found.distinct(), found.values());
       mark(bounds, uniqueError, "share", "unique", "unique_proportion");
       if (ranks != null) {
         mark(bounds, Sketches.RANK_ERROR, "rank", "q1", "median", "q3");

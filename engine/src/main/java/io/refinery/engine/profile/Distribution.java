@@ -20,25 +20,25 @@ record Distribution(
     Totals totals,
     long distinct,
     long unique,
-    List<Counted> sample,
-    List<Counted> frequent,
+    List<ValueCount> sample,
+    List<ValueCount> frequent,
     @Nullable Sketches sketches) {
 
   static Distribution of(Map<Type, Long> types, ValueCounts counts) {
     Totals totals = new Totals();
     totals.add(counts, (kind, position, times) -> {});
-    List<Counted> all = new ArrayList<>(counts.size());
+    List<ValueCount> all = new ArrayList<>(counts.size());
     long unique = 0;
     for (int entry = 0; entry < counts.size(); entry++) {
       Object value = ValueKey.read(counts.keys(), counts.from(entry), counts.to(entry));
-      all.add(new Counted(value, counts.count(entry)));
+      all.add(new ValueCount(value, counts.count(entry)));
       unique += counts.count(entry) == 1 ? 1 : 0;
     }
     return new Distribution(types, totals, all.size(), unique, all, all, null);
   }
 
   static Distribution of(Map<Type, Long> types, Sketches sketches) {
-    List<Counted> frequent = sketches.frequent();
+    List<ValueCount> frequent = sketches.frequent();
     long distinct = sketches.distinct();
     long unique = Math.round(distinct * sketches.repeats().singleShare());
     return new Distribution(
@@ -92,14 +92,14 @@ record Distribution(
     } else if (sketches != null) {
       return new Ranks(sketches.positions(kind));
     }
-    List<Counted> points = new ArrayList<>(sample.size());
-    for (Counted each : sample) {
+    List<ValueCount> points = new ArrayList<>(sample.size());
+    for (ValueCount each : sample) {
       if (kind == Kind.NUMBER) {
         if (each.value() instanceof Number number && Numbers.isFinite(number)) {
           points.add(each);
         }
       } else if (each.kind() == kind) {
-        points.add(new Counted(Kind.position(each.value()), each.count()));
+        points.add(new ValueCount(Kind.position(each.value()), each.count()));
       }
     }
     return new Ranks(points);

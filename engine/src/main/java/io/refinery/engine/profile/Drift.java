@@ -97,7 +97,7 @@ public final class Drift {
 
   private static List<ColumnProfile.ValueCount> lacking(Distribution here, Distribution there) {
     Map<Object, Long> known = counts(here);
-    return Counted.top(
+    return ValueCount.top(
         there.frequent().stream().filter(each -> !known.containsKey(each.value())).toList(),
         VALUES_LISTED);
   }
@@ -126,6 +126,6 @@ public final class Drift {
 
   private static Map<Object, Long> counts(Distribution column) {
     return column.frequent().stream()
-        .collect(Collectors.toMap(Counted::value, Counted::count, Long::sum));
+        .collect(Collectors.toMap(ValueCount::value, ValueCount::count, Long::sum));
   }
 }

@@ -9,12 +9,12 @@ import java.util.stream.DoubleStream;
 
 /** Numbers in order, each with the count of those up to it. */
 final class Ranks {
-  private final List<Counted> points;
+  private final List<ValueCount> points;
   private final double[] positions;
   private final long[] upTo;
 
   /** Takes over a list of finite numbers, which is not empty. */
-  Ranks(List<Counted> points) {
+  Ranks(List<ValueCount> points) {
     this.points = points;
     points.sort((a, b) -> Order.compare(a.value(), b.value()));
     positions = new double[points.size()];
@@ -31,7 +31,7 @@ final class Ranks {
     return upTo[upTo.length - 1];
   }
 
-  List<Counted> points() {
+  List<ValueCount> points() {
     return points;
   }
 

@@ -43,7 +43,7 @@ final class Sketches {
 
   private final Totals totals = new Totals();
   private final Union distinct = new Union(DISTINCT_BITS);
-  private final Repeats repeats = new Repeats();
+  private final DistinctSample repeats = new DistinctSample();
   private final Map<Kind, KllDoublesSketch> quantiles = new EnumMap<>(Kind.class);
   private final ItemsSketch<String> frequent = new ItemsSketch<>(FREQUENT_SIZE);
   private final VarOptItemsSketch<String> sample = VarOptItemsSketch.newInstance(SAMPLE_SIZE);
@@ -109,7 +109,7 @@ final class Sketches {
     return totals;
   }
 
-  Repeats repeats() {
+  DistinctSample repeats() {
     return repeats;
   }
 
@@ -118,10 +118,10 @@ final class Sketches {
   }
 
   /** Values that are surely frequent, with counts that are at most {@link #frequentError} low. */
-  List<Counted> frequent() {
+  List<ValueCount> frequent() {
     return Stream.of(frequent.getFrequentItems(ErrorType.NO_FALSE_POSITIVES))
         .filter(row -> row.getLowerBound() > Math.max(1, thinnedBatches))
-        .map(row -> new Counted(ValueKey.unpack(row.getItem()), row.getLowerBound()))
+        .map(row -> new ValueCount(ValueKey.unpack(row.getItem()), row.getLowerBound()))
         .toList();
   }
 
@@ -130,28 +130,28 @@ final class Sketches {
   }
 
   /** Some values, each standing for so many rows that together they stand for all. */
-  List<Counted> sample() {
+  List<ValueCount> sample() {
     double[] weight = {0};
     sample.getSketchSamples().forEach(each -> weight[0] += each.getWeight());
-    List<Counted> found = new ArrayList<>();
+    List<ValueCount> found = new ArrayList<>();
     double passed = 0;
     long given = 0;
     for (var each : sample.getSketchSamples()) {
       passed += each.getWeight();
       long count = Math.round(passed / weight[0] * values) - given;
       given += count;
-      found.add(new Counted(ValueKey.unpack(each.getItem()), count));
+      found.add(new ValueCount(ValueKey.unpack(each.getItem()), count));
     }
     return found;
   }
 
   /** Positions that stand for the values of a measured kind. */
-  List<Counted> positions(Kind kind) {
-    List<Counted> points = new ArrayList<>();
+  List<ValueCount> positions(Kind kind) {
+    List<ValueCount> points = new ArrayList<>();
     KllDoublesSketch sketch = quantiles.get(kind);
     if (sketch != null) {
       for (QuantilesDoublesSketchIterator each = sketch.iterator(); each.next(); ) {
-        points.add(new Counted(each.getQuantile(), each.getWeight()));
+        points.add(new ValueCount(each.getQuantile(), each.getWeight()));
       }
     }
     return points;

@@ -33,7 +33,7 @@ record TextExtremes(@Nullable Object min, @Nullable Object max, boolean exact) {
     }
     List<Placed> placed = new ArrayList<>();
     for (Object value :
-        Stream.concat(Stream.of(first, last), found.sample().stream().map(Counted::value))
+        Stream.concat(Stream.of(first, last), found.sample().stream().map(ValueCount::value))
             .toList()) {
       Object place = known.order().read(value);
       if (place instanceof Failure) {
@@ -53,7 +53,7 @@ record TextExtremes(@Nullable Object min, @Nullable Object max, boolean exact) {
     return new TextExtremes(min, max, found.isExact() || (min.equals(first) && max.equals(last)));
   }
 
-  private static Finding census(List<Counted> values) {
+  private static Finding census(List<ValueCount> values) {
     TextCensus census = new TextCensus();
     for (int at = 0; at < values.size(); at += values.size() / TRIED + 1) {
       if (values.get(at).value() instanceof String text) {

@@ -10,9 +10,9 @@ final class TextPatterns {
 
   private TextPatterns() {}
 
-  static List<Counted> of(List<Counted> values) {
+  static List<ValueCount> of(List<ValueCount> values) {
     Map<String, Long> patterns = new HashMap<>();
-    for (Counted each : values) {
+    for (ValueCount each : values) {
       if (each.value() instanceof String text) {
         patterns.merge(of(text), each.count(), Long::sum);
       } else if (each.value() instanceof ValueKey.Abridged abridged && abridged.isText()) {
@@ -20,7 +20,7 @@ final class TextPatterns {
       }
     }
     return patterns.entrySet().stream()
-        .map(each -> new Counted(each.getKey(), each.getValue()))
+        .map(each -> new ValueCount(each.getKey(), each.getValue()))
         .toList();
   }
 

@@ -22,24 +22,24 @@ record Validity(Meaning meaning, @Nullable Double share, double unjudged) {
   /** Every meaning is tried on this many values, and only the best on all. */
   private static final int TRIED = 200;
 
-  static Validity of(Column column, List<Counted> values, Meanings meanings) {
-    List<Counted> whole =
+  static Validity of(Column column, List<ValueCount> values, Meanings meanings) {
+    List<ValueCount> whole =
         values.stream().filter(each -> !(each.value() instanceof ValueKey.Abridged)).toList();
     Meaning meaning = new ColumnSample(column, spread(whole), 0).meaning(meanings);
-    long all = Counted.total(values);
-    long judged = Counted.total(whole);
+    long all = ValueCount.total(values);
+    long judged = ValueCount.total(whole);
     if (meaning.name().equals("text") || judged == 0) {
       return new Validity(meaning, all == 0 ? null : 1.0, 0);
     }
     long valid = 0;
-    for (Counted each : whole) {
+    for (ValueCount each : whole) {
       valid += meaning.rule().accepts(cell(each)) ? each.count() : 0;
     }
     return new Validity(meaning, (double) valid / judged, 1 - (double) judged / all);
   }
 
   /** Values at even steps through the rows, in an order that does not depend on the rows' own. */
-  private static Map<Cell, Long> spread(List<Counted> values) {
+  private static Map<Cell, Long> spread(List<ValueCount> values) {
     Map<Cell, Long> cells = new LinkedHashMap<>();
     if (values.size() <= TRIED) {
       values.forEach(each -> cells.merge(cell(each), each.count(), Long::sum));
@@ -48,10 +48,10 @@ record Validity(Meaning meaning, @Nullable Double share, double unjudged) {
     long[] order = new long[values.size()];
     Arrays.setAll(order, i -> (values.get(i).value().hashCode() * 0x9E3779B9L) << 32 | i);
     Arrays.sort(order);
-    double step = (double) Counted.total(values) / TRIED;
+    double step = (double) ValueCount.total(values) / TRIED;
     long passed = 0;
     for (long place : order) {
-      Counted each = values.get((int) place);
+      ValueCount each = values.get((int) place);
       long steps = (long) ((passed + each.count()) / step) - (long) (passed / step);
       passed += each.count();
       if (steps > 0) {
@@ -61,7 +61,7 @@ record Validity(Meaning meaning, @Nullable Double share, double unjudged) {
     return cells;
   }
 
-  private static Cell cell(Counted counted) {
+  private static Cell cell(ValueCount counted) {
     return counted.value() instanceof ValueKey.Written written
         ? new Cell(Objects.requireNonNull(Json.parse(written.json())), written.json())
         : Cell.of(counted.value());

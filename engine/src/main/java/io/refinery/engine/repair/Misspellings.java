@@ -87,7 +87,7 @@ final class Misspellings {
         .limit(MOST_SEARCHED)
         .forEach(
             code ->
-                Likeness.words(column.text(code)).stream()
+                SpellingDistance.words(column.text(code)).stream()
                     .distinct()
                     .forEach(word -> uses.merge(word, 1, Integer::sum)));
     uses.forEach(
@@ -165,7 +165,7 @@ final class Misspellings {
       pairs +=
           spellings.within(each.getKey(), 1, false).keySet().stream()
               .map(near -> column.text(real.getOrDefault(near, each.getValue())))
-              .filter(other -> !other.equals(text) && !Likeness.differInSense(text, other))
+              .filter(other -> !other.equals(text) && !SpellingDistance.differInSense(text, other))
               .count();
     }
     // A few values that are far apart do not show that all are.
@@ -179,7 +179,7 @@ final class Misspellings {
         && furtherOff.keySet().stream()
             .filter(other -> column.count((int) other) > 1)
             .limit(MOST_PAIRED / 10)
-            .noneMatch(other -> Likeness.edits(column.text(code), column.text(other)) <= 1);
+            .noneMatch(other -> SpellingDistance.edits(column.text(code), column.text(other)) <= 1);
   }
 
   /** In a column that shows no habit of slips, Glass beside Grass may well be meant. */
@@ -187,7 +187,8 @@ final class Misspellings {
     String found = column.text(code);
     return column.count(code) <= 2
         && isRarer(code, meant, 2 * RARER)
-        && (column.text(meant).length() > SHORT || Likeness.isFumbled(found, column.text(meant)));
+        && (column.text(meant).length() > SHORT
+            || SpellingDistance.isFumbled(found, column.text(meant)));
   }
 
   private void judge(int code) {
@@ -218,7 +219,8 @@ final class Misspellings {
         votes.keySet().stream()
             .filter(
                 meant ->
-                    isRarer(code, meant, 2) && Likeness.isNear(cell.text(), column.text(meant)))
+                    isRarer(code, meant, 2)
+                        && SpellingDistance.isNear(cell.text(), column.text(meant)))
             .toList();
     int best = near.stream().max(Comparator.comparing(votes::get)).orElse(TableColumn.NULL);
     if (best == TableColumn.NULL) {
@@ -234,7 +236,7 @@ final class Misspellings {
   /** Another digit makes another value, unless the witness is a strong one. */
   private boolean canVote(Dependency each, int row, int code, int meant) {
     return (each.agreement() >= 0.9 && each.votesAt(row) >= FREQUENT)
-        || !Likeness.differInDigits(column.text(code), column.text(meant));
+        || !SpellingDistance.differInDigits(column.text(code), column.text(meant));
   }
 
   private void bySpelling(int code, int[] rows) {
@@ -244,7 +246,8 @@ final class Misspellings {
     Map<Integer, Integer> edits = new HashMap<>();
     for (String near : index.within(folded, Math.max(2, allowed), false).keySet()) {
       int meant = frequent.getOrDefault(near, code);
-      int distance = Likeness.isOneConfusion(folded, near) ? 1 : Likeness.edits(folded, near);
+      int distance =
+          SpellingDistance.isOneConfusion(folded, near) ? 1 : SpellingDistance.edits(folded, near);
       if (distance <= allowed
           && isRarer(code, meant, RARER)
           && couldBeSlip(code, meant)
@@ -276,9 +279,9 @@ final class Misspellings {
     if (isMalformed(code, meant)) {
       return usual.length() > 1;
     }
-    List<String> gained = Likeness.wordsOnlyIn(found, usual);
+    List<String> gained = SpellingDistance.wordsOnlyIn(found, usual);
     return usual.length() >= 3
-        && !Likeness.differInSense(found, usual)
+        && !SpellingDistance.differInSense(found, usual)
         && (gained.isEmpty() || !usualWords.containsAll(gained));
   }
 
@@ -313,7 +316,9 @@ final class Misspellings {
       }
       for (int code : each.isTelling() ? held : new int[0]) {
         lead +=
-            code == expected ? 1 : Likeness.isNear(other.text(code), other.text(expected)) ? 0 : -1;
+            code == expected
+                ? 1
+                : SpellingDistance.isNear(other.text(code), other.text(expected)) ? 0 : -1;
       }
     }
     return lead;

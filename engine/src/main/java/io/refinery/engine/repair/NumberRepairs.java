@@ -72,7 +72,7 @@ final class NumberRepairs {
                   && !own.contains(unit)
                   && !Units.of(own).equals(Units.of(unit))
                   && !Units.isKnown(Units.of(own))
-                  && Likeness.edits(own, unit) <= unit.length() / 4) {
+                  && SpellingDistance.edits(own, unit) <= unit.length() / 4) {
                 mended.put(cell.text(), cell.text().replace(own, unit));
               }
             });

@@ -100,7 +100,7 @@ public final class RowSchema {
     return null;
   }
 
-  /** This heading with the column in place of its namesake, or else at the end. */
+  /** This schema with the column in place of its namesake, or else at the end. */
   public RowSchema with(Column column) {
     return replacing(column.name(), column);
   }
@@ -120,12 +120,12 @@ public final class RowSchema {
     return new RowSchema(columns.stream().filter(dropped.negate()).toList(), extent);
   }
 
-  /** This heading after a step that makes columns whose names only the data knows. */
+  /** This schema after a step that makes columns whose names only the data knows. */
   public RowSchema opened() {
     return new RowSchema(columns, Extent.OPEN);
   }
 
-  /** This heading with every other column that these rows turn out to have. */
+  /** This schema with every other column that these rows turn out to have. */
   public RowSchema including(List<Row> rows) {
     Map<String, Column> all = new LinkedHashMap<>();
     columns.forEach(column -> all.put(column.name(), column));

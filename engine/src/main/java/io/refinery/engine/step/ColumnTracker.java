@@ -135,7 +135,7 @@ public final class ColumnTracker {
     return unseen;
   }
 
-  /** Moves on to the next heading. Whoever names a column that it lacks is told the fix. */
+  /** Moves on to the next schema. Whoever names a column that it lacks is told the fix. */
   public void advance(RowSchema next, String fixForGone) {
     if (!next.isClosed() && next.extent() != rowSchema.extent()) {
       fixesForGone.clear();

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A step that compiles to any number of stages, each with an action of its own kind. */
 public interface Composite extends Operation {
-  /** Takes a step's stages in order. Each is compiled at once, so the scope's heading moves on. */
+  /** Takes a step's stages in order. Each is compiled at once, so the scope's schema moves on. */
   interface Parts {
     /** A stage with the whole step's id and {@code on_error}. */
     void add(Operation part);

@@ -217,7 +217,7 @@ public final class Scope {
     produce(rowSchema, "dropped it; move this step above that one");
   }
 
-  /** As {@link #produce(Heading)}, saying what the step did with any column that is now gone. */
+  /** As {@link #produce(RowSchema)}, saying what the step did with any column that is now gone. */
   public void produce(RowSchema rowSchema, String whatBecameOfThem) {
     compilation.columns().advance(rowSchema, "step " + number + " " + whatBecameOfThem);
   }

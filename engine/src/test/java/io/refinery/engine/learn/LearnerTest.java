@@ -13,8 +13,10 @@ import org.junit.jupiter.api.Test;
 class LearnerTest {
   @Test
   void theRowsWithoutAnExampleChooseBetweenRulesThatFit() {
-    Lesson lesson = Sheet.of("03/04/2026|2026-04-03", "25/12/2025|2025-12-25").learn(List.of(0));
-    Lesson parts = Sheet.of("Kiwi green|Kiwi", "Pomegranate red|Pomegranate").learn(List.of(0));
+    LearnedSteps lesson =
+        Sheet.of("03/04/2026|2026-04-03", "25/12/2025|2025-12-25").learn(List.of(0));
+    LearnedSteps parts =
+        Sheet.of("Kiwi green|Kiwi", "Pomegranate red|Pomegranate").learn(List.of(0));
 
     assertThat(lesson.values()).containsExactly("2026-04-03", "2025-12-25");
     assertThat(parts.steps())
@@ -24,7 +26,7 @@ class LearnerTest {
 
   @Test
   void aRowOnWhichRulesDisagreeIsPointedAt() {
-    Lesson lesson =
+    LearnedSteps lesson =
         Sheet.of("red apple|apple", "ripe pear|pear", "big sweet plum|").learn(List.of(0));
 
     assertThat(lesson.doubts())
@@ -58,10 +60,10 @@ class LearnerTest {
 
   @Test
   void aMissingCellMakesNoHalfOfAResult() {
-    Lesson lesson = Sheet.of("ab|12|ab (12)", "cd|7|cd (7)", "|9|").learn(List.of(0, 1));
+    LearnedSteps lesson = Sheet.of("ab|12|ab (12)", "cd|7|cd (7)", "|9|").learn(List.of(0, 1));
 
     assertThat(lesson.values()).containsExactly("ab (12)", "cd (7)", null);
-    assertThat(lesson.doubts()).extracting(Lesson.Doubt::row).containsExactly(2);
+    assertThat(lesson.doubts()).extracting(LearnedSteps.Doubt::row).containsExactly(2);
   }
 
   @Test

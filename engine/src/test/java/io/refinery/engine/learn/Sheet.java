@@ -25,7 +25,7 @@ record Sheet(List<String> columns, List<List<String>> rows) {
     return rows.stream().map(row -> row.get(columns.size())).toList();
   }
 
-  Lesson learn(Collection<Integer> given) {
+  LearnedSteps learn(Collection<Integer> given) {
     RowSchema rowSchema =
         new RowSchema(
             columns.stream().map(name -> new Column(name, Type.STRING)).toList(),
@@ -44,12 +44,12 @@ record Sheet(List<String> columns, List<List<String>> rows) {
   }
 
   /** Gives the first row, then each time the first that is wrong. Null if that is not enough. */
-  Lesson teach(int mostExamples) {
+  LearnedSteps teach(int mostExamples) {
     List<Integer> given = new ArrayList<>(List.of(0));
     while (given.size() <= mostExamples) {
       List<String> values = Collections.nCopies(rows.size(), null);
       try {
-        Lesson lesson = learn(given);
+        LearnedSteps lesson = learn(given);
         if (lesson.values().equals(wanted())) {
           return lesson;
         }

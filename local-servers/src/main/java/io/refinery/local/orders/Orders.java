@@ -36,7 +36,10 @@ public final class Orders {
     this.random = new Random(seed);
   }
 
-  /** The fate assumes that quantities are converted first, then orders filtered, then validated. */
+  /**
+   * The expected result assumes that quantities are converted first, then orders filtered, then
+   * validated.
+   */
   public Order next(long id, Instant at) {
     int quantity = random.nextInt(1, 21);
     int cents = random.nextInt(1, 250_001);

@@ -4,10 +4,10 @@ import io.refinery.contracts.report.ApiError;
 import io.refinery.profiles.ProfileService;
 import io.refinery.profiles.query.ProfileQueryService;
 import io.refinery.service.cluster.ProfileClient;
+import io.refinery.service.gate.AuthenticationFilter;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Callers;
-import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
+import io.refinery.service.gate.TokenAuthenticator;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -33,9 +33,9 @@ public class ProfilesResource {
       @PathParam("view") String view,
       UriInfo request,
       RoutingContext context) {
-    Caller caller = Gate.callerOf(context);
+    Caller caller = AuthenticationFilter.callerOf(context);
     // Only the flow service knows which topics hold what a flow hides.
-    if (caller == null || !(Callers.isService(caller) || caller.is(Role.EDITOR))) {
+    if (caller == null || !(TokenAuthenticator.isService(caller) || caller.is(Role.EDITOR))) {
       return new ProfileClient.Answer(
               403, Json.encode(new ApiError("ask the flow service for profiles", List.of())))
           .toResponse();

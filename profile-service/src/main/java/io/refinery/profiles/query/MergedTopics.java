@@ -11,7 +11,7 @@ import io.refinery.contracts.report.ProfiledHour;
 import io.refinery.engine.profile.Checks;
 import io.refinery.engine.profile.Drift;
 import io.refinery.engine.profile.Profile;
-import io.refinery.profiles.store.Statistics;
+import io.refinery.profiles.store.StatisticsCodec;
 import io.refinery.service.cluster.ProfileClient.Answer;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -63,7 +63,7 @@ final class MergedTopics {
 
   private DriftReport drift() {
     int newest =
-        hours(new Selection(Instant.MIN, Instant.MAX, null)).stream()
+        hours(new BucketFilter(Instant.MIN, Instant.MAX, null)).stream()
             .mapToInt(hour -> requireNonNullElse(hour.version(), 0))
             .max()
             .orElse(0);
@@ -71,7 +71,7 @@ final class MergedTopics {
     return Drift.between(merge(sides.baseline()).profile, merge(sides.current()).profile);
   }
 
-  private List<ProfiledHour> hours(Selection selection) {
+  private List<ProfiledHour> hours(BucketFilter selection) {
     Map<String, ProfiledHour> hours = new TreeMap<>();
     ask(
         "hours",
@@ -93,8 +93,8 @@ final class MergedTopics {
     return List.copyOf(hours.values());
   }
 
-  private Whole merge(Selection selection) {
-    Profile profile = Statistics.empty();
+  private Whole merge(BucketFilter selection) {
+    Profile profile = StatisticsCodec.empty();
     List<LiveProfile> parts = new ArrayList<>();
     ask(
         "statistics",
@@ -114,7 +114,7 @@ final class MergedTopics {
   }
 
   /** A topic that is missing has no records yet. All of them share the time to wait. */
-  private <T> void ask(String view, Selection selection, Class<T> type, Consumer<T> action) {
+  private <T> void ask(String view, BucketFilter selection, Class<T> type, Consumer<T> action) {
     Instant deadline = Instant.now().plus(hasWaited ? Duration.ZERO : question.patience());
     hasWaited = true;
     for (String topic : topics) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.contracts.flow.Moments;
+import io.refinery.contracts.flow.PeriodBounds;
 import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.engine.value.Values;
 import java.time.Duration;
@@ -22,10 +22,10 @@ record ProfileQuery(Map<String, String> parameters, Instant now) {
   private static final int LONGEST_WAIT_SECONDS = 30;
 
   /** What drift is measured between. */
-  record Comparison(Selection baseline, Selection current) {}
+  record Comparison(BucketFilter baseline, BucketFilter current) {}
 
-  Selection selection() {
-    return new Selection(time("from", Instant.MIN), time("to", Instant.MAX), number("version"));
+  BucketFilter selection() {
+    return new BucketFilter(time("from", Instant.MIN), time("to", Instant.MAX), number("version"));
   }
 
   /**
@@ -43,8 +43,8 @@ record ProfileQuery(Map<String, String> parameters, Instant now) {
     }
     Instant to = time("to", Instant.MAX);
     Instant recent = Collections.min(List.of(to, now)).minus(Duration.ofHours(1));
-    Selection current =
-        new Selection(time("from", version == null ? recent : Instant.MIN), to, version);
+    BucketFilter current =
+        new BucketFilter(time("from", version == null ? recent : Instant.MIN), to, version);
     Instant baselineFrom = time("baseline_from", Instant.MIN);
     boolean endsWhereCurrentStarts = baselineVersion == null && !current.from().equals(Instant.MIN);
     Instant end =
@@ -52,7 +52,7 @@ record ProfileQuery(Map<String, String> parameters, Instant now) {
             ? Collections.max(List.of(baselineFrom, current.from()))
             : Instant.MAX;
     return new Comparison(
-        new Selection(baselineFrom, time("baseline_to", end), baselineVersion), current);
+        new BucketFilter(baselineFrom, time("baseline_to", end), baselineVersion), current);
   }
 
   ProfileLevel level() {
@@ -76,7 +76,7 @@ record ProfileQuery(Map<String, String> parameters, Instant now) {
   private Instant time(String name, Instant otherwise) {
     try {
       return has(name)
-          ? Moments.read(Node.Scalar.of(requireNonNull(parameters.get(name))), now)
+          ? PeriodBounds.read(Node.Scalar.of(requireNonNull(parameters.get(name))), now)
           : otherwise;
     } catch (Refusal refusal) {
       Problem problem = refusal.problems().get(0);

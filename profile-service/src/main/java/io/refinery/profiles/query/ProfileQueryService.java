@@ -57,7 +57,7 @@ public final class ProfileQueryService {
   private final ProfileStores stores;
   private final InstantSource clock;
   private final ProfileClient others;
-  private final Merger merger = new Merger();
+  private final BucketMerger merger = new BucketMerger();
   private final Semaphore merges = new Semaphore(MERGES_AT_ONCE, true);
 
   public ProfileQueryService(
@@ -146,7 +146,7 @@ public final class ProfileQueryService {
   }
 
   private List<ProfiledHour> hours(Subject topic, ProfileQuery question) {
-    Selection selection = question.selection();
+    BucketFilter selection = question.selection();
     awaitCommitted(topic, question);
     return stores.read(topic.id, reader -> select(reader, selection)).stream()
         .map(
@@ -161,7 +161,7 @@ public final class ProfileQueryService {
 
   private <T> T summary(
       Subject topic, ProfileQuery question, BiFunction<LiveProfile, Profile, T> form) {
-    Selection selection = question.selection();
+    BucketFilter selection = question.selection();
     long lag = awaitCommitted(topic, question);
     return merging(
         topic,
@@ -178,7 +178,7 @@ public final class ProfileQueryService {
   }
 
   private List<SuggestedCheck> checks(Subject topic, ProfileQuery question) {
-    Selection selection = question.selection();
+    BucketFilter selection = question.selection();
     awaitCommitted(topic, question);
     return merging(
         topic,
@@ -211,7 +211,7 @@ public final class ProfileQueryService {
     }
   }
 
-  private static List<StoredBucket> select(ProfileStoreReader reader, Selection selection) {
+  private static List<StoredBucket> select(ProfileStoreReader reader, BucketFilter selection) {
     return reader.buckets().stream().filter(selection::holds).toList();
   }
 

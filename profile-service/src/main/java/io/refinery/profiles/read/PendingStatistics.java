@@ -19,7 +19,7 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.profiles.store.Hours;
-import io.refinery.profiles.store.Statistics;
+import io.refinery.profiles.store.StatisticsCodec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class PendingStatistics {
   private record Place(String topicId, long hour, int version) {}
 
   private static final class Tally {
-    final Profile profile = Statistics.empty();
+    final Profile profile = StatisticsCodec.empty();
     long rows;
     long unreadable;
     long tombstones;
@@ -146,7 +146,7 @@ public final class PendingStatistics {
     open.forEach(
         (place, tally) -> {
           StoredBlob blob =
-              Statistics.slice(
+              StatisticsCodec.slice(
                   tally.profile, slice -> closed.add(new Change(place.topicId, slice)));
           bytes += blob.getSize();
           closed.add(

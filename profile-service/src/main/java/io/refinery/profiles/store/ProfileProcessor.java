@@ -113,9 +113,9 @@ final class ProfileProcessor implements Processor<String, byte[], Void, Void> {
     List<StoredBlob> folded = all.subList(kept, all.size());
     StoredBucket saved = bucket;
     if (!folded.isEmpty()) {
-      Profile merged = Statistics.empty();
+      Profile merged = StatisticsCodec.empty();
       requireNonNull(new ProfileStoreReader(store, topicId).read(folded)).forEach(merged::merge);
-      StoredBlob blob = Statistics.slice(merged, slice -> put(topicId, slice));
+      StoredBlob blob = StatisticsCodec.slice(merged, slice -> put(topicId, slice));
       saved =
           StoredBucket.newBuilder(bucket)
               .setBlobs(Stream.concat(all.stream().limit(kept), Stream.of(blob)).toList())

@@ -49,7 +49,7 @@ class QuestionTest {
     return new ProfileQuery(ConnectionUrls.options("?" + query), NOW);
   }
 
-  private static String shown(Selection selection) {
+  private static String shown(BucketFilter selection) {
     return shown(selection.from())
         + ".."
         + shown(selection.to())

@@ -135,12 +135,13 @@ class KeeperTest {
   }
 
   private void add(long hour, int rows) {
-    Profile profile = Statistics.empty();
+    Profile profile = StatisticsCodec.empty();
     Shape shape = Shape.of(List.of("n"));
     for (int row = 0; row < rows; row++) {
       profile.add(Row.of(shape, List.of(value++), new Origin.Numbered(1)));
     }
-    send(new ProfilePiece(hour, 0, (long) rows, 0L, 0L, Statistics.slice(profile, this::send)));
+    send(
+        new ProfilePiece(hour, 0, (long) rows, 0L, 0L, StatisticsCodec.slice(profile, this::send)));
   }
 
   private void send(Object change) {
@@ -154,7 +155,7 @@ class KeeperTest {
   }
 
   private Profile merged(StoredBucket bucket) {
-    Profile profile = Statistics.empty();
+    Profile profile = StatisticsCodec.empty();
     reader.mergeInto(profile, bucket);
     return profile;
   }

@@ -11,8 +11,8 @@ import io.refinery.service.catalog.RequestAuthor;
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.AuthenticationException;
+import io.refinery.service.gate.AuthenticationFilter;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
@@ -32,7 +32,8 @@ import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands before every method of the API: it applies the {@link AccessPolicy}, and keeps the trail.
+ * Stands before every method of the API: it applies the {@link AccessPolicy}, and writes the audit
+ * trail.
  */
 @Singleton
 class AccessFilter {
@@ -55,7 +56,7 @@ class AccessFilter {
   @ServerRequestFilter
   void judge(ContainerRequestContext request, ResourceInfo resource, RoutingContext context) {
     ApiCall call = ApiCall.of(request, resource);
-    Caller caller = Gate.callerOf(context);
+    Caller caller = AuthenticationFilter.callerOf(context);
     if (call.isUnder("session")) {
       return;
     } else if (caller == null) {
@@ -81,7 +82,7 @@ class AccessFilter {
   void conclude(
       ContainerRequestContext request, ContainerResponseContext response, RoutingContext context) {
     boolean recorded = RequestAuthor.end();
-    Caller caller = Gate.callerOf(context);
+    Caller caller = AuthenticationFilter.callerOf(context);
     if (caller == null || !(request.getProperty(CALL) instanceof ApiCall call)) {
       return;
     }

@@ -4,8 +4,8 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.report.AuditEntry;
 import io.refinery.service.audit.AuditTrail;
 import io.refinery.service.catalog.DeclinedException;
+import io.refinery.service.gate.AuthenticationFilter;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DefaultValue;
@@ -57,7 +57,7 @@ public class AuditResource {
       throw DeclinedException.refused(
           "limit", "choose a limit from 1 to 10,000, or read the topic " + Topics.AUDIT);
     }
-    Caller caller = Objects.requireNonNull(Gate.callerOf(context));
+    Caller caller = Objects.requireNonNull(AuthenticationFilter.callerOf(context));
     return trail.latest(
         entry ->
             (entry.project() == null

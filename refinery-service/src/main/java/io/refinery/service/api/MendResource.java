@@ -2,7 +2,7 @@ package io.refinery.service.api;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.MendReport;
-import io.refinery.service.reject.Mender;
+import io.refinery.service.reject.RejectRepairer;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -21,9 +21,9 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "rejects")
 public class MendResource {
-  private final Mender mender;
+  private final RejectRepairer mender;
 
-  MendResource(Mender mender) {
+  MendResource(RejectRepairer mender) {
     this.mender = mender;
   }
 

@@ -3,8 +3,8 @@ package io.refinery.service.api;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.flow.Throughput;
+import io.refinery.service.gate.AuthenticationFilter;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Gate;
 import io.refinery.service.gate.Role;
 import io.refinery.service.lineage.Lineage;
 import io.refinery.service.lineage.LineageBuilder;
@@ -55,7 +55,7 @@ public class OverviewResource {
       summary =
           "Gives a project's flows, jobs and datasets, with all that feeds them or is fed by them.")
   public Lineage lineage(@PathParam("name") String name, @Context RoutingContext context) {
-    Caller caller = Objects.requireNonNull(Gate.callerOf(context));
+    Caller caller = Objects.requireNonNull(AuthenticationFilter.callerOf(context));
     return LineageBuilder.of(
         name, project -> caller.is(Role.VIEWER, project), follower.fresh(), connections);
   }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.service.cluster.Outage;
 import io.refinery.service.gate.AuthenticationException;
+import io.refinery.service.gate.AuthenticationFilter;
 import io.refinery.service.gate.Caller;
-import io.refinery.service.gate.Callers;
-import io.refinery.service.gate.Gate;
+import io.refinery.service.gate.TokenAuthenticator;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
 import io.vertx.ext.web.RoutingContext;
@@ -47,11 +47,11 @@ public class SessionResource {
       @Schema(description = "Why the provider's sign-in just failed.", nullable = true)
           @Nullable String fault) {}
 
-  private final Callers callers;
+  private final TokenAuthenticator callers;
 
-  private final Gate gate;
+  private final AuthenticationFilter gate;
 
-  SessionResource(Callers callers, Gate gate) {
+  SessionResource(TokenAuthenticator callers, AuthenticationFilter gate) {
     this.gate = gate;
     this.callers = callers;
   }
@@ -59,7 +59,7 @@ public class SessionResource {
   @GET
   @Operation(operationId = "getSession", summary = "Says who the caller is. It needs no token.")
   public Session show(@Context RoutingContext context) {
-    Caller caller = Gate.callerOf(context);
+    Caller caller = AuthenticationFilter.callerOf(context);
     Cookie fault = context.request().getCookie(FAULT);
     context.response().putHeader("Cache-Control", "no-store");
     return new Session(
@@ -73,7 +73,7 @@ public class SessionResource {
   @PUT
   @Operation(operationId = "signIn", summary = "Keeps the request's bearer token in a cookie.")
   public Session signIn(@Context RoutingContext context) {
-    String token = Gate.tokenOf(context.request());
+    String token = AuthenticationFilter.tokenOf(context.request());
     if (token != null && callers.guards()) {
       keep(context, token);
     }
@@ -83,7 +83,7 @@ public class SessionResource {
   @DELETE
   @Operation(operationId = "signOut", summary = "Has the browser forget its token.")
   public void signOut(@Context RoutingContext context) {
-    cookie(context, Gate.COOKIE, "").setMaxAge(0);
+    cookie(context, AuthenticationFilter.COOKIE, "").setMaxAge(0);
   }
 
   @GET
@@ -127,7 +127,7 @@ public class SessionResource {
       throw new AuthenticationException(
           "a browser cannot keep this token: it is too long, or has unusual characters");
     }
-    cookie(context, Gate.COOKIE, token);
+    cookie(context, AuthenticationFilter.COOKIE, token);
   }
 
   private static Cookie cookie(RoutingContext context, String name, String value) {
@@ -136,7 +136,7 @@ public class SessionResource {
             .setPath("/")
             .setHttpOnly(true)
             .setSameSite(CookieSameSite.STRICT)
-            .setSecure(Gate.schemeOf(context.request()).equals("https"));
+            .setSecure(AuthenticationFilter.schemeOf(context.request()).equals("https"));
     context.response().addCookie(cookie);
     return cookie;
   }

@@ -14,7 +14,7 @@ import io.refinery.engine.reference.Form;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.dataset.Manifests;
+import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.project.Definitions;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.service.usage.SavedFlow;
@@ -77,7 +77,7 @@ public final class BlockLibrary {
   /** Names the jobs and drafts that a change to the block has left with a problem. */
   private List<Finding> broken(String project, String name, Catalog before) {
     Catalog after = follower.fresh();
-    Datasets datasets = Manifests.forChecking(after);
+    Datasets datasets = DatasetMetadata.forChecking(after);
     List<Finding> notes = new ArrayList<>();
     for (SavedFlow user :
         BlockRules.savedUsing(definitions.get(ProjectBlocks.KIND, project, name), after)) {

@@ -67,15 +67,15 @@ final class Controller implements AutoCloseable {
     }
   }
 
-  private void serve(BooleanSupplier inOffice) {
+  private void serve(BooleanSupplier isLeader) {
     KafkaProducer<String, byte[]> producer =
         cluster.producer(Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, LeaderElection.GROUP));
     try {
       producer.initTransactions();
       Catalog catalog = follower.settled();
-      try (RequestQueue inbox = new RequestQueue(cluster, catalog.progress())) {
+      try (RequestQueue queue = new RequestQueue(cluster, catalog.progress())) {
         active = true;
-        work(inbox, producer, catalog, inOffice);
+        work(queue, producer, catalog, isLeader);
       }
     } finally {
       active = false;
@@ -84,22 +84,22 @@ final class Controller implements AutoCloseable {
   }
 
   private void work(
-      RequestQueue inbox,
+      RequestQueue queue,
       KafkaProducer<String, byte[]> producer,
       Catalog start,
-      BooleanSupplier inOffice) {
+      BooleanSupplier isLeader) {
     Catalog catalog = start;
     Map<String, Long> progress = new HashMap<>(start.progress());
     Deque<Request> pending = new ArrayDeque<>();
     long nextHousekeeping = System.nanoTime();
     decisions.takeOver();
-    while (inOffice.getAsBoolean()) {
+    while (isLeader.getAsBoolean()) {
       if (pending.isEmpty()) {
-        pending.addAll(inbox.take(POLL));
+        pending.addAll(queue.take(POLL));
       }
       CatalogChanges changes = new CatalogChanges(catalog, clock.instant());
       if (System.nanoTime() >= nextHousekeeping) {
-        if (inbox.isOutdated()) {
+        if (queue.isOutdated()) {
           return;
         }
         decisions.tidy(changes);

@@ -22,7 +22,7 @@ import io.refinery.service.catalog.IdempotentVerdicts;
 import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.flow.FlowDecisions;
 import io.refinery.service.flow.FlowRenamer;
-import io.refinery.service.flow.Publishing;
+import io.refinery.service.flow.PublishOptions;
 import io.refinery.service.flow.StatusTopic;
 import io.refinery.service.job.RunDecisions;
 import io.refinery.service.monitor.Breaches;
@@ -73,7 +73,7 @@ record RequestDispatcher(
                   flows.publish(
                       request.record().key(),
                       request.record().value(),
-                      Publishing.in(request.record().headers()),
+                      PublishOptions.in(request.record().headers()),
                       changes),
                   changes)
               : carryOut(command.getName(), command.getAction(), changes);

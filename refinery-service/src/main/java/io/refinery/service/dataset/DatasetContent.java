@@ -22,8 +22,8 @@ import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.project.Move;
 import io.refinery.service.project.ProjectArchive;
+import io.refinery.service.project.ProjectChange;
 import io.refinery.service.project.ProjectContent;
 import io.refinery.service.project.ProjectExport;
 import jakarta.inject.Singleton;
@@ -79,8 +79,8 @@ public record DatasetContent(
   @Override
   public void export(Catalog catalog, String project, String name, ProjectExport export)
       throws IOException {
-    StoredDataset dataset = Manifests.require(catalog, name);
-    RowSchema rowSchema = Manifests.rowSchema(dataset.getColumns());
+    StoredDataset dataset = DatasetMetadata.require(catalog, name);
+    RowSchema rowSchema = DatasetMetadata.rowSchema(dataset.getColumns());
     List<Path> files = filesOf(dataset);
     boolean text = PartFile.startsWithText(files.get(0));
     export.text(
@@ -115,10 +115,11 @@ public record DatasetContent(
   }
 
   @Override
-  public Move arrival(String project, String name, ProjectArchive archive) throws IOException {
+  public ProjectChange arrival(String project, String name, ProjectArchive archive)
+      throws IOException {
     DatasetFile definition = DatasetFile.parse(file(name), archive.text(file(name)));
     List<StoredColumn> columns = definition.stored();
-    RowSchema rowSchema = Manifests.rowSchema(columns);
+    RowSchema rowSchema = DatasetMetadata.rowSchema(columns);
     Path draft = archive.draft();
     long rows;
     try (InputStream in = new BufferedInputStream(archive.open(rowsFile(name)));
@@ -137,7 +138,7 @@ public record DatasetContent(
                     digest(filesOf(before), rowSchema), digest(List.of(draft), rowSchema)))) {
       Verdict same =
           Verdict.of(name, Outcome.UNCHANGED, before.getVersion(), name + " is unchanged");
-      return new Move(changes -> same, () -> same);
+      return new ProjectChange(changes -> same, () -> same);
     }
     Arrived arrived =
         new Arrived(
@@ -149,9 +150,10 @@ public record DatasetContent(
             draft,
             rows,
             follows == null ? null : DatasetFeeds.imported(name, follows));
-    return Move.forcible(
+    return ProjectChange.forcible(
         force ->
-            new Move(changes -> rehearse(arrived, force, changes), () -> store(arrived, force))
+            new ProjectChange(
+                    changes -> rehearse(arrived, force, changes), () -> store(arrived, force))
                 .from(file(name), ""));
   }
 
@@ -221,8 +223,8 @@ public record DatasetContent(
   }
 
   @Override
-  public Move removal(String project, String name) {
-    return new Move(
+  public ProjectChange removal(String project, String name) {
+    return new ProjectChange(
         changes -> decisions.delete(name, false, changes),
         () -> DeclinedException.unlessMet(requests.command(name, new DeleteDataset(false))));
   }

@@ -17,7 +17,7 @@ public record DatasetCopy(List<Column> columns, List<String> files, long rows) {
   }
 
   public List<StoredColumn> storedColumns() {
-    return columns.stream().map(Manifests::freeze).toList();
+    return columns.stream().map(DatasetMetadata::freeze).toList();
   }
 
   RowSchema rowSchema() {

@@ -58,7 +58,8 @@ public final class DatasetDecisions {
   /** The same for rows that were read from a table or a topic. */
   public Verdict commit(String name, CommitFeed read, CatalogChanges changes) {
     Integer refreshes = read.getRefreshes();
-    if (refreshes != null && Manifests.require(changes.catalog(), name).getVersion() != refreshes) {
+    if (refreshes != null
+        && DatasetMetadata.require(changes.catalog(), name).getVersion() != refreshes) {
       throw DeclinedException.refused(name, name + " was changed while its topic was read");
     }
     Verdict verdict =
@@ -119,7 +120,7 @@ public final class DatasetDecisions {
       return accepted(after, " (" + part.getRows() + " new)");
     }
     List<Finding> notes = new ArrayList<>();
-    long added = Manifests.rows(earlier.stream().skip(1).toList());
+    long added = DatasetMetadata.rows(earlier.stream().skip(1).toList());
     if (added > 0) {
       notes.add(
           Finding.of(
@@ -133,7 +134,7 @@ public final class DatasetDecisions {
   /** Makes a new version with the rows of an earlier one: the one before, unless it is named. */
   public Verdict rollBack(String name, RollBackDataset asked, CatalogChanges changes) {
     Integer wanted = asked.getVersion();
-    StoredDataset current = Manifests.require(changes.catalog(), name);
+    StoredDataset current = DatasetMetadata.require(changes.catalog(), name);
     List<StoredDataset> kept = DatasetHistory.of(changes.catalog(), current);
     List<StoredDataset> earlier = kept.subList(0, kept.size() - 1);
     if (earlier.isEmpty()) {
@@ -156,7 +157,7 @@ public final class DatasetDecisions {
     DatasetUsers.requireFit(
         current,
         restored.getColumns(),
-        Manifests.rows(restored.getParts()),
+        DatasetMetadata.rows(restored.getParts()),
         Asker.PERSON,
         asked.getForced(),
         changes.catalog());
@@ -181,7 +182,7 @@ public final class DatasetDecisions {
             + " is at version "
             + dataset.getVersion()
             + ", with "
-            + rows(Manifests.rows(dataset.getParts()))
+            + rows(DatasetMetadata.rows(dataset.getParts()))
             + remark);
   }
 
@@ -213,7 +214,7 @@ public final class DatasetDecisions {
   }
 
   public Verdict delete(String name, boolean forced, CatalogChanges changes) {
-    StoredDataset dataset = Manifests.require(changes.catalog(), name);
+    StoredDataset dataset = DatasetMetadata.require(changes.catalog(), name);
     DatasetUsers.requireNone(name, forced, changes.catalog());
     changes.remove(EntryKind.DATASET, name);
     dropFeed(name, changes);

@@ -70,7 +70,7 @@ public final class DatasetFeeds {
 
   /** What loading needs of the server. */
   @Singleton
-  public record Site(
+  public record Context(
       KafkaAccess kafka,
       Cluster cluster,
       RecordFormats formats,
@@ -79,14 +79,14 @@ public final class DatasetFeeds {
 
   private final CatalogFollower follower;
   private final ControllerClient requests;
-  private final Site site;
+  private final Context context;
   private final Map<String, Long> restingUntil = new HashMap<>();
   private final Map<String, TopicTable.Checkpoint> checkpoints = new HashMap<>();
 
-  public DatasetFeeds(CatalogFollower follower, ControllerClient requests, Site site) {
+  public DatasetFeeds(CatalogFollower follower, ControllerClient requests, Context context) {
     this.follower = follower;
     this.requests = requests;
-    this.site = site;
+    this.context = context;
   }
 
   /** Creates or replaces a dataset from a source, written as in a flow. */
@@ -105,7 +105,7 @@ public final class DatasetFeeds {
     try {
       Source source = parse(sourceText);
       if (source.isDatabase()) {
-        try (RowSource table = TableSource.of(source, site.connections.of(catalog, home))) {
+        try (RowSource table = TableSource.of(source, context.connections.of(catalog, home))) {
           StoredFeed feed = new StoredFeed(name, sourceText, null, false, Map.of(), null, false);
           return store(
               terms, DatasetIngest.forLoading("the table", table, source.options()), feed, null);
@@ -126,7 +126,7 @@ public final class DatasetFeeds {
   /** Copies the topic that is a flow's source into a file, for a run that profiles it. */
   public TopicCopy copy(Flow flow, Catalog catalog, Path file, BooleanSupplier stopped)
       throws IOException {
-    return TopicCopy.take(flow, topicOf(flow.source(0), catalog), site, file, stopped);
+    return TopicCopy.take(flow, topicOf(flow.source(0), catalog), context, file, stopped);
   }
 
   /** Keeps the datasets up with their topics, for as long as this instance is the controller. */
@@ -155,7 +155,7 @@ public final class DatasetFeeds {
       if (feed.getFollows() && !restingUntil.containsKey(feed.getName())) {
         long start = System.nanoTime();
         try {
-          refresh(feed, Manifests.require(catalog, feed.getName()));
+          refresh(feed, DatasetMetadata.require(catalog, feed.getName()));
         } catch (RuntimeException outage) {
           // One topic's trouble must not hold up the others.
           LOG.warnf(
@@ -173,7 +173,7 @@ public final class DatasetFeeds {
   }
 
   private void refresh(StoredFeed feed, StoredDataset current) {
-    Map<String, Long> ends = endsOf(feed.getTopic().getTopic(), site.cluster);
+    Map<String, Long> ends = endsOf(feed.getTopic().getTopic(), context.cluster);
     if (ends.equals(feed.getEnds())) {
       return;
     }
@@ -184,7 +184,8 @@ public final class DatasetFeeds {
             && earlier.ends().equals(feed.getEnds())
             && earlier.source().equals(feed.getSource());
     try (TopicTable table =
-        readTopic(feed, Manifests.rowSchema(current.getColumns()), resumes ? earlier : null)) {
+        readTopic(
+            feed, DatasetMetadata.rowSchema(current.getColumns()), resumes ? earlier : null)) {
       TopicTable.Checkpoint now =
           table.checkpoint(feed.getSource(), TemporaryFiles.createPrivate());
       keep(feed.getName(), now);
@@ -193,7 +194,7 @@ public final class DatasetFeeds {
           !feed.getKeepsRows()
               && !Collections.disjoint(feed.getEnds().keySet(), now.ends().keySet());
       if (now.rows() == 0
-          && Manifests.rows(current.getParts()) > 0
+          && DatasetMetadata.rows(current.getParts()) > 0
           && !(sameTopic && table.sawTombstones())) {
         unchanged
             .setKeepsRows(true)
@@ -231,18 +232,18 @@ public final class DatasetFeeds {
   private TopicTable readTopic(
       StoredFeed feed, RowSchema earlier, TopicTable.@Nullable Checkpoint from) {
     String topic = feed.getTopic().getTopic();
-    Map<TopicPartition, String> partitions = site.cluster.partitions(topic);
+    Map<TopicPartition, String> partitions = context.cluster.partitions(topic);
     if (partitions.isEmpty()) {
       throw new DataRefusal("there is no topic " + topic);
     }
     Map<TopicPartition, Long> ends =
-        site.cluster.ends(partitions.keySet(), IsolationLevel.READ_COMMITTED);
+        context.cluster.ends(partitions.keySet(), IsolationLevel.READ_COMMITTED);
     SourceReader reader =
-        site.formats.reader(
+        context.formats.reader(
             new StreamSource(
                 parse(feed.getSource()), topic, Format.valueOf(feed.getTopic().getFormat())));
     TopicTable table = new TopicTable(reader, earlier, SpillSpace.ofThisProcess().folder());
-    try (TopicReader topics = new TopicReader(site.kafka)) {
+    try (TopicReader topics = new TopicReader(context.kafka)) {
       table.read(topics, partitions, ends, from);
       return table;
     } catch (RuntimeException e) {
@@ -271,7 +272,7 @@ public final class DatasetFeeds {
       StoredFeed feed,
       @Nullable Integer refreshes) {
     try {
-      CommitPart commit = intake.upload(feed.getName(), terms, site.parts);
+      CommitPart commit = intake.upload(feed.getName(), terms, context.parts);
       return DeclinedException.unlessMet(
               requests.command(feed.getName(), new CommitFeed(commit, feed, refreshes)))
           .withNotes(intake.notes());

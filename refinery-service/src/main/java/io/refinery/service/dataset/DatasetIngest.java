@@ -104,7 +104,8 @@ final class DatasetIngest {
   CommitPart upload(String name, CommitPart.Builder terms, PartStore store) throws IOException {
     try (PartStore.Draft draft = store.draft()) {
       long rows = copyTo(draft.file());
-      List<StoredColumn> columns = rowSchema.columns().stream().map(Manifests::freeze).toList();
+      List<StoredColumn> columns =
+          rowSchema.columns().stream().map(DatasetMetadata::freeze).toList();
       CommitPart commit =
           terms.setPart(store.put(name, draft.file(), rows)).setColumns(columns).build();
       if (!CatalogCodec.fits(commit)) {

@@ -46,20 +46,20 @@ public final class DatasetLibrary {
   public List<DatasetReport> list() {
     Catalog catalog = follower.fresh();
     return catalog.all(EntryKind.DATASET).stream()
-        .map(dataset -> Manifests.report(dataset, catalog))
+        .map(dataset -> DatasetMetadata.report(dataset, catalog))
         .toList();
   }
 
   public DatasetReport show(String name) {
     Catalog catalog = follower.fresh();
-    return Manifests.report(Manifests.require(catalog, name), catalog);
+    return DatasetMetadata.report(DatasetMetadata.require(catalog, name), catalog);
   }
 
   /** The versions that are kept, oldest first. */
   public List<DatasetVersion> history(String name) {
     Catalog catalog = follower.fresh();
-    return DatasetHistory.of(catalog, Manifests.require(catalog, name)).stream()
-        .map(Manifests::version)
+    return DatasetHistory.of(catalog, DatasetMetadata.require(catalog, name)).stream()
+        .map(DatasetMetadata::version)
         .toList();
   }
 
@@ -106,8 +106,9 @@ public final class DatasetLibrary {
       Catalog catalog = follower.fresh();
       StoredDataset before = catalog.find(EntryKind.DATASET, name);
       DatasetDecisions.projectOf(name, before, terms.project, catalog);
-      StoredDataset base = adding ? Manifests.require(catalog, name) : null;
-      RowSchema frozen = base == null ? RowSchema.UNKNOWN : Manifests.rowSchema(base.getColumns());
+      StoredDataset base = adding ? DatasetMetadata.require(catalog, name) : null;
+      RowSchema frozen =
+          base == null ? RowSchema.UNKNOWN : DatasetMetadata.rowSchema(base.getColumns());
       KeptOptions options =
           new KeptOptions(
               upload.options(), before != null && terms.keepsOptions ? before.getOptions() : null);

@@ -33,7 +33,7 @@ final class DatasetSink implements RowSink {
   private long rows;
   private boolean closed;
 
-  /** Rows of an open heading may bring more columns. */
+  /** Rows of an open schema may bring more columns. */
   DatasetSink(Path file, RowSchema columns, boolean replacesRows) {
     this.replacesRows = replacesRows;
     this.file = file;

@@ -107,7 +107,7 @@ final class DatasetUsers {
                 flows(name, catalog).stream().map(flow -> "the flow " + flow.getFlow()),
                 saved.stream().map(SavedFlow::title))
             .toList();
-    if (rows == 0 && Manifests.rows(before.getParts()) > 0 && !readers.isEmpty() && !forced) {
+    if (rows == 0 && DatasetMetadata.rows(before.getParts()) > 0 && !readers.isEmpty() && !forced) {
       String reason =
           "%s is not replaced, as that would leave no rows for %s"
               .formatted(name, DefinitionDecisions.some(readers));
@@ -143,7 +143,7 @@ final class DatasetUsers {
   }
 
   private static List<String> lost(StoredDataset before, List<StoredColumn> columns) {
-    RowSchema next = Manifests.rowSchema(columns);
+    RowSchema next = DatasetMetadata.rowSchema(columns);
     return before.getColumns().stream()
         .map(StoredColumn::getName)
         .filter(column -> next.find(column) == null)
@@ -183,7 +183,7 @@ final class DatasetUsers {
     List<String> unfit = new ArrayList<>();
     for (StoredVersion user : flows(name, catalog)) {
       StoredFlow flow = Objects.requireNonNull(catalog.find(EntryKind.FLOW, user.getFlow()));
-      String misfit = misfit(user, Manifests.forChecking(catalog));
+      String misfit = misfit(user, DatasetMetadata.forChecking(catalog));
       if (!Objects.equals(misfit, flow.getMisfit())) {
         changes.put(
             EntryKind.FLOW, flow.getName(), StoredFlow.newBuilder(flow).setMisfit(misfit).build());
@@ -196,7 +196,7 @@ final class DatasetUsers {
   }
 
   private static Datasets only(String name, List<StoredColumn> columns) {
-    return wanted -> wanted.equals(name) ? Manifests.withoutRows(columns) : Dataset.UNSEEN;
+    return wanted -> wanted.equals(name) ? DatasetMetadata.withoutRows(columns) : Dataset.UNSEEN;
   }
 
   private static Plan compile(StoredVersion user, Datasets datasets) {

@@ -64,14 +64,14 @@ public final class LoadedDatasets implements Datasets {
 
   @Override
   public Demand demand(String name) {
-    return new TopicDemand(() -> standing(name), cluster);
+    return new CatchUpOffsets(() -> standing(name), cluster);
   }
 
-  private TopicDemand.Standing standing(String name) {
+  private CatchUpOffsets.Standing standing(String name) {
     Catalog catalog = latest;
     StoredDataset dataset = catalog.find(EntryKind.DATASET, name);
     StoredFeed feed = catalog.find(EntryKind.DATASET_FEED, name);
-    return new TopicDemand.Standing(
+    return new CatchUpOffsets.Standing(
         dataset == null ? 0 : dataset.getVersion(),
         feed != null && feed.getFollows() ? feed : null);
   }
@@ -91,7 +91,7 @@ public final class LoadedDatasets implements Datasets {
         next.put(manifest.getName(), known);
         changed.remove(manifest.getName());
       } else {
-        RowSchema rowSchema = Manifests.rowSchema(manifest.getColumns());
+        RowSchema rowSchema = DatasetMetadata.rowSchema(manifest.getColumns());
         Dataset dataset =
             new Dataset(rowSchema, action -> read(manifest, rowSchema, action), parts.pages());
         next.put(manifest.getName(), new Loaded(manifest, dataset));

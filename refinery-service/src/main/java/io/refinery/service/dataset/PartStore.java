@@ -49,9 +49,9 @@ public final class PartStore {
 
   private static DatasetCopy copyOf(StoredDataset dataset, List<String> files) {
     return new DatasetCopy(
-        Manifests.rowSchema(dataset.getColumns()).columns(),
+        DatasetMetadata.rowSchema(dataset.getColumns()).columns(),
         files,
-        Manifests.rows(dataset.getParts()));
+        DatasetMetadata.rows(dataset.getParts()));
   }
 
   /** A dataset's rows, for a reading that ends before a newer version could take their place. */

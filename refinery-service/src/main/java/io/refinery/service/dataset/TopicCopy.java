@@ -44,20 +44,21 @@ import org.apache.kafka.common.TopicPartition;
 public record TopicCopy(String file, List<Column> columns, long tombstones) {
   /** Copies every committed record of a flow's source, unless it is told to stop first. */
   static TopicCopy take(
-      Flow flow, TopicUse topic, DatasetFeeds.Site site, Path file, BooleanSupplier stopped)
+      Flow flow, TopicUse topic, DatasetFeeds.Context context, Path file, BooleanSupplier stopped)
       throws IOException {
-    Map<TopicPartition, String> partitions = site.cluster().partitions(topic.getTopic());
+    Map<TopicPartition, String> partitions = context.cluster().partitions(topic.getTopic());
     if (partitions.isEmpty()) {
       throw new DataRefusal("there is no topic " + topic.getTopic());
     }
     SourceReader reader =
-        site.formats()
+        context
+            .formats()
             .reader(
                 new StreamSource(
                     flow.source(0), topic.getTopic(), Format.valueOf(topic.getFormat())));
-    try (TopicReader topics = new TopicReader(site.kafka());
+    try (TopicReader topics = new TopicReader(context.kafka());
         Copying copying = new Copying(reader, file)) {
-      site.cluster().ends(partitions.keySet(), IsolationLevel.READ_COMMITTED).entrySet().stream()
+      context.cluster().ends(partitions.keySet(), IsolationLevel.READ_COMMITTED).entrySet().stream()
           .sorted(Comparator.comparingInt(end -> end.getKey().partition()))
           .forEach(
               end ->

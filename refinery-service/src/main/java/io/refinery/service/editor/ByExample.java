@@ -1,7 +1,7 @@
 package io.refinery.service.editor;
 
+import io.refinery.engine.learn.LearnedSteps;
 import io.refinery.engine.learn.Learner;
-import io.refinery.engine.learn.Lesson;
 import io.refinery.engine.learn.NoStepsFit;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
@@ -54,7 +54,8 @@ public record ByExample(
       throw DeclinedException.refused(
           "editor", "an example is for a row that the sample does not have");
     }
-    Lesson lesson = new Lesson(List.of(), Collections.nCopies(rows.size(), null), List.of(), 0);
+    LearnedSteps lesson =
+        new LearnedSteps(List.of(), Collections.nCopies(rows.size(), null), List.of(), 0);
     String problem = null;
     try {
       lesson =

@@ -22,7 +22,7 @@ import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.connection.ServerConnections;
-import io.refinery.service.dataset.Manifests;
+import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.sink.SinkCheck;
 import io.refinery.service.sink.SinkTopics;
@@ -198,7 +198,7 @@ public final class FlowCheck {
   }
 
   private static Plan compile(Flow flow, List<RowSchema> inputs, Catalog catalog) {
-    return Plan.compile(flow, inputs, Environment.stream(Manifests.forChecking(catalog)));
+    return Plan.compile(flow, inputs, Environment.stream(DatasetMetadata.forChecking(catalog)));
   }
 
   private static Passed passed(

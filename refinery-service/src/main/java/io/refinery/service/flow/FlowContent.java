@@ -12,8 +12,8 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.project.Move;
 import io.refinery.service.project.ProjectArchive;
+import io.refinery.service.project.ProjectChange;
 import io.refinery.service.project.ProjectContent;
 import io.refinery.service.project.ProjectExport;
 import jakarta.inject.Singleton;
@@ -66,16 +66,20 @@ public record FlowContent(Flows flows, FlowDecisions decisions) implements Proje
   }
 
   @Override
-  public Move arrival(String project, String name, ProjectArchive archive) throws IOException {
+  public ProjectChange arrival(String project, String name, ProjectArchive archive)
+      throws IOException {
     String text = archive.text(file(name));
     byte[] bytes = text.getBytes(UTF_8);
-    return Move.forcible(
+    return ProjectChange.forcible(
         force ->
-            new Move(
+            new ProjectChange(
                     changes -> {
                       requireItsPlace(project, name, text, changes);
                       return decisions.publish(
-                          name.getBytes(UTF_8), bytes, new Publishing(null, force, true), changes);
+                          name.getBytes(UTF_8),
+                          bytes,
+                          new PublishOptions(null, force, true),
+                          changes);
                     },
                     () -> flows.publish(name, bytes, null, force))
                 .from(file(name), text));
@@ -109,18 +113,18 @@ public record FlowContent(Flows flows, FlowDecisions decisions) implements Proje
   }
 
   @Override
-  public Move removal(String project, String name) {
-    return new Move(
+  public ProjectChange removal(String project, String name) {
+    return new ProjectChange(
         changes ->
             decisions.publish(
-                name.getBytes(UTF_8), null, new Publishing(null, true, true), changes),
+                name.getBytes(UTF_8), null, new PublishOptions(null, true, true), changes),
         () -> flows.delete(name, true));
   }
 
   @Override
-  public Move pruning(String project, String name) {
-    Move forced = removal(project, name);
-    return new Move(
+  public ProjectChange pruning(String project, String name) {
+    ProjectChange forced = removal(project, name);
+    return new ProjectChange(
         changes -> {
           decisions.deletions().requireNoLoss(name);
           return forced.rehearsal().apply(changes);

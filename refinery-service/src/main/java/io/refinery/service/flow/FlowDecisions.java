@@ -25,7 +25,7 @@ import io.refinery.service.catalog.CatalogCodec;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.dataset.Manifests;
+import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.service.usage.SourceUse;
@@ -65,7 +65,10 @@ public final class FlowDecisions {
 
   /** Decides on a record of the control topic, whatever it holds. */
   public Verdict publish(
-      byte @Nullable [] key, byte @Nullable [] value, Publishing terms, CatalogChanges changes) {
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      PublishOptions terms,
+      CatalogChanges changes) {
     String name = nameIn(key);
     if (value == null) {
       return deletions.delete(name, terms, changes);
@@ -127,7 +130,7 @@ public final class FlowDecisions {
       String text,
       List<FrozenBlock> blocks,
       @Nullable Integer restores,
-      Publishing terms,
+      PublishOptions terms,
       CatalogChanges changes) {
     String name = flow.name();
     Reprocessing again = terms.again();
@@ -219,7 +222,7 @@ public final class FlowDecisions {
             .filter(name -> catalog.find(EntryKind.DATASET, name) == null)
             .toList();
     if (!missing.isEmpty()) {
-      String nearest = Spelling.nearest(missing.get(0), Manifests.names(catalog));
+      String nearest = Spelling.nearest(missing.get(0), DatasetMetadata.names(catalog));
       String fix =
           nearest == null
               ? "load it with: refinery dataset load " + missing.get(0) + " FILE"
@@ -296,7 +299,7 @@ public final class FlowDecisions {
           old.getText(),
           old.getBlocks(),
           number,
-          new Publishing(null, false, false),
+          new PublishOptions(null, false, false),
           changes);
     } catch (Refusal refusal) {
       return refused(name, old.getText(), refusal, changes.catalog());

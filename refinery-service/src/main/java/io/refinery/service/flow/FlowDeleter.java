@@ -54,7 +54,7 @@ public final class FlowDeleter {
     }
   }
 
-  Verdict delete(String name, Publishing terms, CatalogChanges changes) {
+  Verdict delete(String name, PublishOptions terms, CatalogChanges changes) {
     StoredFlow flow = Flows.require(changes.catalog(), name);
     if (flow.getVersion() == 0 || terms.trial()) {
       return remove(flow, UnfinishedWork.NONE, changes);

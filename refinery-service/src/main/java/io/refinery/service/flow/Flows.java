@@ -70,7 +70,8 @@ public final class Flows {
     if (again != null) {
       again.since(name, Instant.now().toEpochMilli());
     }
-    return rolledOut(requests.publish(name, text, new Publishing(again, force, false).headers()));
+    return rolledOut(
+        requests.publish(name, text, new PublishOptions(again, force, false).headers()));
   }
 
   private Verdict rolledOut(Verdict verdict) {
@@ -125,7 +126,7 @@ public final class Flows {
     DeclinedException.unlessValid(name);
     Verdict verdict =
         DeclinedException.unlessMet(
-            requests.publish(name, null, new Publishing(null, force, false).headers()));
+            requests.publish(name, null, new PublishOptions(null, force, false).headers()));
     return FlowDeleter.await(verdict, follower);
   }
 

@@ -23,7 +23,7 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.dataset.DatasetDecisions;
-import io.refinery.service.dataset.Manifests;
+import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.project.DefinitionRules;
 import io.refinery.service.usage.ProjectBlocks;
 import java.nio.file.Path;
@@ -77,12 +77,12 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
             target.name(), catalog.find(EntryKind.DATASET, target.name()), project, catalog);
       }
     }
-    Datasets datasets = Manifests.forChecking(catalog);
+    Datasets datasets = DatasetMetadata.forChecking(catalog);
     Flow whole = ProjectBlocks.current(flow, project, catalog);
     Plan.compile(
         whole,
         JobRequirements.graphOf(whole),
-        Manifests.ofSources(flow, datasets),
+        DatasetMetadata.ofSources(flow, datasets),
         new Environment(
             Environment.Mode.BOUNDED, datasets, Clock.systemUTC(), Secrets.in(server.variables())));
   }

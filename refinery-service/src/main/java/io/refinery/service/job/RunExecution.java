@@ -115,7 +115,7 @@ final class RunExecution {
     }
   }
 
-  private @Nullable String follow(RunProcess started, Job job, RunOrder order, Catalog catalog)
+  private @Nullable String follow(RunProcess started, Job job, RunSpec order, Catalog catalog)
       throws IOException {
     for (RunEvent event = started.next(); event != null; event = started.next()) {
       if (event instanceof RunEvent.Noted noted) {

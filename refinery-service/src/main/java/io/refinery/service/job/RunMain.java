@@ -75,7 +75,7 @@ public final class RunMain {
       status =
           order == null
               ? 1
-              : new RunMain().run(RunOrder.JSON.readValue(order, RunOrder.class), server);
+              : new RunMain().run(RunSpec.JSON.readValue(order, RunSpec.class), server);
     } catch (OutOfMemoryError e) {
       status = OUT_OF_MEMORY;
     } catch (RuntimeException | Error defect) {
@@ -84,7 +84,7 @@ public final class RunMain {
     System.exit(status);
   }
 
-  private int run(RunOrder order, BufferedReader server) {
+  private int run(RunSpec order, BufferedReader server) {
     var beside = Executors.newScheduledThreadPool(2);
     beside.execute(() -> obey(server));
     var unused =
@@ -112,7 +112,7 @@ public final class RunMain {
             hides ? HiddenColumns.WITHHELD + "; an editor finds it in the run's log" : reason));
   }
 
-  private List<String> refine(RunOrder order, String file) {
+  private List<String> refine(RunSpec order, String file) {
     Plugins.load();
     DatasetCopies datasets = new DatasetCopies(order.datasets(), Path.of(order.folder()));
     Job job = Job.parse(order.text());
@@ -158,7 +158,7 @@ public final class RunMain {
 
   private void keep(ProfileResult result, Path file) {
     try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
-      RunOrder.JSON.writeValue(out, result);
+      RunSpec.JSON.writeValue(out, result);
     } catch (IOException e) {
       throw new DataFailure("the profile could not be kept", e);
     }
@@ -211,7 +211,7 @@ public final class RunMain {
 
   private void obey(BufferedReader server) {
     try {
-      if (RunOrder.COMMIT.equals(server.readLine())) {
+      if (RunSpec.COMMIT.equals(server.readLine())) {
         leave.complete(true);
       }
     } catch (IOException e) {
@@ -224,6 +224,6 @@ public final class RunMain {
   }
 
   private void tell(RunEvent event) {
-    events.println(RunOrder.JSON.<JsonNode>valueToTree(event));
+    events.println(RunSpec.JSON.<JsonNode>valueToTree(event));
   }
 }

@@ -44,7 +44,7 @@ final class RunProcess implements AutoCloseable {
    *
    * @param secrets the environment variables that this run needs
    */
-  RunProcess(RunOrder order, JobRuntime runtime, Map<String, String> secrets) throws IOException {
+  RunProcess(RunSpec order, JobRuntime runtime, Map<String, String> secrets) throws IOException {
     this.secrets = secrets;
     errors = Path.of(order.folder(), "errors");
     ProcessBuilder builder = new ProcessBuilder(command(runtime, order.folder()));
@@ -54,7 +54,7 @@ final class RunProcess implements AutoCloseable {
     process = builder.redirectError(errors.toFile()).start();
     events = process.inputReader(UTF_8);
     orders = new PrintStream(process.getOutputStream(), true, UTF_8);
-    orders.println(RunOrder.JSON.writeValueAsString(order));
+    orders.println(RunSpec.JSON.writeValueAsString(order));
   }
 
   private static List<String> command(JobRuntime runtime, String folder) {
@@ -81,7 +81,7 @@ final class RunProcess implements AutoCloseable {
   @Nullable RunEvent next() throws IOException {
     String line = events.readLine();
     try {
-      return line == null ? null : RunOrder.JSON.readValue(line, RunEvent.class);
+      return line == null ? null : RunSpec.JSON.readValue(line, RunEvent.class);
     } catch (JsonProcessingException e) {
       return new RunEvent.Noted(withoutSecrets(line));
     }
@@ -89,7 +89,7 @@ final class RunProcess implements AutoCloseable {
 
   synchronized void commit() {
     committing = true;
-    orders.println(RunOrder.COMMIT);
+    orders.println(RunSpec.COMMIT);
   }
 
   /** Has the process undo its work and end, unless it is committing. It does not wait. */

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  *
  * @param secrets the environment variables that its connections and steps need, and no others
  */
-record RunResources(RunOrder order, Map<String, String> secrets) {
+record RunResources(RunSpec order, Map<String, String> secrets) {
   static RunResources gather(
       Job job,
       StoredDefinition definition,
@@ -59,7 +59,7 @@ record RunResources(RunOrder order, Map<String, String> secrets) {
                     connections.stream().flatMap(RunResources::variablesOf))
                 .collect(Collectors.toSet()));
     return new RunResources(
-        new RunOrder(
+        new RunSpec(
             job.name(),
             definition.getText(),
             ProjectBlocks.texts(blocks),

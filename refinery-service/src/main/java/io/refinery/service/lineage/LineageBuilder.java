@@ -49,7 +49,7 @@ public final class LineageBuilder {
     LineageBuilder tracing = new LineageBuilder(catalog, project);
     Stream.concat(Stream.of(project), ProjectRules.names(catalog).stream())
         .distinct()
-        .forEach(each -> tracing.addProject(new Places(each, connections.of(catalog, each))));
+        .forEach(each -> tracing.addProject(new LineageKeys(each, connections.of(catalog, each))));
     tracing.tablesOfQueries.forEach(
         (query, tables) ->
             tables.stream()
@@ -58,7 +58,7 @@ public final class LineageBuilder {
     return tracing.graph.around(project, maySee);
   }
 
-  private void addProject(Places places) {
+  private void addProject(LineageKeys places) {
     catalog.all(EntryKind.DATASET).stream()
         .filter(dataset -> dataset.getProject().equals(places.project()))
         .forEach(dataset -> ifReadable(() -> addDataset(dataset, places)));
@@ -77,7 +77,7 @@ public final class LineageBuilder {
     }
   }
 
-  private void addDataset(StoredDataset stored, Places places) {
+  private void addDataset(StoredDataset stored, LineageKeys places) {
     String dataset = dataset(stored.getName());
     StoredFeed feed = catalog.find(EntryKind.DATASET_FEED, stored.getName());
     if (feed != null) {
@@ -90,7 +90,7 @@ public final class LineageBuilder {
     }
   }
 
-  private void addFlow(StoredVersion version, Places places) {
+  private void addFlow(StoredVersion version, LineageKeys places) {
     String flow = named("flow", version.getFlow(), version.getProject());
     for (SourceUse source : SourceUse.of(version)) {
       Subscription read = source.subscription();
@@ -120,7 +120,7 @@ public final class LineageBuilder {
         .collect(Collectors.toSet());
   }
 
-  private void addJob(StoredDefinition definition, Places places) {
+  private void addJob(StoredDefinition definition, LineageKeys places) {
     String key = places.project() + "/" + definition.getName();
     String job =
         graph.add(
@@ -142,7 +142,7 @@ public final class LineageBuilder {
     }
   }
 
-  private String source(Source source, Places places) {
+  private String source(Source source, LineageKeys places) {
     String connection = source.connection();
     if (source.isStream() && source.flow() == null) {
       return topic(
@@ -161,7 +161,7 @@ public final class LineageBuilder {
     return place("file", Objects.requireNonNull(source.file()), connection, places);
   }
 
-  private String target(Target target, Places places) {
+  private String target(Target target, LineageKeys places) {
     if (target.dataset() != null) {
       return dataset(target.name());
     } else if (target.connector() != null) {
@@ -186,7 +186,7 @@ public final class LineageBuilder {
     return graph.add(new Thing(kind + ":" + name, kind, name, null, project, false));
   }
 
-  private String place(String kind, String name, @Nullable String connection, Places places) {
+  private String place(String kind, String name, @Nullable String connection, LineageKeys places) {
     String id =
         switch (kind) {
           case "table" -> places.table(name, connection);

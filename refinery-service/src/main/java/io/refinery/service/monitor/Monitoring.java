@@ -38,7 +38,7 @@ public final class Monitoring implements AutoCloseable {
 
   /** What monitors read and write. */
   @Singleton
-  public record Site(
+  public record Context(
       CatalogFollower follower,
       PublishedFlows flows,
       FlowStreams streams,
@@ -47,20 +47,20 @@ public final class Monitoring implements AutoCloseable {
       MeterRegistry meters,
       InstantSource clock) {}
 
-  private final Site site;
+  private final Context context;
   private final Breaches breaches;
   private final List<Worker> workers = new ArrayList<>();
   private Map<String, RecentCounts> traffic = Map.of();
   private Instant profilesDue = Instant.MIN;
 
-  public Monitoring(Site site) {
-    this.site = site;
-    breaches = new Breaches(site.flows);
+  public Monitoring(Context context) {
+    this.context = context;
+    breaches = new Breaches(context.flows);
     MultiGauge breached =
         MultiGauge.builder("refinery.monitor.breached")
             .description("1 while a monitor is breached")
-            .register(site.meters);
-    site.follower.onChange(catalog -> breached.register(statesIn(catalog)));
+            .register(context.meters);
+    context.follower.onChange(catalog -> breached.register(statesIn(catalog)));
   }
 
   public Breaches breaches() {
@@ -68,27 +68,28 @@ public final class Monitoring implements AutoCloseable {
   }
 
   public void start(BooleanSupplier isController) {
-    WebhookSender webhookSender = new WebhookSender(breaches, site.connections, site.clock);
-    DriftFigures drift = new DriftFigures(site.profiles, site.meters);
+    WebhookSender webhookSender = new WebhookSender(breaches, context.connections, context.clock);
+    DriftFigures drift = new DriftFigures(context.profiles, context.meters);
     Supplier<Collection<PublishedFlow>> flows =
         () ->
             isController.getAsBoolean()
-                ? site.flows.in(site.follower.current()).values()
+                ? context.flows.in(context.follower.current()).values()
                 : List.of();
     workers.add(new Worker("traffic-monitors", running -> watchTraffic(flows.get())));
     workers.add(new Worker("profile-monitors", running -> watchProfiles(flows.get())));
     workers.add(
         new Worker(
-            "drift-metrics", running -> drift.refresh(flows.get(), site.follower.current())));
+            "drift-metrics", running -> drift.refresh(flows.get(), context.follower.current())));
     workers.add(
         new Worker(
-            "webhooks", running -> webhookSender.deliver(site.follower.current(), isController)));
+            "webhooks",
+            running -> webhookSender.deliver(context.follower.current(), isController)));
     workers.forEach(Worker::start);
   }
 
   private List<MultiGauge.Row<?>> statesIn(Catalog catalog) {
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
-    for (PublishedFlow flow : site.flows.in(catalog).values()) {
+    for (PublishedFlow flow : context.flows.in(catalog).values()) {
       for (Monitor monitor : flow.flow().monitors()) {
         Tags tags =
             Tags.of("flow", flow.name(), "monitor", monitor.name(), "type", monitor.type().word());
@@ -99,24 +100,24 @@ public final class Monitoring implements AutoCloseable {
   }
 
   private boolean isBreached(String flow, String monitor) {
-    return site.follower.current().startingWith(EntryKind.BREACH, flow + "/").stream()
+    return context.follower.current().startingWith(EntryKind.BREACH, flow + "/").stream()
         .anyMatch(breach -> breach.getMonitor().equals(monitor));
   }
 
   private void watchTraffic(Collection<PublishedFlow> flows) {
-    Catalog catalog = site.follower.current();
+    Catalog catalog = context.follower.current();
     Map<String, RecentCounts> kept = new HashMap<>();
     for (PublishedFlow flow : flows) {
       List<Monitor> monitors =
           flow.flow().monitors().stream()
               .filter(monitor -> !monitor.type().readsProfile())
               .toList();
-      StreamReport report = monitors.isEmpty() ? null : site.streams.report(flow.name());
+      StreamReport report = monitors.isEmpty() ? null : context.streams.report(flow.name());
       StoredVersion first = catalog.version(flow.name(), 1);
       if (report == null || first == null) {
         continue;
       }
-      Instant now = site.clock.instant();
+      Instant now = context.clock.instant();
       for (Monitor monitor : monitors) {
         String id = Breaches.idOf(flow, monitor);
         // A rename, or an edit that leaves a monitor as it was, leaves it its history.
@@ -163,9 +164,9 @@ public final class Monitoring implements AutoCloseable {
               monitor,
               ProfileMeasures.observe(
                   monitor,
-                  flow.topicsOf(monitor, site.follower.current()),
-                  site.profiles,
-                  site.clock.instant(),
+                  flow.topicsOf(monitor, context.follower.current()),
+                  context.profiles,
+                  context.clock.instant(),
                   isThere -> breaches.reportBaseline(flow, monitor, isThere)));
         }
       }

@@ -31,14 +31,15 @@ record DefinitionContent(String kind, Definitions definitions, DefinitionDecisio
   }
 
   @Override
-  public Move arrival(String project, String name, ProjectArchive archive) throws IOException {
+  public ProjectChange arrival(String project, String name, ProjectArchive archive)
+      throws IOException {
     return saving(project, name, archive.text(file(name)), file(name));
   }
 
-  Move saving(String project, String name, String text, String file) {
-    return Move.forcible(
+  ProjectChange saving(String project, String name, String text, String file) {
+    return ProjectChange.forcible(
         force ->
-            new Move(
+            new ProjectChange(
                     changes -> {
                       StoredDefinition before =
                           Definitions.find(changes.catalog(), kind, project, name);
@@ -57,8 +58,8 @@ record DefinitionContent(String kind, Definitions definitions, DefinitionDecisio
   }
 
   @Override
-  public Move removal(String project, String name) {
-    return new Move(
+  public ProjectChange removal(String project, String name) {
+    return new ProjectChange(
         changes -> decisions.delete(name, new DeleteDefinition(kind, project), changes),
         () -> definitions.delete(kind, project, name));
   }

@@ -26,12 +26,12 @@ public interface ProjectContent {
       throws IOException;
 
   /** Reads what {@link #export} wrote, changing nothing yet. */
-  Move arrival(String project, String name, ProjectArchive archive) throws IOException;
+  ProjectChange arrival(String project, String name, ProjectArchive archive) throws IOException;
 
-  Move removal(String project, String name);
+  ProjectChange removal(String project, String name);
 
   /** The removal of one that an import lacks, which asks for consent to whatever else it loses. */
-  default Move pruning(String project, String name) {
+  default ProjectChange pruning(String project, String name) {
     return removal(project, name);
   }
 

@@ -11,8 +11,8 @@ import java.util.function.BiPredicate;
 public final class ProjectContents {
   private final List<ProjectContent> kinds = new ArrayList<>();
 
-  public void add(ProjectContent holding) {
-    kinds.add(holding);
+  public void add(ProjectContent content) {
+    kinds.add(content);
   }
 
   List<ProjectContent> kinds() {
@@ -24,17 +24,17 @@ public final class ProjectContents {
     return describe(
         catalog,
         project,
-        (holding, name) -> holding.connectionsOf(catalog, project, name).contains(connection));
+        (content, name) -> content.connectionsOf(catalog, project, name).contains(connection));
   }
 
   List<String> describe(
       Catalog catalog, String project, BiPredicate<ProjectContent, String> wanted) {
     return kinds.stream()
         .flatMap(
-            holding ->
-                holding.names(catalog, project).stream()
-                    .filter(name -> wanted.test(holding, name))
-                    .map(name -> "the " + holding.kind() + " " + name))
+            content ->
+                content.names(catalog, project).stream()
+                    .filter(name -> wanted.test(content, name))
+                    .map(name -> "the " + content.kind() + " " + name))
         .toList();
   }
 }

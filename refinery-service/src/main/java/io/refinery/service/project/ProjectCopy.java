@@ -57,13 +57,13 @@ final class ProjectCopy {
   private boolean meetsOriginal(Catalog catalog) {
     List<String> owners =
         Stream.concat(
-                archive.namesIn(ArrivingTexts.FLOWS).stream().map(catalog::projectOfFlow),
+                archive.namesIn(ImportedFlowTexts.FLOWS).stream().map(catalog::projectOfFlow),
                 archive.namesIn("datasets").stream().map(catalog::projectOfDataset))
             .filter(Objects::nonNull)
             .toList();
     // A later import into the same copy has to find the names that the first one chose.
     boolean renamedBefore =
-        archive.namesIn(ArrivingTexts.FLOWS).stream()
+        archive.namesIn(ImportedFlowTexts.FLOWS).stream()
             .anyMatch(flow -> to.equals(catalog.projectOfFlow(nameFor(FLOW, flow))));
     return renamedBefore
         || (owners.isEmpty()
@@ -73,17 +73,17 @@ final class ProjectCopy {
 
   private void chooseNames() throws IOException {
     archive.namesIn("datasets").forEach(dataset -> rename(DATASET, dataset));
-    for (String flow : archive.namesIn(ArrivingTexts.FLOWS)) {
+    for (String flow : archive.namesIn(ImportedFlowTexts.FLOWS)) {
       rename(FLOW, flow);
       namesOf(TOPIC).put(Topics.rejects(flow), Topics.rejects(renamed(FLOW, flow)));
     }
-    new ArrivingTexts(archive)
+    new ImportedFlowTexts(archive)
         .edit(
             (folder, name, text) ->
                 YamlEditor.of(
                     text,
                     (path, value) -> {
-                      String key = ArrivingTexts.inFlow(folder, path);
+                      String key = ImportedFlowTexts.inFlow(folder, path);
                       if (key.equals("targets.topics")) {
                         // All get the same prefix, which their topic_from can add.
                         namesOf(TOPIC).put(value, to + "-" + value);
@@ -97,10 +97,10 @@ final class ProjectCopy {
 
   private void apply() throws IOException {
     for (String dataset : archive.namesIn("datasets")) {
-      String file = ArrivingTexts.file("datasets", dataset);
+      String file = ImportedFlowTexts.file("datasets", dataset);
       moveReworded(
           file,
-          ArrivingTexts.file("datasets", renamed(DATASET, dataset)),
+          ImportedFlowTexts.file("datasets", renamed(DATASET, dataset)),
           (path, value) ->
               path.equals("follows")
                   ? YamlEditor.of(
@@ -110,20 +110,21 @@ final class ProjectCopy {
           "datasets/" + dataset + ".jsonl", "datasets/" + renamed(DATASET, dataset) + ".jsonl");
     }
     for (String block : archive.namesIn("blocks")) {
-      String file = ArrivingTexts.file("blocks", block);
+      String file = ImportedFlowTexts.file("blocks", block);
       moveReworded(file, file, this::inSteps);
     }
-    for (String folder : List.of(ArrivingTexts.FLOWS, ArrivingTexts.DRAFTS)) {
+    for (String folder : List.of(ImportedFlowTexts.FLOWS, ImportedFlowTexts.DRAFTS)) {
       for (String name : archive.namesIn(folder)) {
         archive.move(
-            ArrivingTexts.file(folder, name), ArrivingTexts.file(folder, renamed(FLOW, name)));
+            ImportedFlowTexts.file(folder, name),
+            ImportedFlowTexts.file(folder, renamed(FLOW, name)));
       }
     }
-    new ArrivingTexts(archive)
+    new ImportedFlowTexts(archive)
         .edit(
             (folder, name, text) -> {
               String copied = YamlEditor.of(text, (path, value) -> inText(folder, path, value));
-              return folder.equals(ArrivingTexts.JOBS)
+              return folder.equals(ImportedFlowTexts.JOBS)
                   ? copied
                   : YamlEditor.including(copied, "project", to);
             });
@@ -136,11 +137,11 @@ final class ProjectCopy {
   }
 
   private String inText(String folder, String path, String value) {
-    String key = asOfOne(ArrivingTexts.inFlow(folder, path));
+    String key = asOfOne(ImportedFlowTexts.inFlow(folder, path));
     if (key.equals("project")) {
       return to;
     } else if (key.equals("name")) {
-      return folder.equals(ArrivingTexts.JOBS) ? value : renamed(FLOW, value);
+      return folder.equals(ImportedFlowTexts.JOBS) ? value : renamed(FLOW, value);
     } else if (key.equals("targets.topic_from")) {
       return names.isEmpty() ? value : "concat('%s-', %s)".formatted(to, value);
     } else if (key.matches("(source|targets)\\.\\w+")) {

@@ -33,10 +33,10 @@ final class ProjectImport {
   }
 
   private final String project;
-  private final IdentityHashMap<Move, Thing> things = new IdentityHashMap<>();
-  private final List<Move> moves = new ArrayList<>();
+  private final IdentityHashMap<ProjectChange, Thing> things = new IdentityHashMap<>();
+  private final List<ProjectChange> moves = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
-  private final List<Move.Rehearsed> rehearsed;
+  private final List<ProjectChange.Rehearsed> rehearsed;
 
   /** What an import goes into. */
   record Destination(
@@ -69,7 +69,8 @@ final class ProjectImport {
           Verdict.of(upload.path(), Outcome.UNCHANGED, null, upload.path() + " is unchanged");
       add(
           new Thing(ProjectUploads.KIND, upload.path(), false),
-          Objects.requireNonNullElse(upload.move(), new Move(changes -> same, () -> same)));
+          Objects.requireNonNullElse(
+              upload.move(), new ProjectChange(changes -> same, () -> same)));
     }
     read(archive, target);
     if (prune) {
@@ -78,7 +79,7 @@ final class ProjectImport {
     if (!archive.unread().isEmpty()) {
       notes.add("left out, as no part of a project: " + DefinitionDecisions.some(archive.unread()));
     }
-    rehearsed = Move.rehearseAll(project, moves, target.catalog);
+    rehearsed = ProjectChange.rehearseAll(project, moves, target.catalog);
   }
 
   private void read(ProjectArchive archive, Destination target) throws IOException {
@@ -97,7 +98,7 @@ final class ProjectImport {
       }
     }
     if (!faults.isEmpty()) {
-      throw Move.nothingChanged(project, faults);
+      throw ProjectChange.nothingChanged(project, faults);
     }
   }
 
@@ -120,7 +121,7 @@ final class ProjectImport {
     }
   }
 
-  private void add(Thing thing, Move move) {
+  private void add(Thing thing, ProjectChange move) {
     things.put(move, thing);
     moves.add(move);
   }
@@ -128,7 +129,7 @@ final class ProjectImport {
   ImportPlan plan() {
     List<ImportPlan.Item> items = new ArrayList<>();
     StringBuilder changed = new StringBuilder(project);
-    for (Move.Rehearsed each : rehearsed) {
+    for (ProjectChange.Rehearsed each : rehearsed) {
       Thing thing = requireNonNull(things.get(each.move()));
       Verdict verdict = each.verdict();
       ImportPlan.Action action = thing.action;
@@ -155,9 +156,9 @@ final class ProjectImport {
   /** Makes the changes, provided that they are those of the plan, if one is named. */
   Verdict apply(@Nullable String planId, boolean force) {
     List<String> losses =
-        rehearsed.stream().map(Move.Rehearsed::loss).filter(Objects::nonNull).toList();
+        rehearsed.stream().map(ProjectChange.Rehearsed::loss).filter(Objects::nonNull).toList();
     if (planId != null && !planId.equals(plan().id())) {
-      throw Move.nothingChanged(
+      throw ProjectChange.nothingChanged(
           project,
           List.of("the project has changed since that plan was made; look at the new one"));
     } else if (!losses.isEmpty() && !force) {
@@ -166,7 +167,7 @@ final class ProjectImport {
     }
     List<String> lines = new ArrayList<>();
     List<String> remarks = new ArrayList<>(losses);
-    for (Verdict verdict : Move.makeAll(project, rehearsed)) {
+    for (Verdict verdict : ProjectChange.makeAll(project, rehearsed)) {
       if (verdict.outcome() != Outcome.UNCHANGED) {
         lines.add(verdict.message());
       }

@@ -24,7 +24,7 @@ public record ProjectRules(ProjectContents contents) implements DefinitionRules 
 
   @Override
   public List<String> usersOf(StoredDefinition definition, Catalog catalog) {
-    return contents.describe(catalog, definition.getName(), (holding, name) -> true);
+    return contents.describe(catalog, definition.getName(), (content, name) -> true);
   }
 
   public static List<String> names(Catalog catalog) {

@@ -28,7 +28,7 @@ record ProjectUploads(Path workspace) {
   private static final Pattern UPLOAD = Pattern.compile("uploads/[^./\\\\][^/\\\\]*");
 
   /** A file of an import, by its path in the workspace. It has no move if it is there already. */
-  record Arrival(String path, @Nullable Move move) {}
+  record Arrival(String path, @Nullable ProjectChange move) {}
 
   void export(Catalog catalog, String project, ProjectExport export) throws IOException {
     Set<String> paths = new TreeSet<>();
@@ -72,7 +72,7 @@ record ProjectUploads(Path workspace) {
       places.put(path, arrival.path);
       arrivals.add(arrival);
     }
-    new ArrivingTexts(archive)
+    new ImportedFlowTexts(archive)
         .edit(
             (folder, name, text) ->
                 YamlEditor.of(
@@ -94,7 +94,7 @@ record ProjectUploads(Path workspace) {
             Verdict.of(path, Verdict.Outcome.ACCEPTED, null, "the file " + path + " is created");
         return new Arrival(
             path,
-            new Move(
+            new ProjectChange(
                 changes -> made,
                 () -> {
                   if (!store.createIfAbsent(path, content)) {

@@ -108,13 +108,13 @@ public final class Projects {
           "the project %s still holds %s; to delete all that too, add --force"
               .formatted(name, DefinitionDecisions.some(held)));
     }
-    List<Move> moves = new ArrayList<>();
+    List<ProjectChange> moves = new ArrayList<>();
     for (ProjectContent content : contents.kinds()) {
       content.names(catalog, name).forEach(each -> moves.add(0, content.removal(name, each)));
     }
     moves.add(themselves.removal(name, name));
     List<Finding> notes =
-        Move.makeAll(name, Move.rehearseAll(name, moves, catalog)).stream()
+        ProjectChange.makeAll(name, ProjectChange.rehearseAll(name, moves, catalog)).stream()
             .flatMap(each -> each.notes().stream())
             .toList();
     String with = held.isEmpty() ? "" : ", with " + DefinitionDecisions.some(held);

@@ -62,7 +62,7 @@ final class MendTrial {
     List<@Nullable Reject> fates = Rejections.of(live, recent);
     for (int index = 0; index < recent.size(); index++) {
       if (fates.get(index) == null) {
-        passing.add(Mender.numbered(recent.get(index), passing.size() + 1));
+        passing.add(RejectRepairer.numbered(recent.get(index), passing.size() + 1));
       }
     }
   }

@@ -2,7 +2,7 @@ package io.refinery.service.sink;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.avro.Derivation;
+import io.refinery.connectors.avro.SchemaDerivation;
 import io.refinery.connectors.avro.SeriesSchema;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
@@ -111,7 +111,8 @@ public final class SinkCheck {
       return null;
     }
     Schema schema =
-        new Derivation(SeriesSchema.NAME, rowSchema, rows, schemas).schema(target.description());
+        new SchemaDerivation(SeriesSchema.NAME, rowSchema, rows, schemas)
+            .schema(target.description());
     note(
         target,
         target.name()

@@ -43,7 +43,7 @@ public final class SinkReconciler implements AutoCloseable {
   private static final class Watch {
     final Sink sink;
     volatile Condition condition = Condition.STARTING;
-    volatile Backlogs.@Nullable Backlog backlog;
+    volatile SinkOffsets.@Nullable Backlog backlog;
     boolean mayRestart = true;
     Instant nextPurge = Instant.MIN;
 
@@ -61,7 +61,7 @@ public final class SinkReconciler implements AutoCloseable {
   private final ConnectCluster connect;
   private final StreamAdmin cluster;
   private final TopicReader reader;
-  private final Backlogs backlogs;
+  private final SinkOffsets backlogs;
   private final RefusalRelay relay;
   private final SinkRemoval removal;
   private final Map<String, Known> flows = new ConcurrentHashMap<>();
@@ -78,7 +78,7 @@ public final class SinkReconciler implements AutoCloseable {
     connect = new ConnectCluster(connectUrl);
     cluster = new StreamAdmin(kafka);
     reader = new TopicReader(kafka);
-    backlogs = new Backlogs(cluster, reader);
+    backlogs = new SinkOffsets(cluster, reader);
     relay = new RefusalRelay(kafka, cluster, reader);
     removal = new SinkRemoval(cluster, connect, backlogs);
   }
@@ -147,7 +147,7 @@ public final class SinkReconciler implements AutoCloseable {
   }
 
   private SinkStatus statusOf(Watch watch, boolean paused) {
-    Backlogs.Backlog backlog = watch.backlog;
+    SinkOffsets.Backlog backlog = watch.backlog;
     Condition now = watch.condition;
     if (paused) {
       now = new Condition(FlowState.PAUSED, null);
@@ -185,7 +185,7 @@ public final class SinkReconciler implements AutoCloseable {
     for (StoredFlow flow : all) {
       for (Watch watch : watches(flow, catalog)) {
         try {
-          Backlogs.Backlog backlog = backlogs.of(watch.sink.name());
+          SinkOffsets.Backlog backlog = backlogs.of(watch.sink.name());
           watch.backlog = backlog;
           if (acts && backlog != null) {
             collect(watch, backlog, flow);
@@ -217,7 +217,7 @@ public final class SinkReconciler implements AutoCloseable {
   }
 
   /** A sink reports a refusal before it commits the offset, so no row is purged unrelayed. */
-  private void collect(Watch watch, Backlogs.Backlog backlog, StoredFlow flow) {
+  private void collect(Watch watch, SinkOffsets.Backlog backlog, StoredFlow flow) {
     FlowTopics topics = FlowTopics.of(flow);
     if (watch.sink.target().takesTypedRows()) {
       cluster.findOrCreate(watch.sink.refusedTopic(), 1, topics.settingsOf(topics.commands()));
@@ -254,7 +254,7 @@ public final class SinkReconciler implements AutoCloseable {
   /** Takes one step towards what the flow wants, and says whether it had to. */
   private boolean align(
       Watch watch,
-      Backlogs.Backlog backlog,
+      SinkOffsets.Backlog backlog,
       ConnectCluster.@Nullable Connector connector,
       StoredFlow flow,
       Catalog catalog) {

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class SinkRemoval {
   private final StreamAdmin cluster;
   private final ConnectCluster connect;
-  private final Backlogs backlogs;
+  private final SinkOffsets backlogs;
   private final Set<Retirement> done = new HashSet<>();
 
-  SinkRemoval(StreamAdmin cluster, ConnectCluster connect, Backlogs backlogs) {
+  SinkRemoval(StreamAdmin cluster, ConnectCluster connect, SinkOffsets backlogs) {
     this.backlogs = backlogs;
     this.cluster = cluster;
     this.connect = connect;
@@ -86,7 +86,7 @@ final class SinkRemoval {
   }
 
   private boolean holdsRows(String sink) {
-    Backlogs.Backlog backlog = backlogs.of(sink);
+    SinkOffsets.Backlog backlog = backlogs.of(sink);
     return backlog != null && backlog.rows() > 0;
   }
 

@@ -14,7 +14,7 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.dataset.Manifests;
+import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.project.DraftRules;
 import java.time.Clock;
 import java.util.List;
@@ -110,7 +110,7 @@ public record SavedFlow(StoredDefinition definition, String text, Flow flow, boo
         isDraft() && flow.isStream() ? Environment.Mode.STREAM : Environment.Mode.BOUNDED;
     return Outline.of(
         ProjectBlocks.current(flow, project(), catalog),
-        Manifests.ofSources(flow, datasets),
+        DatasetMetadata.ofSources(flow, datasets),
         new Environment(mode, datasets, Clock.systemUTC(), secret -> STAND_IN));
   }
 }

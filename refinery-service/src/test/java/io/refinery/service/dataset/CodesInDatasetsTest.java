@@ -17,7 +17,8 @@ class CodesInDatasetsTest {
   @Test
   void aColumnThatMayBeCodesIsNoKeyAfterItWasStoredAndExported() {
     Column sections = new Column("section", Type.DECIMAL).with(new Finding.Codes("1.1", "1.10"));
-    String exported = DatasetFile.write(List.of(Manifests.freeze(sections)), true, null, null);
+    String exported =
+        DatasetFile.write(List.of(DatasetMetadata.freeze(sections)), true, null, null);
     List<StoredColumn> imported = DatasetFile.parse("d.yaml", exported).stored();
     Flow flow =
         Flow.parse(
@@ -28,7 +29,7 @@ class CodesInDatasetsTest {
                 Plan.compile(
                     flow,
                     RowSchema.UNKNOWN,
-                    Environment.stream(name -> Manifests.withoutRows(imported))))
+                    Environment.stream(name -> DatasetMetadata.withoutRows(imported))))
         .hasMessageContaining("holds both 1.1 and 1.10");
   }
 }

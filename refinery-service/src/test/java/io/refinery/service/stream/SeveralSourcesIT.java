@@ -15,7 +15,7 @@ import io.refinery.contracts.report.RejectGroups.RejectGroup;
 import io.refinery.contracts.report.SourceStatus;
 import io.refinery.service.flow.Reprocessing;
 import io.refinery.service.lineage.Lineage;
-import io.refinery.service.reject.Mender;
+import io.refinery.service.reject.RejectRepairer;
 import io.refinery.service.reject.Selection;
 import io.refinery.testing.TestTopics;
 import java.util.List;
@@ -148,7 +148,7 @@ class SeveralSourcesIT extends WholeServer {
 
     MendReport mend =
         control
-            .get(Mender.class)
+            .get(RejectRepairer.class)
             .propose(
                 name,
                 TestTopics.json(own("{'origin':'#.b/0/1','record':{'qty':'2'}}")).getBytes(UTF_8));

@@ -18,7 +18,7 @@ final class Sandbox {
 
   private final Memory memory;
   private final Process process;
-  private final Pipe pipe;
+  private final SandboxChannel pipe;
   private final Set<Long> programs = new HashSet<>();
   private @Nullable Shape columns;
   private boolean usable = true;
@@ -46,7 +46,7 @@ final class Sandbox {
             SandboxMain.class.getName());
     builder.environment().keySet().retainAll(List.of("LANG", "LC_ALL", "LC_CTYPE", "SystemRoot"));
     process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
-    pipe = new Pipe(process.getInputStream(), process.getOutputStream());
+    pipe = new SandboxChannel(process.getInputStream(), process.getOutputStream());
     try {
       pipe.receive();
     } catch (IOException e) {
@@ -86,20 +86,20 @@ final class Sandbox {
     if (!programs.contains(program.id())) {
       if (programs.size() == PROGRAMS_KEPT) {
         programs.clear();
-        out.put(Pipe.FORGET_PROGRAMS);
+        out.put(SandboxChannel.FORGET_PROGRAMS);
       }
       programs.add(program.id());
-      out.put(Pipe.PROGRAM).putNumber(program.id()).putNumber(program.time().toMillis());
+      out.put(SandboxChannel.PROGRAM).putNumber(program.id()).putNumber(program.time().toMillis());
       ValueCodec.write(program.code(), out.put(program.onStream() ? 1 : 0));
       ValueCodec.write(program.constants(), out);
     }
     Shape shape = row.shape();
     if (shape != columns) {
       columns = shape;
-      out.put(Pipe.COLUMNS).putNumber(shape.size());
+      out.put(SandboxChannel.COLUMNS).putNumber(shape.size());
       shape.names().forEach(name -> ValueCodec.write(name, out));
     }
-    out.put(Pipe.ROW).putNumber(program.id());
+    out.put(SandboxChannel.ROW).putNumber(program.id());
     for (int position = 0; position < shape.size(); position++) {
       ValueCodec.write(row.get(position), out);
     }

@@ -21,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The process in which scripts run, one row at a time. It ends when its standard input does. */
 public final class SandboxMain {
-  private final Pipe pipe =
-      new Pipe(new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
-  private final Realm realm = new Realm(new Watchdog());
-  private final Map<Long, Realm.Loaded> programs = new HashMap<>();
+  private final SandboxChannel pipe =
+      new SandboxChannel(
+          new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
+  private final ScriptRuntime realm = new ScriptRuntime(new Watchdog());
+  private final Map<Long, ScriptRuntime.Loaded> programs = new HashMap<>();
   private List<String> columns = List.of();
 
   private SandboxMain() {}
@@ -49,20 +50,20 @@ public final class SandboxMain {
 
   private void obey(ByteSource in) throws IOException {
     switch (in.next()) {
-      case Pipe.FORGET_PROGRAMS -> programs.clear();
-      case Pipe.PROGRAM -> {
+      case SandboxChannel.FORGET_PROGRAMS -> programs.clear();
+      case SandboxChannel.PROGRAM -> {
         long id = in.number();
         Watchdog.Limit time = new Watchdog.Limit(Duration.ofMillis(in.number()), in.next() == 1);
         programs.put(id, realm.load(ValueCodec.readText(in), ValueCodec.readObject(in), time));
       }
-      case Pipe.COLUMNS -> {
+      case SandboxChannel.COLUMNS -> {
         columns = new ArrayList<>();
         for (int left = in.count(); left > 0; left--) {
           columns.add(ValueCodec.readText(in));
         }
       }
       default -> {
-        Realm.Loaded program = requireNonNull(programs.get(in.number()));
+        ScriptRuntime.Loaded program = requireNonNull(programs.get(in.number()));
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         columns.forEach(name -> row.put(name, ValueCodec.read(in)));
         answer(realm.run(program, row));

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.table.Change;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.RefusedChange;
+import io.refinery.connectors.table.RowChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
 import io.refinery.contracts.flow.Target;
@@ -30,11 +30,11 @@ class KeepingTablesIT extends WithDatabase {
   }
 
   private static List<RefusedChange> write(TableWriter writer, String... records) {
-    List<Change> changes =
+    List<RowChange> changes =
         Stream.of(records)
             .map(
                 json ->
-                    Change.put(
+                    RowChange.put(
                         new Row(
                             (Fields) new JsonRowReader().read(json.getBytes(UTF_8)),
                             new Origin.Numbered(1))))

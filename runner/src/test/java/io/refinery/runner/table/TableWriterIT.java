@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.connectors.table.Change;
 import io.refinery.connectors.table.Database;
-import io.refinery.connectors.table.DatabaseAway;
+import io.refinery.connectors.table.DatabaseUnavailableException;
 import io.refinery.connectors.table.PostgreSql;
 import io.refinery.connectors.table.RefusedChange;
+import io.refinery.connectors.table.RowChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
 import io.refinery.contracts.flow.Target.Mode;
@@ -37,15 +37,15 @@ class TableWriterIT extends WithDatabase {
     return new Row((Fields) new JsonRowReader().read(json.getBytes(UTF_8)), new Origin.Numbered(1));
   }
 
-  private static Change put(int id, Object value) {
-    return Change.put(row("{\"id\":" + id + ",\"v\":" + Json.write(value) + "}"));
+  private static RowChange put(int id, Object value) {
+    return RowChange.put(row("{\"id\":" + id + ",\"v\":" + Json.write(value) + "}"));
   }
 
-  private static Change delete(int id) {
-    return Change.delete(row("{\"id\":" + id + "}"));
+  private static RowChange delete(int id) {
+    return RowChange.delete(row("{\"id\":" + id + "}"));
   }
 
-  private static List<RefusedChange> write(TableWriter writer, List<Change> changes) {
+  private static List<RefusedChange> write(TableWriter writer, List<RowChange> changes) {
     writer.prepare(changes);
     return writer.write(changes);
   }
@@ -67,8 +67,8 @@ class TableWriterIT extends WithDatabase {
   @OnBoth
   void emptiesATableInItsTurnAndMakesNoneForThatAlone(Product product) {
     open(product);
-    Change empty = Change.empty(row("{}"));
-    for (List<Change> batch :
+    RowChange empty = RowChange.empty(row("{}"));
+    for (List<RowChange> batch :
         List.of(
             List.of(empty),
             List.of(put(1, "a")),
@@ -87,7 +87,7 @@ class TableWriterIT extends WithDatabase {
     open(product, "CREATE TABLE t (id int PRIMARY KEY, v int CHECK (v > 0))");
     Random random = new Random(11);
     Map<Integer, Long> expected = new TreeMap<>();
-    List<Change> changes = new ArrayList<>();
+    List<RowChange> changes = new ArrayList<>();
     List<Integer> bad = new ArrayList<>();
     for (int i = 0; i < 600; i++) {
       int id = random.nextInt(80);
@@ -127,7 +127,7 @@ class TableWriterIT extends WithDatabase {
     open(product);
     try (Database database = Database.forWriting(connection())) {
       TableWriter writer = new TableWriter(database, UPSERT, RowSchema.UNKNOWN);
-      for (Change change :
+      for (RowChange change :
           Arrays.asList(
               put(1, null), put(2, new BigDecimal("1.5")), put(3, new BigDecimal("1.2345")))) {
         assertThat(write(writer, List.of(change))).isEmpty();
@@ -147,9 +147,9 @@ class TableWriterIT extends WithDatabase {
       db.server().stop();
       try {
         assertThatThrownBy(() -> writer.write(List.of(put(2, "b"))))
-            .isInstanceOf(DatabaseAway.class);
+            .isInstanceOf(DatabaseUnavailableException.class);
         assertThatThrownBy(() -> Database.forWriting(connection()))
-            .isInstanceOf(DatabaseAway.class)
+            .isInstanceOf(DatabaseUnavailableException.class)
             .message()
             .doesNotContain(DatabaseServer.PASSWORD, "jdbc:");
       } finally {
@@ -167,6 +167,7 @@ class TableWriterIT extends WithDatabase {
             "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); RETURN NEW; END';"
                 + "CREATE TRIGGER b BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()",
             "CREATE TRIGGER b BEFORE INSERT ON t FOR EACH ROW SIGNAL SQLSTATE '70100' SET MYSQL_ERRNO = 1927"));
-    assertThatThrownBy(() -> load("id,v\n1,a\n2,b\n", "table: t")).isInstanceOf(DatabaseAway.class);
+    assertThatThrownBy(() -> load("id,v\n1,a\n2,b\n", "table: t"))
+        .isInstanceOf(DatabaseUnavailableException.class);
   }
 }

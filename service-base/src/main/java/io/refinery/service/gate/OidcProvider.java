@@ -90,14 +90,14 @@ final class OidcProvider {
 
   /** Where a browser goes to sign in. The response gets a cookie that ties the sign-in to it. */
   URI signInPage(RoutingContext request) {
-    tenants.choose(request, Gate.schemeOf(request.request()));
+    tenants.choose(request, AuthenticationFilter.schemeOf(request.request()));
     ChallengeData redirect = await(() -> codeFlow.getChallenge(request));
     return URI.create(redirect.getHeaders().values().iterator().next());
   }
 
   /** Trades the code with which a browser comes back. */
   Person finishSignIn(RoutingContext request) {
-    tenants.choose(request, Gate.schemeOf(request.request()));
+    tenants.choose(request, AuthenticationFilter.schemeOf(request.request()));
     dropQuarkusSession(request);
     SecurityIdentity identity =
         request.queryParam("code").isEmpty()

@@ -39,7 +39,8 @@ final class OidcTenants implements TenantConfigResolver {
     if (issuer == null) {
       return;
     } else if (!issuer.startsWith("https://")
-        && !(issuer.startsWith("http://") && Hosts.LOOPBACK.admits(issuer.split("/", -1)[2]))) {
+        && !(issuer.startsWith("http://")
+            && AllowedHosts.LOOPBACK.admits(issuer.split("/", -1)[2]))) {
       throw new ConfigurationException("refinery.access.oidc.issuer must be an https:// URL");
     }
     String client =
@@ -125,7 +126,8 @@ final class OidcTenants implements TenantConfigResolver {
   static final class KeysOverTls implements OidcRequestFilter {
     @Override
     public Uni<Void> filter(OidcRequestFilterContext call) {
-      return Boolean.TRUE.equals(call.request().ssl()) || Hosts.isLoopback(call.request().host())
+      return Boolean.TRUE.equals(call.request().ssl())
+              || AllowedHosts.isLoopback(call.request().host())
           ? Uni.createFrom().voidItem()
           : Uni.createFrom().failure(new OIDCException("its keys are not given over https"));
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.contracts.Sinks;
+import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.Destination;
 import io.refinery.sinks.Records;
-import io.refinery.sinks.Refusals;
 import io.refinery.sinks.RefusedRecord;
 import io.refinery.sinks.Settings;
 import java.time.Instant;
@@ -40,14 +40,15 @@ final class FileDestination implements Destination {
   private final FileStore store;
   private final String folder;
   private final FileMaker maker;
-  private final Refusals refusals;
+  private final DeadLetterSender refusals;
   private final InstantSource clock;
   private final long rollMillis;
   private final long rollBytes;
   private final Map<TopicPartition, Gathering> partitions = new HashMap<>();
   private long bytes;
 
-  FileDestination(FileStore store, Settings settings, Refusals refusals, InstantSource clock) {
+  FileDestination(
+      FileStore store, Settings settings, DeadLetterSender refusals, InstantSource clock) {
     this.refusals = refusals;
     this.clock = clock;
     this.store = store;
@@ -121,7 +122,7 @@ final class FileDestination implements Destination {
     FileOffsets marks = gathering.marks;
     List<SinkRecord> records = gathering.records;
     FileOffsets.Range range = marks.unfinished();
-    try (Draft draft = new Draft(maker.extension())) {
+    try (PrivateTempFile draft = new PrivateTempFile(maker.extension())) {
       List<RefusedRecord> refused = new ArrayList<>();
       boolean hasRows = maker.make(records, draft.path(), refused);
       refusals.send(refused);

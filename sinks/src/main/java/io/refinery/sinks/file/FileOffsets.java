@@ -122,7 +122,7 @@ final class FileOffsets {
   private boolean create(String kind, Map<String, Object> members) {
     Map<String, Object> content = new TreeMap<>(members);
     content.put("format", FORMAT_VERSION);
-    try (Draft draft = new Draft("json")) {
+    try (PrivateTempFile draft = new PrivateTempFile("json")) {
       Files.writeString(draft.path(), Json.write(content));
       return store.createIfAbsent(name(kind), draft.path());
     } catch (IOException e) {

@@ -12,8 +12,8 @@ import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.contracts.Sinks;
+import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.Destination;
-import io.refinery.sinks.Refusals;
 import io.refinery.sinks.ResumingTask;
 import io.refinery.sinks.RowSinkConnector;
 import io.refinery.sinks.Settings;
@@ -62,7 +62,7 @@ public final class FileSinkConnector extends RowSinkConnector {
   /** Made by the worker. */
   public static final class FileTask extends ResumingTask {
     @Override
-    protected Destination connect(Map<String, String> given, Refusals refusals) {
+    protected Destination connect(Map<String, String> given, DeadLetterSender refusals) {
       Settings settings = new Settings(DEFINITION, given);
       FileStore store = settings.connection(FileConnection.class, "a folder or a bucket").store();
       return new FileDestination(store, settings, refusals, InstantSource.system());

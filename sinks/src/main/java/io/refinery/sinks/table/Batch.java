@@ -1,6 +1,6 @@
 package io.refinery.sinks.table;
 
-import io.refinery.connectors.table.Change;
+import io.refinery.connectors.table.RowChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Fields;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of one poll, as changes to a table in the order they came. */
 final class Batch {
-  private final List<Change> changes = new ArrayList<>();
+  private final List<RowChange> changes = new ArrayList<>();
   private final List<SinkRecord> changedBy = new ArrayList<>();
   private final List<Row> rows = new ArrayList<>();
   private final List<RefusedRecord> refused = new ArrayList<>();
@@ -35,7 +35,7 @@ final class Batch {
         put(record, records.value(record));
       } else if (records.emptiesTable(record)) {
         Origin origin = new Origin.Numbered(record.originalKafkaOffset() + 1);
-        changes.add(Change.empty(Row.of(Shape.EMPTY, List.of(), origin)));
+        changes.add(RowChange.empty(Row.of(Shape.EMPTY, List.of(), origin)));
         changedBy.add(record);
       } else if (!target.keys().isEmpty()) {
         delete(record, records.key(record), target.keys());
@@ -43,7 +43,7 @@ final class Batch {
     }
   }
 
-  List<Change> changes() {
+  List<RowChange> changes() {
     return changes;
   }
 
@@ -70,7 +70,7 @@ final class Batch {
     }
     Row row = Records.row((Fields) reading, record);
     rows.add(row);
-    changes.add(Change.put(row));
+    changes.add(RowChange.put(row));
     changedBy.add(record);
   }
 
@@ -93,7 +93,7 @@ final class Batch {
     }
     if (fault == null) {
       Origin origin = new Origin.Numbered(record.originalKafkaOffset() + 1);
-      changes.add(Change.delete(Row.of(Shape.of(keys), values, origin)));
+      changes.add(RowChange.delete(Row.of(Shape.of(keys), values, origin)));
       changedBy.add(record);
     } else {
       refused.add(RefusedRecord.of(record, null, "the tombstone's key " + fault));

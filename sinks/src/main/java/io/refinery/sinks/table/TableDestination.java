@@ -8,9 +8,9 @@ import io.refinery.connectors.table.TableWriter;
 import io.refinery.contracts.Sinks;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.value.Json;
+import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.Destination;
 import io.refinery.sinks.Records;
-import io.refinery.sinks.Refusals;
 import io.refinery.sinks.RefusedRecord;
 import io.refinery.sinks.Settings;
 import java.time.Duration;
@@ -32,13 +32,13 @@ final class TableDestination implements Destination {
   private final Settings settings;
   private final TableTarget target;
   private final Records records;
-  private final OffsetTable bookmarks;
+  private final OffsetTable offsets;
   private final RefusedRecords refused;
-  private final Refusals refusals;
+  private final DeadLetterSender refusals;
   private final Map<TopicPartition, Long> written = new HashMap<>();
   private @Nullable TableWriter writer;
 
-  TableDestination(String connector, Settings settings, Refusals refusals) {
+  TableDestination(String connector, Settings settings, DeadLetterSender refusals) {
     this.settings = settings;
     this.refusals = refusals;
     target =
@@ -57,7 +57,7 @@ final class TableDestination implements Destination {
     try {
       database.giveUpAfter(SILENCE);
       OwnTables tables = new OwnTables(database, target.table(), connector);
-      bookmarks = new OffsetTable(tables);
+      offsets = new OffsetTable(tables);
       refused = new RefusedRecords(tables);
     } catch (RuntimeException e) {
       database.close();
@@ -67,7 +67,7 @@ final class TableDestination implements Destination {
 
   @Override
   public OptionalLong claim(TopicPartition partition) {
-    OptionalLong next = bookmarks.claim(partition);
+    OptionalLong next = offsets.claim(partition);
     database.commit();
     relay(partition);
     return next;
@@ -84,7 +84,7 @@ final class TableDestination implements Destination {
       table.prepare(read.changes());
     }
     // First, so that an earlier owner writes nothing, and a later one waits for this commit.
-    read.nextOffsets().forEach(bookmarks::advance);
+    read.nextOffsets().forEach(offsets::advance);
     if (table != null) {
       table.write(read.changes()).forEach(each -> read.refuse(each.index(), each.reject()));
     }

@@ -6,10 +6,10 @@ import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
 
 import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.table.DatabaseAway;
+import io.refinery.connectors.table.DatabaseUnavailableException;
 import io.refinery.contracts.Sinks;
+import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.Destination;
-import io.refinery.sinks.Refusals;
 import io.refinery.sinks.ResumingTask;
 import io.refinery.sinks.RowSinkConnector;
 import io.refinery.sinks.Settings;
@@ -47,14 +47,14 @@ public final class TableSinkConnector extends RowSinkConnector {
   /** Made by the worker. */
   public static final class TableTask extends ResumingTask {
     @Override
-    protected Destination connect(Map<String, String> given, Refusals refusals) {
+    protected Destination connect(Map<String, String> given, DeadLetterSender refusals) {
       String name = Objects.requireNonNull(given.get("name"));
       return new TableDestination(name, new Settings(DEFINITION, given), refusals);
     }
 
     @Override
     protected boolean isOutage(DataFailure failure) {
-      return failure instanceof DatabaseAway;
+      return failure instanceof DatabaseUnavailableException;
     }
   }
 

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.connectors.store.FolderStore;
+import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.OwnershipLostException;
 import io.refinery.sinks.Published;
-import io.refinery.sinks.Refusals;
 import io.refinery.sinks.Settings;
 import io.refinery.testing.Fixtures;
 import java.io.IOException;
@@ -140,8 +140,8 @@ class FileDestinationTest {
     if (setting.length > 0) {
       given.put(setting[0], setting[1]);
     }
-    Refusals refusals =
-        new Refusals(
+    DeadLetterSender refusals =
+        new DeadLetterSender(
             (record, why) -> {
               refused.add(record);
               return CompletableFuture.completedFuture(null);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.OwnershipLostException;
-import io.refinery.sinks.Refusals;
 import io.refinery.sinks.Settings;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.Fixtures;
@@ -31,8 +31,10 @@ class FenceIT {
     Settings settings =
         new Settings(
             TableSinkConnector.DEFINITION, Map.of("connection.url", database.url(), "table", "t"));
-    try (TableDestination earlier = new TableDestination("sink", settings, new Refusals(null));
-        TableDestination later = new TableDestination("sink", settings, new Refusals(null))) {
+    try (TableDestination earlier =
+            new TableDestination("sink", settings, new DeadLetterSender(null));
+        TableDestination later =
+            new TableDestination("sink", settings, new DeadLetterSender(null))) {
       assertThat(earlier.claim(PARTITION)).isEmpty();
       earlier.write(List.of(record(4)));
       assertThat(later.claim(PARTITION)).hasValue(5);
@@ -84,7 +86,7 @@ class FenceIT {
     database.execute("create table t (id integer check (id % 4 <> 0))");
     Map<String, String> given = Map.of("connection.url", database.url(), "table", "t");
     return new TableDestination(
-        "sink", new Settings(TableSinkConnector.DEFINITION, given), new Refusals(null));
+        "sink", new Settings(TableSinkConnector.DEFINITION, given), new DeadLetterSender(null));
   }
 
   private static SinkRecord record(long offset) {

@@ -230,7 +230,7 @@ public final class Ledger {
     }
   }
 
-  /** Counts a record by the fates of its rows, which end one after the other. */
+  /** Counts a record by the results of its rows, which end one after the other. */
   public void recordEnded(SourceRecord record) {
     if (record.isWindow()) {
       windowsEnded++;

@@ -67,7 +67,10 @@ public final class WrittenKeys {
     return key.length < DIGEST_BYTES ? key : Arrays.copyOf(Keys.sha256().digest(key), DIGEST_BYTES);
   }
 
-  /** The record with its place in its database on its trail, where it outlasts the contents. */
+  /**
+   * The record with its place in its database on its replay context, where it outlasts the
+   * contents.
+   */
   public static SourceRecord stamped(SourceRecord record, ChangeEvent event) {
     LogPosition at = event.position();
     ByteBuffer identity = record.key() == null ? null : ByteBuffer.wrap(identityOf(record.key()));

@@ -85,7 +85,7 @@ public record ReplayContext(
     return in(taken, more);
   }
 
-  /** The trail of one of several rows, without the visits of the others. */
+  /** The replay context of one of several rows, without the visits of the others. */
   public ReplayContext ofRow(int index) {
     String own = branch + index + ".";
     List<StoredVisit> mine =
@@ -95,7 +95,7 @@ public record ReplayContext(
     return new ReplayContext(replay, datasets, corrected, own, mine, change, taken, repeated);
   }
 
-  /** The trail that an open reject keeps for its whole record. */
+  /** The replay context that an open reject keeps for its whole record. */
   public ReplayContext atRest(Collection<StoredVisit> ofAllRows, List<Branch> rejecting) {
     return new ReplayContext(
         null, Map.of(), corrected, "", List.copyOf(ofAllRows), null, Branch.WHOLE, rejecting);

@@ -131,7 +131,7 @@ public final class KeyStates {
       return step.reader();
     }
 
-    /** The trail with what a replay of the row must know of this visit. */
+    /** The replay context with what a replay of the row must know of this visit. */
     public ReplayContext addedTo(ReplayContext before) {
       ReplayContext after = isRepeated ? before : before.after(visitKey(key), found);
       for (Visit page : pages.values()) {

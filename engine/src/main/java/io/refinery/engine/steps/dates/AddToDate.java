@@ -61,7 +61,7 @@ record AddToDate(
   @Override
   public RowAction compile(Scope scope) {
     scope.requireOneOf("amount", "amount_from");
-    Specimen.check(scope, cells.columns(), "unit", time -> Dates.add(time, 0, unit, zone));
+    TypeProbe.check(scope, cells.columns(), "unit", time -> Dates.add(time, 0, unit, zone));
     if (amountFrom == null) {
       long fixed = Objects.requireNonNull(amount);
       return cells.edit(

@@ -60,7 +60,7 @@ record ChangeZone(
     }
     Conversion measured =
         from == null ? null : new Conversion(Type.TIMESTAMP, NumberText.PLAIN, List.of(), from);
-    Specimen.check(
+    TypeProbe.check(
         scope, cells.columns(), to == null ? "from" : "to", time -> change(time, measured));
     return cells.edit(
         scope,

@@ -53,7 +53,8 @@ record DateDifference(
           "one of these columns has a date, and the other only a time of day",
           "convert the one with a date to time");
     }
-    Specimen.check(scope, List.of(from, to), "unit", time -> Dates.between(time, time, unit, zone));
+    TypeProbe.check(
+        scope, List.of(from, to), "unit", time -> Dates.between(time, time, unit, zone));
     Slot starts = new Slot(first.name());
     Slot ends = new Slot(second.name());
     NewColumns result = new NewColumns(scope, List.of(into), Type.INTEGER, List.of(first, second));

@@ -39,7 +39,7 @@ record DatePart(
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {
-    Specimen.check(scope, cells.columns(), "part", this::take);
+    TypeProbe.check(scope, cells.columns(), "part", this::take);
     return cells.derive(scope, Takes.TIME, Type.INTEGER, this::take);
   }
 

@@ -42,7 +42,7 @@ record TruncateDate(
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {
-    Specimen.check(scope, cells.columns(), "unit", this::truncate);
+    TypeProbe.check(scope, cells.columns(), "unit", this::truncate);
     return cells.edit(scope, Takes.TIME, type -> type, this::truncate);
   }
 

@@ -93,13 +93,13 @@ record FillMissing(
     scope.refuseBeside("from", "carry", "by", "order", "retention");
     if (carry == Carry.PREVIOUS) {
       Walk.Route route = walk.routeOnAnyInput(scope, "carry");
-      Carrying carrying = new Carrying(scope, cells);
+      CarryForward carrying = new CarryForward(scope, cells);
       return retention.bound(scope, route.forwards(carrying), carrying.fingerprint());
     } else if (carry == Carry.NEXT) {
       if (retention.retention() != null) {
         throw scope.refusal("retention", "retention does not go with carry: next", "remove it");
       }
-      return walk.route(scope, "carry: next").backwards(new Carrying(scope, cells));
+      return walk.route(scope, "carry: next").backwards(new CarryForward(scope, cells));
     } else if (value == null) {
       scope.requireOneOf("value", "from", "carry");
     } else if (!from.isEmpty()) {

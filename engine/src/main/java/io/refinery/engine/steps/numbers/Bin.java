@@ -87,7 +87,7 @@ record Bin(
       if (size.signum() <= 0) {
         throw scope.refusal("width", "a width is more than 0", null);
       }
-      Type type = Given.widen(Given.widen(Type.INTEGER, size), origin);
+      Type type = NumberParameters.widen(NumberParameters.widen(Type.INTEGER, size), origin);
       return cells.derive(scope, Takes.NUMBER, type, number -> start(number, size, type));
     } else if (edges.isEmpty()
         || IntStream.range(1, edges.size())

@@ -62,8 +62,8 @@ record Clip(
   private Type type(Type column) {
     Type type = column;
     if (outside == Outside.CLIP) {
-      type = min == null ? type : Given.widen(type, min);
-      type = max == null ? type : Given.widen(type, max);
+      type = min == null ? type : NumberParameters.widen(type, min);
+      type = max == null ? type : NumberParameters.widen(type, max);
     }
     return type;
   }
@@ -83,6 +83,6 @@ record Clip(
     } else if (number instanceof Double) {
       return bound.doubleValue();
     }
-    return number instanceof Long ? Given.number(bound) : bound;
+    return number instanceof Long ? NumberParameters.number(bound) : bound;
   }
 }

@@ -144,7 +144,7 @@ record Scale(
 
   private static void add(List<Turn> turns, Arithmetic operation, @Nullable BigDecimal by) {
     if (by != null) {
-      turns.add(new Turn(operation, Given.number(by)));
+      turns.add(new Turn(operation, NumberParameters.number(by)));
     }
   }
 

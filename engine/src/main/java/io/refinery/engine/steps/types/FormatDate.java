@@ -12,7 +12,7 @@ import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
-import io.refinery.engine.steps.dates.Specimen;
+import io.refinery.engine.steps.dates.TypeProbe;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.TimePattern;
 import java.time.ZoneId;
@@ -44,7 +44,7 @@ record FormatDate(
     implements Operation {
   @Override
   public RowAction compile(Scope scope) {
-    Specimen.check(scope, cells.columns(), "format", this::write);
+    TypeProbe.check(scope, cells.columns(), "format", this::write);
     return cells.derive(scope, Takes.TIME, Type.STRING, this::write);
   }
 

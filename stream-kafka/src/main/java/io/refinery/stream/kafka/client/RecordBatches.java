@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hands Kafka Streams runs of records as one, so that its queues and metrics are paid for once a
- * run. A bundle has its first record's offset, which is where to go on from while it waits. No
+ * run. A batch has its first record's offset, which is where to go on from while it waits. No
  * commit can come within one, so each is sized to take about a millisecond.
  */
 public final class RecordBatches {
   public static final int MOST_RECORDS = 100;
 
   private static final long NANOS = 1_000_000;
-  private static final String HEADER = "refinery.bundle";
+  private static final String HEADER = "refinery.batch";
 
   private int size = 1;
 
@@ -39,9 +39,9 @@ public final class RecordBatches {
 
   RecordBatches() {}
 
-  /** The records of a bundle with these headers, or null for a record that stands for itself. */
+  /** The records of a batch with these headers, or null for a record that stands for itself. */
   public static @Nullable List<ConsumerRecord<byte[], byte[]>> recordsOf(Headers headers) {
-    return headers.lastHeader(HEADER) instanceof Bundle bundle ? bundle.records : null;
+    return headers.lastHeader(HEADER) instanceof Bundle batch ? batch.records : null;
   }
 
   /** Notes how long some records took. */
@@ -54,23 +54,23 @@ public final class RecordBatches {
     if (most == 1 || polled.count() < 2) {
       return polled;
     }
-    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundled = new HashMap<>();
+    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> batched = new HashMap<>();
     for (TopicPartition partition : polled.partitions()) {
       List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
-      List<ConsumerRecord<byte[], byte[]>> bundles = new ArrayList<>();
+      List<ConsumerRecord<byte[], byte[]>> batches = new ArrayList<>();
       for (int from = 0; from < records.size(); from += most) {
-        bundles.add(of(records.subList(from, Math.min(records.size(), from + most))));
+        batches.add(of(records.subList(from, Math.min(records.size(), from + most))));
       }
-      bundled.put(partition, bundles);
+      batched.put(partition, batches);
     }
-    return new ConsumerRecords<>(bundled, polled.nextOffsets());
+    return new ConsumerRecords<>(batched, polled.nextOffsets());
   }
 
   private static ConsumerRecord<byte[], byte[]> of(List<ConsumerRecord<byte[], byte[]>> records) {
     ConsumerRecord<byte[], byte[]> first = records.get(0);
-    ConsumerRecord<byte[], byte[]> bundle =
+    ConsumerRecord<byte[], byte[]> batch =
         new ConsumerRecord<>(first.topic(), first.partition(), first.offset(), null, null);
-    bundle.headers().add(new Bundle(records));
-    return bundle;
+    batch.headers().add(new Bundle(records));
+    return batch;
   }
 }
