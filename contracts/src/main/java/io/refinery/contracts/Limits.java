@@ -123,6 +123,9 @@ public final class Limits {
   /** What a step remembers of one key on a topic, with the key itself. */
   public static final int KEY_STATE_BYTES = 1024 * 1024;
 
+  /** The rows of one key that a join or a span of time holds at once, on input that has an end. */
+  public static final int KEY_ROWS_BYTES = 128 * 1024 * 1024;
+
   /** The values that one window on a topic keeps for medians, distinct counts and lists. */
   public static final int WINDOW_VALUES_BYTES = 8 * 1024 * 1024;
 

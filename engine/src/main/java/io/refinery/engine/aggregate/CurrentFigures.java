@@ -131,7 +131,7 @@ public record CurrentFigures(Grouping grouping, Summary summary, RowSchema rowSc
       slots.put(LABEL, null);
       slots.put(LAST_EMITTED, null);
       if (revision != null) {
-        context.emit(new MadeRow(revision.replaced().get(0), Outcome.DROP, 0, group, revision));
+        context.emit(new MadeRow(revision.replaced().get(0), Outcome.DROP, 0, group, null));
       }
     } else if (now.outcome() != Outcome.KEEP) {
       context.emit(new MadeRow(now.row(), now.outcome(), 0, group, null));

@@ -3,6 +3,7 @@ package io.refinery.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.engine.row.ChangeEvent;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.KeyedAction;
 import io.refinery.engine.step.Operator;
@@ -82,6 +83,11 @@ public final class BoundedRun {
     plan.begin(row, entry, listener, gather);
     // A row that a filter has stopped may have been deleted for it.
     unlessGathered.forEach(Runnable::run);
+  }
+
+  /** Adds a record without a value. */
+  public void tombstone(Origin origin) {
+    plan.tombstone(origin, listener, gather);
   }
 
   /** Ends the input, and takes every row that is still held to its ending. */

@@ -3,6 +3,7 @@ package io.refinery.engine.plan;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.privacy.HiddenColumns;
@@ -50,6 +51,16 @@ final class DeleteRules {
       return;
     }
 
+    if (takesChangesBack
+        && source.isStream()
+        && key.isTheRecords()
+        && source.keyFormat() != KeyFormat.STRING
+        && source.keyFormat() != KeyFormat.JSON) {
+      throw new Refusal(
+          target.node().span(),
+          "a group's row would have no key to delete it by, as the source's keys need a schema",
+          "give the target a key, made of the columns under by");
+    }
     KeyFinder finder = new KeyFinder(tracer, key, List.copyOf(inputs));
     finders.add(finder);
     String obstacle = finder.obstacle();

@@ -34,7 +34,7 @@ final class NodeCompiler {
   private final Compilation secondInput;
   private final Map<String, Block> blocks;
   private final int firstIndex;
-  private final boolean readsChanges;
+
   private final List<Stage> stages = new ArrayList<>();
   private final List<KeyTracer.Move> moves = new ArrayList<>();
   private @Nullable List<Stage> gathered;
@@ -44,21 +44,18 @@ final class NodeCompiler {
    * Begins a node.
    *
    * @param firstIndex the number of its first stage in the plan
-   * @param readsChanges whether change events reach it
    */
   NodeCompiler(
       FlowNode node,
       Compilation compilation,
       Compilation secondInput,
       Map<String, Block> blocks,
-      int firstIndex,
-      boolean readsChanges) {
+      int firstIndex) {
     this.node = node;
     this.compilation = compilation;
     this.secondInput = secondInput;
     this.blocks = blocks;
     this.firstIndex = firstIndex;
-    this.readsChanges = readsChanges;
   }
 
   void addSource(Source source) {
@@ -193,9 +190,7 @@ final class NodeCompiler {
       scope.mark(Footprint.Trait.ARRANGES);
     }
     Action action = scope.compile(operation);
-    if (readsChanges) {
-      DeleteRules.refuseFigures(action, scope);
-    }
+    DeleteRules.refuseFigures(action, scope);
     Stage stage = stage(stages.size(), id, action, onError, step);
     stages.add(stage);
     for (Footprint.Part part : scope.footprints().finish(action, before, scope.rowSchema())) {

@@ -1,5 +1,6 @@
 package io.refinery.engine.plan;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * is enough, and the watermark is each row's own time. What comes of them leaves in their order.
  */
 final class OperatorGathering implements WholeAction.Gathering {
-  private static final long KEY_ROWS_BYTES = 128 * 1024 * 1024;
+
   private static final int PASSED = 0;
   private static final int ENDED = 1;
   private static final int HELD = 2;
@@ -160,11 +161,11 @@ final class OperatorGathering implements WholeAction.Gathering {
       } else if (!hasLeft) {
         leave(place, HELD, row);
       }
-      if (bytes() > KEY_ROWS_BYTES) {
+      if (bytes() > Limits.KEY_ROWS_BYTES) {
         throw new Refusal(
             stage.step().span(),
             "the rows of one key that this step must hold at once take more than the limit of %d MiB"
-                .formatted(KEY_ROWS_BYTES >> 20),
+                .formatted(Limits.KEY_ROWS_BYTES >> 20),
             "shorten its span of time, add a key, or drop columns in a step before");
       }
     }

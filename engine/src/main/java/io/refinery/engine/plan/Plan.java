@@ -231,21 +231,26 @@ public final class Plan {
 
   /** Takes a row through a plan whose stages all work row by row. */
   public void runAlone(Row row, RowListener listener) {
-    begin(
-        row,
-        row.origin().source(),
-        listener,
-        (waiting, stage, input) -> {
-          throw new IllegalStateException("the step " + stage.id() + " needs other rows");
-        });
+    begin(row, row.origin().source(), listener, Plan::refuseToWait);
+  }
+
+  private static void refuseToWait(Row row, Stage stage, int input) {
+    throw new IllegalStateException("the step " + stage.id() + " needs other rows");
   }
 
   /** Finds the rows that a record without a value deletes. */
   public void tombstone(Origin origin, RowListener listener) {
+    tombstone(
+        origin,
+        listener,
+        listener instanceof StreamListener stream ? toKeys(stream) : Plan::refuseToWait);
+  }
+
+  void tombstone(Origin origin, RowListener listener, HandOver handOver) {
     lines.tombstone(origin, listener);
     List<Stage> told = changeOperatorsOf(origin.source());
-    if (!told.isEmpty() && listener instanceof StreamListener stream) {
-      new ChangeDelivery(this, listener, toKeys(stream))
+    if (!told.isEmpty()) {
+      new ChangeDelivery(this, listener, handOver)
           .finish(told, Row.of(Shape.EMPTY, List.of(), origin), null);
     }
   }
@@ -253,6 +258,11 @@ public final class Plan {
   /** Takes a row onwards from a stage whose outcome the caller has worked out. */
   public void follow(Row row, Stage stage, Outcome outcome, StreamListener listener) {
     settle(row, stage, outcome, listener, toKeys(listener));
+  }
+
+  /** Deletes a row that this stage has made from the targets below it. */
+  public void deleteAfter(Row row, Stage stage, RowListener listener) {
+    new MadeRowDelete(this, listener).walk(row, wiring.after(stage));
   }
 
   /** The keys under which the targets would hold a row that leaves this stage. */

@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Checks and compiles a flow's nodes in order, gathering every problem on the way. The nodes
@@ -42,7 +41,7 @@ final class Planner {
   private final Map<FlowNode, CompiledNode> nodes = new LinkedHashMap<>();
   private final Map<FlowEdge, RowAction> alignments = new HashMap<>();
   private final Map<FlowNode, Router.Route> routes = new HashMap<>();
-  private final Set<FlowNode> belowChanges;
+
   private final boolean forEditor;
 
   /** For an editor, a node that has a problem is left out, and the columns stay as they were. */
@@ -62,11 +61,6 @@ final class Planner {
     if (!environment.isPublished()) {
       problems.addAll(Blocks.takenNames(blocks.values()));
     }
-    belowChanges =
-        graph.downstream(
-            graph.nodes(FlowNode.Kind.SOURCE).stream()
-                .filter(node -> Line.hasChanges(flow.source(node.place())))
-                .toList());
   }
 
   static Plan plan(Flow flow, FlowGraph graph, List<RowSchema> inputs, Environment environment) {
@@ -127,8 +121,7 @@ final class Planner {
                 ? shared.ofSource(RowSchema.UNKNOWN)
                 : branch(node, second, columnsOf(second)),
             blocks,
-            stages.size(),
-            belowChanges.contains(node));
+            stages.size());
     RowSchema before = compilation.columns().rowSchema();
     try {
       switch (node.kind()) {

@@ -11,6 +11,7 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of the targets that read one input a row goes to. */
@@ -81,6 +82,11 @@ final class Router {
 
   List<Integer> targets() {
     return routes.stream().map(Route::target).toList();
+  }
+
+  /** Those of its targets that can delete a row. */
+  List<TargetKey> deletingKeys() {
+    return routes.stream().map(Route::deletesBy).filter(Objects::nonNull).toList();
   }
 
   void route(Row row, Lines lines, RowListener listener) {

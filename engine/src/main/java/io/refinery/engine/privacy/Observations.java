@@ -1,6 +1,8 @@
 package io.refinery.engine.privacy;
 
+import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -62,6 +64,10 @@ public final class Observations {
 
     public boolean isEmpty() {
       return counts.isEmpty();
+    }
+
+    public Set<String> names() {
+      return Collections.unmodifiableSet(counts.keySet());
     }
 
     public void add(String name) {

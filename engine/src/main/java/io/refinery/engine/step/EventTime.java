@@ -11,7 +11,9 @@ import java.util.function.LongUnaryOperator;
  * @param delay the most that an emitted row's time lies behind the timers that have fired
  * @param lastTimer the time by which rows up to a given time have had all their timers
  * @param lead how far ahead of the first input a bounded run takes the second
- * @param flushesStrays whether a quiet topic fires the timers of rows far ahead of all others
+ * @param summarizes whether its state grows with its groups, and not with its rows. It can then
+ *     afford to pass over no partition until the whole flow has caught up, and a quiet topic fires
+ *     its timers also for rows far ahead of all others
  */
 public record EventTime(
     List<TimeColumn> columns,
@@ -19,7 +21,7 @@ public record EventTime(
     long delay,
     LongUnaryOperator lastTimer,
     long lead,
-    boolean flushesStrays) {
+    boolean summarizes) {
 
   /** For an operator that is done with a row once the watermark is this far past its time. */
   public static EventTime of(TimeColumn column, Patience patience, Duration wait) {

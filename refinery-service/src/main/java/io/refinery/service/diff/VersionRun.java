@@ -70,7 +70,7 @@ final class VersionRun implements BoundedRun.Listener {
         } else if (reading instanceof Reading.Unreadable unreadable) {
           result.reject = new Reject(Reject.SOURCE, null, unreadable.reason());
         } else {
-          plan.tombstone(origin, this);
+          run.tombstone(origin);
         }
         Failure keyFault = origin.keyFault();
         if (keyFault != null) {

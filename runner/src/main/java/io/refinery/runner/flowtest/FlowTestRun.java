@@ -179,7 +179,7 @@ public final class FlowTestRun implements AutoCloseable {
             } else if (reading instanceof Reading.Unreadable fault) {
               result.unreadable(origin, fault.reason());
             } else {
-              plan.tombstone(origin, result);
+              run.tombstone(origin);
             }
           });
       run.finish();

@@ -41,7 +41,7 @@ final class FlowDrain {
         deployment.versions().stream()
             .map(FlowVersion::flow)
             .flatMap(flow -> Stream.concat(flow.steps().stream(), flow.blocks().stream()))
-            .anyMatch(FlowDrain::namesWindow);
+            .anyMatch(FlowDrain::holdsRows);
     boolean open =
         positions.all().stream()
             .anyMatch(position -> Objects.requireNonNullElse(position.getOpenWindows(), windowed));
@@ -56,12 +56,16 @@ final class FlowDrain {
         obstacle);
   }
 
-  private static boolean namesWindow(Node node) {
+  /** Windows do, and so do a join of two inputs and running figures over a span of time. */
+  private static boolean holdsRows(Node node) {
     if (node instanceof Node.Mapping keys) {
-      return keys.get("window") != null
-          || keys.entries().stream().anyMatch(entry -> namesWindow(entry.value()));
+      boolean goesByTime =
+          keys.get("time") != null && (keys.get("with") != null || keys.get("values") != null);
+      return goesByTime
+          || keys.get("window") != null
+          || keys.entries().stream().anyMatch(entry -> holdsRows(entry.value()));
     }
     return node instanceof Node.Sequence list
-        && list.items().stream().anyMatch(FlowDrain::namesWindow);
+        && list.items().stream().anyMatch(FlowDrain::holdsRows);
   }
 }

@@ -60,7 +60,8 @@ final class FlowProgress {
           stored.getBacklogs());
     }
 
-    StoredProgress stored(long caughtUpTo, @Nullable String stall, long answered) {
+    StoredProgress stored(
+        long caughtUpTo, Map<String, Long> further, @Nullable String stall, long answered) {
       return new StoredProgress(
           positions.all().stream()
               .map(position -> ByteBuffer.wrap(LedgerFormat.POSITIONS.encode(position)))
@@ -71,7 +72,8 @@ final class FlowProgress {
           backlogs,
           caughtUpTo,
           stall,
-          answered);
+          answered,
+          further);
     }
 
     /** Whether records or windows are on their way, and so the figures are about to change. */
@@ -111,6 +113,7 @@ final class FlowProgress {
   private final LedgerReader ledger;
   private final Clock clock;
   private final StallDetector stalls = new StallDetector();
+  private final PartitionProgress byPartition = new PartitionProgress();
   private Unread backlog;
   private @Nullable TopicLayout layout;
   private @Nullable Milestone milestone;
@@ -126,6 +129,10 @@ final class FlowProgress {
     clock = context.clock();
     ledger = new LedgerReader(reader);
     backlog = new Unread(reader);
+  }
+
+  PartitionProgress byPartition() {
+    return byPartition;
   }
 
   StallDetector stalls() {
@@ -211,6 +218,7 @@ final class FlowProgress {
                 requireNonNull(ends.get(each))));
     passMilestone(
         milestone == null ? new Milestone(now, ends, null) : milestone, unread, positions);
+    byPartition.see(now, unread, ends, positions);
     List<Long> backlogs = new ArrayList<>(Collections.nCopies(positions.all().size(), 0L));
     ends.forEach(
         (each, end) ->

@@ -285,6 +285,11 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   }
 
   @Override
+  public long caughtUpTo(String topic, int partition) {
+    return Math.max(caughtUpTo(), progress.byPartition().caughtUpTo(topic, partition));
+  }
+
+  @Override
   public void committing(long oldestTimestamp) {
     metrics.noteLatency(context.clock().millis() - oldestTimestamp);
   }

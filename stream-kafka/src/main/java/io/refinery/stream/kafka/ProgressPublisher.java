@@ -3,6 +3,7 @@ package io.refinery.stream.kafka;
 import io.refinery.contracts.stored.stream.StoredProgress;
 import io.refinery.stream.kafka.placement.PublishedStatus;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +55,14 @@ final class ProgressPublisher {
     PublishedStatus before = published();
     FlowProgress.Snapshot now = read();
     // It changes at each look, and only the tasks of other instances need to hear of that.
-    long caughtUpTo = before.instances().size() > 1 ? progress.caughtUpTo() : 0;
+    boolean isShared = before.instances().size() > 1;
+    long caughtUpTo = isShared ? progress.caughtUpTo() : 0;
+    Map<String, Long> further = isShared ? progress.byPartition().past(caughtUpTo) : Map.of();
     context
         .statuses()
         .publish(
             topics.application(),
-            now.stored(caughtUpTo, progress.stalls().reason(), before.askedAt()));
+            now.stored(caughtUpTo, further, progress.stalls().reason(), before.askedAt()));
   }
 
   @SuppressWarnings("ReferenceEquality") // Each record makes a new one.
@@ -68,6 +71,7 @@ final class ProgressPublisher {
     if (latest != null && latest != taken) {
       taken = latest;
       progress.adopt(FlowProgress.Snapshot.of(latest), latest.getCaughtUpTo());
+      progress.byPartition().adopt(latest.getFurther());
     }
   }
 

@@ -49,6 +49,11 @@ public interface Supervision {
   /** A time by the clock such that all that was in the source then has come to its end. */
   long caughtUpTo();
 
+  /** The same for one partition, which may be read to its end while others have a backlog. */
+  default long caughtUpTo(String topic, int partition) {
+    return caughtUpTo();
+  }
+
   /** A transaction ends source records, the earliest of which has this timestamp. */
   void committing(long oldestTimestamp);
 }

@@ -20,21 +20,20 @@ import java.util.stream.Collectors;
 record Correction(List<Deletion> replaced, Set<Integer> overtaken) {
   static final Correction NONE = new Correction(List.of(), Set.of());
 
-  static Correction of(MadeRecords.Made made, Stage stage, ReadyVersion ready) {
-    MadeRow.Revision revision = made.row().revision();
+  static Correction of(MadeRow made, Stage stage, ReadyVersion ready) {
+    MadeRow.Revision revision = made.revision();
     if (revision == null) {
       return NONE;
     }
     Plan plan = ready.plan();
-    Set<Deletion> own = made.row().deletes() ? Set.of() : plan.keysAfter(made.row().row(), stage);
-    // A deletion without a key is for the record's own.
-    boolean freesOwnKey = made.row().deletes() && made.record().key() != null;
+    Set<Deletion> own = plan.keysAfter(made.row(), stage);
+
     Set<Deletion> ofNext =
         revision.inNext() == null ? Set.of() : plan.keysAfter(revision.inNext(), stage);
     return new Correction(
         revision.replaced().stream()
             .flatMap(row -> plan.keysAfter(row, stage).stream())
-            .filter(key -> (key.key() != null || freesOwnKey) && !own.contains(key))
+            .filter(key -> key.key() != null && !own.contains(key))
             .distinct()
             .toList(),
         own.stream()

@@ -237,14 +237,17 @@ public final class PlanRunner {
     Run run = new Run(record, true);
     TimedStep timed = timedSteps.get(step.stateId());
     Row row = madeRecords.rowOf(made, run.origin, timed != null && !timed.followers().isEmpty());
-    Correction correction = Correction.of(made, step.stage(), ready);
+    Correction correction = Correction.of(made.row(), step.stage(), ready);
     if (!correction.replaced().isEmpty()) {
       run.results.add(outputs.ofDeletions(record, correction.replaced(), clock.millis()));
     }
     run.correction = correction;
-    if (!made.row().deletes()) {
+    if (made.row().deletes()) {
+      ready.plan().deleteAfter(row, step.stage(), run);
+    } else {
       ready.plan().follow(row, step.stage(), made.row().outcome(), run);
-    } else if (run.results.isEmpty()) {
+    }
+    if (run.results.isEmpty()) {
       run.filtered(row);
     }
     return run.finish();

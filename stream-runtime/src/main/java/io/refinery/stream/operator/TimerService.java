@@ -152,7 +152,7 @@ public final class TimerService {
                   && (host.operators().containsKey(above) || clock.hasHeard(above)));
     }
     TimedStep step = runner.timedStep(id);
-    clock.tick(step, host.now(), caughtUpTo);
+    clock.tick(step, host.now(), supervision);
     own.mayOwePromise = step != null && !step.followers().isEmpty() && promise(step, operator, own);
     own.isClearing = clock.hasEnded() && !hasTimersDue(operator) && !own.mayOwePromise;
   }

@@ -3,8 +3,9 @@ package io.refinery.stream.time;
 import io.refinery.contracts.stored.stream.StoredInputClock;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredSplit;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.EventTime;
 import io.refinery.stream.context.SourceTopic;
+import io.refinery.stream.context.Supervision;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -66,11 +67,22 @@ final class InputWatermark {
     boolean hasRows;
     long hearings;
     long heardAt;
+    long caughtUpTo;
   }
 
-  private record Sighting(Split split, long reached, long hearings) {}
+  private record Sighting(Split split, long reached, long hearings) {
+    boolean isHeardSince() {
+      return split.hearings != hearings;
+    }
+  }
 
-  private record Note(long at, List<Sighting> splits, long lastTime) {}
+  private record Note(long at, List<Sighting> splits, long lastTime) {
+    /** Whether each partition is known to have been idle since, or not to have been. */
+    boolean isSettled(long idle) {
+      return splits.stream()
+          .allMatch(seen -> seen.isHeardSince() || seen.split.caughtUpTo - at > idle);
+    }
+  }
 
   InputWatermark() {
     this(new StoredInputClock(NEVER, Map.of(), NEVER, NEVER, NEVER, ""));
@@ -160,16 +172,24 @@ final class InputWatermark {
   }
 
   /** Finds the idle partitions, and how long all have been silent. */
-  void tick(TimedStep.Input input, Patience patience, long now, long caughtUpTo) {
+  void tick(TimedStep.Input input, EventTime time, long now, Supervision flow) {
     feeds
         .keySet()
         .removeIf(
             feed ->
                 input.topics().stream().noneMatch(topic -> topic.name().equals(feed))
                     && input.upstream().stream().map(TimedStep::feedOf).noneMatch(feed::equals));
-    long idle = patience.idle().toMillis();
+    long caughtUpTo = input.topics().isEmpty() ? flow.caughtUpTo() : FOR_GOOD;
+    for (SourceTopic topic : input.topics()) {
+      for (int partition = 0; partition < topic.partitions(); partition++) {
+        long own = time.summarizes() ? flow.caughtUpTo() : flow.caughtUpTo(topic.name(), partition);
+        split(topic.name(), partition).caughtUpTo = own;
+        caughtUpTo = Math.min(caughtUpTo, own);
+      }
+    }
+    long idle = time.patience().idle().toMillis();
     takeNote(input, now, Math.max(MILLIS_BETWEEN_NOTES, idle / (MOST_NOTES / 2)));
-    while (!notes.isEmpty() && caughtUpTo - notes.getFirst().at > idle) {
+    while (!notes.isEmpty() && notes.getFirst().isSettled(idle)) {
       reachedByNotes = Math.max(reachedByNotes, slowestNotIdle(notes.removeFirst()));
     }
     silence = stirred ? 0 : caughtUpTo - silentSince;
@@ -193,7 +213,7 @@ final class InputWatermark {
     boolean isQuiet = silence > step.time().patience().quiet().toMillis();
     long newest = isQuiet ? newest(step, input) : NEVER;
     if (newest != NEVER) {
-      long last = step.time().flushesStrays() ? newest : Math.max(newest, latest);
+      long last = step.time().summarizes() ? newest : Math.max(newest, latest);
       long byClock = Math.min(newest + silence, now) - grace;
       time = Math.max(time, Math.min(byClock, step.horizon(last, silence)));
     }
@@ -276,7 +296,7 @@ final class InputWatermark {
 
   private static long slowestNotIdle(Note note) {
     return note.splits.stream()
-        .filter(seen -> seen.split.hearings != seen.hearings)
+        .filter(Sighting::isHeardSince)
         .mapToLong(Sighting::reached)
         .min()
         .orElseGet(

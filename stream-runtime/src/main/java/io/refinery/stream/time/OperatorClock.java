@@ -7,6 +7,7 @@ import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredOperatorClock;
 import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.Patience;
+import io.refinery.stream.context.Supervision;
 import io.refinery.stream.time.InputWatermark.Progress;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,9 @@ public final class OperatorClock {
 
   /** Earlier versions may have written rows that an operator begun in this one knows nothing of. */
   public OperatorClock(int version, long now) {
-    this(new StoredOperatorClock(List.of(), 0, NEVER, version > 1 ? FOR_GOOD : NEVER, false), now);
+    this(
+        new StoredOperatorClock(List.of(), version, NEVER, version > 1 ? FOR_GOOD : NEVER, false),
+        now);
   }
 
   public OperatorClock(StoredOperatorClock stored, long now) {
@@ -161,8 +164,8 @@ public final class OperatorClock {
   }
 
   /** As {@link #advance}, and deals with idle partitions and quiet topics. */
-  public void tick(@Nullable TimedStep step, long now, long flowCaughtUpTo) {
-    caughtUpTo = flowCaughtUpTo;
+  public void tick(@Nullable TimedStep step, long now, Supervision flow) {
+    caughtUpTo = flow.caughtUpTo();
     if (step == null) {
       atRest = true;
       return;
@@ -170,13 +173,13 @@ public final class OperatorClock {
     long newest = NEVER;
     long latest = NEVER;
     for (int input = 0; input < step.inputs().size(); input++) {
-      input(input).tick(step.inputs().get(input), step.time().patience(), now, caughtUpTo);
+      input(input).tick(step.inputs().get(input), step.time(), now, flow);
       newest = Math.max(newest, input(input).newest(step, step.inputs().get(input)));
       latest = Math.max(latest, input(input).latest());
     }
     advance(step, now);
     EventTime time = step.time();
-    if (time.flushesStrays()
+    if (time.summarizes()
         && latest > newest
         && allQuiet
         && step.inputs().get(0).upstream().isEmpty()) {

@@ -48,7 +48,8 @@ public final class StateResets {
       fresh.remove(heir);
       resets.add(heir == null ? removed(lost) : changed(lost, heir));
     }
-    return resets;
+    // A step may have several states.
+    return resets.stream().distinct().toList();
   }
 
   /** The figures that an edit adds to steps which keep their state. Throws as above. */

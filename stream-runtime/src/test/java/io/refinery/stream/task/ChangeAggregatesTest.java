@@ -1,5 +1,6 @@
 package io.refinery.stream.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -105,6 +106,23 @@ class ChangeAggregatesTest {
     tasks.finish();
 
     assertThat(tasks.byKey("out")).isEqualTo(Map.of("A", "{'shop':'a','sum':10}"));
+  }
+
+  @Test
+  void aGroupIsDeletedUnderTheKeyThatAPrivacyStepBelowGaveIt() {
+    tasks.publishFlow(
+        flow(
+            SUM + ", {op: filter, keep: sum > 1}, {op: pseudonymize, column: shop, secret: names}",
+            "{topic: out}"));
+    tasks.read(0, 0, "1", event("c", null, row(1, "Lindqvist", "5")));
+    tasks.read(0, 0, "1", event("u", null, row(1, "Lindqvist", "1")));
+    tasks.read(0, 0, "1", null);
+    tasks.finish();
+
+    assertThat(tasks.toTargets)
+        .hasSize(2)
+        .noneMatch(record -> new String(record.key(), UTF_8).contains("Lindqvist"));
+    assertThat(tasks.byKey("out")).isEmpty();
   }
 
   @Test

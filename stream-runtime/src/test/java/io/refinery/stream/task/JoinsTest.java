@@ -149,6 +149,20 @@ class JoinsTest {
   }
 
   @Test
+  void aRowWithoutAMatchHasTheColumnsThatTheOtherInputHasShown() {
+    tasks.publishFlow(flow(JOIN.formatted("type: full")));
+    order(1, 0);
+    pay(2, 0);
+    tasks.restartProcess();
+    tasks.pass(UNTIL_QUIET);
+
+    assertThat(tasks.values())
+        .containsExactlyInAnyOrder(
+            "{'id':1,'k':1,'at':'%s','no':null,'when':null}".formatted(START),
+            "{'id':null,'k':2,'at':null,'no':2,'when':'%s'}".formatted(START));
+  }
+
+  @Test
   void anInputThatNeverBringsARowIsPassedOverOnceItIsQuiet() {
     tasks.publishFlow(flow(JOIN.formatted("after: 5s, type: anti")));
     for (int second = 0; second < 360; second++) {
@@ -193,6 +207,25 @@ class JoinsTest {
     long many = mostEntries(options, 5_000);
 
     assertThat(many).isLessThan(few * 11 / 10).isGreaterThan(50);
+  }
+
+  @Test
+  void anEmptyPartitionDoesNotKeepABacklogInTheState() {
+    tasks = new Tasks(Map.of("orders", 1, "paid", 2));
+    tasks.publishFlow(flow(JOIN.formatted("after: 5s")));
+    tasks.readToItsEnd.add("paid/1");
+    for (int n = 0; n < 3_000; n++) {
+      order(n, n);
+      pay(n, n);
+      if (n % 20 == 19) {
+        tasks.now += 1_000;
+        tasks.pass(Duration.ZERO);
+      }
+    }
+
+    assertThat(tasks.caughtUpTo).isZero();
+    assertThat(tasks.written).hasSize(3_000);
+    assertThat(tasks.storedEntries()).isLessThan(1_000);
   }
 
   @Test
@@ -278,7 +311,7 @@ class JoinsTest {
 
   @Test
   void aRemovedJoinWritesWhatItHoldsAndLeavesNothing() {
-    tasks.publishFlow(flow(JOIN.formatted("after: 1h")));
+    tasks.publishFlow(flow(JOIN.formatted("after: 1h, columns: [no]")));
     order(1, 0);
     pay(2, 0);
     tasks.pass(Duration.ZERO);

@@ -45,12 +45,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -72,6 +74,9 @@ final class Tasks implements Supervision {
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
   boolean compacted;
+
+  /** The partitions, as in in/0, that have caught up with the clock, whatever the others have. */
+  final Set<String> readToItsEnd = new HashSet<>();
 
   /** Whether versions are accepted as release 0.1 did, which settled nothing about their state. */
   boolean asReleased;
@@ -505,6 +510,11 @@ final class Tasks implements Supervision {
   @Override
   public long caughtUpTo() {
     return caughtUpTo;
+  }
+
+  @Override
+  public long caughtUpTo(String topic, int partition) {
+    return readToItsEnd.contains(topic + "/" + partition) ? now : caughtUpTo;
   }
 
   private void start(int number) {

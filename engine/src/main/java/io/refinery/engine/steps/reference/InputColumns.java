@@ -4,6 +4,7 @@ import io.refinery.engine.dataset.JoinKey;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.MadeRow;
@@ -18,14 +19,17 @@ final class InputColumns {
   private final JoinKey ownKey;
   private final JoinKey otherKey;
   private final String prefix;
-  private final Shape ownColumns;
+  private final SeenColumns ownColumns;
+  private final SeenColumns otherColumns;
 
   /** By their names in the second input. */
   private final List<String> known;
 
   private final boolean takesAny;
-  private final PerShape<PerShape<Layout>> layouts =
-      new PerShape<>(other -> new PerShape<>(own -> layoutOf(own, other)));
+  private final PerShape<PerShape<Layout>> matched =
+      new PerShape<>(other -> new PerShape<>(own -> layoutOf(own, other, true)));
+  private final PerShape<PerShape<Layout>> unmatched =
+      new PerShape<>(other -> new PerShape<>(own -> layoutOf(own, other, false)));
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Layout(Outcome verdict, Shape joined, int[] from) {}
@@ -34,6 +38,7 @@ final class InputColumns {
   InputColumns(
       Scope scope,
       Scope other,
+      Join.Kind type,
       JoinKey ownKey,
       JoinKey otherKey,
       @Nullable List<ColumnName> listed,
@@ -41,17 +46,25 @@ final class InputColumns {
     this.ownKey = ownKey;
     this.otherKey = otherKey;
     this.prefix = prefix;
-    ownColumns = scope.rowSchema().shape();
+    boolean mayLackOwn = type == Join.Kind.RIGHT || type == Join.Kind.FULL;
+    ownColumns = new SeenColumns(scope, scope.rowSchema(), "own", mayLackOwn);
+    otherColumns =
+        new SeenColumns(
+            scope, other.rowSchema(), "other", listed == null && type != Join.Kind.INNER);
+    if (mayLackOwn) {
+      scope
+          .rowSchema()
+          .columns()
+          .forEach(column -> scope.produce(scope.rowSchema().with(nullable(column))));
+    }
     List<Column> taken =
         listed == null
             ? other.rowSchema().columns().stream().filter(column -> !isKey(column.name())).toList()
             : listed.stream().map(other::column).toList();
     known = taken.stream().map(Column::name).toList();
-    takesAny = listed == null && !other.rowSchema().isClosed();
+    takesAny = listed == null && other.rowSchema().extent() != RowSchema.Extent.NAMED;
     for (Column column : taken) {
-      // A typed target knows the fields of one source only.
-      Column added =
-          column.withType(column.type()).with(column.finding()).withName(prefix + column.name());
+      Column added = nullable(column).withName(prefix + column.name());
       if (scope.rowSchema().find(added.name()) != null) {
         throw scope.refusal(
             "with",
@@ -62,17 +75,15 @@ final class InputColumns {
       var unused =
           NewColumns.reserve(
               scope, List.of(new ColumnName(added.name(), scope.spanOf("with"))), List.of());
-      scope.produce(
-          scope.rowSchema().with(column.typedByRecord() ? added.asTypedByRecord() : added));
+      scope.produce(scope.rowSchema().with(added));
     }
-    if (takesAny) {
+    if (takesAny && !other.rowSchema().isClosed()) {
       scope.produceUnknown();
     }
   }
 
-  /** Whether the two can be one row: {@code KEEP}, or why not. The other is null for no match. */
-  Outcome admit(Row own, @Nullable Row other) {
-    return layout(own, other).verdict;
+  void see(Row row, int input) {
+    (input == InputJoin.OWN ? ownColumns : otherColumns).see(row);
   }
 
   /** The row with the other's columns, or a reject. */
@@ -92,7 +103,7 @@ final class InputColumns {
 
   /** A row of the second input that nothing matched, with its keys in the first's columns. */
   MadeRow alone(Row other, long time) {
-    Row own = other.blank(ownColumns);
+    Row own = other.blank(ownColumns.shape());
     for (int key = 0; key < ownKey.slots().size(); key++) {
       ownKey.slots().get(key).set(own, otherKey.slots().get(key).get(other));
     }
@@ -111,19 +122,28 @@ final class InputColumns {
   }
 
   private Layout layout(Row own, @Nullable Row other) {
-    return layouts.of(other == null ? Shape.EMPTY : other.shape()).of(own.shape());
+    return (other == null ? unmatched.of(otherColumns.shape()) : matched.of(other.shape()))
+        .of(own.shape());
   }
 
-  private Layout layoutOf(Shape own, Shape other) {
+  private Layout layoutOf(Shape own, Shape other, boolean isMatch) {
     List<String> names =
-        takesAny && other.size() > 0
-            ? other.names().stream().filter(name -> !isKey(name)).toList()
-            : known;
+        (takesAny ? other.names() : known)
+            .stream()
+                .filter(name -> !takesAny || !isKey(name))
+                .filter(name -> isMatch || own.find(prefix + name) == Shape.ABSENT)
+                .toList();
     List<String> added = names.stream().map(name -> prefix + name).toList();
     return new Layout(
         NewColumns.admit(own, added),
         own.with(added),
         names.stream().mapToInt(other::find).toArray());
+  }
+
+  /** The column, less the very type of a source's field, which may not allow null. */
+  private static Column nullable(Column column) {
+    Column plain = column.withType(column.type()).with(column.finding());
+    return column.typedByRecord() ? plain.asTypedByRecord() : plain;
   }
 
   private boolean isKey(String name) {

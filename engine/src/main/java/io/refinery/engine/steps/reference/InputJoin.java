@@ -52,11 +52,13 @@ abstract class InputJoin implements Operator {
 
   @Override
   public final byte[] key(Row row, int input) {
+    sides.columns.see(row, input);
     return Objects.requireNonNullElse(sides.keys.get(input).of(row), NO_KEY);
   }
 
   @Override
   public final Outcome process(Row row, int input, OperatorContext context) {
+    sides.columns.see(row, input);
     TimeColumn column = sides.times.isEmpty() ? null : sides.times.get(input);
     Instant time = column == null ? Instant.EPOCH : column.of(row);
     if (column != null && time == null && column.slot().get(row) != null && !sides.recovers) {
@@ -76,6 +78,9 @@ abstract class InputJoin implements Operator {
 
   @Override
   public final Outcome tryAlone(Row row, @Nullable Row other) {
+    if (other != null) {
+      sides.columns.see(other, OTHER);
+    }
     return new Outcome.Rows(
         List.of(sides.columns.joined(row, onlyFilters() ? null : other, 0).row()));
   }

@@ -154,7 +154,8 @@ record Join(
       scope.mark(Footprint.Trait.MAY_MULTIPLY);
     }
     InputColumns added =
-        new InputColumns(scope, other, ownKey, otherKey, onlyFilters ? List.of() : columns, prefix);
+        new InputColumns(
+            scope, other, type, ownKey, otherKey, onlyFilters ? List.of() : columns, prefix);
     InputJoin.Sides sides =
         new InputJoin.Sides(
             type,
