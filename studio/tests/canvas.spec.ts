@@ -1,4 +1,4 @@
-import type { Locator } from "@playwright/test";
+import { canvasOf } from "./canvas";
 import { editorOf, openDraft, uploaded } from "./editor";
 import { orders, products } from "./shop";
 import { expect, inspect, test, unique } from "./studio";
@@ -23,20 +23,9 @@ steps:
 targets: [{file: ${name}.csv}]`,
   );
   const editor = editorOf(page);
-  const canvas = page.getByRole("region", { name: "Canvas" });
-  const palette = page.getByRole("region", { name: "Palette" });
-  const block = (label: string) => canvas.getByRole("button", { name: label });
+  const { canvas, palette, block, outlet, drag } = canvasOf(page);
   const order = (...titles: string[]) =>
     expect(canvas.locator("[data-part=steps] strong")).toHaveText(titles);
-  const outlet = (label: string) => block(label).locator("..").locator(".source");
-
-  async function drag(from: Locator, to: Locator, across = 0.5) {
-    await from.hover();
-    const { x = 0, y = 0, width = 0, height = 0 } = (await to.boundingBox()) ?? {};
-    await page.mouse.down();
-    await page.mouse.move(x + width * across, y + height / 2, { steps: 4 });
-    await page.mouse.up();
-  }
 
   await page.getByRole("link", { name: "Canvas" }).click();
   await order("Trim", "Filter", "Validate");
@@ -52,10 +41,10 @@ targets: [{file: ${name}.csv}]`,
     await expect(block("Step 2, Deduplicate")).toBeVisible();
   });
 
-  await test.step("dragging and connecting reorder the steps", async () => {
+  await test.step("dragging reorders the steps", async () => {
     await drag(block("Step 1, Trim"), block("Step 3, Filter"), 0.9);
     await order("Deduplicate", "Filter", "Trim", "Validate");
-    await drag(outlet("The source"), block("Step 4, Validate"));
+    await drag(block("Step 4, Validate"), block("The source"), 0.9);
     await order("Validate", "Deduplicate", "Filter", "Trim");
   });
 
@@ -67,10 +56,7 @@ targets: [{file: ${name}.csv}]`,
     await expect(refusal).toContainText("Nothing leads into a source");
     await drag(outlet("The dataset"), block("Step 4"));
     await expect(refusal).toContainText("Trim, reads no dataset");
-    await block("Step 2").focus();
-    await page.getByRole("button", { name: "Connect to" }).press("Enter");
-    await page.getByRole("menuitem", { name: "The target" }).press("Enter");
-    await expect(refusal).toContainText("A flow does not branch");
+
     await order("Validate", "Deduplicate", "Filter", "Trim");
     await inspect(page, "canvas");
   });

@@ -5,8 +5,10 @@ import { useProject } from "@/shell/project";
 import { Empty, Notice, Segments, Select, sentence, titleOf } from "@/ui";
 import { effectOf } from "../editor/data/ViewBar";
 import type { Flow, Mapping } from "../editor/draft/flow";
-import { isStream } from "../editor/draft/naming";
-import { readFlow, readYaml, writeYaml } from "../editor/draft/yaml";
+import { cutAt, outletAt } from "../editor/draft/graphEdits";
+import { readsTopics } from "../editor/draft/naming";
+import { wiringOf } from "../editor/draft/wiring";
+import { arranged, readFlow, readYaml, writeYaml } from "../editor/draft/yaml";
 import { Fields } from "../editor/forms/Fields";
 import { SurroundingsContext } from "../editor/forms/surroundings";
 import { DataGrid } from "../editor/grid/DataGrid";
@@ -56,7 +58,7 @@ export function Trial({ checked, fault }: Props) {
   const flow =
     kind === "draft"
       ? readFlow(drafts?.find((draft) => draft.name === name)?.flow ?? "")
-      : source && { name: "trial", project, source, steps: [], targets: [] };
+      : source && { name: "trial", project, sources: { source }, steps: [], targets: [] };
 
   return (
     <section aria-label="Try it" className={styles.trial}>
@@ -105,15 +107,17 @@ function Run({
   const project = useProject();
   // In a draft that uses the block it is tried in that place, and otherwise at the end.
   const used = flow.steps.findIndex(({ op }) => op === form.op);
-  const before = used < 0 ? flow.steps : flow.steps.slice(0, used);
+  const wiring = wiringOf(flow);
+  const start = cutAt(flow, wiring.steps[used]?.inputs[0] ?? outletAt(wiring, { index: flow.steps.length }));
+  const before = start.steps;
   const [given, setGiven] = useState<Mapping>(flow.steps[used] ?? {});
   const [show, setShow] = useState<(typeof ROWS)[number]["value"]>("all");
   const step = { op: form.op, ...Object.fromEntries(form.fields.map(({ name }) => [name, given[name]])) };
 
   const viewOf = (steps: Mapping[]): View => ({
-    flow: writeYaml({ ...flow, blocks: [mappingOf(readYaml(text))], steps, targets: undefined }),
+    flow: writeYaml(arranged({ ...start, blocks: [mappingOf(readYaml(text))], steps })),
     steps: steps.length,
-    sample: isStream(flow.source) ? "newest" : "first",
+    sample: readsTopics(flow) ? "newest" : "first",
     take: 0,
   });
   const view = viewOf([...before, step]);

@@ -2,7 +2,6 @@ import "@xyflow/react/dist/base.css";
 import {
   Background,
   type FinalConnectionState,
-  MarkerType,
   ReactFlow,
   useReactFlow,
   ViewportPortal,
@@ -13,12 +12,12 @@ import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { IconButton, Notice } from "@/ui";
 import { BlockNode, type BlockNodeType } from "./BlockNode";
 import styles from "./Canvas.module.css";
-import { type Block, blockBefore, DATASET_HEIGHT, type Graph, SIZE } from "./graph";
-import { LinkEdge, type LinkEdgeType } from "./LinkEdge";
+import { type Block, blockBefore, type Graph } from "./graph";
+import { SIZE } from "./layout";
+import { EDGE_TYPES, edgeOf } from "./LinkEdge";
 import { type Offer, useCanvas } from "./useCanvas";
 
 const NODE_TYPES = { block: BlockNode };
-const EDGE_TYPES = { link: LinkEdge };
 const MARGIN = 44;
 const SMALLEST_LEGIBLE = 0.7;
 
@@ -31,7 +30,7 @@ function pointOf(event: Pointing): XYPosition {
 
 /** The blocks and their links, and all that a pointer does with them. */
 export function Board({ dragged }: { dragged: Offer | null }) {
-  const { graph, add, connect, move, select, refusal, dismiss } = useCanvas();
+  const { graph, add, connect, branch, branching, moveAfter, select, rowsOn, refusal, dismiss } = useCanvas();
   const { screenToFlowPosition } = useReactFlow();
   const frame = useFit(graph);
   const [held, setHeld] = useState<{ id: string; position: XYPosition } | null>(null);
@@ -40,7 +39,7 @@ export function Board({ dragged }: { dragged: Offer | null }) {
   const nodes = useMemo(
     () =>
       graph.blocks.map((block): BlockNodeType => {
-        const size = block.part === "dataset" ? { ...SIZE, height: DATASET_HEIGHT } : SIZE;
+        const size = { width: SIZE.width, height: block.height };
         return {
           id: block.id,
           type: "block",
@@ -54,20 +53,7 @@ export function Board({ dragged }: { dragged: Offer | null }) {
       }),
     [graph, held],
   );
-  const edges = useMemo(
-    () =>
-      graph.links.map((link): LinkEdgeType => ({
-        id: `${link.from.id}>${link.to.id}`,
-        type: "link",
-        source: link.from.id,
-        target: link.to.id,
-        targetHandle: link.from.part === "dataset" ? "dataset" : "rows",
-        markerEnd: { type: MarkerType.ArrowClosed, color: "var(--muted)" },
-        domAttributes: { "aria-hidden": true },
-        data: { link },
-      })),
-    [graph],
-  );
+  const edges = graph.links.map((link) => edgeOf(link, rowsOn(link)));
 
   const blockOf = (id: string | null | undefined) => graph.blocks.find((block) => block.id === id);
   const blockAt = ({ x, y }: XYPosition) =>
@@ -75,12 +61,17 @@ export function Board({ dragged }: { dragged: Offer | null }) {
   const slotUnder = (event: Pointing) => blockBefore(graph, screenToFlowPosition(pointOf(event)));
 
   // A link may end anywhere on a block, also on one that takes none, which then says why.
-  function endLink(event: MouseEvent | TouchEvent, { fromNode, fromHandle, toNode }: FinalConnectionState) {
+  function endLink(
+    event: MouseEvent | TouchEvent,
+    { fromNode, fromHandle, toNode, toHandle }: FinalConnectionState,
+  ) {
     const start = blockOf(fromNode?.id);
     const end = blockAt(pointOf(event)) ?? blockOf(toNode?.id);
-    if (!start || !end || start === end) return;
-    if (fromHandle?.type === "source") connect(start, end);
-    else connect(end, start);
+    if (!start || start === end) return;
+    const outletOf = (block: Block, handle: typeof fromHandle) => block.outlets[Number(handle?.id)];
+    if (fromHandle?.type !== "source") return end && connect(end, start, outletOf(end, toHandle));
+    if (end) connect(start, end, outletOf(start, fromHandle));
+    else branch(start, outletOf(start, fromHandle));
   }
 
   return (
@@ -125,10 +116,10 @@ export function Board({ dragged }: { dragged: Offer | null }) {
           setSlot(slotUnder(event));
         }}
         onNodeDragStop={(event, { data: { block } }) => {
-          const after = slotUnder(event)?.index ?? block.index;
+          const after = slotUnder(event);
           setHeld(null);
           setSlot(undefined);
-          move(block, after < block.index ? after + 1 : after);
+          if (after) moveAfter(block, after);
         }}
         onConnectEnd={endLink}
       >
@@ -137,11 +128,18 @@ export function Board({ dragged }: { dragged: Offer | null }) {
           <ViewportPortal>
             <div
               className={styles.slot}
-              style={{ left: slot.position.x + SIZE.width, top: slot.position.y, height: SIZE.height }}
+              style={{ left: slot.position.x + SIZE.width, top: slot.position.y, height: slot.height }}
             />
           </ViewportPortal>
         )}
       </ReactFlow>
+      {branching && !refusal && (
+        <div className={styles.refusal}>
+          <Notice tone="changed" action={<IconButton icon={X} label="Do not branch" onClick={dismiss} />}>
+            A new branch from {branching}. Choose its first step, or a target, in the palette.
+          </Notice>
+        </div>
+      )}
       {refusal && (
         <div className={styles.refusal}>
           <Notice tone="invalid" action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}>
@@ -158,7 +156,7 @@ function useFit({ blocks }: Graph) {
   const frame = useRef<HTMLElement>(null);
   const { setViewport } = useReactFlow();
   const width = Math.max(...blocks.map(({ position }) => position.x)) + SIZE.width;
-  const height = Math.max(...blocks.map(({ position }) => position.y)) + SIZE.height;
+  const height = Math.max(...blocks.map((block) => block.position.y + block.height));
   const fit = useEffectEvent(({ clientWidth, clientHeight }: Element) => {
     const down = Math.max(SMALLEST_LEGIBLE, (clientHeight - MARGIN) / height);
     const zoom = Math.min(1, (clientWidth - 2 * MARGIN) / width, down);

@@ -1,32 +1,51 @@
-import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath } from "@xyflow/react";
+import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, MarkerType } from "@xyflow/react";
 import { formatCount } from "@/ui";
 import styles from "./Canvas.module.css";
 import type { Link } from "./graph";
-import { useCanvas } from "./useCanvas";
 
-export type LinkEdgeType = Edge<{ link: Link }, "link">;
+type LinkEdgeType = Edge<{ link: Link; rows: number | undefined }, "link">;
 
-/** An arrow, with the number of the sample's rows that leave by it. */
-export function LinkEdge({ data, markerEnd, ...ends }: EdgeProps<LinkEdgeType>) {
-  const { countsOf } = useCanvas();
-  const aside = data?.link.from.part === "dataset";
-  const rows = data && countsOf(data.link.from)?.rows;
+export const edgeOf = (link: Link, rows: number | undefined): LinkEdgeType => ({
+  id: `${link.from.id}:${link.outlet}>${link.to.id}:${link.aside}`,
+  type: "link",
+  source: link.from.id,
+  sourceHandle: String(Math.max(0, link.from.outlets.indexOf(link.outlet))),
+  target: link.to.id,
+  targetHandle: link.aside ? "aside" : "rows",
+  markerEnd: { type: MarkerType.ArrowClosed, color: "var(--muted)" },
+  domAttributes: { "aria-hidden": true },
+  data: { link, rows },
+});
+
+export const EDGE_TYPES = { link: LinkEdge };
+
+/** An arrow, with the number of rows that go by it. */
+function LinkEdge({ data, markerEnd, ...ends }: EdgeProps<LinkEdgeType>) {
+  const isDataset = data?.link.from.part === "dataset";
   const [path] = getSmoothStepPath({
     ...ends,
     centerY: data?.link.turn,
-    offset: aside ? 0 : 20,
+    offset: isDataset ? 0 : 20,
     borderRadius: 10,
   });
+  // Links that share an outlet may carry different rows, so a target's stand at its own end.
+  const atTarget = data?.link.to.part === "targets" && data.link.to.value.when !== undefined;
   return (
     <>
       <BaseEdge
         path={path}
-        markerEnd={aside ? undefined : markerEnd}
-        strokeDasharray={aside ? 3 : undefined}
+        markerEnd={isDataset ? undefined : markerEnd}
+        strokeDasharray={data?.link.aside ? 3 : undefined}
       />
-      {rows !== undefined && (
-        <text className={styles.rows} x={ends.sourceX + 3} y={ends.sourceY - 7}>
-          {formatCount(rows)}
+      {data?.rows !== undefined && (
+        <text
+          className={styles.rows}
+          data-link={`${data.link.outlet} ${data.link.to.name}`}
+          x={atTarget ? ends.targetX - 6 : ends.sourceX + 3}
+          y={(atTarget ? ends.targetY : ends.sourceY) - 7}
+          textAnchor={atTarget ? "end" : undefined}
+        >
+          {formatCount(data.rows)}
         </text>
       )}
     </>

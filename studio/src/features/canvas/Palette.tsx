@@ -41,7 +41,7 @@ export function Palette({ onDrag }: { onDrag: (offer: Offer | null) => void }) {
     other(name, "reference", { dataset: name }, "Joins this dataset, or gives it to a step.", "dataset"),
   );
   const offered = [
-    other("Change the source", "source", { end: "source" }, "A topic, file, table, dataset or flow."),
+    other("Add a source", "source", { end: "source" }, "A topic, file, table, dataset or flow."),
     ...steps.filter(({ tag }) => tag),
     ...steps.filter(({ tag }) => !tag),
     ...datasets,

@@ -17,10 +17,17 @@ export function TestPanel() {
   const { graph, whole, checked, report, selected, select } = useCanvas();
   const [page, setPage] = useState<(typeof PAGES)[number]["value"]>("log");
   const chain = graph.blocks.filter(({ part }) => part === "source" || part === "steps");
+  const before = graph.links.find(({ to }) => to === selected && to.part !== "steps");
   const viewed =
-    chain.find(({ shown }) => selected?.part !== "targets" && shown === selected?.shown) ?? chain.at(-1);
-  const steps = (viewed?.shown ?? -1) + 1;
-  const view = useMemo(() => ({ ...whole, steps }), [whole, steps]);
+    before?.from ??
+    chain.find(({ id }) => id === selected?.id || `dataset-of-${id}` === selected?.id) ??
+    chain.at(-1);
+  const steps = viewed?.part === "steps" ? viewed.shown + 1 : 0;
+  const outlet = graph.isLine ? undefined : (before?.outlet ?? viewed?.name);
+  const view = useMemo(
+    () => ({ ...whole, steps, inputs: outlet === undefined ? undefined : [outlet] }),
+    [whole, steps, outlet],
+  );
   const at = viewed && (viewed.isNew ? `the new ${viewed.title}` : labelOf(viewed));
   const sample = report?.sample;
   const words = {
@@ -57,7 +64,7 @@ export function TestPanel() {
 }
 
 function Log({ onRejects }: { onRejects: (block: Block) => void }) {
-  const { graph, report, countsOf, problemsOf, notesOf } = useCanvas();
+  const { graph, report, countsOf, sampleRowsOn, problemsOf, notesOf } = useCanvas();
   const count = (number: number | undefined) =>
     number === undefined ? (
       ""
@@ -65,9 +72,14 @@ function Log({ onRejects }: { onRejects: (block: Block) => void }) {
       <span className={number === 0 ? "muted" : undefined}>{formatCount(number)}</span>
     );
 
-  function rowsInto({ part, shown }: Block) {
-    if (part === "source") return report?.sample?.records;
-    return (part === "steps" ? report?.steps[shown] : report?.steps.at(-1))?.counts?.rows;
+  function rowsInto(block: Block) {
+    const own = countsOf(block);
+    if (block.part === "source") return own && own.rows + own.filtered + own.rejected;
+    const inputs = graph.links.filter(({ to, aside }) => to === block && !aside).map(sampleRowsOn);
+    return inputs.reduce(
+      (sum, rows) => (sum === undefined || rows === undefined ? undefined : sum + rows),
+      0,
+    );
   }
 
   function rejects(block: Block) {
@@ -86,7 +98,7 @@ function Log({ onRejects }: { onRejects: (block: Block) => void }) {
 
   function notes(block: Block) {
     // What is about the flow as a whole has no block, and is told at its start.
-    const first = block.part === "source" ? report : undefined;
+    const first = block === graph.blocks[0] ? report : undefined;
     const general = ({ path }: { path: string[] }) =>
       path[0] !== "source" && !(["steps", "targets"].includes(path[0] ?? "") && path.length > 1);
     const problems = [...(first?.problems.filter(general) ?? []), ...problemsOf(block)].map(wordsOf);

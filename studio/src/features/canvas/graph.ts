@@ -2,43 +2,49 @@ import type { XYPosition } from "@xyflow/react";
 import type { Schemas } from "@/api/client";
 import { type Flow, type Mapping, textOf } from "../editor/draft/flow";
 import { nameOf, placeOf } from "../editor/draft/naming";
-import { type Pending, valuesOf } from "../editor/pending";
+import { isLine, nodeOf, outletsOf, routesOf, type Wired, wiringOf } from "../editor/draft/wiring";
+import { applied, type Pending, valuesOf } from "../editor/pending";
 import { detailOf, titleOfStep } from "../editor/steps/describe";
 import { type Kind, kindOf } from "./kinds";
-
-export const SIZE = { width: 188, height: 76 };
-export const DATASET_HEIGHT = 32;
-const GAP = { across: 58, down: 48, stacked: 22 };
-const PER_LINE = 4;
+import { DATASET_HEIGHT, inColumns, inLines, ROUTE_HEIGHT, SIZE } from "./layout";
 
 /** One box on the canvas. */
 export interface Block {
   id: string;
   part: "source" | "steps" | "dataset" | "targets";
-  /** In the draft: -1 for the source, and for a dataset that of the step that reads it. */
+  /** In the draft. For a dataset, that of the step that reads it. */
   index: number;
-  /** In the flow that is previewed, which has the pending step too. */
+  /** In the flow that is previewed, which has what is pending too. */
   shown: number;
   /** Not in the draft until its form is applied. */
   isNew: boolean;
+  /** What the flow calls it. */
+  name: string;
+  /** The names under which others read its rows: one, or one for each route. */
+  outlets: string[];
   kind: Kind;
   value: Mapping;
   title: string;
   detail: string;
+  height: number;
   position: XYPosition;
 }
 
 export interface Link {
   from: Block;
+  outlet: string;
   to: Block;
+  /** Whether the step matches its rows with these, rather than taking them as its own. */
+  aside: boolean;
   /** The height at which it runs back, if it leads to the next line. */
   turn?: number;
 }
 
 export interface Graph {
-  /** In the order in which rows pass them. */
+  /** Sources, steps and targets, each in the order of the flow's text. */
   blocks: Block[];
   links: Link[];
+  isLine: boolean;
 }
 
 export const idOf = (part: Block["part"], index: number) => `${part}-${index}`;
@@ -52,21 +58,8 @@ export const labelOf = ({ part, index, title }: Block) =>
     targets: `the target ${title}`,
   })[part];
 
-type Unplaced = Omit<Block, "position">;
-
-function blocksOf(flow: Flow, part: "steps" | "targets", pending: Pending | null, forms: Schemas["Form"][]) {
-  const own = pending?.part === part ? pending : null;
-  const values = own ? flow[part].toSpliced(own.index, own.isNew ? 0 : 1, ...valuesOf(own)) : flow[part];
-  const added = values.length - flow[part].length;
-  return values.map((value, shown): Unplaced => {
-    const isNew = own !== null && shown >= own.index && shown < own.index + added;
-    const index = own && shown > own.index ? Math.max(own.index, shown - added) : shown;
-    const place = { id: isNew ? `new-${shown}` : idOf(part, index), part, index, shown, isNew, value };
-    if (part === "targets") return { ...place, kind: "target", ...describeEnd(value) };
-    const kind = kindOf(forms.find(({ op }) => op === value.op));
-    return { ...place, kind, title: titleOfStep(value), detail: detailOf(value) };
-  });
-}
+/** The route's own name, if the outlet is one. */
+export const routeOf = ({ name }: Block, outlet: string) => outlet.slice(name.length + 1);
 
 const describeEnd = (end: Mapping) => ({
   title: nameOf(end).replace(/^uploads\//, "") || "None yet",
@@ -75,70 +68,83 @@ const describeEnd = (end: Mapping) => ({
     .join(" "),
 });
 
-/**
- * Lays a flow out like lines of text. Places follow from the order alone, so there is nothing to
- * store and nothing that could disagree with the YAML.
- */
-export function graphOf(flow: Flow, pending: Pending | null, forms: Schemas["Form"][]): Graph {
-  const value = pending?.part === "source" ? pending.value : flow.source;
-  const source: Unplaced = {
-    ...{ id: idOf("source", -1), part: "source", kind: "source", index: -1, shown: -1, isNew: false },
-    ...{ value, ...describeEnd(value) },
-  };
-  const chain = [source, ...blocksOf(flow, "steps", pending, forms)];
-  const stations = [...chain.map((block) => [block]), blocksOf(flow, "targets", pending, forms)];
+/** Places follow from the flow alone, so there is nothing to store or to disagree with the YAML. */
+export function graphOf(draft: Flow, pending: Pending | null, forms: Schemas["Form"][]): Graph {
+  const flow = applied(draft, pending);
+  const wiring = wiringOf(flow);
 
-  const graph: Graph = { blocks: [], links: [] };
-  let previous: Block | undefined;
-  let y = 0;
-  stations.forEach((station, number) => {
-    const x = (number % PER_LINE) * (SIZE.width + GAP.across);
-    let turn: number | undefined;
-    if (x === 0 && number > 0) {
-      turn = y + SIZE.height + GAP.down / 2;
-      y += SIZE.height + GAP.down;
+  function blockOf(part: Pending["part"], { id, value }: Pick<Wired, "id" | "value">, shown: number): Block {
+    const own = pending?.part === part ? pending : null;
+    const added = own ? valuesOf(own).length - Number(!own.isNew) : 0;
+    const isNew = own !== null && shown >= own.index && shown < own.index + added;
+    const index = own && shown > own.index ? Math.max(own.index, shown - added) : shown;
+    const routes = routesOf(value).length;
+    const look =
+      part === "steps"
+        ? {
+            kind: kindOf(forms.find(({ op }) => op === value.op)),
+            title: titleOfStep(value),
+            detail: detailOf(value),
+          }
+        : { kind: part === "source" ? part : ("target" as const), ...describeEnd(value) };
+    return {
+      ...{ id: isNew ? `new-${shown}` : idOf(part, index), part, index, shown, isNew, value, ...look },
+      ...{ name: id, outlets: part === "targets" ? [] : outletsOf({ id, value }) },
+      ...{ height: SIZE.height + routes * ROUTE_HEIGHT, position: { x: 0, y: 0 } },
+    };
+  }
+
+  const sources = Object.entries(flow.sources).map(([id, value], shown) =>
+    blockOf("source", { id, value }, shown),
+  );
+  const steps = wiring.steps.map((step, shown) => blockOf("steps", step, shown));
+  const targets = wiring.targets.map((target, shown) => blockOf("targets", target, shown));
+  const graph: Graph = { blocks: [...sources], links: [], isLine: isLine(wiring) };
+  const wired = [...wiring.steps, ...wiring.targets];
+  [...steps, ...targets].forEach((to, at) => {
+    function link(outlet: string, aside: boolean) {
+      const from = [...sources, ...steps].find(({ name }) => name === nodeOf(wiring, outlet));
+      if (from) graph.links.push({ from, outlet, to, aside });
     }
-    if (x === 0 && chain.slice(number, number + PER_LINE).some(readsDataset)) {
-      y += DATASET_HEIGHT + GAP.stacked;
+    const { inputs = [], joined } = wired[at] ?? {};
+    graph.blocks.push(to);
+    inputs.forEach((outlet) => link(outlet, false));
+    if (joined !== undefined) link(joined, true);
+    if (readsDataset(to)) {
+      const from = datasetOf(to);
+      graph.blocks.push(from);
+      graph.links.push({ from, outlet: from.name, to, aside: true });
     }
-    const from = previous;
-    station.forEach((unplaced, stacked) => {
-      const to = { ...unplaced, position: { x, y: y + stacked * (SIZE.height + GAP.stacked) } };
-      graph.blocks.push(to);
-      if (from) graph.links.push({ from, to, turn });
-      if (readsDataset(to)) {
-        const dataset = datasetOf(to);
-        graph.blocks.push(dataset);
-        graph.links.push({ from: dataset, to });
-      }
-      previous = to;
-    });
   });
+  (graph.isLine ? inLines : inColumns)(graph);
   return graph;
 }
 
-const readsDataset = ({ part, kind, value }: Unplaced) =>
+const readsDataset = ({ part, kind, value }: Block) =>
   part === "steps" && (kind === "reference" || value.op === "standardize") && Boolean(value.dataset);
 
-const datasetOf = (step: Block): Block => ({
-  ...step,
-  id: `dataset-of-${step.id}`,
-  part: "dataset",
-  kind: "reference",
-  title: textOf(step.value.dataset),
-  detail: "",
-  position: { x: step.position.x, y: step.position.y - DATASET_HEIGHT - GAP.stacked },
-});
+function datasetOf(step: Block): Block {
+  const id = `dataset-of-${step.id}`;
+  const look = {
+    kind: "reference",
+    title: textOf(step.value.dataset),
+    detail: "",
+    height: DATASET_HEIGHT,
+  } as const;
+  return { ...step, ...look, id, part: "dataset", name: id, outlets: [id] };
+}
 
 /** The block after which a step that is dropped at this point goes. */
-export function blockBefore({ blocks }: Graph, point: XYPosition): Block | undefined {
-  const chain = blocks.filter(({ part, isNew }) => part === "source" || (part === "steps" && !isNew));
-  const distance = ({ position: { x, y } }: Block, across: number) =>
+export function blockBefore({ blocks, links }: Graph, point: XYPosition): Block | undefined {
+  const chain = blocks.filter(({ part, isNew }) => (part === "source" || part === "steps") && !isNew);
+  const distance = ({ position: { x, y }, height }: Block, across: number) =>
     // Being on the same line counts for more than being near.
-    Math.abs(x + across - point.x) +
-    8 * Math.max(0, Math.abs(y + SIZE.height / 2 - point.y) - SIZE.height / 2);
-  const sides = chain.flatMap((block, at) => [
-    { after: chain[at - 1] ?? block, distance: distance(block, 0) },
+    Math.abs(x + across - point.x) + 8 * Math.max(0, Math.abs(y + height / 2 - point.y) - height / 2);
+  const sides = chain.flatMap((block) => [
+    {
+      after: links.find(({ from, to, aside }) => to === block && !aside && !from.isNew)?.from ?? block,
+      distance: distance(block, 0),
+    },
     { after: block, distance: distance(block, SIZE.width) },
   ]);
   return sides.toSorted((one, other) => one.distance - other.distance)[0]?.after;

@@ -16,7 +16,7 @@ export type Kind = keyof typeof KINDS;
 const BY_CATEGORY: Record<string, Kind> = { rows: "table", aggregate: "aggregate", reference: "reference" };
 
 export const kindOf = (form: Schemas["Form"] | undefined): Kind =>
-  form?.op === "pivot" ? "table" : (BY_CATEGORY[form?.category ?? ""] ?? "row");
+  form?.op === "pivot" || form?.op === "route" ? "table" : (BY_CATEGORY[form?.category ?? ""] ?? "row");
 
 export const takesDataset = (form: Schemas["Form"] | undefined) =>
   form?.fields.some(({ name }) => name === "dataset") ?? false;

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Download, FileCode, FileSpreadsheet, FileText } from "lucide-react";
 import { http } from "@/api/client";
 import { Button, Menu, MenuItem, MenuLabel, plural, saveFile, toast } from "@/ui";
-import { isStream } from "./draft/naming";
+import { readsTopics } from "./draft/naming";
 import { useEditor } from "./session";
 
 const FORMATS = [
@@ -32,7 +32,7 @@ export function DownloadMenu() {
     },
   });
   const sample = view.sample === "rejected" ? "The sample of rejects" : "The sample";
-  const rows = isStream(flow.source) ? sample : "All rows";
+  const rows = readsTopics(flow) ? sample : "All rows";
   return (
     <Menu
       align="end"

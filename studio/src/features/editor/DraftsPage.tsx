@@ -76,7 +76,11 @@ export function DraftTable({ drafts }: { drafts: Draft[] }) {
           header: "Name",
           cell: ({ draft }) => <Link to={pathIn(project, "drafts", draft.name)}>{draft.name}</Link>,
         },
-        { header: "Source", cell: ({ flow }) => flow && <End end={flow.source} /> },
+        {
+          header: "Source",
+          cell: ({ flow }) =>
+            flow && Object.entries(flow.sources).map(([name, source]) => <End key={name} end={source} />),
+        },
         {
           header: "Target",
           cell: ({ flow }) =>

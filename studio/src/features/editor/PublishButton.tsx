@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Button } from "@/ui";
 import { PublishDialog } from "../publish/PublishDialog";
 import { RunDialog } from "../publish/RunDialog";
-import { isStream } from "./draft/naming";
+import { readsTopics } from "./draft/naming";
 import { useEditor } from "./session";
 import { useNewTarget } from "./steps/useNewTarget";
 
@@ -14,12 +14,12 @@ export function PublishButton() {
   const [open, setOpen] = useState(false);
   if (flow.targets.length === 0) {
     return (
-      <Button variant="primary" icon={Plus} disabled={!isReadable} onClick={addTarget}>
+      <Button variant="primary" icon={Plus} disabled={!isReadable} onClick={() => addTarget()}>
         Make it a flow
       </Button>
     );
   }
-  const stream = isStream(flow.source);
+  const stream = readsTopics(flow);
   const Next = stream ? PublishDialog : RunDialog;
   return (
     <>

@@ -12,6 +12,13 @@ const BRIEFLY = { staleTime: 2000, gcTime: 20_000, refetchOnWindowFocus: false, 
 
 export const NO_CELLS: Window = { show: "kept", of: null, row: 0, rows: 0, column: 0, columns: 0 };
 
+/** Gives a remark about a source the same path whether or not the flow has others: source, then its name. */
+function bySource(remark: Remark): Remark {
+  const [first, ...rest] = remark.path;
+  if (first === "source") return { ...remark, path: ["source", "source", ...rest] };
+  return first === "sources" ? { ...remark, path: ["source", ...rest] } : remark;
+}
+
 export const sheetQuery = (project: string, view: View, window: Window) =>
   queryOptions({
     ...BRIEFLY,
@@ -21,8 +28,11 @@ export const sheetQuery = (project: string, view: View, window: Window) =>
       const { together = 1, hidden = [], where = null, ...cells } = window;
       const body = { view, window: cells, lens: { together, hidden, where } };
       const request = { params: { path: { project } }, body, signal };
+      const report = await unwrap(http.POST("/api/projects/{project}/editor/preview", request));
       return {
-        ...(await unwrap(http.POST("/api/projects/{project}/editor/preview", request))),
+        ...report,
+        problems: report.problems.map(bySource),
+        notes: report.notes.map(bySource),
         view,
         window,
       };
@@ -79,6 +89,10 @@ export const remarksAt = (remarks: Remark[] | undefined, ...path: (string | numb
   (remarks ?? [])
     .filter((remark) => path.every((key, index) => remark.path[index] === String(key)))
     .map((remark) => ({ ...remark, path: remark.path.slice(path.length) }));
+
+/** Those that are more than a branch which has no target yet. */
+export const faultsAt = (remarks: Remark[] | undefined, ...path: (string | number)[]) =>
+  remarksAt(remarks, ...path).filter(({ unfinished }) => !unfinished);
 
 export const wordsOf = ({ message, fix }: Pick<Remark, "message" | "fix">) =>
   plainly(fix ? `${message}; ${fix}` : message);

@@ -9,15 +9,17 @@ import {
   useState,
   useSyncExternalStore,
 } from "react";
-import { useSearchParams } from "react-router";
 import type { Schemas } from "@/api/client";
 import { useDebounced } from "@/ui";
 import { DraftStore } from "./draft/DraftStore";
-import type { Flow, Mapping } from "./draft/flow";
-import { isStream } from "./draft/naming";
+import { type Flow, type Mapping, NO_FLOW } from "./draft/flow";
+import { insertSteps, replaceSteps, type Spot, spotAfter } from "./draft/graphEdits";
+import { readsTopics } from "./draft/naming";
+import { isLine, wiringOf } from "./draft/wiring";
 import { editFlow, readFlow } from "./draft/yaml";
 import {
   holdsWork,
+  inputsToView,
   type Opened,
   openedOn,
   pathOf,
@@ -26,8 +28,9 @@ import {
   valuesOf,
   withPending,
 } from "./pending";
-import { NO_CELLS, remarksAt, sheetQuery, useSheet, type View, type Window } from "./queries";
+import { faultsAt, NO_CELLS, sheetQuery, useSheet, type View, type Window } from "./queries";
 import { useAllRows } from "./useAllRows";
+import { useViewpoint } from "./useViewpoint";
 
 export type { Pending };
 
@@ -42,9 +45,10 @@ export type Showing = Pick<Window, "show" | "of" | "together" | "hidden" | "wher
 export type SampleChoice = Pick<View, "sample" | "take">;
 
 const KEPT: Showing = { show: "kept", of: null };
-const NO_FLOW: Flow = { source: {}, steps: [], targets: [] };
 const SOURCE_SETTLES_AFTER = 400;
 let serial = 0;
+
+const spotOf = ({ index, after, branch }: Spot): Spot => ({ index, after, branch });
 
 /** All that the parts of the editor share. */
 export function useSession(project: string, saved: Schemas["Draft"]) {
@@ -55,6 +59,7 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
   const text = draft.flow;
   const parsed = useMemo(() => readFlow(text), [text]);
   const flow = parsed ?? NO_FLOW;
+  const wiring = useMemo(() => wiringOf(flow), [flow]);
 
   const [opened, setOpened] = useState<Opened | null>(null);
   const pending = useMemo(() => opened && placed(flow, opened), [flow, opened]);
@@ -70,31 +75,31 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
   const rows = !pending && (wanted.show === "all" || wanted.show === "affected") ? KEPT : wanted;
   const showing: Showing = together ? { ...rows, together } : rows;
 
-  const [search, setSearch] = useSearchParams();
-  const asked = Number.parseInt(search.get("step") ?? "");
-  /** How many steps are applied to the data that is shown; new ones go in at this index. */
-  const position = asked >= 0 ? Math.min(asked, flow.steps.length) : flow.steps.length;
+  const { position, outlet, isAtEnd, goTo } = useViewpoint(wiring);
+  /** Where a new step goes in. */
+  const here: Spot = isLine(wiring) ? { index: position } : spotAfter(flow, outlet);
 
   // Each source is sampled anew, so one that is being typed has to settle first.
   const settledSource = useDebounced(pending?.part === "source" ? pending : null, SOURCE_SETTLES_AFTER);
   const shown = pending?.part === "source" ? settledSource : pending;
   const shownText = useMemo(() => withPending(text, shown), [text, shown]);
   const choice = draft.extras.sample as SampleChoice | undefined;
-  const sample = choice?.sample ?? (isStream(flow.source) ? "newest" : "first");
+  const sample = choice?.sample ?? (readsTopics(flow) ? "newest" : "first");
   const take = choice?.take ?? 0;
   const steps = pending
     ? { source: 0, steps: pending.index + (together ?? 1), targets: flow.steps.length }[pending.part]
     : position;
+  const { shownInputs, ownInputs } = useMemo(() => inputsToView(flow, shown, outlet), [flow, shown, outlet]);
   const sampled: View = useMemo(
-    () => ({ flow: shownText, steps, sample, take }),
-    [shownText, steps, sample, take],
+    () => ({ flow: shownText, steps, sample, take, inputs: shownInputs }),
+    [shownText, steps, sample, take, shownInputs],
   );
   const { cover, ...allRows } = useAllRows(project, sampled);
   const view = useMemo(() => cover(sampled), [cover, sampled]);
   const before = pending?.part === "steps" ? pending.index : steps;
   const inputView: View = useMemo(
-    () => cover({ flow: text, steps: before, sample, take }),
-    [cover, text, before, sample, take],
+    () => cover({ flow: text, steps: before, sample, take, inputs: ownInputs }),
+    [cover, text, before, sample, take, ownInputs],
   );
   const checked = useSheet(view, together ? { ...NO_CELLS, together } : NO_CELLS);
 
@@ -117,18 +122,6 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     else proceed();
   }
 
-  function goTo(step: number | null) {
-    setSearch(
-      (old) => {
-        const next = new URLSearchParams(old);
-        if (step === null) next.delete("step");
-        else next.set("step", String(step));
-        return next;
-      },
-      { replace: true, flushSync: true },
-    );
-  }
-
   const open = (next: Omit<Pending, "serial">) =>
     leaving(() => {
       change(openedOn(flow, { ...next, serial: ++serial }));
@@ -140,25 +133,30 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
 
   /** Closes the form, and looks at the data after so many new steps at this index. */
   function settle(index: number, added: number) {
-    if (added > 0 && search.has("step")) goTo(index < flow.steps.length ? index + added : null);
+    if (added > 0 && (!isAtEnd || !isLine(wiring))) goTo(index < flow.steps.length ? index + added : null);
     select((old) => old && { columns: old.columns });
     close();
   }
 
-  /** Applies one step or several at once, where the user is looking unless an index is given. */
-  const add = (added: Mapping | Mapping[], index = position) =>
+  /** Applies one step or several at once, where the user is looking unless a spot is given. */
+  const add = (added: Mapping | Mapping[], spot = here) =>
     leaving(() => {
       const all = [added].flat();
-      write((old) => ({ ...old, steps: old.steps.toSpliced(index, 0, ...all) }));
-      settle(index, all.length);
+      write((old) => insertSteps(old, spot, all));
+      settle(spot.index, all.length);
     });
 
   /** Applies a step at once if it fits, and else opens its form, which says why not. */
   async function attempt(value: Mapping): Promise<boolean> {
-    const step = { part: "steps", index: position, isNew: true, value, place: "panel", serial } as const;
-    const tried = cover({ ...sampled, flow: withPending(text, step), steps: position + 1 });
+    const step = { part: "steps", ...here, isNew: true, value, place: "panel", serial } as const;
+    const tried = cover({
+      ...sampled,
+      flow: withPending(text, step),
+      steps: here.index + 1,
+      inputs: undefined,
+    });
     const report = await client.fetchQuery(sheetQuery(project, tried, NO_CELLS)).catch(() => null);
-    const fits = report !== null && remarksAt(report.problems, "steps", position).length === 0;
+    const fits = report !== null && faultsAt(report.problems, "steps", here.index).length === 0;
     if (fits) add(value);
     else open({ ...step, tried: true });
     return fits;
@@ -176,7 +174,7 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
       .catch((error: unknown) => (error instanceof CancelledError ? check() : null))
       .catch(() => null);
     const hasProblem = (_: Mapping, at: number) =>
-      remarksAt(report?.problems, ...pathOf({ ...now, index: now.index + at })).length > 0;
+      faultsAt(report?.problems, ...pathOf(flow, { ...now, index: now.index + at })).length > 0;
     if (!report || valuesOf(now).some(hasProblem) || store.snapshot().flow !== text) {
       amend({ tried: true });
       return false;
@@ -194,6 +192,7 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     text,
     /** Empty while the text is not YAML. */
     flow,
+    wiring,
     isReadable: parsed !== null,
     edit: (edit: (flow: Flow) => Flow) => leaving(() => write(edit)),
     undo: () => leaving(store.undo),
@@ -210,14 +209,16 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     checked,
     allRows,
     position,
+    /** The source, step or route whose rows are shown. */
+    outlet,
     showing,
     setShowing,
-    /** Shows the data as it is after this many steps. */
-    viewAfter: (count: number, rows = KEPT) =>
+    /** Shows the data as it leaves the step with this number, or a source. */
+    viewAfter: (count: number, rows = KEPT, at?: string) =>
       leaving(() => {
         change(null);
         setShowing(rows);
-        goTo(count < flow.steps.length ? count : null);
+        goTo(count < flow.steps.length ? count : null, at);
       }),
 
     selection,
@@ -226,11 +227,11 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     add,
     attempt,
     /** Previews a new step where the user is looking, with its form open. */
-    propose: (value: Mapping, place?: Pending["place"], index = position) =>
-      open({ part: "steps", index, isNew: true, value, place: place ?? placeFor(value) }),
+    propose: (value: Mapping, place?: Pending["place"], spot = here) =>
+      open({ ...spotOf(spot), part: "steps", isNew: true, value, place: place ?? placeFor(value) }),
     /** Previews new steps together, with no form. An empty list ends such a preview. */
     stage([value, ...following]: Mapping[]) {
-      if (value) open({ part: "steps", index: position, isNew: true, value, following, place: "list" });
+      if (value) open({ part: "steps", ...here, isNew: true, value, following, place: "list" });
       else if (latest.current?.pending.place === "list") close();
     },
     openStep(index: number) {
@@ -238,15 +239,18 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
       if (pending?.part !== "steps" || pending.isNew || pending.index !== index)
         open({ part: "steps", index, isNew: false, value, place: placeFor(value) });
     },
-    openSource() {
-      if (pending?.part !== "source")
-        open({ part: "source", index: 0, isNew: false, value: flow.source, place: "panel" });
+    /** With an index past the last, it is a new source that starts from the value. */
+    openSource(index = 0, start: Mapping = {}) {
+      const value = Object.values(flow.sources)[index] ?? start;
+      if (pending?.part !== "source" || pending.index !== index)
+        open({ part: "source", index, isNew: index >= wiring.sources.length, value, place: "panel" });
     },
+    nameSource: (name: string) => amend({ name, revised: true }),
     /** With an index past the last, it is a new target that starts from the value. */
-    openTarget(index: number, start: Mapping = {}) {
+    openTarget(index: number, start: Mapping = {}, after?: string) {
       const value = flow.targets[index] ?? start;
       if (pending?.part !== "targets" || pending.index !== index)
-        open({ part: "targets", index, isNew: index >= flow.targets.length, value, place: "panel" });
+        open({ part: "targets", index, isNew: index >= flow.targets.length, value, after, place: "panel" });
     },
     revise: (value: Mapping) => amend({ value, revised: true }),
     /** Has Apply wait for a revision that the server is still wording. */
@@ -256,8 +260,15 @@ export function useSession(project: string, saved: Schemas["Draft"]) {
     /** Applies a step just ahead of the pending one, whose form stays open. */
     prepare(step: Mapping) {
       if (pending?.part !== "steps") return;
-      write((old) => ({ ...old, steps: old.steps.toSpliced(pending.index, 0, step) }));
-      amend({ index: pending.index + 1 });
+      const [after] = ownInputs ?? [];
+      const value = { ...pending.value, input: undefined };
+      const prepared = pending.isNew
+        ? insertSteps(flow, { ...pending, after }, [step])
+        : replaceSteps(flow, pending.index, [step, { ...flow.steps[pending.index], input: undefined }]);
+      write(() => prepared);
+      change(
+        openedOn(prepared, { ...pending, value, index: pending.index + 1, after: undefined, branch: false }),
+      );
     },
     /** Goes on with what is pending in another place, such as from the line in a form. */
     moveTo: (place: Pending["place"]) => amend({ place, revised: true }),

@@ -1,14 +1,21 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { toast, sentence } from "@/ui";
-import type { Flow } from "./draft/flow";
+import { NO_FLOW } from "./draft/flow";
+import { isLine, wiringOf } from "./draft/wiring";
 import { readFlow } from "./draft/yaml";
 import { NO_CELLS, sheetQuery, type View, wordsOf } from "./queries";
 
 /** All that decides the rows after so many steps, in a form that compares. */
 function recipeOf(text: string, count: number): string {
-  const { source, constants, meanings, steps = [] } = readFlow(text) ?? ({} as Partial<Flow>);
-  return JSON.stringify([source, constants, meanings, steps.slice(0, count)]);
+  const flow = readFlow(text) ?? NO_FLOW;
+  const { sources, constants, meanings, steps } = flow;
+  return JSON.stringify([
+    sources,
+    constants,
+    meanings,
+    isLine(wiringOf(flow)) ? steps.slice(0, count) : steps,
+  ]);
 }
 
 /**

@@ -1,7 +1,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { api, http, unwrap } from "@/api/client";
-import type { Flow } from "../editor/draft/flow";
-import { readFlow, writeYaml } from "../editor/draft/yaml";
+import { NO_FLOW } from "../editor/draft/flow";
+import { cutAt } from "../editor/draft/graphEdits";
+import { arranged, readFlow, writeYaml } from "../editor/draft/yaml";
 import { useEditor } from "../editor/session";
 import { runJob, saveJob } from "../jobs/definition";
 
@@ -27,11 +28,9 @@ async function placeFor(project: string, draft: string, description: string) {
 
 /** A profile job over all of the source, through the steps that the user is looking at. */
 export function useCompleteProfile() {
-  const { project, name, view, extras, setExtra } = useEditor();
+  const { project, name, view, outlet, extras, setExtra } = useEditor();
   const started = extras[KEY] as Started | undefined;
-  const { targets, monitors, ...whole } =
-    readFlow(view.flow) ?? ({ source: {}, steps: [], targets: [] } as Flow);
-  const flow = { ...whole, steps: whole.steps.slice(0, view.steps) };
+  const flow = arranged({ ...cutAt(readFlow(view.flow) ?? NO_FLOW, outlet), monitors: undefined });
 
   const start = useMutation({
     meta: { inline: true },

@@ -1,11 +1,27 @@
+import { lazy, Suspense, useMemo } from "react";
 import { pathIn, useProject } from "@/shell/project";
-import { Card, formatCount, LinkButton, Message, Notice, plural, Split, Table, useIsStale } from "@/ui";
+import {
+  Card,
+  formatCount,
+  LinkButton,
+  Loading,
+  Message,
+  Notice,
+  plural,
+  Split,
+  Table,
+  useIsStale,
+} from "@/ui";
+import { isLine, wiringOf } from "../editor/draft/wiring";
+import { readFlow } from "../editor/draft/yaml";
 import { Outline } from "../publish/Changes";
 import { CountFigures } from "./CountFigures";
 import { Monitors } from "./Monitors";
 import { type Status, useRates, useVersions } from "./queries";
 import { formatRate, RateGraph } from "./RateGraph";
 import { StateBadge } from "./StateBadge";
+
+const FlowMap = lazy(async () => ({ default: (await import("../canvas/FlowMap")).FlowMap }));
 
 const ADVICE = {
   running: { tone: "changed", words: "It runs on, but this needs a look." },
@@ -23,6 +39,7 @@ export function OverviewTab({ flow }: { flow: Status }) {
   const rates = useRates()(flow.name);
   const text = useVersions(flow).data?.at(-1)?.text;
   const isStale = useIsStale();
+  const parsed = useMemo(() => readFlow(text ?? ""), [text]);
   const { state, error, counts, windows } = flow;
   const rejected = [
     counts.rejected > 0 && plural(counts.rejected, "record"),
@@ -54,6 +71,14 @@ export function OverviewTab({ flow }: { flow: Status }) {
         <Notice>No record has come yet. The flow cleans each one as soon as it reaches the source.</Notice>
       )}
       <CountFigures counts={counts} lag={flow.lag} windows={windows} />
+      {parsed && !isLine(wiringOf(parsed)) && (
+        <Card title="Rows on each branch">
+          <Suspense fallback={<Loading />}>
+            <FlowMap flow={parsed} status={flow} />
+          </Suspense>
+        </Card>
+      )}
+      {flow.sources && flow.sources.length > 1 && <Sources sources={flow.sources} />}
       <Split columns="minmax(0, 1fr) minmax(0, 1fr)">
         <div className="stack">
           <Card
@@ -78,6 +103,23 @@ export function OverviewTab({ flow }: { flow: Status }) {
     </>
   );
 }
+
+const Sources = ({ sources }: { sources: NonNullable<Status["sources"]> }) => (
+  <Table
+    label="Sources"
+    rows={sources}
+    rowKey={({ name }) => name}
+    columns={[
+      { header: "Source", cell: ({ name }) => name },
+      { header: "Topics", cell: ({ topics }) => topics.join(", ") },
+      { header: "In", end: true, cell: ({ counts }) => formatCount(counts.in) },
+      { header: "Out", end: true, cell: ({ counts }) => formatCount(counts.out) },
+      { header: "Filtered", end: true, cell: ({ counts }) => formatCount(counts.filtered) },
+      { header: "Rejected", end: true, cell: ({ counts }) => formatCount(counts.rejected) },
+      { header: "Unread", end: true, cell: ({ lag }) => formatCount(lag) },
+    ]}
+  />
+);
 
 const Sinks = ({ flow }: { flow: Status }) => (
   <Table

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { http, unwrap } from "@/api/client";
 import { useProject } from "@/shell/project";
 import type { Mapping } from "../editor/draft/flow";
+import { insertSteps } from "../editor/draft/graphEdits";
 import { useDrafts } from "../editor/draft/useDrafts";
 import { editFlow } from "../editor/draft/yaml";
 
@@ -16,10 +17,9 @@ export function useAddToDraft(name: string, published: string) {
       const draft = drafts.some((each) => each.name === name)
         ? await unwrap(http.GET("/api/projects/{project}/drafts/{name}", { params }))
         : { revision: 0, flow: published, extras: {} };
-      const flow = editFlow(draft.flow, (old) => ({
-        ...old,
-        steps: first ? [step, ...old.steps] : [...old.steps, step],
-      }));
+      const flow = editFlow(draft.flow, (old) =>
+        insertSteps(old, { index: first ? 0 : old.steps.length }, [step]),
+      );
       await http.PUT("/api/projects/{project}/drafts/{name}", {
         params,
         body: { base: draft.revision, flow, extras: draft.extras },

@@ -46,15 +46,17 @@ function unsaidOf(part: Part, changed: Part[]) {
 
 function detailOfEnd(end: Mapping) {
   const place = placeOf(end) ?? "topic";
-  const options = detailOf({ ...end, [place]: undefined });
+  const options = detailOf({ ...end, [place]: undefined, topics: undefined, topic_pattern: undefined });
   return `the ${place} ${nameOf(end)}${options && ` · ${options}`}`;
 }
+
+const inputOf = ({ input }: Mapping) => (input == null ? "" : ` · from ${textOf(input)}`);
 
 /** A flow in words, a line for each part. */
 function partsOf(text: string): Part[] {
   const flow = readFlow(text);
   if (!flow) return [];
-  const { source, steps, targets, name, description, project, ...settings } = flow;
+  const { sources, steps, targets, name, description, project, ...settings } = flow;
   const part = (title: string, detail: string, value: Value | undefined) => ({
     title,
     detail,
@@ -62,11 +64,13 @@ function partsOf(text: string): Part[] {
     whole: `${title} ${exactly(isMapping(value) ? inOrder(value) : value)}`,
   });
   return [
-    part("Reads", detailOfEnd(source), source),
-    ...steps.map((step) =>
-      part(titleOfStep(step), `${detailOf(step)}${step.disabled ? " (disabled)" : ""}`, step),
+    ...Object.entries(sources).map(([called, source]) =>
+      part("Reads", `${detailOfEnd(source)}${called === "source" ? "" : ` as ${called}`}`, source),
     ),
-    ...targets.map((target) => part("Writes", detailOfEnd(target), target)),
+    ...steps.map((step) =>
+      part(titleOfStep(step), `${detailOf(step)}${inputOf(step)}${step.disabled ? " (disabled)" : ""}`, step),
+    ),
+    ...targets.map((target) => part("Writes", detailOfEnd(target) + inputOf(target), target)),
     ...Object.entries(settings).map(([key, value]) => part(titleOf(key), textOf(value), value)),
   ];
 }

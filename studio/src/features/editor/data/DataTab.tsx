@@ -30,13 +30,15 @@ export function DataTab() {
 }
 
 function Data() {
-  const { project, name, view, sheet, pending, openSource } = useEditor();
+  const { project, name, view, sheet, pending, wiring, openSource } = useEditor();
   const resample = useResample();
   const problem = sheet?.sample ? undefined : sheet?.problems[0];
   if (problem) {
     const inSource = problem.path[0] === "source";
     const mend = inSource ? (
-      <Button onClick={openSource}>Change the source</Button>
+      <Button onClick={() => openSource(Math.max(0, wiring.sources.indexOf(problem.path[1] ?? "")))}>
+        Change the source
+      </Button>
     ) : (
       <LinkButton to={pathIn(project, "drafts", name, "yaml")}>Mend it in the YAML</LinkButton>
     );

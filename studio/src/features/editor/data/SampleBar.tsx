@@ -11,7 +11,7 @@ import {
   sentence,
   Spinner,
 } from "@/ui";
-import { isStream } from "../draft/naming";
+import { readsTopics } from "../draft/naming";
 import { type View, wordsOf } from "../queries";
 import { type SampleChoice, useEditor } from "../session";
 import styles from "./Data.module.css";
@@ -27,9 +27,9 @@ export function useResample() {
 export function SampleBar() {
   const { flow, view, sheet, checked, allRows } = useEditor();
   const resample = useResample();
-  const word = (kind: View["sample"]) => (kind === "newest" && !isStream(flow.source) ? "last" : kind);
+  const word = (kind: View["sample"]) => (kind === "newest" && !readsTopics(flow) ? "last" : kind);
   const sample = sheet?.sample;
-  const rows = sheet?.steps[sheet.view.steps]?.counts?.rows;
+  const rows = sheet?.viewed?.rows;
   const notes = [...(sample?.notes ?? []), ...(sheet?.notes.map(wordsOf) ?? [])];
   const size = !sample
     ? word(view.sample)
@@ -54,7 +54,7 @@ export function SampleBar() {
             {sentence(word(kind))} rows
           </MenuItem>
         ))}
-        {!isStream(flow.source) && sample?.whole === false && (
+        {!readsTopics(flow) && sample?.whole === false && (
           <MenuItem current={view.sample === "all"} onSelect={allRows.compute}>
             The result on all rows
           </MenuItem>

@@ -4,10 +4,11 @@ import type { Schemas } from "@/api/client";
 import { Button, plural, Segments, sentence, titleOf } from "@/ui";
 import { AllowButton } from "../dialogs/AllowDialog";
 import { textOf } from "../draft/flow";
+import { isLine } from "../draft/wiring";
 import { valuesOf } from "../pending";
 import { ColumnFinder } from "../pointing/ColumnFinder";
 import { PickActions, PickedRows } from "../pointing/PickedRows";
-import { remarksAt, wordsOf } from "../queries";
+import { faultsAt, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import styles from "./Data.module.css";
 
@@ -25,7 +26,7 @@ export function effectOf({ grid, steps }: Schemas["SheetReport"], count: number,
     (steps[count]?.counts?.rows ?? 0) +
     total("filtered") +
     total("rejected") -
-    (steps[count - together]?.counts?.rows ?? 0);
+    (steps[count - together + 1]?.received ?? 0);
   const effects: [number, string, string][] = [
     [grid.columns.reduce((sum, { added, changed }) => sum + (added ? 0 : changed), 0), "cell", "changed"],
     [grid.columns.filter(({ added }) => added).length, "column", "added"],
@@ -42,7 +43,20 @@ export function effectOf({ grid, steps }: Schemas["SheetReport"], count: number,
 
 /** Says what the grid is showing, when that is not simply the result. */
 export function ViewBar() {
-  const { flow, sheet, view, pending, showing, setShowing, position, viewAfter, apply, close } = useEditor();
+  const {
+    flow,
+    wiring,
+    outlet,
+    sheet,
+    view,
+    pending,
+    showing,
+    setShowing,
+    position,
+    viewAfter,
+    apply,
+    close,
+  } = useEditor();
   const bar = (tone: string | undefined, content: ReactNode, action?: ReactNode) => (
     <div className={styles.viewBar} data-tone={tone}>
       <div role="status" className="row grow">
@@ -61,7 +75,7 @@ export function ViewBar() {
   if (pending?.part === "steps") {
     const current = sheet?.view.steps === view.steps ? sheet : undefined;
     const problem = valuesOf(pending).flatMap((_, at) =>
-      remarksAt(current?.problems, "steps", pending.index + at),
+      faultsAt(current?.problems, "steps", pending.index + at),
     )[0];
     const cancel = pending.place === "list" && <Button onClick={close}>Cancel</Button>;
     if (problem && (pending.place === "line" || pending.place === "list"))
@@ -104,8 +118,11 @@ export function ViewBar() {
     );
   }
   if (showing.where) return bar("accent", <PickedRows />, <PickActions />);
-  const step =
-    position === 0 ? "the source" : `step ${position}, ${titleOf(textOf(flow.steps[position - 1]?.op))}`;
+  const viewed = wiring.steps[position - 1];
+  const route = viewed && outlet !== viewed.id ? `, route ${outlet.slice(viewed.id.length + 1)}` : "";
+  const step = viewed
+    ? `step ${position}, ${titleOf(textOf(viewed.value.op))}${route}`
+    : `the source${wiring.sources.length > 1 ? ` ${outlet}` : ""}`;
   if (showing.show !== "kept") {
     const which =
       showing.of === null ? `Rows rejected at ${step}` : `Rows where ${showing.of} is ${showing.show}`;
@@ -117,13 +134,13 @@ export function ViewBar() {
       </>,
       <>
         {showing.show === "rejected" && <AllowButton />}
-        <Button variant="quiet" onClick={() => viewAfter(position)}>
+        <Button variant="quiet" onClick={() => viewAfter(position, { show: "kept", of: null }, outlet)}>
           Show all rows
         </Button>
       </>,
     );
   }
-  const broken = new Set(remarksAt(sheet?.problems, "steps").map(({ path }) => path[0])).size;
+  const broken = new Set(faultsAt(sheet?.problems, "steps").map(({ path }) => path[0])).size;
   if (broken > 0 && sheet?.sample && (pending || position === flow.steps.length)) {
     return bar(
       "invalid",
@@ -135,16 +152,18 @@ export function ViewBar() {
       </>,
     );
   }
-  if (position < flow.steps.length && !pending) {
+  if ((position < flow.steps.length || !isLine(wiring)) && !pending) {
     return bar(
       "accent",
       <>
         <History />
         {words(`The data as it is after ${step}. A new step goes in here.`)}
       </>,
-      <Button variant="quiet" onClick={() => viewAfter(flow.steps.length)}>
-        Go to the end
-      </Button>,
+      isLine(wiring) && (
+        <Button variant="quiet" onClick={() => viewAfter(flow.steps.length)}>
+          Go to the end
+        </Button>
+      ),
     );
   }
   return bar(

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { http, unwrap } from "@/api/client";
 import { Button, Checkbox, Dialog, formatCount, Loaded, plural, toast } from "@/ui";
 import { listOf, type Mapping, textOf } from "../draft/flow";
+import { replaceSteps } from "../draft/graphEdits";
 import { editFlow } from "../draft/yaml";
 import { CellText } from "../grid/CellText";
 import { useDatasetColumns } from "../queries";
@@ -40,7 +41,8 @@ function AllowDialog({ step, column, onClose }: { step: Mapping; column: string;
   const values = useValues(
     {
       ...view,
-      flow: editFlow(view.flow, (flow) => ({ ...flow, steps: flow.steps.with(position - 1, anti) })),
+      inputs: undefined,
+      flow: editFlow(view.flow, (flow) => replaceSteps(flow, position - 1, [anti])),
     },
     column,
   );

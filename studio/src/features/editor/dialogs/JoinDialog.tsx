@@ -12,13 +12,16 @@ import {
 } from "@/ui";
 import { SampleNotice } from "../data/SampleNotice";
 import { isMapping, listOf, type Mapping, textOf } from "../draft/flow";
+import { replaceSteps } from "../draft/graphEdits";
+import { isLine } from "../draft/wiring";
 import { editFlow } from "../draft/yaml";
 import { DatasetPicker } from "../forms/DatasetPicker";
 import { Fields, useOwnColumns } from "../forms/Fields";
+import { InputPicker, readableBy } from "../forms/InputPicker";
 import { ListInput, PairsInput } from "../forms/inputs";
 import { CellText } from "../grid/CellText";
 import { DataGrid } from "../grid/DataGrid";
-import { NO_CELLS, remarksAt, useDatasetColumns, useForms, useSheet, type View, wordsOf } from "../queries";
+import { faultsAt, NO_CELLS, useDatasetColumns, useForms, useSheet, type View, wordsOf } from "../queries";
 import { type Pending, useEditor } from "../session";
 import styles from "./Dialogs.module.css";
 import { useValues } from "./useValues";
@@ -31,21 +34,28 @@ const KINDS = {
   semi: "Rows that match, adding no columns",
   anti: "Only rows that do not match",
 };
-const OWN_INPUTS = ["dataset", "keys", "type", "columns"];
+const OWN_INPUTS = ["dataset", "with", "keys", "type", "columns"];
 const MOST_UNMATCHED = 6;
 
 export function JoinDialog({ pending }: { pending: Pending }) {
-  const { sheet, view, revise, apply, close, leaving } = useEditor();
+  const { wiring, sheet, view, inputView, revise, apply, close, leaving } = useEditor();
   const step = pending.value;
   const own = useOwnColumns();
-  const theirs = useDatasetColumns(step.dataset);
+  const joined = textOf(step.with);
+  const others = readableBy(wiring, pending).filter(
+    (outlet) => !isLine(wiring) && !inputView.inputs?.includes(outlet),
+  );
+  const ofInput = useSheet({ ...inputView, inputs: [joined] }, NO_CELLS, joined !== "").data?.grid.columns;
+  const ofDataset = useDatasetColumns(step.dataset);
+  const theirs = joined ? (ofInput?.map(({ name }) => name) ?? []) : ofDataset;
   const more =
     useForms()
       .data?.steps.find(({ op }) => op === "join")
       ?.fields.filter(({ name }) => !OWN_INPUTS.includes(name)) ?? [];
-  const problems = remarksAt(sheet?.problems, "steps", pending.index);
+  const problems = faultsAt(sheet?.problems, "steps", pending.index);
   const keys = isMapping(step.keys) ? step.keys : {};
-  const begun = Boolean(step.dataset) && (Object.values(keys).some(Boolean) || step.range !== undefined);
+  const begun =
+    Boolean(step.dataset ?? step.with) && (Object.values(keys).some(Boolean) || step.range !== undefined);
 
   function chooseDataset(dataset: string, columns: string[]) {
     const namesake = (column: string) => columns.find((name) => name.toLowerCase() === column.toLowerCase());
@@ -53,6 +63,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
     revise({
       ...step,
       dataset,
+      with: undefined,
       keys: key === undefined ? undefined : { [key]: namesake(key) ?? columns[0] ?? key },
       columns: undefined,
       column: undefined,
@@ -70,7 +81,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
   return (
     <Dialog
       size="large"
-      title="Join with a dataset"
+      title={others.length > 0 ? "Join" : "Join with a dataset"}
       description="Adds the columns of the rows that match."
       onClose={() => leaving(close)}
       onSubmit={apply}
@@ -78,12 +89,29 @@ export function JoinDialog({ pending }: { pending: Pending }) {
     >
       <div className={styles.split}>
         <div className={styles.settings}>
-          <Field label="Dataset">
-            <DatasetPicker value={textOf(step.dataset)} onChange={chooseDataset} />
-          </Field>
+          {(others.length > 0 || joined) && (
+            <Field label="Join with">
+              <Select
+                value={joined}
+                onChange={({ target }) =>
+                  revise({ ...step, dataset: undefined, with: target.value || undefined })
+                }
+              >
+                <option value="">A dataset</option>
+                {others.map((outlet) => (
+                  <option key={outlet}>{outlet}</option>
+                ))}
+              </Select>
+            </Field>
+          )}
+          {!joined && (
+            <Field label="Dataset">
+              <DatasetPicker value={textOf(step.dataset)} onChange={chooseDataset} />
+            </Field>
+          )}
           <Field label="Rows match when" group>
             <PairsInput
-              key={textOf(step.dataset)}
+              key={textOf(step.dataset ?? step.with)}
               label="Keys"
               sign="="
               keyPlaceholder="this column"
@@ -94,7 +122,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
               {({ label, value, onChange }) => (
                 <Combo
                   label={label}
-                  placeholder="the dataset's"
+                  placeholder={joined ? `in ${joined}` : "the dataset's"}
                   value={textOf(value)}
                   options={theirs}
                   onChange={(next) => onChange(next || undefined)}
@@ -126,9 +154,10 @@ export function JoinDialog({ pending }: { pending: Pending }) {
             />
           </Field>
           <Fields fields={more} value={step} onChange={revise} problems={problems} />
+          <InputPicker pending={pending} problems={problems} />
         </div>
         <div className={styles.result}>
-          {!begun && <Notice>Choose a dataset and the columns that must match.</Notice>}
+          {!begun && <Notice>Choose what to join with, and the columns that must match.</Notice>}
           {begun && problems[0] && <Notice tone="invalid">{sentence(wordsOf(problems[0]))}</Notice>}
           {begun && <SampleNotice />}
           {begun && <Matches pending={pending} firstKey={Object.keys(keys)[0]} />}
@@ -146,14 +175,13 @@ function Matches({ pending: { index, value }, firstKey }: { pending: Pending; fi
   const { view, sheet } = useEditor();
   const as = (changes: Mapping): View => ({
     ...view,
-    flow: editFlow(view.flow, (flow) => ({
-      ...flow,
-      steps: flow.steps.with(index, { ...value, disabled: undefined, ...changes }),
-    })),
+    flow: editFlow(view.flow, (flow) =>
+      replaceSteps(flow, index, [{ ...value, disabled: undefined, ...changes }]),
+    ),
   });
   const anti = as({ type: "anti", columns: undefined, column: undefined, prefix: undefined });
   const countsOf = (report: typeof sheet) =>
-    remarksAt(report?.problems, "steps", index).length > 0 ? null : report?.steps[index + 1]?.counts;
+    faultsAt(report?.problems, "steps", index).length > 0 ? null : report?.steps[index + 1]?.counts;
   const sides = countsOf(useSheet(anti, NO_CELLS).data);
   const inner = countsOf(useSheet(as({ type: "inner" }), NO_CELLS).data);
   const values = useValues(anti, sides?.rows ? firstKey : undefined).data ?? {};

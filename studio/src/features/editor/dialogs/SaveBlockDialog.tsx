@@ -2,6 +2,8 @@ import { useState } from "react";
 import { basedOn, http, rawBody, unwrap } from "@/api/client";
 import { ActionDialog, Checkbox, Field, Input, toast } from "@/ui";
 import { mappingOf } from "../../blocks/definition";
+import { replaceSteps } from "../draft/graphEdits";
+import { follows } from "../draft/wiring";
 import { readYaml, writeYaml } from "../draft/yaml";
 import { useForms } from "../queries";
 import { useEditor } from "../session";
@@ -9,7 +11,7 @@ import { detailOf, titleOfStep } from "../steps/describe";
 
 /** Saves some of the draft's steps as a block of the project, and can put that in their place. */
 export function SaveBlockDialog({ steps: given, onClose }: { steps: number[]; onClose: () => void }) {
-  const { project, flow, text, view, edit } = useEditor();
+  const { project, flow, text, view, edit, wiring } = useEditor();
   const forms = useForms().data?.steps ?? [];
   const [ticked, setTicked] = useState(given);
   const [title, setTitle] = useState("");
@@ -18,7 +20,7 @@ export function SaveBlockDialog({ steps: given, onClose }: { steps: number[]; on
   const indexes = ticked.toSorted((one, other) => one - other);
   const [first = 0] = indexes;
   const steps = flow.steps.filter((_, index) => ticked.includes(index));
-  const adjacent = indexes.every((index, at) => index === first + at);
+  const adjacent = indexes.every((index, at) => index === first + at && (at === 0 || follows(wiring, index)));
   const name = title
     .trim()
     .toLowerCase()
@@ -30,7 +32,10 @@ export function SaveBlockDialog({ steps: given, onClose }: { steps: number[]; on
     const { text: start } = await unwrap(
       http.POST("/api/projects/{project}/editor/pointing/block", {
         params: { path: { project } },
-        body: { view: { ...view, flow: text, steps: first }, steps: indexes },
+        body: {
+          view: { ...view, flow: text, steps: first, inputs: wiring.steps[first]?.inputs },
+          steps: indexes,
+        },
       }),
     );
     const keys = mappingOf(readYaml(start));
@@ -49,7 +54,7 @@ export function SaveBlockDialog({ steps: given, onClose }: { steps: number[]; on
       mappingOf(input).default,
     ]);
     const use = { op: name, ...Object.fromEntries(columns) };
-    edit((old) => ({ ...old, steps: old.steps.toSpliced(first, indexes.length, use) }));
+    edit((old) => replaceSteps(old, first, [use], indexes.length));
   }
 
   return (

@@ -104,9 +104,7 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
       )}
       <Button
         variant="quiet"
-        onClick={() =>
-          propose(changes.length > 0 ? step : { ...step, values: undefined }, "panel", pending.index)
-        }
+        onClick={() => propose(changes.length > 0 ? step : { ...step, values: undefined }, "panel", pending)}
       >
         Edit by hand
       </Button>
@@ -122,7 +120,7 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
       title="Standardize values"
       description="Finds values that are one thing spelt differently, and merges them."
       onClose={close}
-      onSubmit={() => add(step, pending.index)}
+      onSubmit={() => add(step, pending)}
       actions={actions}
     >
       <div className={styles.across}>

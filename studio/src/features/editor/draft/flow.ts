@@ -15,10 +15,15 @@ export interface Mapping {
 }
 
 export interface Flow extends Mapping {
-  source: Mapping;
+  /** By name. One that stands alone in the text is called "source". */
+  sources: Record<string, Mapping>;
   steps: Mapping[];
   targets: Mapping[];
 }
+
+export const NO_FLOW: Flow = { sources: { source: {} }, steps: [], targets: [] };
+
+export const firstSource = ({ sources }: Flow) => Object.values(sources)[0] ?? {};
 
 export const isMapping = (value: Value | undefined): value is Mapping =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Digits);

@@ -82,13 +82,28 @@ function open(text: string) {
   const value = document && read(document.contents, nodes);
   if (!document || !isMapping(value)) return null;
   const mappings = (list: Value | undefined) => listOf(list).map((item) => (isMapping(item) ? item : {}));
-  const source = isMapping(value.source) ? value.source : {};
-  const flow: Flow = { ...value, source, steps: mappings(value.steps), targets: mappings(value.targets) };
+  const isLone = !isMapping(value.sources);
+  const given = isMapping(value.sources) ? value.sources : { source: value.source };
+  const sources = Object.fromEntries(
+    Object.entries(given).map(([name, each]) => [name, isMapping(each) ? each : {}]),
+  );
+  const keys = isLone ? renamed(value, "source", "sources") : value;
+  const flow: Flow = { ...keys, sources, steps: mappings(value.steps), targets: mappings(value.targets) };
   return { document, flow, nodes };
 }
 
-function arranged({ steps, targets, ...rest }: Flow): Mapping {
-  return { ...rest, steps: steps.length ? steps : undefined, targets: targets.length ? targets : undefined };
+const renamed = (keys: Mapping, from: string, to: string): Mapping =>
+  Object.fromEntries(Object.entries(keys).map(([key, value]) => [key === from ? to : key, value]));
+
+/** A flow's keys as its text has them. */
+export function arranged({ steps, targets, ...rest }: Flow): Mapping {
+  const { source } = rest.sources;
+  const isLone = Object.keys(rest.sources).join() === "source";
+  return {
+    ...(isLone ? { ...renamed(rest, "sources", "source"), source } : rest),
+    steps: steps.length ? steps : undefined,
+    targets: targets.length ? targets : undefined,
+  };
 }
 
 function read(node: unknown, nodes: Nodes): Value {
@@ -126,8 +141,10 @@ function made(value: Value, old: unknown, nodes: Nodes, depth: number): Node {
   }
   if (isMapping(value)) {
     const pairs = new Map(isMap(old) ? old.items.map((pair) => [String(pair.key), pair]) : []);
+    // Named things, such as sources, get a line each.
+    const isListing = depth === 1 && Object.values(value).length > 1 && Object.values(value).every(isMapping);
     const map = Object.assign(new YAMLMap(), {
-      flow: depth > 0 && fitsALine(value) && (!isMap(old) || old.flow),
+      flow: depth > 0 && fitsALine(value) && (isMap(old) ? old.flow : !isListing),
     });
     map.items = Object.entries(value).flatMap(([key, inner]) => {
       const pair = pairs.get(key);

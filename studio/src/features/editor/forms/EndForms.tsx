@@ -1,11 +1,12 @@
 import type { Schemas } from "@/api/client";
-import { Combo, Field, titleOf } from "@/ui";
-import { type Mapping, textOf } from "../draft/flow";
-import { isStream, nameOf, type Place, placeOf } from "../draft/naming";
-import { type Remark, useDatasets, useTopics, wordsOf } from "../queries";
+import { Combo, Field, Input, Segments, titleOf } from "@/ui";
+import { listOf, type Mapping, textOf } from "../draft/flow";
+import { nameOf, type Place, placeOf, readsTopics } from "../draft/naming";
+import { type Remark, remarksAt, useDatasets, useTopics, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { Fields } from "./Fields";
 import { Group } from "./Group";
+import { ListInput } from "./inputs";
 import { OnConnection, PlacePicker, SourcePicker } from "./SourcePicker";
 
 // Which options each form offers. Any other that the flow has is shown too, and the server judges all.
@@ -64,7 +65,7 @@ interface Props {
 }
 
 const isAboutPlace = (key: string | undefined, value: Mapping) =>
-  key === "connection" || key === placeOf(value);
+  key === "connection" || key === "input" || key === placeOf(value);
 
 function errorOf({ problems, value }: Props) {
   const problem = problems.find(({ path }) => isAboutPlace(path[0], value));
@@ -77,14 +78,67 @@ function optionsOf({ fields, value }: Props, offered: string[]) {
   return [...new Set([...applying, ...given])].flatMap((key) => fields.filter(({ name }) => name === key));
 }
 
+const SEVERAL_TOPICS = ["topics", "topic_pattern"];
+
+/** A source reads one topic, a list of them, or all whose names fit a pattern. */
+function SeveralTopics({ value, onChange, problems }: Props) {
+  const topics = useTopics().data ?? [];
+  const way = SEVERAL_TOPICS.find((key) => value[key] !== undefined) ?? "topic";
+  const [problem] = remarksAt(problems, way);
+  const error = problem && nameOf(value) ? wordsOf(problem) : undefined;
+  const [first = ""] = way === "topic_pattern" ? [] : listOf(value[way]);
+  const choose = (next: string) =>
+    onChange({ ...value, [way]: undefined, [next]: next === "topics" ? listOf(first || undefined) : first });
+  return (
+    <>
+      {way === "topics" && (
+        <Field label="Topics" error={error}>
+          <ListInput
+            value={listOf(value.topics)}
+            options={topics}
+            read={String}
+            placeholder="Add…"
+            onChange={(next) => onChange({ ...value, topics: listOf(next) })}
+          />
+        </Field>
+      )}
+      {way === "topic_pattern" && (
+        <Field
+          label="Pattern"
+          help="A regular expression. New topics that fit it are read too."
+          error={error}
+        >
+          <Input
+            value={textOf(value.topic_pattern)}
+            onChange={({ target }) => onChange({ ...value, topic_pattern: target.value })}
+          />
+        </Field>
+      )}
+      <Segments
+        label="How many topics"
+        value={way}
+        options={[
+          { value: "topic", label: "One topic" },
+          { value: "topics", label: "A list" },
+          { value: "topic_pattern", label: "A pattern" },
+        ]}
+        onChange={choose}
+      />
+    </>
+  );
+}
+
 export function SourceForm(props: Props) {
   const { value, onChange } = props;
-  const options = optionsOf(props, SOURCE_OPTIONS[placeOf(value) ?? "file"] ?? ["columns"]);
+  const options = optionsOf(props, SOURCE_OPTIONS[placeOf(value) ?? "file"] ?? ["columns"]).filter(
+    ({ name }) => !SEVERAL_TOPICS.includes(name),
+  );
   return (
     <>
       <SourcePicker value={value} onChange={onChange} error={errorOf(props)} />
+      {placeOf(value) === "topic" && <SeveralTopics {...props} />}
       <Group label="How it is read" open={options.some(({ name }) => value[name] !== undefined)}>
-        <Fields key={placeOf(value)} {...props} fields={options} />
+        <Fields key={placeOf(value)} {...props} fields={options} />{" "}
       </Group>
     </>
   );
@@ -92,13 +146,14 @@ export function SourceForm(props: Props) {
 
 export function TargetForm(props: Props) {
   const { value, onChange } = props;
-  const stream = isStream(useEditor().flow.source);
+  const stream = readsTopics(useEditor().flow);
   const place = placeOf(value) ?? "file";
   const topics = useTopics(stream).data;
   const datasets = useDatasets().data?.map(({ name }) => name);
   const offered = [...(TARGET_OPTIONS[place] ?? []), ...(stream && place === "file" ? ["roll"] : [])];
   const options = optionsOf(props, offered);
-  const isMain = ({ name }: Schemas["FormField"]) => ["mode", "keys", "settings"].includes(name);
+  const isMain = ({ name }: Schemas["FormField"]) =>
+    ["mode", "keys", "settings", "topics", "topic_from"].includes(name);
   const others = options.filter((field) => !isMain(field));
   return (
     <>
@@ -107,7 +162,7 @@ export function TargetForm(props: Props) {
         value={value}
         onChange={onChange}
       />
-      {place === "file" || place === "table" ? (
+      {value.topics !== undefined ? null : place === "file" || place === "table" ? (
         <OnConnection place={place} value={value} onChange={onChange} error={errorOf(props)} />
       ) : (
         <Field

@@ -3,7 +3,7 @@ import type { Schemas } from "@/api/client";
 import { Checkbox, Combo, Field, Input } from "@/ui";
 import { CodeEditor } from "@/ui/CodeEditor";
 import { isMapping, listOf, type Mapping, textOf, type Value } from "../draft/flow";
-import { isStream } from "../draft/naming";
+import { readsTopics } from "../draft/naming";
 import { ConditionInput } from "../pointing/ConditionInput";
 import { TotalsInput } from "../pointing/TotalsInput";
 import { type Remark, remarksAt, useDatasetColumns, useForms, useSheet } from "../queries";
@@ -55,7 +55,7 @@ function applies({ look }: Declared, value: Mapping, onTopic: boolean): boolean 
 
 /** The form of a declared record: an input for each key that applies, chosen by the key's type. */
 export function Fields({ fields, value, onChange, problems }: Props) {
-  const onTopic = isStream(useSurroundings().flow.source);
+  const onTopic = readsTopics(useSurroundings().flow);
   const isGiven = (field: Declared) => value[keyIn(value, field)] !== undefined;
   const matters = (field: Declared) => isGiven(field) || remarksAt(problems, keyIn(value, field)).length > 0;
   const ways = [...new Set(fields.map(({ look }) => look.way))].filter(Boolean);

@@ -1,8 +1,8 @@
-import { useEffect, useId, useRef } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import type { Schemas } from "@/api/client";
-import { Button, Loaded, Notice, sentence } from "@/ui";
-import { pathOf, type Pending } from "../pending";
-import { type Remark, remarksAt, useForms, wordsOf } from "../queries";
+import { Button, Checkbox, Field, Input, Loaded, Notice, sentence } from "@/ui";
+import { nameOfSource, pathOf, type Pending } from "../pending";
+import { faultsAt, type Remark, useForms, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { SidePanel } from "../SidePanel";
 import { detailOf, titleOfStep } from "../steps/describe";
@@ -10,11 +10,12 @@ import { SourceForm, TargetForm } from "./EndForms";
 import { Fields } from "./Fields";
 import styles from "./Forms.module.css";
 import { Group } from "./Group";
+import { InputPicker } from "./InputPicker";
 import { inFormWords, stepAdvisedBy } from "./problems";
 
 /** The form of the step, source or target that is being changed. */
 export function PendingPanel({ pending }: { pending: Pending }) {
-  const { sheet, apply, close, leaving, revise } = useEditor();
+  const { flow, wiring, sheet, apply, close, leaving, revise, nameSource } = useEditor();
   const id = useId();
   const forms = useForms();
   const form = useRef<HTMLFormElement>(null);
@@ -24,7 +25,7 @@ export function PendingPanel({ pending }: { pending: Pending }) {
     return () => clearTimeout(timer);
   }, []);
 
-  const problems = remarksAt(sheet?.problems, ...pathOf(pending));
+  const problems = faultsAt(sheet?.problems, ...pathOf(flow, pending));
   // What is merely not filled in yet is no fault until the user tries to apply it.
   const general = problems.filter(({ path }) => path.length === 0 && (pending.tried || !pending.isNew));
   const fields = forms.data?.steps.find(({ op }) => op === pending.value.op)?.fields ?? [];
@@ -66,6 +67,16 @@ export function PendingPanel({ pending }: { pending: Pending }) {
             })[pending.part]
           }
         </Loaded>
+        {pending.part !== "source" && <InputPicker pending={pending} problems={problems} />}
+        {pending.part === "source" && (pending.isNew || wiring.sources.length > 1) && (
+          <Field label="Name" help="What steps and targets call it.">
+            <Input
+              value={pending.name ?? ""}
+              placeholder={nameOfSource(flow, { ...pending, name: undefined })}
+              onChange={({ target }) => nameSource(target.value)}
+            />
+          </Field>
+        )}
       </form>
     </SidePanel>
   );
@@ -83,10 +94,14 @@ function StepForm({
   const { revise, prepare } = useEditor();
   const advised = problems.map(stepAdvisedBy).find(Boolean);
   const form = forms.steps.find(({ op }) => op === pending.value.op);
-  const settings = ["on_error", "note", "id"].flatMap((key) =>
+  const [isConditional, setConditional] = useState(pending.value.if !== undefined);
+  const settings = [...(isConditional ? ["if"] : []), "on_error", "note", "id"].flatMap((key) =>
     forms.settings.filter(({ name }) => name === key),
   );
-  const shown = [...(form?.fields ?? []), ...settings].flatMap(({ name, alias }) => [name, alias]);
+  const shown = [
+    "input",
+    ...[...(form?.fields ?? []), ...settings].flatMap(({ name, alias }) => [name, alias]),
+  ];
   const elsewhere = problems.filter(({ path }) => path[0] !== undefined && !shown.includes(path[0]));
   const editing = { value: pending.value, onChange: revise, problems };
   return (
@@ -106,9 +121,17 @@ function StepForm({
       )}
       <Fields fields={form?.fields ?? []} {...editing} />
       <Group
-        label="Errors, note and id"
+        label="Condition, errors, note and id"
         open={settings.some(({ name }) => name !== "id" && pending.value[name] !== undefined)}
       >
+        <Checkbox
+          label="Only for some rows"
+          checked={isConditional}
+          onChange={({ target }) => {
+            setConditional(target.checked);
+            if (pending.value.if !== undefined) revise({ ...pending.value, if: undefined });
+          }}
+        />
         <Fields fields={settings} {...editing} />
       </Group>
       {form?.example && (

@@ -50,8 +50,8 @@ export function PlacePicker({ places, value, onChange }: Props & { places: Place
 
   function choose(next: Place) {
     visited.current.set(place, value);
-    const { columns, when, description } = value;
-    onChange({ ...(visited.current.get(next) ?? { [next]: "" }), columns, when, description });
+    const { columns, when, description, input } = value;
+    onChange({ ...(visited.current.get(next) ?? { [next]: "" }), columns, when, description, input });
   }
 
   return (
@@ -106,7 +106,7 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
           <FileReading source={value} onChoose={(options) => onChange({ ...value, ...options })} />
         </>
       )}
-      {place === "topic" && (
+      {place === "topic" && value.topic !== undefined && (
         <Field
           label="Topic"
           help="A live stream of records. The flow cleans them as they arrive."

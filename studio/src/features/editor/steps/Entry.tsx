@@ -17,6 +17,7 @@ interface Props {
   /** Whether its figures are of the sample alone. */
   partial?: boolean;
   actions?: ReactNode;
+  children?: ReactNode;
   onClick?: MouseEventHandler;
   onOpen?: () => void;
   onRejects?: () => void;
@@ -35,6 +36,7 @@ export function Entry({
   counts,
   partial,
   actions,
+  children,
   onClick,
   onOpen,
   onRejects,
@@ -75,6 +77,7 @@ export function Entry({
           {partial && <em>of the sample</em>}
         </div>
       )}
+      {children}
       {actions && <div className={styles.actions}>{actions}</div>}
     </div>
   );

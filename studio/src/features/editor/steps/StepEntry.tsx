@@ -1,28 +1,34 @@
 import { ArrowDown, ArrowUp, Blocks, Copy, Ellipsis, Eye, EyeOff, Pencil, Trash2 } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
-import { type Mapping, moved, textOf } from "../draft/flow";
+import { formatCount, IconButton, Menu, MenuItem, MenuSeparator } from "@/ui";
+import { type Mapping, textOf } from "../draft/flow";
+import { canMove, insertSteps, moveStep, removeStep, replaceSteps } from "../draft/graphEdits";
+import { routesOf } from "../draft/wiring";
 import { valuesOf } from "../pending";
 import { remarksAt } from "../queries";
 import { useEditor } from "../session";
 import { detailOf, titleOfStep } from "./describe";
 import { Entry } from "./Entry";
+import styles from "./Steps.module.css";
 
 interface Props {
   step: Mapping;
   index: number;
+  /** The indexes of the steps above and below it in the list. */
+  above: number | undefined;
+  below: number | undefined;
   /** Hears every click, with the keys that make it one of a selection. */
   onSelect: (how: "only" | "also" | "through") => void;
   onSaveBlock: () => void;
 }
 
-export function StepEntry({ step, index, onSelect, onSaveBlock }: Props) {
-  const { flow, sheet, pending, position, viewAfter, openStep, edit, text } = useEditor();
+export function StepEntry({ step, index, above, below, onSelect, onSaveBlock }: Props) {
+  const { flow, wiring, outlet, sheet, pending, position, viewAfter, openStep, edit, text } = useEditor();
   const number = index + 1;
-  const change = (steps: (old: Mapping[]) => Mapping[]) =>
-    edit((old) => ({ ...old, steps: steps(old.steps) }));
-  const move = (by: number) => flow.steps[index + by] && change((old) => moved(old, index, index + by));
-  const remove = () => change((old) => old.toSpliced(index, 1));
+  const move = (to: number | undefined) => to !== undefined && edit((old) => moveStep(old, index, to));
+  const remove = () => edit((old) => removeStep(old, index));
+  const isFixed = !canMove(flow, index);
+  const id = wiring.steps[index]?.id ?? "";
   const disabled = step.disabled === true;
 
   // The report is of the flow with the pending step in it, and may be of the text before an edit.
@@ -40,8 +46,9 @@ export function StepEntry({ step, index, onSelect, onSaveBlock }: Props) {
     const by = event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (event.key === "Delete") remove();
     if (!by) return;
-    move(by);
-    event.currentTarget.closest("ol")?.children[index + by]?.querySelector("button")?.focus();
+    move(by < 0 ? above : below);
+    const item = event.currentTarget.closest("li");
+    (by < 0 ? item?.previousElementSibling : item?.nextElementSibling)?.querySelector("button")?.focus();
   }
 
   return (
@@ -70,25 +77,34 @@ export function StepEntry({ step, index, onSelect, onSaveBlock }: Props) {
             <MenuItem
               icon={disabled ? Eye : EyeOff}
               onSelect={() =>
-                change((old) => old.with(index, { ...step, disabled: disabled ? undefined : true }))
+                edit((old) => replaceSteps(old, index, [{ ...step, disabled: disabled ? undefined : true }]))
               }
             >
               {disabled ? "Enable" : "Disable"}
             </MenuItem>
             <MenuItem
               icon={Copy}
-              onSelect={() => change((old) => old.toSpliced(number, 0, { ...step, id: undefined }))}
+              onSelect={() =>
+                edit((old) =>
+                  insertSteps(old, { index: number }, [{ ...step, id: undefined, input: undefined }]),
+                )
+              }
             >
               Duplicate
             </MenuItem>
-            <MenuItem icon={ArrowUp} hint="Alt ↑" disabled={index === 0} onSelect={() => move(-1)}>
+            <MenuItem
+              icon={ArrowUp}
+              hint="Alt ↑"
+              disabled={isFixed || above === undefined}
+              onSelect={() => move(above)}
+            >
               Move up
             </MenuItem>
             <MenuItem
               icon={ArrowDown}
               hint="Alt ↓"
-              disabled={number === flow.steps.length}
-              onSelect={() => move(1)}
+              disabled={isFixed || below === undefined}
+              onSelect={() => move(below)}
             >
               Move down
             </MenuItem>
@@ -102,6 +118,20 @@ export function StepEntry({ step, index, onSelect, onSaveBlock }: Props) {
           </Menu>
         </>
       }
-    />
+    >
+      {step.op === "route" && (
+        <div className={styles.routes}>
+          {routesOf(step).map((route) => (
+            <button
+              key={route}
+              aria-pressed={current && outlet === `${id}.${route}`}
+              onClick={() => viewAfter(number, undefined, `${id}.${route}`)}
+            >
+              {route} {formatCount(report?.steps[reported + 1]?.routes[route] ?? 0)}
+            </button>
+          ))}
+        </div>
+      )}
+    </Entry>
   );
 }

@@ -3,8 +3,8 @@ import { titleOf } from "@/ui";
 import { type Mapping, textOf } from "../draft/flow";
 import { type Place, placeOf } from "../draft/naming";
 
-const UNSAID = ["op", "id", "note", "disabled", "constants"];
-const UNNAMED = ["column", "columns", "values", "code", "that", "keys"];
+const UNSAID = ["op", "id", "note", "disabled", "constants", "input"];
+const UNNAMED = ["column", "columns", "values", "code", "that", "keys", "routes"];
 const LINKS: Record<string, string> = { expression: "=", to: "→", dataset: "in", value: "with" };
 const ICONS: Record<Place, LucideIcon> = {
   topic: Radio,

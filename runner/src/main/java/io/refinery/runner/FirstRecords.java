@@ -37,11 +37,6 @@ public final class FirstRecords {
     }
   }
 
-  /** The same, for a flow that has one source. */
-  public static void showTo(Plan plan, RowSource source) {
-    showTo(plan, RunSources.of(source));
-  }
-
   /** Says whether these were all of the source's records. */
   private static boolean take(int place, RowSource source, List<Row> rows) {
     try (RowCursor cursor = source.open()) {

@@ -7,7 +7,6 @@ import io.refinery.connectors.envelope.EnvelopeSource;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.contracts.flow.Envelope;
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Source;
@@ -23,16 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FlowInput(
     FilePlace place, @Nullable Format format, ReadOptions options, @Nullable Envelope envelope) {
-
-  /** The file that stands for the flow's source, or null if there is none. */
-  public static @Nullable FlowInput of(
-      Flow flow,
-      Path flowFile,
-      @Nullable Path replacement,
-      Map<String, Path> datasets,
-      Connections connections) {
-    return of(flow.source(), flowFile, replacement, datasets, connections);
-  }
 
   /** The same, for any of its sources. */
   public static @Nullable FlowInput of(

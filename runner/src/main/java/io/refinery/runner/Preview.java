@@ -1,7 +1,6 @@
 package io.refinery.runner;
 
 import io.refinery.connectors.RowSink;
-import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.FlowNode;
 import io.refinery.engine.plan.Plan;
@@ -43,12 +42,6 @@ public record Preview(
   public static void forEachRow(Plan plan, RunSources sources, Consumer<Row> action) {
     List<RowSink> sinks = Collections.nCopies(targetsOf(plan), new Passing(once(action)));
     new Run(sources, sinks, RejectSink.NONE, new RunMeter())
-        .through(plan, SpillSpace.ofThisProcess());
-  }
-
-  /** Hands over each reject of the whole source, for a plan without targets. */
-  public static void forEachReject(Plan plan, RowSource source, RejectSink rejects) {
-    new Run(source, List.of(new Passing(row -> {})), rejects)
         .through(plan, SpillSpace.ofThisProcess());
   }
 

@@ -2,7 +2,6 @@ package io.refinery.service.api;
 
 import io.quarkus.smallrye.openapi.OpenApiFilter;
 import io.refinery.contracts.flow.Names;
-import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.OASFactory;
 import org.eclipse.microprofile.openapi.OASFilter;
@@ -17,12 +16,18 @@ import org.eclipse.microprofile.openapi.models.responses.APIResponse;
 @OpenApiFilter(OpenApiFilter.RunStage.BUILD)
 public class ApiDescription implements OASFilter {
 
-  /** A report always has all its fields, null or not. */
+  /**
+   * A report always has all its fields, null or not. One that is only ever sent may be left out.
+   */
   @Override
   public Schema filterSchema(Schema schema) {
     return schema.getProperties() == null
         ? schema
-        : schema.required(List.copyOf(schema.getProperties().keySet()));
+        : schema.required(
+            schema.getProperties().entrySet().stream()
+                .filter(field -> !Boolean.TRUE.equals(field.getValue().getWriteOnly()))
+                .map(Map.Entry::getKey)
+                .toList());
   }
 
   @Override

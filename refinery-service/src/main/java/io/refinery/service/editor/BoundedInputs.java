@@ -6,38 +6,54 @@ import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.StoredFile;
 import io.refinery.connectors.table.TableSource;
-import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.stored.StoredDataset;
-import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Values;
 import io.refinery.runner.FlowInput;
-import io.refinery.runner.Preview;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
 
 /** Opens a draft's file, table or dataset as a job would, and samples it. */
 record BoundedInputs(Editor.Site site) {
 
-  <T> T read(String project, Flow flow, Function<RowSource, T> reading) {
+  <T> T readAll(String project, Flow flow, Function<List<RowSource>, T> reading) {
+    return readAfter(List.of(), project, flow, reading);
+  }
+
+  private <T> T readAfter(
+      List<RowSource> open, String project, Flow flow, Function<List<RowSource>, T> reading) {
+    return open.size() == flow.sources().size()
+        ? reading.apply(open)
+        : read(
+            project,
+            flow,
+            open.size(),
+            next ->
+                readAfter(
+                    Stream.concat(open.stream(), Stream.of(next)).toList(),
+                    project,
+                    flow,
+                    reading));
+  }
+
+  <T> T read(String project, Flow flow, int place, Function<RowSource, T> reading) {
     Catalog catalog = site.follower().fresh();
-    Source source = flow.source();
+    Source source = flow.source(place);
     if (source.dataset() != null) {
       return readDataset(source, catalog, reading);
     }
@@ -45,7 +61,7 @@ record BoundedInputs(Editor.Site site) {
     try (RowSource rows =
         source.isDatabase()
             ? TableSource.of(source, connections)
-            : Objects.requireNonNull(FlowInput.of(flow, Path.of(""), null, Map.of(), connections))
+            : Objects.requireNonNull(FlowInput.of(source, Path.of(""), null, Map.of(), connections))
                 .open(note -> {})) {
       return reading.apply(rows);
     }
@@ -77,21 +93,7 @@ record BoundedInputs(Editor.Site site) {
     return reading.apply(site.parts().read(stored));
   }
 
-  /** The rows of the whole input that a plan rejects, as far as a sample could hold them. */
-  static Set<Long> rejectedBy(Plan plan, RowSource source) {
-    Set<Long> rows = new HashSet<>();
-    Preview.forEachReject(
-        plan,
-        source,
-        (row, reject, record) -> {
-          if (rows.size() <= Limits.SAMPLE_ROWS) {
-            rows.add(row);
-          }
-        });
-    return rows;
-  }
-
-  static Sample sample(RowSource source, View view, LongPredicate wanted) {
+  static Sample sample(RowSource source, int place, View view, LongPredicate wanted) {
     RecordPicker picking = new RecordPicker();
     SplittableRandom random = new SplittableRandom(view.take());
     LongUnaryOperator rank =
@@ -109,7 +111,7 @@ record BoundedInputs(Editor.Site site) {
           reading = cursor.next()) {
         long row = ++count;
         if (wanted.test(row)) {
-          offer(reading, row, rank.applyAsLong(row), cursor, picking);
+          offer(reading, new Origin.Numbered(place, row), rank.applyAsLong(row), cursor, picking);
         }
       }
     }
@@ -118,12 +120,11 @@ record BoundedInputs(Editor.Site site) {
   }
 
   private static void offer(
-      Reading reading, long row, long rank, RowCursor cursor, RecordPicker picking) {
+      Reading reading, Origin origin, long rank, RowCursor cursor, RecordPicker picking) {
     if (reading instanceof Fields fields) {
-      picking.offer(
-          rank, fields.bytes().length, () -> Line.read(new Row(fields, new Origin.Numbered(row))));
+      picking.offer(rank, fields.bytes().length, () -> Line.read(new Row(fields, origin)));
     } else if (reading instanceof Reading.Unreadable fault) {
-      picking.offer(rank, 0, () -> Line.unreadable(row, fault.reason(), cursor.text()));
+      picking.offer(rank, 0, () -> Line.unreadable(origin, fault.reason(), cursor.text()));
     }
   }
 }

@@ -52,24 +52,19 @@ public record Download(Path file, long rejected, long marked) {
     }
   }
 
-  static Download of(Kind kind, Sheets.Chain chain) {
+  static Download of(Kind kind, DraftRun run) {
+    Sheet sheet = run.sheet();
     long bySteps =
-        chain.sheets().stream()
-            .limit(chain.viewed() + 1L)
-            .mapToLong(each -> each.counts().rejected())
-            .sum();
+        run.path().stream().mapToLong(node -> run.sheetOf(node).counts().rejected()).sum();
     return of(
         kind,
-        chain.sheet().rowSchema(),
+        sheet.rowSchema(),
         sink -> {
           try (SpillingWorkspace workspace =
-              new SpillingWorkspace(SpillSpace.ofThisProcess(), chain.sheet().reader())) {
+              new SpillingWorkspace(SpillSpace.ofThisProcess(), StepRun.readersOf(sheet.rows()))) {
             sink.start(workspace);
             long[] refused = {0};
-            chain
-                .sheet()
-                .rows()
-                .forEach(row -> refused[0] += sink.write(row.copy()) == null ? 0 : 1);
+            sheet.rows().forEach(row -> refused[0] += sink.write(row.copy()) == null ? 0 : 1);
             sink.flush((row, reject) -> refused[0]++);
             return bySteps + refused[0];
           }

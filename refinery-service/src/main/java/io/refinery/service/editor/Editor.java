@@ -2,12 +2,10 @@ package io.refinery.service.editor;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.RowSource;
 import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
-import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;
@@ -20,14 +18,17 @@ import io.refinery.engine.dplyr.DplyrEditor;
 import io.refinery.engine.expression.Completion;
 import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.meaning.ColumnSample;
-import io.refinery.engine.plan.Outline;
+import io.refinery.engine.plan.FlowGraph;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.FirstRecords;
+import io.refinery.runner.RejectSink;
 import io.refinery.runner.Run;
+import io.refinery.runner.RunMeter;
+import io.refinery.runner.RunSources;
 import io.refinery.runner.spill.SpillSpace;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
@@ -40,7 +41,6 @@ import io.refinery.service.reject.RejectService;
 import io.refinery.service.usage.DraftText;
 import jakarta.inject.Singleton;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +68,7 @@ public final class Editor {
 
     /** An analysis of a topic is of its sample alone, so it may sort and summarize. */
     Environment environment(Flow flow) {
-      boolean endless = flow.source().isStream() && !flow.targets().isEmpty();
+      boolean endless = flow.source(0).isStream() && !flow.targets().isEmpty();
       return new Environment(
           endless ? Environment.Mode.STREAM : Environment.Mode.BOUNDED,
           datasets,
@@ -96,52 +96,15 @@ public final class Editor {
     try {
       document = Documents.parse(view.flow());
       DraftText draft = DraftText.read(document).withBlocksOf(project, site.follower.current());
-      Sheets.Chain chain = chain(project, draft, view);
-      return report(draft, chain, Grid.of(chain.sheet(), window, lens), document);
+      return SheetReport.of(run(project, draft, view), window, lens, draft.problems(), document);
     } catch (Refusal refusal) {
-      return new SheetReport(
-          null, List.of(), remarks(refusal.problems(), document), List.of(), Grid.EMPTY);
+      return SheetReport.of(refusal, document);
     }
-  }
-
-  private static SheetReport report(DraftText draft, Sheets.Chain chain, Grid grid, Node document) {
-    Outline outline = chain.outline();
-    List<SheetReport.StepReport> steps = new ArrayList<>();
-    for (Outline.Part part : outline.parts()) {
-      Sheet sheet = steps.size() < chain.sheets().size() ? chain.sheets().get(steps.size()) : null;
-      steps.add(
-          new SheetReport.StepReport(
-              part.id(),
-              part.plan().rowSchema().columns().size(),
-              sheet == null ? null : sheet.counts(),
-              sheet != null && sheet.isPartial()));
-    }
-    Sample sample = chain.sample();
-    List<String> notes = new ArrayList<>(sample.notes());
-    if (chain.sheet().isCut()) {
-      notes.add("the steps make more rows than a preview holds, so it shows only the first");
-    }
-    SheetReport.StepCounts read = chain.sheets().get(0).counts();
-    return new SheetReport(
-        new SheetReport.SampleReport(
-            read.rows() + read.filtered() + read.rejected(),
-            sample.whole() || chain.sheet().isComplete(),
-            notes),
-        steps,
-        remarks(
-            Stream.concat(outline.problems().stream(), draft.problems().stream()).toList(),
-            document),
-        remarks(outline.notes(), document),
-        grid);
-  }
-
-  private static List<Remark> remarks(List<Problem> problems, @Nullable Node document) {
-    return problems.stream().map(problem -> Remark.of(problem, document)).toList();
   }
 
   /** The sample after the view's steps. */
   public Sheet sheet(String project, View view) {
-    return with(project, view, draft -> chain(project, draft, view).sheet());
+    return with(project, view, draft -> run(project, draft, view).sheet());
   }
 
   public SampleProfile profile(String project, View view) {
@@ -149,9 +112,12 @@ public final class Editor {
         project,
         view,
         draft -> {
-          Sheets.Chain chain = chain(project, draft, view);
+          DraftRun run = run(project, draft, view);
+          Sheet sheet = run.sheet();
           return SampleProfile.of(
-              chain.sheets().get(0), chain.sheet(), draft.flow().source().isStream());
+              run.sources().stream().findFirst().map(run::sheetOf).orElse(sheet),
+              sheet,
+              draft.flow().source(0).isStream());
         });
   }
 
@@ -207,7 +173,7 @@ public final class Editor {
           List<Node.Mapping> all = draft.flow().steps();
           List<Node.Mapping> steps =
               IntStream.range(0, all.size()).filter(indexes::contains).mapToObj(all::get).toList();
-          List<String> columns = chain(project, draft, view).sheet().rowSchema().names();
+          List<String> columns = run(project, draft, view).sheet().rowSchema().names();
           return Json.write(StepsBlock.of(steps, columns));
         });
   }
@@ -219,7 +185,7 @@ public final class Editor {
         view,
         draft ->
             new ExpressionEditor(
-                    chain(project, draft, view).sheet().rowSchema(), draft.flow().constants(), null)
+                    run(project, draft, view).sheet().rowSchema(), draft.flow().constants(), null)
                 .complete(expression, cursor, aggregates ? AggregateFunction.offers() : List.of()));
   }
 
@@ -233,7 +199,7 @@ public final class Editor {
         view,
         draft ->
             new DplyrEditor(
-                    chain(project, draft, view).sheet().rowSchema(),
+                    run(project, draft, view).sheet().rowSchema(),
                     site.environment(draft.flow()),
                     datasets)
                 .complete(code, cursor));
@@ -245,26 +211,36 @@ public final class Editor {
         project,
         view,
         draft -> {
-          Flow flow = draft.upTo(view.steps());
-          if (flow.source().isStream()) {
-            Sheets.Chain chain = chain(project, draft, view);
+          Flow flow = draft.flow();
+          List<String> outlets =
+              DraftRun.outletsOf(FlowGraph.of(flow), view).stream()
+                  .map(DraftRun.Outlet::name)
+                  .toList();
+          if (flow.source(0).isStream()) {
+            DraftRun run = run(project, draft, view);
             // The preview leaves out a step that has a problem; a file must not.
-            Plan.compile(flow, chain.sample().rowSchema(), site.environment(flow));
-            return Download.of(kind, chain);
+            Plan.compileUpTo(
+                flow,
+                outlets,
+                run.samples().stream().map(Sample::rowSchema).toList(),
+                site.environment(flow.withTargets(List.of())));
+            return Download.of(kind, run);
           }
           return new BoundedInputs(site)
-              .read(project, flow, source -> download(flow, source, kind));
+              .readAll(
+                  project, flow, sources -> download(flow, outlets, RunSources.of(sources), kind));
         });
   }
 
-  private Download download(Flow flow, RowSource source, Download.Kind kind) {
-    Plan plan = Plan.compile(flow, source.rowSchema(), site.environment(flow));
-    FirstRecords.showTo(plan, source);
+  private Download download(
+      Flow flow, List<String> outlets, RunSources sources, Download.Kind kind) {
+    Plan plan = Plan.compileUpTo(flow, outlets, sources.rowSchemas(), site.environment(flow));
+    FirstRecords.showTo(plan, sources);
     return Download.of(
         kind,
         plan.rowSchema(),
         sink ->
-            new Run(source, List.of(sink), (row, reject, record) -> {})
+            new Run(sources, List.of(sink), RejectSink.NONE, new RunMeter())
                 .through(plan, SpillSpace.ofThisProcess())
                 .rejected());
   }
@@ -281,12 +257,12 @@ public final class Editor {
     return new StreamInputs(site).formatOf(topic);
   }
 
-  private Sheets.Chain chain(String project, DraftText draft, View view) {
+  private DraftRun run(String project, DraftText draft, View view) {
     try {
-      return sheets.chain(project, draft, view);
+      return sheets.run(project, draft.flow(), view);
     } catch (DataRefusal | DataFailure | RegistryAway fault) {
       throw new Refusal(
-          draft.flow().source().node().span(), String.valueOf(fault.getMessage()), null);
+          draft.flow().source(0).node().span(), String.valueOf(fault.getMessage()), null);
     }
   }
 

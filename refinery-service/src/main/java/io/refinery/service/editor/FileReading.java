@@ -35,9 +35,9 @@ public record FileReading(
   static FileReading of(Editor.Site site, String project, Flow flow) {
     Connections connections = site.connections().of(site.follower().fresh(), project);
     FlowInput input =
-        flow.source().file() == null
+        flow.source(0).file() == null
             ? null
-            : FlowInput.of(flow, Path.of(""), null, Map.of(), connections);
+            : FlowInput.of(flow.source(0), Path.of(""), null, Map.of(), connections);
     if (input == null) {
       return new FileReading(null, List.of(), List.of());
     }

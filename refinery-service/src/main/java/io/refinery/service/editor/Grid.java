@@ -84,7 +84,7 @@ public record Grid(
 
   static Grid of(Sheet last, Window window, Lens lens) {
     Sheet sheet = last.together(lens.together());
-    RowSchema before = sheet.headingBefore();
+    RowSchema before = sheet.rowSchemaBefore();
     RowSchema all = window.show == Showing.REJECTED ? before : sheet.rowSchema();
     Set<String> hidden = Set.copyOf(lens.hidden());
     RowSchema rowSchema =

@@ -16,8 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row the row after the step, or as it came if the step did not keep it
  * @param before the row that it was made of, unless it was made of many
+ * @param route the place of the route that it takes, or 0
  */
-record Line(Row row, @Nullable Row before, boolean kept, @Nullable Reject reject) {
+record Line(Row row, @Nullable Row before, boolean kept, @Nullable Reject reject, int route) {
+  Line(Row row, @Nullable Row before, boolean kept, @Nullable Reject reject) {
+    this(row, before, kept, reject, 0);
+  }
 
   /** Decodes every field now, as several threads will read the row. */
   static Line read(Row row) {
@@ -25,8 +29,8 @@ record Line(Row row, @Nullable Row before, boolean kept, @Nullable Reject reject
     return new Line(row, row, true, null);
   }
 
-  static Line unreadable(long number, String reason, String text) {
-    Row row = Row.of(Shape.EMPTY, List.of(), new Origin.Numbered(number));
+  static Line unreadable(Origin origin, String reason, String text) {
+    Row row = Row.of(Shape.EMPTY, List.of(), origin);
     return new Line(
         row, row, false, new Reject(Reject.SOURCE, null, reason + ": " + Values.quote(text)));
   }

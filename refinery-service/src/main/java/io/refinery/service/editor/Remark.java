@@ -18,9 +18,11 @@ public record Remark(
     @Schema(description = "The keys and indexes that lead to it, such as steps, 2, column.")
         List<String> path,
     @Schema(description = "Its place in the flow's text.") Span inText,
-    @Schema(description = "Its place within the value at that path.") Span inValue) {
+    @Schema(description = "Its place within the value at that path.") Span inValue,
+    @Schema(description = "Whether it is only that a branch has no target yet.")
+        boolean unfinished) {
 
-  static Remark of(Problem problem, @Nullable Node document) {
+  static Remark of(Problem problem, @Nullable Node document, boolean unfinished) {
     Span at = problem.span();
     List<String> path = new ArrayList<>();
     Node node = document;
@@ -31,7 +33,7 @@ public record Remark(
         node instanceof Node.Scalar value
             ? new Span(offset(value, at.start()), offset(value, at.end()))
             : new Span(0, 0);
-    return new Remark(problem.message(), problem.fix(), path, at, inValue);
+    return new Remark(problem.message(), problem.fix(), path, at, inValue, unfinished);
   }
 
   private static @Nullable Node descend(Node node, Span at, List<String> path) {

@@ -2,24 +2,19 @@ package io.refinery.service.editor;
 
 import io.refinery.contracts.Limits;
 import io.refinery.engine.meaning.Meanings;
+import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
-import io.refinery.engine.value.Bytes;
 import io.refinery.service.editor.SheetReport.StepCounts;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sample as it is after one step. Threads share it, so its rows must not be changed. */
@@ -30,6 +25,8 @@ public final class Sheet {
   private final RowSchema rowSchema;
   private final Plan plan;
   private final StepCounts counts;
+  private final List<Long> rowsByRoute;
+  private final Map<Integer, Sheet> routes = new ConcurrentHashMap<>();
   private final Extent extent;
   private final Map<String, Integer> changes = new ConcurrentHashMap<>();
   private final Map<String, ColumnSummary> summaries = new ConcurrentHashMap<>();
@@ -42,7 +39,13 @@ public final class Sheet {
   private record Extent(boolean exact, boolean complete, boolean cut) {}
 
   private Sheet(
-      @Nullable Sheet previous, List<Line> lines, Plan plan, StepCounts counts, Extent extent) {
+      @Nullable Sheet previous,
+      List<Line> lines,
+      Plan plan,
+      StepCounts counts,
+      List<Long> rowsByRoute,
+      Extent extent) {
+    this.rowsByRoute = rowsByRoute;
     this.previous = previous;
     this.lines = lines;
     this.plan = plan;
@@ -58,29 +61,112 @@ public final class Sheet {
     if (!declared.stages().isEmpty()) {
       List<Row> readable = lines.stream().filter(Line::kept).map(Line::row).toList();
       lines.removeIf(Line::kept);
-      StepRun.of(declared, readable, readerOf(readable), Long.MAX_VALUE)
+      StepRun.of(declared, List.of(readable), readable, Long.MAX_VALUE)
           .forEach(line -> lines.add(line.asRead()));
     }
     Extent extent = new Extent(sample.whole(), sample.whole(), false);
-    return new Sheet(null, lines, declared, StepCounts.of(lines), extent);
+    return new Sheet(null, lines, declared, StepCounts.of(lines), List.of(), extent);
   }
 
   /** The first lines that a step made of all rows, with the counts of them all. */
-  static Sheet ofAllRows(@Nullable Sheet previous, List<Line> lines, Plan step, StepCounts counts) {
+  static Sheet ofAllRows(
+      List<Sheet> inputs,
+      Outline.Part step,
+      List<Line> lines,
+      StepCounts counts,
+      List<Long> rowsByRoute) {
     boolean complete = StepCounts.of(lines).rows() == counts.rows();
-    return new Sheet(previous, lines, step, counts, new Extent(true, complete, false));
+    return new Sheet(
+        ownInput(inputs, step),
+        lines,
+        step.plan(),
+        counts,
+        rowsByRoute,
+        new Extent(true, complete, false));
   }
 
-  Sheet after(Plan step) {
+  /** What a step makes of the sheets of its inputs. */
+  static Sheet after(List<Sheet> inputs, Outline.Part step) {
+    Plan plan = step.plan();
     long most =
         Math.max(
-            Limits.SAMPLE_ROWS + 1,
-            Limits.PREVIEW_CELLS / Math.max(10, step.rowSchema().columns().size()));
-    List<Line> next = StepRun.of(step, rows, reader(), most);
+            (Limits.SAMPLE_ROWS + 1L) * inputs.size(),
+            Limits.PREVIEW_CELLS / Math.max(10, plan.rowSchema().columns().size()));
+    Sheet own = ownInput(inputs, step);
+    List<Line> next =
+        StepRun.of(
+            plan,
+            inputs.stream().map(Sheet::rows).toList(),
+            own == null ? List.of() : own.rows,
+            most);
     boolean cut = next.size() == most;
-    boolean complete = extent.complete && !cut;
+    boolean complete = !cut && inputs.stream().allMatch(Sheet::isComplete);
+    List<Long> rowsByRoute =
+        IntStream.range(0, step.node().routes().size())
+            .mapToObj(
+                route -> next.stream().filter(line -> line.kept() && line.route() == route).count())
+            .toList();
     return new Sheet(
-        this, next, step, StepCounts.of(next), new Extent(complete, complete, extent.cut || cut));
+        own,
+        next,
+        plan,
+        StepCounts.of(next),
+        rowsByRoute,
+        new Extent(complete, complete, cut || inputs.stream().anyMatch(Sheet::isCut)));
+  }
+
+  /** The rows that a step works on, without those that it only matches them with. */
+  private static @Nullable Sheet ownInput(List<Sheet> inputs, Outline.Part step) {
+    int own = (int) step.inputs().stream().filter(edge -> edge.input() == 0).count();
+    return own == 0 ? null : merged(inputs.subList(0, own));
+  }
+
+  /** The rows of several sheets, one after the other. */
+  static Sheet merged(List<Sheet> sheets) {
+    if (sheets.size() == 1) {
+      return sheets.get(0);
+    }
+    List<Line> lines =
+        sheets.stream()
+            .flatMap(sheet -> sheet.lines.stream())
+            .filter(Line::kept)
+            .map(Line::asRead)
+            .toList();
+    boolean complete = sheets.stream().allMatch(Sheet::isComplete);
+    StepCounts counts =
+        new StepCounts(sheets.stream().mapToLong(sheet -> sheet.counts.rows()).sum(), 0, 0);
+    return new Sheet(
+        null,
+        lines,
+        sheets.get(0).plan,
+        counts,
+        List.of(),
+        new Extent(complete, complete, sheets.stream().anyMatch(Sheet::isCut)));
+  }
+
+  /** The rows that take one of this step's routes. */
+  Sheet ofRoute(int route) {
+    return routes.computeIfAbsent(
+        route,
+        place ->
+            new Sheet(
+                previous,
+                lines.stream().filter(line -> line.kept() && line.route() == route).toList(),
+                plan,
+                new StepCounts(rowsOfRoute(route), 0, 0),
+                List.of(),
+                extent));
+  }
+
+  long rowsOfRoute(int route) {
+    return route < rowsByRoute.size() ? rowsByRoute.get(route) : 0;
+  }
+
+  /** How many rows came to the step. */
+  long received() {
+    return previous == null
+        ? counts.rows() + counts.filtered() + counts.rejected()
+        : previous.counts.rows();
   }
 
   /** This sheet as if its step and those before it, so many in all, had been one step. */
@@ -98,24 +184,7 @@ public final class Sheet {
       merged.add(new Line(shown, first, line.kept(), line.reject()));
     }
     earlier.lines.stream().filter(line -> !line.kept()).forEach(merged::add);
-    return new Sheet(earlier.previous, merged, plan, counts, extent);
-  }
-
-  /** Gives the fields of a row that a step has parked, without the source's own reader. */
-  FieldsReader reader() {
-    return readerOf(rows);
-  }
-
-  private static FieldsReader readerOf(List<Row> rows) {
-    Map<Bytes, Fields> known = new HashMap<>();
-    return bytes -> {
-      if (known.isEmpty()) {
-        rows.stream()
-            .flatMap(row -> Stream.ofNullable(row.fields()))
-            .forEach(fields -> known.put(new Bytes(fields.bytes()), fields));
-      }
-      return Objects.requireNonNull(known.get(new Bytes(bytes)));
-    };
+    return new Sheet(earlier.previous, merged, plan, counts, rowsByRoute, extent);
   }
 
   /** The rows that are still there. */
@@ -155,7 +224,7 @@ public final class Sheet {
     return counts;
   }
 
-  RowSchema headingBefore() {
+  RowSchema rowSchemaBefore() {
     return previous == null ? rowSchema : previous.rowSchema;
   }
 

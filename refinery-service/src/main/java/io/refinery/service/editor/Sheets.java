@@ -1,57 +1,51 @@
 package io.refinery.service.editor;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.plan.FlowEdge;
+import io.refinery.engine.plan.FlowGraph;
+import io.refinery.engine.plan.FlowNode;
 import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.OutputSampler;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.Row;
-import io.refinery.service.usage.DraftText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps samples, and the sheet after each run of steps, so that an edit runs only what follows it.
- */
+/** Keeps the sheet that leaves each source and step, so that an edit runs only what follows it. */
 final class Sheets {
   private static final Duration KEPT = Duration.ofMinutes(30);
   private static final int BYTES_PER_CELL = 32;
   private static final int SHARE_OF_HEAP = 16;
   private static final int FIRST_ROWS = 1_000;
 
-  /** Stands for one sample and the steps so far. */
+  /** Stands for the samples and the steps that lead to a sheet. */
   private record Key(Object before, @Nullable Object step, Map<String, Integer> datasets) {}
 
-  private record Taken(UUID id, Sample sample) {}
-
-  /** The sheets of one draft: the source's, then each step's as far as they are known. */
-  record Chain(Sample sample, Outline outline, List<Sheet> sheets, int viewed) {
-    Sheet sheet() {
-      return sheets.get(viewed);
-    }
-  }
+  /** A sheet's key, with the route of it that is read. */
+  private record Input(Key from, int route, int side) {}
 
   private final Editor.Site site;
-  private final Cache<List<Object>, Taken> samples =
-      cache(
-          taken ->
-              (taken.sample.lines().size() + 100)
-                  * (Math.min(taken.sample.rowSchema().columns().size(), 1_000) + 20));
+  private final Samples samples;
   private final Cache<Key, Sheet> sheets = cache(Sheet::weight);
 
   Sheets(Editor.Site site) {
     this.site = site;
+    samples = new Samples(site);
   }
 
-  private static <K, V> Cache<K, V> cache(ToIntFunction<V> cells) {
+  static <K, V> Cache<K, V> cache(ToIntFunction<V> cells) {
     return Caffeine.newBuilder()
         .expireAfterAccess(KEPT)
         .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP / BYTES_PER_CELL)
@@ -59,69 +53,102 @@ final class Sheets {
         .build();
   }
 
-  Chain chain(String project, DraftText draft, View view) {
-    Flow flow = draft.flow();
-    Taken taken =
-        samples.get(
-            identity(project, flow, view),
-            key -> new Taken(UUID.randomUUID(), take(project, draft, view)));
-    Outline outline = Outline.of(flow, taken.sample.rowSchema(), site.environment(flow));
-    int viewed = Math.max(0, Math.min(view.steps(), flow.steps().size()));
-    List<Plan> plans = outline.parts().stream().map(Outline.Part::plan).toList();
-    List<Key> keys = keys(taken, flow, plans);
-    boolean ofAllRows = view.sample() == View.Sampling.ALL && !flow.source().isStream();
-    List<Sheet> known = new ArrayList<>();
-    for (int i = 0; i < plans.size(); i++) {
-      Plan plan = plans.get(i);
-      Sheet before = i == 0 ? null : known.get(i - 1);
-      if (before != null && plan.hidden().areHiddenBy(outline.parts().get(i).id())) {
-        // As in a run, the step first learns from some rows which fields are usual.
-        var unused =
-            new OutputSampler(
-                plan, before.rows().stream().limit(FIRST_ROWS).map(Row::copy).toList());
+  /** In a flow of one line, the steps past the view run only once they are looked at. */
+  DraftRun run(String project, Flow flow, View view) {
+    List<Samples.Taken> taken = samples.of(project, flow, view);
+    List<Sample> each = taken.stream().map(Samples.Taken::sample).toList();
+    Outline outline =
+        Outline.of(flow, each.stream().map(Sample::rowSchema).toList(), site.environment(flow));
+    FlowGraph graph = outline.graph();
+    List<DraftRun.Outlet> viewed = DraftRun.outletsOf(graph, view);
+    Set<FlowNode> needed =
+        graph.isLine()
+            ? graph.upstream(viewed.stream().map(DraftRun.Outlet::node).toList())
+            : Set.copyOf(graph.nodes());
+    Map<FlowNode, Key> keys = keys(taken, flow, outline);
+    boolean ofAllRows = view.sample() == View.Sampling.ALL && !flow.source(0).isStream();
+
+    Map<FlowNode, Sheet> known = new HashMap<>();
+    for (Outline.Part part : outline.parts()) {
+      if (!part.inputs().stream().map(FlowEdge::from).allMatch(known::containsKey)) {
+        continue;
       }
-      Sheet sheet = sheets.getIfPresent(keys.get(i));
-      if (sheet == null && i > viewed) {
-        break;
-      } else if (sheet == null && ofAllRows) {
-        sheet = before != null && before.isComplete() ? before.after(plan) : null;
-        if (sheet == null || !sheet.isComplete()) {
-          List<Plan> shown = plans.subList(0, viewed + 1);
-          known = new BoundedInputs(site).read(project, flow, rows -> WholeRun.of(shown, rows));
-          for (int step = 0; step <= viewed; step++) {
-            sheets.put(keys.get(step), known.get(step));
-          }
+      List<Sheet> inputs = DraftRun.inputsOf(part, known);
+      showFirstRows(part, inputs);
+      Key key = requireNonNull(keys.get(part.node()));
+      Sheet sheet = sheets.getIfPresent(key);
+      if (sheet == null && needed.contains(part.node())) {
+        boolean isSource = part.node().kind() == FlowNode.Kind.SOURCE;
+        if (!ofAllRows) {
+          sheet =
+              sheets.get(
+                  key,
+                  absent ->
+                      isSource
+                          ? Sheet.of(each.get(part.node().place()), part.plan())
+                          : Sheet.after(inputs, part));
+        } else if (!isSource && inputs.stream().allMatch(Sheet::isComplete)) {
+          sheet = Sheet.after(inputs, part);
+        }
+        if (sheet == null || (ofAllRows && !sheet.isComplete())) {
+          List<Outline.Part> parts =
+              outline.parts().stream().filter(own -> needed.contains(own.node())).toList();
+          known =
+              new BoundedInputs(site)
+                  .readAll(project, flow, sources -> WholeRun.of(parts, sources));
+          known.forEach((node, whole) -> sheets.put(requireNonNull(keys.get(node)), whole));
           break;
         }
-        sheets.put(keys.get(i), sheet);
-      } else if (sheet == null) {
-        sheet =
-            sheets.get(
-                keys.get(i),
-                absent -> before == null ? Sheet.of(taken.sample, plan) : before.after(plan));
+        sheets.put(key, sheet);
       }
-      known.add(sheet);
+      if (sheet != null) {
+        known.put(part.node(), sheet);
+      }
     }
-    outline.notes().addAll(plans.get(0).hidden().unmatched("row of the sample"));
-    return new Chain(taken.sample, outline, known, viewed);
+    outline.notes().addAll(outline.parts().get(0).plan().hidden().unmatched("row of the sample"));
+    return new DraftRun(each, outline, known, viewed);
   }
 
-  private List<Key> keys(Taken taken, Flow flow, List<Plan> plans) {
-    List<Key> keys = new ArrayList<>();
-    Object before =
+  /** As in a run, a privacy step first learns from some rows which fields are usual. */
+  private static void showFirstRows(Outline.Part part, List<Sheet> inputs) {
+    if (!inputs.isEmpty() && part.plan().hidden().areHiddenBy(part.id())) {
+      IdentityHashMap<Row, Integer> entries = new IdentityHashMap<>();
+      List<Row> rows = new ArrayList<>();
+      for (int entry = 0; entry < inputs.size(); entry++) {
+        for (Row row :
+            inputs.get(entry).rows().stream().limit(FIRST_ROWS).map(Row::copy).toList()) {
+          entries.put(row, entry);
+          rows.add(row);
+        }
+      }
+      var unused = new OutputSampler(part.plan(), rows, row -> entries.getOrDefault(row, 0));
+    }
+  }
+
+  private Map<FlowNode, Key> keys(List<Samples.Taken> taken, Flow flow, Outline outline) {
+    Object settings =
         Arrays.asList(
-            taken.id,
             flow.constants().value(),
             flow.meanings().isEmpty() ? null : flow.node().nearest("meanings").value());
-    for (Plan plan : plans) {
+    Map<FlowNode, Key> keys = new HashMap<>();
+    for (Outline.Part part : outline.parts()) {
+      Object before =
+          part.node().kind() == FlowNode.Kind.SOURCE
+              ? List.of(taken.get(part.node().place()).id(), settings)
+              : part.inputs().stream()
+                  .map(
+                      edge ->
+                          new Input(
+                              requireNonNull(keys.get(edge.from())), edge.output(), edge.input()))
+                  .toList();
       // The stages, not the step's text: they also tell of a block's new version, or a problem.
-      Key key =
+      Plan plan = part.plan();
+      keys.put(
+          part.node(),
           new Key(
               before,
               plan.stages().stream().map(stage -> stage.step().value()).toList(),
-              versions(plan));
-      keys.add(key);
-      before = key;
+              versions(plan)));
     }
     return keys;
   }
@@ -130,36 +157,5 @@ final class Sheets {
     Map<String, Integer> versions = new HashMap<>(site.datasets().versions());
     versions.keySet().retainAll(plan.datasets());
     return versions;
-  }
-
-  private List<Object> identity(String project, Flow flow, View view) {
-    return List.of(
-        project,
-        flow.source().node().value(),
-        view.sample(),
-        view.take(),
-        view.sample() == View.Sampling.REJECTED ? flow.name() : "",
-        new BoundedInputs(site).version(project, flow.source()));
-  }
-
-  private Sample take(String project, DraftText draft, View view) {
-    Flow flow = draft.flow();
-    if (flow.source().isStream()) {
-      return new StreamInputs(site).sample(flow, view);
-    }
-    return new BoundedInputs(site)
-        .read(
-            project,
-            flow,
-            source -> {
-              if (view.sample() != View.Sampling.REJECTED) {
-                return BoundedInputs.sample(source, view, row -> true);
-              }
-              Plan plan =
-                  Plan.compile(
-                      draft.upTo(Integer.MAX_VALUE), source.rowSchema(), site.environment(flow));
-              return BoundedInputs.sample(
-                  source, view, BoundedInputs.rejectedBy(plan, source)::contains);
-            });
   }
 }

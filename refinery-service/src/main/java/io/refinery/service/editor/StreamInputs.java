@@ -7,6 +7,7 @@ import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Json;
 import io.refinery.service.catalog.EntryKind;
@@ -26,13 +27,13 @@ import org.apache.kafka.common.TopicPartition;
 /** Samples a draft's topic, or the rejects of the published flow of its name. */
 record StreamInputs(Editor.Site site) {
 
-  Sample sample(Flow flow, View view) {
+  Sample sample(Flow flow, int place, View view) {
     StreamSource source =
-        SourceSample.resolve(flow, flow.sourceNames().get(0), site.follower().fresh());
+        SourceSample.resolve(flow, flow.sourceNames().get(place), site.follower().fresh());
     List<String> topics = source.subscription().among(this::topics);
     if (view.sample() == View.Sampling.REJECTED) {
       // Rejects are listed as JSON whatever their topic holds, and may lack any column.
-      Sample rejects = read(source.with(Format.JSON), topics, rejects(flow));
+      Sample rejects = read(source.with(Format.JSON), topics, rejects(flow, source.name()));
       return new Sample(rejects.rowSchema().opened(), rejects.lines(), false, List.of());
     } else if (topics.stream().anyMatch(Topics::isClosedToReaders)) {
       throw new Refusal(
@@ -67,13 +68,15 @@ record StreamInputs(Editor.Site site) {
             (record, fault) ->
                 unreadable.add(
                     Line.unreadable(
-                        record.offset() + 1, fault.reason(), new String(record.value(), UTF_8))));
+                        new Origin.Numbered(record.offset() + 1),
+                        fault.reason(),
+                        new String(record.value(), UTF_8))));
     List<Line> lines =
         Stream.concat(taken.rows().stream().map(Line::read), unreadable.stream()).toList();
     return new Sample(taken.rowSchema(), lines, false, List.of());
   }
 
-  private List<ConsumerRecord<byte[], byte[]>> rejects(Flow flow) {
+  private List<ConsumerRecord<byte[], byte[]>> rejects(Flow flow, String source) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
     if (site.follower().current().find(EntryKind.FLOW, flow.name()) == null) {
       return records;
@@ -83,7 +86,9 @@ record StreamInputs(Editor.Site site) {
         .list(flow.name(), Selection.ALL, false, Limits.SAMPLE_ROWS)
         .accept(
             line -> {
-              if (bytes[0] < Limits.SAMPLE_BYTES && Json.parse(line) instanceof Map<?, ?> reject) {
+              if (bytes[0] < Limits.SAMPLE_BYTES
+                  && Json.parse(line) instanceof Map<?, ?> reject
+                  && (flow.sources().size() == 1 || source.equals(reject.get("source")))) {
                 Object record = reject.get("record");
                 byte[] value =
                     (record instanceof String text ? text : Json.write(record)).getBytes(UTF_8);

@@ -73,7 +73,7 @@ public record TextOffer(
     Map<String, List<@Nullable String>> results = new LinkedHashMap<>();
     int affected = 0;
     int rejected = 0;
-    for (Line line : StepRun.of(plan, sheet.rows(), sheet.reader(), Long.MAX_VALUE)) {
+    for (Line line : StepRun.of(plan, List.of(sheet.rows()), sheet.rows(), Long.MAX_VALUE)) {
       String before = input.text(Objects.requireNonNull(line.before()));
       if (line.reject() != null) {
         rejected++;

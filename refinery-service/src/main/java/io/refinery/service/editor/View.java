@@ -1,18 +1,26 @@
 package io.refinery.service.editor;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Each request says in full what it is about, so that any instance can answer it. */
 @Schema(name = "EditorView", description = "A flow's sample, as it is after some of its steps.")
 public record View(
     @Schema(description = "The flow, in YAML or JSON.") String flow,
-    @Schema(description = "How many of the steps are applied.") int steps,
+    @Schema(description = "The number of the step whose rows are meant, or 0 for the first source.")
+        int steps,
     Sampling sample,
     @Schema(description = "A sample is kept until this number changes. It also seeds a random one.")
-        long take) {
+        long take,
+    @Schema(
+            description =
+                "Sources, steps or routes, as an input names them, whose rows are meant in place of that step's.",
+            writeOnly = true)
+        @Nullable List<String> inputs) {
 
   @Schema(
       description =
@@ -30,6 +38,10 @@ public record View(
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  public View(String flow, int steps, Sampling sample, long take) {
+    this(flow, steps, sample, take, null);
   }
 
   public View {

@@ -1,10 +1,14 @@
 package io.refinery.service.editor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.Limits;
-import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.FlowEdge;
+import io.refinery.engine.plan.FlowNode;
+import io.refinery.engine.plan.Outline;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
@@ -15,43 +19,73 @@ import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import io.refinery.service.editor.SheetReport.StepCounts;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Takes every row of a source through some steps in one pass. Each step's sheet counts them all,
- * and holds a sample's worth of those that it kept and of those that it took out.
+ * Takes every row of a flow's sources through some steps in one pass. Each step's sheet counts them
+ * all, and holds a sample's worth of those that it kept and of those that it took out.
  */
 final class WholeRun {
   private WholeRun() {}
 
-  /** The first plan is what the source declares, and each other is a step. */
-  static List<Sheet> of(List<Plan> plans, RowSource source) {
-    List<Tap> taps = new ArrayList<>();
+  /** Each part comes after all that it reads. */
+  static Map<FlowNode, Sheet> of(List<Outline.Part> parts, List<RowSource> sources) {
+    Map<FlowNode, Tap> taps = new LinkedHashMap<>();
     try (SpillingWorkspace workspace =
-            new SpillingWorkspace(SpillSpace.ofThisProcess(), source.reader());
-        RowCursor cursor = source.open()) {
-      for (Plan plan : plans) {
-        taps.add(new Tap(plan, workspace, taps.isEmpty() ? null : taps.get(taps.size() - 1)));
-      }
-      long number = 0;
-      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
-        number++;
-        if (reading instanceof Fields fields) {
-          taps.get(0).run.add(Line.read(new Row(fields, new Origin.Numbered(number))).row());
-        } else if (reading instanceof Reading.Unreadable fault) {
-          taps.get(0).take(Line.unreadable(number, fault.reason(), cursor.text()));
+        new SpillingWorkspace(
+            SpillSpace.ofThisProcess(), sources.stream().map(RowSource::reader).toList())) {
+      for (Outline.Part part : parts) {
+        Tap tap = new Tap(part, workspace);
+        for (int entry = 0; entry < part.inputs().size(); entry++) {
+          FlowEdge edge = part.inputs().get(entry);
+          requireNonNull(taps.get(edge.from())).readers.add(new Reader(tap, entry, edge));
         }
+        taps.put(part.node(), tap);
       }
-      taps.forEach(tap -> tap.run.finish());
+      taps.forEach(
+          (node, tap) -> {
+            if (node.kind() == FlowNode.Kind.SOURCE) {
+              read(sources.get(node.place()), node.place(), tap);
+            }
+            tap.run.finish();
+          });
     } catch (SpillFailure failure) {
       throw new DataFailure(String.valueOf(failure.getMessage()));
     }
-    List<Sheet> sheets = new ArrayList<>();
-    for (Tap tap : taps) {
-      sheets.add(tap.sheet(sheets.isEmpty() ? null : sheets.get(sheets.size() - 1)));
-    }
+    Map<FlowNode, Sheet> sheets = new HashMap<>();
+    taps.forEach((node, tap) -> sheets.put(node, tap.sheet(DraftRun.inputsOf(tap.part, sheets))));
     return sheets;
+  }
+
+  /** The numbers of a source's rows that any step rejects, as far as a sample could hold them. */
+  static Set<Long> rejectedRows(Outline outline, List<RowSource> sources, int place) {
+    return of(outline.parts(), sources).values().stream()
+        .flatMap(sheet -> sheet.lines().stream())
+        .filter(line -> line.reject() != null)
+        .map(line -> line.row().origin())
+        .filter(origin -> origin.isRecord() && origin.source() == place)
+        .map(Origin::row)
+        .collect(Collectors.toSet());
+  }
+
+  private static void read(RowSource source, int place, Tap tap) {
+    try (RowCursor cursor = source.open()) {
+      long number = 0;
+      for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
+        Origin origin = new Origin.Numbered(place, ++number);
+        if (reading instanceof Fields fields) {
+          tap.run.add(Line.read(new Row(fields, origin)).row(), 0);
+        } else if (reading instanceof Reading.Unreadable fault) {
+          tap.take(Line.unreadable(origin, fault.reason(), cursor.text()));
+        }
+      }
+    }
   }
 
   /** Counts lines, and says whether a sample would still hold the next. */
@@ -67,42 +101,49 @@ final class WholeRun {
     }
   }
 
+  private record Reader(Tap tap, int entry, FlowEdge edge) {}
+
   private static final class Tap {
-    private final Plan plan;
+    private final Outline.Part part;
     private final StepRun run;
-    private final boolean isSource;
+    private final List<Reader> readers = new ArrayList<>();
     private final List<Line> lines = new ArrayList<>();
-    private final List<Row> rows = new ArrayList<>();
-    private final Share kept = new Share();
+
+    /** Those of its own input that a sheet holds. */
+    private final List<Row> received = new ArrayList<>();
+
+    private final List<Share> kept;
     private final Share filtered = new Share();
     private final Share rejected = new Share();
-    private @Nullable Tap next;
 
-    Tap(Plan plan, Workspace workspace, @Nullable Tap previous) {
-      this.plan = plan;
-      isSource = previous == null;
-      run = new StepRun(plan, workspace, previous == null ? List.of() : previous.rows, this::take);
-      if (previous != null) {
-        previous.next = this;
-      }
+    Tap(Outline.Part part, Workspace workspace) {
+      this.part = part;
+      kept = Stream.generate(Share::new).limit(Math.max(1, part.node().routes().size())).toList();
+      run = new StepRun(part.plan(), workspace, received, this::take);
     }
 
     void take(Line line) {
-      Share share = line.kept() ? kept : line.reject() == null ? filtered : rejected;
-      if (share.admits(line)) {
-        lines.add(isSource ? line.asRead() : line);
-        if (line.kept()) {
-          rows.add(line.row());
-        }
+      Share share =
+          line.kept() ? kept.get(line.route()) : line.reject() == null ? filtered : rejected;
+      boolean isHeld = share.admits(line);
+      if (isHeld) {
+        lines.add(part.node().kind() == FlowNode.Kind.SOURCE ? line.asRead() : line);
       }
-      if (line.kept() && next != null) {
-        next.run.add(line.row());
+      for (Reader reader : readers) {
+        if (line.kept() && reader.edge.output() == line.route()) {
+          if (isHeld && reader.edge.input() == 0) {
+            reader.tap.received.add(line.row());
+          }
+          reader.tap.run.add(line.row(), reader.entry);
+        }
       }
     }
 
-    Sheet sheet(@Nullable Sheet previous) {
+    Sheet sheet(List<Sheet> inputs) {
+      List<Long> byRoute = kept.stream().map(share -> share.count).toList();
+      long rows = byRoute.stream().mapToLong(Long::longValue).sum();
       return Sheet.ofAllRows(
-          previous, lines, plan, new StepCounts(kept.count, filtered.count, rejected.count));
+          inputs, part, lines, new StepCounts(rows, filtered.count, rejected.count), byRoute);
     }
   }
 }

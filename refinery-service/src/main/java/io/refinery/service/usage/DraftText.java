@@ -44,14 +44,6 @@ public record DraftText(Flow flow, List<Problem> problems) {
     return new DraftText(ProjectBlocks.current(flow, project, catalog), problems);
   }
 
-  /** The flow as far as a view of it goes, without its targets. */
-  public Flow upTo(int steps) {
-    List<Node> applied =
-        flow.steps().stream().limit(Math.max(0, steps)).map(Node.class::cast).toList();
-    return with(with(flow.node(), "targets", List.of()).node(), "steps", applied)
-        .withBlocks(flow.blocks());
-  }
-
   private static Flow with(Node.Mapping flow, String key, List<Node> items) {
     List<Node.Mapping.Entry> entries =
         flow.entries().stream()

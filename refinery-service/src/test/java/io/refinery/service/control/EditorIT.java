@@ -46,6 +46,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class EditorIT {
   private static final String PROJECT = "default";
@@ -112,6 +114,36 @@ class EditorIT {
     download.sendTo(out);
     assertThat(download.file()).doesNotExist();
     return out.toString(UTF_8);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"FIRST", "ALL"})
+  void showsTheRowsAtAnySourceStepOrRouteOfAGraph(Sampling sample) throws IOException {
+    String flow =
+        """
+        name: draft
+        sources: {web: {%s}, shop: {%s}}
+        steps:
+          - {op: route, id: size, input: [web, named], routes: {large: total > 5, small: "true"}}
+          - {op: rename, id: named, input: shop, column: sum, to: total}
+          - {op: sort, id: sorted, input: size.large, by: total}
+        targets: [{input: size.small, file: small.csv}]
+        """
+            .formatted(upload("web.csv", "total\n9\n1\n"), upload("shop.csv", "sum\n9\n7\n2\n"));
+    Function<String, View> at = inputs -> new View(flow, 0, sample, 0, List.of(inputs.split(",")));
+
+    SheetReport report = preview(at.apply("size.small"), Showing.KEPT);
+
+    assertThat(report.sources()).extracting(each -> each.counts().rows()).containsExactly(2L, 3L);
+    assertThat(report.steps())
+        .extracting(StepReport::id)
+        .containsExactly("web", "size", "named", "sorted");
+    assertThat(report.steps().get(1).routes()).isEqualTo(Map.of("large", 3L, "small", 2L));
+    assertThat(report.problems()).singleElement().matches(Remark::unfinished);
+    assertThat(firstColumn(at.apply("size.small"))).containsExactly("1", "2");
+    assertThat(firstColumn(at.apply("sorted"))).containsExactly("7", "9", "9");
+    assertThat(firstColumn(at.apply("web,named"))).containsExactly("9", "1", "9", "7", "2");
+    assertThat(downloaded(at.apply("sorted")).lines()).containsExactly("total", "7", "9", "9");
   }
 
   @Test
