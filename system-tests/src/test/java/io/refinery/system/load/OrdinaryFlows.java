@@ -59,12 +59,15 @@ final class OrdinaryFlows {
         + "\"}";
   }
 
-  /** Sends each a batch, and gives the seconds until all have written it. */
+  /** Sends each a batch, and gives the seconds until all have written and profiled it. */
   double round() {
     long began = System.nanoTime();
     servers.kafka().send(names.stream().flatMap(this::batch));
     sent += BATCH;
     servers.await("the ordinary flows", this::inexact, List::isEmpty);
+    for (String name : profiled ? names : List.<String>of()) {
+      servers.await("the profile of " + name, () -> servers.profiledRows(name + ".out") == sent);
+    }
     return (System.nanoTime() - began) / 1e9;
   }
 
