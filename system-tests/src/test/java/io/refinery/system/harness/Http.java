@@ -39,10 +39,11 @@ public final class Http {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(URI.create(url))
               .timeout(Servers.PATIENCE)
-              .method(method, publisher(body))
-              .header(
-                  "Content-Type",
-                  body instanceof Map ? "application/json" : "application/octet-stream");
+              .method(method, publisher(body));
+      if (!body.equals("")) {
+        request.header(
+            "Content-Type", body instanceof Map ? "application/json" : "application/octet-stream");
+      }
       for (int i = 0; i < headers.length; i += 2) {
         request.setHeader(headers[i], headers[i + 1]);
       }
