@@ -1,4 +1,5 @@
 // A `refinery up` in a folder of its own, and the clients that talk to it.
+import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -56,10 +57,25 @@ export function refinery(...words) {
   );
 }
 
-export function publish(flow) {
+/** The path of a file that holds the flow. */
+export function written(flow) {
   const file = join(folder, `${flow.name}.yaml`);
   writeFileSync(file, JSON.stringify(flow, null, 2));
-  return refinery('publish', file);
+  return file;
+}
+
+export const publish = (flow) => refinery('publish', written(flow));
+
+export async function accepted(definition) {
+  const { status, said } = await publish(definition);
+  assert.equal(status, 0, said);
+  return said;
+}
+
+/** The first open reject of a flow. */
+export async function firstReject(name) {
+  const listed = async () => (await refinery('rejects', name, '--json')).out;
+  return JSON.parse((await eventually('a reject', listed)).split('\n')[0]);
 }
 
 /** Asking for a topic creates it, but KafkaJS gives up if that takes a moment. */

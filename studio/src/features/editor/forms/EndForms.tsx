@@ -27,24 +27,36 @@ const SOURCE_OPTIONS: Partial<Record<Place, string[]>> = {
     "records",
     "columns",
   ],
-  topic: ["format", "start", "key_format", "envelope", "columns"],
+  topic: ["format", "start", "key_format", "envelope", "delimiter", "header", "quote", "columns"],
   flow: ["start", "columns"],
 };
 const TARGET_OPTIONS: Partial<Record<Place, string[]>> = {
   file: ["when", "format", "header", "delimiter", "description"],
-  topic: ["when", "format", "key", "key_format", "filtered", "on_new_column", "description"],
+  topic: [
+    "when",
+    "format",
+    "delimiter",
+    "key",
+    "key_format",
+    "headers",
+    "timestamp",
+    "subject_strategy",
+    "filtered",
+    "on_new_column",
+    "description",
+  ],
   table: ["mode", "keys", "when", "filtered", "on_new_column", "description"],
   dataset: ["mode", "when"],
   connector: ["settings", "when", "format"],
 };
-/** The options of a file that only some formats have. */
+/** The options that only some formats have. */
 const ONLY_FOR: Record<string, string[]> = {
   delimiter: ["delimited"],
   quote: ["delimited"],
-  encoding: ["delimited", "json"],
+  encoding: ["delimited", "json", "text"],
   header: ["delimited", "xlsx"],
-  skip: ["delimited", "xlsx"],
-  footer: ["delimited", "xlsx"],
+  skip: ["delimited", "xlsx", "text"],
+  footer: ["delimited", "xlsx", "text"],
   pad: ["delimited"],
   records: ["json"],
   sheet: ["xlsx"],
@@ -53,8 +65,19 @@ const ONLY_FOR: Record<string, string[]> = {
 
 function familyOf({ format, file }: Mapping): string {
   const name = textOf(format) || (/\.(\w+)(\.gz)?$/i.exec(textOf(file))?.[1]?.toLowerCase() ?? "");
-  if (name.includes("json")) return "json";
-  return ["xlsx", "avro", "parquet"].includes(name) ? name : "delimited";
+  if (name.includes("json") || (name === "" && file === undefined)) return "json";
+  return ["xlsx", "avro", "parquet", "protobuf", "text"].includes(name) ? name : "delimited";
+}
+
+/** A key as this place has it: with only its own formats, and with expressions known for what they are. */
+function adapted(field: Schemas["FormField"], value: Mapping): Schemas["FormField"] {
+  const { name, input } = field;
+  const expression = { ...input, kind: "expression" };
+  if (name === "timestamp") return { ...field, input: expression };
+  if (name === "headers") return { ...field, input: { ...input, of: [expression] } };
+  if (name !== "format") return field;
+  const lacking = placeOf(value) === "file" ? ["protobuf"] : ["jsonl", "parquet", "xlsx"];
+  return { ...field, input: { ...input, choices: input.choices.filter((each) => !lacking.includes(each)) } };
 }
 
 interface Props {
@@ -75,7 +98,9 @@ function errorOf({ problems, value }: Props) {
 function optionsOf({ fields, value }: Props, offered: string[]) {
   const given = Object.keys(value).filter((key) => value[key] !== undefined && !isAboutPlace(key, value));
   const applying = offered.filter((key) => ONLY_FOR[key]?.includes(familyOf(value)) ?? true);
-  return [...new Set([...applying, ...given])].flatMap((key) => fields.filter(({ name }) => name === key));
+  return [...new Set([...applying, ...given])]
+    .flatMap((key) => fields.filter(({ name }) => name === key))
+    .map((field) => adapted(field, value));
 }
 
 const SEVERAL_TOPICS = ["topics", "topic_pattern"];

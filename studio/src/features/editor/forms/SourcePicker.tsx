@@ -11,7 +11,7 @@ import { FileReading } from "./FileReading";
 import styles from "./Forms.module.css";
 import { ChoiceInput } from "./inputs";
 
-export const FILE_FORMATS = "CSV, TSV, Excel, JSON, JSON Lines, Avro or Parquet";
+export const FILE_FORMATS = "CSV, TSV, Excel, JSON, JSON Lines, Avro, Parquet or logs";
 
 const SOURCES: Place[] = ["file", "topic", "table", "dataset", "flow"];
 const MOST_SCHEMAS = 50;
@@ -82,8 +82,13 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
     onChange({ ...value, topic });
     if (topics.includes(topic)) {
       findFormat(topic, {
-        onSuccess: ({ format }) =>
-          onChange({ ...value, topic, format: format === "json" ? undefined : format }),
+        onSuccess: ({ format, envelope }) =>
+          onChange({
+            ...value,
+            topic,
+            format: format === "json" ? undefined : format,
+            envelope: envelope ?? undefined,
+          }),
       });
     }
   }

@@ -41,7 +41,7 @@ public record ColumnValues(
         .forEach(shape -> shape.names().forEach(name -> names.add(name)));
     Shape seen = Shape.of(List.copyOf(names));
     rowSchema.columns().stream()
-        .filter(column -> column.type() != Type.ANY && seen.find(column.name()) == Shape.ABSENT)
+        .filter(column -> isExpected(column) && seen.find(column.name()) == Shape.ABSENT)
         .forEach(column -> names.add(column.name()));
     Set<String> folded = new HashSet<>();
     return names.stream()
@@ -51,6 +51,16 @@ public record ColumnValues(
                     || rows.stream().anyMatch(row -> row.shape().names().contains(name)))
         .map(name -> of(Objects.requireNonNull(all.find(name)).withName(name), rows))
         .toList();
+  }
+
+  /**
+   * Whether a column that no row has shown yet is worth a field. A plan that does not know its
+   * input lists a path such as {@code user.age} as a column.
+   */
+  public static boolean isExpected(Column column) {
+    return column.type() != Type.ANY
+        && column.name().indexOf('.') < 0
+        && column.name().indexOf('[') < 0;
   }
 
   private static ColumnValues of(Column column, List<Row> rows) {

@@ -74,6 +74,9 @@ public final class ExactNumbers {
 
   /** Text counts only where nothing of it is lost: {@code 12.50} does, {@code 007} does not. */
   public static BigDecimal exact(Object value) {
+    if (value instanceof BigDecimal number) {
+      return number;
+    }
     boolean numeric =
         value instanceof Number || (value instanceof String text && NumberText.isBareNumber(text));
     if (numeric && Conversion.to(Type.DECIMAL).apply(value) instanceof BigDecimal number) {

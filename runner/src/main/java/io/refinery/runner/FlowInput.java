@@ -50,7 +50,9 @@ public record FlowInput(
     Format named = FileFormats.byExtension(path);
     return new FlowInput(
         new FilePlace.Local(path),
-        named != null || source.isStream() ? named : options.format(),
+        named != null || (source.isStream() && options.format() != Format.TEXT)
+            ? named
+            : options.format(),
         options,
         source.envelope());
   }

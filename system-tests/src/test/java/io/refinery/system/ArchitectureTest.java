@@ -25,6 +25,7 @@ class ArchitectureTest {
       List.of(
           "contracts",
           "engine",
+          "schemas",
           "connectors",
           "runner",
           "sinks",

@@ -84,7 +84,8 @@ public final class SchemaDerivation {
     }
     Shape seen = Shape.of(List.copyOf(cells.keySet()));
     rowSchema.columns().stream()
-        .filter(column -> column.type() != Type.ANY && seen.find(column.name()) == Shape.ABSENT)
+        .filter(
+            column -> ColumnValues.isExpected(column) && seen.find(column.name()) == Shape.ABSENT)
         .forEach(column -> cells.put(column.name(), List.of()));
     Set<String> paths = new HashSet<>();
     cells.forEach(

@@ -2,7 +2,6 @@ package io.refinery.connectors.protobuf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -208,12 +207,19 @@ final class ProtoEncoder {
       return putScalar(Objects.requireNonNull(value), field, out);
     }
     int start = beginBlock(out);
-    putMembers(
-        known == null ? as(Map.class, value, field) : known.write(value),
-        field.message,
-        former,
-        out);
+    if (known != null && known.isMeantBy(value)) {
+      putParts(known.write(value), field.message, out);
+    } else {
+      putMembers(as(Map.class, value, field), field.message, former, out);
+    }
     return endBlock(start, out);
+  }
+
+  /** Writes a message's first fields. */
+  void putParts(@Nullable Object[] parts, ProtoType type, ByteSink out) {
+    for (int index = 0; index < parts.length; index++) {
+      putField(parts[index], type.fields().get(index), null, out);
+    }
   }
 
   private static ByteSink putScalar(Object value, ProtoField field, ByteSink out) {
@@ -315,7 +321,7 @@ final class ProtoEncoder {
 
   private static ByteSink endBlock(int start, ByteSink out) {
     int length = out.size() - start;
-    if (CodedOutputStream.computeUInt32SizeNoTag(length) == 1) {
+    if (length <= Byte.MAX_VALUE) {
       out.array()[start - 1] = (byte) length;
       return out;
     }

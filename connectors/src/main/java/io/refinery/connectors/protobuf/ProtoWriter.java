@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows as one message type, by name, after its indexes. One writer serves one thread. */
 public final class ProtoWriter implements RowEncoder {
   /** The name under which a value that is no object is written. */
-  public static final String VALUE = "value";
+  private static final String VALUE = "value";
 
   /** Which field holds each of a shape's columns, and which column each field holds. */
   private static final class Layout {
@@ -120,14 +120,16 @@ public final class ProtoWriter implements RowEncoder {
   public @Nullable Failure writeValue(@Nullable Object value, ByteSink out) {
     try {
       WellKnownType known = type.wellKnown();
-      Map<?, ?> members =
-          known != null
-              ? known.write(value)
-              : value instanceof Map<?, ?> object
-                  ? object
-                  : Collections.singletonMap(
-                      compared.length == 1 ? type.fields().get(0).column : VALUE, value);
-      encoder.putMembers(members, type, null, out.put(indexes));
+      if (known != null && known.isMeantBy(value)) {
+        encoder.putParts(known.write(value), type, out.put(indexes));
+      } else {
+        String only = compared.length == 1 ? type.fields().get(0).column : VALUE;
+        encoder.putMembers(
+            value instanceof Map<?, ?> object ? object : Collections.singletonMap(only, value),
+            type,
+            null,
+            out.put(indexes));
+      }
       return null;
     } catch (SchemaMismatchException misfit) {
       return new Failure(misfit.explain("key"));

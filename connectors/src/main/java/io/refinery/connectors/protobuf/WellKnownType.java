@@ -15,13 +15,9 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that stand for one value, such as a timestamp, and are read as that. */
@@ -40,6 +36,7 @@ enum WellKnownType {
   TEXT_DECIMAL(Type.DECIMAL, "value");
 
   private static final int NANO_PLACES = 9;
+  private static final Conversion TO_DECIMAL = Conversion.to(Type.DECIMAL);
   private static final double MOST_EXACT = 0x1p53;
 
   private final Type type;
@@ -109,21 +106,22 @@ enum WellKnownType {
         case TEXT_DECIMAL ->
             "".equals(parts[0])
                 ? BigDecimal.ZERO
-                : Conversion.to(Type.DECIMAL).apply(parts[0]) instanceof BigDecimal number
-                    ? number
-                    : message;
+                : TO_DECIMAL.apply(parts[0]) instanceof BigDecimal number ? number : message;
       };
     } catch (DateTimeException | ArithmeticException noSuchValue) {
       return message;
     }
   }
 
-  /** The fields of the message for a value, or a {@link SchemaMismatchException}. */
-  Map<?, ?> write(@Nullable Object value) {
+  /** Whether a value stands for the message, rather than being an object of its fields. */
+  boolean isMeantBy(@Nullable Object value) {
+    return this == STRUCT || this == VALUE || !(value instanceof Map);
+  }
+
+  /** The message's fields for a value, in their order, or a {@link SchemaMismatchException}. */
+  @Nullable Object[] write(@Nullable Object value) {
     if (value == null) {
-      return Map.of("null_value", 0L);
-    } else if (value instanceof Map<?, ?> object && this != STRUCT && this != VALUE) {
-      return object;
+      return of(0L);
     }
     return switch (this) {
       case TIMESTAMP -> {
@@ -132,7 +130,11 @@ enum WellKnownType {
       }
       case DURATION -> duration(value);
       case WRAPPER, STRUCT, LIST_VALUE -> of(value);
-      case VALUE -> Map.of(kindOf(value), value);
+      case VALUE -> {
+        @Nullable Object[] parts = new Object[kindOf(value) + 1];
+        parts[parts.length - 1] = value;
+        yield parts;
+      }
       case DATE -> {
         LocalDate date = parsed(LocalDate.class, value);
         yield of((long) date.getYear(), (long) date.getMonthValue(), (long) date.getDayOfMonth());
@@ -156,14 +158,11 @@ enum WellKnownType {
     };
   }
 
-  private Map<String, Object> of(Object... parts) {
-    Map<String, Object> members = new HashMap<>();
-    Iterator<String> names = List.of(fields.split(",", -1)).iterator();
-    Stream.of(parts).forEach(part -> members.put(names.next(), part));
-    return members;
+  private static @Nullable Object[] of(Object... parts) {
+    return parts;
   }
 
-  private Map<String, Object> duration(Object value) {
+  private static @Nullable Object[] duration(Object value) {
     if (!(value instanceof String text) || !text.matches("-?[0-9]{1,12}(\\.[0-9]{1,9})?s")) {
       throw SchemaMismatchException.of(
           value, "is not a duration such as 1.5s, as the target's field is");
@@ -173,13 +172,14 @@ enum WellKnownType {
     return of(parts[0].longValue(), parts[1].movePointRight(NANO_PLACES).longValue());
   }
 
-  private static String kindOf(Object value) {
+  /** The place of the field of a Value that holds such a value. */
+  private static int kindOf(Object value) {
     return switch (Values.typeOf(value)) {
-      case INTEGER, DECIMAL, DOUBLE -> "number_value";
-      case BOOLEAN -> "bool_value";
-      case OBJECT -> "struct_value";
-      case LIST -> "list_value";
-      default -> "string_value";
+      case INTEGER, DECIMAL, DOUBLE -> 1;
+      case BOOLEAN -> 3;
+      case OBJECT -> 4;
+      case LIST -> 5;
+      default -> 2;
     };
   }
 

@@ -124,6 +124,11 @@ final class SubjectWriter {
               : fitting(latest.schema(), row, wanted);
       Reject misfit = trial(row, schema);
       if (misfit != null) {
+        // The next row that does not fit need not ask the registry again.
+        framing =
+            framing != null || latest == null
+                ? framing
+                : Framing.of(latest.registered(), type, rules);
         return new Encoded.Unfit(misfit);
       }
       try {

@@ -63,4 +63,29 @@ class AvroEventTypesTest extends WithRegistry {
         .isEqualTo("shop.Cancelled");
     assertThat(versions()).isEqualTo(1);
   }
+
+  @Test
+  void aChangeInsideAnObjectKeepsTheRestOfItsSchemaAndItsBranch() {
+    Schema source =
+        schema(
+            """
+            {'type':'record','name':'Outer','fields':[{'name':'event','type':[%s,%s]},
+             {'name':'user','type':{'type':'record','name':'User','fields':[
+               {'name':'age','type':'string'},{'name':'token','type':'string'},{'name':'rank','type':'int','doc':'From 1'}]}}]}
+            """
+                .formatted(PLACED, CANCELLED));
+    Reading record =
+        avro(
+            source,
+            "{'event':{'shop.Cancelled':{'id':' 1'}},'user':{'age':'36','token':'x','rank':2}}");
+    String steps =
+        "[{op: trim, column: event.id}, {op: convert, column: user.age, to: integer}, {op: drop, column: user.token}]";
+    WireFlow flow = publish(steps, "");
+
+    assertThat(flow.write(record)).isEqualTo("{'event':{'id':'1'},'user':{'age':36,'rank':2}}");
+    assertThat(flow.bytes(record)[5]).as("the union's second branch").isEqualTo((byte) 2);
+    assertThat(field("user").schema().getFullName()).isEqualTo("User");
+    assertThat(field("user").schema().getField("rank").toString()).contains("INT");
+    assertThat(field("user").schema().getField("rank").doc()).isEqualTo("From 1");
+  }
 }

@@ -60,7 +60,7 @@ class ConfluentClientTest extends WithRegistry {
             null);
     int id = client().register("in-value", order);
     assertThat(client().getSchemaById(id).canonicalString()).isEqualTo(order.canonicalString());
-    assertThat(registry.latest("in-value").schema()).isEqualTo(record("to: " + place));
+    assertThat(avroSchema("in-value")).isEqualTo(record("to: " + place));
   }
 
   @Test

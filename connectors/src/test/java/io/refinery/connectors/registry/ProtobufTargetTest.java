@@ -37,6 +37,8 @@ class ProtobufTargetTest extends WithRegistry {
       message Item { string sku = 1; int32 qty = 2; %s }
       """;
   private static final String FIRST = HEAD + ORDER.formatted("", "", "");
+  private static final String NEWER =
+      HEAD + ORDER.formatted("string note = 6;", "string nick = 3;", "bool gift = 3;");
 
   @Override
   SchemaType type() {
@@ -152,6 +154,67 @@ class ProtobufTargetTest extends WithRegistry {
         .isEqualTo("{'id':1,'Full Name':'a','user':null,'items':[],'y':3,'z':4}");
     publish(edited, "", record);
     assertThat(versions()).isEqualTo(2);
+  }
+
+  @Test
+  void aChangeInsideAMessageKeepsTheRestOfItsSchema() throws IOException {
+    RegisteredSchema schema = register("in-value", FIRST);
+    WireFlow flow =
+        publish(
+            "[{op: convert, column: user.age, to: integer}, {op: drop, column: user.email}, {op: formula, column: 'items[*].qty', expression: $col * 2}]",
+            "");
+
+    assertThat(
+            decode(
+                flow.bytes(
+                    record(
+                        schema,
+                        "Order",
+                        "user { email: 'e' age: '36' } items { sku: 'a' qty: 2 }")),
+                target(),
+                "Order"))
+        .isEqualTo("user { age: 36 } items { sku: 'a' qty: 4 }");
+    assertThat(text("out-value"))
+        .contains(".shop.User user = 4;", "int32 qty = 2;")
+        .doesNotContain("email");
+  }
+
+  @Test
+  void aMessageThatIsImportedOrUsedTwiceIsCopiedBeforeItChanges() throws IOException {
+    RegisteredSchema place =
+        register("place", HEAD + "message Place { string zip = 1; map<string, int32> codes = 2; }");
+    RegisteredSchema schema =
+        register(
+            "in-value",
+            HEAD + "import 'p.proto'; message Trip { Place from = 1; Place to = 2; }",
+            new SchemaText.Reference("p.proto", "place", 1, place.schema().text()));
+    Reading trip =
+        record(schema, "Trip", "from { zip: '1' } to { zip: '2' codes { key: 'k' value: 3 } }");
+
+    assertThat(publish("[{op: convert, column: to.zip, to: integer}]", "").write(trip))
+        .isEqualTo("{'from':{'zip':'1','codes':{}},'to':{'codes':{'k':3},'zip':2}}");
+  }
+
+  @Test
+  void unknownFieldsSurviveAtAnyDepthUnlessTheFlowHidesSomething() throws IOException {
+    SchemaText newer = new SchemaText(type(), NEWER.replace('\'', '"'));
+    byte[] bytes =
+        encode(
+            message(newer, "Order"),
+            "name: ' a' user { email: ' e' nick: 'n' } items { sku: 's' qty: 1 gift: true } items { sku: 't' } note: 'hi'");
+    RegisteredSchema old = register("in-value", FIRST);
+    String steps =
+        "[{op: trim, columns: [name, user.email]}, {op: formula, column: 'items[*].qty', expression: $col + 1}, {op: formula, column: extra, expression: '1'}]";
+
+    assertThat(decode(publish(steps, "").bytes(read(old, bytes)), newer, "Order"))
+        .isEqualTo(
+            "name: 'a' user { email: 'e' nick: 'n' } items { sku: 's' qty: 2 gift: true } items { sku: 't' qty: 1 } note: 'hi' 1000: 1");
+    assertThat(
+            decode(
+                publish("[{op: mask, column: name, width: 1}]", "").bytes(read(old, bytes)),
+                newer,
+                "Order"))
+        .doesNotContain("nick", "gift", "note");
   }
 
   @Test

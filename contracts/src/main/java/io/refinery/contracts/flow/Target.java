@@ -46,7 +46,20 @@ public record Target(
     @Shown("Columns that identify a row")
         @Param(value = "The columns that tell a table's rows apart.", otherwise = "[]")
         List<String> keys,
-    @Param("The format. A file's is taken from its extension, and a topic's is its source's.")
+    @Shown(
+            value = "Format",
+            choices = {
+              "csv=CSV",
+              "tsv=Tab-separated",
+              "json=JSON",
+              "jsonl=JSON Lines",
+              "avro=Avro",
+              "parquet=Parquet",
+              "xlsx=Excel",
+              "text=Lines of text",
+              "protobuf=Protobuf"
+            })
+        @Param("The format. A file's is taken from its extension, and a topic's is its source's.")
         @Nullable Format format,
     @Shown("Start with the columns' names")
         @Param(

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.FrozenSchema;
 import io.refinery.service.catalog.DeclinedException;
+import io.refinery.stream.version.FlowVersion;
 import io.refinery.testing.SharedBroker;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,6 +83,48 @@ class AvroPublishIT {
   }
 
   @Test
+  void theCellsOfACsvTargetKeepTheirPlacesAcrossEdits() {
+    String flow = Instance.flow("cells", "topic: cells.in", "cells.out, format: csv");
+    assertThat(refusal(flow)).contains("name the columns in a select step");
+    new Wire(SharedBroker.bootstrap()).send("cells.in", null, "{\"b\":1,\"c\":2}");
+    instance.publish(flow);
+    instance.publish(
+        flow.replace(
+            "[]", "[{op: formula, column: a, expression: b}, {op: move, column: c, to: start}]"));
+    await()
+        .untilAsserted(
+            () -> assertThat(settled("cells", 2).getColumns()).containsExactly("b", "c", "a"));
+  }
+
+  @Test
+  void aTargetOfTextIsTextWhileItGetsOnlyLines() {
+    String source = "topic: lines.in, format: text";
+    instance.publish(Instance.flow("lines", source, "lines.out", "{op: trim, column: line}"));
+    instance.publish(
+        Instance.flow(
+            "parsed", source, "parsed.out", "{op: parse_log, column: line, layout: common}"));
+    await().until(() -> instance.deployed.keySet().containsAll(List.of("lines", "parsed")));
+    assertThat(
+            Stream.of("lines", "parsed")
+                .map(
+                    name ->
+                        instance.deployed.get(name).versions().get(0).targets().get(0).format()))
+        .containsExactly(Format.TEXT, Format.JSON);
+  }
+
+  private static FrozenSchema settled(String name, int number) {
+    List<FlowVersion> versions =
+        instance.deployed.containsKey(name) ? instance.deployed.get(name).versions() : List.of();
+    assertThat(versions).anyMatch(version -> version.number() == number);
+    return versions.stream()
+        .filter(version -> version.number() == number)
+        .findFirst()
+        .orElseThrow()
+        .schemas()
+        .get(name + ".out");
+  }
+
+  @Test
   @Order(Integer.MAX_VALUE) // It leaves the registry closed.
   void withTheRegistryAwayANewFlowIsAcceptedButAnEditIsNot() {
     instance.registry.close();
@@ -87,6 +133,9 @@ class AvroPublishIT {
     assertThat(first.notes().toString()).contains("cannot be reached");
     assertThat(refusal(avro("away", "{op: trim, column: a}")))
         .contains("publish it again when the registry is back");
+    instance.publish(Instance.plain("bare"));
+    assertThat(instance.publish(Instance.plain("bare", "{op: trim, column: a}")).notes().toString())
+        .contains("without a schema");
   }
 
   private static String refusalOfKeys(String options) {

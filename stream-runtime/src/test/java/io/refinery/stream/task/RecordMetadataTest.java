@@ -152,6 +152,23 @@ class RecordMetadataTest {
   }
 
   @Test
+  void aJoinedRowKeepsThePlaceAndTypeOfItsOwnRecord() {
+    tasks.publishFlow(
+        ("{name: flow, sources: {orders: {topic: in, envelope: cloudevents}, paid: {topic: paid}}, targets: [{topic: out}],"
+                + " steps: [{op: join, with: paid, keys: {id: order}, time: {at: when}, after: 1h}, %s, {op: select, columns: [from]}]}")
+            .formatted(PLACE));
+    tasks.send("in", 1, "k", EVENT.formatted(7, "{'id':1,'at':'2026-01-31T08:00:00Z'}"));
+    tasks.finish();
+    tasks.send("paid", 0, "k", "{'order':1,'when':'2026-01-31T08:10:00Z'}");
+    tasks.finish();
+
+    assertThat(tasks.valuesOf("out")).containsExactly("{'from':'in10placed'}");
+    assertThat(headers(0))
+        .contains("ce_id=7", "refinery.origin=in/1/0")
+        .noneMatch(header -> header.contains("provenance"));
+  }
+
+  @Test
   void aCorrectedRecordKeepsItsPlaceAndType() {
     publish("envelope: cloudevents", "{op: convert, column: n, to: integer}, " + PLACE, "");
     tasks.read(
