@@ -34,6 +34,7 @@ final class DeployedFlow {
   private final FlowMetrics metrics;
   private final FlowDrain drain = new FlowDrain();
   private volatile Deployment deployment;
+  private volatile GraphStatus graph;
   private volatile @Nullable FlowSupervisor supervisor;
   private volatile Decoded decoded = new Decoded(null, FlowProgress.Snapshot.NONE);
 
@@ -45,6 +46,7 @@ final class DeployedFlow {
     this.context = context;
     this.placementFault = placementFault;
     deployment = first;
+    graph = new GraphStatus(first);
     topics = first.topics();
     metrics = new FlowMetrics(meters, first.name());
   }
@@ -77,6 +79,7 @@ final class DeployedFlow {
 
   void deploy(Deployment next) {
     deployment = next;
+    graph = new GraphStatus(next);
     FlowSupervisor own = supervisor;
     if (own != null) {
       own.deploy(next);
@@ -123,12 +126,15 @@ final class DeployedFlow {
     FlowSupervisor own = supervisor;
     StoredProgress published = published().progress();
     String stall = published == null ? null : published.getStall();
-    return FlowStates.report(
-        deployment,
-        absence(instances),
-        instances.values(),
-        progress(),
-        own != null && own.isReporter() ? own.stall() : stall);
+    FlowProgress.Snapshot progress = progress();
+    StreamReport report =
+        FlowStates.report(
+            deployment,
+            absence(instances),
+            instances.values(),
+            progress,
+            own != null && own.isReporter() ? own.stall() : stall);
+    return graph.addTo(report, progress);
   }
 
   /** See {@link FlowStreams#behind}. */

@@ -61,8 +61,8 @@ final class FlowStates {
         progress.counts(),
         progress.positions().windows(),
         List.of(),
-        GraphStatus.sources(deployment, progress),
-        GraphStatus.edges(deployment, progress));
+        List.of(),
+        List.of());
   }
 
   static Optional<String> first(

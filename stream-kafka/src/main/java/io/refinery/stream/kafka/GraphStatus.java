@@ -1,5 +1,6 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.EdgeStatus;
@@ -12,20 +13,51 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Lays a flow's committed figures over the sources and edges of its newest version. */
 final class GraphStatus {
-  private GraphStatus() {}
+  private final Deployment flow;
+
+  /** Read once, as every flow's status is asked for each second. It is null for a line. */
+  private final @Nullable FlowGraph graph;
+
+  GraphStatus(Deployment flow) {
+    this.flow = flow;
+    graph = unlessLine(flow.newest().flow());
+  }
+
+  private static @Nullable FlowGraph unlessLine(Flow flow) {
+    try {
+      FlowGraph graph = FlowGraph.of(flow);
+      return graph.isLine() ? null : graph;
+    } catch (Refusal unknownHere) {
+      // The flow's state says that it cannot run.
+      return null;
+    }
+  }
+
+  StreamReport addTo(StreamReport report, FlowProgress.Snapshot progress) {
+    return new StreamReport(
+        report.state(),
+        report.reason(),
+        report.lag(),
+        report.counts(),
+        report.windows(),
+        report.sinks(),
+        sources(progress),
+        edges(progress));
+  }
 
   /**
    * A source that an edit has renamed keeps its counts; one that it has removed is still listed.
    */
-  static List<SourceStatus> sources(Deployment flow, FlowProgress.Snapshot progress) {
+  private List<SourceStatus> sources(FlowProgress.Snapshot progress) {
     FlowVersion newest = flow.newest();
     StreamSource first = newest.sources().get(0);
     if (first.name().equals(Flow.LONE_SOURCE)
         && first.subscription().topics().size() == 1
-        && FlowGraph.of(newest.flow()).isLine()) {
+        && graph == null) {
       return List.of();
     }
     Map<String, Counts> counts = new LinkedHashMap<>();
@@ -48,9 +80,8 @@ final class GraphStatus {
     return sources;
   }
 
-  static List<EdgeStatus> edges(Deployment flow, FlowProgress.Snapshot progress) {
-    FlowGraph graph = FlowGraph.of(flow.newest().flow());
-    if (graph.isLine()) {
+  private List<EdgeStatus> edges(FlowProgress.Snapshot progress) {
+    if (graph == null) {
       return List.of();
     }
     Map<String, Long> rows = progress.positions().edges();

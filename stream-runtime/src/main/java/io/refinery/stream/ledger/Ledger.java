@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +25,7 @@ public final class Ledger {
   public static final String SHUFFLE = "shuffle";
 
   private final KeyValueStore store;
+  private final OriginIndex origins;
 
   private final SourceTallies counts;
   private final Map<String, long[]> nextOffsets = new HashMap<>();
@@ -50,6 +49,7 @@ public final class Ledger {
 
   public Ledger(KeyValueStore store) {
     this.store = store;
+    origins = new OriginIndex(store);
 
     byte[] stored = store.get(LedgerFormat.positionKey());
     saved = stored == null ? LedgerFormat.BEGINNING : LedgerFormat.POSITIONS.decode(stored);
@@ -171,8 +171,7 @@ public final class Ledger {
 
   /** The open rejects of earlier readings of the same record, for any source. */
   public List<StoredReject> earlierRejectsOf(SourceRecord record) {
-    return LedgerFormat.rowsOf(store.get(LedgerFormat.originKey(record.topic(), record.offset())))
-        .stream()
+    return origins.rowsOf(record.topic(), record.offset()).stream()
         .filter(row -> row < record.row())
         .map(this::openReject)
         .filter(Objects::nonNull)
@@ -197,7 +196,7 @@ public final class Ledger {
   public void settle(StoredReject open, Settled how, boolean anyWritten, long now) {
     long row = open.getSource().getRow();
     store.put(LedgerFormat.rejectKey(row), null);
-    index(open.getSource(), rows -> rows.remove(row));
+    origins.change(open.getSource(), rows -> rows.remove(row));
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
@@ -217,17 +216,8 @@ public final class Ledger {
 
   private void put(StoredReject reject) {
     StoredRecord source = reject.getSource();
-    index(source, rows -> rows.add(source.getRow()));
+    origins.change(source, rows -> rows.add(source.getRow()));
     store.put(LedgerFormat.rejectKey(source.getRow()), LedgerFormat.REJECTS.encode(reject));
-  }
-
-  /** Changes which open rejects are filed under a record's origin. */
-  private void index(StoredRecord record, Predicate<Set<Long>> changes) {
-    byte[] origin = LedgerFormat.originKey(record.getTopic(), record.getOffset());
-    Set<Long> rows = LedgerFormat.rowsOf(store.get(origin));
-    if (changes.test(rows)) {
-      store.put(origin, LedgerFormat.rejectKeys(rows));
-    }
   }
 
   /** Counts a record by the results of its rows, which end one after the other. */
