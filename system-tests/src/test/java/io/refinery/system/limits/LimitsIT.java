@@ -455,6 +455,13 @@ class LimitsIT {
     assertThat(to.stream(ROW, keys)).contains("1 MiB");
   }
 
+  @Limit("The rows of one key")
+  void holdsNoMoreRowsOfOneKey() throws Exception {
+    String step = "{op: running, time: at, within: 1h, values: {n: count()}}";
+    String rows = "at\n" + "2020-01-01\n".repeat(1_500);
+    assertThat(to.run(to.file("csv", rows), JSON_FILE, text(100_000), step)).contains("128 MiB");
+  }
+
   @Limit("The values that one window")
   void keepsNoMoreValuesOfAWindow() throws Exception {
     List<String> rows = new ArrayList<>(Collections.nCopies(100, "{'at':'2020-01-01T00:00:00Z'}"));
