@@ -48,8 +48,10 @@ public final class Comparison {
   /** The records' rows count from 1, in their order. A new flow has no live side. */
   public Comparison(@Nullable Side live, Side proposed, List<SourceRecord> sample) {
     records = sample.size();
-    VersionRun before = live == null ? null : new VersionRun(live, sample);
-    VersionRun after = new VersionRun(proposed, sample);
+    boolean byTarget =
+        !proposed.plan.graph().isLine() || (live != null && !live.plan.graph().isLine());
+    VersionRun before = live == null ? null : new VersionRun(live, sample, byTarget);
+    VersionRun after = new VersionRun(proposed, sample, byTarget);
     for (SourceRecord record : sample) {
       Result was = before == null ? new Result() : before.of(record.row());
       Result is = after.of(record.row());

@@ -12,7 +12,7 @@ public final class Rejections {
 
   /** For each record, its reject or null. The records' rows count from 1, in their order. */
   public static List<@Nullable Reject> of(Comparison.Side version, List<SourceRecord> records) {
-    VersionRun trial = new VersionRun(version, records);
+    VersionRun trial = new VersionRun(version, records, false);
     List<@Nullable Reject> rejects = new ArrayList<>();
     records.forEach(record -> rejects.add(trial.of(record.row()).reject));
     return rejects;

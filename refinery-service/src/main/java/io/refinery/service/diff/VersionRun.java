@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Target;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.plan.BoundedRun;
@@ -33,6 +32,7 @@ import io.refinery.stream.operator.SourceReaders;
 import io.refinery.stream.record.SourceRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +44,12 @@ final class VersionRun implements BoundedRun.Listener {
   private final List<Result> results = new ArrayList<>();
   private final Result totals = new Result();
   private final JsonRowWriter json = new JsonRowWriter();
+  private final boolean byTarget;
   private long kept;
 
-  VersionRun(Comparison.Side version, List<SourceRecord> records) {
+  /** By target, a row is listed for each that it goes to, however the branches lead there. */
+  VersionRun(Comparison.Side version, List<SourceRecord> records, boolean byTarget) {
+    this.byTarget = byTarget;
     flow = version.flow();
     readers = version.readers();
     Plan plan = version.plan();
@@ -81,6 +84,10 @@ final class VersionRun implements BoundedRun.Listener {
       }
       run.finish();
     }
+    if (byTarget) {
+      Stream.concat(results.stream(), Stream.of(totals))
+          .forEach(result -> result.rows.sort(Comparator.comparing(Result.Written::targets)));
+    }
   }
 
   /** Records are numbered from 1. */
@@ -107,12 +114,12 @@ final class VersionRun implements BoundedRun.Listener {
 
   @Override
   public void refined(Row row, List<Delivery> deliveries) {
-    keep(row, text(row), deliveries.stream().map(to -> target(to.target(), to.key())));
+    keep(row, text(row), deliveries.stream().map(to -> target(to.target(), to.topic(), to.key())));
   }
 
   @Override
   public void deleted(Row row, List<Deletion> deletions) {
-    keep(row, null, deletions.stream().map(from -> target(from.target(), from.key())));
+    keep(row, null, deletions.stream().map(from -> target(from.target(), null, from.key())));
   }
 
   @Override
@@ -140,6 +147,14 @@ final class VersionRun implements BoundedRun.Listener {
   }
 
   private void keep(Row row, @Nullable String text, Stream<String> targets) {
+    if (byTarget) {
+      targets.forEach(target -> keepOnce(row, text, Stream.of(target)));
+    } else {
+      keepOnce(row, text, targets);
+    }
+  }
+
+  private void keepOnce(Row row, @Nullable String text, Stream<String> targets) {
     String where = Json.write(targets.sorted().toList());
     kept += where.length() + (text == null ? 0 : text.length());
     if (kept > Limits.DIFF_OUTPUT_LENGTH) {
@@ -154,9 +169,8 @@ final class VersionRun implements BoundedRun.Listener {
     return row.origin().isRecord() ? of(row.origin().row()) : totals;
   }
 
-  private String target(int place, @Nullable Object key) {
-    Target target = flow.targets().get(place);
-    String name = target.name();
+  private String target(int place, @Nullable String topic, @Nullable Object key) {
+    String name = topic == null ? flow.targets().get(place).name() : topic;
     return key == null ? name : name + ", key " + Values.text(key);
   }
 

@@ -97,7 +97,8 @@ public final class LineageBuilder {
       // A pattern stands for itself, and is fed by the topics of other flows that it matches.
       String pattern =
           read.patternText() == null ? null : topic(String.valueOf(read.patternText()));
-      read.among(this::writtenTopics)
+      read.among(this::writtenTopics).stream()
+          .filter(topic -> !topic.equals(read.patternText()))
           .forEach(topic -> graph.link(topic(topic), pattern == null ? flow : pattern, false));
       if (pattern != null) {
         graph.link(pattern, flow, false);

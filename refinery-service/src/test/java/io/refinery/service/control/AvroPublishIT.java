@@ -75,6 +75,31 @@ class AvroPublishIT {
   }
 
   @Test
+  void eachTargetHasTheFormatAndTheSchemaOfItsOwnInput() {
+    registry.register("mixed.orders-value", ORDER);
+    new Wire(SharedBroker.bootstrap()).send("mixed.clicks", null, "{\"page\":\"home\"}");
+
+    instance.publish(
+        """
+  name: mixed
+  sources: {clicks: {topic: mixed.clicks}, orders: {topic: mixed.orders, format: avro}}
+  targets:
+    - {input: orders, topics: [mixed.eu, mixed.us], topic_from: customer}
+    - {input: clicks, topic: mixed.typed, format: avro}
+    - {input: clicks, topic: mixed.plain}
+  """);
+
+    assertThat(registry.latest("mixed.eu-value").schema().toString())
+        .contains("customer")
+        .doesNotContain("page");
+    assertThat(registry.latest("mixed.us-value").schema().toString()).contains("customer");
+    assertThat(registry.latest("mixed.typed-value").schema().toString())
+        .contains("page")
+        .doesNotContain("customer");
+    assertThat(registry.latest("mixed.plain-value")).isNull();
+  }
+
+  @Test
   void refusesAKeyThatTheSubjectCannotHoldOrThatIsNeverWritten() {
     new Wire(SharedBroker.bootstrap()).send("keys.in", null, "{\"id\":\"a\"}");
     registry.register("keys.out-key", Schema.create(Schema.Type.LONG));

@@ -142,6 +142,13 @@ class SeveralSourcesIT extends WholeServer {
     DiffReport diff = control.diffs().diff(name, flow(flow.formatted("qty", "string")), 100);
     assertThat(List.of(diff.records(), diff.same(), diff.changed(), diff.newlyAccepted()))
         .containsExactly(3L, 1L, 1L, 1L);
+    String rerouted =
+        flow.formatted("qty", "integer")
+            .replace("topic: '#.out'", "topics: ['#.out', '#.x'], topic_from: \"'#.x'\"");
+    assertThat(control.diffs().diff(name, flow(rerouted), 100).examples())
+        .flatExtracting(DiffReport.DiffExample::cells)
+        .extracting(DiffReport.DiffCell::after)
+        .containsExactly(own("[\"#.x\"]"));
     assertThat(control.rejectService().groups(name, Selection.ALL).groups())
         .extracting(RejectGroup::source, RejectGroup::step)
         .containsExactly(tuple("b", "c"));

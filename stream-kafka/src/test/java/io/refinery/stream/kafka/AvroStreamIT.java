@@ -12,6 +12,7 @@ import io.refinery.engine.value.Json;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.TopicFormats;
+import io.refinery.stream.version.FlowVersion;
 import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -98,6 +99,39 @@ class AvroStreamIT extends OneFlow {
     assertThat(headers(keyed.get(0))).containsExactly("refinery.version", "refinery.origin");
     assertThat(openRejects(9).toString())
         .contains("key=7, record={n=-1}", "the schema registry has no schema 99");
+  }
+
+  @Test
+  void sourcesOfOtherFormatsAndKeysMergeAcrossTheShuffle() {
+    String plain = name + ".plain";
+    topics.create(in, 2);
+    topics.create(plain, 3);
+    topics.send(
+        List.of(
+            record(
+                count(prefix(in + "-key", Schema.create(Schema.Type.LONG)), 7),
+                count(prefix(in + "-value", COUNT), 1))));
+    topics.send(plain, 2, "k", "{'n':2}");
+    FlowVersion avro =
+        version(
+            1,
+            Flow.parse(
+                """
+  {name: %s, sources: {typed: {topic: %s, key_format: avro}, plain: {topic: %s}},
+   steps: [{op: deduplicate, input: [typed, plain], column: n, within: 1h}, {op: formula, column: k, expression: record_key()}],
+   targets: [{topic: %s, format: json}]}"""
+                    .formatted(name, in, plain, out)),
+            Format.AVRO);
+    versions.add(
+        new FlowVersion(
+            1,
+            avro.flow(),
+            List.of(avro.sources().get(0), avro.sources().get(1).with(Format.JSON))));
+    deploy(false);
+
+    TestTopics.eventually().until(() -> streams.report(name).counts().out() == 2);
+    assertThat(topics.values(out, 2)).containsExactlyInAnyOrder("{'n':1,'k':7}", "{'n':2,'k':'k'}");
+    assertThat(topics.find(out).partitions()).isEqualTo(3);
   }
 
   private void startRegistry(int port) {

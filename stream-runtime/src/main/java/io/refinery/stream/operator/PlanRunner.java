@@ -168,6 +168,10 @@ public final class PlanRunner {
     return requireNonNull(keyedSteps.get(stage));
   }
 
+  public boolean joinsInputs() {
+    return timedSteps.values().stream().anyMatch(step -> step.inputs().size() > 1);
+  }
+
   public List<KeyReleases> releases() {
     return releases;
   }

@@ -250,7 +250,12 @@ public final class FlowTask implements ReorderBuffer.Exits {
     List<StoredMark> marks = operators.takeUnsent();
     if (!marks.isEmpty()) {
       StoredMarks sent = new StoredMarks(partition, marks);
-      for (int to = 0; to < flow.keySpread(); to++) {
+      // A task without keys needs those of a join, to hold its partitions back when they lead.
+      int tasks =
+          runners.newest().joinsInputs()
+              ? Math.max(flow.keySpread(), flow.tasks())
+              : flow.keySpread();
+      for (int to = 0; to < tasks; to++) {
         if (to == partition) {
           receive(sent);
           receiveOwn();

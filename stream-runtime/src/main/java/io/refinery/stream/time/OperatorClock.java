@@ -225,12 +225,25 @@ public final class OperatorClock {
       if (awaited != null && (promised.isQuiet() || !awaited.test(upstream))) {
         all.add(ended);
       } else if (input.hasHeard(upstream)) {
-        all.add(promised);
+        all.add(promised.isQuiet() ? pastLatestRow(promised, step, input, now) : promised);
       } else {
         all.add(new Progress(NEVER, caughtUpTo - began > Patience.DEFAULT.quiet().toMillis()));
       }
     }
     return all;
+  }
+
+  /**
+   * An operator that rests cannot know how far the steps in between have set its rows' times on.
+   */
+  private static Progress pastLatestRow(
+      Progress resting, TimedStep step, InputWatermark input, long now) {
+    if (input.latest() == NEVER) {
+      return resting;
+    }
+    long byClock = now - step.time().patience().grace().toMillis();
+    return new Progress(
+        Math.max(resting.time(), Math.min(byClock, step.horizon(input.latest(), FOR_GOOD))), true);
   }
 
   private InputWatermark stirredBy(StoredMark mark) {

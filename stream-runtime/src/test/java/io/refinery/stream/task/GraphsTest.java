@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.Counts;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -178,6 +181,25 @@ class GraphsTest {
     tasks.finish();
 
     assertThat(List.of(tasks.valuesOf("a"), tasks.valuesOf("b"))).containsOnly(List.of("{'n':1}"));
+  }
+
+  @Test
+  void aPartitionThatCameAfterTheKeysWereSpreadIsHeldBackWhenItLeadsAJoin() {
+    Tasks grown = new Tasks(Map.of("orders", 1));
+    grown.subscribe(Map.of("orders", 2, "payments", 1));
+    grown.publishFlow(
+        """
+   {name: flow, sources: {orders: {topic: orders}, payments: {topic: payments}},
+    steps: [{op: join, with: payments, keys: {id: id}, time: {at: at}, type: semi}], targets: [{topic: a}]}""");
+    IntFunction<String> row = n -> "{'id':%d,'at':'%s'}".formatted(n, Instant.EPOCH.plusSeconds(n));
+    IntStream.range(0, 30_000).forEach(n -> grown.send("orders", 1, null, row.apply(n)));
+    IntStream.range(0, 9).forEach(n -> grown.send("payments", 0, null, row.apply(n)));
+    grown.pass(Duration.ZERO);
+    assertThat(grown.isAhead("orders", 1)).isTrue();
+
+    IntStream.range(29_000, 29_009).forEach(n -> grown.send("payments", 0, null, row.apply(n)));
+    grown.pass(Duration.ZERO);
+    assertThat(grown.isAhead("orders", 1)).isFalse();
   }
 
   @Test

@@ -1,0 +1,2 @@
+/** Orders joined to their payments, at full size. */
+package io.refinery.system.joins;
