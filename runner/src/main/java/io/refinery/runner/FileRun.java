@@ -136,7 +136,7 @@ public record FileRun(
                   ? open(place, files.get(place), tables, references, server, plan.rowSchema(place))
                   : new Passing(row -> {}));
         }
-        Run run = new Run(sources, sinks, RejectSink.of(rejectsFile::add), meter);
+        Run run = new Run(sources, sinks, rejectsFile::add, meter);
         Counts counts = run.through(plan, SpillSpace.ofThisProcess());
         Map<String, Counts> bySource = new LinkedHashMap<>();
         flow.sourceNames().forEach(name -> bySource.put(name, run.bySource().get(bySource.size())));

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record FlowInput(
     FilePlace place, @Nullable Format format, ReadOptions options, @Nullable Envelope envelope) {
 
-  /** The same, for any of its sources. */
+  /** The file that stands for a source, or null if there is none. */
   public static @Nullable FlowInput of(
       Source source,
       Path flowFile,

@@ -33,7 +33,7 @@ public record Preview(
         byTarget.stream().<RowSink>map(own -> new Passing(toAny.andThen(own::add))).toList();
     List<RejectSink.Rejected> rejects = new ArrayList<>();
     Counts counts =
-        new Run(sources, sinks, RejectSink.of(rejects::add), new RunMeter())
+        new Run(sources, sinks, rejects::add, new RunMeter())
             .through(plan, SpillSpace.ofThisProcess(), mostRecords);
     return new Preview(rows, byTarget, rejects, counts);
   }

@@ -111,7 +111,7 @@ public record ProfileRun(
       RunMeter meter,
       @Nullable RunServer server,
       @Nullable Path rejects,
-      Consumer<RejectSink.Rejected> sink) {
+      RejectSink sink) {
     FlowGraph graph = FlowGraph.upToLastStep(flow);
     return InputFile.watching(
         meter::read,
@@ -131,11 +131,7 @@ public record ProfileRun(
             plan.notes().forEach(flowNotes);
             ProfileSink profile = new ProfileSink(options, plan.rowSchema());
             Counts counts =
-                new Run(
-                        sources,
-                        List.of(profile),
-                        RejectSink.of(file == null ? sink : file::add),
-                        meter)
+                new Run(sources, List.of(profile), file == null ? sink : file::add, meter)
                     .through(plan, SpillSpace.ofThisProcess());
             profile.finish();
             if (file != null) {

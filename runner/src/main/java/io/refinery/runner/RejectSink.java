@@ -8,7 +8,6 @@ import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Json;
-import java.util.function.Consumer;
 
 /** Takes the records that a run rejects. */
 @FunctionalInterface
@@ -16,7 +15,7 @@ public interface RejectSink {
   /** In place of the number, for a row that an aggregate made of many. */
   long NO_ROW = 0;
 
-  RejectSink NONE = (row, reject, record) -> {};
+  RejectSink NONE = rejected -> {};
 
   /**
    * One reject of a record.
@@ -46,26 +45,5 @@ public interface RejectSink {
     }
   }
 
-  /** Takes the record of this row, counted from 1, as it came and written as one JSON value. */
-  void add(long row, Reject reject, String record);
-
-  /** The same, for a sink that cares which source and branch it is of. */
-  default void add(Rejected rejected) {
-    add(rejected.row, rejected.reject, rejected.record);
-  }
-
-  /** A sink that is told all that is known of each reject. */
-  static RejectSink of(Consumer<Rejected> taking) {
-    return new RejectSink() {
-      @Override
-      public void add(long row, Reject reject, String record) {
-        add(new Rejected(0, row, Branch.WHOLE, reject, record));
-      }
-
-      @Override
-      public void add(Rejected rejected) {
-        taking.accept(rejected);
-      }
-    };
-  }
+  void add(Rejected rejected);
 }

@@ -44,10 +44,6 @@ public final class Run {
   private List<Counts> bySource = List.of();
 
   /** There is one sink for each of the flow's targets, or one if it has none. */
-  public Run(RowSource source, List<RowSink> sinks, RejectSink rejects) {
-    this(RunSources.of(source), sinks, rejects, new RunMeter());
-  }
-
   public Run(RunSources sources, List<RowSink> sinks, RejectSink rejects, RunMeter meter) {
     this.meter = meter;
     this.sources = sources;

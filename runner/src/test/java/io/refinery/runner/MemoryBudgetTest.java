@@ -114,10 +114,14 @@ class MemoryBudgetTest {
             "{name: trial, source: {file: in, envelope: debezium}, steps: [{op: deduplicate}]}");
     List<String> rows = new ArrayList<>();
 
-    try (RowSource source = new ChangeSource(FileFormats.read(input, flow.source().options()))) {
+    try (RowSource source = new ChangeSource(FileFormats.read(input, flow.source(0).options()))) {
       Plan plan =
           Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
-      new Run(source, List.of(new Collecting(rows)), (row, reject, record) -> rows.add(record))
+      new Run(
+              RunSources.of(source),
+              List.of(new Collecting(rows)),
+              rejected -> rows.add(rejected.record()),
+              new RunMeter())
           .through(plan, new SpillSpace(memory, folder));
     }
 
@@ -187,17 +191,18 @@ class MemoryBudgetTest {
     List<Long> rejectedRows = new ArrayList<>();
     List<String> rejects = new ArrayList<>();
     RejectSink rejectSink =
-        (row, reject, record) -> {
-          rejects.add(row + " " + reject + " " + record);
-          if (row != RejectSink.NO_ROW) {
-            rejectedRows.add(row);
+        rejected -> {
+          rejects.add(rejected.toString());
+          if (rejected.row() != RejectSink.NO_ROW) {
+            rejectedRows.add(rejected.row());
           }
         };
-    try (RowSource source = FileFormats.read(input, flow.source().options())) {
+    try (RowSource source = FileFormats.read(input, flow.source(0).options())) {
       Plan plan =
           Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
       Counts counts =
-          new Run(source, List.of(new Collecting(rows)), rejectSink).through(plan, space);
+          new Run(RunSources.of(source), List.of(new Collecting(rows)), rejectSink, new RunMeter())
+              .through(plan, space);
       return new Result(rows, rejectedRows, rejects, counts);
     }
   }

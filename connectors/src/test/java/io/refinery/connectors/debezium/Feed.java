@@ -47,7 +47,7 @@ final class Feed implements StreamListener {
                 .formatted(source, steps, targets));
     Dataset nobody = new Dataset(RowSchema.UNKNOWN, action -> {});
     plan = Plan.compile(flow, RowSchema.UNKNOWN, Environment.stream(name -> nobody));
-    readsChanges = flow.source().envelope() != null;
+    readsChanges = flow.source(0).envelope() != null;
   }
 
   static Feed ofChanges(String steps, String targets) {

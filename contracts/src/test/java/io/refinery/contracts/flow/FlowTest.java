@@ -13,8 +13,8 @@ class FlowTest {
   void fillsInDefaults() {
     Flow flow = Flow.parse("name: a\nsource: {topic: in}\nsteps:\ntargets: {topic: out}");
     assertThat(flow.project()).isEqualTo("default");
-    assertThat(flow.source().start()).isEqualTo(new Start.Earliest());
-    assertThat(flow.source().options()).isEqualTo(ReadOptions.DEFAULTS);
+    assertThat(flow.source(0).start()).isEqualTo(new Start.Earliest());
+    assertThat(flow.source(0).options()).isEqualTo(ReadOptions.DEFAULTS);
     assertThat(flow.steps()).isEmpty();
     assertThat(flow.targets()).singleElement().extracting(Target::topic).isEqualTo("out");
   }
@@ -22,7 +22,7 @@ class FlowTest {
   @Test
   void takesNullMarkersAsTheyAreWritten() {
     Flow flow = Flow.parse("name: a\nsource: {file: a.csv, nulls: [NULL, null, '', -999, 0.0]}");
-    assertThat(flow.source().options().nulls()).containsExactly("NULL", "null", "", "-999", "0.0");
+    assertThat(flow.source(0).options().nulls()).containsExactly("NULL", "null", "", "-999", "0.0");
   }
 
   @ParameterizedTest

@@ -45,7 +45,7 @@ final class ChangeDelivery extends ForwardingListener implements HandOver {
 
   /** The row is the source's, and the event null for a tombstone. */
   void finish(List<Stage> stages, Row row, @Nullable ChangeEvent event) {
-    Repeat repeat = listener.repeat();
+    Repeat repeat = listener.repeat(row);
     for (Stage stage : stages) {
       if (repeat == null || repeat.followsAny(row, plan.graph().inputsOf(plan.nodeOf(stage)))) {
         Outcome outcome =

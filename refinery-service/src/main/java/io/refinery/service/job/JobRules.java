@@ -62,7 +62,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
     boolean profilesTopic =
         job.profile() != null
             && flow.sources().size() == 1
-            && (flow.source().topic() != null || flow.source().flow() != null);
+            && (flow.source(0).topic() != null || flow.source(0).flow() != null);
     List<StoredFile> input =
         profilesTopic
             ? List.of()

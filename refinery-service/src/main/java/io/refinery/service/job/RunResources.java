@@ -67,7 +67,7 @@ record RunResources(RunSpec order, Map<String, String> secrets) {
             project.workspaceReference(),
             connections,
             datasets,
-            job.flow().source().isStream()
+            job.flow().source(0).isStream()
                 ? context.feeds().copy(job.flow(), catalog, folder.resolve("topic"), stopped)
                 : null),
         secrets);
