@@ -82,12 +82,13 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
     onChange({ ...value, topic });
     if (topics.includes(topic)) {
       findFormat(topic, {
-        onSuccess: ({ format, envelope }) =>
+        onSuccess: ({ format, envelope, delimiter }) =>
           onChange({
             ...value,
             topic,
             format: format === "json" ? undefined : format,
             envelope: envelope ?? undefined,
+            delimiter: delimiter ?? undefined,
           }),
       });
     }

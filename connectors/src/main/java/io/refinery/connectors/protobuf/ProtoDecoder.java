@@ -7,12 +7,14 @@ import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.WireFormat;
 import io.refinery.connectors.ExactNumbers;
 import io.refinery.connectors.SchemaMismatchException;
+import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -55,10 +57,7 @@ final class ProtoDecoder {
     } catch (SchemaMismatchException misfit) {
       return new Reading.Unreadable("not valid Protobuf: " + misfit.explain(""));
     } catch (IOException damaged) {
-      boolean isText = String.valueOf(damaged.getMessage()).contains("UTF-8");
-      return new Reading.Unreadable(
-          "not valid Protobuf: "
-              + (isText ? "its text is not UTF-8" : "it is damaged, or ends too soon"));
+      return new Reading.Unreadable("not valid Protobuf: it is damaged, or ends too soon");
     }
   }
 
@@ -173,7 +172,7 @@ final class ProtoDecoder {
 
   private Object one(ProtoField field, @Nullable Object earlier, int depth) throws IOException {
     return switch (field.type) {
-      case STRING -> in.readStringRequireUtf8();
+      case STRING -> text();
       case BYTES -> new Bytes(in.readByteArray());
       case BOOL -> in.readBool();
       case INT32 -> (long) in.readInt32();
@@ -198,6 +197,19 @@ final class ProtoDecoder {
         yield inner;
       }
     };
+  }
+
+  /** The JDK decodes text faster than Protobuf's library, and marks what is not UTF-8. */
+  private String text() throws IOException {
+    int length = in.readRawVarint32();
+    in.skipRawBytes(length);
+    int start = position() - length;
+    String text = new String(bytes, start, length, StandardCharsets.UTF_8);
+    if (text.indexOf('\uFFFD') >= 0
+        && !Utf8.isValid(Arrays.copyOfRange(bytes, start, start + length))) {
+      throw new SchemaMismatchException("its text is not UTF-8");
+    }
+    return text;
   }
 
   private static BigDecimal unsigned(long bits) {

@@ -116,10 +116,30 @@ final class ProtoEdits {
   }
 
   /** Takes over the types and enum values that a newer version of the source's file has gained. */
-  void adopt(FileDescriptorProto newer) {
+  void adopt(FileDescriptorProto source) {
+    FileDescriptorProto.Builder unsettled = source.toBuilder();
+    unsettled.getMessageTypeBuilderList().forEach(ProtoEdits::unmark);
+    FileDescriptorProto newer = unsettled.build();
     adoptMessages(
         newer.getMessageTypeList(), file.getMessageTypeBuilderList(), file::addMessageType);
     adoptEnums(newer.getEnumTypeList(), file.getEnumTypeBuilderList(), file::addEnumType);
+  }
+
+  /** A source that another flow writes has its marks, which say nothing of this target. */
+  void unmarkAll() {
+    file.getMessageTypeBuilderList().forEach(ProtoEdits::unmark);
+  }
+
+  private static void unmark(DescriptorProto.Builder message) {
+    List<String> others =
+        message.getReservedNameList().stream()
+            .filter(name -> !name.equals(ProtoType.DERIVED))
+            .toList();
+    message
+        .clearReservedName()
+        .addAllReservedName(others)
+        .getNestedTypeBuilderList()
+        .forEach(ProtoEdits::unmark);
   }
 
   private static void adoptMessages(

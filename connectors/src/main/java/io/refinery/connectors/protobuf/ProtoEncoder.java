@@ -13,6 +13,7 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
@@ -207,7 +208,12 @@ final class ProtoEncoder {
       return putScalar(Objects.requireNonNull(value), field, out);
     }
     int start = beginBlock(out);
-    if (known != null && known.isMeantBy(value)) {
+    if (known == WellKnownType.TEXT_DECIMAL && value instanceof BigDecimal number) {
+      // Most rows have one, and its digits need not become a string first.
+      int digits = beginBlock(putTag(1, WireFormat.WIRETYPE_LENGTH_DELIMITED, out));
+      Json.write(number, out);
+      endBlock(digits, out);
+    } else if (known != null && known.isMeantBy(value)) {
       putParts(known.write(value), field.message, out);
     } else {
       putMembers(as(Map.class, value, field), field.message, former, out);

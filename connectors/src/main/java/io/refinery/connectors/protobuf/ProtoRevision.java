@@ -63,7 +63,9 @@ public final class ProtoRevision {
     file =
         existing != null ? existing : source != null ? source.file() : emptyFile(packageOf(wanted));
     edits = new ProtoEdits(file, source == null ? null : source.file());
-    if (isOwn && source != null && hasPackageOf(source.file(), file)) {
+    if (existing == null && source != null) {
+      edits.unmarkAll();
+    } else if (isOwn && source != null && hasPackageOf(source.file(), file)) {
       edits.adopt(source.file().descriptor().toProto());
     } else if (isOwn
         && file.named(wanted) == null

@@ -12,6 +12,7 @@ import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Text;
+import io.refinery.schemas.ProtoFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -73,7 +74,7 @@ public final class ProtoType implements RecordType {
   }
 
   private static boolean isInDerived(Descriptor message) {
-    return message.getFile().getMessageTypes().stream()
+    return ProtoFiles.messages(message.getFile()).stream()
         .anyMatch(each -> each.isReservedName(DERIVED));
   }
 

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as one message type, by name, after its indexes. One writer serves one thread. */
@@ -24,15 +25,18 @@ public final class ProtoWriter implements RowEncoder {
   /** The name under which a value that is no object is written. */
   private static final String VALUE = "value";
 
-  /** Which field holds each of a shape's columns, and which column each field holds. */
+  /** Which field holds each of a shape's columns, and the reverse. */
   private static final class Layout {
     final @Nullable ProtoField[] fields;
     final int[] positions;
+    final int[] unplaced;
 
     Layout(ProtoType type, Shape shape) {
       fields = type.match(shape.names());
       positions = new int[type.fields().size()];
       Arrays.fill(positions, Shape.ABSENT);
+      unplaced =
+          IntStream.range(0, fields.length).filter(position -> fields[position] == null).toArray();
       for (int position = 0; position < fields.length; position++) {
         ProtoField field = fields[position];
         if (field != null) {
@@ -43,6 +47,8 @@ public final class ProtoWriter implements RowEncoder {
   }
 
   private final ProtoType type;
+  private final ProtoField[] fields;
+  private final boolean hasOneofs;
   private final byte[] indexes;
   private final ProtoEncoder encoder;
   private final boolean keepsUnknownFields;
@@ -54,6 +60,8 @@ public final class ProtoWriter implements RowEncoder {
   public ProtoWriter(ProtoType type, boolean ignoresNewColumns, boolean keepsUnknownFields) {
     this.type = type;
     this.keepsUnknownFields = keepsUnknownFields;
+    fields = type.fields().toArray(ProtoField[]::new);
+    hasOneofs = !type.descriptor().getRealOneofs().isEmpty();
     indexes = indexes(type.descriptor());
     encoder = new ProtoEncoder(ignoresNewColumns, keepsUnknownFields);
     layouts = new PerShape<>(shape -> new Layout(type, shape));
@@ -74,45 +82,47 @@ public final class ProtoWriter implements RowEncoder {
   @Override
   public @Nullable Reject write(Row row, ByteSink out) {
     Layout layout = layouts.of(row.shape());
-    ProtoFields input = row.fields() instanceof ProtoFields fields ? fields : null;
-    @Nullable Object[] values = new Object[compared.length];
-    String column = "";
+    ProtoFields input = row.fields() instanceof ProtoFields read ? read : null;
+    @Nullable Object[] chosen = hasOneofs ? new Object[fields.length] : null;
+    int position = Shape.ABSENT;
+    int index = 0;
     out.put(indexes);
     try {
-      for (int position = 0; position < layout.fields.length; position++) {
-        ProtoField field = layout.fields[position];
-        if (field == null) {
-          column = row.shape().name(position);
-          encoder.requireNoField(row.get(position));
-        } else {
-          values[field.index] = row.get(position);
-        }
+      for (int unplaced : layout.unplaced) {
+        position = unplaced;
+        encoder.requireNoField(row.get(position));
       }
-      for (ProtoField field : type.fields()) {
-        int position = layout.positions[field.index];
-        column = position == Shape.ABSENT ? field.column : row.shape().name(position);
-        ProtoEncoder.requireAlone(field, values);
-        if (values[field.index] == null) {
+      for (; index < fields.length; index++) {
+        ProtoField field = fields[index];
+        position = layout.positions[index];
+        if (position == Shape.ABSENT) {
           encoder.putField(null, field, null, out);
-        } else if (input == null || !copy(input, row.untouchedField(position), field, out)) {
-          // A value that can only be written as text keeps the spelling that it came with.
-          boolean isSpelt =
-              field.type == FieldDescriptor.Type.STRING
-                  && row.spelling(position) != null
-                  && !(values[field.index] instanceof List)
-                  && !(values[field.index] instanceof Map);
-          encoder.putField(
-              isSpelt ? row.text(position) : values[field.index],
-              field,
-              field.message == null ? null : FormerValues.ofColumn(row, position),
-              out);
+          continue;
+        } else if (chosen != null && field.oneof >= 0) {
+          chosen[index] = row.get(position);
+          ProtoEncoder.requireAlone(field, chosen);
+        }
+        if (input == null || !copy(input, row.untouchedField(position), field, out)) {
+          put(row, position, field, out);
         }
       }
     } catch (SchemaMismatchException misfit) {
+      String column = position == Shape.ABSENT ? fields[index].column : row.shape().name(position);
       return new Reject(Reject.TARGET, column, misfit.explain(column));
     }
     encoder.putUnknown(input == null ? null : input.message(), type, layout.fields, out);
     return null;
+  }
+
+  private void put(Row row, int position, ProtoField field, ByteSink out) {
+    Object value = row.get(position);
+    if (field.type == FieldDescriptor.Type.STRING && value instanceof Number) {
+      // A number that can only be written as text keeps the spelling that it came with.
+      value = row.text(position);
+    }
+    boolean mayHaveUnknown = field.message != null && field.message.wellKnown() == null;
+    encoder.putField(
+        value, field, mayHaveUnknown ? FormerValues.ofColumn(row, position) : null, out);
   }
 
   /** A value that is no object goes into a message's only field. */
@@ -146,6 +156,9 @@ public final class ProtoWriter implements RowEncoder {
       compared[field.index] = source;
       alike[field.index] = field.isEncodedLike(source, new HashSet<>());
     }
-    return alike[field.index] && input.copy(untouched, out);
+    // A later field of its oneof may have overruled the bytes.
+    return alike[field.index]
+        && (source.oneof < 0 || input.value(untouched) != null)
+        && input.copy(untouched, out);
   }
 }

@@ -3,6 +3,7 @@ package io.refinery.connectors.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.refinery.connectors.ServerAddress;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -55,6 +56,12 @@ final class BearerToken {
       settings.put(
           sides[0].substring(PREFIX.length()),
           URLDecoder.decode(sides[1].replace("+", "%2B"), UTF_8));
+    }
+    // The HTTP client would refuse these only later, in a message that repeats them.
+    if (settings.containsKey(ISSUER)) {
+      var unused = ServerAddress.parse(settings.get(ISSUER), PREFIX + ISSUER, 443);
+    } else if (!settings.getOrDefault("token", "").matches("[!-~]*")) {
+      throw new IllegalArgumentException(PREFIX + "token has a character that no token has");
     }
   }
 

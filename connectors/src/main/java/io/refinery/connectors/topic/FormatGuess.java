@@ -8,17 +8,24 @@ import io.refinery.contracts.flow.Format;
 import io.refinery.engine.logs.LogLayout;
 import io.refinery.engine.value.Text;
 import io.refinery.schemas.SchemaType;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the bytes of a record look like.
  *
  * @param format the one that reads them, if any does
+ * @param delimiter between the cells of CSV, if it is not the comma
  */
-public record FormatGuess(String description, @Nullable Format format) {
+public record FormatGuess(String description, @Nullable Format format, @Nullable String delimiter) {
   private static final int SEEN = 4096;
+
+  private FormatGuess(String description, @Nullable Format format) {
+    this(description, format, null);
+  }
 
   /** The type is that of the schema which the bytes name, where the registry has told it. */
   public static FormatGuess of(byte[] bytes, @Nullable SchemaType type) {
@@ -58,9 +65,20 @@ public record FormatGuess(String description, @Nullable Format format) {
     } else if (text.contains("\t")) {
       return new FormatGuess("tab-separated text", Format.TSV);
     }
-    return text.matches("(?s)[^,]*+,[^ ].*") && !text.startsWith("[")
-        ? new FormatGuess("CSV", Format.CSV)
-        : new FormatGuess("plain text", Format.TEXT);
+    // In prose, a space follows the sign.
+    return Stream.of(",", ";", "|")
+        .filter(
+            sign ->
+                text.contains(sign)
+                    && text.replace(sign + " ", "").contains(sign)
+                    && !text.startsWith("["))
+        .max(
+            Comparator.comparingLong(
+                sign ->
+                    text.chars().filter(c -> c == sign.charAt(0)).count() * 2
+                        + (sign.equals(",") ? 0 : 3)))
+        .map(sign -> new FormatGuess("CSV", Format.CSV, sign.equals(",") ? null : sign))
+        .orElse(new FormatGuess("plain text", Format.TEXT));
   }
 
   /** A reason for which the bytes were not read, with what they look like instead. */

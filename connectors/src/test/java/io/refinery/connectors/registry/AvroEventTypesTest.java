@@ -56,6 +56,13 @@ class AvroEventTypesTest extends WithRegistry {
   }
 
   @Test
+  void aPathThatAStepNamesMakesNoFieldOfItsOwn() {
+    WireFlow flow = publish("[{op: convert, column: user.age, to: integer}]", "");
+
+    assertThat(flow.write("{'user':{'age':'3'}}")).isEqualTo("{'user':{'age':3}}");
+  }
+
+  @Test
   void aRegisteredUnionTakesEachTypeInItsOwnBranch() {
     registry.register("out-value", schema("[" + PLACED + "," + CANCELLED + "]"));
 

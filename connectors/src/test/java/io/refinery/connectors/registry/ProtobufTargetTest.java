@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -313,6 +315,40 @@ class ProtobufTargetTest extends WithRegistry {
     }
     assertThat(readable).isBetween(300, 2_700);
     assertThat(show(read(schema, sound, 9))).contains("message index 9");
+  }
+
+  @Test
+  void aSchemaThatAnotherFlowMadeIsCutToFitLikeAnyOther() throws IOException {
+    RegisteredSchema made =
+        register(
+            "in-value",
+            HEAD
+                + "message A { reserved 'refinery_derived'; string n = 1; } message B { reserved 'refinery_derived'; string n = 1; }");
+    WireFlow flow = publish("[{op: convert, column: n, to: integer}]", "");
+
+    assertThat(flow.write(record(made, "A", "n: '1'"))).isEqualTo("{'n':1}");
+    assertThat(flow.write(record(made, "B", "n: '2'", 1))).isEqualTo("{'n':2}");
+  }
+
+  @Test
+  void aRecordPastTheLimitsOnNestingOrValuesIsUnreadable() throws IOException {
+    String wide =
+        IntStream.range(2, 400)
+            .mapToObj(n -> "int32 f" + n + " = " + n + ";")
+            .collect(Collectors.joining());
+    RegisteredSchema schema =
+        register(
+            "in-value",
+            HEAD + "message A { repeated B all = 1; A next = 2; } message B { " + wide + " }");
+    Descriptor type = message(schema.schema().text(), "A");
+    DynamicMessage deep = DynamicMessage.getDefaultInstance(type);
+    for (int level = 0; level <= Limits.NESTING; level++) {
+      deep = DynamicMessage.newBuilder(type).setField(type.findFieldByName("next"), deep).build();
+    }
+
+    assertThat(show(read(schema, deep.toByteArray()))).contains("nested deeper than the limit");
+    assertThat(show(record(schema, "A", "all {} ".repeat(100))))
+        .contains("more values than the limit");
   }
 
   @Test

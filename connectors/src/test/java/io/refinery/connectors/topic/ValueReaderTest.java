@@ -79,6 +79,8 @@ class ValueReaderTest {
         .endsWith("it looks like JSON, which format: json reads");
     assertThat(read(Format.CSV, "", "{\"a\":1,\"b\":2}")).contains("it looks like JSON");
     assertThat(read(Format.JSON, "", "1,Ann,2")).contains("it looks like CSV");
+    assertThat(FormatGuess.of("a;1,5;2,5".getBytes(UTF_8), null).delimiter()).isEqualTo(";");
+    assertThat(read(Format.JSON, "", "Well, no")).contains("it looks like plain text");
     assertThat(read(Format.JSON, "", "level=info db=shop"))
         .contains("it looks like a line of a log");
     assertThat(read(Format.JSON, "", "\b\1")).contains("binary data");

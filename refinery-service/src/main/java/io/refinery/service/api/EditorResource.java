@@ -81,7 +81,9 @@ public class EditorResource {
   @Schema(description = "What a topic's records seem to be.")
   public record TopicFormat(
       @Schema(description = "The source's format.") String format,
-      @Schema(description = "The source's envelope, if it needs one.") @Nullable String envelope) {}
+      @Schema(description = "The source's envelope, if it needs one.") @Nullable String envelope,
+      @Schema(description = "The source's delimiter, if it needs one.")
+          @Nullable String delimiter) {}
 
   private final Editor editor;
   private final BlockLibrary blocks;
@@ -126,7 +128,8 @@ public class EditorResource {
     TopicFormatFinder.Found found = editor.formatOf(topic);
     return new TopicFormat(
         Text.lower(found.format().name()),
-        found.envelope() == null ? null : Text.lower(found.envelope().name()));
+        found.envelope() == null ? null : Text.lower(found.envelope().name()),
+        found.delimiter());
   }
 
   @POST

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class TopicFormatFinder {
   private static final int RECORDS = 50;
 
-  public record Found(Format format, @Nullable Envelope envelope) {}
+  public record Found(Format format, @Nullable Envelope envelope, @Nullable String delimiter) {}
 
   private final SchemaRegistry registry;
   private final String topic;
@@ -54,9 +54,9 @@ public final class TopicFormatFinder {
       }
       SchemaRegistry.Latest latest = registry.latest(topic + "-value");
       return new Found(
-          latest == null ? Format.JSON : Format.valueOf(latest.schema().type().name()), null);
+          latest == null ? Format.JSON : Format.valueOf(latest.schema().type().name()), null, null);
     } catch (RegistryAway | RegistryRefusal unknown) {
-      return new Found(Format.JSON, null);
+      return new Found(Format.JSON, null, null);
     }
   }
 
@@ -64,18 +64,20 @@ public final class TopicFormatFinder {
     List<Header> headers = KafkaHeaders.of(record.headers());
     byte[] value = SchemaHeaders.framedValue(record.value(), headers);
     WireSchema writer = WireReader.isFramed(value) ? anyType.writerOf(value) : null;
-    Format format = FormatGuess.of(value, writer == null ? null : writer.type()).format();
+    FormatGuess guess = FormatGuess.of(value, writer == null ? null : writer.type());
+    Format format = guess.format();
     if (format == null) {
       return null;
     } else if (Header.last(headers, "ce_specversion") != null) {
-      return new Found(format, Envelope.CLOUDEVENTS);
+      return new Found(format, Envelope.CLOUDEVENTS, guess.delimiter());
     }
     Reading reading = writer == null ? new JsonRowReader().read(value) : anyType.read(value);
     return new Found(
         format,
         reading instanceof Fields fields
             ? envelopeOf(new Row(fields, new Origin.Numbered(1)).toObject())
-            : null);
+            : null,
+        guess.delimiter());
   }
 
   private static @Nullable Envelope envelopeOf(Map<?, ?> record) {
