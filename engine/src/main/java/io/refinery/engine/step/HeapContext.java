@@ -144,6 +144,11 @@ public abstract class HeapContext implements OperatorContext, SlotState {
   }
 
   @Override
+  public boolean isPassedOver(int input, long time) {
+    return false;
+  }
+
+  @Override
   public long flushedUpTo() {
     return Long.MIN_VALUE;
   }

@@ -23,6 +23,9 @@ public interface OperatorContext {
   /** A row of this input with an earlier time is late. */
   long watermark(int input);
 
+  /** Whether the input's watermark is past this time only because the input has fallen quiet. */
+  boolean isPassedOver(int input, long time);
+
   /** How far timers have fired ahead of the watermark, for the stray rows of a quiet topic. */
   long flushedUpTo();
 

@@ -164,6 +164,11 @@ final class OperatorCall implements OperatorContext {
   }
 
   @Override
+  public boolean isPassedOver(int input, long time) {
+    return clock().isPassedOver(input, time);
+  }
+
+  @Override
   public long flushedUpTo() {
     return arrival == null ? clock().flushing() : clock().flushed();
   }

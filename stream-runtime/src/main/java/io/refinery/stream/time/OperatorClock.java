@@ -31,6 +31,7 @@ public final class OperatorClock {
 
   // A restart forgets these, and so only waits longer.
   private final long began;
+  private final long[] reachedByOwnFeeds = {NEVER, NEVER};
   private long flushing = NEVER;
   private long caughtUpTo;
   private boolean allQuiet;
@@ -64,6 +65,11 @@ public final class OperatorClock {
 
   public long watermark(int input) {
     return input < inputs.size() ? inputs.get(input).watermark() : NEVER;
+  }
+
+  /** Whether none of an input's own feeds is known to have reached this time. */
+  public boolean isPassedOver(int input, long time) {
+    return reachedByOwnFeeds[input] < time;
   }
 
   /** The timers of this input are due up to this time. */
@@ -151,10 +157,13 @@ public final class OperatorClock {
     long others = allQuiet ? furthest : slowestAwake;
     for (int input = 0; input < all.size(); input++) {
       long least = FOR_GOOD;
+      long own = NEVER;
       for (Progress feed : all.get(input)) {
+        own = Math.max(own, feed.time());
         least = Math.min(least, feed.isQuiet() ? Math.max(feed.time(), others) : feed.time());
       }
       input(input).advanceTo(least);
+      reachedByOwnFeeds[input] = Math.max(reachedByOwnFeeds[input], own);
     }
     long first = watermark(0);
     if (expired == FOR_GOOD && first != NEVER && first != FOR_GOOD) {

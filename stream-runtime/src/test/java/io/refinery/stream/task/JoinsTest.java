@@ -187,6 +187,42 @@ class JoinsTest {
   }
 
   @Test
+  void aHistoryOfVersionsWaitsADayForItsRows() {
+    tasks.publishFlow(flow(JOIN.formatted("latest: true, columns: [no]")));
+    IntStream.range(0, 50)
+        .forEach(
+            n ->
+                tasks.send(
+                    "paid", 0, null, new Event(n, 1, START.plusSeconds(100L * n)).payment()));
+    tasks.pass(Duration.ofMinutes(2));
+    order(1, 250);
+    tasks.pass(Duration.ofMinutes(1));
+    assertThat(numbers()).containsExactly("1 2");
+
+    tasks.now += Duration.ofDays(1).toMillis();
+    tasks.pass(Duration.ofSeconds(1));
+    tasks.sweep();
+    tasks.finish();
+    assertThat(tasks.storedEntries()).isLessThan(10);
+  }
+
+  @Test
+  void keysTimesAndColumnsMayBePaths() {
+    String flow =
+        flow(
+            "{op: join, with: paid, keys: {o.id: p.order}, time: {o.at: p.at}, after: 1m, columns: [p.card.kind]}");
+    String order = "{'o':{'id':1,'at':'%s'}}".formatted(START);
+    String payment = "{'p':{'order':1,'at':'%s','card':{'kind':'debit'}}}".formatted(START);
+    tasks.publishFlow(flow);
+    tasks.send("orders", 0, null, order);
+    tasks.send("paid", 0, null, payment);
+
+    assertThat(tasks.values())
+        .containsExactly(order.replace("}}", "},'kind':'debit'}"))
+        .isEqualTo(OnAFile.runFlow(flow, List.of(List.of(order), List.of(payment))));
+  }
+
+  @Test
   void aVersionThatComesLateIsARejectAndStillCountsForLaterRows() {
     tasks.publishFlow(flow(JOIN.formatted("latest: true")));
     tasks.send("paid", 0, null, new Event(1, 1, START).payment());

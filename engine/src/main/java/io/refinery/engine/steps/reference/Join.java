@@ -143,8 +143,9 @@ record Join(
           "an update or a delete could not take back the rows that this join has made",
           "look the changing table up with latest: true, or through a dataset that follows its topic; to join the events themselves, remove the source's envelope");
     }
-    JoinKey ownKey = condition.ownKey(scope);
-    JoinKey otherKey = condition.otherKey(other::column);
+    InputColumns.Side ownSide = new InputColumns.Side(scope);
+    InputColumns.Side otherSide = new InputColumns.Side(other);
+    List<JoinKey> keys = List.of(condition.ownKey(scope), condition.otherKey(other::column));
     List<TimeColumn> times =
         hasTime
             ? List.of(TimeColumn.of(scope, time.own()), TimeColumn.of(other, time.other()))
@@ -154,17 +155,9 @@ record Join(
       scope.mark(Footprint.Trait.MAY_MULTIPLY);
     }
     InputColumns added =
-        new InputColumns(
-            scope, other, type, ownKey, otherKey, onlyFilters ? List.of() : columns, prefix);
+        new InputColumns(ownSide, otherSide, type, keys, onlyFilters ? List.of() : columns, prefix);
     InputJoin.Sides sides =
-        new InputJoin.Sides(
-            type,
-            List.of(ownKey, otherKey),
-            times,
-            time,
-            added,
-            scope.recovers(),
-            scope.rowSchema());
+        new InputJoin.Sides(type, keys, times, time, added, scope.recovers(), scope.rowSchema());
     return time.latest()
         ? new LatestJoin(sides, waits.patience(scope, LatestJoin.QUIET))
         : new IntervalJoin(sides, waits.patience(scope, Patience.DEFAULT.quiet()));

@@ -56,7 +56,7 @@ final class LatestJoin extends InputJoin {
     return "join latest " + meaning();
   }
 
-  /** For what is known of a key that has no version. */
+  /** For a key that has no version, and for old versions while no rows come to ask for them. */
   @Override
   public Duration retention() {
     return Duration.ofDays(1);
@@ -86,8 +86,12 @@ final class LatestJoin extends InputJoin {
 
   @Override
   public void onTimer(Timer timer, OperatorContext context) {
-    if (timer.tag() == DROP_VERSIONS) {
-      dropVersions(timer, context);
+    if (timer.tag() == DROP_VERSIONS && context.isPassedOver(OWN, timer.time())) {
+      // The rows for a history of versions may be yet to come.
+      context.retain(timer.time());
+      return;
+    } else if (timer.tag() == DROP_VERSIONS) {
+      dropVersions(timer.time(), context);
       return;
     }
     SortedState waiting = context.sorted(WAITING);
@@ -103,6 +107,7 @@ final class LatestJoin extends InputJoin {
 
   @Override
   public boolean onExpiry(long time, OperatorContext context) {
+    dropVersions(time, context);
     if (context.sorted(VERSIONS).first(1).isEmpty()) {
       context.slots().put(ANSWERED, null);
     }
@@ -128,14 +133,14 @@ final class LatestJoin extends InputJoin {
     return sides.type() != Join.Kind.ANTI;
   }
 
-  /** Of the versions before the timer, only the newest is needed, once no earlier row waits. */
-  private static void dropVersions(Timer timer, OperatorContext context) {
-    if (!context.sorted(WAITING).between(Long.MIN_VALUE, timer.time() - 1, 1).isEmpty()) {
-      context.setTimer(new Timer(OTHER, timer.time(), DROP_VERSIONS));
+  /** Of the versions before a time, only the newest is needed, once no earlier row waits. */
+  private static void dropVersions(long before, OperatorContext context) {
+    if (!context.sorted(WAITING).between(Long.MIN_VALUE, before - 1, 1).isEmpty()) {
+      context.setTimer(new Timer(OTHER, before, DROP_VERSIONS));
       return;
     }
     SortedState versions = context.sorted(VERSIONS);
-    Instant last = Instant.ofEpochMilli(timer.time()).minusNanos(1);
+    Instant last = Instant.ofEpochMilli(before).minusNanos(1);
     List<SortedState.Entry> old = versions.range(newestFirst(last), null, Timer.ROWS_AT_ONCE);
     if (old.size() > 1) {
       old.subList(1, old.size()).forEach(entry -> versions.put(entry.key(), null));

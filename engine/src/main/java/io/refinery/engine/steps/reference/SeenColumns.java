@@ -2,9 +2,9 @@ package io.refinery.engine.steps.reference;
 
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.privacy.Observations;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
-import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Text;
@@ -30,11 +30,11 @@ final class SeenColumns {
 
   private record Listed(int seen, Shape shape) {}
 
-  SeenColumns(Scope scope, RowSchema rowSchema, String side, boolean isNeeded) {
-    known = rowSchema.shape();
+  SeenColumns(Scope scope, InputColumns.Side input, String side, boolean isNeeded) {
+    known = Shape.of(input.sureColumns().stream().map(Column::name).toList());
     listed = new Listed(0, known);
     seen =
-        isNeeded && !rowSchema.isClosed()
+        isNeeded && !input.rowSchema().isClosed()
             ? HiddenColumns.of(scope).observations().about(side + " columns of " + scope.id())
             : null;
   }
