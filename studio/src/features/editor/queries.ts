@@ -25,8 +25,8 @@ export const sheetQuery = (project: string, view: View, window: Window) =>
     // Under "get", so that any change on the server, such as to a dataset, refreshes it.
     queryKey: ["get", "sheet", project, view, window],
     queryFn: async ({ signal }) => {
-      const { together = 1, hidden = [], where = null, ...cells } = window;
-      const body = { view, window: cells, lens: { together, hidden, where } };
+      const { together = 1, hidden = [], where = null, opened = [], ...cells } = window;
+      const body = { view, window: cells, lens: { together, hidden, where, opened } };
       const request = { params: { path: { project } }, body, signal };
       const report = await unwrap(http.POST("/api/projects/{project}/editor/preview", request));
       return {
@@ -42,6 +42,9 @@ export const sheetQuery = (project: string, view: View, window: Window) =>
 /** A draft's check and a window of its data. The last answer stays until the next is there. */
 export const useSheet = (view: View, window = NO_CELLS, enabled = true) =>
   useQuery({ ...sheetQuery(useProject(), view, window), placeholderData: keepPreviousData, enabled });
+
+/** A grid's columns, and then every field inside them. */
+export const withFields = (grid?: Schemas["EditorGrid"]) => (grid ? [...grid.columns, ...grid.fields] : []);
 
 export function useSummaries(view: View, columns: string[]) {
   const project = useProject();

@@ -41,7 +41,7 @@ export interface Selection {
   cell?: { text: string | null; part?: { start: number; end: number } };
 }
 
-export type Showing = Pick<Window, "show" | "of" | "together" | "hidden" | "where">;
+export type Showing = Pick<Window, "show" | "of" | "together" | "hidden" | "opened" | "where">;
 export type SampleChoice = Pick<View, "sample" | "take">;
 
 const KEPT: Showing = { show: "kept", of: null };

@@ -21,6 +21,7 @@ import { type Selection, useEditor } from "../session";
 import { SidePanel } from "../SidePanel";
 import { useStartStep } from "../steps/useStartStep";
 import styles from "./ColumnPanel.module.css";
+import { InnerValues } from "./InnerValues";
 
 const FOR_ONE = [
   "filter",
@@ -80,6 +81,7 @@ function CellValue({
 }) {
   const { select } = useEditor();
   if (text === null) return <p className={`muted ${styles.value}`}>A missing value</p>;
+  if (column.includes("[*]")) return <p className={styles.value}>{text}</p>;
   return (
     <div className={styles.section}>
       <textarea
@@ -142,8 +144,9 @@ function OneColumn({ column, cell }: { column: string; cell: Selection["cell"] }
     <>
       {!cell && summary && <Validity summary={summary} />}
       <Loaded query={advice}>
-        {({ suggestions, types }) => (
+        {({ suggestions, types, inside }) => (
           <>
+            {inside.length > 0 && <InnerValues values={inside} />}
             <Suggestions suggestions={suggestions.filter(({ specific }) => specific)} />
             {!cell && summary && <ColumnFacets view={view} summary={summary} />}
             <Operations

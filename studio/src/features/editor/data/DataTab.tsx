@@ -2,7 +2,7 @@ import { CircleAlert, Inbox } from "lucide-react";
 import { pathIn } from "@/shell/project";
 import { Button, Empty, LinkButton, sentence } from "@/ui";
 import { PointingGrid } from "../pointing/PointingGrid";
-import { wordsOf } from "../queries";
+import { wordsOf, withFields } from "../queries";
 import { useEditor } from "../session";
 import { ColumnPanel } from "./ColumnPanel";
 import { CommandLine } from "./CommandLine";
@@ -13,7 +13,7 @@ import { ViewBar } from "./ViewBar";
 export function DataTab() {
   const { selection, pending, sheet } = useEditor();
   const columns =
-    selection?.columns.filter((name) => sheet?.grid.columns.some((column) => column.name === name)) ?? [];
+    selection?.columns.filter((name) => withFields(sheet?.grid).some((column) => column.name === name)) ?? [];
   return (
     <div className={styles.tab}>
       <div className={styles.sheet}>

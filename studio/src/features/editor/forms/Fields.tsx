@@ -6,7 +6,7 @@ import { isMapping, listOf, type Mapping, textOf, type Value } from "../draft/fl
 import { readsTopics } from "../draft/naming";
 import { ConditionInput } from "../pointing/ConditionInput";
 import { TotalsInput } from "../pointing/TotalsInput";
-import { type Remark, remarksAt, useDatasetColumns, useForms, useSheet } from "../queries";
+import { type Remark, remarksAt, useDatasetColumns, useForms, useSheet, withFields } from "../queries";
 import { DatasetPicker } from "./DatasetPicker";
 import { ExpressionInput } from "./ExpressionInput";
 import styles from "./Forms.module.css";
@@ -285,7 +285,7 @@ function Control({
 
 /** The columns that reach the step or target that is being edited. */
 export function useOwnColumns(): string[] {
-  return useSheet(useSurroundings().inputView).data?.grid.columns.map(({ name }) => name) ?? [];
+  return withFields(useSheet(useSurroundings().inputView).data?.grid).map(({ name }) => name);
 }
 
 function useOptions({ name, help, required }: Declared, { kind, choices }: Schemas["FormInput"]): string[] {

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, ChevronsLeft, ChevronsRight } from "lucide-react";
 import { memo, type PointerEvent, useEffect, useRef } from "react";
 import type { Schemas } from "@/api/client";
 import type { Picks } from "../pointing/usePicks";
@@ -13,7 +13,7 @@ export interface HeaderTools {
   renaming: string | null;
   startRenaming: (column: string) => void;
   /** Ends the renaming. Empty text leaves the name as it is. */
-  rename: (column: string, to: string) => void;
+  rename: (column: Schemas["GridColumn"], to: string) => void;
   openMenu: (column: string, at: { x: number; y: number }) => void;
 }
 
@@ -27,6 +27,8 @@ interface Props {
   selected: boolean;
   active: boolean;
   marked: boolean;
+  /** Whether its fields stand beside it. It is undefined where they cannot. */
+  opened?: boolean;
   tools?: HeaderTools;
   onResize: (name: string, width: number) => void;
 }
@@ -41,9 +43,11 @@ export const ColumnHeader = memo(function ColumnHeader({
   selected,
   active,
   marked,
+  opened,
   tools,
   onResize,
 }: Props) {
+  const ownName = column.name.slice(column.holder.length);
   const type = column.type === "any" ? (summary?.type ?? "any") : column.type;
   const meaning =
     summary && summary.meaning !== type && summary.meaning !== "text"
@@ -73,14 +77,15 @@ export const ColumnHeader = memo(function ColumnHeader({
       }}
     >
       {tools?.renaming === column.name ? (
-        <NameInput name={column.name} onDone={(to) => tools.rename(column.name, to)} />
+        <NameInput name={ownName} onDone={(to) => tools.rename(column, to)} />
       ) : (
         <div
           className={clsx(styles.name, "truncate")}
           title={column.name}
           onDoubleClick={() => tools?.startRenaming(column.name)}
         >
-          <CellText text={column.name} />
+          {column.holder && <span className={styles.holder}>{column.holder}</span>}
+          <CellText text={ownName} />
         </div>
       )}
       {tools?.renaming === null && (
@@ -101,7 +106,19 @@ export const ColumnHeader = memo(function ColumnHeader({
         {type}
         {meaning && <span> · {meaning}</span>}
       </div>
-      {summary && <Bars summary={summary} height={26} picks={tools?.picks} />}
+      {opened !== undefined && (
+        <button
+          className={styles.fields}
+          tabIndex={-1}
+          data-toggles
+          aria-expanded={opened}
+          aria-label={`Fields of ${column.name}`}
+        >
+          {opened ? <ChevronsLeft /> : <ChevronsRight />}
+          {opened ? "Hide fields" : "Show fields"}
+        </button>
+      )}
+      {summary && opened === undefined && <Bars summary={summary} height={26} picks={tools?.picks} />}
       {summary && <ValidityBar summary={summary} />}
       <div
         className={styles.grip}

@@ -35,10 +35,12 @@ interface Props {
   selection?: Selection | null;
   tools?: HeaderTools;
   onSelect?: (selection: Selection) => void;
+  /** Shows or hides the fields of an object or a list. */
+  onToggle?: (column: string) => void;
 }
 
 /** A sample's cells. Only those in sight are on the page, and only those near them are loaded. */
-export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
+export function DataGrid({ view, showing, selection, tools, onSelect, onToggle }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [area, setArea] = useState({ row: 0, rows: 3 * ROW_STRIDE, column: 0, columns: 3 * COLUMN_STRIDE });
@@ -133,13 +135,14 @@ export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
   const textAt = (spot: Spot) =>
     sheet?.grid.window[spot.row - loaded.row]?.cells[spot.column - loaded.column];
 
-  function choose(spot: Spot, adds: boolean) {
+  function choose(spot: Spot, adds: boolean, item = 0) {
     const name = columns[spot.column]?.name;
-    const text = textAt(spot);
+    const items = sheet?.grid.window[spot.row - loaded.row]?.items[spot.column - loaded.column];
+    const text = items ? items[item] : textAt(spot);
     setActive(spot);
     if (name === undefined) return;
     const others = adds && selection ? selection.columns : [];
-    const part = text ? selectedPart(elementAt(spot)) : undefined;
+    const part = text && !items ? selectedPart(elementAt(spot)) : undefined;
     if (text !== undefined && spot.row >= 0) onSelect?.({ columns: [name], cell: { text, part } });
     else
       onSelect?.({
@@ -155,7 +158,9 @@ export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
   function click(event: MouseEvent) {
     // A drag over a cell's text may end outside the cell.
     const spot = spotOf(event) ?? (selectedPart(elementAt(active)) && active);
-    if (spot) choose(spot, event.shiftKey || event.ctrlKey || event.metaKey);
+    const inner = (event.target as HTMLElement).closest<HTMLElement>("[data-item], [data-toggles]")?.dataset;
+    if (spot && inner?.toggles) onToggle?.(columns[spot.column]?.name ?? "");
+    else if (spot) choose(spot, event.shiftKey || event.ctrlKey || event.metaKey, Number(inner?.item ?? 0));
   }
 
   function press(event: KeyboardEvent) {
@@ -167,6 +172,12 @@ export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
     } else if (tools && name !== undefined && event.altKey && event.key === "ArrowDown") {
       const { left: x = 0, bottom: y = 0 } = elementAt({ ...active, row: -1 })?.getBoundingClientRect() ?? {};
       tools.openMenu(name, { x, y });
+    } else if (
+      name !== undefined &&
+      columns[active.column]?.opens &&
+      (event.key === "+" || event.key === "-")
+    ) {
+      if (showing.opened?.includes(name) !== (event.key === "+")) onToggle?.(name);
     } else if (next) {
       setActive(next);
       across.scrollToIndex(next.column);
@@ -232,6 +243,7 @@ export function DataGrid({ view, showing, selection, tools, onSelect }: Props) {
                   selected={selected}
                   active={active.row < 0 && active.column === index}
                   marked={marksChanges && (each.added || each.changed > 0)}
+                  opened={onToggle && each.opens ? showing.opened?.includes(name) : undefined}
                   tools={tools}
                   onResize={resize}
                 />

@@ -58,7 +58,10 @@ export const GridRow = memo(function GridRow({
         const text = row?.cells[place];
         const before = marksChanges ? row?.before[place] : undefined;
         const changed = before !== undefined || (marksChanges && lane.added && row?.kept);
-        const invalid = row?.kept ? text != null && lane.unfit?.has(text) : row?.fault === lane.name;
+        const items = row?.items[place];
+        const invalid = row?.kept
+          ? (items ?? [text]).some((each) => each != null && lane.unfit?.has(each))
+          : row?.fault === lane.name;
         return (
           <div
             key={lane.index}
@@ -85,7 +88,13 @@ export const GridRow = memo(function GridRow({
                 : `Was ${before === null ? "missing" : `“${before}”`}`
             }
           >
-            {text != null && <CellText text={text} />}
+            {items
+              ? items.map((item, at) => (
+                  <span key={at} data-item={at} className={styles.item}>
+                    {item === null ? <span className="muted">missing</span> : <CellText text={item} />}
+                  </span>
+                ))
+              : text != null && <CellText text={text} />}
           </div>
         );
       })}

@@ -3,7 +3,7 @@ import { Button, Checkbox, Combo, Input, Select } from "@/ui";
 import { textOf } from "../draft/flow";
 import { ChoiceInput, ListInput } from "../forms/inputs";
 import { useSurroundings } from "../forms/surroundings";
-import { useForms, useSheet } from "../queries";
+import { useForms, useSheet, withFields } from "../queries";
 import styles from "./Pointing.module.css";
 import { asValues, type Clause, clauseOf, useFacets } from "./queries";
 
@@ -30,7 +30,7 @@ interface Props {
 export function ClauseInput({ number, clause, onChange, onRemove }: Props) {
   const { inputView } = useSurroundings();
   const forms = useForms().data;
-  const columns = useSheet(inputView).data?.grid.columns ?? [];
+  const columns = withFields(useSheet(inputView).data?.grid);
   const names = columns.map(({ name }) => name);
   const { column, test, values, ofColumn, anyCase } = clause;
   const type = columns.find(({ name }) => name === column)?.type ?? "any";

@@ -35,7 +35,13 @@ export function HeaderMenu({ column, at, onRename, onLearn, onClose }: Props) {
   const to = useForms()
     .data?.steps.find(({ op }) => op === "convert")
     ?.fields.find(({ name }) => name === "to");
-  const shown = sheet?.grid.columns.filter(({ name }) => !hidden.includes(name)) ?? [];
+  const isField = sheet?.grid.fields.some(({ name }) => name === column);
+  const holderOf = (path: string) => path.replace(/(\.[^.[]*|\[\*])$/, "");
+  // A field moves among those of its own object.
+  const all = isField
+    ? sheet?.grid.fields.filter(({ name }) => holderOf(name) === holderOf(column))
+    : sheet?.grid.columns;
+  const shown = all?.filter(({ name }) => !hidden.includes(name)) ?? [];
   const place = shown.findIndex(({ name }) => name === column);
   const [left, right] = [shown[place - 1]?.name, shown[place + 1]?.name];
   const move = (label: string, neighbour: string | undefined, keys: Mapping) => (
@@ -87,7 +93,7 @@ export function HeaderMenu({ column, at, onRename, onLearn, onClose }: Props) {
       <MenuItem
         icon={EyeOff}
         hint="stays in the data"
-        disabled={shown.length < 2}
+        disabled={!isField && shown.length < 2}
         onSelect={() => setHidden([...hidden, column])}
       >
         Hide

@@ -6,12 +6,14 @@ import { holdsWork } from "../pending";
 import { useEditor } from "../session";
 import { HeaderMenu } from "./HeaderMenu";
 import { useHidden } from "./useHidden";
+import { useOpened } from "./useOpened";
 import { usePicks } from "./usePicks";
 
 /** The editor's grid, whose headers and cells can be acted on. */
 export function PointingGrid() {
   const { view, showing, selection, select, pending, close, attempt } = useEditor();
   const [hidden] = useHidden();
+  const { opened, toggle } = useOpened();
   const picks = usePicks();
   const [menu, setMenu] = useState<{ column: string; at: { x: number; y: number } } | null>(null);
   const [learningFrom, setLearningFrom] = useState<string | null>(null);
@@ -24,10 +26,14 @@ export function PointingGrid() {
       picks,
       renaming,
       startRenaming: setRenaming,
-      async rename(column, to) {
+      async rename({ name: column, holder }, to) {
         setRenaming(null);
-        if (to !== "" && to !== column && (await latestAttempt.current({ op: "rename", column, to })))
-          select({ columns: [to] });
+        if (
+          to !== "" &&
+          holder + to !== column &&
+          (await latestAttempt.current({ op: "rename", column, to }))
+        )
+          select({ columns: [holder + to] });
       },
       openMenu(column, at) {
         select({ columns: [column] });
@@ -40,7 +46,8 @@ export function PointingGrid() {
     <>
       <DataGrid
         view={view}
-        showing={{ ...showing, hidden }}
+        showing={{ ...showing, hidden, opened }}
+        onToggle={toggle}
         selection={selection}
         // A previewed column may not be in the draft.
         tools={pending ? undefined : tools}

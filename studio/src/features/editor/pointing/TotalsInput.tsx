@@ -6,7 +6,7 @@ import { isMapping, textOf, type Value } from "../draft/flow";
 import { ExpressionInput } from "../forms/ExpressionInput";
 import { ChoiceInput, type Editing } from "../forms/inputs";
 import { useSurroundings } from "../forms/surroundings";
-import { type Remark, remarksAt, useForms, useSheet } from "../queries";
+import { type Remark, remarksAt, useForms, useSheet, withFields } from "../queries";
 import styles from "./Pointing.module.css";
 import { formsQuery, type Total } from "./queries";
 import { useWriter } from "./useWriter";
@@ -66,7 +66,9 @@ function namesOf(rows: Row[]): string[] {
 function Rows({ start, named, value, problems, onChange }: Props & { start: Row[] }) {
   const { inputView, apply } = useSurroundings();
   const offers = useForms().data?.totals ?? [];
-  const columns = useSheet(inputView).data?.grid.columns.map(({ name }) => name) ?? [];
+  const columns = withFields(useSheet(inputView).data?.grid)
+    .map(({ name }) => name)
+    .filter((name) => !name.includes("[*]"));
   const [rows, setRows] = useState(start);
   const write = useWriter<Value | undefined>(onChange);
   const names = namesOf(rows);

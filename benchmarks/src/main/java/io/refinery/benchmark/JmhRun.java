@@ -9,11 +9,11 @@ import java.util.List;
 import javax.tools.ToolProvider;
 
 /**
- * Generates JMH's code for {@link HotPaths} and runs it, which keeps that code out of the build.
+ * Generates JMH's code for the benchmarks in memory and runs it, which keeps that code out of the
+ * build.
  */
 public final class JmhRun {
-  private static final String SOURCE =
-      "benchmarks/src/main/java/io/refinery/benchmark/HotPaths.java";
+  private static final String FOLDER = "benchmarks/src/main/java/io/refinery/benchmark/";
 
   private JmhRun() {}
 
@@ -22,7 +22,16 @@ public final class JmhRun {
     String processor = "org.openjdk.jmh.generators.BenchmarkProcessor";
     int status =
         ToolProvider.getSystemJavaCompiler()
-            .run(null, null, null, "-processor", processor, "-d", generated, SOURCE);
+            .run(
+                null,
+                null,
+                null,
+                "-processor",
+                processor,
+                "-d",
+                generated,
+                FOLDER + "HotPaths.java",
+                FOLDER + "NestedEvents.java");
     if (status == 0) {
       String classpath = generated + File.pathSeparator + System.getProperty("java.class.path");
       ProcessBuilder jmh =

@@ -9,6 +9,7 @@ import io.refinery.connectors.text.TextLine;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.json.JsonRowReader;
+import io.refinery.engine.json.ListRecords;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.JsonScanner;
@@ -34,11 +35,13 @@ public final class ValueReader implements FieldsReader {
   private final Format format;
   private final WireReader wire;
   private final FieldsReader plain;
+  private final ListRecords lists;
   private long nextAsk = System.nanoTime();
 
   public ValueReader(
       SchemaRegistry registry, @Nullable String topic, Format format, ReadOptions options) {
     this.format = format;
+    lists = new ListRecords(options.records());
     wire = new WireReader(registry, topic == null ? null : topic + "-value", schemaType(format));
     plain =
         switch (format) {
@@ -60,8 +63,10 @@ public final class ValueReader implements FieldsReader {
   /** Takes the bytes with their schema's id in front, if they have one. */
   @Override
   public Reading read(byte[] bytes) {
-    Reading reading;
-    if (format == Format.JSON) {
+    Reading reading = format == Format.JSON ? lists.readList(bytes) : null;
+    if (reading != null) {
+      return reading;
+    } else if (format == Format.JSON) {
       reading =
           WireReader.isFramed(bytes) && (wire.hasJustRead(bytes) || WireReader.isFramedJson(bytes))
               ? wire.read(bytes)
@@ -74,7 +79,12 @@ public final class ValueReader implements FieldsReader {
     }
     return reading instanceof Reading.Unreadable unreadable && bytes.length > 0
         ? new Reading.Unreadable(explain(unreadable.reason(), bytes))
-        : reading;
+        : lists.atPath(reading);
+  }
+
+  /** The rows of a record that was written by hand, as JSON. */
+  public Reading rowsOf(Reading written) {
+    return lists.atPath(written);
   }
 
   /** The schema that wrote the bytes, if they name one that the registry has. */

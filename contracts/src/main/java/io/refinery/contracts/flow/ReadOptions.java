@@ -61,7 +61,8 @@ public record ReadOptions(
         @Param("Whether a row of delimited text with too few cells gets nulls for its last ones.")
         @Nullable Boolean pad,
     @Shown(value = "List that holds the rows", hint = "Such as data.items.")
-        @Param("The list in a JSON file's object that holds the rows. For GeoJSON it is features.")
+        @Param(
+            "The list in each JSON object that holds the rows. For a GeoJSON file it is features.")
         @Nullable String records) {
 
   public static final ReadOptions DEFAULTS =

@@ -50,9 +50,13 @@ public record Clause(
 
   /** The expression, with each value written as the column's type calls for. */
   String write(RowSchema rowSchema) {
-    Column known = rowSchema.find(column);
+    return PathText.condition(column, rowSchema, name -> write(name, rowSchema));
+  }
+
+  private String write(String name, RowSchema rowSchema) {
+    Column known = rowSchema.at(column);
     Type type = known == null ? Type.ANY : known.type();
-    String name = Completions.written(column);
+
     // Text is ordered letter by letter, which would put 10 before 9.
     boolean asNumber = type == Type.STRING && test.orders() && !ofColumn && isNumber(values.get(0));
     boolean nested = type == Type.LIST || type == Type.OBJECT;
@@ -64,7 +68,7 @@ public record Clause(
                 : name;
     subject = lowers() ? "lower(" + subject + ")" : subject;
     Type wanted = lowers() ? Type.STRING : asNumber ? Type.DECIMAL : type;
-    List<String> written = values.stream().map(value -> value(value, wanted)).toList();
+    List<String> written = values.stream().map(value -> value(value, wanted, rowSchema)).toList();
     String first = written.isEmpty() ? "" : written.get(0);
     String list = written.stream().collect(Collectors.joining(", ", "(", ")"));
     String given = values.isEmpty() ? "" : String.valueOf(values.get(0));
@@ -96,11 +100,13 @@ public record Clause(
     return anyCase && test.canIgnoreCase();
   }
 
-  private String value(@Nullable String value, Type type) {
+  private String value(@Nullable String value, Type type, RowSchema rowSchema) {
     if (value == null) {
       return "null";
     } else if (ofColumn && test.comparesOneValue()) {
-      return lowers() ? "lower(" + Completions.written(value) + ")" : Completions.written(value);
+      return lowers()
+          ? "lower(" + PathText.of(value, rowSchema) + ")"
+          : PathText.of(value, rowSchema);
     }
     // Among values of any type, '5' equals 5 and fails on no text, where 5 would.
     boolean bare =

@@ -1,6 +1,7 @@
 package io.refinery.engine.expression;
 
 import io.refinery.engine.expression.Syntax.Form;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -34,6 +35,32 @@ final class ClauseReader {
   private ClauseReader() {}
 
   static @Nullable Clause read(Syntax syntax) {
+    List<Syntax> parts = syntax.parts();
+    if (syntax.form() != Form.CALL
+        || !syntax.name().equalsIgnoreCase("any")
+        || parts.size() != 2
+        || parts.get(1).form() != Form.LAMBDA) {
+      return readPlain(syntax);
+    }
+    String list = PathCompiler.textOf(parts.get(0));
+    Clause ofItem = readPlain(parts.get(1).parts().get(0));
+    return list == null
+            || !list.contains(Contents.ITEM)
+            || ofItem == null
+            || !ofItem.column().equals(parts.get(1).name())
+        ? null
+        : new Clause(list, ofItem.test(), ofItem.values(), ofItem.ofColumn(), ofItem.anyCase());
+  }
+
+  /** The name of a column or of one field, or null for anything else. */
+  static @Nullable String nameOf(Syntax syntax) {
+    String text = PathCompiler.textOf(syntax);
+    return text == null || (syntax.form() != Form.COLUMN && text.contains(Contents.ITEM))
+        ? null
+        : text;
+  }
+
+  private static @Nullable Clause readPlain(Syntax syntax) {
     boolean negated = syntax.form() == Form.NOT;
     Syntax plain = negated ? syntax.parts().get(0) : syntax;
     ColumnTest test =
@@ -55,13 +82,15 @@ final class ClauseReader {
         test.orders()
             ? inside(subject, "to_decimal")
             : inside(inside(subject, "to_string"), "to_json");
-    if (subject.form() != Form.COLUMN) {
+    String name = nameOf(subject);
+    if (name == null) {
       return null;
     }
     Syntax other = anyCase ? inside(parts.get(1), "lower") : parts.get(1);
-    if (other.form() == Form.COLUMN && test.comparesOneValue()) {
+    String otherName = nameOf(other);
+    if (otherName != null && test.comparesOneValue()) {
       boolean alike = anyCase ? !other.equals(parts.get(1)) : subject.equals(parts.get(0));
-      return alike ? new Clause(subject.name(), test, List.of(other.name()), true, anyCase) : null;
+      return alike ? new Clause(name, test, List.of(otherName), true, anyCase) : null;
     }
     List<@Nullable String> values = new ArrayList<>();
     for (Syntax part : parts.subList(1, parts.size())) {
@@ -76,7 +105,7 @@ final class ClauseReader {
       }
       values.add(text);
     }
-    return simplest(new Clause(subject.name(), test, values, false, anyCase));
+    return simplest(new Clause(name, test, values, false, anyCase));
   }
 
   private static @Nullable Clause simplest(Clause clause) {

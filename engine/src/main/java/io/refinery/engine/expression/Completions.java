@@ -3,6 +3,8 @@ package io.refinery.engine.expression;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Span;
 import io.refinery.engine.expression.Completion.Kind;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -63,8 +65,10 @@ final class Completions {
       return follows("key", "(")
           ? constants(path -> quoted(path, "'"))
           : follows("column", "(") ? columns(name -> quoted(name, "'")) : Stream.empty();
-    } else if (kind == Token.Kind.NUMBER || follows(".")) {
+    } else if (kind == Token.Kind.NUMBER) {
       return Stream.empty();
+    } else if (follows(".")) {
+      return offers(paths().fields(), Completions::written);
     } else if (kind == Token.Kind.QUOTED_NAME) {
       return columns(name -> quoted(name, "`"));
     } else if (follows("is") || follows("is", "not")) {
@@ -81,7 +85,9 @@ final class Completions {
             keywords(follows("case") ? List.of("when") : VALUE_WORDS),
             Stream.ofNullable(editor.currentColumn())
                 .map(name -> offer(Kind.COLUMN, "$col", "$col", name, null)),
+            offers(paths().items(), Completions::written),
             columns(Completions::written),
+            fieldsOnceTyped(),
             constants(path -> "key(" + quoted(path, "'") + ")"),
             more.stream()
                 .map(
@@ -108,8 +114,26 @@ final class Completions {
     return candidate.kind() == Kind.COLUMN && label.contains(typed) ? 2 : NO_MATCH;
   }
 
+  private TypedPaths paths() {
+    return new TypedPaths(before, editor.rowSchema(), editor.currentColumn());
+  }
+
+  /** Until something is typed, a nested record's fields would bury its columns. */
+  private Stream<Completion> fieldsOnceTyped() {
+    RowSchema known = editor.rowSchema();
+    return typed.isEmpty()
+        ? Stream.empty()
+        : offers(
+            known.paths().stream().filter(each -> known.find(each.name()) == null).toList(),
+            name -> PathText.of(name, known));
+  }
+
   private Stream<Completion> columns(UnaryOperator<String> spelling) {
-    return editor.rowSchema().columns().stream()
+    return offers(editor.rowSchema().columns(), spelling);
+  }
+
+  private Stream<Completion> offers(List<Column> columns, UnaryOperator<String> spelling) {
+    return columns.stream()
         .map(
             column ->
                 offer(
@@ -165,7 +189,7 @@ final class Completions {
     }
     Token token = before.get(index);
     return token.kind() == Token.Kind.SYMBOL
-        ? token.is(")") || token.is("]") || token.is("$col")
+        ? token.is(")") || token.is("]") || token.is("}") || token.is("$col")
         : BEFORE_VALUE.stream().noneMatch(token::is);
   }
 

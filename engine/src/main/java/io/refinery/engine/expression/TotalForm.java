@@ -84,13 +84,14 @@ public record TotalForm(
         offer.takes.startsWith("numbers")
             ? ClauseReader.inside(parts.get(0), "to_decimal")
             : parts.get(0);
-    if (column.form() != Form.COLUMN || parts.size() != (function.equals(PERCENTILE) ? 2 : 1)) {
+    String name = ClauseReader.nameOf(column);
+    if (name == null || parts.size() != (function.equals(PERCENTILE) ? 2 : 1)) {
       return null;
     } else if (parts.size() == 1) {
-      return new TotalForm(function, column.name(), "", digits);
+      return new TotalForm(function, name, "", digits);
     }
     return parts.get(1).value() instanceof Number share
-        ? new TotalForm(function, column.name(), shifted(Values.text(share), 2), digits)
+        ? new TotalForm(function, name, shifted(Values.text(share), 2), digits)
         : null;
   }
 
@@ -102,8 +103,8 @@ public record TotalForm(
         || (function.equals(PERCENTILE) && !percent.matches("\\d{1,3}(\\.\\d{1,9})?"))) {
       return "";
     }
-    Column known = rowSchema.find(column);
-    String subject = Completions.written(column);
+    Column known = rowSchema.at(column);
+    String subject = PathText.of(column, rowSchema);
     if (offer.takes.startsWith("numbers") && known != null && known.type() == Type.STRING) {
       subject = "to_decimal(" + subject + ")";
     }

@@ -8,6 +8,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ListValue;
 import io.refinery.engine.value.ObjectValue;
 import io.refinery.engine.value.RawJson;
@@ -37,9 +38,10 @@ public final class ContentsSurvey {
   /** The schema with what these rows, which are a sample, show of its columns' contents. */
   public static RowSchema sampled(RowSchema rowSchema, List<Row> rows) {
     ContentsSurvey survey = new ContentsSurvey();
-    for (Row row : rows) {
-      for (int position = 0; position < row.shape().size(); position++) {
-        survey.add(row.shape().name(position), row.get(position));
+    for (Column column : rowSchema.columns()) {
+      if (column.type() == Type.ANY || column.type() == Type.OBJECT || column.type() == Type.LIST) {
+        Slot slot = new Slot(column.name());
+        rows.forEach(row -> survey.add(column.name(), slot.get(row)));
       }
     }
     return survey.describe(rowSchema, RowSchema.Extent.SAMPLED);
@@ -53,17 +55,40 @@ public final class ContentsSurvey {
   }
 
   /**
-   * The schema with the contents of those columns that had none. A sample gives names alone, as the
-   * next record may hold any type.
+   * The schema with what the values show of its columns' contents. A sample gives names alone, as
+   * the next record may hold any type.
    */
   public RowSchema describe(RowSchema rowSchema, RowSchema.Extent extent) {
     List<Column> described = new ArrayList<>();
     for (Column column : rowSchema.columns()) {
       Seen seen = columns.get(column.name());
-      boolean isKnown = seen == null || column.contents() != null;
-      described.add(isKnown ? column : column.holding(contents(requireNonNull(seen), extent)));
+      described.add(seen == null ? column : completed(column, contents(seen, extent)));
     }
     return new RowSchema(described, rowSchema.extent());
+  }
+
+  /** What is known stands. Only where it leaves room do the values add to it. */
+  private static Column completed(Column column, @Nullable Contents seen) {
+    Contents known = column.contents();
+    if (known == null || seen == null) {
+      return known == null ? column.holding(seen) : column;
+    }
+    Map<String, Column> fields = new LinkedHashMap<>();
+    if (known.extent() == RowSchema.Extent.OPEN || known.extent() == RowSchema.Extent.SAMPLED) {
+      seen.fields().forEach(field -> fields.put(field.name(), field));
+    }
+    RowSchema found = seen.asRows();
+    for (Column field : known.fields()) {
+      Column alike = found.find(field.name());
+      fields.put(
+          alike == null ? field.name() : alike.name(),
+          alike == null ? field : completed(field.withName(alike.name()), alike.contents()));
+    }
+    Contents all = known.withFields(List.copyOf(fields.values()), known.extent());
+    return column.holding(
+        seen.item() == null
+            ? all
+            : all.withItem(completed(known.itemOrAny(), seen.item().contents())));
   }
 
   private void add(Seen seen, @Nullable Object cell) {

@@ -3,9 +3,11 @@ package io.refinery.engine.meaning;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.RawJson;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,21 @@ public record Cell(Object value, String text) {
     Object value = slot.get(row);
     String text = slot.text(row);
     return value == null || text == null ? null : new Cell(value, text);
+  }
+
+  /** The one cell of a row, or for a path with {@code [*]} that of each item. */
+  public static List<@Nullable Cell> ofEach(Row row, Slot slot) {
+    List<@Nullable Object> items = slot.items(row);
+    if (items == null) {
+      return Collections.singletonList(of(row, slot));
+    }
+    List<@Nullable Cell> cells = new ArrayList<>(items.size());
+    for (Object item : items) {
+      Object value = RawJson.valueOf(item);
+      String text = RawJson.textOf(item);
+      cells.add(value == null || text == null ? null : new Cell(value, text));
+    }
+    return Collections.unmodifiableList(cells);
   }
 
   /** The cells of these columns, or null where one is missing. */

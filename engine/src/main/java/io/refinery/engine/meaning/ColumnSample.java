@@ -46,11 +46,12 @@ public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) 
     Map<Cell, Long> counts = new LinkedHashMap<>();
     long missing = 0;
     for (Row row : rows) {
-      Cell cell = Cell.of(row, slot);
-      if (cell == null) {
-        missing++;
-      } else {
-        counts.merge(cell, 1L, Long::sum);
+      for (Cell cell : Cell.ofEach(row, slot)) {
+        if (cell == null) {
+          missing++;
+        } else {
+          counts.merge(cell, 1L, Long::sum);
+        }
       }
     }
     return new ColumnSample(column, Collections.unmodifiableMap(counts), missing);

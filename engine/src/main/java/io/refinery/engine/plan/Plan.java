@@ -280,7 +280,7 @@ public final class Plan {
 
   void begin(Row row, int entry, RowListener listener, HandOver handOver) {
     if (!(row.fields() instanceof ChangeEvent change)) {
-      traversal.advance(row, wiring.entry(entry), listener, handOver);
+      traversal.enter(row, wiring.entry(entry), listener, handOver);
       return;
     }
     List<Stage> told = changeOperatorsOf(row.origin().source());

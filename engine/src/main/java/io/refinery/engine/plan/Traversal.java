@@ -1,9 +1,11 @@
 package io.refinery.engine.plan;
 
+import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RouteAction;
 import io.refinery.engine.step.RowAction;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Takes a row along a plan's hops to its endings, or to the stages that need other rows. */
@@ -14,6 +16,25 @@ final class Traversal {
   Traversal(Wiring wiring, Lines lines) {
     this.wiring = wiring;
     this.lines = lines;
+  }
+
+  /** Starts a record, or each of its rows if it is still a list of them. */
+  void enter(Row row, Hop entry, RowListener listener, HandOver handOver) {
+    Fields record = row.fields();
+    if (record == null || !record.isList() || row.shape() != record.shape()) {
+      advance(row, entry, listener, handOver);
+      return;
+    }
+    List<Row> rows = record.rows(row.origin());
+    if (rows.isEmpty()) {
+      listener.filtered(row);
+    } else {
+      asSiblings(
+          row,
+          listener,
+          handOver,
+          (to, waiting) -> rows.forEach(each -> advance(each, entry, to, waiting)));
+    }
   }
 
   void advance(Row row, Hop from, RowListener listener, HandOver handOver) {

@@ -3,6 +3,7 @@ package io.refinery.engine.privacy;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,8 @@ final class SourceValues {
     if (known != null && known.record == record) {
       return known.values;
     }
-    List<Object> found = takeOut(new Row(record, new Origin.Numbered(1)));
+    List<Object> found = new ArrayList<>();
+    record.rows(new Origin.Numbered(1)).forEach(row -> found.addAll(takeOut(row)));
     if (found.equals(inRow)) {
       return null;
     }

@@ -6,6 +6,7 @@ import io.refinery.contracts.report.ColumnProfile;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.contracts.report.SuggestedCheck;
 import io.refinery.engine.expression.ExpressionEditor;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Order;
 import io.refinery.engine.value.Values;
@@ -29,13 +30,16 @@ public final class Checks {
 
   private final ProfileReport report;
   private final ColumnProfile column;
+  private final boolean isInList;
   private final String reference;
   private final List<SuggestedCheck> found = new ArrayList<>();
 
   private Checks(ProfileReport report, ColumnProfile column) {
     this.report = report;
     this.column = column;
-    reference = reference(column.name());
+    int star = column.name().indexOf(Contents.ITEM);
+    isInList = star >= 0 && holds(column.name().substring(0, star), "list");
+    reference = isInList ? "$col" : reference(column.name());
   }
 
   /**
@@ -52,17 +56,14 @@ public final class Checks {
 
   private List<SuggestedCheck> all(boolean onTopic) {
     boolean isKey = report.candidateKeys().contains(column.name());
-    boolean isOwn = parentOf(column.name()) == null;
-    if (column.nulls() == 0) {
+    if (isAlwaysThere()) {
       assertion("present", "has a value", reference + " is not null");
     }
     if (!categories() && !isKey) {
       range();
     }
-    if (isOwn) {
-      meaning();
-    }
-    if (isKey && isOwn && List.of("integer", "string").contains(column.type())) {
+    meaning();
+    if (isKey && List.of("integer", "string").contains(column.type())) {
       Map<String, Object> step = step("deduplicate", "columns", List.of(column.name()));
       if (onTopic) {
         step.put("within", "1h");
@@ -129,12 +130,27 @@ public final class Checks {
     add("meaning", "is a valid " + meaning.replace('_', ' '), step);
   }
 
+  /** A profile does not count the items of a list that are null. */
+  private boolean isAlwaysThere() {
+    return column.nulls() == 0 && !isInList;
+  }
+
+  private boolean holds(String name, String type) {
+    ColumnProfile outer = report.column(name);
+    return outer != null && outer.types().containsKey(type);
+  }
+
   private void whenPresent(String kind, String rule, String condition) {
-    assertion(kind, rule, column.nulls() == 0 ? condition : reference + " is null or " + condition);
+    assertion(kind, rule, isAlwaysThere() ? condition : reference + " is null or " + condition);
   }
 
   private void assertion(String kind, String rule, String condition) {
-    add(kind, rule, step("assert", "that", condition));
+    add(
+        kind,
+        rule,
+        isInList
+            ? step("assert", "column", column.name(), "that", condition)
+            : step("assert", "that", condition));
   }
 
   private void add(String kind, String rule, Map<String, Object> step) {
@@ -157,9 +173,8 @@ public final class Checks {
   /** The column of objects that a field is nested in, as opposed to having a dot in its name. */
   private @Nullable String parentOf(String name) {
     for (int dot = name.lastIndexOf('.'); dot >= 0; dot = name.lastIndexOf('.', dot - 1)) {
-      ColumnProfile outer = report.column(name.substring(0, dot));
-      if (outer != null && outer.types().containsKey("object")) {
-        return outer.name();
+      if (holds(name.substring(0, dot), "object")) {
+        return name.substring(0, dot);
       }
     }
     return null;

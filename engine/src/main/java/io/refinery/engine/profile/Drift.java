@@ -34,9 +34,15 @@ public final class Drift {
     return new DriftReport(
         before.rows(),
         after.rows(),
-        later.stream().filter(name -> !earlier.contains(name)).toList(),
-        earlier.stream().filter(name -> !later.contains(name)).toList(),
+        later.stream().filter(name -> lacks(before, name, after)).toList(),
+        earlier.stream().filter(name -> lacks(after, name, before)).toList(),
         later.stream().filter(earlier::contains).map(name -> of(name, before, after)).toList());
+  }
+
+  /** Lists that were all empty say nothing of what their items have. */
+  private static boolean lacks(Profile profile, String name, Profile other) {
+    String item = other.itemOf(name);
+    return !profile.has(name) && (item == null || profile.has(item));
   }
 
   private static ColumnDrift of(String name, Profile earlier, Profile later) {
@@ -55,8 +61,8 @@ public final class Drift {
         name,
         before.type().toString(),
         after.type().toString(),
-        ColumnReport.share(earlier.rows() - before.values(), earlier.rows()),
-        ColumnReport.share(later.rows() - after.values(), later.rows()),
+        ColumnReport.share(earlier.places(name) - before.values(), earlier.places(name)),
+        ColumnReport.share(later.places(name) - after.values(), later.places(name)),
         distance,
         measure,
         distance != null && !(before.isExact() && after.isExact()),

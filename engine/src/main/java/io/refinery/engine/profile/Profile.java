@@ -7,6 +7,7 @@ import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.contracts.report.ProfileReport;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
@@ -43,7 +44,8 @@ public final class Profile {
     final String name;
     final ColumnStatistics statistics = new ColumnStatistics();
     final Map<String, Field> members = new HashMap<>();
-    long lastRow;
+    @Nullable Field item;
+    long lastPlace;
 
     Field(String name) {
       this.name = name;
@@ -57,6 +59,7 @@ public final class Profile {
   private final Correlations correlations = new Correlations();
   private final ByteSink key = new ByteSink(64);
   private long rows;
+  private long places;
   private long omittedValues;
   private int sinceMemoryCheck;
 
@@ -94,12 +97,13 @@ public final class Profile {
 
   public void add(Row row) {
     rows++;
+    long place = ++places;
     @Nullable Field[] targets = byShape.of(row.shape());
     for (int position = 0; position < targets.length; position++) {
       Field field = targets[position];
       if (!ValueKey.copyText(row, position, key)) {
-        add(field, row.get(position));
-      } else if (field != null && isFirstInRow(field)) {
+        add(field, row.get(position), place, false);
+      } else if (field != null && isFirstAt(place, field)) {
         field.statistics.add(Type.STRING, key, 1);
       } else {
         omittedValues++;
@@ -111,10 +115,11 @@ public final class Profile {
     }
   }
 
-  private void add(@Nullable Field field, @Nullable Object value) {
+  /** The place is the number of the row, or of the list's item, that the value is in. */
+  private void add(@Nullable Field field, @Nullable Object value, long place, boolean isInList) {
     if (value == null) {
       return;
-    } else if (field == null || !isFirstInRow(field)) {
+    } else if (field == null || !isFirstAt(place, field)) {
       omittedValues++;
       return;
     }
@@ -123,16 +128,22 @@ public final class Profile {
     ValueKey.write(value, type, key);
     field.statistics.add(type, key, 1);
     if (type == Type.OBJECT) {
-      ((Map<?, ?>) value).forEach((name, member) -> add(member(field, (String) name), member));
-    } else if (level == ProfileLevel.ADVANCED && value instanceof Number number) {
+      ((Map<?, ?>) value)
+          .forEach((name, member) -> add(member(field, (String) name), member, place, isInList));
+    } else if (type == Type.LIST) {
+      for (Object item : (List<?>) value) {
+        field.item = field.item == null ? field(field.name + Contents.ITEM) : field.item;
+        add(field.item, item, ++places, true);
+      }
+    } else if (!isInList && level == ProfileLevel.ADVANCED && value instanceof Number number) {
       correlations.add(field.name, number.doubleValue());
     }
   }
 
   /** A field named a.b and a member b of a would otherwise give a column two values in one row. */
-  private boolean isFirstInRow(Field field) {
-    boolean first = field.lastRow != rows;
-    field.lastRow = rows;
+  private boolean isFirstAt(long place, Field field) {
+    boolean first = field.lastPlace != place;
+    field.lastPlace = place;
     sinceMemoryCheck++;
     return first;
   }
@@ -247,6 +258,22 @@ public final class Profile {
     return List.copyOf(fields.keySet());
   }
 
+  /**
+   * How many values a column could have: one for each row, or for each item of the list it is in.
+   */
+  public long places(String column) {
+    String item = itemOf(column);
+    return item == null ? rows : Math.max(values(item), values(column));
+  }
+
+  /** The path of the innermost list's items that a column is in, or null if it is in no list. */
+  @Nullable String itemOf(String column) {
+    int star = column.lastIndexOf(Contents.ITEM);
+    return star >= 0 && types(column.substring(0, star)).containsKey(Type.LIST)
+        ? column.substring(0, star + Contents.ITEM.length())
+        : null;
+  }
+
   /** How many rows have a value in this column. It costs far less than a report. */
   public long values(String column) {
     return types(column).values().stream().mapToLong(Long::longValue).sum();
@@ -273,6 +300,10 @@ public final class Profile {
     }
   }
 
+  boolean has(String column) {
+    return fields.containsKey(column);
+  }
+
   ColumnStatistics statistics(String name) {
     return Objects.requireNonNull(fields.get(name), name).statistics;
   }
@@ -287,10 +318,12 @@ public final class Profile {
   }
 
   private Field outermost(Field field) {
-    for (int dot = field.name.indexOf('.'); dot >= 0; dot = field.name.indexOf('.', dot + 1)) {
-      Field outer = fields.get(field.name.substring(0, dot));
-      if (outer != null && outer.statistics.types().containsKey(Type.OBJECT)) {
-        return outer;
+    for (int end = 0; end < field.name.length(); end++) {
+      char sign = field.name.charAt(end);
+      if ((sign == '.' || sign == '[')
+          && types(field.name.substring(0, end))
+              .containsKey(sign == '.' ? Type.OBJECT : Type.LIST)) {
+        return Objects.requireNonNull(fields.get(field.name.substring(0, end)));
       }
     }
     return field;
@@ -313,13 +346,13 @@ public final class Profile {
         StreamSupport.stream(inOrder().spliterator(), rows > ROWS_WORTH_EVERY_CORE)
             .map(
                 field -> {
-                  Column known = rowSchema.find(field.name);
+                  Column known = rowSchema.at(field.name);
                   Column column =
                       known == null ? new Column(field.name, Type.ANY) : known.withName(field.name);
                   Distribution found = field.statistics.distribution();
                   return new Figures(
-                      new ColumnReport(column, found, level).of(rows, meanings),
-                      advanced && found.isKeyOf(rows));
+                      new ColumnReport(column, found, level).of(places(field.name), meanings),
+                      advanced && itemOf(field.name) == null && found.isKeyOf(rows));
                 })
             .toList();
     List<ColumnProfile> columns = all.stream().map(Figures::column).toList();

@@ -29,6 +29,16 @@ public non-sealed interface Fields extends Reading {
     return false;
   }
 
+  /** Whether the record's rows are the items of a list in it. */
+  default boolean isList() {
+    return false;
+  }
+
+  /** The rows that the record gives a flow. */
+  default List<Row> rows(Origin origin) {
+    return List.of(new Row(this, origin));
+  }
+
   /** The field as JSON, where that is what the record is. */
   default @Nullable RawJson raw(int field) {
     return null;

@@ -8,6 +8,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.expression.ExpressionEditor;
+import io.refinery.engine.expression.PathText;
 import io.refinery.engine.logs.LogLayout;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.meaning.ColumnSample;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -136,7 +138,7 @@ public final class Suggestions {
   private boolean passesCheck(Suggestion suggestion, Type type) {
     String flow =
         "{name: check, source: {file: in}, steps: " + StepText.of(suggestion.step()) + "}";
-    RowSchema rowSchema = new RowSchema(List.of(new Column(column, type)), RowSchema.Extent.NAMED);
+    RowSchema rowSchema = PathText.schemaOf(new Column(column, type));
     try {
       Plan.compile(Flow.parse(flow), rowSchema, Environment.bounded(Datasets.UNSEEN));
       return true;
@@ -238,7 +240,7 @@ public final class Suggestions {
               "Remove " + count(sample.missing(), "row") + " where it is missing",
               "filter",
               "drop",
-              reference() + " is null"));
+              condition(subject -> subject + " is null")));
     }
   }
 
@@ -271,9 +273,13 @@ public final class Suggestions {
             "values",
             List.of(cell.text())));
     // Compared as text, so that the condition also fits a column of several types.
-    String text =
-        sample.column().type() == Type.STRING ? reference() : "to_string(" + reference() + ")";
-    String same = text + " == " + ExpressionEditor.quoted(cell.text());
+    boolean isText = sample.column().type() == Type.STRING;
+    String same =
+        condition(
+            subject ->
+                (isText ? subject : "to_string(" + subject + ")")
+                    + " == "
+                    + ExpressionEditor.quoted(cell.text()));
     add(Suggestion.of(70, "Keep only rows with " + shown, "filter", "keep", same));
     add(Suggestion.of(69, "Remove rows with " + shown, "filter", "drop", same));
   }
@@ -282,8 +288,8 @@ public final class Suggestions {
     return cell.value() instanceof String text && !Text.strip(text).equals(text);
   }
 
-  private String reference() {
-    return ExpressionEditor.written(column);
+  private String condition(UnaryOperator<String> onValue) {
+    return PathText.condition(column, PathText.schemaOf(sample.column()), onValue);
   }
 
   private static String count(long count, String noun) {

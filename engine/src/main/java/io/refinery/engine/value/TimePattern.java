@@ -61,7 +61,13 @@ public final class TimePattern {
 
   /** Throws {@link IllegalArgumentException}, with the cause and the fix, for a bad pattern. */
   public static TimePattern of(String pattern) {
-    return new TimePattern(pattern);
+    try {
+      return new TimePattern(pattern);
+    } catch (ClassCastException defect) {
+      // The JDK's builder breaks on a padded number that another number follows, as in ppdHH.
+      throw new IllegalArgumentException(
+          "a field that is padded with p needs a separator after it", defect);
+    }
   }
 
   public static TimePattern read(Node node) {

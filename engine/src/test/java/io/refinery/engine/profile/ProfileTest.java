@@ -206,7 +206,7 @@ class ProfileTest {
         ofJson("{\"a\":null}", "{\"z\":[1]}", "{\"a\":{\"b\":{\"c\":1}}}").report(ADVANCED);
     assertThat(report.columns())
         .extracting(ColumnProfile::name)
-        .containsExactly("a", "a.b", "a.b.c", "z");
+        .containsExactly("a", "a.b", "a.b.c", "z", "z[*]");
     assertThat(report.columns()).extracting(ColumnProfile::nulls).containsOnly(2L);
   }
 

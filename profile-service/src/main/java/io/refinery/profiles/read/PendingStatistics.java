@@ -17,7 +17,6 @@ import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
-import io.refinery.engine.row.Row;
 import io.refinery.profiles.store.Hours;
 import io.refinery.profiles.store.StatisticsCodec;
 import java.util.ArrayList;
@@ -68,7 +67,7 @@ public final class PendingStatistics {
     Tally tally =
         tallyOf(new Place(watch.id(), Hours.of(record.timestamp()), version(record.headers())));
     if (reading instanceof Fields fields) {
-      tally.profile.add(new Row(fields, UNNUMBERED));
+      fields.rows(UNNUMBERED).forEach(tally.profile::add);
       tally.rows++;
       bytes += record.serializedValueSize();
     } else if (reading == null) {

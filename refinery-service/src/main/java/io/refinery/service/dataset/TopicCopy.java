@@ -7,6 +7,7 @@ import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.stored.TopicUse;
+import io.refinery.engine.json.ListRecords;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
@@ -95,7 +96,8 @@ public record TopicCopy(String file, List<Column> columns, long tombstones) {
       Reading reading =
           record.value() == null
               ? null
-              : reader.value(record.value(), KafkaHeaders.of(record.headers()));
+              : ListRecords.asOneRow(
+                  reader.value(record.value(), KafkaHeaders.of(record.headers())));
       if (reading == null
           || (reading instanceof ChangeEvent change && change.kind() != ChangeEvent.Kind.ROW)) {
         tombstones++;

@@ -6,6 +6,7 @@ import io.refinery.connectors.avro.AvroTypes;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.inference.TypedColumn;
+import io.refinery.engine.json.ListRecords;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
@@ -188,7 +189,8 @@ final class TopicTable implements RowSource {
       return;
     }
     // A bad record matters only while it is its key's latest, so its reason waits in its place.
-    Reading reading = reader.value(record.value(), KafkaHeaders.of(record.headers()));
+    Reading reading =
+        ListRecords.asOneRow(reader.value(record.value(), KafkaHeaders.of(record.headers())));
     ByteSink entry = new ByteSink(record.value().length + 8);
     if (reading instanceof Fields fields) {
       noteColumns(fields);

@@ -1,6 +1,7 @@
 package io.refinery.service.diff;
 
 import io.refinery.contracts.report.DiffReport.DiffCell;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.value.Json;
 import io.refinery.service.diff.Result.Written;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ final class Cells {
       Stream.concat(was.keySet().stream(), is.keySet().stream())
           .distinct()
           .filter(name -> !Objects.equals(was.get(name), is.get(name)))
-          .forEach(name -> cells.add(new DiffCell(number, name, was.get(name), is.get(name))));
+          .forEach(name -> add(name, was.get(name), is.get(name), cells));
       List<String> oldOrder = was.keySet().stream().filter(is::containsKey).toList();
       List<String> newOrder = is.keySet().stream().filter(was::containsKey).toList();
       if (!oldOrder.equals(newOrder)) {
@@ -37,6 +38,44 @@ final class Cells {
         cells.add(new DiffCell(number, "(targets)", before.targets(), after.targets()));
       }
       return cells;
+    }
+
+    /** Names each field that differs, where both sides are objects or lists of one length. */
+    private void add(String path, @Nullable String was, @Nullable String is, List<DiffCell> cells) {
+      int known = cells.size();
+      if (was != null && is != null) {
+        addInside(path, Json.parse(was), Json.parse(is), cells);
+      }
+      if (cells.size() == known) {
+        cells.add(new DiffCell(number, path, was, is));
+      }
+    }
+
+    private void addInside(
+        String path, @Nullable Object was, @Nullable Object is, List<DiffCell> cells) {
+      if (was instanceof Map<?, ?> old && is instanceof Map<?, ?> now) {
+        for (Object name :
+            Stream.concat(old.keySet().stream(), now.keySet().stream()).distinct().toList()) {
+          if (old.containsKey(name) && now.containsKey(name)) {
+            addInside(path + "." + name, old.get(name), now.get(name), cells);
+          } else {
+            cells.add(
+                new DiffCell(number, path + "." + name, member(old, name), member(now, name)));
+          }
+        }
+      } else if (was instanceof List<?> old
+          && is instanceof List<?> now
+          && old.size() == now.size()) {
+        for (int index = 0; index < old.size(); index++) {
+          addInside(path + Contents.ITEM, old.get(index), now.get(index), cells);
+        }
+      } else if (!Objects.equals(was, is)) {
+        cells.add(new DiffCell(number, path, Json.write(was), Json.write(is)));
+      }
+    }
+
+    private static @Nullable String member(Map<?, ?> object, Object name) {
+      return object.containsKey(name) ? Json.write(object.get(name)) : null;
     }
   }
 

@@ -107,7 +107,9 @@ final class VersionRun implements BoundedRun.Listener {
       return null;
     }
     SourceReaders.Bound source = readers.of(record);
-    return source != null && source.reader().value(value, record.headers()) instanceof Fields fields
+    return source != null
+            && source.reader().value(value, record.headers()) instanceof Fields fields
+            && !fields.isList()
         ? text(new Row(fields, new Origin.Numbered(record.row())))
         : Utf8.show(value);
   }

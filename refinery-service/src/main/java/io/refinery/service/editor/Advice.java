@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
     description = "What could be done with a column, or with one of its cells.")
 public record Advice(
     List<Suggestion> suggestions,
-    @Schema(description = "The types that it could be converted to.") List<TypeChoice> types) {
+    @Schema(description = "The types that it could be converted to.") List<TypeChoice> types,
+    @Schema(description = "What a cell holds, if it is an object or a list.")
+        List<InnerValue> inside) {
   private static final List<Type> OFFERED =
       List.of(
           Type.STRING,
@@ -38,7 +40,8 @@ public record Advice(
           long losses) {}
 
   /** For the column, or for the cell that shows this text. */
-  static Advice of(ColumnSample sample, Meanings meanings, boolean forCell, @Nullable String text) {
+  static Advice of(ColumnSample sample, Sheet sheet, boolean forCell, @Nullable String text) {
+    Meanings meanings = sheet.meanings();
     List<Suggestion> found = new ArrayList<>();
     if (forCell && text == null) {
       found.addAll(Suggestions.forCell(sample, null, meanings));
@@ -51,7 +54,9 @@ public record Advice(
       found.addAll(Suggestions.forColumn(sample, meanings));
     }
     return new Advice(
-        found, forCell ? List.of() : OFFERED.stream().map(type -> choice(type, sample)).toList());
+        found,
+        forCell ? List.of() : OFFERED.stream().map(type -> choice(type, sample)).toList(),
+        forCell && text != null ? InnerValue.of(sample, text, sheet.rowSchema()) : List.of());
   }
 
   private static TypeChoice choice(Type type, ColumnSample sample) {

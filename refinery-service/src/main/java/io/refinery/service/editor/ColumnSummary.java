@@ -93,8 +93,12 @@ public record ColumnSummary(
     Slot slot = new Slot(column.name());
     Shape alone = Shape.of(List.of(column.name()));
     profile.expect(alone.names());
-    rows.forEach(
-        row -> profile.add(Row.of(alone, Collections.singletonList(slot.get(row)), row.origin())));
+    for (Row row : rows) {
+      List<@Nullable Object> items = slot.items(row);
+      for (Object value : items == null ? Collections.singletonList(slot.get(row)) : items) {
+        profile.add(Row.of(alone, Collections.singletonList(value), row.origin()));
+      }
+    }
     RowSchema rowSchema = new RowSchema(List.of(column), RowSchema.Extent.NAMED);
     return profile.report(ProfileLevel.INTERMEDIATE, rowSchema, meanings).columns().get(0);
   }

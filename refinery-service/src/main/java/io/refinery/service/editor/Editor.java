@@ -125,7 +125,7 @@ public final class Editor {
   public List<ColumnSummary> summaries(String project, View view, List<String> columns) {
     Sheet sheet = sheet(project, view);
     return columns.stream()
-        .flatMap(name -> Stream.ofNullable(sheet.rowSchema().find(name)))
+        .flatMap(name -> Stream.ofNullable(sheet.rowSchema().at(name)))
         .map(sheet::summary)
         .toList();
   }
@@ -136,7 +136,7 @@ public final class Editor {
     Column found = require(sheet, column);
     // The advice goes by the meaning that the header shows.
     Column meant = found.describedAs(sheet.summary(found).meaning(), null);
-    return Advice.of(ColumnSample.of(meant, sheet.rows()), sheet.meanings(), forCell, text);
+    return Advice.of(ColumnSample.of(meant, sheet.rows()), sheet, forCell, text);
   }
 
   /** How often each text occurs in a column. */
@@ -285,7 +285,7 @@ public final class Editor {
   }
 
   private static Column require(Sheet sheet, String name) {
-    Column column = sheet.rowSchema().find(name);
+    Column column = sheet.rowSchema().at(name);
     if (column == null) {
       throw DeclinedException.unknown("column", name, sheet.rowSchema().names());
     }

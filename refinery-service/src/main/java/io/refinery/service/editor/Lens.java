@@ -6,7 +6,9 @@ import io.refinery.contracts.document.Span;
 import io.refinery.engine.expression.ConditionForm;
 import io.refinery.engine.expression.ExpressionEditor;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -18,11 +20,27 @@ public record Lens(
         int together,
     @Schema(description = "The columns that are left out.") List<String> hidden,
     @Schema(description = "What the rows that are shown must meet.", nullable = true)
-        @Nullable ConditionForm where) {
-  public static final Lens PLAIN = new Lens(1, List.of(), null);
+        @Nullable ConditionForm where,
+    @Schema(description = "The objects and lists whose fields are shown as columns.")
+        @Nullable List<String> opened) {
+  public static final Lens PLAIN = new Lens(1, List.of(), null, null);
 
   public Lens {
     hidden = List.copyOf(hidden);
+  }
+
+  /** The columns in sight: each that is not hidden, and after one that is opened, its fields. */
+  List<Column> shown(List<Column> columns) {
+    List<Column> shown = new ArrayList<>();
+    for (Column column : columns) {
+      if (!hidden.contains(column.name())) {
+        shown.add(column);
+        if (opened != null && opened.contains(column.name())) {
+          shown.addAll(shown(Grid.fieldsOf(column)));
+        }
+      }
+    }
+    return shown;
   }
 
   /** A condition that does not fit the columns selects no row. */

@@ -1,6 +1,7 @@
 package io.refinery.service.editor;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.inference.ContentsSurvey;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.Plan;
@@ -52,7 +53,7 @@ public final class Sheet {
     this.counts = counts;
     this.extent = extent;
     rows = lines.stream().filter(Line::kept).map(Line::row).toList();
-    rowSchema = plan.rowSchema().including(rows);
+    rowSchema = ContentsSurvey.sampled(plan.rowSchema().including(rows), rows);
   }
 
   /** The sample with what its source declares, such as types, applied. */
@@ -247,7 +248,7 @@ public final class Sheet {
   /** Most steps leave most columns alone, and those keep the summary that they had. */
   ColumnSummary summary(Column column) {
     if (previous != null
-        && column.equals(previous.rowSchema.find(column.name()))
+        && column.equals(previous.rowSchema.at(column.name()))
         && hasEachRowOnce(previous)
         && changes(column.name()) == 0) {
       return previous.summary(column);

@@ -18,6 +18,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.inference.ContentsSurvey;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Fields;
@@ -146,7 +147,7 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<WireSchema>
               written.add(writer);
             }
             if (change == null || change.kind() == ChangeEvent.Kind.ROW) {
-              rows.add(new Row(fields, origin));
+              rows.addAll(fields.rows(origin));
             }
           }
         });
@@ -162,7 +163,7 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<WireSchema>
       schemas.clear();
       ofRows.forEach(each -> schemas.add(new AvroWireSchema(each)));
     }
-    RowSchema rowSchema = rowSchemaOf(source, schemas, rows);
+    RowSchema rowSchema = ContentsSurvey.sampled(rowSchemaOf(source, schemas, rows), rows);
     return rowSchema.columns().isEmpty() || rowSchema.columns().size() > Limits.COLUMNS
         ? NONE
         : new SourceSample(rowSchema, rows, schemas);
@@ -180,7 +181,11 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<WireSchema>
       case AVRO, PROTOBUF -> declared.columns().isEmpty() ? sampled(rows) : declared;
       default -> {
         RowSchema seen = sampled(rows);
-        for (Column column : declared.columns()) {
+        // A schema is that of the record around the list, not of its rows.
+        for (Column column :
+            source.definition().options().records() == null
+                ? declared.columns()
+                : List.<Column>of()) {
           seen =
               seen.with(
                   Objects.requireNonNullElse(seen.find(column.name()), column)

@@ -29,7 +29,9 @@ record SourceSamples(List<SourceSample> all) {
         .map(
             input ->
                 acceptedBefore && input.extent() == RowSchema.Extent.SAMPLED
-                    ? input.opened()
+                    ? new RowSchema(
+                        input.columns().stream().map(column -> column.holding(null)).toList(),
+                        RowSchema.Extent.OPEN)
                     : input)
         .toList();
   }

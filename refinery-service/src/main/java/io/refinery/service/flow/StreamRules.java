@@ -85,7 +85,11 @@ public final class StreamRules {
     }
     Format format = source.options().format();
     boolean isDelimited = format == Format.CSV || format == Format.TSV;
-    checkOptions(node, format, isDelimited ? OF_DELIMITED_SOURCES : List.of());
+    boolean mayBeJson = (format == null || format == Format.JSON) && source.envelope() == null;
+    checkOptions(
+        node,
+        format,
+        isDelimited ? OF_DELIMITED_SOURCES : mayBeJson ? List.of("records") : List.of());
     if (format != null && isDelimited) {
       checkDialect(source, format);
     }
@@ -167,7 +171,7 @@ public final class StreamRules {
       add(node.nearest("format"), "this format is for files", ValueReader.FORMATS_IN_WORDS);
     }
     for (Node.Mapping.Entry entry : node.entries()) {
-      if (OF_DELIMITED_SOURCES.contains(entry.key().text()) && allowed.isEmpty()) {
+      if (OF_DELIMITED_SOURCES.contains(entry.key().text()) && !allowed.contains("delimiter")) {
         add(
             entry.key(),
             "\"" + entry.key().text() + "\" is for files, or a topic of csv",

@@ -186,7 +186,7 @@ class EditorIT {
                 PROJECT,
                 view,
                 new Grid.Window(Showing.ALL, null, 0, 9, 0, 9),
-                new Lens(2, List.of(), null))
+                new Lens(2, List.of(), null, null))
             .grid();
 
     assertThat(grid.window().get(0).before()).containsEntry(0, " ann ");

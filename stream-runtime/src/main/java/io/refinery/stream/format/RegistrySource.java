@@ -53,6 +53,11 @@ final class RegistrySource implements SourceReader {
     }
   }
 
+  @Override
+  public Reading corrected(Reading written) {
+    return values.rowsOf(written);
+  }
+
   /** A key that is a record or a message, with its fields. */
   Reading keyFields(byte[] key, List<Header> headers) {
     return asking(() -> keys.read(SchemaHeaders.framedKey(key, headers)));

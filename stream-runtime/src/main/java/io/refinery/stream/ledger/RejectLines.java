@@ -9,6 +9,7 @@ import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
+import io.refinery.engine.json.ListRecords;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
@@ -109,6 +110,10 @@ public final class RejectLines {
         record.replayContext().corrected() || record.isWindow()
             ? corrections.read(value)
             : reader.value(value, record.headers());
+    if (reading instanceof Fields list && list.shape().size() == 0) {
+      // A bare list has no fields to show, so its bytes are.
+      return ListRecords.asOneRow(list);
+    }
     return reading instanceof ChangeEvent change
         ? change.event()
         : reading instanceof Payload inner ? inner.event() : reading;
