@@ -5,6 +5,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -42,6 +43,8 @@ public record ColumnValues(
     Shape seen = Shape.of(List.copyOf(names));
     rowSchema.columns().stream()
         .filter(column -> isExpected(column) && seen.find(column.name()) == Shape.ABSENT)
+        // On a topic, a flow knows a field that it has written only by its path.
+        .filter(column -> rows.stream().noneMatch(new Slot(column.name())::isIn))
         .forEach(column -> names.add(column.name()));
     Set<String> folded = new HashSet<>();
     return names.stream()

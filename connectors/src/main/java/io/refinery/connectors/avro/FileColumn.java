@@ -1,7 +1,11 @@
 package io.refinery.connectors.avro;
 
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Row;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +17,7 @@ final class FileColumn {
   private final Column column;
   private final TypeSketch sketch;
   private Schema.@Nullable Field source;
+  private final Set<@Nullable Schema> writers = Collections.newSetFromMap(new IdentityHashMap<>());
   private boolean carried = true;
   private long cells;
 
@@ -25,6 +30,10 @@ final class FileColumn {
   void add(Row row, int position) {
     cells++;
     sketch.add(row.get(position));
+    if (column.contentsOrUnknown().revises() != null && writers.size() < 2) {
+      Fields record = row.fields();
+      writers.add(record == null ? null : AvroTypes.writerOf(record));
+    }
     if (carried) {
       Schema.Field field = AvroFields.untouched(row, position);
       carried =
@@ -41,17 +50,31 @@ final class FileColumn {
    */
   FieldDraft draft(String path, long rows, SchemaPurpose sizing, boolean carries) {
     FieldDraft draft;
-    if (carries
-        && carried
-        && source != null
-        && (sizing == SchemaPurpose.PARQUET_FILE || !OwnTypes.occurIn(source.schema()))) {
+    Schema.Field revised = carries ? revisedField() : null;
+    if (carries && carried && source != null && suits(source, sizing)) {
       draft =
           cells < rows
               ? FieldDraft.optional(column.name(), source.schema())
               : FieldDraft.of(source);
+    } else if (revised != null && suits(revised, sizing)) {
+      draft =
+          FieldDraft.of(
+              column.name(), RevisedType.of(revised.schema(), column, sketch, path, sizing));
+      draft = cells < rows ? draft.withDefault() : draft;
     } else {
       draft = FieldDraft.optional(column.name(), sketch.schema(path, sizing));
     }
     return draft.holding(column.name(), column.description(), column.meaning());
+  }
+
+  /** The field inside which steps have changed something, if all rows have it from one schema. */
+  private Schema.@Nullable Field revisedField() {
+    Schema writer = writers.size() == 1 ? writers.iterator().next() : null;
+    int position = writer == null ? -1 : AvroNames.columns(writer).indexOf(column.sourceField());
+    return writer == null || position < 0 ? null : writer.getFields().get(position);
+  }
+
+  private static boolean suits(Schema.Field field, SchemaPurpose purpose) {
+    return purpose == SchemaPurpose.PARQUET_FILE || !OwnTypes.occurIn(field.schema());
   }
 }

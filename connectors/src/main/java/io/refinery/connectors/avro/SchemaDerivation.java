@@ -8,6 +8,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -86,6 +87,8 @@ public final class SchemaDerivation {
     rowSchema.columns().stream()
         .filter(
             column -> ColumnValues.isExpected(column) && seen.find(column.name()) == Shape.ABSENT)
+        // On a topic, a flow knows a field that it has written only by its path.
+        .filter(column -> rows.stream().noneMatch(new Slot(column.name())::isIn))
         .forEach(column -> cells.put(column.name(), List.of()));
     Set<String> paths = new HashSet<>();
     cells.forEach(

@@ -2,6 +2,7 @@ package io.refinery.connectors.avro;
 
 import io.refinery.connectors.SchemaNames;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -24,6 +25,8 @@ final class TypeSketch {
   private final Set<Type> types = EnumSet.noneOf(Type.class);
   private final NumberBounds magnitudes = new NumberBounds();
   private final Map<String, TypeSketch> members = new LinkedHashMap<>();
+  private long values;
+  private long nulls;
   private @Nullable TypeSketch items;
   // Takes the place of the members once they are too many.
   private @Nullable TypeSketch anyMember;
@@ -49,8 +52,10 @@ final class TypeSketch {
 
   void add(@Nullable Object value) {
     if (value == null) {
+      nulls++;
       return;
     }
+    values++;
     Type type = Values.typeOf(value);
     types.add(type);
     if (type == Type.LIST) {
@@ -92,7 +97,43 @@ final class TypeSketch {
     return branches.isEmpty() ? Schema.create(Schema.Type.NULL) : AvroTypes.unionOf(branches);
   }
 
-  private TypeSketch items() {
+  boolean hasNull() {
+    return nulls > 0;
+  }
+
+  /** Whether all its values are objects, with few enough names to be a record's. */
+  boolean holdsRecords() {
+    return anyMember == null && Set.of(Type.OBJECT).containsAll(types);
+  }
+
+  boolean holdsLists() {
+    return Set.of(Type.LIST).containsAll(types);
+  }
+
+  Set<String> memberNames() {
+    return members.keySet();
+  }
+
+  /** What was seen of a member, or else what the flow knows of it. */
+  TypeSketch member(Column known) {
+    TypeSketch seen = members.get(known.name());
+    return seen == null ? new TypeSketch(known.type()) : seen;
+  }
+
+  /** Whether some of its objects were without this member. */
+  boolean sometimesLacks(TypeSketch member) {
+    return member.values + member.nulls < values;
+  }
+
+  /** The same objects, taken as maps. */
+  TypeSketch asMap() {
+    TypeSketch map = new TypeSketch(Type.OBJECT);
+    map.anyMember();
+    map.addAll(this);
+    return map;
+  }
+
+  TypeSketch items() {
     if (items == null) {
       items = new TypeSketch(Type.ANY);
     }
