@@ -207,7 +207,9 @@ class ProfileTest {
     assertThat(report.columns())
         .extracting(ColumnProfile::name)
         .containsExactly("a", "a.b", "a.b.c", "z", "z[*]");
-    assertThat(report.columns()).extracting(ColumnProfile::nulls).containsOnly(2L);
+    assertThat(report.columns())
+        .extracting(ColumnProfile::nulls)
+        .containsExactly(2L, 2L, 2L, 2L, 0L);
   }
 
   @Test
