@@ -100,7 +100,11 @@ public final class Sheet {
             inputs.stream().map(Sheet::rows).toList(),
             own == null ? List.of() : own.rows,
             most);
-    boolean cut = next.size() == most;
+    return of(inputs, step, next, next.size() == most);
+  }
+
+  /** The lines that a step has made of the sheets of its inputs. */
+  static Sheet of(List<Sheet> inputs, Outline.Part step, List<Line> next, boolean cut) {
     boolean complete = !cut && inputs.stream().allMatch(Sheet::isComplete);
     List<Long> rowsByRoute =
         IntStream.range(0, step.node().routes().size())
@@ -108,9 +112,9 @@ public final class Sheet {
                 route -> next.stream().filter(line -> line.kept() && line.route() == route).count())
             .toList();
     return new Sheet(
-        own,
+        ownInput(inputs, step),
         next,
-        plan,
+        step.plan(),
         StepCounts.of(next),
         rowsByRoute,
         new Extent(complete, complete, cut || inputs.stream().anyMatch(Sheet::isCut)));

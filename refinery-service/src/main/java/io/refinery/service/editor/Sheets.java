@@ -68,6 +68,8 @@ final class Sheets {
     Map<FlowNode, Key> keys = keys(taken, flow, outline);
     boolean ofAllRows = view.sample() == View.Sampling.ALL && !flow.source(0).isStream();
 
+    Map<FlowNode, ChangeTotals> totals =
+        ChangeTotals.of(flow, outline, each, site.environment(flow));
     Map<FlowNode, Sheet> known = new HashMap<>();
     for (Outline.Part part : outline.parts()) {
       if (!part.inputs().stream().map(FlowEdge::from).allMatch(known::containsKey)) {
@@ -79,7 +81,10 @@ final class Sheets {
       Sheet sheet = sheets.getIfPresent(key);
       if (sheet == null && needed.contains(part.node())) {
         boolean isSource = part.node().kind() == FlowNode.Kind.SOURCE;
-        if (!ofAllRows) {
+        ChangeTotals ofChanges = totals.get(part.node());
+        if (!ofAllRows && ofChanges != null) {
+          sheet = sheets.get(key, absent -> Sheet.of(inputs, part, ofChanges.linesOf(each), false));
+        } else if (!ofAllRows) {
           sheet =
               sheets.get(
                   key,
@@ -87,7 +92,7 @@ final class Sheets {
                       isSource
                           ? Sheet.of(each.get(part.node().place()), part.plan())
                           : Sheet.after(inputs, part));
-        } else if (!isSource && inputs.stream().allMatch(Sheet::isComplete)) {
+        } else if (!isSource && ofChanges == null && inputs.stream().allMatch(Sheet::isComplete)) {
           sheet = Sheet.after(inputs, part);
         }
         if (sheet == null || (ofAllRows && !sheet.isComplete())) {
@@ -95,7 +100,7 @@ final class Sheets {
               outline.parts().stream().filter(own -> needed.contains(own.node())).toList();
           known =
               new BoundedInputs(site)
-                  .readAll(project, flow, sources -> WholeRun.of(parts, sources));
+                  .readAll(project, flow, sources -> WholeRun.of(parts, totals, sources));
           known.forEach((node, whole) -> sheets.put(requireNonNull(keys.get(node)), whole));
           break;
         }

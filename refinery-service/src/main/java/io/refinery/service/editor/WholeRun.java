@@ -9,6 +9,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.engine.plan.FlowEdge;
 import io.refinery.engine.plan.FlowNode;
 import io.refinery.engine.plan.Outline;
+import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
@@ -23,9 +24,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes every row of a flow's sources through some steps in one pass. Each step's sheet counts them
@@ -35,14 +38,16 @@ final class WholeRun {
   private WholeRun() {}
 
   /** Each part comes after all that it reads. */
-  static Map<FlowNode, Sheet> of(List<Outline.Part> parts, List<RowSource> sources) {
+  static Map<FlowNode, Sheet> of(
+      List<Outline.Part> parts, Map<FlowNode, ChangeTotals> totals, List<RowSource> sources) {
     Map<FlowNode, Tap> taps = new LinkedHashMap<>();
     try (SpillingWorkspace workspace =
         new SpillingWorkspace(
             SpillSpace.ofThisProcess(), sources.stream().map(RowSource::reader).toList())) {
       for (Outline.Part part : parts) {
-        Tap tap = new Tap(part, workspace);
-        for (int entry = 0; entry < part.inputs().size(); entry++) {
+        ChangeTotals ofChanges = totals.get(part.node());
+        Tap tap = new Tap(part, ofChanges, workspace);
+        for (int entry = 0; ofChanges == null && entry < part.inputs().size(); entry++) {
           FlowEdge edge = part.inputs().get(entry);
           requireNonNull(taps.get(edge.from())).readers.add(new Reader(tap, entry, edge));
         }
@@ -51,7 +56,11 @@ final class WholeRun {
       taps.forEach(
           (node, tap) -> {
             if (node.kind() == FlowNode.Kind.SOURCE) {
-              read(sources.get(node.place()), node.place(), tap);
+              read(
+                  sources.get(node.place()),
+                  node.place(),
+                  tap,
+                  totals.keySet().stream().map(taps::get).filter(Objects::nonNull).toList());
             }
             tap.run.finish();
           });
@@ -65,7 +74,7 @@ final class WholeRun {
 
   /** The numbers of a source's rows that any step rejects, as far as a sample could hold them. */
   static Set<Long> rejectedRows(Outline outline, List<RowSource> sources, int place) {
-    return of(outline.parts(), sources).values().stream()
+    return of(outline.parts(), Map.of(), sources).values().stream()
         .flatMap(sheet -> sheet.lines().stream())
         .filter(line -> line.reject() != null)
         .map(line -> line.row().origin())
@@ -74,13 +83,17 @@ final class WholeRun {
         .collect(Collectors.toSet());
   }
 
-  private static void read(RowSource source, int place, Tap tap) {
+  private static void read(RowSource source, int place, Tap tap, List<Tap> ofChanges) {
     try (RowCursor cursor = source.open()) {
       long number = 0;
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
         Origin origin = new Origin.Numbered(place, ++number);
         if (reading instanceof Fields fields) {
-          tap.run.add(Line.read(new Row(fields, origin)).row(), 0);
+          Row row = Line.read(new Row(fields, origin)).row();
+          tap.run.add(row, 0);
+          if (fields instanceof ChangeEvent) {
+            ofChanges.forEach(each -> each.run.add(row, place));
+          }
         } else if (reading instanceof Reading.Unreadable fault) {
           tap.take(Line.unreadable(origin, fault.reason(), cursor.text()));
         }
@@ -116,10 +129,19 @@ final class WholeRun {
     private final Share filtered = new Share();
     private final Share rejected = new Share();
 
-    Tap(Outline.Part part, Workspace workspace) {
+    Tap(Outline.Part part, @Nullable ChangeTotals ofChanges, Workspace workspace) {
       this.part = part;
       kept = Stream.generate(Share::new).limit(Math.max(1, part.node().routes().size())).toList();
-      run = new StepRun(part.plan(), workspace, received, this::take);
+      run =
+          new StepRun(
+              ofChanges == null ? part.plan() : ofChanges.plan(),
+              workspace,
+              received,
+              line -> {
+                if (ofChanges == null || ofChanges.isOwn(line)) {
+                  take(line);
+                }
+              });
     }
 
     void take(Line line) {

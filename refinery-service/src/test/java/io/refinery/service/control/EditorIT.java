@@ -163,6 +163,30 @@ class EditorIT {
     assertThat(preview(view(Sampling.ALL, numbers, even), Showing.KEPT).sample().whole()).isFalse();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"FIRST", "ALL"})
+  void anAggregateOfChangeEventsTakesBackWhatIsDeletedOrFiltered(Sampling sample)
+      throws IOException {
+    String events =
+"""
+{'op':'c','before':null,'after':{'id':1,'v':1},'source':{}}
+{'op':'c','before':null,'after':{'id':2,'v':20},'source':{}}
+{'op':'c','before':null,'after':{'id':3,'v':300},'source':{}}
+{'op':'d','before':{'id':2,'v':20},'after':null,'source':{}}
+{'op':'u','before':{'id':3,'v':300},'after':{'id':3,'v':-1},'source':{}}
+""";
+    String source = upload(sample + ".jsonl", events.replace('\'', '"')) + ", envelope: debezium";
+
+    assertThat(
+            firstColumn(
+                view(
+                    sample,
+                    source,
+                    "{op: filter, keep: v > 0}",
+                    "{op: aggregate, values: {sum: sum(v)}}")))
+        .containsExactly("1");
+  }
+
   @Test
   void stepsGoOnFromRowsThatLayBeyondTheSample() {
     String last = "{op: filter, keep: 'n > 24997'}";
