@@ -33,11 +33,14 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
   const usual = new Map(source.data?.map(({ name, holds }) => [name, holds]));
   // A formula is rejected under the column that it writes, and names the one that it could not use.
   const blamed = [...values.keys()].find((name) => reject.reason.includes(` in ${name} `)) ?? reject.column;
+  // A path is corrected inside the field that it leads into.
+  const holder = blamed?.replace(/[.[].*/, "") ?? "";
+  const atFault = blamed !== null && !values.has(blamed) && values.has(holder) ? holder : blamed;
   // Fields that other records have, or that the step missed, are there to be filled in.
-  const missed = blamed !== null && reject.value === null ? [blamed] : [];
+  const missed = atFault !== null && reject.value === null ? [atFault] : [];
   const offered = [...missed, ...usual.keys()].filter((name) => !values.has(name)).slice(0, MOST_OFFERED);
   const fields = [...new Set([...values.keys(), ...offered, ...added])].map((name) => {
-    const reason = name === blamed ? reject.reason : null;
+    const reason = name === atFault ? reject.reason : null;
     const known: Known = { old: values.get(name), usual: usual.get(name), reason };
     return { name, known, ...stateOf(known, edits.get(name)) };
   });

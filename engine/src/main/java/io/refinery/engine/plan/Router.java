@@ -1,12 +1,14 @@
 package io.refinery.engine.plan;
 
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Scope;
+import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -36,7 +38,18 @@ final class Router {
 
     static Route of(int place, Target target, Scope scope) {
       if (target.node().get("keys") instanceof Node.Sequence keys && !keys.items().isEmpty()) {
-        scope.columns(keys.items().stream().map(ColumnName::read).toList());
+        List<ColumnName> names = keys.items().stream().map(ColumnName::read).toList();
+        scope.columns(names);
+        for (ColumnName name : names) {
+          if (!scope.isBlind() && scope.rowSchema().find(name.text()) == null) {
+            throw new Refusal(
+                name.span(),
+                "a table's key is one of its columns, and this is a field inside one",
+                "give it a column first: {op: copy, column: "
+                    + StepText.of(name.text())
+                    + ", into: …}");
+          }
+        }
       }
       Term when = target.when() == null ? null : Expression.read(target.when()).condition(scope);
       Term topic =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.inference.ContentsSurvey;
@@ -179,6 +180,16 @@ class PathsTest {
             Refusal.class,
             refusal ->
                 assertThat(refusal.render("flow.yaml", Trial.flow("- " + step))).contains(message));
+  }
+
+  @Test
+  void aTablesKeyCannotBeAField() {
+    String flow =
+        "{name: f, source: {file: in.jsonl}, targets: [{connection: db, table: t, mode: upsert, keys: [u.id]}]}";
+    RowSchema known = new RowSchema(List.of(new Column("u", Type.OBJECT)), RowSchema.Extent.NAMED);
+
+    assertThatThrownBy(() -> Trial.run(flow, known, Datasets.of(Map.of())))
+        .hasMessageContaining("a field inside one");
   }
 
   @Test

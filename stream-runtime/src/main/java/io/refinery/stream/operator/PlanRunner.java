@@ -20,7 +20,7 @@ import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
-import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.Outcome;
@@ -475,8 +475,7 @@ public final class PlanRunner {
 
     @Override
     public void rejected(Row row, Reject reject) {
-      int column = reject.column() == null ? Shape.ABSENT : row.shape().find(reject.column());
-      String value = column == Shape.ABSENT ? null : row.text(column);
+      String value = reject.column() == null ? null : new Slot(reject.column()).text(row);
       add(row, new RowResult.Rejected(reject, value == null ? null : shortened(value)));
     }
 

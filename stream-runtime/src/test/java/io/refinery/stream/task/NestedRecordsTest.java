@@ -25,6 +25,14 @@ class NestedRecordsTest {
   }
 
   @Test
+  void aRejectHasThePathAndTheValueAtFault() {
+    publish("", "{op: convert, column: u.age, to: integer}");
+    tasks.send("in", 0, null, "{'u':{'age':'old'}}");
+
+    assertThat(tasks.openRejects(0)).singleElement().asString().contains("\"u.age\"", ": \"old\"");
+  }
+
+  @Test
   void recordsNamesTheListThatHoldsTheRows() {
     publish(", records: data.results", "{op: formula, column: twice, expression: n * 2}");
     tasks.send("in", 0, null, "{'page':1,'data':{'results':[{'n':1},{'n':2}]}}");
