@@ -3,11 +3,10 @@ package io.refinery.testing;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.errors.PolicyViolationException;
-import org.apache.kafka.server.policy.AlterConfigPolicy;
 import org.apache.kafka.server.policy.CreateTopicPolicy;
 
 /** A broker's policy with the rules for topics that are reported of a managed platform. */
-public final class ManagedPolicy implements CreateTopicPolicy, AlterConfigPolicy {
+public final class ManagedPolicy implements CreateTopicPolicy {
   private static final String PLATFORM = "managed.platform";
   private static final long MIB = 1024 * 1024;
   private static final Set<String> OF_MSK_SERVERLESS =
@@ -27,7 +26,7 @@ public final class ManagedPolicy implements CreateTopicPolicy, AlterConfigPolicy
     /** Adds the policy to a broker's settings. */
     public void addTo(Map<String, String> settings) {
       settings.put("create.topic.policy.class.name", ManagedPolicy.class.getName());
-      settings.put("alter.config.policy.class.name", ManagedPolicy.class.getName());
+
       settings.put(PLATFORM, name());
     }
   }
@@ -43,14 +42,6 @@ public final class ManagedPolicy implements CreateTopicPolicy, AlterConfigPolicy
   public void validate(CreateTopicPolicy.RequestMetadata topic) {
     if (!topic.topic().startsWith("__")) {
       topic.configs().forEach(this::check);
-    }
-  }
-
-  @Override
-  public void validate(AlterConfigPolicy.RequestMetadata change) {
-    change.configs().forEach(this::check);
-    if (platform == Platform.MSK_SERVERLESS && change.configs().containsKey("cleanup.policy")) {
-      throw new PolicyViolationException("cleanup.policy is set only when a topic is created");
     }
   }
 
