@@ -11,7 +11,7 @@ type Report = Schemas["DriftReport"];
 
 export interface Subject {
   name: string;
-  query: { side: string; target?: string };
+  query: { side: string; source?: string; target?: string };
 }
 
 const MOST_HOURS = 24;

@@ -2,6 +2,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useParams } from "react-router";
 import { api } from "@/api/client";
 import { Badge, Loaded, Loading, plural, Segments, Select, useIsStale } from "@/ui";
+import { listOf, type Mapping, textOf } from "../editor/draft/flow";
 import { nameOf } from "../editor/draft/naming";
 import { readFlow } from "../editor/draft/yaml";
 import { Drift } from "./Drift";
@@ -27,6 +28,10 @@ const PERIODS = {
   "7d": "The last week",
 };
 
+/** What the server calls a target. */
+const profiledName = (target: Mapping) =>
+  target.topics ? listOf(target.topics).map(textOf).join(",") : nameOf(target);
+
 export const LiveProfileTab = () => <LiveProfile flow={useParams().flow ?? ""} />;
 
 /** The profile of what a published flow reads and writes, as it moves. */
@@ -41,7 +46,8 @@ export function LiveProfile({ flow: name }: { flow: string }) {
 
 function Published({ name, text }: { name: string; text: string }) {
   const flow = readFlow(text);
-  const targets = [...new Set(flow?.targets.map(nameOf))];
+  const sources = Object.keys(flow?.sources ?? {});
+  const targets = [...new Set(flow?.targets.map(profiledName))];
   const [view, setView] = useChoice(
     "view",
     VIEWS.map(({ value }) => value),
@@ -53,9 +59,12 @@ function Published({ name, text }: { name: string; text: string }) {
   );
   const [period, setPeriod] = useChoice("period", Object.keys(PERIODS));
   const [target, setTarget] = useChoice("target", targets);
+  const [source, setSource] = useChoice("source", sources);
   const addToDraft = useAddToDraft(name, text);
 
-  const input = { side: "input" };
+  const input = { side: "input", source: sources.length > 1 ? source : undefined };
+  const written = flow?.targets.find((each) => profiledName(each) === target);
+  const after = side === "input" ? input.source : textOf(written?.input) || undefined;
   const query =
     side === "input"
       ? input
@@ -84,6 +93,13 @@ function Published({ name, text }: { name: string; text: string }) {
       <div className={styles.toolbar}>
         <Segments label="View" value={view} options={VIEWS} onChange={setView} />
         <Segments label="Which rows" value={side} options={sides} onChange={setSide} />
+        {sources.length > 1 && side !== "output" && (
+          <Select aria-label="Source" value={source} onChange={(event) => setSource(event.target.value)}>
+            {sources.map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </Select>
+        )}
         {targets.length > 1 && side !== "input" && (
           <Select aria-label="Target" value={target} onChange={(event) => setTarget(event.target.value)}>
             {targets.map((each) => (
@@ -128,7 +144,7 @@ function Published({ name, text }: { name: string; text: string }) {
                 checking={{
                   checks: checks.data ?? [],
                   steps: flow?.steps ?? [],
-                  onAdd: (step) => addToDraft({ step, first: side === "input" }),
+                  onAdd: (step) => addToDraft({ step, first: side === "input", after }),
                 }}
                 advice="Figures show here within seconds of a record. If some have come, choose a longer period."
               />

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
 import { ActionDialog, Button, Field, Input, Notice, TextArea } from "@/ui";
-import { named } from "../flows/queries";
+
 import { CorrectField, type Edit, stateOf } from "./CorrectField";
 import { fieldsOf, parseOrKeep, type Reject, shown } from "./lines";
 import { type Mend, MendDialog, MendOffer } from "./Mending";
@@ -21,7 +21,12 @@ interface Props {
 }
 
 export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
-  const source = api.useQuery("get", "/api/flows/{name}/rejects/fields", named(flow), { staleTime: 60_000 });
+  const source = api.useQuery(
+    "get",
+    "/api/flows/{name}/rejects/fields",
+    { params: { path: { name: flow }, query: { source: reject.source } } },
+    { staleTime: 60_000 },
+  );
   const [edits, setEdits] = useState(new Map<string, Edit>());
   const [added, setAdded] = useState<string[]>([]);
   const [whole, setWhole] = useState(shown(reject.record));
@@ -56,7 +61,7 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
       )
     : written;
 
-  const correction = JSON.stringify({ origin: reject.origin, record });
+  const correction = JSON.stringify({ origin: reject.origin, source: reject.source, record });
   const isReady = !source.isPending && !isBroken && !fields.some(({ text, type }) => faultOf(text, type));
 
   if (mend) return <MendDialog flow={flow} mend={mend} {...dialog} />;

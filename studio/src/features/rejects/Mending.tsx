@@ -12,7 +12,7 @@ import {
   useDebounced,
 } from "@/ui";
 import type { Mapping } from "../editor/draft/flow";
-import { insertSteps } from "../editor/draft/graphEdits";
+import { insertSteps, spotAfter } from "../editor/draft/graphEdits";
 import { editFlow, readYaml } from "../editor/draft/yaml";
 import { publish } from "../flows/queries";
 import { useSeenVersion } from "../flows/useSeenVersion";
@@ -65,7 +65,11 @@ interface Props {
 export function MendDialog({ flow, mend, ...dialog }: Props) {
   const { live, error, afresh } = useSeenVersion(flow);
   const steps = mend.steps.map((step) => readYaml(step) as Mapping);
-  const text = live ? editFlow(live.text, (old) => insertSteps(old, { index: 0 }, steps)) : "";
+  const text = live
+    ? editFlow(live.text, (old) =>
+        insertSteps(old, mend.source ? spotAfter(old, mend.source) : { index: 0 }, steps),
+      )
+    : "";
   const effects = useEffects(flow, text, live);
   const isOutdated = live && live.version !== mend.version;
   return (

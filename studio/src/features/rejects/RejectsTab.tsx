@@ -183,6 +183,9 @@ function Groups({ all, records, onSettled, ...rest }: GroupsProps) {
                 ),
               },
               { header: "Column", cell: ({ column }) => column },
+              ...(groups.some(({ source }) => source)
+                ? [{ header: "Source", cell: ({ source }: Group) => <span className="muted">{source}</span> }]
+                : []),
               { header: "Step", cell: ({ step }) => <span className="muted">{step}</span> },
               { header: "Records", end: true, cell: ({ count }) => formatCount(count) },
             ]}

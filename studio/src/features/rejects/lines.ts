@@ -8,6 +8,7 @@ declare global {
 /** A line of a list of rejects. A flow's has an origin, and a run's a row. */
 export interface Reject {
   origin?: string;
+  source?: string;
   row?: unknown;
   step: string;
   column: string | null;

@@ -10,8 +10,13 @@ public record MendReport(
     @Schema(description = "The steps, each as a line of YAML, to stand first in the flow.")
         List<String> steps,
     @Schema(
+            description = "The source that they follow, where they cannot just stand first.",
+            required = false)
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable String source,
+    @Schema(
             description =
-                "Where they cannot just stand first: all of the flow's steps and targets with them in place, as JSON.",
+                "With a source: all of the flow's steps and targets with them in place, as JSON.",
             required = false)
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable String rewired,

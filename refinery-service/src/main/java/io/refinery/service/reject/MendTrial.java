@@ -200,7 +200,7 @@ final class MendTrial {
         : Json.write(SourceSplice.of(live.flow(), source(), steps));
   }
 
-  private String source() {
+  String source() {
     return Objects.requireNonNull(live.readers().of(corrected)).source().name();
   }
 

@@ -74,9 +74,11 @@ public record RejectRepairer(RejectService rejectService, Diffs diffs) {
             counts[0] += batch.size();
             counts[1] += trial.passing(steps, batch);
           });
+      String rewired = trial.rewired(steps);
       return new MendReport(
           steps.stream().map(StepText::of).toList(),
-          trial.rewired(steps),
+          rewired == null ? null : trial.source(),
+          rewired,
           live.getNumber(),
           step,
           counts[0],
