@@ -145,6 +145,33 @@ class JobsIT {
   }
 
   @Test
+  void aRunOfAFileAndADatasetCountsEachAndSaysWhoseARejectIs() throws IOException {
+    first.load("extra", "Code,qty\n010,4\n011,-2\n");
+    String text =
+        """
+        name: both
+        flow:
+          name: f
+          sources: {sheet: {file: in.csv}, kept: {dataset: extra}}
+          steps: [{op: route, id: sign, input: [sheet, kept], routes: {up: qty > 0, down: qty < 0}}]
+          targets: [{input: sign.up, file: out/up.csv}, {input: sign.down, dataset: down}]
+        """;
+    jobs().save(PROJECT, "both", text.getBytes(UTF_8));
+
+    assertThat(succeeded(run("both")).counts()).isEqualTo(new Counts(6, 4, 1, 1, 0));
+    assertThat(jobs().log(PROJECT, "both", 1))
+        .anyMatch(line -> line.endsWith("sheet: 4 in, 2 out, 1 filtered, 1 rejected"))
+        .anyMatch(line -> line.endsWith("kept: 2 in, 2 out, 0 filtered, 0 rejected"));
+    assertThat(workspace.resolve("out/up.csv")).hasContent("code,qty\n007,1.50\n010,4\n");
+    assertThat(first.control.datasets().show("down").rows()).isEqualTo(2);
+    try (BufferedReader rejects = jobs().rejects(PROJECT, "both", 1)) {
+      assertThat(rejects.lines()).singleElement().asString().contains("\"source\":\"sheet\"");
+    }
+    assertThatThrownBy(() -> first.control.datasets().delete("extra", false))
+        .hasMessageContaining("the job both");
+  }
+
+  @Test
   void aRunKeepsTheRowsThatEachOfItsTargetsTook() {
     save(
         "totals",
