@@ -130,4 +130,9 @@ public final class AvroWireSchema implements WireSchema {
   public int hashCode() {
     return schema.hashCode();
   }
+
+  @Override
+  public String toString() {
+    return schema.toString();
+  }
 }

@@ -179,7 +179,7 @@ class FlowLifeIT {
           {topic: a} | [{connector: S, settings: {db.password: b}}]          | never holds one
           {topic: a} | [{connector: S, settings: {a: "${env:HOME}"}}]        | never holds one
           {topic: a}                     | []                                | needs a target
-          {topic: a, format: csv}        | [{topic: b}]                      | format is for files
+          {topic: a, format: xlsx}       | [{topic: b}]                      | format is for files
           {topic: a}                     | [{topic: b, header: false}]       | is for files
           {topic: a, skip: 1}            | [{topic: b}]                      | is for files
           {topic: a, types: infer}       | [{topic: b}]                      | cannot be inferred

@@ -12,6 +12,7 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.local.broker.LocalBroker;
+import io.refinery.local.registry.LocalRegistry;
 import io.refinery.service.TestControlPlane;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
@@ -44,6 +45,7 @@ abstract class WholeServer {
 
   @TempDir private static Path folder;
   private static LocalBroker broker;
+  private static LocalRegistry schemas;
 
   final String name = "f" + UUID.randomUUID().toString().substring(0, 8);
   final String in = name + ".in";
@@ -52,6 +54,7 @@ abstract class WholeServer {
   @BeforeAll
   static void startAll() throws Exception {
     broker = LocalBroker.start(folder.resolve("broker"), 0);
+    schemas = LocalRegistry.start(folder.resolve("registry"), 0);
     topics = new TestTopics(broker.bootstrap());
     startServer();
   }
@@ -60,13 +63,13 @@ abstract class WholeServer {
   static void stopAll() {
     control.close();
     topics.close();
+    schemas.close();
     broker.close();
   }
 
-  /** No flow here has Avro, so the registry is never called. */
   static void startServer() {
     meters = new SimpleMeterRegistry();
-    SchemaRegistry registry = new SchemaRegistry("http://localhost:" + broker.port());
+    SchemaRegistry registry = new SchemaRegistry(schemas.url());
     control =
         new TestControlPlane(
             new KafkaAccess(topics.settings),
