@@ -43,6 +43,16 @@
     </dependency>
     <dependency>
       <groupId>io.refinery</groupId>
+      <artifactId>refinery-service-base</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.refinery</groupId>
       <artifactId>refinery-test-support</artifactId>
     </dependency>
     <dependency>

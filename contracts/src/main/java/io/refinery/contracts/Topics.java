@@ -29,6 +29,9 @@ public final class Topics {
   /** The topics between flows and their sinks start with this, as do the connectors' names. */
   public static final String SINKS = PREFIX + "sink.";
 
+  /** What Refinery's own topics take: a source record of the largest size, and notes about it. */
+  public static final int INTERNAL_RECORD_BYTES = Limits.TOPIC_RECORD_BYTES + 2 * 1024 * 1024;
+
   private Topics() {}
 
   public static boolean isSink(String topic) {

@@ -1,8 +1,8 @@
 package io.refinery.sinks;
 
 import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.contracts.Sinks;
+import io.refinery.contracts.UnavailableException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -75,7 +75,7 @@ public abstract class ResumingTask extends SinkTask {
       } else if (!assigned.isEmpty() && Instant.now().isAfter(restUntil)) {
         resume();
       }
-    } catch (OwnershipLostException | RegistryAway passing) {
+    } catch (OwnershipLostException | UnavailableException passing) {
       rest(String.valueOf(passing.getMessage()));
     } catch (DataFailure failure) {
       if (!isOutage(failure)) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.RowEncoder;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
@@ -34,7 +35,7 @@ public final class KeyRewriter {
     this.subject = subject;
   }
 
-  /** The bytes, or a {@link Failure}. It may throw {@link RegistryAway}. */
+  /** The bytes, or a {@link Failure}. It may throw {@link UnavailableException}. */
   public Object rewrite(byte[] framedOriginal, Object key) {
     if (encoders.size() + derived.size() > MOST_REMEMBERED) {
       encoders.clear();

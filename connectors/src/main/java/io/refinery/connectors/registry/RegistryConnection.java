@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.refinery.connectors.ServerAddress;
+import io.refinery.contracts.UnavailableException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -129,12 +130,12 @@ final class RegistryConnection {
   /**
    * For a reply that says yes, but not what was asked. Only asking anew can tell when that ends.
    */
-  RegistryAway nonsense(String lacking) {
-    return new RegistryAway(name() + " answers without " + lacking, () -> true);
+  UnavailableException nonsense(String lacking) {
+    return new UnavailableException(name() + " answers without " + lacking, () -> true);
   }
 
-  private RegistryAway away(Call call, String what) {
-    return new RegistryAway(name() + " " + what, () -> isAnswered(call));
+  private UnavailableException away(Call call, String what) {
+    return new UnavailableException(name() + " " + what, () -> isAnswered(call));
   }
 
   private boolean isAnswered(Call call) {
@@ -143,7 +144,7 @@ final class RegistryConnection {
       return true;
     } catch (RegistryRefusal no) {
       return true;
-    } catch (RegistryAway still) {
+    } catch (UnavailableException still) {
       return false;
     }
   }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.schemas.InvalidSchemaException;
 import io.refinery.schemas.SchemaText;
 import io.refinery.schemas.SchemaType;
@@ -23,8 +24,8 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client for Confluent's REST API. Threads may share it. Any call may throw {@link RegistryAway}
- * or {@link RegistryRefusal}.
+ * A client for Confluent's REST API. Threads may share it. Any call may throw {@link
+ * UnavailableException} or {@link RegistryRefusal}.
  */
 public final class SchemaRegistry {
   private static final int MOST_SCHEMAS_REMEMBERED = 1_000;

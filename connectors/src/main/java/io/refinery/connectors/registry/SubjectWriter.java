@@ -3,6 +3,7 @@ package io.refinery.connectors.registry;
 import io.refinery.connectors.RowEncoder;
 import io.refinery.connectors.TargetRows;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
@@ -89,7 +90,7 @@ final class SubjectWriter {
     try {
       nextLook = System.nanoTime() + LOOK_AGAIN_NANOS;
       return grow(row);
-    } catch (RegistryAway away) {
+    } catch (UnavailableException away) {
       nextLook = System.nanoTime() + LOOK_AFTER_OUTAGE_NANOS;
       return unfit;
     }

@@ -1,5 +1,6 @@
 package io.refinery.connectors.registry;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Reading;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads Confluent's wire format, each record with the schema that wrote it. It throws {@link
- * RegistryAway} rather than blame a record for an outage. One reader serves one thread.
+ * UnavailableException} rather than blame a record for an outage. One reader serves one thread.
  */
 public final class WireReader implements FieldsReader {
   /** The headers in which Confluent's clients can name a schema instead of using a prefix. */

@@ -1,6 +1,7 @@
 package io.refinery.connectors.registry;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Target;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a target's rows in Confluent's wire format, each as its own event type. It throws {@link
- * RegistryAway} rather than blame a row for an outage. One writer serves one thread.
+ * UnavailableException} rather than blame a row for an outage. One writer serves one thread.
  */
 public final class WireWriter {
   private final Map<Optional<String>, SubjectWriter> writers = new HashMap<>();

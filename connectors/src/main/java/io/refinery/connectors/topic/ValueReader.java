@@ -1,11 +1,11 @@
 package io.refinery.connectors.topic;
 
 import io.refinery.connectors.delimited.DelimitedRecords;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.connectors.registry.WireSchema;
 import io.refinery.connectors.text.TextLine;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.json.JsonRowReader;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the values of one topic. Bytes of another format are unreadable, with a reason that says
- * what they look like. It may throw {@link RegistryAway}. One reader serves one thread.
+ * what they look like. It may throw {@link UnavailableException}. One reader serves one thread.
  */
 public final class ValueReader implements FieldsReader {
   /** The formats that a topic may have. */
@@ -105,7 +105,7 @@ public final class ValueReader implements FieldsReader {
     WireSchema writer = null;
     try {
       writer = System.nanoTime() - nextAsk < 0 ? null : writerOf(bytes);
-    } catch (RegistryAway away) {
+    } catch (UnavailableException away) {
       // The record is at fault whatever the registry would say, so nothing waits for it.
       nextAsk = System.nanoTime() + ASK_AFTER_OUTAGE_NANOS;
     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
 import java.io.IOException;
@@ -73,14 +74,16 @@ class WireReaderTest extends WithRegistry {
     server.close();
     assertThat(flow.write(reader.read(known))).isEqualTo(RECORD);
     assertThatThrownBy(() -> reader.read(SchemaId.prefix(9)))
-        .isInstanceOf(RegistryAway.class)
+        .isInstanceOf(UnavailableException.class)
         .hasMessageContaining(server.url() + " cannot be reached");
-    assertThatThrownBy(() -> flow.write("{'a':1,'b':'','c':1}")).isInstanceOf(RegistryAway.class);
+    assertThatThrownBy(() -> flow.write("{'a':1,'b':'','c':1}"))
+        .isInstanceOf(UnavailableException.class);
   }
 
   @Test
   void aServerThatIsNoRegistryOrNeverAnswersIsAnOutage() throws IOException {
-    assertThatThrownBy(() -> read(server.url() + "/wrong")).isInstanceOf(RegistryAway.class);
+    assertThatThrownBy(() -> read(server.url() + "/wrong"))
+        .isInstanceOf(UnavailableException.class);
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       assertThatThrownBy(() -> read("http://localhost:" + silent.getLocalPort()))
           .hasMessageContaining("does not answer in time");
@@ -103,7 +106,7 @@ class WireReaderTest extends WithRegistry {
     try {
       assertThatThrownBy(
               () -> read("http://me:se%40cret@localhost:" + guard.getAddress().getPort()))
-          .isInstanceOf(RegistryAway.class)
+          .isInstanceOf(UnavailableException.class)
           .hasMessageContaining("denies access")
           .hasMessageNotContaining("cret");
     } finally {

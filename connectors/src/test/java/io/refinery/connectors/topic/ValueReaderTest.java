@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireSchema;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.flow.Format;
@@ -94,8 +94,8 @@ class ValueReaderTest {
     assertThat(read(Format.JSON, "", "{\"a\":1}")).isEqualTo("{'a':1}");
     assertThat(read(Format.JSON, "", "\0\0\0\0\1\2")).contains("it looks like Avro or Protobuf");
     assertThatThrownBy(() -> read(Format.JSON, "", "\0\0\0\0\1{}"))
-        .isInstanceOf(RegistryAway.class);
+        .isInstanceOf(UnavailableException.class);
     assertThatThrownBy(() -> read(Format.PROTOBUF, "", "\0\0\0\0\1\0"))
-        .isInstanceOf(RegistryAway.class);
+        .isInstanceOf(UnavailableException.class);
   }
 }

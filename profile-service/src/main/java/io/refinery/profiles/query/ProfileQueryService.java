@@ -3,6 +3,7 @@ package io.refinery.profiles.query;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.DriftReport;
 import io.refinery.contracts.report.LiveProfile;
@@ -20,7 +21,6 @@ import io.refinery.profiles.store.Hours;
 import io.refinery.profiles.store.ProfileStoreReader;
 import io.refinery.profiles.store.ProfileStores;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.cluster.ProfileClient.Answer;
 import java.io.UncheckedIOException;
@@ -36,6 +36,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -85,29 +86,33 @@ public final class ProfileQueryService {
       if (owner == null) {
         return answer(200, own(subject, view, new ProfileQuery(parameters, clock.instant())));
       } else if (parameters.containsKey(ProfileClient.PASSED_ON)) {
-        throw new Outage("the topic's statistics are moving to another instance; try again", null);
+        throw new UnavailableException(
+            "the topic's statistics are moving to another instance; try again");
       }
       Map<String, String> marked = new HashMap<>(parameters);
       marked.put(ProfileClient.PASSED_ON, "true");
       return others.get(owner, topic, view, marked);
     } catch (InvalidQueryException refusal) {
       return failure(refusal.status, refusal);
-    } catch (Outage outage) {
+    } catch (UnavailableException | RetriableException outage) {
       return failure(503, outage);
     } catch (AuthorizationException forbidden) {
       return failure(
           503,
-          new Outage(
+          new UnavailableException(
               "Kafka refuses the topic " + topic + "; grant the ACLs that docs/access.md lists",
               forbidden));
     }
   }
 
-  /** The offsets up to which a topic is counted, by partition, or else an {@link Outage}. */
+  /**
+   * The offsets up to which a topic is counted, by partition, or else an {@link
+   * UnavailableException}.
+   */
   public Map<String, Long> progress(String topic) {
     Answer answer = to(topic, "progress", Map.of());
     if (answer.status() != 200) {
-      throw new Outage("the store of " + topic + " does not answer", null);
+      throw new UnavailableException("the store of " + topic + " does not answer");
     }
     try {
       return JSON.readerForMapOf(Long.class).readValue(answer.json());

@@ -5,6 +5,7 @@ import io.refinery.connectors.registry.WireReader;
 import io.refinery.connectors.topic.ValueReader;
 import io.refinery.connectors.typed.TypedRowReader;
 import io.refinery.contracts.Sinks;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.flow.Format;
@@ -60,7 +61,7 @@ public final class PendingStatistics {
     this.registry = registry;
   }
 
-  /** Counts the record, unless it throws {@link RegistryAway}. */
+  /** Counts the record, unless it throws {@link UnavailableException}. */
   void add(WatchedTopics.Watch watch, ConsumerRecord<byte[], byte[]> record) {
     byte[] value = record.value();
     Reading reading = value == null ? null : read(watch, value, record);

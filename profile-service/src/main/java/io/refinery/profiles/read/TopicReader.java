@@ -2,10 +2,9 @@ package io.refinery.profiles.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -137,7 +136,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
     for (ConsumerRecord<byte[], byte[]> record : records) {
       try {
         tallies.add(watch, record);
-      } catch (RegistryAway away) {
+      } catch (UnavailableException away) {
         LOG.warnf("The profile of %s waits: %s", partition, away.reason());
         consumer.seek(partition, record.offset());
         consumer.pause(List.of(partition));
@@ -193,7 +192,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
                 : storedProgress
                     .apply(partition.topic())
                     .get(String.valueOf(partition.partition()));
-      } catch (Outage storeIsRestoring) {
+      } catch (UnavailableException storeIsRestoring) {
         continue;
       }
       consumer.seek(partition, start == null ? firstOffset(partition, watch.since()) : start);

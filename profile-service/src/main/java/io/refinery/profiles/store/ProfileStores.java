@@ -5,10 +5,10 @@ import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.SharedRocksDb;
 import io.refinery.service.cluster.Worker;
 import java.time.Duration;
@@ -86,8 +86,8 @@ public final class ProfileStores implements AutoCloseable {
   }
 
   /**
-   * Reads a topic's store, which is this instance's. Throws an {@link Outage} while it is moved or
-   * restored.
+   * Reads a topic's store, which is this instance's. Throws an {@link UnavailableException} while
+   * it is moved or restored.
    */
   public <T> T read(String topicId, Function<ProfileStoreReader, T> reader) {
     var store =
@@ -118,8 +118,8 @@ public final class ProfileStores implements AutoCloseable {
     }
   }
 
-  private static Outage restoring(@Nullable Throwable cause) {
-    return new Outage(
+  private static UnavailableException restoring(@Nullable Throwable cause) {
+    return new UnavailableException(
         "the profile service is still reading its statistics from Kafka; try again", cause);
   }
 
@@ -151,7 +151,7 @@ public final class ProfileStores implements AutoCloseable {
   private void createChangelog() {
     int partitions = cluster.partitions(settings.changesTopic()).size();
     if (partitions == 0) {
-      throw new Outage("the topic " + settings.changesTopic() + " is not ready yet", null);
+      throw new UnavailableException("the topic " + settings.changesTopic() + " is not ready yet");
     }
     cluster.create(
         settings.application() + "-" + ProfileProcessor.STORE + "-changelog",

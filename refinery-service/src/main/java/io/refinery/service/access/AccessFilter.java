@@ -1,5 +1,6 @@
 package io.refinery.service.access;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.AuditEntry;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.FlowStatus;
@@ -8,7 +9,6 @@ import io.refinery.service.audit.AuditTrail;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.RequestAuthor;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.AuthenticationException;
 import io.refinery.service.gate.AuthenticationFilter;
@@ -140,7 +140,7 @@ class AccessFilter {
               file != null && call.isUnder("projects/*/files") ? file : call.name(),
               null,
               outcome));
-    } catch (Outage | KafkaException away) {
+    } catch (UnavailableException | KafkaException away) {
       // It has happened, so an error would mislead the caller.
       LOG.errorf(
           "The audit trail lacks this: %s, %s by %s", call.operation(), outcome, caller.name());

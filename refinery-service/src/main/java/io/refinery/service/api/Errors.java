@@ -2,11 +2,12 @@ package io.refinery.service.api;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.cluster.Outage;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.flow.Rollout;
 import io.refinery.service.gate.AccessDeniedException;
 import io.refinery.service.gate.AuthenticationException;
@@ -15,12 +16,19 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Gives every failure the same JSON shape, and keeps stack traces in the log. */
 class Errors {
   private static final Logger LOG = Logger.getLogger(Errors.class);
+
+  private final Cluster cluster;
+
+  Errors(Cluster cluster) {
+    this.cluster = cluster;
+  }
 
   @ServerExceptionMapper
   Response declined(DeclinedException declined) {
@@ -44,7 +52,7 @@ class Errors {
     return answer(401, String.valueOf(stranger.getMessage()), List.of());
   }
 
-  @ServerExceptionMapper({Outage.class, DataFailure.class})
+  @ServerExceptionMapper({UnavailableException.class, DataFailure.class})
   Response unavailable(RuntimeException failure) {
     return answer(503, String.valueOf(failure.getMessage()), List.of());
   }
@@ -52,6 +60,11 @@ class Errors {
   @ServerExceptionMapper
   Response overdue(Rollout.Overdue overdue) {
     return answer(504, String.valueOf(overdue.getMessage()), List.of());
+  }
+
+  @ServerExceptionMapper
+  Response brokerAway(TimeoutException silence) {
+    return unavailable(cluster.timeout(silence));
   }
 
   @ServerExceptionMapper

@@ -2,7 +2,7 @@ package io.refinery.service.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.service.cluster.Outage;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.service.gate.AuthenticationException;
 import io.refinery.service.gate.AuthenticationFilter;
 import io.refinery.service.gate.Caller;
@@ -114,7 +114,7 @@ public class SessionResource {
     URI page;
     try {
       page = next.get();
-    } catch (AuthenticationException | Outage fault) {
+    } catch (AuthenticationException | UnavailableException fault) {
       cookie(context, FAULT, URLEncoder.encode(String.valueOf(fault.getMessage()), UTF_8))
           .setMaxAge(20);
       page = URI.create("/");

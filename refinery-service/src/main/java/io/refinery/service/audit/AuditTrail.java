@@ -66,7 +66,7 @@ public record AuditTrail(Cluster cluster, ControllerClient requests) {
     long deadline = System.nanoTime() + 4 * Cluster.PATIENCE.toNanos();
     while (consumer.position(TOPIC) < to) {
       if (System.nanoTime() > deadline) {
-        throw cluster.outage(null);
+        throw cluster.timeout(null);
       }
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
         if (record.offset() < to && record.value() != null) {

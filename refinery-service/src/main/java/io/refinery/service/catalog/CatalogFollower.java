@@ -2,9 +2,9 @@ package io.refinery.service.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.Reply;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.Worker;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -82,7 +82,7 @@ public final class CatalogFollower implements AutoCloseable {
   private long end(IsolationLevel level) {
     String why = unfit;
     if (why != null) {
-      throw new Outage(why, null);
+      throw new UnavailableException(why);
     }
     return Collections.max(cluster.ends(List.of(ControlTopics.CATALOG), level).values());
   }
@@ -99,7 +99,8 @@ public final class CatalogFollower implements AutoCloseable {
       }
     }
     if (position < offset) {
-      throw new Outage("this server is still reading its flows from Kafka; try again", null);
+      throw new UnavailableException(
+          "this server is still reading its flows from Kafka; try again");
     }
     return current;
   }

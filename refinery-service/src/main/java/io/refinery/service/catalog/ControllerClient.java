@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.stored.StoredCommand;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
@@ -103,8 +103,8 @@ public final class ControllerClient implements AutoCloseable {
     }
   }
 
-  private static Outage unanswered(Exception cause) {
-    return new Outage(
+  private static UnavailableException unanswered(Exception cause) {
+    return new UnavailableException(
         "the controller gave no verdict in time; the request is stored, and may still take effect",
         cause);
   }

@@ -9,7 +9,6 @@ import io.refinery.service.cluster.Worker;
 import io.refinery.service.dataset.DatasetFeeds;
 import io.refinery.service.dataset.LoadedDatasets;
 import io.refinery.service.flow.Deployer;
-import io.refinery.service.flow.TopicSample;
 import io.refinery.service.job.JobWorker;
 import io.refinery.service.monitor.Monitoring;
 import io.refinery.service.sink.SinkReconciler;
@@ -37,7 +36,6 @@ public final class ControlPlane implements AutoCloseable {
       JobWorker jobs,
       Monitoring monitoring,
       Housekeeping housekeeping,
-      TopicSample sample,
       MeterRegistry meters) {
     follower.onChange(catalog -> datasets.follow(catalog).forEach(streams::datasetChanged));
     follower.onChange(deployer::follow);
@@ -68,7 +66,6 @@ public final class ControlPlane implements AutoCloseable {
             sinks::close,
             follower::close,
             streams::close,
-            sample::close,
             requests::close,
             cluster::close);
   }

@@ -1,11 +1,11 @@
 package io.refinery.service.control;
 
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.StoredCommand;
 import io.refinery.service.catalog.CatalogCodec;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class RequestQueue implements AutoCloseable {
       Map<TopicPartition, String> found = cluster.partitions(topic);
       if (found.isEmpty()) {
         ControlTopics.create(cluster);
-        throw new Outage("the topic " + topic + " was missing, and is made again", null);
+        throw new UnavailableException("the topic " + topic + " was missing, and is made again");
       }
       all.putAll(found);
     }

@@ -1,7 +1,5 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;
@@ -20,7 +18,6 @@ import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.usage.SavedFlow;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 
 /** What the catalog says of datasets, in the engine's terms and the API's. */
@@ -125,15 +122,5 @@ public final class DatasetMetadata {
 
   private static String changedAt(StoredDataset dataset) {
     return Instant.ofEpochMilli(dataset.getChangedAt()).toString();
-  }
-
-  /** The columns of each of a flow's sources, which are known only for a dataset. */
-  public static List<RowSchema> ofSources(Flow flow, Datasets datasets) {
-    List<RowSchema> all = new ArrayList<>();
-    for (Source source : flow.sources().values()) {
-      Dataset dataset = source.dataset() == null ? null : datasets.find(source.dataset());
-      all.add(dataset == null ? RowSchema.UNKNOWN : dataset.rowSchema());
-    }
-    return all;
   }
 }

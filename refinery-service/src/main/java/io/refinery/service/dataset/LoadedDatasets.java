@@ -1,6 +1,7 @@
 package io.refinery.service.dataset;
 
 import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredFeed;
@@ -12,7 +13,6 @@ import io.refinery.engine.row.RowSchema;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -113,7 +113,7 @@ public final class LoadedDatasets implements Datasets {
             fields -> action.accept(new Row(fields, new Origin.Numbered(++row[0]))));
       }
     } catch (IOException e) {
-      throw new Outage(
+      throw new UnavailableException(
           "the dataset " + manifest.getName() + " cannot be read: " + DataFailure.explain(e), e);
     }
   }

@@ -2,12 +2,12 @@ package io.refinery.service.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.engine.dataset.Pages;
 import io.refinery.runner.DiskPages;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -107,7 +107,8 @@ public final class Parts {
       while (chunk < part.getChunks()) {
         long position = consumer.position(ControlTopics.CHUNKS);
         if (position > part.getLastOffset()) {
-          throw new Outage("some of a dataset's rows are no longer in Kafka; load it again", null);
+          throw new UnavailableException(
+              "some of a dataset's rows are no longer in Kafka; load it again");
         }
         for (ConsumerRecord<byte[], byte[]> record :
             consumer.poll(Cluster.PATIENCE.multipliedBy(2))) {
@@ -118,7 +119,7 @@ public final class Parts {
           }
         }
         if (consumer.position(ControlTopics.CHUNKS) == position) {
-          throw cluster.outage(null);
+          throw cluster.timeout(null);
         }
       }
     } finally {

@@ -2,8 +2,8 @@ package io.refinery.service.editor;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
@@ -260,7 +260,7 @@ public final class Editor {
   private DraftRun run(String project, DraftText draft, View view) {
     try {
       return sheets.run(project, draft.flow(), view);
-    } catch (DataRefusal | DataFailure | RegistryAway fault) {
+    } catch (DataRefusal | DataFailure | UnavailableException fault) {
       throw new Refusal(
           draft.flow().source(0).node().span(), String.valueOf(fault.getMessage()), null);
     }

@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
-import io.refinery.connectors.registry.RegistryAway;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
@@ -40,7 +40,7 @@ final class Samples {
             samples.get(
                 identity(project, flow, place, view),
                 key -> new Taken(UUID.randomUUID(), take(project, flow, place, view))));
-      } catch (DataRefusal | DataFailure | RegistryAway fault) {
+      } catch (DataRefusal | DataFailure | UnavailableException fault) {
         throw new Refusal(source.node().span(), String.valueOf(fault.getMessage()), null);
       }
     }

@@ -13,8 +13,11 @@ import io.refinery.engine.value.Json;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.SourceSample;
 import io.refinery.service.reject.Selection;
+import io.refinery.service.sample.TopicSampler;
 import io.refinery.stream.version.StreamSource;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,7 +56,7 @@ record StreamInputs(Editor.Site site) {
                   ? "no topic matches the pattern yet"
                   : "there is no topic " + String.join(", ", topics) + " yet"));
     }
-    return read(source, topics, TopicSampler.read(site.cluster(), partitions, view));
+    return read(source, topics, recordsOf(partitions, view));
   }
 
   private Sample read(
@@ -116,7 +119,26 @@ record StreamInputs(Editor.Site site) {
         .find(
             partitions.isEmpty()
                 ? List.of()
-                : TopicSampler.read(
-                    site.cluster(), partitions, new View("", 0, View.Sampling.NEWEST, 0)));
+                : recordsOf(partitions, new View("", 0, View.Sampling.NEWEST, 0)));
+  }
+
+  /** Records that have a value, oldest first. */
+  private List<ConsumerRecord<byte[], byte[]>> recordsOf(
+      Set<TopicPartition> partitions, View view) {
+    TopicSampler sampler = new TopicSampler(site.cluster());
+    TopicSampler.Budget budget =
+        new TopicSampler.Budget(
+            Limits.SAMPLE_ROWS, Limits.SAMPLE_BYTES, Duration.ofSeconds(10), false);
+    List<ConsumerRecord<byte[], byte[]>> records =
+        switch (view.sample()) {
+          case FIRST, ALL -> sampler.first(partitions, budget);
+          case RANDOM -> sampler.random(partitions, budget, view.take());
+          case NEWEST, REJECTED -> sampler.newest(partitions, budget);
+        };
+    return records.stream()
+        .sorted(
+            Comparator.<ConsumerRecord<?, ?>>comparingLong(ConsumerRecord::timestamp)
+                .thenComparingLong(ConsumerRecord::offset))
+        .toList();
   }
 }

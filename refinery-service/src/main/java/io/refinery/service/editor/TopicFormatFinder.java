@@ -1,12 +1,12 @@
 package io.refinery.service.editor;
 
 import io.refinery.connectors.envelope.ConnectEnvelope;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.connectors.registry.WireSchema;
 import io.refinery.connectors.topic.FormatGuess;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Format;
 import io.refinery.engine.json.JsonRowReader;
@@ -55,7 +55,7 @@ public final class TopicFormatFinder {
       SchemaRegistry.Latest latest = registry.latest(topic + "-value");
       return new Found(
           latest == null ? Format.JSON : Format.valueOf(latest.schema().type().name()), null, null);
-    } catch (RegistryAway | RegistryRefusal unknown) {
+    } catch (UnavailableException | RegistryRefusal unknown) {
       return new Found(Format.JSON, null, null);
     }
   }

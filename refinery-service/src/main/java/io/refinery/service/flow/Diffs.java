@@ -1,6 +1,7 @@
 package io.refinery.service.flow;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
@@ -17,10 +18,9 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.Comparison;
-import io.refinery.service.diff.RecentRecords;
 import io.refinery.service.diff.SourceRecords;
+import io.refinery.service.sample.TopicSampler;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.format.RecordFormats;
@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public record Diffs(
     CatalogFollower follower,
     FlowCheck check,
-    RecentRecords recent,
+    TopicSampler recent,
     Datasets datasets,
     RecordFormats formats) {
 
@@ -72,8 +72,8 @@ public record Diffs(
       return compare(live, passed, records);
     } catch (Refusal refusal) {
       throw DeclinedException.refused(name, text, refusal);
-    } catch (io.refinery.stream.format.UnavailableException away) {
-      throw new Outage("the records cannot be read, as " + away.getMessage(), away);
+    } catch (UnavailableException away) {
+      throw new UnavailableException("the records cannot be read, as " + away.getMessage(), away);
     }
   }
 

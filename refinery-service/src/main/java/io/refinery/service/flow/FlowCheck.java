@@ -3,10 +3,10 @@ package io.refinery.service.flow;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.registry.AvroWireSchema;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.Sinks;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
@@ -27,7 +27,6 @@ import io.refinery.service.monitor.MonitorCheck;
 import io.refinery.service.sink.SinkCheck;
 import io.refinery.service.sink.SinkTopics;
 import io.refinery.service.usage.SourceUse;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StreamSource;
@@ -62,13 +61,13 @@ public final class FlowCheck {
     }
   }
 
-  private final TopicSample topics;
+  private final TopicLookup topics;
   private final SchemaRegistry registry;
   private final ServerConnections connections;
   private final MonitorCheck monitors;
 
   public FlowCheck(
-      TopicSample topics,
+      TopicLookup topics,
       SchemaRegistry registry,
       ServerConnections connections,
       MonitorCheck monitors) {
@@ -150,7 +149,7 @@ public final class FlowCheck {
       notes.addAll(seen.notes());
       notes.addAll(schemas.notes());
       return passed(version.setSchemas(schemas.frozen()), plan, sinks, notes);
-    } catch (RegistryAway | UnavailableException away) {
+    } catch (UnavailableException away) {
       return withoutRegistry(draft, version, String.valueOf(away.getMessage()), catalog);
     }
   }

@@ -1,5 +1,6 @@
 package io.refinery.service.flow;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.Verdict.Outcome;
@@ -11,7 +12,6 @@ import io.refinery.service.catalog.CatalogChanges;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.cluster.Outage;
 import io.refinery.stream.kafka.UnfinishedWork;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import java.time.Duration;
@@ -168,7 +168,7 @@ public final class FlowDeleter {
         if (remains != null && (!remains.hasWindows() || remains.obstacle() != null)) {
           verdicts.add(finish(flow, remains, changes));
         }
-      } catch (KafkaException | Outage away) {
+      } catch (KafkaException | UnavailableException away) {
         LOG.debugf(away, "The deletion of %s has to wait", flow.getName());
       }
     }

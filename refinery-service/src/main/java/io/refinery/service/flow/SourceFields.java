@@ -1,15 +1,15 @@
 package io.refinery.service.flow;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Values;
 import io.refinery.service.catalog.CatalogFollower;
-import io.refinery.service.cluster.Outage;
-import io.refinery.service.diff.RecentRecords;
 import io.refinery.service.diff.SourceRecords;
+import io.refinery.service.sample.TopicSampler;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.service.usage.SourceUse;
 import io.refinery.stream.format.RecordFormats;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the fields of a flow's source mostly hold, so that a correction can be typed like them. */
 @Singleton
-public record SourceFields(CatalogFollower follower, RecentRecords recent, RecordFormats formats) {
+public record SourceFields(CatalogFollower follower, TopicSampler recent, RecordFormats formats) {
   private static final int RECORDS = 500;
 
   @Schema(description = "A field of a flow's source.")
@@ -54,8 +54,8 @@ public record SourceFields(CatalogFollower follower, RecentRecords recent, Recor
           count(fields, votes);
         }
       }
-    } catch (io.refinery.stream.format.UnavailableException away) {
-      throw new Outage("the records cannot be read, as " + away.getMessage(), away);
+    } catch (UnavailableException away) {
+      throw new UnavailableException("the records cannot be read, as " + away.getMessage(), away);
     }
     return votes.entrySet().stream()
         .map(

@@ -6,7 +6,6 @@ import io.refinery.connectors.debezium.RowSchemas;
 import io.refinery.connectors.delimited.DelimitedRecords;
 import io.refinery.connectors.registry.AvroWireSchema;
 import io.refinery.connectors.registry.JsonWireSchema;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.SourceSchemas;
@@ -14,6 +13,7 @@ import io.refinery.connectors.registry.WireSchema;
 import io.refinery.connectors.text.TextLine;
 import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;
@@ -114,7 +114,7 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<WireSchema>
 
   /** Reads the source as its flow would. For Avro, it may find the registry away. */
   static SourceSample take(
-      StreamSource source, List<String> existing, TopicSample topics, SchemaRegistry registry) {
+      StreamSource source, List<String> existing, TopicLookup topics, SchemaRegistry registry) {
     List<String> sampled = existing.stream().limit(MOST_TOPICS).toList();
     return take(
         source,
@@ -218,7 +218,7 @@ public record SourceSample(RowSchema rowSchema, List<Row> rows, List<WireSchema>
           source.definition().node().span(),
           "\"" + topic + "-value\" cannot be used: " + refusal.reason(),
           "mend the schema, or read another topic");
-    } catch (RegistryAway away) {
+    } catch (UnavailableException away) {
       if (isPlain) {
         return List.of();
       }

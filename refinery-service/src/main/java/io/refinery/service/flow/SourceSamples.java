@@ -14,7 +14,7 @@ record SourceSamples(List<SourceSample> all) {
   static SourceSamples take(
       List<StreamSource> sources,
       Function<StreamSource, List<String>> topicsOf,
-      TopicSample topics,
+      TopicLookup topics,
       SchemaRegistry registry) {
     return new SourceSamples(
         sources.stream()

@@ -1,12 +1,12 @@
 package io.refinery.service.flow;
 
 import io.refinery.connectors.registry.RegisteredSchema;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireSchema;
 import io.refinery.connectors.topic.ValueReader;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.KeyFormat;
@@ -139,7 +139,7 @@ final class TargetSchemas {
           target.node().nearest("topic").span(),
           Values.quote(subject) + " cannot be used: " + refusal.reason(),
           "mend the schema, or write to another topic");
-    } catch (RegistryAway away) {
+    } catch (UnavailableException away) {
       if (hadOne) {
         throw away;
       }

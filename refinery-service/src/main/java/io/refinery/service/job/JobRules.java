@@ -26,6 +26,7 @@ import io.refinery.service.dataset.DatasetDecisions;
 import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.project.DefinitionRules;
 import io.refinery.service.usage.ProjectBlocks;
+import io.refinery.service.usage.SavedFlow;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -82,7 +83,7 @@ public record JobRules(ServerConnections server, JobSettings settings) implement
     Plan.compile(
         whole,
         JobRequirements.graphOf(whole),
-        DatasetMetadata.ofSources(flow, datasets),
+        SavedFlow.sourceSchemas(flow, datasets),
         new Environment(
             Environment.Mode.BOUNDED, datasets, Clock.systemUTC(), Secrets.in(server.variables())));
   }

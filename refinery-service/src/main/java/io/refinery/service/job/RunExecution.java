@@ -3,6 +3,7 @@ package io.refinery.service.job;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.job.Job;
@@ -25,7 +26,6 @@ import io.refinery.contracts.stored.StoredRunProgress;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.dataset.DatasetCopy;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,7 +67,7 @@ final class RunExecution {
       error = attempt(definition, catalog, folder.path());
     } catch (Refusal refusal) {
       error = refusal.render(run.getJob() + ".yaml", definition.getText());
-    } catch (DeclinedException | DataRefusal | Outage | KafkaException failure) {
+    } catch (DeclinedException | DataRefusal | UnavailableException | KafkaException failure) {
       error = String.valueOf(failure.getMessage());
     } catch (IOException e) {
       error = "the server could not run it: " + DataFailure.explain(e);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ProfiledTopic;
 import io.refinery.contracts.report.Verdict;
@@ -15,7 +16,6 @@ import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.cluster.ProfileClient;
 import io.refinery.service.cluster.ProfileClient.Answer;
 import jakarta.inject.Singleton;
@@ -156,7 +156,7 @@ public final class LiveProfiles {
     try {
       Answer answer = client.get(address(), topic, view, parameters);
       return answer.status() == 200 ? JSON.readValue(answer.json(), type) : null;
-    } catch (Outage away) {
+    } catch (UnavailableException away) {
       return null;
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
@@ -171,7 +171,7 @@ public final class LiveProfiles {
         if (answer.status() != 503) {
           return answer;
         }
-      } catch (Outage away) {
+      } catch (UnavailableException away) {
         // The last attempt tells the user.
       }
       Utils.sleep(RETRY.toMillis());

@@ -1,7 +1,7 @@
 package io.refinery.service.profile;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public final class TopicNames {
     if (Instant.now().isAfter(due)) {
       try {
         names = cluster.topicNames();
-      } catch (Outage | KafkaException away) {
+      } catch (UnavailableException | KafkaException away) {
         LOG.debug("The topics cannot be listed", away);
       }
       due = Instant.now().plus(RECENT);

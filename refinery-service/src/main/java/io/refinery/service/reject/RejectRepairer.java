@@ -1,13 +1,13 @@
 package io.refinery.service.reject;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.MendReport;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.StepText;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.diff.SourceRecords;
 import io.refinery.service.flow.Diffs;
 import io.refinery.service.flow.Flows;
@@ -84,8 +84,8 @@ public record RejectRepairer(RejectService rejectService, Diffs diffs) {
           counts[0],
           counts[1],
           trial.examples(steps));
-    } catch (io.refinery.stream.format.UnavailableException away) {
-      throw new Outage("the records cannot be read, as " + away.getMessage(), away);
+    } catch (UnavailableException away) {
+      throw new UnavailableException("the records cannot be read, as " + away.getMessage(), away);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.refinery.service.reject;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.RejectGroups;
@@ -17,10 +18,9 @@ import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.cluster.Outage;
 import io.refinery.service.dataset.DatasetKeys;
 import io.refinery.service.flow.Flows;
-import io.refinery.service.flow.TopicSample;
+import io.refinery.service.flow.TopicLookup;
 import io.refinery.service.usage.ProjectBlocks;
 import io.refinery.stream.kafka.FlowStreams;
 import io.refinery.stream.kafka.ledger.FlowLedger;
@@ -47,14 +47,14 @@ public final class RejectService {
   private final Flows flows;
   private final FlowStreams streams;
   private final DatasetKeys keys;
-  private final TopicSample topics;
+  private final TopicLookup topics;
 
   public RejectService(
       CatalogFollower follower,
       Flows flows,
       FlowStreams streams,
       DatasetKeys keys,
-      TopicSample topics) {
+      TopicLookup topics) {
     this.follower = follower;
     this.flows = flows;
     this.streams = streams;
@@ -236,7 +236,7 @@ public final class RejectService {
   private FlowLedger ledgerOf(String name) {
     FlowLedger ledger = streams.ledger(name);
     if (ledger == null) {
-      throw new Outage(name + " has not started on this server yet; try again", null);
+      throw new UnavailableException(name + " has not started on this server yet; try again");
     }
     return ledger;
   }

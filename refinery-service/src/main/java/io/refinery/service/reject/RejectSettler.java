@@ -2,13 +2,13 @@ package io.refinery.service.reject;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.SettlementReport;
 import io.refinery.contracts.stored.stream.StoredChoice;
 import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettlement;
-import io.refinery.service.cluster.Outage;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.ledger.Settled;
 import java.nio.ByteBuffer;
@@ -140,12 +140,11 @@ final class RejectSettler {
     }
   }
 
-  private Outage unfinished(@Nullable String reason) {
+  private UnavailableException unfinished(@Nullable String reason) {
     long done = outcomes.values().stream().mapToLong(Long::longValue).sum();
-    return new Outage(
+    return new UnavailableException(
         "only %d of %d rejects were dealt with, as %s; a few more may follow, and it is safe to ask again"
-            .formatted(done, records, reason == null ? "the flow does not answer" : reason),
-        null);
+            .formatted(done, records, reason == null ? "the flow does not answer" : reason));
   }
 
   private long count(Settled outcome) {

@@ -11,13 +11,13 @@ import io.refinery.contracts.stored.stream.StoredOutput;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredRefusal;
 import io.refinery.engine.plan.Reject;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.format.TypedTarget;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.Header;
@@ -51,7 +51,7 @@ final class RefusalRelay implements AutoCloseable {
   private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
   private static final int AT_A_TIME = 500;
 
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final TopicReader reader;
   private final KafkaAccess kafka;
   private @Nullable Producer<byte[], byte[]> producer;
@@ -69,7 +69,7 @@ final class RefusalRelay implements AutoCloseable {
     }
   }
 
-  RefusalRelay(KafkaAccess kafka, StreamAdmin cluster, TopicReader reader) {
+  RefusalRelay(KafkaAccess kafka, Cluster cluster, TopicReader reader) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.reader = reader;
@@ -152,7 +152,7 @@ final class RefusalRelay implements AutoCloseable {
           sent.add(
               producer().send(new ProducerRecord<>(flow.commands(), trace.task(), null, command)));
         });
-    sent.forEach(StreamAdmin::answer);
+    sent.forEach(Cluster::answer);
   }
 
   /** The refined row, as JSON, in the place of a source record that cannot be replayed. */

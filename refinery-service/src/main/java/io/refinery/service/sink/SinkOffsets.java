@@ -1,8 +1,8 @@
 package io.refinery.service.sink;
 
 import io.refinery.contracts.Sinks;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.kafka.topic.Unread;
 import java.util.HashMap;
@@ -23,10 +23,10 @@ final class SinkOffsets {
   record Backlog(
       int partitions, long rows, Map<TopicPartition, Long> written, @Nullable String waitingFor) {}
 
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final Unread unread;
 
-  SinkOffsets(StreamAdmin cluster, TopicReader reader) {
+  SinkOffsets(Cluster cluster, TopicReader reader) {
     this.cluster = cluster;
     unread = new Unread(reader);
   }

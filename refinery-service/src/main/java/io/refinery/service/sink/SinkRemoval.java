@@ -1,8 +1,8 @@
 package io.refinery.service.sink;
 
 import io.refinery.contracts.stored.Retirement;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * them with their topics and groups. A topic that still holds rows is never removed.
  */
 final class SinkRemoval {
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final ConnectCluster connect;
   private final SinkOffsets backlogs;
   private final Set<Retirement> done = new HashSet<>();
 
-  SinkRemoval(StreamAdmin cluster, ConnectCluster connect, SinkOffsets backlogs) {
+  SinkRemoval(Cluster cluster, ConnectCluster connect, SinkOffsets backlogs) {
     this.backlogs = backlogs;
     this.cluster = cluster;
     this.connect = connect;

@@ -4,19 +4,22 @@ import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.job.Job;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.block.Blocks;
+import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Outline;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
-import io.refinery.service.dataset.DatasetMetadata;
 import io.refinery.service.project.DraftRules;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -110,7 +113,17 @@ public record SavedFlow(StoredDefinition definition, String text, Flow flow, boo
         isDraft() && flow.isStream() ? Environment.Mode.STREAM : Environment.Mode.BOUNDED;
     return Outline.of(
         ProjectBlocks.current(flow, project(), catalog),
-        DatasetMetadata.ofSources(flow, datasets),
+        sourceSchemas(flow, datasets),
         new Environment(mode, datasets, Clock.systemUTC(), secret -> STAND_IN));
+  }
+
+  /** The columns of each of a flow's sources, which are known only for a dataset. */
+  public static List<RowSchema> sourceSchemas(Flow flow, Datasets datasets) {
+    List<RowSchema> all = new ArrayList<>();
+    for (Source source : flow.sources().values()) {
+      Dataset dataset = source.dataset() == null ? null : datasets.find(source.dataset());
+      all.add(dataset == null ? RowSchema.UNKNOWN : dataset.rowSchema());
+    }
+    return all;
   }
 }

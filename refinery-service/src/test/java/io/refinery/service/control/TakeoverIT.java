@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
 import io.refinery.local.broker.LocalBroker;
@@ -16,7 +17,6 @@ import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.RequestConditions;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.Outage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +30,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -193,13 +195,14 @@ class TakeoverIT {
       broker.close();
 
       assertThatThrownBy(() -> server.publish(edition(2)))
-          .isInstanceOf(Outage.class)
+          .isInstanceOf(TimeoutException.class)
           .hasMessageContaining("does not answer");
 
       broker = LocalBroker.start(folder.resolve("kafka"), port);
       await()
           .atMost(Duration.ofMinutes(1))
-          .ignoreException(Outage.class)
+          .ignoreExceptionsMatching(
+              away -> away instanceof RetriableException || away instanceof UnavailableException)
           .until(() -> server.flows().statuses().size() == 1);
       assertThat(server.publish(edition(3)).version()).isEqualTo(2);
     }

@@ -3,41 +3,54 @@ package io.refinery.service.cluster;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Control's way to Kafka. No call waits long: a broker that is away is an {@link Outage}. */
+/**
+ * The services' way to Kafka. Each call may be repeated, and throws a {@link TimeoutException}
+ * within seconds if the broker is away.
+ */
 public final class Cluster implements AutoCloseable {
   public static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final int MILLIS = (int) PATIENCE.toMillis();
@@ -174,10 +187,8 @@ public final class Cluster implements AutoCloseable {
         if (!skipsForbidden) {
           throw forbidden;
         }
-      } catch (Outage outage) {
-        if (!(outage.getCause() instanceof UnknownTopicOrPartitionException)) {
-          throw outage;
-        }
+      } catch (UnknownTopicOrPartitionException missing) {
+        // It is left out.
       }
     }
     return found;
@@ -185,45 +196,197 @@ public final class Cluster implements AutoCloseable {
 
   /** Removes the records that a group has read, from topics that are for it alone. */
   public void purgeReadBy(String group) {
-    Map<TopicPartition, RecordsToDelete> read = new HashMap<>();
-    await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-        .forEach(
-            (partition, next) -> read.put(partition, RecordsToDelete.beforeOffset(next.offset())));
-    await(admin.deleteRecords(read).all());
+    Map<TopicPartition, Long> read = new HashMap<>();
+    committed(group).forEach((partition, next) -> read.put(partition, next.offset()));
+    purge(read);
   }
 
   public Map<TopicPartition, Long> ends(
       Collection<TopicPartition> partitions, IsolationLevel level) {
-    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
-    partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
-    Map<TopicPartition, ListOffsetsResultInfo> found =
-        await(admin.listOffsets(latest, new ListOffsetsOptions(level)).all());
-    Map<TopicPartition, Long> ends = new HashMap<>();
-    found.forEach((partition, end) -> ends.put(partition, end.offset()));
-    return ends;
+    return offsets(partitions, OffsetSpec.latest(), level);
   }
 
-  /** The result of a client's call. What retrying cannot mend is thrown as it is. */
-  public <T> T await(Future<T> result) {
-    try {
-      return result.get(3 * PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof KafkaException refused
-          && !(refused instanceof RetriableException)) {
-        throw refused;
+  /** Offsets as a reader of committed records sees them. A time past the last record gives -1. */
+  public Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec spec) {
+    return offsets(partitions, spec, IsolationLevel.READ_COMMITTED);
+  }
+
+  private Map<TopicPartition, Long> offsets(
+      Collection<TopicPartition> partitions, OffsetSpec spec, IsolationLevel level) {
+    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+    partitions.forEach(partition -> request.put(partition, spec));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    await(admin.listOffsets(request, new ListOffsetsOptions(level)).all())
+        .forEach((partition, found) -> offsets.put(partition, found.offset()));
+    return offsets;
+  }
+
+  public @Nullable Topic find(String name) {
+    return findAll(List.of(name)).get(name);
+  }
+
+  /** Those of the topics that exist, by name. */
+  public Map<String, Topic> findAll(Collection<String> names) {
+    Map<String, Topic> found = new HashMap<>();
+    var described = admin.describeTopics(names).topicNameValues();
+    var configs =
+        admin
+            .describeConfigs(
+                names.stream()
+                    .map(name -> new ConfigResource(ConfigResource.Type.TOPIC, name))
+                    .toList())
+            .values();
+    configs.forEach(
+        (resource, config) -> {
+          try {
+            TopicDescription topic = await(requireNonNull(described.get(resource.name())));
+            Map<String, String> settings = Topic.inheritable(await(config));
+            found.put(
+                topic.name(),
+                new Topic(topic.name(), TopicIds.of(topic), topic.partitions().size(), settings));
+          } catch (UnknownTopicOrPartitionException missing) {
+            // It is left out.
+          }
+        });
+    return found;
+  }
+
+  /** The topic as it is, or else as it has just been created. */
+  public Topic findOrCreate(String name, int partitions, Map<String, String> settings) {
+    Topic topic = find(name);
+    if (topic != null) {
+      return topic;
+    }
+    create(name, partitions, settings);
+    return awaitTopic(name, 1);
+  }
+
+  /** Like {@link #findOrCreate}, but a topic with too few partitions is given more. */
+  public Topic growOrCreate(String name, int partitions, Map<String, String> settings) {
+    Topic topic = findOrCreate(name, partitions, settings);
+    if (topic.partitions() >= partitions) {
+      return topic;
+    }
+    tolerate(
+        admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions))).all(),
+        InvalidPartitionsException.class);
+    return awaitTopic(name, partitions);
+  }
+
+  /** Brokers hear of a change a moment after the controller has confirmed it. */
+  private Topic awaitTopic(String name, int partitions) {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (Instant.now().isBefore(deadline)) {
+      Topic topic = find(name);
+      if (topic != null && topic.partitions() >= partitions) {
+        return topic;
       }
-      throw outage(e.getCause());
-    } catch (TimeoutException e) {
-      throw outage(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw outage(e);
+      Utils.sleep(10);
+    }
+    throw new KafkaException("the topic " + name + " is not ready yet");
+  }
+
+  public Map<TopicPartition, OffsetAndMetadata> committed(String group) {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        new HashMap<>(await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()));
+    committed.values().removeIf(Objects::isNull);
+    return committed;
+  }
+
+  /** The ids of those of the topics that exist, by name. */
+  public Map<String, String> ids(Collection<String> names) {
+    Map<String, String> ids = new HashMap<>();
+    describe(names).forEach(topic -> ids.put(topic.name(), topic.topicId().toString()));
+    return ids;
+  }
+
+  /** Whether each topic's name still leads to that very topic. */
+  public boolean stillHas(List<Topic> topics) {
+    Map<String, String> ids = ids(topics.stream().map(Topic::name).toList());
+    return topics.stream().allMatch(topic -> topic.id().equals(ids.get(topic.name())));
+  }
+
+  /** The hosts of a group's static members, by their names. */
+  public Map<String, String> members(String group) {
+    Map<String, String> hosts = new TreeMap<>();
+    try {
+      requireNonNull(await(admin.describeConsumerGroups(List.of(group)).all()).get(group))
+          .members()
+          .forEach(
+              member ->
+                  member
+                      .groupInstanceId()
+                      .ifPresent(name -> hosts.put(name, member.host().replace("/", ""))));
+    } catch (GroupIdNotFoundException none) {
+      // No instance has joined it yet.
+    }
+    return hosts;
+  }
+
+  public void removeMember(String group, String instanceId) {
+    MemberToRemove member = new MemberToRemove(instanceId);
+    tolerate(
+        admin
+            .removeMembersFromConsumerGroup(
+                group, new RemoveMembersFromConsumerGroupOptions(List.of(member)))
+            .memberResult(member),
+        UnknownMemberIdException.class,
+        GroupIdNotFoundException.class);
+  }
+
+  /** Aborts whatever transaction an earlier producer with this id left open. */
+  public void fence(String transactionalId) {
+    await(admin.fenceProducers(List.of(transactionalId)).all());
+  }
+
+  public void purge(Map<TopicPartition, Long> before) {
+    Map<TopicPartition, RecordsToDelete> request = new HashMap<>();
+    before.forEach(
+        (partition, offset) -> request.put(partition, RecordsToDelete.beforeOffset(offset)));
+    await(admin.deleteRecords(request).all());
+  }
+
+  public void deleteTopic(String name) {
+    tolerate(admin.deleteTopics(List.of(name)).all(), UnknownTopicOrPartitionException.class);
+  }
+
+  public void deleteGroup(String group) {
+    tolerate(admin.deleteConsumerGroups(List.of(group)).all(), GroupIdNotFoundException.class);
+  }
+
+  private void tolerate(Future<?> request, Class<?>... alreadyDone) {
+    try {
+      await(request);
+    } catch (KafkaException e) {
+      if (Arrays.stream(alreadyDone).noneMatch(kind -> kind.isInstance(e))) {
+        throw e;
+      }
     }
   }
 
-  public Outage outage(@Nullable Throwable cause) {
+  /** Like {@link #answer}, but a timeout says which broker is away. */
+  public <T> T await(Future<T> request) {
+    try {
+      return answer(request);
+    } catch (TimeoutException silence) {
+      throw timeout(silence);
+    }
+  }
+
+  /** Waits for a client's answer, and throws the client's own exception. */
+  public static <T> T answer(Future<T> request) {
+    try {
+      return request.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof KafkaException known ? known : new KafkaException(e);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
+  public TimeoutException timeout(@Nullable Throwable cause) {
     Object address = access.clientSettings().get("bootstrap.servers");
-    return new Outage(
+    return new TimeoutException(
         "Kafka at " + address + " does not answer; flows wait, and go on when it is back", cause);
   }
 

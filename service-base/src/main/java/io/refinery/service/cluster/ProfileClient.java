@@ -2,6 +2,7 @@ package io.refinery.service.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.UnavailableException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
@@ -51,7 +52,7 @@ public final class ProfileClient {
   }
 
   /**
-   * Throws an {@link Outage} if nothing answers.
+   * Throws an {@link UnavailableException} if nothing answers.
    *
    * @param view report, hours, checks or drift
    */
@@ -73,17 +74,17 @@ public final class ProfileClient {
       HttpResponse<String> response =
           http.send(request.build(), HttpResponse.BodyHandlers.ofString());
       if (response.statusCode() == 401 || response.statusCode() == 403) {
-        throw new Outage(
+        throw new UnavailableException(
             "the profile service at %s turns this one away; give both the same REFINERY_ACCESS_SERVICE_TOKEN, and list its name in REFINERY_ACCESS_HOSTS"
-                .formatted(address),
-            null);
+                .formatted(address));
       }
       return new Answer(response.statusCode(), response.body());
     } catch (IOException e) {
-      throw new Outage("the profile service at " + address + " does not answer; try again", e);
+      throw new UnavailableException(
+          "the profile service at " + address + " does not answer; try again", e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new Outage("the server is stopping", e);
+      throw new UnavailableException("the server is stopping", e);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.refinery.service.cluster;
 
+import io.refinery.contracts.UnavailableException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
@@ -52,7 +53,7 @@ public final class Worker implements AutoCloseable {
       return;
     }
     quietUntil = Instant.now().plus(QUIET);
-    if (failure instanceof Outage || failure instanceof KafkaException) {
+    if (failure instanceof UnavailableException || failure instanceof KafkaException) {
       LOG.warnf("%s keeps trying: %s", thread.getName(), failure.getMessage());
     } else {
       LOG.errorf(failure, "%s failed, and starts again", thread.getName());

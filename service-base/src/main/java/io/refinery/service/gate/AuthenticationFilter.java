@@ -4,8 +4,8 @@ import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.ApiError;
-import io.refinery.service.cluster.Outage;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -161,7 +161,7 @@ public class AuthenticationFilter {
     } else if (failure instanceof AuthenticationException) {
       context.response().putHeader("WWW-Authenticate", "Bearer");
       turnAway(context, 401, String.valueOf(failure.getMessage()));
-    } else if (failure instanceof Outage) {
+    } else if (failure instanceof UnavailableException) {
       turnAway(context, 503, String.valueOf(failure.getMessage()));
     } else {
       context.fail(failure);

@@ -11,7 +11,7 @@ import io.quarkus.security.identity.SecurityIdentity;
 import io.quarkus.security.identity.request.TokenAuthenticationRequest;
 import io.quarkus.vertx.http.runtime.security.ChallengeData;
 import io.quarkus.vertx.http.runtime.security.HttpSecurityUtils;
-import io.refinery.service.cluster.Outage;
+import io.refinery.contracts.UnavailableException;
 import io.smallrye.mutiny.TimeoutException;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.VertxException;
@@ -155,7 +155,7 @@ final class OidcProvider {
     }
     boolean signingIn = failure instanceof AuthenticationCompletionException;
     if (signingIn ? isUnanswered(causes) : lacksKeys(causes)) {
-      return new Outage(
+      return new UnavailableException(
           "the OIDC provider at "
               + issuer
               + " does not answer, or does not give its keys over https",

@@ -1,6 +1,6 @@
 package io.refinery.service.log;
 
-import io.refinery.service.cluster.Outage;
+import io.refinery.contracts.UnavailableException;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.file.FileSystemException;
@@ -19,7 +19,7 @@ final class RedactedException extends RuntimeException {
       List.of(
           ApiException.class,
           ConfigException.class,
-          Outage.class,
+          UnavailableException.class,
           SocketException.class,
           UnknownHostException.class,
           SSLException.class,

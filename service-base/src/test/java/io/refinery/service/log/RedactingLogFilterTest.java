@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.quarkus.logging.json.runtime.JsonFormatter;
-import io.refinery.service.cluster.Outage;
+import io.refinery.contracts.UnavailableException;
 import java.io.IOException;
 import java.util.Set;
 import java.util.logging.Level;
@@ -22,7 +22,8 @@ class RedactingLogFilterTest {
   @Test
   void logsWhereAParserBrokeButNotWhatItRead() throws IOException {
     Throwable parser = catchThrowable(() -> new ObjectMapper().readTree(RECORD));
-    Throwable thrown = new StreamsException(new Outage("away: " + parser.getMessage(), parser));
+    Throwable thrown =
+        new StreamsException(new UnavailableException("away: " + parser.getMessage(), parser));
     thrown.addSuppressed(new IllegalStateException(RECORD));
     assertThat(thrown).hasMessageContaining("x4111");
 

@@ -1,9 +1,9 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.dataset.Datasets;
-import io.refinery.service.cluster.Outage;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.SourceTopic;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.version.ReadyVersion;
 import java.time.Duration;
 import java.util.HashMap;
@@ -74,7 +74,7 @@ final class DatasetBarrier {
     }
     try {
       return hasPassed(source, partition, offset) || catchUp(source, partition, offset);
-    } catch (KafkaException | Outage away) {
+    } catch (KafkaException | UnavailableException away) {
       // The supervisor tells of the broker, and the task asks again.
       return false;
     }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.stored.stream.StoredLoss;
 import io.refinery.contracts.stored.stream.StoredProgress;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.ledger.LedgerReader;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.kafka.topic.Unread;
 import io.refinery.stream.ledger.LedgerFormat;
@@ -106,7 +106,7 @@ final class FlowProgress {
   /** The source's end at a time; then, once that is read, how many records have to end. */
   private record Milestone(long time, Map<TopicPartition, Long> ends, @Nullable Positions read) {}
 
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final TopicReader reader;
   private final FlowSetups setups;
   private final FlowTopics topics;

@@ -9,10 +9,10 @@ import io.refinery.contracts.stored.stream.StoredFloor;
 import io.refinery.contracts.stored.stream.StoredLoss;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +46,7 @@ final class FlowSetups {
   private static final Duration RECENT = Duration.ofSeconds(2);
 
   private final KafkaAccess kafka;
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final TopicReader reader;
   private final Map<String, StoredSetup> setups = new HashMap<>();
   private final Map<String, Map<String, Integer>> floors = new HashMap<>();
@@ -54,7 +54,7 @@ final class FlowSetups {
   private long readUpTo;
   private Instant readAt = Instant.MIN;
 
-  FlowSetups(KafkaAccess kafka, StreamAdmin cluster, TopicReader reader) {
+  FlowSetups(KafkaAccess kafka, Cluster cluster, TopicReader reader) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.reader = reader;
@@ -178,7 +178,7 @@ final class FlowSetups {
     Producer<byte[], byte[]> producer =
         new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     try {
-      StreamAdmin.answer(
+      Cluster.answer(
           producer.send(new ProducerRecord<>(TOPIC.topic(), 0, key.getBytes(UTF_8), value)));
     } finally {
       producer.close(Duration.ZERO);

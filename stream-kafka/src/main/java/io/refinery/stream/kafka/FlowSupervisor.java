@@ -1,14 +1,14 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredInstanceStatus;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.ReprocessingRange;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicWatch;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.version.FlowVersion;

@@ -2,6 +2,7 @@ package io.refinery.stream.kafka;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Worker;
 import io.refinery.stream.format.RecordFormats;
@@ -11,7 +12,6 @@ import io.refinery.stream.kafka.placement.PlacementLeader;
 import io.refinery.stream.kafka.placement.PublishedStatus;
 import io.refinery.stream.kafka.placement.StatusLog;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.kafka.topic.TopicWatch;
 import io.refinery.stream.ledger.RejectLines;
@@ -65,7 +65,7 @@ public final class KafkaFlowStreams implements FlowStreams {
     }
     this.meters = meters;
     StateFolder folder = StateFolder.open(stateFolder);
-    StreamAdmin cluster = new StreamAdmin(kafka);
+    Cluster cluster = new Cluster(kafka);
     TopicReader reader = new TopicReader(kafka);
     StatusLog statuses = new StatusLog(kafka, cluster, this::follow);
     context =

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Topics;
 import io.refinery.engine.step.Secrets;
-import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.service.cluster.Cluster;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ final class MaskingKey implements Secrets {
     Producer<byte[], byte[]> producer =
         new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     try {
-      StreamAdmin.answer(producer.send(new ProducerRecord<>(PLACE.topic(), 0, random(), random())));
+      Cluster.answer(producer.send(new ProducerRecord<>(PLACE.topic(), 0, random(), random())));
     } finally {
       producer.close(Duration.ZERO);
     }

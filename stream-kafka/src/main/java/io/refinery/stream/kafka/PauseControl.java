@@ -1,6 +1,6 @@
 package io.refinery.stream.kafka;
 
-import io.refinery.stream.format.UnavailableException;
+import io.refinery.contracts.UnavailableException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.jspecify.annotations.Nullable;
 

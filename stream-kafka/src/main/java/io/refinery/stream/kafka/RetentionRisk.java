@@ -1,7 +1,7 @@
 package io.refinery.stream.kafka;
 
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -16,7 +16,7 @@ final class RetentionRisk {
 
   /** The offset in each partition before which records are about to expire. */
   static Map<TopicPartition, Long> horizon(
-      StreamAdmin cluster,
+      Cluster cluster,
       Topic topic,
       Map<TopicPartition, Long> starts,
       Map<TopicPartition, Long> ends,

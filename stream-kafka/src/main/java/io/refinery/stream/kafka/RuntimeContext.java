@@ -1,12 +1,12 @@
 package io.refinery.stream.kafka;
 
 import io.refinery.engine.dataset.Datasets;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.IdleWatch;
 import io.refinery.stream.kafka.placement.StatusLog;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.kafka.topic.TopicWatch;
 import java.time.Clock;
@@ -15,7 +15,7 @@ import java.util.List;
 /** What all the flows of a process share. */
 record RuntimeContext(
     KafkaAccess kafka,
-    StreamAdmin cluster,
+    Cluster cluster,
     TopicReader reader,
     FlowSetups setups,
     IdleWatch idle,

@@ -6,10 +6,10 @@ import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.contracts.stored.stream.StoredLoss;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.ReprocessingRange;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StreamSource;
 import java.util.Collections;
@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Settles where a flow begins in each of its topics, once, when it first sees the topic. */
-record SourceStarts(StreamAdmin cluster, FlowSetups setups) {
+record SourceStarts(Cluster cluster, FlowSetups setups) {
   private static final StoredStart MISSING = new StoredStart(null, List.of(), Map.of());
 
   void settle(FlowTopics topics, FlowVersion version, SourceTopics sources) {

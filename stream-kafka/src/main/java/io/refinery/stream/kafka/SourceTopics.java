@@ -2,8 +2,8 @@ package io.refinery.stream.kafka;
 
 import com.google.re2j.Pattern;
 import io.refinery.contracts.Limits;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.Subscription;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SourceTopics(
     List<Topic> all, Map<String, List<StreamSource>> readers, @Nullable String lack) {
-  static SourceTopics find(StreamAdmin cluster, Deployment flow) {
+  static SourceTopics find(Cluster cluster, Deployment flow) {
     List<StreamSource> sources = flow.newest().sources();
     Set<String> matchable = new HashSet<>();
     if (sources.stream().anyMatch(source -> source.subscription().pattern() != null)) {

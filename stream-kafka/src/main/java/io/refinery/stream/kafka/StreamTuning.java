@@ -3,7 +3,7 @@ package io.refinery.stream.kafka;
 import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
 
-import io.refinery.stream.record.TopicConstraints;
+import io.refinery.contracts.Topics;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -38,11 +38,10 @@ public final class StreamTuning {
     settings.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), batchBytes);
     settings.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
     settings.put(
-        producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
-        TopicConstraints.INTERNAL_RECORD_BYTES);
+        producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), Topics.INTERNAL_RECORD_BYTES);
     settings.put(
         producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG),
-        TopicConstraints.INTERNAL_RECORD_BYTES + 2L * MIB);
+        Topics.INTERNAL_RECORD_BYTES + 2L * MIB);
     settings.put(producerPrefix(ProducerConfig.SEND_BUFFER_CONFIG), -1);
     // The first write after a commit is often told to try again, as the markers are still going
     // out.

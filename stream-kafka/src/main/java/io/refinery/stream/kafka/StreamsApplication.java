@@ -1,11 +1,11 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.SourceBrake;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topology.FlowTopology;
 import io.refinery.stream.kafka.topology.TaskLoads;
 import io.refinery.stream.record.RecordLimits;

@@ -2,8 +2,8 @@ package io.refinery.stream.kafka;
 
 import io.refinery.engine.plan.Compaction;
 import io.refinery.engine.plan.Plan;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.record.TopicConstraints.Placement;
 import io.refinery.stream.version.FlowVersion;
@@ -13,6 +13,7 @@ import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or makes the topics of a version's targets, and says how records go into them. */
@@ -20,7 +21,7 @@ final class TargetTopics {
   private TargetTopics() {}
 
   static List<TopicConstraints> of(
-      StreamAdmin cluster, FlowVersion version, Plan plan, TopicLayout layout) {
+      Cluster cluster, FlowVersion version, Plan plan, TopicLayout layout) {
 
     plan.observations().recall(version.observations());
     List<TopicConstraints> topics = new ArrayList<>();
@@ -30,16 +31,17 @@ final class TargetTopics {
       Topic source = Topic.widest(layout.sources().of(sources));
       if (target.definition().hasSink()) {
         topics.add(
-            cluster
-                .findOrCreate(name, source.partitions(), source.settingsForSink())
-                .constraints());
+            constraintsOf(
+                cluster.findOrCreate(name, source.partitions(), source.settingsForSink()),
+                TopicConstraints.Placement.BY_SOURCE));
         continue;
       }
       Compaction compaction = plan.compactionOf(target.place());
       Map<String, String> settings =
           compaction.isHarmless() ? source.settings() : source.settingsWithoutCompaction();
       Topic topic = cluster.findOrCreate(name, source.partitions(), settings);
-      TopicConstraints constraints = topic.constraints(placement(topic, source, sources, layout));
+      TopicConstraints constraints =
+          constraintsOf(topic, placement(topic, source, sources, layout));
       String loss = lossIn(constraints, compaction);
       if (loss != null && constraints.placement() != Placement.BY_SOURCE) {
         throw new NotReadyException(loss);
@@ -78,5 +80,17 @@ final class TargetTopics {
             && sources.stream()
                 .allMatch(each -> each.subscription().topics().equals(List.of(source.name())));
     return alike ? Placement.BY_NEW_KEY : Placement.BY_KEY;
+  }
+
+  static TopicConstraints constraintsOf(Topic topic, TopicConstraints.Placement placement) {
+    return new TopicConstraints(
+        topic.name(),
+        topic.id(),
+        topic.partitions(),
+        placement,
+        topic.hasPolicy(TopicConfig.CLEANUP_POLICY_COMPACT),
+        topic.maxBytes(),
+        topic.number(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG),
+        topic.number(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
   }
 }

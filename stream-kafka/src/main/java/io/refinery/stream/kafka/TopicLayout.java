@@ -3,8 +3,8 @@ package io.refinery.stream.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredStart;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.SourceTopic;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Positions;
 import java.util.HashMap;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.stream.StoredSetup;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.version.FlowVersion;
 import java.util.HashMap;
 import java.util.List;
@@ -15,10 +15,10 @@ import java.util.Set;
 
 /** Creates and removes flows' own topics. */
 final class TopicLayouts {
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final FlowSetups setups;
 
-  TopicLayouts(StreamAdmin cluster, FlowSetups setups) {
+  TopicLayouts(Cluster cluster, FlowSetups setups) {
     this.cluster = cluster;
     this.setups = setups;
   }
@@ -46,11 +46,7 @@ final class TopicLayouts {
         own.get(topics.shuffle()),
         requireNonNull(own.get(topics.ledger())),
         begun.getKeySpread(),
-        (int)
-            own.values().stream()
-                .mapToLong(topic -> topic.constraints().maxBytes())
-                .min()
-                .orElseThrow(),
+        (int) own.values().stream().mapToLong(topic -> topic.maxBytes()).min().orElseThrow(),
         Map.copyOf(begun.getStarts()),
         ids,
         Set.copyOf(requireNonNull(begun.getEarlyTargets())));

@@ -9,10 +9,10 @@ import io.refinery.engine.plan.Plan;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.step.Secrets;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.exchange.ReorderBuffer;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.FlowVersion;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * records. Older ones are kept only while rows in the shuffle need them.
  */
 final class VersionLoader {
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final Datasets datasets;
   private final Secrets secrets;
   private final FlowTopics topics;
@@ -44,7 +44,7 @@ final class VersionLoader {
   private volatile @Nullable ReadyVersion newest;
   private volatile Map<String, Integer> datasetVersions = Map.of();
 
-  VersionLoader(StreamAdmin cluster, Datasets datasets, Secrets secrets, FlowTopics topics) {
+  VersionLoader(Cluster cluster, Datasets datasets, Secrets secrets, FlowTopics topics) {
     this.cluster = cluster;
     this.datasets = datasets;
     this.secrets = secrets;
@@ -184,6 +184,10 @@ final class VersionLoader {
     List<TopicConstraints> targets = TargetTopics.of(cluster, version, plan, layout);
     Topic rejects =
         cluster.findOrCreate(topics.rejects(), source.partitions(), source.settingsForRejects());
-    return new ReadyVersion(version, plan, targets, rejects.constraints());
+    return new ReadyVersion(
+        version,
+        plan,
+        targets,
+        TargetTopics.constraintsOf(rejects, TopicConstraints.Placement.BY_SOURCE));
   }
 }

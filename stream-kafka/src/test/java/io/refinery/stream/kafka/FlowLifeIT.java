@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
-import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.stream.version.FlowVersion;
 import java.time.Duration;
 import java.time.Instant;
@@ -175,7 +175,7 @@ class FlowLifeIT extends OneFlow {
       IntStream.range(0, 50)
           .mapToObj(n -> producer.send(record(in, 0, null, null, "{}")))
           .toList()
-          .forEach(StreamAdmin::answer);
+          .forEach(Cluster::answer);
       producer.abortTransaction();
     }
 

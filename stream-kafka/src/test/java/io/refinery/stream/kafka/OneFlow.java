@@ -14,12 +14,12 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Json;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.stream.format.JsonRecords;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StateLineage;
 import io.refinery.stream.version.StreamSource;
@@ -52,7 +52,7 @@ abstract class OneFlow {
 
   @TempDir Path folder;
   FlowStreams streams;
-  final StreamAdmin cluster = new StreamAdmin(new KafkaAccess(topics.settings));
+  final Cluster cluster = new Cluster(new KafkaAccess(topics.settings));
 
   TestTopics topics() {
     if (shared == null) {

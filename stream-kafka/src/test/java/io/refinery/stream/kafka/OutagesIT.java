@@ -5,6 +5,7 @@ import static io.refinery.testing.TestTopics.json;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.engine.plan.Reject;
@@ -16,7 +17,6 @@ import io.refinery.stream.format.JsonRecords;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.format.TargetWriter;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;

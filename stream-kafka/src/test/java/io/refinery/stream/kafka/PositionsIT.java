@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
-import io.refinery.stream.kafka.topic.StreamAdmin;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.stream.version.FlowVersion;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,7 +61,7 @@ class PositionsIT extends OneFlow {
     topics.recreate(in, 1);
     send("new", 40);
     cluster.removeMember(own.application(), StateFolder.open(folder).memberId());
-    StreamAdmin.answer(
+    Cluster.answer(
         topics
             .admin
             .alterConsumerGroupOffsets(own.application(), Map.of(first, new OffsetAndMetadata(10)))

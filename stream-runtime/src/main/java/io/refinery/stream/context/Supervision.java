@@ -1,6 +1,6 @@
 package io.refinery.stream.context;
 
-import io.refinery.stream.format.UnavailableException;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.stream.version.ReadyVersion;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,6 @@
 package io.refinery.stream.format;
 
 import io.refinery.connectors.registry.KeyRewriter;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.connectors.topic.ValueReader;
@@ -46,11 +45,7 @@ final class RegistrySource implements SourceReader {
 
   @Override
   public Reading value(byte[] value, List<Header> headers) {
-    try {
-      return values.read(SchemaHeaders.framedValue(value, headers));
-    } catch (RegistryAway away) {
-      throw UnavailableException.of(away);
-    }
+    return values.read(SchemaHeaders.framedValue(value, headers));
   }
 
   @Override
@@ -103,10 +98,6 @@ final class RegistrySource implements SourceReader {
   }
 
   private static <T extends @Nullable Object> T asking(Supplier<T> ofRegistry) {
-    try {
-      return ofRegistry.get();
-    } catch (RegistryAway away) {
-      throw UnavailableException.of(away);
-    }
+    return ofRegistry.get();
   }
 }

@@ -3,7 +3,6 @@ package io.refinery.stream.format;
 import io.refinery.connectors.registry.Encoded;
 import io.refinery.connectors.registry.JsonWireSchema;
 import io.refinery.connectors.registry.RegisteredSchema;
-import io.refinery.connectors.registry.RegistryAway;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireKeyWriter;
 import io.refinery.connectors.registry.WireReader;
@@ -74,35 +73,21 @@ final class RegistryTarget implements TargetWriter {
         header ->
             header.key().equals(WireReader.VALUE_HEADER)
                 || (isRekeyed && header.key().equals(WireReader.KEY_HEADER)));
-    try {
-      return values != null && (framesAllValues || JsonWireSchema.describes(row))
-          ? put(values.write(row), out)
-          : plain.value(row, headers, out);
-    } catch (RegistryAway away) {
-      throw UnavailableException.of(away);
-    }
+    return values != null && (framesAllValues || JsonWireSchema.describes(row))
+        ? put(values.write(row), out)
+        : plain.value(row, headers, out);
   }
 
   @Override
   public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
-    try {
-      return keys != null && framesNewKeys
-          ? put(keys.write(key), out)
-          : plain.key(key, headers, out);
-    } catch (RegistryAway away) {
-      throw UnavailableException.of(away);
-    }
+    return keys != null && framesNewKeys ? put(keys.write(key), out) : plain.key(key, headers, out);
   }
 
   @Override
   public void keepKey(byte[] key, List<Header> headers) {
     byte[] framed = keys == null ? key : SchemaHeaders.framedKey(key, headers);
-    try {
-      if (keys != null && (framesNewKeys || WireReader.isFramedJson(framed))) {
-        keys.announce(framed, sourceKeys);
-      }
-    } catch (RegistryAway away) {
-      throw UnavailableException.of(away);
+    if (keys != null && (framesNewKeys || WireReader.isFramedJson(framed))) {
+      keys.announce(framed, sourceKeys);
     }
   }
 

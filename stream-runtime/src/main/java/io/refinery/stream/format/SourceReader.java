@@ -1,5 +1,6 @@
 package io.refinery.stream.format;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.row.Reading;
 import io.refinery.stream.record.Header;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.refinery.stream.format;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;

@@ -3,6 +3,7 @@ package io.refinery.stream.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.envelope.Payload;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
@@ -21,7 +22,6 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StreamSource;

@@ -2,12 +2,12 @@ package io.refinery.stream.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.StoredReprocessing;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.ObservationStore;

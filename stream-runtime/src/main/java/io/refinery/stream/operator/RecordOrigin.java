@@ -2,10 +2,10 @@ package io.refinery.stream.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.value.Failure;
 import io.refinery.stream.format.SourceReader;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.SourceRecord;

@@ -1,8 +1,8 @@
 package io.refinery.stream.operator;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.runner.script.ScriptTime;
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.format.UnavailableException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

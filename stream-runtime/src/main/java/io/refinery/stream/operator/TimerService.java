@@ -3,8 +3,8 @@ package io.refinery.stream.operator;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.state.TimerQueue;
 import io.refinery.stream.time.OperatorClock;
 import io.refinery.stream.time.TimedStep;

@@ -1,6 +1,7 @@
 package io.refinery.stream.record;
 
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.Topics;
 
 /**
  * The sizes that a flow can carry, which are less on a cluster that grants its own topics less.
@@ -8,7 +9,7 @@ import io.refinery.contracts.Limits;
  * @param internal the largest record that those topics take
  */
 public record RecordLimits(int internal) {
-  public static final RecordLimits FULL = new RecordLimits(TopicConstraints.INTERNAL_RECORD_BYTES);
+  public static final RecordLimits FULL = new RecordLimits(Topics.INTERNAL_RECORD_BYTES);
 
   private static final int ROOM_FOR_NOTES = FULL.internal - Limits.TOPIC_RECORD_BYTES;
 

@@ -1,6 +1,5 @@
 package io.refinery.stream.record;
 
-import io.refinery.contracts.Limits;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -19,9 +18,6 @@ public record TopicConstraints(
     long maxBytes,
     long maxMillisBehind,
     long maxMillisAhead) {
-
-  /** What Refinery's own topics take: a source record of the largest size, and notes about it. */
-  public static final int INTERNAL_RECORD_BYTES = Limits.TOPIC_RECORD_BYTES + 2 * 1024 * 1024;
 
   private static final int BATCH_AND_RECORD_OVERHEAD = 128;
   private static final int HEADER_OVERHEAD = 10;

@@ -2,6 +2,7 @@ package io.refinery.stream.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.stream.StoredChoice;
 import io.refinery.contracts.stored.stream.StoredOutput;
 import io.refinery.contracts.stored.stream.StoredReason;
@@ -17,7 +18,6 @@ import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.exchange.ShuffleMessage;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Settled;
 import io.refinery.stream.record.Buffers;

@@ -3,6 +3,8 @@ package io.refinery.stream.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.Counts;
@@ -22,7 +24,6 @@ import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.TopicFormats;
-import io.refinery.stream.format.UnavailableException;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.record.Header;
@@ -546,7 +547,7 @@ final class Tasks implements Supervision {
         partitions.size(),
         TopicConstraints.Placement.BY_SOURCE,
         compacted,
-        TopicConstraints.INTERNAL_RECORD_BYTES,
+        Topics.INTERNAL_RECORD_BYTES,
         Long.MAX_VALUE,
         Long.MAX_VALUE);
   }

@@ -1,6 +1,6 @@
 package io.refinery.stream.kafka.client;
 
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Topic;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

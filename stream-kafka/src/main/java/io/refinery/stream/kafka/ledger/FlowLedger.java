@@ -2,21 +2,21 @@ package io.refinery.stream.kafka.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
 import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.RejectLines;
 import io.refinery.stream.record.RecordLimits;
-import io.refinery.stream.record.TopicConstraints;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,7 +43,7 @@ public final class FlowLedger implements AutoCloseable {
   private static final AvroCodec<StoredCommand> COMMANDS = new AvroCodec<>(StoredCommand.class);
 
   private final KafkaAccess kafka;
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final FlowTopics topics;
   private final RejectLines lines;
   private final TopicReader reader;
@@ -51,7 +51,7 @@ public final class FlowLedger implements AutoCloseable {
   private @Nullable Producer<byte[], byte[]> producer;
   private @Nullable RecordLimits limits;
 
-  public FlowLedger(KafkaAccess kafka, StreamAdmin cluster, FlowTopics topics, RejectLines lines) {
+  public FlowLedger(KafkaAccess kafka, Cluster cluster, FlowTopics topics, RejectLines lines) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.topics = topics;
@@ -62,7 +62,7 @@ public final class FlowLedger implements AutoCloseable {
   public static Producer<byte[], byte[]> commandProducer(KafkaAccess kafka) {
     Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
     settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5_000);
-    settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, TopicConstraints.INTERNAL_RECORD_BYTES);
+    settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topics.INTERNAL_RECORD_BYTES);
     return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
@@ -74,10 +74,7 @@ public final class FlowLedger implements AutoCloseable {
   public int recordBytes() {
     if (limits == null) {
       Topic ledger = cluster.find(topics.ledger());
-      limits =
-          ledger == null
-              ? RecordLimits.FULL
-              : new RecordLimits((int) ledger.constraints().maxBytes());
+      limits = ledger == null ? RecordLimits.FULL : new RecordLimits((int) ledger.maxBytes());
     }
     return limits.record();
   }
@@ -136,7 +133,7 @@ public final class FlowLedger implements AutoCloseable {
       producer = commandProducer(kafka);
     }
     byte[] command = COMMANDS.encode(new StoredCommand(settlement));
-    StreamAdmin.answer(
+    Cluster.answer(
         producer.send(new ProducerRecord<>(topics.commands(), partition, null, command)));
   }
 

@@ -3,8 +3,8 @@ package io.refinery.stream.kafka.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.Positions;
@@ -29,7 +29,7 @@ public final class LedgerReader {
   }
 
   /** Those of this moment, or null if the ledger's topic is missing. */
-  public @Nullable Positions read(StreamAdmin cluster, String ledger) {
+  public @Nullable Positions read(Cluster cluster, String ledger) {
     Topic topic = cluster.find(ledger);
     return topic == null
         ? null

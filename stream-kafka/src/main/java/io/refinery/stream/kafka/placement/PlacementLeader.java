@@ -3,11 +3,11 @@ package io.refinery.stream.kafka.placement;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.stored.stream.StoredInstanceStatus;
 import io.refinery.contracts.stored.stream.StoredPlacement;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Worker;
 import io.refinery.stream.kafka.placement.PlacementPlan.Demand;
 import io.refinery.stream.kafka.placement.PlacementPlan.State;
-import io.refinery.stream.kafka.topic.StreamAdmin;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ public final class PlacementLeader implements AutoCloseable {
   private static final long HEAP_FOR_A_FLOW = 2L * 1024 * 1024;
 
   private final KafkaAccess kafka;
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final StatusLog log;
   private final String instance;
   private final int standbys;
@@ -57,7 +57,7 @@ public final class PlacementLeader implements AutoCloseable {
 
   public PlacementLeader(
       KafkaAccess kafka,
-      StreamAdmin cluster,
+      Cluster cluster,
       StatusLog log,
       String instance,
       int standbys,

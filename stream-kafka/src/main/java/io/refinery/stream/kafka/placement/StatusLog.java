@@ -8,10 +8,9 @@ import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredInstanceStatus;
 import io.refinery.contracts.stored.stream.StoredPlacement;
 import io.refinery.contracts.stored.stream.StoredProgress;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Worker;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.record.TopicConstraints;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,7 +69,7 @@ public final class StatusLog implements AutoCloseable {
   private static final Duration POLL = Duration.ofSeconds(1);
 
   private final KafkaAccess kafka;
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final Consumer<String> onChange;
   private final Worker worker = new Worker("stream-status", this::follow);
   private final Object advanced = new Object();
@@ -83,7 +82,7 @@ public final class StatusLog implements AutoCloseable {
   /**
    * @param onChange is given the id of an application whose status has changed, and must not wait
    */
-  public StatusLog(KafkaAccess kafka, StreamAdmin cluster, Consumer<String> onChange) {
+  public StatusLog(KafkaAccess kafka, Cluster cluster, Consumer<String> onChange) {
     this.kafka = kafka;
     this.cluster = cluster;
     this.onChange = onChange;
@@ -125,7 +124,7 @@ public final class StatusLog implements AutoCloseable {
 
   /** Asks a flow's reporter for fresh figures, and waits a while for them. */
   public void ask(String application, Duration patience) {
-    long asked = StreamAdmin.answer(send(application, OF_REQUEST, new byte[0])).offset();
+    long asked = Cluster.answer(send(application, OF_REQUEST, new byte[0])).offset();
     await(
         patience,
         () -> {
@@ -181,7 +180,7 @@ public final class StatusLog implements AutoCloseable {
   }
 
   private void readBack(Future<RecordMetadata> sent) {
-    long offset = StreamAdmin.answer(sent).offset();
+    long offset = Cluster.answer(sent).offset();
     if (!await(PATIENCE, () -> position > offset)) {
       throw new TimeoutException("no answer from " + TOPIC);
     }
@@ -318,7 +317,7 @@ public final class StatusLog implements AutoCloseable {
     Map<String, Object> settings = new HashMap<>(kafka.clientSettings());
     settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
     settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, TopicConstraints.INTERNAL_RECORD_BYTES);
+    settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Topics.INTERNAL_RECORD_BYTES);
     // A topic that was just made may refuse a first batch, and then for good if it takes the
     // second.
     settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);

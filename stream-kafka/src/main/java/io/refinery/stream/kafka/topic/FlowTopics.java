@@ -2,7 +2,6 @@ package io.refinery.stream.kafka.topic;
 
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.stored.StoredFlow;
-import io.refinery.stream.record.TopicConstraints;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,7 +78,7 @@ public record FlowTopics(String flow, String incarnation, String firstName, Stri
         TopicConfig.SEGMENT_BYTES_CONFIG,
         String.valueOf(16 * 1024 * 1024),
         TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-        String.valueOf(TopicConstraints.INTERNAL_RECORD_BYTES));
+        String.valueOf(Topics.INTERNAL_RECORD_BYTES));
   }
 
   private String changelog(String store) {

@@ -1,5 +1,6 @@
 package io.refinery.stream.kafka.topic;
 
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,8 +27,7 @@ public final class TopicReader implements AutoCloseable {
     settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
     // A fetch that waits at the end of one range holds up the first fetch of the next.
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 1);
-    settings.put(
-        ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) StreamAdmin.PATIENCE.toMillis());
+    settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) Cluster.PATIENCE.toMillis());
     consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
@@ -40,7 +40,7 @@ public final class TopicReader implements AutoCloseable {
       Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
     consumer.assign(List.of(partition));
     consumer.seek(partition, from);
-    Instant deadline = Instant.now().plus(StreamAdmin.PATIENCE);
+    Instant deadline = Instant.now().plus(Cluster.PATIENCE);
     for (long position = from; position < to; ) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
         if (record.offset() >= to || !wantsMore.test(record)) {
@@ -50,7 +50,7 @@ public final class TopicReader implements AutoCloseable {
       long reached = consumer.position(partition);
       if (reached != position) {
         position = reached;
-        deadline = Instant.now().plus(StreamAdmin.PATIENCE);
+        deadline = Instant.now().plus(Cluster.PATIENCE);
       } else if (Instant.now().isAfter(deadline)) {
         throw new TimeoutException("no answer from " + partition);
       }

@@ -1,5 +1,7 @@
 package io.refinery.stream.kafka.topic;
 
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -46,7 +48,7 @@ public final class TopicWatch {
 
   private record Subscription(Interest interest, Map<Kind, Object> seen) {}
 
-  private final StreamAdmin cluster;
+  private final Cluster cluster;
   private final String ownTopic;
   private final Map<Listener, Subscription> subscriptions = new ConcurrentHashMap<>();
   private Instant nextDescription = Instant.MIN;
@@ -55,7 +57,7 @@ public final class TopicWatch {
   /**
    * @param ownTopic is asked for even if no flow runs here, to know whether the broker answers
    */
-  public TopicWatch(StreamAdmin cluster, String ownTopic) {
+  public TopicWatch(Cluster cluster, String ownTopic) {
     this.cluster = cluster;
     this.ownTopic = ownTopic;
   }

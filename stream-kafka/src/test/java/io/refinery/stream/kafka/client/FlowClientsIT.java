@@ -4,7 +4,7 @@ import static io.refinery.testing.TestTopics.eventually;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Topic;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.testing.SharedBroker;
 import io.refinery.testing.TestTopics;

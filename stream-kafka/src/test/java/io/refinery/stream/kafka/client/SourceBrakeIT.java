@@ -3,9 +3,9 @@ package io.refinery.stream.kafka.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.stream.kafka.topic.StreamAdmin;
-import io.refinery.stream.kafka.topic.Topic;
+import io.refinery.service.cluster.Topic;
 import io.refinery.testing.SharedBroker;
 import java.time.Duration;
 import java.util.List;
@@ -28,14 +28,14 @@ class SourceBrakeIT {
         new SourceCursors(
             List.of(new Topic("braked", "id", 3, Map.of())), partition -> 0, () -> true);
     SourceBrake brake = new SourceBrake(cursors, () -> () -> true, new IdleWatch(settings));
-    try (StreamAdmin cluster = new StreamAdmin(new KafkaAccess(settings));
+    try (Cluster cluster = new Cluster(new KafkaAccess(settings));
         var producer =
             new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
         var consumer = brake.consumer(settings)) {
       List<TopicPartition> partitions = cluster.findOrCreate("braked", 3, Map.of()).allPartitions();
       partitions.forEach(
           each ->
-              StreamAdmin.answer(
+              Cluster.answer(
                   producer.send(
                       new ProducerRecord<>("braked", each.partition(), null, new byte[1]))));
       consumer.assign(partitions);

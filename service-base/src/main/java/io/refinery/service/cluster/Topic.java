@@ -1,6 +1,6 @@
-package io.refinery.stream.kafka.topic;
+package io.refinery.service.cluster;
 
-import io.refinery.stream.record.TopicConstraints;
+import io.refinery.contracts.Topics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,9 +115,7 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
   /** The settings for the rejects of this source. */
   public Map<String, String> settingsForRejects() {
     Map<String, String> rejects = settingsWithoutCompaction();
-    rejects.put(
-        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-        String.valueOf(TopicConstraints.INTERNAL_RECORD_BYTES));
+    rejects.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(Topics.INTERNAL_RECORD_BYTES));
     return rejects;
   }
 
@@ -132,22 +130,9 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
     return sink;
   }
 
-  /** What the broker will take into this topic. */
-  public TopicConstraints constraints() {
-    return constraints(TopicConstraints.Placement.BY_SOURCE);
-  }
-
-  public TopicConstraints constraints(TopicConstraints.Placement placement) {
-    return new TopicConstraints(
-        name,
-        id,
-        partitions,
-        placement,
-        hasPolicy(TopicConfig.CLEANUP_POLICY_COMPACT),
-        Math.min(
-            number(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), TopicConstraints.INTERNAL_RECORD_BYTES),
-        number(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG),
-        number(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
+  /** The largest record that Refinery writes to it. */
+  public long maxBytes() {
+    return Math.min(number(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), Topics.INTERNAL_RECORD_BYTES);
   }
 
   /** The age at which its records are deleted, if there is one. */
@@ -166,11 +151,11 @@ public record Topic(String name, String id, int partitions, Map<String, String> 
     return hasPolicy(TopicConfig.CLEANUP_POLICY_DELETE) && bound >= 0 && bound < Long.MAX_VALUE;
   }
 
-  private boolean hasPolicy(String policy) {
+  public boolean hasPolicy(String policy) {
     return settings.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "").contains(policy);
   }
 
-  private long number(String setting) {
+  public long number(String setting) {
     String value = settings.get(setting);
     return value == null ? Long.MAX_VALUE : Long.parseLong(value);
   }

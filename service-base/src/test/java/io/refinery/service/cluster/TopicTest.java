@@ -1,4 +1,4 @@
-package io.refinery.stream.kafka.topic;
+package io.refinery.service.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,2 @@
+/** Reads samples of topics, for checks, diffs and the editor. */
+package io.refinery.service.sample;
