@@ -46,7 +46,8 @@ class FlightsIT {
   static void sendFlights() throws Exception {
     String csv = Built.data("nycflights13/flights-2013-01.csv").toString();
     refinery = Built.in(folder);
-    Files.writeString(folder.resolve("json.yaml"), "{name: json, source: {file: unused.csv}}");
+    Files.writeString(
+        folder.resolve("json.yaml"), "{name: json, source: {file: unused.csv, nulls: [NA]}}");
     refinery.local("run", "json.yaml", "--input", csv, "--output", "flights.jsonl").result();
     flights = Files.readAllLines(folder.resolve("flights.jsonl"));
     up = new Up(refinery, "up");

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.system.harness.Built;
-import io.refinery.system.harness.Http;
 import io.refinery.system.harness.Up;
 import io.refinery.testing.DatabaseServer.Product;
 import io.refinery.testing.Installation;
@@ -575,11 +574,38 @@ class LimitsIT {
     assertThat(to.read(to.file("avro", nulls))).contains("more values than the limit");
   }
 
+  @Limit("Values in a Protobuf record")
+  void rejectsAProtobufRecordOfTooManyValues() throws Exception {
+    String wide =
+        IntStream.range(1, 400)
+            .mapToObj(n -> "int32 f%1$d = %1$d;".formatted(n))
+            .collect(joining());
+    String schema =
+        "syntax = \"proto3\"; message A { repeated B all = 1; } message B {" + wide + "}";
+    JsonNode registered = to.register("unset", Map.of("schemaType", "PROTOBUF", "schema", schema));
+    // The first message, with a hundred empty items.
+    assertThat(to.stream("protobuf", registered, "\0" + "\n\0".repeat(100)))
+        .contains("more values than the limit");
+  }
+
+  @Limit("A schema in the registry")
+  void followsNoMoreReferences() throws Exception {
+    String schema = TestTopics.json("{'type':'record','name':'%s','fields':[]}");
+    List<Map<String, Object>> references = new ArrayList<>();
+    for (int n = 0; n <= 201; n++) {
+      to.register("part" + n, Map.of("schema", schema.formatted("part" + n)));
+      references.add(Map.of("name", "part" + n, "subject", "part" + n, "version", 1));
+    }
+    JsonNode registered =
+        to.register("whole", Map.of("schema", schema.formatted("whole"), "references", references));
+    assertThat(to.stream("avro", registered, "")).contains("200 references");
+  }
+
   @Limit("Versions up to which")
   void addsNoMoreVersionsToASchema() throws Exception {
     String schema = "{'type':'record','name':'R','doc':'%d','fields':[{'name':'a','type':'long'}]}";
     for (int n = 0; n < 500; n++) {
-      register("grown-value", TestTopics.json(schema.formatted(n)));
+      to.register("grown-value", Map.of("schema", TestTopics.json(schema.formatted(n))));
     }
     to.publish("growing", "targets: [{topic: grown, format: avro, on_new_column: add}]");
     to.send("growing", List.of("{'a':1,'b':2}"));
@@ -588,7 +614,8 @@ class LimitsIT {
 
   @Limit("A request to the local schema registry")
   void refusesALargeRequestToTheRegistry() {
-    assertThat(register("large", "x".repeat(4 * MIB))).contains("4 MiB");
+    assertThat(to.register("large", Map.of("schema", "x".repeat(4 * MIB))).toString())
+        .contains("4 MiB");
   }
 
   @Limit("A reject's reason")
@@ -671,10 +698,5 @@ class LimitsIT {
 
   private static String dplyr(int times, String verb) {
     return "{op: dplyr, code: '" + numbered(times, verb, " %>% ") + "'}";
-  }
-
-  private static String register(String subject, String schema) {
-    String url = up.registryUrl() + "/subjects/" + subject + "/versions";
-    return Http.call("POST", url, Map.of("schema", schema)).body().toString();
   }
 }

@@ -14,6 +14,7 @@ import io.refinery.testing.TestTopics;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -179,6 +180,27 @@ final class Trials {
   /** Streams a row, and gives the reason for which it is rejected. */
   String stream(String row, String keys) throws Exception {
     return groups(rejecting(List.of(row), 1, keys)).at("/groups/0/reason").asText();
+  }
+
+  /** The registry's answer to a new version of a subject. */
+  JsonNode register(String subject, Map<String, Object> schema) {
+    return Http.call("POST", up.registryUrl() + "/subjects/" + subject + "/versions", schema)
+        .body();
+  }
+
+  /** Streams a record of a registered schema, and gives the reason for which it is rejected. */
+  String stream(String format, JsonNode registered, String payload) throws Exception {
+    String name = name();
+    up.kafka().create(name, 1, Map.of());
+    String flow =
+        "{name: %1$s, profile: false, source: {topic: %1$s, format: %2$s}, targets: [{topic: %1$s.out, format: json}]}";
+    up.publish(name, flow.formatted(name, format));
+    ByteBuffer value = ByteBuffer.allocate(5 + payload.length()).put((byte) 0);
+    value.putInt(registered.required("id").asInt()).put(payload.getBytes(UTF_8));
+    try (TestTopics topics = new TestTopics(up.bootstrap())) {
+      topics.send(List.of(new ProducerRecord<>(name, value.array())));
+    }
+    return groups(name).at("/groups/0/reason").asText();
   }
 
   /** All that a command prints in a small heap. */
