@@ -101,7 +101,12 @@ class StoredFormatsTest {
       ColumnProfile sketched =
           Profile.fromBytes(fixture.get("sketched")).report(ProfileLevel.ADVANCED).columns().get(0);
 
-      assertThat(exact).isEqualTo(ofEveryType().report(ProfileLevel.ADVANCED));
+      ProfileReport fresh = ofEveryType().report(ProfileLevel.ADVANCED);
+      assertThat(exact).usingRecursiveComparison().ignoringFields("columns").isEqualTo(fresh);
+      // Release 0.1 kept no statistics of a list's items.
+      assertThat(exact.columns())
+          .isEqualTo(
+              fresh.columns().stream().filter(column -> !column.name().equals("k[*]")).toList());
       assertThat(sketched.approximate()).contains("distinct");
       assertThat(sketched.mean()).isEqualTo(999.5);
       assertThat(sketched.distinct()).isBetween(1_950L, 2_050L);

@@ -494,7 +494,7 @@ class EditorIT {
         .contains("sum", "substring");
     assertThat(editor.complete(PROJECT, view(orders), "su", 2, false))
         .extracting("label")
-        .containsExactly("substring");
+        .containsExactly("substring", "list_sum");
   }
 
   @Test
