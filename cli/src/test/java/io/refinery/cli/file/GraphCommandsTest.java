@@ -136,6 +136,23 @@ class GraphCommandsTest {
   }
 
   @Test
+  void aDeleteThatAnAggregateCannotTakeBackIsRejectedAsItCame() throws IOException {
+    String delete = "{\"op\":\"d\",\"before\":{\"id\":2},\"after\":null}";
+    desk.write("in.jsonl", "{\"op\":\"c\",\"after\":{\"id\":2,\"n\":5}}\n" + delete + "\n");
+
+    desk.run(
+        "run",
+        """
+        source: {file: in.jsonl, envelope: debezium}
+        steps: [{op: aggregate, values: {n: sum(n)}}]
+        targets: [{file: out.jsonl}]
+        """,
+        "");
+
+    assertThat(desk.read("out.jsonl.rejects.jsonl")).contains("\"record\":" + delete);
+  }
+
+  @Test
   void aChangeEventsDeleteTakesTheRouteOfItsOldRowAndShowsNoHiddenKey() throws IOException {
     String flow =
         """

@@ -66,11 +66,17 @@ public final class CountedRows implements ChangeOperator {
           Contribution.readAll(in));
     }
 
-    Row toRow(Origin origin) {
+    /** One that may be rejected keeps its record, for the reject to show. */
+    Row toRow(Row record) {
       ByteSink out =
           new ByteSink(128).putBlock(identity.array()).put(kind.ordinal()).put(wasRejected ? 1 : 0);
-      return Row.of(
-          SHAPE, List.of(new Bytes(Contribution.writeAll(contributions, out).toArray())), origin);
+      Bytes change = new Bytes(Contribution.writeAll(contributions, out).toArray());
+      if (kind != Kind.REMOVE) {
+        return Row.of(SHAPE, List.of(change), record.origin());
+      }
+      Row row = record.blank(SHAPE);
+      row.set(0, change);
+      return row;
     }
 
     boolean removes() {
@@ -94,7 +100,8 @@ public final class CountedRows implements ChangeOperator {
 
   @Override
   public Outcome ofEvent(
-      Origin origin, @Nullable ChangeEvent event, List<Row> reached, boolean wasRejected) {
+      Row record, @Nullable ChangeEvent event, List<Row> reached, boolean wasRejected) {
+    Origin origin = record.origin();
     List<Contribution> own =
         reached.stream().map(row -> requireNonNull(Contribution.of(row))).toList();
     List<Change> changes = new ArrayList<>(2);
@@ -128,7 +135,7 @@ public final class CountedRows implements ChangeOperator {
         changes.add(new Change(identity(origin, valuesOf(event)), Kind.ADD, wasRejected, own));
       }
     }
-    return new Outcome.Rows(changes.stream().map(change -> change.toRow(origin)).toList());
+    return new Outcome.Rows(changes.stream().map(change -> change.toRow(record)).toList());
   }
 
   @Override

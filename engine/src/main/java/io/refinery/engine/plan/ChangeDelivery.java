@@ -50,7 +50,7 @@ final class ChangeDelivery extends ForwardingListener implements HandOver {
       if (repeat == null || repeat.followsAny(row, plan.graph().inputsOf(plan.nodeOf(stage)))) {
         Outcome outcome =
             ((ChangeOperator) stage.action())
-                .ofEvent(row.origin(), event, reached.getOrDefault(stage, List.of()), wasRejected);
+                .ofEvent(row, event, reached.getOrDefault(stage, List.of()), wasRejected);
         if (outcome instanceof Outcome.Rows changes) {
           changes.rows().forEach(change -> handOver.accept(change, stage, 0));
         } else {

@@ -1,7 +1,6 @@
 package io.refinery.engine.step;
 
 import io.refinery.engine.row.ChangeEvent;
-import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +14,13 @@ public interface ChangeOperator extends Operator {
   /**
    * The rows that stand for one event, or its reject.
    *
+   * @param record as its source gave it
    * @param event null for a tombstone
    * @param reached the event's rows that have come as far as this operator
    * @param wasRejected whether the record may come again, in a replay
    */
   Outcome ofEvent(
-      Origin origin, @Nullable ChangeEvent event, List<Row> reached, boolean wasRejected);
+      Row record, @Nullable ChangeEvent event, List<Row> reached, boolean wasRejected);
 
   @Override
   default boolean stopsDeletes() {
