@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The column that holds each row's time.
  *
- * @param mayLieAhead whether a time far ahead of the clock is to be expected, as of a future price
+ * @param isOfVersions whether it says since when a row holds, as of a price. Such times come in any
+ *     order, and may lie far ahead of the clock
  */
-public record TimeColumn(Slot slot, boolean mayLieAhead) {
+public record TimeColumn(Slot slot, boolean isOfVersions) {
   public static final String WINDOW_START = "window_start";
 
   private static final Takes<Object> TIMES = Takes.only(Type.TIMESTAMP, Type.DATE, Type.STRING);

@@ -18,7 +18,7 @@ public record Waits(
         @Nullable Duration idle,
     @Shown(value = "Wait for a silent input for", use = Shown.Use.RARE_TOPIC)
         @Param(
-            "With time, on a topic: how long an input that brings no row at all is waited for. The default is 5m in a join, 30s with latest, and 10s in running.")
+            "With time, on a topic: how long an input that brings no row at all is waited for. The default is 5m in a join, or its range if that is longer; 30s with latest; and 10s in running.")
         @Nullable Duration quiet) {
 
   public Patience patience(Scope scope, Duration usualQuiet) {
@@ -26,6 +26,11 @@ public record Waits(
     bounded(scope, "idle", idle);
     bounded(scope, "quiet", quiet);
     return Patience.DEFAULT.with(grace, idle, quiet == null ? usualQuiet : quiet);
+  }
+
+  public Patience ofJoin(Scope scope, Duration usualQuiet) {
+    Patience given = patience(scope, usualQuiet);
+    return new Patience(given.grace(), given.idle(), given.quiet(), quiet == null);
   }
 
   /** Refuses them for a step that waits for nothing, as it lacks this. */

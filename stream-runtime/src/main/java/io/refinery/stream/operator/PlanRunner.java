@@ -587,7 +587,7 @@ public final class PlanRunner {
     if (time.isBefore(YEAR_ZERO)) {
       return "the time is before the year 0";
     }
-    return !column.mayLieAhead()
+    return !column.isOfVersions()
             && time.isAfter(Instant.ofEpochMilli(clock.millis() + MILLIS_AHEAD))
         ? "the time is far ahead of the clock, by more than "
             + Limits.WINDOW_MINUTES_AHEAD

@@ -4,6 +4,8 @@ import io.refinery.contracts.stored.stream.StoredInputClock;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredSplit;
 import io.refinery.engine.step.EventTime;
+import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.TimeColumn;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import java.util.ArrayDeque;
@@ -25,6 +27,9 @@ import java.util.Map;
  * <p>A partition's mark is what most of its latest records agree on. Once all are idle, the record
  * that was sent last is believed as well, since none has come to gainsay it. An operator's mark is
  * a promise, and needs no such guess.
+ *
+ * <p>A table of versions may be in the order of its keys, and not of its times. So its marks are
+ * believed only once it has been read to its end, or has been read on for as long as {@code idle}.
  */
 final class InputWatermark {
   static final long NEVER = Long.MIN_VALUE;
@@ -56,9 +61,22 @@ final class InputWatermark {
   private long silentSince;
   private long silence;
   private long reachedByNotes = NEVER;
+  private long reachedByTable = NEVER;
+  private Claim claim = new Claim(NEVER, 0);
 
-  /** How far a feed has come. One that is quiet holds no other back. */
-  record Progress(long time, boolean isQuiet) {}
+  /** How far a feed has come. One that is quiet goes along with the others, up to a limit. */
+  record Progress(long time, boolean isQuiet, long limit) {
+    Progress(long time, boolean isQuiet) {
+      this(time, isQuiet, FOR_GOOD);
+    }
+
+    long alongWith(long others) {
+      return isQuiet ? Math.max(time, Math.min(others, limit)) : time;
+    }
+  }
+
+  /** How far the partitions said they had come, at a moment of the clock. */
+  private record Claim(long reached, long at) {}
 
   private static final class Split {
     long reached = NEVER;
@@ -192,6 +210,10 @@ final class InputWatermark {
     while (!notes.isEmpty() && notes.getFirst().isSettled(idle)) {
       reachedByNotes = Math.max(reachedByNotes, slowestNotIdle(notes.removeFirst()));
     }
+    if (claim.reached == reachedByTable || caughtUpTo > claim.at || now - claim.at > idle) {
+      reachedByTable = claim.reached;
+      claim = new Claim(reached(input), now);
+    }
     silence = stirred ? 0 : caughtUpTo - silentSince;
   }
 
@@ -200,24 +222,41 @@ final class InputWatermark {
   }
 
   /** Time never runs ahead of the clock, so a row from a fast clock closes nothing early. */
-  Progress ofTopics(TimedStep step, TimedStep.Input input, long now) {
-    long grace = step.time().patience().grace().toMillis();
+  Progress ofTopics(TimedStep step, int number, long now) {
+    TimedStep.Input input = step.inputs().get(number);
+    Patience patience = step.time().patience();
+    long grace = patience.grace().toMillis();
+    boolean isTable = step.time().columns().get(number).isOfVersions();
+    long reached = isTable ? reachedByTable : reached(input);
+    long time = reached == NEVER ? NEVER : Math.min(reached, now) - grace;
+    boolean mayStartYet =
+        patience.expectsPauses()
+            && lastTime == NEVER
+            && silence <= Patience.DEFAULT.quiet().toMillis();
+    boolean isQuiet = silence > patience.quiet().toMillis() && !mayStartYet;
+    long limit = FOR_GOOD;
+    long newest = isQuiet ? newest(step, input) : NEVER;
+    if (newest != NEVER) {
+      long last = step.time().summarizes() ? newest : Math.max(newest, latest);
+      long byClock = Math.min(newest + silence, now) - grace;
+      time = Math.max(time, Math.min(byClock, step.horizon(last, silence)));
+      // A table of versions is silent most of the time, and its times say nothing of its producer.
+      if (patience.expectsPauses()
+          && step.time().columns().stream().noneMatch(TimeColumn::isOfVersions)) {
+        limit = newest + Math.max(silence, now - Math.max(0, lastSent)) - grace;
+      }
+    }
+    return new Progress(time, isQuiet, limit);
+  }
+
+  private long reached(TimedStep.Input input) {
     long slowest = FOR_GOOD;
     for (SourceTopic topic : input.topics()) {
       for (int partition = 0; partition < topic.partitions(); partition++) {
         slowest = Math.min(slowest, split(topic.name(), partition).reached);
       }
     }
-    long reached = input.topics().isEmpty() ? NEVER : Math.max(slowest, reachedByNotes);
-    long time = reached == NEVER ? NEVER : Math.min(reached, now) - grace;
-    boolean isQuiet = silence > step.time().patience().quiet().toMillis();
-    long newest = isQuiet ? newest(step, input) : NEVER;
-    if (newest != NEVER) {
-      long last = step.time().summarizes() ? newest : Math.max(newest, latest);
-      long byClock = Math.min(newest + silence, now) - grace;
-      time = Math.max(time, Math.min(byClock, step.horizon(last, silence)));
-    }
-    return new Progress(time, isQuiet);
+    return input.topics().isEmpty() ? NEVER : Math.max(slowest, reachedByNotes);
   }
 
   /** The latest time that the partitions stand by. A row that is near enough to it is no stray. */

@@ -160,7 +160,7 @@ public final class OperatorClock {
       long own = NEVER;
       for (Progress feed : all.get(input)) {
         own = Math.max(own, feed.time());
-        least = Math.min(least, feed.isQuiet() ? Math.max(feed.time(), others) : feed.time());
+        least = Math.min(least, feed.alongWith(others));
       }
       input(input).advanceTo(least);
       reachedByOwnFeeds[input] = Math.max(reachedByOwnFeeds[input], own);
@@ -226,7 +226,7 @@ public final class OperatorClock {
     Progress ended = new Progress(FOR_GOOD, false);
     List<Progress> all = new ArrayList<>(1);
     if (!feeds.topics().isEmpty() || feeds.upstream().isEmpty()) {
-      all.add(awaited == null ? input.ofTopics(step, feeds, now) : ended);
+      all.add(awaited == null ? input.ofTopics(step, number, now) : ended);
     }
     boolean isOnlyFeed = step.inputs().size() == 1 && all.size() + feeds.upstream().size() == 1;
     for (String upstream : feeds.upstream()) {

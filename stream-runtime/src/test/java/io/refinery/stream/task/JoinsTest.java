@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -186,6 +187,76 @@ class JoinsTest {
         .endsWith("or reprocess");
   }
 
+  @ParameterizedTest
+  @CsvSource({"1h, 60", "10m, 12"})
+  void aPauseOfThePaymentsLosesNoMatch(String range, int minutes) {
+    tasks.publishFlow(flow(JOIN.formatted("after: " + range)));
+    long start = Duration.between(START, Instant.ofEpochMilli(tasks.now)).toSeconds();
+    pay(-1, start);
+    for (int minute = 0; minute < minutes; minute++) {
+      order(minute, start + 60L * minute);
+      tasks.pass(Duration.ofMinutes(1));
+    }
+    List<String> tooLate = numbers();
+    IntStream.range(0, minutes).forEach(minute -> pay(minute, start + 60L * minute + 5));
+
+    assertThat(tooLate).hasSize(range.equals("1h") ? 0 : 1);
+    assertThat(numbers()).hasSize(minutes);
+    assertThat(tasks.openRejects(0))
+        .hasSameSizeAs(tooLate)
+        .allMatch(reject -> reject.getWhy().getReason().startsWith("the row is late"));
+  }
+
+  @Test
+  void aHistoryThatIsLoadedInTurnsGivesTheRowsOfAFile() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1m")));
+    IntStream.range(0, 20).forEach(day -> order(day, 86_400L * day));
+    IntStream.range(0, 10).forEach(day -> pay(day, 86_400L * day + 5));
+    tasks.pass(Duration.ofMinutes(30));
+    IntStream.range(10, 20).forEach(day -> pay(day, 86_400L * day + 5));
+
+    assertThat(numbers()).isEqualTo(IntStream.range(0, 20).mapToObj(n -> n + " " + n).toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"inner", "left", "right", "full", "semi", "anti"})
+  void aRowThatIsOutOfOrderIsJoinedInFullOrRejected(String type) {
+    Random random = new Random(7);
+    String join = JOIN.formatted("before: 20s, after: 1m, type: " + type);
+    tasks.publishFlow(flow(join));
+    List<List<Event>> taken = List.of(new ArrayList<>(), new ArrayList<>());
+    for (int n = 0; n < 1_000; n++) {
+      int behind = random.nextInt(5) == 0 ? random.nextInt(80) : 0;
+      Event event = new Event(n, random.nextInt(40), START.plusSeconds(n - behind));
+      int rejects = tasks.rejected.size();
+      tasks.send(
+          n % 2 == 0 ? "orders" : "paid", 0, null, n % 2 == 0 ? event.order() : event.payment());
+      tasks.pass(Duration.ZERO);
+      if (tasks.rejected.size() == rejects) {
+        taken.get(n % 2).add(event);
+      }
+    }
+    tasks.pass(UNTIL_QUIET);
+
+    assertThat(tasks.rejected).hasSizeBetween(1, 60);
+    assertThat(numbers())
+        .containsExactlyInAnyOrderElementsOf(onFiles(join, taken.get(0), taken.get(1)));
+  }
+
+  @Test
+  void aTableOfVersionsMayBeInTheOrderOfItsKeys() {
+    tasks.publishFlow(flow(JOIN.formatted("latest: true")));
+    IntStream.range(0, 3).forEach(key -> order(key, 250));
+    tasks.pass(Duration.ofMinutes(2));
+    for (int n = 0; n < 30; n++) {
+      tasks.send("paid", 0, null, new Event(n, n / 10, START.plusSeconds(n % 10 * 100)).payment());
+      tasks.pass(Duration.ZERO);
+    }
+    tasks.pass(Duration.ofSeconds(3));
+
+    assertThat(numbers()).containsExactlyInAnyOrder("0 2", "1 12", "2 22");
+  }
+
   @Test
   void aHistoryOfVersionsWaitsADayForItsRows() {
     tasks.publishFlow(flow(JOIN.formatted("latest: true, columns: [no]")));
@@ -194,7 +265,7 @@ class JoinsTest {
             n ->
                 tasks.send(
                     "paid", 0, null, new Event(n, 1, START.plusSeconds(100L * n)).payment()));
-    tasks.pass(Duration.ofMinutes(2));
+    tasks.pass(Duration.ofMinutes(6));
     order(1, 250);
     tasks.pass(Duration.ofMinutes(1));
     assertThat(numbers()).containsExactly("1 2");
@@ -418,6 +489,7 @@ class JoinsTest {
       tasks.send("orders", 0, null, new Event(n, n % 50, START.plusSeconds(n)).order());
       tasks.send("paid", 0, null, new Event(n, n % 60, START.plusSeconds(n + 3)).payment());
       if (n % 100 == 99) {
+        tasks.now += 11_000;
         tasks.pass(Duration.ZERO);
         most = Math.max(most, tasks.storedEntries());
       }

@@ -98,6 +98,10 @@ abstract class InputJoin implements Operator {
         + rule.ignoreSpaces();
   }
 
+  final Outcome late(int input, String why) {
+    return new Outcome.Late(sides.times().get(input).name(), "the row is late: " + why);
+  }
+
   final boolean onlyFilters() {
     return sides.type == Join.Kind.SEMI || sides.type == Join.Kind.ANTI;
   }

@@ -22,23 +22,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the rows of two inputs whose times lie within a range of each other. A pair is emitted when
- * its second row comes. Each row is held until the other input's watermark has passed its range.
+ * its second row comes, and a row without one when the other input's watermark has passed its range.
+ * On a topic rows are held a while longer, so that one which is somewhat late still finds them all.
  */
 final class IntervalJoin extends InputJoin {
   /** By input. Each entry says whether its row has had a match, and then holds the row. */
   private static final List<String> HELD = List.of("own", "other");
 
+  /** By input, the times of the rows that have been emitted without a match. */
+  private static final List<String> ALONE = List.of("own alone", "other alone");
+
+  private static final Duration MOST_OVERTIME = Duration.ofHours(1);
+
   /** How far the range reaches past the time of a row of each input. */
   private final List<Duration> ahead;
 
+  /** How many milliseconds a row is held beyond its range. */
+  private final long overtime;
+
   private final @Nullable EventTime eventTime;
 
-  IntervalJoin(Sides sides, Patience patience) {
+  IntervalJoin(Sides sides, Patience patience, boolean isStream) {
     super(sides);
     Duration after = Objects.requireNonNullElse(sides.range().after(), Duration.ZERO);
     Duration before = Objects.requireNonNullElse(sides.range().before(), Duration.ZERO);
     ahead = List.of(after, before);
-    long longer = Math.max(after.toMillis(), before.toMillis());
+    long longer = sides.range().length().toMillis();
+    overtime = isStream ? Math.min(longer, MOST_OVERTIME.toMillis()) : 0;
     eventTime =
         sides.times().isEmpty()
             ? null
@@ -63,18 +73,20 @@ final class IntervalJoin extends InputJoin {
 
   @Override
   Outcome match(Row row, int input, Instant time, OperatorContext context) {
-    if (eventTime != null && time.toEpochMilli() < context.watermark(input)) {
-      return new Outcome.Late(
-          sides.times().get(input).name(),
-          "the row is late: those that it could match are no longer held"
-              + (context.isReplay() ? "; discard the row, or reprocess" : ""));
+    long millis = time.toEpochMilli();
+    byte[] from = TimeKey.of(time.minus(ahead.get(1 - input)));
+    byte[] to = TimeKey.after(time.plus(ahead.get(input)));
+    if (eventTime != null && millis < context.watermark(input)) {
+      if (millis + overtime < context.watermark(input)) {
+        return late(input, "those that it could match are no longer held", context);
+      } else if (!context.sorted(ALONE.get(1 - input)).range(from, to, 1).isEmpty()) {
+        return late(input, "a row that it matches has been written without it", context);
+      }
     }
-    SortedState others = context.sorted(HELD.get(1 - input));
     List<SortedState.Entry> matches =
-        others.range(
-            TimeKey.of(time.minus(ahead.get(1 - input))),
-            TimeKey.after(time.plus(ahead.get(input))),
-            onlyFilters() && input == OWN ? 1 : Limits.JOIN_MATCHES + 1);
+        context
+            .sorted(HELD.get(1 - input))
+            .range(from, to, onlyFilters() && input == OWN ? 1 : Limits.JOIN_MATCHES + 1);
     if (matches.size() > Limits.JOIN_MATCHES) {
       return new Outcome.Rejected(
           null, "it matches more rows of the other input than the limit of " + Limits.JOIN_MATCHES);
@@ -86,39 +98,68 @@ final class IntervalJoin extends InputJoin {
     if (outcome != Outcome.KEEP) {
       return outcome;
     }
-    Timer end = endOf(input, time.toEpochMilli());
-    if (end.time() > context.watermark(1 - input)) {
+    Timer end = endOf(input, millis, 0);
+    Timer drop = endOf(input, millis, overtime);
+    boolean isKept = drop.time() > context.watermark(1 - input);
+    boolean mayGoAlone = matches.isEmpty() && keepsUnmatched(input);
+    if (mayGoAlone && end.time() <= context.watermark(1 - input)) {
+      emitAlone(row, input, time, isKept, context);
+    } else if (isKept) {
       hold(row, input, time, !matches.isEmpty(), context);
-      context.setTimer(end);
-      return Outcome.HELD;
+      context.setTimer(mayGoAlone ? end : drop);
+    } else if (matches.isEmpty() && input == OWN) {
+      return Outcome.DROP;
     }
-    return !matches.isEmpty()
-            || emitUnmatched(row, input, time.toEpochMilli(), context)
-            || input == OTHER
-        ? Outcome.HELD
-        : Outcome.DROP;
+    return Outcome.HELD;
   }
 
   @Override
   public void onTimer(Timer timer, OperatorContext context) {
     int input = 1 - timer.input();
-    Timer end = endOf(input, timer.tag());
+    Timer end = endOf(input, timer.tag(), 0);
     if (end.time() > context.watermark(timer.input())) {
       // An edit has widened the range.
       context.setTimer(end);
       return;
     }
+    Timer drop = endOf(input, timer.tag(), overtime);
+    boolean areKept = drop.time() > context.watermark(timer.input());
     SortedState held = context.sorted(HELD.get(input));
-    List<SortedState.Entry> over = held.between(timer.tag(), timer.tag(), Timer.ROWS_AT_ONCE);
-    for (SortedState.Entry entry : over) {
-      held.put(entry.key(), null);
-      if (entry.value()[0] == 0 && keepsUnmatched(input)) {
-        emitUnmatched(rowOf(entry, context), input, timer.tag(), context);
+    int removed = 0;
+    for (SortedState.Entry entry : held.between(timer.tag(), timer.tag(), Timer.ROWS_AT_ONCE)) {
+      boolean goesAlone = entry.value()[0] == 0 && keepsUnmatched(input);
+      if (goesAlone) {
+        emitAlone(rowOf(entry, context), input, TimeKey.timeOf(entry.key()), areKept, context);
+      }
+      if (goesAlone || !areKept) {
+        held.put(entry.key(), null);
+        removed++;
       }
     }
-    if (over.size() == Timer.ROWS_AT_ONCE) {
+    if (removed == Timer.ROWS_AT_ONCE) {
       context.setTimer(timer);
+    } else if (areKept) {
+      context.setTimer(drop);
+    } else {
+      SortedState alone = context.sorted(ALONE.get(input));
+      alone
+          .between(timer.tag(), timer.tag(), Integer.MAX_VALUE)
+          .forEach(entry -> alone.put(entry.key(), null));
     }
+  }
+
+  /** Its time is noted for as long as a late row could come that would have matched it. */
+  private void emitAlone(
+      Row row, int input, Instant time, boolean isNoted, OperatorContext context) {
+    emitUnmatched(row, input, time.toEpochMilli(), context);
+    if (isNoted) {
+      context.sorted(ALONE.get(input)).put(TimeKey.of(time), new byte[] {0});
+      context.setTimer(endOf(input, time.toEpochMilli(), overtime));
+    }
+  }
+
+  private Outcome late(int input, String why, OperatorContext context) {
+    return late(input, why + (context.isReplay() ? "; discard the row, or reprocess" : ""));
   }
 
   /** Emits all of the row's pairs, or none. {@code KEEP} says that it may have more. */
@@ -181,9 +222,9 @@ final class IntervalJoin extends InputJoin {
     }
   }
 
-  /** The other input's timer after which nothing can match a row of this time. */
-  private Timer endOf(int input, long time) {
-    return new Timer(1 - input, time + ahead.get(input).toMillis() + 1, time);
+  /** The other input's timer for so long after the range of a row of this time has ended. */
+  private Timer endOf(int input, long time, long after) {
+    return new Timer(1 - input, time + ahead.get(input).toMillis() + after + 1, time);
   }
 
   private static Row rowOf(SortedState.Entry entry, OperatorContext context) {

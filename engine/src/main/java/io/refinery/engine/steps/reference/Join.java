@@ -26,6 +26,8 @@ import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.TimeColumn;
 import io.refinery.engine.step.Waits;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -158,9 +160,11 @@ record Join(
         new InputColumns(ownSide, otherSide, type, keys, onlyFilters ? List.of() : columns, prefix);
     InputJoin.Sides sides =
         new InputJoin.Sides(type, keys, times, time, added, scope.recovers(), scope.rowSchema());
-    return time.latest()
-        ? new LatestJoin(sides, waits.patience(scope, LatestJoin.QUIET))
-        : new IntervalJoin(sides, waits.patience(scope, Patience.DEFAULT.quiet()));
+    if (time.latest()) {
+      return new LatestJoin(sides, waits.ofJoin(scope, LatestJoin.QUIET));
+    }
+    Duration quiet = Collections.max(List.of(Patience.DEFAULT.quiet(), time.length()));
+    return new IntervalJoin(sides, waits.ofJoin(scope, quiet), scope.isStream());
   }
 
   private Action withDataset(Scalar name, Scope scope) {

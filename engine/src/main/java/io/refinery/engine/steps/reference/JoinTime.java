@@ -13,7 +13,10 @@ import io.refinery.engine.step.Waits;
 import io.refinery.engine.value.Failure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters by which a join matches rows by their times. */
@@ -58,6 +61,14 @@ record JoinTime(
 
   ColumnName other() {
     return time.values().iterator().next();
+  }
+
+  /** How far the range reaches from a row's time, on its longer side. */
+  Duration length() {
+    return Stream.of(before, after)
+        .filter(Objects::nonNull)
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
   }
 
   /** The earliest time that matches a row's. */

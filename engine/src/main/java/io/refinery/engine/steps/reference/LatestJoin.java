@@ -151,10 +151,6 @@ final class LatestJoin extends InputJoin {
     }
   }
 
-  private Outcome late(int input, String why) {
-    return new Outcome.Late(sides.times().get(input).name(), "the row is late: " + why);
-  }
-
   private static @Nullable Instant timeIn(long slot, OperatorContext context) {
     byte[] stored = context.slots().get(slot);
     return stored == null ? null : TimeKey.timeOf(stored);
