@@ -113,7 +113,12 @@ function SeveralTopics({ value, onChange, problems }: Props) {
   const error = problem && nameOf(value) ? wordsOf(problem) : undefined;
   const [first = ""] = way === "topic_pattern" ? [] : listOf(value[way]);
   const choose = (next: string) =>
-    onChange({ ...value, [way]: undefined, [next]: next === "topics" ? listOf(first || undefined) : first });
+    onChange({
+      ...value,
+      except_topics: undefined,
+      [way]: undefined,
+      [next]: next === "topics" ? listOf(first || undefined) : first,
+    });
   return (
     <>
       {way === "topics" && (
@@ -136,6 +141,19 @@ function SeveralTopics({ value, onChange, problems }: Props) {
           <Input
             value={textOf(value.topic_pattern)}
             onChange={({ target }) => onChange({ ...value, topic_pattern: target.value })}
+          />
+        </Field>
+      )}
+      {way === "topic_pattern" && (
+        <Field label="But not these topics">
+          <ListInput
+            value={listOf(value.except_topics)}
+            options={topics}
+            read={String}
+            placeholder="Add…"
+            onChange={(next) =>
+              onChange({ ...value, except_topics: listOf(next).length > 0 ? listOf(next) : undefined })
+            }
           />
         </Field>
       )}

@@ -92,6 +92,7 @@ final class JobRunCommands {
             .filter(entry -> entry.startsWith("note: "))
             .forEach(this::note);
         run.targets().forEach(target -> note(target.summary()));
+        run.sources().forEach(source -> note(source.name() + ": " + source.counts().summary()));
         note(counts.summary() + (counts.rejected() == 0 ? "" : " (see refinery job rejects)"));
       }
     }

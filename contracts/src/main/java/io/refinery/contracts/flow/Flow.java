@@ -50,11 +50,6 @@ public record Flow(
     Monitor.requireFit(monitors, profile, sources.keySet(), targets);
   }
 
-  /** The first source, which steps read unless they name another input. */
-  public Source source() {
-    return sources.values().iterator().next();
-  }
-
   /** The source in this place, from 0. */
   public Source source(int place) {
     return List.copyOf(sources.values()).get(place);

@@ -16,6 +16,11 @@ public record Source(
     @Param(value = "Several topics, read as one input.", otherwise = "[]") List<String> topics,
     @Param("A regular expression: each topic whose whole name matches is read, new ones too.")
         @Nullable String topicPattern,
+    @Shown(value = "But not these topics", use = Shown.Use.RARE)
+        @Param(
+            value = "Topics that are not read, though the pattern matches them.",
+            otherwise = "[]")
+        List<String> exceptTopics,
     @Param("A file to read, relative to its connection or else to the flow's own.")
         @Nullable String file,
     @Param("A table or view to read, as name or schema.name.") @Nullable String table,
@@ -62,6 +67,7 @@ public record Source(
     if (topicPattern != null) {
       requirePattern(topicPattern, node);
     }
+    Names.allowOnlyBeside(node, "except_topics", "topic_pattern");
     Names.requireName(node, "dataset");
     Names.requireName(node, "flow");
     Names.allowOnlyBeside(node, "envelope", "topic", "topics", "topic_pattern", "file");
@@ -88,11 +94,6 @@ public record Source(
   /** Whether the input has no end. */
   public boolean isStream() {
     return !topics.isEmpty() || topicPattern != null || flow != null;
-  }
-
-  /** Whether the source lists this topic, or has a pattern that it matches. */
-  public boolean reads(String name) {
-    return topicPattern == null ? topics.contains(name) : Pattern.matches(topicPattern, name);
   }
 
   private static void requirePattern(String pattern, Node.Mapping node) {

@@ -22,7 +22,12 @@ public record RunReport(
     @Schema(description = "Why it failed or was interrupted.", nullable = true)
         @Nullable String error,
     @Schema(description = "What it wrote, if it succeeded. A run of release 0.1 does not say.")
-        List<RunTarget> targets) {
+        List<RunTarget> targets,
+    @Schema(description = "The counts of each source, if it has several and succeeded.")
+        List<RunSource> sources) {
+
+  @Schema(description = "What became of one source's records.")
+  public record RunSource(String name, Counts counts) {}
 
   @Schema(description = "A target as it was at the time of a run.")
   public record RunTarget(

@@ -21,8 +21,7 @@ class SourcesTest {
 
     assertThat(flow.sourceNames()).containsExactly("z", "b");
     assertThat(flow.source(0).topics()).containsExactly("x", "y");
-    assertThat(flow.source(1).reads("log-eu")).isTrue();
-    assertThat(flow.source(1).reads("old-log-eu")).isFalse();
+    assertThat(flow.source(1).topicPattern()).isEqualTo("log-.*");
   }
 
   @Test

@@ -19,8 +19,7 @@ public interface ChangeOperator extends Operator {
    * @param reached the event's rows that have come as far as this operator
    * @param wasRejected whether the record may come again, in a replay
    */
-  Outcome ofEvent(
-      Row record, @Nullable ChangeEvent event, List<Row> reached, boolean wasRejected);
+  Outcome ofEvent(Row record, @Nullable ChangeEvent event, List<Row> reached, boolean wasRejected);
 
   @Override
   default boolean stopsDeletes() {

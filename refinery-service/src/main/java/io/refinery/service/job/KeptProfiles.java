@@ -2,6 +2,7 @@ package io.refinery.service.job;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.document.Node;
+import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.report.KeptProfile;
 import io.refinery.contracts.report.ProfileLevel;
@@ -15,11 +16,13 @@ import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.dataset.PartStore;
 import io.refinery.service.project.ProjectRules;
+import io.refinery.stream.version.Subscription;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +37,27 @@ public final class KeptProfiles {
     this.parts = parts;
   }
 
-  static StoredRunProfile describe(DatasetPart result, Source source, ProfileLevel level) {
-    String kind =
-        Stream.of("file", "table", "query", "dataset", "topic", "flow")
-            .filter(
-                key -> source.node().get(key) instanceof Node.Scalar given && given.value() != null)
-            .findFirst()
-            .orElseThrow();
-    Node name = source.node().nearest(kind.equals("query") ? "connection" : kind);
-    return new StoredRunProfile(result, kind, ((Node.Scalar) name).text(), level.name());
+  /** A profile of several sources is of the first one's kind, and has the names of all. */
+  static StoredRunProfile describe(DatasetPart result, Flow flow, ProfileLevel level) {
+    String names =
+        flow.sources().values().stream()
+            .map(KeptProfiles::nameOf)
+            .collect(Collectors.joining(", "));
+    return new StoredRunProfile(result, kindOf(flow.source(0)), names, level.name());
+  }
+
+  private static String kindOf(Source source) {
+    return Stream.of("file", "table", "query", "dataset", "flow")
+        .filter(key -> source.node().get(key) instanceof Node.Scalar given && given.value() != null)
+        .findFirst()
+        .orElse("topic");
+  }
+
+  private static String nameOf(Source source) {
+    String kind = kindOf(source);
+    return kind.equals("topic")
+        ? Subscription.of(source, List.of()).describe()
+        : ((Node.Scalar) source.node().nearest(kind.equals("query") ? "connection" : kind)).text();
   }
 
   /** By input and then newest first: all of a project's, or those of the input with this name. */

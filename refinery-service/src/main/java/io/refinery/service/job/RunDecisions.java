@@ -184,7 +184,7 @@ public final class RunDecisions {
       changes.remove(EntryKind.LEFTOVER, end.getProfile().getFigures().getId());
     }
     RunState state = RunState.valueOf(end.getState());
-    ended.setTargets(end.getTargets());
+    ended.setTargets(end.getTargets()).setSources(end.getSources());
     ended.setCounts(end.getCounts()).setRejects(end.getRejects()).setProfile(end.getProfile());
     return state == RunState.INTERRUPTED
         ? interrupt(ended, changes)

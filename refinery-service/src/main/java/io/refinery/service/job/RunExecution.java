@@ -18,11 +18,11 @@ import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.DatasetResult;
 import io.refinery.contracts.stored.EndRun;
 import io.refinery.contracts.stored.ReportRun;
-import io.refinery.contracts.stored.StoredCounts;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredRun;
 import io.refinery.contracts.stored.StoredRunProgress;
+import io.refinery.contracts.stored.StoredRunSource;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
@@ -89,6 +89,7 @@ final class RunExecution {
         .setError(state == null ? error : null)
         .setCounts(null)
         .setTargets(List.of())
+        .setSources(List.of())
         .setRejects(null)
         .setProfile(null)
         .setDatasets(List.of())
@@ -123,7 +124,7 @@ final class RunExecution {
       } else if (event instanceof RunEvent.Advanced advanced) {
         progress = advanced.progress();
       } else if (event instanceof RunEvent.Prepared prepared) {
-        prepared.sources().forEach((name, counts) -> log.add(name + ": " + counts.summary()));
+        keepSources(prepared.sources());
         keepRejects(order.rejects(), prepared.counts());
         end.setTargets(Runs.written(job.flow().targets(), prepared.written()));
         keepDatasets(prepared.datasets(), job, catalog);
@@ -155,11 +156,18 @@ final class RunExecution {
         + (errors.isEmpty() ? "" : "; its log has the details");
   }
 
+  private void keepSources(Map<String, Counts> sources) {
+    sources.forEach((name, counts) -> log.add(name + ": " + counts.summary()));
+    end.setSources(
+        sources.entrySet().stream()
+            .map(source -> new StoredRunSource(source.getKey(), Runs.stored(source.getValue())))
+            .toList());
+  }
+
   /** Rejects are in Kafka before any target is visible, so that no record is lost. */
   private void keepRejects(Path rejects, Counts counts) throws IOException {
     log.add(counts.summary());
-    end.setCounts(
-        new StoredCounts(counts.in(), counts.out(), counts.filtered(), counts.rejected()));
+    end.setCounts(Runs.stored(counts));
     if (Files.size(rejects) > 0) {
       Path packed = rejects.resolveSibling("rejects.gz");
       try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed), 1 << 16)) {
@@ -194,7 +202,7 @@ final class RunExecution {
     if (job.profile() != null) {
       end.setProfile(
           KeptProfiles.describe(
-              upload(result, rows, "its figures"), job.flow().source(), job.profile().level()));
+              upload(result, rows, "its figures"), job.flow(), job.profile().level()));
     }
   }
 

@@ -101,16 +101,21 @@ final class Runs {
         progress == null
             ? null
             : new RunProgress(progress.getStage(), progress.getRows(), progress.getFraction()),
-        counts == null
-            ? null
-            : new Counts(
-                counts.getRead(),
-                counts.getWritten(),
-                counts.getFiltered(),
-                counts.getRejected(),
-                0),
+        counts == null ? null : report(counts),
         run.getError(),
-        run.getTargets().stream().map(Runs::report).toList());
+        run.getTargets().stream().map(Runs::report).toList(),
+        run.getSources().stream()
+            .map(source -> new RunReport.RunSource(source.getName(), report(source.getCounts())))
+            .toList());
+  }
+
+  private static Counts report(StoredCounts counts) {
+    return new Counts(
+        counts.getRead(), counts.getWritten(), counts.getFiltered(), counts.getRejected(), 0);
+  }
+
+  static StoredCounts stored(Counts counts) {
+    return new StoredCounts(counts.in(), counts.out(), counts.filtered(), counts.rejected());
   }
 
   private static RunReport.RunTarget report(StoredRunTarget target) {

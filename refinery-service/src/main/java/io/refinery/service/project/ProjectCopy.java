@@ -123,7 +123,10 @@ final class ProjectCopy {
     new ImportedFlowTexts(archive)
         .edit(
             (folder, name, text) -> {
-              String copied = YamlEditor.of(text, (path, value) -> inText(folder, path, value));
+              String copied =
+                  TopicPatterns.following(
+                      names.getOrDefault(TOPIC, Map.of()),
+                      YamlEditor.of(text, (path, value) -> inText(folder, path, value)));
               return folder.equals(ImportedFlowTexts.JOBS)
                   ? copied
                   : YamlEditor.including(copied, "project", to);

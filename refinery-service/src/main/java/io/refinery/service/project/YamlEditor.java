@@ -8,6 +8,7 @@ import io.refinery.engine.value.Json;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -45,27 +46,52 @@ public final class YamlEditor {
   /** The text with a key at its top, unless it has that key or is no mapping. */
   static String including(String text, String key, String value) {
     try {
-      if (!(FlowParameters.fill(Documents.parse(text)) instanceof Node.Mapping keys)
-          || keys.get(key) != null
-          || keys.entries().isEmpty()) {
-        return text;
-      }
-      int at = keys.entries().get(0).key().span().start();
-      String line =
-          text.charAt(keys.span().start()) == '{'
-              ? Json.write(key) + ": " + Json.write(value) + ", "
-              : key
-                  + ": "
-                  + YamlText.scalar(value)
-                  + "\n"
-                  + text.substring(text.lastIndexOf('\n', at) + 1, at);
-      Map<String, Object> wanted = new LinkedHashMap<>(keys.value());
-      wanted.put(key, value);
-      String spliced = text.substring(0, at) + line + text.substring(at);
-      return says(spliced, wanted) ? spliced : Json.write(wanted) + "\n";
+      return FlowParameters.fill(Documents.parse(text)) instanceof Node.Mapping keys
+              && keys.get(key) == null
+              && !keys.entries().isEmpty()
+          ? setting(text, key, value)
+          : text;
     } catch (Refusal unreadable) {
       return text;
     }
+  }
+
+  /** The text with a value at a path, whose last key may be new in a mapping that has others. */
+  static String setting(String text, String path, Object value) {
+    Node document = FlowParameters.fill(Documents.parse(text));
+    List<String> keys = List.of(path.split("\\.", -1));
+    String key = keys.get(keys.size() - 1);
+    Node.Mapping parent = (Node.Mapping) document;
+    for (String above : keys.subList(0, keys.size() - 1)) {
+      parent = (Node.Mapping) parent.nearest(above);
+    }
+    Node old = parent.get(key);
+    int at = (old == null ? parent.entries().get(0).key() : old).span().start();
+    String written = Json.write(value);
+    if (old == null && text.charAt(parent.span().start()) == '{') {
+      written = Json.write(key) + ": " + written + ", ";
+    } else if (old == null) {
+      String margin = text.substring(text.lastIndexOf('\n', at) + 1, at);
+      written =
+          key
+              + ": "
+              + (value instanceof String one ? YamlText.scalar(one) : written)
+              + "\n"
+              + margin;
+    }
+    String spliced =
+        text.substring(0, at) + written + text.substring(old == null ? at : old.span().end());
+    Object wanted = with(document, keys, value);
+    return says(spliced, wanted) ? spliced : Json.write(wanted) + "\n";
+  }
+
+  private static Object with(Node mapping, List<String> path, Object value) {
+    Map<String, Object> values = new LinkedHashMap<>(((Node.Mapping) mapping).value());
+    String key = path.get(0);
+    values.put(
+        key,
+        path.size() == 1 ? value : with(mapping.nearest(key), path.subList(1, path.size()), value));
+    return values;
   }
 
   private @Nullable Object walk(String path, Node node) {

@@ -29,7 +29,8 @@ public record SourceUse(
                     List.of(first.getTopic()),
                     null,
                     first.getFormat(),
-                    version.getSourceFlow()))
+                    version.getSourceFlow(),
+                    List.of()))
             : version.getSources();
     return stored.stream()
         .map(
@@ -38,7 +39,7 @@ public record SourceUse(
                     source.getName(),
                     source.getPattern() == null
                         ? Subscription.of(source.getTopics())
-                        : Subscription.matching(source.getPattern(), written),
+                        : Subscription.matching(source.getPattern(), source.getExcepted(), written),
                     Format.valueOf(source.getFormat()),
                     source.getFlow()))
         .toList();
@@ -70,6 +71,11 @@ public record SourceUse(
 
   private StoredSource stored() {
     return new StoredSource(
-        name, subscription.topics(), subscription.patternText(), format.name(), flow);
+        name,
+        subscription.topics(),
+        subscription.patternText(),
+        format.name(),
+        flow,
+        subscription.excepted().stream().sorted().toList());
   }
 }

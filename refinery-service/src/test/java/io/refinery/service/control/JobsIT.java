@@ -158,7 +158,12 @@ class JobsIT {
         """;
     jobs().save(PROJECT, "both", text.getBytes(UTF_8));
 
-    assertThat(succeeded(run("both")).counts()).isEqualTo(new Counts(6, 4, 1, 1, 0));
+    RunReport run = succeeded(run("both"));
+    assertThat(run.counts()).isEqualTo(new Counts(6, 4, 1, 1, 0));
+    assertThat(run.sources())
+        .containsExactly(
+            new RunReport.RunSource("sheet", new Counts(4, 2, 1, 1, 0)),
+            new RunReport.RunSource("kept", new Counts(2, 2, 0, 0, 0)));
     assertThat(jobs().log(PROJECT, "both", 1))
         .anyMatch(line -> line.endsWith("sheet: 4 in, 2 out, 1 filtered, 1 rejected"))
         .anyMatch(line -> line.endsWith("kept: 2 in, 2 out, 0 filtered, 0 rejected"));

@@ -8,14 +8,17 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The topics that a source reads: those that it names, or those that its pattern matches.
  *
- * @param written the flow's own targets, which no pattern matches
+ * @param excepted what the pattern leaves out: the flow's own targets, and any that the source
+ *     lists
  */
-public record Subscription(List<String> topics, @Nullable Pattern pattern, Set<String> written) {
+public record Subscription(List<String> topics, @Nullable Pattern pattern, Set<String> excepted) {
   /** Letters that stand for themselves, and any sign that lets the last of them be left out. */
   private static final Pattern FIXED_START = Pattern.compile("((?:[\\w-]|\\\\\\.)+)([?*{]?)");
 
@@ -26,17 +29,23 @@ public record Subscription(List<String> topics, @Nullable Pattern pattern, Set<S
   /** What a source's text names. */
   public static Subscription of(Source source, Collection<String> written) {
     String pattern = source.topicPattern();
-    return pattern == null ? of(source.topics()) : matching(pattern, written);
+    return pattern == null
+        ? of(source.topics())
+        : matching(pattern, source.exceptTopics(), written);
   }
 
-  public static Subscription matching(String pattern, Collection<String> written) {
-    return new Subscription(List.of(), Pattern.compile(pattern), Set.copyOf(written));
+  public static Subscription matching(
+      String pattern, Collection<String> except, Collection<String> written) {
+    return new Subscription(
+        List.of(),
+        Pattern.compile(pattern),
+        Stream.concat(except.stream(), written.stream()).collect(Collectors.toUnmodifiableSet()));
   }
 
   public boolean includes(String topic) {
     return pattern == null
         ? topics.contains(topic)
-        : !Topics.isInternal(topic) && !written.contains(topic) && pattern.matches(topic);
+        : !Topics.isInternal(topic) && !excepted.contains(topic) && pattern.matches(topic);
   }
 
   /** The named topics, or else those of the existing ones that match, in a fixed order. */

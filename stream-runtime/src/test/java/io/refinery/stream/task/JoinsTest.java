@@ -249,7 +249,7 @@ class JoinsTest {
     IntStream.range(0, 3).forEach(key -> order(key, 250));
     tasks.pass(Duration.ofMinutes(2));
     for (int n = 0; n < 30; n++) {
-      tasks.send("paid", 0, null, new Event(n, n / 10, START.plusSeconds(n % 10 * 100)).payment());
+      tasks.send("paid", 0, null, new Event(n, n / 10, START.plusSeconds(n % 10 * 100L)).payment());
       tasks.pass(Duration.ZERO);
     }
     tasks.pass(Duration.ofSeconds(3));

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the rows of two inputs whose times lie within a range of each other. A pair is emitted when
- * its second row comes, and a row without one when the other input's watermark has passed its range.
- * On a topic rows are held a while longer, so that one which is somewhat late still finds them all.
+ * its second row comes, and a row without one when the other input's watermark has passed its
+ * range. On a topic rows are held a while longer, so that one which is somewhat late still finds
+ * them all.
  */
 final class IntervalJoin extends InputJoin {
   /** By input. Each entry says whether its row has had a match, and then holds the row. */
