@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,6 +95,9 @@ class EncodingTest {
         "Zoë Crème brûlée",
         "Œuvre cœur sœur",
         "½ price © ®",
+        "Ó Rodaí",
+        "Bøe",
+        "Durán Valcárcel Cózar Guipúzcoa Pallarès Noemí Múñiz Juárez Belén Córdoba Marín Solís",
         "Zoë Crème brûlée Citroën modèle Chloë Brontë crêpe pâté gâteau"
       })
   void readsAShortWesternFile(String text) {
@@ -105,9 +109,9 @@ class EncodingTest {
 
   @ParameterizedTest
   @CsvSource({
-    "windows-1254, Eskişehir",
     "windows-1254, Ayşe Yılmaz",
     "windows-1250, Łódź",
+    "windows-1250, Fryderyk Stąpor Królikiewicz Miłosz Jastrzębie Koćwin Słupsk Puławy",
     "windows-1251, Иван Петров",
     "windows-1253, Θεσσαλονίκη",
     "IBM850, Logroño",
@@ -119,11 +123,24 @@ class EncodingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"x-MacRoman, René", "x-MacRoman, Mäkelä"})
-  void refusesAShortFileThatTheDefaultWouldGarble(String encoding, String text) {
+  @CsvSource({
+    "x-MacRoman, René",
+    "x-MacRoman, Mäkelä",
+    "x-MacRoman, Antoine-sur-Prévost",
+    "windows-1254, Eskişehir",
+    "windows-1252, Kýpur"
+  })
+  void refusesAShortFileThatAGuessCouldGarble(String encoding, String text) {
     assertThatThrownBy(() -> read("id;name\n1;" + text + "\n", encoding, ""))
         .isInstanceOf(DataRefusal.class)
         .hasMessageContaining(encoding);
+  }
+
+  @Test
+  void takesNoRecurringSignForALetterOfAnotherCodePage() {
+    List<String> flows = IntStream.range(100, 140).mapToObj(each -> each + " m³/h").toList();
+
+    assertThat(namesIn(flows, "windows-1252")).isEqualTo(flows);
   }
 
   @ParameterizedTest
