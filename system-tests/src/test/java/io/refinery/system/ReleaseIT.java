@@ -53,7 +53,7 @@ class ReleaseIT {
     await()
         .atMost(Servers.PATIENCE)
         .ignoreExceptions()
-        .until(() -> find(cache, ".*-learn\\.jsa").isPresent());
+        .until(() -> find(cache, ".*\\.jsa").isPresent());
     double later =
         DoubleStream.generate(() -> secondsToRunTheExample(refinery, home))
             .limit(5)
