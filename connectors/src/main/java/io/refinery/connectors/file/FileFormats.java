@@ -118,9 +118,11 @@ public final class FileFormats {
   private static RowSource readText(InputFile file, @Nullable Format format, ReadOptions options) {
     if (format != null && of(format) instanceof FileFormat.Binary) {
       throw file.refusal(
-          "it does not start as a file of the format "
-              + Text.lower(format.name())
-              + " does, so it is damaged, encrypted or of another format");
+          file.size() == 0
+              ? "the file is empty"
+              : "it does not start as a file of the format "
+                  + Text.lower(format.name())
+                  + " does, so it is damaged, encrypted or of another format");
     }
     TextFile text = TextFile.of(file, options.encoding());
     String beginning = text.beginning(PROBE);

@@ -2,6 +2,7 @@ package io.refinery.engine.expression;
 
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Order;
@@ -43,12 +44,12 @@ final class Mismatch {
       return "compare it with something, as in x > 0 or x is not null, or use to_boolean(…)";
     } else if (wanted == Type.STRING) {
       return "to_json(…) gives any value as text";
+    } else if (term.type().isNumber() && Order.alike(wanted, Type.DATE)) {
+      return "convert it with a format such as epoch_seconds; for a spreadsheet's days, use date_add('1899-12-30', x, 'day')";
     } else if (term.type() != Type.STRING || wanted == Type.ANY) {
       return null;
     } else if (term.column() != null) {
-      String name = term.column().name();
-      String written = Lexer.isPlainName(name) ? name : Json.write(name);
-      return "convert it first: {op: convert, column: " + written + ", to: " + wanted + "}";
+      return Findings.conversion(term.column(), wanted, "convert it first: %s");
     }
     return switch (wanted) {
       case LIST, OBJECT -> "parse_json(…) reads text as a list or an object";

@@ -49,7 +49,7 @@ enum DecimalMarkEvidence {
           fractions && (column.has(Form.POINT_DECIMAL) || column.has(Form.COMMA_DECIMAL));
       case POINT_DECIMAL -> fractions && this == POINT;
       case POINT_OR_GROUP -> this == COMMA || (fractions && this == POINT);
-      case POINT_GROUPS -> this == COMMA;
+      case GROUPS -> this == COMMA;
       case COMMA_DECIMAL, COMMA_OR_GROUP -> fractions && this == COMMA;
       default -> false;
     };

@@ -31,8 +31,8 @@ public enum Form {
   POINT_DECIMAL,
   /** {@code 2.644}. */
   POINT_OR_GROUP,
-  /** {@code 1.234.567}. */
-  POINT_GROUPS,
+  /** {@code 1.234.567}, or {@code 1 500} with the no-break space that spreadsheets write. */
+  GROUPS,
   /** {@code 12,5} or {@code 1.245,21}. */
   COMMA_DECIMAL,
   /** {@code 2,644}. */
@@ -134,7 +134,8 @@ public enum Form {
     } else if (NumberText.COMMA.parse(text) == null || text.endsWith(",")) {
       return TEXT;
     }
-    return text.contains(",") ? COMMA_DECIMAL : text.contains(".") ? POINT_GROUPS : TEXT;
+    boolean grouped = text.contains(".") || text.contains("\u00A0") || text.contains("\u202F");
+    return text.contains(",") ? COMMA_DECIMAL : grouped ? GROUPS : TEXT;
   }
 
   private static Form ofTime(String text) {

@@ -61,7 +61,7 @@ final class TypeNotes {
     String number = tally.example(TypeNotes::needsMark);
     if (number != null && tally.count(form -> form.family() == Type.DECIMAL) == tally.values()) {
       return Values.quote(number)
-          + (input == TypeInference.Input.SEMICOLON_TEXT
+          + (input == TypeInference.Input.SEMICOLON_TEXT && !tally.has(Form.GROUPS)
               ? " could be read in two ways, and the file's other numbers do not settle it"
               : typed.column().finding() instanceof Finding.UnsettledNumbers
                   ? " could be thousands or a fraction"
@@ -76,11 +76,15 @@ final class TypeNotes {
       return Values.quote(text) + " has more in it than a number; remove the rest, and convert it";
     }
     String stray = typed.column().stray();
-    return stray == null
-            || !DecimalMarkEvidence.isMostlyNumbers(tally)
-            || NumberText.PLAIN.parse(stray) != null
-        ? null
-        : Values.quote(stray) + " is not a number; convert the column, or list the value in nulls";
+    if (stray == null
+        || !DecimalMarkEvidence.isMostlyNumbers(tally)
+        || NumberText.PLAIN.parse(stray) != null) {
+      return null;
+    }
+    return Values.quote(stray)
+        + (NumberText.POINT.parseSigned(stray) == null
+            ? " is not a number; convert the column, or list the value in nulls"
+            : " is not a plain number; convert it with a decimal_mark");
   }
 
   private static @Nullable String whyNotTime(Tally tally) {
@@ -102,6 +106,6 @@ final class TypeNotes {
     return form == Form.COMMA_DECIMAL
         || form == Form.COMMA_OR_GROUP
         || form == Form.POINT_OR_GROUP
-        || form == Form.POINT_GROUPS;
+        || form == Form.GROUPS;
   }
 }

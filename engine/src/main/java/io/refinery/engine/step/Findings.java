@@ -5,7 +5,10 @@ import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
+import io.refinery.engine.value.Amount;
+import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TextOrder;
+import java.util.Map;
 import io.refinery.engine.value.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +64,31 @@ public final class Findings {
           "declare its type where it is read: columns: {%s: string} or columns: {%s: decimal}"
               .formatted(name, name));
     }
+  }
+
+  /**
+   * How to give a column a type, without changing what its numbers mean.
+   *
+   * @param advice the words for one step that does it, with %s for the step
+   */
+  public static String conversion(Column column, Type type, String advice) {
+    Map<String, Object> step =
+        StepText.step("convert", "column", column.name(), "to", type.toString());
+    if (type.isNumber() && column.finding() instanceof Finding.UnsettledNumbers numbers) {
+      step.put("decimal_mark", numbers.example().contains(",") ? "." : ",");
+      return "if %s is thousands, convert it first with %s; if it is a fraction, give the other mark"
+          .formatted(numbers.example(), StepText.of(step));
+    } else if (type.isNumber() && column.finding() instanceof Finding.Ordered known) {
+      NumberText marks = known.order() == TextOrder.COMMA ? NumberText.COMMA : NumberText.POINT;
+      Amount amount = known.obstacle() == null ? null : Amount.of(known.obstacle());
+      if (amount != null && amount.isFigure() && !amount.unit().isEmpty()) {
+        step = StepText.step("parse_number", "column", column.name(), "units", amount.unit());
+        step.put("decimal_mark", marks.mark());
+      } else if (amount != null && amount.isFigure()) {
+        step.put("decimal_mark", marks.mark());
+      }
+    }
+    return advice.formatted(StepText.of(step));
   }
 
   /** Notes that the user has given a column this type, which settles what it holds. */

@@ -74,11 +74,8 @@ public final class Takes<T> {
     throw new Refusal(
         name.span(),
         quoted + " is " + Values.describe(column.type()) + ", not " + description + cause,
-        "put {op: convert, column: %s, to: %s} before this step%s"
-            .formatted(
-                Json.write(column.name()),
-                conversion,
-                conversion == Type.TIMESTAMP ? ", or convert to date" : ""));
+        Findings.conversion(column, conversion, "put %s before this step")
+            + (conversion == Type.TIMESTAMP ? ", or convert to date" : ""));
   }
 
   /** What the function makes of the row's value; null for none, and a failure for a wrong one. */

@@ -83,6 +83,9 @@ class TypeInferenceTest {
       2,644 => 0,5 => [2.644]
       1.245,21|2.644 => x => [1245.21,2644]
       2.644|1.000.000 => 0,5 => [2644,1000000]
+      1\u00A0245,5|1\u202F500|3 => x => [1245.5,1500,3]
+      1\u00A0500|3 => 0,5 => [1500,3]
+      612 345 678 => 0,5 => ["612 345 678"]
       2.644 => 0.5 => [2.644]
       2.644|1.5 => 0,5 => [2.644,1.5]
       2.644 => 7 => ["2.644"]
@@ -105,6 +108,7 @@ class TypeInferenceTest {
       01/02/2026 => dd/MM/yyyy or MM/dd/yyyy
       2026-01-31T10:30 => has no offset
       1|2|three => "three" is not a number
+      1.5|2.5|1,245.5 => convert it with a decimal_mark
       $5|$6 => has more in it than a number
       """)
   void saysWhyAColumnStaysText(String texts, String why) {

@@ -116,8 +116,8 @@ class CellStepsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          round                                    | STRING  | {op: convert, column: "v", to: decimal}
-          date_part, part: day                     | STRING  | {op: convert, column: "v", to: timestamp}
+          round                                    | STRING  | {op: convert, column: v, to: decimal}
+          date_part, part: day                     | STRING  | {op: convert, column: v, to: timestamp}
           date_part, part: day                     | TIME    | which this part does not fit
           format_date, format: HH:mm               | DATE    | which this format does not fit
           add_to_date, amount: 1, unit: hour       | DATE    | to: timestamp

@@ -2,6 +2,7 @@ package io.refinery.engine.steps;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.ReadOptions;
@@ -43,6 +44,25 @@ class TextInOrderTest {
 
     assertThat(run(SORT, surveyed(inOrder), falling).output).containsExactly(rising);
     assertThat(Trial.run(SORT, falling).output).containsExactly(rising);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"1,245.5|3.5", "1.245,5|3,5", "1245,5|3", "$1,245.5|$3", "1 245,5 €|3 €"})
+  void theStepThatARefusalAdvisesReadsTheNumbers(String values) {
+    for (String step :
+        List.of("- {op: formula, column: v, expression: v * 1}", "- {op: round, column: v}")) {
+      String fix =
+          catchThrowableOfType(Refusal.class, () -> run(step, surveyed(values), records(values)))
+              .problems()
+              .get(0)
+              .fix();
+      String advised = "- " + fix.substring(fix.indexOf('{'), fix.indexOf('}') + 1);
+
+      assertThat(run(advised, surveyed(values), records(values)).output)
+          .hasSize(2)
+          .startsWith("{\"v\":1245.5}");
+    }
   }
 
   @Test
