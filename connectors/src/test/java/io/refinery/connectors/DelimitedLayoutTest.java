@@ -47,6 +47,10 @@ class DelimitedLayoutTest {
       id,name,qty¶1,Zoë,2, ¶2,Li,3 => `` => ``
       # shop 7, north¶# unit: boxes, whole, new¶id,name,qty¶1,Zoë,2¶2,Li,3 => `` => the header is on line 3
       id,name,qty¶1,Zoë,2¶# checked¶id,name,qty¶2,Li,3 => `` => skipped 2 lines of comments
+      \uFEFFid,name,qty¶1,Zoë,2¶\uFEFFid,name,qty¶2,Li,3 => `` => the header over again
+      id,name,qty¶--,----,---¶1,Zoë,2¶2,Li,3¶¶(2 rows affected) => `` => skipped the line of dashes
+      id|name|qty¶--+----+---¶1|Zoë|2¶2|Li|3¶(2 rows) => `` => skipped the line of dashes
+      id,name,qty¶1,Zoë,2¶2,Li,3¶\032¶ => `` => skipped the footer
       Shop:;North¶Opened:;2026-01-31¶Staff:;12¶Tills:;3¶¶id;name;qty¶1;Zoë;2¶2;Li;3 => `` => the header is on line 6
       id,name,qty¶1,Zoë,2¶2,Li,3¶,Total,5 => `` => skipped the total
       id,name,qty¶1,Zoë,2¶2,Li,3¶¶Balance,,17 => `` => skipped the footer
@@ -229,6 +233,20 @@ class DelimitedLayoutTest {
 
     assertThat(read.rows()).hasSize(3);
     assertThat(read.notes()).doesNotContain("skipped", "left out");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "name,kind,url¶A,x,u1¶B,y,u2¶C,x,u3¶Source,y",
+        "event,day,n¶Start,1,2¶Mid,2,3¶Late,5,3¶End of season,3",
+        "film,year,stars¶Alien,1979,8¶Heat,1995,8¶Up,2009,7¶Mission: Impossible,1996",
+        "film,year,stars¶Alien,1979,8¶Heat,1995,8¶Up,2009,7¶Mission: Impossible,tba,tba"
+      })
+  void accountsForALastRowThatStartsAsANoteDoes(String content) {
+    Read read = read(content, "");
+
+    assertThat(read.rows().size() + read.unreadable().size()).isEqualTo(4);
   }
 
   @Test

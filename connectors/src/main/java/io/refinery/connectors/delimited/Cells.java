@@ -174,8 +174,20 @@ final class Cells {
     return second == bytes[0] || (bytes[0] == '#' && second == ' ');
   }
 
-  boolean hasBytesOf(Cells other) {
-    return Arrays.equals(bytes, other.bytes);
+  /** Files that are strung together each bring their header, after their byte order mark. */
+  boolean repeats(Cells header) {
+    int mark = bytes.length > 3 && bytes[0] == (byte) 0xEF && bytes[1] == (byte) 0xBB ? 3 : 0;
+    return Arrays.equals(bytes, mark, bytes.length, header.bytes, 0, header.bytes.length);
+  }
+
+  /** Whether it is the line of dashes that database consoles draw under these names. */
+  boolean underlines(Cells names) {
+    for (byte each : bytes) {
+      if ("-+|,;:\t \"".indexOf(each) < 0) {
+        return false;
+      }
+    }
+    return names.size() > 1 && holds(size() == names.size() ? "---" : "-+-");
   }
 
   /** Whether these ASCII signs stand anywhere in it. */

@@ -78,9 +78,13 @@ final class CodePages {
       if (!found.equals(WESTERN) && !mixesScripts) {
         return found;
       }
-    } else if (!isNeighbour || mixesScripts || text.equals(western) || !spellsBetter(text, western)) {
+    } else if (!isNeighbour
+        || mixesScripts
+        || text.equals(western)
+        || !spellsBetter(text, western)) {
       return WESTERN;
-    } else if (!isShort || text.chars().filter(c -> western.indexOf(c) < 0).distinct().count() > 1) {
+    } else if (!isShort
+        || text.chars().filter(c -> western.indexOf(c) < 0).distinct().count() > 1) {
       // By one letter alone, Turkish Eskişehir cannot be told from Icelandic Kýpur.
       return found;
     }

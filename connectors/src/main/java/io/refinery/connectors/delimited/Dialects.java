@@ -206,7 +206,7 @@ final class Dialects {
   }
 
   private Sample sample(Dialect dialect) {
-    return new Sample(text, dialect, firstLine);
+    return new Sample(text, dialect, firstLine, options.header() == null);
   }
 
   private static String delimiter(String given, int quote, InputFile file) {

@@ -15,7 +15,7 @@ final class FooterFinder {
   private static final class Signs {
     static final Pattern NOTE =
         Pattern.compile(
-            "(?is)([-_=*]{4,}|```|(notes?|sources?|footnotes?|end of \\p{L}+)\\b.*|[*†©#]+ ?\\p{L}.*|[(\\[]\\w{1,3}[)\\]]\\s.*"
+            "(?is)([-_=*]{4,}|```|\\x1A|(notes?|sources?|footnotes?|end of \\p{L}+)\\b.*|[*†©#]+ ?\\p{L}.*|[(\\[]\\w{1,3}[)\\]]\\s.*"
                 + "|\\(\\d+ rows?\\b.*|\\p{L}[\\p{L} .]*:(\\s.*)?)");
     static final Pattern PLAIN_NOTE =
         Pattern.compile("(?is)[-_=*]{4,}|```|(notes?|sources?|footnotes?) ?:.*|©.*");
@@ -97,9 +97,20 @@ final class FooterFinder {
     boolean couldBeRow = fits && fit.unlike() < 1;
     return couldBeRow
         ? lone && Signs.PLAIN_NOTE.matcher(first).matches()
-        : startsAsNote(line)
+        : (startsAsNote(line) && !mayBeDamagedRow(line, fit))
             || (lone && words > 2 && fit.unlike() >= 1)
             || (lone && words > 5 && fit.holes() > 1);
+  }
+
+  /** Whether it has cells of its own after a name such as Source code or Mission: Impossible. */
+  private static boolean mayBeDamagedRow(Line line, Fit fit) {
+    String first = line.text(line.firstFilled());
+    return line.filled() > 1
+        && line.cells().spacing() <= 0
+        && Character.isLetter(first.charAt(0))
+        && !line.hasLabel()
+        && !Signs.PLAIN_NOTE.matcher(first).matches()
+        && (fit.unlike() < 1 || (first.contains(":") && !line.hasValues()));
   }
 
   private static boolean startsAsNote(Line line) {

@@ -72,6 +72,9 @@ record Layout(
                   lines == 0 ? "first row" : "header",
                   start));
     }
+    if (found.first() == 0 && lines == 1 && found.sample().isUnderlined()) {
+      notes.add("skipped the line of dashes below the header; with header: true it is a row");
+    }
     if (options.header() == null && lines == 0) {
       notes.add(
           "line %d is like the rows below it, so the file has no header and the columns are column_1, …; header: true overrides that"
@@ -119,7 +122,7 @@ record Layout(
 
   /** Whether a record between the rows is a comment, or the header over again. */
   boolean passesOver(Cells cells) {
-    return (header != null && cells.hasBytesOf(header))
+    return (header != null && cells.repeats(header))
         || (comments
             && cells.isComment()
             && (cells.size() != width.columns() || cells.isBlankFrom(1)));

@@ -27,8 +27,9 @@ final class Sample {
   private final List<Long> nextLines = new ArrayList<>();
   private final int width;
   private boolean whole;
+  private boolean underlined;
 
-  Sample(TextFile text, Dialect dialect, long firstLine) {
+  Sample(TextFile text, Dialect dialect, long firstLine, boolean findsHeader) {
     this.dialect = dialect;
     Tokenizer tokenizer = new Tokenizer(text.open(), dialect).skipTo(firstLine);
     long start = tokenizer.position();
@@ -41,6 +42,9 @@ final class Sample {
       if (cells == null) {
         whole = true;
         break;
+      } else if (findsHeader && size() == 1 && cells.underlines(line(0).cells())) {
+        underlined = true;
+        nextLines.set(0, tokenizer.line());
       } else if (!cells.isBlank()) {
         lines.add(new Line(cells, number, position, afterBlank));
         nextLines.add(tokenizer.line());
@@ -75,6 +79,11 @@ final class Sample {
   /** Whether it reaches to the end of the file. */
   boolean isWhole() {
     return whole;
+  }
+
+  /** Whether a line of dashes, which counts as part of the first line, stands below that. */
+  boolean isUnderlined() {
+    return underlined;
   }
 
   /** How many cells most lines have. */

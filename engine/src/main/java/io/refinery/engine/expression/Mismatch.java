@@ -4,7 +4,6 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.step.Findings;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Order;
 import io.refinery.engine.value.Values;
 import org.jspecify.annotations.Nullable;

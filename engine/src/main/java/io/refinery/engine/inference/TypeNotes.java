@@ -60,6 +60,9 @@ final class TypeNotes {
       Tally tally, TypedColumn typed, TypeInference.Input input) {
     String number = tally.example(TypeNotes::needsMark);
     if (number != null && tally.count(form -> form.family() == Type.DECIMAL) == tally.values()) {
+      if (tally.has(Form.POINT_DECIMAL) && tally.has(Form.COMMA_DECIMAL)) {
+        return "it has both decimal points and decimal commas; replace one with the other, and convert it";
+      }
       return Values.quote(number)
           + (input == TypeInference.Input.SEMICOLON_TEXT && !tally.has(Form.GROUPS)
               ? " could be read in two ways, and the file's other numbers do not settle it"

@@ -8,8 +8,8 @@ import io.refinery.engine.row.Finding;
 import io.refinery.engine.value.Amount;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TextOrder;
-import java.util.Map;
 import io.refinery.engine.value.Values;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses to order or match by a column where a doubt about its type could change the result. */

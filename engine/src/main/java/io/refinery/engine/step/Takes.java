@@ -7,7 +7,6 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
 import java.time.temporal.Temporal;
 import java.util.EnumSet;

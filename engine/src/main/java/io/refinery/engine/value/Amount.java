@@ -61,7 +61,9 @@ public record Amount(String number, String unit) {
   }
 
   public static boolean isCurrencyCode(String code) {
-    return code.length() == 3 && Character.isUpperCase(code.charAt(2)) && Known.CODES.contains(code);
+    return code.length() == 3
+        && Character.isUpperCase(code.charAt(2))
+        && Known.CODES.contains(code);
   }
 
   private static boolean isCurrency(String unit) {

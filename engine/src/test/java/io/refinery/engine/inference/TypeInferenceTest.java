@@ -109,6 +109,7 @@ class TypeInferenceTest {
       2026-01-31T10:30 => has no offset
       1|2|three => "three" is not a number
       1.5|2.5|1,245.5 => convert it with a decimal_mark
+      1.5|2,5 => both decimal points and decimal commas
       $5|$6 => has more in it than a number
       """)
   void saysWhyAColumnStaysText(String texts, String why) {

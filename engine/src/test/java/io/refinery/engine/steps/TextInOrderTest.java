@@ -47,8 +47,7 @@ class TextInOrderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"1,245.5|3.5", "1.245,5|3,5", "1245,5|3", "$1,245.5|$3", "1 245,5 €|3 €"})
+  @ValueSource(strings = {"1,245.5|3.5", "1.245,5|3,5", "1245,5|3", "$1,245.5|$3", "1 245,5 €|3 €"})
   void theStepThatARefusalAdvisesReadsTheNumbers(String values) {
     for (String step :
         List.of("- {op: formula, column: v, expression: v * 1}", "- {op: round, column: v}")) {
