@@ -59,6 +59,7 @@ public final class Encodings {
       }
       in.advance(length);
       in.skipLine();
+      in.skipAsciiLines();
     }
   }
 

@@ -104,6 +104,15 @@ public final class ByteWindow {
     return any;
   }
 
+  /** Moves past those of the next whole lines at hand that are ASCII. */
+  public void skipAsciiLines() {
+    int next = ByteSearch.skipAscii(bytes, start, end);
+    while (next > start && !isLineBreak(bytes[next - 1])) {
+      next--;
+    }
+    start = next;
+  }
+
   /** The bytes at hand: so many as are {@link #available}, from {@link #start} on. */
   public byte[] array() {
     return bytes;

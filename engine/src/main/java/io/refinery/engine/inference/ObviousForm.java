@@ -19,7 +19,13 @@ final class ObviousForm {
   static @Nullable Form of(byte[] text, int from, int to) {
     byte first = text[from];
     if (isDigit(first)) {
-      return ofDigits(text, from, to);
+      int whole = endOfDigits(text, from, to);
+      return whole < to && text[whole] == '-'
+          ? ofIso(text, from, to)
+          : ofNumber(text, from, whole, to);
+    } else if (first == '-' && to - from > 1 && isDigit(text[from + 1])) {
+      boolean bareZero = to - from == 2 && text[from + 1] == '0';
+      return bareZero ? null : ofNumber(text, from + 1, endOfDigits(text, from + 1, to), to);
     } else if (first == '-' || first == '.' || first == (byte) 0xE2) {
       // The last begins the minus sign.
       return null;
@@ -41,21 +47,17 @@ final class ObviousForm {
     return b == ' ' || b == '\t';
   }
 
-  private static @Nullable Form ofDigits(byte[] text, int from, int to) {
-    int whole = endOfDigits(text, from, to);
-    if (whole < to && text[whole] == '-') {
-      return ofIso(text, from, to);
-    } else if (whole - from > DIGITS_IN_LONG || (text[from] == '0' && whole - from > 1)) {
+  private static @Nullable Form ofNumber(byte[] text, int from, int whole, int to) {
+    if (whole - from > DIGITS_IN_LONG || (text[from] == '0' && whole - from > 1)) {
       return null;
     } else if (whole == to) {
       return Form.INTEGER;
     }
     int fraction = to - whole - 1;
-    if (fraction == 0
-        || fraction == GROUP
-        || fraction > DIGITS_IN_LONG
-        || endOfDigits(text, whole + 1, to) < to) {
+    if (fraction == 0 || fraction > DIGITS_IN_LONG || endOfDigits(text, whole + 1, to) < to) {
       return null;
+    } else if (fraction == GROUP && whole - from <= GROUP && text[from] != '0') {
+      return text[whole] == '.' ? Form.POINT_OR_GROUP : null;
     }
     return text[whole] == '.' ? Form.POINT_DECIMAL : text[whole] == ',' ? Form.COMMA_DECIMAL : null;
   }

@@ -71,7 +71,7 @@ public final class Tally {
     Seen known = form == null ? null : seen.get(form);
     if (known == null || (form == Form.TEXT && isReadClosely(known.count))) {
       return false;
-    } else if (form == Form.POINT_DECIMAL) {
+    } else if (form == Form.POINT_DECIMAL || form == Form.POINT_OR_GROUP) {
       fractions.add(text, from, to);
     }
     known.count++;

@@ -34,6 +34,18 @@ public final class ByteSearch {
     return Math.max(from, Math.min(at, end));
   }
 
+  /** The first index with a byte that is not ASCII, or the end. */
+  public static int skipAscii(byte[] bytes, int from, int end) {
+    int at = from;
+    while (at + Long.BYTES <= end && (word(bytes, at) & HIGH_BITS) == 0) {
+      at += Long.BYTES;
+    }
+    while (at < end && bytes[at] >= 0) {
+      at++;
+    }
+    return at;
+  }
+
   /**
    * How many bytes the character that starts here with a byte beyond ASCII takes, or 0 if they are
    * not UTF-8. The second byte's range is what rules out overlong forms and surrogates.

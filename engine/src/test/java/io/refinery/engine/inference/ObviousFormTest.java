@@ -19,6 +19,9 @@ class ObviousFormTest {
           "0,25",
           "2.644",
           "-7",
+          "-0",
+          "-0.125",
+          "-12,500",
           "−7",
           ".5",
           "1e5",
@@ -66,6 +69,12 @@ class ObviousFormTest {
       }
     }
     assertThat(told)
-        .contains(Form.TEXT, Form.INTEGER, Form.POINT_DECIMAL, Form.DATE, Form.TIMESTAMP);
+        .contains(
+            Form.TEXT,
+            Form.INTEGER,
+            Form.POINT_DECIMAL,
+            Form.POINT_OR_GROUP,
+            Form.DATE,
+            Form.TIMESTAMP);
   }
 }
