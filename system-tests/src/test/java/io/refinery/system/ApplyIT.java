@@ -25,7 +25,7 @@ class ApplyIT {
 
   @Test
   void aRepositoryGoesFromDevToProdAndStaysEqualToItsFolder() throws Exception {
-    Installation refinery = Built.in(folder);
+    Installation refinery = Built.briefly(folder);
     Running.start(folder, List.of("cp", "-r", Built.ROOT + "/examples/repository", ".")).result();
     Path flow = folder.resolve("repository/shop/flows/orders.yaml");
     try (Running unused = refinery.up()) {

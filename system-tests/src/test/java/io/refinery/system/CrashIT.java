@@ -64,7 +64,7 @@ class CrashIT {
 
   @Test
   void writesEachOrderOnceAndInOrderThroughEditsAndKills() throws Exception {
-    refinery = Built.in(folder);
+    refinery = Built.briefly(folder);
     up = refinery.up();
     Cluster cluster = new Cluster(refinery.bootstrap());
     cluster.create("orders", PARTITIONS, Map.of());

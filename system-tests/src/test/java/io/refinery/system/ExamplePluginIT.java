@@ -51,7 +51,7 @@ class ExamplePluginIT {
   void addsAStepAFunctionAndAMeaningToRunsJobsAndStreams() throws Exception {
     Running.start(folder, List.of(Built.ROOT.resolve("examples/plugin/build").toString(), "mine"))
         .result();
-    Installation plain = Built.in(folder);
+    Installation plain = Built.briefly(folder);
     List<String> command = new ArrayList<>(List.of("env", "REFINERY_PLUGINS=mine"));
     command.addAll(plain.command());
     Installation refinery =

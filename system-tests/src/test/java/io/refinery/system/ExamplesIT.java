@@ -20,7 +20,7 @@ class ExamplesIT {
 
   @Test
   void demoRunsBothFlowsAndRunsAgainOnTheSameData(@TempDir Path folder) throws IOException {
-    Installation refinery = Built.in(folder);
+    Installation refinery = Built.briefly(folder);
     long before;
     try (Running demo = refinery.serve("demo")) {
       demo.awaitOutput(FLOWING);

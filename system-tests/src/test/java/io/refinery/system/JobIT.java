@@ -27,7 +27,7 @@ class JobIT {
 
   @Test
   void aKilledRunIsMarkedSoAndAScheduleSurvivesARestart() throws IOException {
-    Installation refinery = Built.in(folder);
+    Installation refinery = Built.briefly(folder);
     Path workspace = Files.createDirectories(folder.resolve(".refinery/workspace"));
     Files.writeString(workspace.resolve("in.csv"), "n\n" + "1\n".repeat(200_000));
     write(

@@ -47,7 +47,7 @@ class ProfilesIT {
 
   @Test
   void profilesAFlowBeforeAndAfterAndTellsOfEachBreachOnce() throws Exception {
-    refinery = Built.in(folder);
+    refinery = Built.briefly(folder);
     HttpServer webhook = webhook();
     try (Running up = refinery.upWithProfiles()) {
       Cluster cluster = new Cluster(refinery.bootstrap());

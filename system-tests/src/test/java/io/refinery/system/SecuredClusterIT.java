@@ -66,13 +66,12 @@ class SecuredClusterIT {
         }
       }
       HttpServer guard = askingForPassword(registry.url());
-      Installation built = Built.in(folder);
+      Installation built = Built.briefly(folder);
       List<String> variables = new ArrayList<>(broker.variables());
       variables.addAll(List.of("REFINERY_ACCESS_TOKEN=" + TOKEN, "REFINERY_TOKEN=" + TOKEN));
       String viewers = "tokens: [{name: viewer, token: %s, roles: [viewer]}]".formatted(VIEWER);
       variables.add(
           "REFINERY_ACCESS_FILE=" + Files.writeString(folder.resolve("access.yaml"), viewers));
-      variables.add("JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1");
       Installation refinery = with(variables, built);
       String registryUrl =
           "http://ann:%s@127.0.0.1:%d".formatted(REGISTRY_PASSWORD, guard.getAddress().getPort());

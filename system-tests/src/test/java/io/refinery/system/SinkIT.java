@@ -56,7 +56,7 @@ class SinkIT {
   @BeforeAll
   static void start() throws Exception {
     database = TestDatabase.postgreSql();
-    Installation built = Built.in(folder);
+    Installation built = Built.briefly(folder);
     Path plugin =
         Path.of(
             FileStreamSinkConnector.class

@@ -19,6 +19,11 @@ public final class Built {
     return Installation.onFreePorts(command(ROOT), folder);
   }
 
+  /** For servers that live too briefly for the optimizing compiler to repay its processor time. */
+  public static Installation briefly(Path folder) {
+    return in(folder).with("JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1");
+  }
+
   /** For commands that work long enough to gain from the optimizing compiler. */
   public static Installation withHeap(Path folder, String size) {
     List<String> command = new ArrayList<>(command(ROOT));

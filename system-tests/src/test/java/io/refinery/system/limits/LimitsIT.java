@@ -54,7 +54,7 @@ class LimitsIT {
   @BeforeAll
   static void start() throws IOException {
     Installation refinery =
-        Built.in(folder)
+        Built.briefly(folder)
             .with("REFINERY_SERVICE_JAVA_OPTS=-Xmx" + Trials.HEAP + " -XX:+ExitOnOutOfMemoryError");
     if (Product.POSTGRESQL.isInstalled()) {
       warehouse = TestDatabase.postgreSql();
