@@ -36,7 +36,7 @@ final class GraphReader {
   private final Set<String> givenIds = new HashSet<>();
   private final Map<String, Integer> repeats = new HashMap<>();
   private final FlowNode last;
-  private boolean hasUnknownStep;
+  private boolean mayLackEdges;
 
   GraphReader(Flow flow) {
     this.flow = flow;
@@ -58,7 +58,7 @@ final class GraphReader {
       FlowNode node =
           new FlowNode(identify(step), Kind.STEP, steps.size(), step, declared.routes());
       steps.put(node, declared);
-      hasUnknownStep |= declared.block() == null && declared.entry() == null;
+      mayLackEdges |= declared.block() == null && declared.entry() == null;
       add(node);
     }
     FlowNode above = nodes.get(0);
@@ -79,8 +79,8 @@ final class GraphReader {
     }
     addTargets();
     GraphCheck check = new GraphCheck(nodes, edges, problems);
-    // A step whose op is misspelt may be meant to read a second input.
-    if (!hasUnknownStep) {
+    // A step whose op or second input is faulty may be meant to read what nothing else does.
+    if (!mayLackEdges) {
       check.refuseDeadEnds(disabled, !flow.targets().isEmpty());
     }
     return check.whole();
@@ -148,11 +148,12 @@ final class GraphReader {
         node,
         names.stream().filter(Node.Scalar.class::isInstance).map(Node.Scalar.class::cast).toList(),
         above);
-    Node.Scalar second = step.secondInput();
-    Output other = second == null ? null : find(second, node);
+    Node second = step.secondInput();
+    Output other = second instanceof Node.Scalar name ? find(name, node) : null;
     if (second != null && other != null) {
       link(other, node, node.id() + "#with", 1, second.span());
     }
+    mayLackEdges |= second instanceof Node.Sequence;
     if (step.isDisabled()) {
       disabled.add(node);
     }

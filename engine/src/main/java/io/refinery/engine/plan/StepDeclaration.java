@@ -70,12 +70,11 @@ record StepDeclaration(Node.Mapping step, @Nullable Block block, Catalogue.@Null
         : List.of();
   }
 
-  Node.@Nullable Scalar secondInput() {
+  @Nullable Node secondInput() {
     for (Parameter parameter : entry == null ? List.<Parameter>of() : entry.parameters()) {
-      if (parameter.type() == InputName.class
-          && step.get(parameter.name()) instanceof Node.Scalar name
-          && name.value() != null) {
-        return name;
+      Node given = parameter.type() == InputName.class ? step.get(parameter.name()) : null;
+      if (given != null && given.value() != null) {
+        return given;
       }
     }
     return null;

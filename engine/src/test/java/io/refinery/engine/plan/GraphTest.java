@@ -238,6 +238,7 @@ class GraphTest {
           {op: route, id: r, routes: {p: a, q: b}}                         | which of its routes | r.p, r.q
           {op: route, id: r, routes: {p: a}}, {op: trim, input: p, column: a} | called "p"      | did you mean "r.p"
           {op: route, routes: {p: a}, disabled: true}, {op: trim, input: route.p, column: a} | cannot be left out | false
+          {op: trim, id: x, column: a}, {op: join, input: source, with: [x, source], keys: {a: a}} | one input | merge them
           {op: sort, by: a, if: b}                                         | row by row         | route step
           """)
   void aFaultyGraphIsRefusedOnceWithItsPlaceAndItsFix(String steps, String message, String fix) {
