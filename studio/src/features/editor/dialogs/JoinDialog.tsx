@@ -55,7 +55,8 @@ export function JoinDialog({ pending }: { pending: Pending }) {
   const problems = faultsAt(sheet?.problems, "steps", pending.index);
   const keys = isMapping(step.keys) ? step.keys : {};
   const begun =
-    Boolean(step.dataset ?? step.with) && (Object.values(keys).some(Boolean) || step.range !== undefined);
+    Boolean(step.dataset ?? step.with) &&
+    (Object.values(keys).some(Boolean) || (step.range ?? step.time) !== undefined);
 
   function chooseDataset(dataset: string, columns: string[]) {
     const namesake = (column: string) => columns.find((name) => name.toLowerCase() === column.toLowerCase());

@@ -153,6 +153,21 @@ class GraphCommandsTest {
   }
 
   @Test
+  void aTestsRecordIsOfItsSourcesFirstTopicAndAWrongKeyIsShown() throws IOException {
+    desk.write(
+        "flow.test.yaml",
+        "tests: [{name: t, any_order: true, input: [{$key: a, n: 1}], rows: [{$key: b, n: eu}]}]");
+
+    assertThat(
+            desk.run(
+                    "test",
+                    "source: {topics: [eu, us]}\nsteps: [{op: formula, column: n, expression: record_topic()}]\n",
+                    "")
+                .out())
+        .contains("not expected: {\"n\":\"eu\"} with {\"$key\":\"a\"}");
+  }
+
+  @Test
   void aChangeEventsDeleteTakesTheRouteOfItsOldRowAndShowsNoHiddenKey() throws IOException {
     String flow =
         """

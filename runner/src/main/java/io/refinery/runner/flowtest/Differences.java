@@ -52,7 +52,18 @@ final class Differences {
           .findFirst()
           .ifPresentOrElse(left::remove, () -> differences.add("a row is missing: " + row));
     }
-    left.forEach(output -> differences.add("a row was not expected: " + show(output)));
+    List<String> asked =
+        TestRecord.NAMES.stream()
+            .filter(name -> expected.stream().anyMatch(row -> row.shape().names().contains(name)))
+            .toList();
+    for (TestResult.Output output : left) {
+      Map<String, @Nullable Object> record = new LinkedHashMap<>(output.record());
+      record.keySet().retainAll(output.isDelete() ? List.of() : asked);
+      differences.add(
+          "a row was not expected: "
+              + show(output)
+              + (record.isEmpty() ? "" : " with " + Json.write(record)));
+    }
     return shortened(differences);
   }
 

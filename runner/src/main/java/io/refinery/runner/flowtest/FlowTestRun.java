@@ -129,16 +129,18 @@ public final class FlowTestRun implements AutoCloseable {
 
   /** Rows stand for what an envelope holds, unless they are written as change events. */
   private RowSource openWritten(int place, Node.Sequence rows) {
+    Source source = flow.source(place);
     List<TestRecord> records = new ArrayList<>();
-    rows.items()
-        .forEach(
-            row ->
-                records.add(
-                    new TestRecord(place, records.size() + 1L, ((Node.Mapping) row).value())));
+    for (Node row : rows.items()) {
+      Map<String, @Nullable Object> given = new LinkedHashMap<>(((Node.Mapping) row).value());
+      source.topics().stream()
+          .limit(1)
+          .forEach(first -> given.putIfAbsent(TestRecord.TOPIC, first));
+      records.add(new TestRecord(place, records.size() + 1L, given));
+    }
     written.put(place, records);
     List<Map<String, @Nullable Object>> values =
         records.stream().filter(record -> !record.isTombstone()).map(TestRecord::columns).toList();
-    Source source = flow.source(place);
     RowSource read =
         FileFormats.read(scratchFile(values), Format.JSONL, source.options().forTypedRows());
     boolean areEvents =
