@@ -1,5 +1,6 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.engine.row.Contents;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Expression;
@@ -220,7 +221,7 @@ public final class Summary {
         return null;
       }
       rules.calls(call);
-      OverRow ofRows = new OverRow();
+      OverRow ofRows = new OverRow(currentColumn());
       Measure measure = function.measure(call, ofRows);
       if (measure.keeping() != null) {
         rules.keeps(call);
@@ -239,6 +240,12 @@ public final class Summary {
       feeds.add(feed);
       used.add(feed);
       return Term.of(measure.type(), slot::get);
+    }
+
+    /** A value that is written to every item is worked out of that item. */
+    @Override
+    public @Nullable String currentColumn() {
+      return valueName.contains(Contents.ITEM) ? valueName : null;
     }
 
     @Override
@@ -279,6 +286,16 @@ public final class Summary {
   /** The vocabulary inside an aggregate function, which notes the columns that it reads. */
   private static final class OverRow implements Vocabulary {
     private final Set<String> columns = new HashSet<>();
+    private final @Nullable String currentColumn;
+
+    OverRow(@Nullable String currentColumn) {
+      this.currentColumn = currentColumn;
+    }
+
+    @Override
+    public @Nullable String currentColumn() {
+      return currentColumn;
+    }
 
     @Override
     public @Nullable Term call(Call call) {

@@ -1,5 +1,9 @@
 package io.refinery.engine.dataset;
 
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Row;
+import java.util.function.Function;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ByteSink;
@@ -14,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class DatasetRows {
   private final BlockStore shelf;
   private final LongBuffer addresses;
-  private final int width;
+  private final Shape shape;
 
   DatasetRows(RowSchema rowSchema, Dataset.Rows rows, Pages pages) {
     List<Slot> slots = rowSchema.names().stream().map(Slot::new).toList();
-    width = slots.size();
+    shape = rowSchema.shape();
     shelf = new BlockStore(pages);
     ByteSink block = new ByteSink(256);
     rows.forEach(
@@ -37,10 +41,20 @@ public final class DatasetRows {
 
   public List<@Nullable Object> values(int row) {
     ByteSource block = shelf.read(addresses.get(row));
-    List<@Nullable Object> values = new ArrayList<>(width);
+    List<@Nullable Object> values = new ArrayList<>(shape.size());
     while (block.hasMore()) {
       values.add(ValueCodec.read(block));
     }
     return values;
+  }
+
+  /** Takes a column, or what a path leads to, from a row's {@link #values}. */
+  public Function<List<@Nullable Object>, @Nullable Object> reader(String name) {
+    int position = shape.find(name);
+    if (position != Shape.ABSENT) {
+      return values -> values.get(position);
+    }
+    Slot path = new Slot(name);
+    return values -> path.get(Row.of(shape, values, new Origin.Made(1)));
   }
 }

@@ -102,10 +102,9 @@ final class Joined {
     Shape shape = shapes.of(own.shape());
     Row row = Row.of(shape, Collections.nCopies(shape.size(), null), new Origin.Made(number + 1L));
     for (int key = 0; key < matches.ownKeys().size(); key++) {
-      int from = matches.dataset().rowSchema().shape().find(matches.datasetKeys().get(key));
       row.set(
           own.shape().find(matches.ownKeys().get(key)),
-          from == Shape.ABSENT ? null : values.get(from));
+          rows.reader(matches.datasetKeys().get(key)).apply(values));
     }
     return fill(row, values);
   }

@@ -39,6 +39,9 @@ final class Mismatch {
     boolean temporal = Order.alike(term.type(), Type.DATE) || term.type() == Type.TIME;
     if (wanted.isNumber() && temporal) {
       return "date_add and date_diff calculate with dates and times";
+    } else if (term.type() == Type.LIST && wanted != Type.OBJECT) {
+      return "any(…), all(…), map(…) and the list_ functions go through its items, as in any(list, i -> i > 0)"
+          + (wanted == Type.STRING ? "; to_json(…) gives it as text" : "");
     } else if (wanted == Type.BOOLEAN) {
       return "compare it with something, as in x > 0 or x is not null, or use to_boolean(…)";
     } else if (wanted == Type.STRING) {

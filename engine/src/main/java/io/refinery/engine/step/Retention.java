@@ -57,37 +57,6 @@ public record Retention(
                 .formatted(Limits.KEY_STATE_BYTES >> 20));
   }
 
-  /** A state whose change can still be refused. */
-  private static final class Trial implements KeyState {
-    private final KeyState real;
-    private byte @Nullable [] state;
-
-    Trial(KeyState real) {
-      this.real = real;
-      state = real.get();
-    }
-
-    @Override
-    public byte @Nullable [] get() {
-      return state;
-    }
-
-    @Override
-    public void put(byte[] changed) {
-      state = changed;
-    }
-
-    @Override
-    public KeyState page(long number) {
-      return real.page(number);
-    }
-
-    @Override
-    public StateReader reader() {
-      return real.reader();
-    }
-  }
-
   private record Bounded(
       KeyedAction action, String remembers, List<String> figures, @Nullable Duration retention)
       implements KeyedAction {
@@ -99,7 +68,7 @@ public record Retention(
     @Override
     public Outcome apply(Row row, KeyState state) {
       byte[] key = Objects.requireNonNull(key(row));
-      KeyState trial = new Trial(state);
+      KeyState trial = new TrialState(state);
       Outcome outcome = action.apply(row, trial);
       byte[] after = trial.get();
       if (after == null || outcome instanceof Outcome.Rejected) {

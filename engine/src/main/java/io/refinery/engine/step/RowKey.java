@@ -36,6 +36,7 @@ public final class RowKey {
             .sorted(Comparator.comparing(slot -> Text.fold(slot.name())))
             .toList();
     columns.forEach(name -> Findings.requireKey(scope.column(name), name.span()));
+    slots.forEach(slot -> scope.groupBy(slot.name()));
     return new RowKey(scope, slots, ignoreCase);
   }
 

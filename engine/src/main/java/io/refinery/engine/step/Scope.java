@@ -1,5 +1,6 @@
 package io.refinery.engine.step;
 
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
@@ -140,6 +141,11 @@ public final class Scope {
   /** Declares that an expression reads members of a column, which therefore holds objects. */
   public void lookInto(String column) {
     paths.lookInto(column);
+  }
+
+  /** Declares that the step tells rows apart by this column or path. */
+  void groupBy(String name) {
+    paths.groupBy(name);
   }
 
   /** Declares that the step must see rows as they are, as it follows any paths itself. */
@@ -290,8 +296,8 @@ public final class Scope {
 
   private Column datasetColumn(Node.Scalar datasetName, ColumnName name, String advice) {
     RowSchema rowSchema = dataset(datasetName).rowSchema();
-    Column found = rowSchema.find(name.text());
-    if (found == null && rowSchema.isClosed()) {
+    Column found = rowSchema.at(name.text());
+    if (found == null && rowSchema.isClosed() && !mayLeadInside(name.text(), rowSchema)) {
       String choices = Spelling.suggest(name.text(), rowSchema.names());
       throw new Refusal(
           name.span(),
@@ -299,6 +305,16 @@ public final class Scope {
           choices == null ? null : advice + choices);
     }
     return found == null ? new Column(name.text(), Type.ANY) : found;
+  }
+
+  /** Whether a path starts in a column of objects or lists whose insides are not known. */
+  private static boolean mayLeadInside(String name, RowSchema rowSchema) {
+    return rowSchema.columns().stream()
+        .anyMatch(
+            column ->
+                ColumnPath.leadsInto(name, column.name())
+                    && column.contents() == null
+                    && Set.of(Type.OBJECT, Type.LIST, Type.ANY).contains(column.type()));
   }
 
   /** A built-in meaning, or one of the flow's own. */

@@ -1,5 +1,6 @@
 package io.refinery.engine.step;
 
+import io.refinery.engine.value.Text;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.ColumnPath;
@@ -26,6 +27,7 @@ final class StepPaths {
   private final Set<ColumnPath> ofParts = new HashSet<>();
   private final Set<String> gathered = new LinkedHashSet<>();
   private final Set<String> ofUnseenHolders = new HashSet<>();
+  private final Set<String> holders = new HashSet<>();
   private PathUse current = whole;
   private boolean isCompiling;
   private boolean hasClosedInput;
@@ -33,6 +35,7 @@ final class StepPaths {
   private boolean addsUnknown;
   private boolean isInDoubt;
   private boolean isWrappedWhole;
+  private boolean groupsItems;
 
   StepPaths(Scope scope, ColumnTracker columns) {
     this.scope = scope;
@@ -45,6 +48,9 @@ final class StepPaths {
     whole.arranges = declared != null && declared.category() == Category.COLUMNS;
     RowSchema before = columns.rowSchema();
     hasClosedInput = before.isClosed() && !columns.isBlind();
+    before.columns().stream()
+        .filter(column -> column.type() == Type.OBJECT || column.contents() != null)
+        .forEach(column -> holders.add(Text.fold(column.name())));
     isCompiling = true;
     try {
       Action action = wrapped(operation.compile(scope));
@@ -105,6 +111,10 @@ final class StepPaths {
     current.lookedInto.add(column);
   }
 
+  void groupBy(String name) {
+    groupsItems |= PathActions.loopsOf(name) > 0;
+  }
+
   void leaveToTheStep() {
     findsThemItself = true;
   }
@@ -163,17 +173,9 @@ final class StepPaths {
     if (findsThemItself) {
       return action;
     } else if (!(action instanceof RowAction)) {
-      for (String name : use.writes) {
-        if (PathActions.loopsOf(name) > 0) {
-          throw scope.refusal(
-              "op",
-              "a step that looks at other rows cannot write to every item, as in "
-                  + Values.quote(name),
-              "explode the list first, or name one item, as with [0]");
-        }
-      }
+      ItemRows items = ItemRows.of(use, scope);
       gathered.addAll(PathActions.gathered(use));
-      return action;
+      return items == null ? action : overItems(action, items);
     } else if (ofParts.containsAll(use.paths())) {
       return action;
     }
@@ -182,9 +184,38 @@ final class StepPaths {
     return PathActions.around((RowAction) action, use, scope);
   }
 
-  /** Where every column is known and none was opened, no name is a path, whatever it looks like. */
+  /** The items take the place of the rows, for a step that does nothing but write to those. */
+  private Action overItems(Action action, ItemRows items) {
+    isWrappedWhole = true;
+    String obstacle = "this step cannot write to every item of a list, as in ";
+    if (action instanceof KeyedAction keyed) {
+      if (!groupsItems) {
+        return new KeyedItems(keyed, items);
+      } else if (!scope.isStream()) {
+        return GatheredItems.of(keyed, items);
+      }
+      obstacle = "on a topic a record is in one group, so a step cannot group the items of ";
+    } else if (action instanceof WholeAction gathering
+        && !gathering.addsRows()
+        && !scope.footprints().whole().is(Footprint.Trait.SUMMARIZES)) {
+      return new GatheredItems(gathering, items);
+    }
+    throw scope.refusal(
+        "op",
+        obstacle + Values.quote(items.name()),
+        "explode the list first, or name one item, as with [0]");
+  }
+
+  /**
+   * Where every column is known and none can hold what a name leads to, no name is a path, whatever
+   * it looks like.
+   */
   private PathUse unlessAllAreColumns(PathUse use) {
-    return hasClosedInput && !schema.isOpen() ? new PathUse() : use;
+    return hasClosedInput
+            && !schema.isOpen()
+            && use.paths().stream().noneMatch(path -> holders.contains(Text.fold(path.column())))
+        ? new PathUse()
+        : use;
   }
 
   private void gather(String name) {

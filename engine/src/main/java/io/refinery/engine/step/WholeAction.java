@@ -9,6 +9,11 @@ public non-sealed interface WholeAction extends Action {
   /** Starts one run. Whatever grows with the input belongs in the workspace. */
   Gathering begin(Workspace workspace, Onward onward);
 
+  /** Whether it passes on rows that it was not given, other than summaries. */
+  default boolean addsRows() {
+    return false;
+  }
+
   /** The step during one run. */
   interface Gathering {
     void add(Row row);

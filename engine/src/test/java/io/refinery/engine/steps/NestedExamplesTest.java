@@ -64,7 +64,7 @@ class NestedExamplesTest {
       for (Example example : entry.step().examples()) {
         for (Level level : Level.values()) {
           String step = movedDown(entry, example, level);
-          if (step != null && (level != Level.EVERY_ITEM || worksRowByRow(example))) {
+          if (step != null && (level != Level.EVERY_ITEM || worksOnItems(example))) {
             tests.add(DynamicTest.dynamicTest(step, () -> check(example, step, level)));
           }
         }
@@ -105,7 +105,10 @@ class NestedExamplesTest {
     }
   }
 
-  private static boolean worksRowByRow(Example example) {
+  private static boolean worksOnItems(Example example) {
+    if (example.step().matches("\\{op: (lag|lead|rank, .*into|fill_missing|merge_rare|scale).*")) {
+      return true;
+    }
     return run(example, example.step(), RowSchema.UNKNOWN).plan.stages().stream()
             .allMatch(stage -> stage.action() instanceof RowAction)
         // A condition has no column of its own, so that [*] in it is the list of all items.

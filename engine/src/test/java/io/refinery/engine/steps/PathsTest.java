@@ -1,5 +1,6 @@
 package io.refinery.engine.steps;
 
+import io.refinery.engine.dataset.Dataset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -161,7 +162,7 @@ class PathsTest {
       {op: copy, column: user.email, into: user.id} | there is already a column "user.id"
       {op: drop, columns: [user, user.id]} | changes both "user" and something inside it
       {op: formula, columns: [x, 'items[*].y'], expression: 1} | cannot change "x" once for each item of "items"
-      {op: fill_missing, column: 'items[*].price', carry: previous} | explode the list first
+      {op: fill_missing, columns: ['items[*].price', user.id], carry: previous} | both to every item
       {op: formula, column: x, expression: user.emial} | did you mean "email"?
       {op: formula, column: x, expression: 'map(items, i -> i.pirce)'} | did you mean "price"?
       {op: formula, column: x, expression: 'map(items, i -> i.sku * 2)'} | i.sku is text, but a number is needed
@@ -180,6 +181,59 @@ class PathsTest {
             Refusal.class,
             refusal ->
                 assertThat(refusal.render("flow.yaml", Trial.flow("- " + step))).contains(message));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      {op: running, values: {'l[*].t': 'sum(l[*].n) + k'}} | [[2,5],[11,null]]
+      {op: running, by: k, values: {'l[*].t': 'sum(l[*].n)'}} | [[1,4],[5,null]]
+      {op: running, by: 'l[*].s', values: {'l[*].t': 'sum(l[*].n)'}} | [[1,3],[6,null]]
+      {op: running, order: '-l[*].n', values: {'l[*].t': 'sum(l[*].n)'}} | [[9,8],[5,null]]
+      {op: scale, column: 'l[*].n', fit: range, into: 'l[*].t'} | [[0,0.5],[1,null]]
+      """)
+  void itemsStandForRowsAndThoseOfARejectedRecordDoNotCount(String step, String written) {
+    Trial trial =
+        run(
+            "- " + step + "\n- {op: formula, column: t, expression: 'l[*].t'}\n- {op: select, columns: [t]}",
+            "{'k':1,'l':[{'s':'a','n':1},{'s':'b','n':3}]}",
+            "{'k':1,'l':[{'s':'a','n':100},{'s':'a','n':true}]}",
+            "{'k':1,'l':[{'s':'a','n':100},7]}",
+            "{'k':2,'l':[{'s':'a','n':5},null]}");
+
+    assertThat(trial.output.toString().replaceAll("\\{\"t\":|}| ", "")).isEqualTo(written);
+    assertThat(trial.rejects).hasSize(2);
+  }
+
+  @Test
+  void eachRecordSaysWhetherANameIsItsColumnOrAPath() {
+    assertThat(run("- {op: drop, column: u.a}", "{'u':{'a':1}}", "{'u':{'a':1},'u.a':2}").output)
+        .containsExactly(json("{'u':{}}"), json("{'u':{'a':1}}"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "{op: join, dataset: d, keys: {c: k.code}, columns: [v.name]} | {'c':'NO','name':'Norway'}",
+        "{op: validate, column: c, dataset: d, key: k.code} | {'c':'NO'}",
+        "{op: join, dataset: d, type: right, keys: {c: v.name}, columns: [k.code]} | {'c':'Norway','code':'NO'}"
+      })
+  void aDatasetsColumnMayBeAPath(String step, String output) {
+    Dataset lands = Trial.dataset(json("{'k':{'code':'NO'},'v':{'name':'Norway'}}"));
+
+    assertThat(
+            Trial.run(
+                    Trial.flow("- " + step),
+                    RowSchema.UNKNOWN,
+                    Datasets.of(Map.of("d", lands)),
+                    json("{'c':'NO'}"))
+                .output)
+        .containsExactly(json(output));
   }
 
   @Test

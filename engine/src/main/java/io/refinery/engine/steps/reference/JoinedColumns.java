@@ -1,5 +1,8 @@
 package io.refinery.engine.steps.reference;
 
+import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.ColumnPath;
+import java.util.function.Function;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.DatasetRows;
@@ -18,18 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** The columns that a join takes from its dataset. */
 final class JoinedColumns {
   private final DatasetRows rows;
-  private final int[] positions;
+  private final List<Function<List<@Nullable Object>, @Nullable Object>> readers;
   private final List<Slot> slots;
   private final RowAction vacancy;
 
   JoinedColumns(Dataset dataset, List<Column> columns, String prefix, Scope scope) {
     rows = dataset.rows();
-    positions =
-        columns.stream()
-            .mapToInt(column -> dataset.rowSchema().shape().find(column.name()))
-            .toArray();
+    readers = columns.stream().map(column -> rows.reader(column.name())).toList();
     List<Column> added =
-        columns.stream().map(column -> column.withName(prefix + column.name())).toList();
+        columns.stream().map(column -> column.withName(prefix + nameOf(column, dataset))).toList();
     for (Column column : added) {
       if (scope.rowSchema().find(column.name()) != null) {
         throw scope.refusal(
@@ -47,6 +47,15 @@ final class JoinedColumns {
             List.of());
     added.forEach(column -> scope.produce(scope.rowSchema().with(column)));
     slots = added.stream().map(column -> new Slot(column.name())).toList();
+  }
+
+  /** A path into the dataset's rows gives its last part. */
+  private static String nameOf(Column column, Dataset dataset) {
+    ColumnPath path = ColumnPath.parse(column.name());
+    RowSchema theirs = dataset.rowSchema();
+    return path == null || theirs.find(column.name()) != null || theirs.find(path.column()) == null
+        ? column.name()
+        : path.lastName();
   }
 
   /** Makes a row for each match. */
@@ -70,8 +79,8 @@ final class JoinedColumns {
 
   /** Sets the columns from a dataset's row, or to null for none. */
   Row fill(Row row, @Nullable List<@Nullable Object> values) {
-    for (int i = 0; i < positions.length; i++) {
-      slots.get(i).set(row, values == null ? null : values.get(positions[i]));
+    for (int i = 0; i < readers.size(); i++) {
+      slots.get(i).set(row, values == null ? null : readers.get(i).apply(values));
     }
     return row;
   }

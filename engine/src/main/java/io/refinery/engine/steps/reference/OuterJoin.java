@@ -52,6 +52,11 @@ record OuterJoin(
     };
   }
 
+  @Override
+  public boolean addsRows() {
+    return true;
+  }
+
   private Row alone(int number) {
     List<@Nullable Object> values = dataset.rows().values(number);
     Row row =
@@ -60,7 +65,7 @@ record OuterJoin(
       matching
           .ownKeys()
           .get(key)
-          .set(row, values.get(dataset.rowSchema().shape().find(matching.datasetKeys().get(key))));
+          .set(row, dataset.rows().reader(matching.datasetKeys().get(key)).apply(values));
     }
     return joined.fill(row, values);
   }
