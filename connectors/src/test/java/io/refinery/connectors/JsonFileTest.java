@@ -71,7 +71,24 @@ class JsonFileTest {
     assertThat(read.rows()).containsExactly("{\"a\":1}", "{\"a\":2}");
     assertThat(read.unreadable()).hasSize(1);
     assertThatThrownBy(() -> read("in.json", pages, "records: items"))
-        .hasMessageContaining("has no list at \"items\"");
+        .hasMessageContaining("has a list at \"items\"");
+  }
+
+  @Test
+  void anObjectThatLacksTheListOrIsCutOffCostsOnlyItself() {
+    String pages =
+        "{'d':[{'a':1}]}\n{'error':'busy'}\n{'d':null}\n{'d':[{'a':2},{'a\n{'d':[{'a':3}]}";
+    Read read = read("in.jsonl", pages, "records: d");
+
+    assertThat(read.rows()).containsExactly("{\"a\":1}", "{\"a\":3}");
+    assertThat(read.unreadable()).hasSize(3);
+  }
+
+  @Test
+  void recordsIsAPathWithItemsAndNamesThatHaveDots() {
+    String page = "{'p':[{'x':{'y':1}},{'x':{'z':[]},'x.y':[{'a':1}]},[]],'n':2}";
+
+    assertThat(read("in.json", page, "records: 'p[1].x.y'").rows()).containsExactly("{\"a\":1}");
   }
 
   @Test

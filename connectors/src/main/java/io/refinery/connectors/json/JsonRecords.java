@@ -1,5 +1,6 @@
 package io.refinery.connectors.json;
 
+import io.refinery.engine.value.Failure;
 import static io.refinery.connectors.file.ByteWindow.END;
 import static io.refinery.connectors.file.ByteWindow.TOO_FAR;
 
@@ -28,29 +29,39 @@ final class JsonRecords {
   private final ByteWindow in;
   private final Layout layout;
   private final InputFile file;
-  private final List<String> path;
+  private final boolean hasLines;
+  private final String path;
   private final ListFinder finder;
+  private final JsonScanner scanner = new JsonScanner();
   private boolean inArray;
-  private boolean tooLong;
+  private boolean hasFoundList;
+  private boolean hasLackedList;
+  private @Nullable String fault;
   private int indent;
 
   /** With a path, the records are the items of the list that each object has there. */
-  JsonRecords(TextFile text, Layout layout, List<String> path) {
+  JsonRecords(TextFile text, Layout layout, String path) {
     in = text.open();
     file = text.file();
     this.layout = path.isEmpty() ? layout : Layout.ARRAY;
+    hasLines = layout == Layout.LINES;
     this.path = path;
     finder = new ListFinder(in);
   }
 
   /** The next record, or null at the end. */
   byte @Nullable [] next() {
+    fault = null;
     skipBetween();
     if (in.at(0) == END) {
+      if (hasLackedList && !hasFoundList) {
+        throw lackOfList("no object in it has a list at ");
+      }
       return null;
     }
-    int length = layout == Layout.LINES ? in.endOfLine(0) : endOfValue();
-    tooLong = in.at(length) == TOO_FAR;
+    int length = layout == Layout.LINES || (fault != null && hasLines) ? in.endOfLine(0) : endOfValue();
+    boolean tooLong = in.at(length) == TOO_FAR;
+    fault = tooLong ? ByteWindow.TOO_LONG : fault;
     byte[] record = tooLong ? in.excerpt() : in.copy(length);
     if (tooLong && layout != Layout.LINES) {
       skipLongValue();
@@ -62,9 +73,9 @@ final class JsonRecords {
     return record;
   }
 
-  /** Whether the last record is only the beginning of one that is past the limit. */
-  boolean wasTooLong() {
-    return tooLong;
+  /** Why the last record is no row: it is the start of one that is too long, or lacks the list. */
+  @Nullable String fault() {
+    return fault;
   }
 
   /** Whether the file ended before its array did. */
@@ -96,14 +107,40 @@ final class JsonRecords {
     }
     if (finder.next() == END) {
       return false;
+    }
+    fault = faultOfObject();
+    if (fault != null) {
+      hasLackedList = true;
+      return false;
     } else if (!finder.find(path)) {
-      throw file.refusal(
-          "an object in it has no list at "
-              + Values.quote(String.join(".", path))
-              + "; the option records names the list that holds the rows, as in data.items");
+      throw lackOfList("an object in it has no list at ");
     }
     inArray = true;
+    hasFoundList = true;
     return true;
+  }
+
+  /** An object that is short enough to be a record is one, if it cannot give its rows. */
+  private @Nullable String faultOfObject() {
+    int length = hasLines ? in.endOfLine(0) : endOfValue();
+    if (in.at(length) == TOO_FAR) {
+      return null;
+    }
+    byte[] object = in.copy(length);
+    Failure broken = hasLines ? scanner.scan(object) : null;
+    if (broken != null) {
+      return broken.reason();
+    }
+    return new ListFinder(new ByteWindow(object)).find(path)
+        ? null
+        : "it has no list at " + Values.quote(path) + ", which the source's records names";
+  }
+
+  private RuntimeException lackOfList(String what) {
+    return file.refusal(
+        what
+            + Values.quote(path)
+            + "; the option records names the list that holds the rows, as in data.items");
   }
 
   private int endOfValue() {

@@ -34,7 +34,7 @@ public final class JsonSource implements RowSource {
 
   private final TextFile text;
   private final JsonRecords.Layout layout;
-  private final List<String> path;
+  private final String path;
   private final RowSchema rowSchema;
   private final List<TypedColumn> columns;
   private final List<String> notes = new ArrayList<>();
@@ -70,16 +70,16 @@ public final class JsonSource implements RowSource {
     retypes = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
   }
 
-  private List<String> pathOf(ReadOptions options) {
+  private String pathOf(ReadOptions options) {
     String given = options.records();
     if (given != null) {
-      return given.isEmpty() ? List.of() : List.of(given.split("\\.", -1));
+      return given;
     } else if (layout != JsonRecords.Layout.VALUES || !ListFinder.startsWithFeatures(text.open())) {
-      return List.of();
+      return "";
     }
     notes.add(
         "the file is GeoJSON, and each feature is a row; records: \"\" reads it as one object");
-    return List.of("features");
+    return "features";
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
@@ -168,9 +168,8 @@ public final class JsonSource implements RowSource {
         return null;
       }
       last = record;
-      return records.wasTooLong()
-          ? new Reading.Unreadable(ByteWindow.TOO_LONG)
-          : reader.read(record);
+      String fault = records.fault();
+      return fault == null ? reader.read(record) : new Reading.Unreadable(fault);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.refinery.connectors.json;
 
+import io.refinery.contracts.Limits;
+import io.refinery.engine.row.ColumnPath;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.file.ByteWindow;
@@ -22,12 +24,12 @@ final class ListFinder {
   /** Whether the first value of the text is a GeoJSON collection. */
   static boolean startsWithFeatures(ByteWindow in) {
     ListFinder finder = new ListFinder(in);
-    return finder.enter("type") && "FeatureCollection".equals(finder.text());
+    return finder.follow(".type") && "FeatureCollection".equals(finder.text());
   }
 
   /** Goes from the start of an object to the bracket of the list at this path, if it has one. */
-  boolean find(List<String> path) {
-    return path.stream().allMatch(this::enter) && next() == '[';
+  boolean find(String path) {
+    return follow("." + path) && next() == '[';
   }
 
   /** Goes from the end of that list to the end of the object. False if the text ends before. */
@@ -44,19 +46,30 @@ final class ListFinder {
     return in.at(0);
   }
 
-  private boolean enter(String name) {
-    if (next() != '{') {
+  /** Goes to the value at the rest of a path. A member's own name may have dots. */
+  private boolean follow(String rest) {
+    if (rest.isEmpty()) {
+      return true;
+    }
+    boolean isList = rest.startsWith("[");
+    if (depth == Limits.NESTING || next() != (isList ? '[' : '{')) {
       return false;
     }
     in.advance(1);
     int own = ++depth;
-    while (depth == own) {
-      String key = text();
-      if (key == null || next() != ':') {
-        return false;
+    for (long index = 0; depth == own && next() >= 0; index++) {
+      String part = "[" + index + "]";
+      if (!isList) {
+        String key = text();
+        if (key == null || next() != ':') {
+          return false;
+        }
+        in.advance(1);
+        part = "." + key;
       }
-      in.advance(1);
-      if (key.equals(name)) {
+      if (rest.startsWith(part)
+          && (rest.equals(part) || ColumnPath.leadsInto(rest, part))
+          && follow(rest.substring(part.length()))) {
         return true;
       }
       skipTo(own, true);

@@ -63,11 +63,11 @@ final class AccessLog implements LineParser {
       return "it has no time in brackets after a client and a user";
     }
     values.add(user.equals("\"\"") ? "" : given(user));
-    try {
-      values.add(OffsetDateTime.parse(time, TIME).toInstant());
-    } catch (DateTimeException e) {
+    Instant instant = time(time);
+    if (instant == null) {
       return Values.quote(time) + " is not a time like 14/Mar/2026:09:30:00 +0100";
     }
+    values.add(instant);
     String request = in.skipSpaces().quoted();
     if (request == null) {
       return "no request in quotes follows its time";
@@ -88,6 +88,14 @@ final class AccessLog implements LineParser {
     return in.skipSpaces().isAtEnd()
         ? null
         : "it goes on with " + Values.quote(in.rest()) + ", which needs another layout or grok";
+  }
+
+  static @Nullable Instant time(String text) {
+    try {
+      return OffsetDateTime.parse(text, TIME).toInstant();
+    } catch (DateTimeException e) {
+      return null;
+    }
   }
 
   /** Clients send anything. What is no method and path is kept whole, as the path. */

@@ -1,5 +1,6 @@
 package io.refinery.engine.logs;
 
+import java.util.function.Function;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import io.refinery.contracts.Limits;
@@ -41,7 +42,7 @@ public final class Grok implements LineParser {
   private final List<String> names;
 
   /** A column may have a group in each of several alternatives. */
-  private record Capture(Column column, Conversion conversion, List<Integer> groups) {}
+  private record Capture(Column column, Function<String, @Nullable Object> conversion, List<Integer> groups) {}
 
   /** Takes a pattern and those of the user's own that it may name, or throws a {@link Refusal}. */
   public Grok(String text, Map<String, String> own, Span at) {
@@ -59,7 +60,7 @@ public final class Grok implements LineParser {
               byName
                   .computeIfAbsent(
                       column.name(),
-                      name -> new Capture(column, Conversion.to(column.type()), new ArrayList<>()))
+                      name -> new Capture(column, conversionTo(column.type()), new ArrayList<>()))
                   .groups
                   .add(group.getValue());
             });
@@ -99,6 +100,18 @@ public final class Grok implements LineParser {
       values.add(value);
     }
     return new Parsed(names, values);
+  }
+
+  /** A timestamp may be in either form that the patterns of times with a year and a zone match. */
+  private static Function<String, @Nullable Object> conversionTo(Type type) {
+    Conversion conversion = Conversion.to(type);
+    if (type != Type.TIMESTAMP) {
+      return conversion::apply;
+    }
+    return text -> {
+      Object time = text.indexOf('/') > 0 ? AccessLog.time(text) : conversion.apply(text.replace(',', '.'));
+      return time instanceof Instant ? time : conversion.apply(text);
+    };
   }
 
   private Column columnOf(String group) {

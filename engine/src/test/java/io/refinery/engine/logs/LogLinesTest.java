@@ -1,5 +1,6 @@
 package io.refinery.engine.logs;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.flow.Type;
@@ -119,6 +120,18 @@ class LogLinesTest {
                 "grok: '%{COMBINEDAPACHELOG} %{QS:via}'",
                 START + "\"GET /a HTTP/1.1\" 200 - \"-\" \"x\" \"192.0.2.1\""))
         .contains("\"status\":200,\"bytes\":null,\"referrer\":null,\"agent\":\"x\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "TIMESTAMP_ISO8601 | 2026-03-14 09:30:00,120 | 2026-03-14T09:30:00.120Z",
+        "HTTPDATE | 14/Mar/2026:09:30:00 +0100 | 2026-03-14T08:30:00Z"
+      })
+  void whatAPatternOfTimesMatchesIsReadAsATimestamp(String pattern, String text, String time) {
+    assertThat(parsed("grok: '%{" + pattern + ":at:timestamp}'", text + " started"))
+        .isEqualTo("{\"at\":\"" + time + "\"}");
   }
 
   @ParameterizedTest
