@@ -26,7 +26,7 @@ kafka:
   # A Secret whose keys become files in /etc/refinery/kafka, for trust and key stores.
   filesSecret: ""
 
-# Only Avro needs the schema registry. A URL with a password belongs in a Secret: {name, key}.
+# Leave these empty if you have no schema registry. A URL with a password belongs in a Secret: {name, key}.
 registry:
   url: ""
   urlSecret: {}

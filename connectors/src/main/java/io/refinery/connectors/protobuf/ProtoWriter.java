@@ -51,19 +51,19 @@ public final class ProtoWriter implements RowEncoder {
   private final boolean hasOneofs;
   private final byte[] indexes;
   private final ProtoEncoder encoder;
-  private final boolean keepsUnknownFields;
+  private final UnknownFields unknownFields;
   private final PerShape<Layout> layouts;
   // For each field, the source's field that it was last compared with, and whether they are alike.
   private final @Nullable ProtoField[] compared;
   private final boolean[] alike;
 
-  public ProtoWriter(ProtoType type, boolean ignoresNewColumns, boolean keepsUnknownFields) {
+  public ProtoWriter(ProtoType type, boolean ignoresNewColumns, UnknownFields unknownFields) {
     this.type = type;
-    this.keepsUnknownFields = keepsUnknownFields;
+    this.unknownFields = unknownFields;
     fields = type.fields().toArray(ProtoField[]::new);
     hasOneofs = !type.descriptor().getRealOneofs().isEmpty();
     indexes = indexes(type.descriptor());
-    encoder = new ProtoEncoder(ignoresNewColumns, keepsUnknownFields);
+    encoder = new ProtoEncoder(ignoresNewColumns, unknownFields != UnknownFields.NONE);
     layouts = new PerShape<>(shape -> new Layout(type, shape));
     compared = new ProtoField[type.fields().size()];
     alike = new boolean[compared.length];
@@ -110,7 +110,9 @@ public final class ProtoWriter implements RowEncoder {
       String column = position == Shape.ABSENT ? fields[index].column : row.shape().name(position);
       return new Reject(Reject.TARGET, column, misfit.explain(column));
     }
-    encoder.putUnknown(input == null ? null : input.message(), type, layout.fields, out);
+    if (input != null && unknownFields == UnknownFields.ALL) {
+      encoder.putUnknown(input.message(), type, layout.fields, out);
+    }
     return null;
   }
 
@@ -148,7 +150,7 @@ public final class ProtoWriter implements RowEncoder {
 
   @SuppressWarnings("ReferenceEquality") // Identity spares a deep comparison for each row.
   private boolean copy(ProtoFields input, int untouched, ProtoField field, ByteSink out) {
-    if (untouched == Shape.ABSENT || (input.hasUnknown() && !keepsUnknownFields)) {
+    if (untouched == Shape.ABSENT || (input.hasUnknown() && unknownFields == UnknownFields.NONE)) {
       return false;
     }
     ProtoField source = input.type().fields().get(untouched);

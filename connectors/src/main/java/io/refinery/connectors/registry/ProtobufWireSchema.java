@@ -73,7 +73,7 @@ public record ProtobufWireSchema(ProtoFile file) implements WireSchema {
                 || (type != null && !message.name().equals(TargetRows.fullName("", type))));
     return message == null || isUnsettled
         ? null
-        : new ProtoWriter(message, rules.ignoresNewColumns(), rules.keepsUnknownFields());
+        : new ProtoWriter(message, rules.ignoresNewColumns(), rules.unknownFields());
   }
 
   @Override

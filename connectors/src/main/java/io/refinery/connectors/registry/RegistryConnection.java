@@ -35,6 +35,7 @@ final class RegistryConnection {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(PATIENCE).build();
   private final ServerAddress address;
   private final BearerToken token;
+  private volatile boolean hasAnswered;
 
   /** A GET, or a POST where there is a body. */
   record Call(String path, @Nullable JsonNode body) {}
@@ -64,7 +65,16 @@ final class RegistryConnection {
       request.POST(HttpRequest.BodyPublishers.ofString(body.toString()));
     }
     token.authorize(request, toIssuer -> issued(call, toIssuer));
-    return send(call, request, "");
+    Reply reply = send(call, request, "");
+    if (reply.isSuccess() || reply.isAbsence()) {
+      hasAnswered = true;
+    }
+    return reply;
+  }
+
+  /** Whether a registry has ever answered at this address. */
+  boolean hasAnswered() {
+    return hasAnswered;
   }
 
   private JsonNode issued(Call call, HttpRequest.Builder request) {

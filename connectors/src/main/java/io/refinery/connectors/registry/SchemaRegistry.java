@@ -28,10 +28,12 @@ import org.jspecify.annotations.Nullable;
  * UnavailableException} or {@link RegistryRefusal}.
  */
 public final class SchemaRegistry {
+  private static final String USUAL_URL = "http://localhost:8081";
   private static final int MOST_SCHEMAS_REMEMBERED = 1_000;
   private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*:");
 
   private final RegistryConnection connection;
+  private final boolean isNamed;
   private final Map<Asked, WireSchema> schemas = new ConcurrentHashMap<>();
 
   /** Each context of a registry counts its own ids, and the subject says which is meant. */
@@ -44,9 +46,24 @@ public final class SchemaRegistry {
     }
   }
 
-  /** Takes the registry's address, with any credentials; see {@link RegistryConnection}. */
-  public SchemaRegistry(String url) {
-    connection = new RegistryConnection(url);
+  /**
+   * Takes the registry's address, with any credentials; see {@link RegistryConnection}. Without one
+   * it looks at the usual address.
+   */
+  public SchemaRegistry(@Nullable String url) {
+    isNamed = url != null;
+    connection = new RegistryConnection(Objects.requireNonNullElse(url, USUAL_URL));
+  }
+
+  /** False for an installation that names no registry, and has found none at the usual address. */
+  public boolean isKnownToExist() {
+    return isNamed || connection.hasAnswered();
+  }
+
+  /** Whether the subject's newest version is a JSON Schema. */
+  public boolean hasJsonSchema(String subject) {
+    Latest latest = latest(subject);
+    return latest != null && latest.schema().type() == SchemaType.JSON;
   }
 
   public @Nullable Latest latest(String subject) {

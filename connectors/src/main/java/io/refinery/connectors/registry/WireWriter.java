@@ -1,5 +1,6 @@
 package io.refinery.connectors.registry;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Target;
@@ -35,10 +36,10 @@ public final class WireWriter {
       SchemaType type,
       RowSchema rowSchema,
       @Nullable RegisteredSchema frozen,
-      boolean keepsUnknownFields) {
+      UnknownFields unknownFields) {
     TargetSubject own = new TargetSubject(target, type);
     subject = own;
-    WriteRules rules = new WriteRules(own.ignoresColumns(), keepsUnknownFields);
+    WriteRules rules = new WriteRules(own.ignoresColumns(), unknownFields);
     newWriter = name -> new SubjectWriter(registry, own, name, rowSchema, frozen, rules);
   }
 

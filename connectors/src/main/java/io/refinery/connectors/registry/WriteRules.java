@@ -1,10 +1,11 @@
 package io.refinery.connectors.registry;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 /**
  * What becomes of the parts of a row that a schema does not name.
  *
- * @param keepsUnknownFields whether Protobuf fields that no schema declares go along
+ * @param unknownFields those of the Protobuf fields that no schema declares which go along
  */
-public record WriteRules(boolean ignoresNewColumns, boolean keepsUnknownFields) {
-  static final WriteRules OF_KEYS = new WriteRules(false, false);
+public record WriteRules(boolean ignoresNewColumns, UnknownFields unknownFields) {
+  static final WriteRules OF_KEYS = new WriteRules(false, UnknownFields.NONE);
 }

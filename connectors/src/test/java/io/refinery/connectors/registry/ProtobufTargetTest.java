@@ -1,5 +1,6 @@
 package io.refinery.connectors.registry;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static io.refinery.connectors.avro.Samples.json;
 import static io.refinery.connectors.avro.Samples.show;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -217,6 +218,22 @@ class ProtobufTargetTest extends WithRegistry {
                 newer,
                 "Order"))
         .doesNotContain("nick", "gift", "note");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {"user | user { email: 'e' nick: 'n' }", "user.email | user { email: 'e' }"})
+  void selectKeepsTheUnknownFieldsInsideWhatItNames(String selected, String expected)
+      throws IOException {
+    SchemaText newer = new SchemaText(type(), NEWER.replace('\'', '"'));
+    byte[] bytes =
+        encode(message(newer, "Order"), "name: 'a' user { email: ' e' nick: 'n' } note: 'hi'");
+    Reading record = read(register("in-value", FIRST), bytes);
+    String steps = "[{op: trim, column: user.email}, {op: select, columns: [" + selected + "]}]";
+
+    assertThat(decode(publish(steps, "").bytes(record), newer, "Order")).isEqualTo(expected);
   }
 
   @Test

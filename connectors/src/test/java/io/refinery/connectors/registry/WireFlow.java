@@ -1,5 +1,6 @@
 package io.refinery.connectors.registry;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 import static io.refinery.connectors.avro.Samples.json;
 import static io.refinery.connectors.avro.Samples.record;
 import static io.refinery.connectors.avro.Samples.show;
@@ -67,7 +68,7 @@ final class WireFlow implements StreamListener {
             type,
             plan.rowSchema(),
             type == SchemaType.AVRO ? frozen : null,
-            plan.hidden().isEmpty());
+            UnknownFields.keptBy(plan, 0));
   }
 
   Encoded encode(Reading record) {

@@ -1,5 +1,8 @@
 package io.refinery.engine.plan;
 
+import java.util.List;
+import io.refinery.engine.row.Shape;
+import io.refinery.engine.row.Origin;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Target;
@@ -27,16 +30,32 @@ import org.jspecify.annotations.Nullable;
 public record OutputMetadata(Map<String, @Nullable Object> headers, @Nullable Instant timestamp) {
   public static final OutputMetadata NONE = new OutputMetadata(Map.of(), null);
 
-  /** The target's expressions for them. */
-  record Terms(Map<String, Term> headers, @Nullable Term timestamp) {
-    static final Terms NONE = new Terms(Map.of(), null);
+  /**
+   * The target's expressions for them.
+   *
+   * @param ofDeletes the same, with null in place of each that reads a column
+   */
+  record Terms(Map<String, Term> headers, @Nullable Term timestamp, @Nullable Terms ofDeletes) {
+    static final Terms NONE = new Terms(Map.of(), null, null);
+    private static final Term NO_VALUE = Term.of(Type.ANY, row -> null);
 
     static Terms of(Target target, Scope scope) {
+      Node.Scalar given = target.timestamp();
+      if (given == null && target.headers().isEmpty()) {
+        return NONE;
+      }
       Map<String, Term> headers = new LinkedHashMap<>();
+      Map<String, Term> ofDeletes = new LinkedHashMap<>();
       target
           .headers()
-          .forEach((name, text) -> headers.put(name, Expression.read(text).compile(scope)));
-      Node.Scalar given = target.timestamp();
+          .forEach(
+              (name, text) -> {
+                scope.footprints().begin();
+                Term header = Expression.read(text).compile(scope);
+                headers.put(name, header);
+                ofDeletes.put(name, hasReadColumns(scope) ? NO_VALUE : header);
+              });
+      scope.footprints().begin();
       Term timestamp = given == null ? null : Expression.read(given).compile(scope);
       if (given != null
           && timestamp != null
@@ -46,7 +65,19 @@ public record OutputMetadata(Map<String, @Nullable Object> headers, @Nullable In
             timestamp.describe() + ", not a timestamp",
             "convert it first, for a count with a format such as epoch_millis");
       }
-      return new Terms(headers, timestamp);
+      return new Terms(
+          headers, timestamp, new Terms(ofDeletes, hasReadColumns(scope) ? null : timestamp, null));
+    }
+
+    private static boolean hasReadColumns(Scope scope) {
+      return !scope.footprints().whole().reads().isEmpty();
+    }
+
+    /** As {@link #evaluate}, for a delete, which has no row. */
+    Object evaluateWithoutRow(Origin origin) {
+      return ofDeletes == null
+          ? OutputMetadata.NONE
+          : ofDeletes.evaluate(Row.of(Shape.EMPTY, List.of(), origin));
     }
 
     /** The row's {@link OutputMetadata}, or a {@link Failure} that starts with the key at fault. */

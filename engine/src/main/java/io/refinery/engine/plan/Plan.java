@@ -154,6 +154,19 @@ public final class Plan {
     return graph().targetsOf(nodeOf(stage));
   }
 
+  /**
+   * The {@link OutputMetadata} of a delete that goes to the target in this place, or a {@code
+   * Failure}. The origin must hide whatever the flow does.
+   */
+  public Object metadataOfDelete(int target, Origin origin) {
+    for (Router.Route route : flow.routes().values()) {
+      if (route.target() == target) {
+        return route.metadata().evaluateWithoutRow(origin);
+      }
+    }
+    return OutputMetadata.NONE;
+  }
+
   /** The columns that the target in this place gets. */
   public RowSchema rowSchema(int target) {
     return rowSchemas.get(target);

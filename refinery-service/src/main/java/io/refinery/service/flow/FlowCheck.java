@@ -165,18 +165,18 @@ public final class FlowCheck {
     if (catalog.version(flow.name(), 1) != null) {
       throw new Refusal(at, unchecked, "publish it again when the registry is back");
     }
-    List<FrozenSchema> texts = new ArrayList<>();
+    List<FrozenSchema> schemas = new ArrayList<>();
     for (StreamTarget target : draft.targets()) {
-      if (!target.definition().takesTypedRows()
-          && ValueReader.schemaType(target.format()) == null) {
-        texts.add(
-            TargetSchemas.unsettled(target.topic())
-                .setColumns(
-                    TextColumns.of(target, plan.rowSchema(target.place()), List::of, List.of()))
-                .build());
+      if (!target.definition().takesTypedRows()) {
+        FrozenSchema.Builder schema = TargetSchemas.unsettled(target.topic()).setUnasked(true);
+        if (ValueReader.schemaType(target.format()) == null) {
+          schema.setColumns(
+              TextColumns.of(target, plan.rowSchema(target.place()), List::of, List.of()));
+        }
+        schemas.add(schema.build());
       }
     }
-    version.setSchemas(texts);
+    version.setSchemas(schemas);
     SinkCheck sinks =
         new SinkCheck(
             draft,
@@ -188,12 +188,12 @@ public final class FlowCheck {
         version, plan, sinks, List.of(new Problem(at, unchecked + "; it will wait for it", null)));
   }
 
-  private static Map<String, FrozenSchema> schemasBefore(Flow flow, Catalog catalog) {
+  private static @Nullable Map<String, FrozenSchema> schemasBefore(Flow flow, Catalog catalog) {
     return catalog.latestVersions().stream()
         .filter(version -> version.getFlow().equals(flow.name()))
         .findFirst()
         .map(version -> TargetSchemas.byTopic(version.getSchemas()))
-        .orElse(Map.of());
+        .orElse(null);
   }
 
   private static Plan compile(Flow flow, List<RowSchema> inputs, Catalog catalog) {

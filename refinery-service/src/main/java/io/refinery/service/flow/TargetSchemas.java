@@ -1,5 +1,8 @@
 package io.refinery.service.flow;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.refinery.contracts.document.Span;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaProposal;
@@ -29,19 +32,19 @@ import java.util.stream.Stream;
 /** Settles the schemas of a flow's targets. All are found fit before any is registered. */
 final class TargetSchemas {
   private final SchemaRegistry registry;
-  private final Map<String, FrozenSchema> before;
+  private final @Nullable Map<String, FrozenSchema> before;
   private final Map<String, FrozenSchema.Builder> frozen = new LinkedHashMap<>();
   private final Map<String, SchemaProposal> proposals = new LinkedHashMap<>();
   private final List<Problem> notes = new ArrayList<>();
-  private boolean isRegistryAway;
+  private @Nullable UnavailableException outage;
 
-  /** The schemas before are those of the flow's latest version, by topic. */
+  /** The schemas before are those of the flow's latest version, by topic; a new flow has null. */
   TargetSchemas(
       List<StreamTarget> targets,
       Plan plan,
       Supplier<OutputSampler> rehearsal,
       SourceSamples samples,
-      Map<String, FrozenSchema> before,
+      @Nullable Map<String, FrozenSchema> before,
       SchemaRegistry registry) {
     this.registry = registry;
     this.before = before;
@@ -90,15 +93,18 @@ final class TargetSchemas {
       List<WireSchema> sources) {
     Target target = stream.definition();
     String topic = stream.topic();
-    FrozenSchema earlier = before.getOrDefault(topic, unsettled(topic).build());
+    FrozenSchema earlier = 
+        Objects.requireNonNullElse(
+            before == null ? null : before.get(topic), unsettled(topic).build());
     if (target.key() != null
         && target.keyFormat() == KeyFormat.JSON
-        && hasJsonSchema(target, topic + "-key", earlier.getJsonKeys())) {
+        && hasJsonSchema(stream, "-key", earlier.getJsonKeys())) {
       frozenOf(topic).setJsonKeys(true);
     }
     if (target.key() != null
         && target.keyFormat() != KeyFormat.STRING
-        && (target.keyFormat() != KeyFormat.JSON || frozen.containsKey(topic))) {
+        && (target.keyFormat() != KeyFormat.JSON
+            || (frozen.containsKey(topic) && frozenOf(topic).getJsonKeys()))) {
       SchemaProposal.checkKeys(
           registry,
           target,
@@ -118,7 +124,7 @@ final class TargetSchemas {
     } else if (type == SchemaType.JSON) {
       if (!target.namesSubjects()
           && sources.stream().noneMatch(source -> source.type() == type)
-          && !hasJsonSchema(target, topic + "-value", earlier.getJsonValues())) {
+          && !hasJsonSchema(stream, "-value", earlier.getJsonValues())) {
         return;
       }
       frozenOf(topic).setJsonValues(true);
@@ -129,28 +135,33 @@ final class TargetSchemas {
             registry, target, type, rowSchema, rehearsal.get().rows(stream.place()), sources));
   }
 
-  /** Plain JSON needs no registry, so only a target that had a schema before waits for one. */
-  private boolean hasJsonSchema(Target target, String subject, boolean hadOne) {
-    try {
-      SchemaRegistry.Latest latest = isRegistryAway && !hadOne ? null : registry.latest(subject);
-      return latest != null && latest.schema().type() == SchemaType.JSON;
-    } catch (RegistryRefusal refusal) {
-      throw new Refusal(
-          target.node().nearest("topic").span(),
-          Values.quote(subject) + " cannot be used: " + refusal.reason(),
-          "mend the schema, or write to another topic");
-    } catch (UnavailableException away) {
-      if (hadOne) {
-        throw away;
+  /** While the registry is away, an edit is not checked, and a new flow's writers will ask it. */
+  private boolean hasJsonSchema(StreamTarget stream, String suffix, boolean hadOne) {
+    Span at = stream.definition().node().nearest("topic").span();
+    String subject = stream.topic() + suffix;
+    UnavailableException away = outage;
+    if (away == null) {
+      try {
+        return registry.hasJsonSchema(subject);
+      } catch (RegistryRefusal refusal) {
+        throw new Refusal(
+            at,
+            Values.quote(subject) + " cannot be used: " + refusal.reason(),
+            "mend the schema, or write to another topic");
+      } catch (UnavailableException met) {
+        away = met;
+        outage = met;
       }
-      isRegistryAway = true;
-      notes.add(
-          new Problem(
-              target.node().nearest("topic").span(),
-              "JSON is written without a schema, as " + away.reason(),
-              null));
-      return false;
     }
+    if (!hadOne && !registry.isKnownToExist()) {
+      return false;
+    } else if (before != null) {
+      throw away;
+    }
+    frozenOf(stream.topic()).setUnasked(true);
+    String unknown = "it is not known whether %s has a JSON Schema, as %s; the flow will wait for it";
+    notes.add(new Problem(at, unknown.formatted(Values.quote(subject), away.reason()), null));
+    return false;
   }
 
   private FrozenSchema.Builder frozenOf(String topic) {

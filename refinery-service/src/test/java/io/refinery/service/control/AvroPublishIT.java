@@ -158,9 +158,10 @@ class AvroPublishIT {
     assertThat(first.notes().toString()).contains("cannot be reached");
     assertThat(refusal(avro("away", "{op: trim, column: a}")))
         .contains("publish it again when the registry is back");
-    instance.publish(Instance.plain("bare"));
-    assertThat(instance.publish(Instance.plain("bare", "{op: trim, column: a}")).notes().toString())
-        .contains("without a schema");
+    assertThat(instance.publish(Instance.plain("bare")).notes().toString())
+        .contains("whether \"bare.out-value\" has a JSON Schema");
+    assertThat(refusal(Instance.plain("bare", "{op: trim, column: a}")))
+        .contains("publish it again when the registry is back");
   }
 
   private static String refusalOfKeys(String options) {

@@ -1,5 +1,10 @@
 package io.refinery.stream.kafka;
 
+import java.util.Map;
+import io.refinery.contracts.stored.FrozenSchema;
+import io.refinery.connectors.registry.WireSchema;
+import io.refinery.schemas.SchemaType;
+import io.refinery.schemas.SchemaText;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.connectors.registry.SchemaRegistry;
@@ -64,6 +69,29 @@ class AvroStreamIT extends OneFlow {
     awaitCounts(2, 0, 0);
     assertThat(topics.read(out, 2).stream().map(record -> read(record.value())))
         .containsExactly("{\"n\":1}", "{\"n\":2}");
+  }
+
+  @Test
+  void jsonThatWasPublishedWithTheRegistryAwayWaitsAndIsThenHeldToItsSchema() {
+    topics.create(in, 1);
+    SchemaText contract = new SchemaText(SchemaType.JSON, "{\"required\":[\"n\"]}");
+    registry.register(out + "-value", WireSchema.parse(contract));
+    server.close();
+    topics.send(in, 0, "k", "{'n':1}");
+    topics.send(in, 0, "k", "{'m':2}");
+    String text = "{name: %s, source: {topic: %s}, targets: [{topic: %s}]}";
+    FlowVersion draft = version(1, Flow.parse(text.formatted(name, in, out)), Format.JSON);
+    FrozenSchema unasked =
+        FrozenSchema.newBuilder().setTopic(out).setId(0).setText("").setUnasked(true).build();
+    versions.add(
+        new FlowVersion(
+            1, draft.flow(), draft.sources(), Map.of(out, unasked), null, Map.of(), List.of()));
+    deploy(false);
+    awaitState(FlowState.WAITING, "cannot be reached");
+
+    startRegistry(server.port());
+    awaitCounts(1, 0, 1);
+    assertThat(read(topics.read(out, 1).get(0).value())).isEqualTo("{\"n\":1}");
   }
 
   @Test

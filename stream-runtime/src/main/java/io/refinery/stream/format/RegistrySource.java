@@ -55,14 +55,14 @@ final class RegistrySource implements SourceReader {
 
   /** A key that is a record or a message, with its fields. */
   Reading keyFields(byte[] key, List<Header> headers) {
-    return asking(() -> keys.read(SchemaHeaders.framedKey(key, headers)));
+    return keys.read(SchemaHeaders.framedKey(key, headers));
   }
 
   @Override
   public @Nullable Object key(byte[] key, List<Header> headers) {
     byte[] framed = SchemaHeaders.framedKey(key, headers);
     return needsSchema() || (keyFormat == KeyFormat.JSON && WireReader.isFramedJson(framed))
-        ? asking(() -> keys.value(framed))
+        ? keys.value(framed)
         : plainKeys.key(key, headers);
   }
 
@@ -76,7 +76,7 @@ final class RegistrySource implements SourceReader {
   public Object replaceKey(byte[] key, List<Header> headers, Object replacement) {
     return withSchema(key, headers) instanceof Failure
         ? plainKeys.replaceKey(key, headers, replacement)
-        : asking(() -> rewriter.rewrite(SchemaHeaders.framedKey(key, headers), replacement));
+        : rewriter.rewrite(SchemaHeaders.framedKey(key, headers), replacement);
   }
 
   @Override
@@ -93,11 +93,7 @@ final class RegistrySource implements SourceReader {
     byte[] framed = SchemaHeaders.framedKey(key, headers);
     boolean hasId = WireReader.isFramed(framed) && ByteBuffer.wrap(framed).getInt(1) != 0;
     return needsSchema() || (hasId && (usesRegistry || WireReader.isFramedJson(framed)))
-        ? asking(() -> keys.value(framed))
+        ? keys.value(framed)
         : new Failure("it has no schema");
-  }
-
-  private static <T extends @Nullable Object> T asking(Supplier<T> ofRegistry) {
-    return ofRegistry.get();
   }
 }

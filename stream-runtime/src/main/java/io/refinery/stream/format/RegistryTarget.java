@@ -1,5 +1,7 @@
 package io.refinery.stream.format;
 
+import io.refinery.connectors.registry.RegistryRefusal;
+import java.util.function.BooleanSupplier;
 import io.refinery.connectors.registry.Encoded;
 import io.refinery.connectors.registry.JsonWireSchema;
 import io.refinery.connectors.registry.RegisteredSchema;
@@ -28,8 +30,8 @@ final class RegistryTarget implements TargetWriter {
   private final TargetWriter plain;
   private final @Nullable WireWriter values;
   private final @Nullable WireKeyWriter keys;
-  private final boolean framesAllValues;
-  private final boolean framesNewKeys;
+  private final BooleanSupplier framesAllValues;
+  private final BooleanSupplier framesNewKeys;
   private final boolean isRekeyed;
   private final @Nullable String sourceKeys;
 
@@ -47,18 +49,26 @@ final class RegistryTarget implements TargetWriter {
     values =
         type == null
             ? null
-            : new WireWriter(registry, target, type, rowSchema, avro, stream.keepsUnknownFields());
+            : new WireWriter(registry, target, type, rowSchema, avro, stream.unknownFields());
+    boolean isUnasked = settled != null && settled.getUnasked();
     framesAllValues =
         type != SchemaType.JSON
-            || target.namesSubjects()
-            || (settled != null && settled.getJsonValues());
+                || target.namesSubjects()
+                || (settled != null && settled.getJsonValues())
+            ? () -> true
+            : isUnasked ? new Question(registry, stream.topic() + "-value") : () -> false;
     KeyFormat keyFormat = stream.keyFormat();
     keys =
         keyFormat == KeyFormat.STRING
             ? null
             : new WireKeyWriter(registry, target, SchemaType.valueOf(keyFormat.name()));
-    framesNewKeys = keyFormat != KeyFormat.JSON || (settled != null && settled.getJsonKeys());
     isRekeyed = target.key() != null;
+    framesNewKeys =
+        keyFormat != KeyFormat.JSON || (settled != null && settled.getJsonKeys())
+            ? () -> true
+            : isUnasked && isRekeyed
+                ? new Question(registry, stream.topic() + "-key")
+                : () -> false;
     List<String> topics =
         stream.sources().stream()
             .flatMap(source -> source.subscription().topics().stream())
@@ -73,20 +83,20 @@ final class RegistryTarget implements TargetWriter {
         header ->
             header.key().equals(WireReader.VALUE_HEADER)
                 || (isRekeyed && header.key().equals(WireReader.KEY_HEADER)));
-    return values != null && (framesAllValues || JsonWireSchema.describes(row))
+    return values != null && (framesAllValues.getAsBoolean() || JsonWireSchema.describes(row))
         ? put(values.write(row), out)
         : plain.value(row, headers, out);
   }
 
   @Override
   public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
-    return keys != null && framesNewKeys ? put(keys.write(key), out) : plain.key(key, headers, out);
+    return keys != null && framesNewKeys.getAsBoolean() ? put(keys.write(key), out) : plain.key(key, headers, out);
   }
 
   @Override
   public void keepKey(byte[] key, List<Header> headers) {
     byte[] framed = keys == null ? key : SchemaHeaders.framedKey(key, headers);
-    if (keys != null && (framesNewKeys || WireReader.isFramedJson(framed))) {
+    if (keys != null && (framesNewKeys.getAsBoolean() || WireReader.isFramedJson(framed))) {
       keys.announce(framed, sourceKeys);
     }
   }
@@ -97,5 +107,30 @@ final class RegistryTarget implements TargetWriter {
     }
     out.put(((Encoded.Framed) encoded).bytes().array());
     return null;
+  }
+
+  /** Whether a subject has a JSON Schema. It is asked until the registry has answered once. */
+  private static final class Question implements BooleanSupplier {
+    private final SchemaRegistry registry;
+    private final String subject;
+    private @Nullable Boolean answer;
+
+    Question(SchemaRegistry registry, String subject) {
+      this.registry = registry;
+      this.subject = subject;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      if (answer == null) {
+        try {
+          answer = registry.hasJsonSchema(subject);
+        } catch (RegistryRefusal unusable) {
+          // The schema's writer meets the same refusal, and gives it as each row's reason.
+          answer = true;
+        }
+      }
+      return answer;
+    }
   }
 }

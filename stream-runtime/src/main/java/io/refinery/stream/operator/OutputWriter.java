@@ -1,5 +1,8 @@
 package io.refinery.stream.operator;
 
+import io.refinery.connectors.protobuf.UnknownFields;
+import io.refinery.engine.value.Failure;
+import io.refinery.engine.row.Origin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.WireReader;
@@ -50,6 +53,7 @@ public final class OutputWriter {
   /** For each target, one for each of its topics. */
   private final List<List<Sink>> sinks = new ArrayList<>();
 
+  private final Plan plan;
   private final OutputHeaders outputHeaders;
   private ByteSink bytes = new ByteSink(1024);
 
@@ -62,15 +66,14 @@ public final class OutputWriter {
       TopicConstraints topic, TargetWriter writer, boolean rekeyed, Set<String> otherKeys) {}
 
   OutputWriter(ReadyVersion ready, RecordFormats formats) {
+    plan = ready.plan();
     ready.version().flow().targets().forEach(target -> sinks.add(new ArrayList<>()));
     Iterator<TopicConstraints> topics = ready.targets().iterator();
     for (StreamTarget target : ready.version().targets()) {
       TargetWriter writer =
           formats.writer(
-              keepsUnknownFields(ready.plan(), target.place())
-                  ? target.withUnknownFields()
-                  : target,
-              ready.plan().rowSchema(target.place()));
+              target.keeping(UnknownFields.keptBy(plan, target.place())),
+              plan.rowSchema(target.place()));
       Set<String> otherKeys =
           target.sources().stream()
               .filter(source -> source.definition().keyFormat() != target.keyFormat())
@@ -81,20 +84,6 @@ public final class OutputWriter {
           .add(new Sink(topics.next(), writer, target.definition().key() != null, otherKeys));
     }
     outputHeaders = new OutputHeaders(versionHeader(ready));
-  }
-
-  /**
-   * No step can look into a field that has no name, so one may hold what a flow hides or leaves
-   * out.
-   */
-  private static boolean keepsUnknownFields(Plan plan, int target) {
-    return plan.hidden().isEmpty()
-        && plan.stages().stream()
-            .noneMatch(
-                stage ->
-                    stage.step().get("op") instanceof Node.Scalar op
-                        && op.text().equals("select")
-                        && plan.targetsOf(stage).contains(target));
   }
 
   public static Header versionHeader(ReadyVersion ready) {
@@ -115,11 +104,18 @@ public final class OutputWriter {
     return new RowResult.Refined(outputs);
   }
 
-  RowResult ofDeletions(SourceRecord source, List<Deletion> deletions, long now) {
+  /** Both the record and its origin must hide whatever the flow does. */
+  RowResult ofDeletions(SourceRecord source, Origin origin, List<Deletion> deletions, long now) {
     List<OutputRecord> outputs = new ArrayList<>(deletions.size());
     for (Deletion deletion : deletions) {
+      Object metadata = plan.metadataOfDelete(deletion.target(), origin);
+      if (metadata instanceof Failure failure) {
+        return RowResult.rejected(
+            Reject.TARGET,
+            "the delete for target " + (deletion.target() + 1) + ": its " + failure.reason());
+      }
       for (Sink sink : sinks.get(deletion.target())) {
-        Reject reject = delete(sink, source, deletion, now, outputs);
+        Reject reject = delete(sink, source, deletion, (OutputMetadata) metadata, now, outputs);
         if (reject != null) {
           return new RowResult.Rejected(reject);
         }
@@ -187,7 +183,6 @@ public final class OutputWriter {
     if (reject != null) {
       return reject;
     }
-    Instant own = delivery.metadata().timestamp();
     String fault =
         add(
             sink,
@@ -195,15 +190,15 @@ public final class OutputWriter {
             key,
             bytes.toArray(),
             headers,
-            own == null ? OutputRecord.SOURCES_TIMESTAMP : own.toEpochMilli(),
+            delivery.metadata().timestamp(),
             now,
             outputs);
     return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 
   private @Nullable Reject delete(
-      Sink sink, SourceRecord source, Deletion deletion, long now, List<OutputRecord> outputs) {
-    List<Header> headers = outputHeaders.of(source, OutputMetadata.NONE);
+      Sink sink, SourceRecord source, Deletion deletion, OutputMetadata metadata, long now, List<OutputRecord> outputs) {
+    List<Header> headers = outputHeaders.of(source, metadata);
     byte[] key = source.key();
     if (deletion.key() != null) {
       // These describe the source's bytes, and readers believe them before a prefix.
@@ -217,7 +212,7 @@ public final class OutputWriter {
       return new Reject(Reject.TARGET, null, "the record has no key, which a tombstone needs");
     }
     String fault =
-        add(sink, source, key, null, headers, OutputRecord.SOURCES_TIMESTAMP, now, outputs);
+        add(sink, source, key, null, headers, metadata.timestamp(), now, outputs);
     return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 
@@ -227,10 +222,11 @@ public final class OutputWriter {
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<Header> headers,
-      long ownTimestamp,
+      @Nullable Instant own,
       long now,
       List<OutputRecord> outputs) {
     TopicConstraints topic = sink.topic;
+    long ownTimestamp = own == null ? OutputRecord.SOURCES_TIMESTAMP : own.toEpochMilli();
     long timestamp = ownTimestamp < 0 ? source.timestamp() : ownTimestamp;
     if (timestamp >= 0 && !topic.takesTimestamp(timestamp, now)) {
       return "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"

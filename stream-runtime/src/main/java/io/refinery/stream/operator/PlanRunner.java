@@ -1,5 +1,6 @@
 package io.refinery.stream.operator;
 
+import io.refinery.engine.row.Origin;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -243,7 +244,7 @@ public final class PlanRunner {
     Row row = madeRecords.rowOf(made, run.origin, timed != null && !timed.followers().isEmpty());
     Correction correction = Correction.of(made.row(), step.stage(), ready);
     if (!correction.replaced().isEmpty()) {
-      run.results.add(outputs.ofDeletions(record, correction.replaced(), clock.millis()));
+      run.results.add(outputs.ofDeletions(record, new Origin.Made(record.offset()), correction.replaced(), clock.millis()));
     }
     run.correction = correction;
     if (made.row().deletes()) {
@@ -440,8 +441,9 @@ public final class PlanRunner {
     public void deleted(Row row, List<Deletion> wanted, HiddenColumns onTheWay) {
       hasDeleted = true;
       List<Deletion> deletions = correction.due(wanted, Deletion::target);
+      SourceRecord seen = RecordOrigin.asSeen(source, reader);
       if (ready.plan().hidden().isEmpty()) {
-        add(row, outputs.ofDeletions(source, deletions, clock.millis()));
+        add(row, outputs.ofDeletions(seen, origin, deletions, clock.millis()));
         return;
       }
       // A row that is filtered has been through some of the privacy steps, and a delete through
@@ -450,10 +452,10 @@ public final class PlanRunner {
       add(
           row,
           RedactedRecord.write(
-              RecordOrigin.asSeen(source, reader),
+              seen,
               redaction,
               reader,
-              hidden -> outputs.ofDeletions(hidden, deletions, clock.millis())));
+              hidden -> outputs.ofDeletions(hidden, redaction.over(origin), deletions, clock.millis())));
     }
 
     @Override

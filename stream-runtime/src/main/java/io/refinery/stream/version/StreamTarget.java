@@ -1,5 +1,6 @@
 package io.refinery.stream.version;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,16 +24,16 @@ public record StreamTarget(
     Target definition,
     List<StreamSource> sources,
     @Nullable FrozenSchema schema,
-    boolean keepsUnknownFields) {
+    UnknownFields unknownFields) {
 
   public StreamTarget(
       int place, Target definition, List<StreamSource> sources, @Nullable FrozenSchema schema) {
-    this(place, definition, sources, schema, false);
+    this(place, definition, sources, schema, UnknownFields.NONE);
   }
 
-  /** The target as one that gets the Protobuf fields which no schema declares. */
-  public StreamTarget withUnknownFields() {
-    return new StreamTarget(place, definition, sources, schema, true);
+  /** The target as one that gets these of the Protobuf fields which no schema declares. */
+  public StreamTarget keeping(UnknownFields kept) {
+    return new StreamTarget(place, definition, sources, schema, kept);
   }
 
   public String topic() {

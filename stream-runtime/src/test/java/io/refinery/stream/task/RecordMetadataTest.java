@@ -73,6 +73,26 @@ class RecordMetadataTest {
   }
 
   @Test
+  void aTombstoneGetsTheHeadersAndTheTimestampThatReadNoColumn() {
+    publish(
+        "",
+        "{op: mask, column: mail, width: 1}",
+        "headers: {from: record_topic(), old: 'null', shop: \"coalesce(land, 'none')\", who: record_key()},"
+            + " timestamp: \"'2026-01-01T00:00:00Z'\"");
+    tasks.read(0, "kim@example.org", "{\"mail\":\"kim@example.org\",\"land\":\"NO\"}", List.of());
+    tasks.read(0, "kim@example.org", null, List.of(Header.of("old", "x"), Header.of("shop", "x")));
+    tasks.finish();
+
+    String hiddenKey = new String(tasks.toTargets.get(1).key(), UTF_8);
+    assertThat(hiddenKey).doesNotContain("kim");
+    assertThat(headers(1))
+        .containsExactly(
+            "from=in", "who=" + hiddenKey, "refinery.version=1", "refinery.origin=in/0/1");
+    assertThat(tasks.written.get(1).timestamp())
+        .isEqualTo(Instant.parse("2026-01-01T00:00:00Z").toEpochMilli());
+  }
+
+  @Test
   void bothModesOfCloudEventsGiveTheSameRowAndHeaders() {
     publish(
         "envelope: cloudevents",
