@@ -25,19 +25,21 @@ final class ItemRows {
   /** Where it has a column that is the host's to fill. No step can name it. */
   static final int TAG = 1;
 
+  /** What a thread does with each item meanwhile, as a loop is built once and threads share it. */
+  private static final ThreadLocal<@Nullable RowAction> VISITOR = new ThreadLocal<>();
+
   private final Slot item;
   private final List<Slot> outside;
   private final boolean writesInside;
   private final Shape shape;
   private final RowAction loop;
-  // The loop is built once, and threads share it.
-  private final ThreadLocal<@Nullable RowAction> visitor = new ThreadLocal<>();
 
   private ItemRows(String name, PathUse use, Scope scope) {
     item = new Slot(name);
     writesInside = use.writes.stream().noneMatch(name::equalsIgnoreCase);
     outside = use.reads.stream().filter(read -> !isOfItem(read)).map(Slot::new).toList();
-    shape = Shape.of(Stream.concat(Stream.of(name, "\0"), outside.stream().map(Slot::name)).toList());
+    shape =
+        Shape.of(Stream.concat(Stream.of(name, "\0"), outside.stream().map(Slot::name)).toList());
     PathUse ofLoop = new PathUse();
     ofLoop.reads.add(name);
     outside.stream()
@@ -59,7 +61,8 @@ final class ItemRows {
     ItemRows rows = new ItemRows(name, use, scope);
     if (!use.writes.stream()
         .allMatch(
-            each -> rows.isOfItem(each) && PathActions.loopsOf(each) == PathActions.loopsOf(name))) {
+            each ->
+                rows.isOfItem(each) && PathActions.loopsOf(each) == PathActions.loopsOf(name))) {
       throw scope.refusal(
           "op",
           "this step cannot write both to every item, as in \"" + written + "\", and elsewhere",
@@ -75,11 +78,12 @@ final class ItemRows {
 
   /** Has each item's row worked on, and keeps what becomes of the item in it. */
   Outcome forEach(Row row, RowAction action) {
-    visitor.set(action);
+    RowAction outer = VISITOR.get();
+    VISITOR.set(action);
     try {
       return loop.apply(row);
     } finally {
-      visitor.remove();
+      VISITOR.set(outer);
     }
   }
 
@@ -100,7 +104,7 @@ final class ItemRows {
     cells.add(null);
     outside.forEach(slot -> cells.add(slot.get(opened)));
     Row own = Row.of(shape, cells, opened.origin());
-    Outcome outcome = requireNonNull(visitor.get()).apply(own);
+    Outcome outcome = requireNonNull(VISITOR.get()).apply(own);
     item.set(opened, own.cell(ITEM));
     return outcome;
   }
