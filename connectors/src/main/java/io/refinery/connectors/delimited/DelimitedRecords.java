@@ -84,7 +84,12 @@ public final class DelimitedRecords implements FieldsReader {
 
   @Override
   public Reading read(byte[] record) {
-    Tokenizer lines = new Tokenizer(new ByteWindow(record), dialect);
+    ByteWindow text = new ByteWindow(record);
+    if (text.at(0) == 0xEF && text.at(1) == 0xBB && text.at(2) == 0xBF) {
+      // The first line of a file brings its byte order mark.
+      text.advance(3);
+    }
+    Tokenizer lines = new Tokenizer(text, dialect);
     Cells header = hasHeader ? lines.next() : null;
     Cells cells = lines.next();
     if (cells == null) {

@@ -48,7 +48,9 @@ public final class CloudEvents {
       if (!(inner instanceof Fields fields)) {
         return inner;
       }
-      data = new Row(fields, new Origin.Numbered(1)).toObject();
+      List<Map<String, @Nullable Object>> rows =
+          fields.rows(new Origin.Numbered(1)).stream().map(Row::toObject).toList();
+      data = fields.isList() ? rows : rows.get(0);
     }
     return Payload.of(record, data, DATA, String.valueOf(event.get("type")), shapes);
   }

@@ -1,6 +1,5 @@
 package io.refinery.connectors.json;
 
-import io.refinery.engine.value.Failure;
 import static io.refinery.connectors.file.ByteWindow.END;
 import static io.refinery.connectors.file.ByteWindow.TOO_FAR;
 
@@ -8,10 +7,10 @@ import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.contracts.Limits;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.JsonScanner;
 import io.refinery.engine.value.Values;
 import java.util.BitSet;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +58,8 @@ final class JsonRecords {
       }
       return null;
     }
-    int length = layout == Layout.LINES || (fault != null && hasLines) ? in.endOfLine(0) : endOfValue();
+    int length =
+        layout == Layout.LINES || (fault != null && hasLines) ? in.endOfLine(0) : endOfValue();
     boolean tooLong = in.at(length) == TOO_FAR;
     fault = tooLong ? ByteWindow.TOO_LONG : fault;
     byte[] record = tooLong ? in.excerpt() : in.copy(length);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
-import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.RecordSurvey;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;

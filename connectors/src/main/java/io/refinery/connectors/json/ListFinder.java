@@ -1,13 +1,12 @@
 package io.refinery.connectors.json;
 
-import io.refinery.contracts.Limits;
-import io.refinery.engine.row.ColumnPath;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.file.ByteWindow;
+import io.refinery.contracts.Limits;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.JsonScanner;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Walks to a member of an object of any size, and out of it again, without keeping any of it. */

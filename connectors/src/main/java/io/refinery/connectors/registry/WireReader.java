@@ -67,9 +67,13 @@ public final class WireReader implements FieldsReader {
 
   /** Whether JSON follows a schema's id, which can be told without asking the registry. */
   public static boolean isFramedJson(byte[] bytes) {
-    SchemaId id = isFramed(bytes) ? SchemaId.startOf(bytes) : null;
-    return id != null
-        && new JsonScanner().scan(Arrays.copyOfRange(bytes, id.length(), bytes.length)) == null;
+    return isFramed(bytes) && new JsonScanner().scan(afterId(bytes)) == null;
+  }
+
+  /** What follows the schema's id in bytes that start with one. */
+  public static byte[] afterId(byte[] framed) {
+    int start = Objects.requireNonNull(SchemaId.startOf(framed)).length();
+    return Arrays.copyOfRange(framed, start, framed.length);
   }
 
   /** Whether the bytes name the same schema, of the expected type, as the record before. */

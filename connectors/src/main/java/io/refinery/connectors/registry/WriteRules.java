@@ -1,6 +1,7 @@
 package io.refinery.connectors.registry;
 
 import io.refinery.connectors.protobuf.UnknownFields;
+
 /**
  * What becomes of the parts of a row that a schema does not name.
  *

@@ -71,6 +71,13 @@ public final class ValueReader implements FieldsReader {
           WireReader.isFramed(bytes) && (wire.hasJustRead(bytes) || WireReader.isFramedJson(bytes))
               ? wire.read(bytes)
               : plain.read(bytes);
+      Reading list =
+          reading instanceof Reading.Unreadable && WireReader.isFramedJson(bytes)
+              ? lists.readList(WireReader.afterId(bytes))
+              : null;
+      if (list != null) {
+        return list;
+      }
     } else if (format == Format.AVRO || format == Format.PROTOBUF || !isOfAnotherFormat(bytes)) {
       reading = plain.read(bytes);
     } else {

@@ -1,5 +1,8 @@
 package io.refinery.connectors.topic;
 
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.Fields;
 import static io.refinery.connectors.avro.Samples.show;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -50,7 +53,7 @@ class ValueReaderTest {
         .isEqualTo("{'id':'007','note':'a,\\'b\\nc'}");
     assertThat(read(Format.CSV, "delimiter: ;, nulls: [NA]", "1;NA;;\"\""))
         .isEqualTo("{'column_1':'1','column_2':null,'column_3':null,'column_4':''}");
-    assertThat(read(Format.TSV, "header: true", "a\tb\n1\t2")).isEqualTo("{'a':'1','b':'2'}");
+    assertThat(read(Format.TSV, "header: true", "\uFEFFa\tb\n1\t2")).isEqualTo("{'a':'1','b':'2'}");
   }
 
   @Test
@@ -85,6 +88,18 @@ class ValueReaderTest {
         .contains("it looks like a line of a log");
     assertThat(read(Format.JSON, "", "\b\1")).contains("binary data");
     assertThat(read(Format.JSON, "", "{\"a\":")).doesNotContain("looks like");
+  }
+
+  @Test
+  void aListWithASchemaIsSeveralRowsToo() {
+    registry.register(
+        "in-value", WireSchema.parse(new SchemaText(SchemaType.JSON, "{\"type\":\"array\"}")));
+    Reading list =
+        new ValueReader(registry, "in", Format.JSON, ReadOptions.DEFAULTS)
+            .read("\0\0\0\0\1[{\"a\":1},{\"a\":2}]".getBytes(UTF_8));
+
+    assertThat(((Fields) list).rows(new Origin.Numbered(1)))
+        .hasToString("[{\"a\":1}, {\"a\":2}]");
   }
 
   @Test

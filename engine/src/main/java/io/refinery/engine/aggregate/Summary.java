@@ -1,6 +1,5 @@
 package io.refinery.engine.aggregate;
 
-import io.refinery.engine.row.Contents;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.engine.expression.Call;
 import io.refinery.engine.expression.Expression;
@@ -8,6 +7,7 @@ import io.refinery.engine.expression.Place;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;

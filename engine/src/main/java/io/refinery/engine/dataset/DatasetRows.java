@@ -1,10 +1,9 @@
 package io.refinery.engine.dataset;
 
 import io.refinery.engine.row.Origin;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Row;
-import java.util.function.Function;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -12,6 +11,7 @@ import io.refinery.engine.value.ValueCodec;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A dataset's rows by their number, from 0, each with a value for every column of its schema. */

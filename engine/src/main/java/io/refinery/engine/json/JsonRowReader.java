@@ -47,6 +47,8 @@ public final class JsonRowReader implements FieldsReader {
   public static Reading typed(Reading reading, RecordType type) {
     if (reading instanceof JsonFields fields) {
       fields.setType(type);
+    } else if (reading instanceof ListRecords.ListFields list) {
+      list.setType(type);
     }
     return reading;
   }

@@ -1,5 +1,6 @@
 package io.refinery.engine.json;
 
+import io.refinery.engine.row.RecordType;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
@@ -103,12 +104,13 @@ public final class ListRecords {
   private record Item(Shape shape, ObjectValue object) {}
 
   /** Its own fields are those of the object around the list, if there is one. */
-  private static final class ListFields implements Fields {
+  static final class ListFields implements Fields {
     private final @Nullable Fields record;
     private final byte[] bytes;
     private final List<Item> items;
+    private @Nullable RecordType type;
 
-    ListFields(@Nullable Fields record, byte[] bytes, List<Item> items) {
+    private ListFields(@Nullable Fields record, byte[] bytes, List<Item> items) {
       this.record = record;
       this.bytes = bytes;
       this.items = items;
@@ -127,6 +129,15 @@ public final class ListRecords {
     @Override
     public byte[] bytes() {
       return bytes;
+    }
+
+    void setType(RecordType named) {
+      type = named;
+    }
+
+    @Override
+    public @Nullable RecordType type() {
+      return type;
     }
 
     @Override

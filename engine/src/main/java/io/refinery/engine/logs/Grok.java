@@ -1,6 +1,5 @@
 package io.refinery.engine.logs;
 
-import java.util.function.Function;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import io.refinery.contracts.Limits;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,8 @@ public final class Grok implements LineParser {
   private final List<String> names;
 
   /** A column may have a group in each of several alternatives. */
-  private record Capture(Column column, Function<String, @Nullable Object> conversion, List<Integer> groups) {}
+  private record Capture(
+      Column column, Function<String, @Nullable Object> conversion, List<Integer> groups) {}
 
   /** Takes a pattern and those of the user's own that it may name, or throws a {@link Refusal}. */
   public Grok(String text, Map<String, String> own, Span at) {
@@ -109,7 +110,8 @@ public final class Grok implements LineParser {
       return conversion::apply;
     }
     return text -> {
-      Object time = text.indexOf('/') > 0 ? AccessLog.time(text) : conversion.apply(text.replace(',', '.'));
+      Object time =
+          text.indexOf('/') > 0 ? AccessLog.time(text) : conversion.apply(text.replace(',', '.'));
       return time instanceof Instant ? time : conversion.apply(text);
     };
   }

@@ -1,15 +1,14 @@
 package io.refinery.engine.plan;
 
-import java.util.List;
-import io.refinery.engine.row.Shape;
-import io.refinery.engine.row.Origin;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
@@ -17,6 +16,7 @@ import io.refinery.engine.value.Values;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,20 +1,20 @@
 package io.refinery.engine.step;
 
-import java.util.function.BiConsumer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.refinery.engine.value.ValueCodec;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.OrderKey;
+import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.workspace.Cursor;
 import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Takes the items of all rows through a step that needs all of them, and puts them back. */
 record GatheredItems(WholeAction step, ItemRows items) implements WholeAction {

@@ -1,7 +1,7 @@
 package io.refinery.engine.step;
 
-import io.refinery.engine.value.Text;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.value.Text;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

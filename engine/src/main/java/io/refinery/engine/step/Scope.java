@@ -1,6 +1,5 @@
 package io.refinery.engine.step;
 
-import io.refinery.engine.row.ColumnPath;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
@@ -12,6 +11,7 @@ import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.meaning.Meaning;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;

@@ -1,11 +1,11 @@
 package io.refinery.engine.step;
 
-import io.refinery.engine.value.Text;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.HashSet;

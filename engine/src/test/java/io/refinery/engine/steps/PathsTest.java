@@ -1,6 +1,5 @@
 package io.refinery.engine.steps;
 
-import io.refinery.engine.dataset.Dataset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.Trial;
+import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.inference.ContentsSurvey;
 import io.refinery.engine.plan.Reject;
@@ -198,7 +198,9 @@ class PathsTest {
   void itemsStandForRowsAndThoseOfARejectedRecordDoNotCount(String step, String written) {
     Trial trial =
         run(
-            "- " + step + "\n- {op: formula, column: t, expression: 'l[*].t'}\n- {op: select, columns: [t]}",
+            "- "
+                + step
+                + "\n- {op: formula, column: t, expression: 'l[*].t'}\n- {op: select, columns: [t]}",
             "{'k':1,'l':[{'s':'a','n':1},{'s':'b','n':3}]}",
             "{'k':1,'l':[{'s':'a','n':100},{'s':'a','n':true}]}",
             "{'k':1,'l':[{'s':'a','n':100},7]}",

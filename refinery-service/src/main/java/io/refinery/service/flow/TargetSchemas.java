@@ -1,8 +1,5 @@
 package io.refinery.service.flow;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.refinery.contracts.document.Span;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaProposal;
@@ -12,6 +9,7 @@ import io.refinery.connectors.topic.ValueReader;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.FrozenSchema;
@@ -25,9 +23,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Settles the schemas of a flow's targets. All are found fit before any is registered. */
 final class TargetSchemas {
@@ -93,7 +93,7 @@ final class TargetSchemas {
       List<WireSchema> sources) {
     Target target = stream.definition();
     String topic = stream.topic();
-    FrozenSchema earlier = 
+    FrozenSchema earlier =
         Objects.requireNonNullElse(
             before == null ? null : before.get(topic), unsettled(topic).build());
     if (target.key() != null
@@ -159,7 +159,8 @@ final class TargetSchemas {
       throw away;
     }
     frozenOf(stream.topic()).setUnasked(true);
-    String unknown = "it is not known whether %s has a JSON Schema, as %s; the flow will wait for it";
+    String unknown =
+        "it is not known whether %s has a JSON Schema, as %s; the flow will wait for it";
     notes.add(new Problem(at, unknown.formatted(Values.quote(subject), away.reason()), null));
     return false;
   }

@@ -1,20 +1,19 @@
 package io.refinery.stream.kafka;
 
-import java.util.Map;
-import io.refinery.contracts.stored.FrozenSchema;
-import io.refinery.connectors.registry.WireSchema;
-import io.refinery.schemas.SchemaType;
-import io.refinery.schemas.SchemaText;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireReader;
+import io.refinery.connectors.registry.WireSchema;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.stored.FrozenSchema;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
 import io.refinery.local.registry.LocalRegistry;
+import io.refinery.schemas.SchemaText;
+import io.refinery.schemas.SchemaType;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.TopicFormats;
 import io.refinery.stream.version.FlowVersion;
@@ -26,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;

@@ -1,5 +1,7 @@
 package io.refinery.stream.format;
 
+import io.refinery.contracts.flow.Envelope;
+import io.refinery.stream.version.StreamTarget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.envelope.CloudEvents;
@@ -27,6 +29,30 @@ final class CloudEventReader implements SourceReader {
   CloudEventReader(SourceReader records) {
     this.records = records;
     structured = new CloudEvents(data -> records.value(data, List.of()));
+  }
+
+  /** What a target must say of its events' data if it changes their format, unless the flow does. */
+  static @Nullable Header contentTypeOf(StreamTarget target) {
+    boolean changesFormat =
+        target.sources().stream()
+            .anyMatch(
+                source ->
+                    source.definition().envelope() == Envelope.CLOUDEVENTS
+                        && source.format() != target.format());
+    if (!changesFormat
+        || target.definition().headers().keySet().stream().anyMatch(CONTENT_TYPE::equalsIgnoreCase)) {
+      return null;
+    }
+    return Header.of(
+        CONTENT_TYPE,
+        switch (target.format()) {
+          case JSON -> "application/json";
+          case AVRO -> "application/avro";
+          case PROTOBUF -> "application/protobuf";
+          case CSV -> "text/csv";
+          case TSV -> "text/tab-separated-values";
+          default -> "text/plain";
+        });
   }
 
   @Override

@@ -13,7 +13,6 @@ import io.refinery.stream.record.Header;
 import io.refinery.stream.version.StreamSource;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values in any format, and keys that may have a schema in the registry. */

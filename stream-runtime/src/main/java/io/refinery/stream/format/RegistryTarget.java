@@ -1,10 +1,9 @@
 package io.refinery.stream.format;
 
-import io.refinery.connectors.registry.RegistryRefusal;
-import java.util.function.BooleanSupplier;
 import io.refinery.connectors.registry.Encoded;
 import io.refinery.connectors.registry.JsonWireSchema;
 import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.connectors.registry.RegistryRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireKeyWriter;
 import io.refinery.connectors.registry.WireReader;
@@ -23,6 +22,7 @@ import io.refinery.schemas.SchemaType;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.version.StreamTarget;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values and keys in the registry's framing where they have a schema, and else plainly. */
@@ -34,6 +34,7 @@ final class RegistryTarget implements TargetWriter {
   private final BooleanSupplier framesNewKeys;
   private final boolean isRekeyed;
   private final @Nullable String sourceKeys;
+  private final @Nullable Header contentType;
 
   RegistryTarget(
       SchemaRegistry registry, StreamTarget stream, RowSchema rowSchema, TargetWriter plain) {
@@ -74,6 +75,7 @@ final class RegistryTarget implements TargetWriter {
             .flatMap(source -> source.subscription().topics().stream())
             .toList();
     sourceKeys = topics.isEmpty() ? null : topics.get(0) + "-key";
+    contentType = CloudEventReader.contentTypeOf(stream);
   }
 
   @Override
@@ -83,6 +85,10 @@ final class RegistryTarget implements TargetWriter {
         header ->
             header.key().equals(WireReader.VALUE_HEADER)
                 || (isRekeyed && header.key().equals(WireReader.KEY_HEADER)));
+    if (contentType != null) {
+      headers.removeIf(header -> header.key().equalsIgnoreCase(contentType.key()));
+      headers.add(contentType);
+    }
     return values != null && (framesAllValues.getAsBoolean() || JsonWireSchema.describes(row))
         ? put(values.write(row), out)
         : plain.value(row, headers, out);
@@ -90,7 +96,9 @@ final class RegistryTarget implements TargetWriter {
 
   @Override
   public @Nullable Reject key(Object key, List<Header> headers, ByteSink out) {
-    return keys != null && framesNewKeys.getAsBoolean() ? put(keys.write(key), out) : plain.key(key, headers, out);
+    return keys != null && framesNewKeys.getAsBoolean()
+        ? put(keys.write(key), out)
+        : plain.key(key, headers, out);
   }
 
   @Override

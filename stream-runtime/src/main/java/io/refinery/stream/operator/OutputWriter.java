@@ -1,21 +1,20 @@
 package io.refinery.stream.operator;
 
-import io.refinery.connectors.protobuf.UnknownFields;
-import io.refinery.engine.value.Failure;
-import io.refinery.engine.row.Origin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.contracts.Sinks;
-import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.OutputMetadata;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.Failure;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.format.RecordFormats;
@@ -197,7 +196,12 @@ public final class OutputWriter {
   }
 
   private @Nullable Reject delete(
-      Sink sink, SourceRecord source, Deletion deletion, OutputMetadata metadata, long now, List<OutputRecord> outputs) {
+      Sink sink,
+      SourceRecord source,
+      Deletion deletion,
+      OutputMetadata metadata,
+      long now,
+      List<OutputRecord> outputs) {
     List<Header> headers = outputHeaders.of(source, metadata);
     byte[] key = source.key();
     if (deletion.key() != null) {
@@ -211,8 +215,7 @@ public final class OutputWriter {
     } else if (key == null && source.value() != null) {
       return new Reject(Reject.TARGET, null, "the record has no key, which a tombstone needs");
     }
-    String fault =
-        add(sink, source, key, null, headers, metadata.timestamp(), now, outputs);
+    String fault = add(sink, source, key, null, headers, metadata.timestamp(), now, outputs);
     return fault == null ? null : new Reject(Reject.TARGET, null, fault);
   }
 

@@ -1,6 +1,5 @@
 package io.refinery.stream.operator;
 
-import io.refinery.engine.row.Origin;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +16,7 @@ import io.refinery.engine.plan.StreamListener;
 import io.refinery.engine.privacy.HiddenColumns;
 import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
@@ -244,7 +244,9 @@ public final class PlanRunner {
     Row row = madeRecords.rowOf(made, run.origin, timed != null && !timed.followers().isEmpty());
     Correction correction = Correction.of(made.row(), step.stage(), ready);
     if (!correction.replaced().isEmpty()) {
-      run.results.add(outputs.ofDeletions(record, new Origin.Made(record.offset()), correction.replaced(), clock.millis()));
+      run.results.add(
+          outputs.ofDeletions(
+              record, new Origin.Made(record.offset()), correction.replaced(), clock.millis()));
     }
     run.correction = correction;
     if (made.row().deletes()) {
@@ -455,7 +457,8 @@ public final class PlanRunner {
               seen,
               redaction,
               reader,
-              hidden -> outputs.ofDeletions(hidden, redaction.over(origin), deletions, clock.millis())));
+              hidden ->
+                  outputs.ofDeletions(hidden, redaction.over(origin), deletions, clock.millis())));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.refinery.stream.version;
 
-import io.refinery.connectors.protobuf.UnknownFields;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.KeyFormat;
 import io.refinery.contracts.flow.Target;

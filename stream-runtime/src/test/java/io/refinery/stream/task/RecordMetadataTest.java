@@ -122,6 +122,30 @@ class RecordMetadataTest {
   }
 
   @Test
+  void anEventWhoseDataIsAListKeepsItsItemsAndItsType() {
+    publish("envelope: cloudevents", "{op: formula, column: is, expression: record_type()}", "");
+    tasks.read(0, "k", "[{\"n\":1},{\"n\":2}]", List.of(Header.of("ce_type", "placed")));
+    String encoded = EVENT.formatted(1, "'W3sibiI6M31d'").replace("'data'", "'data_base64'");
+    tasks.read(0, "k", encoded.replace('\'', '"'), List.of());
+
+    assertThat(tasks.valuesOf("out"))
+        .containsExactly(
+            "{'n':1,'is':'placed'}", "{'n':2,'is':'placed'}", "{'data':[{'n':3}],'is':'placed'}");
+  }
+
+  @Test
+  void anEventInAnotherFormatSaysSoInItsContentType() {
+    publish("envelope: cloudevents", "", "format: csv");
+    tasks.read(
+        0,
+        "k",
+        "{\"n\":1}",
+        List.of(Header.of("ce_id", "1"), Header.of("content-type", "application/json")));
+
+    assertThat(headers(0)).contains("content-type=text/csv").noneMatch(h -> h.contains("json"));
+  }
+
+  @Test
   void anAttributeThatRepeatsAHiddenValueIsHidden() {
     publish(
         "envelope: cloudevents",

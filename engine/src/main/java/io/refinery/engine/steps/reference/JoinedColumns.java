@@ -1,13 +1,12 @@
 package io.refinery.engine.steps.reference;
 
-import io.refinery.engine.row.RowSchema;
-import io.refinery.engine.row.ColumnPath;
-import java.util.function.Function;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.dataset.Dataset;
 import io.refinery.engine.dataset.DatasetRows;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.ColumnPath;
 import io.refinery.engine.row.Row;
+import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.NewColumns;
@@ -15,6 +14,7 @@ import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
