@@ -79,10 +79,10 @@ record Subject(Flow flow, Plan plan, RunSources sources) {
 
   /** The column that an option names, or a refusal. Any name will do where not all are known. */
   static Column column(RowSchema rowSchema, String name) {
-    Column found = rowSchema.find(name);
+    Column found = rowSchema.at(name);
     if (found == null && rowSchema.isClosed()) {
       String choices =
-          Objects.requireNonNullElse(Spelling.suggest(name, rowSchema.names()), "there are none");
+          Objects.requireNonNullElse(Spelling.suggest(name, rowSchema.paths().stream().map(Column::name).toList()), "there are none");
       throw CommandFailure.refused(
           Terminal.line("there is no column \"" + name + "\"; " + choices));
     }

@@ -91,7 +91,7 @@ public final class SuggestCommand implements Runnable {
     Plan plan = subject.plan();
     List<Row> rows = Preview.of(plan, subject.sources(), SAMPLE_ROWS).rows();
     RowSchema rowSchema = plan.rowSchema().including(rows);
-    return (column == null ? rowSchema.columns() : List.of(Subject.column(rowSchema, column)))
+    return (column == null ? rowSchema.paths() : List.of(Subject.column(rowSchema, column)))
         .stream().map(each -> advise(ColumnSample.of(each, rows), plan.meanings())).toList();
   }
 

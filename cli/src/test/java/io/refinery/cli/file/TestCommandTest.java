@@ -101,6 +101,19 @@ class TestCommandTest {
             "- {op: convert, column: price, to: decimal, decimal_mark: \",\"}");
   }
 
+  @Test
+  void suggestsStepsForFieldsAndItems() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("in.jsonl"), "{\"u\":{\"name\":\" a\"},\"l\":[{\"s\":\"b \"}]}");
+    assertThat(execute("suggest", file.toString())).isEqualTo(ExitStatus.DONE);
+    assertThat(printed.toString())
+        .contains("{op: trim, column: \"u.name\"}", "{op: trim, column: \"l[*].s\"}")
+        .doesNotContain("parse_json");
+    assertThat(execute("suggest", file.toString(), "--column", "u.name"))
+        .isEqualTo(ExitStatus.DONE);
+  }
+
   private int test(String tests) throws IOException {
     Files.writeString(folder.resolve("orders.test.yaml"), tests);
     return execute("test", folder.toString());

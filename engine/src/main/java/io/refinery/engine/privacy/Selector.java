@@ -59,7 +59,15 @@ final class Selector {
 
   /** Whether this is the whole column, in some spelling. */
   boolean isColumn(String column) {
-    return names.stream().anyMatch(name -> Likeness.areSpellings(name, column));
+    return !isListOfItems(column)
+        && names.stream().anyMatch(name -> Likeness.areSpellings(name, column));
+  }
+
+  /** Spellings leave punctuation out, but {@code tags} is not one of {@code tags[*]}. */
+  private boolean isListOfItems(String column) {
+    return path != null
+        && !column.equalsIgnoreCase(names.get(0))
+        && Likeness.areSpellings(path.column(), column);
   }
 
   /** Whether the value at a path of {@link Leaves} lies within what is selected. */
@@ -151,6 +159,7 @@ final class Selector {
             at ->
                 at == named
                     || (names.stream().anyMatch(name -> means.test(name, shape.name(at)))
+                        && !isListOfItems(shape.name(at))
                         && !isAnotherColumn.test(shape.name(at))))
         .toArray();
   }

@@ -95,7 +95,11 @@ public final class Suggestions {
       String op = entry.step().op();
       List<String> suits = List.of(entry.step().suggestedFor());
       // Conversions knows better than the declaration whether one is due, and to what.
-      if (suits.contains(meaning.name()) && !op.equals("convert")) {
+      boolean isIdle =
+          op.equals("convert")
+              || (op.equals("parse_json")
+                  && sample.count(cell -> cell.value() instanceof String) == 0);
+      if (suits.contains(meaning.name()) && !isIdle) {
         String key = Binder.keysOf(entry.type()).contains("column") ? "column" : meaning.name();
         String title = Text.upper(op.substring(0, 1)) + op.substring(1).replace('_', ' ');
         Map<String, Object> step = StepText.step(op, key, column);

@@ -38,6 +38,9 @@ class PathsTest {
       {op: trim, column: u.a} | {'u':{'a':' x'},'u.a':' y'} | {'u':{'a':' x'},'u.a':'y'}
       {op: trim, column: u.app.io/name} | {'u':{'app.io/name':' x'}} | {'u':{'app.io/name':'x'}}
       {op: drop, column: u.a} | {'u':{'a':1,'b':2,'a':3}} | {'u':{'b':2}}
+      {op: mask, column: 'tags[*]', keep_end: 1} | {'tags':['abc',null,'de']} | {'tags':['**c',null,'*e']}
+      {op: mask, column: 'm[*][*]', width: 1} | {'m':[['abc'],[]],'M':'x'} | {'m':[['*'],[]],'M':'*'}
+      {op: mask, column: 'tags[*]', width: 1, into: t} | {'tags':['a','b']} | {'tags':['a','b'],'t':['*','*']}
       {op: drop, column: u.a} | {'u':{'a':1},'k':1} | {'u':{},'k':1}
       {op: drop, columns: ['l[0]', 'l[-1]']} | {'l':[1,2,3]} | {'l':[2]}
       {op: drop, columns: [k, 'l[*].a', 'm[*].b']} | {'k':1,'l':[{'a':1,'b':2}],'m':[{'a':1,'b':2},null]} | {'l':[{'b':2}],'m':[{'a':1},null]}
