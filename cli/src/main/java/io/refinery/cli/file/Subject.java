@@ -82,7 +82,9 @@ record Subject(Flow flow, Plan plan, RunSources sources) {
     Column found = rowSchema.at(name);
     if (found == null && rowSchema.isClosed()) {
       String choices =
-          Objects.requireNonNullElse(Spelling.suggest(name, rowSchema.paths().stream().map(Column::name).toList()), "there are none");
+          Objects.requireNonNullElse(
+              Spelling.suggest(name, rowSchema.paths().stream().map(Column::name).toList()),
+              "there are none");
       throw CommandFailure.refused(
           Terminal.line("there is no column \"" + name + "\"; " + choices));
     }

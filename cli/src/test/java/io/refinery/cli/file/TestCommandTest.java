@@ -112,6 +112,9 @@ class TestCommandTest {
         .doesNotContain("parse_json");
     assertThat(execute("suggest", file.toString(), "--column", "u.name"))
         .isEqualTo(ExitStatus.DONE);
+    printed.getBuffer().setLength(0);
+    assertThat(execute("suggest", file.toString(), "--flow")).isEqualTo(ExitStatus.DONE);
+    assertThat(printed.toString()).contains("op: trim", "column: \"u.name\"");
   }
 
   private int test(String tests) throws IOException {

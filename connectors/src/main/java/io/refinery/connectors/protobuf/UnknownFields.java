@@ -1,12 +1,13 @@
 package io.refinery.connectors.protobuf;
 
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
-import io.refinery.engine.row.RowSchema;
-import io.refinery.engine.row.ColumnPath;
-import io.refinery.engine.plan.Stage;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.plan.Stage;
+import io.refinery.engine.row.ColumnPath;
+import io.refinery.engine.row.RowSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** Which of the fields that a record's schema does not declare are written again. */
 public enum UnknownFields {
   ALL,
@@ -19,7 +20,8 @@ public enum UnknownFields {
     if (!plan.hidden().isEmpty()) {
       return NONE;
     }
-    UnknownFields kept = plan.rowSchema(target).extent() == RowSchema.Extent.COMPLETE ? NESTED : ALL;
+    UnknownFields kept =
+        plan.rowSchema(target).extent() == RowSchema.Extent.COMPLETE ? NESTED : ALL;
     for (Stage stage : plan.stages()) {
       Map<String, Object> step = stage.step().value();
       if ("select".equals(step.get("op")) && plan.targetsOf(stage).contains(target)) {

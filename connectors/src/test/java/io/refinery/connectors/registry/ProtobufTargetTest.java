@@ -1,6 +1,5 @@
 package io.refinery.connectors.registry;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static io.refinery.connectors.avro.Samples.json;
 import static io.refinery.connectors.avro.Samples.show;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,6 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Google's library writes what flows read here, and reads what they write. */

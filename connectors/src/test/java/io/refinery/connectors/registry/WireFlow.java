@@ -1,11 +1,11 @@
 package io.refinery.connectors.registry;
 
-import io.refinery.connectors.protobuf.UnknownFields;
 import static io.refinery.connectors.avro.Samples.json;
 import static io.refinery.connectors.avro.Samples.record;
 import static io.refinery.connectors.avro.Samples.show;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.connectors.protobuf.UnknownFields;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Target;

@@ -1,8 +1,5 @@
 package io.refinery.connectors.topic;
 
-import io.refinery.engine.row.Origin;
-import io.refinery.engine.row.Reading;
-import io.refinery.engine.row.Fields;
 import static io.refinery.connectors.avro.Samples.show;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +12,9 @@ import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.schemas.SchemaText;
 import io.refinery.schemas.SchemaType;
@@ -98,8 +98,7 @@ class ValueReaderTest {
         new ValueReader(registry, "in", Format.JSON, ReadOptions.DEFAULTS)
             .read("\0\0\0\0\1[{\"a\":1},{\"a\":2}]".getBytes(UTF_8));
 
-    assertThat(((Fields) list).rows(new Origin.Numbered(1)))
-        .hasToString("[{\"a\":1}, {\"a\":2}]");
+    assertThat(((Fields) list).rows(new Origin.Numbered(1))).hasToString("[{\"a\":1}, {\"a\":2}]");
   }
 
   @Test

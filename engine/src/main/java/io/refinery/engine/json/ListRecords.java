@@ -1,10 +1,10 @@
 package io.refinery.engine.json;
 
-import io.refinery.engine.row.RecordType;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.row.RecordType;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.ShapeCache;

@@ -4,6 +4,8 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.plan.Plan;
+import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
@@ -31,9 +33,7 @@ final class Table {
 
   Table(RowSchema rowSchema, List<Row> rows) {
     this(rowSchema, rows, new LinkedHashMap<>(), Set.of());
-    rowSchema
-        .columns()
-        .forEach(column -> columns.put(column.name(), new TableColumn(column, rows)));
+    cellsOf(rowSchema).forEach(column -> columns.put(column.name(), new TableColumn(column, rows)));
     columns.values().removeIf(column -> !column.isFlat());
   }
 
@@ -43,6 +43,15 @@ final class Table {
     this.rows = rows;
     this.columns = columns;
     this.repaired = repaired;
+  }
+
+  /** The columns and the fields of objects, which have one value in each row, as items do not. */
+  static List<Column> cellsOf(RowSchema rowSchema) {
+    return rowSchema.paths().stream()
+        .filter(
+            column ->
+                !column.name().contains(Contents.ITEM) || rowSchema.find(column.name()) != null)
+        .toList();
   }
 
   List<TableColumn> columns() {
@@ -98,7 +107,7 @@ final class Table {
     Map<String, TableColumn> next = new LinkedHashMap<>(columns);
     Set<String> touched = new HashSet<>(repaired);
     for (String name : proposal.columns()) {
-      next.put(name, new TableColumn(Objects.requireNonNull(plan.rowSchema().find(name)), changed));
+      next.put(name, new TableColumn(Objects.requireNonNull(plan.rowSchema().at(name)), changed));
       touched.add(name);
     }
     return new Table(plan.rowSchema(), changed, next, touched);

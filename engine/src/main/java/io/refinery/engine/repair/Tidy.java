@@ -58,7 +58,7 @@ public final class Tidy {
 
   /** How many rows with these columns are evidence enough, and are searched in seconds. */
   public static int sampleSize(RowSchema rowSchema) {
-    return Math.min(MOST_ROWS, MOST_CELLS / Math.max(1, rowSchema.columns().size()));
+    return Math.min(MOST_ROWS, MOST_CELLS / Math.max(1, Table.cellsOf(rowSchema).size()));
   }
 
   private void eachColumn(Function<TableColumn, @Nullable Proposal> finder) {

@@ -1,15 +1,15 @@
 package io.refinery.stream.format;
 
-import io.refinery.contracts.flow.Envelope;
-import io.refinery.stream.version.StreamTarget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.envelope.CloudEvents;
+import io.refinery.contracts.flow.Envelope;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Text;
 import io.refinery.stream.record.Header;
+import io.refinery.stream.version.StreamTarget;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,9 @@ final class CloudEventReader implements SourceReader {
     structured = new CloudEvents(data -> records.value(data, List.of()));
   }
 
-  /** What a target must say of its events' data if it changes their format, unless the flow does. */
+  /**
+   * What a target must say of its events' data if it changes their format, unless the flow does.
+   */
   static @Nullable Header contentTypeOf(StreamTarget target) {
     boolean changesFormat =
         target.sources().stream()
@@ -40,7 +42,8 @@ final class CloudEventReader implements SourceReader {
                     source.definition().envelope() == Envelope.CLOUDEVENTS
                         && source.format() != target.format());
     if (!changesFormat
-        || target.definition().headers().keySet().stream().anyMatch(CONTENT_TYPE::equalsIgnoreCase)) {
+        || target.definition().headers().keySet().stream()
+            .anyMatch(CONTENT_TYPE::equalsIgnoreCase)) {
       return null;
     }
     return Header.of(
