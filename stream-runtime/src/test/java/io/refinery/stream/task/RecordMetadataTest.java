@@ -93,6 +93,22 @@ class RecordMetadataTest {
   }
 
   @Test
+  void theItemsOfARecordShareItsStateUnlessOneIsRejected() {
+    publish("", "{op: running, by: k, values: {'l[*].t': 'sum(l[*].n)'}}", "");
+    tasks.send("in", 0, "k", "{'k':1,'l':[{'n':1},{'n':2}]}");
+    tasks.send("in", 0, "k", "{'k':1,'l':[{'n':100},{'n':true}]}");
+    tasks.finish();
+    tasks.restartProcess();
+    tasks.send("in", 1, "k", "{'k':1,'l':[{'n':4}]}");
+    tasks.finish();
+
+    assertThat(tasks.valuesOf("out"))
+        .containsExactly(
+            "{'k':1,'l':[{'n':1,'t':1},{'n':2,'t':3}]}", "{'k':1,'l':[{'n':4,'t':7}]}");
+    assertThat(tasks.rejected).hasSize(1);
+  }
+
+  @Test
   void bothModesOfCloudEventsGiveTheSameRowAndHeaders() {
     publish(
         "envelope: cloudevents",
