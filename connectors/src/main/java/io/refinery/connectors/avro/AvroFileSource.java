@@ -47,14 +47,16 @@ public final class AvroFileSource implements RowSource {
     AvroReader records = new AvroReader(input.schema());
     stored = record -> records.read(record, 0);
     notes = new ArrayList<>(input.notes());
-    retypes = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
+    boolean rereads = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
     RowSchema own = AvroTypes.rowSchema(List.of(input.schema()));
-    if (retypes || !options.columns().isEmpty()) {
+    if (rereads || !options.columns().isEmpty()) {
       TypeInference.Result found = survey();
       notes.addAll(found.notes());
       own = retyped(own, found.columns());
       columns = inOrderOf(own, found.columns());
+      rereads |= found.needsDateFormat();
     }
+    retypes = rereads;
     rowSchema = own;
   }
 

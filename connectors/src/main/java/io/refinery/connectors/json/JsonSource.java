@@ -66,7 +66,10 @@ public final class JsonSource implements RowSource {
     if (records.wasCutOff()) {
       notes.add("the array is never closed, so the file may have been cut off");
     }
-    retypes = options.types() == ReadOptions.Inference.INFER || options.nulls() != null;
+    retypes =
+        options.types() == ReadOptions.Inference.INFER
+            || options.nulls() != null
+            || result.needsDateFormat();
   }
 
   private String pathOf(ReadOptions options) {

@@ -2,10 +2,12 @@ package io.refinery.engine.expression;
 
 import io.refinery.contracts.declaration.Written;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.Values;
 import java.time.temporal.Temporal;
 import java.util.List;
@@ -101,13 +103,19 @@ record Accepts(
               })
           .at(term.place());
     }
+    TextOrder dates =
+        convertTo == Type.DATE ? Findings.dates(term.column(), term.place().span()) : null;
     boolean settled = convertTo == Type.BOOLEAN || convertTo == Type.STRING;
     // What text turns into, a date or a pattern, is not text any more.
     Type read = term.type() == Type.STRING && convertTo != Type.ANY ? Type.ANY : term.type();
     return term.map(
         settled ? convertTo : read,
         value -> {
-          Object given = reading.apply(value);
+          Object taken = dates == null ? value : dates.date(value);
+          if (taken == null || taken instanceof Failure) {
+            return taken;
+          }
+          Object given = reading.apply(taken);
           return given == null ? Mismatch.failure(term, value, wanted) : given;
         });
   }

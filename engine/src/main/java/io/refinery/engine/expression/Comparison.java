@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Comparison {
   private static final Integer UNEQUAL = 1;
+  private static final Object UNDATED = new Object();
 
   /** A term, and what its text reads as, if it is a literal: then that is worked out once. */
   private record Side(Term term, boolean isLiteral, @Nullable Object literalReading) {
@@ -39,6 +40,11 @@ public final class Comparison {
         return literalReading instanceof Temporal time ? time : null;
       }
       return Dates.read(text);
+    }
+
+    /** How the term's column writes its dates. */
+    TextOrder dates() {
+      return Finding.orderOfDates(term.column() == null ? null : term.column().finding());
     }
 
     boolean isPlainLiteral() {
@@ -81,6 +87,10 @@ public final class Comparison {
     } else if (a == null || b == null) {
       return orders ? null : (Object) Boolean.compare(a == null, b == null);
     }
+    Object dated = asDates(a, b);
+    if (dated != UNDATED) {
+      return dated;
+    }
     Object x = a instanceof String text ? left.reading(text) : a;
     Object y = b instanceof String text ? right.reading(text) : b;
     if (x != null && y != null && compares(Values.typeOf(x), Values.typeOf(y))) {
@@ -97,7 +107,7 @@ public final class Comparison {
   }
 
   /** JSON has no dates but text, and one instant has many spellings. */
-  private Object texts(String a, String b) {
+  private @Nullable Object texts(String a, String b) {
     if (a.equals(b)) {
       return 0;
     } else if (!left.isPlainLiteral() && !right.isPlainLiteral()) {
@@ -105,6 +115,10 @@ public final class Comparison {
       Temporal y = right.time(b);
       if (x != null && y != null && compares(Values.typeOf(x), Values.typeOf(y))) {
         return Order.compare(x, y);
+      }
+      Object dated = asDates(x == null ? a : x, y == null ? b : y);
+      if (dated != UNDATED) {
+        return dated;
       } else if (orders && left.isLiteral != right.isLiteral) {
         return new Failure(
             Values.quote(left.isLiteral ? b : a)
@@ -114,6 +128,22 @@ public final class Comparison {
       }
     }
     return orders ? inOrder(a, b) : UNEQUAL;
+  }
+
+  /** Compares a date with one that a column spells otherwise than ISO does, if that is the case. */
+  private @Nullable Object asDates(Object a, Object b) {
+    boolean bothText = a instanceof String && b instanceof String;
+    if (bothText ? !left.dates().isOfDates() || !right.dates().isOfDates() : !meetsDate(a, b)) {
+      return UNDATED;
+    }
+    Object x = left.isLiteral ? a : left.dates().date(a);
+    Object y = right.isLiteral ? b : right.dates().date(b);
+    return x instanceof String || y instanceof String ? UNDATED : compare(x, y);
+  }
+
+  private static boolean meetsDate(Object a, Object b) {
+    return (a instanceof String && b instanceof Temporal)
+        || (a instanceof Temporal && b instanceof String);
   }
 
   /** Quotes around digits ask for the order of text, and so does a column of words and codes. */
@@ -138,7 +168,9 @@ public final class Comparison {
     TextOrder order = digitsInQuotes ? TextOrder.DECLARED : TextOrder.EVIDENT;
     for (Side side : List.of(left, right)) {
       Column column = side.term.column();
-      if (column != null && column.finding() instanceof Finding.Ordered known) {
+      if (column != null
+          && column.finding() instanceof Finding.Ordered known
+          && !known.order().isOfDates()) {
         order =
             known.order().compareTo(order) < 0 || order == TextOrder.EVIDENT
                 ? known.order()

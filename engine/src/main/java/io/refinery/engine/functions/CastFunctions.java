@@ -6,6 +6,7 @@ import io.refinery.engine.expression.Functions;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.TimePattern;
 import java.time.ZoneId;
 import java.util.List;
@@ -95,6 +96,7 @@ final class CastFunctions {
   private static @Nullable Object read(
       Type type, String text, @Nullable TimePattern format, @Nullable ZoneId zone) {
     List<TimePattern> formats = format == null ? List.of() : List.of(format);
-    return new Conversion(type, NumberText.PLAIN, formats, DateFunctions.orUtc(zone)).apply(text);
+    return new Conversion(type, NumberText.PLAIN, formats, DateFunctions.orUtc(zone))
+        .apply(text, TextOrder.EVIDENT);
   }
 }

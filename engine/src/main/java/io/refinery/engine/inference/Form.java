@@ -7,6 +7,7 @@ import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.DateSpellings;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TimeText;
@@ -38,7 +39,7 @@ public enum Form {
   /** {@code 2,644}. */
   COMMA_OR_GROUP,
   DATE,
-  /** A date that is not in ISO form, but may be in one of {@link DateOrders}. */
+  /** A date that is not in ISO form, but may be in one of {@link DateSpellings}. */
   OTHER_DATE,
   TIME,
   TIMESTAMP,
@@ -64,7 +65,7 @@ public enum Form {
     } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
       return BOOLEAN;
     }
-    return DateOrders.resembles(text) ? OTHER_DATE : TEXT;
+    return DateSpellings.resembles(text) ? OTHER_DATE : TEXT;
   }
 
   /** Whether this is how programs write a number that they lack. */
@@ -141,7 +142,7 @@ public enum Form {
   private static Form ofTime(String text) {
     TemporalAccessor time = TimeText.parse(text);
     if (time == null) {
-      return DateOrders.resembles(text) ? OTHER_DATE : TEXT;
+      return DateSpellings.resembles(text) ? OTHER_DATE : TEXT;
     } else if (time instanceof LocalDate) {
       return DATE;
     } else if (time instanceof LocalTime) {

@@ -8,6 +8,7 @@ import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.Text;
 import io.refinery.engine.value.TextOrder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a column's texts are words, or mostly spell numbers, times or addresses. */
@@ -72,7 +73,7 @@ public final class TextCensus {
     if (spelt == 0 || spelt < words) {
       return Finding.WORDS;
     } else if (unreadDate != null) {
-      return new Finding.UnreadDates(unreadDate);
+      return new Finding.UnreadDates(unreadDate, List.of());
     } else if (either != null && either.contains(",") && (beside == null || marks.isMixed())) {
       return new Finding.UnsettledNumbers(either, pointsAreUsual && !marks.isMixed());
     }

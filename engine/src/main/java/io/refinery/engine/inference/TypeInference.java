@@ -7,6 +7,7 @@ import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.DateSpellings;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.TimePattern;
@@ -40,6 +41,13 @@ public final class TypeInference {
 
   /** The columns in their order, and what the user should know of them. */
   public record Result(List<TypedColumn> columns, List<String> notes) {
+    /** Whether some column's type holds only if its texts are read by a format of dates. */
+    public boolean needsDateFormat() {
+      return columns.stream()
+          .map(TypedColumn::conversion)
+          .anyMatch(conversion -> conversion != null && !conversion.formats().isEmpty());
+    }
+
     public RowSchema rowSchema(RowSchema.Extent extent) {
       return new RowSchema(columns.stream().map(TypedColumn::column).toList(), extent);
     }
@@ -140,6 +148,18 @@ public final class TypeInference {
     String grouped = tally.example(form -> form == Form.POINT_OR_GROUP);
     if (tally.hasFarOffDates()) {
       return Finding.WORDS;
+    }
+    String date = tally.example(form -> form == Form.OTHER_DATE);
+    Predicate<Form> strays = form -> form != Form.MARKER && form.family() != Type.TIMESTAMP;
+    if (date != null && tally.count(strays) * 2 <= tally.values()) {
+      TimePattern format = tally.dateFormat();
+      if (format != null) {
+        return new Finding.Ordered(
+            DateSpellings.isMonthFirst(format) ? TextOrder.MONTH_FIRST : TextOrder.DAY_FIRST,
+            tally.example(strays));
+      } else if (tally.dateFormats().size() == 2 && !tally.has(Form.DATE)) {
+        return new Finding.UnreadDates(date, tally.dateFormats());
+      }
     }
     Finding finding =
         tally

@@ -15,6 +15,7 @@ import io.refinery.engine.step.Output;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.value.Conversion;
+import io.refinery.engine.value.TextOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -57,7 +58,7 @@ record DeclaredColumns(Source source) implements Operation {
     return row -> {
       Object value = input.get(row);
       Object given = conversion.type() == Type.STRING ? input.text(row) : value;
-      Object converted = conversion.apply(given);
+      Object converted = conversion.apply(given, TextOrder.EVIDENT);
       // A value that already fits stays untouched, and so keeps its spelling.
       return Objects.equals(converted, value) ? Outcome.KEEP : output.set(row, converted);
     };

@@ -7,6 +7,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.ColumnPath;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
@@ -237,6 +238,10 @@ final class Merge {
                 fitting.finding() == null && other.type() == type
                     ? other.finding()
                     : fitting.type() == type ? fitting.finding() : null);
+    if (Finding.orderOfDates(one.finding()) != Finding.orderOfDates(other.finding())) {
+      // How one input writes its dates says nothing of the other's.
+      both = both.with(null);
+    }
     both = both.holding(one.or(other).contents());
     return one.typedByRecord() || other.typedByRecord() ? both.asTypedByRecord() : both;
   }

@@ -51,7 +51,9 @@ public record Cells(
   public <T> RowAction edit(
       Scope scope, Takes<T> takes, UnaryOperator<Type> type, Scope.CellFunction<T> function) {
     return each(
-        scope, takes, column -> map(scope, column, takes, type.apply(column.type()), function));
+        scope,
+        takes,
+        column -> map(scope, column, takes, type.apply(takes.typeIn(column)), function));
   }
 
   /** Makes a value of another kind from each that is not null. The meaning stays behind. */
@@ -101,8 +103,9 @@ public record Cells(
     Slot input = new Slot(column.name());
     Output output = scope.write(column.name(), type);
     boolean retyped = type != column.type() && type != Type.ANY;
+    Takes<T> taken = takes.in(column);
     return row -> {
-      Object result = takes.apply(input, row, function);
+      Object result = taken.apply(input, row, function);
       if (result == null && retyped && input.position(row) != Shape.ABSENT) {
         // A null spelt N/A among numbers would read as text among text.
         return output.set(row, null);

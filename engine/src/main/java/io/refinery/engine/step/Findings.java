@@ -38,6 +38,22 @@ public final class Findings {
     return column.finding() instanceof Finding.Ordered known ? known.order() : TextOrder.EVIDENT;
   }
 
+  /** How the texts of a column are read as dates. It refuses one that fits two formats. */
+  public static TextOrder dates(@Nullable Column column, Span where) {
+    if (column != null
+        && column.finding() instanceof Finding.UnreadDates dates
+        && !dates.formats().isEmpty()) {
+      throw new Refusal(
+          where,
+          "%s is text: day and month could swap in %s, and in all its other dates"
+              .formatted(Values.quote(column.name()), dates.example()),
+          "convert it first: {op: convert, column: %s, to: date, format: %s}, or with %s"
+              .formatted(
+                  StepText.of(column.name()), dates.formats().get(0), dates.formats().get(1)));
+    }
+    return Finding.orderOfDates(column == null ? null : column.finding());
+  }
+
   /** As {@link #order}, where the result is the least or the greatest value itself. */
   public static TextOrder orderOfExtremes(@Nullable Column column, Span where) {
     if (column != null

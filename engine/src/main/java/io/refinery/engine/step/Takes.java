@@ -3,10 +3,12 @@ package io.refinery.engine.step;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.Values;
 import java.time.temporal.Temporal;
 import java.util.EnumSet;
@@ -33,7 +35,7 @@ public final class Takes<T> {
       new Takes<>(
           Number.class, "a number", Type.DECIMAL, Set.of(Type.INTEGER, Type.DECIMAL, Type.DOUBLE));
 
-  /** A LocalDate, LocalTime or Instant. JSON has no dates, so there ISO text stands for one. */
+  /** A LocalDate, LocalTime or Instant. JSON has no dates, so there text stands for one. */
   public static final Takes<Temporal> TIME =
       new Takes<>(
           Temporal.class,
@@ -48,8 +50,15 @@ public final class Takes<T> {
   private final String description;
   private final Type conversion;
   private final Set<Type> types;
+  private final TextOrder dates;
 
   private Takes(Class<T> values, String description, Type conversion, Set<Type> types) {
+    this(values, description, conversion, types, TextOrder.EVIDENT);
+  }
+
+  private Takes(
+      Class<T> values, String description, Type conversion, Set<Type> types, TextOrder dates) {
+    this.dates = dates;
     this.values = values;
     this.description = description;
     this.conversion = conversion;
@@ -67,6 +76,10 @@ public final class Takes<T> {
     Column column = scope.column(name);
     if (column.type() == Type.ANY || types.contains(column.type())) {
       return column;
+    } else if (values == Temporal.class
+        && (Findings.dates(column, name.span()).isOfDates()
+            || (column.type() == Type.STRING && column.typedByRecord()))) {
+      return column;
     }
     String quoted = Values.quote(column.name());
     String cause = column.stray() == null ? "" : ": it holds " + Values.quote(column.stray());
@@ -77,11 +90,22 @@ public final class Takes<T> {
             + (conversion == Type.TIMESTAMP ? ", or convert to date" : ""));
   }
 
+  /** The same, for the values of this column. */
+  public Takes<T> in(Column column) {
+    return new Takes<>(
+        values, description, conversion, types, Finding.orderOfDates(column.finding()));
+  }
+
+  /** The type of a column's values as they are taken. Text may spell a date or a timestamp. */
+  public Type typeIn(Column column) {
+    return values == Temporal.class && column.type() == Type.STRING ? Type.ANY : column.type();
+  }
+
   /** What the function makes of the row's value; null for none, and a failure for a wrong one. */
   public @Nullable Object apply(Slot slot, Row row, Scope.CellFunction<? super T> function) {
-    Object value = slot.get(row);
-    if (value == null) {
-      return null;
+    Object value = values == Temporal.class ? dates.date(slot.get(row)) : slot.get(row);
+    if (value == null || value instanceof Failure) {
+      return value;
     }
     Object taken = values == Temporal.class ? Dates.read(value) : value;
     if (taken == null || !types.contains(Values.typeOf(taken))) {

@@ -1,10 +1,12 @@
 package io.refinery.engine.step;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
+import io.refinery.engine.value.TextOrder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isOfVersions whether it says since when a row holds, as of a price. Such times come in any
  *     order, and may lie far ahead of the clock
+ * @param dates how its texts are read as dates
  */
-public record TimeColumn(Slot slot, boolean isOfVersions) {
+public record TimeColumn(Slot slot, boolean isOfVersions, TextOrder dates) {
   public static final String WINDOW_START = "window_start";
 
   private static final Takes<Object> TIMES = Takes.only(Type.TIMESTAMP, Type.DATE, Type.STRING);
@@ -24,12 +27,17 @@ public record TimeColumn(Slot slot, boolean isOfVersions) {
   private static final long MOST_SECONDS = 100_000_000_000_000L;
 
   public static TimeColumn of(Scope scope, ColumnName name) {
-    return new TimeColumn(new Slot(TIMES.column(scope, name).name()), false);
+    Column column = TIMES.column(scope, name);
+    return new TimeColumn(new Slot(column.name()), false, Findings.dates(column, name.span()));
+  }
+
+  public TimeColumn ofVersions() {
+    return new TimeColumn(slot, true, dates);
   }
 
   /** The value as an instant, or a {@link Failure}. */
-  public static Object moment(@Nullable Object value) {
-    Object moment = TO_TIMESTAMP.apply(value);
+  private Object moment(@Nullable Object value) {
+    Object moment = TO_TIMESTAMP.apply(value, dates);
     if (moment instanceof Instant instant && Math.abs(instant.getEpochSecond()) > MOST_SECONDS) {
       return Failure.of(value, "is too far from today to go by");
     }

@@ -69,6 +69,13 @@ public record Conversion(Type type, NumberText numbers, List<TimePattern> format
     return explained || Values.typeOf(converted) == type ? converted : unfit(value);
   }
 
+  /** The same, where a date without a format may also be spelt as {@link TextOrder#date} reads. */
+  public @Nullable Object apply(@Nullable Object value, TextOrder dates) {
+    boolean readsDates = formats.isEmpty() && (type == Type.DATE || type == Type.TIMESTAMP);
+    Object taken = readsDates ? dates.date(value) : value;
+    return taken instanceof Failure ? taken : apply(taken);
+  }
+
   private Failure unfit(Object value) {
     String fault = "is not " + Values.describe(type);
     if (type == Type.DATE || type == Type.TIME || type == Type.TIMESTAMP) {

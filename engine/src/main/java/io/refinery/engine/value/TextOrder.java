@@ -1,6 +1,7 @@
 package io.refinery.engine.value;
 
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -21,7 +22,11 @@ public enum TextOrder {
   /** Mostly numbers, times or addresses, where a number's fraction follows a point. */
   POINT,
   /** As {@link #POINT}, with decimal commas. */
-  COMMA;
+  COMMA,
+  /** Mostly dates in one format, in which no day follows its month's number. */
+  DAY_FIRST,
+  /** Mostly dates in one format such as {@code 01/31/2026}. */
+  MONTH_FIRST;
 
   private static final int LONGEST = 64;
   private static final int HALF_A_DAY = 12;
@@ -64,7 +69,7 @@ public enum TextOrder {
       return value;
     }
     String text = Text.strip(given);
-    if ((this == POINT || this == COMMA) && Conversion.spellsMissing(text)) {
+    if ((this == POINT || this == COMMA || isOfDates()) && Conversion.spellsMissing(text)) {
       return null;
     } else if (isWord(text)) {
       return given;
@@ -72,6 +77,9 @@ public enum TextOrder {
       return this == DECLARED ? given : new BigDecimal(text);
     }
     Object spelt = Dates.read(text);
+    if (spelt == null && isOfDates() && date(text) instanceof LocalDate date) {
+      return date;
+    }
     spelt = spelt == null ? timeOfDay(text) : spelt;
     spelt = spelt == null ? Addresses.read(text) : spelt;
     if (spelt != null || this == DECLARED) {
@@ -83,6 +91,21 @@ public enum TextOrder {
     }
     Amount amount = Amount.of(text);
     return amount != null && amount.isFigure() && amount.isNumber() ? number(amount, given) : given;
+  }
+
+  public boolean isOfDates() {
+    return this == DAY_FIRST || this == MONTH_FIRST;
+  }
+
+  /**
+   * For whatever takes a date: the one that a text such as {@code 31/01/2026} spells, or a {@link
+   * Failure} if neither it nor its column tells day from month. Other values stay as they are, but
+   * for those that mean missing among dates.
+   */
+  public @Nullable Object date(@Nullable Object value) {
+    return isOfDates() && value instanceof String text && Conversion.spellsMissing(text)
+        ? null
+        : DateSpellings.read(value, this);
   }
 
   private Object number(Amount amount, String given) {

@@ -136,10 +136,13 @@ class OperatorsTest {
       x == 5 → "05" → cannot be compared
       x == 'yes' → true → cannot be compared
       x in (1, 2) → "one" → cannot be compared
-      x > '2026-01-01' → "31/01/2026" → is not written like "2026-01-01"
+      x > '2026-01-01' → "31/01/26" → is not written like "2026-01-01"
+      x == '2026-02-01' → "01/02/2026" → could be 2026-02-01 or 2026-01-02
       x and true → 1 → 1 in x is an integer, not true or false
       upper(x) → [1] → is a list, not text
-      year(x) → "31/01/2026" → parse_date
+      year(x) → "31/01/26" → parse_date
+      year(x) → "1.13.3010" → parse_date
+      month(x) → "01/02/2026" → convert it with the format dd/MM/yyyy or MM/dd/yyyy
       date_add(x, 1, 'hour') → "2026-01-31" → has no hour
       date_add(x, 9000, 'year') → "2026-01-31" → outside the years
       left('abc', x) → 1.5 → it has a fraction

@@ -20,6 +20,7 @@ import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Dates;
 import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -73,16 +74,19 @@ record AddToDate(
         Takes.TIME,
         column -> {
           Slot input = new Slot(column.name());
-          Output output = scope.write(column.name(), column.type());
+          Output output = scope.write(column.name(), Takes.TIME.typeIn(column));
+          Takes<Temporal> times = Takes.TIME.in(column);
           return row ->
-              input.get(row) == null ? Outcome.KEEP : output.set(row, add(input, amounts, row));
+              input.get(row) == null
+                  ? Outcome.KEEP
+                  : output.set(row, add(times, input, amounts, row));
         });
   }
 
-  private @Nullable Object add(Slot input, Slot amounts, Row row) {
+  private @Nullable Object add(Takes<Temporal> times, Slot input, Slot amounts, Row row) {
     Object count = Takes.NUMBER.apply(amounts, row, TO_INTEGER::apply);
     return count instanceof Long whole
-        ? Takes.TIME.apply(input, row, time -> Dates.add(time, whole, unit, zone))
+        ? times.apply(input, row, time -> Dates.add(time, whole, unit, zone))
         : count;
   }
 }

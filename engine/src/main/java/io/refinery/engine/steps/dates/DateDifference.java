@@ -16,6 +16,7 @@ import io.refinery.engine.step.Step;
 import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Dates;
 import java.time.ZoneId;
+import java.time.temporal.Temporal;
 import java.util.List;
 
 @Step(
@@ -45,8 +46,8 @@ record DateDifference(
   public RowAction compile(Scope scope) {
     Column first = Takes.TIME.column(scope, from);
     Column second = Takes.TIME.column(scope, to);
-    if (first.type() != Type.ANY
-        && second.type() != Type.ANY
+    if (Takes.TIME.typeIn(first) != Type.ANY
+        && Takes.TIME.typeIn(second) != Type.ANY
         && (first.type() == Type.TIME) != (second.type() == Type.TIME)) {
       throw scope.refusal(
           "to",
@@ -57,14 +58,15 @@ record DateDifference(
         scope, List.of(from, to), "unit", time -> Dates.between(time, time, unit, zone));
     Slot starts = new Slot(first.name());
     Slot ends = new Slot(second.name());
+    Takes<Temporal> firsts = Takes.TIME.in(first);
+    Takes<Temporal> seconds = Takes.TIME.in(second);
     NewColumns result = new NewColumns(scope, List.of(into), Type.INTEGER, List.of(first, second));
     return row ->
         result.set(
             row,
-            Takes.TIME.apply(
+            firsts.apply(
                 starts,
                 row,
-                start ->
-                    Takes.TIME.apply(ends, row, end -> Dates.between(start, end, unit, zone))));
+                start -> seconds.apply(ends, row, end -> Dates.between(start, end, unit, zone))));
   }
 }

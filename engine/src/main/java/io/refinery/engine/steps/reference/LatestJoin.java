@@ -41,8 +41,7 @@ final class LatestJoin extends InputJoin {
 
   LatestJoin(Sides sides, Patience patience) {
     super(sides);
-    List<TimeColumn> times =
-        List.of(sides.times().get(OWN), new TimeColumn(sides.times().get(OTHER).slot(), true));
+    List<TimeColumn> times = List.of(sides.times().get(OWN), sides.times().get(OTHER).ofVersions());
     eventTime = new EventTime(times, patience, 0, time -> time + 1, 0, false);
   }
 

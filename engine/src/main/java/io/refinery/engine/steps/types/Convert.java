@@ -6,6 +6,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.inference.Form;
 import io.refinery.engine.row.Column;
+import io.refinery.engine.row.Finding;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Category;
@@ -22,6 +23,7 @@ import io.refinery.engine.step.Takes;
 import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.DecimalMark;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.TextOrder;
 import io.refinery.engine.value.TimePattern;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -129,6 +131,7 @@ record Convert(
     // The user's word on how cells are written beats inference's: 1.245 may be a thousand and more.
     boolean rereads = decimalMark != null || zone != null || !format.isEmpty();
     Slot input = new Slot(column.name());
+    TextOrder dates = Finding.orderOfDates(column.finding());
     if (to != Type.STRING && SPELLINGS.contains(String.valueOf(column.meaning()))) {
       scope.produce(scope.rowSchema().with(column.withoutMeaning()));
     }
@@ -142,7 +145,7 @@ record Convert(
         String spelling = row.spelling(input.position(row));
         value = spelling != null && Form.isNotANumber(spelling) ? spelling : null;
       }
-      return value == null ? Outcome.KEEP : output.set(row, conversion.apply(value));
+      return value == null ? Outcome.KEEP : output.set(row, conversion.apply(value, dates));
     };
   }
 }
