@@ -17,7 +17,7 @@ import {
   Table,
 } from "@/ui";
 import { StateBadge } from "../flows/StateBadge";
-import { readRejects, shown } from "../rejects/lines";
+import { readRejects, type Reject, shown } from "../rejects/lines";
 import { RecordText } from "../rejects/RecordText";
 import { formatDuration, isUnderway, type Run, writtenBy } from "./definition";
 import styles from "./Jobs.module.css";
@@ -152,6 +152,9 @@ function Results({ path, run, rejected }: { path: Path; run: Run; rejected: numb
             rows={rejects}
             rowKey={(_, index) => index}
             columns={[
+              ...(rejects.some(({ file }) => file)
+                ? [{ header: "File", cell: ({ file }: Reject) => file }]
+                : []),
               { header: "Row", end: true, width: 56, cell: ({ row }) => shown(row) },
               { header: "Why it was rejected", width: "35%", cell: ({ reason }) => reason },
               { header: "Record", cell: (reject) => <RecordText {...reject} /> },

@@ -9,6 +9,7 @@ declare global {
 export interface Reject {
   origin?: string;
   source?: string;
+  file?: string;
   row?: unknown;
   step: string;
   column: string | null;

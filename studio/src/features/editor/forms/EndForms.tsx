@@ -193,7 +193,10 @@ export function TargetForm(props: Props) {
   const place = placeOf(value) ?? "file";
   const topics = useTopics(stream).data;
   const datasets = useDatasets().data?.map(({ name }) => name);
-  const offered = [...(TARGET_OPTIONS[place] ?? []), ...(stream && place === "file" ? ["roll"] : [])];
+  const offered = [
+    ...(TARGET_OPTIONS[place] ?? []),
+    ...(place === "file" ? [stream ? "roll" : "partition_by"] : []),
+  ];
   const options = optionsOf(props, offered);
   const isMain = ({ name }: Schemas["FormField"]) =>
     ["mode", "keys", "settings", "topics", "topic_from"].includes(name);

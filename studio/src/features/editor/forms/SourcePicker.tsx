@@ -108,7 +108,7 @@ export function SourcePicker({ value, onChange, error, places = SOURCES }: Props
               upload.mutate(file, { onSuccess: (source) => onChange(withFile(value, nameOf(source))) })
             }
           />
-          <OnConnection place="file" value={value} onChange={onChange} error={error} />
+          <OnConnection place="file" value={value} onChange={onChange} error={error} takesMany />
           <FileReading source={value} onChoose={(options) => onChange({ ...value, ...options })} />
         </>
       )}
@@ -150,7 +150,8 @@ export function OnConnection({
   onChange,
   error,
   takesQuery,
-}: Props & { place: "file" | "table"; takesQuery?: boolean }) {
+  takesMany,
+}: Props & { place: "file" | "table"; takesQuery?: boolean; takesMany?: boolean }) {
   const project = useProject();
   const connections = useConnections().data?.map(({ name }) => name) ?? [];
   const connection = textOf(value.connection);
@@ -178,6 +179,12 @@ export function OnConnection({
         .filter(({ kind }) => kind !== "schema")
         .map(({ path }) => path)
     : inWorkspace.data;
+  const pathHelp = [
+    connection ? "" : "A path in the server's workspace.",
+    takesMany ? "A folder, or a pattern such as 2026/*.csv, reads many files as one table." : "",
+  ]
+    .join(" ")
+    .trim();
   const help =
     place === "table" && connections.length === 0 ? "Add a database under Connections first." : undefined;
   return (
@@ -195,7 +202,7 @@ export function OnConnection({
       <Field
         label={titleOf(place)}
         error={value.query === undefined ? error : undefined}
-        help={place === "file" && !connection ? "A path in the server's workspace." : undefined}
+        help={place === "file" && pathHelp !== "" ? pathHelp : undefined}
       >
         <Combo
           value={name}

@@ -37,6 +37,14 @@ public interface RowSource extends AutoCloseable {
     return List.of(new Part(1, this::open));
   }
 
+  /** One of several files, and a record's number in it, from 1. */
+  record Location(String file, long row) {}
+
+  /** Where a record that has been read stands, if the source has several files. */
+  default @Nullable Location locate(long row) {
+    return null;
+  }
+
   /** A new reader that turns {@link Fields#bytes} into the same fields again. */
   FieldsReader reader();
 

@@ -37,6 +37,24 @@ public final class Limits {
   /** The characters of text that a function or a step makes. */
   public static final int TEXT_LENGTH = 16 * 1024 * 1024;
 
+  /** The files that a folder or a pattern gives a source. They are all open at once. */
+  public static final int SOURCE_FILES = 10_000;
+
+  /** The heap that each column of each of those files needs. About half of it stays in use. */
+  public static final int HEAP_PER_FILE_COLUMN = 5 * 1024;
+
+  /** The files and folders that are looked through to find them. */
+  public static final int LISTED_FILES = 100_000;
+
+  /** How deep those folders lie in one another. */
+  public static final int FOLDER_DEPTH = 32;
+
+  /** The partitions of a file target, which a source can then read. */
+  public static final int PARTITIONS = SOURCE_FILES;
+
+  /** The columns that a file target is partitioned by. */
+  public static final int PARTITION_COLUMNS = 8;
+
   /** One row of a file. */
   public static final int RECORD_BYTES = 16 * 1024 * 1024;
 

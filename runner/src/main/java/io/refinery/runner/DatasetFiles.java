@@ -83,9 +83,10 @@ public final class DatasetFiles implements Datasets, AutoCloseable {
   }
 
   private Dataset load(Path file) {
-    RowSource source = FileFormats.read(file, ReadOptions.DEFAULTS);
+    RowSource source =
+        new FlowInput(new FilePlace.Local(file), null, false, ReadOptions.DEFAULTS, null)
+            .open(notes);
     sources.add(source);
-    source.notes().forEach(note -> notes.accept(file + ": " + note));
     forEach(file, source, row -> {});
     return new Dataset(
         source.rowSchema(),

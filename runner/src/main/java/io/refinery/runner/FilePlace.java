@@ -7,6 +7,8 @@ import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.RealPaths;
+import io.refinery.connectors.folder.FileSet;
+import io.refinery.connectors.folder.Folder;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
@@ -35,8 +37,20 @@ public sealed interface FilePlace {
 
   OutputFile write();
 
+  /** The files that it stands for as a source, or null if it is one file. */
+  @Nullable FileSet files();
+
+  /** The same place as a folder. */
+  Folder folder();
+
+  /** The same text however the place is spelt, as {@link Folder#address} has it. */
+  default String address() {
+    Path path = path();
+    return path == null ? toString() : RealPaths.isStream(path) ? "" : Folder.addressOf(path);
+  }
+
   default @Nullable Format formatByExtension() {
-    return FileFormats.byExtension(Path.of(toString().replaceAll("[^\\w.]", "_")));
+    return FileFormats.byExtension(toString());
   }
 
   default boolean isSameAs(FilePlace other) {
@@ -67,6 +81,16 @@ public sealed interface FilePlace {
     }
 
     @Override
+    public @Nullable FileSet files() {
+      return FileSet.local(path);
+    }
+
+    @Override
+    public Folder folder() {
+      return Folder.local(path);
+    }
+
+    @Override
     public String toString() {
       return path.toString();
     }
@@ -87,6 +111,16 @@ public sealed interface FilePlace {
     @Override
     public OutputFile write() {
       return file.write();
+    }
+
+    @Override
+    public @Nullable FileSet files() {
+      return FileSet.on(file);
+    }
+
+    @Override
+    public Folder folder() {
+      return Folder.on(file.connection(), file.name());
     }
 
     @Override

@@ -265,32 +265,20 @@ public record FileRun(
   }
 
   private void refuseOverwriting(SourceOpener sources, List<FlowOutput> outputs, Path rejectsPath) {
-    Map<FilePlace, String> used = new LinkedHashMap<>();
-    used.put(new FilePlace.Local(flowFile), "the flow");
+    UsedFiles used = new UsedFiles();
+    used.read(new FilePlace.Local(flowFile), "the flow");
     Map<String, Path> onlyRead = new HashMap<>(datasets);
     if (output == null) {
       flow.targets().forEach(target -> onlyRead.remove(target.dataset()));
     }
-    onlyRead.forEach((name, path) -> used.put(new FilePlace.Local(path), "the dataset " + name));
+    onlyRead.forEach((name, path) -> used.read(new FilePlace.Local(path), "the dataset " + name));
     for (int place = 0; place < flow.sources().size(); place++) {
       FlowInput source = sources.file(place);
       if (source != null) {
-        used.put(source.place(), "the input");
+        used.read(source.place(), "the input");
       }
     }
-    outputs.forEach(each -> claim(each.place(), "an output", used));
-    claim(new FilePlace.Local(rejectsPath), "the rejects file", used);
-  }
-
-  private static void claim(FilePlace place, String role, Map<FilePlace, String> used) {
-    used.forEach(
-        (other, otherRole) -> {
-          if (place.isSameAs(other)) {
-            throw new DataRefusal(
-                "%s cannot be %s, as it is also %s; write to another file"
-                    .formatted(place, role, otherRole));
-          }
-        });
-    used.put(place, role);
+    outputs.forEach(each -> used.write(each.place(), each.folder(), "an output"));
+    used.write(new FilePlace.Local(rejectsPath), null, "the rejects file");
   }
 }

@@ -6,6 +6,8 @@ import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.envelope.EnvelopeSource;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
+import io.refinery.connectors.folder.FileSet;
+import io.refinery.connectors.folder.FolderSource;
 import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
@@ -16,12 +18,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file that a flow reads to its end.
+ * The file, or the folder or pattern of files, that a flow reads to its end.
  *
- * @param format null where it is to be found from the content
+ * @param format that of a file whose extension names none; null where its content is to tell
+ * @param isForced whether that format goes before an extension
  */
 public record FlowInput(
-    FilePlace place, @Nullable Format format, ReadOptions options, @Nullable Envelope envelope) {
+    FilePlace place,
+    @Nullable Format format,
+    boolean isForced,
+    ReadOptions options,
+    @Nullable Envelope envelope) {
 
   /** The file that stands for a source, or null if there is none. */
   public static @Nullable FlowInput of(
@@ -35,10 +42,7 @@ public record FlowInput(
       FilePlace place =
           FilePlace.of(source.file(), source.node(), flowFile, connections, Access.READ);
       return new FlowInput(
-          place,
-          options.format() == null ? place.formatByExtension() : options.format(),
-          options,
-          source.envelope());
+          place, options.format(), options.format() != null, options, source.envelope());
     }
     Path path =
         replacement != null
@@ -47,24 +51,36 @@ public record FlowInput(
     if (path == null) {
       return null;
     }
-    Format named = FileFormats.byExtension(path);
     return new FlowInput(
         new FilePlace.Local(path),
-        named != null || (source.isStream() && options.format() != Format.TEXT)
-            ? named
-            : options.format(),
+        source.isStream() && options.format() != Format.TEXT ? null : options.format(),
+        false,
         options,
         source.envelope());
   }
 
   /** Opens the file and passes on what reading it found. */
   public RowSource open(Consumer<String> notes) {
-    return read(place.read(), notes);
+    FileSet files = place.files();
+    return files == null ? read(place.read(), notes) : read(files, notes);
+  }
+
+  /** An envelope's rows come from inside it, where a folder's name can add nothing. */
+  RowSource read(FileSet files, Consumer<String> notes) {
+    return unwrapped(
+        FolderSource.open(files, this::formatOf, options, envelope == null),
+        envelope,
+        note -> notes.accept(files + ": " + note));
+  }
+
+  private @Nullable Format formatOf(String name) {
+    Format named = isForced ? null : FileFormats.byExtension(name);
+    return named == null ? format : named;
   }
 
   RowSource read(InputFile file, Consumer<String> notes) {
     return unwrapped(
-        FileFormats.read(file, format, options),
+        FileFormats.read(file, formatOf(place.toString()), options),
         envelope,
         note -> notes.accept(file.name() + ": " + note));
   }

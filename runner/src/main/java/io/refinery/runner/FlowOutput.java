@@ -9,6 +9,8 @@ import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.WriteOptions;
+import io.refinery.connectors.folder.Folder;
+import io.refinery.connectors.folder.PartitionedSink;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
@@ -17,12 +19,17 @@ import io.refinery.engine.row.RowSchema;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A file that a flow writes whole. */
-public record FlowOutput(FilePlace place, WriteOptions options) {
+/** A file that a flow writes whole, or with columns to partition by a folder of them. */
+public record FlowOutput(FilePlace place, WriteOptions options, List<String> partitionBy) {
   private static final int LONGEST_WITHOUT_ROWS = 1 << 20;
   private static final String EXTENSIONS =
       "end its name in .csv, .tsv, .json, .jsonl, .avro, .parquet or .xlsx";
+
+  FlowOutput(FilePlace place, WriteOptions options) {
+    this(place, options, List.of());
+  }
 
   /** A file in place of the flow's targets. What is not a file gets JSON Lines by default. */
   static FlowOutput replacing(Path path) {
@@ -53,7 +60,13 @@ public record FlowOutput(FilePlace place, WriteOptions options) {
           "the format of this file is not known",
           EXTENSIONS + ", or give one of those as its format");
     }
-    return new FlowOutput(place, WriteOptions.of(target, format));
+    if (!target.partitionBy().isEmpty()
+        && place instanceof FilePlace.Local local
+        && local.isStream()) {
+      throw new Refusal(
+          target.node().nearest("file").span(), "partitions need a folder", "name one");
+    }
+    return new FlowOutput(place, WriteOptions.of(target, format), target.partitionBy());
   }
 
   /** Where rejects go by default: beside a local file, and otherwise in the current folder. */
@@ -67,7 +80,7 @@ public record FlowOutput(FilePlace place, WriteOptions options) {
 
   /** Whether there is a file with more in it than a header. One that cannot be read counts. */
   boolean holdsRows() {
-    if (place instanceof FilePlace.Local local && local.isStream()) {
+    if (folder() != null || (place instanceof FilePlace.Local local && local.isStream())) {
       return false;
     }
     InputFile file;
@@ -91,7 +104,15 @@ public record FlowOutput(FilePlace place, WriteOptions options) {
     }
   }
 
+  /** Null unless it is partitioned. */
+  @Nullable Folder folder() {
+    return partitionBy.isEmpty() ? null : place.folder();
+  }
+
   RowSink open(RowSchema rowSchema) {
-    return FileFormats.write(place.write(), options, rowSchema);
+    Folder folder = folder();
+    return folder != null
+        ? new PartitionedSink(folder, options, partitionBy, rowSchema)
+        : FileFormats.write(place.write(), options, rowSchema);
   }
 }

@@ -144,6 +144,6 @@ final class PartRun implements RowListener {
 
   @Override
   public void failed(Row row, Reject reject) {
-    throw RowProcessor.stopped(row, reject, plan);
+    throw RowProcessor.stopped(row, reject, plan, null);
   }
 }

@@ -109,7 +109,7 @@ final class RejectedRecords implements AutoCloseable {
     try {
       Map<?, ?> layout = layout(source);
       boolean delimited = layout.containsKey("delimiter");
-      long made = spool(source, delimited, spool, branches);
+      long made = spool(source, layout, spool, branches);
       if (made > 0) {
         notes.accept("rows that an aggregate made are no records, and are left out: " + made);
       }
@@ -130,9 +130,10 @@ final class RejectedRecords implements AutoCloseable {
   /** Gives the number of rows that are left out. */
   private long spool(
       Predicate<@Nullable String> source,
-      boolean delimited,
+      Map<?, ?> layout,
       Spool spool,
       RejectedBranches branches) {
+    boolean delimited = layout.containsKey("delimiter");
     boolean[] branched = {false};
     forEach(source, (reject, line) -> branched[0] |= !branchOf(reject).equals(Branch.WHOLE));
     // Text that was not JSON may be read as any number of records, and would shift the branches.
@@ -153,7 +154,7 @@ final class RejectedRecords implements AutoCloseable {
               made[0]++;
               return;
             } else if (delimited) {
-              spool.add(new ByteSink(256).put(delimitedLine(reject, line).getBytes(UTF_8)));
+              spool.add(new ByteSink(256).put(delimitedLine(reject, line, layout).getBytes(UTF_8)));
             } else {
               byte[] json = (jsonLine(reject, line) + "\n").getBytes(UTF_8);
               spool.write(json, json.length);
@@ -198,7 +199,20 @@ final class RejectedRecords implements AutoCloseable {
     return layouts.isEmpty() ? Map.of() : layouts.values().iterator().next();
   }
 
-  private String delimitedLine(Map<String, @Nullable Object> reject, long line) {
+  private String delimitedLine(Map<String, @Nullable Object> reject, long line, Map<?, ?> layout) {
+    if (DelimitedLines.hasNamedCells(layout)) {
+      String joined =
+          reject.get("record") instanceof Map<?, ?> cells
+              ? DelimitedLines.lineOf(cells, layout)
+              : null;
+      if (joined == null) {
+        throw file.refusal(
+            "the record on line "
+                + line
+                + " must be an object of cells under their columns' names; write it so, or remove the line and mend its file");
+      }
+      return joined;
+    }
     if (!(reject.get("record") instanceof String text)) {
       throw file.refusal(
           "the record on line " + line + " must be a line of delimited text, as it was");

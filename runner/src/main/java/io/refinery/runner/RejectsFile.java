@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Reject;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RejectsFile implements AutoCloseable {
   private final Path path;
   private final List<Path> outputs;
+  private final RunSources sources;
   private final List<String> sourceNames;
 
   /** By source, for those of which no record has been written yet. */
@@ -34,6 +36,7 @@ final class RejectsFile implements AutoCloseable {
   /** Each source's first line gets its layout, if it has one, so that the file can be run again. */
   RejectsFile(Path path, boolean named, Flow flow, RunSources sources, List<Path> outputs) {
     this.outputs = outputs;
+    this.sources = sources;
     sourceNames = flow.loneSource() == null ? flow.sourceNames() : List.of();
     sources
         .places()
@@ -52,6 +55,8 @@ final class RejectsFile implements AutoCloseable {
         row == RejectSink.NO_ROW || sourceNames.isEmpty()
             ? ""
             : ",\"source\":" + Json.write(sourceNames.get(rejected.source()));
+    RowSource.Location location =
+        row == RejectSink.NO_ROW ? null : sources.get(rejected.source()).locate(row);
     List<String> skipped = rejected.branch().skipped();
     String more =
         (skipped.isEmpty() ? "" : ",\"skipped\":" + Json.write(skipped))
@@ -61,7 +66,7 @@ final class RejectsFile implements AutoCloseable {
     aggregatedRows += row == RejectSink.NO_ROW ? 1 : 0;
     String line =
         "{\"row\":"
-            + (row == RejectSink.NO_ROW ? "null" : row)
+            + (row == RejectSink.NO_ROW ? "null" : location == null ? row : location.row())
             + ",\"step\":"
             + Json.write(reject.step())
             + ",\"column\":"
@@ -69,6 +74,7 @@ final class RejectsFile implements AutoCloseable {
             + ",\"reason\":"
             + Json.write(reject.reason())
             + source
+            + (location == null ? "" : ",\"file\":" + Json.write(location.file()))
             + ",\"record\":"
             + rejected.record()
             + more

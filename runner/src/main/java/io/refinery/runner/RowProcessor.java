@@ -1,6 +1,7 @@
 package io.refinery.runner;
 
 import io.refinery.connectors.DataFailure;
+import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.BoundedRun;
 import io.refinery.engine.plan.Deletion;
@@ -9,6 +10,7 @@ import io.refinery.engine.plan.FlowNode;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.plan.Repeat;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Values;
 import io.refinery.engine.workspace.Workspace;
@@ -39,6 +41,7 @@ final class RowProcessor {
   private final Ends ends;
   private final BoundedRun run;
   private final Plan plan;
+  private final RunSources read;
   private final Function<Row, @Nullable Repeat> repeats;
 
   /** By source. */
@@ -49,6 +52,7 @@ final class RowProcessor {
   RowProcessor(Plan plan, RunSources sources, Workspace workspace, Ends ends) {
     this.plan = plan;
     this.ends = ends;
+    read = sources;
     repeats = sources.repeatsIn(plan);
     in = new long[sources.size()];
     fates = Stream.generate(() -> new RecordResults(workspace)).limit(in.length).toList();
@@ -69,7 +73,8 @@ final class RowProcessor {
         .toList();
   }
 
-  static DataFailure stopped(Row row, Reject reject, Plan plan) {
+  static DataFailure stopped(
+      Row row, Reject reject, Plan plan, RowSource.@Nullable Location location) {
     List<FlowNode> sources = plan.graph().nodes(FlowNode.Kind.SOURCE);
     String source =
         sources.size() > 1 && row.origin().isRecord()
@@ -80,8 +85,8 @@ final class RowProcessor {
         "%s %d%s: %s; step \"%s\" has on_error: fail, so the run has stopped"
             .formatted(
                 row.origin().isRecord() ? "row" : "aggregated row",
-                row.origin().row(),
-                source + column,
+                location == null ? row.origin().row() : location.row(),
+                (location == null ? source : " of " + location.file()) + column,
                 reject.reason(),
                 reject.step()));
   }
@@ -124,7 +129,12 @@ final class RowProcessor {
 
     @Override
     public void failed(Row row, Reject reject) {
-      throw stopped(row, reject, plan);
+      Origin origin = row.origin();
+      throw stopped(
+          row,
+          reject,
+          plan,
+          origin.isRecord() ? read.get(origin.source()).locate(origin.row()) : null);
     }
 
     @Override

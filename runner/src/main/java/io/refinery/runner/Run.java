@@ -71,7 +71,7 @@ public final class Run {
 
   /** What ends a run in which a step with {@code on_error: fail} could not handle a row. */
   public static DataFailure stopped(Row row, Reject reject, Plan plan) {
-    return RowProcessor.stopped(row, reject, plan);
+    return RowProcessor.stopped(row, reject, plan, null);
   }
 
   /** How many rows that are of no one record, such as an aggregate's, the targets have taken. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.InputFile;
+import io.refinery.connectors.folder.FileSet;
 import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
@@ -77,6 +78,11 @@ public record SourceOpener(
   /** Opens a file that stands in, and says whether it holds rejects. */
   private boolean openFile(int place, boolean forAll, RunSources into, Consumer<String> notes) {
     FlowInput input = requireNonNull(file(place));
+    FileSet files = input.place().files();
+    if (files != null) {
+      into.put(place, input.read(files, notes));
+      return false;
+    }
     InputFile file = input.place().read();
     if (!RejectedRecords.areIn(file)) {
       into.put(place, input.read(file, notes));

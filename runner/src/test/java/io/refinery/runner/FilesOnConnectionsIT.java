@@ -12,6 +12,7 @@ import io.refinery.testing.TestBucket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,6 +68,25 @@ class FilesOnConnectionsIT {
 
     assertThat(report.outputs()).containsExactly("s3://lake/raw/a.parquet");
     assertThat(folder.resolve("new/out.csv")).hasSameTextualContentAs(folder.resolve("in.csv"));
+  }
+
+  @Test
+  void partitionsAreReplacedAndReadOnBothKinds() throws IOException {
+    for (String connection : List.of("connection: lake", "connection: drop")) {
+      String target = connection + ", file: sales/, format: parquet, partition_by: city";
+      Files.writeString(desk.resolve("in.csv"), "id,city\n1,Oslo\n2,Köln/Süd\n");
+      run("file: in.csv", "", target);
+      Files.writeString(desk.resolve("in.csv"), "id,city\n3,Köln/Süd\n4,Rome\n");
+      run("file: in.csv", "", target);
+
+      for (String source : List.of("sales", "sales/", "'s*/city=*/*.parquet'")) {
+        run(connection + ", file: " + source, "", "file: back.csv");
+        assertThat(desk.resolve("back.csv")).hasSameBinaryContentAs(desk.resolve("in.csv"));
+      }
+      assertThatThrownBy(
+              () -> run(connection + ", file: sales", "", connection + ", file: sales/a.csv"))
+          .hasMessageContaining("would share files with the input");
+    }
   }
 
   @Test

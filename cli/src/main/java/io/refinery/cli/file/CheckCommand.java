@@ -2,6 +2,7 @@ package io.refinery.cli.file;
 
 import io.refinery.cli.input.FlowFile;
 import io.refinery.connectors.connection.Connections;
+import io.refinery.connectors.folder.FileSet;
 import io.refinery.connectors.table.TableSinks;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;
@@ -95,7 +96,8 @@ public final class CheckCommand implements Runnable {
     }
     FlowInput input = opener.file(place);
     Path path = input == null ? null : input.place().path();
-    if (source.isDatabase() || (input != null && (path == null || Files.exists(path)))) {
+    if (source.isDatabase()
+        || (input != null && (path == null || Files.exists(path) || hasFiles(input)))) {
       return true;
     }
     String name =
@@ -118,5 +120,10 @@ public final class CheckCommand implements Runnable {
         "connection \"%s\" is not at hand, so what it holds is taken on trust; %s"
             .formatted(connection, connections.fixForMissing(connection)));
     return false;
+  }
+
+  private static boolean hasFiles(FlowInput input) {
+    FileSet files = input.place().files();
+    return files != null && !files.entries().isEmpty();
   }
 }

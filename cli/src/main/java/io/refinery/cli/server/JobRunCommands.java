@@ -195,7 +195,9 @@ final class JobRunCommands {
       }
       String record = Json.write(reject.get("record"));
       table.add(
-          reject.get("row"),
+          reject.get("file") == null
+              ? reject.get("row")
+              : reject.get("row") + " of " + reject.get("file"),
           reject.get("step"),
           reject.get("column"),
           reject.get("reason"),

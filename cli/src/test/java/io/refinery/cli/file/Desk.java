@@ -15,6 +15,7 @@ record Desk(Path folder) {
   record Result(int status, String out, String err) {}
 
   void write(String name, String content) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
     Files.writeString(folder.resolve(name), content);
   }
 

@@ -115,7 +115,7 @@ class RunCommandTest {
     "--output @out.csv --rejects @flow.yaml, also the flow",
     "--output @d.csv --dataset d=@here/d.csv, also the dataset d",
     "--output @out.csv --input @missing.csv, no such file",
-    "--output @out.csv --input @here, is a folder",
+    "--output @out.csv --input @here, would share files with the input",
     "--output @here, is a folder",
     "--output @missing/out.csv --rejects @bad.jsonl, no such file",
     "--output @out.doc, format of this output"

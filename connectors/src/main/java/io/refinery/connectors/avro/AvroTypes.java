@@ -80,7 +80,7 @@ public final class AvroTypes {
 
   /** The schema with which a record was written, if it is Avro. */
   public static @Nullable Schema writerOf(Fields record) {
-    return record instanceof AvroFields fields ? fields.schema() : null;
+    return record.original() instanceof AvroFields fields ? fields.schema() : null;
   }
 
   /** The schemas with which these rows' records were written, each once. */

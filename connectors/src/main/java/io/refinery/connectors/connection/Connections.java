@@ -46,7 +46,10 @@ public interface Connections {
         user.get("connection") instanceof Node.Scalar name && !name.written().matches("|null|~");
     FileConnection connection = named ? require(user, FileConnection.class, use) : workspace();
     try {
-      return connection == null ? null : StoredFile.on(connection, file);
+      boolean mayBeFolder = use == Access.READ || user.get("partition_by") != null;
+      return connection == null
+          ? null
+          : StoredFile.on(connection, mayBeFolder ? file.replaceFirst("(?<=[^/])/+$", "") : file);
     } catch (DataRefusal refusal) {
       throw new Refusal(user.nearest("file").span(), String.valueOf(refusal.getMessage()), null);
     }

@@ -113,6 +113,11 @@ public final class ChangeSource implements RowSource {
   }
 
   @Override
+  public @Nullable Location locate(long row) {
+    return events.locate(row);
+  }
+
+  @Override
   public FieldsReader reader() {
     FieldsReader reader = events.reader();
     Debezium debezium = new Debezium();

@@ -20,6 +20,7 @@ import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.TimePattern;
+import io.refinery.engine.value.Values;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * show its types: {@code 12345} may be a postcode, and {@code 2.644} may be thousands.
  */
 public final class DelimitedLines implements RowSource {
+  private static final String NAMED_CELLS = "named_cells";
+
   private final Spool lines;
   private final InputFile file;
   private final Dialect dialect;
@@ -104,6 +108,33 @@ public final class DelimitedLines implements RowSource {
     }
     layout.put("columns", described);
     return layout;
+  }
+
+  /** The layout of records that are objects of cells by their columns' names, in place of lines. */
+  public static Map<String, Object> describeNamedCells(List<TypedColumn> columns) {
+    Map<String, Object> layout =
+        describe(
+            new Dialect(",", '"', false, false),
+            new RowWidth(columns.size(), columns.size(), true),
+            columns);
+    layout.put(NAMED_CELLS, true);
+    return layout;
+  }
+
+  public static boolean hasNamedCells(Map<?, ?> layout) {
+    return layout.containsKey(NAMED_CELLS);
+  }
+
+  /** Such a record as the line that its layout reads, or null if it has a cell of no column. */
+  public static @Nullable String lineOf(Map<?, ?> cells, Map<?, ?> layout) {
+    if (!(layout.get("columns") instanceof Map<?, ?> names)
+        || !names.keySet().containsAll(cells.keySet())) {
+      return null;
+    }
+    return names.keySet().stream()
+        .map(cells::get)
+        .map(cell -> cell == null ? "" : '"' + Values.text(cell).replace("\"", "\"\"") + '"')
+        .collect(Collectors.joining(","));
   }
 
   private static Object describe(TypedColumn column) {

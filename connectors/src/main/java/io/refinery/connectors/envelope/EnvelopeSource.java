@@ -98,6 +98,11 @@ public final class EnvelopeSource implements RowSource {
   }
 
   @Override
+  public @Nullable Location locate(long row) {
+    return events.locate(row);
+  }
+
+  @Override
   public FieldsReader reader() {
     FieldsReader reader = events.reader();
     UnaryOperator<Reading> unwrapper = unwrappers.get();

@@ -65,7 +65,16 @@ public final class FileFormats {
 
   /** The format that a file's extension names, in whatever case, with or without .gz after it. */
   public static @Nullable Format byExtension(Path path) {
-    String name = Text.lower(String.valueOf(path.getFileName())).replaceFirst("\\.gz$", "");
+    return byExtension(String.valueOf(path.getFileName()));
+  }
+
+  public static String extensionOf(Format format) {
+    return of(format).extensions().stream().findFirst().orElse(".txt");
+  }
+
+  /** The same for a name that need not be a path here. */
+  public static @Nullable Format byExtension(String file) {
+    String name = Text.lower(file).replaceFirst("\\.gz$", "");
     String extension = name.substring(Math.max(0, name.lastIndexOf('.')));
     for (FileFormat each : ALL) {
       if (each.extensions().contains(extension)) {

@@ -75,6 +75,15 @@ public final class InputFile implements AutoCloseable {
     return name;
   }
 
+  /** The same file under another name. Closing either closes both. */
+  public InputFile named(String other) {
+    try {
+      return new InputFile(other, channel);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
   public long size() {
     return size;
   }

@@ -3,6 +3,7 @@ package io.refinery.connectors.file;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
@@ -26,10 +27,25 @@ public final class OutputFile implements AutoCloseable {
   private final String name;
   private final OutputStream stream;
   private final OutputStream packer;
-  private final @Nullable Draft draft;
+  private @Nullable Draft draft;
   private final ByteSink buffer = new ByteSink(BUFFER * 2);
 
-  private record Draft(Path path, Destination destination) {}
+  /** What has been written of a file. Closing it before its commit undoes it. */
+  public record Draft(String name, Path path, Destination destination) implements AutoCloseable {
+    public void commit() {
+      try {
+        destination.publish(path);
+      } catch (IOException e) {
+        throw new DataFailure(name + " could not be written", e);
+      }
+    }
+
+    @Override
+    public void close() {
+      TemporaryFiles.discard(path);
+      destination.abandon();
+    }
+  }
 
   /** Where a finished draft goes. */
   public interface Destination {
@@ -83,7 +99,7 @@ public final class OutputFile implements AutoCloseable {
       return new OutputFile(
           path.toString(),
           Files.newOutputStream(draft, WRITE),
-          new Draft(draft, whole -> Files.move(whole, destination, ATOMIC_MOVE)));
+          new Draft(path.toString(), draft, whole -> Files.move(whole, destination, ATOMIC_MOVE)));
     } catch (IOException e) {
       throw new DataRefusal(path + " cannot be written: " + DataFailure.explain(e));
     }
@@ -94,7 +110,7 @@ public final class OutputFile implements AutoCloseable {
     try {
       Path draft = TemporaryFiles.createPrivate();
       return new OutputFile(
-          name, Files.newOutputStream(draft, WRITE), new Draft(draft, destination));
+          name, Files.newOutputStream(draft, WRITE), new Draft(name, draft, destination));
     } catch (IOException e) {
       throw new DataFailure(name + " could not be prepared in " + Scratch.folder(), e);
     }
@@ -140,13 +156,16 @@ public final class OutputFile implements AutoCloseable {
   }
 
   public void commit() {
-    try {
-      if (draft != null) {
-        draft.destination.publish(draft.path);
-      }
-    } catch (IOException e) {
-      throw failure(e);
+    if (draft != null) {
+      draft.commit();
     }
+  }
+
+  /** Gives up a finished draft, which holds no buffer, for one who commits many together. */
+  public Draft handOver() {
+    Draft finished = requireNonNull(draft);
+    draft = null;
+    return finished;
   }
 
   public DataFailure failure(IOException cause) {
@@ -175,8 +194,7 @@ public final class OutputFile implements AutoCloseable {
   @Override
   public void close() {
     if (draft != null) {
-      TemporaryFiles.discard(draft.path);
-      draft.destination.abandon();
+      draft.close();
     }
     try {
       stream.close();

@@ -27,7 +27,10 @@ final class Permissions {
   static void restrict(Path draft, Path destination, List<Path> noWiderThan) throws IOException {
     PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
     boolean replaces = Files.exists(destination);
-    List<Path> others = noWiderThan.stream().filter(Files::isRegularFile).toList();
+    List<Path> others =
+        noWiderThan.stream()
+            .filter(other -> Files.isRegularFile(other) || Files.isDirectory(other))
+            .toList();
     if (view == null || (!replaces && others.isEmpty())) {
       return;
     }

@@ -40,6 +40,9 @@ public interface FileStore {
   /** Removes the file, if it is there. */
   void delete(String name);
 
+  /** Removes a folder that holds nothing, where folders are more than the start of names. */
+  default void deleteIfEmpty(String folder) {}
+
   /** Where a file is, as a path or a URL without secrets, for messages. */
   String address(String name);
 

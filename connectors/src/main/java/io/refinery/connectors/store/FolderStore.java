@@ -168,6 +168,14 @@ public final class FolderStore implements FileStore {
   }
 
   @Override
+  public void deleteIfEmpty(String folder) {
+    Path path = root.resolve(FileNames.file(folder));
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      var unused = inside(folder).toFile().delete();
+    }
+  }
+
+  @Override
   public String address(String name) {
     return root.resolve(FileNames.file(name)).toString();
   }

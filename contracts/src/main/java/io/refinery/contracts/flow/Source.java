@@ -21,7 +21,8 @@ public record Source(
             value = "Topics that are not read, though the pattern matches them.",
             otherwise = "[]")
         List<String> exceptTopics,
-    @Param("A file to read, relative to its connection or else to the flow's own.")
+    @Param(
+            "A file, a folder or a pattern such as 2026/*.csv, relative to its connection or else to the flow's own.")
         @Nullable String file,
     @Param("A table or view to read, as name or schema.name.") @Nullable String table,
     @Param("A SELECT statement whose result is read.") @Nullable String query,

@@ -1,5 +1,6 @@
 package io.refinery.contracts.flow;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node;
@@ -72,6 +73,11 @@ public record Target(
         @Param(
             "How long a stream's rows gather before they are published as a file: 10s unless given.")
         @Nullable Duration roll,
+    @Shown(value = "A folder for each value of", hint = "The file's name is then a folder's.")
+        @Param(
+            value = "Columns that split the rows into folders called name=value, under file.",
+            otherwise = "[]")
+        List<String> partitionBy,
     @Param("What the target holds.") @Nullable String description,
     @Shown(value = "Write only rows where", builder = Shown.Builder.CONDITION)
         @Param("An expression: only rows for which it is true are written here.")
@@ -159,6 +165,13 @@ public record Target(
     topics = topic == null ? topics : List.of(topic);
     Names.allowOnlyBeside(node, "settings", "connector");
     Names.allowOnlyBeside(node, "roll", "file");
+    Names.allowOnlyBeside(node, "partition_by", "file");
+    if (partitionBy.size() > Limits.PARTITION_COLUMNS) {
+      throw new Refusal(
+          node.nearest("partition_by").span(),
+          "files are partitioned by at most " + Limits.PARTITION_COLUMNS + " columns",
+          "name fewer");
+    }
     if (connector != null) {
       ConnectorRules.check(connector, settings, node);
     }
@@ -252,6 +265,7 @@ public record Target(
         header,
         delimiter,
         roll,
+        partitionBy,
         description,
         when,
         filtered,

@@ -2,11 +2,15 @@ package io.refinery.engine.plan;
 
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
+import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
+import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.step.ColumnName;
+import io.refinery.engine.step.Findings;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.StepText;
 import io.refinery.engine.value.Failure;
@@ -14,6 +18,7 @@ import io.refinery.engine.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of the targets that read one input a row goes to. */
@@ -37,19 +42,11 @@ final class Router {
     }
 
     static Route of(int place, Target target, Scope scope) {
-      if (target.node().get("keys") instanceof Node.Sequence keys && !keys.items().isEmpty()) {
-        List<ColumnName> names = keys.items().stream().map(ColumnName::read).toList();
-        scope.columns(names);
-        for (ColumnName name : names) {
-          if (!scope.isBlind() && scope.rowSchema().find(name.text()) == null) {
-            throw new Refusal(
-                name.span(),
-                "a table's key is one of its columns, and this is a field inside one",
-                "give it a column first: {op: copy, column: "
-                    + StepText.of(name.text())
-                    + ", into: …}");
-          }
-        }
+      if (!target.keys().isEmpty()) {
+        requireColumns(target, "keys", "a table's key is one of its columns", scope);
+      }
+      if (!target.partitionBy().isEmpty()) {
+        requirePartitions(target, scope);
       }
       Term when = target.when() == null ? null : Expression.read(target.when()).condition(scope);
       Term topic =
@@ -65,6 +62,52 @@ final class Router {
           target.topics(),
           metadata,
           TargetKey.of(place, target, key, scope.footprints().whole()));
+    }
+
+    private static void requirePartitions(Target target, Scope scope) {
+      Span where = target.node().nearest("partition_by").span();
+      if (scope.isStream()) {
+        throw new Refusal(
+            where,
+            "a stream's files are not partitioned; only a run's or a job's are",
+            "write a target with a when for each folder, or have a job partition the stream's folder");
+      }
+      for (Column column :
+          requireColumns(target, "partition_by", "files are partitioned by columns", scope)) {
+        Findings.requireKey(column, where);
+        if (Set.of(Type.LIST, Type.OBJECT, Type.BYTES).contains(column.type())) {
+          throw new Refusal(
+              where,
+              "%s is %s, which cannot name a folder"
+                  .formatted(Values.quote(column.name()), Values.describe(column.type())),
+              "choose another column");
+        }
+      }
+      if (scope.rowSchema().isClosed()
+          && scope.rowSchema().columns().size() == target.partitionBy().size()) {
+        throw new Refusal(
+            where, "these are all the columns, so the files would have none", "leave one out");
+      }
+    }
+
+    /** The columns that a key of the target lists. None may be a field inside one. */
+    private static List<Column> requireColumns(
+        Target target, String key, String rule, Scope scope) {
+      Node given = target.node().nearest(key);
+      List<Node> items = given instanceof Node.Sequence list ? list.items() : List.of(given);
+      List<ColumnName> names = items.stream().map(ColumnName::read).toList();
+      List<Column> columns = scope.columns(names);
+      for (ColumnName name : names) {
+        if (!scope.isBlind() && scope.rowSchema().find(name.text()) == null) {
+          throw new Refusal(
+              name.span(),
+              rule + ", and this is a field inside one",
+              "give it a column first: {op: copy, column: "
+                  + StepText.of(name.text())
+                  + ", into: …}");
+        }
+      }
+      return columns;
     }
 
     Route at(int place) {

@@ -57,6 +57,11 @@ public non-sealed interface Fields extends Reading {
   /** Bytes from which the source's {@link FieldsReader} gives these fields again. */
   byte[] bytes();
 
+  /** The record as its format read it, where these fields only rearrange that. */
+  default Fields original() {
+    return this;
+  }
+
   /** The kind of event that it is, where a schema or an envelope says. */
   default @Nullable RecordType type() {
     return null;

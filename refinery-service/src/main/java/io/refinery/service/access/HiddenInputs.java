@@ -9,6 +9,7 @@ import io.refinery.contracts.job.Job;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.contracts.stored.StoredFeed;
 import io.refinery.contracts.stored.StoredVersion;
+import io.refinery.engine.value.Text;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.RejectsTopics;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * for those who may edit a flow or job that reads them.
  */
 final class HiddenInputs {
+  private static final String FILES = "files";
   private static final String JOB = "job";
   private static final String PATTERN = "pattern";
 
@@ -62,23 +64,40 @@ final class HiddenInputs {
       return new Input("file", project + "/" + Objects.toString(connection, ""), plain);
     }
 
+    /** A source's, which may be a folder or a pattern. */
+    static Input files(String project, @Nullable String connection, String path) {
+      Input one = file(project, connection, path);
+      return new Input(FILES, one.place, one.name);
+    }
+
     /** Whether some of the other's records may be among this one's. */
     boolean overlaps(Input other) {
-      if (other.matched == null) {
+      if (kind.equals(FILES) && other.kind.equals(FILES)) {
+        return place.equals(other.place)
+            && (stem().startsWith(other.stem()) || other.stem().startsWith(stem()));
+      } else if (other.matched == null) {
         return includes(other);
       }
       return matched == null ? other.includes(this) : matched.mayOverlap(other.matched);
+    }
+
+    /** What the names of all files start with that this file, folder or pattern may give. */
+    private String stem() {
+      return Text.lower(name + "/").split("[*?]", -1)[0];
     }
 
     /** A source may be a folder, or a pattern of files or topics. */
     boolean includes(Input other) {
       if (matched != null && other.kind.equals("topic")) {
         return matched.includes(other.name);
-      } else if (!kind.equals(other.kind) || !place.equals(other.place)) {
+      } else if (!place.equals(other.place)) {
         return false;
+      } else if (!kind.equals(FILES) || !other.kind.startsWith("file")) {
+        return kind.equals(other.kind) && name.equals(other.name);
       }
-      String pattern = Pattern.quote(name).replaceAll("[*?]+", "\\\\E.*\\\\Q") + "(/.*)?";
-      return kind.equals("file") ? other.name.matches("(?is)" + pattern) : name.equals(other.name);
+      // Two stars and their slash may stand for no folder at all.
+      String pattern = Pattern.quote(name).replaceAll("(\\*\\*/|[*?])+", "\\\\E.*\\\\Q");
+      return other.name.matches("(?is)" + pattern + "(/.*)?");
     }
   }
 
@@ -137,7 +156,7 @@ final class HiddenInputs {
     } else if (source.dataset() != null) {
       return inputsOfDataset(source.dataset());
     } else if (source.file() != null) {
-      return Stream.of(Input.file(project, source.connection(), source.file()));
+      return Stream.of(Input.files(project, source.connection(), source.file()));
     }
     String what = String.valueOf(source.table() == null ? source.query() : source.table());
     return Stream.of(new Input("table", project + "/" + source.connection(), what));
@@ -183,6 +202,7 @@ final class HiddenInputs {
 
   /** Of a pattern, only the part that is hidden has to be read. */
   private static boolean covers(Input read, Input asked, Input hidden) {
-    return read.includes(asked) || (asked.matched != null && read.includes(hidden));
+    return read.includes(asked)
+        || ((asked.matched != null || asked.kind.equals(FILES)) && read.includes(hidden));
   }
 }

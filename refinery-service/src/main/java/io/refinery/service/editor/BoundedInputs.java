@@ -5,6 +5,7 @@ import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.StoredFile;
+import io.refinery.connectors.folder.FileSet;
 import io.refinery.connectors.table.TableSource;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
@@ -78,7 +79,11 @@ record BoundedInputs(Editor.Site site) {
             : site.connections()
                 .of(site.follower().current(), project)
                 .file(source.node(), source.file(), Access.READ);
-    return file == null || file.path() == null ? 0 : file.path().toFile().lastModified();
+    if (file == null || file.path() == null) {
+      return 0;
+    }
+    FileSet files = FileSet.on(file);
+    return files == null ? file.path().toFile().lastModified() : files.entries().hashCode();
   }
 
   private <T> T readDataset(Source source, Catalog catalog, Function<RowSource, T> reading) {

@@ -2,6 +2,7 @@ package io.refinery.service.job;
 
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.StoredFile;
+import io.refinery.connectors.folder.FileSet;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
@@ -81,6 +82,11 @@ public record RunInputs(CatalogFollower follower, ServerConnections connections)
       file = connections.of(catalog, project).file(source.node(), name, Access.READ);
     } catch (Refusal gone) {
       return false;
+    }
+    FileSet files = file == null ? null : FileSet.on(file);
+    if (files != null) {
+      return files.entries().stream()
+          .allMatch(entry -> entry.modified() != null && entry.modified().toEpochMilli() <= time);
     }
     List<FileStore.Entry> found =
         file == null ? List.of() : file.connection().store().list(file.name(), 1);
