@@ -34,6 +34,7 @@ import io.refinery.cli.server.ReplayCommand;
 import io.refinery.cli.server.ResumeCommand;
 import io.refinery.cli.server.RollbackCommand;
 import io.refinery.cli.server.StatusCommand;
+import io.refinery.cli.server.TraceCommand;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.cli.up.UpCommand;
@@ -83,6 +84,7 @@ public final class Refinery {
           MendCommand.class,
           ReplayCommand.class,
           DiscardCommand.class,
+          TraceCommand.class,
           DatasetCommand.class,
           JobCommand.class,
           ConnectionCommand.class,

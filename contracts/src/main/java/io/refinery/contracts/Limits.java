@@ -75,6 +75,17 @@ public final class Limits {
 
   public static final int DIFF_INPUT_BYTES = 32 * 1024 * 1024;
 
+  /** The last records among which a trace looks for a key, within {@link #DIFF_INPUT_BYTES}. */
+  public static final int TRACE_KEY_RECORDS = 100_000;
+
+  /** The records of targets and rejects in which a trace looks for its record's, and their size. */
+  public static final int TRACE_OUTPUT_RECORDS = 200_000;
+
+  public static final int TRACE_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+  /** The steps that a trace lists, counting each once for each of the record's rows. */
+  public static final int TRACE_STEPS = 1_000;
+
   /** The characters of one version's output that diff holds in memory. */
   public static final int DIFF_OUTPUT_LENGTH = 64 * 1024 * 1024;
 

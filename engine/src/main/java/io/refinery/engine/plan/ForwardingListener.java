@@ -49,6 +49,11 @@ abstract class ForwardingListener implements RowListener {
   }
 
   @Override
+  public @Nullable StageWatcher watcher() {
+    return listener.watcher();
+  }
+
+  @Override
   public @Nullable Repeat repeat(Row row) {
     return listener.repeat(row);
   }

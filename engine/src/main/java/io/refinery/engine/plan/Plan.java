@@ -182,6 +182,11 @@ public final class Plan {
     return datasets;
   }
 
+  /** Those that this node, or one before it in {@link FlowGraph#nodes}, reads. */
+  public Set<String> datasetsUpTo(FlowNode node) {
+    return flow.of(node).datasets();
+  }
+
   /** Whether the rows get all of a dataset's columns, and not just some that a step names. */
   public boolean takesEveryColumnOf(String dataset) {
     return flow.shared().datasetsTakenWhole().contains(dataset);

@@ -49,6 +49,11 @@ public interface RowListener {
     return null;
   }
 
+  /** Who follows rows from stage to stage. Null if nobody does. */
+  default @Nullable StageWatcher watcher() {
+    return null;
+  }
+
   /** The branches to which a record that runs again is held. Null for all. */
   default @Nullable Repeat repeat() {
     return null;

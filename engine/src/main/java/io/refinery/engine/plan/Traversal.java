@@ -39,15 +39,11 @@ final class Traversal {
 
   void advance(Row row, Hop from, RowListener listener, HandOver handOver) {
     boolean watched = listener.repeat(row) != null || listener.edgeCounts() != null;
+    StageWatcher watcher = listener.watcher();
     Hop hop = from;
     while (true) {
       if (hop instanceof Hop.Work work) {
-        Outcome outcome;
-        try {
-          outcome = work.action().apply(row);
-        } catch (RuntimeException defect) {
-          outcome = Plan.broken(defect);
-        }
+        Outcome outcome = watcher == null ? apply(work, row) : applyWatched(work, row, watcher);
         if (outcome == Outcome.KEEP) {
           hop = work.next();
         } else if (outcome == Outcome.DROP && work.action() instanceof Gate) {
@@ -70,6 +66,25 @@ final class Traversal {
         return;
       }
     }
+  }
+
+  private static Outcome apply(Hop.Work work, Row row) {
+    try {
+      return work.action().apply(row);
+    } catch (RuntimeException defect) {
+      return Plan.broken(defect);
+    }
+  }
+
+  private static Outcome applyWatched(Hop.Work work, Row row, StageWatcher watcher) {
+    watcher.entering(row, work.stage());
+    Outcome outcome = apply(work, row);
+    if (outcome == Outcome.DROP && work.action() instanceof Gate) {
+      watcher.skipped(row, work.stage());
+    } else {
+      watcher.left(row, work.stage(), outcome);
+    }
+    return outcome;
   }
 
   /** Takes a row on from a stage that has decided what becomes of it. */
@@ -155,6 +170,15 @@ final class Traversal {
   private void route(Row row, Hop.Choose choose, RowListener listener, HandOver handOver) {
     Stage stage = choose.stage();
     RouteAction.Choice choice = choice(choose.action(), row);
+    StageWatcher watcher = listener.watcher();
+    if (watcher != null) {
+      watcher.entering(row, stage);
+      if (choice.outcome() == Outcome.KEEP) {
+        watcher.routed(row, stage, choice.route());
+      } else {
+        watcher.left(row, stage, choice.outcome());
+      }
+    }
     if (choice.outcome() != Outcome.KEEP) {
       settle(row, stage, choice.outcome(), listener, handOver);
       return;

@@ -138,6 +138,18 @@ final class HiddenInputs {
         .distinct();
   }
 
+  /** A trace also shows what any version has looked up, and what it has written. */
+  Stream<Input> tracedBy(String flow) {
+    Stream<Input> others =
+        catalog.versions(flow).stream()
+            .flatMap(
+                version ->
+                    Stream.concat(
+                        version.getDatasets().stream().flatMap(this::inputsOfDataset),
+                        version.getTargets().stream().map(use -> Input.topic(use.getTopic()))));
+    return Stream.concat(inputsOf(flow), others).distinct();
+  }
+
   static Stream<Input> inputsOf(StoredVersion version) {
     return SourceUse.of(version).stream().flatMap(source -> Input.of(source.subscription()));
   }

@@ -33,6 +33,9 @@ record HiddenValuePolicy(Caller caller, Catalog catalog) {
     if (call.isUnder("flows/*/rejects") && !call.path().endsWith("/references")) {
       HiddenInputs inputs = inputs();
       inputs.requireOpen(inputs.inputsOf(subject));
+    } else if (call.isUnder("flows/*/trace")) {
+      HiddenInputs inputs = inputs();
+      inputs.requireOpen(inputs.tracedBy(subject));
     } else if (call.isUnder("flows/*/profile")) {
       toProfileFlow(call, catalog.versions(subject));
     } else if (call.isUnder("topics/*/profile")) {

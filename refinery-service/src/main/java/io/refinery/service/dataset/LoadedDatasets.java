@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -91,16 +92,29 @@ public final class LoadedDatasets implements Datasets {
         next.put(manifest.getName(), known);
         changed.remove(manifest.getName());
       } else {
-        RowSchema rowSchema = DatasetMetadata.rowSchema(manifest.getColumns());
-        Dataset dataset =
-            new Dataset(rowSchema, action -> read(manifest, rowSchema, action), parts.pages());
-        next.put(manifest.getName(), new Loaded(manifest, dataset));
+        next.put(manifest.getName(), new Loaded(manifest, rowsOf(manifest)));
         changed.add(manifest.getName());
       }
     }
     latest = catalog;
     byName = next;
     return changed;
+  }
+
+  /** The versions whose rows are kept, oldest first. There are none of a deleted dataset. */
+  public static List<StoredDataset> keptVersions(Catalog catalog, String name) {
+    StoredDataset current = catalog.find(EntryKind.DATASET, name);
+    return current == null ? List.of() : DatasetHistory.of(catalog, current);
+  }
+
+  /** The rows of a version that is kept. The current one comes with the indexes that it has. */
+  public Dataset rowsOf(StoredDataset manifest) {
+    Loaded current = byName.get(manifest.getName());
+    if (current != null && current.manifest().equals(manifest)) {
+      return current.dataset();
+    }
+    RowSchema rowSchema = DatasetMetadata.rowSchema(manifest.getColumns());
+    return new Dataset(rowSchema, action -> read(manifest, rowSchema, action), parts.pages());
   }
 
   private void read(StoredDataset manifest, RowSchema rowSchema, Consumer<Row> action) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the cells in which two versions' rows differ. */
-final class Cells {
+public final class Cells {
   /** A row of one version with its counterpart in the other. One of the two may be missing. */
   record Pair(int number, @Nullable Written before, @Nullable Written after) {
     List<DiffCell> cells() {
@@ -80,6 +80,11 @@ final class Cells {
   }
 
   private Cells() {}
+
+  /** The cells in which two rows, as JSON, differ. */
+  public static List<DiffCell> between(String before, String after) {
+    return new Pair(1, new Written(before, ""), new Written(after, "")).cells();
+  }
 
   /** Sets aside the rows that both have, and pairs the rest in their order. */
   static List<Pair> unlike(List<Written> before, List<Written> after) {

@@ -51,18 +51,21 @@ public final class SourceRecords {
     found.sort(Comparator.comparingInt(ConsumerRecord::partition));
     List<SourceRecord> records = new ArrayList<>();
     for (ConsumerRecord<byte[], byte[]> each : found) {
-      records.add(
-          new SourceRecord(
-              topic,
-              each.partition(),
-              each.offset(),
-              records.size() + 1L,
-              each.timestamp(),
-              each.key(),
-              each.value(),
-              KafkaHeaders.of(each.headers()),
-              0));
+      records.add(of(each, records.size() + 1L));
     }
     return records;
+  }
+
+  public static SourceRecord of(ConsumerRecord<byte[], byte[]> record, long row) {
+    return new SourceRecord(
+        record.topic(),
+        record.partition(),
+        record.offset(),
+        row,
+        record.timestamp(),
+        record.key(),
+        record.value(),
+        KafkaHeaders.of(record.headers()),
+        0);
   }
 }

@@ -80,7 +80,7 @@ public final class Deployer {
     deployed.put(flow.getIncarnation(), new Deployed(deployment, flow.getResumes()));
   }
 
-  static FlowVersion thaw(StoredVersion version) {
+  public static FlowVersion thaw(StoredVersion version) {
     Flow flow = SinkTopics.flowOf(version);
     return new FlowVersion(
         version.getNumber(),

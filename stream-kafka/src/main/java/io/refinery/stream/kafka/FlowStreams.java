@@ -1,6 +1,8 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.stream.kafka.ledger.FlowLedger;
+import io.refinery.stream.kafka.topic.FlowTopics;
 import org.jspecify.annotations.Nullable;
 
 /** Control says what should run; this runs the instance's share of it, and answers for all. */
@@ -39,6 +41,11 @@ public interface FlowStreams extends AutoCloseable {
   /** What deleting the flow now would leave undone. It asks Kafka. */
   default UnfinishedWork remains(String name) {
     return UnfinishedWork.NONE;
+  }
+
+  /** Where the flow began in a topic, or null if it has not. It asks Kafka. */
+  default @Nullable StoredStart startOf(FlowTopics flow, String topic) {
+    return null;
   }
 
   /** Opens the flow's ledger, for the caller to close. Null if it is not deployed. */

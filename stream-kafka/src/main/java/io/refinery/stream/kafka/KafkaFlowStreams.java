@@ -1,6 +1,7 @@
 package io.refinery.stream.kafka;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
@@ -161,6 +162,11 @@ public final class KafkaFlowStreams implements FlowStreams {
   public UnfinishedWork remains(String name) {
     DeployedFlow flow = flows.get(name);
     return flow == null ? UnfinishedWork.NONE : flow.remains();
+  }
+
+  @Override
+  public @Nullable StoredStart startOf(FlowTopics flow, String topic) {
+    return context.setups().read(flow).getStarts().get(topic);
   }
 
   @Override

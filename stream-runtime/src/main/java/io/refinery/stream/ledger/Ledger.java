@@ -79,8 +79,26 @@ public final class Ledger {
     return version;
   }
 
+  /** Notes for good where a version takes over, as a filtered record leaves no other sign of it. */
   public void reachVersion(int number) {
-    version = number;
+    reachVersion(number, Map.of(), counts.read());
+  }
+
+  /**
+   * The same with its first record, which is counted in already, as are any that wait behind it.
+   */
+  public void reachVersion(int number, String topicId, SourceRecord first) {
+    reachVersion(number, Map.of(topicId, first.offset()), first.row() - 1);
+  }
+
+  private void reachVersion(int number, Map<String, Long> offsets, long read) {
+    if (number != version) {
+      StoredPosition before = now(StoredPosition.newBuilder(saved));
+      before.getOffsets().putAll(offsets);
+      before = StoredPosition.newBuilder(before).setRead(read).build();
+      store.put(LedgerFormat.takeoverKey(number), LedgerFormat.POSITIONS.encode(before));
+      version = number;
+    }
   }
 
   /** Counts a source's record in, and gives its number. */
@@ -244,26 +262,29 @@ public final class Ledger {
 
   /** Saves the position, of which the rest of the task has filled in its own parts. */
   public void save(StoredPosition.Builder position) {
-    Map<String, Long> offsets = new HashMap<>();
-    nextOffsets.forEach((topicId, next) -> offsets.put(topicId, next[0]));
-    counts.save(position);
-    StoredPosition now =
-        position
-            .setVersion(version)
-            .setRejectedByStep(new HashMap<>(rejectedByStep))
-            .setRejectedEver(new HashMap<>(rejectedEver))
-            .setFilteredByStep(new HashMap<>(filteredByStep))
-            .setEdges(new HashMap<>(edges))
-            .setWindowsEnded(windowsEnded)
-            .setSettled(settledEver)
-            .setUnwritten(unwrittenEver)
-            .setOffsets(offsets)
-            .setPartlyOut(partlyOut)
-            .setPartlyRejected(partlyRejected)
-            .build();
+    StoredPosition now = now(position);
     if (!now.equals(saved)) {
       store.put(LedgerFormat.positionKey(), LedgerFormat.POSITIONS.encode(now));
       saved = now;
     }
+  }
+
+  private StoredPosition now(StoredPosition.Builder position) {
+    Map<String, Long> offsets = new HashMap<>();
+    nextOffsets.forEach((topicId, next) -> offsets.put(topicId, next[0]));
+    counts.save(position);
+    return position
+        .setVersion(version)
+        .setRejectedByStep(new HashMap<>(rejectedByStep))
+        .setRejectedEver(new HashMap<>(rejectedEver))
+        .setFilteredByStep(new HashMap<>(filteredByStep))
+        .setEdges(new HashMap<>(edges))
+        .setWindowsEnded(windowsEnded)
+        .setSettled(settledEver)
+        .setUnwritten(unwrittenEver)
+        .setOffsets(offsets)
+        .setPartlyOut(partlyOut)
+        .setPartlyRejected(partlyRejected)
+        .build();
   }
 }

@@ -15,8 +15,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ledger's entries. Each partition has one position, the receipt for its latest order, and one
- * entry for each reject that is open or stays on record.
+ * The ledger's entries. Each partition has one position, the receipt for its latest order, one
+ * entry for each reject that is open or stays on record, and the position at which each version
+ * took over.
  */
 public final class LedgerFormat {
   public static final AvroCodec<StoredPosition> POSITIONS = new AvroCodec<>(StoredPosition.class);
@@ -43,6 +44,7 @@ public final class LedgerFormat {
           .setOpenWindows(false)
           .build();
 
+  private static final byte TAKEOVER = 'b';
   private static final byte ORIGIN = 'o';
   private static final byte POSITION = 'p';
   private static final byte REJECT = 'r';
@@ -53,6 +55,19 @@ public final class LedgerFormat {
 
   static byte[] positionKey() {
     return new byte[] {POSITION};
+  }
+
+  /** Its value is a position, which still has the version before. */
+  static byte[] takeoverKey(int version) {
+    return ByteBuffer.allocate(1 + Integer.BYTES).put(TAKEOVER).putInt(version).array();
+  }
+
+  public static boolean isTakeover(byte[] key) {
+    return key[0] == TAKEOVER;
+  }
+
+  public static int versionOf(byte[] takeoverKey) {
+    return ByteBuffer.wrap(takeoverKey).getInt(1);
   }
 
   static byte[] rejectKey(long row) {

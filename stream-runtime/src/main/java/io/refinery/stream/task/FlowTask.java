@@ -396,7 +396,9 @@ public final class FlowTask implements ReorderBuffer.Exits {
   }
 
   private void enter(PlanRunner.Run run) {
-    ledger.reachVersion(run.version());
+    if (run.version() != ledger.version()) {
+      sources.reachVersion(run.version(), run.source());
+    }
     edges.add(run);
     deletedKeys.releases(run).forEach(reorderBuffer::enter);
     for (InFlightRow inFlight : truncations.admit(run)) {

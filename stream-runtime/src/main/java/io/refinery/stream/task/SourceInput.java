@@ -99,6 +99,16 @@ final class SourceInput {
     }
   }
 
+  /** A version takes over with this record. */
+  void reachVersion(int version, SourceRecord first) {
+    Partition from = partitions.get(first.topic());
+    if (from == null || first.replayContext().isReplay()) {
+      ledger.reachVersion(version);
+    } else {
+      ledger.reachVersion(version, from.topic.id(), first);
+    }
+  }
+
   Rewind.@Nullable Seek seekDue(String topic) {
     return requireNonNull(partitions.get(topic)).rewind.due();
   }
