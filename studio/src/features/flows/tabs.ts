@@ -1,6 +1,7 @@
-import { ChartColumn, Gauge, History, type LucideIcon, ShieldAlert } from "lucide-react";
+import { ChartColumn, Footprints, Gauge, History, type LucideIcon, ShieldAlert } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import { RejectsTab } from "../rejects/RejectsTab";
+import { TraceTab } from "../trace/TraceTab";
 import { OverviewTab } from "./OverviewTab";
 import { VersionsTab } from "./VersionsTab";
 import type { Status } from "./queries";
@@ -22,5 +23,6 @@ export const tabs: [FlowTab, ...FlowTab[]] = [
     Component: lazy(async () => ({ default: (await import("../profile/LiveProfile")).LiveProfileTab })),
   },
   { path: "rejects", label: "Rejects", icon: ShieldAlert, Component: RejectsTab },
+  { path: "trace", label: "Trace", icon: Footprints, Component: TraceTab },
   { path: "versions", label: "Versions", icon: History, Component: VersionsTab },
 ];

@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { Pencil, Trash2 } from "lucide-react";
+import { Footprints, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { useNavigate } from "react-router";
 import { http, unwrap } from "@/api/client";
 import { ActionDialog, IconButton, Loaded, Table } from "@/ui";
+import { useTraceAddress } from "../trace/address";
 import { CorrectDialog } from "./CorrectDialog";
 import { readRejects, type Reject } from "./lines";
 import { RecordText } from "./RecordText";
@@ -18,9 +20,11 @@ interface Props {
   onSettled: (report: Settlement) => void;
 }
 
-/** The first records of a group, each to correct or to discard. */
+/** The first records of a group, each to trace, correct or discard. */
 export function GroupRecords({ flow, group, asOf, canSettle, onSettled }: Props) {
   const [asking, setAsking] = useState<{ to: "correct" | "discard"; reject: Reject } | null>(null);
+  const navigate = useNavigate();
+  const traceOf = useTraceAddress(flow);
   const among = shownIn(asOf, [group]);
   const params = { path: { name: flow }, query: { ...among, limit: MOST_SHOWN } };
   const records = useQuery({
@@ -54,6 +58,11 @@ export function GroupRecords({ flow, group, asOf, canSettle, onSettled }: Props)
                 unlabelled: true,
                 cell: (reject) => (
                   <>
+                    <IconButton
+                      icon={Footprints}
+                      label="Trace this record"
+                      onClick={() => navigate(traceOf(reject.origin ?? ""))}
+                    />
                     <IconButton
                       icon={Pencil}
                       label="Correct this record"

@@ -5,7 +5,9 @@ import io.refinery.engine.plan.Reject;
 import io.refinery.service.trace.Walk.Ending;
 import io.refinery.service.trace.Walk.Result;
 import io.refinery.stream.record.SourceRecord;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,13 +56,30 @@ record Evidence(
     return switch (ending.result()) {
       case OUT -> isReplay || period.mayHaveWritten();
       case FILTERED ->
-          isReplay
-              || (!isWritten()
-                  && period.mayHaveFiltered()
-                  && (ending.step() == null
-                      || ending.step().equals(Reject.TARGET)
-                      || period.mayHaveFilteredAt(ending.step())));
+          ownOutputs().isEmpty()
+              && (isReplay || (period.mayHaveFiltered() && mayHaveFilteredAt(ending.step())));
       default -> false;
     };
+  }
+
+  /** How many outputs a way lacks, and how many of its rows are filtered where none was. */
+  int unexplainedBy(Walk walk) {
+    Map<String, Integer> lacking = new HashMap<>();
+    for (Stamped output : ownOutputs()) {
+      if (output.record().value() != null) {
+        lacking.merge(output.record().topic(), 1, Integer::sum);
+      }
+    }
+    walk.rows().forEach((topic, rows) -> lacking.merge(topic, -rows.size(), Integer::sum));
+    long uncounted =
+        walk.steps().stream()
+            .filter(step -> step.outcome().equals("filtered") && !mayHaveFilteredAt(step.id()))
+            .count();
+    return (int) uncounted + lacking.values().stream().mapToInt(count -> Math.max(0, count)).sum();
+  }
+
+  /** Neither a replay nor a target counts what it filters by step. */
+  private boolean mayHaveFilteredAt(@Nullable String step) {
+    return isReplay || step == null || step.equals(Reject.TARGET) || period.mayHaveFilteredAt(step);
   }
 }

@@ -1,5 +1,6 @@
 package io.refinery.service.trace;
 
+import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.report.TraceReport.TraceStep;
 import io.refinery.contracts.stored.StoredDataset;
 import io.refinery.contracts.stored.StoredVersion;
@@ -99,7 +100,13 @@ final class Reconstruction {
               new Moment(from, first),
               new Moment(to, Math.min(first + 1, last)),
               new Moment(to + 1, last));
-      Trial trial = new Trial(record, version, then, datasets, moments);
+      Trial trial;
+      try {
+        trial = new Trial(record, version, then, datasets, moments);
+      } catch (Refusal unfit) {
+        // It cannot have run with a dataset that lacks its columns.
+        continue;
+      }
       ways.add(new Way(version, numbers, trial.walk(null)));
       for (String step : List.copyOf(trial.duplicateSteps)) {
         ways.add(new Way(version, numbers, trial.walk(step)));
@@ -182,6 +189,7 @@ final class Reconstruction {
           "running the record again does not give what happened to it, so no step is shown; a secret, a plugin or a schema may have changed");
       return;
     }
+    preferLeast(way -> evidence.unexplainedBy(way.walk));
     preferLeast(way -> evidence.isUnwritten() && !way.walk.rows().isEmpty() ? 1 : 0);
     preferLeast(way -> differences(way.walk, evidence.ownOutputs()).size());
     preferLeast(way -> hasReason(way.walk) ? 0 : 1);

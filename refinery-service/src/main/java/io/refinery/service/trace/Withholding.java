@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Withholding {
   private static final String HIDDEN = "(hidden)";
   private static final int LONGEST_TEXT = 10_000;
+  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
   private static final Pattern NEITHER_LETTER_NOR_DIGIT = Pattern.compile("[^\\p{L}\\p{N}]+");
 
   /** A shorter value is found inside other text by chance. */
@@ -129,8 +130,18 @@ final class Withholding {
   }
 
   private String reason(String reason, boolean isBlind) {
-    // A reason quotes a long value only in part, and a short one is not found in it.
-    return isBlind || (!values.isEmpty() && (reason.contains("\"") || holdsValue(reason)))
+    // A reason quotes a long value only in part, and a short one is found only as a word.
+    boolean quotesOne =
+        QUOTED
+            .matcher(reason)
+            .results()
+            .map(quoted -> plain(quoted.group()))
+            .anyMatch(
+                part -> !part.isEmpty() && values.stream().anyMatch(value -> value.contains(part)));
+    return isBlind
+            || quotesOne
+            || holdsValue(reason)
+            || Stream.of(reason.split(" ", -1)).anyMatch(this::holdsValue)
         ? HiddenColumns.WITHHELD
         : reason;
   }

@@ -124,6 +124,8 @@ class TraceIT extends WholeServer {
     assertThat(List.of(trace(0), trace(1), trace(2), trace(3)).toString())
         .doesNotContainIgnoringCase("ann@")
         .doesNotContain("old@");
+    String digest = TestTopics.text(topics.read(out).get(0).key());
+    assertThat(traces.byKey(name, digest).origin()).isEqualTo(in + "/0/3");
 
     control
         .flows()
