@@ -1,5 +1,6 @@
 package io.refinery.connectors;
 
+import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 public interface RowSink extends AutoCloseable {
   /** Writes the row, or says why this target cannot hold it. */
   @Nullable Failure write(Row row);
+
+  /** The same, for a target that takes more than the row: a topic's key, headers and timestamp. */
+  default @Nullable Failure write(Row row, Delivery delivery) {
+    return write(row);
+  }
 
   /** Rows that another thread gets ready, to be written in one go. */
   interface Portion {

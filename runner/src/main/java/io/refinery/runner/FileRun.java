@@ -1,5 +1,6 @@
 package io.refinery.runner;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.DataFailure;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow run from files, tables and queries to files, tables and datasets, all or nothing.
+ * A flow run from files, tables and queries to files, tables, datasets and topics, all or nothing.
  *
  * @param flowFile where the flow was read from, which its paths are relative to
  * @param output a file in place of the flow's targets, which gets every refined row
@@ -92,18 +93,29 @@ public record FileRun(
       Consumer<Problem> flowNotes,
       RunMeter meter,
       @Nullable RunServer server) {
-    return InputFile.watching(meter::read, () -> carryOut(fileNotes, flowNotes, meter, server));
+    return execute(fileNotes, flowNotes, meter, server, null);
+  }
+
+  /** The same, where the flow may also write topics. The caller closes those. */
+  public Report execute(
+      Consumer<String> fileNotes,
+      Consumer<Problem> flowNotes,
+      RunMeter meter,
+      @Nullable RunServer server,
+      @Nullable TopicSinks topics) {
+    return InputFile.watching(meter::read, () -> carryOut(fileNotes, flowNotes, meter, server, topics));
   }
 
   private Report carryOut(
       Consumer<String> fileNotes,
       Consumer<Problem> flowNotes,
       RunMeter meter,
-      @Nullable RunServer server) {
+      @Nullable RunServer server,
+      @Nullable TopicSinks topics) {
     FlowGraph graph = graph();
     SourceOpener opener = new SourceOpener(flow, flowFile, inputs, datasets, connections, server);
     opener.requireReadable(graph);
-    Map<Integer, FlowOutput> files = outputs(flowNotes, server != null);
+    Map<Integer, FlowOutput> files = outputs(flowNotes, server != null, topics != null);
     List<FlowOutput> outputs = List.copyOf(files.values());
     Path rejectsPath = rejects == null ? FlowOutput.rejects(outputs, flow.name()) : rejects;
     refuseOverwriting(opener, outputs, rejectsPath);
@@ -131,10 +143,13 @@ public record FileRun(
               sources,
               outputs.stream().flatMap(each -> Stream.ofNullable(each.place().path())).toList())) {
         for (int place = 0; place < (output == null ? flow.targets().size() : 1); place++) {
-          sinks.add(
-              reached.contains(place)
-                  ? open(place, files.get(place), tables, references, server, plan.rowSchema(place))
-                  : new Passing(row -> {}));
+          if (!reached.contains(place)) {
+            sinks.add(new Passing(row -> {}));
+          } else if (topics != null && output == null && isTopic(flow.targets().get(place))) {
+            sinks.add(topics.open(flow, plan, place, flowNotes));
+          } else {
+            sinks.add(open(place, files.get(place), tables, references, server, plan.rowSchema(place)));
+          }
         }
         Run run = new Run(sources, sinks, rejectsFile::add, meter);
         Counts counts = run.through(plan, SpillSpace.ofThisProcess());
@@ -164,7 +179,9 @@ public record FileRun(
           server.awaitLeave(counts, bySource);
         }
         // A commit can still fail where a file's renaming hardly can, so it goes first.
+        Optional.ofNullable(topics).ifPresent(TopicSinks::send);
         tables.commit();
+        Optional.ofNullable(topics).ifPresent(TopicSinks::commit);
         if (server == null) {
           rejectsFile.commit();
         }
@@ -207,6 +224,10 @@ public record FileRun(
     return names;
   }
 
+  private static boolean isTopic(Target target) {
+    return !target.topics().isEmpty();
+  }
+
   private FlowGraph graph() {
     if (output == null) {
       return FlowGraph.of(flow);
@@ -233,7 +254,7 @@ public record FileRun(
   }
 
   /** The files that are written, by the place of their target. */
-  private Map<Integer, FlowOutput> outputs(Consumer<Problem> notes, boolean served) {
+  private Map<Integer, FlowOutput> outputs(Consumer<Problem> notes, boolean served, boolean hasKafka) {
     Map<Integer, FlowOutput> files = new LinkedHashMap<>();
     if (output != null) {
       for (Target target : flow.targets()) {
@@ -255,7 +276,7 @@ public record FileRun(
     DatasetTargets.requireDistinct(flow);
     for (int place = 0; place < flow.targets().size(); place++) {
       Target target = flow.targets().get(place);
-      if (target.dataset() == null && target.table() == null) {
+      if (target.dataset() == null && target.table() == null && !(hasKafka && isTopic(target))) {
         files.put(place, FlowOutput.of(target, flowFile, connections));
       } else if (target.dataset() != null && !served) {
         files.put(place, DatasetTargets.file(target, datasets));

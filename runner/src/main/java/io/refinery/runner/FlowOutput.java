@@ -48,8 +48,10 @@ public record FlowOutput(FilePlace place, WriteOptions options, List<String> par
     if (target.file() == null) {
       throw new Refusal(
           target.node().span(),
-          "run writes only files and tables",
-          "give a file in place of the targets with --output, or publish the flow");
+          "run writes only files and tables, and with --bootstrap topics",
+          "give a file in place of the targets with --output, "
+              + (target.topics().isEmpty() ? "" : "name a cluster with --bootstrap, ")
+              + "or publish the flow");
     }
     FilePlace place =
         FilePlace.of(target.file(), target.node(), flowFile, connections, Access.WRITE);

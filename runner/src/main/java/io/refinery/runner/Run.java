@@ -164,7 +164,7 @@ public final class Run {
     public @Nullable Reject deliver(Row row, List<Delivery> deliveries) {
       Reject reject = null;
       for (Delivery delivery : deliveries) {
-        Failure failure = sinks.get(delivery.target()).write(row);
+        Failure failure = sinks.get(delivery.target()).write(row, delivery);
         written[delivery.target()] += failure == null ? 1 : 0;
         reject = failure == null ? reject : new Reject(Reject.TARGET, null, failure.reason());
       }

@@ -1,5 +1,7 @@
 package io.refinery.cli.file;
 
+import java.util.ServiceLoader;
+import io.refinery.runner.TopicSinks;
 import io.refinery.cli.input.FlowFile;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ProgressBar;
@@ -54,12 +56,26 @@ public final class RunCommand implements Runnable {
           "Writes nothing, and fails, if more records are rejected: a number, or a share such as 5%%. By default only a run that would replace rows fails, if it rejects most of its own.")
   private @Nullable String maxRejected;
 
+  @Option(
+      names = "--bootstrap",
+      paramLabel = "HOST:PORT",
+      description = "Writes the flow's topic targets to this Kafka cluster, in one transaction.")
+  private @Nullable String bootstrap;
+
+  @Option(
+      names = "--registry",
+      paramLabel = "URL",
+      description = "The schema registry of those topics. The default is REFINERY_REGISTRY_URL.")
+  private String registry = System.getenv().getOrDefault("REFINERY_REGISTRY_URL", "");
+
   @Override
   public void run() {
     PrintWriter err = command.commandLine().getErr();
     if (output == null && !arguments.at.isEmpty()) {
       throw CommandFailure.refused(
           "--at takes rows in place of the targets, so name a file for them with --output");
+    } else if (output != null && bootstrap != null) {
+      throw CommandFailure.refused("--output replaces the topics that --bootstrap is for; give one of them");
     }
     FlowFile file = arguments.parameters.loadOnly(arguments.flow);
     FileRun.Report report = file.with(flow -> run(flow, file, err));
@@ -80,7 +96,8 @@ public final class RunCommand implements Runnable {
     boolean rowsOnOutput =
         Stream.concat(Stream.of(output), flow.targets().stream().map(Target::file))
             .anyMatch(name -> String.valueOf(name).matches(STANDARD_OUTPUT));
-    try (ProgressBar bar = new ProgressBar(err, meter::progress, rowsOnOutput)) {
+    try (ProgressBar bar = new ProgressBar(err, meter::progress, rowsOnOutput);
+ TopicSinks topics = bootstrap == null ? null : connect(bootstrap)) {
       return new FileRun(
               flow,
               file.path(),
@@ -95,8 +112,24 @@ public final class RunCommand implements Runnable {
               note -> bar.println("note: " + note),
               note -> bar.println("note: " + file.render(note)),
               meter,
-              null);
+              null,
+              topics);
     }
+  }
+
+  /** The launcher adds the service's jars when it sees the option. */
+  private TopicSinks connect(String brokers) {
+    // Those jars bring the service's logger, and a command logs nothing.
+    System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+    System.setProperty("org.jboss.logging.provider", "slf4j");
+    return ServiceLoader.load(TopicSinks.Provider.class)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                CommandFailure.failed(
+                    "Kafka's client is missing; start Refinery with ./refinery, which adds it"))
+        .connect(brokers, registry.isBlank() ? null : registry);
   }
 
   private @Nullable MaxRejected rejectLimit() {

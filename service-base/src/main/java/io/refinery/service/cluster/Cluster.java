@@ -43,6 +43,7 @@ import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,10 @@ public final class Cluster implements AutoCloseable {
   }
 
   public KafkaProducer<String, byte[]> producer(Map<String, Object> more) {
+    return producer(more, new StringSerializer());
+  }
+
+  public <K> KafkaProducer<K, byte[]> producer(Map<String, Object> more, Serializer<K> keys) {
     Map<String, Object> settings =
         settings(
             Map.of(
@@ -107,7 +112,7 @@ public final class Cluster implements AutoCloseable {
     settings.put("max.in.flight.requests.per.connection", 1);
     settings.putAll(more);
     settings.putAll(access.transactionTimeout(""));
-    return new KafkaProducer<>(settings, new StringSerializer(), new ByteArraySerializer());
+    return new KafkaProducer<>(settings, keys, new ByteArraySerializer());
   }
 
   private Map<String, Object> settings(Map<String, Object> own) {

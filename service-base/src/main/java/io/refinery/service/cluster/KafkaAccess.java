@@ -1,5 +1,7 @@
 package io.refinery.service.cluster;
 
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.HashMap;
 import java.util.Map;
 import org.eclipse.microprofile.config.Config;
@@ -20,6 +22,14 @@ public record KafkaAccess(Map<String, Object> clientSettings) {
         settings.put(name.substring(PREFIX.length()), value);
       }
     }
+    return new KafkaAccess(Map.copyOf(settings));
+  }
+
+  /** For a program that is no service: these brokers, with the variables that a service takes. */
+  public static KafkaAccess ofVariables(Map<String, String> variables, String bootstrap) {
+    Config config = new SmallRyeConfigBuilder().withSources(new EnvConfigSource(variables, 0)).build();
+    Map<String, Object> settings = new HashMap<>(from(config).clientSettings);
+    settings.put("bootstrap.servers", bootstrap);
     return new KafkaAccess(Map.copyOf(settings));
   }
 

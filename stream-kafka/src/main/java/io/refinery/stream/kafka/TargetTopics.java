@@ -17,7 +17,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or makes the topics of a version's targets, and says how records go into them. */
-final class TargetTopics {
+public final class TargetTopics {
   private TargetTopics() {}
 
   static List<TopicConstraints> of(
@@ -82,7 +82,7 @@ final class TargetTopics {
     return alike ? Placement.BY_NEW_KEY : Placement.BY_KEY;
   }
 
-  static TopicConstraints constraintsOf(Topic topic, TopicConstraints.Placement placement) {
+  public static TopicConstraints constraintsOf(Topic topic, TopicConstraints.Placement placement) {
     return new TopicConstraints(
         topic.name(),
         topic.id(),

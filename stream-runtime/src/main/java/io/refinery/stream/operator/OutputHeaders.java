@@ -41,17 +41,7 @@ final class OutputHeaders {
       }
     }
     if (!metadata.headers().isEmpty()) {
-      metadata
-          .headers()
-          .forEach(
-              (name, value) -> {
-                if (value != null) {
-                  headers.add(
-                      value instanceof Bytes bytes
-                          ? new Header(name, bytes.array())
-                          : Header.of(name, Values.text(value)));
-                }
-              });
+      Header.addAll(metadata.headers(), headers);
     }
     headers.add(version);
     headers.add(new Header(Sinks.ORIGIN, origin(source)));

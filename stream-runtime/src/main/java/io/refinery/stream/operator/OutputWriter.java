@@ -231,9 +231,9 @@ public final class OutputWriter {
     TopicConstraints topic = sink.topic;
     long ownTimestamp = own == null ? OutputRecord.SOURCES_TIMESTAMP : own.toEpochMilli();
     long timestamp = ownTimestamp < 0 ? source.timestamp() : ownTimestamp;
-    if (timestamp >= 0 && !topic.takesTimestamp(timestamp, now)) {
-      return "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"
-          .formatted(Instant.ofEpochMilli(timestamp), topic.topic());
+    String untimely = timestamp < 0 ? null : topic.objectionTo(timestamp, now);
+    if (untimely != null) {
+      return untimely;
     }
     boolean byKey =
         key != null

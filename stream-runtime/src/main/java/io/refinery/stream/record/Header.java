@@ -1,5 +1,8 @@
 package io.refinery.stream.record;
 
+import io.refinery.engine.value.Bytes;
+import java.util.Map;
+import io.refinery.engine.value.Values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -33,5 +36,18 @@ public record Header(String key, byte @Nullable [] value) {
       }
     }
     return null;
+  }
+
+  /** Adds those that a target sets. Null gives none, and any value but bytes is written as text. */
+  public static void addAll(Map<String, @Nullable Object> values, List<Header> headers) {
+    values.forEach(
+        (name, value) -> {
+          if (value != null) {
+            headers.add(
+                value instanceof Bytes bytes
+                    ? new Header(name, bytes.array())
+                    : of(name, Values.text(value)));
+          }
+        });
   }
 }

@@ -1,5 +1,6 @@
 package io.refinery.stream.record;
 
+import java.time.Instant;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -53,6 +54,14 @@ public record TopicConstraints(
         ? null
         : "the record would take %d bytes, and %s takes %d (max.message.bytes)"
             .formatted(size, topic, maxBytes);
+  }
+
+  /** Why the topic would refuse this timestamp, if it would. */
+  public @Nullable String objectionTo(long timestamp, long now) {
+    return takesTimestamp(timestamp, now)
+        ? null
+        : "its timestamp, %s, is further from now than %s allows (message.timestamp.*.max.ms)"
+            .formatted(Instant.ofEpochMilli(timestamp), topic);
   }
 
   public boolean takesTimestamp(long timestamp, long now) {
