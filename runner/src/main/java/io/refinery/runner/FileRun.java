@@ -1,6 +1,5 @@
 package io.refinery.runner;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.DataFailure;
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -103,7 +103,8 @@ public record FileRun(
       RunMeter meter,
       @Nullable RunServer server,
       @Nullable TopicSinks topics) {
-    return InputFile.watching(meter::read, () -> carryOut(fileNotes, flowNotes, meter, server, topics));
+    return InputFile.watching(
+        meter::read, () -> carryOut(fileNotes, flowNotes, meter, server, topics));
   }
 
   private Report carryOut(
@@ -148,7 +149,8 @@ public record FileRun(
           } else if (topics != null && output == null && isTopic(flow.targets().get(place))) {
             sinks.add(topics.open(flow, plan, place, flowNotes));
           } else {
-            sinks.add(open(place, files.get(place), tables, references, server, plan.rowSchema(place)));
+            sinks.add(
+                open(place, files.get(place), tables, references, server, plan.rowSchema(place)));
           }
         }
         Run run = new Run(sources, sinks, rejectsFile::add, meter);
@@ -254,7 +256,8 @@ public record FileRun(
   }
 
   /** The files that are written, by the place of their target. */
-  private Map<Integer, FlowOutput> outputs(Consumer<Problem> notes, boolean served, boolean hasKafka) {
+  private Map<Integer, FlowOutput> outputs(
+      Consumer<Problem> notes, boolean served, boolean hasKafka) {
     Map<Integer, FlowOutput> files = new LinkedHashMap<>();
     if (output != null) {
       for (Target target : flow.targets()) {

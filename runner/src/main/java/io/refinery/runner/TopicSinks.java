@@ -1,11 +1,12 @@
 package io.refinery.runner;
 
-import java.util.function.Consumer;
-import io.refinery.contracts.flow.Flow;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.plan.Plan;
-import io.refinery.contracts.document.Problem;
 import io.refinery.connectors.RowSink;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.plan.Plan;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The topics that one run writes, all or nothing: closing before {@link #commit} undoes it. */
 public interface TopicSinks extends AutoCloseable {
   /** Found as a service, so that a run without topics has nothing of Kafka on its class path. */

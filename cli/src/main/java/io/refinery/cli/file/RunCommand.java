@@ -1,7 +1,5 @@
 package io.refinery.cli.file;
 
-import java.util.ServiceLoader;
-import io.refinery.runner.TopicSinks;
 import io.refinery.cli.input.FlowFile;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ProgressBar;
@@ -14,10 +12,12 @@ import io.refinery.engine.value.Json;
 import io.refinery.runner.FileRun;
 import io.refinery.runner.InputFiles;
 import io.refinery.runner.RunMeter;
+import io.refinery.runner.TopicSinks;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -75,7 +75,8 @@ public final class RunCommand implements Runnable {
       throw CommandFailure.refused(
           "--at takes rows in place of the targets, so name a file for them with --output");
     } else if (output != null && bootstrap != null) {
-      throw CommandFailure.refused("--output replaces the topics that --bootstrap is for; give one of them");
+      throw CommandFailure.refused(
+          "--output replaces the topics that --bootstrap is for; give one of them");
     }
     FlowFile file = arguments.parameters.loadOnly(arguments.flow);
     FileRun.Report report = file.with(flow -> run(flow, file, err));
@@ -97,7 +98,7 @@ public final class RunCommand implements Runnable {
         Stream.concat(Stream.of(output), flow.targets().stream().map(Target::file))
             .anyMatch(name -> String.valueOf(name).matches(STANDARD_OUTPUT));
     try (ProgressBar bar = new ProgressBar(err, meter::progress, rowsOnOutput);
- TopicSinks topics = bootstrap == null ? null : connect(bootstrap)) {
+        TopicSinks topics = bootstrap == null ? null : connect(bootstrap)) {
       return new FileRun(
               flow,
               file.path(),

@@ -36,15 +36,12 @@ public final class Folder {
 
   /** An empty name is the connection's own folder. */
   public static Folder on(FileConnection connection, String name) {
+    if (connection instanceof FolderConnection folder) {
+      return new Folder(connection.store(), name, name, addressOf(folder.root().resolve(name)));
+    }
     String inside = connection.store().address(withSlash(name) + "_");
-    String shown = inside.substring(0, inside.length() - 1);
-    return new Folder(
-        connection.store(),
-        name,
-        shown,
-        connection instanceof FolderConnection folder
-            ? addressOf(folder.root().resolve(name))
-            : shown);
+    String url = inside.substring(0, inside.length() - 1);
+    return new Folder(connection.store(), name, url, url);
   }
 
   /** The same text for a path however it is spelt. */

@@ -223,6 +223,12 @@ class AccessIT {
             "GET " + shop + "files/content?path=./uploads//people.csv")) {
       assertThat(as("viewer", call, "").statusCode()).as(call).isEqualTo(403);
     }
+    for (String files : List.of("uploads/", "'*/peo*.csv'")) {
+      String body =
+          "{\"view\":%s,\"window\":{\"show\":\"all\",\"rows\":9,\"columns\":9}}"
+              .formatted(view("{name: peek, source: {file: " + files + "}}", "first"));
+      assertThat(succeed("editor", "POST " + shop + "editor/preview", body)).contains("kim@");
+    }
     assertThat(service.log()).content().doesNotContain("kim@");
   }
 

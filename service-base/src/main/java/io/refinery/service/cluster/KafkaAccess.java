@@ -27,7 +27,8 @@ public record KafkaAccess(Map<String, Object> clientSettings) {
 
   /** For a program that is no service: these brokers, with the variables that a service takes. */
   public static KafkaAccess ofVariables(Map<String, String> variables, String bootstrap) {
-    Config config = new SmallRyeConfigBuilder().withSources(new EnvConfigSource(variables, 0)).build();
+    Config config =
+        new SmallRyeConfigBuilder().withSources(new EnvConfigSource(variables, 0)).build();
     Map<String, Object> settings = new HashMap<>(from(config).clientSettings);
     settings.put("bootstrap.servers", bootstrap);
     return new KafkaAccess(Map.copyOf(settings));

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.contracts.Sinks;
 import io.refinery.engine.plan.OutputMetadata;
 import io.refinery.engine.row.Origin;
-import io.refinery.engine.value.Bytes;
-import io.refinery.engine.value.Values;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.SourceRecord;

@@ -1,12 +1,12 @@
 package io.refinery.stream.record;
 
-import io.refinery.engine.value.Bytes;
-import java.util.Map;
-import io.refinery.engine.value.Values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.Values;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One of a record's headers. Several may have the same key. */

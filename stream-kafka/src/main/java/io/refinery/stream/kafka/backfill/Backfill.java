@@ -1,26 +1,27 @@
 package io.refinery.stream.kafka.backfill;
 
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import io.refinery.service.cluster.Cluster;
-import java.util.function.Consumer;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import java.time.Duration;
-import io.refinery.contracts.flow.Flow;
-import io.refinery.service.cluster.KafkaAccess;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.plan.Plan;
-import io.refinery.contracts.document.Problem;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.registry.SchemaRegistry;
-import org.apache.kafka.common.errors.TimeoutException;
-import io.refinery.runner.TopicSinks;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.document.Problem;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.engine.plan.Plan;
+import io.refinery.runner.TopicSinks;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.KafkaAccess;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A run's records wait on disk until its last row, and are then sent in one transaction. So a run
  * that fails writes nothing, and readers are held up only for as long as the sending takes.
@@ -56,7 +57,8 @@ public final class Backfill implements TopicSinks {
       cluster = new Cluster(KafkaAccess.ofVariables(System.getenv(), bootstrap));
     } catch (KafkaException | IllegalArgumentException unfit) {
       held.close();
-      throw new DataRefusal(causeOf(unfit) + "; check --bootstrap, --registry and REFINERY_KAFKA_*");
+      throw new DataRefusal(
+          causeOf(unfit) + "; check --bootstrap, --registry and REFINERY_KAFKA_*");
     }
     Runtime.getRuntime().addShutdownHook(onStop);
   }
@@ -65,25 +67,25 @@ public final class Backfill implements TopicSinks {
   public RowSink open(Flow flow, Plan plan, int place, Consumer<Problem> notes) {
     flowName = flow.name();
     try {
- return new TopicSink(
-                flow.targets().get(place).topics().stream()
-                    .map(topic -> new BackfilledTopic(cluster, registry, flow, plan, place, topic, notes))
-                    .toList(),
-                held,
-                this::explained);
-} catch (KafkaException | UnavailableException e) {
-throw explained(e);
-}
+      return new TopicSink(
+          flow.targets().get(place).topics().stream()
+              .map(topic -> new BackfilledTopic(cluster, registry, flow, plan, place, topic, notes))
+              .toList(),
+          held,
+          this::explained);
+    } catch (KafkaException | UnavailableException e) {
+      throw explained(e);
+    }
   }
 
   @Override
   public void send() {
     try {
-    if (held.bytes() > 0) {
-      sendHeld();
-    }
+      if (held.bytes() > 0) {
+        sendHeld();
+      }
     } catch (KafkaException e) {
-    throw explained(e);
+      throw explained(e);
     }
   }
 
@@ -94,14 +96,22 @@ throw explained(e);
     KafkaProducer<byte[], byte[]> sending =
         cluster.producer(
             Map.of(
-                "transactional.id", Topics.PREFIX + "backfill." + flowName,
-                "transaction.timeout.ms", (int) Math.min(time.toMillis(), MOST_TIME.toMillis()),
-                "delivery.timeout.ms", (int) LEAST_TIME.toMillis(),
-                "max.block.ms", LEAST_TIME.toMillis(),
-                "max.request.size", Topics.INTERNAL_RECORD_BYTES,
-                "buffer.memory", 32L << 20,
-                "batch.size", 256 << 10,
-                "linger.ms", 20),
+                "transactional.id",
+                Topics.PREFIX + "backfill." + flowName,
+                "transaction.timeout.ms",
+                (int) Math.min(time.toMillis(), MOST_TIME.toMillis()),
+                "delivery.timeout.ms",
+                (int) LEAST_TIME.toMillis(),
+                "max.block.ms",
+                LEAST_TIME.toMillis(),
+                "max.request.size",
+                Topics.INTERNAL_RECORD_BYTES,
+                "buffer.memory",
+                32L << 20,
+                "batch.size",
+                256 << 10,
+                "linger.ms",
+                20),
             new ByteArraySerializer());
     producer = sending;
     sending.initTransactions();

@@ -1,52 +1,54 @@
 package io.refinery.stream.kafka.backfill;
 
-import java.util.ArrayList;
-import io.refinery.engine.value.ByteSink;
-import io.refinery.service.cluster.Cluster;
-import io.refinery.engine.plan.Compaction;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import io.refinery.engine.plan.Delivery;
-import java.time.Duration;
-import java.util.EnumSet;
-import io.refinery.contracts.flow.Flow;
-import io.refinery.contracts.flow.Format;
-import io.refinery.contracts.stored.FrozenSchema;
-import io.refinery.stream.record.Header;
-import java.time.Instant;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import io.refinery.contracts.flow.KeyFormat;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.stream.record.OutputRecord;
-import io.refinery.engine.plan.Plan;
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.connectors.registry.SchemaProposal;
+import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.connectors.topic.ValueReader;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
-import io.refinery.connectors.registry.RegisteredSchema;
+import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.flow.Format;
+import io.refinery.contracts.flow.KeyFormat;
+import io.refinery.contracts.flow.Source;
+import io.refinery.contracts.flow.Target;
+import io.refinery.contracts.stored.FrozenSchema;
+import io.refinery.engine.plan.Compaction;
+import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
-import io.refinery.connectors.registry.SchemaProposal;
-import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.engine.value.ByteSink;
 import io.refinery.schemas.SchemaType;
-import io.refinery.contracts.flow.Source;
-import io.refinery.contracts.document.Span;
+import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.Topic;
+import io.refinery.stream.format.TargetWriter;
+import io.refinery.stream.format.TopicFormats;
+import io.refinery.stream.kafka.TargetTopics;
+import io.refinery.stream.record.Header;
+import io.refinery.stream.record.OutputRecord;
+import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;
 import io.refinery.stream.version.Subscription;
-import io.refinery.contracts.flow.Target;
-import io.refinery.stream.kafka.TargetTopics;
-import io.refinery.stream.format.TargetWriter;
-import io.refinery.service.cluster.Topic;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.config.TopicConfig;
-import io.refinery.stream.record.TopicConstraints;
-import io.refinery.stream.format.TopicFormats;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import io.refinery.contracts.Topics;
-import io.refinery.connectors.topic.ValueReader;
-import static java.util.Objects.requireNonNull;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.jspecify.annotations.Nullable;
+
 /** One topic that a run writes, in the formats and under the rules of a published flow's. */
 final class BackfilledTopic {
   private static final Duration TO_LOOK = Duration.ofSeconds(5);
@@ -175,7 +177,8 @@ final class BackfilledTopic {
       return () -> prepare(frozen.build());
     }
     frozen.setJsonValues(type == SchemaType.JSON);
-    SchemaProposal proposal = new SchemaProposal(registry, target, type, rowSchema, rows, List.of());
+    SchemaProposal proposal =
+        new SchemaProposal(registry, target, type, rowSchema, rows, List.of());
     return () -> {
       RegisteredSchema registered = proposal.accept();
       if (registered != null && type == SchemaType.AVRO) {
@@ -194,8 +197,11 @@ final class BackfilledTopic {
           cluster.findOrCreate(
               name(),
               1,
-              target.timestamp() == null ? Map.of() : Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1"));
-      notes.accept(new Problem(span(), "the topic " + name() + " is made, with one partition", null));
+              target.timestamp() == null
+                  ? Map.of()
+                  : Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1"));
+      notes.accept(
+          new Problem(span(), "the topic " + name() + " is made, with one partition", null));
     }
     StreamSource from =
         new StreamSource(0, Flow.LONE_SOURCE, source, Subscription.of(List.of()), format);

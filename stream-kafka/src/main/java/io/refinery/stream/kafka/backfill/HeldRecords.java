@@ -1,15 +1,17 @@
 package io.refinery.stream.kafka.backfill;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.refinery.connectors.file.Spool;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
-import java.util.function.Consumer;
 import io.refinery.stream.record.Header;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import io.refinery.stream.record.OutputRecord;
+import java.util.Iterator;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import io.refinery.connectors.file.Spool;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** Records that wait on disk, in their order. */
 final class HeldRecords implements AutoCloseable {
   private final Spool spool = new Spool("the records to be sent");

@@ -1,23 +1,25 @@
 package io.refinery.stream.kafka.backfill;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.connectors.RowSink;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.engine.plan.Delivery;
+import io.refinery.engine.plan.Reject;
+import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
-import org.apache.kafka.common.KafkaException;
+import io.refinery.engine.value.Values;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.Row;
-import io.refinery.connectors.RowSink;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
-import io.refinery.contracts.UnavailableException;
-import io.refinery.engine.value.Values;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
 /** One topic target of a run. Its first rows wait in memory, as they settle its schemas. */
 final class TopicSink implements RowSink {
   private static final int SAMPLE_ROWS = 10_000;
@@ -58,7 +60,9 @@ final class TopicSink implements RowSink {
                   + reject.reason());
     }
     sample.add(new Routed(row.copy(), delivery));
-    sampleBytes += Json.write(row.toObject()).length() + (row.fields() == null ? 0 : row.fields().bytes().length);
+    sampleBytes +=
+        Json.write(row.toObject()).length()
+            + (row.fields() == null ? 0 : row.fields().bytes().length);
     if (sample.size() == SAMPLE_ROWS || sampleBytes > SAMPLE_BYTES) {
       settle();
     }
@@ -70,11 +74,14 @@ final class TopicSink implements RowSink {
     List<Row> rows = sample.stream().map(Routed::row).toList();
     List<Object> keys =
         sample.stream().flatMap(each -> Stream.ofNullable(each.delivery.key())).toList();
-try {
-    topics.values().stream().map(topic -> topic.propose(rows, keys)).toList().forEach(Runnable::run);
-} catch (KafkaException | UnavailableException e) {
-throw wording.apply(e);
-}
+    try {
+      topics.values().stream()
+          .map(topic -> topic.propose(rows, keys))
+          .toList()
+          .forEach(Runnable::run);
+    } catch (KafkaException | UnavailableException e) {
+      throw wording.apply(e);
+    }
     for (Routed each : sample) {
       Reject reject = hold(each.row, each.delivery);
       if (reject != null) {
@@ -89,11 +96,11 @@ throw wording.apply(e);
         delivery.topic() == null
             ? topics.values().iterator().next()
             : requireNonNull(topics.get(delivery.topic()));
-try {
-return topic.write(row, delivery, held);
-} catch (UnavailableException e) {
-throw wording.apply(e);
-}
+    try {
+      return topic.write(row, delivery, held);
+    } catch (UnavailableException e) {
+      throw wording.apply(e);
+    }
   }
 
   @Override
