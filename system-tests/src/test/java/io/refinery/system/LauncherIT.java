@@ -49,6 +49,15 @@ class LauncherIT {
   }
 
   @Test
+  void onlyARunThatWritesTopicsGetsTheServicesJars() {
+    assertThat(launch("run", "a.yaml").result()).doesNotContain("quarkus-app");
+    assertThat(launch("run", "a.yaml", "--bootstrap=b:1").result())
+        .contains("quarkus-app/lib/main/*")
+        .doesNotContain("-Xmx")
+        .endsWith("\nio.refinery.cli.Refinery\nrun\na.yaml\n--bootstrap=b:1\n");
+  }
+
+  @Test
   void theServersCopyHasTheSinksPlugin() {
     launch("up").result();
     assertThat(checkout.resolve("target/running").toFile().listFiles())

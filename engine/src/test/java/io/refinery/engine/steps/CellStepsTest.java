@@ -94,7 +94,8 @@ class CellStepsTest {
           round, digits: -1                   | 9223372036854775807 | too large for an integer
           scale, factor: 2                    | 9223372036854775807 | too large for an integer
           replace, find: a, with: b           | ["a"]               | ["a"] is not text
-          date_part, part: year               | "1/2/2026"          | is not a date or time
+          date_part, part: year               | "1/2/26"            | is not a date or time
+          date_part, part: year               | "1/2/2026"          | could be 2026-02-01 or 2026-01-02
           add_to_date, amount: 1, unit: hour  | "2026-01-31"        | convert it to a timestamp
           change_zone, to: UTC                | "2026-01-31"        | is not a timestamp
           parse_json                          | "{a"                | not valid JSON
