@@ -51,6 +51,8 @@ public final class Country implements Rule {
 
   private static final Pattern OVERLOOKED = Pattern.compile("[\\p{M}\\h.,'’()-]");
 
+  private static final Pattern LOWER_CASE_CODE = Pattern.compile("[a-z]{2,3}");
+
   /** Names in wide use that the JDK lacks, or has only in some releases. */
   private static final Map<String, List<String>> OTHER_NAMES =
       Map.ofEntries(
@@ -92,5 +94,11 @@ public final class Country implements Rule {
   @Override
   public boolean accepts(Cell cell) {
     return cell.value() instanceof String text && find(text) != null;
+  }
+
+  /** Over a third of all pairs of letters are codes, and in lower case most are units or words. */
+  @Override
+  public boolean isSign(Cell valid) {
+    return !(valid.value() instanceof String text && LOWER_CASE_CODE.matcher(text).matches());
   }
 }

@@ -55,6 +55,8 @@ class MeaningsTest {
       flag    | boolean          | yes;NO;no
       sex     | text             | M;F;F;F
       code    | country          | NO;DE;fr;NA
+      magType | text             | ml;md;ml;ml;mb
+      country | country          | de;fr;ml
       code    | us_state         | CA;TX;DE;NY
       state   | us_state         | CA;DE;IN
       code    | currency         | EUR;USD;CHF
