@@ -29,8 +29,9 @@ final class ObviousForm {
     } else if (first == '-' || first == '.' || first == (byte) 0xE2) {
       // The last begins the minus sign.
       return null;
-    } else if (isPadding(first)
-        || (first == (byte) 0xC2 && to - from > 1 && text[from + 1] == (byte) 0xA0)) {
+    } else if (isPadding(first)) {
+      return ofPadded(text, from, to);
+    } else if (first == (byte) 0xC2 && to - from > 1 && text[from + 1] == (byte) 0xA0) {
       return null;
     }
     boolean couldBeMarker = (first | 0x20) == 'n' || first == '\\' || first == '#';
@@ -43,6 +44,17 @@ final class ObviousForm {
     return couldBeMarker || (first | 0x20) == 't' || (first | 0x20) == 'f' ? null : Form.TEXT;
   }
 
+  /** Only a number or a marker is more than text within padding, and few letters start one. */
+  private static @Nullable Form ofPadded(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to - 1 && isPadding(text[at])) {
+      at++;
+    }
+    int lower = text[at] | 0x20;
+    boolean isAccented = text[at] >= (byte) 0xC3 && text[at] <= (byte) 0xDF;
+    return isAccented || (lower >= 'a' && lower <= 'z' && lower != 'n') ? Form.TEXT : null;
+  }
+
   private static boolean isPadding(byte b) {
     return b == ' ' || b == '\t';
   }
@@ -52,6 +64,8 @@ final class ObviousForm {
       return null;
     } else if (whole == to) {
       return Form.INTEGER;
+    } else if (text[whole] == ' ') {
+      return whole - from <= GROUP && text[from] != '0' ? ofSpacedGroups(text, whole, to) : null;
     }
     int fraction = to - whole - 1;
     if (fraction == 0 || fraction > DIGITS_IN_LONG || endOfDigits(text, whole + 1, to) < to) {
@@ -60,6 +74,16 @@ final class ObviousForm {
       return text[whole] == '.' ? Form.POINT_OR_GROUP : null;
     }
     return text[whole] == '.' ? Form.POINT_DECIMAL : text[whole] == ',' ? Form.COMMA_DECIMAL : null;
+  }
+
+  /** What follows the first digits of {@code 1 492,14}. */
+  private static @Nullable Form ofSpacedGroups(byte[] text, int from, int to) {
+    int at = from;
+    while (at < to && text[at] == ' ' && endOfDigits(text, at + 1, to) == at + 1 + GROUP) {
+      at += 1 + GROUP;
+    }
+    boolean hasFraction = at + 1 < to && text[at] == ',' && endOfDigits(text, at + 1, to) == to;
+    return hasFraction && to - from <= DIGITS_IN_LONG ? Form.COMMA_DECIMAL : null;
   }
 
   private static @Nullable Form ofIso(byte[] text, int from, int to) {
