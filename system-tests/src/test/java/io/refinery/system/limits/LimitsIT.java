@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -195,6 +196,24 @@ class LimitsIT {
   void rejectsALongRowOfAFile() throws Exception {
     assertThat(to.run(to.file("jsonl", ROW + "\n{'a':'", 600, 'x', "'}\n"), JSON_FILE))
         .contains("16 MiB");
+  }
+
+  @Limit("The files of a folder")
+  void refusesAFolderOfTooManyFiles() throws Exception {
+    Path many = Files.createDirectory(to.workspace.resolve("many"));
+    for (int n = 0; n <= 10_000; n++) {
+      Files.writeString(many.resolve(n + ".csv"), "a\n1\n");
+    }
+    assertThat(to.run(many, JSON_FILE)).contains("more than 10,000 files");
+    // Other trials list the workspace.
+    Utils.delete(many.toFile());
+  }
+
+  @Limit("A target's partitions")
+  void refusesTooManyPartitions() throws Exception {
+    Path file = to.file("csv", "a,b\n" + numbered(10_001, "%d,x", "\n"));
+    assertThat(to.run(file, "{file: parted, format: csv, partition_by: [a]}"))
+        .contains("more than 10,000 partitions");
   }
 
   @Limit("The topics that the sources")
@@ -637,6 +656,17 @@ class LimitsIT {
     String flow = to.rejecting(List.of(TEXT), 1, steps(REJECT_ALL));
     assertThat(to.command("replay", flow, "--from", to.file("jsonl", "", 600, '\n', "")))
         .contains("64 MiB");
+  }
+
+  @Limit("A trace")
+  void tracesNoMoreSteps() throws Exception {
+    String row = "{'a':[" + numbered(600, "'x'", ",") + "]}";
+    String keys = steps("{op: explode, column: a}", "{op: trim, column: a}", REJECT_ALL);
+    String flow = to.rejecting(List.of(row), 1, keys);
+    JsonNode steps = up.get("flows/%1$s/trace?origin=%1$s/0/0".formatted(flow)).path("steps");
+    assertThat(steps).hasSize(1_001);
+    assertThat(steps.get(1_000).toString()).contains("more than a trace lists");
+    to.groups(flow);
   }
 
   @Limit("What `diff` tries")
