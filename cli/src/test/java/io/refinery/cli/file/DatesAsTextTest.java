@@ -97,6 +97,14 @@ class DatesAsTextTest {
   }
 
   @Test
+  void convertWantsAFormatWhereTheColumnSettlesNone() throws IOException {
+    write("in.json", "31/01/2026", "02/28/2026", "2026-04-04");
+    String flow = "source: {file: in.json}\nsteps: [{op: convert, column: d, to: date}]";
+
+    assertThat(desk.run("run", flow, "--output @o.csv").err()).contains("1 out", "2 rejected");
+  }
+
+  @Test
   void oneInputsOrderIsNotTakenForAnothers() throws IOException {
     write("eu.json", "31/01/2026");
     write("us.json", "01/31/2026", "02/03/2026");

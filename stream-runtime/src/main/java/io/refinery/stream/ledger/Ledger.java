@@ -33,6 +33,10 @@ public final class Ledger {
   private final Map<String, Long> rejectedByStep;
   private final Map<String, Long> rejectedEver;
   private final Map<String, Long> filteredByStep;
+
+  /** A version may take over within a poll, when the store takes no writes. */
+  private final Map<Integer, StoredPosition> unsavedTakeovers = new HashMap<>();
+
   private StoredPosition saved;
   private int version;
 
@@ -96,7 +100,7 @@ public final class Ledger {
       StoredPosition before = now(StoredPosition.newBuilder(saved));
       before.getOffsets().putAll(offsets);
       before = StoredPosition.newBuilder(before).setRead(read).build();
-      store.put(LedgerFormat.takeoverKey(number), LedgerFormat.POSITIONS.encode(before));
+      unsavedTakeovers.put(number, before);
       version = number;
     }
   }
@@ -262,6 +266,10 @@ public final class Ledger {
 
   /** Saves the position, of which the rest of the task has filled in its own parts. */
   public void save(StoredPosition.Builder position) {
+    unsavedTakeovers.forEach(
+        (number, before) ->
+            store.put(LedgerFormat.takeoverKey(number), LedgerFormat.POSITIONS.encode(before)));
+    unsavedTakeovers.clear();
     StoredPosition now = now(position);
     if (!now.equals(saved)) {
       store.put(LedgerFormat.positionKey(), LedgerFormat.POSITIONS.encode(now));

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 /** A store on the heap. */
 final class MemoryStore implements KeyValueStore {
   final NavigableMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
+  boolean isReadOnly;
 
   @Override
   public byte[] get(byte[] key) {
@@ -18,6 +19,9 @@ final class MemoryStore implements KeyValueStore {
 
   @Override
   public void put(byte[] key, byte[] value) {
+    if (isReadOnly) {
+      throw new IllegalStateException("no record is being processed");
+    }
     entries.compute(key, (same, old) -> value);
   }
 

@@ -263,8 +263,13 @@ final class Tasks implements Supervision {
     publish(steps);
   }
 
+  /** It is asked within a poll, where a write to a store of Kafka Streams fails. */
   Rewind.Seek seekDue(int partition) {
-    return partitions.get(partition).task.seekDue("in");
+    Partition asked = partitions.get(partition);
+    asked.ledger.isReadOnly = asked.state.isReadOnly = true;
+    Rewind.Seek seek = asked.task.seekDue("in");
+    asked.ledger.isReadOnly = asked.state.isReadOnly = false;
+    return seek;
   }
 
   void readAt(int partition, long offset, String value, List<Header> headers) {

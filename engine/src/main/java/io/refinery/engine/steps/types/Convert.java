@@ -145,7 +145,12 @@ record Convert(
         String spelling = row.spelling(input.position(row));
         value = spelling != null && Form.isNotANumber(spelling) ? spelling : null;
       }
-      return value == null ? Outcome.KEEP : output.set(row, conversion.apply(value, dates));
+      if (value == null) {
+        return Outcome.KEEP;
+      }
+      // Taking only the days past the 12th would hide that the step lacks a format.
+      return output.set(
+          row, dates.isOfDates() ? conversion.apply(value, dates) : conversion.apply(value));
     };
   }
 }
