@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class TimerService {
   private static final int TIMERS_AT_ONCE = 2_000;
 
+  /** A transaction that timed out among slow timers would begin with the same ones again. */
+  private static final Duration LONGEST_FIRING = Duration.ofMillis(250);
+
   /** Fewer than are fired at once, so that firing keeps up with any load. */
   private static final int ROWS_BETWEEN_FIRINGS = TIMERS_AT_ONCE / 4;
 
@@ -218,6 +221,7 @@ public final class TimerService {
     progressOf(id).mayOwePromise = true;
     long bytesRead = 0;
     long madeBefore = host.made();
+    long began = System.nanoTime();
     for (int i = 0; runner != null && i < due.size(); i++) {
       TimerQueue.Entry timer = due.get(i);
       OperatorCall call =
@@ -227,7 +231,8 @@ public final class TimerService {
       }
       bytesRead += call.bytesRead();
       if (bytesRead > Limits.WINDOW_VALUES_BYTES / 2
-          || host.made() - madeBefore >= TIMERS_AT_ONCE) {
+          || host.made() - madeBefore >= TIMERS_AT_ONCE
+          || System.nanoTime() - began > LONGEST_FIRING.toNanos()) {
         return;
       }
     }

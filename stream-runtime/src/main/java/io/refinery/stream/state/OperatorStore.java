@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** What one operator keeps in one task until it removes it: slots, sorted entries and timers. */
@@ -147,9 +148,15 @@ public final class OperatorStore {
       write(StateName.OPERATOR_BLOBS, keyOf(number).toArray(), null);
     }
 
+    /**
+     * A hash of the key comes first. RocksDB's search walks over deleted entries up to the next
+     * live one, and keys that rise, such as ids, would leave all deleted ones in one long run.
+     */
     public SortedState sorted(String name) {
-      return new Sorted(
-          keyOf((long) name.hashCode() << Integer.SIZE | key.length).put(key).toArray());
+      CRC32C hash = new CRC32C();
+      hash.update(key);
+      ByteSink prefix = keyOf(hash.getValue() << Integer.SIZE | key.length).put(key);
+      return new Sorted(prefix.put(OrderKey.of(name.hashCode())).toArray());
     }
 
     public void add(TimerQueue to, long time, long tag) {
