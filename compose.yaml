@@ -1,4 +1,4 @@
-# The whole stack on one machine, published on loopback only. docs/operations.md says how to start it.
+# The whole stack on one machine, published on loopback only. docs/operations/operations.md says how to start it.
 x-refinery: &refinery
   image: refinery:local
   pull_policy: never
@@ -17,8 +17,8 @@ x-settings: &settings
   REFINERY_KAFKA_BOOTSTRAP_SERVERS: kafka:19092
   REFINERY_REGISTRY_URL: http://registry:8081
   REFINERY_ACCESS_HOSTS: service,profiles
-  REFINERY_ACCESS_SERVICE_TOKEN: ${SERVICE_TOKEN:?see docs/operations.md}
-  REFINERY_ACCESS_METRICS_TOKEN: ${METRICS_TOKEN:?see docs/operations.md}
+  REFINERY_ACCESS_SERVICE_TOKEN: ${SERVICE_TOKEN:?see docs/operations/operations.md}
+  REFINERY_ACCESS_METRICS_TOKEN: ${METRICS_TOKEN:?see docs/operations/operations.md}
 
 services:
   kafka:
@@ -65,9 +65,9 @@ services:
     environment:
       <<: *settings
       REFINERY_WORKSPACE: /var/lib/refinery/workspace
-      REFINERY_ACCESS_TOKEN: ${REFINERY_TOKEN:?see docs/operations.md}
+      REFINERY_ACCESS_TOKEN: ${REFINERY_TOKEN:?see docs/operations/operations.md}
       REFINERY_PROFILES_URL: http://profiles:8082
-      REFINERY_CONNECT_URL: http://refinery:${CONNECT_PASSWORD:?see docs/operations.md}@connect:8083
+      REFINERY_CONNECT_URL: http://refinery:${CONNECT_PASSWORD:?see docs/operations/operations.md}@connect:8083
 
   profiles:
     <<: *refinery
@@ -83,7 +83,7 @@ services:
     volumes: ["workspace:/var/lib/refinery/workspace"]
     environment:
       REFINERY_KAFKA_BOOTSTRAP_SERVERS: kafka:19092
-      REFINERY_CONNECT_PASSWORD: ${CONNECT_PASSWORD:?see docs/operations.md}
+      REFINERY_CONNECT_PASSWORD: ${CONNECT_PASSWORD:?see docs/operations/operations.md}
       REFINERY_WORKER_PLUGIN_PATH: /opt/refinery/sinks
       REFINERY_WORKER_REST_ADVERTISED_HOST_NAME: connect
 
@@ -97,7 +97,7 @@ services:
       - -c
       - printf %s "$$METRICS_TOKEN" >/prometheus/token && exec prometheus --config.file=/etc/prometheus/prometheus.yaml
     environment:
-      METRICS_TOKEN: ${METRICS_TOKEN:?see docs/operations.md}
+      METRICS_TOKEN: ${METRICS_TOKEN:?see docs/operations/operations.md}
     volumes:
       - prometheus:/prometheus
       - ./deploy/compose/prometheus.yaml:/etc/prometheus/prometheus.yaml:ro
@@ -108,7 +108,7 @@ services:
     ports: ["127.0.0.1:3000:3000"]
     restart: unless-stopped
     environment:
-      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?see docs/operations.md}
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?see docs/operations/operations.md}
     volumes:
       - ./deploy/compose/datasource.yaml:/etc/grafana/provisioning/datasources/refinery.yaml:ro
       - ./deploy/compose/dashboards.yaml:/etc/grafana/provisioning/dashboards/refinery.yaml:ro

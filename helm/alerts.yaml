@@ -1,4 +1,4 @@
-# docs/operations.md says what to do for each. Every instance shows a flow's whole counts, hence max.
+# docs/operations/operations.md says what to do for each. Every instance shows a flow's whole counts, hence max.
 groups:
   - name: refinery
     rules:

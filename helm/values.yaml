@@ -1,4 +1,4 @@
-# docs/operations.md describes an installation. No value is a secret: those are named by reference.
+# docs/operations/operations.md describes an installation. No value is a secret: those are named by reference.
 
 image:
   # Build the Dockerfile, and push the image where the cluster can pull it.

@@ -2,7 +2,9 @@ package io.refinery.contracts;
 
 import java.time.Duration;
 
-/** The sizes past which input is refused. {@code docs/limits.md} states them for users. */
+/**
+ * The sizes past which input is refused. {@code docs/reference/limits.md} states them for users.
+ */
 public final class Limits {
   /** The versions of a dataset that are kept, the current one included. */
   public static final int DATASET_VERSIONS = 10;

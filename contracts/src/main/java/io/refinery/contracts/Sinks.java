@@ -2,7 +2,10 @@ package io.refinery.contracts;
 
 import java.util.Map;
 
-/** What the service and the Kafka Connect plugin agree on. docs/sinks.md explains each setting. */
+/**
+ * What the service and the Kafka Connect plugin agree on. docs/guides/sinks.md explains each
+ * setting.
+ */
 public final class Sinks {
   public static final String PACKAGE = "io.refinery.sinks.";
   public static final String TABLE_CONNECTOR = PACKAGE + "table.TableSinkConnector";

@@ -146,7 +146,7 @@ class ChartTest {
             .filter(Objects::nonNull)
             .toList();
     assertThat(Files.readString(Path.of("alerts.test.yaml"))).contains(alerts);
-    assertThat(Files.readString(Path.of("../docs/operations.md"))).contains(alerts);
+    assertThat(Files.readString(Path.of("../docs/operations/operations.md"))).contains(alerts);
   }
 
   private static void assertConfined(PodTemplateSpec template) {

@@ -63,7 +63,7 @@ class StoredFormatsTest {
   @DisabledIfEnvironmentVariable(named = "REFINERY_FIXTURES", matches = "write")
   void everyClassThatVersionsAFormatIsListedWithAFixture() throws IOException {
     Path root = Fixtures.checkout();
-    String page = Files.readString(root.resolve("docs/stored-formats.md"));
+    String page = Files.readString(root.resolve("docs/internals/stored-formats.md"));
     List<String> versioning = new ArrayList<>();
     try (Stream<Path> modules = Files.list(root)) {
       for (Path sources :

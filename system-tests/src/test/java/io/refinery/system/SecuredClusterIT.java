@@ -56,7 +56,7 @@ class SecuredClusterIT {
   void runsWithTheAclsThatTheDocsListAndLeaksNoSecret() throws Exception {
     try (SecuredBroker broker = SecuredBroker.start(folder);
         LocalRegistry registry = LocalRegistry.start(folder.resolve("registry"), 0)) {
-      broker.allowAsIn(Built.ROOT.resolve("docs/access.md"));
+      broker.allowAsIn(Built.ROOT.resolve("docs/operations/access.md"));
       Cluster cluster = broker.unguarded();
       cluster.create("source-orders", 2, Map.of());
       cluster.create("private", 1, Map.of());

@@ -53,7 +53,8 @@ public final class Fixtures {
       }
     }
     if (fixtures.isEmpty()) {
-      throw new IllegalStateException(current(kind) + " is missing; see docs/stored-formats.md");
+      throw new IllegalStateException(
+          current(kind) + " is missing; see docs/internals/stored-formats.md");
     }
     return fixtures;
   }

@@ -70,7 +70,9 @@ final class Subset {
     String fix =
         INSTEAD.getOrDefault(
             name,
-            nearest == null ? "docs/dplyr.md lists what is" : "did you mean " + nearest + "()?");
+            nearest == null
+                ? "docs/guides/dplyr.md lists what is"
+                : "did you mean " + nearest + "()?");
     int from = call.place().from();
     Place place = new Place(call.place().source(), from, from + name.length());
     return (call.place().text().startsWith(name) ? place : call.place())

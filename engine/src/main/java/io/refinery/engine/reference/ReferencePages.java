@@ -98,7 +98,7 @@ public final class ReferencePages {
     Page page =
         new Page(
             "Functions",
-            "[Expressions](../expressions.md) gives the syntax. Unless it says otherwise, a function gives null for a null argument. The examples run as tests.");
+            "[Expressions](expressions.md) gives the syntax. Unless it says otherwise, a function gives null for a null argument. The examples run as tests.");
     List<String> header = List.of("Function", "Gives", "Examples");
     groups(FunctionCatalogue.entries(), DeclaredFunction::kind)
         .forEach(
@@ -140,7 +140,7 @@ public final class ReferencePages {
     }
     return new Page(
             "Built-in meanings",
-            "[Meanings](../meanings.md) says how they are detected and used. The examples run as tests.")
+            "[Meanings](../guides/meanings.md) says how they are detected and used. The examples run as tests.")
         .table(List.of("Meaning", "What it is", "Valid", "Invalid", "Suggested steps"), rows);
   }
 

@@ -100,7 +100,9 @@ public final class ProfileQueryService {
       return failure(
           503,
           new UnavailableException(
-              "Kafka refuses the topic " + topic + "; grant the ACLs that docs/access.md lists",
+              "Kafka refuses the topic "
+                  + topic
+                  + "; grant the ACLs that docs/operations/access.md lists",
               forbidden));
     }
   }

@@ -108,7 +108,7 @@ class AccessIT {
     assertThat(found).hasSizeGreaterThan(80).containsExactlyInAnyOrderEntriesOf(expected);
   }
 
-  /** The table in docs/access.md. */
+  /** The table in docs/operations/access.md. */
   private static String leastFor(String operation) {
     if (operation.matches("GET /api/(flows|datasets|projects|audit)|POST /api/standardize")) {
       return "outsider";

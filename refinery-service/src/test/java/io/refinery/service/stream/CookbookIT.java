@@ -84,7 +84,7 @@ class CookbookIT extends WholeServer {
 
   @Test
   void theManualShowsTheTwelveRecipesAsTheyAre() throws IOException {
-    String page = Files.readString(Path.of("../docs/cookbook.md"));
+    String page = Files.readString(Path.of("../docs/guides/cookbook.md"));
 
     assertThat(recipes()).hasSize(12);
     for (String recipe : recipes()) {

@@ -96,7 +96,7 @@ public class AuthenticationFilter {
     String address = config.getValue("quarkus.http.host", String.class);
     if (!callers.guards() && !AllowedHosts.isLoopback(address)) {
       throw new ConfigurationException(
-          "Refinery will not listen on %s without OIDC or a token; set one as docs/access.md says, or set quarkus.http.host to 127.0.0.1"
+          "Refinery will not listen on %s without OIDC or a token; set one as docs/operations/access.md says, or set quarkus.http.host to 127.0.0.1"
               .formatted(address));
     }
   }

@@ -292,7 +292,7 @@ final class StreamsApplication {
     return cause instanceof AuthorizationException
         ? "Kafka refuses ("
             + message
-            + "); grant the ACLs that docs/access.md lists for this flow's topics"
+            + "); grant the ACLs that docs/operations/access.md lists for this flow's topics"
         : message;
   }
 }

@@ -14,7 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Payments and sales through three brokers and two instances. docs/faults.md describes it. */
+/**
+ * Payments and sales through three brokers and two instances. docs/internals/faults.md describes
+ * it.
+ */
 @Tag("alone")
 class FaultsIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)

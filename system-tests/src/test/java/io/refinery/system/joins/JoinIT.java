@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Orders are joined to their payments and routed. docs/faults.md describes it. */
+/** Orders are joined to their payments and routed. docs/internals/faults.md describes it. */
 @Tag("long")
 class JoinIT {
   private static final int RECORDS = Integer.getInteger("records", 1_000_000);

@@ -11,6 +11,6 @@ import org.junit.jupiter.api.Test;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface Limit {
-  /** The first words of its row in docs/limits.md, with links as plain text. */
+  /** The first words of its row in docs/reference/limits.md, with links as plain text. */
   String value();
 }

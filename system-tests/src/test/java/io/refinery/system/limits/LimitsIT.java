@@ -35,8 +35,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Passes each limit of docs/limits.md, in the page's order, with the server and each command held
- * to a small heap. The answer has to name the limit. The timeouts only end a case that hangs.
+ * Passes each limit of docs/reference/limits.md, in the page's order, with the server and each
+ * command held to a small heap. The answer has to name the limit. The timeouts only end a case that
+ * hangs.
  */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LimitsIT {

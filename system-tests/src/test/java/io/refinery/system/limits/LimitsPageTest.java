@@ -14,7 +14,7 @@ class LimitsPageTest {
   @Test
   void everyRowHasATestAndEveryTestOneRow() throws IOException {
     List<String> rows =
-        Files.readAllLines(Built.ROOT.resolve("docs/limits.md")).stream()
+        Files.readAllLines(Built.ROOT.resolve("docs/reference/limits.md")).stream()
             .filter(line -> line.startsWith("| "))
             .skip(1)
             .map(line -> line.split("\\|", -1)[1].replaceAll("\\[(.*?)]\\(.*?\\)", "$1").strip())

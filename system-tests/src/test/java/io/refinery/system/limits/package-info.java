@@ -1,2 +1,2 @@
-/** Input that is past each row of docs/limits.md. */
+/** Input that is past each row of docs/reference/limits.md. */
 package io.refinery.system.limits;
