@@ -46,8 +46,16 @@ public final class Comparison implements Callable<Integer> {
       description = "The orders of a round. Some parts take a share of them.")
   private long orders = 2_000_000;
 
-  @Option(names = "--rounds", description = "Timed rounds, after one that warms up.")
+  @Option(
+      names = "--rounds",
+      description =
+          "The rounds that count. A contender goes on until its last so many agree within a tenth.")
   private int rounds = 3;
+
+  @Option(
+      names = "--extra-rounds",
+      description = "The most rounds that are added for them to agree.")
+  private int extraRounds = 4;
 
   @Option(
       names = "--jfr",
@@ -67,7 +75,6 @@ public final class Comparison implements Callable<Integer> {
   @Option(names = "--help", usageHelp = true, description = "Shows this.")
   boolean help;
 
-  private final Results results = new Results();
   private final Path folder = Path.of("benchmarks/target/run").toAbsolutePath();
   private boolean isRecording;
 
@@ -81,7 +88,7 @@ public final class Comparison implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     List<String> words = Stream.of(Entry.values()).map(entry -> entry.word).distinct().toList();
-    if (rounds < 1 || orders < FEWEST_ORDERS || !words.containsAll(only)) {
+    if (rounds < 1 || extraRounds < 0 || orders < FEWEST_ORDERS || !words.containsAll(only)) {
       System.err.printf(
           "give at least one round and %d orders, and contenders from %s%n", FEWEST_ORDERS, words);
       return 2;
@@ -93,11 +100,12 @@ public final class Comparison implements Callable<Integer> {
     Utils.delete(folder.toFile());
     FileParts files = new FileParts(Files.createDirectories(folder));
     Sizes sizes = new Sizes(orders);
-    prepare(chosen, sizes, files);
+    Results results = new Results(rounds);
+    results.note(prepare(chosen, sizes, files));
     if (prepare) {
       return 0;
     }
-    Rounds turns = new Rounds(rounds, chosen, results);
+    Rounds turns = new Rounds(rounds + extraRounds, chosen, results);
     try {
       if (measuresLatency() || ON_TOPICS.stream().anyMatch(part -> !turns.in(part).isEmpty())) {
         onServers(turns, sizes);
@@ -126,8 +134,8 @@ public final class Comparison implements Callable<Integer> {
     return parts.contains(Part.LATENCY) && isChosen("refinery");
   }
 
-  /** Does all that would disturb a round, and finds a missing program before any time is spent. */
-  private void prepare(Set<Entry> chosen, Sizes sizes, FileParts files)
+  /** Does all that would disturb a round, finds a missing program early, and describes the run. */
+  private String prepare(Set<Entry> chosen, Sizes sizes, FileParts files)
       throws IOException, InterruptedException {
     List<String> versions = new ArrayList<>(List.of("Java " + Runtime.version()));
     if (chosen.contains(Entry.CSV_MILLER)) {
@@ -144,16 +152,16 @@ public final class Comparison implements Callable<Integer> {
         }
       }
     }
-    results.note(
-        "Medians of %d rounds on %d cores (%s); %s."
-            .formatted(
-                rounds,
-                Runtime.getRuntime().availableProcessors(),
-                System.getProperty("os.arch"),
-                String.join(", ", versions)));
+    return "Medians of the last %d rounds on %d cores (%s); %s."
+        .formatted(
+            rounds,
+            Runtime.getRuntime().availableProcessors(),
+            System.getProperty("os.arch"),
+            String.join(", ", versions));
   }
 
   private void onServers(Rounds turns, Sizes sizes) throws Exception {
+    Results results = turns.results();
     Installation refinery =
         Installation.onFreePorts(List.of(Path.of("refinery").toAbsolutePath().toString()), folder);
     boolean profiles =
@@ -177,7 +185,7 @@ public final class Comparison implements Callable<Integer> {
         results.note(new IdleCost(service, broker, folder).measure(sizes.quarter()));
       }
       if (measuresLatency()) {
-        measureLatency(service, broker, streams, sizes, profiles);
+        measureLatency(service, broker, streams, sizes, profiles, results);
       }
       if (isRecording && recording != null) {
         System.err.print(
@@ -189,7 +197,12 @@ public final class Comparison implements Callable<Integer> {
   }
 
   private void measureLatency(
-      Service service, Broker broker, StreamParts streams, Sizes sizes, boolean profiles)
+      Service service,
+      Broker broker,
+      StreamParts streams,
+      Sizes sizes,
+      boolean profiles,
+      Results results)
       throws Exception {
     double full = results.median(Entry.STREAM, Sample::rate);
     if (Double.isNaN(full)) {

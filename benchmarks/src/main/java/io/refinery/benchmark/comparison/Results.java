@@ -1,11 +1,15 @@
 package io.refinery.benchmark.comparison;
 
 import static io.refinery.benchmark.comparison.Entry.BASE;
+import static io.refinery.benchmark.comparison.Markdown.number;
+import static io.refinery.benchmark.comparison.Markdown.row;
+import static io.refinery.benchmark.comparison.Markdown.table;
+import static io.refinery.benchmark.comparison.Target.atLeast;
+import static io.refinery.benchmark.comparison.Target.atMost;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -19,28 +23,14 @@ final class Results {
   /** A heap is flat if it grows by no more than this. */
   private static final double FLAT = 1.25;
 
-  private record Target(String title, Entry ours, Entry theirs, double least) {}
-
-  private static final List<Target> TARGETS =
-      List.of(
-          new Target("Stream, to Flink SQL", Entry.STREAM, Entry.FLINK, 1.5),
-          new Target("Stream, to the flow by hand", Entry.STREAM, Entry.JACKSON, 1.3),
-          new Target("Stream, to the pass-through", Entry.STREAM, Entry.PASS_THROUGH, 0.8),
-          new Target(
-              "Costly steps on four partitions, to one",
-              Entry.FOUR_PARTITIONS,
-              Entry.ONE_PARTITION,
-              1.5),
-          new Target("With profiling, to without", Entry.PROFILED, Entry.STREAM, 0.6),
-          new Target("Protobuf, to Avro", Entry.PROTOBUF, Entry.AVRO, 1),
-          new Target("CSV, to Miller", Entry.CSV, Entry.CSV_MILLER, 3),
-          new Target("CSV, to DuckDB", Entry.CSV, Entry.CSV_DUCKDB, 1),
-          new Target("`profile`, to `SUMMARIZE`", Entry.PROFILE, Entry.SUMMARIZE, 0.5),
-          new Target("Ten times the records, to the base", Entry.MORE_RECORDS, BASE, 0.9),
-          new Target("Ten times the reference, to the base", Entry.LARGER_REFERENCE, BASE, 0.7));
-
-  private final Map<Entry, List<Sample>> samples = new EnumMap<>(Entry.class);
+  private final int rounds;
+  private final Map<Entry, Series> measured = new EnumMap<>(Entry.class);
   private final List<String> notes = new ArrayList<>();
+
+  /** Each contender's last so many rounds count. */
+  Results(int rounds) {
+    this.rounds = rounds;
+  }
 
   static double median(DoubleStream figures) {
     double[] sorted = figures.sorted().toArray();
@@ -51,11 +41,11 @@ final class Results {
 
   /** NaN if the entry has not run. */
   double median(Entry entry, ToDoubleFunction<Sample> figure) {
-    return median(samples.getOrDefault(entry, List.of()).stream().mapToDouble(figure));
+    return of(entry).median(figure);
   }
 
-  void add(Entry entry, Sample sample) {
-    samples.computeIfAbsent(entry, first -> new ArrayList<>()).add(sample);
+  Series of(Entry entry) {
+    return measured.computeIfAbsent(entry, first -> new Series(rounds));
   }
 
   void note(String sentence) {
@@ -70,8 +60,9 @@ final class Results {
 
   private String figures() {
     return table(
-        "| Part | Contender | Records | Seconds | Records a second | CPU, µs a record | Resident, MB | Live heap, MB |\n|---|---|--:|--:|--:|--:|--:|--:|\n",
-        samples.keySet().stream()
+        "| Part | Contender | Records | Seconds | Records a second | Spread | CPU, µs a record | Resident, MB | Live heap, MB |\n|---|---|--:|--:|--:|--:|--:|--:|--:|\n",
+        Stream.of(Entry.values())
+            .filter(entry -> of(entry).rounds() > 0)
             .map(
                 entry ->
                     row(
@@ -80,40 +71,52 @@ final class Results {
                         number("%,.0f", median(entry, Sample::records)),
                         number("%.2f", median(entry, Sample::seconds)),
                         compared(entry, "%,.0f", Sample::rate),
+                        number("%.0f%%", of(entry).spread()),
                         compared(entry, "%.1f", Sample::cpuMicros),
                         compared(entry, "%,.0f", sample -> sample.resident() / MEGABYTE),
                         compared(entry, "%,.0f", sample -> sample.liveHeap() / MEGABYTE))));
   }
 
   private String targets() {
-    Stream<String> rates =
-        TARGETS.stream()
-            .map(
-                target -> {
-                  double ratio = ratio(target.ours(), target.theirs(), Sample::rate);
-                  return verdict(
-                      target.title(), "at least " + target.least(), ratio, ratio >= target.least());
-                });
-    Stream<String> heaps =
-        Stream.of(Entry.MORE_RECORDS, Entry.LARGER_REFERENCE)
-            .map(
-                entry -> {
-                  double ratio = ratio(entry, BASE, Sample::liveHeap);
-                  return verdict(
-                      entry.title + ": live heap", "at most " + FLAT, ratio, ratio <= FLAT);
-                });
-    double cores = median(Entry.FOUR_PARTITIONS, sample -> sample.cpuSeconds() / sample.seconds());
-    String used =
-        verdict("Costly steps on four partitions: cores used", "at least 1.5", cores, cores >= 1.5);
+    Series four = of(Entry.FOUR_PARTITIONS);
+    ToDoubleFunction<Sample> cores = sample -> sample.cpuSeconds() / sample.seconds();
     return table(
-        "| Ratio | Target | Measured | |\n|---|---|--:|---|\n",
-        Stream.of(rates, heaps, Stream.of(used)).flatMap(rows -> rows));
+        Target.HEAD,
+        Stream.of(
+            atMost("Stream with default settings, to Flink SQL: processor time", 0.8)
+                .verdict(of(Entry.PROFILED), of(Entry.FLINK), Sample::cpuMicros),
+            rate("Stream with default settings, to Flink SQL", Entry.PROFILED, Entry.FLINK, 1.6),
+            rate(
+                "Stream without profiling, to the pass-through",
+                Entry.STREAM,
+                Entry.PASS_THROUGH,
+                0.85),
+            rate("Stream without profiling, to Flink SQL", Entry.STREAM, Entry.FLINK, 1.5),
+            rate("Stream without profiling, to the flow by hand", Entry.STREAM, Entry.JACKSON, 1.3),
+            rate("With profiling, to without", Entry.PROFILED, Entry.STREAM, 0.6),
+            rate("CSV, to DuckDB", Entry.CSV, Entry.CSV_DUCKDB, 1),
+            rate("CSV, to Miller", Entry.CSV, Entry.CSV_MILLER, 3),
+            rate("`profile`, to `SUMMARIZE`", Entry.PROFILE, Entry.SUMMARIZE, 0.6),
+            rate("Protobuf, to Avro", Entry.PROTOBUF, Entry.AVRO, 1),
+            rate("Ten times the records, to the base", Entry.MORE_RECORDS, BASE, 0.9),
+            rate("Ten times the reference, to the base", Entry.LARGER_REFERENCE, BASE, 0.7),
+            flatHeap(Entry.MORE_RECORDS),
+            flatHeap(Entry.LARGER_REFERENCE),
+            rate(
+                "Costly steps on four partitions, to one",
+                Entry.FOUR_PARTITIONS,
+                Entry.ONE_PARTITION,
+                1.5),
+            atLeast("Costly steps on four partitions: cores used", 1.5)
+                .verdict(four.median(cores), four.least(cores), four.most(cores))));
   }
 
-  private static String verdict(String title, String target, double ratio, boolean met) {
-    return Double.isNaN(ratio)
-        ? ""
-        : row(title, target + "×", number("%.2f×", ratio), met ? "met" : "missed");
+  private String rate(String title, Entry ours, Entry theirs, double least) {
+    return atLeast(title, least).verdict(of(ours), of(theirs), Sample::rate);
+  }
+
+  private String flatHeap(Entry entry) {
+    return atMost(entry.title + ": live heap", FLAT).verdict(of(entry), of(BASE), Sample::liveHeap);
   }
 
   private String compared(Entry entry, String format, ToDoubleFunction<Sample> figure) {
@@ -127,18 +130,5 @@ final class Results {
 
   private double ratio(Entry entry, Entry other, ToDoubleFunction<Sample> figure) {
     return median(entry, figure) / median(other, figure);
-  }
-
-  private static String table(String head, Stream<String> rows) {
-    String body = rows.collect(Collectors.joining());
-    return body.isEmpty() ? "" : head + body;
-  }
-
-  private static String row(String... cells) {
-    return "| " + String.join(" | ", cells) + " |\n";
-  }
-
-  private static String number(String format, double value) {
-    return Double.isNaN(value) ? "" : String.format(Locale.ROOT, format, value);
   }
 }

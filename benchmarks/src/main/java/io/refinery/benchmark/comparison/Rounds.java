@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Lets the chosen contenders take turns, never together. */
-record Rounds(int count, Set<Entry> chosen, Results results) {
+/** Lets the chosen contenders take turns, never together, each until its last rounds agree. */
+record Rounds(int most, Set<Entry> chosen, Results results) {
   interface Trial {
     Sample run(Entry entry) throws Exception;
   }
@@ -21,13 +21,22 @@ record Rounds(int count, Set<Entry> chosen, Results results) {
   }
 
   void time(Entry.Part part, Trial trial) throws Exception {
-    for (int round = 1; round <= count; round++) {
-      for (Entry entry : in(part)) {
+    for (int round = 1; round <= most; round++) {
+      for (Entry entry : unsettled(part)) {
         Sample sample = trial.run(entry);
         print("round " + round, entry, sample);
-        results.add(entry, sample);
+        results.of(entry).add(sample);
       }
     }
+    for (Entry entry : unsettled(part)) {
+      results.note(
+          "The last rounds of `%s` in `%s` still differed by more than a tenth at the cap of %d."
+              .formatted(entry.word, part.word(), most));
+    }
+  }
+
+  private List<Entry> unsettled(Entry.Part part) {
+    return in(part).stream().filter(entry -> !results.of(entry).agrees()).toList();
   }
 
   private static void print(String round, Entry entry, Sample sample) {
