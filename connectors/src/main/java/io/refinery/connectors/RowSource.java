@@ -7,7 +7,6 @@ import io.refinery.engine.row.RowSchema;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Records that have an end, in any format, and can be gone through any number of times. */
@@ -29,12 +28,44 @@ public interface RowSource extends AutoCloseable {
   /** Starts at the first record. Each cursor serves one thread. */
   RowCursor open();
 
-  /** A stretch of the records, whose first has this number among them all, from 1. */
-  record Part(long firstRow, Supplier<RowCursor> cursor) {}
+  /** A stretch of the records, for one thread. */
+  interface Part {
+    /** The number of its first record among them all, from 1. */
+    long firstRow();
+
+    RowCursor open();
+  }
 
   /** All the records, in stretches that threads can read side by side. Several are each small. */
   default List<Part> parts() {
-    return List.of(new Part(1, this::open));
+    return List.of(
+        new Part() {
+          @Override
+          public long firstRow() {
+            return 1;
+          }
+
+          @Override
+          public RowCursor open() {
+            return RowSource.this.open();
+          }
+        });
+  }
+
+  /**
+   * Whether its columns are only those of its first records so far. Reading its parts then checks
+   * them, and any reading may throw a {@link TypesChangedException}.
+   */
+  default boolean isTentative() {
+    return false;
+  }
+
+  /**
+   * Checks the records that no part has read, and says whether the tentative columns were right. If
+   * not, whatever was made of its rows is void. Either way it is no longer tentative.
+   */
+  default boolean confirm() {
+    return true;
   }
 
   /** One of several files, and a record's number in it, from 1. */

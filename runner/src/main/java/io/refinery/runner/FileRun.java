@@ -120,87 +120,135 @@ public record FileRun(
     List<FlowOutput> outputs = List.copyOf(files.values());
     Path rejectsPath = rejects == null ? FlowOutput.rejects(outputs, flow.name()) : rejects;
     refuseOverwriting(opener, outputs, rejectsPath);
+    TentativeTypes types = new TentativeTypes(canStartAgain(outputs, rejectsPath));
     List<RowSink> sinks = new ArrayList<>();
-    try (RunSources sources = opener.open(graph, fileNotes);
+    try (RunSources sources = opener.open(graph, types, fileNotes);
         TableSinks tables = new TableSinks(connections, null, fileNotes);
         DatasetFiles references = new DatasetFiles(datasets, fileNotes)) {
       sources.all().forEach(tables::keepApartFrom);
-      Plan plan =
-          Plan.compile(
-              flow,
-              graph,
-              sources.rowSchemas(),
-              Environment.bounded(server == null ? references : server));
-      plan.notes().forEach(flowNotes);
-      FirstRecords.showTo(plan, sources);
-      // Rejects that run again leave the targets of other branches and sources as they are.
-      Set<Integer> reached = output == null ? sources.targetsIn(plan) : Set.of(0);
-      files.keySet().retainAll(reached);
-      try (RejectsFile rejectsFile =
-          new RejectsFile(
-              rejectsPath,
-              rejects != null,
-              flow,
-              sources,
-              outputs.stream().flatMap(each -> Stream.ofNullable(each.place().path())).toList())) {
-        for (int place = 0; place < (output == null ? flow.targets().size() : 1); place++) {
-          if (!reached.contains(place)) {
-            sinks.add(new Passing(row -> {}));
-          } else if (topics != null && output == null && isTopic(flow.targets().get(place))) {
-            sinks.add(topics.open(flow, plan, place, flowNotes));
-          } else {
-            sinks.add(
-                open(place, files.get(place), tables, references, server, plan.rowSchema(place)));
-          }
-        }
-        Run run = new Run(sources, sinks, rejectsFile::add, meter);
-        Counts counts = run.through(plan, SpillSpace.ofThisProcess());
-        Map<String, Counts> bySource = new LinkedHashMap<>();
-        flow.sourceNames().forEach(name -> bySource.put(name, run.bySource().get(bySource.size())));
-        FirstRecords.requireMatched(plan);
-        plan.hidden().unseen().forEach(flowNotes);
-        long lost = rejectsFile.aggregatedRows();
-        Counts totals = new Counts(run.totalsWritten() + lost, run.totalsWritten(), 0, lost, 0);
-        String objection =
-            new RejectGuard(maxRejected, server == null ? "--max-rejected" : "max_rejected")
-                .objection(counts, totals, () -> replaced(files.values(), sinks));
-        if (objection != null) {
-          rejectsFile.finish();
-          rejectsFile.commit();
-          throw new DataFailure(
-              objection
-                  + "\nthe first reject"
-                  + (server == null ? " in " + rejectsPath : "")
-                  + " is at "
-                  + rejectsFile.firstReason());
-        }
-        sinks.forEach(RowSink::finish);
-        rejectsFile.finish();
-        if (server != null) {
-          rejectsFile.commit();
-          server.awaitLeave(counts, bySource);
-        }
-        // A commit can still fail where a file's renaming hardly can, so it goes first.
-        Optional.ofNullable(topics).ifPresent(TopicSinks::send);
-        tables.commit();
-        Optional.ofNullable(topics).ifPresent(TopicSinks::commit);
-        if (server == null) {
-          rejectsFile.commit();
-        }
-        sinks.forEach(RowSink::commit);
-        if (rejectsFile.aggregatedRows() > 0) {
-          fileNotes.accept(
-              rejectsFile.aggregatedRows()
-                  + " of the rows that an aggregate made went to rejects; the counts are of source records, and leave those out");
-        }
-        return new Report(
-            counts,
-            bySource,
-            files.values().stream().map(each -> each.place().toString()).toList(),
-            rejectsFile.hasAny() ? rejectsPath : null);
-      }
+      Opened opened =
+          new Opened(graph, sources, references, tables, topics, server, files, rejectsPath, sinks);
+      return types.attempt(
+          flowNotes,
+          notes -> {
+            sinks.forEach(RowSink::close);
+            sinks.clear();
+            meter.restart();
+            return attempt(opened, fileNotes, notes, meter);
+          });
     } finally {
       sinks.forEach(RowSink::close);
+    }
+  }
+
+  /** Whether all that the run writes can be thrown away, and written anew. */
+  private boolean canStartAgain(List<FlowOutput> files, Path rejectsPath) {
+    return (output != null || flow.targets().stream().allMatch(target -> target.file() != null))
+        && files.stream().allMatch(FlowOutput::canBeTakenBack)
+        && !new FilePlace.Local(rejectsPath).isStream();
+  }
+
+  /** What outlasts an attempt. An attempt adds its sinks, which its caller closes. */
+  private record Opened(
+      FlowGraph graph,
+      RunSources sources,
+      DatasetFiles references,
+      TableSinks tables,
+      @Nullable TopicSinks topics,
+      @Nullable RunServer server,
+      Map<Integer, FlowOutput> files,
+      Path rejectsPath,
+      List<RowSink> sinks) {}
+
+  private Report attempt(
+      Opened opened, Consumer<String> fileNotes, Consumer<Problem> flowNotes, RunMeter meter) {
+    RunSources sources = opened.sources;
+    RunServer server = opened.server;
+    TopicSinks topics = opened.topics;
+    List<RowSink> sinks = opened.sinks;
+    Path rejectsPath = opened.rejectsPath;
+    Map<Integer, FlowOutput> files = new LinkedHashMap<>(opened.files);
+    Plan plan =
+        Plan.compile(
+            flow,
+            opened.graph,
+            sources.rowSchemas(),
+            Environment.bounded(server == null ? opened.references : server));
+    plan.notes().forEach(flowNotes);
+    FirstRecords.showTo(plan, sources);
+    // Rejects that run again leave the targets of other branches and sources as they are.
+    Set<Integer> reached = output == null ? sources.targetsIn(plan) : Set.of(0);
+    files.keySet().retainAll(reached);
+    try (RejectsFile rejectsFile =
+        new RejectsFile(
+            rejectsPath,
+            rejects != null,
+            flow,
+            sources,
+            opened.files.values().stream()
+                .flatMap(each -> Stream.ofNullable(each.place().path()))
+                .toList())) {
+      for (int place = 0; place < (output == null ? flow.targets().size() : 1); place++) {
+        if (!reached.contains(place)) {
+          sinks.add(new Passing(row -> {}));
+        } else if (topics != null && output == null && isTopic(flow.targets().get(place))) {
+          sinks.add(topics.open(flow, plan, place, flowNotes));
+        } else {
+          sinks.add(
+              open(
+                  place,
+                  files.get(place),
+                  opened.tables,
+                  opened.references,
+                  server,
+                  plan.rowSchema(place)));
+        }
+      }
+      Run run = new Run(sources, sinks, rejectsFile::add, meter);
+      Counts counts = run.through(plan, SpillSpace.ofThisProcess());
+      Map<String, Counts> bySource = new LinkedHashMap<>();
+      flow.sourceNames().forEach(name -> bySource.put(name, run.bySource().get(bySource.size())));
+      FirstRecords.requireMatched(plan);
+      plan.hidden().unseen().forEach(flowNotes);
+      long lost = rejectsFile.aggregatedRows();
+      Counts totals = new Counts(run.totalsWritten() + lost, run.totalsWritten(), 0, lost, 0);
+      String objection =
+          new RejectGuard(maxRejected, server == null ? "--max-rejected" : "max_rejected")
+              .objection(counts, totals, () -> replaced(files.values(), sinks));
+      if (objection != null) {
+        rejectsFile.finish();
+        rejectsFile.commit();
+        throw new DataFailure(
+            objection
+                + "\nthe first reject"
+                + (server == null ? " in " + rejectsPath : "")
+                + " is at "
+                + rejectsFile.firstReason());
+      }
+      sinks.forEach(RowSink::finish);
+      rejectsFile.finish();
+      if (server != null) {
+        rejectsFile.commit();
+        server.awaitLeave(counts, bySource);
+      }
+      // A commit can still fail where a file's renaming hardly can, so it goes first.
+      Optional.ofNullable(topics).ifPresent(TopicSinks::send);
+      opened.tables.commit();
+      Optional.ofNullable(topics).ifPresent(TopicSinks::commit);
+      if (server == null) {
+        rejectsFile.commit();
+      }
+      sinks.forEach(RowSink::commit);
+      if (rejectsFile.aggregatedRows() > 0) {
+        fileNotes.accept(
+            rejectsFile.aggregatedRows()
+                + " of the rows that an aggregate made went to rejects; the counts are of source records, and leave those out");
+      }
+      return new Report(
+          counts,
+          bySource,
+          files.values().stream().map(each -> each.place().toString()).toList(),
+          rejectsFile.hasAny() ? rejectsPath : null);
     }
   }
 

@@ -26,6 +26,7 @@ public final class FirstRecords {
     if (plan.hidden().isEmpty()) {
       return;
     }
+    sources.types().confirm();
     List<Row> rows = new ArrayList<>();
     boolean isAll = true;
     for (int place : sources.places()) {

@@ -61,8 +61,12 @@ public record FlowInput(
 
   /** Opens the file and passes on what reading it found. */
   public RowSource open(Consumer<String> notes) {
+    return open(new TentativeTypes(false), notes);
+  }
+
+  RowSource open(TentativeTypes types, Consumer<String> notes) {
     FileSet files = place.files();
-    return files == null ? read(place.read(), notes) : read(files, notes);
+    return files == null ? read(place.read(), types, notes) : read(files, notes);
   }
 
   /** An envelope's rows come from inside it, where a folder's name can add nothing. */
@@ -78,11 +82,12 @@ public record FlowInput(
     return named == null ? format : named;
   }
 
-  RowSource read(InputFile file, Consumer<String> notes) {
-    return unwrapped(
-        FileFormats.read(file, formatOf(place.toString()), options),
-        envelope,
-        note -> notes.accept(file.name() + ": " + note));
+  RowSource read(InputFile file, TentativeTypes types, Consumer<String> notes) {
+    Format known = formatOf(place.toString());
+    Consumer<String> ofFile = note -> notes.accept(file.name() + ": " + note);
+    return envelope == null
+        ? types.read(file, known, options, ofFile)
+        : unwrapped(FileFormats.read(file, known, options), envelope, ofFile);
   }
 
   static RowSource unwrapped(

@@ -106,6 +106,11 @@ public record FlowOutput(FilePlace place, WriteOptions options, List<String> par
     }
   }
 
+  /** Whether what is written stays in one draft on this machine until the commit. */
+  boolean canBeTakenBack() {
+    return partitionBy.isEmpty() && place instanceof FilePlace.Local local && !local.isStream();
+  }
+
   /** Null unless it is partitioned. */
   @Nullable Folder folder() {
     return partitionBy.isEmpty() ? null : place.folder();

@@ -58,9 +58,10 @@ final class PartRun implements RowListener {
   }
 
   PartRun through(int source, RowSource.Part part, RunMeter meter) {
-    try (RowCursor cursor = part.cursor().get()) {
+    long firstRow = part.firstRow();
+    try (RowCursor cursor = part.open()) {
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
-        long row = part.firstRow() + in++;
+        long row = firstRow + in++;
         meter.countRow();
         anyRejected = false;
         reached = false;

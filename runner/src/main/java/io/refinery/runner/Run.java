@@ -92,12 +92,14 @@ public final class Run {
                     new PartRun(plan, sources, repeats, sinks, rejects, awaitTurn)
                         .through(source, part, meter),
                 done -> counts.set(source, counts.get(source).plus(done.finish()))));
+    sources.types().confirm();
     meter.beginFinishing();
     return total(counts);
   }
 
   /** As if each source ended after this many records. */
   Counts through(Plan plan, SpillSpace space, long mostRecords) {
+    sources.types().confirm();
 
     try (SpillingWorkspace workspace = new SpillingWorkspace(space, sources.readers())) {
       sinks.forEach(sink -> sink.start(workspace));

@@ -37,6 +37,12 @@ public final class RunMeter {
     fraction = share;
   }
 
+  /** Forgets an attempt that went by the wrong types. */
+  void restart() {
+    rows.reset();
+    written.clear();
+  }
+
   void beginRefining() {
     refining = true;
     enter("refining");

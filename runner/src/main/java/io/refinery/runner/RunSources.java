@@ -29,7 +29,14 @@ public final class RunSources implements AutoCloseable {
   private final List<@Nullable RowSource> sources;
   private final Map<Integer, RejectedBranches> branches = new HashMap<>();
 
+  private final TentativeTypes types;
+
   public RunSources(int count) {
+    this(count, new TentativeTypes(false));
+  }
+
+  RunSources(int count, TentativeTypes types) {
+    this.types = types;
     sources = new ArrayList<>(Collections.nCopies(count, null));
   }
 
@@ -56,6 +63,10 @@ public final class RunSources implements AutoCloseable {
   void putRejected(int place, RowSource source, RejectedBranches rejectedIn) {
     put(place, source);
     branches.put(place, rejectedIn);
+  }
+
+  TentativeTypes types() {
+    return types;
   }
 
   public int size() {

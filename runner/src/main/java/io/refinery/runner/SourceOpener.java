@@ -55,7 +55,17 @@ public record SourceOpener(
 
   /** The same, less those without a file in their place that the test does not pass. */
   public RunSources open(FlowGraph graph, IntPredicate isAtHand, Consumer<String> notes) {
-    RunSources sources = new RunSources(flow.sources().size());
+    return open(graph, isAtHand, new TentativeTypes(false), notes);
+  }
+
+  /** For a run that goes through {@link TentativeTypes#attempt}. */
+  RunSources open(FlowGraph graph, TentativeTypes types, Consumer<String> notes) {
+    return open(graph, place -> true, types, notes);
+  }
+
+  private RunSources open(
+      FlowGraph graph, IntPredicate isAtHand, TentativeTypes types, Consumer<String> notes) {
+    RunSources sources = new RunSources(flow.sources().size(), types);
     try {
       Set<Integer> wanted = graph.sourcesInUse();
       // Beside the rejects of a whole run, only what is given by name is read.
@@ -64,7 +74,7 @@ public record SourceOpener(
         if (inputs.bySource().containsKey(flow.sourceNames().get(place))) {
           openFile(place, false, sources, notes);
         } else if (!onlyGiven && inputs.of(flow, place) == null && isAtHand.test(place)) {
-          sources.put(place, openOwn(place, notes));
+          sources.put(place, openOwn(place, types, notes));
         }
       }
       refuseRejectsInJoins(graph, sources);
@@ -85,7 +95,7 @@ public record SourceOpener(
     }
     InputFile file = input.place().read();
     if (!RejectedRecords.areIn(file)) {
-      into.put(place, input.read(file, notes));
+      into.put(place, input.read(file, into.types(), notes));
       return false;
     }
     Consumer<String> ofFile = note -> notes.accept(file.name() + ": " + note);
@@ -113,12 +123,12 @@ public record SourceOpener(
     return true;
   }
 
-  private RowSource openOwn(int place, Consumer<String> notes) {
+  private RowSource openOwn(int place, TentativeTypes types, Consumer<String> notes) {
     requireReadable(place);
     Source source = flow.source(place);
     FlowInput file = file(place);
     if (file != null) {
-      return file.open(notes);
+      return file.open(types, notes);
     }
     return source.isDatabase()
         ? TableSource.of(source, connections)

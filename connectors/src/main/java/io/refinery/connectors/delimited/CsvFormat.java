@@ -29,6 +29,11 @@ public class CsvFormat implements FileFormat.Textual {
   }
 
   @Override
+  public RowSource readTentatively(TextFile text, ReadOptions options) {
+    return DelimitedSource.openTentatively(text, format(), options);
+  }
+
+  @Override
   public RowSink write(OutputFile file, WriteOptions options, RowSchema rowSchema) {
     return new DelimitedSink(file, options.delimiter(), rowSchema, options.header());
   }

@@ -2,6 +2,7 @@ package io.refinery.connectors.delimited;
 
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.connectors.TypesChangedException;
 import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
@@ -18,31 +19,80 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A table in delimited text, as people save it. */
 public final class DelimitedSource implements RowSource {
+  private final Format format;
+  private final ReadOptions options;
   private final List<String> notes = new ArrayList<>();
-  private final TextFile text;
-  private final Layout layout;
-  private final List<TypedColumn> columns;
-  private final RowSchema rowSchema;
-  private final List<FileScan.Span> spans;
 
-  private DelimitedSource(TextFile file, Format format, ReadOptions options) {
-    text = Encodings.settle(file, notes);
-    Table table = Table.find(text, format, options, notes);
-    layout = table.layout();
-    FileScan survey = table.survey();
-    TypeInference.Result types = survey.types();
-    notes.addAll(types.notes());
+  // These change once at most, when a tentative source is confirmed.
+  private TextFile text;
+  private Layout layout;
+  private List<TypedColumn> columns;
+  private RowSchema rowSchema;
+  private List<FileScan.Span> spans = List.of();
+  private @Nullable TentativeTable tentative;
+
+  private DelimitedSource(
+      TextFile file, Format format, ReadOptions options, @Nullable TentativeTable tentative) {
+    this.format = format;
+    this.options = options;
+    this.tentative = tentative;
+    text = file;
+    TypeInference.Result types;
+    if (tentative == null) {
+      Table table = findTable();
+      layout = table.layout();
+      spans = table.survey().spans();
+      types = table.survey().types();
+      notes.addAll(types.notes());
+    } else {
+      layout = tentative.layout();
+      types = tentative.types();
+    }
     columns = types.columns();
     rowSchema = types.rowSchema(RowSchema.Extent.NAMED);
-    spans = survey.spans();
   }
 
   public static RowSource open(TextFile text, Format format, ReadOptions options) {
-    return new DelimitedSource(text, format, options);
+    return new DelimitedSource(text, format, options, null);
+  }
+
+  static RowSource openTentatively(TextFile text, Format format, ReadOptions options) {
+    return new DelimitedSource(text, format, options, TentativeTable.of(text, format, options));
+  }
+
+  private Table findTable() {
+    text = Encodings.settle(text, notes);
+    return Table.find(text, format, options, notes);
+  }
+
+  @Override
+  public boolean isTentative() {
+    return tentative != null;
+  }
+
+  @Override
+  public boolean confirm() {
+    TentativeTable guess = tentative;
+    if (guess == null) {
+      return true;
+    }
+    notes.clear();
+    Table table = Objects.requireNonNullElseGet(guess.finish(notes), this::findTable);
+    TypeInference.Result types = table.survey().types();
+    boolean held = guess.isBorneOutBy(table, types);
+    notes.addAll(types.notes());
+    layout = table.layout();
+    spans = table.survey().spans();
+    columns = types.columns();
+    rowSchema = held ? rowSchema : types.rowSchema(RowSchema.Extent.NAMED);
+    tentative = null;
+    return held;
   }
 
   @Override
@@ -67,6 +117,9 @@ public final class DelimitedSource implements RowSource {
 
   @Override
   public RowCursor open() {
+    if (!confirm()) {
+      throw new TypesChangedException();
+    }
     return spans.isEmpty()
         ? open(0, 0)
         : open(spans.get(0).start(), spans.get(spans.size() - 1).end());
@@ -74,28 +127,93 @@ public final class DelimitedSource implements RowSource {
 
   @Override
   public List<Part> parts() {
-    return spans.stream()
-        .map(span -> new Part(span.firstRow(), () -> open(span.start(), span.end())))
-        .toList();
+    TentativeTable guess = tentative;
+    return guess == null
+        ? spans.stream().<Part>map(SurveyedPart::new).toList()
+        : guess.stretches().stream()
+            .<Part>map(stretch -> new SurveyingPart(guess, stretch))
+            .toList();
+  }
+
+  /** Rows whose place and types are known. */
+  private final class SurveyedPart implements Part {
+    private final FileScan.Span span;
+
+    SurveyedPart(FileScan.Span span) {
+      this.span = span;
+    }
+
+    @Override
+    public long firstRow() {
+      return span.firstRow();
+    }
+
+    @Override
+    public RowCursor open() {
+      return DelimitedSource.this.open(span.start(), span.end());
+    }
+  }
+
+  /** Rows that are surveyed when they are first asked for, and are then at hand. */
+  private final class SurveyingPart implements Part {
+    private final TentativeTable table;
+    private final FileScan.Stretch stretch;
+
+    SurveyingPart(TentativeTable table, FileScan.Stretch stretch) {
+      this.table = table;
+      this.stretch = stretch;
+    }
+
+    @Override
+    public long firstRow() {
+      return span().firstRow();
+    }
+
+    @Override
+    public RowCursor open() {
+      FileScan.Span span = span();
+      List<LineBlock> rows = stretch.takeRows();
+      return rows == null
+          ? DelimitedSource.this.open(span.start(), span.end())
+          : cursor(LineBlock.recordsOf(rows));
+    }
+
+    private FileScan.Span span() {
+      FileScan.Span span = stretch.span();
+      if (!table.holds()) {
+        throw new TypesChangedException();
+      }
+      return span;
+    }
   }
 
   private RowCursor open(long start, long end) {
     Tokenizer tokenizer = new Tokenizer(text.open(start), layout.dialect());
+    return cursor(
+        () -> {
+          while (tokenizer.position() < end) {
+            Cells cells = tokenizer.next();
+            if (cells == null
+                || ((columns.size() == 1 || !cells.isBlank()) && !layout.passesOver(cells))) {
+              return cells;
+            }
+          }
+          return null;
+        });
+  }
+
+  private RowCursor cursor(Supplier<@Nullable Cells> records) {
     return new RowCursor() {
       private byte[] last = new byte[0];
 
       @Override
       public @Nullable Reading next() {
-        while (tokenizer.position() < end) {
-          Cells cells = tokenizer.next();
-          if (cells == null) {
-            break;
-          } else if ((columns.size() == 1 || !cells.isBlank()) && !layout.passesOver(cells)) {
-            last = cells.bytes();
-            return read(cells);
-          }
+        Cells cells = records.get();
+        if (cells == null) {
+          return null;
         }
-        return null;
+        last = cells.bytes();
+        return read(cells);
       }
 
       @Override

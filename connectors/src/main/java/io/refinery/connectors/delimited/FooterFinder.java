@@ -58,7 +58,7 @@ final class FooterFinder {
     return null;
   }
 
-  private boolean isRow(Line line) {
+  boolean isRow(Line line) {
     if (line.cells().fault() != null || line.filled() < 2 || mayBeTotal(line) || isBalance(line)) {
       return false;
     }

@@ -4,6 +4,7 @@ import io.refinery.connectors.delimited.LayoutSearch.Candidate;
 import io.refinery.connectors.file.TextFile;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.value.ByteSearch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -126,5 +127,17 @@ record Layout(
         || (comments
             && cells.isComment()
             && (cells.size() != width.columns() || cells.isBlankFrom(1)));
+  }
+
+  /** False for a line that {@link #passesOver} would not, which is told without cutting it. */
+  boolean mayPassOver(byte[] bytes, int start, int length) {
+    byte first = bytes[start];
+    byte second = bytes[start + 1];
+    return ((first == '#' || first == '/') && (second == first || second == ' ' || length == 1))
+        || (first == '"' && second == '#')
+        || (header != null
+            && ((first == (byte) 0xEF && second == (byte) 0xBB)
+                || (length == header.bytes().length
+                    && ByteSearch.same(bytes, start, header.bytes(), 0, length))));
   }
 }

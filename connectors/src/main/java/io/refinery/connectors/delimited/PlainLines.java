@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlainLines {
   private static final byte QUOTE = '"';
+  private static final int NOT_PLAIN = -1;
 
   private final Dialect dialect;
   private final byte delimiter;
   private int[] ends = new int[16];
+  private int cells;
 
   private PlainLines(Dialect dialect) {
     this.dialect = dialect;
@@ -34,6 +36,40 @@ final class PlainLines {
 
   /** Takes the next record and its line break, or gives null and takes nothing. */
   @Nullable Cells next(ByteWindow in) {
+    int length = cut(in);
+    if (length == NOT_PLAIN) {
+      return null;
+    }
+    Cells record = Cells.plain(in.copy(length), Arrays.copyOf(ends, cells), dialect);
+    skip(in, length);
+    return record;
+  }
+
+  /**
+   * Takes the next record into the block, if it is a plain line that is certainly one of the rows,
+   * with a cell for each column.
+   */
+  boolean nextInto(LineBlock block, ByteWindow in, Layout layout) {
+    int length = cut(in);
+    if (length == NOT_PLAIN
+        || cells != block.width()
+        || length < cells
+        || length > LineBlock.BYTES
+        || layout.mayPassOver(in.array(), in.start(), length)) {
+      return false;
+    }
+    block.addPlain(in.array(), in.start(), ends);
+    skip(in, length);
+    return true;
+  }
+
+  private static void skip(ByteWindow in, int length) {
+    int end = in.start() + length;
+    in.advance(length + (in.array()[end] == '\r' && in.array()[end + 1] == '\n' ? 2 : 1));
+  }
+
+  /** Finds where the next record's cells end, and gives its length without the line break. */
+  private int cut(ByteWindow in) {
     byte[] bytes = in.array();
     int start = in.start();
     // The bytes after a block are at hand too, to end a character or a line break.
@@ -52,35 +88,34 @@ final class PlainLines {
             ends[cells++] = at - start;
             cellStart = at + 1;
             if (cells >= Limits.COLUMNS) {
-              return null;
+              return NOT_PLAIN;
             } else if (cells == ends.length) {
               ends = Arrays.copyOf(ends, cells * 2);
             }
           }
         } else if (b == QUOTE) {
           if (quoted ? !endsCell(bytes[at + 1]) : at != cellStart) {
-            return null;
+            return NOT_PLAIN;
           }
           quoted = !quoted;
         } else if (b < 0) {
           if (at >= checked) {
             checked = at + ByteSearch.characterLength(bytes, at);
             if (checked == at) {
-              return null;
+              return NOT_PLAIN;
             }
           }
         } else if (ByteWindow.isLineBreak(b)) {
           if (quoted) {
-            return null;
+            return NOT_PLAIN;
           }
           ends[cells++] = at - start;
-          Cells record = Cells.plain(in.copy(at - start), Arrays.copyOf(ends, cells), dialect);
-          in.advance(at - start + (b == '\r' && bytes[at + 1] == '\n' ? 2 : 1));
-          return record;
+          this.cells = cells;
+          return at - start;
         }
       }
     }
-    return null;
+    return NOT_PLAIN;
   }
 
   private boolean endsCell(byte b) {

@@ -16,7 +16,11 @@ final class ScannedRange {
   /** How many lines of titles may stand above another table. */
   private static final int LONGEST_TOP = 20;
 
+  /** More are made only of tiny or faulty rows, and would take far more memory than their text. */
+  private static final int MOST_BLOCKS_KEPT = 48;
+
   private final Layout layout;
+  private final int width;
   private final boolean findsEnd;
   final List<Tally> tallies;
   final long start;
@@ -29,6 +33,9 @@ final class ScannedRange {
   long records;
   long emptyRows;
   long passedOver;
+
+  /** The records that cannot be read, which is what bytes of another encoding lead to. */
+  long faults;
 
   /** How often blank lines stand between two records. */
   long gaps;
@@ -44,7 +51,11 @@ final class ScannedRange {
   /** The first line, and then the header, of another table; their numbers count from here. */
   List<Line> otherTable = List.of();
 
-  private final Cells[] recent = new Cells[RECENT];
+  private LineBlock block;
+  private @Nullable List<LineBlock> blocks;
+
+  private final LineBlock[] recent = new LineBlock[RECENT];
+  private final int[] recentRows = new int[RECENT];
   private final long[] recentLines = new long[RECENT];
   private final long[] recentStarts = new long[RECENT];
   private final boolean[] recentGaps = new boolean[RECENT];
@@ -56,7 +67,10 @@ final class ScannedRange {
 
   private @Nullable Line names;
 
+  /** Given no columns, it tallies nothing. */
   ScannedRange(Layout layout, List<Tally> columns, boolean findsEnd, long start) {
+    width = layout.names().size();
+    block = new LineBlock(layout);
     this.layout = layout;
     this.findsEnd = findsEnd;
     this.start = start;
@@ -64,11 +78,31 @@ final class ScannedRange {
     endOfRows = start;
   }
 
+  /** Has it keep the records that it reads. The blank lines of a single column are none. */
+  ScannedRange keepingRows() {
+    blocks = width > 1 ? new ArrayList<>() : null;
+    return this;
+  }
+
+  /** Gives up its records, or null if it has not kept them all. */
+  @Nullable List<LineBlock> takeRows() {
+    List<LineBlock> rows = blocks;
+    blocks = null;
+    return rows;
+  }
+
   /**
    * Reads up to the first row that ends at or past the goal, and says whether it got there, or to
    * the end of the text, before the limit.
    */
   boolean read(Tokenizer tokenizer, long goal, long limit) {
+    boolean whole = readRecords(tokenizer, goal, limit);
+    closeBlock();
+    return whole;
+  }
+
+  private boolean readRecords(Tokenizer tokenizer, long goal, long limit) {
+    boolean rowsAreFull = layout.width().least() >= layout.named();
     boolean afterBlank = false;
     long met = 0;
     // In a file with a blank line after each row, no blank line starts anything.
@@ -77,12 +111,30 @@ final class ScannedRange {
       if (end >= limit) {
         return false;
       }
+      if (block.isFull()) {
+        closeBlock();
+        block = new LineBlock(layout);
+      }
       long line = tokenizer.line();
+      int plain =
+          rowsAreFull && !afterBlank && opening == null
+              ? tokenizer.nextInto(block, layout, Math.min(goal, limit))
+              : 0;
+      if (plain > 0) {
+        keepPlain(plain, line);
+        spaced = 0;
+        endOfRows = tokenizer.position();
+        lines = tokenizer.line() - 1;
+        met += plain;
+        records = met;
+        continue;
+      }
       Cells cells = tokenizer.next();
+      faults += cells != null && cells.fault() != null ? 1 : 0;
       if (cells == null) {
         break;
-      } else if (isBlank(cells, tallies.size())) {
-        met += tallies.size() > 1 ? 0 : 1;
+      } else if (isBlank(cells, width)) {
+        met += width > 1 ? 0 : 1;
         emptyRows += cells.size() > 1 ? 1 : 0;
         afterBlank = true;
       } else if (layout.passesOver(cells)) {
@@ -119,7 +171,7 @@ final class ScannedRange {
   private void watchForTable(Line line) {
     Line first = opening;
     Line header = names;
-    if (!otherTable.isEmpty() || tallies.size() == 1) {
+    if (!otherTable.isEmpty() || width == 1) {
       return;
     } else if (first != null && header != null) {
       otherTable = layout.body().isLeftBy(header, line) ? List.of(first, header) : otherTable;
@@ -128,37 +180,56 @@ final class ScannedRange {
     first = first == null && line.afterBlank() ? line : first;
     names = line.filled() > 1 ? line : null;
     boolean row =
-        names != null
-            && line.size() == tallies.size()
-            && layout.body().fitAsNames(line).unlike() == 0;
+        names != null && line.size() == width && layout.body().fitAsNames(line).unlike() == 0;
     boolean far = first != null && line.number() - first.number() > LONGEST_TOP;
     opening = otherTable.isEmpty() && !row && !far ? first : null;
   }
 
   private void add(Cells cells) {
+    block.add(cells);
     if (cells.fault() != null) {
       return;
-    } else if (cells.size() != tallies.size() && !layout.width().fits(cells)) {
+    } else if (cells.size() != width && !layout.width().fits(cells)) {
       misfits++;
       misfitCells = cells.size();
       return;
     }
     int least = layout.width().least();
     hasFullerRows |= least < layout.named() && !cells.isBlankFrom(least);
-    for (int column = Math.min(cells.size(), tallies.size()) - 1; column >= 0; column--) {
-      cells.addTo(tallies.get(column), column);
+  }
+
+  private void closeBlock() {
+    block.addTo(tallies);
+    if (blocks != null && blocks.size() == MOST_BLOCKS_KEPT) {
+      blocks = null;
+    } else if (blocks != null && block.size() > 0) {
+      blocks.add(block);
     }
   }
 
   private void keep(Cells cells, long line, boolean afterBlank) {
     if (cells.bytes().length > LONGEST_NOTE) {
       keptFrom = ++kept;
-      return;
+    } else {
+      keep(block.size() - 1, line, end, afterBlank);
     }
+  }
+
+  private void keepPlain(int count, long firstLine) {
+    int first = block.size() - count;
+    int skipped = Math.max(0, count - RECENT);
+    kept += skipped;
+    for (int each = skipped; each < count; each++) {
+      keep(first + each, firstLine + each, block.position(first + each), false);
+    }
+  }
+
+  private void keep(int row, long line, long position, boolean afterBlank) {
     int slot = (int) (kept++ & (RECENT - 1));
-    recent[slot] = cells;
+    recent[slot] = block;
+    recentRows[slot] = row;
     recentLines[slot] = line;
-    recentStarts[slot] = end;
+    recentStarts[slot] = position;
     recentGaps[slot] = afterBlank;
   }
 
@@ -174,7 +245,7 @@ final class ScannedRange {
       int slot = (int) (each & (RECENT - 1));
       last.add(
           new Line(
-              recent[slot],
+              recent[slot].cells(recentRows[slot]),
               firstLine + recentLines[slot] - 1,
               recentStarts[slot],
               recentGaps[slot]));

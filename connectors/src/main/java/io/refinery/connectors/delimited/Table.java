@@ -26,12 +26,20 @@ record Table(Layout layout, FileScan survey) {
       long end = lastLine(text) - options.footer() + 1;
       limit = new Tokenizer(text.open(), layout.dialect()).skipTo(end).position();
     }
-    FileScan survey = new FileScan(text, layout, options, limit);
+    return new Table(layout, new FileScan(text, layout, options, limit).finish())
+        .trimmed(text, options, limit, notes);
+  }
+
+  /** This table, which was surveyed up to the limit, without whatever is no part of it. */
+  Table trimmed(TextFile text, ReadOptions options, long surveyed, List<String> notes) {
+    Layout layout = this.layout;
+    FileScan survey = this.survey;
+    long limit = surveyed;
     FileScan.OtherTable other = survey.otherTable;
     if (other != null) {
       long records = survey.records;
       limit = other.position();
-      survey = new FileScan(text, layout, options, limit);
+      survey = new FileScan(text, layout, options, limit).finish();
       refuseToLoseRows(text, layout, other, survey.records, records - survey.records);
       notes.add(
           "left out a second table, %s, and all below line %d. skip: %d reads that one, and the option footer says how many lines follow the rows"
@@ -40,7 +48,7 @@ record Table(Layout layout, FileScan survey) {
     Line footer = options.footer() == null ? new FooterFinder(text, layout, survey).start() : null;
     if (footer != null) {
       limit = footer.position();
-      survey = new FileScan(text, layout, options, limit);
+      survey = new FileScan(text, layout, options, limit).finish();
       notes.add(
           "skipped the %s %s, and all below line %d. The option footer says how many lines follow the rows"
               .formatted(
@@ -50,7 +58,7 @@ record Table(Layout layout, FileScan survey) {
     }
     if (survey.hasFullerRows) {
       layout = layout.withFullRows();
-      survey = new FileScan(text, layout, options, limit);
+      survey = new FileScan(text, layout, options, limit).finish();
     }
     if (options.header() == null && survey.misfits * 2 > survey.records && survey.misfits > 1) {
       int columns = layout.names().size();

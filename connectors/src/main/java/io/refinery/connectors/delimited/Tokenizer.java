@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * after a quote that never closes, give a record as it came, or leave cells as bytes until needed.
  */
 final class Tokenizer {
+  private static final int LOOK_AHEAD = 2048;
   private static final String OPEN_QUOTE = "a quote opens and is never closed";
   private static final String AFTER_QUOTE =
       "text follows a closing quote; double a quote inside a cell, or set the option quote";
@@ -64,6 +65,23 @@ final class Tokenizer {
     }
     line++;
     return plain;
+  }
+
+  /** Takes the everyday rows that start before a position into a block, and gives their number. */
+  int nextInto(LineBlock block, Layout layout, long before) {
+    int taken = 0;
+    while (plainLines != null && in.position() < before && !block.isFull()) {
+      // Otherwise the line in which the bytes at hand end would go the long way.
+      in.at(LOOK_AHEAD);
+      long start = in.position();
+      if (!plainLines.nextInto(block, in, layout)) {
+        break;
+      }
+      block.locateLast(start);
+      taken++;
+    }
+    line += taken;
+    return taken;
   }
 
   @Nullable Cells nextOfAnyKind() {

@@ -35,6 +35,11 @@ public sealed interface FileFormat {
 
     /** Finds the file's columns. The source takes over the file. */
     RowSource read(TextFile text, ReadOptions options);
+
+    /** The same, where the source may be {@linkplain RowSource#isTentative tentative}. */
+    default RowSource readTentatively(TextFile text, ReadOptions options) {
+      return read(text, options);
+    }
   }
 
   /** A format that names itself in its first bytes, whatever the file is called. */

@@ -97,7 +97,18 @@ public final class FileFormats {
   }
 
   /** The same, for a file that is open already. The source takes it over. */
-  public static RowSource read(InputFile given, @Nullable Format format, ReadOptions options) {
+  public static RowSource read(InputFile file, @Nullable Format format, ReadOptions options) {
+    return read(file, format, options, false);
+  }
+
+  /** The same, for a caller that can start again: see {@link RowSource#isTentative}. */
+  public static RowSource readTentatively(
+      InputFile file, @Nullable Format format, ReadOptions options) {
+    return read(file, format, options, true);
+  }
+
+  private static RowSource read(
+      InputFile given, @Nullable Format format, ReadOptions options, boolean tentatively) {
     InputFile file = given;
     try {
       if (startsWith(file, "1f8b08")) {
@@ -112,7 +123,7 @@ public final class FileFormats {
           return binary.read(file, options);
         }
       }
-      return readText(file, format, options);
+      return readText(file, format, options, tentatively);
     } catch (RuntimeException e) {
       file.close();
       throw e;
@@ -124,7 +135,8 @@ public final class FileFormats {
     return Arrays.equals(file.start(signature.length), signature);
   }
 
-  private static RowSource readText(InputFile file, @Nullable Format format, ReadOptions options) {
+  private static RowSource readText(
+      InputFile file, @Nullable Format format, ReadOptions options, boolean tentatively) {
     if (format != null && of(format) instanceof FileFormat.Binary) {
       throw file.refusal(
           file.size() == 0
@@ -139,8 +151,9 @@ public final class FileFormats {
       throw file.refusal(
           "this is not text, Avro, Parquet or .xlsx; unpack it, or save it as one of those");
     }
-    Format chosen = format == null ? byContent(beginning) : format;
-    return ((FileFormat.Textual) of(chosen)).read(text, options);
+    FileFormat.Textual chosen =
+        (FileFormat.Textual) of(format == null ? byContent(beginning) : format);
+    return tentatively ? chosen.readTentatively(text, options) : chosen.read(text, options);
   }
 
   private static Format byContent(String beginning) {

@@ -169,6 +169,11 @@ public final class Tally {
     return dates != null && dates.areFarOff();
   }
 
+  /** How many forms of value it has met. Its type seldom changes unless this does. */
+  public int forms() {
+    return seen.size();
+  }
+
   String name() {
     return name;
   }

@@ -48,6 +48,18 @@ public final class TypeInference {
           .anyMatch(conversion -> conversion != null && !conversion.formats().isEmpty());
     }
 
+    /** Whether a flow could not tell these columns from the others, which have the same names. */
+    public boolean readsAs(Result other) {
+      for (int place = 0; place < columns.size(); place++) {
+        TypedColumn own = columns.get(place);
+        TypedColumn theirs = other.columns.get(place);
+        if (!own.column().equals(theirs.column()) || !Objects.equals(own.step(), theirs.step())) {
+          return false;
+        }
+      }
+      return true;
+    }
+
     public RowSchema rowSchema(RowSchema.Extent extent) {
       return new RowSchema(columns.stream().map(TypedColumn::column).toList(), extent);
     }
