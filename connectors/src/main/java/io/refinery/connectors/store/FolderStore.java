@@ -26,9 +26,15 @@ import java.util.stream.Stream;
 /** The files in a folder. A link is followed only if it ends inside the folder. */
 public final class FolderStore implements FileStore {
   private final Path root;
+  private final ExclusiveCreate exclusive;
 
   public FolderStore(Path root) {
+    this(root, Files::createLink);
+  }
+
+  FolderStore(Path root, ExclusiveCreate.Linker linker) {
     this.root = root;
+    exclusive = new ExclusiveCreate(root, linker);
   }
 
   /** Where a path ends once every link is followed, though its last parts need not exist. */
@@ -129,11 +135,12 @@ public final class FolderStore implements FileStore {
     Path destination = withItsFolder(name);
     try {
       Path draft = TemporaryFiles.createBeside(destination);
-      try (FileChannel copy = FileChannel.open(draft, WRITE)) {
-        Files.copy(content, Channels.newOutputStream(copy));
-        copy.force(true);
-        // A move would replace a file that came just before it; a link cannot.
-        Files.createLink(destination, draft);
+      try {
+        try (FileChannel copy = FileChannel.open(draft, WRITE)) {
+          Files.copy(content, Channels.newOutputStream(copy));
+          copy.force(true);
+        }
+        exclusive.publish(draft, destination);
         return true;
       } finally {
         TemporaryFiles.discard(draft);

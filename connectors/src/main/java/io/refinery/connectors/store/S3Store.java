@@ -99,14 +99,19 @@ final class S3Store implements FileStore {
         upload.receive(content);
         return upload.publishIfAbsent();
       }
+      byte[] whole = Files.readAllBytes(content);
       return calls
           .unless(
               TAKEN,
               unwritten(name),
               s3 ->
                   s3.putObject(
-                      to -> to.bucket(bucket.name()).key(key(name)).ifNoneMatch("*"),
-                      RequestBody.fromFile(content)))
+                      to ->
+                          to.bucket(bucket.name())
+                              .key(key(name))
+                              .ifNoneMatch("*")
+                              .contentMD5(S3Upload.md5(whole)),
+                      RequestBody.fromBytes(whole)))
           .isPresent();
     } catch (IOException e) {
       throw new DataFailure(unwritten(name), e);

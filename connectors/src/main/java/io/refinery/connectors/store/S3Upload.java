@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** A file sent in parts, which nobody sees until it is completed. */
 final class S3Upload implements OutputFile.Destination {
@@ -51,6 +52,11 @@ final class S3Upload implements OutputFile.Destination {
     }
   }
 
+  /** A bucket with Object Lock takes no content without a checksum, and all servers know this. */
+  static String md5(byte[] content) {
+    return Md5Utils.md5AsBase64(content);
+  }
+
   private void send(byte[] part) {
     int number = parts.size() + 1;
     String tag =
@@ -59,7 +65,12 @@ final class S3Upload implements OutputFile.Destination {
                 failing,
                 s3 ->
                     s3.uploadPart(
-                        to -> to.bucket(bucket).key(key).uploadId(id).partNumber(number),
+                        to ->
+                            to.bucket(bucket)
+                                .key(key)
+                                .uploadId(id)
+                                .partNumber(number)
+                                .contentMD5(md5(part)),
                         RequestBody.fromBytes(part)))
             .eTag();
     parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());

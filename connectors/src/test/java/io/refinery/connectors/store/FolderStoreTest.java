@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.refinery.connectors.DataRefusal;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,6 +23,33 @@ class FolderStoreTest extends AnyFileStore {
   @Override
   String url() {
     return root.toUri().toString();
+  }
+
+  @Test
+  void onAShareWithoutHardLinksOneOfManyWritersGetsAName() throws Exception {
+    FileStore share =
+        new FolderStore(
+            root,
+            (link, existing) -> {
+              throw new FileSystemException(link.toString(), null, "Operation not supported");
+            });
+    ExecutorService writers = Executors.newFixedThreadPool(4);
+    for (int round = 0; round < 20; round++) {
+      String name = "out/" + round;
+      List<Callable<String>> tries = new ArrayList<>();
+      for (String writer : List.of("a", "b", "c", "d")) {
+        Path content = Files.writeString(scratch.resolve(writer), writer);
+        tries.add(() -> share.createIfAbsent(name, content) ? writer : "");
+      }
+      StringBuilder winners = new StringBuilder();
+      for (Future<String> result : writers.invokeAll(tries)) {
+        winners.append(result.get());
+      }
+      assertThat(text(share, name)).hasSize(1).isEqualTo(winners.toString());
+    }
+    writers.shutdown();
+    assertThat(names(share, "")).containsExactly("out/");
+    assertThat(root.resolve("out").toFile().list()).hasSize(20);
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.refinery.service.catalog.DeclinedException;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,9 +43,17 @@ public final class PartStore {
   public DatasetCopy copy(StoredDataset dataset, Path folder) throws IOException {
     List<String> files = new ArrayList<>();
     for (DatasetPart part : dataset.getParts()) {
-      files.add(Files.createLink(folder.resolve(part.getId()), parts.file(part)).toString());
+      files.add(linkOrCopy(parts.file(part), folder.resolve(part.getId())).toString());
     }
     return copyOf(dataset, files);
+  }
+
+  private static Path linkOrCopy(Path file, Path place) throws IOException {
+    try {
+      return Files.createLink(place, file);
+    } catch (FileSystemException | UnsupportedOperationException noLinks) {
+      return Files.copy(file, place);
+    }
   }
 
   private static DatasetCopy copyOf(StoredDataset dataset, List<String> files) {
