@@ -2,7 +2,7 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>archive</id>
   <formats>
-    <format>tar.gz</format>
+    <format>dir</format>
   </formats>
   <!-- Each part stands where a checkout has it, so that one launcher serves both. -->
   <fileSets>

@@ -87,7 +87,6 @@
               <finalName>refinery-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
               <descriptors>
                 <descriptor>archive.xml</descriptor>
               </descriptors>
@@ -97,6 +96,25 @@
                 <phase>package</phase>
                 <goals>
                   <goal>single</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <configuration>
+              <executable>${project.basedir}/pack</executable>
+              <arguments>
+                <argument>${project.build.directory}/refinery-${project.version}</argument>
+              </arguments>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
                 </goals>
               </execution>
             </executions>

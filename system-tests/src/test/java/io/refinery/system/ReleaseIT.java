@@ -35,6 +35,7 @@ class ReleaseIT {
     Optional<Path> archive = find(Built.ROOT.resolve("release"), "target/refinery-.*\\.tar\\.gz");
     Needs.that(archive.isPresent(), "the release archive (-Prelease)");
     report("the archive takes " + Files.size(archive.get()) / 1_000_000 + " MB");
+    assertThat(Files.size(archive.get())).isLessThan(250_000_000);
     Path home = Files.createDirectory(folder.resolve("some place"));
     run("tar", "-xzf", archive.get().toString(), "--strip-components=1", "-C", home.toString());
     run(
