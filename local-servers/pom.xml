@@ -48,6 +48,23 @@
       <version>2.0.17</version>
       <optional>true</optional>
     </dependency>
+    <!-- The Connect worker and the demo's feed log in to MSK as the services do. -->
+    <dependency>
+      <groupId>software.amazon.msk</groupId>
+      <artifactId>aws-msk-iam-auth</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.refinery</groupId>
+      <artifactId>refinery-contracts</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-schemas</artifactId>

@@ -1,5 +1,6 @@
 package io.refinery.local;
 
+import io.refinery.contracts.KafkaLogin;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -17,7 +18,9 @@ public final class KafkaVariables {
   }
 
   public static Map<String, String> clientSettings() {
-    return under(PREFIX);
+    Map<String, String> settings = under(PREFIX);
+    KafkaLogin.prepare(settings);
+    return settings;
   }
 
   /** Reads a variable such as {@code PREFIX_GROUP_ID} as the setting {@code group.id}. */

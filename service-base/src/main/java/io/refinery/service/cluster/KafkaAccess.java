@@ -1,5 +1,6 @@
 package io.refinery.service.cluster;
 
+import io.refinery.contracts.KafkaLogin;
 import io.smallrye.config.EnvConfigSource;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.util.HashMap;
@@ -15,13 +16,14 @@ public record KafkaAccess(Map<String, Object> clientSettings) {
   private static final String PREFIX = "refinery.kafka.";
 
   public static KafkaAccess from(Config config) {
-    Map<String, Object> settings = new HashMap<>();
+    Map<String, String> settings = new HashMap<>();
     for (String name : config.getPropertyNames()) {
       String value = name.startsWith(PREFIX) ? config.getConfigValue(name).getRawValue() : null;
       if (value != null) {
         settings.put(name.substring(PREFIX.length()), value);
       }
     }
+    KafkaLogin.prepare(settings);
     return new KafkaAccess(Map.copyOf(settings));
   }
 
