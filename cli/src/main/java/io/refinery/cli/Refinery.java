@@ -37,6 +37,7 @@ import io.refinery.cli.server.StatusCommand;
 import io.refinery.cli.server.TraceCommand;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ExitStatus;
+import io.refinery.cli.up.DoctorCommand;
 import io.refinery.cli.up.UpCommand;
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
@@ -61,6 +62,7 @@ public final class Refinery {
           // In the order that help lists them.
           DemoCommand.class,
           UpCommand.class,
+          DoctorCommand.class,
           CheckCommand.class,
           RunCommand.class,
           ProfileCommand.class,

@@ -7,12 +7,14 @@ import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.job.Memory;
+import io.refinery.contracts.report.Diagnosis;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.runner.Plugins;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.control.ControlPlane;
 import io.refinery.service.control.ControlSettings;
+import io.refinery.service.doctor.WorkspaceCheck;
 import io.refinery.service.gate.AccessSettings;
 import io.refinery.service.job.JobSettings;
 import io.refinery.service.profile.ProfileSettings;
@@ -34,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.eclipse.microprofile.config.Config;
+import org.jboss.logging.Logger;
 
 /** Turns the service's settings into beans, and starts the control plane. */
 @Singleton
@@ -112,6 +115,11 @@ class Wiring {
       Files.createDirectories(workspace);
     } catch (IOException e) {
       throw new UncheckedIOException("the workspace " + workspace + " cannot be made", e);
+    }
+    Diagnosis found = WorkspaceCheck.of(workspace);
+    if (found.fix() != null) {
+      // Flows between topics do without it.
+      Logger.getLogger(Wiring.class).warnf("%s; %s", found.message(), found.fix());
     }
     return new ServerConnections(
         workspace,

@@ -58,6 +58,13 @@ class LauncherIT {
   }
 
   @Test
+  void doctorHasTheServiceBuiltAndCopiesNothing() {
+    assertThat(launch("doctor").result()).endsWith("\ndoctor\n");
+    assertThat(checkout.resolve("target/servers.built")).exists();
+    assertThat(checkout.resolve("target/running")).doesNotExist();
+  }
+
+  @Test
   void theServersCopyHasTheSinksPlugin() {
     launch("up").result();
     assertThat(checkout.resolve("target/running").toFile().listFiles())

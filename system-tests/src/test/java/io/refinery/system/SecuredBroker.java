@@ -54,7 +54,7 @@ record SecuredBroker(LocalBroker broker, String address, Path certificate)
               settings.put("sasl.enabled.mechanisms", "PLAIN");
               settings.put(
                   "listener.name.sasl_ssl.plain.sasl.jaas.config",
-                  LOGIN + "user_refinery=\"" + PASSWORD + "\";");
+                  LOGIN + "user_refinery=\"%1$s\" user_guest=\"%1$s\";".formatted(PASSWORD));
               settings.put(
                   "authorizer.class.name",
                   "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
@@ -81,13 +81,15 @@ record SecuredBroker(LocalBroker broker, String address, Path certificate)
     return List.of(
         "REFINERY_KAFKA_SECURITY_PROTOCOL=SASL_SSL",
         "REFINERY_KAFKA_SASL_MECHANISM=PLAIN",
-        "REFINERY_KAFKA_SASL_JAAS_CONFIG="
-            + LOGIN
-            + "username=\"refinery\" password=\""
-            + PASSWORD
-            + "\";",
+        loginOf("refinery", PASSWORD),
         "REFINERY_KAFKA_SSL_TRUSTSTORE_TYPE=PEM",
         "REFINERY_KAFKA_SSL_TRUSTSTORE_LOCATION=" + certificate);
+  }
+
+  /** The broker also knows a guest, who has the same password and no ACL. */
+  static String loginOf(String user, String password) {
+    return "REFINERY_KAFKA_SASL_JAAS_CONFIG=%susername=\"%s\" password=\"%s\";"
+        .formatted(LOGIN, user, password);
   }
 
   /** Grants a page's table of ACLs. Sources start with "source" here, and targets with "target". */

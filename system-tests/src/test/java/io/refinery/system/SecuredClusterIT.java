@@ -6,16 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
-import com.sun.net.httpserver.BasicAuthenticator;
-import com.sun.net.httpserver.HttpServer;
 import io.refinery.local.registry.LocalRegistry;
 import io.refinery.system.harness.Built;
+import io.refinery.system.harness.Gateway;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -65,7 +61,7 @@ class SecuredClusterIT {
           producer.send(new ProducerRecord<>("source-orders", order)).get();
         }
       }
-      HttpServer guard = askingForPassword(registry.url());
+      Gateway guard = Gateway.withPassword(registry.url(), "ann:" + REGISTRY_PASSWORD);
       Installation built = Built.briefly(folder);
       List<String> variables = new ArrayList<>(broker.variables());
       variables.addAll(List.of("REFINERY_ACCESS_TOKEN=" + TOKEN, "REFINERY_TOKEN=" + TOKEN));
@@ -73,8 +69,7 @@ class SecuredClusterIT {
       variables.add(
           "REFINERY_ACCESS_FILE=" + Files.writeString(folder.resolve("access.yaml"), viewers));
       Installation refinery = with(variables, built);
-      String registryUrl =
-          "http://ann:%s@127.0.0.1:%d".formatted(REGISTRY_PASSWORD, guard.getAddress().getPort());
+      String registryUrl = "http://ann:%s@%s".formatted(REGISTRY_PASSWORD, guard.address());
       try (Running up =
           refinery.serve("up", "--bootstrap=" + broker.address(), "--registry=" + registryUrl)) {
         up.awaitOutput("ready");
@@ -83,7 +78,7 @@ class SecuredClusterIT {
         assertThat(statusFor("unknown", Built.child(refinery, "profiler"))).isEqualTo(401);
         assertThat(statusFor(VIEWER, Built.child(refinery, "profiler"))).isEqualTo(403);
       } finally {
-        guard.stop(0);
+        guard.close();
       }
     }
     try (Stream<Path> kept = Files.walk(folder)) {
@@ -168,38 +163,5 @@ class SecuredClusterIT {
             .header("Authorization", "Bearer " + TOKEN)
             .method(method, HttpRequest.BodyPublishers.ofString(body));
     return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
-  }
-
-  private static HttpServer askingForPassword(String registry) throws IOException {
-    HttpServer guard =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    guard
-        .createContext(
-            "/",
-            call -> {
-              try (call) {
-                HttpRequest request =
-                    HttpRequest.newBuilder(URI.create(registry + call.getRequestURI()))
-                        .header("Content-Type", "application/json")
-                        .method(
-                            call.getRequestMethod(),
-                            HttpRequest.BodyPublishers.ofByteArray(
-                                call.getRequestBody().readAllBytes()))
-                        .build();
-                HttpResponse<byte[]> answer =
-                    HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()).join();
-                call.sendResponseHeaders(answer.statusCode(), 0);
-                call.getResponseBody().write(answer.body());
-              }
-            })
-        .setAuthenticator(
-            new BasicAuthenticator("registry") {
-              @Override
-              public boolean checkCredentials(String user, String password) {
-                return user.equals("ann") && password.equals(REGISTRY_PASSWORD);
-              }
-            });
-    guard.start();
-    return guard;
   }
 }

@@ -92,7 +92,7 @@ class UpIT {
         .startsWith("no broker answers at " + refinery.bootstrap());
     String registry = "127.0.0.1:" + refinery.registryPort();
     assertThat(onlyLine(refinery.serve("up", "--registry=http://me:secret@" + registry), 1))
-        .startsWith("no schema registry answers at http://" + registry);
+        .startsWith("the schema registry at http://" + registry + " cannot be reached");
   }
 
   @Test

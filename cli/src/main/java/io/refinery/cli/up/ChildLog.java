@@ -32,11 +32,12 @@ record ChildLog(Path file, long start) {
             .reduce((earlier, later) -> later)
             .map(line -> line.substring(CAUSE.length()))
             .orElse(lines.isEmpty() ? "it logged nothing" : lines.get(lines.size() - 1));
-    // Scripts wait for the word "ready", and would find it in "Address already in use".
-    return cause
-        .replaceFirst("^([a-z]\\w*\\.)+\\w+: ", "")
-        .replaceAll("(?i)already ?", "")
-        .replaceAll("(?i)ready", "up");
+    return withoutReady(cause.replaceFirst("^([a-z]\\w*\\.)+\\w+: ", ""));
+  }
+
+  /** Scripts wait for the word "ready", and would find it in "Address already in use". */
+  static String withoutReady(String text) {
+    return text.replaceAll("(?i)already ?", "").replaceAll("(?i)ready", "up");
   }
 
   private String tail() {

@@ -73,7 +73,7 @@ record ChildProcess(
   /** The profile service's address is empty where there is none. */
   static ChildProcess service(UpOptions options, String connectUrl, String profilesUrl) {
     List<String> arguments = words(BUSY + " -XX:+UseParallelGC -Drefinery.workspace=workspace");
-    arguments.addAll(words(System.getenv().getOrDefault("REFINERY_SERVICE_JAVA_OPTS", "")));
+    arguments.addAll(serviceOptions());
     arguments.addAll(quarkus("refinery-service", options.port, "service", options));
     return new ChildProcess(
         "service",
@@ -89,6 +89,10 @@ record ChildProcess(
                 "REFINERY_PROFILES_URL",
                 profilesUrl)),
         Probe.http(URI.create(options.serviceUrl() + "/q/health/ready")));
+  }
+
+  static List<String> serviceOptions() {
+    return words(System.getenv().getOrDefault("REFINERY_SERVICE_JAVA_OPTS", ""));
   }
 
   /** It yields, as a profile can catch up later and flows have readers waiting. */

@@ -1,15 +1,16 @@
 package io.refinery.cli.up;
 
 import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.cli.terminal.Terminal;
+import io.refinery.contracts.report.Diagnosis;
+import java.io.PrintWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the servers that {@code --bootstrap}, {@code --registry} and {@code --connect} name. */
 final class ExistingServers {
@@ -18,40 +19,34 @@ final class ExistingServers {
 
   private ExistingServers() {}
 
-  /** One broker that answers is enough, as it is for Kafka's clients. */
-  static void requireBroker(String bootstrap) {
-    List<Probe> probes =
-        Arrays.stream(bootstrap.split(",", -1)).map(ExistingServers::broker).toList();
-    Set<String> faults = new LinkedHashSet<>();
-    for (Probe probe : probes) {
-      Optional<String> fault = probe.fault();
-      if (fault.isEmpty()) {
-        return;
-      }
-      faults.add(fault.get());
+  /** The services would wait for minutes on a server that does not let them in. */
+  static void requireLogins(UpOptions options, PrintWriter notes) {
+    List<String> problems = new ArrayList<>();
+    new Doctor(options.bootstrap, options.registry, options.connect)
+        .checkLogins(
+            found -> {
+              String line =
+                  ChildLog.withoutReady(Terminal.line(found.message() + "; " + found.fix()));
+              if (found.result() == Diagnosis.Result.PROBLEM) {
+                problems.add(line);
+              } else if (found.result() == Diagnosis.Result.WARNING) {
+                notes.println("note: " + line);
+              }
+            });
+    if (!problems.isEmpty()) {
+      throw CommandFailure.failed(String.join("\n", problems));
     }
-    throw CommandFailure.failed(
-        "no broker answers at %s (%s); check --bootstrap, or leave it out to run a local broker"
-            .formatted(bootstrap, String.join("; ", faults)));
   }
 
-  static void requireRegistry(String url) {
-    require("schema registry", "--registry", url, "/subjects", 8081);
-  }
-
-  static void requireConnect(String url) {
-    require("Kafka Connect worker", "--connect", url.replaceFirst("/+$", ""), "/connectors", 8083);
-  }
-
-  private static void require(String server, String flag, String url, String path, int usualPort) {
-    CommandFailure refusal =
-        CommandFailure.refused(flag + " takes a URL, such as http://localhost:" + usualPort);
-    Optional<String> fault =
-        Probe.http(parse(url.replaceFirst("/*\\?.*", "") + path, refusal)).fault();
-    if (fault.isPresent()) {
-      throw CommandFailure.failed(
-          "no %s answers at %s (%s); check %s, or leave it out to run a local one"
-              .formatted(server, withoutPassword(url), fault.get(), flag));
+  static void requireWellFormed(
+      @Nullable String bootstrap, @Nullable String registry, @Nullable String connect) {
+    if (bootstrap != null) {
+      List.of(bootstrap.split(",", -1)).forEach(ExistingServers::requireBroker);
+    }
+    if (registry != null && !isUrl(registry)) {
+      throw CommandFailure.refused("--registry takes a URL, such as http://localhost:8081");
+    } else if (connect != null && !isUrl(connect)) {
+      throw CommandFailure.refused("--connect takes a URL, such as http://localhost:8083");
     }
   }
 
@@ -59,24 +54,21 @@ final class ExistingServers {
     return url.replaceFirst("\\?bearer.*", "").replaceFirst("//.*@", "//");
   }
 
-  private static Probe broker(String address) {
+  private static void requireBroker(String address) {
     Matcher parts = BROKER.matcher(address.strip());
     if (!parts.matches() || Integer.parseInt(parts.group(2)) > Ports.HIGHEST) {
       throw CommandFailure.refused(
-          "--bootstrap takes HOST:PORT, such as localhost:9092, not \"" + address + "\"");
+          "--bootstrap takes HOST:PORT, such as localhost:9092, not \"%s\""
+              .formatted(address.replaceFirst(".*@", "…@")));
     }
-    return Probe.kafka(parts.group(1), Integer.parseInt(parts.group(2)));
   }
 
-  private static URI parse(String url, CommandFailure refusal) {
+  private static boolean isUrl(String url) {
     try {
       URI uri = new URI(url).parseServerAuthority();
-      if (!url.matches("https?://.+") || uri.getHost() == null || uri.getPort() > Ports.HIGHEST) {
-        throw refusal;
-      }
-      return uri;
+      return url.matches("https?://.+") && uri.getHost() != null && uri.getPort() <= Ports.HIGHEST;
     } catch (URISyntaxException e) {
-      throw refusal;
+      return false;
     }
   }
 }

@@ -1,16 +1,11 @@
 package io.refinery.cli.up;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
-import java.util.Base64;
-import java.util.Optional;
 
 /** Asks a server whether it serves. */
 @FunctionalInterface
@@ -20,15 +15,12 @@ interface Probe {
   /** Returns if the server answers as it should, and otherwise throws the reason. */
   void ask() throws IOException;
 
-  /** Why the server does not answer, or nothing if it does. */
-  default Optional<String> fault() {
+  default boolean answers() {
     try {
       ask();
-      return Optional.empty();
-    } catch (UnknownHostException e) {
-      return Optional.of("there is no such host");
+      return true;
     } catch (IOException e) {
-      return Optional.of(String.valueOf(e.getMessage()));
+      return false;
     }
   }
 
@@ -38,10 +30,6 @@ interface Probe {
       connection.setConnectTimeout(TIMEOUT_MILLIS);
       connection.setReadTimeout(TIMEOUT_MILLIS);
       connection.setRequestProperty("Accept", "*/*");
-      if (uri.getUserInfo() != null) {
-        String credentials = Base64.getEncoder().encodeToString(uri.getUserInfo().getBytes(UTF_8));
-        connection.setRequestProperty("Authorization", "Basic " + credentials);
-      }
       try {
         int status = connection.getResponseCode();
         if (status != HttpURLConnection.HTTP_OK) {
@@ -57,7 +45,6 @@ interface Probe {
   static Probe kafka(String host, int port) {
     short apiVersions = 18;
     int correlation = 0x52454649;
-    int tlsAlert = 0x15;
     ByteBuffer request = ByteBuffer.allocate(14).putInt(10);
     request.putShort(apiVersions).putShort((short) 0).putInt(correlation).putShort((short) 0);
     return () -> {
@@ -66,8 +53,7 @@ interface Probe {
         socket.setSoTimeout(TIMEOUT_MILLIS);
         socket.getOutputStream().write(request.array());
         byte[] reply = socket.getInputStream().readNBytes(8);
-        boolean wantsTls = reply.length > 0 && reply[0] == tlsAlert;
-        if (!wantsTls && (reply.length < 8 || ByteBuffer.wrap(reply).getInt(4) != correlation)) {
+        if (reply.length < 8 || ByteBuffer.wrap(reply).getInt(4) != correlation) {
           throw new IOException("what listens there is not a Kafka broker");
         }
       }

@@ -33,6 +33,7 @@ public final class Servers implements AutoCloseable {
   /** Returns once the servers that flows need answer, having said so on standard output. */
   public static Servers start(UpOptions options, CommandLine console) {
     Ports.requireValid(options.ports());
+    ExistingServers.requireLogins(options, console.getErr());
     List<ChildProcess> children = childrenFor(options);
     Servers servers = new Servers(DataFolder.claim(options.data, options.port), console.getErr());
     try {
@@ -89,16 +90,9 @@ public final class Servers implements AutoCloseable {
     List<ChildProcess> children = new ArrayList<>();
     if (options.bootstrap == null) {
       children.add(ChildProcess.broker(options.kafkaPort));
-    } else {
-      ExistingServers.requireBroker(options.bootstrap);
     }
     if (options.registry == null) {
       children.add(ChildProcess.registry(options));
-    } else {
-      ExistingServers.requireRegistry(options.registryUrl());
-    }
-    if (options.connect != null) {
-      ExistingServers.requireConnect(options.connect);
     }
     return children;
   }

@@ -110,7 +110,7 @@ final class Supervisor {
       Instant started = Instant.now();
       Process running = launch(log);
       boolean missed = hasFailed || !first;
-      while (!Polling.until(patience, () -> !running.isAlive() || answers())) {
+      while (!Polling.until(patience, () -> !running.isAlive() || child.probe().answers())) {
         // Once flows run, stopping them all would only make a slow start worse.
         if (first && giveUp != null) {
           return failure("did not answer within " + patience.toMinutes() + " minutes", log);
@@ -139,10 +139,6 @@ final class Supervisor {
       }
       backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
     }
-  }
-
-  private boolean answers() {
-    return child.probe().fault().isEmpty();
   }
 
   private String failure(String what, ChildLog log) {

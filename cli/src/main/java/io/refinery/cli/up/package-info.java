@@ -1,2 +1,2 @@
-/** Starts the servers as child processes, and supervises them. */
+/** Starts the servers as child processes and supervises them, and checks existing ones. */
 package io.refinery.cli.up;

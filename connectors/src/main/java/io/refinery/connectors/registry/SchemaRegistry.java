@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.Topics;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.schemas.InvalidSchemaException;
 import io.refinery.schemas.SchemaText;
@@ -58,6 +59,12 @@ public final class SchemaRegistry {
   /** False for an installation that names no registry, and has found none at the usual address. */
   public boolean isKnownToExist() {
     return isNamed || connection.hasAnswered();
+  }
+
+  /** Returns if the registry answers, and takes the credentials. */
+  public void requireLogin() {
+    // The prefix keeps the answer of a large registry short.
+    connection.require(connection.call("subjects?subjectPrefix=" + Topics.PREFIX, null));
   }
 
   /** Whether the subject's newest version is a JSON Schema. */

@@ -65,6 +65,11 @@ public final class TopicPolicy {
     }
   }
 
+  /** The topic that {@link #create} would make. This creates nothing. */
+  public NewTopic granted(NewTopic wanted) {
+    return refusalOf(wanted, true) == null ? wanted : negotiate(wanted);
+  }
+
   private NewTopic negotiate(NewTopic wanted) {
     Map<String, String> granted = new TreeMap<>();
     String cleanup = wanted.configs().get(TopicConfig.CLEANUP_POLICY_CONFIG);

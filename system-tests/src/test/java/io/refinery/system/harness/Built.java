@@ -46,6 +46,17 @@ public final class Built {
         Running.java(), "-XX:TieredStopAtLevel=1", "-Drefinery.home=" + checkout, "-jar", jar);
   }
 
+  /** The command as the launcher gives it to {@code run --bootstrap}. */
+  public static List<String> commandWithKafka() {
+    String jars = "%1$s/cli/target/refinery.jar:%1$s/%2$s/main/*:%1$s/%2$s/boot/*";
+    return List.of(
+        Running.java(),
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        jars.formatted(ROOT, "refinery-service/target/quarkus-app/lib"),
+        "io.refinery.cli.Refinery");
+  }
+
   public static ProcessHandle child(Installation refinery, String name) throws IOException {
     String pid = Files.readString(refinery.folder().resolve(".refinery/pids/" + name + ".pid"));
     return ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();
