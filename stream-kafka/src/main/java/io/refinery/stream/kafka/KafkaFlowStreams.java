@@ -148,8 +148,7 @@ public final class KafkaFlowStreams implements FlowStreams {
 
   @Override
   public void refreshReports() {
-    context.watch().lookAtEnds();
-    local.running().stream().filter(FlowSupervisor::hasMoved).forEach(FlowSupervisor::refresh);
+    local.refresh();
   }
 
   @Override

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ import org.slf4j.LoggerFactory;
 final class LocalFlows implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalFlows.class);
   private static final Duration BETWEEN_REMOVALS = Duration.ofSeconds(5);
+
+  private static final Duration REFRESHING = Duration.ofSeconds(2);
 
   /** A flow that has gone elsewhere may come back, and then needs to restore less. */
   private static final Duration FOLDER_KEPT = PlacementPlan.ABSENCE;
@@ -78,6 +82,25 @@ final class LocalFlows implements AutoCloseable {
 
   void answer(FlowSupervisor flow) {
     inBackground(flow::answer);
+  }
+
+  /**
+   * Reads the figures of the flows that have moved. Many busy flows take turns at that, so the
+   * caller waits only a moment, and the rest keep their last figures.
+   */
+  void refresh() {
+    Instant deadline = Instant.now().plus(REFRESHING);
+    Runnable reading =
+        () -> {
+          context.watch().lookAtEnds();
+          running.stream()
+              .takeWhile(flow -> Instant.now().isBefore(deadline))
+              .filter(FlowSupervisor::hasMoved)
+              .forEach(FlowSupervisor::refresh);
+        };
+    CompletableFuture.runAsync(reading, background)
+        .completeOnTimeout(null, REFRESHING.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** Says that a flow does not run here. */

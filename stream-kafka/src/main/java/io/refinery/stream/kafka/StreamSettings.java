@@ -5,6 +5,7 @@ import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 import io.refinery.service.cluster.SharedRocksDb;
 import io.refinery.stream.kafka.client.RecordBatches;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topology.CommitIntervals;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.ReadyVersion;
 import java.util.HashMap;
@@ -31,6 +32,9 @@ final class StreamSettings {
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.CLIENT_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    settings.put(
+        StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
+        CommitIntervals.of(context.kafka().clientSettings()).whileBehind().toMillis());
     settings.put(StreamsConfig.STATE_DIR_CONFIG, context.folder().path().toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
     settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);

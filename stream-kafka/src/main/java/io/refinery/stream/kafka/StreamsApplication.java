@@ -6,6 +6,7 @@ import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.SourceBrake;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topology.CommitIntervals;
 import io.refinery.stream.kafka.topology.FlowTopology;
 import io.refinery.stream.kafka.topology.TaskLoads;
 import io.refinery.stream.record.RecordLimits;
@@ -156,6 +157,7 @@ final class StreamsApplication {
             layout.keySpread(),
             new RecordLimits(layout.recordBytes()),
             hasState,
+            CommitIntervals.of(context.kafka().clientSettings()),
             context.formats(),
             supervision,
             context.clock());

@@ -36,6 +36,9 @@ public final class SourceBrake {
   /** Long enough for the rounds of a rebalance. */
   private static final Duration ROUSED = Duration.ofSeconds(10);
 
+  /** So many unread records are more than come in while a task commits. */
+  private static final long BACKLOG = 10_000;
+
   private static final ThreadLocal<SourceBrake> OF_THREAD = new ThreadLocal<>();
 
   private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
@@ -43,6 +46,7 @@ public final class SourceBrake {
   private final Map<TopicPartition, Supplier<Rewind.@Nullable Seek>> seeks =
       new ConcurrentHashMap<>();
 
+  private final Set<TopicPartition> backlogs = ConcurrentHashMap.newKeySet();
   private final RecordBatches bundles = new RecordBatches();
   private final SourceCursors cursors;
   private final Supplier<BooleanSupplier> askToRead;
@@ -100,7 +104,13 @@ public final class SourceBrake {
     seeks.put(partition, seekDue);
   }
 
+  /** Whether much was left to read when the partition last gave records. */
+  public boolean hasBacklog(TopicPartition partition) {
+    return backlogs.contains(partition);
+  }
+
   public void forget(TopicPartition partition) {
+    backlogs.remove(partition);
     cursors.close(partition);
     seeks.remove(partition);
     crowded.remove(partition);
@@ -201,6 +211,13 @@ public final class SourceBrake {
       ConsumerRecords<byte[], byte[]> polled = super.poll(timeout);
       if (!polled.nextOffsets().isEmpty()) {
         stayAwake();
+      }
+      for (TopicPartition partition : polled.nextOffsets().keySet()) {
+        if (currentLag(partition).orElse(0) > BACKLOG) {
+          backlogs.add(partition);
+        } else {
+          backlogs.remove(partition);
+        }
       }
       return polled;
     }

@@ -80,6 +80,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     private final TaskStateStore state;
     private final FlowTask task;
     private final CommitHooks.Hook saving;
+    private final CommitPacer pacer;
     private final TaskLoads.Meter load;
     private @Nullable OutputBatch output;
 
@@ -101,7 +102,8 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
                   ? new StreamsStore(context.getStateStore(FlowTopics.STATE_STORE))
                   : null);
       task = new FlowTask(flow.context(), partition, ledger, state, this::write);
-      saving = hooks.open(context, task::save);
+      pacer = new CommitPacer(context, flow.commits(), this::isBehind);
+      saving = hooks.open(context, this::save);
       load = loads.open(partition);
       for (SourceTopic topic : flow.context().topicsOf(partition)) {
         read(topic, partition);
@@ -117,6 +119,15 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       brake.cursors().open(source, task.savedOffset(topic.id()));
       brake.watch(source, () -> task.isCrowded() || task.isAhead(topic.name()));
       brake.steer(source, () -> task.seekDue(topic.name()));
+    }
+
+    private boolean isBehind() {
+      return sources.stream().anyMatch(brake::hasBacklog) && !task.isCrowded();
+    }
+
+    private void save() {
+      task.save();
+      pacer.committing();
     }
 
     void process(Record<byte[], TimestampedValue> record) {
@@ -163,11 +174,15 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       } else if (topic.equals(shuffle.topic())) {
         task.fromShuffle(offset, key, requireNonNull(value));
       } else {
+        pacer.hurry();
         task.fromCommands(COMMANDS.decode(requireNonNull(value)));
       }
     }
 
     private void write(OutputRecord record, long timestamp) {
+      if (flow.hasState() && record.topic().equals(shuffle.topic())) {
+        pacer.hurry();
+      }
       if (output == null) {
         output = new OutputBatch();
       }
@@ -188,6 +203,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     private void finishTurn() {
       forward();
       saving.arm();
+      pacer.worked();
       scheduleTicks();
     }
 
@@ -240,6 +256,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
 
     void close() {
       saving.close();
+      pacer.close();
       load.close();
       sources.forEach(brake::forget);
       brake.forget(shuffle);

@@ -33,6 +33,7 @@ public record FlowTopology(
     int keySpread,
     RecordLimits limits,
     boolean hasState,
+    CommitIntervals commits,
     RecordFormats formats,
     Supervision supervision,
     Clock clock) {
