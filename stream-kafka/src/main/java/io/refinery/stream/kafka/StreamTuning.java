@@ -33,6 +33,8 @@ public final class StreamTuning {
     settings.put(consumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 10_000);
     settings.put(consumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), POLL_RECORDS);
     settings.put(consumerPrefix(ConsumerConfig.FETCH_MAX_BYTES_CONFIG), 4 * MIB);
+    // The next fetch goes out only when the last is nearly used up, and so is waited for.
+    settings.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 4 * MIB);
     settings.put(consumerPrefix(ConsumerConfig.RECEIVE_BUFFER_CONFIG), -1);
 
     settings.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), batchBytes);

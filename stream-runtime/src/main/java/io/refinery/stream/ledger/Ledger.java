@@ -160,12 +160,8 @@ public final class Ledger {
     openRejects++;
     rejectedByStep.merge(why.getStep(), 1L, Long::sum);
     rejectedEver.merge(RejectCause.keyOf(why), 1L, Long::sum);
-    put(
-        StoredReject.newBuilder()
-            .setSource(record.stored())
-            .setVersion(underVersion)
-            .setWhy(why)
-            .build());
+    // A builder would look up each default, at more cost than all the rest.
+    put(new StoredReject(record.stored(), underVersion, why, 0, List.of(), true, List.of(), null, List.of(), false, false));
     return true;
   }
 

@@ -29,7 +29,8 @@ final class OutputHeaders {
   /** The source record's, less those that an earlier flow gave it, then the target's and ours. */
   List<Header> of(SourceRecord source, OutputMetadata metadata) {
     List<Header> headers = new ArrayList<>(source.headers().size() + OWN);
-    for (Header header : source.headers()) {
+    for (int i = 0; i < source.headers().size(); i++) {
+      Header header = source.headers().get(i);
       String key = header.key();
       if (!key.equals(OutputWriter.VERSION)
           && !key.equals(Sinks.ORIGIN)

@@ -94,8 +94,8 @@ public final class OutputWriter {
       return RowResult.FILTERED;
     }
     List<OutputRecord> outputs = new ArrayList<>(deliveries.size());
-    for (Delivery delivery : deliveries) {
-      Reject reject = write(source, row, delivery, now, outputs);
+    for (int i = 0; i < deliveries.size(); i++) {
+      Reject reject = write(source, row, deliveries.get(i), now, outputs);
       if (reject != null) {
         return new RowResult.Rejected(reject);
       }

@@ -35,9 +35,10 @@ public record TopicConstraints(
 
   /** The most that a record takes in a batch of its own, even if compression makes it longer. */
   public static long sizeOf(
-      byte @Nullable [] key, byte @Nullable [] value, Iterable<Header> headers) {
+      byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
     long size = BATCH_AND_RECORD_OVERHEAD + length(key) + length(value);
-    for (Header header : headers) {
+    for (int i = 0; i < headers.size(); i++) {
+      Header header = headers.get(i);
       size += HEADER_OVERHEAD + utf8Length(header.key()) + length(header.value());
     }
     return size + size / 2048;

@@ -27,6 +27,7 @@ final class SourceInput {
   private final int mostBytes;
   private final Ledger ledger;
   private final Map<String, Partition> partitions = new HashMap<>();
+  private @Nullable Partition last;
 
   private static final class Partition {
     final SourceTopic topic;
@@ -60,7 +61,7 @@ final class SourceInput {
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<Header> fetched) {
-    Partition from = requireNonNull(partitions.get(topic));
+    Partition from = requireNonNull(partitionOf(topic));
     List<Header> headers = from.rewind.admit(fetched);
     if (headers == null) {
       return List.of();
@@ -69,12 +70,13 @@ final class SourceInput {
     long size = TopicConstraints.sizeOf(key, value, headers);
     List<String> sources = sourcesOf(from);
     List<SourceRecord> records = new ArrayList<>(sources.size());
-    for (String source : sources) {
+    for (int i = 0; i < sources.size(); i++) {
+      String source = sources.get(i);
       if (!from.topic.precedesStartOf(source, partition, offset) || from.rewind.hasHappened()) {
         SourceRecord record =
             new SourceRecord(
                 source,
-                topic,
+                from.topic.name(),
                 partition,
                 offset,
                 ledger.admit(source),
@@ -92,7 +94,7 @@ final class SourceInput {
 
   /** Goes on at an offset without reading a record. */
   void jump(String topic, long to, long missed, List<Header> fetched) {
-    Partition from = requireNonNull(partitions.get(topic));
+    Partition from = requireNonNull(partitionOf(topic));
     if (from.rewind.admit(fetched) != null) {
       ledger.moveTo(from.topic.id(), to);
       sourcesOf(from).forEach(source -> ledger.missed(source, missed));
@@ -101,7 +103,7 @@ final class SourceInput {
 
   /** A version takes over with this record. */
   void reachVersion(int version, SourceRecord first) {
-    Partition from = partitions.get(first.topic());
+    Partition from = partitionOf(first.topic());
     if (from == null || first.replayContext().isReplay()) {
       ledger.reachVersion(version);
     } else {
@@ -110,24 +112,32 @@ final class SourceInput {
   }
 
   Rewind.@Nullable Seek seekDue(String topic) {
-    return requireNonNull(partitions.get(topic)).rewind.due();
+    return requireNonNull(partitionOf(topic)).rewind.due();
   }
 
   /** Whether the datasets have all that came before the record, if its topic is still read. */
   boolean hasRowsFor(SourceRecord record) {
-    Partition from = partitions.get(record.topic());
+    Partition from = partitionOf(record.topic());
     return from == null || supervision.hasRowsFor(from.topic, partition, record.offset());
   }
 
   /** See {@link Rewind#bringsBack}. */
   boolean bringsBack(SourceRecord record) {
-    Partition from = partitions.get(record.topic());
+    Partition from = partitionOf(record.topic());
     return from != null && from.rewind.bringsBack(record);
   }
 
   boolean hasBroughtBack(SourceRecord record) {
-    Partition from = partitions.get(record.topic());
+    Partition from = partitionOf(record.topic());
     return from != null && from.rewind.hasBroughtBack(record);
+  }
+
+  /** Asked several times for each record, and records come in runs of one topic. */
+  private @Nullable Partition partitionOf(String topic) {
+    if (last == null || !last.topic.name().equals(topic)) {
+      last = partitions.get(topic);
+    }
+    return last;
   }
 
   /** An edit that drops a topic stops the task first, so a version always has a source for it. */

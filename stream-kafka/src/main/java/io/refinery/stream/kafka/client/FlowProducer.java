@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
  * to {@link #cutOff}.
  */
 public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
-  private static final int LOT_RECORDS = 500;
-  private static final int LOT_BYTES = 128 * 1024;
+  private static final int LOT_RECORDS = 1_000;
+  private static final int LOT_BYTES = 256 * 1024;
   private static final int LOTS_AHEAD = 4;
 
   /** A record, or the batch that it carries. Like any send, it is done by the next flush. */
@@ -67,13 +67,17 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
     }
   }
 
+  /** Apart from the producer's own fields, as a write to those would slow the packer's reads. */
+  private static final class Lot {
+    final List<Send> sends = new ArrayList<>();
+    int records;
+    long bytes;
+  }
+
   private final Map<String, Integer> partitionCounts = new HashMap<>();
-  private final ToIntFunction<String> partitions = this::countPartitions;
   private final ExecutorService packer;
   private final Queue<CompletableFuture<Void>> ahead = new ArrayDeque<>();
-  private List<Send> lot = new ArrayList<>();
-  private int lotRecords;
-  private long lotBytes;
+  private Lot lot = new Lot();
   private final Object sendingOffsets = new Object();
   private @Nullable Thread sender;
   private volatile boolean isCutOff;
@@ -102,14 +106,14 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
       ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
     throwAnyFault();
     Send send = new Send(record, callback);
-    lot.add(send);
+    lot.sends.add(send);
     OutputBatch batch = send.batch;
-    lotRecords += batch == null ? 1 : batch.size();
-    lotBytes +=
+    lot.records += batch == null ? 1 : batch.size();
+    lot.bytes +=
         batch == null
             ? TopicConstraints.sizeOf(record.key(), record.value(), List.of())
             : batch.bytes();
-    if (lotRecords >= LOT_RECORDS || lotBytes >= LOT_BYTES) {
+    if (lot.records >= LOT_RECORDS || lot.bytes >= LOT_BYTES) {
       List<Send> full = takeLot();
       awaitAllBut(LOTS_AHEAD);
       ahead.add(CompletableFuture.runAsync(() -> pack(full), packer));
@@ -191,10 +195,8 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   }
 
   private List<Send> takeLot() {
-    List<Send> taken = lot;
-    lot = new ArrayList<>(taken.size());
-    lotRecords = 0;
-    lotBytes = 0;
+    List<Send> taken = lot.sends;
+    lot = new Lot();
     return taken;
   }
 
@@ -228,9 +230,7 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
       super.send(send.record, send);
       return;
     }
-    for (int i = 0; i < batch.size(); i++) {
-      super.send(batch.get(i, partitions), send);
-    }
+    batch.sendEach(this::countPartitions, record -> super.send(record, send));
     batch.release();
   }
 

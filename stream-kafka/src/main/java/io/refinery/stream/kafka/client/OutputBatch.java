@@ -3,6 +3,7 @@ package io.refinery.stream.kafka.client;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.TopicConstraints;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -63,21 +64,30 @@ public final class OutputBatch implements Header {
     return bytes;
   }
 
-  ProducerRecord<byte[], byte[]> get(int index, ToIntFunction<String> partitions) {
-    OutputRecord record = records[index];
-    Integer partition = record.partition();
-    ProducerRecord<byte[], byte[]> sent =
-        new ProducerRecord<>(
-            record.topic(),
-            // A row may have waited its turn while its target was made again with other partitions.
-            partition == null ? null : partition % partitions.applyAsInt(record.topic()),
-            timestamps[index],
-            record.key(),
-            record.value());
-    for (var header : record.headers()) {
-      sent.headers().add(header.key(), header.value());
+  void sendEach(ToIntFunction<String> partitionCounts, Consumer<ProducerRecord<byte[], byte[]>> send) {
+    String topic = "";
+    int partitions = 0;
+    for (int i = 0; i < size; i++) {
+      OutputRecord record = records[i];
+      Integer partition = record.partition();
+      if (partition != null && !record.topic().equals(topic)) {
+        topic = record.topic();
+        partitions = partitionCounts.applyAsInt(topic);
+      }
+      ProducerRecord<byte[], byte[]> sent =
+          new ProducerRecord<>(
+              record.topic(),
+              // A row may have waited its turn while its target was made again with other partitions.
+              partition == null ? null : partition % partitions,
+              timestamps[i],
+              record.key(),
+              record.value());
+      var headers = record.headers();
+      for (int h = 0; h < headers.size(); h++) {
+        sent.headers().add(headers.get(h).key(), headers.get(h).value());
+      }
+      send.accept(sent);
     }
-    return sent;
   }
 
   /** The producer keeps a batch until the broker has it, but has copied its records by then. */

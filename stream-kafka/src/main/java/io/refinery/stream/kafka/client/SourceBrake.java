@@ -6,6 +6,7 @@ import io.refinery.stream.record.Header;
 import io.refinery.stream.replay.Rewind;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -104,9 +105,9 @@ public final class SourceBrake {
     seeks.put(partition, seekDue);
   }
 
-  /** Whether much was left to read when the partition last gave records. */
-  public boolean hasBacklog(TopicPartition partition) {
-    return backlogs.contains(partition);
+  /** Whether much was left to read when one of the partitions last gave records. */
+  public boolean hasBacklog(Collection<TopicPartition> partitions) {
+    return !Collections.disjoint(backlogs, partitions);
   }
 
   public void forget(TopicPartition partition) {

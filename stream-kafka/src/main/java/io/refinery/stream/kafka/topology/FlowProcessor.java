@@ -77,6 +77,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     private final List<TopicPartition> sources = new ArrayList<>();
     private final Set<String> sourceNames = new HashSet<>();
     private final TopicPartition shuffle;
+    private final BatchedStore ledger;
     private final TaskStateStore state;
     private final FlowTask task;
     private final CommitHooks.Hook saving;
@@ -94,7 +95,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       int partition = context.taskId().partition();
 
       shuffle = new TopicPartition(flow.topics().shuffle(), partition);
-      KeyValueStore ledger = new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE));
+      ledger = new BatchedStore(new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE)));
       state =
           new TaskStateStore(
               ledger,
@@ -122,11 +123,12 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     }
 
     private boolean isBehind() {
-      return sources.stream().anyMatch(brake::hasBacklog) && !task.isCrowded();
+      return brake.hasBacklog(sources) && !task.isCrowded();
     }
 
     private void save() {
       task.save();
+      ledger.flush();
       pacer.committing();
     }
 
@@ -139,7 +141,8 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         TimestampedValue own = record.value();
         take(from.topic(), from.offset(), own.timestamp, record.key(), own.value, record.headers());
       } else {
-        for (ConsumerRecord<byte[], byte[]> each : bundled) {
+        for (int i = 0; i < bundled.size(); i++) {
+          ConsumerRecord<byte[], byte[]> each = bundled.get(i);
           take(
               from.topic(),
               each.offset(),
