@@ -161,7 +161,19 @@ public final class Ledger {
     rejectedByStep.merge(why.getStep(), 1L, Long::sum);
     rejectedEver.merge(RejectCause.keyOf(why), 1L, Long::sum);
     // A builder would look up each default, at more cost than all the rest.
-    put(new StoredReject(record.stored(), underVersion, why, 0, List.of(), true, List.of(), null, List.of(), false, false));
+    put(
+        new StoredReject(
+            record.stored(),
+            underVersion,
+            why,
+            0,
+            List.of(),
+            true,
+            List.of(),
+            null,
+            List.of(),
+            false,
+            false));
     return true;
   }
 

@@ -34,8 +34,7 @@ public record TopicConstraints(
   }
 
   /** The most that a record takes in a batch of its own, even if compression makes it longer. */
-  public static long sizeOf(
-      byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
+  public static long sizeOf(byte @Nullable [] key, byte @Nullable [] value, List<Header> headers) {
     long size = BATCH_AND_RECORD_OVERHEAD + length(key) + length(value);
     for (int i = 0; i < headers.size(); i++) {
       Header header = headers.get(i);

@@ -64,7 +64,8 @@ public final class OutputBatch implements Header {
     return bytes;
   }
 
-  void sendEach(ToIntFunction<String> partitionCounts, Consumer<ProducerRecord<byte[], byte[]>> send) {
+  void sendEach(
+      ToIntFunction<String> partitionCounts, Consumer<ProducerRecord<byte[], byte[]>> send) {
     String topic = "";
     int partitions = 0;
     for (int i = 0; i < size; i++) {
@@ -77,7 +78,8 @@ public final class OutputBatch implements Header {
       ProducerRecord<byte[], byte[]> sent =
           new ProducerRecord<>(
               record.topic(),
-              // A row may have waited its turn while its target was made again with other partitions.
+              // A row may have waited its turn while its target was made again with other
+              // partitions.
               partition == null ? null : partition % partitions,
               timestamps[i],
               record.key(),

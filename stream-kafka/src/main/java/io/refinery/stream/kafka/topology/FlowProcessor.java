@@ -13,7 +13,6 @@ import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.record.OutputRecord;
-import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.task.FlowTask;
 import java.time.Duration;
 import java.util.ArrayList;
