@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.engine.inference.Tally;
+import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ScalarSink;
 import io.refinery.engine.value.Text;
 import java.util.Arrays;
 import java.util.Objects;
@@ -262,17 +264,18 @@ final class Cells {
     return true;
   }
 
-  /** Copies a cell that is neither empty nor in quotes. */
-  boolean copyUnquoted(int cell, ByteSink out) {
+  /** Gives a sink the value of a cell that is not empty and needs no unescaping, if it can. */
+  boolean readInto(int cell, TypedColumn column, ScalarSink sink) {
     if (cell >= ends.length) {
       return false;
     }
     int start = start(cell);
-    boolean unquoted = start < ends[cell] && bytes[start] != dialect.quote();
-    if (unquoted) {
-      out.put(bytes, start, ends[cell]);
+    int end = ends[cell];
+    if (start == end) {
+      return false;
     }
-    return unquoted;
+    int quotes = bytes[start] == dialect.quote() ? 1 : 0;
+    return (plain || quotes == 0) && column.readInto(bytes, start + quotes, end - quotes, sink);
   }
 
   private String decode(int from, int to) {

@@ -3,7 +3,7 @@ package io.refinery.connectors.delimited;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.value.ByteSink;
+import io.refinery.engine.value.ScalarSink;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +23,8 @@ record DelimitedFields(Cells cells, Shape shape, List<TypedColumn> columns) impl
   }
 
   @Override
-  public boolean copyText(int field, ByteSink out) {
-    TypedColumn column = columns.get(field);
-    return column.conversion() == null
-        && column.nulls().isEmpty()
-        && cells.copyUnquoted(field, out);
+  public boolean readInto(int field, ScalarSink sink) {
+    return cells.readInto(field, columns.get(field), sink);
   }
 
   @Override

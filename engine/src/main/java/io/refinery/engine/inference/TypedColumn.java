@@ -6,6 +6,8 @@ import io.refinery.engine.value.Conversion;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.NumberText;
+import io.refinery.engine.value.PlainScalars;
+import io.refinery.engine.value.ScalarSink;
 import io.refinery.engine.value.Text;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,17 @@ public record TypedColumn(
       return Form.isNotANumber(Text.strip(text)) ? null : text;
     }
     return value;
+  }
+
+  /** Gives a sink what {@link #read} would give, or else gives it nothing and answers false. */
+  public boolean readInto(byte[] utf8, int from, int to, ScalarSink sink) {
+    if (!nulls.isEmpty()) {
+      return false;
+    } else if (conversion != null) {
+      return PlainScalars.read(conversion, utf8, from, to, sink);
+    }
+    sink.text(utf8, from, to);
+    return true;
   }
 
   /** The types that hold every value. */

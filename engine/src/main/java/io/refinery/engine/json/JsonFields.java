@@ -8,7 +8,9 @@ import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.JsonDecoder;
 import io.refinery.engine.value.JsonScanner;
+import io.refinery.engine.value.PlainScalars;
 import io.refinery.engine.value.RawJson;
+import io.refinery.engine.value.ScalarSink;
 import io.refinery.engine.value.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -18,19 +20,22 @@ final class JsonFields implements Fields {
   private final int[] members;
   private final Shape shape;
   private final boolean spaced;
+  private final boolean escaped;
   private @Nullable RecordType type;
 
-  JsonFields(byte[] json, int[] members, Shape shape, boolean spaced) {
+  JsonFields(byte[] json, int[] members, Shape shape, boolean spaced, boolean escaped) {
     this.json = json;
     this.members = members;
     this.shape = shape;
     this.spaced = spaced;
+    this.escaped = escaped;
   }
 
   /** The fields of a record that spells and spaces its names as this one does, or else null. */
   @Nullable JsonFields readLike(byte[] record, JsonScanner scanner) {
     return scanner.scanLike(record, json, members)
-        ? new JsonFields(record, scanner.members(), shape, spaced || scanner.sawSpace())
+        ? new JsonFields(
+            record, scanner.members(), shape, spaced || scanner.sawSpace(), scanner.sawEscape())
         : null;
   }
 
@@ -61,12 +66,15 @@ final class JsonFields implements Fields {
   }
 
   @Override
-  public boolean copyText(int field, ByteSink out) {
+  public boolean readInto(int field, ScalarSink sink) {
     int start = start(field);
-    int end = end(field) - 1;
-    boolean plain = json[start] == '"' && !JsonDecoder.hasEscape(json, start + 1, end);
+    int end = end(field);
+    if (json[start] != '"') {
+      return PlainScalars.readJson(json, start, end, sink);
+    }
+    boolean plain = !escaped || !JsonDecoder.hasEscape(json, start + 1, end - 1);
     if (plain) {
-      out.put(json, start + 1, end);
+      sink.text(json, start + 1, end - 1);
     }
     return plain;
   }

@@ -73,7 +73,7 @@ public final class JsonRowReader implements FieldsReader {
     Optional<String> repeated = repeatedName.of(shape);
     return repeated.isPresent()
         ? new Unreadable("the field " + Values.quote(repeated.get()) + " occurs twice")
-        : new JsonFields(json, members, shape, scanner.sawSpace());
+        : new JsonFields(json, members, shape, scanner.sawSpace(), scanner.sawEscape());
   }
 
   private static byte[] withoutByteOrderMark(byte[] json) {

@@ -11,8 +11,31 @@ final class CentralMoments {
   private double third;
   private double fourth;
 
-  void add(double number, long times) {
-    merge((double) times, number, 0, 0, 0);
+  /** Adds the first so many numbers, each as often as its weight says. */
+  void add(double[] numbers, double[] weights, int size) {
+    if (size == 0) {
+      return;
+    }
+    // Distances from one of them lose no digits to a large mean.
+    double origin = numbers[0];
+    double weight = 0;
+    double centre = 0;
+    for (int i = 0; i < size; i++) {
+      weight += weights[i];
+      centre += (numbers[i] - origin) * weights[i];
+    }
+    centre /= weight;
+    double m2 = 0;
+    double m3 = 0;
+    double m4 = 0;
+    for (int i = 0; i < size; i++) {
+      double gap = numbers[i] - origin - centre;
+      double square = gap * gap * weights[i];
+      m2 += square;
+      m3 += square * gap;
+      m4 += square * gap * gap;
+    }
+    merge(weight, origin + centre, m2, m3, m4);
   }
 
   void merge(CentralMoments other) {

@@ -148,23 +148,22 @@ final class ColumnReport {
     Map<String, ErrorBound> bounds = new LinkedHashMap<>();
     Sketches sketches = found.sketches();
     if (sketches != null) {
-      mark(bounds, Sketches.DISTINCT_ERROR, "relative", "distinct", "distinct_proportion");
+      mark(bounds, DistinctCount.ERROR, "relative", "distinct", "distinct_proportion");
       double uniqueError =
-          (Sketches.DISTINCT_ERROR + DistinctSample.ERROR)
-              * share(found.distinct(), found.values());
+          (DistinctCount.ERROR + DistinctSample.ERROR) * share(found.distinct(), found.values());
       mark(bounds, uniqueError, "share", "unique", "unique_proportion");
       if (ranks != null) {
-        mark(bounds, Sketches.RANK_ERROR, "rank", "q1", "median", "q3");
-        mark(bounds, Sketches.BIN_ERROR, "share", "histogram");
+        mark(bounds, Quantiles.RANK_ERROR, "rank", "q1", "median", "q3");
+        mark(bounds, Quantiles.BIN_ERROR, "share", "histogram");
       }
       if (ranks != null && kind == Kind.NUMBER) {
-        mark(bounds, 2 * Sketches.RANK_ERROR, "rank", "iqr");
+        mark(bounds, 2 * Quantiles.RANK_ERROR, "rank", "iqr");
       }
       if (intermediate) {
         mark(bounds, sketches.frequentError(), "share", "top");
       }
       if (advanced && ranks != null && kind == Kind.NUMBER) {
-        mark(bounds, Sketches.BIN_ERROR, "share", "outliers");
+        mark(bounds, Quantiles.BIN_ERROR, "share", "outliers");
       }
       if (advanced && found.types().containsKey(Type.STRING)) {
         mark(bounds, Sketches.SAMPLE_ERROR, "share", "patterns");

@@ -46,13 +46,10 @@ final class Correlations {
   private final double[] numbers = new double[MOST];
   private int filled;
 
-  /** Takes one of the current row's numbers. */
-  void add(String column, double number) {
-    int place = Double.isFinite(number) ? place(column) : -1;
-    if (place >= 0) {
-      inRow[filled++] = place;
-      numbers[place] = number;
-    }
+  /** Takes one of the current row's numbers, which is finite, by its column's {@link #place}. */
+  void add(int place, double number) {
+    inRow[filled++] = place;
+    numbers[place] = number;
   }
 
   void endRow() {
@@ -66,7 +63,8 @@ final class Correlations {
     filled = 0;
   }
 
-  private int place(String column) {
+  /** It is -1 for a column that came too late. */
+  int place(String column) {
     if (places.size() < MOST) {
       places.putIfAbsent(column, places.size());
     }

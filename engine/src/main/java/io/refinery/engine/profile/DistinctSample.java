@@ -23,6 +23,11 @@ final class DistinctSample {
   private final double[] times = new double[1];
   private @Nullable ArrayOfDoublesSketch merged;
 
+  /** A value whose library hash, halved, is past this is not in the sample, and needs no adding. */
+  long threshold() {
+    return (long) (Math.nextUp(Math.nextUp(added.getTheta())) * Long.MAX_VALUE);
+  }
+
   void add(long hash, long count) {
     times[0] = (double) count;
     added.update(hash, times);

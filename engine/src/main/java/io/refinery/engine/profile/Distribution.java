@@ -24,13 +24,13 @@ record Distribution(
     List<ValueCount> frequent,
     @Nullable Sketches sketches) {
 
-  static Distribution of(Map<Type, Long> types, ValueCounts counts) {
+  static Distribution of(Map<Type, Long> types, KeyList counts) {
     Totals totals = new Totals();
-    totals.add(counts, (kind, position, times) -> {});
+    totals.add(counts, kind -> null);
     List<ValueCount> all = new ArrayList<>(counts.size());
     long unique = 0;
-    for (int entry = 0; entry < counts.size(); entry++) {
-      Object value = ValueKey.read(counts.keys(), counts.from(entry), counts.to(entry));
+    for (int entry = 0; entry < counts.end(); entry = counts.next(entry)) {
+      Object value = counts.value(entry);
       all.add(new ValueCount(value, counts.count(entry)));
       unique += counts.count(entry) == 1 ? 1 : 0;
     }
@@ -79,7 +79,7 @@ record Distribution(
     }
     return unique == distinct
         && frequent.isEmpty()
-        && distinct >= values * (1 - Sketches.DISTINCT_ERROR);
+        && distinct >= values * (1 - DistinctCount.ERROR);
   }
 
   /**

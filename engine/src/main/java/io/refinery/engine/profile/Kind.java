@@ -18,6 +18,11 @@ enum Kind {
   OTHER;
 
   private static final double NANOS = 1e9;
+  private static final long EXACT = 1L << 52;
+  private static final double[] POWERS_OF_TEN = {
+    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17,
+    1e18
+  };
   static final int DAY = 86_400;
 
   static Kind of(Type type) {
@@ -42,11 +47,23 @@ enum Kind {
       // Half the range, so that the distance between any two is a number too.
       return Math.max(-Double.MAX_VALUE / 2, Math.min(Double.MAX_VALUE / 2, number.doubleValue()));
     } else if (value instanceof Instant instant) {
-      return instant.getEpochSecond() + instant.getNano() / NANOS;
+      return positionOfInstant(instant.getEpochSecond(), instant.getNano());
     }
     return value instanceof LocalDate date
         ? (double) date.toEpochDay() * DAY
         : ((LocalTime) value).toNanoOfDay() / NANOS;
+  }
+
+  static double positionOfInstant(long epochSecond, int nanos) {
+    return epochSecond + nanos / NANOS;
+  }
+
+  /** The scale is from 0 to 18. */
+  static double positionOfDecimal(long unscaled, int scale) {
+    // A double holds both exactly, so the quotient is rounded once.
+    return unscaled < EXACT && unscaled > -EXACT
+        ? unscaled / POWERS_OF_TEN[scale]
+        : BigDecimal.valueOf(unscaled, scale).doubleValue();
   }
 
   /** A position as a report shows it in a column of this type. */

@@ -1,11 +1,15 @@
 package io.refinery.engine.profile;
 
+import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
+
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.ValueCodec;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /**
@@ -16,46 +20,41 @@ final class PowerSums {
   /** Far past what any real data needs, yet 1e9999 beside 1e-9999 stays cheap. */
   private static final MathContext DIGITS = new MathContext(200);
 
-  private static final int SMALL_DIGITS = 9;
-  private static final long SMALL = 1_000_000_000;
   private static final long NEARLY_FULL = 1L << 62;
 
   private long count;
   private BigDecimal sum = BigDecimal.ZERO;
   private BigDecimal squares = BigDecimal.ZERO;
-  // Small numbers wait here as integers, by scale.
-  private final long[] smallSums = new long[SMALL_DIGITS + 1];
-  private final long[] smallSquares = new long[SMALL_DIGITS + 1];
+  // Everyday numbers wait here as integers, by scale. Their squares take two words.
+  private final long[] smallSums = new long[DIGITS_IN_LONG + 1];
+  private final long[] highSquares = new long[DIGITS_IN_LONG + 1];
+  private final long[] lowSquares = new long[DIGITS_IN_LONG + 1];
 
   void add(Number number, long times) {
     count += times;
-    if (number instanceof Long whole
-        && whole < SMALL
-        && whole > -SMALL
-        && addSmall(whole, 0, times)) {
-      return;
-    }
     BigDecimal exact = Numbers.exact(number);
-    int scale = exact.scale();
-    boolean small = scale >= 0 && scale <= SMALL_DIGITS && exact.precision() <= SMALL_DIGITS;
-    if (!small || !addSmall(exact.scaleByPowerOfTen(scale).longValue(), scale, times)) {
-      BigDecimal all = exact.multiply(BigDecimal.valueOf(times));
-      sum = sum.add(all, DIGITS);
-      squares = squares.add(all.multiply(exact), DIGITS);
-    }
+    BigDecimal all = exact.multiply(BigDecimal.valueOf(times));
+    sum = sum.add(all, DIGITS);
+    squares = squares.add(all.multiply(exact), DIGITS);
   }
 
-  private boolean addSmall(long unscaled, int scale, long times) {
-    long square = unscaled * unscaled;
-    if ((double) square * times >= NEARLY_FULL / 2.0) {
-      return false;
+  /** The scale is from 0 to 18. */
+  void add(long unscaled, int scale, long times) {
+    if (Math.abs((double) unscaled) * times >= NEARLY_FULL / 2.0) {
+      add(BigDecimal.valueOf(unscaled, scale), times);
+      return;
     }
-    smallSums[scale] += unscaled * times;
-    smallSquares[scale] += square * times;
-    if (smallSquares[scale] >= NEARLY_FULL) {
+    count += times;
+    long all = unscaled * times;
+    long low = all * unscaled;
+    long before = lowSquares[scale];
+    lowSquares[scale] = before + low;
+    long carry = ((before & low) | ((before | low) & ~(before + low))) >>> 63;
+    highSquares[scale] += Math.multiplyHigh(all, unscaled) + carry;
+    smallSums[scale] += all;
+    if ((Math.abs(smallSums[scale]) | highSquares[scale]) >= NEARLY_FULL) {
       settle(scale);
     }
-    return true;
   }
 
   void merge(PowerSums other) {
@@ -99,17 +98,23 @@ final class PowerSums {
   }
 
   private void settle() {
-    for (int scale = 0; scale <= SMALL_DIGITS; scale++) {
+    for (int scale = 0; scale <= DIGITS_IN_LONG; scale++) {
       settle(scale);
     }
   }
 
   private void settle(int scale) {
-    if (smallSquares[scale] != 0) {
+    if ((highSquares[scale] | lowSquares[scale]) != 0) {
+      byte[] both =
+          ByteBuffer.allocate(2 * Long.BYTES)
+              .putLong(highSquares[scale])
+              .putLong(lowSquares[scale])
+              .array();
       sum = sum.add(BigDecimal.valueOf(smallSums[scale], scale), DIGITS);
-      squares = squares.add(BigDecimal.valueOf(smallSquares[scale], 2 * scale), DIGITS);
+      squares = squares.add(new BigDecimal(new BigInteger(both), 2 * scale), DIGITS);
       smallSums[scale] = 0;
-      smallSquares[scale] = 0;
+      highSquares[scale] = 0;
+      lowSquares[scale] = 0;
     }
   }
 }

@@ -8,12 +8,15 @@ import io.refinery.contracts.report.ProfileReport;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Contents;
+import io.refinery.engine.row.Fields;
+import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.ScalarSink;
 import io.refinery.engine.value.ValueCodec;
 import io.refinery.engine.value.Values;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -39,16 +43,76 @@ public final class Profile {
   private static final int ROWS_WORTH_EVERY_CORE = 50_000;
   private static final int VALUES_BETWEEN_MEMORY_CHECKS = 8_192;
 
-  /** A column, and the way to those nested in it. */
-  private static final class Field {
+  private static final int UNPLACED = -2;
+
+  /** A column, and the way to those nested in it. As a sink, it takes a value outside of lists. */
+  private final class Field implements ScalarSink {
     final String name;
     final ColumnStatistics statistics = new ColumnStatistics();
     final Map<String, Field> members = new HashMap<>();
     @Nullable Field item;
     long lastPlace;
+    private int correlated = level == ProfileLevel.ADVANCED ? UNPLACED : -1;
 
     Field(String name) {
       this.name = name;
+      if (sketchedEarly.contains(name)) {
+        statistics.sketchPast(earlyLimit);
+      }
+    }
+
+    @Override
+    public void text(byte[] utf8, int from, int to) {
+      ValueKey.addText(utf8, from, to, statistics.batch());
+      statistics.added(Type.STRING);
+    }
+
+    @Override
+    public void integer(long value) {
+      ValueKey.addNumber(ValueKey.INTEGER, value, statistics.batch());
+      statistics.added(Type.INTEGER);
+      correlate((double) value);
+    }
+
+    @Override
+    public void decimal(long unscaled, int scale) {
+      ValueKey.addDecimal(unscaled, scale, statistics.batch());
+      statistics.added(Type.DECIMAL);
+      if (correlated != -1) {
+        correlate(Kind.positionOfDecimal(unscaled, scale));
+      }
+    }
+
+    @Override
+    public void bool(boolean value) {
+      add(value, Type.BOOLEAN);
+    }
+
+    @Override
+    public void date(long epochDay) {
+      ValueKey.addNumber(ValueKey.DATE, epochDay, statistics.batch());
+      statistics.added(Type.DATE);
+    }
+
+    @Override
+    public void timestamp(long epochSecond, int nanos) {
+      ValueKey.addTimestamp(epochSecond, nanos, statistics.batch());
+      statistics.added(Type.TIMESTAMP);
+    }
+
+    void add(Object value, Type type) {
+      ValueKey.write(value, type, key);
+      statistics.batch().add(key.array(), 0, key.size(), 1);
+      statistics.added(type);
+    }
+
+    void correlate(double number) {
+      if (correlated == UNPLACED) {
+        correlated = correlations.place(name);
+      }
+      if (correlated >= 0) {
+        correlations.add(correlated, number);
+      }
     }
   }
 
@@ -58,6 +122,8 @@ public final class Profile {
   private final PerShape<@Nullable Field[]> byShape = new PerShape<>(this::fieldsOf);
   private final Correlations correlations = new Correlations();
   private final ByteSink key = new ByteSink(64);
+  private Set<String> sketchedEarly = Set.of();
+  private int earlyLimit;
   private long rows;
   private long places;
   private long omittedValues;
@@ -95,21 +161,56 @@ public final class Profile {
     names.forEach(this::field);
   }
 
+  /** Has these columns, which no row has had yet, turn to sketches past fewer values. */
+  void sketchEarly(Set<String> columns, int values) {
+    sketchedEarly = columns;
+    earlyLimit = values;
+  }
+
   public void add(Row row) {
-    rows++;
     long place = ++places;
+    Fields record = row.fields();
     @Nullable Field[] targets = byShape.of(row.shape());
     for (int position = 0; position < targets.length; position++) {
-      Field field = targets[position];
-      if (!ValueKey.copyText(row, position, key)) {
-        add(field, row.get(position), place, false);
-      } else if (field != null && isFirstAt(place, field)) {
-        field.statistics.add(Type.STRING, key, 1);
-      } else {
-        omittedValues++;
+      int untouched = row.untouchedField(position);
+      if (record == null
+          || untouched == Shape.ABSENT
+          || !addUndecoded(targets[position], record, untouched, place)) {
+        add(targets[position], row.get(position), place, false);
       }
     }
+    endRow(targets.length);
+  }
+
+  /** Adds the rows that a record gives. */
+  public void add(Fields record) {
+    if (record.isList()) {
+      record.rows(new Origin.Numbered(1)).forEach(this::add);
+      return;
+    }
+    long place = ++places;
+    @Nullable Field[] targets = byShape.of(record.shape());
+    for (int field = 0; field < targets.length; field++) {
+      if (!addUndecoded(targets[field], record, field, place)) {
+        add(targets[field], record.value(field), place, false);
+      }
+    }
+    endRow(targets.length);
+  }
+
+  private static boolean addUndecoded(
+      @Nullable Field target, Fields record, int field, long place) {
+    if (target == null || target.lastPlace == place || !record.readInto(field, target)) {
+      return false;
+    }
+    target.lastPlace = place;
+    return true;
+  }
+
+  private void endRow(int columns) {
+    rows++;
     correlations.endRow();
+    sinceMemoryCheck += columns;
     if (sinceMemoryCheck > VALUES_BETWEEN_MEMORY_CHECKS) {
       keepWithinMemory();
     }
@@ -125,8 +226,7 @@ public final class Profile {
     }
 
     Type type = Values.typeOf(value);
-    ValueKey.write(value, type, key);
-    field.statistics.add(type, key, 1);
+    field.add(value, type);
     if (type == Type.OBJECT) {
       ((Map<?, ?>) value)
           .forEach((name, member) -> add(member(field, (String) name), member, place, isInList));
@@ -136,7 +236,10 @@ public final class Profile {
         add(field.item, item, ++places, true);
       }
     } else if (!isInList && level == ProfileLevel.ADVANCED && value instanceof Number number) {
-      correlations.add(field.name, number.doubleValue());
+      double position = number.doubleValue();
+      if (Double.isFinite(position)) {
+        field.correlate(position);
+      }
     }
   }
 
@@ -288,11 +391,23 @@ public final class Profile {
    * The bytes that counts take now, without those of sketches, which are bounded for each column.
    */
   public long memory() {
-    return fields.values().stream().mapToLong(field -> field.statistics.memory()).sum();
+    long bytes = 0;
+    for (Field field : fields.values()) {
+      bytes += field.statistics.memory();
+    }
+    return bytes;
+  }
+
+  /** About how many bytes it takes now, with its sketches. */
+  public long heap() {
+    return fields.values().stream().mapToLong(field -> field.statistics.heap()).sum();
   }
 
   private void keepWithinMemory() {
     sinceMemoryCheck = 0;
+    if (memory() > memoryLimit) {
+      fields.values().forEach(field -> field.statistics.compact());
+    }
     for (int left = fields.size(); left > 0 && memory() > memoryLimit; left--) {
       Collections.max(fields.values(), Comparator.comparingLong(field -> field.statistics.memory()))
           .statistics

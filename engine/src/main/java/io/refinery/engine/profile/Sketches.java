@@ -13,38 +13,34 @@ import java.util.stream.Stream;
 import org.apache.datasketches.common.ArrayOfStringsSerDe;
 import org.apache.datasketches.frequencies.ErrorType;
 import org.apache.datasketches.frequencies.ItemsSketch;
-import org.apache.datasketches.hll.HllSketch;
-import org.apache.datasketches.hll.TgtHllType;
-import org.apache.datasketches.hll.Union;
-import org.apache.datasketches.kll.KllDoublesSketch;
-import org.apache.datasketches.kll.KllSketch;
 import org.apache.datasketches.memory.Memory;
-import org.apache.datasketches.quantilescommon.QuantilesDoublesSketchIterator;
 import org.apache.datasketches.sampling.VarOptItemsSketch;
 
 /** What is kept of a column with too many different values to count each. Its size is bounded. */
 final class Sketches {
-  /** How many different values are best gathered before they are added. */
-  static final int BATCH = 4_000;
+  /** How many values are best gathered before they are added. */
+  static final int BATCH = 4_095;
+
+  static final int USUAL_BYTES = 400 << 10;
 
   /** Standard deviations on either side that hold 99% of estimates. */
   static final double CONFIDENCE = 2.576;
 
-  private static final int DISTINCT_BITS = 16;
-  private static final int QUANTILE_SIZE = 800;
+  /** From this size, leaving out a batch's single values errs less than counting them would. */
+  private static final int THINNED_BATCH = 512;
+
+  private static final int LOT_BITS = 52;
+  private static final double LOTS = 0x1p52;
   private static final int FREQUENT_SIZE = 1_024;
   private static final int SAMPLE_SIZE = 1_024;
   private static final ArrayOfStringsSerDe STRINGS = new ArrayOfStringsSerDe();
 
-  static final double DISTINCT_ERROR = CONFIDENCE * 1.04 / Math.sqrt(1 << DISTINCT_BITS);
-  static final double RANK_ERROR = KllSketch.getNormalizedRankError(QUANTILE_SIZE, false);
-  static final double BIN_ERROR = KllSketch.getNormalizedRankError(QUANTILE_SIZE, true);
   static final double SAMPLE_ERROR = CONFIDENCE * 0.5 / Math.sqrt(SAMPLE_SIZE);
 
   private final Totals totals = new Totals();
-  private final Union distinct = new Union(DISTINCT_BITS);
+  private final DistinctCount distinct = new DistinctCount();
   private final DistinctSample repeats = new DistinctSample();
-  private final Map<Kind, KllDoublesSketch> quantiles = new EnumMap<>(Kind.class);
+  private final Map<Kind, Quantiles> quantiles = new EnumMap<>(Kind.class);
   private final ItemsSketch<String> frequent = new ItemsSketch<>(FREQUENT_SIZE);
   private final VarOptItemsSketch<String> sample = VarOptItemsSketch.newInstance(SAMPLE_SIZE);
   private final SplittableRandom random = new SplittableRandom(1);
@@ -52,48 +48,124 @@ final class Sketches {
   // Each large batch keeps its single values from the frequent ones, which may so lack one each.
   private long thinnedBatches;
 
-  void add(ValueCounts batch) {
-    totals.add(batch, this::addPosition);
-    boolean thinned = batch.size() >= BATCH;
+  /** Adds keys that are all different. */
+  void add(KeyList batch) {
+    add(batch, batch.hashes());
+  }
+
+  /** Adds up to {@link #BATCH} of any keys, and leaves the list fit only to be cleared. */
+  void addWithRepeats(KeyList batch) {
+    long[] hashes = batch.hashes();
+    foldRepeats(batch, hashes);
+    add(batch, hashes);
+  }
+
+  /** Moves the rows of each repeat to the key's first entry, so that it is worked on once. */
+  private static void foldRepeats(KeyList batch, long[] hashes) {
+    // One more than a key's number. Few are taken, so a look-up seldom takes a second step.
+    char[] slots = new char[Integer.highestOneBit(hashes.length + 1) * 8];
+    int[] entries = new int[hashes.length];
+    int mask = slots.length - 1;
+    for (int i = 0, entry = 0; i < hashes.length; i++, entry = batch.next(entry)) {
+      int slot = (int) hashes[i] & mask;
+      while (slots[slot] != 0 && hashes[slots[slot] - 1] != hashes[i]) {
+        slot = (slot + 1) & mask;
+      }
+      if (slots[slot] == 0) {
+        slots[slot] = (char) (i + 1);
+        entries[i] = entry;
+      } else {
+        batch.addTo(entries[slots[slot] - 1], batch.count(entry));
+        batch.addTo(entry, -batch.count(entry));
+      }
+    }
+  }
+
+  private void add(KeyList batch, long[] hashes) {
+    totals.add(batch, this::quantiles);
+    long[] mixed = distinct.add(hashes);
+    boolean thinned = batch.size() >= THINNED_BATCH;
     thinnedBatches += thinned ? 1 : 0;
-    for (int entry = 0; entry < batch.size(); entry++) {
-      long count = batch.count(entry);
-      values += count;
-      distinct.update(batch.hashOf(entry));
-      repeats.add(batch.hashOf(entry), count);
-      if (count > 1 || !thinned) {
-        frequent.update(packed(batch, entry), count);
-      }
-    }
-    addToSample(batch);
-  }
-
-  private void addPosition(Kind kind, double position, long times) {
-    quantiles(kind).update(position, times);
-  }
-
-  private KllDoublesSketch quantiles(Kind kind) {
-    return quantiles.computeIfAbsent(kind, any -> KllDoublesSketch.newHeapInstance(QUANTILE_SIZE));
-  }
-
-  /** Offers the sample only a few times as many values as it could keep, each weighing more. */
-  private void addToSample(ValueCounts batch) {
+    values += batch.rows();
+    // The sample is offered only a few times as many values as it could keep, each weighing more.
     double stride = Math.max(1, values / (8.0 * SAMPLE_SIZE));
-    for (int entry = 0; entry < batch.size(); entry++) {
-      long count = batch.count(entry);
-      if (count >= stride || random.nextDouble() * stride < count) {
-        sample.update(packed(batch, entry), Math.max(stride, (double) count));
+    Draw draw =
+        new Draw(
+            batch, hashes, mixed, thinned ? 1 : 0, (long) (LOTS / stride), random.nextLong() | 1);
+    while (draw.advance(repeats.threshold())) {
+      long count = batch.count(draw.entry);
+      if (mixed[draw.number] >>> 1 <= repeats.threshold()) {
+        repeats.add(hashes[draw.number], count);
+      }
+      if (count > draw.rare) {
+        frequent.update(packed(batch, draw.entry), count);
+      }
+      if (draw.lot() < (double) count * draw.chance) {
+        sample.update(packed(batch, draw.entry), Math.max(stride, (double) count));
       }
     }
   }
 
-  private static String packed(ValueCounts batch, int entry) {
-    return ValueKey.pack(batch.keys(), batch.from(entry), batch.to(entry));
+  /** Walks a batch to the few keys that may matter to the sketches that keep some. */
+  private static final class Draw {
+    private final KeyList batch;
+    private final long[] hashes;
+    private final long[] mixed;
+    private final long shuffle;
+    final int rare;
+    final long chance;
+    int number = -1;
+    int entry;
+
+    /**
+     * Starts before the first key.
+     *
+     * @param rare the most rows that a key may have and not be counted as frequent
+     * @param chance how many of the lots put a key with one row in the sample
+     * @param shuffle odd, and new for each batch, so that a value's lot is new too
+     */
+    Draw(KeyList batch, long[] hashes, long[] mixed, int rare, long chance, long shuffle) {
+      this.batch = batch;
+      this.hashes = hashes;
+      this.mixed = mixed;
+      this.rare = rare;
+      this.chance = chance;
+      this.shuffle = shuffle;
+    }
+
+    boolean advance(long threshold) {
+      int at = number < 0 ? 0 : batch.next(entry);
+      for (int i = number + 1; i < hashes.length; i++, at = batch.next(at)) {
+        long count = batch.count(at);
+        if ((count > rare || lot(i) < chance || mixed[i] >>> 1 <= threshold) && count > 0) {
+          number = i;
+          entry = at;
+          return true;
+        }
+      }
+      return false;
+    }
+
+    long lot() {
+      return lot(number);
+    }
+
+    private long lot(int of) {
+      return (hashes[of] * shuffle) >>> (Long.SIZE - LOT_BITS);
+    }
+  }
+
+  private Quantiles quantiles(Kind kind) {
+    return quantiles.computeIfAbsent(kind, any -> new Quantiles());
+  }
+
+  private static String packed(KeyList batch, int entry) {
+    return ValueKey.pack(batch.key(entry));
   }
 
   void merge(Sketches other) {
     totals.merge(other.totals);
-    distinct.update(other.distinct.getResult(TgtHllType.HLL_8));
+    distinct.merge(other.distinct);
     repeats.merge(other.repeats);
     other.quantiles.forEach((kind, sketch) -> quantiles(kind).merge(sketch));
     frequent.merge(other.frequent);
@@ -114,7 +186,7 @@ final class Sketches {
   }
 
   long distinct() {
-    return Math.min(values, Math.round(distinct.getEstimate()));
+    return Math.min(values, Math.round(distinct.estimate()));
   }
 
   /** Values that are surely frequent, with counts that are at most {@link #frequentError} low. */
@@ -147,24 +219,16 @@ final class Sketches {
 
   /** Positions that stand for the values of a measured kind. */
   List<ValueCount> positions(Kind kind) {
-    List<ValueCount> points = new ArrayList<>();
-    KllDoublesSketch sketch = quantiles.get(kind);
-    if (sketch != null) {
-      for (QuantilesDoublesSketchIterator each = sketch.iterator(); each.next(); ) {
-        points.add(new ValueCount(each.getQuantile(), each.getWeight()));
-      }
-    }
-    return points;
+    return quantiles(kind).points();
   }
 
   void write(ByteSink out) {
     totals.write(out);
     out.putNumber(values).putNumber(thinnedBatches);
-    out.putBlock(distinct.getResult(TgtHllType.HLL_4).toCompactByteArray());
+    distinct.write(out);
     repeats.write(out);
     out.putNumber(quantiles.size());
-    quantiles.forEach(
-        (kind, sketch) -> out.putBlock(kind.name().getBytes(UTF_8)).putBlock(sketch.toByteArray()));
+    quantiles.forEach((kind, sketch) -> sketch.write(out.putBlock(kind.name().getBytes(UTF_8))));
     out.putBlock(frequent.toByteArray(STRINGS));
     out.putBlock(sample.toByteArray(STRINGS));
   }
@@ -174,11 +238,10 @@ final class Sketches {
     totals.merge(Totals.read(in));
     values += in.number();
     thinnedBatches += in.number();
-    distinct.update(HllSketch.heapify(in.block()));
+    distinct.merge(in);
     repeats.merge(in);
     for (int left = in.count(); left > 0; left--) {
-      quantiles(Kind.valueOf(new String(in.block(), UTF_8)))
-          .merge(KllDoublesSketch.heapify(Memory.wrap(in.block())));
+      quantiles(Kind.valueOf(new String(in.block(), UTF_8))).merge(in);
     }
     frequent.merge(ItemsSketch.getInstance(Memory.wrap(in.block()), STRINGS));
     VarOptItemsSketch.heapify(Memory.wrap(in.block()), STRINGS)

@@ -1,108 +1,101 @@
 package io.refinery.engine.profile;
 
-import io.refinery.engine.value.ByteSearch;
-import java.util.Arrays;
-import org.apache.datasketches.memory.XxHash;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** How often each key occurs, in order of first appearance, with no object for each. */
 final class ValueCounts {
-  private static final int FIRST_CAPACITY = 4;
+  private static final long MIX = 0x9E3779B97F4A7C15L;
+  private static final long HASH_BITS = -1L << Integer.SIZE;
 
-  private byte[] keys = new byte[64];
-  private int[] ends = new int[FIRST_CAPACITY];
-  private long[] hashes = new long[FIRST_CAPACITY];
-  private long[] counts = new long[FIRST_CAPACITY];
-  // Open addressing: one more than an entry's number, under the rest of its hash's bits, or 0.
-  private int[] slots = new int[FIRST_CAPACITY * 2];
-  private int size;
+  /** Up to so many slots, most are kept free, as a second step is a mispredicted branch. */
+  private static final int SPARSE_SLOTS = 2_048;
 
-  /** Sketches store these hashes, so the function never changes. */
-  static long hash(byte[] bytes, int from, int to) {
-    return XxHash.hashByteArr(bytes, from, to - from, 0);
-  }
+  /** No input can be made to crowd the slots, and no figure depends on them. */
+  private static final long SEED = ThreadLocalRandom.current().nextLong();
 
-  void add(byte[] bytes, int from, int to, long count) {
-    add(bytes, from, to, hash(bytes, from, to), count);
-  }
+  private final KeyList keys = new KeyList();
+  // Open addressing: half of a key's hash, and then one more than its entry. A free slot has 0.
+  private long[] slots = new long[8];
 
-  void add(byte[] bytes, int from, int to, long hash, long count) {
-    int mask = slots.length - 1;
-    int tag = (int) hash;
-    int slot = tag & mask;
-    for (int taken = slots[slot]; taken != 0; taken = slots[slot]) {
-      int entry = (taken & mask) - 1;
-      if (((taken ^ tag) & ~mask) == 0 && holds(entry, bytes, from, to)) {
-        counts[entry] += count;
-        return;
+  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
+  private long prefetched;
+
+  void addAll(KeyList batch) {
+    long[] hashes = hashes(batch);
+    if (slots.length > SPARSE_SLOTS) {
+      prefetch(hashes);
+    }
+    for (int i = 0, entry = 0; i < hashes.length; i++, entry = batch.next(entry)) {
+      long hash = hashes[i];
+      int slot = firstSlot(hash);
+      long taken;
+      while ((taken = slots[slot]) != 0
+          && ((taken & HASH_BITS) != hash || !keys.isSame((int) taken - 1, batch, entry))) {
+        slot = (slot + 1) & (slots.length - 1);
       }
-      slot = (slot + 1) & mask;
+      if (taken == 0) {
+        insert(slot, hash, batch, entry);
+      } else {
+        keys.addTo((int) taken - 1, batch.count(entry));
+      }
     }
-    int start = from(size);
-    int end = start + to - from;
-    if (end > keys.length) {
-      keys = Arrays.copyOf(keys, Math.max(end, keys.length + keys.length / 2));
+  }
+
+  private static long[] hashes(KeyList batch) {
+    long[] words = batch.words();
+    long[] hashes = new long[batch.size()];
+    for (int i = 0, entry = 0; i < hashes.length; i++) {
+      int next = batch.next(entry);
+      long hash = SEED + batch.length(entry);
+      for (entry++; entry < next; entry++) {
+        hash = (hash ^ words[entry]) * MIX;
+        hash ^= hash >>> Integer.SIZE;
+      }
+      hashes[i] = (hash * MIX) & HASH_BITS;
     }
-    System.arraycopy(bytes, from, keys, start, to - from);
-    ends[size] = end;
-    hashes[size] = hash;
-    counts[size] = count;
-    slots[slot] = (tag & ~mask) | ++size;
-    if (size == ends.length) {
+    return hashes;
+  }
+
+  /** Without branches between them, the waits for a large table's memory overlap. */
+  private void prefetch(long[] hashes) {
+    long[] words = keys.words();
+    for (long hash : hashes) {
+      prefetched += words[(int) slots[firstSlot(hash)]];
+    }
+  }
+
+  private int firstSlot(long hash) {
+    return (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1));
+  }
+
+  private void insert(int slot, long hash, KeyList batch, int entry) {
+    slots[slot] = hash | (keys.end() + 1);
+    keys.add(batch, entry);
+    if (keys.size() * (slots.length < SPARSE_SLOTS ? 8 : 2) > slots.length) {
       grow();
     }
   }
 
-  private boolean holds(int entry, byte[] bytes, int from, int to) {
-    int start = from(entry);
-    return ends[entry] - start == to - from && ByteSearch.same(keys, start, bytes, from, to - from);
+  private void grow() {
+    long[] before = slots;
+    slots = new long[before.length * 2];
+    for (long taken : before) {
+      if (taken != 0) {
+        int slot = firstSlot(taken);
+        while (slots[slot] != 0) {
+          slot = (slot + 1) & (slots.length - 1);
+        }
+        slots[slot] = taken;
+      }
+    }
   }
 
-  int size() {
-    return size;
-  }
-
-  /** The array that holds every key, each between {@link #from} and {@link #to}. */
-  byte[] keys() {
+  /** Each different key once. */
+  KeyList keys() {
     return keys;
   }
 
-  int from(int entry) {
-    return entry == 0 ? 0 : ends[entry - 1];
-  }
-
-  int to(int entry) {
-    return ends[entry];
-  }
-
-  long hashOf(int entry) {
-    return hashes[entry];
-  }
-
-  long count(int entry) {
-    return counts[entry];
-  }
-
   long memory() {
-    return keys.length + 28L * ends.length;
-  }
-
-  void clear() {
-    Arrays.fill(slots, 0);
-    size = 0;
-  }
-
-  private void grow() {
-    ends = Arrays.copyOf(ends, size * 2);
-    hashes = Arrays.copyOf(hashes, size * 2);
-    counts = Arrays.copyOf(counts, size * 2);
-    slots = new int[size * 4];
-    int mask = slots.length - 1;
-    for (int entry = 0; entry < size; entry++) {
-      int slot = (int) hashes[entry] & mask;
-      while (slots[slot] != 0) {
-        slot = (slot + 1) & mask;
-      }
-      slots[slot] = ((int) hashes[entry] & ~mask) | (entry + 1);
-    }
+    return keys.memory() + (long) slots.length * Long.BYTES;
   }
 }

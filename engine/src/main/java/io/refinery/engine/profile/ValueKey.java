@@ -5,9 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.row.Fields;
-import io.refinery.engine.row.Row;
-import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Json;
@@ -17,13 +14,25 @@ import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
+import org.apache.datasketches.memory.XxHash;
 
 /**
  * A value as the bytes that it is counted under. Equal numbers share a key, whatever their scale,
  * and no key is long. This is a stored format.
  */
 final class ValueKey {
-  private static final int TEXT = 'S';
+  // These four are ValueCodec's tags.
+  static final byte INTEGER = 'i';
+  static final byte DECIMAL = 'n';
+  static final byte DATE = 'd';
+  static final byte TIMESTAMP = 'z';
+
+  /** The whole of a text follows, in UTF-8. */
+  static final byte TEXT = 'S';
+
+  /** The bits by which the bytes of a number say that more follow. */
+  static final long MORE = 0x8080808080808080L;
+
   private static final int JSON = 'J';
   private static final int ABRIDGED = 'A';
   private static final int LONGEST_TEXT = 1_024;
@@ -54,32 +63,79 @@ final class ValueKey {
     }
   }
 
-  /** Writes the key of a cell without decoding it, if it is plain text that no step has touched. */
-  static boolean copyText(Row row, int position, ByteSink out) {
-    Fields fields = row.fields();
-    int field = row.untouchedField(position);
-    out.clear();
-    if (fields == null || field == Shape.ABSENT || !fields.copyText(field, out.put(TEXT))) {
-      return false;
+  /** This and the next few add the keys that {@link #write} gives, but from a value's parts. */
+  static void addText(byte[] utf8, int from, int to, KeyList keys) {
+    if (to - from < LONGEST_TEXT) {
+      keys.add(TEXT, utf8, from, to);
+    } else {
+      addLongText(utf8, from, to, keys);
     }
-    abridge(out, LONGEST_TEXT);
-    return true;
   }
 
-  /** Whether the key is one tag and then the whole of a text in UTF-8. */
-  static boolean isText(byte[] bytes, int from) {
-    return bytes[from] == TEXT;
+  private static void addLongText(byte[] utf8, int from, int to, KeyList keys) {
+    ByteSink key = new ByteSink(to - from + 1).put(TEXT).put(utf8, from, to);
+    abridge(key, LONGEST_TEXT);
+    keys.add(key.array(), 0, key.size(), 1);
   }
 
-  static Object read(byte[] bytes, int from, int to) {
-    return switch (bytes[from]) {
-      case TEXT -> new String(bytes, from + 1, to - from - 1, UTF_8);
-      case JSON -> new Written(new String(bytes, from + 1, to - from - 1, UTF_8));
+  /** For an integer or a date. */
+  static void addNumber(byte tag, long number, KeyList keys) {
+    putNumber(number, keys.open(tag)).close();
+  }
+
+  static void addDecimal(long unscaled, int scale, KeyList keys) {
+    long digits = unscaled;
+    int places = scale;
+    for (; places > 0 && digits % 10 == 0; places--) {
+      digits /= 10;
+    }
+    if (places == 0) {
+      addNumber(INTEGER, digits, keys);
+      return;
+    }
+    // As BigInteger gives its bytes: the fewest that leave a bit for the sign.
+    int length = (Long.SIZE - Long.numberOfLeadingZeros(digits ^ (digits >> 63))) / Byte.SIZE + 1;
+    long bytes = Long.reverseBytes(digits << (Long.SIZE - length * Byte.SIZE));
+    // A small number's one byte is twice the number.
+    keys.open(DECIMAL).put(2L * length, 1).put(bytes, length).put(2L * places, 1).close();
+  }
+
+  static void addTimestamp(long epochSecond, int nanos, KeyList keys) {
+    putNumber(nanos, putNumber(epochSecond, keys.open(TIMESTAMP))).close();
+  }
+
+  /** As {@link ByteSink#putNumber}: seven bits to a byte, whose eighth says that more follow. */
+  private static KeyList putNumber(long number, KeyList keys) {
+    long rest = (number << 1) ^ (number >> 63);
+    if (rest >>> 56 != 0) {
+      keys.put(spread(rest) | MORE, Long.BYTES);
+      rest >>>= 56;
+    }
+    long bytes = spread(rest);
+    int beforeLast = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes | 1)) >>> 3;
+    return keys.put(bytes | (MORE & ((1L << (beforeLast * Byte.SIZE)) - 1)), beforeLast + 1);
+  }
+
+  private static long spread(long bits) {
+    long halves = (bits & 0xFFFFFFFL) | (bits & 0xFFFFFFF0000000L) << 4;
+    long quarters = (halves & 0x00003FFF00003FFFL) | (halves & 0x0FFFC0000FFFC000L) << 2;
+    return (quarters & 0x007F007F007F007FL) | (quarters & 0x3F803F803F803F80L) << 1;
+  }
+
+  /** Sketches store these hashes, so the function never changes. */
+  static long hash(byte[] bytes, int from, int to) {
+    return XxHash.hashByteArr(bytes, from, to - from, 0);
+  }
+
+  static Object read(byte[] key) {
+    return switch (key[0]) {
+      case TEXT -> new String(key, 1, key.length - 1, UTF_8);
+      case JSON -> new Written(new String(key, 1, key.length - 1, UTF_8));
       case ABRIDGED -> {
-        ByteSource in = new ByteSource(bytes).skip(from + 1);
+        ByteSource in = new ByteSource(key).skip(1);
         yield new Abridged(in.next() == TEXT, ValueCodec.readText(in), in.number(), in.number());
       }
-      default -> Objects.requireNonNull(ValueCodec.read(new ByteSource(bytes).skip(from)));
+      default -> Objects.requireNonNull(ValueCodec.read(new ByteSource(key)));
     };
   }
 
@@ -92,12 +148,12 @@ final class ValueKey {
   }
 
   /** The key in a form that sketches can hold. */
-  static String pack(byte[] bytes, int from, int to) {
-    return new String(bytes, from, to - from, ISO_8859_1);
+  static String pack(byte[] key) {
+    return new String(key, ISO_8859_1);
   }
 
   static Object unpack(String packed) {
-    return read(packed.getBytes(ISO_8859_1), 0, packed.length());
+    return read(packed.getBytes(ISO_8859_1));
   }
 
   /** What {@link #read} gave, as JSON can carry it. */
@@ -108,7 +164,7 @@ final class ValueKey {
     return value instanceof Boolean ? value : Values.text(value);
   }
 
-  static int characters(byte[] utf8, int from, int to) {
+  private static int characters(byte[] utf8, int from, int to) {
     int count = 0;
     for (int at = from; at < to; at++) {
       count += (utf8[at] & 0xC0) == 0x80 ? 0 : 1;
@@ -137,7 +193,7 @@ final class ValueKey {
     }
     byte[] bytes = key.array();
     int tag = bytes[0];
-    long hash = ValueCounts.hash(bytes, 0, key.size());
+    long hash = hash(bytes, 0, key.size());
     int length = characters(bytes, 1, key.size());
     String head = new String(bytes, 1, longest - 1, UTF_8);
     // The last character of the head may be cut in two.

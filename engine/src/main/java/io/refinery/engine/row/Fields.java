@@ -1,7 +1,7 @@
 package io.refinery.engine.row;
 
-import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.RawJson;
+import io.refinery.engine.value.ScalarSink;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +22,10 @@ public non-sealed interface Fields extends Reading {
   }
 
   /**
-   * Puts a field's UTF-8 out, where its value is text that stands in the record just so. Otherwise
-   * it puts nothing and gives false.
+   * Gives a sink a field's value without making an object of it, where the record has it in a plain
+   * spelling. Otherwise it gives the sink nothing, and answers false.
    */
-  default boolean copyText(int field, ByteSink out) {
+  default boolean readInto(int field, ScalarSink sink) {
     return false;
   }
 

@@ -102,6 +102,19 @@ public final class ByteSearch {
     return (word | (word - ONES * ' ') | (firsts - ONES) | (seconds - ONES)) & HIGH_BITS;
   }
 
+  /** The eight bytes from here, or as many as there are, with the first in the lowest bits. */
+  public static long wordOrRest(byte[] bytes, int at) {
+    int last = bytes.length - Long.BYTES;
+    if (last >= 0) {
+      return at <= last ? word(bytes, at) : word(bytes, last) >>> ((at - last) * Byte.SIZE);
+    }
+    long word = 0;
+    for (int i = bytes.length - 1; i >= at; i--) {
+      word = word << Byte.SIZE | (bytes[i] & 0xFF);
+    }
+    return word;
+  }
+
   private static long word(byte[] bytes, int at) {
     return (long) WORDS.get(bytes, at);
   }

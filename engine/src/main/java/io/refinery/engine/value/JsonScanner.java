@@ -18,6 +18,7 @@ public final class JsonScanner {
   private int[] offsets = new int[16 * OFFSETS];
   private int used;
   private boolean spaced;
+  private boolean escaped;
   private String fault = "";
   private int faultAt;
 
@@ -26,6 +27,7 @@ public final class JsonScanner {
     in = bytes;
     used = 0;
     spaced = false;
+    escaped = false;
     int end = value(space(0), 0);
     if (end != FAULT && space(end) < in.length) {
       end = fault(space(end), "more follows the value");
@@ -50,6 +52,7 @@ public final class JsonScanner {
     in = bytes;
     used = 0;
     spaced = false;
+    escaped = false;
     int at = 0;
     int passed = 0;
     for (int i = 0; i < members.length; i += OFFSETS) {
@@ -73,6 +76,11 @@ public final class JsonScanner {
   /** Whether the bytes last scanned had white space outside of strings. */
   public boolean sawSpace() {
     return spaced;
+  }
+
+  /** Whether a value in the bytes last scanned may have an escape. */
+  public boolean sawEscape() {
+    return escaped;
   }
 
   private int value(int at, int depth) {
@@ -149,6 +157,7 @@ public final class JsonScanner {
   }
 
   private int escape(int at) {
+    escaped = true;
     if (peek(at + 1) != 'u') {
       return "\"\\/bfnrt".indexOf(peek(at + 1)) >= 0 ? at + 2 : fault(at + 1, "an unknown escape");
     }

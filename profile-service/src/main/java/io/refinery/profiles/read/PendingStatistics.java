@@ -1,5 +1,9 @@
 package io.refinery.profiles.read;
 
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.connectors.registry.WireReader;
 import io.refinery.connectors.topic.ValueReader;
@@ -14,30 +18,35 @@ import io.refinery.contracts.stored.ProfilePiece;
 import io.refinery.contracts.stored.StoredBlob;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.profile.Profile;
+import io.refinery.engine.profile.ProfileSeries;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.profiles.store.Hours;
 import io.refinery.profiles.store.StatisticsCodec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.avro.specific.SpecificRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
 
 /** The statistics of the records that were read since the last commit. */
 public final class PendingStatistics {
   private static final String VERSION_HEADER = "refinery.version";
 
-  private static final Origin UNNUMBERED = new Origin.Numbered(1);
-
   // These bound the heap, however many topics there are and however their timestamps scatter.
   private static final int MOST_OPEN = 256;
-  private static final long MOST_BYTES = 8L << 20;
+  private static final long MOST_BYTES = 32L << 20;
+  private static final long SERIES_BYTES = 16L << 20;
+
+  /** Well within any retention, so that what a series knows of is still in its bucket. */
+  private static final Duration SERIES_KEPT = Duration.ofSeconds(30);
 
   /** A change for the store of the topic with this id. */
   record Change(String topicId, SpecificRecord content) {}
@@ -45,17 +54,33 @@ public final class PendingStatistics {
   private record Place(String topicId, long hour, int version) {}
 
   private static final class Tally {
+    final Place place;
     final Profile profile = StatisticsCodec.empty();
     long rows;
     long unreadable;
     long tombstones;
+
+    Tally(Place place) {
+      this.place = place;
+    }
   }
 
   private final SchemaRegistry registry;
   private final Map<WatchedTopics.Watch, FieldsReader> readers = new HashMap<>();
   private final Map<Place, Tally> open = new HashMap<>();
   private final List<Change> closed = new ArrayList<>();
-  private long bytes;
+  private final Cache<Place, ProfileSeries> series =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .expireAfterWrite(SERIES_KEPT)
+          .maximumWeight(SERIES_BYTES)
+          .<Place, ProfileSeries>weigher((place, known) -> known.memory())
+          .build();
+  private long closedBytes;
+  // The next record is most likely of the same topic and place.
+  private @Nullable Tally lastTally;
+  private WatchedTopics.@Nullable Watch lastWatch;
+  private @Nullable FieldsReader lastReader;
 
   public PendingStatistics(SchemaRegistry registry) {
     this.registry = registry;
@@ -65,12 +90,10 @@ public final class PendingStatistics {
   void add(WatchedTopics.Watch watch, ConsumerRecord<byte[], byte[]> record) {
     byte[] value = record.value();
     Reading reading = value == null ? null : read(watch, value, record);
-    Tally tally =
-        tallyOf(new Place(watch.id(), Hours.of(record.timestamp()), version(record.headers())));
+    Tally tally = tallyOf(watch.id(), Hours.of(record.timestamp()), version(record.headers()));
     if (reading instanceof Fields fields) {
-      fields.rows(UNNUMBERED).forEach(tally.profile::add);
+      tally.profile.add(fields);
       tally.rows++;
-      bytes += record.serializedValueSize();
     } else if (reading == null) {
       tally.tombstones++;
     } else {
@@ -79,26 +102,31 @@ public final class PendingStatistics {
   }
 
   boolean isFull() {
-    return bytes >= MOST_BYTES;
+    return closedBytes + open.values().stream().mapToLong(tally -> tally.profile.heap()).sum()
+        >= MOST_BYTES;
   }
 
-  /** The changes so far, after which it is empty. */
-  List<Change> drain() {
-    closeAll();
-    List<Change> changes = new ArrayList<>(closed);
-    closed.clear();
-    bytes = 0;
+  /** Hands over the changes so far, but for those of the topics with these ids. */
+  List<Change> drainAllBut(Set<String> topicIds) {
+    closeAllBut(topicIds);
+    List<Change> changes =
+        closed.stream().filter(change -> !topicIds.contains(change.topicId)).toList();
+    closed.removeIf(change -> !topicIds.contains(change.topicId));
+    closedBytes = closed.isEmpty() ? 0 : closedBytes;
     return changes;
   }
 
+  @SuppressWarnings("ReferenceEquality") // An equal watch only costs a look-up.
   private Reading read(WatchedTopics.Watch watch, byte[] value, ConsumerRecord<?, ?> record) {
-    if (readers.size() > MOST_OPEN) {
-      readers.clear();
+    if (lastReader == null || watch != lastWatch) {
+      if (readers.size() > MOST_OPEN) {
+        readers.clear();
+      }
+      lastReader = readers.computeIfAbsent(watch, first -> readerOf(watch, record.topic()));
+      lastWatch = watch;
     }
     Header id = record.headers().lastHeader(WireReader.VALUE_HEADER);
-    return readers
-        .computeIfAbsent(watch, first -> readerOf(watch, record.topic()))
-        .read(WireReader.framed(value, id == null ? null : id.value()));
+    return lastReader.read(WireReader.framed(value, id == null ? null : id.value()));
   }
 
   /** Where no flow says that they are text, records are read with the schema that they name. */
@@ -135,31 +163,54 @@ public final class PendingStatistics {
     return version;
   }
 
-  private Tally tallyOf(Place place) {
-    if (open.size() == MOST_OPEN && !open.containsKey(place)) {
-      closeAll();
+  private Tally tallyOf(String topicId, long hour, int version) {
+    Tally tally = lastTally;
+    if (tally == null
+        || tally.place.hour != hour
+        || tally.place.version != version
+        || !tally.place.topicId.equals(topicId)) {
+      Place place = new Place(topicId, hour, version);
+      if (open.size() == MOST_OPEN && !open.containsKey(place)) {
+        closeAllBut(Set.of());
+      }
+      tally = open.computeIfAbsent(place, this::start);
+      lastTally = tally;
     }
-    return open.computeIfAbsent(place, unused -> new Tally());
+    return tally;
   }
 
-  private void closeAll() {
-    open.forEach(
-        (place, tally) -> {
-          StoredBlob blob =
-              StatisticsCodec.slice(
-                  tally.profile, slice -> closed.add(new Change(place.topicId, slice)));
-          bytes += blob.getSize();
-          closed.add(
-              new Change(
-                  place.topicId,
-                  new ProfilePiece(
-                      place.hour,
-                      place.version,
-                      tally.rows,
-                      tally.unreadable,
-                      tally.tombstones,
-                      blob)));
-        });
-    open.clear();
+  private Tally start(Place place) {
+    Tally tally = new Tally(place);
+    ProfileSeries earlier = series.getIfPresent(place);
+    if (earlier != null) {
+      earlier.prepare(tally.profile);
+    }
+    return tally;
+  }
+
+  private void closeAllBut(Set<String> topicIds) {
+    lastTally = null;
+    for (Tally tally : List.copyOf(open.values())) {
+      if (!topicIds.contains(tally.place.topicId)) {
+        close(tally);
+      }
+    }
+  }
+
+  private void close(Tally tally) {
+    Place place = tally.place;
+    open.remove(place);
+    ProfileSeries known = requireNonNullElseGet(series.getIfPresent(place), ProfileSeries::new);
+    known.add(tally.profile);
+    series.put(place, known);
+
+    StoredBlob blob =
+        StatisticsCodec.slice(tally.profile, slice -> closed.add(new Change(place.topicId, slice)));
+    closedBytes += blob.getSize();
+    closed.add(
+        new Change(
+            place.topicId,
+            new ProfilePiece(
+                place.hour, place.version, tally.rows, tally.unreadable, tally.tombstones, blob)));
   }
 }

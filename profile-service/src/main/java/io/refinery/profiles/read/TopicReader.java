@@ -53,6 +53,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
   private final Map<TopicPartition, Instant> awaitingRegistry = new HashMap<>();
   private final Map<TopicPartition, Long> committed = new HashMap<>();
   private final Map<TopicPartition, OffsetAndMetadata> reached = new HashMap<>();
+  private final BusyTopics busy = new BusyTopics();
   private Instant nextCommit = Instant.MIN;
   private boolean ended;
 
@@ -102,8 +103,10 @@ public final class TopicReader implements ConsumerRebalanceListener {
         ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
         records.partitions().forEach(partition -> count(partition, records.records(partition)));
         notePositions();
-        if (tallies.isFull() || Instant.now().isAfter(nextCommit)) {
+        if (tallies.isFull()) {
           commit();
+        } else if (Instant.now().isAfter(nextCommit)) {
+          commitAllBut(busy.at(Instant.now()));
         }
         place();
         retryRegistry();
@@ -145,6 +148,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
         return;
       }
     }
+    busy.read(watch.id(), records.size(), Instant.now());
     reach(partition, records.get(records.size() - 1).offset() + 1);
   }
 
@@ -167,10 +171,17 @@ public final class TopicReader implements ConsumerRebalanceListener {
   }
 
   private void commit() {
-    if (!reached.isEmpty()) {
-      writer.commit(tallies.drain(), reached, consumer.groupMetadata());
-      reached.forEach((partition, offset) -> committed.put(partition, offset.offset()));
-      reached.clear();
+    commitAllBut(Set.of());
+  }
+
+  private void commitAllBut(Set<String> topicIds) {
+    Map<TopicPartition, OffsetAndMetadata> due = new HashMap<>(reached);
+    due.values().removeIf(offset -> topicIds.contains(offset.metadata()));
+    if (!due.isEmpty()) {
+      writer.commit(tallies.drainAllBut(topicIds), due, consumer.groupMetadata());
+      due.forEach((partition, offset) -> committed.put(partition, offset.offset()));
+      reached.keySet().removeAll(due.keySet());
+      busy.committedAllBut(topicIds);
       nextCommit = Instant.now().plus(COMMIT);
     }
   }
