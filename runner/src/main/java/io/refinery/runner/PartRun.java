@@ -4,6 +4,7 @@ import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.Tally;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Plan;
@@ -34,11 +35,9 @@ final class PartRun implements RowListener {
   private final RejectSink rejectSink;
   private final Runnable awaitTurn;
   private final long[] written;
+  private final Tally tally = new Tally();
   private long heldInRejects;
   private boolean anyRejected;
-  private long in;
-  private long out;
-  private long rejected;
   private boolean reached;
 
   PartRun(
@@ -58,10 +57,10 @@ final class PartRun implements RowListener {
   }
 
   PartRun through(int source, RowSource.Part part, RunMeter meter) {
-    long firstRow = part.firstRow();
+    long next = part.firstRow();
     try (RowCursor cursor = part.open()) {
       for (Reading reading = cursor.next(); reading != null; reading = cursor.next()) {
-        long row = firstRow + in++;
+        long row = next++;
         meter.countRow();
         anyRejected = false;
         reached = false;
@@ -70,11 +69,8 @@ final class PartRun implements RowListener {
         } else if (reading instanceof Reading.Unreadable fault) {
           hold(RejectSink.Rejected.unreadable(source, row, fault, cursor));
         }
-        if (anyRejected) {
-          rejected++;
-        } else if (reached) {
-          out++;
-        }
+        tally.read(1);
+        tally.end(Tally.Fate.of(reached, anyRejected), 1);
       }
     }
     meter.countWritten(written);
@@ -84,7 +80,7 @@ final class PartRun implements RowListener {
   /** Writes what is still held, after the parts before. */
   Counts finish() {
     passOn();
-    return new Counts(in, out, in - out - rejected, rejected, 0);
+    return tally.counts();
   }
 
   private void passOn() {

@@ -1,6 +1,7 @@
 package io.refinery.runner;
 
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.Tally;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.workspace.Allowance;
@@ -44,21 +45,22 @@ final class RecordResults {
   /** A record that was neither rejected in any part nor reached anything was filtered. */
   Counts finish(long in) {
     movePagesToSorter();
-    long out = 0;
-    long rejected = 0;
+    Tally tally = new Tally();
+    tally.read(in);
     for (Cursor cursor = sorted.read(); cursor.hasEntry(); ) {
       BitSet page = new BitSet();
       for (byte[] number = cursor.key(); cursor.keyStartsWith(number); cursor.advance()) {
         page.or(BitSet.valueOf(cursor.value()));
       }
-      BitSet reached = page.get(REACHED, REACHED + RECORDS_PER_PAGE);
-      BitSet failed = page.get(REJECTED, REJECTED + RECORDS_PER_PAGE);
-      reached.andNot(failed);
-      out += reached.cardinality();
-      rejected += failed.cardinality();
+      for (int record = 0; record < RECORDS_PER_PAGE; record++) {
+        boolean reached = page.get(REACHED + record);
+        boolean rejected = page.get(REJECTED + record);
+        tally.end(Tally.Fate.of(reached, rejected), reached || rejected ? 1 : 0);
+      }
     }
     sorted.close();
-    return new Counts(in, out, in - out - rejected, rejected, 0);
+    tally.end(Tally.Fate.FILTERED, tally.counts().pending());
+    return tally.counts();
   }
 
   private void mark(Origin origin, int fate) {

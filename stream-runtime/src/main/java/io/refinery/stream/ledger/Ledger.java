@@ -1,12 +1,12 @@
 package io.refinery.stream.ledger;
 
+import io.refinery.contracts.report.Tally.Fate;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReceipt;
 import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.contracts.stored.stream.StoredReject;
 import io.refinery.contracts.stored.stream.StoredSettled;
-import io.refinery.stream.ledger.SourceTallies.Count;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.state.KeyValueStore;
 import java.util.HashMap;
@@ -107,8 +107,7 @@ public final class Ledger {
 
   /** Counts a source's record in, and gives its number. */
   public long admit(String source) {
-    counts.add(source, Count.READ, 1);
-    return counts.read();
+    return counts.admit(source);
   }
 
   public long read() {
@@ -127,7 +126,7 @@ public final class Ledger {
 
   /** Counts offsets that were gone before a source could read them. */
   public void missed(String source, long offsets) {
-    counts.add(source, Count.MISSED, offsets);
+    counts.of(source).miss(offsets);
   }
 
   public void edgePassed(String edge, long rows) {
@@ -149,6 +148,19 @@ public final class Ledger {
 
   public void rowFiltered(String step) {
     filteredByStep.merge(step, 1L, Long::sum);
+  }
+
+  /**
+   * A step has dropped a row that it held, or with -1 takes that back. A record of the source, if
+   * any, was out by it alone.
+   */
+  public void heldRowFiltered(String step, @Nullable String source, int rows) {
+    filteredByStep.merge(step, (long) rows, Long::sum);
+    if (source != null) {
+      counts.of(source).end(Fate.OUT, -rows);
+      counts.of(source).end(Fate.FILTERED, rows);
+      unwrittenEver += rows;
+    }
   }
 
   /** Opens a reject, unless an earlier row of the same record has, and says whether it did. */
@@ -181,8 +193,7 @@ public final class Ledger {
   public void writtenRecordRejected(StoredReject reject) {
     openRejects++;
     if (!SourceRecord.of(reject.getSource()).isWindow()) {
-      counts.add(reject.getSource().getSourceName(), Count.OUT, -1);
-      counts.add(reject.getSource().getSourceName(), Count.REJECTED, 1);
+      counts.of(reject.getSource().getSourceName()).move(Fate.OUT, Fate.REJECTED);
       unwrittenEver++;
     }
     rejectedByStep.merge(reject.getWhy().getStep(), 1L, Long::sum);
@@ -230,8 +241,7 @@ public final class Ledger {
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
-      counts.add(open.getSource().getSourceName(), Count.REJECTED, -1);
-      counts.add(open.getSource().getSourceName(), anyWritten ? Count.OUT : Count.FILTERED, 1);
+      counts.of(open.getSource().getSourceName()).move(Fate.REJECTED, Fate.of(anyWritten, false));
       settledEver++;
     }
     if (how == Settled.DISCARDED || open.getOriginal() != null) {
@@ -258,8 +268,7 @@ public final class Ledger {
       if (record.timestamp() >= 0) {
         oldestEnded = Math.min(oldestEnded, record.timestamp());
       }
-      Count unrejected = partlyOut ? Count.OUT : Count.FILTERED;
-      counts.add(record.source(), partlyRejected ? Count.REJECTED : unrejected, 1);
+      counts.of(record.source()).end(Fate.of(partlyOut, partlyRejected), 1);
     }
     partlyOut = false;
     partlyRejected = false;

@@ -1,10 +1,8 @@
 package io.refinery.stream.ledger;
 
-import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.stream.StoredPosition;
-import io.refinery.contracts.stored.stream.StoredSourceCounts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,44 +27,25 @@ public record Positions(List<StoredPosition> all) {
   }
 
   public Counts counts() {
-    long in = sum(StoredPosition::getRead);
-    long out = sum(StoredPosition::getOut);
-    long filtered = sum(StoredPosition::getFiltered);
-    long rejected = sum(StoredPosition::getRejected);
-    return new Counts(
-        in,
-        out,
-        filtered,
-        rejected,
-        in - out - filtered - rejected,
-        sum(StoredPosition::getMissed));
+    return countsBySource().values().stream().reduce(Counts.NONE, Counts::plus);
   }
 
-  /** The same by source, for each that has any. They add up to the total. */
+  /** The same by source, for each that has any. */
   public Map<String, Counts> countsBySource() {
     Map<String, Counts> sources = new TreeMap<>();
-    Counts rest = counts();
     for (StoredPosition position : all) {
-      for (Map.Entry<String, StoredSourceCounts> source : position.getSources().entrySet()) {
-        sources.merge(source.getKey(), countsOf(source.getValue(), 1), Counts::plus);
-        rest = rest.plus(countsOf(source.getValue(), -1));
-      }
+      new SourceTallies(position)
+          .bySource()
+          .forEach((source, own) -> sources.merge(source, own, Counts::plus));
     }
-    if (!rest.equals(Counts.NONE)) {
-      sources.put(Flow.LONE_SOURCE, rest);
-    }
+    sources.replaceAll((source, counts) -> withoutDebt(counts));
     return sources;
   }
 
-  private static Counts countsOf(StoredSourceCounts own, int sign) {
-    long pending = own.getRead() - own.getOut() - own.getFiltered() - own.getRejected();
-    return new Counts(
-        sign * own.getRead(),
-        sign * own.getOut(),
-        sign * own.getFiltered(),
-        sign * own.getRejected(),
-        sign * pending,
-        sign * own.getMissed());
+  /** A join may drop a row before the row's own task has counted it as out. */
+  private static Counts withoutDebt(Counts counts) {
+    long debt = Math.max(0, -counts.out());
+    return counts.plus(new Counts(0, debt, 0, 0, -debt));
   }
 
   /** The rows that have passed each edge. */

@@ -1,89 +1,89 @@
 package io.refinery.stream.ledger;
 
 import io.refinery.contracts.flow.Flow;
+import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.report.Tally;
+import io.refinery.contracts.report.Tally.Fate;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredSourceCounts;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One task's counts of records, in total and for each source. */
+/**
+ * One task's counts of records, for each source. A position has their total, and the lone source
+ * has what the named ones leave of that, so most flows store no more.
+ */
 final class SourceTallies {
-  private final Tally total;
+  private final Tally lone = new Tally();
   private final Map<String, Tally> named = new HashMap<>();
-
-  private static final class Tally {
-    long read;
-    long out;
-    long filtered;
-    long rejected;
-    long missed;
-
-    Tally(StoredSourceCounts saved) {
-      read = saved.getRead();
-      out = saved.getOut();
-      filtered = saved.getFiltered();
-      rejected = saved.getRejected();
-      missed = saved.getMissed();
-    }
-
-    void add(Count count, long change) {
-      switch (count) {
-        case READ -> read += change;
-        case OUT -> out += change;
-        case FILTERED -> filtered += change;
-        case REJECTED -> rejected += change;
-        case MISSED -> missed += change;
-      }
-    }
-  }
-
-  enum Count {
-    READ,
-    OUT,
-    FILTERED,
-    REJECTED,
-    MISSED
-  }
+  private long read;
 
   SourceTallies(StoredPosition saved) {
-    total =
-        new Tally(
-            new StoredSourceCounts(
-                saved.getRead(),
-                saved.getOut(),
-                saved.getFiltered(),
-                saved.getRejected(),
-                saved.getMissed()));
-    saved.getSources().forEach((source, counts) -> named.put(source, new Tally(counts)));
+    read = saved.getRead();
+    add(
+        lone,
+        new StoredSourceCounts(
+            read, saved.getOut(), saved.getFiltered(), saved.getRejected(), saved.getMissed()),
+        1);
+    saved
+        .getSources()
+        .forEach(
+            (source, counts) -> {
+              add(of(source), counts, 1);
+              add(lone, counts, -1);
+            });
+  }
+
+  Tally of(String source) {
+    return source.equals(Flow.LONE_SOURCE)
+        ? lone
+        : named.computeIfAbsent(source, first -> new Tally());
+  }
+
+  /** Counts a record in, and gives its number among those of all sources. */
+  long admit(String source) {
+    of(source).read(1);
+    return ++read;
   }
 
   long read() {
-    return total.read;
+    return read;
   }
 
-  /** The lone source has what the named ones leave of the total, so most flows store no more. */
-  void add(String source, Count count, long change) {
-    total.add(count, change);
-    if (!source.equals(Flow.LONE_SOURCE)) {
-      named
-          .computeIfAbsent(source, first -> new Tally(new StoredSourceCounts()))
-          .add(count, change);
+  Map<String, Counts> bySource() {
+    Map<String, Counts> sources = new HashMap<>();
+    named.forEach((source, own) -> sources.put(source, own.counts()));
+    if (!lone.counts().equals(Counts.NONE)) {
+      sources.put(Flow.LONE_SOURCE, lone.counts());
     }
+    return sources;
   }
 
   void save(StoredPosition.Builder position) {
     Map<String, StoredSourceCounts> sources = new HashMap<>();
-    named.forEach(
-        (source, own) ->
-            sources.put(
-                source,
-                new StoredSourceCounts(own.read, own.out, own.filtered, own.rejected, own.missed)));
+    Counts total = lone.counts();
+    for (Map.Entry<String, Tally> source : named.entrySet()) {
+      Counts own = source.getValue().counts();
+      sources.put(
+          source.getKey(),
+          new StoredSourceCounts(
+              own.in(), own.out(), own.filtered(), own.rejected(), own.missed()));
+      total = total.plus(own);
+    }
     position
-        .setRead(total.read)
-        .setOut(total.out)
-        .setFiltered(total.filtered)
-        .setRejected(total.rejected)
-        .setMissed(total.missed)
+        .setRead(total.in())
+        .setOut(total.out())
+        .setFiltered(total.filtered())
+        .setRejected(total.rejected())
+        .setMissed(total.missed())
         .setSources(sources);
+  }
+
+  private static void add(Tally to, StoredSourceCounts counts, int sign) {
+    to.read(sign * counts.getRead());
+    to.end(Fate.OUT, sign * counts.getOut());
+    to.end(Fate.FILTERED, sign * counts.getFiltered());
+    to.end(Fate.REJECTED, sign * counts.getRejected());
+    to.miss(sign * counts.getMissed());
   }
 }
