@@ -52,6 +52,15 @@ public interface OperatorContext {
 
   Row restore(byte[] parked);
 
+  /**
+   * Nothing has come of a parked row of the first input, so it counts as filtered. A host that has
+   * all rows at hand can tell that by itself.
+   */
+  default void discard(byte[] parked) {}
+
+  /** Something has come of a discarded row after all. */
+  default void reclaim(byte[] parked) {}
+
   /** Orders the row among those of its key: by its partition's order, and otherwise by time. */
   long place();
 

@@ -9,10 +9,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expectsPauses whether a silent input may be one whose producer has yet to start or to go
  *     on. Its time then goes no faster than the clock, however far another input is ahead
+ * @param quietIfLast stands for {@code quiet} where no step below waits for this one's time
  */
-public record Patience(Duration grace, Duration idle, Duration quiet, boolean expectsPauses) {
+public record Patience(
+    Duration grace, Duration idle, Duration quiet, boolean expectsPauses, Duration quietIfLast) {
   public static final Patience DEFAULT =
       new Patience(Duration.ofSeconds(10), Duration.ofSeconds(10), Duration.ofMinutes(5), false);
+
+  public Patience(Duration grace, Duration idle, Duration quiet, boolean expectsPauses) {
+    this(grace, idle, quiet, expectsPauses, quiet);
+  }
+
+  /** For a step that writes nothing when time passes, and so only spends state by waiting. */
+  public Patience unhurried(Duration longer) {
+    return expectsPauses && longer.compareTo(quiet) > 0
+        ? new Patience(grace, idle, quiet, true, longer)
+        : this;
+  }
 
   /** This, with whichever of these a flow gives. */
   public Patience with(

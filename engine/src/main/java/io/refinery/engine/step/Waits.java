@@ -18,7 +18,7 @@ public record Waits(
         @Nullable Duration idle,
     @Shown(value = "Wait for a silent input for", use = Shown.Use.RARE_TOPIC)
         @Param(
-            "With time, on a topic: how long an input that brings no row at all is waited for. The default is 5m in a join, or its range if that is longer; 30s with latest; and 10s in running.")
+            "With time, on a topic: how long an input that brings no row at all is waited for. The default is 5m in a join, or its range if that is longer; 1d in an inner or semi join that no step with a time follows; 30s with latest; and 10s in running.")
         @Nullable Duration quiet) {
 
   public Patience patience(Scope scope, Duration usualQuiet) {

@@ -8,6 +8,7 @@ import io.refinery.engine.step.Patience;
 import io.refinery.engine.step.TimeColumn;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,6 +35,15 @@ import java.util.Map;
 final class InputWatermark {
   static final long NEVER = Long.MIN_VALUE;
   static final long FOR_GOOD = Long.MAX_VALUE;
+
+  /** A partition that is not heard of for this long is not waited for by those that are ahead. */
+  private static final long MILLIS_AT_WORK = 5_000;
+
+  /**
+   * The same if it has more to read, as while its task moves or restores. There has to be an end,
+   * since two joins may disagree on which topic is ahead.
+   */
+  private static final long MILLIS_WITH_BACKLOG = 60_000;
 
   private static final int MOST_NOTES = 64;
   private static final long MILLIS_BETWEEN_NOTES = 1_000;
@@ -233,7 +243,8 @@ final class InputWatermark {
         patience.expectsPauses()
             && lastTime == NEVER
             && silence <= Patience.DEFAULT.quiet().toMillis();
-    boolean isQuiet = silence > patience.quiet().toMillis() && !mayStartYet;
+    Duration quiet = step.followers().isEmpty() ? patience.quietIfLast() : patience.quiet();
+    boolean isQuiet = silence > quiet.toMillis() && !mayStartYet;
     long limit = FOR_GOOD;
     long newest = isQuiet ? newest(step, input) : NEVER;
     if (newest != NEVER) {
@@ -297,13 +308,14 @@ final class InputWatermark {
   }
 
   /** The least mark among the partitions of other topics that may still be at work. */
-  long slowestHeardSince(TimedStep.Input input, String notOf, long moment, long began) {
+  long slowestAtWork(TimedStep.Input input, String notOf, long now, long began) {
     long slowest = FOR_GOOD;
     for (SourceTopic topic : input.topics()) {
       for (int number = 0; number < topic.partitions() && !topic.name().equals(notOf); number++) {
         Split split = split(topic.name(), number);
-        slowest =
-            Math.max(split.heardAt, began) >= moment ? Math.min(slowest, split.reached) : slowest;
+        long heardAt = Math.max(split.heardAt, began);
+        long patience = split.caughtUpTo > heardAt ? MILLIS_AT_WORK : MILLIS_WITH_BACKLOG;
+        slowest = now - heardAt <= patience ? Math.min(slowest, split.reached) : slowest;
       }
     }
     return slowest;

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * that has fallen quiet holds nothing back: it goes along with the others, of any input.
  */
 public final class OperatorClock {
-  /** A partition that is not heard of for this long is not waited for by those that are ahead. */
-  private static final long MILLIS_AT_WORK = 5_000;
-
   private final List<InputWatermark> inputs = new ArrayList<>();
   private int version;
   private long flushed;
@@ -213,10 +210,7 @@ public final class OperatorClock {
         .filter(other -> other != input)
         .anyMatch(
             other ->
-                reached
-                    > input(other)
-                        .slowestHeardSince(
-                            step.inputs().get(other), topic, now - MILLIS_AT_WORK, began));
+                reached > input(other).slowestAtWork(step.inputs().get(other), topic, now, began));
   }
 
   private List<Progress> feedsOf(TimedStep step, int number, long now) {

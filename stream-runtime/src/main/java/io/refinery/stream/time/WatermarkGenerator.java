@@ -25,8 +25,8 @@ import java.util.Map;
 public final class WatermarkGenerator {
   private static final int LATEST_RECORDS = 7;
   private static final int MAJORITY = LATEST_RECORDS / 2 + 1;
-  private static final int ROWS_BETWEEN_CHECKPOINTS = 10_000;
-  private static final int CHECKPOINTS = 3;
+  private static final int ROWS_BETWEEN_CHECKPOINTS = 2_000;
+  private static final int CHECKPOINTS = 11;
 
   private final Map<Channel, Recent> recent = new HashMap<>();
   private final Map<Channel, StoredMark> unsent = new LinkedHashMap<>();

@@ -27,8 +27,14 @@ import org.jspecify.annotations.Nullable;
  * them all.
  */
 final class IntervalJoin extends InputJoin {
-  /** By input. Each entry says whether its row has had a match, and then holds the row. */
+  /** By input. Each entry begins with one of the next three, and then holds the row. */
   private static final List<String> HELD = List.of("own", "other");
+
+  private static final byte UNMATCHED = 0;
+  private static final byte MATCHED = 1;
+
+  /** Its range has passed without a match, and only a late row can still bring one. */
+  private static final byte DISCARDED = 2;
 
   /** By input, the times of the rows that have been emitted without a match. */
   private static final List<String> ALONE = List.of("own alone", "other alone");
@@ -107,7 +113,7 @@ final class IntervalJoin extends InputJoin {
       emitAlone(row, input, time, isKept, context);
     } else if (isKept) {
       hold(row, input, time, !matches.isEmpty(), context);
-      context.setTimer(mayGoAlone ? end : drop);
+      context.setTimer(mayGoAlone || (matches.isEmpty() && input == OWN) ? end : drop);
     } else if (matches.isEmpty() && input == OWN) {
       return Outcome.DROP;
     }
@@ -128,9 +134,12 @@ final class IntervalJoin extends InputJoin {
     SortedState held = context.sorted(HELD.get(input));
     int removed = 0;
     for (SortedState.Entry entry : held.between(timer.tag(), timer.tag(), Timer.ROWS_AT_ONCE)) {
-      boolean goesAlone = entry.value()[0] == 0 && keepsUnmatched(input);
+      boolean goesAlone = entry.value()[0] == UNMATCHED && keepsUnmatched(input);
       if (goesAlone) {
         emitAlone(rowOf(entry, context), input, TimeKey.timeOf(entry.key()), areKept, context);
+      } else if (entry.value()[0] == UNMATCHED && input == OWN) {
+        context.discard(parkedIn(entry));
+        held.put(entry.key(), marked(entry, DISCARDED));
       }
       if (goesAlone || !areKept) {
         held.put(entry.key(), null);
@@ -181,10 +190,9 @@ final class IntervalJoin extends InputJoin {
     }
     pairs.forEach(context::emit);
     for (SortedState.Entry entry : matches) {
-      if (entry.value()[0] == 0) {
-        byte[] matched = entry.value().clone();
-        matched[0] = 1;
-        context.sorted(HELD.get(1 - input)).put(entry.key(), matched);
+      reclaim(entry, context);
+      if (entry.value()[0] != MATCHED) {
+        context.sorted(HELD.get(1 - input)).put(entry.key(), marked(entry, MATCHED));
       }
     }
     return Outcome.KEEP;
@@ -198,8 +206,11 @@ final class IntervalJoin extends InputJoin {
       for (SortedState.Entry entry : matches) {
         context.sorted(HELD.get(OWN)).put(entry.key(), null);
         if (keepsMatched) {
+          reclaim(entry, context);
           context.emit(
               MadeRow.of(rowOf(entry, context), TimeKey.timeOf(entry.key()).toEpochMilli()));
+        } else {
+          context.discard(parkedIn(entry));
         }
       }
     } else if (!matches.isEmpty() && keepsMatched) {
@@ -214,12 +225,15 @@ final class IntervalJoin extends InputJoin {
   private void hold(Row row, int input, Instant time, boolean isMatched, OperatorContext context) {
     SortedState held = context.sorted(HELD.get(input));
     if (onlyFilters() && input == OTHER) {
-      held.put(TimeKey.of(time), new byte[] {1});
+      held.put(TimeKey.of(time), new byte[] {MATCHED});
     } else {
       byte[] parked = context.park(row);
       held.put(
           TimeKey.of(time, context.nextNumber()),
-          new ByteSink(parked.length + 1).put(isMatched ? 1 : 0).put(parked).toArray());
+          new ByteSink(parked.length + 1)
+              .put(isMatched ? MATCHED : UNMATCHED)
+              .put(parked)
+              .toArray());
     }
   }
 
@@ -228,7 +242,23 @@ final class IntervalJoin extends InputJoin {
     return new Timer(1 - input, time + ahead.get(input).toMillis() + after + 1, time);
   }
 
+  private static void reclaim(SortedState.Entry entry, OperatorContext context) {
+    if (entry.value()[0] == DISCARDED) {
+      context.reclaim(parkedIn(entry));
+    }
+  }
+
+  private static byte[] marked(SortedState.Entry entry, byte mark) {
+    byte[] value = entry.value().clone();
+    value[0] = mark;
+    return value;
+  }
+
   private static Row rowOf(SortedState.Entry entry, OperatorContext context) {
-    return context.restore(Arrays.copyOfRange(entry.value(), 1, entry.value().length));
+    return context.restore(parkedIn(entry));
+  }
+
+  private static byte[] parkedIn(SortedState.Entry entry) {
+    return Arrays.copyOfRange(entry.value(), 1, entry.value().length);
   }
 }

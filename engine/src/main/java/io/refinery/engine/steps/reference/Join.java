@@ -164,7 +164,10 @@ record Join(
       return new LatestJoin(sides, waits.ofJoin(scope, LatestJoin.QUIET));
     }
     Duration quiet = Collections.max(List.of(Patience.DEFAULT.quiet(), time.length()));
-    return new IntervalJoin(sides, waits.ofJoin(scope, quiet), scope.isStream());
+    Patience patience = waits.ofJoin(scope, quiet);
+    boolean needsMatch = type == Kind.INNER || type == Kind.SEMI;
+    return new IntervalJoin(
+        sides, needsMatch ? patience.unhurried(Duration.ofDays(1)) : patience, scope.isStream());
   }
 
   private Action withDataset(Scalar name, Scope scope) {

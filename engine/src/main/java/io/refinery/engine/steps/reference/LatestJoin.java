@@ -97,7 +97,9 @@ final class LatestJoin extends InputJoin {
     List<SortedState.Entry> due = waiting.between(timer.tag(), timer.tag(), Timer.ROWS_AT_ONCE);
     for (SortedState.Entry entry : due) {
       waiting.put(entry.key(), null);
-      answer(context.restore(entry.value()), TimeKey.timeOf(entry.key()), context);
+      if (!answer(context.restore(entry.value()), TimeKey.timeOf(entry.key()), context)) {
+        context.discard(entry.value());
+      }
     }
     if (due.size() == Timer.ROWS_AT_ONCE) {
       context.setTimer(timer);
