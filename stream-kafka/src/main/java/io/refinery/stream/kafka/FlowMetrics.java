@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 
@@ -146,7 +147,14 @@ final class FlowMetrics {
         it -> it.report.counts().missed());
     String ended = "Source records that have come to this end";
     counter("records", ended, it -> it.positions.timesOut(), "fate", "out");
-    counter("records", ended, it -> it.report.counts().filtered(), "fate", "filtered");
+    // A late match takes a join's row back from the filtered, and a counter must not fall.
+    AtomicLong mostFiltered = new AtomicLong();
+    counter(
+        "records",
+        ended,
+        it -> mostFiltered.accumulateAndGet(it.report.counts().filtered(), Math::max),
+        "fate",
+        "filtered");
     counter("records", ended, it -> it.positions.timesRejected(), "fate", "rejected");
     counter(
         "windows",

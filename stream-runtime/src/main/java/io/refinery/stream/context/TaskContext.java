@@ -2,6 +2,7 @@ package io.refinery.stream.context;
 
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.record.RecordLimits;
+import io.refinery.stream.state.CacheBudget;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -19,6 +20,7 @@ public record TaskContext(
     String commandsTopic,
     int keySpread,
     RecordLimits limits,
+    CacheBudget cache,
     ToIntFunction<byte[]> keyHash,
     RecordFormats formats,
     Supervision supervision,

@@ -9,10 +9,13 @@ import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.StateName;
 import io.refinery.stream.state.TaskState;
 import java.nio.ByteBuffer;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +50,19 @@ public final class ReorderBuffer {
   /** Most rows wait only a moment, so they go to the store only if a commit finds them here. */
   private final Map<Place, ShuffleMessage> unsaved = new HashMap<>();
 
+  /** They are stored in batches, each under the place of its first row. */
+  private final Set<Place> batches = new HashSet<>();
+
   private record Place(long line, long ticket, int piece) {
+    static final Comparator<Place> ORDER =
+        Comparator.comparingLong(Place::line)
+            .thenComparingLong(Place::ticket)
+            .thenComparingInt(Place::piece);
+
+    static Place of(ShuffleMessage message) {
+      return new Place(message.line(), message.ticket(), message.piece());
+    }
+
     byte[] key() {
       return ByteBuffer.allocate(20).putLong(line).putLong(ticket).putInt(piece).array();
     }
@@ -59,6 +74,9 @@ public final class ReorderBuffer {
     long released;
     int piece;
     boolean headIsAway;
+
+    /** Only the store knows which of these tickets begin a batch. */
+    long issuedBeforeStart;
 
     Line(long id) {
       this.id = id;
@@ -77,6 +95,7 @@ public final class ReorderBuffer {
     for (StoredLine stored : state.saved().getLines()) {
       Line line = new Line(stored.getId());
       line.issued = stored.getIssued();
+      line.issuedBeforeStart = line.issued;
       line.released = stored.getReleased();
       line.piece = stored.getPiece();
       reorderBuffer.put(line.id, line);
@@ -95,7 +114,7 @@ public final class ReorderBuffer {
 
   public void takeBack(ShuffleMessage message) {
     Line line = requireNonNull(reorderBuffer.get(message.line()));
-    Place place = new Place(line.id, message.ticket(), message.piece());
+    Place place = Place.of(message);
     unsaved.put(place, message);
     if (place.equals(line.head())) {
       line.headIsAway = false;
@@ -119,12 +138,33 @@ public final class ReorderBuffer {
   }
 
   private void save(StoredPosition.Builder position) {
-    unsaved.forEach((place, message) -> store.put(place.key(), message.encode()));
-    unsaved.clear();
+    saveRows();
     position.setLines(
         reorderBuffer.values().stream()
             .map(line -> new StoredLine(line.id, line.issued, line.released, line.piece))
             .toList());
+  }
+
+  private void saveRows() {
+    List<Place> places = unsaved.keySet().stream().sorted(Place.ORDER).toList();
+    MessageBatch batch = new MessageBatch();
+    Place first = null;
+    for (Place place : places) {
+      byte[] message = requireNonNull(unsaved.remove(place)).encode();
+      if (first != null && (first.line != place.line || !batch.hasRoomFor(message))) {
+        store(first, batch);
+      }
+      first = batch.isEmpty() ? place : first;
+      batch.add(message);
+    }
+    if (first != null) {
+      store(first, batch);
+    }
+  }
+
+  private void store(Place first, MessageBatch batch) {
+    store.put(first.key(), batch.take());
+    batches.add(first);
   }
 
   private void advance(InFlightRow inFlight, long after) {
@@ -153,7 +193,7 @@ public final class ReorderBuffer {
 
   private void release(Line line) {
     for (int n = 0; n < RELEASED_AT_ONCE && !line.headIsAway && line.released < line.issued; n++) {
-      ShuffleMessage head = remove(line.head());
+      ShuffleMessage head = removeHead(line);
       if (head == null) {
         line.headIsAway = true;
         return;
@@ -166,17 +206,17 @@ public final class ReorderBuffer {
     }
   }
 
-  private @Nullable ShuffleMessage remove(Place place) {
-    ShuffleMessage message = unsaved.remove(place);
-    if (message != null) {
+  private @Nullable ShuffleMessage removeHead(Line line) {
+    Place head = line.head();
+    ShuffleMessage message = unsaved.remove(head);
+    if (message != null || !(batches.remove(head) || head.ticket < line.issuedBeforeStart)) {
       return message;
     }
-    byte[] key = place.key();
-    byte[] stored = store.get(key);
-    if (stored == null) {
-      return null;
+    byte[] batch = store.get(head.key());
+    if (batch != null) {
+      store.put(head.key(), null);
+      MessageBatch.decode(batch).forEach(each -> unsaved.put(Place.of(each), each));
     }
-    store.put(key, null);
-    return ShuffleMessage.decode(stored);
+    return unsaved.remove(head);
   }
 }

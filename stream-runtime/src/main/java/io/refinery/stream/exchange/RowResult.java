@@ -40,7 +40,7 @@ public sealed interface RowResult {
    *
    * @param changes what {@link RowCodec} needs, beside the source record, to make the row again
    * @param hasInput false for a row that a step made from nothing
-   * @param alone whether its record has made no other row so far
+   * @param alone whether its record has made no other row so far, but for filtered ones
    * @param mark the row's time, if it has one and the stage goes by time
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every row.

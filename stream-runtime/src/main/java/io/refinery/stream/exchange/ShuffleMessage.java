@@ -12,14 +12,16 @@ import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.SourceRecord;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
- * A parcel with its place in one of its source partition's {@link ReorderBuffer}. A parcel that
- * leaves comes back in one piece for each row that was made of it.
+ * A row with its place in one of its source partition's {@link ReorderBuffer}. A row that leaves
+ * comes back in one piece for each row that was made of it.
  */
 public record ShuffleMessage(
     long line, long ticket, int piece, boolean lastPiece, boolean returning, InFlightRow inFlight) {
   private static final AvroCodec<StoredParcel> CODEC = new AvroCodec<>(StoredParcel.class);
+  private static final StoredRefined NOTHING_TO_WRITE = new StoredRefined(List.of());
 
   public ShuffleMessage returning(int index, boolean last, InFlightRow result) {
     return new ShuffleMessage(line, ticket, index, last, true, result);
@@ -73,7 +75,9 @@ public record ShuffleMessage(
           waiting.mark(),
           waiting.input());
     } else if (result instanceof RowResult.Refined refined) {
-      return new StoredRefined(refined.outputs().stream().map(ShuffleMessage::stored).toList());
+      return refined.outputs().isEmpty()
+          ? NOTHING_TO_WRITE
+          : new StoredRefined(refined.outputs().stream().map(ShuffleMessage::stored).toList());
     } else if (result instanceof RowResult.Rejected rejected) {
       return rejected.stored();
     }
@@ -101,8 +105,10 @@ public record ShuffleMessage(
           waiting.getAlone(),
           waiting.getMark());
     } else if (stored instanceof StoredRefined refined) {
-      return new RowResult.Refined(
-          refined.getOutputs().stream().map(ShuffleMessage::output).toList());
+      return refined.getOutputs().isEmpty()
+          ? RowResult.COUNTED
+          : new RowResult.Refined(
+              refined.getOutputs().stream().map(ShuffleMessage::output).toList());
     } else if (stored instanceof StoredReason why) {
       return new RowResult.Rejected(
           new Reject(why.getStep(), why.getColumn(), why.getReason()), why.getValue());

@@ -18,6 +18,7 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Values;
+import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.ReplayContext;
@@ -113,19 +114,29 @@ final class MadeRecords {
     return over(made.record.value(), made.row.row(), origin.with(constants));
   }
 
-  byte[] park(Row row, SourceRecord source) {
+  /** See {@link RowResult.Waiting#alone}. */
+  byte[] park(Row row, SourceRecord source, boolean isAlone) {
     SourceRecord own = Provenance.noted(redacted(source, row), row.typeName());
     byte[] json = json(row);
     Row rebased = over(json, row, new Origin.Numbered(1).with(row.origin().constants()));
     StoredRecord stored = own.withValue(rebased.fields() == null ? null : json).stored();
-    ByteSink out = new ByteSink(json.length + 128).putBlock(RECORDS.encode(stored));
+    boolean isCounted =
+        isAlone && !source.isWindow() && source.replayContext().repeated().isEmpty();
+    ByteSink out =
+        new ByteSink(json.length + 256).put(isCounted ? 1 : 0).putBlock(RECORDS.encode(stored));
     codec.writeChanges(rebased, out);
     return out.toArray();
   }
 
+  /** The source that counts a record as out for this row alone, if any does. */
+  static @Nullable String sourceCounting(byte[] parked) {
+    ByteSource in = new ByteSource(parked);
+    return in.next() == 0 ? null : RECORDS.decode(in.block()).getSourceName();
+  }
+
   /** Notes the row's record under its origin. */
   Row restore(byte[] parked, IdentityHashMap<Origin, SourceRecord> records) {
-    ByteSource in = new ByteSource(parked);
+    ByteSource in = new ByteSource(parked).skip(1);
     SourceRecord record = SourceRecord.of(RECORDS.decode(in.block()));
     Fields fields =
         record.value() == null

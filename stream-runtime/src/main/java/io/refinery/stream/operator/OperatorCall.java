@@ -40,6 +40,7 @@ final class OperatorCall implements OperatorContext {
   private final KeyedStep step;
   private final byte[] key;
   private final List<MadeRecords.Made> made = new ArrayList<>(0);
+  private final List<Discard> discarded = new ArrayList<>(0);
 
   /** The records of the rows that the operator has in hand. */
   private @Nullable IdentityHashMap<Origin, SourceRecord> records;
@@ -50,6 +51,8 @@ final class OperatorCall implements OperatorContext {
   private boolean isHeld;
   private boolean isRefused;
   private long place;
+
+  private record Discard(@Nullable String source, int rows) {}
 
   private record Arrival(SourceRecord source, RowResult.Waiting waiting, Row row) {}
 
@@ -78,6 +81,7 @@ final class OperatorCall implements OperatorContext {
     isHeld = excess == null && outcome == Outcome.HELD && !step.action().takesRowsAgain();
     if (isRefused) {
       made.clear();
+      discarded.clear();
     }
     return excess == null ? outcome : excess;
   }
@@ -125,6 +129,9 @@ final class OperatorCall implements OperatorContext {
       changes.keep();
     }
     host.addMade(made.size());
+    for (Discard each : discarded) {
+      host.discards().add(PlanRunner.shortened(step.stage().id()), each.source, each.rows);
+    }
     StoredMark mark = arrival == null ? null : arrival.waiting.mark();
     if (arrival != null && mark != null) {
       boolean wasTaken = changes != null && !isRefused && isHeld;
@@ -207,7 +214,18 @@ final class OperatorCall implements OperatorContext {
 
   @Override
   public byte[] park(Row row) {
-    return runner.madeRecords().park(row, requireNonNull(arrival).source);
+    Arrival own = requireNonNull(arrival);
+    return runner.madeRecords().park(row, own.source, own.waiting.alone());
+  }
+
+  @Override
+  public void discard(byte[] parked) {
+    discarded.add(new Discard(MadeRecords.sourceCounting(parked), 1));
+  }
+
+  @Override
+  public void reclaim(byte[] parked) {
+    discarded.add(new Discard(MadeRecords.sourceCounting(parked), -1));
   }
 
   @Override

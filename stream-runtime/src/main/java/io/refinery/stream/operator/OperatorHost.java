@@ -21,6 +21,7 @@ import io.refinery.stream.time.WatermarkGenerator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the state and the time of all operators in one task, which it knows by their state ids
@@ -33,6 +34,7 @@ public final class OperatorHost {
   private final int partition;
   private final TaskState state;
   private final KeyStates values;
+  private final Discards discards;
   private final NamedState store;
   private final WatermarkGenerator marks;
   private final Map<String, Hosted> operators = new HashMap<>();
@@ -41,10 +43,18 @@ public final class OperatorHost {
   private long madeEnded;
   private long numbers;
 
+  /** Hears of the held rows that an operator has dropped, or, as -1, has used after all. */
+  public interface Discards {
+    /** The source is null unless the row was all that was left of one of its records. */
+    void add(String step, @Nullable String source, int rows);
+  }
+
   /** An operator that has more than values here. */
   record Hosted(OperatorClock clock, OperatorStore store) {}
 
-  public OperatorHost(TaskContext flow, int partition, TaskState state, KeyStates values) {
+  public OperatorHost(
+      TaskContext flow, int partition, TaskState state, KeyStates values, Discards discards) {
+    this.discards = discards;
     this.flow = flow;
     this.partition = partition;
     this.state = state;
@@ -87,6 +97,11 @@ public final class OperatorHost {
     madeEnded = record.isWindow() ? record.offset() : madeEnded;
   }
 
+  /** Whether all records that were made before this one have ended. */
+  public boolean endsNext(SourceRecord made) {
+    return made.offset() == madeEnded + 1;
+  }
+
   /** Whether time has to be looked after. */
   public boolean isTicking() {
     return marks.hasUnsent()
@@ -114,6 +129,10 @@ public final class OperatorHost {
     return false;
   }
 
+  public void close() {
+    operators.values().forEach(operator -> operator.store.close());
+  }
+
   Map<String, Hosted> operators() {
     return operators;
   }
@@ -127,6 +146,10 @@ public final class OperatorHost {
   void forget(String stateId) {
     operators.remove(stateId);
     marks.forget(stateId);
+  }
+
+  Discards discards() {
+    return discards;
   }
 
   KeyStates values() {
@@ -164,7 +187,7 @@ public final class OperatorHost {
   }
 
   private Hosted host(String stateId, OperatorClock clock) {
-    Hosted operator = new Hosted(clock, new OperatorStore(state, stateId));
+    Hosted operator = new Hosted(clock, new OperatorStore(state, stateId, flow.cache()));
     operators.put(stateId, operator);
     return operator;
   }

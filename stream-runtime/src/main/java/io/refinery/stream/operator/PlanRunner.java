@@ -249,6 +249,7 @@ public final class PlanRunner {
               record, new Origin.Made(record.offset()), correction.replaced(), clock.millis()));
     }
     run.correction = correction;
+    run.isMadeByTime = timed != null;
     if (made.row().deletes()) {
       ready.plan().deleteAfter(row, step.stage(), run);
     } else {
@@ -291,6 +292,7 @@ public final class PlanRunner {
     private Correction correction = Correction.NONE;
     private @Nullable Fields input;
     private boolean hasDeleted;
+    private boolean isMadeByTime;
     private List<Integer> truncatedTargets = List.of();
 
     private Run(SourceRecord source, boolean wasAlone) {
@@ -346,6 +348,16 @@ public final class PlanRunner {
 
     public @Nullable ChangeEvent change() {
       return input instanceof ChangeEvent change ? change : null;
+    }
+
+    /** Whether a step that goes by time has made the record, and no operator waits for its rows. */
+    public boolean isFinalByTime() {
+      for (RowResult result : results) {
+        if (result instanceof RowResult.Waiting) {
+          return false;
+        }
+      }
+      return isMadeByTime;
     }
 
     public boolean hasDeleted() {
@@ -576,10 +588,13 @@ public final class PlanRunner {
       if (results.size() > 1) {
         SharedKeys.reject(results, ready.targets());
       }
+      boolean areSeveral =
+          results.size() > 1
+              && results.stream().filter(each -> !(each instanceof RowResult.Filtered)).count() > 1;
       for (int i = 0; i < results.size(); i++) {
         if (results.get(i) instanceof RowResult.Rejected rejected) {
           results.set(i, new RowResult.Rejected(shortened(rejected.reject()), rejected.value()));
-        } else if (results.size() > 1 && results.get(i) instanceof RowResult.Waiting row) {
+        } else if (areSeveral && results.get(i) instanceof RowResult.Waiting row) {
           results.set(i, row.amongOthers());
         }
       }
@@ -606,7 +621,7 @@ public final class PlanRunner {
     return new Reject(shortened(reject.step()), column, shortened(reject.reason()));
   }
 
-  private static String shortened(String text) {
+  static String shortened(String text) {
     return text.length() > Limits.REJECT_NOTE_LENGTH
         ? text.substring(0, Limits.REJECT_NOTE_LENGTH) + "…"
         : text;

@@ -203,7 +203,7 @@ public final class TimerService {
       long watermark = operator.clock().watermark(input);
       TimerQueue timers = operator.store().timers(input);
       long fired = Math.max(timers.earliest(), Long.MIN_VALUE + 1) - 1;
-      passed = Math.min(passed, timers.mayBeDue(watermark) ? fired : watermark);
+      passed = Math.min(passed, timers.isDue(watermark) ? fired : watermark);
     }
     return passed;
   }
@@ -211,8 +211,7 @@ public final class TimerService {
   private void fireSome(String id, OperatorHost.Hosted operator, int input) {
     TimerQueue timers = operator.store().timers(input);
     long upTo = operator.clock().due(input);
-    List<TimerQueue.Entry> due =
-        timers.mayBeDue(upTo) ? timers.due(upTo, TIMERS_AT_ONCE) : List.of();
+    List<TimerQueue.Entry> due = timers.due(upTo, TIMERS_AT_ONCE);
     if (due.isEmpty()) {
       return;
     }
@@ -284,7 +283,7 @@ public final class TimerService {
 
   private static boolean hasTimersDue(OperatorHost.Hosted operator) {
     for (int input = 0; input < operator.clock().inputs(); input++) {
-      if (operator.store().timers(input).mayBeDue(operator.clock().due(input))) {
+      if (operator.store().timers(input).isDue(operator.clock().due(input))) {
         return true;
       }
     }
@@ -293,6 +292,6 @@ public final class TimerService {
 
   private static boolean hasTimers(OperatorHost.Hosted operator) {
     return IntStream.range(0, operator.clock().inputs())
-        .anyMatch(input -> operator.store().timers(input).mayBeDue(Long.MAX_VALUE));
+        .anyMatch(input -> operator.store().timers(input).isDue(Long.MAX_VALUE));
   }
 }

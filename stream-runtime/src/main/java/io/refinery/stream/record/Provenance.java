@@ -6,6 +6,7 @@ import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.value.Json;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,16 +42,11 @@ public record Provenance(Origin.Position position, @Nullable String type) {
     if (record.isWindow() || record.replayContext().corrected()) {
       return record;
     }
-    List<Header> others =
-        record.headers().stream().filter(header -> !header.key().equals(HEADER)).toList();
-    return record
-        .with(record.key(), others)
-        .with(
-            Header.of(
-                HEADER,
-                Json.write(
-                    Arrays.asList(
-                        record.topic(), (long) record.partition(), record.offset(), type))));
+    List<Header> headers = new ArrayList<>(record.headers());
+    headers.removeIf(header -> header.key().equals(HEADER));
+    List<?> note = Arrays.asList(record.topic(), (long) record.partition(), record.offset(), type);
+    headers.add(Header.of(HEADER, Json.write(note)));
+    return record.with(record.key(), headers);
   }
 
   /** Gives a stand-in's JSON the type of the record that it stands for. */

@@ -58,6 +58,11 @@ public final class RecordRows {
     return current != null && current.row() == row;
   }
 
+  /** The same of any record. */
+  public boolean isEnding() {
+    return current != null;
+  }
+
   private void save() {
     if (current != null) {
 

@@ -39,6 +39,8 @@ public final class OperatorStore {
   private final Map<StateName, NamedState> states = new EnumMap<>(StateName.class);
   private final List<TimerQueue> timers;
   private final TimerQueue expiries;
+  private final StateCache slots;
+  private final StateCache sorted;
 
   /** A busy slot changes many times in a transaction, and goes to the store once. */
   private final Map<Bytes, byte[]> unsavedSlots = new HashMap<>();
@@ -46,7 +48,7 @@ public final class OperatorStore {
   private long unsavedBytes;
   private final Map<StateName, byte[]> clearedUpTo = new EnumMap<>(StateName.class);
 
-  public OperatorStore(TaskState state, String stateId) {
+  public OperatorStore(TaskState state, String stateId, CacheBudget budget) {
     step = stateId.getBytes(UTF_8);
     OWN.forEach(name -> states.put(name, state.of(name)));
     timers =
@@ -54,6 +56,8 @@ public final class OperatorStore {
             new TimerQueue(state.of(StateName.TIMERS), step),
             new TimerQueue(state.of(StateName.SECOND_INPUT_TIMERS), step));
     expiries = new TimerQueue(stateOf(StateName.EXPIRY_TIMERS), step);
+    slots = new StateCache(stateOf(StateName.OPERATOR_SLOTS), step, successor(step), budget);
+    sorted = new StateCache(stateOf(StateName.OPERATOR_SORTED), step, successor(step), budget);
   }
 
   public TimerQueue timers(int input) {
@@ -84,7 +88,9 @@ public final class OperatorStore {
 
   /** Removes up to so many entries of an operator that has ended, and says whether any are left. */
   public boolean clearSome(int most) {
-    unsavedSlots.clear();
+    save();
+    close();
+    expiries.clear();
     int left = most;
     for (StateName name : OWN) {
       try (KeyValueIterator entries =
@@ -99,7 +105,21 @@ public final class OperatorStore {
   }
 
   public void save() {
-    unsavedSlots.forEach((key, slot) -> stateOf(StateName.OPERATOR_SLOTS).put(key.array(), slot));
+    saveSlots();
+    slots.save();
+    sorted.save();
+    timers.forEach(TimerQueue::save);
+    expiries.save();
+  }
+
+  /** Gives back its share of the heap. */
+  public void close() {
+    slots.close();
+    sorted.close();
+  }
+
+  private void saveSlots() {
+    unsavedSlots.forEach((key, slot) -> slots.put(key.array(), slot));
     unsavedSlots.clear();
     unsavedBytes = 0;
   }
@@ -199,7 +219,7 @@ public final class OperatorStore {
       changed.forEach((name, entries) -> entries.forEach((at, value) -> store(name, at, value)));
       ofTimers.forEach(Runnable::run);
       if (unsavedBytes > UNSAVED_BYTES) {
-        save();
+        saveSlots();
       }
     }
 
@@ -207,22 +227,21 @@ public final class OperatorStore {
       return keyOf().put(HOLD_BY_TIME).put(time).put(key).toArray();
     }
 
-    private NavigableMap<Bytes, byte @Nullable []> changesOf(StateName name) {
-      return changed.computeIfAbsent(name, first -> new TreeMap<>());
-    }
-
     private void write(StateName name, byte[] at, byte @Nullable [] value) {
-      changesOf(name).put(new Bytes(at), value);
+      changed.computeIfAbsent(name, first -> new TreeMap<>()).put(new Bytes(at), value);
     }
 
     private byte @Nullable [] read(StateName name, byte[] at) {
       Bytes wanted = new Bytes(at);
       byte[] value;
-      if (changesOf(name).containsKey(wanted)) {
-        value = changesOf(name).get(wanted);
+      Map<Bytes, byte @Nullable []> own = changed.get(name);
+      if (own != null && own.containsKey(wanted)) {
+        value = own.get(wanted);
+      } else if (name == StateName.OPERATOR_SLOTS) {
+        value = unsavedSlots.get(wanted);
+        value = value == null ? slots.get(at) : value;
       } else {
-        value = name == StateName.OPERATOR_SLOTS ? unsavedSlots.get(wanted) : null;
-        value = value == null ? stateOf(name).get(at) : value;
+        value = name == StateName.OPERATOR_SORTED ? sorted.get(at) : stateOf(name).get(at);
       }
       bytesRead += value == null ? 0 : value.length;
       return value;
@@ -253,30 +272,23 @@ public final class OperatorStore {
         if (first.compareTo(end) >= 0) {
           return List.of();
         }
-        NavigableMap<Bytes, byte @Nullable []> own =
-            changesOf(StateName.OPERATOR_SORTED).subMap(first, true, end, false);
-        NavigableMap<Bytes, byte @Nullable []> found = new TreeMap<>(own);
-        try (KeyValueIterator entries =
-            stateOf(StateName.OPERATOR_SORTED).range(first.array(), end.array())) {
-          for (int left = most; left > 0 && entries.hasNext(); ) {
-            KeyValue entry = entries.next();
-            Bytes at = new Bytes(entry.key());
-            if (!own.containsKey(at) && !at.equals(end)) {
-              found.put(at, entry.value());
-              bytesRead += entry.value().length;
-              left--;
-            }
-          }
+        NavigableMap<Bytes, byte @Nullable []> all = changed.get(StateName.OPERATOR_SORTED);
+        Map<Bytes, byte @Nullable []> own = all == null ? Map.of() : all.subMap(first, end);
+        List<KeyValue> found = sorted.range(first.array(), end.array(), (long) most + own.size());
+        found.forEach(entry -> bytesRead += entry.value().length);
+        if (!own.isEmpty()) {
+          Map<Bytes, byte[]> merged = new TreeMap<>();
+          found.forEach(entry -> merged.put(new Bytes(entry.key()), entry.value()));
+          own.forEach((at, value) -> merged.compute(at, (same, stored) -> value));
+          found.clear();
+          merged.forEach((at, value) -> found.add(new KeyValue(at.array(), value)));
         }
-        List<Entry> entries = new ArrayList<>();
-        found.forEach(
-            (at, value) -> {
-              if (value != null && entries.size() < most) {
-                byte[] whole = at.array();
-                entries.add(
-                    new Entry(Arrays.copyOfRange(whole, prefix.length, whole.length), value));
-              }
-            });
+        List<Entry> entries = new ArrayList<>(found.size());
+        for (KeyValue entry : found.subList(0, Math.min(most, found.size()))) {
+          byte[] whole = entry.key();
+          entries.add(
+              new Entry(Arrays.copyOfRange(whole, prefix.length, whole.length), entry.value()));
+        }
         return entries;
       }
 
@@ -291,11 +303,14 @@ public final class OperatorStore {
       byte[] before = unsavedSlots.put(key, value);
       unsavedBytes +=
           value.length + (before == null ? ENTRY_OVERHEAD + key.array().length : -before.length);
-      return;
     } else if (name == StateName.OPERATOR_SLOTS) {
       unsavedSlots.remove(key);
+      slots.put(key.array(), null);
+    } else if (name == StateName.OPERATOR_SORTED) {
+      sorted.put(key.array(), value);
+    } else {
+      stateOf(name).put(key.array(), value);
     }
-    stateOf(name).put(key.array(), value);
   }
 
   private NamedState stateOf(StateName name) {

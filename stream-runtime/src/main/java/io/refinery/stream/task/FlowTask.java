@@ -17,6 +17,7 @@ import io.refinery.stream.change.DeletedKeyRelease;
 import io.refinery.stream.change.Truncations;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
+import io.refinery.stream.exchange.MessageBatch;
 import io.refinery.stream.exchange.PendingInput;
 import io.refinery.stream.exchange.ReorderBuffer;
 import io.refinery.stream.exchange.RowResult;
@@ -62,6 +63,9 @@ public final class FlowTask implements ReorderBuffer.Exits {
   /** Enough to keep keyed steps busy through the two commits of a trip. */
   private static final int ROWS_AWAY = 20_000;
 
+  /** A batch of slow rows would outlast its transaction, so the rest waits for a later turn. */
+  private static final long MILLIS_IN_A_TURN = 500;
+
   private final TaskContext flow;
   private final int partition;
   private final TaskOutput output;
@@ -87,6 +91,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   private final SinkRefusals refusals;
   private final RunAttempts attempts;
+  private long millisInOperators;
 
   /** The output takes each record with its timestamp. */
   public FlowTask(
@@ -104,7 +109,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     reorderBuffer = new ReorderBuffer(state, flow.limits(), this);
     pendingInput = new PendingInput(state);
     states = new KeyStates(state, flow.clock());
-    operators = new OperatorHost(flow, partition, state, states);
+    operators = new OperatorHost(flow, partition, state, states, ledger::heldRowFiltered);
     timers = new TimerService(flow.supervision(), operators, runners, new TimerPath());
     rows = new RecordRows(state, ledger);
     staleGuard = new StaleReplayGuard(state, ledger, flow.supervision());
@@ -143,16 +148,23 @@ public final class FlowTask implements ReorderBuffer.Exits {
     return offset == null ? OptionalLong.empty() : OptionalLong.of(offset);
   }
 
-  public void fromShuffle(long offset, byte @Nullable [] key, byte[] value) {
+  /** Gives the number of messages that the record held. */
+  public int fromShuffle(long offset, byte @Nullable [] key, byte[] value) {
     ledger.passShuffle(offset);
     if (key == null) {
-      receive(ShuffleMessage.decode(value));
+      List<ShuffleMessage> messages = MessageBatch.decode(value);
+      for (ShuffleMessage message : messages) {
+        receive(message);
+        receiveOwn();
+      }
+      return messages.size();
     } else if (Arrays.equals(key, KEY_OF_TRUNCATIONS)) {
       truncations.hear(value);
     } else {
       receive(MARKS.decode(value));
     }
     receiveOwn();
+    return 1;
   }
 
   private void receiveOwn() {
@@ -235,6 +247,24 @@ public final class FlowTask implements ReorderBuffer.Exits {
     staleGuard.forgetSome();
   }
 
+  /** Whether {@link #carryOn} has timers to fire, and room for their rows. */
+  public boolean canFire() {
+    return timers.isDue()
+        && !attempts.isBlocked()
+        && pendingInput.isEmpty()
+        && reorderBuffer.length() <= ROWS_AWAY;
+  }
+
+  /** Sends what the calls since the last one have gathered. A commit may only come after this. */
+  public void endTurn() {
+    output.flush();
+    millisInOperators = 0;
+  }
+
+  public void close() {
+    operators.close();
+  }
+
   /** Whether operators need {@link #tick}. */
   public boolean isTicking() {
     // A tick leads to a commit, also in a task that gets no record.
@@ -294,7 +324,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     if (to == partition) {
       own.add(message);
     } else {
-      output.toShuffle(null, message.encode(), to);
+      output.toShuffle(message, to);
     }
   }
 
@@ -392,7 +422,9 @@ public final class FlowTask implements ReorderBuffer.Exits {
   /** An operator's row may be of an earlier version than the partition has reached. */
   private void enterMade(PlanRunner.Run run) {
     edges.add(run);
-    run.inFlightRows(true).forEach(reorderBuffer::enter);
+    // No order is promised between such a row and the source's, which would keep it a trip's time.
+    boolean isNext = run.isFinalByTime() && operators.endsNext(run.source()) && !rows.isEnding();
+    run.inFlightRows(true).forEach(isNext ? this::end : reorderBuffer::enter);
   }
 
   private void enter(PlanRunner.Run run) {
@@ -407,8 +439,13 @@ public final class FlowTask implements ReorderBuffer.Exits {
   }
 
   private boolean resume(ShuffleMessage message) {
+    if (millisInOperators > MILLIS_IN_A_TURN) {
+      return false;
+    }
     InFlightRow inFlight = message.inFlight();
+    long began = flow.clock().millis();
     PlanRunner.Run run = attempts.make(() -> runners.resume(inFlight, operators));
+    millisInOperators += flow.clock().millis() - began;
     if (run == null) {
       return false;
     }
@@ -421,7 +458,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
       if (inFlight.source().partition() == partition) {
         reorderBuffer.takeBack(back);
       } else {
-        output.toShuffle(null, back.encode(), inFlight.source().partition());
+        output.toShuffle(back, inFlight.source().partition());
       }
     }
     timers.rowTaken();

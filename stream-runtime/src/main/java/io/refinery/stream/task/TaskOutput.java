@@ -5,11 +5,15 @@ import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.engine.plan.Reject;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
+import io.refinery.stream.exchange.MessageBatch;
+import io.refinery.stream.exchange.ShuffleMessage;
 import io.refinery.stream.operator.OutputWriter;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,7 @@ final class TaskOutput {
 
   private final TaskContext flow;
   private final String shuffle;
+  private final Map<Integer, MessageBatch> batches = new HashMap<>();
   private final ObjLongConsumer<OutputRecord> output;
 
   TaskOutput(TaskContext flow, ObjLongConsumer<OutputRecord> output) {
@@ -43,7 +48,28 @@ final class TaskOutput {
     }
   }
 
-  void toShuffle(byte @Nullable [] key, byte[] value, int partition) {
+  /** The row leaves by the next {@link #flush}. */
+  void toShuffle(ShuffleMessage message, int partition) {
+    MessageBatch batch = batches.computeIfAbsent(partition, first -> new MessageBatch());
+    byte[] encoded = message.encode();
+    if (!batch.hasRoomFor(encoded)) {
+      send(null, batch.take(), partition);
+    }
+    batch.add(encoded);
+  }
+
+  /** Sends what must follow the rows so far. */
+  void toShuffle(byte[] key, byte[] value, int partition) {
+    flush();
+    send(key, value, partition);
+  }
+
+  void flush() {
+    batches.forEach((partition, batch) -> send(null, batch.take(), partition));
+    batches.clear();
+  }
+
+  private void send(byte @Nullable [] key, byte[] value, int partition) {
     output.accept(
         new OutputRecord(shuffle, partition, key, value, List.of()), flow.clock().millis());
   }

@@ -207,6 +207,94 @@ class JoinsTest {
         .allMatch(reject -> reject.getWhy().getReason().startsWith("the row is late"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"inner", "semi"})
+  void aJoinThatWritesOnlyMatchesOutwaitsAPauseFarLongerThanItsRange(String type) {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1m, type: " + type)));
+    long start = Duration.between(START, Instant.ofEpochMilli(tasks.now)).toSeconds();
+    pay(-1, start);
+    for (int minute = 0; minute < 30; minute++) {
+      order(minute, start + 60L * minute);
+      tasks.pass(Duration.ofMinutes(1));
+    }
+    IntStream.range(0, 30).forEach(minute -> pay(minute, start + 60L * minute + 5));
+
+    assertThat(tasks.rejected).isEmpty();
+    assertThat(tasks.written).hasSize(30);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "inner, after: 9s",
+    "semi, after: 9s",
+    "anti, after: 9s",
+    "right, after: 9s",
+    "inner, latest: true"
+  })
+  void aRowThatTheJoinDropsCountsAsFiltered(String type, String range) {
+    Random random = new Random(11);
+    List<Event> orders = events(random, 200, 30);
+    List<Event> payments = events(random, 200, 30);
+    String join = JOIN.formatted("quiet: 1m, type: %s, %s".formatted(type, range));
+    tasks = new Tasks(Map.of("orders", 3, "paid", 2));
+    tasks.publishFlow(flow(join));
+    backlog(orders, payments, random).deliver();
+    tasks.pass(Duration.ofMinutes(2));
+    long written =
+        numbers().stream()
+            .map(row -> row.split(" ", -1)[0])
+            .filter(id -> !id.equals("null"))
+            .distinct()
+            .count();
+
+    assertThat(written).isBetween(20L, 180L);
+    assertThat(tasks.positions().countsBySource().get("orders"))
+        .isEqualTo(new Counts(200, written, 200 - written, 0, 0));
+    assertThat(tasks.positions().timesOut()).isGreaterThan(tasks.counts().out());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"inner", "semi"})
+  void aLateMatchTakesARowBackFromTheFiltered(String type) {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1m, type: " + type)));
+    order(1, 0);
+    IntStream.range(0, 4).forEach(n -> pay(9, 80));
+    tasks.pass(Duration.ZERO);
+    assertThat(tasks.counts()).isEqualTo(new Counts(5, 4, 1, 0, 0));
+
+    pay(1, 30);
+
+    assertThat(tasks.written).hasSize(1);
+    assertThat(tasks.counts()).isEqualTo(new Counts(6, 6, 0, 0, 0));
+  }
+
+  @Test
+  void rowsThatMeetAndGoWithinATransactionNeverReachTheStore() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1s, grace: 0s")));
+    for (int n = 0; n < 1_000; n++) {
+      order(n, n);
+      pay(n, n);
+    }
+
+    assertThat(tasks.written).hasSize(1_000);
+    assertThat(tasks.storedEntries()).isPositive();
+    assertThat(tasks.stateWrites()).isLessThan(50);
+  }
+
+  @Test
+  void aBatchOfSlowRowsIsSpreadOverSeveralTurns() {
+    tasks = new Tasks(Map.of("orders", 2, "paid", 2));
+    tasks.publishFlow(flow("{op: deduplicate, input: [orders, paid], column: id, within: 1h}"));
+    List<Integer> ids = IntStream.range(0, 100).boxed().toList();
+    ids.forEach(id -> tasks.send("orders", 0, null, new Event(id, id, START).order()));
+    tasks.millisPerLook = 100;
+    tasks.shuffle(1);
+
+    assertThat(tasks.isCrowded(1)).isTrue();
+    tasks.finish();
+    assertThat(numbers()).isEqualTo(ids.stream().map(id -> id + " null").toList());
+  }
+
   @Test
   void aHistoryThatIsLoadedInTurnsGivesTheRowsOfAFile() {
     tasks.publishFlow(flow(JOIN.formatted("after: 1m")));
@@ -343,7 +431,12 @@ class JoinsTest {
     assertThat(tasks.isAhead("paid", 0)).isTrue();
     assertThat(tasks.isAhead("orders", 0)).isFalse();
 
-    tasks.now += 6_000;
+    tasks.pass(Duration.ZERO);
+    tasks.now += 30_000;
+    tasks.pass(Duration.ZERO);
+    assertThat(tasks.isAhead("paid", 0)).as("the orders may have a backlog").isTrue();
+    tasks.readToItsEnd.add("orders/0");
+    tasks.pass(Duration.ZERO);
     assertThat(tasks.isAhead("paid", 0)).isFalse();
     order(5, 5);
     assertThat(tasks.isAhead("paid", 0)).isTrue();

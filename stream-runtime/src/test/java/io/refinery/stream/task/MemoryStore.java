@@ -11,6 +11,7 @@ import java.util.TreeMap;
 final class MemoryStore implements KeyValueStore {
   final NavigableMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
   boolean isReadOnly;
+  long writes;
 
   @Override
   public byte[] get(byte[] key) {
@@ -22,6 +23,7 @@ final class MemoryStore implements KeyValueStore {
     if (isReadOnly) {
       throw new IllegalStateException("no record is being processed");
     }
+    writes++;
     entries.compute(key, (same, old) -> value);
   }
 

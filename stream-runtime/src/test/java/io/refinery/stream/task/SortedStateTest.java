@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.stream.ledger.Ledger;
+import io.refinery.stream.state.CacheBudget;
 import io.refinery.stream.state.KeyValueIterator;
 import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.OperatorStore;
@@ -25,7 +26,10 @@ class SortedStateTest {
   void aSearchWalksOverFewDeletedEntriesThoughKeysRise() {
     Tombstones store = new Tombstones();
     OperatorStore operator =
-        new OperatorStore(new TaskState(store, new Ledger(new MemoryStore()).saved()), "join");
+        new OperatorStore(
+            new TaskState(store, new Ledger(new MemoryStore()).saved()),
+            "join",
+            new CacheBudget(0));
 
     for (int id = 0; id < KEYS; id++) {
       OperatorStore.Changes newest = operator.change(keyOf(id), () -> 0);
@@ -38,6 +42,7 @@ class SortedStateTest {
         oldest.sorted("right").put(ENTRY, null);
         oldest.keep();
       }
+      operator.save();
     }
 
     assertThat(store.live.entries).hasSize(HELD);

@@ -1,5 +1,6 @@
 package io.refinery.stream.task;
 
+import io.refinery.stream.state.CacheBudget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.SchemaRegistry;
@@ -62,6 +63,9 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A flow's tasks with queues in place of the broker, so that a test decides what happens when. */
 final class Tasks implements Supervision {
+  /** So little that most tests have some of their state on the heap, and some not. */
+  private static final int CACHE_BYTES = 20_000;
+
   private static final String SHUFFLE = "shuffle";
   private static final String REJECTS = "refinery.rejects.flow";
 
@@ -74,6 +78,10 @@ final class Tasks implements Supervision {
   final List<OutputRecord> toTargets = new ArrayList<>();
   long now = Instant.parse("2026-01-31T09:00:00Z").toEpochMilli();
   long caughtUpTo;
+
+  /** Makes rows seem slow: the clock goes on so far each time that it is read. */
+  long millisPerLook;
+
   boolean compacted;
 
   /** The partitions, as in in/0, that have caught up with the clock, whatever the others have. */
@@ -98,6 +106,11 @@ final class Tasks implements Supervision {
     FlowTask task;
     long offset;
     final Map<String, Long> offsets = new HashMap<>();
+
+    void commit() {
+      task.endTurn();
+      task.save();
+    }
   }
 
   Tasks(int count) {
@@ -111,9 +124,9 @@ final class Tasks implements Supervision {
 
   /** Commits, and goes on with other topics, as after an edit or a new match of a pattern. */
   void subscribe(Map<String, Integer> topics) {
-    partitions.forEach(each -> each.task.save());
+    partitions.forEach(each -> each.commit());
     int count = Collections.max(topics.values());
-    InstantSource time = () -> Instant.ofEpochMilli(now);
+    InstantSource time = () -> Instant.ofEpochMilli(now += millisPerLook);
     flow =
         new TaskContext(
             new TreeMap<>(topics)
@@ -129,6 +142,7 @@ final class Tasks implements Supervision {
             "commands",
             flow == null ? count : flow.keySpread(),
             RecordLimits.FULL,
+            new CacheBudget(CACHE_BYTES),
             key -> Utils.toPositive(Utils.murmur2(key)),
             FORMATS,
             this,
@@ -223,7 +237,7 @@ final class Tasks implements Supervision {
 
   /** Commits, and goes on with new plans and nothing but the stores. */
   void restartProcess() {
-    partitions.forEach(each -> each.task.save());
+    partitions.forEach(each -> each.commit());
     versions.replaceAll(
         old ->
             new ReadyVersion(old.version(), compile(old.version()), old.targets(), old.rejects()));
@@ -342,15 +356,22 @@ final class Tasks implements Supervision {
 
   /** Delivers the partition's next shuffled record, if it has one. */
   void shuffle(int partition) {
+    endTurns();
     Partition into = partitions.get(partition);
     if (!into.shuffle.isEmpty()) {
       OutputRecord next = into.shuffle.remove();
       into.task.fromShuffle(0, next.key(), next.value());
     }
     into.task.carryOn();
+    endTurns();
+  }
+
+  private void endTurns() {
+    partitions.forEach(each -> each.task.endTurn());
   }
 
   void finish() {
+    endTurns();
     while (partitions.stream()
         .anyMatch(each -> !each.shuffle.isEmpty() || each.task.hasUnfinishedWork())) {
       IntStream.range(0, partitions.size()).forEach(this::shuffle);
@@ -407,7 +428,7 @@ final class Tasks implements Supervision {
 
   /** Commits, and goes on with nothing but the stores. */
   void restart(int partition) {
-    partitions.get(partition).task.save();
+    partitions.get(partition).commit();
     start(partition);
   }
 
@@ -416,7 +437,7 @@ final class Tasks implements Supervision {
     Map<String, byte[]> all = new TreeMap<>();
     for (int number = 0; number < partitions.size(); number++) {
       Partition partition = partitions.get(number);
-      partition.task.save();
+      partition.commit();
       String prefix = number + " ";
       Map.of("ledger ", partition.ledger, "state ", partition.state)
           .forEach(
@@ -458,8 +479,12 @@ final class Tasks implements Supervision {
   }
 
   long storedEntries() {
-    partitions.forEach(each -> each.task.save());
+    partitions.forEach(each -> each.commit());
     return partitions.stream().mapToLong(each -> each.state.entries.size()).sum();
+  }
+
+  long stateWrites() {
+    return partitions.stream().mapToLong(each -> each.state.writes).sum();
   }
 
   Counts counts() {
@@ -467,7 +492,7 @@ final class Tasks implements Supervision {
   }
 
   Positions positions() {
-    partitions.forEach(each -> each.task.save());
+    partitions.forEach(each -> each.commit());
     return new Positions(partitions.stream().map(each -> new Ledger(each.ledger).saved()).toList());
   }
 
@@ -525,6 +550,9 @@ final class Tasks implements Supervision {
 
   private void start(int number) {
     Partition partition = partitions.get(number);
+    if (partition.task != null) {
+      partition.task.close();
+    }
     partition.task = new FlowTask(flow, number, partition.ledger, partition.state, this::write);
   }
 

@@ -61,7 +61,7 @@ class JoinIT {
       long few = peakStateBytes(up, "few", RECORDS);
       long many = peakStateBytes(up, "many", 10 * RECORDS);
 
-      assertThat(many).isLessThan(2 * few);
+      assertThat(many).isLessThan(few * 5 / 4);
     }
   }
 

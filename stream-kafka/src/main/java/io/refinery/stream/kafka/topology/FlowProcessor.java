@@ -136,13 +136,21 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       List<ConsumerRecord<byte[], byte[]>> bundled = RecordBatches.recordsOf(record.headers());
       long began = System.nanoTime();
       state.settle();
+      int records = 0;
       if (bundled == null) {
         TimestampedValue own = record.value();
-        take(from.topic(), from.offset(), own.timestamp, record.key(), own.value, record.headers());
+        records =
+            take(
+                from.topic(),
+                from.offset(),
+                own.timestamp,
+                record.key(),
+                own.value,
+                record.headers());
       } else {
         for (int i = 0; i < bundled.size(); i++) {
           ConsumerRecord<byte[], byte[]> each = bundled.get(i);
-          take(
+          records += take(
               from.topic(),
               each.offset(),
               each.timestamp(),
@@ -152,14 +160,14 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         }
       }
       finishTurn();
-      int records = bundled == null ? 1 : bundled.size();
       long nanos = System.nanoTime() - began;
       brake.bundles().took(records, nanos);
       load.took(records, nanos);
       brake.stayAwake();
     }
 
-    private void take(
+    /** Gives the number of records, or of messages in one of the shuffle. */
+    private int take(
         String topic,
         long offset,
         long timestamp,
@@ -174,11 +182,12 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
           task.jump(topic, jump.to(), jump.missed(), KafkaHeaders.of(headers));
         }
       } else if (topic.equals(shuffle.topic())) {
-        task.fromShuffle(offset, key, requireNonNull(value));
+        return task.fromShuffle(offset, key, requireNonNull(value));
       } else {
         pacer.hurry();
         task.fromCommands(COMMANDS.decode(requireNonNull(value)));
       }
+      return 1;
     }
 
     private void write(OutputRecord record, long timestamp) {
@@ -203,6 +212,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
 
     /** Kafka Streams may commit after any call, so nothing of it may be left here. */
     private void finishTurn() {
+      task.endTurn();
       forward();
       saving.arm();
       pacer.worked();
@@ -249,7 +259,10 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
 
     private void work() {
       brake.stayAwake();
-      task.carryOn();
+      long began = System.nanoTime();
+      do {
+        task.carryOn();
+      } while (task.canFire() && System.nanoTime() - began < UNFINISHED_WORK.toNanos());
       if (workTicks != null && !task.hasUnfinishedWork()) {
         workTicks.cancel();
         workTicks = null;
@@ -259,6 +272,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     void close() {
       saving.close();
       pacer.close();
+      task.close();
       load.close();
       sources.forEach(brake::forget);
       brake.forget(shuffle);

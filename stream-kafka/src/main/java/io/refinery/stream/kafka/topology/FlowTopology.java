@@ -1,5 +1,6 @@
 package io.refinery.stream.kafka.topology;
 
+import io.refinery.stream.state.CacheBudget;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
@@ -43,6 +44,8 @@ public record FlowTopology(
   /** Finishing rows comes before starting more, so the shuffle's seem this much older. */
   private static final Duration SHUFFLE_HEAD_START = Duration.ofMinutes(1);
 
+  private static final CacheBudget CACHE = new CacheBudget(Runtime.getRuntime().maxMemory() / 8);
+
   public Topology build(TaskLoads loads) {
     Topology topology = new Topology();
     List<String> inputs = new ArrayList<>(List.of("source", "commands"));
@@ -78,6 +81,7 @@ public record FlowTopology(
         topics.commands(),
         keySpread,
         limits,
+        CACHE,
         key -> Utils.toPositive(Utils.murmur2(key)),
         formats,
         supervision,
