@@ -81,6 +81,23 @@ class ChartTest {
   }
 
   @Test
+  void givesTheServiceItsStandbys() {
+    assertThat(standbysIn(Helm.render("a", "least"))).containsExactly("0");
+    assertThat(standbysIn(Helm.render("a", "least", "service.standbys=2"))).containsExactly("2");
+    assertThatThrownBy(() -> Helm.render("a", "least", "service.standbys=-1"))
+        .hasMessageContaining("standbys");
+  }
+
+  private static List<String> standbysIn(String manifests) {
+    return Release.read(manifests).pods().stream()
+        .flatMap(pod -> pod.getSpec().getContainers().stream())
+        .flatMap(container -> container.getEnv().stream())
+        .filter(variable -> variable.getName().equals("REFINERY_STREAMS_STANDBYS"))
+        .map(EnvVar::getValue)
+        .toList();
+  }
+
+  @Test
   void leavesOutWhatIsTurnedOff() {
     String manifests = Helm.render("a", "least", "profiles.enabled=false", "connect.enabled=false");
     assertThat(Release.read(manifests).pods()).hasSize(1);
