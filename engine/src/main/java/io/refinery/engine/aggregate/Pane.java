@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one group's rows in one stretch of time have added up to so far, on a topic. */
 final class Pane {
-  private static final int TIMELY_ROWS = 1;
+  static final int TIMELY_ROWS = 1;
   private static final int LATE_ROWS = 2;
 
   private final Summary summary;
@@ -87,6 +87,7 @@ final class Pane {
               its.start().isBefore(span.start()) ? its.start() : span.start(),
               its.end().isAfter(span.end()) ? its.end() : span.end());
       keepEarlier(in.number(), in.block());
+      in = FigureMigration.pane(in, summary, reader);
       mergeFigures(in);
       values.merge(in);
     }
@@ -145,15 +146,9 @@ final class Pane {
   }
 
   private void mergeFigures(ByteSource in) {
-    Map<Long, byte[]> figures;
-    if (FigureLabels.skipMark(in)) {
-      kindsOfRows |= in.next();
-      revision = Math.max(revision, in.count());
-      figures = readFigures(in);
-    } else {
-      kindsOfRows |= TIMELY_ROWS;
-      figures = FigureLabels.readUnlabelled(in, FigureLabels.unlabelled(summary, reader));
-    }
+    kindsOfRows |= in.next();
+    revision = Math.max(revision, in.count());
+    Map<Long, byte[]> figures = readFigures(in);
     for (int i = 0; i < summary.measures().size(); i++) {
       byte[] figure = figures.get(summary.label(i));
       if (figure == null) {

@@ -34,7 +34,6 @@ final class PaneValues {
   private final ByteSink newest = new ByteSink(16);
 
   private long bytes;
-  private long @Nullable [] byPosition;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Kept(byte[] order, byte[] value) {}
@@ -131,24 +130,14 @@ final class PaneValues {
     }
   }
 
-  /** Negative for a measure that an edit has removed. Release 0.1 stored positions. */
+  /** Negative for a measure that an edit has removed. */
   private int measureOf(long stored) {
-    long label = stored < 0 ? stored : labelsByPosition()[(int) stored];
+    long label = FigureMigration.label(stored, summary, panes.context().reader());
     int measure = measures.size() - 1;
     while (measure >= 0 && summary.label(measure) != label) {
       measure--;
     }
     return measure;
-  }
-
-  private long[] labelsByPosition() {
-    if (byPosition == null) {
-      byPosition =
-          FigureLabels.unlabelled(summary, panes.context().reader()).stream()
-              .mapToLong(FigureLabels::of)
-              .toArray();
-    }
-    return byPosition;
   }
 
   private boolean isAmongNewest(int measure, byte[] encoded) {

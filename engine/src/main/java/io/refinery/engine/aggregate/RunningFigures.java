@@ -52,14 +52,8 @@ final class RunningFigures {
     if (stored == null) {
       return;
     }
-    ByteSource in = new ByteSource(stored);
-    boolean labelled = FigureLabels.skipMark(in);
+    ByteSource in = FigureMigration.running(new ByteSource(stored), summary, state.reader());
     rows = in.number();
-    if (!labelled) {
-      FigureLabels.readUnlabelled(in, FigureLabels.unlabelled(summary, state.reader()))
-          .forEach((label, bytes) -> figures.add(new Figure(label, 0, IN_USE, bytes)));
-      return;
-    }
     newestVersion = Math.max(version, in.count());
     while (in.hasMore()) {
       figures.add(new Figure(in.number(), in.number(), IN_USE - in.count(), in.block()));

@@ -1,6 +1,7 @@
 package io.refinery.service.trace;
 
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.stream.state.StateMigration;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +35,10 @@ record Period(
     return rose(StoredPosition::getFiltered);
   }
 
-  /** Release 0.1 did not count by step, and its positions are those that say nothing of windows. */
+  /** Nothing was counted by step before the migration. */
   boolean mayHaveFilteredAt(String step) {
     return before == null
-        || before.getOpenWindows() == null
+        || StateMigration.isDue(before)
         || rose(position -> position.getFilteredByStep().getOrDefault(step, 0L));
   }
 

@@ -3,8 +3,8 @@ package io.refinery.stream.kafka;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.report.Counts;
 import io.refinery.stream.ledger.Positions;
+import io.refinery.stream.state.StateMigration;
 import io.refinery.stream.version.FlowVersion;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +43,7 @@ final class FlowDrain {
             .flatMap(flow -> Stream.concat(flow.steps().stream(), flow.blocks().stream()))
             .anyMatch(FlowDrain::holdsRows);
     boolean open =
-        positions.all().stream()
-            .anyMatch(position -> Objects.requireNonNullElse(position.getOpenWindows(), windowed));
+        positions.all().stream().anyMatch(position -> StateMigration.holdsRows(position, windowed));
     boolean runs = obstacle == null && !deployment.paused();
     boolean rowsAway = VersionLoader.ofRowsAway(positions).findAny().isPresent();
     boolean mayOpen =

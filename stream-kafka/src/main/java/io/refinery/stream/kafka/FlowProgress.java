@@ -14,6 +14,7 @@ import io.refinery.stream.kafka.topic.Unread;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.record.Buffers;
+import io.refinery.stream.state.StateMigration;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -22,7 +23,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -81,7 +81,7 @@ final class FlowProgress {
       return lag() > 0
           || counts().pending() > 0
           || positions.all().stream()
-              .anyMatch(position -> Objects.requireNonNullElse(position.getOpenWindows(), true));
+              .anyMatch(position -> StateMigration.holdsRows(position, true));
     }
 
     long lag() {

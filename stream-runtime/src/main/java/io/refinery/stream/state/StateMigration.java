@@ -37,6 +37,11 @@ public final class StateMigration implements KeyValueStore {
     return position.getOpenWindows() == null;
   }
 
+  /** Whether a task holds rows, or the guess for one that has yet to be migrated and to say. */
+  public static boolean holdsRows(StoredPosition position, boolean guess) {
+    return isDue(position) ? guess : position.getOpenWindows();
+  }
+
   /** The state of a task, migrated if that is due. The topic is the one that 0.1 read. */
   public static TaskState open(KeyValueStore store, StoredPosition position, String topic) {
     if (!isDue(position)) {
