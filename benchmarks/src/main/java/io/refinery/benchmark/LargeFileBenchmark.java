@@ -1,12 +1,12 @@
 package io.refinery.benchmark;
 
+import io.refinery.service.process.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -67,7 +67,7 @@ public final class LargeFileBenchmark implements Callable<Integer> {
           Runtime.getRuntime().availableProcessors());
       return slowdown <= MOST_SLOWDOWN ? 0 : 1;
     } finally {
-      Utils.delete(folder.toFile());
+      Folders.delete(folder);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.refinery.benchmark;
 
+import io.refinery.service.process.Folders;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -53,7 +53,7 @@ public final class ScriptBenchmark implements Callable<Integer> {
           Runtime.getRuntime().availableProcessors());
       return same ? 0 : 1;
     } finally {
-      Utils.delete(folder.toFile());
+      Folders.delete(folder);
     }
   }
 

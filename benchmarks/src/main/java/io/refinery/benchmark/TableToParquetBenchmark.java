@@ -1,5 +1,6 @@
 package io.refinery.benchmark;
 
+import io.refinery.service.process.Folders;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.TestDatabase;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -95,7 +95,7 @@ public final class TableToParquetBenchmark implements Callable<Integer> {
           expected);
       return found.equals(expected) ? 0 : 1;
     } finally {
-      Utils.delete(folder.toFile());
+      Folders.delete(folder);
     }
   }
 }

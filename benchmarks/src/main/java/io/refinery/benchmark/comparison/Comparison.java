@@ -1,6 +1,7 @@
 package io.refinery.benchmark.comparison;
 
 import io.refinery.benchmark.comparison.Entry.Part;
+import io.refinery.service.process.Folders;
 import io.refinery.testing.Installation;
 import io.refinery.testing.Running;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -97,7 +97,7 @@ public final class Comparison implements Callable<Integer> {
         Stream.of(Entry.values())
             .filter(entry -> parts.contains(entry.part) && isChosen(entry.word))
             .collect(Collectors.toSet());
-    Utils.delete(folder.toFile());
+    Folders.delete(folder);
     FileParts files = new FileParts(Files.createDirectories(folder));
     Sizes sizes = new Sizes(orders);
     Results results = new Results(rounds);
@@ -122,7 +122,7 @@ public final class Comparison implements Callable<Integer> {
       System.out.write(Files.readAllBytes(markdown));
       System.out.flush();
     }
-    Utils.delete(folder.toFile());
+    Folders.delete(folder);
     return 0;
   }
 

@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -37,7 +38,6 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Answers questions about any topic, from this instance's stores or by asking the one that has it.
@@ -240,7 +240,7 @@ public final class ProfileQueryService {
       if (lag == 0 || System.nanoTime() >= deadline) {
         return lag;
       }
-      Utils.sleep(RECHECK.toMillis());
+      LockSupport.parkNanos(RECHECK.toNanos());
     }
   }
 

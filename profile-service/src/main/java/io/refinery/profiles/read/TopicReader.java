@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -27,7 +28,6 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Utils;
 import org.jboss.logging.Logger;
 
 /**
@@ -97,7 +97,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
       while (running.getAsBoolean() && subscribe(watches.current())) {
         if (subscribed.isEmpty()) {
           lag.accept(0);
-          Utils.sleep(POLL.toMillis());
+          LockSupport.parkNanos(POLL.toNanos());
           continue;
         }
         ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -83,8 +82,9 @@ final class ProfileProcessor implements Processor<String, byte[], Void, Void> {
   }
 
   private void put(String topicId, ProfileSlice slice) {
-    store.put(
-        Keys.slice(topicId, slice.getBlob(), slice.getNumber()), Utils.toArray(slice.getContent()));
+    byte[] content = new byte[slice.getContent().remaining()];
+    slice.getContent().duplicate().get(content);
+    store.put(Keys.slice(topicId, slice.getBlob(), slice.getNumber()), content);
   }
 
   private void add(String topicId, ProfilePiece piece) {

@@ -25,7 +25,6 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Bytes;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.KeyQueryMetadata;
 import org.apache.kafka.streams.StoreQueryParameters;
@@ -82,7 +81,10 @@ public final class ProfileStores implements AutoCloseable {
     HostInfo owner = place(topicId).activeHost();
     return owner.equals(HostInfo.buildFromEndpoint(settings.address()))
         ? null
-        : "http://" + Utils.formatAddress(owner.host(), owner.port());
+        : "http://"
+            + (owner.host().contains(":") ? "[" + owner.host() + "]" : owner.host())
+            + ":"
+            + owner.port();
   }
 
   /**

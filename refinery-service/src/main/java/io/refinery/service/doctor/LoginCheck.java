@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.security.auth.login.LoginException;
@@ -33,11 +35,14 @@ import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
 import org.apache.kafka.common.requests.MetadataResponse;
 import org.apache.kafka.common.security.JaasContext;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** Whether the settings lead to the brokers: over the network, through TLS, and past the login. */
 final class LoginCheck {
+  /** Kafka's clients also take a listener's name before the host, and brackets around it. */
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?:[\\w+.-]+://)?\\[?([\\w%.:-]+)]?:(\\d{1,5})");
+
   private static final Duration BRIEF = Duration.ofSeconds(5);
   private static final String PROTOCOL = variable("security.protocol");
 
@@ -113,14 +118,14 @@ final class LoginCheck {
     }
     List<Node> nodes = new ArrayList<>();
     for (String address : config.getList("bootstrap.servers")) {
-      String host = Utils.getHost(address);
-      if (host == null || !address.matches(".*:\\d{1,5}") || Utils.getPort(address) > 0xFFFF) {
+      Matcher parts = ADDRESS.matcher(address);
+      if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
         throw new CheckFailure(
             "settings",
             "a broker's address is not HOST:PORT",
             "correct " + variable("bootstrap.servers"));
       }
-      nodes.add(new Node(-1, host, Utils.getPort(address)));
+      nodes.add(new Node(-1, parts.group(1), Integer.parseInt(parts.group(2))));
     }
     return nodes;
   }
@@ -335,7 +340,7 @@ final class LoginCheck {
   }
 
   private static String address(Node node) {
-    return Utils.formatAddress(node.host(), node.port());
+    return (node.host().contains(":") ? "[" + node.host() + "]" : node.host()) + ":" + node.port();
   }
 
   private String setting(String name, String usual) {

@@ -5,6 +5,8 @@ import io.refinery.contracts.report.Diagnosis;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -15,7 +17,6 @@ import org.apache.kafka.common.requests.FindCoordinatorRequest;
 import org.apache.kafka.common.requests.FindCoordinatorResponse;
 import org.apache.kafka.common.requests.InitProducerIdRequest;
 import org.apache.kafka.common.requests.InitProducerIdResponse;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Whether a coordinator would let the login begin transactions. A transactional id cannot be
@@ -34,7 +35,7 @@ final class TransactionCheck {
     Errors answer = ask(kafka, id);
     // The first to ask has the brokers create their log of transactions.
     while (answer.exception() instanceof RetriableException && Instant.now().isBefore(deadline)) {
-      Utils.sleep(200);
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
       answer = ask(kafka, id);
     }
     if (answer == Errors.INVALID_TRANSACTION_TIMEOUT || answer == Errors.NONE) {

@@ -19,8 +19,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.utils.Utils;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -128,7 +128,7 @@ public final class FlowDeleter {
             name
                 + " is still writing its open windows, and is deleted when it has; to drop the rest, delete it again by force");
       }
-      Utils.sleep(BETWEEN_LOOKS.toMillis());
+      LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
     }
     return verdict;
   }

@@ -4,8 +4,9 @@ import io.refinery.contracts.report.Verdict;
 import io.refinery.stream.kafka.FlowStreams;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Waits until an accepted version has taken over, so that a publisher can rely on it. */
@@ -44,7 +45,7 @@ public final class Rollout {
             "%s, but after %d seconds an earlier version may still take records: %s"
                 .formatted(verdict.message(), patience.toSeconds(), obstacle));
       }
-      Utils.sleep(pause);
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
       pause = Math.min(2 * pause, LONGEST_PAUSE.toMillis());
     }
     return verdict;

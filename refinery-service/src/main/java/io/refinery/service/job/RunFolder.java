@@ -1,9 +1,9 @@
 package io.refinery.service.job;
 
 import io.refinery.connectors.DataFailure;
+import io.refinery.service.process.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.apache.kafka.common.utils.Utils;
 import org.jboss.logging.Logger;
 
 /** A run's room on the server's disk, which goes when the run ends. */
@@ -14,7 +14,7 @@ record RunFolder(Path path) implements AutoCloseable {
   @Override
   public void close() {
     try {
-      Utils.delete(path.toFile());
+      Folders.delete(path);
     } catch (IOException e) {
       LOG.warnf("%s could not be removed: %s", path, DataFailure.explain(e));
     }

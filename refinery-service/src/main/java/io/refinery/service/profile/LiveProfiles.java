@@ -24,8 +24,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** What users may ask about live profiles. It finds the topic, and the profile service answers. */
@@ -174,7 +174,7 @@ public final class LiveProfiles {
       } catch (UnavailableException away) {
         // The last attempt tells the user.
       }
-      Utils.sleep(RETRY.toMillis());
+      LockSupport.parkNanos(RETRY.toNanos());
     }
     return client.get(address(), topic, view, parameters);
   }

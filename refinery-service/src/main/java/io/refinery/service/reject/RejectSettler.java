@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +85,7 @@ final class RejectSettler {
     Instant progressed = Instant.now();
     Instant checked = progressed;
     while (!awaited.isEmpty()) {
-      Utils.sleep(LOOK.toMillis());
+      LockSupport.parkNanos(LOOK.toNanos());
       Instant now = Instant.now();
       for (StoredReceipt receipt : ledger.receipts()) {
         progressed = take(receipt) ? now : progressed;

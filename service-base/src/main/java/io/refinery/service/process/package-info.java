@@ -1,2 +1,2 @@
-/** A service's process: its lasting id, and its end with its parent. */
+/** A service's process: its lasting id, its folders, and its end with its parent. */
 package io.refinery.service.process;

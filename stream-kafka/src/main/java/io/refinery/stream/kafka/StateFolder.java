@@ -1,5 +1,6 @@
 package io.refinery.stream.kafka;
 
+import io.refinery.service.process.Folders;
 import io.refinery.service.process.InstanceId;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import java.io.File;
@@ -7,7 +8,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Where this instance keeps its stores, all of which Kafka can restore.
@@ -44,7 +44,7 @@ record StateFolder(Path path, String instanceId) {
 
   void remove(FlowTopics topics) {
     try {
-      Utils.delete(path.resolve(topics.application()).toFile());
+      Folders.delete(path.resolve(topics.application()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

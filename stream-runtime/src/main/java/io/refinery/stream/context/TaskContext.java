@@ -5,14 +5,13 @@ import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.state.CacheBudget;
 import java.time.Clock;
 import java.util.List;
-import java.util.function.ToIntFunction;
+import org.apache.commons.codec.digest.MurmurHash2;
 
 /**
  * What all of a flow's tasks share.
  *
  * @param topics all that the sources read; task n has partition n of each
  * @param keySpread how many tasks hold keys; it stays as the source grows
- * @param keyHash never negative, and the same in every release, as it says where state lies
  */
 public record TaskContext(
     List<SourceTopic> topics,
@@ -21,13 +20,17 @@ public record TaskContext(
     int keySpread,
     RecordLimits limits,
     CacheBudget cache,
-    ToIntFunction<byte[]> keyHash,
     RecordFormats formats,
     Supervision supervision,
     Clock clock) {
   /** The task that holds a key's state. */
   public int ownerOf(byte[] key) {
-    return keyHash.applyAsInt(key) % keySpread;
+    return (hashOf(key) & Integer.MAX_VALUE) % keySpread;
+  }
+
+  /** That of Kafka's partitioner. It says where state lies, and so can never change. */
+  public static int hashOf(byte[] key) {
+    return MurmurHash2.hash32(key, key.length);
   }
 
   /** How many tasks read source records. */

@@ -6,6 +6,7 @@ import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.value.Keys;
+import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.version.StateResets;
 import java.time.Duration;
 import java.time.Instant;
@@ -114,6 +115,16 @@ class RememberingStepsTest {
         .containsExactly("{'total':110,'n':10,'mean':1}", "{'total':111}", "{'total':112,'n':1}");
     assertThat(StateResets.between(flow(sum.formatted("")), flow(sum.formatted(", n: count()"))))
         .isEmpty();
+  }
+
+  @Test
+  void keysFallToTheTasksThatKafkasHashGaveThemInTheFirstRelease() {
+    Random random = new Random(1);
+    for (int length = 0; length < 200; length++) {
+      byte[] key = new byte[length];
+      random.nextBytes(key);
+      assertThat(TaskContext.hashOf(key)).isEqualTo(Utils.murmur2(key));
+    }
   }
 
   @Test

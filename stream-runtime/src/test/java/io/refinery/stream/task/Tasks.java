@@ -1,6 +1,5 @@
 package io.refinery.stream.task;
 
-import io.refinery.stream.state.CacheBudget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.connectors.registry.SchemaRegistry;
@@ -33,6 +32,7 @@ import io.refinery.stream.record.RecordLimits;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.replay.Rewind;
+import io.refinery.stream.state.CacheBudget;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.ReadyVersion;
 import io.refinery.stream.version.StateLineage;
@@ -59,7 +59,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.kafka.common.utils.Utils;
 
 /** A flow's tasks with queues in place of the broker, so that a test decides what happens when. */
 final class Tasks implements Supervision {
@@ -143,7 +142,6 @@ final class Tasks implements Supervision {
             flow == null ? count : flow.keySpread(),
             RecordLimits.FULL,
             new CacheBudget(CACHE_BYTES),
-            key -> Utils.toPositive(Utils.murmur2(key)),
             FORMATS,
             this,
             time.withZone(ZoneOffset.UTC));

@@ -3,6 +3,7 @@ package io.refinery.stream.kafka.placement;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.stored.stream.StoredPlacement;
+import io.refinery.stream.context.TaskContext;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -194,6 +194,6 @@ public final class PlacementPlan {
 
   /** Breaks ties, so that no one instance comes first in all flows and reports for them all. */
   private static int affinity(String flow, String instance) {
-    return Utils.murmur2((flow + instance).getBytes(StandardCharsets.UTF_8));
+    return TaskContext.hashOf((flow + instance).getBytes(StandardCharsets.UTF_8));
   }
 }

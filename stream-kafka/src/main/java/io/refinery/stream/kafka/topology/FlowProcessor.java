@@ -150,13 +150,14 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       } else {
         for (int i = 0; i < bundled.size(); i++) {
           ConsumerRecord<byte[], byte[]> each = bundled.get(i);
-          records += take(
-              from.topic(),
-              each.offset(),
-              each.timestamp(),
-              each.key(),
-              each.value(),
-              each.headers());
+          records +=
+              take(
+                  from.topic(),
+                  each.offset(),
+                  each.timestamp(),
+                  each.key(),
+                  each.value(),
+                  each.headers());
         }
       }
       finishTurn();

@@ -1,6 +1,5 @@
 package io.refinery.stream.kafka.topology;
 
-import io.refinery.stream.state.CacheBudget;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
@@ -8,6 +7,7 @@ import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.record.RecordLimits;
+import io.refinery.stream.state.CacheBudget;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +15,6 @@ import java.util.List;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.TimestampExtractor;
@@ -82,7 +81,6 @@ public record FlowTopology(
         keySpread,
         limits,
         CACHE,
-        key -> Utils.toPositive(Utils.murmur2(key)),
         formats,
         supervision,
         clock);
