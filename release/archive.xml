@@ -10,7 +10,7 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>README.md</include>
+        <include>*.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>cli/target/refinery.jar</include>

@@ -71,7 +71,7 @@ final class Subset {
         INSTEAD.getOrDefault(
             name,
             nearest == null
-                ? "docs/guides/dplyr.md lists what is"
+                ? "docs/reference/dplyr-subset.md lists what is"
                 : "did you mean " + nearest + "()?");
     int from = call.place().from();
     Place place = new Place(call.place().source(), from, from + name.length());

@@ -86,7 +86,7 @@ class DplyrEditorTest {
 
   @Test
   void theManualNamesEveryVerbAndFunction() throws IOException {
-    String manual = Files.readString(Path.of("../docs/guides/dplyr.md"));
+    String manual = Files.readString(Path.of("../docs/reference/dplyr-subset.md"));
     Stream.concat(Subset.VERBS.keySet().stream(), Subset.FUNCTIONS.keySet().stream())
         .map(
             name ->
