@@ -1,8 +1,9 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { manual } from "./manual/plugin";
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), manual()],
   resolve: { tsconfigPaths: true },
   cacheDir: "target/vite",
   build: {
@@ -16,5 +17,7 @@ export default defineConfig({
       onLog: (level, log, report) => void (log.code === "MODULE_LEVEL_DIRECTIVE" || report(level, log)),
     },
   },
-  server: { proxy: { "/api": { target: process.env.REFINERY_SERVER ?? "http://127.0.0.1:8080" } } },
+  server: {
+    proxy: { "^/(api|manual)/": { target: process.env.REFINERY_SERVER ?? "http://127.0.0.1:8080" } },
+  },
 });

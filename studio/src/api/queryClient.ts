@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
-import { toast } from "sonner";
 import { sentence } from "@/ui/format";
+import { toastError } from "@/ui/Help";
 import { ApiFailure, isStale } from "./client";
 
 /**
@@ -22,7 +22,7 @@ export const queryClient: QueryClient = new QueryClient({
     onError: (error, _variables, _context, mutation) => {
       noticeSignOut(error);
       if (isStale(error)) void queryClient.invalidateQueries({ queryKey: ["get"] });
-      if (!mutation.meta?.inline) toast.error(sentence(error.message));
+      if (!mutation.meta?.inline) toastError(sentence(error.message));
     },
   }),
 });

@@ -39,7 +39,7 @@ export function OutageWatch({ children }: { children: ReactNode }) {
   return (
     <StaleContext value={isAway}>
       {outage && (
-        <Notice tone="invalid">
+        <Notice tone="invalid" help="outage">
           {outage} What you see is as it was at <Age time={heardAt} />.
         </Notice>
       )}

@@ -1,11 +1,14 @@
 import { ChevronsUpDown, FolderOpen, Moon, Sun } from "lucide-react";
 import { useEffect } from "react";
-import { Link, Outlet, useNavigate } from "react-router";
+import { Link, Outlet, useLocation, useNavigate } from "react-router";
 import { Toaster } from "sonner";
 import { api } from "@/api/client";
 import {
   Button,
   chooseTheme,
+  helpAt,
+  HelpContext,
+  HelpLink,
   IconButton,
   Menu,
   MenuItem,
@@ -24,6 +27,7 @@ import styles from "./Shell.module.css";
 
 export function Shell() {
   const project = useProject();
+  const help = helpAt(useLocation().pathname);
   const theme = useTheme();
   const other = theme === "dark" ? "light" : "dark";
   return (
@@ -46,6 +50,7 @@ export function Shell() {
         </Tabs>
         <span className="grow" />
         <Account />
+        <HelpLink topic={help} />
         <IconButton
           icon={theme === "dark" ? Sun : Moon}
           label={`Use the ${other} theme`}
@@ -54,7 +59,9 @@ export function Shell() {
       </header>
       <OutageWatch>
         <main id="main" className={styles.main} tabIndex={-1} key={project}>
-          <Outlet />
+          <HelpContext value={help}>
+            <Outlet />
+          </HelpContext>
         </main>
       </OutageWatch>
       <Toaster theme={theme} position="bottom-center" style={{ fontFamily: "inherit" }} />

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { LogIn } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ApiFailure, http, type Schemas } from "@/api/client";
-import { Button, Field, Input, Loaded, sentence } from "@/ui";
+import { Button, Field, HelpLink, Input, Loaded, sentence } from "@/ui";
 import logo from "./logo.svg";
 import { useSession } from "./session";
 import styles from "./SignIn.module.css";
@@ -39,7 +39,8 @@ function SignIn({ session }: { session: Schemas["Session"] }) {
       >
         <div className="row">
           <img src={logo} alt="" width={24} height={24} />
-          <h1>Sign in to Refinery</h1>
+          <h1 className="grow">Sign in to Refinery</h1>
+          <HelpLink topic="access" />
         </div>
         {session.fault && <p role="alert">{sentence(session.fault)}</p>}
         {session.provider && (

@@ -3,11 +3,15 @@ import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
+import { HelpContext, HelpLink, useHelp } from "./Help";
+import type { HelpTopic } from "./helpTopics";
 import styles from "./Overlay.module.css";
 
 interface DialogProps {
   title: string;
   description?: ReactNode;
+  /** Its page in the manual, if that is not the page of the screen behind it. */
+  help?: HelpTopic;
   size?: "small" | "medium" | "large";
   onClose: () => void;
   /** Called for Enter in a field, and for a button with `type="submit"`. */
@@ -21,6 +25,7 @@ interface DialogProps {
 export function Dialog({
   title,
   description,
+  help,
   size = "small",
   onClose,
   onSubmit,
@@ -28,6 +33,7 @@ export function Dialog({
   children,
 }: DialogProps) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  const topic = useHelp(help);
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
@@ -49,9 +55,12 @@ export function Dialog({
               <Primitive.Title>{title}</Primitive.Title>
               {description && <Primitive.Description className="muted">{description}</Primitive.Description>}
             </div>
-            {children && <div className={styles.body}>{children}</div>}
+            <HelpContext value={topic}>
+              {children && <div className={styles.body}>{children}</div>}
+            </HelpContext>
             {actions && <div className={styles.actions}>{actions}</div>}
           </form>
+          <HelpLink topic={topic} className={styles.help} />
           <Button variant="quiet" icon={X} aria-label="Close" className={styles.close} onClick={onClose} />
         </Primitive.Content>
       </Primitive.Portal>

@@ -4,6 +4,8 @@ import type { ReactNode } from "react";
 import { Age } from "./Ago";
 import { Button } from "./Button";
 import { sentence } from "./format";
+import { HelpLink } from "./Help";
+import type { HelpTopic } from "./helpTopics";
 import { StaleContext, useIsStale } from "./stale";
 import styles from "./States.module.css";
 
@@ -54,7 +56,16 @@ export function ErrorState({
   onRetry?: () => void;
 }) {
   return (
-    <Empty icon={CircleAlert} title={title} action={onRetry && <Button onClick={onRetry}>Try again</Button>}>
+    <Empty
+      icon={CircleAlert}
+      title={title}
+      action={
+        <>
+          {onRetry && <Button onClick={onRetry}>Try again</Button>}
+          <HelpLink />
+        </>
+      }
+    >
       <span role="alert">{sentence(error.message)}</span>
     </Empty>
   );
@@ -99,13 +110,16 @@ const ICONS = {
   changed: TriangleAlert,
 };
 
-/** A message in the flow of a page. */
+/** A message in the flow of a page. An error or a warning links to the manual. */
 export function Notice({
   tone = "neutral",
+  help,
   action,
   children,
 }: {
   tone?: Tone;
+  /** By default, the topic of the screen or form that it is in. */
+  help?: HelpTopic;
   action?: ReactNode;
   children: ReactNode;
 }) {
@@ -115,6 +129,9 @@ export function Notice({
       <Icon />
       <div className="grow">{children}</div>
       {action}
+      {(help || tone === "invalid" || tone === "changed") && (
+        <HelpLink topic={help} className={styles.help} />
+      )}
     </div>
   );
 }

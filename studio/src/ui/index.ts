@@ -10,6 +10,8 @@ export * from "./FileDrop";
 export * from "./Findings";
 export * from "./format";
 export * from "./gesture";
+export * from "./Help";
+export * from "./helpTopics";
 export * from "./Menu";
 export * from "./Page";
 export * from "./saveFile";

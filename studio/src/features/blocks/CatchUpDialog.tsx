@@ -18,7 +18,7 @@ export function CatchUpDialog({ block, use, onClose }: Props) {
   const effects = useEffects(use.flow, text ?? "", live);
   const refused = effects.error instanceof ApiFailure && effects.error.problems.length > 0;
   return (
-    <ActionDialog
+    <ActionDialog help="blockVersions"
       title={`Publish ${use.flow} again`}
       description="Its steps stay as they are, and take the latest version of each block that they use."
       size="large"

@@ -30,7 +30,7 @@ export function SaveTrouble() {
   );
   return (
     <div className={styles.banner}>
-      <Notice tone="invalid" action={actions}>
+      <Notice help="saving" tone="invalid" action={actions}>
         {conflict
           ? "Someone else has changed the same part of this draft. Their change is saved, and yours is not."
           : `Your changes are not saved. ${sentence(draft.failure ?? "")}`}

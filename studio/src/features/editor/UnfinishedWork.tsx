@@ -72,6 +72,7 @@ export function UnfinishedWork() {
   if (!blocked || !stuck) return null;
   return (
     <Dialog
+      help="saving"
       title="This draft is not saved"
       description={`${
         draft.status === "conflict"

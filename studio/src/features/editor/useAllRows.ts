@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { toast, sentence } from "@/ui";
+import { toastError, sentence } from "@/ui";
 import { NO_FLOW } from "./draft/flow";
 import { isLine, wiringOf } from "./draft/wiring";
 import { readFlow } from "./draft/yaml";
@@ -32,7 +32,7 @@ export function useAllRows(project: string, sampled: View) {
       const report = await client.fetchQuery(sheetQuery(project, { ...sampled, sample: "all" }, NO_CELLS));
       const { flow, steps, take } = sampled;
       if (report.sample) setDone({ recipe: recipeOf(flow, steps), steps, take, held: report.sample.whole });
-      else if (report.problems[0]) toast.error(sentence(wordsOf(report.problems[0])));
+      else if (report.problems[0]) toastError(sentence(wordsOf(report.problems[0])));
     },
   });
   const cover = useMemo(

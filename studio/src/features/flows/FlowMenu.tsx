@@ -37,6 +37,7 @@ export function FlowMenu({ flow }: { flow: Status }) {
       {asking === "rename" && <RenameDialog flow={flow} onClose={close} />}
       {asking === "delete" && (
         <ActionDialog
+          help="deleteFlow"
           title={`Delete ${flow.name}?`}
           description="It stops for good. What it has written stays, and so does its draft."
           action="Delete"

@@ -13,6 +13,7 @@ export function RenameDialog({ flow, onClose }: { flow: Status; onClose: () => v
   const to = typed.trim();
   return (
     <ActionDialog
+      help="renameFlow"
       title={`Rename ${name}`}
       description="It goes on from the same record, and keeps its state, versions, rejects and sinks. Its draft, and all that reads it, take the new name too."
       action="Rename"

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pause, Play, RotateCw } from "lucide-react";
 import { http, unwrap } from "@/api/client";
-import { announce, toast } from "@/ui";
+import { announce, toast, toastError } from "@/ui";
 import { named, type Status } from "./queries";
 
 const LOOKS = 20;
@@ -21,7 +21,7 @@ async function reportRetry({ name, counts }: Status) {
     hasStarted = now.state !== "failed";
   }
   return now?.state === "failed"
-    ? toast.error(`${name} is still stopped. Its page says why.`)
+    ? toastError(`${name} is still stopped. Its page says why.`)
     : toast.info(`${name} is being tried again, and has not got past the fault yet.`);
 }
 

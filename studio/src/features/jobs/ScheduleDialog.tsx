@@ -22,7 +22,7 @@ export function ScheduleDialog(props: Props) {
   const { job, error, afresh } = useSeenJob(props.name);
   if (job !== undefined) return <Scheduling {...props} job={job} afresh={afresh} />;
   return (
-    <Dialog title={`Schedule ${props.name}`} onClose={props.onClose}>
+    <Dialog help="schedules" title={`Schedule ${props.name}`} onClose={props.onClose}>
       {error ? <Trouble error={error} /> : <Loading />}
     </Dialog>
   );
@@ -62,6 +62,7 @@ function Scheduling({
 
   return (
     <ActionDialog
+      help="schedules"
       title={`Schedule ${name}`}
       action="Save"
       ready={modes.isDecided}

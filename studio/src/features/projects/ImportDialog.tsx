@@ -51,6 +51,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
 
   return (
     <ActionDialog
+      help="importing"
       title="Import a project"
       description="Nothing changes until you have seen what would. Its flows start at once."
       size="medium"

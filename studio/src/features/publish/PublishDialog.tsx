@@ -44,6 +44,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }) {
   const isSound = useIsSound();
   return (
     <ActionDialog
+      help="publishing"
       title={`Publish ${name}`}
       description={
         live

@@ -72,7 +72,13 @@ export function RunDialog({ onClose }: { onClose: () => void }) {
       </>
     );
     return (
-      <Dialog title={`Run ${start.data.number} of ${name}`} size="medium" actions={actions} onClose={onClose}>
+      <Dialog
+        help="jobs"
+        title={`Run ${start.data.number} of ${name}`}
+        size="medium"
+        actions={actions}
+        onClose={onClose}
+      >
         <RunView job={name} number={start.data.number} />
       </Dialog>
     );
@@ -91,6 +97,7 @@ export function RunDialog({ onClose }: { onClose: () => void }) {
   const own = job && writeYaml(flowOf(job));
   return (
     <Dialog
+      help="jobs"
       title={`Run ${name} as a job`}
       description="A job takes the steps through all of the data, now or on a schedule. It writes everything or nothing."
       size="medium"

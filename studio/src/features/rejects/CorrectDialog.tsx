@@ -67,6 +67,7 @@ export function CorrectDialog({ flow, reject, among, ...dialog }: Props) {
   if (mend) return <MendDialog flow={flow} mend={mend} {...dialog} />;
   return (
     <ActionDialog
+      help="correcting"
       {...dialog}
       title="Correct a record"
       description="It goes through the flow's steps again, as you leave it here. The record as it came is kept too."

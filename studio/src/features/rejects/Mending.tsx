@@ -74,6 +74,7 @@ export function MendDialog({ flow, mend, ...dialog }: Props) {
   const isOutdated = live && live.version !== mend.version;
   return (
     <ActionDialog
+      help="mending"
       {...dialog}
       title="Mend all like it"
       description={`This mends ${reach(mend)} of “${mend.step}”, and such records as they arrive.`}

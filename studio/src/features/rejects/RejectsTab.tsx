@@ -223,6 +223,7 @@ function ImportDialog({
   });
   return (
     <Dialog
+      help="correcting"
       title="Import corrections"
       description="Export the rejects, edit each line's record in a text editor, and bring the file back. They are replayed at once."
       onClose={onClose}

@@ -54,7 +54,7 @@ export function ColumnPanel({ columns, cell }: Selection) {
   const { select } = useEditor();
   const column = columns.length === 1 ? columns[0] : undefined;
   return (
-    <SidePanel title={column ?? plural(columns.length, "column")} onClose={() => select(null)}>
+    <SidePanel help="column" title={column ?? plural(columns.length, "column")} onClose={() => select(null)}>
       {column === undefined ? (
         <Operations title={columns.join(", ")} ops={FOR_SEVERAL} />
       ) : (

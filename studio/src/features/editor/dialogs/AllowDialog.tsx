@@ -76,6 +76,7 @@ function AllowDialog({ step, column, onClose }: { step: Mapping; column: string;
   );
   return (
     <Dialog
+      help="datasets"
       title={`Add to ${dataset}`}
       description={`Each becomes a row with only its ${key} filled in, and spellings that the step takes for one value become one. Every flow that uses the dataset will then accept it.`}
       onClose={onClose}

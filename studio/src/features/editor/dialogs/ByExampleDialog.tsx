@@ -73,6 +73,7 @@ export function ByExampleDialog({ columns, onClose }: { columns: string[]; onClo
   );
   return (
     <Dialog
+      help="learning"
       title="New column by example"
       description="Type what a cell should be. The others fill in; type over any that is wrong."
       size="large"

@@ -81,6 +81,7 @@ export function JoinDialog({ pending }: { pending: Pending }) {
   );
   return (
     <Dialog
+      help="join"
       size="large"
       title={others.length > 0 ? "Join" : "Join with a dataset"}
       description="Adds the columns of the rows that match."

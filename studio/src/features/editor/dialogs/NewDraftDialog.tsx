@@ -69,6 +69,7 @@ export function NewDraftDialog({
   );
   return (
     <Dialog
+      help="newDraft"
       title="Prepare data"
       description="Nothing is written until you publish or run it."
       onClose={onClose}

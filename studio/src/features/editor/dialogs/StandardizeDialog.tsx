@@ -116,6 +116,7 @@ export function StandardizeDialog({ pending }: { pending: Pending }) {
   );
   return (
     <Dialog
+      help="standardize"
       size="large"
       title="Standardize values"
       description="Finds values that are one thing spelt differently, and merges them."

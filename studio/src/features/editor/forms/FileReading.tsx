@@ -98,7 +98,9 @@ export function FileReading({ source, onChoose, children }: PropsWithChildren<Pr
 function Choices({ source, choices, onChoose }: Props & { choices: Schemas["FileChoice"][] }) {
   return (
     <>
-      <Notice tone="accent">This file can be read in two ways. Choose the one that looks right.</Notice>
+      <Notice help="reading" tone="accent">
+        This file can be read in two ways. Choose the one that looks right.
+      </Notice>
       <div className={styles.choices}>
         {choices.map(({ reading, options }) => (
           <section key={options} aria-label={sentence(reading)} className={styles.choice}>

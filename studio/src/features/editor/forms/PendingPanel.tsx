@@ -1,6 +1,6 @@
 import { useEffect, useId, useRef, useState } from "react";
 import type { Schemas } from "@/api/client";
-import { Button, Checkbox, Field, Input, Loaded, Notice, sentence } from "@/ui";
+import { Button, Checkbox, Field, helpForStep, Input, Loaded, Notice, sentence } from "@/ui";
 import { nameOfSource, pathOf, type Pending } from "../pending";
 import { faultsAt, type Remark, useForms, wordsOf } from "../queries";
 import { useEditor } from "../session";
@@ -30,6 +30,7 @@ export function PendingPanel({ pending }: { pending: Pending }) {
   const general = problems.filter(({ path }) => path.length === 0 && (pending.tried || !pending.isNew));
   const fields = forms.data?.steps.find(({ op }) => op === pending.value.op)?.fields ?? [];
   const title = { source: "Source", targets: "Target", steps: titleOfStep(pending.value) }[pending.part];
+  const help = { source: "source", targets: "target", steps: helpForStep(pending.value.op) } as const;
   const editing = { value: pending.value, onChange: revise, problems };
   const footer = (
     <>
@@ -40,7 +41,7 @@ export function PendingPanel({ pending }: { pending: Pending }) {
     </>
   );
   return (
-    <SidePanel title={title} onClose={() => leaving(close)} footer={footer}>
+    <SidePanel title={title} help={help[pending.part]} onClose={() => leaving(close)} footer={footer}>
       <form
         id={id}
         ref={form}

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { sentence, toast } from "@/ui";
+import { sentence, toastError } from "@/ui";
 import { useSurroundings } from "../forms/surroundings";
 import { type Condition, expressionsOf, type Total } from "./queries";
 
@@ -17,7 +17,7 @@ export function useWriter<T>(onChange: (value: T) => void) {
     if (conditions.length + totals.length === 0) return onChange(make([]));
     const writing = expressionsOf(project, inputView, conditions, totals).then(
       (expressions) => mine === turn.current && latest.current?.(make(expressions)),
-      (failure: Error) => toast.error(sentence(failure.message)),
+      (failure: Error) => toastError(sentence(failure.message)),
     );
     awaitRevision?.(writing);
   };

@@ -101,6 +101,7 @@ function TidyDialog({ onClose }: { onClose: () => void }) {
   );
   return (
     <Dialog
+      help="tidy"
       size="large"
       title="Tidy"
       description={`Repairs that ${answer.data ? `these ${plural(answer.data.rows, "row")}` : "the rows"} support. Each becomes steps that you can read and edit.`}

@@ -16,7 +16,10 @@ import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the studio: its one page at every address that it links to, and the page's files. */
+/**
+ * Serves the studio: its one page at every address that it links to, the page's files, and the
+ * manual that is bundled with it.
+ */
 @Singleton
 class StudioPages {
   /** Only styles may be inline, as the code editor and the charts write their own. */
@@ -42,6 +45,12 @@ class StudioPages {
         .blockingHandler(
             context -> send(context, context.pathParam("file"), "max-age=31536000, immutable"),
             false);
+    router.getWithRegex("/manual/?").handler(context -> context.redirect("/manual/index.html"));
+    // No name starts with a dot, so no path leads out of the manual.
+    router
+        .getWithRegex(
+            "/(?<file>manual(?:/\\w[\\w-]*){0,15}/\\w[\\w.-]*\\.(?:html|css|txt|png|svg))")
+        .blockingHandler(context -> send(context, context.pathParam("file"), "no-cache"), false);
   }
 
   private void send(RoutingContext context, String file, String caching) {
@@ -55,7 +64,7 @@ class StudioPages {
         return;
       }
       response
-          .putHeader("Content-Type", MimeMapping.getMimeTypeForFilename(file))
+          .putHeader("Content-Type", typeOf(file))
           .putHeader("Cache-Control", caching)
           .putHeader("Content-Security-Policy", POLICY)
           .putHeader("Referrer-Policy", "same-origin")
@@ -63,6 +72,11 @@ class StudioPages {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String typeOf(String file) {
+    String type = MimeMapping.getMimeTypeForFilename(file);
+    return file.endsWith(".txt") ? type + "; charset=utf-8" : type;
   }
 
   private @Nullable InputStream open(String file) throws IOException {
