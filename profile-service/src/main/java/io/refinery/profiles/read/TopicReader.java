@@ -86,6 +86,8 @@ public final class TopicReader implements ConsumerRebalanceListener {
                 "metadata.max.age.ms", 5_000,
                 "max.poll.records", 5_000,
                 "fetch.max.bytes", 8 << 20,
+                // The system sizes the buffer, so that a fetch takes few reads.
+                "receive.buffer.bytes", -1,
                 // Waiting for a fuller fetch spares the broker many small ones.
                 "fetch.min.bytes", 256 << 10,
                 "fetch.max.wait.ms", 200));
