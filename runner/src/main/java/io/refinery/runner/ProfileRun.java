@@ -43,12 +43,14 @@ public record ProfileRun(
     private final Plan plan;
     private final ProfileSink sink;
     private final Counts counts;
+    private final @Nullable String firstReject;
 
-    private Found(ProfileRun run, Plan plan, ProfileSink sink, Counts counts) {
+    private Found(ProfileRun run, Plan plan, ProfileSink sink, Counts counts, @Nullable String firstReject) {
       this.run = run;
       this.plan = plan;
       this.sink = sink;
       this.counts = counts;
+      this.firstReject = firstReject;
     }
 
     public Profile profile() {
@@ -59,88 +61,87 @@ public record ProfileRun(
       ProfileReport report =
           profile().report(run.options.level(), plan.rowSchema(), plan.meanings());
       return new ProfileResult(
-          report, Checks.from(report, run.flow.isStream()), counts, sink.sample().rows());
+          report, Checks.from(report, run.flow.isStream()), counts, sink.sample());
     }
   }
 
-  /** Runs here. Rejected records are in no figure, so a note counts them and quotes the first. */
+  /**
+   * Runs here, and keeps no sample of the rows. Rejected records are in no figure, so a note counts
+   * them and quotes the first.
+   */
   public Found execute(Consumer<String> notes, Consumer<Problem> flowNotes, RunMeter meter) {
-    List<String> first = new ArrayList<>();
-    Found found =
-        execute(
-            notes,
-            flowNotes,
-            meter,
-            null,
-            null,
-            rejected -> {
-              if (first.isEmpty()) {
-                String source =
-                    flow.sources().size() > 1
-                        ? " of " + flow.sourceNames().get(rejected.source())
-                        : "";
-                first.add("row " + rejected.row() + source + ": " + rejected.reject().reason());
-              }
-            });
-    if (found.counts.rejected() > 0) {
+    Found found = execute(notes, flowNotes, meter, null, null);
+    if (found.firstReject != null) {
       notes.accept(
           String.format(
               Locale.ROOT,
               "%,d of %,d records could not be used, and are in no figure; the first is %s",
               found.counts.rejected(),
               found.counts.in(),
-              first.get(0)));
+              found.firstReject));
     }
     return found;
   }
 
-  /** Runs for a server, with its datasets and topics. */
+  /**
+   * Runs a job.
+   *
+   * @param server has its datasets and topics
+   * @param rejects the file for those. With one, the result also has a sample of the rows
+   */
   public Found execute(
       Consumer<String> notes,
       Consumer<Problem> flowNotes,
       RunMeter meter,
-      RunServer server,
-      Path rejects) {
-    return execute(notes, flowNotes, meter, server, rejects, rejected -> {});
-  }
-
-  /** Rejects go to the file if one is named, and else to the sink. */
-  private Found execute(
-      Consumer<String> notes,
-      Consumer<Problem> flowNotes,
-      RunMeter meter,
       @Nullable RunServer server,
-      @Nullable Path rejects,
-      RejectSink sink) {
+      @Nullable Path rejects) {
     FlowGraph graph = FlowGraph.upToLastStep(flow);
+    TentativeTypes types = new TentativeTypes(true);
     return InputFile.watching(
         meter::read,
         () -> {
-          try (RunSources sources = opener(server).open(graph, notes);
-              DatasetFiles references = new DatasetFiles(datasets, notes);
-              RejectsFile file =
-                  rejects == null
-                      ? null
-                      : new RejectsFile(rejects, true, flow, sources, List.of())) {
-            Plan plan =
-                Plan.compile(
-                    flow,
-                    graph,
-                    sources.rowSchemas(),
-                    Environment.bounded(server == null ? references : server));
-            plan.notes().forEach(flowNotes);
-            ProfileSink profile = new ProfileSink(options, plan.rowSchema());
-            Counts counts =
-                new Run(sources, List.of(profile), file == null ? sink : file::add, meter)
-                    .through(plan, SpillSpace.ofThisProcess());
-            profile.finish();
-            if (file != null) {
-              file.finish();
-              file.commit();
-            }
-            return new Found(this, plan, profile, counts);
+          try (RunSources sources = opener(server).open(graph, types, notes);
+              DatasetFiles references = new DatasetFiles(datasets, notes)) {
+            return types.attempt(
+                flowNotes,
+                planNotes -> {
+                  meter.restart();
+                  Plan plan =
+                      Plan.compile(
+                          flow,
+                          graph,
+                          sources.rowSchemas(),
+                          Environment.bounded(server == null ? references : server));
+                  plan.notes().forEach(planNotes);
+                  return gather(plan, sources, rejects, meter);
+                });
           }
         });
+  }
+
+  private Found gather(Plan plan, RunSources sources, @Nullable Path rejects, RunMeter meter) {
+    List<String> first = new ArrayList<>();
+    RejectSink noting =
+        rejected -> {
+          if (first.isEmpty()) {
+            String source =
+                flow.sources().size() > 1 ? " of " + flow.sourceNames().get(rejected.source()) : "";
+            first.add("row " + rejected.row() + source + ": " + rejected.reject().reason());
+          }
+        };
+    try (RejectsFile file =
+        rejects == null ? null : new RejectsFile(rejects, true, flow, sources, List.of())) {
+      ProfileSink profile = new ProfileSink(options, plan.rowSchema(), rejects != null);
+      Counts counts =
+          new Run(sources, List.of(profile), file == null ? noting : file::add, meter)
+              .through(plan, SpillSpace.ofThisProcess());
+      profile.finish();
+      if (file != null) {
+        file.finish();
+        file.commit();
+      }
+      return new Found(this, plan, profile, counts, counts.rejected() > 0 && !first.isEmpty() ? first.get(0) : null);
+    }
   }
 
   /** Whether an input is one that only a server has. */

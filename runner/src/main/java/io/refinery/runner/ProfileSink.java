@@ -1,5 +1,6 @@
 package io.refinery.runner;
 
+import java.util.List;
 import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.job.ProfileOptions;
@@ -23,11 +24,13 @@ final class ProfileSink implements RowSink, RowSink.Portion {
 
   private final ProfileOptions options;
   private final RowSchema rowSchema;
+  private final boolean keepsSample;
   private final Map<Thread, Gathered> byThread = new ConcurrentHashMap<>();
   private final long memory = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
   private final Gathered all;
 
-  ProfileSink(ProfileOptions options, RowSchema rowSchema) {
+  ProfileSink(ProfileOptions options, RowSchema rowSchema, boolean keepsSample) {
+    this.keepsSample = keepsSample;
     this.options = options;
     this.rowSchema = rowSchema;
     all = start(memory);
@@ -44,6 +47,15 @@ final class ProfileSink implements RowSink, RowSink.Portion {
 
   @Override
   public @Nullable Failure write(Row row) {
+    Gathered own = own();
+    own.profile.add(row);
+    if (keepsSample) {
+      own.sample.offer(row);
+    }
+    return null;
+  }
+
+  private Gathered own() {
     Gathered own = byThread.get(Thread.currentThread());
     if (own == null) {
       own =
@@ -51,9 +63,7 @@ final class ProfileSink implements RowSink, RowSink.Portion {
               memory / Math.min(Parallel.MOST_THREADS, Runtime.getRuntime().availableProcessors()));
       byThread.put(Thread.currentThread(), own);
     }
-    own.profile.add(row);
-    own.sample.offer(row);
-    return null;
+    return own;
   }
 
   @Override
@@ -85,8 +95,8 @@ final class ProfileSink implements RowSink, RowSink.Portion {
     return all.profile;
   }
 
-  RowSample sample() {
-    return all.sample;
+  List<Map<String, Object>> sample() {
+    return all.sample.rows();
   }
 
   @Override

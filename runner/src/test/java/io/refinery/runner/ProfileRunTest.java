@@ -1,5 +1,12 @@
 package io.refinery.runner;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.time.Instant;
+import java.util.Random;
+import java.util.ArrayList;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -16,9 +23,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProfileRunTest {
+  private static final int ROWS = 5_500;
+
   @TempDir private Path folder;
 
   private ProfileResult profile(String steps) {
+    return run(steps)
+        .execute(note -> {}, note -> {}, new RunMeter(), null, folder.resolve("rejects.jsonl"))
+        .result();
+  }
+
+  private ProfileRun run(String steps) {
     Job job =
         Job.parse(
             "name: j\nprofile: {level: advanced, filters: n > 9}\nflow: {name: f, source: {file: in.csv}, steps: ["
@@ -30,9 +45,7 @@ class ProfileRunTest {
             folder.resolve("job.yaml"),
             null,
             Map.of(),
-            Connections.ofProcess())
-        .execute(note -> {}, note -> {}, new RunMeter())
-        .result();
+            Connections.ofProcess());
   }
 
   @Test
@@ -61,6 +74,38 @@ class ProfileRunTest {
     assertThat(
             parts.sample().stream().mapToLong(row -> (long) row.get("n")).average().orElseThrow())
         .isCloseTo(20_000, within(1_500.0));
+  }
+
+  /** A file in UTF-16 is typed before it is read, and one that is sorted is read row by row. */
+  @ParameterizedTest
+  @ValueSource(strings = {"77", "7.5", "007"})
+  void aLateValueGivesTheProfileOfTypingFirst(String late) throws IOException {
+    Random random = new Random(21);
+    List<String> texts = List.of("", "\"\"", "é", "\"a,b\"", "\"a\"\"b\"", " c ", "NA");
+    StringBuilder file = new StringBuilder("\uFEFFn,code,at,text,note\n");
+    for (int n = 0; n < ROWS; n++) {
+      file.append(n)
+          .append(',')
+          .append(n == ROWS - 500 ? late : n % 97 == 0 ? "NA" : random.nextInt(-50, 50))
+          .append(',')
+          .append(Instant.ofEpochMilli(random.nextInt(900) * 86_400_250L))
+          .append(',')
+          .append(texts.get(random.nextInt(texts.size())))
+          .append(',')
+          .append("z".repeat(400))
+          .append(n == 700 ? ",one too many\n" : "\n");
+    }
+    List<String> notes = new ArrayList<>();
+    Files.writeString(folder.resolve("in.csv"), file);
+    ProfileResult once = run("").execute(notes::add, note -> {}, new RunMeter()).result();
+    Files.writeString(folder.resolve("in.csv"), file, UTF_16LE);
+    ProfileResult twice = profile("{op: sort, by: n}");
+
+    assertThat(once.counts()).isEqualTo(twice.counts());
+    assertThat(once.profile().columns())
+        .usingRecursiveFieldByFieldElementComparatorIgnoringFields("skewness", "kurtosis")
+        .isEqualTo(twice.profile().columns());
+    assertThat(notes).filteredOn(note -> note.contains("the first is row 701")).hasSize(1);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.refinery.cli.profile;
 
+import io.refinery.engine.meaning.Meanings;
 import io.refinery.cli.input.SourceFlags;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ProgressBar;
@@ -115,6 +116,12 @@ public final class ProfileInput {
   /** Runs with a progress bar, and notes on standard error. */
   public static ProfileRun.Found execute(
       ProfileRun run, Function<Problem, String> rendering, PrintWriter err) {
+    if (run.options().level().includes(ProfileLevel.INTERMEDIATE)) {
+      // Opening the input leaves a core free, and the report would wait for these.
+      Thread loader = new Thread(Meanings::preload, "meanings");
+      loader.setDaemon(true);
+      loader.start();
+    }
     RunMeter meter = new RunMeter();
     try (ProgressBar bar = new ProgressBar(err, meter::progress, false)) {
       Consumer<String> notes = note -> bar.println("note: " + Terminal.lines(note));

@@ -89,9 +89,10 @@ public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) 
     telling.keySet().removeIf(Cell::isMarker);
     ColumnSample values = new ColumnSample(column, telling, missing);
     double least = Math.max(1, LEAST_SHARE * values.present());
+    double spare = values.present() - least;
     return meanings.all().stream()
         .filter(meaning -> meaning.rule().suits(column))
-        .map(values::fit)
+        .map(meaning -> values.fit(meaning, spare))
         .filter(fit -> fit.signs >= least)
         .max(
             Comparator.comparing(Fit::hinted)
@@ -101,18 +102,22 @@ public record ColumnSample(Column column, Map<Cell, Long> counts, long missing) 
         .orElseGet(() -> Objects.requireNonNull(meanings.find("text")));
   }
 
-  private Fit fit(Meaning meaning) {
+  /** It gives up once more rows than can be spared are no sign of the meaning. */
+  private Fit fit(Meaning meaning, double spare) {
     boolean hinted = meaning.isHintedBy(column.name());
     Rule rule = meaning.rule();
     long signs = 0;
+    long others = 0;
     int different = 0;
     for (Map.Entry<Cell, Long> entry : counts.entrySet()) {
       Cell cell = entry.getKey();
-      if (rule.isRuledOutBy(cell)) {
+      if (others > spare + 1 || rule.isRuledOutBy(cell)) {
         return new Fit(meaning, 0, hinted);
       } else if (rule.accepts(cell) && (hinted || rule.isSign(cell))) {
         signs += entry.getValue();
         different++;
+      } else {
+        others += entry.getValue();
       }
     }
     // Comments that mostly say "no" are neither booleans nor Norway.

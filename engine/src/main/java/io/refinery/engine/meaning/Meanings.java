@@ -60,6 +60,12 @@ public final class Meanings {
     return Declared.ALL.keySet();
   }
 
+  /** Has the built-in meanings build the tables that they would build for the first word. */
+  public static void preload() {
+    Cell word = Cell.of("word");
+    Declared.ALL.values().forEach(meaning -> meaning.rule().accepts(word));
+  }
+
   public List<Meaning> all() {
     return Stream.concat(own.stream(), Declared.ALL.values().stream()).toList();
   }
