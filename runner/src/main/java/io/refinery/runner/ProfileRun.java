@@ -45,7 +45,8 @@ public record ProfileRun(
     private final Counts counts;
     private final @Nullable String firstReject;
 
-    private Found(ProfileRun run, Plan plan, ProfileSink sink, Counts counts, @Nullable String firstReject) {
+    private Found(
+        ProfileRun run, Plan plan, ProfileSink sink, Counts counts, @Nullable String firstReject) {
       this.run = run;
       this.plan = plan;
       this.sink = sink;
@@ -140,7 +141,12 @@ public record ProfileRun(
         file.finish();
         file.commit();
       }
-      return new Found(this, plan, profile, counts, counts.rejected() > 0 && !first.isEmpty() ? first.get(0) : null);
+      return new Found(
+          this,
+          plan,
+          profile,
+          counts,
+          counts.rejected() > 0 && !first.isEmpty() ? first.get(0) : null);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.refinery.runner;
 
-import java.util.List;
 import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.job.ProfileOptions;
@@ -9,6 +8,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.value.Failure;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

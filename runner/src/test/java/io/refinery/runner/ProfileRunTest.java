@@ -1,12 +1,6 @@
 package io.refinery.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Instant;
-import java.util.Random;
-import java.util.ArrayList;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -17,10 +11,16 @@ import io.refinery.contracts.report.ProfileResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileRunTest {
   private static final int ROWS = 5_500;
@@ -40,12 +40,12 @@ class ProfileRunTest {
                 + steps
                 + "]}");
     return new ProfileRun(
-            job.flow(),
-            job.profile(),
-            folder.resolve("job.yaml"),
-            null,
-            Map.of(),
-            Connections.ofProcess());
+        job.flow(),
+        job.profile(),
+        folder.resolve("job.yaml"),
+        null,
+        Map.of(),
+        Connections.ofProcess());
   }
 
   @Test

@@ -1,6 +1,5 @@
 package io.refinery.cli.profile;
 
-import io.refinery.engine.meaning.Meanings;
 import io.refinery.cli.input.SourceFlags;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ProgressBar;
@@ -14,6 +13,7 @@ import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.job.ProfileOptions;
 import io.refinery.contracts.report.ProfileLevel;
+import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.ProfileRun;
 import io.refinery.runner.RunMeter;
