@@ -35,7 +35,7 @@ final class RowImage {
       Object read =
           UnavailableValues.isUnavailable(value)
               ? new Failure(UnavailableValues.WHY)
-              : type.member(name).read(value);
+              : type.member(name).read(hasSchema() ? value : Infinities.spelt(value));
       if (read instanceof Failure failure) {
         unavailable.put(name, failure.reason());
       } else {

@@ -21,7 +21,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +47,9 @@ enum SemanticType {
   BITS(Type.STRING, 0, "io.debezium.data.Bits");
 
   private static final long NANOS_PER_SECOND = 1_000_000_000;
-  private static final Set<Object> INFINITIES =
-      Set.of(9223372036825200000L, -9223372036832400000L, "infinity", "-infinity");
-  private static final long MOST_DAYS = LocalDate.of(5_874_897, 12, 31).toEpochDay();
-  private static final long FEWEST_DAYS = LocalDate.of(-4_713, 1, 1).toEpochDay();
+
+  /** A varying column without a limit declares the largest length that there is. */
+  private static final int MOST_BITS_FILLED = 65_536;
 
   private static final Map<String, SemanticType> BY_NAME = new HashMap<>();
 
@@ -86,10 +84,10 @@ enum SemanticType {
 
   /** What a value means, or a {@link Failure}. Avro's reader has seen to its own logical types. */
   Object read(Object value, Map<?, ?> parameters) {
-    if (this != BITS && Values.typeOf(value) == type) {
-      return value;
-    } else if (type != Type.DECIMAL && INFINITIES.contains(value)) {
+    if (isInfinity(value)) {
       return new Failure("it is infinity, which no date or timestamp can hold");
+    } else if (this != BITS && Values.typeOf(value) == type) {
+      return value;
     }
     try {
       return convert(value, parameters);
@@ -104,7 +102,7 @@ enum SemanticType {
 
   private Object convert(Object value, Map<?, ?> parameters) {
     return switch (this) {
-      case DATE -> date((Long) value);
+      case DATE -> LocalDate.ofEpochDay((Long) value);
       case TIME, MICRO_TIME, NANO_TIME ->
           LocalTime.ofNanoOfDay(Math.multiplyExact((Long) value, nanosPerTick));
       case TIMESTAMP, MICRO_TIMESTAMP, NANO_TIMESTAMP -> instant((Long) value);
@@ -132,11 +130,17 @@ enum SemanticType {
     throw new IllegalArgumentException();
   }
 
-  /** A day beyond any that a database holds stands for infinity. */
-  private static Object date(long days) {
-    return days < FEWEST_DAYS || days > MOST_DAYS
-        ? new Failure("it is infinity, which no date can hold")
-        : LocalDate.ofEpochDay(days);
+  private boolean isInfinity(Object value) {
+    if (type != Type.DATE && type != Type.TIMESTAMP) {
+      return false;
+    } else if (value instanceof Long count) {
+      return type == Type.DATE ? Infinities.isDay(count) : Infinities.isTicks(count, nanosPerTick);
+    } else if (value instanceof LocalDate date) {
+      return Infinities.isDay(date.toEpochDay());
+    } else if (value instanceof Instant instant) {
+      return this == TIMESTAMP && Infinities.isTicks(instant.toEpochMilli(), nanosPerTick);
+    }
+    return value instanceof String text && Infinities.isText(text);
   }
 
   private Instant instant(long ticks) {
@@ -157,8 +161,8 @@ enum SemanticType {
   private static String bits(byte[] bytes, @Nullable Object length) {
     BitSet set = BitSet.valueOf(bytes);
     long declared = length == null ? 0 : Long.parseLong(length.toString());
-    // A varying column's length is only its limit.
-    boolean fixed = (declared + Byte.SIZE - 1) / Byte.SIZE == bytes.length;
+    // The bytes have no leading zeros, so only the length can bring them back.
+    boolean fixed = declared > 0 && declared <= MOST_BITS_FILLED;
     StringBuilder text = new StringBuilder();
     for (int bit = Math.max(set.length(), fixed ? (int) declared : 1) - 1; bit >= 0; bit--) {
       text.append(set.get(bit) ? '1' : '0');

@@ -3,6 +3,7 @@ package io.refinery.connectors.debezium;
 import io.refinery.engine.row.LogPosition;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code source} of an event, whose fields differ from one database to the next. */
 final class SourceBlock {
   private static final Pattern BINLOG = Pattern.compile("\\.(\\d{1,9})$");
+  private static final Set<String> OF_THE_LOG = Set.of("null", "false", "incremental");
 
   private SourceBlock() {}
 
@@ -18,7 +20,15 @@ final class SourceBlock {
         source.get("table") == null
             ? 0
             : Objects.hash(source.get("db"), source.get("schema"), source.get("table")) | 1;
-    return new LogPosition(table, number(source.get("ts_ms")), log(source));
+    long log = log(source);
+    // A snapshot's time is when it read the table, which is after changes that it does not show.
+    return new LogPosition(
+        table, log > 0 && isSnapshot(source) ? 0 : number(source.get("ts_ms")), log);
+  }
+
+  /** An incremental snapshot's rows take their places among the changes. */
+  private static boolean isSnapshot(Map<?, ?> source) {
+    return !OF_THE_LOG.contains(String.valueOf(source.get("snapshot")));
   }
 
   /** PostgreSQL's sequence number, or the file and position of MySQL and MariaDB. */

@@ -143,6 +143,10 @@ final class ColumnCoercion {
   }
 
   private Object other(Object value) {
+    // PostgreSQL would take it for seconds, and Debezium sends microseconds.
+    if (value instanceof Number && declared.startsWith("interval")) {
+      return Failure.of(value, "has no unit, which an interval needs; make it text, as in '90 s'");
+    }
     boolean rounded =
         declared.equals("money")
             && TO_DECIMAL.apply(value) instanceof BigDecimal amount
