@@ -86,6 +86,14 @@ final class Deletes {
         .toList();
   }
 
+  /** Those of them whose keys do not follow from this key of a record. */
+  List<Integer> keyedOtherwise(@Nullable Object recordKey) {
+    return targets.stream()
+        .filter(target -> target.needsMoreThan(recordKey))
+        .map(target -> target.key().place())
+        .toList();
+  }
+
   /**
    * One that follows a delete event only repeats it, and so is no loss where it says too little.
    */

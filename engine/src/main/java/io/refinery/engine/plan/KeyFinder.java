@@ -58,6 +58,13 @@ final class KeyFinder {
         : null;
   }
 
+  /** Whether the key is made from a source's column that a record's key does not have. */
+  boolean needsMoreThan(@Nullable Object recordKey) {
+    return needs instanceof Unknown.Lacking lacking
+        && !(recordKey instanceof Map<?, ?> columns
+            && columns.keySet().containsAll(lacking.columns()));
+  }
+
   /** Whether these keys owe nothing to the record that they were found for. */
   boolean isConstant(Found found) {
     return found.unknown == null && found.deletions.equals(whateverTheRecord);

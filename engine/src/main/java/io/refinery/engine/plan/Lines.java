@@ -62,6 +62,13 @@ final class Lines {
     return from(source).stream().filter(line -> line.passes(stage)).toList();
   }
 
+  List<Integer> targetsKeyedOtherwise(Origin origin) {
+    return from(origin.source()).stream()
+        .flatMap(line -> line.deletes().keyedOtherwise(origin.decodedKey()).stream())
+        .distinct()
+        .toList();
+  }
+
   Compaction compactionOf(int target) {
     List<Line> lines =
         all.stream().filter(line -> line.deletes().targets().contains(target)).toList();

@@ -192,6 +192,11 @@ public final class Plan {
     return flow.shared().datasetsTakenWhole().contains(dataset);
   }
 
+  /** The places of the targets that can delete, and whose keys do not follow from this record's. */
+  public List<Integer> targetsKeyedOtherwise(Origin origin) {
+    return lines.targetsKeyedOtherwise(origin);
+  }
+
   /** What compaction would do to the topic target in this place. */
   public Compaction compactionOf(int target) {
     return lines.compactionOf(target);

@@ -10,6 +10,7 @@ import io.refinery.contracts.stored.stream.StoredTruncations;
 import io.refinery.contracts.stored.stream.StoredWrittenKey;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.ChangeEvent;
+import io.refinery.engine.row.LogPosition;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.exchange.InFlightRow;
@@ -279,8 +280,10 @@ public final class Truncations {
   private SourceRecord writerOf(StoredWrittenKey key) {
     String topic = topicOf(key.getChange());
     String source = flow.supervision().newest().version().sourcesOf(topic).get(0).name();
-    return new SourceRecord(topic, partition, key.getOffset(), 0, -1, null, null, List.of(), 0)
-        .readFor(source, key.getRow());
+    SourceRecord writer =
+        new SourceRecord(topic, partition, key.getOffset(), 0, -1, null, null, List.of(), 0)
+            .readFor(source, key.getRow());
+    return writer.with(writer.replayContext().with(key.getChange()));
   }
 
   private boolean isOvertaken(long row, StoredChange change) {
@@ -301,12 +304,12 @@ public final class Truncations {
 
   /** By the first thing that both say, and in which they differ. */
   private static boolean precedes(StoredChange one, StoredChange other) {
-    if (one.getTime() > 0 && other.getTime() > 0 && one.getTime() != other.getTime()) {
-      return one.getTime() < other.getTime();
-    } else if (one.getLog() > 0 && other.getLog() > 0 && one.getLog() != other.getLog()) {
-      return one.getLog() < other.getLog();
-    }
-    return one.getSent() < other.getSent();
+    int order = positionOf(one).compareInLog(positionOf(other));
+    return order == 0 ? one.getSent() < other.getSent() : order < 0;
+  }
+
+  private static LogPosition positionOf(StoredChange change) {
+    return new LogPosition(change.getTable(), change.getTime(), change.getLog());
   }
 
   private static List<InFlightRow> rejected(PlanRunner.Run run, String reason) {

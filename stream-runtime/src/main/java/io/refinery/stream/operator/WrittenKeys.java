@@ -256,7 +256,8 @@ public final class WrittenKeys {
         .array();
   }
 
-  private static byte[] keyOf(String topic, byte[] key) {
+  /** A short stand-in for a key of a target. */
+  public static byte[] keyOf(String topic, byte[] key) {
     MessageDigest sha256 = Keys.sha256();
     sha256.update(topic.getBytes(UTF_8));
     sha256.update((byte) 0);

@@ -37,6 +37,8 @@ public enum StateName {
   WRITTEN_KEYS('K'),
   KEYS_OF_ROWS('F'),
   TRUNCATIONS('E'),
+  LAST_CHANGES('C'),
+  ORDERED_TOPICS('D'),
 
   OBSERVATIONS('O');
 

@@ -13,6 +13,7 @@ import io.refinery.contracts.stored.stream.StoredWrittenKey;
 import io.refinery.engine.plan.Branch;
 import io.refinery.engine.plan.Reject;
 import io.refinery.runner.script.ScriptTime;
+import io.refinery.stream.change.ChangeOrder;
 import io.refinery.stream.change.DeletedKeyRelease;
 import io.refinery.stream.change.Truncations;
 import io.refinery.stream.context.TaskContext;
@@ -59,6 +60,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private static final AvroCodec<StoredMarks> MARKS = new AvroCodec<>(StoredMarks.class);
   private static final byte[] KEY_OF_MARKS = {'m'};
   private static final byte[] KEY_OF_TRUNCATIONS = {'t'};
+  private static final byte[] KEY_OF_ORDERED_OUTPUTS = {'o'};
 
   /** Enough to keep keyed steps busy through the two commits of a trip. */
   private static final int ROWS_AWAY = 20_000;
@@ -85,6 +87,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final DeletedKeyRelease deletedKeys;
   private final WrittenKeys written;
   private final Truncations truncations;
+  private final ChangeOrder changeOrder;
 
   /** Rows whose keys fall to this task skip the shuffle. None is left here at a commit. */
   private final Queue<ShuffleMessage> own = new ArrayDeque<>();
@@ -117,6 +120,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     deletedKeys = new DeletedKeyRelease(flow, states);
     written = new WrittenKeys(state, flow.supervision());
     truncations = new Truncations(flow, partition, state, written, states, new TruncationPath());
+    changeOrder = new ChangeOrder(flow, partition, state, new OrderedPath());
     refusals = new SinkRefusals(state, ledger);
     sources = new SourceInput(flow, partition, state, ledger);
     edges = new EdgeCounts(state, ledger);
@@ -160,6 +164,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
       return messages.size();
     } else if (Arrays.equals(key, KEY_OF_TRUNCATIONS)) {
       truncations.hear(value);
+    } else if (Arrays.equals(key, KEY_OF_ORDERED_OUTPUTS)) {
+      changeOrder.receive(value);
     } else {
       receive(MARKS.decode(value));
     }
@@ -333,7 +339,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
     if (arrived.result().equals(RowResult.RELEASED)) {
       return;
     }
-    InFlightRow inFlight = truncations.unlessOvertaken(arrived);
+    InFlightRow inFlight = changeOrder.fitted(truncations.unlessOvertaken(arrived));
     if (inFlight.source().replayContext().isReplay()) {
       replays.end(inFlight);
       return;
@@ -395,7 +401,11 @@ public final class FlowTask implements ReorderBuffer.Exits {
               && runners.newest().keyedSteps().isEmpty();
       traced = SinkTrace.added(record, source, partition, whole);
     }
-    output.toTarget(source, traced);
+    if (changeOrder.concerns(source, traced)) {
+      changeOrder.send(source, traced);
+    } else {
+      output.toTarget(source, traced);
+    }
     staleGuard.note(source.row(), record);
   }
 
@@ -432,6 +442,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
       sources.reachVersion(run.version(), run.source());
     }
     edges.add(run);
+    changeOrder.observe(run);
     deletedKeys.releases(run).forEach(reorderBuffer::enter);
     for (InFlightRow inFlight : truncations.admit(run)) {
       reorderBuffer.enter(inFlight);
@@ -508,6 +519,18 @@ public final class FlowTask implements ReorderBuffer.Exits {
     @Override
     public void supersede(long row, OutputRecord tombstone) {
       staleGuard.note(row, tombstone);
+    }
+  }
+
+  private final class OrderedPath implements ChangeOrder.Exits {
+    @Override
+    public void toShuffle(byte[] value, int to) {
+      output.toShuffle(KEY_OF_ORDERED_OUTPUTS, value, to);
+    }
+
+    @Override
+    public void toTarget(OutputRecord record) {
+      output.toTarget(record, record.timestamp());
     }
   }
 

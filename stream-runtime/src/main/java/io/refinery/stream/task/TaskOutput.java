@@ -33,7 +33,10 @@ final class TaskOutput {
   }
 
   void toTarget(SourceRecord source, OutputRecord record) {
-    long timestamp = record.timestamp() < 0 ? source.timestamp() : record.timestamp();
+    toTarget(record, record.timestamp() < 0 ? source.timestamp() : record.timestamp());
+  }
+
+  void toTarget(OutputRecord record, long timestamp) {
     output.accept(record, timestamp < 0 ? flow.clock().millis() : timestamp);
   }
 

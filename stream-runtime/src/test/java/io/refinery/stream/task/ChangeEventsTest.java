@@ -90,19 +90,61 @@ class ChangeEventsTest {
         table.put(id, "{'id':%d,'code':'%s'}".formatted(id, code));
       }
     }
-    while (unread.stream().anyMatch(events -> !events.isEmpty())) {
-      Deque<Runnable> events = unread.get(random.nextInt(partitions));
-      for (int n = random.nextInt(60); n > 0 && !events.isEmpty(); n--) {
-        events.remove().run();
-        tasks.stir(random);
-      }
-    }
-    tasks.finish();
+    readAtAnyPace(unread, random);
 
     assertThat(tasks.byKey("out").values()).containsExactlyInAnyOrderElementsOf(table.values());
     assertThat(tasks.byKey("out.keyed").values())
         .containsExactlyInAnyOrderElementsOf(table.values());
     assertThat(tasks.counts().rejected() + tasks.counts().pending()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 1", "3, 2", "3, 3", "4, 4"})
+  void aKeyThatPassesBetweenRowsOfSeveralPartitionsEndsUpWithItsLastRow(int partitions, int seed) {
+    tasks = new Tasks(partitions);
+    publish("", "{topic: out, key: code}");
+    Random random = new Random(seed);
+    Map<String, Integer> idsByCode = new TreeMap<>();
+    List<Deque<Runnable>> unread =
+        Stream.<Deque<Runnable>>generate(ArrayDeque::new).limit(partitions).toList();
+    for (int n = 1; n <= 400; n++) {
+      int id = n;
+      long at = n;
+      String code = "c" + random.nextInt(25);
+      if (n == 380) {
+        unread.get(id % partitions).add(() -> send("t", id, code, at));
+        idsByCode.clear();
+        continue;
+      }
+      Integer former = idsByCode.remove(code);
+      if (former != null) {
+        String before = "'before':{'id':%d,'code':'%s'},".formatted(former, code);
+        unread.get(former % partitions).add(() -> sendEvent("d", former, before, at));
+      }
+      // With the delete, this is a change of primary key.
+      if (former == null || random.nextBoolean()) {
+        unread.get(id % partitions).add(() -> send("c", id, code, at));
+        idsByCode.put(code, id);
+      }
+    }
+    readAtAnyPace(unread, random);
+
+    assertThat(tasks.byKey("out").values())
+        .containsExactlyInAnyOrderElementsOf(
+            idsByCode.keySet().stream()
+                .map(code -> "{'id':%d,'code':'%s'}".formatted(idsByCode.get(code), code))
+                .toList());
+  }
+
+  @Test
+  void aTruncationTakesTheRowsOfASnapshotThatReadTheTableLater() {
+    publish("");
+    String source = "'source':{'table':'t','snapshot':'true','ts_ms':9,'lsn':1}";
+    tasks.read(1, tasks.now, "{\"id\":1}", "{'op':'r','after':{'id':1}," + source + "}");
+    send("t", 0, "-", 2);
+    tasks.finish();
+
+    assertThat(tasks.values()).containsExactly("{'id':1}", "null");
   }
 
   @Test
@@ -150,6 +192,17 @@ class ChangeEventsTest {
     assertThat(tasks.counts().rejected()).isOne();
   }
 
+  private void readAtAnyPace(List<Deque<Runnable>> unread, Random random) {
+    while (unread.stream().anyMatch(events -> !events.isEmpty())) {
+      Deque<Runnable> events = unread.get(random.nextInt(unread.size()));
+      for (int n = random.nextInt(60); n > 0 && !events.isEmpty(); n--) {
+        events.remove().run();
+        tasks.stir(random);
+      }
+    }
+    tasks.finish();
+  }
+
   private void publish(String steps) {
     publish(steps, "{topic: out}");
   }
@@ -171,6 +224,10 @@ class ChangeEventsTest {
           case "d" -> "'before':{'id':%d,'code':''},".formatted(id);
           default -> "'after':{'id':%d,'code':'%s'},".formatted(id, code);
         };
+    sendEvent(op, id, row, at);
+  }
+
+  private void sendEvent(String op, int id, String row, long at) {
     tasks.read(
         id % tasks.partitions(),
         tasks.now,
