@@ -97,6 +97,7 @@ public final class DatabaseServer {
                     "127.0.0.1",
                     "-k",
                     "",
+                    "--wal_level=logical",
                     "-F")
                 : mariaDb(
                     MARIADB.toString(),

@@ -10,7 +10,12 @@ final class Infinities {
   /** By the nanoseconds in a tick, as one unit's infinity is a true time in a finer one. */
   private static final Map<Long, Set<Long>> TICKS_BY_NANOS =
       Map.of(
-          1_000_000L, Set.of(9223372036825200L, -9223372036832400L, 9223372036825200000L, -9223372036832400000L),
+          1_000_000L,
+              Set.of(
+                  9223372036825200L,
+                  -9223372036832400L,
+                  9223372036825200000L,
+                  -9223372036832400000L),
           1_000L, Set.of(9223372036825200000L, -9223372036832400000L),
           1L, Set.of(Long.MAX_VALUE, Long.MIN_VALUE));
 
