@@ -38,6 +38,9 @@
 
     <!-- Quarkus's BOM also pins Avro, Jackson and picocli. -->
     <quarkus.version>3.33.2</quarkus.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <parquet.version>1.18.2</parquet.version>
+    <hadoop.version>3.4.3</hadoop.version>
     <aws.version>2.59.7</aws.version>
     <!-- Newer than the BOM's, whose admin client keeps asking a lost broker (KAFKA-20673). -->
     <kafka.version>4.2.2</kafka.version>

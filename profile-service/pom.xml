@@ -15,6 +15,13 @@
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-connectors</artifactId>
+      <!-- It reads topics, and no tables. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.iceberg</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.refinery</groupId>

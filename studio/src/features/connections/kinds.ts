@@ -37,9 +37,40 @@ const database = (label: string, driver: string, usualPort: string): Kind => ({
 const escaped = (path = "") => path.replaceAll("%", "%25");
 
 /** Forms that spell a connection's URL. Whether it will do is for the server to say. */
-export const KINDS: Record<"postgresql" | "mariadb" | "folder" | "s3" | "url", Kind> = {
+export const KINDS: Record<"postgresql" | "mariadb" | "iceberg" | "folder" | "s3" | "url", Kind> = {
   postgresql: database("PostgreSQL", "postgresql", "5432"),
   mariadb: database("MariaDB", "mariadb", "3306"),
+  iceberg: {
+    label: "Iceberg",
+    secret: "password, token or secret key",
+    parts: [
+      {
+        key: "catalog",
+        label: "Catalog",
+        example: "https://catalog.example.com/api",
+        help: "A REST catalog's URL, or jdbc:postgresql://HOST/DATABASE?user=NAME.",
+      },
+      {
+        key: "warehouse",
+        label: "Warehouse",
+        help: "Its name in a REST catalog. For JDBC, a folder or s3://bucket/folder for new tables.",
+        optional: true,
+      },
+      { key: "client_id", label: "Client ID", help: "Only to sign in with OAuth.", optional: true },
+      { key: "region", label: "S3 region", example: "eu-west-1", optional: true },
+      {
+        key: "endpoint",
+        label: "S3 endpoint",
+        help: "Only for storage other than Amazon's.",
+        optional: true,
+      },
+      { key: "access_key", label: "S3 access key", help: "Only if the catalog gives none.", optional: true },
+    ],
+    url: ({ catalog = "", warehouse, client_id, region, endpoint, access_key }) => {
+      const query = queryOf({ warehouse, client_id, region, endpoint, access_key });
+      return `iceberg:${catalog.replace(/^iceberg:/, "")}${catalog.includes("?") ? query.replace("?", "&") : query}`;
+    },
+  },
   folder: {
     label: "Folder",
     parts: [
@@ -66,7 +97,13 @@ export const KINDS: Record<"postgresql" | "mariadb" | "folder" | "s3" | "url", K
   url: {
     label: "URL",
     secret: "password or secret key",
-    parts: [{ key: "url", label: "URL", help: "It starts with jdbc:, file: or s3:, and holds no password." }],
+    parts: [
+      {
+        key: "url",
+        label: "URL",
+        help: "It starts with jdbc:, iceberg:, file: or s3:, and holds no password.",
+      },
+    ],
     url: ({ url = "" }) => url,
   },
 };

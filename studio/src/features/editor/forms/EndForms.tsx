@@ -2,7 +2,7 @@ import type { Schemas } from "@/api/client";
 import { Combo, Field, Input, Segments, titleOf } from "@/ui";
 import { listOf, type Mapping, textOf } from "../draft/flow";
 import { nameOf, type Place, placeOf, readsTopics } from "../draft/naming";
-import { type Remark, remarksAt, useDatasets, useTopics, wordsOf } from "../queries";
+import { type Remark, remarksAt, useConnections, useDatasets, useTopics, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { Fields } from "./Fields";
 import { Group } from "./Group";
@@ -193,9 +193,12 @@ export function TargetForm(props: Props) {
   const place = placeOf(value) ?? "file";
   const topics = useTopics(stream).data;
   const datasets = useDatasets().data?.map(({ name }) => name);
+  const connection = useConnections().data?.find(({ name }) => name === value.connection);
+  const iceberg = place === "table" && connection?.place?.startsWith("the Iceberg catalog");
   const offered = [
     ...(TARGET_OPTIONS[place] ?? []),
     ...(place === "file" ? [stream ? "roll" : "partition_by"] : []),
+    ...(iceberg ? ["partition_by", ...(stream ? ["roll"] : [])] : []),
   ];
   const options = optionsOf(props, offered);
   const isMain = ({ name }: Schemas["FormField"]) =>

@@ -295,7 +295,7 @@ function useOptions({ name, help, required }: Declared, { kind, choices }: Schem
   const meanings = useForms().data?.meanings ?? [];
   if (name === "meaning") return [...Object.keys(flow.meanings ?? {}), ...meanings];
   if (kind === "time_zone") return ["UTC", ...Intl.supportedValuesOf("timeZone")];
-  if (name === "keys") return own;
+  if (name === "keys" || name === "partition_by") return own;
   if (!kind.startsWith("column")) return choices;
   // A declaration says only that a column's name is wanted. Whose it is follows from its words.
   if (help.includes("dataset's")) return ofDataset;

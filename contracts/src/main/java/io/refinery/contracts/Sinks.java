@@ -45,6 +45,7 @@ public final class Sinks {
   public static final String TABLE = "table";
   public static final String MODE = "mode";
   public static final String KEYS = "keys";
+  public static final String PARTITION_BY = "partition.by";
 
   public static final String FOLDER = "folder";
   public static final String FILE_FORMAT = "file.format";

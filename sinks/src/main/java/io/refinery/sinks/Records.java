@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the bytes of records as rows and keys. One instance serves one task. */
 public final class Records {
+  /** About what the worker keeps of a record besides its value. */
+  private static final int RECORD_OVERHEAD = 500;
+
   private final Settings settings;
   private final JsonRowReader json = new JsonRowReader();
   private final TypedRowReader typed = new TypedRowReader();
@@ -32,6 +35,11 @@ public final class Records {
 
   public static TopicPartition partitionOf(SinkRecord record) {
     return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+  }
+
+  /** About how many bytes a record takes while it waits. */
+  public static long memory(SinkRecord record) {
+    return RECORD_OVERHEAD + (record.value() instanceof byte[] value ? value.length : 0L);
   }
 
   public static Row row(Fields fields, SinkRecord record) {

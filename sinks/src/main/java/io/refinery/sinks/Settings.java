@@ -38,7 +38,7 @@ public final class Settings extends AbstractConfig {
             PASSWORD,
             ConfigDef.NO_DEFAULT_VALUE,
             HIGH,
-            "A jdbc:, file: or s3: URL.")
+            "A jdbc:, iceberg:, file: or s3: URL.")
         .define(
             Sinks.CONNECTION_SECRET,
             PASSWORD,

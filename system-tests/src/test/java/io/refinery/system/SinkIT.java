@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.system.harness.Built;
+import io.refinery.system.harness.Http;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.Installation;
@@ -190,6 +191,56 @@ class SinkIT {
 
     awaitSettled("emptied", 3, 0);
     eventually(() -> assertThat(database.rows("select id from emptied")).containsExactly("2"));
+  }
+
+  @Test
+  void changesReachAnIcebergTableThatTheStudioBrowsesAndPreviews() throws Exception {
+    String url = "iceberg:" + database.url().replaceFirst("&password=[^&]*", "&warehouse=lake");
+    String api = refinery.url() + "/api/projects/default/";
+    refinery.ask("connection", "create", "lake", url, "--secret=db", "--access=write");
+    cluster.create("boats", 1, Map.of());
+    sendTo(
+        "boats",
+        "1={'op':'c','after':{'id':1,'model':'Punt'}}",
+        "t={'op':'t'}",
+        "2={'op':'c','after':{'id':2,'model':'Canoe'}}",
+        "3={'op':'c','after':{'id':3,'model':'Skiff'}}");
+    refinery.publish(
+        """
+        name: boats
+        source: {topic: boats, envelope: debezium}
+        targets:
+          - {connection: lake, table: sales.boats, mode: upsert, keys: [id], partition_by: [model], roll: 100ms}
+        """);
+    awaitSettled("boats", 4, 0);
+    sendTo(
+        "boats",
+        "2={'op':'u','before':{'id':2,'model':'Canoe'},'after':{'id':2,'model':'Kayak'}}",
+        "3={'op':'d','before':{'id':3,'model':'Skiff'}}",
+        "4={'op':'c','after':{'id':'four','model':'Raft'}}");
+    awaitSettled("boats", 7, 1);
+
+    String browse = api + "connections/lake/browse?path=";
+    assertThat(Http.get(browse).body().findValuesAsText("path")).containsExactly("sales");
+    assertThat(Http.get(browse + "sales").body().findValuesAsText("path"))
+        .containsExactly("sales.boats");
+    assertThat(Http.get(browse + "sales.boats").body().findValuesAsText("type"))
+        .containsExactly("long", "string");
+    Map<String, Object> view =
+        Map.of(
+            "flow",
+            "{name: f, source: {connection: lake, table: sales.boats}}",
+            "steps",
+            0,
+            "sample",
+            "first");
+    Map<String, Object> window = Map.of("show", "all", "rows", 9, "columns", 9);
+    assertThat(
+            Http.call("POST", api + "editor/preview", Map.of("view", view, "window", window))
+                .body()
+                .toString())
+        .contains("Kayak")
+        .doesNotContain("Punt", "Canoe", "Skiff", "Raft");
   }
 
   @Test

@@ -55,6 +55,8 @@ public final class ConnectionCommand {
           "One of these, without any password:",
           "jdbc:postgresql://HOST/DATABASE?user=NAME",
           "jdbc:mariadb://HOST/DATABASE?user=NAME",
+          "iceberg:https://HOST/PATH?warehouse=NAME",
+          "iceberg:jdbc:postgresql://HOST/DATABASE?user=NAME&warehouse=FOLDER",
           "file:FOLDER, in the server's workspace",
           "s3://BUCKET/PREFIX?endpoint=URL&access_key=KEY"
         })

@@ -30,7 +30,7 @@ public record ConnectionReference(
     }
     // Given no password at all, PostgreSQL's driver would send one from the user's .pgpass.
     return ConnectionUrls.connect(
-        name, access, url, value == null && url.startsWith("jdbc:") ? "" : value);
+        name, access, url, value == null && ConnectionUrls.usesJdbc(url) ? "" : value);
   }
 
   private DataRefusal lacking(String what, String fix) {

@@ -55,7 +55,7 @@ public final class ConnectionUrls {
   static DataRefusal unknownKind(String name) {
     String databases =
         DatabaseKind.ALL.stream()
-            .map(kind -> kind.urlPrefix() + "//, ")
+            .map(kind -> kind.urlPrefix() + (kind.urlPrefix().startsWith("jdbc:") ? "//, " : ", "))
             .collect(Collectors.joining());
     return refusal(
         name,
@@ -77,6 +77,17 @@ public final class ConnectionUrls {
 
   /** Where a URL's secret is sent, each as a host in small letters and a port. */
   public static List<String> hosts(String url) {
+    DatabaseKind kind = DatabaseKind.of(url);
+    return (kind == null ? List.of(url) : kind.addresses(url))
+        .stream().flatMap(address -> hostsAt(address).stream()).distinct().toList();
+  }
+
+  /** Whether a database is reached by JDBC, for its own tables or as a catalog. */
+  public static boolean usesJdbc(String url) {
+    return url.matches("(?s)(\\w+:)?jdbc:.*");
+  }
+
+  private static List<String> hostsAt(String url) {
     String place = url;
     if (url.startsWith("s3:")) {
       String endpoint = decode("", options(url).getOrDefault("endpoint", ""));
@@ -114,11 +125,22 @@ public final class ConnectionUrls {
           "its URL is not understood; write s3://BUCKET/PREFIX?endpoint=URL&region=REGION&access_key=KEY");
     }
     options.replaceAll((option, value) -> decode(name, value));
+    if (secret != null) {
+      options.put("secret_key", secret);
+    }
+    String prefix = parts.group(2) == null ? "" : decode(name, parts.group(2));
+    return bucket(name, parts.group(1), prefix, options);
+  }
+
+  /** A place in a bucket, with the decoded options of an {@code s3:} URL. */
+  public static Bucket bucket(
+      String name, String bucket, String prefix, Map<String, String> given) {
+    Map<String, String> options = new LinkedHashMap<>(given);
     options.values().removeIf(String::isEmpty);
     String endpoint = options.get("endpoint");
     String region = options.getOrDefault("region", endpoint == null ? "" : "us-east-1");
     String accessKey = options.get("access_key");
-    String secretKey = secret == null ? options.get("secret_key") : secret;
+    String secretKey = options.get("secret_key");
     if (!region.matches("[a-z0-9][a-z0-9-]{0,39}")) {
       throw refusal(
           name,
@@ -127,14 +149,14 @@ public final class ConnectionUrls {
       throw refusal(
           name, "give both access_key and its secret, or neither for a bucket that is open to all");
     }
-    String prefix = parts.group(2) == null ? "" : decode(name, parts.group(2));
     return new Bucket(
-        parts.group(1),
+        bucket,
         prefix.isEmpty() || prefix.endsWith("/") ? prefix : prefix + "/",
         endpoint == null ? null : endpoint(name, endpoint),
         region,
         accessKey,
-        secretKey);
+        secretKey,
+        null);
   }
 
   private static URI endpoint(String name, String text) {
@@ -153,7 +175,7 @@ public final class ConnectionUrls {
   }
 
   /** A plus sign stays one: paths and Amazon's keys have them. */
-  private static String decode(String name, String text) {
+  public static String decode(String name, String text) {
     try {
       return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException e) {

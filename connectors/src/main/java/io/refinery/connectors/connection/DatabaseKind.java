@@ -26,7 +26,12 @@ public interface DatabaseKind {
    * The options that a URL may have when it comes through the API: none reads files or loads
    * classes.
    */
-  List<String> safeOptions();
+  List<String> safeOptions(String url);
+
+  /** The URLs of the servers that are sent a connection's secret. */
+  default List<String> addresses(String url) {
+    return List.of(url);
+  }
 
   /** Whether one connection sees the tables of all the server's databases. */
   boolean spansDatabases();

@@ -106,7 +106,7 @@ public final class ParquetInput implements RecordInput {
     }
   }
 
-  private static ParquetMetadata footer(InputFile file) throws IOException {
+  static ParquetMetadata footer(InputFile file) throws IOException {
     long end = file.size() - TAIL_BYTES;
     byte[] tail = file.stream(end).readNBytes(TAIL_BYTES);
     int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();

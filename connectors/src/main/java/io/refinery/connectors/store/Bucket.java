@@ -16,7 +16,13 @@ public record Bucket(
     @Nullable URI endpoint,
     String region,
     @Nullable String accessKey,
-    @Nullable String secretKey) {
+    @Nullable String secretKey,
+    @Nullable String sessionToken) {
+
+  /** The same place, for keys that are temporary and so come with a token. */
+  public Bucket inSession(@Nullable String token) {
+    return new Bucket(name, prefix, endpoint, region, accessKey, secretKey, token);
+  }
 
   /** The client's classes are loaded only from here on. */
   public FileStore open() {

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -49,7 +50,10 @@ final class S3Calls {
                 bucket.accessKey() == null || bucket.secretKey() == null
                     ? AnonymousCredentialsProvider.create()
                     : StaticCredentialsProvider.create(
-                        AwsBasicCredentials.create(bucket.accessKey(), bucket.secretKey())))
+                        bucket.sessionToken() == null
+                            ? AwsBasicCredentials.create(bucket.accessKey(), bucket.secretKey())
+                            : AwsSessionCredentials.create(
+                                bucket.accessKey(), bucket.secretKey(), bucket.sessionToken())))
             // Many compatible servers know neither Amazon's newer checksums nor its chunks.
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)

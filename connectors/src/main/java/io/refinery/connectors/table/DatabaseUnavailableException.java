@@ -6,7 +6,7 @@ import io.refinery.connectors.DataFailure;
  * The database cannot be used just now. No row is at fault, and the same work may succeed later.
  */
 public final class DatabaseUnavailableException extends DataFailure {
-  DatabaseUnavailableException(String message) {
+  public DatabaseUnavailableException(String message) {
     super(message);
   }
 }

@@ -52,7 +52,7 @@ public final class MariaDb implements Dialect {
   }
 
   @Override
-  public List<String> safeOptions() {
+  public List<String> safeOptions(String url) {
     return List.of(
         "user",
         "sslMode",

@@ -58,7 +58,7 @@ public final class PostgreSql implements Dialect {
   }
 
   @Override
-  public List<String> safeOptions() {
+  public List<String> safeOptions(String url) {
     return List.of(
         "user",
         "ssl",

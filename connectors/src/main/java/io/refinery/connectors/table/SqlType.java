@@ -44,7 +44,11 @@ public record SqlType(Kind kind, int size, int scale, boolean array) {
 
   /** Whether any value of that type could fit. */
   boolean canHold(Type given) {
-    Type own = type();
+    return canHold(type(), given);
+  }
+
+  /** The same for a column whose values have this type in a flow. */
+  public static boolean canHold(Type own, Type given) {
     return own == Type.STRING
         || own == Type.ANY
         || given == Type.STRING

@@ -7,6 +7,7 @@ import io.refinery.engine.row.Column;
 import io.refinery.engine.row.PerShape;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
+import io.refinery.engine.row.Shape;
 import io.refinery.engine.value.Text;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the rows that would fill a table with columns of their own, as a record whose keys are data
  * would. A column is no stray if the table or a schema has it, or enough rows do.
  */
-final class StrayColumns {
+public final class StrayColumns {
   private static final int ENOUGH_ROWS = 10;
   private static final int ENOUGH_OF_FEW = 3;
 
@@ -29,7 +30,7 @@ final class StrayColumns {
   private long rows;
   private boolean anyWide;
 
-  StrayColumns(RowSchema rowSchema, boolean seesAllRows) {
+  public StrayColumns(RowSchema rowSchema, boolean seesAllRows) {
     this.rowSchema = rowSchema;
     this.seesAllRows = seesAllRows;
   }
@@ -38,7 +39,7 @@ final class StrayColumns {
     return row.shape().size() > Limits.STRAY_COLUMNS;
   }
 
-  void add(Row row) {
+  public void add(Row row) {
     rows++;
     anyWide |= isWide(row);
     for (long[] count : byPosition.of(row.shape())) {
@@ -47,7 +48,7 @@ final class StrayColumns {
   }
 
   /** False if no row so far can be refused. */
-  boolean mayRefuse() {
+  public boolean mayRefuse() {
     return anyWide
         && rowSchema.extent() != RowSchema.Extent.NAMED
         && (rows < ENOUGH_ROWS
@@ -56,9 +57,10 @@ final class StrayColumns {
   }
 
   /**
-   * Why the row is refused, or null. It is asked once all rows are added. The table may be missing.
+   * Why the row is refused, or null. It is asked once all rows are added, with the table's columns
+   * unless that is missing.
    */
-  @Nullable Reject refusal(Row row, @Nullable Table table) {
+  public @Nullable Reject refusal(Row row, @Nullable Shape table) {
     if (!isWide(row)) {
       return null;
     }
@@ -74,7 +76,7 @@ final class StrayColumns {
       String name = row.shape().name(position);
       // A stream makes a column only once it has a value.
       if (!shared
-          && (table == null || table.find(name) == null)
+          && (table == null || table.find(name) == Shape.ABSENT)
           && !isDeclared(name)
           && (seesAllRows || row.get(position) != null)) {
         strays++;
@@ -98,7 +100,7 @@ final class StrayColumns {
   }
 
   /** The schema without the columns that only refused rows have, given a count of the others. */
-  RowSchema headingOf(StrayColumns kept) {
+  public RowSchema headingOf(StrayColumns kept) {
     return rowSchema.without(
         column ->
             holders.containsKey(Text.fold(column.name()))

@@ -1,5 +1,6 @@
 package io.refinery.connectors.table;
 
+import io.refinery.engine.value.Text;
 import java.util.Collections;
 import java.util.Set;
 
@@ -13,6 +14,11 @@ record TableSet(String server, Set<TableName> tables) {
 
   static TableSet of(Database database, Set<TableName> tables) {
     return new TableSet(database.ask(Dialect.Question.IDENTITY).get(0), tables);
+  }
+
+  static TableSet of(TableCatalog catalog, String table) {
+    return new TableSet(
+        catalog.scope(), Set.of(TableName.of(Text.fold(table), catalog.defaultSchema())));
   }
 
   boolean overlaps(TableSet other) {

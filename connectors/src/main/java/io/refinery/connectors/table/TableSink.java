@@ -4,23 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.RowSink;
-import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;
-import io.refinery.engine.row.ChangeEvent;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
-import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
-import io.refinery.engine.value.OrderKey;
 import io.refinery.engine.value.Values;
-import io.refinery.engine.workspace.Cursor;
-import io.refinery.engine.workspace.Sorter;
 import io.refinery.engine.workspace.Workspace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -33,10 +26,6 @@ import org.jspecify.annotations.Nullable;
  * the table is locked no longer than writing takes.
  */
 final class TableSink implements RowSink {
-  private static final byte[] IN_ORDER = new byte[0];
-  private static final byte PUT = 0;
-  private static final byte DELETE = 1;
-  private static final byte TRUNCATE = 2;
   private static final int ROWS_AT_ONCE = 10_000;
   private static final int BYTES_AT_ONCE = 2 * 1024 * 1024;
 
@@ -50,8 +39,7 @@ final class TableSink implements RowSink {
   private ColumnSurvey survey;
   private Function<Row, @Nullable Reject> strayRows = row -> null;
   private boolean replacesRows;
-  private @Nullable Workspace workspace;
-  private @Nullable Sorter held;
+  private @Nullable HeldChanges held;
   private @Nullable TableName toEmpty;
 
   TableSink(TableSinks run, Database database, TableTarget target, RowSchema rowSchema) {
@@ -122,7 +110,7 @@ final class TableSink implements RowSink {
     if (!strays.mayRefuse() || (table != null && target.onNewColumn() != Target.OnNewColumn.ADD)) {
       return rowSchema;
     }
-    strayRows = row -> strays.refusal(row, table);
+    strayRows = row -> strays.refusal(row, table == null ? null : table.shape());
     StrayColumns others = new StrayColumns(rowSchema, true);
     forEachKept(others::add);
     RowSchema kept = strays.headingOf(others);
@@ -132,17 +120,11 @@ final class TableSink implements RowSink {
   }
 
   private void forEachKept(Consumer<Row> action) {
-    for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); cursor.advance()) {
-      byte[] entry = cursor.value();
-      Row row = rowIn(entry);
-      if (entry[0] == PUT && strayRows.apply(row) == null) {
-        action.accept(row);
+    for (RowChange change : requireNonNull(held)) {
+      if (!change.deletes() && strayRows.apply(change.row()) == null) {
+        action.accept(change.row());
       }
     }
-  }
-
-  private Row rowIn(byte[] entry) {
-    return requireNonNull(workspace).restore(Arrays.copyOfRange(entry, 1, entry.length));
   }
 
   @Override
@@ -159,54 +141,31 @@ final class TableSink implements RowSink {
 
   @Override
   public void start(Workspace given) {
-    workspace = given;
-    held = given.sorter();
+    held = new HeldChanges(given);
   }
 
   @Override
   public @Nullable Failure write(Row row) {
-    if (madeText(row) > Limits.TABLE_ROW_BYTES) {
-      return new Failure(
-          "table %s: the row is larger than the limit of %d MiB"
-              .formatted(target.table(), Limits.TABLE_ROW_BYTES >> 20));
+    Failure tooLarge = HeldChanges.tooLarge(row, target);
+    if (tooLarge != null) {
+      return tooLarge;
     }
     survey.add(row);
     if (rowSchema.extent() != RowSchema.Extent.NAMED) {
       strays.add(row);
     }
-    hold(PUT, row);
+    requireNonNull(held).add(RowChange.put(row));
     return null;
-  }
-
-  /** Copies of a text share its memory until the row is held, so this is asked before that. */
-  private static long madeText(Row row) {
-    long length = 0;
-    for (int position = 0; position < row.shape().size(); position++) {
-      if (row.untouchedField(position) == Shape.ABSENT
-          && row.get(position) instanceof String text) {
-        length += text.length();
-      }
-    }
-    return length;
   }
 
   @Override
   public void delete(Row keys) {
-    hold(DELETE, keys);
+    requireNonNull(held).add(RowChange.delete(keys));
   }
 
   @Override
   public void truncate(Row event) {
-    hold(TRUNCATE, event);
-  }
-
-  /** Change events keep the order of their records, even if a step held some of them back. */
-  private void hold(byte kind, Row row) {
-    byte[] parked = requireNonNull(workspace).park(row);
-    requireNonNull(held)
-        .add(
-            row.fields() instanceof ChangeEvent ? OrderKey.of(row.origin().row()) : IN_ORDER,
-            new ByteSink(parked.length + 1).put(kind).put(parked).toArray());
+    requireNonNull(held).add(RowChange.empty(event));
   }
 
   @Override
@@ -214,39 +173,27 @@ final class TableSink implements RowSink {
     run.prepare();
     List<RowChange> changes = new ArrayList<>();
     long bytes = 0;
-    for (Cursor cursor = requireNonNull(held).read(); cursor.hasEntry(); ) {
-      byte[] entry = cursor.value();
-      Row row = rowIn(entry);
-      Reject stray = entry[0] == PUT ? strayRows.apply(row) : null;
+    for (HeldChanges.Pass pass = requireNonNull(held).iterator(); pass.hasNext(); ) {
+      RowChange change = pass.next();
+      Reject stray = change.deletes() ? null : strayRows.apply(change.row());
       if (stray == null) {
-        changes.add(
-            switch (entry[0]) {
-              case PUT -> RowChange.put(row);
-              case DELETE -> RowChange.delete(row);
-              default -> RowChange.empty(row);
-            });
+        changes.add(change);
       } else {
-        rejects.accept(row, named(stray));
+        rejects.accept(change.row(), target.named(stray));
       }
-      bytes += entry.length;
-      cursor.advance();
-      if (!cursor.hasEntry() || changes.size() == ROWS_AT_ONCE || bytes > BYTES_AT_ONCE) {
+      bytes += pass.size();
+      if (!pass.hasNext() || changes.size() == ROWS_AT_ONCE || bytes > BYTES_AT_ONCE) {
         if (Thread.currentThread().isInterrupted()) {
           throw new DataFailure("the run was stopped");
         }
         for (RefusedChange refused : writer.write(changes)) {
-          rejects.accept(changes.get(refused.index()).row(), named(refused.reject()));
+          rejects.accept(changes.get(refused.index()).row(), target.named(refused.reject()));
         }
         changes.clear();
         bytes = 0;
       }
     }
     held.close();
-  }
-
-  private Reject named(Reject reject) {
-    return new Reject(
-        reject.step(), reject.column(), "table " + target.table() + ": " + reject.reason());
   }
 
   @Override

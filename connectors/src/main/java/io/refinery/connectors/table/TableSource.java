@@ -7,27 +7,22 @@ import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.connection.TableConnection;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Source;
-import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Column;
-import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
-import io.refinery.engine.row.Origin;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
-import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** A table, a view or the result of a query. Each pass sees it as it was at one moment. */
-public final class TableSource implements RowSource {
+public final class TableSource implements TypedTable {
   private static final Set<String> OPTIONS = Set.of("table", "query", "connection", "columns");
 
   private final JdbcConnection connection;
@@ -50,7 +45,7 @@ public final class TableSource implements RowSource {
   }
 
   /** The table or query of a flow. */
-  public static TableSource of(Source source, Connections connections) {
+  public static RowSource of(Source source, Connections connections) {
     for (Node.Mapping.Entry entry : source.node().entries()) {
       String key = entry.key().text();
       boolean harmless =
@@ -62,8 +57,17 @@ public final class TableSource implements RowSource {
             "remove it; the steps convert and set_missing change values");
       }
     }
-    JdbcConnection connection =
-        connections.require(source.node(), JdbcConnection.class, Access.READ);
+    TableConnection found = connections.require(source.node(), TableConnection.class, Access.READ);
+    if (found instanceof TableCatalog catalog) {
+      if (source.table() == null) {
+        throw new Refusal(
+            source.node().nearest("query").span(),
+            catalog.description() + " runs no queries",
+            "name a table, and choose its rows with a filter step");
+      }
+      return catalog.read(source.table());
+    }
+    JdbcConnection connection = (JdbcConnection) found;
     return source.table() == null
         ? query(connection, requireNonNull(source.query()))
         : table(connection, source.table());
@@ -113,13 +117,6 @@ public final class TableSource implements RowSource {
   }
 
   @Override
-  public List<TypedColumn> columns() {
-    return rowSchema.columns().stream()
-        .map(column -> new TypedColumn(column, null, Set.of(), 0, Map.of()))
-        .toList();
-  }
-
-  @Override
   public List<String> notes() {
     return List.of();
   }
@@ -133,12 +130,4 @@ public final class TableSource implements RowSource {
   public FieldsReader reader() {
     return bytes -> TableFields.read(rowSchema.shape(), types, bytes);
   }
-
-  @Override
-  public String asItCame(Fields record) {
-    return Json.write(new Row(record, new Origin.Numbered(1)).toObject());
-  }
-
-  @Override
-  public void close() {}
 }

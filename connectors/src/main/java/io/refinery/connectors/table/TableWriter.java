@@ -127,7 +127,7 @@ public final class TableWriter {
     StrayColumns strays = new StrayColumns(rowSchema, false);
     puts.forEach(put -> strays.add(put.row()));
     for (RowChange put : puts) {
-      Reject reject = strays.refusal(put.row(), known);
+      Reject reject = strays.refusal(put.row(), known == null ? null : known.shape());
       if (reject != null) {
         strayRows.put(put, reject);
       }

@@ -69,13 +69,17 @@ public record Target(
         boolean header,
     @Shown("Between cells") @Param("The sign between the cells of a delimited file, or tab.")
         @Nullable String delimiter,
-    @Shown("Start a new file every")
+    @Shown("Publish the rows every")
         @Param(
-            "How long a stream's rows gather before they are published as a file: 10s unless given.")
+            "How long a stream's rows gather before they are published as a file or an Iceberg snapshot: 10s unless given.")
         @Nullable Duration roll,
-    @Shown(value = "A folder for each value of", hint = "The file's name is then a folder's.")
+    @Shown(
+            value = "Partition by",
+            hint =
+                "A file's name is then a folder's. An Iceberg table also takes day(column) or bucket(16, column).")
         @Param(
-            value = "Columns that split the rows into folders called name=value, under file.",
+            value =
+                "Columns that split the rows into folders called name=value, under file. For an Iceberg table, its partitions: columns, or transforms such as day(placed).",
             otherwise = "[]")
         List<String> partitionBy,
     @Param("What the target holds.") @Nullable String description,
@@ -164,12 +168,15 @@ public record Target(
     }
     topics = topic == null ? topics : List.of(topic);
     Names.allowOnlyBeside(node, "settings", "connector");
-    Names.allowOnlyBeside(node, "roll", "file");
-    Names.allowOnlyBeside(node, "partition_by", "file");
+    Names.allowOnlyBeside(node, "roll", "file", "table");
+    Names.allowOnlyBeside(node, "partition_by", "file", "table");
     if (partitionBy.size() > Limits.PARTITION_COLUMNS) {
       throw new Refusal(
           node.nearest("partition_by").span(),
-          "files are partitioned by at most " + Limits.PARTITION_COLUMNS + " columns",
+          (table == null ? "files are" : "a table is")
+              + " partitioned by at most "
+              + Limits.PARTITION_COLUMNS
+              + " columns",
           "name fewer");
     }
     if (connector != null) {

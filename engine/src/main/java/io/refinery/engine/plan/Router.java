@@ -3,6 +3,7 @@ package io.refinery.engine.plan;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.document.Span;
+import io.refinery.contracts.flow.PartitionTerm;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.expression.Expression;
@@ -43,9 +44,11 @@ final class Router {
 
     static Route of(int place, Target target, Scope scope) {
       if (!target.keys().isEmpty()) {
-        requireColumns(target, "keys", "a table's key is one of its columns", scope);
+        requireColumns(namesIn(target, "keys"), "a table's key is one of its columns", scope);
       }
-      if (!target.partitionBy().isEmpty()) {
+      if (!target.partitionBy().isEmpty() && target.table() != null) {
+        requireTransforms(target, scope);
+      } else if (!target.partitionBy().isEmpty()) {
         requirePartitions(target, scope);
       }
       Term when = target.when() == null ? null : Expression.read(target.when()).condition(scope);
@@ -73,7 +76,8 @@ final class Router {
             "write a target with a when for each folder, or have a job partition the stream's folder");
       }
       for (Column column :
-          requireColumns(target, "partition_by", "files are partitioned by columns", scope)) {
+          requireColumns(
+              namesIn(target, "partition_by"), "files are partitioned by columns", scope)) {
         Findings.requireKey(column, where);
         if (Set.of(Type.LIST, Type.OBJECT, Type.BYTES).contains(column.type())) {
           throw new Refusal(
@@ -90,12 +94,29 @@ final class Router {
       }
     }
 
-    /** The columns that a key of the target lists. None may be a field inside one. */
-    private static List<Column> requireColumns(
-        Target target, String key, String rule, Scope scope) {
+    private static void requireTransforms(Target target, Scope scope) {
+      List<ColumnName> names = new ArrayList<>();
+      for (ColumnName item : namesIn(target, "partition_by")) {
+        String column = PartitionTerm.parse(item.text()).column();
+        if (column.matches("(?is)(bucket|truncate)\\(.*")) {
+          throw new Refusal(
+              item.span(),
+              "this transform takes a number and then a column",
+              "write it in quotes, as in \"bucket(16, id)\"");
+        }
+        names.add(new ColumnName(column, item.span()));
+      }
+      requireColumns(names, "a table is partitioned by columns", scope);
+    }
+
+    private static List<ColumnName> namesIn(Target target, String key) {
       Node given = target.node().nearest(key);
       List<Node> items = given instanceof Node.Sequence list ? list.items() : List.of(given);
-      List<ColumnName> names = items.stream().map(ColumnName::read).toList();
+      return items.stream().map(ColumnName::read).toList();
+    }
+
+    /** The columns that a key of the target lists. None may be a field inside one. */
+    private static List<Column> requireColumns(List<ColumnName> names, String rule, Scope scope) {
       List<Column> columns = scope.columns(names);
       for (ColumnName name : names) {
         if (!scope.isBlind() && scope.rowSchema().find(name.text()) == null) {

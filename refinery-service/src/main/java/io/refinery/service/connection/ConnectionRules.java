@@ -4,6 +4,7 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.connection.WebhookConnection;
+import io.refinery.connectors.iceberg.IcebergUrl;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.engine.step.Secrets;
 import io.refinery.service.catalog.Catalog;
@@ -66,6 +67,7 @@ public record ConnectionRules(ServerConnections server, ProjectContents contents
     if (!users.isEmpty()
         && (narrower
             || before.url().startsWith("jdbc:") != after.url().startsWith("jdbc:")
+            || IcebergUrl.is(before.url()) != IcebergUrl.is(after.url())
             || WebhookConnection.isUrl(before.url()) != WebhookConnection.isUrl(after.url()))) {
       throw DeclinedException.refused(
           name,
@@ -75,7 +77,7 @@ public record ConnectionRules(ServerConnections server, ProjectContents contents
                   DefinitionDecisions.some(users),
                   narrower
                       ? "stop being for writing"
-                      : "change between a database, files and a webhook"));
+                      : "change between a database, Iceberg, files and a webhook"));
     }
   }
 

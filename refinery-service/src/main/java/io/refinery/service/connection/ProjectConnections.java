@@ -3,9 +3,11 @@ package io.refinery.service.connection;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connection;
 import io.refinery.connectors.connection.ConnectionReference;
+import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.connectors.connection.FolderConnection;
+import io.refinery.connectors.iceberg.IcebergUrl;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.stored.StoredDefinition;
 import io.refinery.service.catalog.Catalog;
@@ -38,6 +40,15 @@ public final class ProjectConnections implements Connections {
   public @Nullable ConnectionReference reference(String name) {
     ConnectionDefinition own = definition(name);
     return own == null ? server.operators(name) : server.reference(name, own);
+  }
+
+  /** Told from the URL alone, so its secret need not be at hand. */
+  public boolean isIceberg(String name) {
+    ConnectionDefinition own = definition(name);
+    return IcebergUrl.is(
+        own == null
+            ? server.variables().getOrDefault(ConnectionVariables.variable(name), "").strip()
+            : own.url());
   }
 
   @Override

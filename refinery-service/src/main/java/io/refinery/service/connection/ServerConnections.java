@@ -6,6 +6,7 @@ import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionReference;
 import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.connection.ConnectionVariables;
+import io.refinery.connectors.iceberg.IcebergUrl;
 import io.refinery.connectors.store.FolderStore;
 import io.refinery.contracts.flow.Names;
 import io.refinery.engine.step.Secrets;
@@ -111,19 +112,31 @@ public record ServerConnections(
 
   /** A folder is judged at each use, since links and the operator's settings can change. */
   ConnectionReference reference(String name, ConnectionDefinition definition) {
-    if (!definition.url().startsWith("file:")) {
-      new SecretHosts(variables).requireListed(name, definition);
-      return new ConnectionReference(
-          name, definition.access(), definition.url(), definition.secret());
+    String url = definition.url();
+    if (url.startsWith("file:")) {
+      return folderReference(name, definition.access(), allowed(name, folder(name, url)));
     }
-    Path folder = FolderStore.real(folder(name, definition.url()));
-    if (Stream.concat(Stream.of(workspace), folders.stream())
-        .noneMatch(allowed -> folder.startsWith(FolderStore.real(allowed)))) {
+    new SecretHosts(variables).requireListed(name, definition);
+    if (IcebergUrl.is(url)) {
+      url =
+          IcebergUrl.confined(
+              name, url, roots(), folder -> allowed(name, workspace.resolve(folder)));
+    }
+    return new ConnectionReference(name, definition.access(), url, definition.secret());
+  }
+
+  private List<Path> roots() {
+    return Stream.concat(Stream.of(workspace), folders.stream()).map(FolderStore::real).toList();
+  }
+
+  private Path allowed(String name, Path given) {
+    Path folder = FolderStore.real(given);
+    if (roots().stream().noneMatch(folder::startsWith)) {
       throw new DataRefusal(
           "connection \"%s\": its folder is outside the workspace, %s; choose one inside, or have the operator add it to REFINERY_FOLDERS"
               .formatted(name, workspace));
     }
-    return folderReference(name, definition.access(), folder);
+    return folder;
   }
 
   private Path folder(String name, String url) {

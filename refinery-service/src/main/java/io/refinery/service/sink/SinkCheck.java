@@ -5,7 +5,7 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.avro.SchemaDerivation;
 import io.refinery.connectors.avro.SeriesSchema;
 import io.refinery.connectors.connection.Access;
-import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.connectors.connection.TableConnection;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.connectors.registry.AvroWireSchema;
@@ -125,7 +125,8 @@ public final class SinkCheck {
     Target target = sink.target();
     try {
       if (target.table() != null) {
-        connections.require(target.node(), JdbcConnection.class, Access.WRITE);
+        TableSinks.requireOptions(
+            target, connections.require(target.node(), TableConnection.class, Access.WRITE));
       } else if (target.file() != null) {
         connections.file(target.node(), target.file().replaceFirst("/+$", ""), Access.WRITE);
       }

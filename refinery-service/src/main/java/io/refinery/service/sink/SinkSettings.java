@@ -1,8 +1,11 @@
 package io.refinery.service.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionReference;
+import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.contracts.Sinks;
@@ -39,7 +42,7 @@ public final class SinkSettings {
     } else {
       made.forRows(connections);
       if (sink.target().table() != null) {
-        made.forTable(partitions);
+        made.forTable(partitions, connections);
       } else {
         made.forFiles();
       }
@@ -67,6 +70,9 @@ public final class SinkSettings {
     settings.put(Sinks.DEAD_LETTERS, sink.refusedTopic());
     putJson(Sinks.COLUMNS, sink.frozen().getColumns());
     putText(Sinks.DESCRIPTION, target.description());
+    if (target.roll() != null) {
+      settings.put(Sinks.ROLL_MILLIS, String.valueOf(target.roll().toMillis()));
+    }
     String name = target.connection();
     ConnectionReference connection =
         name == null ? connections.workspaceReference() : connections.reference(name);
@@ -82,20 +88,25 @@ public final class SinkSettings {
     }
     if (connection.secret() != null) {
       putVariable(Sinks.CONNECTION_SECRET, Secrets.variable(connection.secret()));
-    } else if (url != null && url.startsWith("jdbc:")) {
+    } else if (url != null && ConnectionUrls.usesJdbc(url)) {
       // Given no password at all, PostgreSQL's driver would send one from the worker's .pgpass.
       settings.put(Sinks.CONNECTION_SECRET, "");
     }
   }
 
-  private void forTable(int partitions) {
+  private void forTable(int partitions, ProjectConnections connections) {
+    // Iceberg takes one commit at a time, and each task would add files of its own.
+    boolean iceberg = connections.isIceberg(requireNonNull(target.connection()));
     settings.put("connector.class", Sinks.TABLE_CONNECTOR);
-    settings.put("tasks.max", String.valueOf(Math.min(partitions, MOST_TABLE_TASKS)));
+    settings.put("tasks.max", String.valueOf(iceberg ? 1 : Math.min(partitions, MOST_TABLE_TASKS)));
     settings.put("consumer.override.max.poll.records", "2000");
     settings.put(Sinks.KEY_FORMAT, Sinks.TYPED);
     settings.put(Sinks.MODE, Text.lower(target.mode().name()));
     putText(Sinks.TABLE, target.table());
     putJson(Sinks.KEYS, Json.write(target.keys()));
+    if (iceberg) {
+      putJson(Sinks.PARTITION_BY, Json.write(target.partitionBy()));
+    }
   }
 
   private void forFiles() {
@@ -107,9 +118,6 @@ public final class SinkSettings {
     putText(Sinks.FOLDER, target.file());
     putJson(Sinks.DELIMITER, Json.write(String.valueOf(options.delimiter())));
     putJson(Sinks.SCHEMA, sink.frozen().getAvroSchema());
-    if (target.roll() != null) {
-      settings.put(Sinks.ROLL_MILLIS, String.valueOf(target.roll().toMillis()));
-    }
   }
 
   private void putVariable(String name, String variable) {

@@ -126,6 +126,36 @@ class ConnectionsIT {
   }
 
   @Test
+  void anIcebergUrlIsConfinedAsFoldersDriversAndSecretsAre() {
+    String jdbc = "iceberg:jdbc:postgresql://127.0.0.1:1/db?user=u&";
+    String rest = "iceberg:http://127.0.0.1:1?";
+    Map.of(
+            jdbc + "warehouse=" + data.resolve("archive"),
+            "outside the workspace",
+            jdbc + "warehouse=file:../archive",
+            "outside the workspace",
+            jdbc + "warehouse=lake&folders=/",
+            "only these options",
+            jdbc + "socketFactory=a.B",
+            "only these options",
+            rest + "io-impl=a.B",
+            "only these options",
+            "iceberg:http://127.0.0.2:1",
+            "not 127.0.0.2:1",
+            rest + "client_id=a&oauth_url=http://127.0.0.2:1/token",
+            "not 127.0.0.2:1",
+            rest + "access_key=a&endpoint=http://127.0.0.2:1",
+            "not 127.0.0.2:1")
+        .forEach(
+            (url, why) ->
+                assertThatThrownBy(() -> save("ice", url, "secret: db")).hasMessageContaining(why));
+
+    save("ice", jdbc + "warehouse=" + data.resolve("shared/lake"), "secret: db");
+    assertThat(connections.show("p", "ice").url()).doesNotContain("folders");
+    connections.delete("p", "ice");
+  }
+
+  @Test
   void aPasswordReachesNeitherATopicNorAReply() {
     for (String text :
         List.of(
@@ -134,6 +164,9 @@ class ConnectionsIT {
             "url: jdbc:mariadb://u:hunter2@127.0.0.1/db",
             "url: jdbc:postgresql://127.0.0.1/db?user=u;password=hunter2",
             "url: s3://b/p?endpoint=http://127.0.0.1&access_key=a&secret_key=hunter2",
+            "url: iceberg:http://127.0.0.1:1?token=hunter2",
+            "url: iceberg:http://127.0.0.1:1?client_id=a&client_secret=hunter2",
+            "url: iceberg:jdbc:postgresql://127.0.0.1:1/db?password=hunter2",
             "url: s3://b/p?endpoint=http%3A//u%3Ahunter2%40127.0.0.1",
             "{url: 'jdbc:postgresql://127.0.0.1/db', password: hunter2}",
             "{url: 'jdbc:postgresql://127.0.0.1/db', secret: hunter2}",

@@ -89,7 +89,8 @@ class KeepingTablesIT extends WithDatabase {
       TableWriter writer =
           new TableWriter(
               database,
-              new TableTarget("t", Target.Mode.INSERT, List.of(), Target.OnNewColumn.ADD, null),
+              new TableTarget(
+                  "t", Target.Mode.INSERT, List.of(), Target.OnNewColumn.ADD, null, List.of()),
               RowSchema.UNKNOWN);
       for (int round = 0; round < 2; round++) {
         assertThat(write(writer, wide(1, 990))).hasSize(1);

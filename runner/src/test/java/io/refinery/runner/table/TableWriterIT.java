@@ -31,7 +31,7 @@ import java.util.TreeMap;
 
 class TableWriterIT extends WithDatabase {
   private static final TableTarget UPSERT =
-      new TableTarget("t", Mode.UPSERT, List.of("id"), OnNewColumn.ADD, null);
+      new TableTarget("t", Mode.UPSERT, List.of("id"), OnNewColumn.ADD, null, List.of());
 
   private static Row row(String json) {
     return new Row((Fields) new JsonRowReader().read(json.getBytes(UTF_8)), new Origin.Numbered(1));

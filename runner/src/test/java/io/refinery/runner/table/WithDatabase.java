@@ -41,12 +41,16 @@ abstract class WithDatabase {
     return new JdbcConnection("db", Access.WRITE, db.url());
   }
 
+  String url() {
+    return db.url();
+  }
+
   Counts run(String flow) {
     Connections connections =
         Connections.in(
             Map.of(
                 "REFINERY_CONNECTION_DB",
-                db.url(),
+                url(),
                 "REFINERY_CONNECTION_OTHER",
                 db.url().replace("127.0.0.1", "localhost")
                     + "&allowMultiQueries=true&preferQueryMode=simple"));

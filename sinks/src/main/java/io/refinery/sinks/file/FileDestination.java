@@ -23,9 +23,6 @@ import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Gathers each partition's records, and publishes them as one file when they are old or many. */
 final class FileDestination implements Destination {
-  /** About what the worker keeps of a record besides its value. */
-  private static final int RECORD_OVERHEAD = 500;
-
   private static final class Gathering {
     final FileOffsets marks;
     final List<SinkRecord> records = new ArrayList<>();
@@ -104,7 +101,7 @@ final class FileDestination implements Destination {
     if (unfinished == null && gathering.records.isEmpty()) {
       gathering.due = clock.instant().plusMillis(rollMillis);
     }
-    long size = RECORD_OVERHEAD + (record.value() instanceof byte[] value ? value.length : 0L);
+    long size = Records.memory(record);
     gathering.records.add(record);
     gathering.bytes += size;
     bytes += size;

@@ -1,20 +1,15 @@
 package io.refinery.sinks.table;
 
-import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
-import io.refinery.contracts.Sinks;
-import io.refinery.contracts.flow.Target;
-import io.refinery.engine.value.Json;
 import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.Destination;
 import io.refinery.sinks.Records;
 import io.refinery.sinks.RefusedRecord;
 import io.refinery.sinks.Settings;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,19 +36,9 @@ final class TableDestination implements Destination {
   TableDestination(String connector, Settings settings, DeadLetterSender refusals) {
     this.settings = settings;
     this.refusals = refusals;
-    target =
-        new TableTarget(
-            settings.getString(Sinks.TABLE),
-            settings.choice(Sinks.MODE, Target.Mode.class),
-            keys(settings.getString(Sinks.KEYS)),
-            settings.choice(Sinks.ON_NEW_COLUMN, Target.OnNewColumn.class),
-            settings.getString(Sinks.DESCRIPTION));
-    if (target.mode() != Target.Mode.INSERT && target.keys().isEmpty()) {
-      throw new DataRefusal("this mode finds rows by their keys; set " + Sinks.KEYS);
-    }
+    target = TableSinkConnector.target(settings);
     records = new Records(settings);
-    JdbcConnection connection = settings.connection(JdbcConnection.class, "a database");
-    database = Database.forWriting(connection);
+    database = Database.forWriting(settings.connection(JdbcConnection.class, "a database"));
     try {
       database.giveUpAfter(SILENCE);
       OwnTables tables = new OwnTables(database, target.table(), connector);
@@ -126,15 +111,5 @@ final class TableDestination implements Destination {
       refusals.send(oldest);
       refused.removeThrough(oldest.get(oldest.size() - 1));
     }
-  }
-
-  private static List<String> keys(String setting) {
-    if (Json.parse(setting) instanceof List<?> names) {
-      return names.stream().map(String::valueOf).toList();
-    }
-    return Arrays.stream(setting.split(","))
-        .map(String::strip)
-        .filter(key -> !key.isEmpty())
-        .toList();
   }
 }
