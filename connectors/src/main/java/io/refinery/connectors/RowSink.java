@@ -1,11 +1,13 @@
 package io.refinery.connectors;
 
+import io.refinery.engine.batch.RowBatch;
 import io.refinery.engine.plan.Delivery;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.workspace.Workspace;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows in any format, all or nothing: closing it before {@link #commit} undoes it. */
@@ -22,6 +24,11 @@ public interface RowSink extends AutoCloseable {
   interface Portion {
     /** As {@link RowSink#write}. */
     @Nullable Failure write(Row row);
+
+    /** What writes a live row of this batch, given its index. Null if it takes only rows. */
+    default @Nullable IntConsumer writerOf(RowBatch batch) {
+      return null;
+    }
 
     /** How many bytes it holds. */
     int size();

@@ -1,5 +1,6 @@
 package io.refinery.connectors;
 
+import io.refinery.engine.batch.SourceBatch;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
@@ -34,6 +35,11 @@ public interface RowSource extends AutoCloseable {
     long firstRow();
 
     RowCursor open();
+
+    /** The same records in batches, for use in place of a cursor. Null where there are none. */
+    default @Nullable List<SourceBatch> batches() {
+      return null;
+    }
   }
 
   /** All the records, in stretches that threads can read side by side. Several are each small. */

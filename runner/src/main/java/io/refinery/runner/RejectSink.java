@@ -1,6 +1,5 @@
 package io.refinery.runner;
 
-import io.refinery.connectors.RowCursor;
 import io.refinery.engine.plan.Branch;
 import io.refinery.engine.plan.Plan;
 import io.refinery.engine.plan.Reject;
@@ -35,13 +34,13 @@ public interface RejectSink {
           sources.asItCame(row));
     }
 
-    static Rejected unreadable(int source, long row, Reading.Unreadable fault, RowCursor cursor) {
+    static Rejected unreadable(int source, long row, Reading.Unreadable fault, String text) {
       return new Rejected(
           source,
           row,
           Branch.WHOLE,
           new Reject(Reject.SOURCE, null, fault.reason()),
-          Json.write(cursor.text()));
+          Json.write(text));
     }
   }
 

@@ -8,6 +8,7 @@ import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Reject;
+import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
 import io.refinery.runner.RejectSink.Rejected;
 import java.io.IOException;
@@ -51,35 +52,37 @@ final class RejectsFile implements AutoCloseable {
     file = file == null ? create() : file;
     Map<String, Object> layout =
         row == RejectSink.NO_ROW ? null : layouts.remove(rejected.source());
-    String source =
-        row == RejectSink.NO_ROW || sourceNames.isEmpty()
-            ? ""
-            : ",\"source\":" + Json.write(sourceNames.get(rejected.source()));
     RowSource.Location location =
         row == RejectSink.NO_ROW ? null : sources.get(rejected.source()).locate(row);
-    List<String> skipped = rejected.branch().skipped();
-    String more =
-        (skipped.isEmpty() ? "" : ",\"skipped\":" + Json.write(skipped))
-            + (layout == null || layout.isEmpty() ? "" : ",\"layout\":" + Json.write(layout));
     any = true;
     first = first == null ? reject : first;
     aggregatedRows += row == RejectSink.NO_ROW ? 1 : 0;
-    String line =
-        "{\"row\":"
-            + (row == RejectSink.NO_ROW ? "null" : location == null ? row : location.row())
-            + ",\"step\":"
-            + Json.write(reject.step())
-            + ",\"column\":"
-            + Json.write(reject.column())
-            + ",\"reason\":"
-            + Json.write(reject.reason())
-            + source
-            + (location == null ? "" : ",\"file\":" + Json.write(location.file()))
-            + ",\"record\":"
-            + rejected.record()
-            + more
-            + "}\n";
-    file.next().put(line.getBytes(UTF_8));
+    ByteSink line = file.next();
+    write(
+        line,
+        "{\"row\":",
+        row == RejectSink.NO_ROW ? null : (Object) (location == null ? row : location.row()));
+    write(line, ",\"step\":", reject.step());
+    write(line, ",\"column\":", reject.column());
+    write(line, ",\"reason\":", reject.reason());
+    if (row != RejectSink.NO_ROW && !sourceNames.isEmpty()) {
+      write(line, ",\"source\":", sourceNames.get(rejected.source()));
+    }
+    if (location != null) {
+      write(line, ",\"file\":", location.file());
+    }
+    line.put(",\"record\":".getBytes(UTF_8)).put(rejected.record().getBytes(UTF_8));
+    if (!rejected.branch().skipped().isEmpty()) {
+      write(line, ",\"skipped\":", rejected.branch().skipped());
+    }
+    if (layout != null && !layout.isEmpty()) {
+      write(line, ",\"layout\":", layout);
+    }
+    line.put('}').put('\n');
+  }
+
+  private static void write(ByteSink line, String lead, @Nullable Object value) {
+    Json.write(value, line.put(lead.getBytes(UTF_8)));
   }
 
   private OutputFile create() {

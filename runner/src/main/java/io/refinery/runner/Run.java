@@ -26,6 +26,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -83,18 +86,32 @@ public final class Run {
   private Counts inParts(Plan plan, Map<Integer, List<RowSource.Part>> parts) {
     List<Counts> counts = new ArrayList<>(Collections.nCopies(sources.size(), Counts.NONE));
     Function<Row, @Nullable Repeat> repeats = sources.repeatsIn(plan);
+    Queue<List<RowSink.Portion>> spare = new ConcurrentLinkedQueue<>();
     meter.beginRefining();
     parts.forEach(
         (source, own) ->
             Parallel.inTurns(
                 own,
                 (part, awaitTurn) ->
-                    new PartRun(plan, sources, repeats, sinks, rejects, awaitTurn)
+                    new PartRun(
+                            plan,
+                            sources,
+                            repeats,
+                            Objects.requireNonNullElseGet(spare.poll(), this::newPortions),
+                            rejects,
+                            awaitTurn)
                         .through(source, part, meter),
-                done -> counts.set(source, counts.get(source).plus(done.finish()))));
+                done -> {
+                  counts.set(source, counts.get(source).plus(done.finish()));
+                  spare.add(done.portions());
+                }));
     sources.types().confirm();
     meter.beginFinishing();
     return total(counts);
+  }
+
+  private List<RowSink.Portion> newPortions() {
+    return sinks.stream().map(sink -> Objects.requireNonNull(sink.portion())).toList();
   }
 
   /** As if each source ended after this many records. */
@@ -135,12 +152,12 @@ public final class Run {
           reading != null && row < mostRecords;
           reading = cursor.next()) {
         row++;
-        meter.countRow();
+        meter.countRows(1);
         if (reading instanceof Fields fields) {
           refining.add(new Row(fields, new Origin.Numbered(source, row)));
         } else if (reading instanceof Reading.Unreadable fault) {
           unreadable++;
-          held.add(RejectSink.Rejected.unreadable(source, row, fault, cursor));
+          held.add(RejectSink.Rejected.unreadable(source, row, fault, cursor.text()));
         }
       }
     }

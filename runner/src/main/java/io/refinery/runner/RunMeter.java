@@ -48,8 +48,8 @@ public final class RunMeter {
     enter("refining");
   }
 
-  void countRow() {
-    rows.increment();
+  void countRows(int count) {
+    rows.add(count);
   }
 
   /** The input has ended. Steps that need all of it, and the targets, may still have work. */

@@ -7,6 +7,7 @@ import io.refinery.connectors.file.OutputColumns;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Spool;
 import io.refinery.connectors.file.TextPortion;
+import io.refinery.engine.batch.RowBatch;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Shape;
@@ -16,6 +17,7 @@ import io.refinery.engine.value.Digits;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Text;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes delimited text in UTF-8. Null is an empty cell, and empty text is two quotes. */
@@ -59,9 +61,26 @@ public final class DelimitedSink implements RowSink {
 
   @Override
   public @Nullable Portion portion() {
-    return columnsAreKnown
-        ? new TextPortion(file, (row, out) -> writeLine(row, columns.positionsIn(row.shape()), out))
-        : null;
+    return columnsAreKnown ? new TextPortion(file, new PortionLines()) : null;
+  }
+
+  private final class PortionLines implements TextPortion.Lines {
+    @Override
+    public @Nullable Failure write(Row row, ByteSink out) {
+      return writeLine(row, columns.positionsIn(row.shape()), out);
+    }
+
+    @Override
+    public @Nullable IntConsumer writerOf(RowBatch batch, ByteSink out) {
+      int[] positions = columns.positionsIn(batch.shape());
+      return positions != null
+              && positions.length > 1
+              && writesNumbersBare
+              && delimiter < 0x80
+              && !Character.isLetter(delimiter)
+          ? new BatchWriter(batch, positions, delimiter, out)
+          : null;
+    }
   }
 
   /** Writes the whole line, or nothing. */

@@ -8,6 +8,7 @@ import io.refinery.connectors.file.TextFile;
 import io.refinery.connectors.file.Utf8;
 import io.refinery.contracts.flow.Format;
 import io.refinery.contracts.flow.ReadOptions;
+import io.refinery.engine.batch.SourceBatch;
 import io.refinery.engine.inference.TypeInference;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in delimited text, as people save it. */
 public final class DelimitedSource implements RowSource {
+  private static final long LONGEST_IN_BATCHES = 4 * FileScan.STRETCH_BYTES;
+
   private final Format format;
   private final ReadOptions options;
   private final List<String> notes = new ArrayList<>();
@@ -152,6 +155,28 @@ public final class DelimitedSource implements RowSource {
     public RowCursor open() {
       return DelimitedSource.this.open(span.start(), span.end());
     }
+
+    @Override
+    public @Nullable List<SourceBatch> batches() {
+      if (columns.size() == 1 || span.end() - span.start() > LONGEST_IN_BATCHES) {
+        return null;
+      }
+      ScannedRange range = new ScannedRange(layout, List.of(), false, span.start()).keepingRows();
+      range.read(
+          new Tokenizer(text.open(span.start()).expectingEndAt(span.end()), layout.dialect()),
+          span.end(),
+          Long.MAX_VALUE);
+      return batchesOf(range.takeRows());
+    }
+  }
+
+  private @Nullable List<SourceBatch> batchesOf(@Nullable List<LineBlock> blocks) {
+    return blocks == null
+        ? null
+        : blocks.stream()
+            .<SourceBatch>map(
+                block -> new DelimitedBatch(block, layout.width(), rowSchema, columns))
+            .toList();
   }
 
   /** Rows that are surveyed when they are first asked for, and are then at hand. */
@@ -176,6 +201,12 @@ public final class DelimitedSource implements RowSource {
       return rows == null
           ? DelimitedSource.this.open(span.start(), span.end())
           : cursor(LineBlock.recordsOf(rows));
+    }
+
+    @Override
+    public @Nullable List<SourceBatch> batches() {
+      span();
+      return batchesOf(stretch.takeRows());
     }
 
     private FileScan.Span span() {

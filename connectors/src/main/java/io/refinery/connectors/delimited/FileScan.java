@@ -207,7 +207,7 @@ final class FileScan {
 
   /** Gives up rather than go far, so that a line or a gap of any length is gone through once. */
   private @Nullable ScannedRange guess(List<Tally> columns, long from, long goal) {
-    ByteWindow in = text.open(Math.max(0, from - 1));
+    ByteWindow in = text.open(Math.max(0, from - 1)).expectingEndAt(goal);
     if (from > 0) {
       int length = 0;
       for (int b = in.at(0); b >= 0 && !ByteWindow.isLineBreak(b); b = in.at(++length)) {

@@ -2,6 +2,7 @@ package io.refinery.connectors.delimited;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.engine.batch.TextVector;
 import io.refinery.engine.inference.Tally;
 import io.refinery.engine.value.ByteSink;
 import java.util.Arrays;
@@ -92,6 +93,45 @@ final class LineBlock {
     }
     byte[] line = Arrays.copyOfRange(text.array(), starts[first], starts[first + width] - 1);
     return Cells.plain(line, ends, layout.dialect());
+  }
+
+  boolean isPlain(int row) {
+    return others[row] == null;
+  }
+
+  ByteSink text() {
+    return text;
+  }
+
+  /** A column's cells in the plain lines, without their quotes. It is null in the others. */
+  TextVector column(int column) {
+    byte[] all = text.array();
+    int[] from = new int[size];
+    int[] to = new int[size];
+    for (int row = 0, at = column; row < size; row++, at += width + 1) {
+      int start = starts[at];
+      int end = starts[at + 1] - 1;
+      int quote = start < end && all[start] == '"' ? 1 : 0;
+      from[row] = start < end ? start + quote : TextVector.NULL;
+      to[row] = end - quote;
+    }
+    return new TextVector(text, from, to);
+  }
+
+  /** Whether all of a column's plain cells can stand as they are beside this delimiter. */
+  boolean isBare(int column, int delimiter) {
+    byte[] all = text.array();
+    boolean bare = delimiter == layout.dialect().delimiterBytes()[0];
+    for (int row = 0, at = column; bare && row < size; row++, at += width + 1) {
+      bare = starts[at] >= starts[at + 1] - 1 || all[starts[at]] != '"';
+    }
+    return bare;
+  }
+
+  /** Copies neighbouring cells of a plain line, with the delimiters between them. */
+  void copy(int row, int firstColumn, int lastColumn, ByteSink out) {
+    int first = row * (width + 1);
+    out.put(text.array(), starts[first + firstColumn], starts[first + lastColumn + 1] - 1);
   }
 
   /** Gives the records of these blocks one by one, and then null. */

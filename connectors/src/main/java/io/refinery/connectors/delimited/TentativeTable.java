@@ -26,7 +26,7 @@ final class TentativeTable {
   private final List<String> notes = new ArrayList<>();
   private final FileScan survey;
   private final TypeInference.Result types;
-  private int findings = -1;
+  private int findings;
   private @Nullable Boolean isUtf8;
 
   private TentativeTable(TextFile text, Format format, ReadOptions options) {
@@ -36,6 +36,7 @@ final class TentativeTable {
     survey = new FileScan(text, layout, options, Long.MAX_VALUE).keepingRows();
     survey.readUpTo(Math.min(FIRST_STRETCHES, survey.stretches().size()));
     types = survey.types();
+    findings = survey.findings();
   }
 
   /** Null where a first pass costs little, or a guess is likely to be wrong. */
@@ -48,7 +49,7 @@ final class TentativeTable {
     }
     try {
       TentativeTable table = new TentativeTable(text, format, options);
-      return table.startsAsUtf8() && table.holds() && table.endsInRow() ? table : null;
+      return table.startsAsUtf8() && table.isWhole() && table.endsInRow() ? table : null;
     } catch (DataRefusal refusal) {
       // It may come of taking the text for UTF-8. If not, the full look gives it again.
       return null;
@@ -71,11 +72,7 @@ final class TentativeTable {
   boolean holds() {
     synchronized (survey) {
       int known = survey.findings();
-      if (known != findings
-          && (survey.otherTable != null
-              || survey.hasFullerRows
-              || !isUtf8()
-              || !types.readsAs(survey.types()))) {
+      if (known != findings && (!isWhole() || !types.readsAs(survey.types()))) {
         return false;
       }
       findings = known;
@@ -96,6 +93,11 @@ final class TentativeTable {
   /** Whether the finished table has the very rows and types that were taken for it. */
   boolean isBorneOutBy(Table table, TypeInference.Result all) {
     return table.survey().equals(survey) && types.readsAs(all);
+  }
+
+  /** Whether nothing so far calls for another survey. */
+  private boolean isWhole() {
+    return survey.otherTable == null && !survey.hasFullerRows && isUtf8();
   }
 
   /** Only a record that cannot be read casts doubt on it. */

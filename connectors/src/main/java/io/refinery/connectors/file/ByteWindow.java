@@ -20,6 +20,7 @@ public final class ByteWindow {
       "it is longer than the limit of " + Limits.RECORD_BYTES / (1024 * 1024) + " MiB";
 
   private static final int BLOCK = 64 * 1024;
+  private static final int MARGIN = 4 * 1024;
   private static final int EXCERPT = 1024;
 
   private final InputStream in;
@@ -29,6 +30,7 @@ public final class ByteWindow {
   private int start;
   private int end;
   private boolean ended;
+  private long expectedEnd = Long.MAX_VALUE - BLOCK;
 
   ByteWindow(InputStream in, InputFile file, long position) {
     offsetOfArray = position;
@@ -44,6 +46,12 @@ public final class ByteWindow {
     bytes = whole;
     end = whole.length;
     ended = true;
+  }
+
+  /** Has it read little more than up to this position, unless it is asked to. */
+  public ByteWindow expectingEndAt(long position) {
+    expectedEnd = position;
+    return this;
   }
 
   /** The byte this far ahead, or {@link #END} or {@link #TOO_FAR}. */
@@ -135,7 +143,9 @@ public final class ByteWindow {
         makeRoom();
       }
       try {
-        int count = in.read(bytes, end, Math.min(BLOCK, bytes.length - end));
+        long wanted = Math.abs(expectedEnd - offsetOfArray - end) + MARGIN;
+        int count =
+            in.read(bytes, end, (int) Math.min(wanted, Math.min(BLOCK, bytes.length - end)));
         ended = count < 0;
         end += Math.max(0, count);
       } catch (IOException e) {

@@ -1,9 +1,11 @@
 package io.refinery.connectors.file;
 
 import io.refinery.connectors.RowSink;
+import io.refinery.engine.batch.RowBatch;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Failure;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lines for a file, which wait as bytes until their turn. */
@@ -11,6 +13,11 @@ public final class TextPortion implements RowSink.Portion {
   /** Writes a row, or says why not and writes nothing. */
   public interface Lines {
     @Nullable Failure write(Row row, ByteSink out);
+
+    /** See {@link RowSink.Portion#writerOf}. */
+    default @Nullable IntConsumer writerOf(RowBatch batch, ByteSink out) {
+      return null;
+    }
   }
 
   private final OutputFile file;
@@ -25,6 +32,11 @@ public final class TextPortion implements RowSink.Portion {
   @Override
   public @Nullable Failure write(Row row) {
     return lines.write(row, bytes);
+  }
+
+  @Override
+  public @Nullable IntConsumer writerOf(RowBatch batch) {
+    return lines.writerOf(batch, bytes);
   }
 
   @Override

@@ -26,6 +26,10 @@ public final class Utf8 {
 
   /** The text, with each byte that is no part of a character written like {@code \xEB}. */
   public static String show(byte[] bytes) {
+    String plain = new String(bytes, UTF_8);
+    if (plain.indexOf('\uFFFD') < 0) {
+      return plain;
+    }
     CharsetDecoder decoder = UTF_8.newDecoder();
     ByteBuffer in = ByteBuffer.wrap(bytes);
     CharBuffer part = CharBuffer.allocate(bytes.length);

@@ -1,12 +1,19 @@
 package io.refinery.engine.dataset;
 
+import static java.util.Objects.requireNonNull;
+
+import io.refinery.engine.batch.RowBatch;
+import io.refinery.engine.batch.TextVector;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.meaning.Cell;
 import io.refinery.engine.row.Slot;
+import io.refinery.engine.value.ByteSearch;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.NumberText;
 import io.refinery.engine.value.ValueCodec;
+import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
@@ -73,6 +80,68 @@ public final class KeyIndex {
     return address != 0;
   }
 
+  /**
+   * The same for the live rows of a batch, where null is no key.
+   *
+   * @param spelt the values as the input spelt them
+   */
+  public boolean[] contains(RowBatch batch, Vector values, Vector spelt) {
+    boolean[] found =
+        values instanceof TextVector texts && !rule.ignoreSpaces()
+            ? plainlyContains(texts, batch.size())
+            : new boolean[batch.size()];
+    for (int row = 0; row < found.length; row++) {
+      Object value = found[row] || !batch.isLive(row) ? null : values.value(row);
+      if (value != null) {
+        found[row] = contains(value, Values.text(requireNonNull(spelt.value(row))));
+      }
+    }
+    return found;
+  }
+
+  /**
+   * Finds most of the plain texts that are keys. Each loop is short, so the processor waits for the
+   * memory of many rows at once.
+   */
+  private boolean[] plainlyContains(TextVector texts, int size) {
+    int[] firstWords = new int[size + 1];
+    for (int row = 0; row < size; row++) {
+      int length = texts.isNull(row) ? 0 : texts.end(row) - texts.start(row);
+      firstWords[row + 1] =
+          firstWords[row] + (length == 0 || length > LONGEST_PLAIN ? 0 : wordsFor(length));
+    }
+    long[] words = new long[firstWords[size]];
+    long[] candidates = new long[size];
+    for (int row = 0; row < size; row++) {
+      int first = firstWords[row];
+      if (first < firstWords[row + 1]
+          && plainWords(texts.bytes(), texts.start(row), texts.end(row), words, first)) {
+        candidates[row] = hash(words, first, firstWords[row + 1]);
+      }
+    }
+    for (int row = 0; row < size; row++) {
+      candidates[row] = candidates[row] == 0 ? 0 : likelyWith(candidates[row]);
+    }
+    boolean[] found = new boolean[size];
+    for (int row = 0; row < size; row++) {
+      found[row] =
+          candidates[row] != 0
+              && hasKey(candidates[row], words, firstWords[row], firstWords[row + 1]);
+    }
+    return found;
+  }
+
+  /** The first entry whose place has the bits of this hash, or 0. */
+  private long likelyWith(long hash) {
+    int last = latestByHash.capacity() - 1;
+    for (int place = (int) hash & last; ; place = (place + 1) & last) {
+      long held = latestByHash.get(place);
+      if (held == 0 || ((held ^ hash) & ~ADDRESS) == 0) {
+        return held & ADDRESS;
+      }
+    }
+  }
+
   /** The numbers of up to this many rows that have the key, in their order. */
   public int[] rows(List<Cell> key, int most) {
     List<Cell> asCodes = asCodes(key);
@@ -97,8 +166,7 @@ public final class KeyIndex {
   }
 
   private int[] meeting(List<Cell> key, int most) {
-    long[] plain = key.size() == 1 ? plainWords(key.get(0).value()) : null;
-    int[] found = find(plain == null ? words(key, false) : plain, key, most);
+    int[] found = find(words(key, false), key, most);
     if (found.length < most && isSpeltOtherwise(key)) {
       int[] spelt = find(words(key, true), key, most);
       found = IntStream.concat(IntStream.of(found), IntStream.of(spelt)).toArray();
@@ -159,11 +227,15 @@ public final class KeyIndex {
   }
 
   private boolean hasKey(long address, long[] words) {
+    return hasKey(address, words, 0, words.length);
+  }
+
+  private boolean hasKey(long address, long[] words, int from, int to) {
     ByteBuffer page = entries.page(address);
     int at = BlockStore.offset(address);
-    boolean same = page.getInt(at + KEY_LENGTH) == words.length;
-    for (int i = 0; same && i < words.length; i++) {
-      same = page.getLong(at + KEY + i * Long.BYTES) == words[i];
+    boolean same = page.getInt(at + KEY_LENGTH) == to - from;
+    for (int i = from; same && i < to; i++) {
+      same = page.getLong(at + KEY + (i - from) * Long.BYTES) == words[i];
     }
     return same;
   }
@@ -190,6 +262,10 @@ public final class KeyIndex {
 
   /** A key's bytes, eight to a word, which is how they are hashed and compared. */
   private long[] words(List<Cell> key, boolean asSpelt) {
+    long[] plain = key.size() == 1 && !asSpelt ? plainWords(key.get(0).value()) : null;
+    if (plain != null) {
+      return plain;
+    }
     ByteSink bytes = new ByteSink(32);
     for (Cell part : key) {
       ValueCodec.write(asSpelt ? rule.normal(part.text()) : canonical(part), bytes);
@@ -209,7 +285,7 @@ public final class KeyIndex {
         || NumberText.isBareNumber(text)) {
       return null;
     }
-    long[] words = new long[(text.length() + 2 + 7) / Long.BYTES];
+    long[] words = new long[wordsFor(text.length())];
     words[0] = 's' | text.length() << 9;
     int fold = rule.ignoreCase() ? 'a' - 'A' : 0;
     for (int at = 2; at < text.length() + 2; at++) {
@@ -220,6 +296,26 @@ public final class KeyIndex {
       words[at >> 3] |= (long) ((char) (c - 'A') < 26 ? c + fold : c) << (at << 3);
     }
     return words;
+  }
+
+  /** The same words from bytes. False unless they are ASCII, and do not start as a number does. */
+  private boolean plainWords(byte[] text, int from, int to, long[] words, int first) {
+    long all = 0;
+    long carried = 's' | (to - from) << 9;
+    int word = first;
+    for (int at = from; at < to + 2; at += Long.BYTES) {
+      long letters = at < to ? ByteSearch.word(text, at, to) : 0;
+      all |= letters;
+      letters = rule.ignoreCase() ? ByteSearch.lower(letters) : letters;
+      words[word++] = carried | letters << 16;
+      carried = letters >>> 48;
+    }
+    return ByteSearch.isAscii(all) && text[from] != '-' && !NumberText.isDigit((char) text[from]);
+  }
+
+  /** Two bytes stand before a plain text. */
+  private static int wordsFor(int length) {
+    return (length + 2 + 7) / Long.BYTES;
   }
 
   private boolean isSpeltOtherwise(List<Cell> key) {
@@ -250,9 +346,13 @@ public final class KeyIndex {
   }
 
   private long hash(long[] words) {
+    return hash(words, 0, words.length);
+  }
+
+  private long hash(long[] words, int from, int to) {
     long hash = seed;
-    for (long word : words) {
-      hash ^= word;
+    for (int i = from; i < to; i++) {
+      hash ^= words[i];
       hash = (hash * MIXER) ^ Math.multiplyHigh(hash, MIXER);
     }
     return hash ^ hash >>> 29;

@@ -1,11 +1,14 @@
 package io.refinery.engine.expression;
 
+import io.refinery.engine.batch.RowBatch;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.Output;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -32,16 +35,35 @@ public final class Assignments {
     }
     // Now that they all exist, this finds any that is named twice.
     scope.columns(columns);
-    return row -> {
-      @Nullable Object[] results = new Object[terms.length];
-      for (int i = 0; i < terms.length; i++) {
-        results[i] = terms[i].evaluate(row);
+    RowAction onRows =
+        row -> {
+          @Nullable Object[] results = new Object[terms.length];
+          for (int i = 0; i < terms.length; i++) {
+            results[i] = terms[i].evaluate(row);
+          }
+          Outcome outcome = Outcome.KEEP;
+          for (int i = 0; outcome == Outcome.KEEP && i < terms.length; i++) {
+            outcome = UNCHANGED.equals(results[i]) ? outcome : outputs[i].set(row, results[i]);
+          }
+          return outcome;
+        };
+    return RowAction.withBatches(onRows, batch -> assign(batch, terms, outputs));
+  }
+
+  private static boolean assign(RowBatch batch, Term[] terms, Output[] outputs) {
+    List<Vector> results = new ArrayList<>();
+    for (Term term : terms) {
+      Vector result = term.onBatches() == null ? null : term.onBatches().evaluate(batch);
+      if (result == null) {
+        return false;
       }
-      Outcome outcome = Outcome.KEEP;
-      for (int i = 0; outcome == Outcome.KEEP && i < terms.length; i++) {
-        outcome = UNCHANGED.equals(results[i]) ? outcome : outputs[i].set(row, results[i]);
+      results.add(result);
+    }
+    for (int i = 0; i < outputs.length; i++) {
+      if (!outputs[i].set(batch, results.get(i), null)) {
+        return false;
       }
-      return outcome;
-    };
+    }
+    return true;
   }
 }

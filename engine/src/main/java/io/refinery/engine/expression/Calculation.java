@@ -2,6 +2,8 @@ package io.refinery.engine.expression;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.BatchEvaluator;
+import io.refinery.engine.batch.NumberVector;
 import io.refinery.engine.value.Arithmetic;
 import io.refinery.engine.value.Characters;
 import io.refinery.engine.value.Dates;
@@ -32,13 +34,21 @@ final class Calculation {
       }
     }
     return Term.combining(
-        operator.type(left.type(), right.type()),
-        left,
-        right,
-        (a, b) ->
-            a instanceof Number x && b instanceof Number y
-                ? operator.apply(x, y)
-                : notNumbers(left, a, right, b));
+            operator.type(left.type(), right.type()),
+            left,
+            right,
+            (a, b) ->
+                a instanceof Number x && b instanceof Number y
+                    ? operator.apply(x, y)
+                    : notNumbers(left, a, right, b))
+        .withBatches(
+            BatchEvaluator.combining(
+                left.onBatches(),
+                right.onBatches(),
+                (batch, a, b) ->
+                    a instanceof NumberVector x && b instanceof NumberVector y
+                        ? x.apply(batch, operator, y)
+                        : null));
   }
 
   private static boolean mayBeText(Term term) {

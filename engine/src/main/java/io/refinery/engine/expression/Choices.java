@@ -1,6 +1,7 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.BatchEvaluator;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.value.Dates;
 import io.refinery.engine.value.Failure;
@@ -55,5 +56,10 @@ final class Choices {
       }
     }
     return doubt == null ? NONE : doubt;
+  }
+
+  /** For each choice, whether it is equal. */
+  List<@Nullable BatchEvaluator> onBatches() {
+    return comparisons.stream().map(each -> each.onBatches(Relation.EQUAL)).toList();
   }
 }

@@ -1,6 +1,10 @@
 package io.refinery.engine.expression;
 
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.BatchEvaluator;
+import io.refinery.engine.batch.BooleanVector;
+import io.refinery.engine.batch.NumberVector;
+import io.refinery.engine.batch.TextVector;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
 import io.refinery.engine.value.Conversion;
@@ -99,6 +103,26 @@ public final class Comparison {
     return !orders && (isPlainlyNot(left, a, b) || isPlainlyNot(right, b, a))
         ? UNEQUAL
         : failure(a, b);
+  }
+
+  /** Whether a relation holds, for batches of numbers, nulls, and texts beside a plain literal. */
+  @Nullable BatchEvaluator onBatches(Relation relation) {
+    boolean equal = relation == Relation.EQUAL;
+    boolean withNull = !orders && (left.term.isNull() || right.term.isNull());
+    boolean byLetters = !orders && (left.isPlainLiteral() || right.isPlainLiteral());
+    return BatchEvaluator.combining(
+        left.term.onBatches(),
+        right.term.onBatches(),
+        (batch, a, b) -> {
+          if (withNull) {
+            return BooleanVector.alikeInNull(a, b, batch.size(), equal);
+          } else if (a instanceof NumberVector x && b instanceof NumberVector y) {
+            return x.compare(batch, y, relation::holds, orders);
+          }
+          return byLetters && a instanceof TextVector x && b instanceof TextVector y
+              ? x.equalTo(y, equal)
+              : null;
+        });
   }
 
   /** Whether {@link #compare} found its values equal. */

@@ -2,6 +2,9 @@ package io.refinery.engine.expression;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.BatchEvaluator;
+import io.refinery.engine.batch.BooleanVector;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Contents;
 import io.refinery.engine.row.Origin;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param isConstant whether it is the same for every row
  * @param column the column that it reads, if that is all it does
  * @param nested what is known of its values, where they are or come from objects or lists
+ * @param onBatches the same for a batch of rows, if it has such a form
  */
 public record Term(
     Type type,
@@ -30,7 +34,9 @@ public record Term(
     boolean isConstant,
     @Nullable Column column,
     @Nullable Column nested,
-    Place place) {
+    Place place,
+    @Nullable BatchEvaluator onBatches) {
+
   private static final Row NO_ROW = Row.of(Shape.EMPTY, List.of(), new Origin.Numbered(0));
 
   /** Gives a value, null or a {@link Failure}. It is called only where both sides have a value. */
@@ -40,16 +46,22 @@ public record Term(
   }
 
   public static Term of(Type type, Evaluator evaluator) {
-    return new Term(type, evaluator, false, null, null, Place.NOWHERE);
+    return new Term(type, evaluator, false, null, null, Place.NOWHERE, null);
   }
 
   public static Term constant(@Nullable Object value) {
-    return new Term(Values.typeOf(value), row -> value, true, null, null, Place.NOWHERE);
+    return constant(Values.typeOf(value), value);
+  }
+
+  private static Term constant(Type type, @Nullable Object value) {
+    return new Term(
+        type, row -> value, true, null, null, Place.NOWHERE, batch -> Vector.of(value, batch));
   }
 
   public static Term reading(Column column) {
+    Slot slot = new Slot(column.name());
     return new Term(
-        column.type(), new Slot(column.name())::get, false, column, null, Place.NOWHERE);
+        column.type(), slot::get, false, column, null, Place.NOWHERE, batch -> batch.values(slot));
   }
 
   /**
@@ -65,7 +77,7 @@ public record Term(
       return of(Type.STRING, evaluator);
     }
     Type known = type == Type.ANY ? Values.typeOf(value) : type;
-    return new Term(known, row -> value, true, null, null, Place.NOWHERE);
+    return constant(known, value);
   }
 
   /** A term made of the values of two others. Failures pass it by, and then so does null. */
@@ -121,7 +133,13 @@ public record Term(
 
   /** This term, held to giving true, false or null. */
   public Term asCondition() {
-    return Accepts.CONDITION.admit(this);
+    BatchEvaluator given = onBatches;
+    return Accepts.CONDITION
+        .admit(this)
+        .withBatches(
+            given == null
+                ? null
+                : batch -> given.evaluate(batch) instanceof BooleanVector truths ? truths : null);
   }
 
   /** This term, held to giving numbers or null. */
@@ -137,7 +155,12 @@ public record Term(
   }
 
   public Term at(Place newPlace) {
-    return new Term(type, evaluator, isConstant, column, nested, newPlace);
+    return new Term(type, evaluator, isConstant, column, nested, newPlace, onBatches);
+  }
+
+  /** This term with its form for batches, which must give the same values. */
+  Term withBatches(@Nullable BatchEvaluator batches) {
+    return isConstant ? this : new Term(type, evaluator, false, column, nested, place, batches);
   }
 
   /** This term, held to giving lists or null. */
@@ -165,7 +188,13 @@ public record Term(
   /** This term, known to give the values of a field or an item. */
   Term describedBy(Column known) {
     return new Term(
-        known.type() == Type.ANY ? type : known.type(), evaluator, isConstant, null, known, place);
+        known.type() == Type.ANY ? type : known.type(),
+        evaluator,
+        isConstant,
+        null,
+        known,
+        place,
+        null);
   }
 
   /** This term where it is worked out for each of many items, so that what it reads counts. */
@@ -175,6 +204,6 @@ public record Term(
           Object value = evaluator.evaluate(row);
           return ListWork.current().allowsReading(value) ? value : ListWork.TOO_MUCH;
         };
-    return isConstant ? this : new Term(type, counting, false, column, nested, place);
+    return isConstant ? this : new Term(type, counting, false, column, nested, place, null);
   }
 }

@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -47,6 +48,8 @@ public enum Form {
   LOCAL_TIMESTAMP,
   TEXT;
 
+  static final List<String> NOT_A_NUMBER = List.of("NaN", "nan");
+
   private static final int GROUP = 3;
   private static final Pattern SCIENTIFIC =
       Pattern.compile("-?(0|[1-9][0-9]*)([.,][0-9]+)?[eE]([-+]?)[0-9]{1,3}");
@@ -70,7 +73,7 @@ public enum Form {
 
   /** Whether this is how programs write a number that they lack. */
   public static boolean isNotANumber(String text) {
-    return text.equals("NaN") || text.equals("nan");
+    return NOT_A_NUMBER.contains(text);
   }
 
   /** The broad kind of value, whatever the rest of its column says. Markers have none. */

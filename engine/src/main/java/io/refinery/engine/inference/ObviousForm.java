@@ -3,7 +3,10 @@ package io.refinery.engine.inference;
 import static io.refinery.engine.value.Numbers.DIGITS_IN_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.engine.value.ByteSearch;
+import io.refinery.engine.value.Conversion;
 import java.time.Month;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The commonest forms, told from UTF-8 without decoding it. It agrees with {@link Form#of}. */
@@ -12,6 +15,14 @@ final class ObviousForm {
   private static final int LONGEST_WORD = "false".length();
   private static final byte[] INSTANT = "0000-00-00T00:00:00".getBytes(UTF_8);
   private static final int DATE_LENGTH = 10;
+
+  private static final long TRUE = wordOf("true");
+  private static final long FALSE = wordOf("false");
+  private static final long[] MARKERS =
+      Stream.concat(Conversion.MISSING.stream(), Form.NOT_A_NUMBER.stream())
+          .mapToLong(ObviousForm::wordOf)
+          .toArray();
+  private static final int LONGEST_MARKER = 4;
 
   private ObviousForm() {}
 
@@ -38,10 +49,38 @@ final class ObviousForm {
     if (to - from > LONGEST_WORD) {
       // Only "May 1, 2026" and a padded marker are more than text, and "falſe" folds to a boolean.
       boolean couldBeDate = text[to - 5] == ' ' && (text[to - 6] == ',' || isDigit(text[to - 6]));
-      boolean padded = couldBeMarker && (isPadding(text[to - 1]) || text[to - 1] == (byte) 0xA0);
-      return couldBeDate || padded || (first | 0x20) == 'f' ? null : Form.TEXT;
+      boolean padded = couldBeMarker && !outgrowsMarker(text, from, to);
+      return couldBeDate || padded || ((first | 0x20) == 'f' && to - from == LONGEST_WORD + 1)
+          ? null
+          : Form.TEXT;
     }
-    return couldBeMarker || (first | 0x20) == 't' || (first | 0x20) == 'f' ? null : Form.TEXT;
+    return couldBeMarker || (first | 0x20) == 't' || (first | 0x20) == 'f'
+        ? ofWord(text, from, to)
+        : Form.TEXT;
+  }
+
+  /** A few bytes that start as a marker or a boolean does. */
+  private static @Nullable Form ofWord(byte[] text, int from, int to) {
+    long word = ByteSearch.word(text, from, to);
+    if (text[to - 1] <= ' ' || !ByteSearch.isAscii(word)) {
+      return null;
+    }
+    for (long marker : MARKERS) {
+      if (word == marker) {
+        return Form.MARKER;
+      }
+    }
+    long lower = ByteSearch.lower(word);
+    return lower == TRUE || lower == FALSE ? Form.BOOLEAN : Form.TEXT;
+  }
+
+  /** Whether the text from here shows more than a marker does, whatever padding follows. */
+  private static boolean outgrowsMarker(byte[] text, int from, int to) {
+    return to - from > LONGEST_MARKER && (text[from + LONGEST_MARKER] > ' ' || text[to - 1] > ' ');
+  }
+
+  private static long wordOf(String text) {
+    return ByteSearch.word(text.getBytes(UTF_8), 0, text.length());
   }
 
   /** Only a number or a marker is more than text within padding, and few letters start one. */
@@ -52,7 +91,10 @@ final class ObviousForm {
     }
     int lower = text[at] | 0x20;
     boolean isAccented = text[at] >= (byte) 0xC3 && text[at] <= (byte) 0xDF;
-    return isAccented || (lower >= 'a' && lower <= 'z' && lower != 'n') ? Form.TEXT : null;
+    return isAccented
+            || (lower >= 'a' && lower <= 'z' && (lower != 'n' || outgrowsMarker(text, at, to)))
+        ? Form.TEXT
+        : null;
   }
 
   private static boolean isPadding(byte b) {
@@ -91,8 +133,9 @@ final class ObviousForm {
     if (to - from < length) {
       return null;
     }
-    for (int i = 0; i < length; i++) {
-      if (INSTANT[i] == '0' ? !isDigit(text[from + i]) : text[from + i] != INSTANT[i]) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      if (!fits(
+          ByteSearch.word(text, from + at, from + length), ByteSearch.word(INSTANT, at, length))) {
         return null;
       }
     }
@@ -111,6 +154,17 @@ final class ObviousForm {
     boolean onTheClock =
         pair(text, from + 11) < 24 && pair(text, from + 14) < 60 && pair(text, from + 17) < 60;
     return onTheClock && end == to - 1 && text[end] == 'Z' ? Form.TIMESTAMP : null;
+  }
+
+  /**
+   * Whether eight bytes have a digit where the pattern has a 0, and its other signs as they are.
+   */
+  private static boolean fits(long word, long pattern) {
+    long ones = 0x0101010101010101L;
+    // These three bits tell 0 from the other signs of the pattern.
+    long digits = (pattern >>> 4) & ~(pattern >>> 3) & ~(pattern >>> 2) & ones;
+    long difference = word ^ pattern;
+    return ((difference | (difference + (ones * 0x7F - digits * 9))) & ones * 0x80) == 0;
   }
 
   private static int pair(byte[] text, int at) {

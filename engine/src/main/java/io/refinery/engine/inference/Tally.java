@@ -1,6 +1,7 @@
 package io.refinery.engine.inference;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.value.Text;
@@ -29,7 +30,10 @@ public final class Tally {
 
   private final String name;
   private final Set<String> nulls;
+
+  /** A power of two. */
   private final int readPerDoubling;
+
   private final Map<Form, Seen> seen = new EnumMap<>(Form.class);
   private final Map<Type, Long> stored = new EnumMap<>(Type.class);
   private final TextCensus census = new TextCensus();
@@ -69,8 +73,10 @@ public final class Tally {
   public boolean addIfObvious(byte[] text, int from, int to) {
     Form form = nulls.isEmpty() ? ObviousForm.of(text, from, to) : null;
     Seen known = form == null ? null : seen.get(form);
-    if (known == null || (form == Form.TEXT && isReadClosely(known.count))) {
+    if (known == null) {
       return false;
+    } else if (form == Form.TEXT && isReadClosely(known.count)) {
+      census.add(new String(text, from, to - from, UTF_8), stride(known.count));
     } else if (form == Form.POINT_DECIMAL || form == Form.POINT_OR_GROUP) {
       fractions.add(text, from, to);
     }
@@ -85,7 +91,8 @@ public final class Tally {
 
   /** Of the texts that have no other form, a few are read closely each time that they double. */
   private long stride(long before) {
-    return Math.max(1, Long.highestOneBit(before) / readPerDoubling);
+    return Math.max(
+        1, Long.highestOneBit(before) >>> Integer.numberOfTrailingZeros(readPerDoubling));
   }
 
   private void addFraction(String number) {

@@ -4,6 +4,7 @@ import io.refinery.contracts.document.Span;
 import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.Source;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.engine.row.Slot;
@@ -55,12 +56,19 @@ record DeclaredColumns(Source source) implements Operation {
     Slot input = new Slot(name);
     Output output = scope.write(name, type);
     Findings.declare(scope, name, type);
-    return row -> {
-      Object value = input.get(row);
-      Object given = conversion.type() == Type.STRING ? input.text(row) : value;
-      Object converted = conversion.apply(given, TextOrder.EVIDENT);
-      // A value that already fits stays untouched, and so keeps its spelling.
-      return Objects.equals(converted, value) ? Outcome.KEEP : output.set(row, converted);
-    };
+    RowAction onRows =
+        row -> {
+          Object value = input.get(row);
+          Object given = conversion.type() == Type.STRING ? input.text(row) : value;
+          Object converted = conversion.apply(given, TextOrder.EVIDENT);
+          // A value that already fits stays untouched, and so keeps its spelling.
+          return Objects.equals(converted, value) ? Outcome.KEEP : output.set(row, converted);
+        };
+    return RowAction.withBatches(
+        onRows,
+        batch -> {
+          Vector values = batch.values(input);
+          return values != null && values.type() == type;
+        });
   }
 }

@@ -333,6 +333,11 @@ public final class Plan {
                 .toList());
   }
 
+  /** As {@link #runAlone}, for a row that has come this far. */
+  void advanceAlone(Row row, Hop from, RowListener listener) {
+    traversal.advance(row, from, listener, Plan::refuseToWait);
+  }
+
   void settle(Row row, Stage stage, Outcome outcome, RowListener listener, HandOver handOver) {
     traversal.settle(row, stage, outcome, listener, handOver);
   }

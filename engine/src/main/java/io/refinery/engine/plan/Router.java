@@ -157,6 +157,11 @@ final class Router {
             : null;
   }
 
+  /** Where every row goes, or null if that depends on the row. */
+  @Nullable List<Delivery> toAll() {
+    return toAll;
+  }
+
   List<Integer> targets() {
     return routes.stream().map(Route::target).toList();
   }

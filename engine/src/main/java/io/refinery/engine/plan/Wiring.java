@@ -105,7 +105,7 @@ final class Wiring {
       if (stage.action() instanceof RouteAction action) {
         next = new Hop.Choose(stage, action);
       } else if (stage.action() instanceof RowAction action) {
-        next = new Hop.Work(stage, action, next);
+        next = new Hop.Work(stage, action.onRows(), next);
       } else {
         next = new Hop.Wait(stage, 0);
       }

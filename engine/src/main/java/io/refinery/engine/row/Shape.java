@@ -144,11 +144,12 @@ public final class Shape {
   }
 
   /** Where a row keeps this position's value. Its input's fields are its first cells. */
-  int cell(int position) {
+  public int cell(int position) {
     return cells[position];
   }
 
-  int width() {
+  /** How many cells a row of this shape needs. */
+  public int width() {
     return width;
   }
 

@@ -40,6 +40,16 @@ public final class Slot {
     return positions.of(row.shape());
   }
 
+  /** The same in any row of this shape. */
+  public int position(Shape shape) {
+    return positions.of(shape);
+  }
+
+  /** The shape that setting it gives a row which lacks it, or null if it may be a path. */
+  public @Nullable Shape widening(Shape shape) {
+    return path == null ? widened.of(shape) : null;
+  }
+
   /** The position of this column, or else of the one in which this path starts. */
   public int outermost(Row row) {
     int position = position(row);

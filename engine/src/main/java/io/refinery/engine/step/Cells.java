@@ -3,6 +3,8 @@ package io.refinery.engine.step;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.RowBatch;
+import io.refinery.engine.batch.TextVector;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Shape;
@@ -10,6 +12,7 @@ import io.refinery.engine.row.Slot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -71,22 +74,38 @@ public record Cells(
 
   /** Edits the values that are text, and leaves every other value and the column's type alone. */
   public RowAction tidy(Scope scope, UnaryOperator<String> edit) {
+    return tidy(scope, edit, (batch, texts) -> texts.edited(batch, edit));
+  }
+
+  /** The same, for an edit that can also be done on the bytes of a batch. */
+  public RowAction tidy(
+      Scope scope,
+      UnaryOperator<String> edit,
+      BiFunction<RowBatch, TextVector, TextVector> onBytes) {
     return each(
         scope,
         Takes.ANYTHING,
         column -> {
           Slot slot = new Slot(column.name());
-          return row -> {
-            if (slot.get(row) instanceof String text) {
-              String edited = edit.apply(text);
-              if (!edited.equals(text)) {
-                slot.set(row, edited);
-              }
-            } else if (column.type().isNumber() && unpads(edit, slot, row)) {
-              slot.set(row, slot.get(row));
-            }
-            return Outcome.KEEP;
-          };
+          return RowAction.withBatches(
+              row -> {
+                if (slot.get(row) instanceof String text) {
+                  String edited = edit.apply(text);
+                  if (!edited.equals(text)) {
+                    slot.set(row, edited);
+                  }
+                } else if (column.type().isNumber() && unpads(edit, slot, row)) {
+                  slot.set(row, slot.get(row));
+                }
+                return Outcome.KEEP;
+              },
+              batch -> {
+                if (!(batch.values(slot) instanceof TextVector texts)) {
+                  return false;
+                }
+                TextVector edited = onBytes.apply(batch, texts);
+                return batch.write(slot, edited, edited.changedFrom(texts));
+              });
         });
   }
 

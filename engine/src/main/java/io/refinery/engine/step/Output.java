@@ -1,5 +1,7 @@
 package io.refinery.engine.step;
 
+import io.refinery.engine.batch.RowBatch;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.value.Failure;
@@ -27,5 +29,10 @@ public final class Output {
       return new Outcome.Rejected(slot.name(), failure.reason());
     }
     return Outcome.KEEP;
+  }
+
+  /** Writes values to these rows of a batch, or with null to all: see {@link RowBatch#write}. */
+  public boolean set(RowBatch batch, Vector values, boolean @Nullable [] rows) {
+    return batch.write(slot, values, rows);
   }
 }

@@ -38,7 +38,10 @@ public record Amount(String number, String unit) {
 
   /** Null for text that is not one number with at most one unit and one sign. */
   public static @Nullable Amount of(String text) {
-    Matcher parts = text.length() > LONGEST ? null : PARTS.matcher(Text.strip(text));
+    Matcher parts =
+        text.length() > LONGEST || !NumberText.hasDigit(text)
+            ? null
+            : PARTS.matcher(Text.strip(text));
     if (parts == null || !parts.matches()) {
       return null;
     }

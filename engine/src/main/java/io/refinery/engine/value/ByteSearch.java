@@ -95,6 +95,53 @@ public final class ByteSearch {
     return ((word(one, from + at) ^ word(other, otherFrom + at)) & rest) == 0;
   }
 
+  /**
+   * Copies bytes to where there is room for eight more, unless they hold either of these or a
+   * control character, or end too near the end of their array.
+   */
+  static boolean copyIfPlain(
+      byte[] source, int from, int to, byte[] into, int at, int first, int second) {
+    if (to + Long.BYTES > source.length) {
+      return false;
+    }
+    long found = 0;
+    int done = 0;
+    do {
+      long word = word(source, from + done);
+      WORDS.set(into, at + done, word);
+      found |= marksOf(word, first, second) & ~word & firstBytes(to - from - done);
+      done += Long.BYTES;
+    } while (done < to - from);
+    return found == 0;
+  }
+
+  /** Up to eight bytes from here, the first in the lowest bits, with zeros from the end on. */
+  public static long word(byte[] bytes, int from, int end) {
+    if (from + Long.BYTES <= bytes.length) {
+      return word(bytes, from) & firstBytes(end - from);
+    }
+    long word = 0;
+    for (int at = end - 1; at >= from; at--) {
+      word = word << Byte.SIZE | (bytes[at] & 0xFF);
+    }
+    return word;
+  }
+
+  public static boolean isAscii(long word) {
+    return (word & HIGH_BITS) == 0;
+  }
+
+  /** Eight bytes of ASCII in lower case. */
+  public static long lower(long word) {
+    long fromA = word + ONES * (0x80 - 'A');
+    long pastZ = word + ONES * (0x7F - 'Z');
+    return word | (fromA & ~pastZ & HIGH_BITS) >>> 2;
+  }
+
+  private static long firstBytes(int count) {
+    return count >= Long.BYTES ? -1 : (1L << (count * Byte.SIZE)) - 1;
+  }
+
   /** A borrow sets a byte's high bit, and can mislead only about the bytes after a real find. */
   private static long marksOf(long word, int first, int second) {
     long firsts = word ^ ONES * (first & 0xFF);

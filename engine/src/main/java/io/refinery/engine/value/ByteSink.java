@@ -64,6 +64,14 @@ public final class ByteSink {
     return true;
   }
 
+  /** The same for bytes of UTF-8. It may also give false near the end of their array. */
+  public boolean putIfPlain(byte[] source, int from, int to, int first, int second) {
+    reserve(to - from + Long.BYTES);
+    boolean plain = ByteSearch.copyIfPlain(source, from, to, bytes, size, first, second);
+    size += plain ? to - from : 0;
+    return plain;
+  }
+
   /** Writes a number in as few bytes as its size needs. {@link ByteSource#number} reads it. */
   public ByteSink putNumber(long number) {
     long rest = (number << 1) ^ (number >> 63);
@@ -92,7 +100,7 @@ public final class ByteSink {
   }
 
   /** Adds bytes for the caller to fill in, and gives the new size. */
-  int grow(int more) {
+  public int grow(int more) {
     reserve(more);
     size += more;
     return size;

@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  * @param zone where a time without an offset was measured
  */
 public record Conversion(Type type, NumberText numbers, List<TimePattern> formats, ZoneId zone) {
-  private static final Set<String> MISSING =
+  /** The texts that mean null among values that are not text. */
+  public static final Set<String> MISSING =
       Set.of("", "NA", "N/A", "NULL", "\\N", "n/a", "null", "#N/A");
+
   private static final int LONGEST_MISSING = 4;
 
   public static Conversion to(Type type) {

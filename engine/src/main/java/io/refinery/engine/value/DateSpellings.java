@@ -52,8 +52,14 @@ public final class DateSpellings {
         && text.length() <= LONGEST
         && NumberText.isDigit(text.charAt(text.length() - 1))
         && hasYear(text)
-        && (NumberText.isDigit(text.charAt(0)) || text.charAt(text.length() - 5) == ' ')
+        && (NumberText.isDigit(text.charAt(0)) || endsInDayAndYear(text))
         && SHAPE.matcher(text).matches();
+  }
+
+  private static boolean endsInDayAndYear(String text) {
+    char beforeSpace = text.charAt(text.length() - YEAR - 2);
+    return text.charAt(text.length() - YEAR - 1) == ' '
+        && (beforeSpace == ',' || NumberText.isDigit(beforeSpace));
   }
 
   /** A cheap test that spares most numbers and codes the pattern. */

@@ -25,7 +25,8 @@ public final class Digits {
     return false;
   }
 
-  private static void write(long unscaled, int scale, ByteSink out) {
+  /** Writes digits of which so many follow the point. */
+  public static void write(long unscaled, int scale, ByteSink out) {
     if (unscaled < 0) {
       out.put('-');
     }

@@ -60,6 +60,11 @@ public enum NumberText {
     return String.valueOf(mark);
   }
 
+  /** Whether this sign may stand between groups of digits. */
+  public boolean separates(char sign) {
+    return separators.indexOf(sign) >= 0;
+  }
+
   /** The value of text that is only digits, and few enough for a long. Any other gives -1. */
   public static long shortInteger(String text) {
     if (text.isEmpty() || text.length() > DIGITS_IN_LONG) {
@@ -157,5 +162,14 @@ public enum NumberText {
 
   public static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
+  }
+
+  static boolean hasDigit(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (isDigit(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -138,7 +138,7 @@ public enum TextOrder {
 
   /** A quick test that spares most names and codes the patterns. */
   private static boolean isWord(String text) {
-    if (!hasDigit(text)) {
+    if (!NumberText.hasDigit(text)) {
       return true;
     } else if (!Character.isLetter(text.charAt(0)) || text.length() < 3 || text.indexOf(':') >= 0) {
       return false;
@@ -148,14 +148,5 @@ public enum TextOrder {
         && !Amount.isCurrencyCode(start)
         && Character.getType(start.charAt(1)) != Character.CURRENCY_SYMBOL
         && Character.getType(start.charAt(2)) != Character.CURRENCY_SYMBOL;
-  }
-
-  private static boolean hasDigit(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (NumberText.isDigit(text.charAt(i))) {
-        return true;
-      }
-    }
-    return false;
   }
 }

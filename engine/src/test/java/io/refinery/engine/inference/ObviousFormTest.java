@@ -51,6 +51,13 @@ class ObviousFormTest {
           "null",
           "\\N",
           "Düne",
+          "No",
+          "nan",
+          "N/A ",
+          " Northway 1 ",
+          "North 1 2026",
+          "NULL\u00A0",
+          "fine",
           "Part 08117");
   private static final String LETTERS = "0123456789012345.,-:TZ eEtfné−";
 
@@ -75,6 +82,8 @@ class ObviousFormTest {
     assertThat(told)
         .contains(
             Form.TEXT,
+            Form.MARKER,
+            Form.BOOLEAN,
             Form.INTEGER,
             Form.POINT_DECIMAL,
             Form.POINT_OR_GROUP,

@@ -240,9 +240,6 @@ record Rename(
       return row -> rejected;
     }
     Shape renamed = shape.named(newNames);
-    return row -> {
-      row.reshape(renamed);
-      return Outcome.KEEP;
-    };
+    return RowAction.reshaping(same -> renamed);
   }
 }

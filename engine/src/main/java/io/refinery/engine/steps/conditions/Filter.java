@@ -3,6 +3,8 @@ package io.refinery.engine.steps.conditions;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.BatchEvaluator;
+import io.refinery.engine.batch.BooleanVector;
 import io.refinery.engine.expression.Expression;
 import io.refinery.engine.expression.Term;
 import io.refinery.engine.step.Category;
@@ -59,15 +61,28 @@ record Filter(
     Term condition = given.condition(scope);
     boolean recovers = scope.recovers();
     Object fallback = scope.fallback(Type.BOOLEAN);
-    return row -> {
-      Object truth = condition.evaluate(row);
-      if (truth instanceof Failure failure) {
-        if (!recovers) {
-          return new Outcome.Rejected(null, failure.reason());
-        }
-        truth = fallback;
-      }
-      return Outcome.keepIf((truth instanceof Boolean met && met) == keeps);
-    };
+    RowAction onRows =
+        row -> {
+          Object truth = condition.evaluate(row);
+          if (truth instanceof Failure failure) {
+            if (!recovers) {
+              return new Outcome.Rejected(null, failure.reason());
+            }
+            truth = fallback;
+          }
+          return Outcome.keepIf((truth instanceof Boolean met && met) == keeps);
+        };
+    BatchEvaluator truths = condition.onBatches();
+    return truths == null
+        ? onRows
+        : RowAction.withBatches(
+            onRows,
+            batch -> {
+              if (!(truths.evaluate(batch) instanceof BooleanVector met)) {
+                return false;
+              }
+              met.filter(batch, keeps);
+              return true;
+            });
   }
 }

@@ -4,6 +4,7 @@ import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
 import io.refinery.engine.step.Action;
@@ -121,7 +122,16 @@ record FillMissing(
     Type type = fits ? column.type() : column.type().or(Values.typeOf(filler));
     Slot input = new Slot(column.name());
     Output output = scope.write(column.name(), type);
-    return row -> input.get(row) == null ? output.set(row, filler) : Outcome.KEEP;
+    return RowAction.withBatches(
+        row -> input.get(row) == null ? output.set(row, filler) : Outcome.KEEP,
+        batch -> {
+          Vector given = batch.values(input);
+          Vector fillers = Vector.of(filler, batch);
+          Vector filled = given == null || fillers == null ? null : given.orElse(fillers);
+          return given != null
+              && filled != null
+              && output.set(batch, filled, given.rowsWhere(batch, true));
+        });
   }
 
   private RowAction fillFromColumns(Column column, Scope scope) {

@@ -4,6 +4,8 @@ import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.document.Node.Scalar;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.RowBatch;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.dataset.KeyIndex;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Slot;
@@ -93,13 +95,34 @@ record Validate(
     Slot input = new Slot(column.name());
     Output output = invalid == Invalid.REJECT ? scope.guard(column) : null;
     String fault = "is not in " + dataset.text();
-    return row -> {
-      Object value = input.get(row);
-      String text = input.text(row);
-      if ((value == null || text == null) ? allowNull : index.contains(value, text)) {
-        return Outcome.KEEP;
+    RowAction onRows =
+        row -> {
+          Object value = input.get(row);
+          String text = input.text(row);
+          if ((value == null || text == null) ? allowNull : index.contains(value, text)) {
+            return Outcome.KEEP;
+          }
+          return output == null ? Outcome.DROP : output.set(row, Failure.of(value, fault));
+        };
+    return RowAction.withBatches(onRows, batch -> check(batch, input, index));
+  }
+
+  private boolean check(RowBatch batch, Slot input, KeyIndex index) {
+    Vector values = batch.values(input);
+    Vector spelt = batch.uninferred(input);
+    if (values == null || spelt == null) {
+      return false;
+    }
+    boolean[] found = index.contains(batch, values, spelt);
+    for (int row = 0; row < found.length; row++) {
+      if (!found[row] && batch.isLive(row) && !(allowNull && values.isNull(row))) {
+        if (invalid == Invalid.DROP) {
+          batch.filter(row);
+        } else {
+          batch.setAside(row);
+        }
       }
-      return output == null ? Outcome.DROP : output.set(row, Failure.of(value, fault));
-    };
+    }
+    return true;
   }
 }

@@ -41,12 +41,11 @@ record ChangeCase(
 
   @Override
   public RowAction compile(Scope scope) {
+    if (to == LetterCase.TITLE) {
+      return cells.tidy(scope, Text::title);
+    }
+    boolean upper = to == LetterCase.UPPER;
     return cells.tidy(
-        scope,
-        switch (to) {
-          case LOWER -> Text::lower;
-          case UPPER -> Text::upper;
-          case TITLE -> Text::title;
-        });
+        scope, upper ? Text::upper : Text::lower, (batch, texts) -> texts.inCase(batch, upper));
   }
 }

@@ -42,6 +42,7 @@ record Trim(
           case BOTH -> Text::strip;
           case START -> Text::stripStart;
           case END -> Text::stripEnd;
-        });
+        },
+        (batch, texts) -> texts.stripped(side != Side.END, side != Side.START));
   }
 }

@@ -4,6 +4,8 @@ import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
+import io.refinery.engine.batch.NumberVector;
+import io.refinery.engine.batch.Vector;
 import io.refinery.engine.inference.Form;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Finding;
@@ -137,20 +139,30 @@ record Convert(
     }
     Output output = scope.write(column.name(), to);
     Findings.declare(scope, column.name(), to);
-    return row -> {
-      Object value =
-          to == Type.STRING ? input.text(row) : rereads ? input.uninferred(row) : input.get(row);
-      if (value == null && to == Type.DOUBLE && input.position(row) != Shape.ABSENT) {
-        // Among a file's numbers NaN is missing, but a double can hold it.
-        String spelling = row.spelling(input.position(row));
-        value = spelling != null && Form.isNotANumber(spelling) ? spelling : null;
-      }
-      if (value == null) {
-        return Outcome.KEEP;
-      }
-      // Taking only the days past the 12th would hide that the step lacks a format.
-      return output.set(
-          row, dates.isOfDates() ? conversion.apply(value, dates) : conversion.apply(value));
-    };
+    RowAction onRows =
+        row -> {
+          Object value =
+              to == Type.STRING
+                  ? input.text(row)
+                  : rereads ? input.uninferred(row) : input.get(row);
+          if (value == null && to == Type.DOUBLE && input.position(row) != Shape.ABSENT) {
+            // Among a file's numbers NaN is missing, but a double can hold it.
+            String spelling = row.spelling(input.position(row));
+            value = spelling != null && Form.isNotANumber(spelling) ? spelling : null;
+          }
+          if (value == null) {
+            return Outcome.KEEP;
+          }
+          // Taking only the days past the 12th would hide that the step lacks a format.
+          return output.set(
+              row, dates.isOfDates() ? conversion.apply(value, dates) : conversion.apply(value));
+        };
+    return RowAction.withBatches(
+        onRows,
+        batch -> {
+          Vector given = rereads ? batch.uninferred(input) : batch.values(input);
+          Vector numbers = given == null ? null : NumberVector.convert(batch, given, conversion);
+          return numbers != null && output.set(batch, numbers, numbers.rowsWhere(batch, false));
+        });
   }
 }
