@@ -1,5 +1,6 @@
 package io.refinery.engine.aggregate;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.aggregate.Moments.Figure;
 import io.refinery.engine.expression.Call;
@@ -8,10 +9,12 @@ import io.refinery.engine.expression.Term;
 import io.refinery.engine.expression.Vocabulary;
 import io.refinery.engine.step.Findings;
 import io.refinery.engine.value.Bytes;
+import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.Keys;
 import io.refinery.engine.value.Numbers;
 import io.refinery.engine.value.OrderKey;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,16 @@ public final class AggregateFunction {
               "The value that a descending sort would put first.",
               "max(x) over [\"b\", \"a\", null] → \"b\"",
               (call, x) -> extreme(x, true)),
+          new AggregateFunction(
+              "min_by(x, key, [count])",
+              "The x of the row with the least key, even if that x is null. Of rows that tie, the first counts. With a count, it is a list of so many, the least first.",
+              "min_by(x, length(x)) over [\"ccc\", null, \"b\", \"a\"] → \"b\"",
+              (call, x, ofRows) -> ranking(call, x, call.argument(1, ofRows), false)),
+          new AggregateFunction(
+              "max_by(x, key, [count])",
+              "As min_by, for the greatest key.",
+              "max_by(x, abs(x), 2) over [3, -9, null, 5] → [-9,5]",
+              (call, x, ofRows) -> ranking(call, x, call.argument(1, ofRows), true)),
           new AggregateFunction(
               "stddev(x)",
               "The standard deviation of a sample: it divides by n − 1, and is null for one value.",
@@ -102,10 +115,19 @@ public final class AggregateFunction {
   private final String signature;
   private final String help;
   private final String example;
-  private final BiFunction<Call, Term, Measure> measure;
+  private final Definition measure;
+
+  /** Makes the measure of a call. The vocabulary is for further arguments that read the row. */
+  private interface Definition {
+    Measure apply(Call call, Term x, Vocabulary ofRows);
+  }
 
   private AggregateFunction(
       String signature, String help, String example, BiFunction<Call, Term, Measure> measure) {
+    this(signature, help, example, (call, x, ofRows) -> measure.apply(call, x));
+  }
+
+  private AggregateFunction(String signature, String help, String example, Definition measure) {
     this.signature = signature;
     this.help = help;
     this.example = example;
@@ -142,15 +164,16 @@ public final class AggregateFunction {
   }
 
   Measure measure(Call call, Vocabulary ofRows) {
-    int most = signature.contains(",") ? 2 : 1;
+    int most = signature.split(",", -1).length;
+    int least = signature.contains("[") ? most - 1 : most;
     int given = call.argumentCount();
-    if (given > most || (given < most && !signature.contains("["))) {
+    if (given > most || given < least) {
       throw call.place()
           .refusal(
               name() + " is given too " + (given < most ? "few" : "many") + " arguments",
               "write " + signature);
     }
-    return measure.apply(call, given == 0 ? Term.constant(true) : call.argument(0, ofRows));
+    return measure.apply(call, given == 0 ? Term.constant(true) : call.argument(0, ofRows), ofRows);
   }
 
   private static Measure count(Call call, Term x) {
@@ -199,8 +222,52 @@ public final class AggregateFunction {
   }
 
   private static Measure extreme(Term x, boolean descending) {
-    Extreme order = new Extreme(Findings.orderOfExtremes(x.column(), x.place().span()), descending);
+    Extreme order = orderOf(x, descending);
     return new Measure(order.admit(x), x.type(), () -> new Pick(order), null);
+  }
+
+  private static Extreme orderOf(Term x, boolean descending) {
+    return new Extreme(Findings.orderOfExtremes(x.column(), x.place().span()), descending);
+  }
+
+  private static Measure ranking(Call call, Term x, Term key, boolean descending) {
+    Extreme order = orderOf(key, descending);
+    Term admitted = order.admit(key);
+    Term pair =
+        Term.of(
+            Type.LIST,
+            row -> {
+              Object its = admitted.evaluate(row);
+              if (its == null || its instanceof Failure) {
+                return its;
+              }
+              Object value = x.evaluate(row);
+              return value instanceof Failure ? value : Arrays.asList(its, value);
+            });
+    Integer count = call.argumentCount() == 2 ? null : fixedCount(call.argument(2));
+    return new Measure(
+        pair, count == null ? x.type() : Type.LIST, () -> new Ranking(order, count), null);
+  }
+
+  private static int fixedCount(Term given) {
+    if (given.constantValue() instanceof Long count && count >= 1 && count <= Limits.LIST_ITEMS) {
+      return count.intValue();
+    }
+    throw given
+        .place()
+        .refusal(
+            "the count is a fixed whole number from 1 to " + Limits.LIST_ITEMS,
+            "write the best three as 3");
+  }
+
+  /** Refuses a function that remembers too little for a row to be taken out of it again. */
+  public static void requireRetractable(Call call, String rowsThatLeave) {
+    if (call.name().equals("min_by") || call.name().equals("max_by")) {
+      throw call.place()
+          .refusal(
+              call.name() + " cannot take back " + rowsThatLeave,
+              "use min or max of a list that starts with the key, as in max([price, bidder])[1]");
+    }
   }
 
   private static Measure pick(Term x, Measure.Sorting sorting) {

@@ -59,6 +59,7 @@ public record CurrentFigures(Grouping grouping, Summary summary, RowSchema rowSc
 
     @Override
     public void calls(Call call) {
+      AggregateFunction.requireRetractable(call, "a row that is changed or deleted");
       if (Set.of("first", "last", "list").contains(call.name())) {
         throw call.place()
             .refusal(

@@ -106,6 +106,17 @@ public final class Summary {
     return labels[measure];
   }
 
+  /** The measure with this label, which is looked for from a likely one on. Negative for none. */
+  int measureOf(long label, int likely) {
+    for (int i = 0; i < labels.length; i++) {
+      int measure = (likely + i) % labels.length;
+      if (labels[measure] == label) {
+        return measure;
+      }
+    }
+    return -1;
+  }
+
   /** The measures that a value is made of. */
   int[] partsOf(int value) {
     return parts[value];
@@ -275,6 +286,8 @@ public final class Summary {
           case "var" -> "variance";
           case "distinct", "n_distinct", "distinct_count" -> "count_distinct";
           case "quantile" -> "percentile";
+          case "arg_min", "argmin" -> "min_by";
+          case "arg_max", "argmax" -> "max_by";
           default -> null;
         };
     if (ours != null) {

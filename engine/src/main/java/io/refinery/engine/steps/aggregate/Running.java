@@ -3,6 +3,7 @@ package io.refinery.engine.steps.aggregate;
 import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
+import io.refinery.engine.aggregate.AggregateFunction;
 import io.refinery.engine.aggregate.RunningSummary;
 import io.refinery.engine.aggregate.SlidingSummary;
 import io.refinery.engine.aggregate.Summary;
@@ -137,6 +138,13 @@ record Running(
     @Override
     public @Nullable Term column(String name, Place place) {
       return null;
+    }
+
+    @Override
+    public void calls(Call call) {
+      if (slides) {
+        AggregateFunction.requireRetractable(call, "the rows that leave its span");
+      }
     }
 
     @Override

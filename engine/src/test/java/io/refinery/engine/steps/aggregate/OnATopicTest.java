@@ -49,6 +49,9 @@ class OnATopicTest {
         "{op: aggregate, into: all, values: {m: median(v)}} | on a topic, median",
         "{op: aggregate, into: all, window: {gap: 1m, time: at}, values: {n: count()}} | into with sessions",
         "{op: aggregate, window: {size: 99999w, time: at}} | at most 100000 days",
+        "{op: running, time: at, within: 1m, values: {m: 'max_by(v, at)'}} | cannot take back",
+        "{op: running, values: {m: 'max_by(v, at, 0)'}} | a fixed whole number",
+        "{op: running, values: {m: max_by(v)}} | too few arguments",
         WINDOWS + ", {op: top, count: 1} | top needs input that has an end"
       })
   void refusesWhatAStreamCannotDo(String steps, String message) {
