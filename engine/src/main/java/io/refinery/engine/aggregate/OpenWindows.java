@@ -117,7 +117,14 @@ public final class OpenWindows implements Operator {
       List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
       MadeRow.Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
       context.emit(result(pane, pane.span(), revision).placed(pane.place(), context));
-      panes.putWritten(PaneLayout.end(pane.span()), pane.stored());
+      long end = PaneLayout.end(pane.span());
+      if (context.isRememberedBelow() && end <= context.watermark(0) && revision == null) {
+        // No replay may correct it, and the watermark alone tells that its rows are late.
+        Pane.forget(pane.stored(), panes);
+        context.skipRetention(end);
+      } else {
+        panes.putWritten(end, pane.stored());
+      }
     }
   }
 

@@ -9,9 +9,7 @@ import io.refinery.engine.value.ValueCodec;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +64,10 @@ final class Pane {
     in.block();
     // The mark, the kinds of rows and the revision.
     in.skip(2).number();
-    readFigures(in);
+    for (int left = in.count(); left > 0; left--) {
+      in.number();
+      in.skip(in.count());
+    }
     PaneValues.forget(in, panes);
   }
 
@@ -118,8 +119,13 @@ final class Pane {
     out.putNumber(FigureLabels.LABELLED).put(kindsOfRows).putNumber(revision);
     int measures = summary.measures().size();
     out.putNumber(measures - partial.cardinality());
+    ByteSink figure = new ByteSink(64);
     for (int i = partial.nextClearBit(0); i < measures; i = partial.nextClearBit(i + 1)) {
-      out.putNumber(summary.label(i)).putBlock(FigureLabels.bytesOf(accumulators.of(i)));
+      figure.clear();
+      accumulators.of(i).write(figure);
+      out.putNumber(summary.label(i))
+          .putNumber(figure.size())
+          .put(figure.array(), 0, figure.size());
     }
     values.write(out);
     return out.toArray();
@@ -148,23 +154,20 @@ final class Pane {
   private void mergeFigures(ByteSource in) {
     kindsOfRows |= in.next();
     revision = Math.max(revision, in.count());
-    Map<Long, byte[]> figures = readFigures(in);
-    for (int i = 0; i < summary.measures().size(); i++) {
-      byte[] figure = figures.get(summary.label(i));
-      if (figure == null) {
-        partial.set(i);
+    int measures = summary.measures().size();
+    BitSet missing = new BitSet(measures);
+    missing.set(0, measures);
+    for (int i = 0, count = in.count(); i < count; i++) {
+      int measure = summary.measureOf(in.number(), i);
+      int length = in.count();
+      if (measure < 0) {
+        in.skip(length);
       } else {
-        accumulators.of(i).merge(new ByteSource(figure));
+        accumulators.of(measure).merge(in);
+        missing.clear(measure);
       }
     }
-  }
-
-  private static Map<Long, byte[]> readFigures(ByteSource in) {
-    Map<Long, byte[]> figures = new HashMap<>();
-    for (int left = in.count(); left > 0; left--) {
-      figures.put(in.number(), in.block());
-    }
-    return figures;
+    partial.or(missing);
   }
 
   private void keepEarlier(long otherPlace, byte[] otherLabel) {

@@ -2,6 +2,7 @@ package io.refinery.engine.aggregate;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,9 @@ sealed interface PaneLayout {
 
     @Override
     public List<Spot> spots(Instant moment) {
-      return window.around(moment).stream().map(span -> new Spot(end(span), span, false)).toList();
+      List<Spot> spots = new ArrayList<>();
+      window.around(moment).forEach(span -> spots.add(new Spot(end(span), span, false)));
+      return spots;
     }
 
     @Override

@@ -3,23 +3,33 @@ package io.refinery.engine.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
+import io.refinery.engine.step.SlotState;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
+import io.refinery.engine.value.Bytes;
 import io.refinery.engine.value.Failure;
 import io.refinery.engine.value.ValueCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The values that a pane keeps for functions that need them all. All but the newest few are put
- * aside, so that a row costs the same however many came before it. Past the limit, all are dropped.
+ * aside, so that a row costs about the same however many came before it. The repeats of a distinct
+ * count are weeded out whenever the values may have doubled. Past the limit, all are dropped.
  */
 final class PaneValues {
-  private static final int NEWEST_BYTES = 4 * 1024;
+  private static final int FEWEST_NEWEST_BYTES = 512;
+  private static final int FEWEST_TO_COMPACT = 16;
+  private static final int COMPACTED_BYTES = 64 * 1024;
   private static final Failure TOO_MANY =
       new Failure(
           "the window's values take more than the limit of %d MiB; make it shorter, or its groups smaller"
@@ -28,11 +38,16 @@ final class PaneValues {
   private final Summary summary;
   private final List<Measure> measures;
   private final Panes panes;
-  private final List<Long> aside = new ArrayList<>();
+
+  /** The numbers of what is put aside. They stay encoded, as most rows only hand them on. */
+  private final ByteSink aside = new ByteSink(0);
+
+  private int asideCount;
 
   /** For each value: its measure's label, its place, and itself. */
-  private final ByteSink newest = new ByteSink(16);
+  private final ByteSink newest = new ByteSink(0);
 
+  /** What counts against the limit. A distinct count's values do once their repeats have gone. */
   private long bytes;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -55,48 +70,51 @@ final class PaneValues {
 
   void add(List<@Nullable Object> arguments, long place) {
     for (int measure = 0; measure < measures.size(); measure++) {
-      Measure.Sorting keeping = measures.get(measure).keeping();
       Object value = arguments.get(measure);
-      if (keeping != null && value != null) {
-        byte[] encoded = KeptValues.encode(value);
-        if (!keeping.equals(Measure.DISTINCT) || !isAmongNewest(measure, encoded)) {
-          int before = newest.putNumber(summary.label(measure)).size();
-          newest.putNumber(place).putBlock(encoded);
-          // The label counts as one byte against the limit.
-          bytes += 1 + newest.size() - before;
-        }
+      if (measures.get(measure).keeping() != null && value != null) {
+        boolean isDistinct = isDistinct(measure);
+        int size =
+            append(
+                newest, summary.label(measure), isDistinct ? 0 : place, KeptValues.encode(value));
+        bytes += isDistinct ? 0 : size;
       }
     }
   }
 
-  /** Puts aside, or drops, what a pane should not hold. */
+  /** Puts aside, or drops, what a pane should not hold. Nothing may be written after it. */
   void write(ByteSink out) {
-    if (isPastLimit()) {
-      aside.forEach(panes.context().slots()::dropAside);
-      aside.clear();
+    // Each row copies the newest values and the numbers of the others. This keeps the two alike.
+    int mostNewest = Math.max(FEWEST_NEWEST_BYTES, (int) Math.sqrt(8.0 * bytes));
+    if (newest.size() > mostNewest && !isPastLimit()) {
+      putAside(newest.toArray());
       newest.clear();
-    } else if (newest.size() > NEWEST_BYTES) {
-      aside.add(panes.context().slots().putAside(newest.toArray()));
-      newest.clear();
+      if (asideCount >= FEWEST_TO_COMPACT + bytes / mostNewest && hasDistinct()) {
+        List<byte[]> compacted = withoutRepeats(all());
+        dropAll();
+        (isPastLimit() ? List.<byte[]>of() : compacted).forEach(this::putAside);
+      }
     }
-    out.putNumber(bytes).putBlock(newest.toArray()).putNumber(aside.size());
-    aside.forEach(out::putNumber);
+    if (isPastLimit()) {
+      dropAll();
+    }
+    out.putNumber(bytes).putNumber(newest.size()).put(newest.array(), 0, newest.size());
+    out.putNumber(asideCount).put(aside.array(), 0, aside.size());
   }
 
   void merge(ByteSource written) {
     bytes += written.number();
     newest.put(written.block());
-    for (int left = written.count(); left > 0; left--) {
-      aside.add(written.number());
-    }
+    asideCount += written.count();
+    aside.put(written.rest());
   }
 
   /** Each measure's value, null or failure. Those that are left out are null. */
   List<@Nullable Object> results(Accumulators accumulators, BitSet leftOut) {
     List<List<Kept>> kept = new ArrayList<>();
     measures.forEach(measure -> kept.add(new ArrayList<>()));
-    aside.forEach(number -> read(panes.context().slots().aside(number), kept));
-    read(newest.toArray(), kept);
+    if (!isPastLimit()) {
+      (hasDistinct() ? withoutRepeats(all()) : all()).forEach(values -> read(values, kept));
+    }
     List<@Nullable Object> results = new ArrayList<>();
     for (int i = 0; i < measures.size(); i++) {
       if (leftOut.get(i)) {
@@ -116,6 +134,75 @@ final class PaneValues {
     return bytes > Limits.WINDOW_VALUES_BYTES;
   }
 
+  private boolean isDistinct(int measure) {
+    return measure >= 0 && Measure.DISTINCT.equals(measures.get(measure).keeping());
+  }
+
+  private boolean hasDistinct() {
+    return measures.stream().anyMatch(measure -> Measure.DISTINCT.equals(measure.keeping()));
+  }
+
+  /** Gives what the value counts against the limit, in which its label is one byte. */
+  private static int append(ByteSink to, long label, long place, byte[] encoded) {
+    int before = to.putNumber(label).size();
+    return 1 + to.putNumber(place).putBlock(encoded).size() - before;
+  }
+
+  private void putAside(byte[] values) {
+    aside.putNumber(slots().putAside(values));
+    asideCount++;
+  }
+
+  private List<byte[]> all() {
+    List<byte[]> all = new ArrayList<>();
+    forEachAside(number -> all.add(slots().aside(number)));
+    all.add(newest.toArray());
+    return all;
+  }
+
+  private void dropAll() {
+    forEachAside(slots()::dropAside);
+    aside.clear();
+    asideCount = 0;
+    newest.clear();
+  }
+
+  private void forEachAside(LongConsumer action) {
+    for (ByteSource numbers = new ByteSource(aside.toArray()); numbers.hasMore(); ) {
+      action.accept(numbers.number());
+    }
+  }
+
+  private SlotState slots() {
+    return panes.context().slots();
+  }
+
+  /** Takes all values, and counts those that are left against the limit. */
+  private List<byte[]> withoutRepeats(List<byte[]> all) {
+    Map<Integer, Set<Bytes>> seen = new HashMap<>();
+    List<byte[]> left = new ArrayList<>();
+    ByteSink chunk = new ByteSink(64);
+    bytes = 0;
+    for (byte[] values : all) {
+      for (ByteSource in = new ByteSource(values); in.hasMore(); ) {
+        long label = in.number();
+        long place = in.number();
+        byte[] encoded = in.block();
+        int measure = measureOf(label);
+        if (isDistinct(measure)
+            && !seen.computeIfAbsent(measure, first -> new HashSet<>()).add(new Bytes(encoded))) {
+          continue;
+        } else if (chunk.size() > 0 && chunk.size() + encoded.length > COMPACTED_BYTES) {
+          left.add(chunk.toArray());
+          chunk.clear();
+        }
+        bytes += append(chunk, label, place, encoded);
+      }
+    }
+    left.add(chunk.toArray());
+    return left;
+  }
+
   private void read(byte[] values, List<List<Kept>> into) {
     for (ByteSource in = new ByteSource(values); in.hasMore(); ) {
       int measure = measureOf(in.number());
@@ -133,21 +220,6 @@ final class PaneValues {
   /** Negative for a measure that an edit has removed. */
   private int measureOf(long stored) {
     long label = FigureMigration.label(stored, summary, panes.context().reader());
-    int measure = measures.size() - 1;
-    while (measure >= 0 && summary.label(measure) != label) {
-      measure--;
-    }
-    return measure;
-  }
-
-  private boolean isAmongNewest(int measure, byte[] encoded) {
-    for (ByteSource in = new ByteSource(newest.toArray()); in.hasMore(); ) {
-      long its = in.number();
-      in.number();
-      if (Arrays.equals(in.block(), encoded) && its == summary.label(measure)) {
-        return true;
-      }
-    }
-    return false;
+    return summary.measureOf(label, 0);
   }
 }

@@ -168,6 +168,9 @@ public abstract class HeapContext implements OperatorContext, SlotState {
   public void retain(long time) {}
 
   @Override
+  public void skipRetention(long time) {}
+
+  @Override
   public long expiredUpTo() {
     return Long.MIN_VALUE;
   }

@@ -41,6 +41,9 @@ public interface OperatorContext {
    */
   void retain(long time);
 
+  /** Says that something of this time is not retained at all, so that it counts as expired. */
+  void skipRetention(long time);
+
   /** What was retained under this time, or an earlier one, may be gone. */
   long expiredUpTo();
 

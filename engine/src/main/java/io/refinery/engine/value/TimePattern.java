@@ -173,10 +173,11 @@ public final class TimePattern {
     if (number == null) {
       return null;
     }
-    BigDecimal[] parts = number.movePointLeft(epochPlaces()).divideAndRemainder(BigDecimal.ONE);
+    BigDecimal seconds = number.movePointLeft(epochPlaces());
+    BigDecimal whole = seconds.setScale(0, RoundingMode.DOWN);
     Instant instant =
         Instant.ofEpochSecond(
-            parts[0].longValueExact(), parts[1].movePointRight(9).longValueExact());
+            whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValueExact());
     // Milliseconds taken for seconds land tens of thousands of years away.
     int year = instant.atOffset(ZoneOffset.UTC).getYear();
     return year >= 0 && year <= 9999 ? instant : null;

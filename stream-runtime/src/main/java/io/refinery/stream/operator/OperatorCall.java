@@ -201,6 +201,11 @@ final class OperatorCall implements OperatorContext {
   }
 
   @Override
+  public void skipRetention(long time) {
+    clock().expire(time);
+  }
+
+  @Override
   public long expiredUpTo() {
     return clock().expired();
   }

@@ -46,6 +46,10 @@ public final class OperatorStore {
   private final Map<Bytes, byte[]> unsavedSlots = new HashMap<>();
 
   private long unsavedBytes;
+
+  /** Most operators never hold, and a search that finds nothing walks over deleted entries. */
+  private boolean mayHold = true;
+
   private final Map<StateName, byte[]> clearedUpTo = new EnumMap<>(StateName.class);
 
   public OperatorStore(TaskState state, String stateId, CacheBudget budget) {
@@ -71,13 +75,18 @@ public final class OperatorStore {
 
   /** The earliest time at which a key holds the watermark. */
   public long earliestHold() {
+    if (!mayHold) {
+      return Long.MAX_VALUE;
+    }
     byte[] byTime = keyOf().put(HOLD_BY_TIME).toArray();
     try (KeyValueIterator holds =
         stateOf(StateName.WATERMARK_HOLDS).range(byTime, keyOf().put(HOLD_BY_KEY).toArray())) {
       byte[] first = holds.hasNext() ? holds.peekNextKey() : null;
-      return first == null || first[step.length] != HOLD_BY_TIME
-          ? Long.MAX_VALUE
-          : ByteBuffer.wrap(first).getLong(byTime.length) ^ Long.MIN_VALUE;
+      if (first == null || first[step.length] != HOLD_BY_TIME) {
+        mayHold = false;
+        return Long.MAX_VALUE;
+      }
+      return ByteBuffer.wrap(first).getLong(byTime.length) ^ Long.MIN_VALUE;
     }
   }
 
@@ -309,6 +318,7 @@ public final class OperatorStore {
     } else if (name == StateName.OPERATOR_SORTED) {
       sorted.put(key.array(), value);
     } else {
+      mayHold |= name == StateName.WATERMARK_HOLDS;
       stateOf(name).put(key.array(), value);
     }
   }

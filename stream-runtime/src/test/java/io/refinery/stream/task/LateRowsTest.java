@@ -167,6 +167,18 @@ class LateRowsTest {
   }
 
   @Test
+  void suchAWindowIsNotKeptForTheDayThatTheLaterStepIsRemoved() {
+    tasks.publish(MINUTES + ", {op: running, values: {all: sum(n)}}");
+    read(0, "a", 1, 300, 301, 302, 303, 2);
+    tasks.pass(Duration.ZERO);
+    tasks.publish(MINUTES);
+    replayAll();
+
+    assertThat(tasks.written).hasSize(1);
+    assertThat(reasons()).singleElement().asString().contains("is not kept any more");
+  }
+
+  @Test
   void aStepThatWasResetDoesNotWriteAWindowOfItsForerunnerFromOneRow() {
     tasks.publish(MINUTES);
     read(0, "a", 1, 2, 300, 301, 302, 303, 3);

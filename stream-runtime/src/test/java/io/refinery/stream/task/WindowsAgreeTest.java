@@ -11,10 +11,14 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Windows on a topic against windows on a file, whatever the pace of the partitions. */
 class WindowsAgreeTest {
@@ -22,7 +26,8 @@ class WindowsAgreeTest {
   private static final Instant START = Instant.parse("2020-03-01T10:00:00Z");
   private static final String FIGURES =
       "n: count(), total: sum(v), top: max(v), spread: variance(v), mid: median(v), kinds: count_distinct(v)";
-  private static final String IN_ORDER = ", a: first(v), z: last(v), all: list(v)";
+  private static final String IN_ORDER =
+      ", a: first(v), z: last(v), all: list(v), best: 'max_by(at, v, 3)', worst: 'min_by(at, v)'";
 
   static Stream<Arguments> windows() {
     return Stream.of("size: 1m", "size: 1m, every: 25s", "gap: 8s", "gap: 30s")
@@ -76,6 +81,43 @@ class WindowsAgreeTest {
     assertThat(tasks.values()).containsExactlyInAnyOrderElementsOf(expected);
     assertThat(closedByRows).isBetween(expected.size() / 2, expected.size() - 1);
     assertThat(tasks.counts()).isEqualTo(new Counts(1_200, 1_200, 0, 0, 0));
+  }
+
+  /** The values are put aside, and their repeats weeded out, many times over. */
+  @ParameterizedTest
+  @ValueSource(strings = {"size: 30m", "gap: 5m"})
+  void aLargeWindowGivesTheRowOfAFile(String window) {
+    Random random = new Random(1);
+    String aggregate =
+        "{op: aggregate, window: {%s, time: at}, values: {%s, few: count_distinct(v %% 7)}}"
+            .formatted(window, FIGURES);
+    Tasks tasks = new Tasks(1);
+    tasks.publish(aggregate);
+    List<String> file = new ArrayList<>();
+    for (int n = 0; n < 6_000; n++) {
+      file.add("{'v':%d,'at':'%s'}".formatted(random.nextInt(4_000), START.plusMillis(200L * n)));
+      tasks.read(0, tasks.now, file.get(n));
+    }
+    tasks.pass(Duration.ofMinutes(30));
+
+    assertThat(tasks.values()).hasSize(1).isEqualTo(OnAFile.run(aggregate, file));
+  }
+
+  @Test
+  void theRepeatsOfADistinctCountDoNotCountAgainstTheLimit() {
+    String counts =
+        IntStream.range(0, 40)
+            .mapToObj(n -> "n" + n + ": count_distinct(v + " + n + ")")
+            .collect(Collectors.joining(", "));
+    Tasks tasks = new Tasks(1);
+    tasks.publish("{op: aggregate, window: {size: 1m, time: at}, values: {" + counts + "}}");
+    // With its 28 digits, each value takes over 30 bytes: 10 MB in all.
+    for (int n = 0; n < 8_000; n++) {
+      tasks.read(0, tasks.now, "{'v':1%025d.25,'at':'%s'}".formatted(n % 500, START));
+    }
+    tasks.pass(Duration.ofMinutes(7));
+
+    assertThat(tasks.values()).singleElement().asString().containsPattern("n39.:500\\b");
   }
 
   /** Whatever is rejected as late, the rest adds up as in a file, and no window comes twice. */
