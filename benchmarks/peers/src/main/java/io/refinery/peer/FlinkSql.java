@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.EnvironmentSettings;
@@ -46,13 +47,27 @@ public final class FlinkSql {
     }
   }
 
+  /** With settings over those that all jobs share. */
+  static TableEnvironment environment(Map<String, String> own) {
+    Configuration settings = Configuration.fromMap(SETTINGS);
+    own.forEach(settings::setString);
+    return TableEnvironment.create(
+        EnvironmentSettings.newInstance().inStreamingMode().withConfiguration(settings).build());
+  }
+
+  /** Exactly once, with the producer of the other peers. */
+  static Map<String, String> sinkOptions(Map<String, String> settings) {
+    return Map.of(
+        "sink.delivery-guarantee", "exactly-once",
+        "sink.transaction-naming-strategy", "POOLING",
+        "properties.transaction.timeout.ms", "600000",
+        "properties.compression.type", "lz4",
+        "properties.linger.ms", "100",
+        "properties.batch.size", Objects.requireNonNull(settings.get("producer.batch.size")));
+  }
+
   static AutoCloseable start(Round round) throws IOException {
-    TableEnvironment flink =
-        TableEnvironment.create(
-            EnvironmentSettings.newInstance()
-                .inStreamingMode()
-                .withConfiguration(Configuration.fromMap(SETTINGS))
-                .build());
+    TableEnvironment flink = environment(Map.of());
     flink.createTemporarySystemFunction("is_known", new IsKnown(round.products()));
     TableResult last = null;
     for (String statement : script(round).split("\n\n", -1)) {
@@ -64,14 +79,9 @@ public final class FlinkSql {
 
   private static String script(Round round) throws IOException {
     String sink =
-        """
-        'sink.delivery-guarantee' = 'exactly-once',
-        'sink.transaction-naming-strategy' = 'POOLING',
-        'properties.transaction.timeout.ms' = '600000',
-        'properties.compression.type' = 'lz4',
-        'properties.linger.ms' = '100',
-        'properties.batch.size' = '%s'"""
-            .formatted(round.settings().get("producer.batch.size"));
+        sinkOptions(round.settings()).entrySet().stream()
+            .map(option -> "'" + option.getKey() + "' = '" + option.getValue() + "'")
+            .collect(Collectors.joining(", "));
     String kafka =
         """
         'connector' = 'kafka',

@@ -17,11 +17,7 @@ public final class Peer {
   private Peer() {}
 
   public static void main(String[] arguments) throws Exception {
-    Map<String, String> settings = new HashMap<>();
-    for (int index = 1; index < arguments.length; index++) {
-      String[] setting = arguments[index].split("=", 2);
-      settings.put(setting[0], setting[1]);
-    }
+    Map<String, String> settings = settingsIn(arguments);
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String name = input.readLine(); name != null; name = input.readLine()) {
       Round round = new Round(name, input.readLine(), Path.of(input.readLine()), settings);
@@ -31,6 +27,17 @@ public final class Peer {
       System.out.println("stopped " + name);
     }
     System.exit(0);
+  }
+
+  static Map<String, String> settingsIn(String[] arguments) {
+    Map<String, String> settings = new HashMap<>();
+    for (String argument : arguments) {
+      String[] setting = argument.split("=", 2);
+      if (setting.length == 2) {
+        settings.put(setting[0], setting[1]);
+      }
+    }
+    return settings;
   }
 
   private static AutoCloseable start(String peer, Round round) throws Exception {

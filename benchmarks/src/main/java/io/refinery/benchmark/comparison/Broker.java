@@ -43,6 +43,10 @@ final class Broker implements AutoCloseable {
     cluster.create(topic, 1, settings);
   }
 
+  void create(String topic, int partitions) throws InterruptedException, ExecutionException {
+    cluster.create(topic, partitions, Map.of());
+  }
+
   void delete(String... topics) throws InterruptedException, ExecutionException {
     admin.deleteTopics(List.of(topics)).all().get();
   }

@@ -17,9 +17,7 @@ record CleaningFlow(Service service, String format, String moreSteps, boolean pr
 
   @Override
   public List<Jvm> processes() {
-    return (profiled ? Stream.of("service", "profiler") : Stream.of("service"))
-        .map(service::process)
-        .toList();
+    return service.processes(profiled);
   }
 
   @Override

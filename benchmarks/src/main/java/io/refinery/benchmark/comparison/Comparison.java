@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -57,6 +58,8 @@ public final class Comparison implements Callable<Integer> {
       description = "The most rounds that are added for them to agree.")
   private int extraRounds = 4;
 
+  @Mixin private NexmarkOptions nexmark = new NexmarkOptions();
+
   @Option(
       names = "--jfr",
       paramLabel = "FILE",
@@ -92,6 +95,9 @@ public final class Comparison implements Callable<Integer> {
       System.err.printf(
           "give at least one round and %d orders, and contenders from %s%n", FEWEST_ORDERS, words);
       return 2;
+    } else if (!nexmark.fault().isEmpty()) {
+      System.err.println(nexmark.fault());
+      return 2;
     }
     Set<Entry> chosen =
         Stream.of(Entry.values())
@@ -107,7 +113,9 @@ public final class Comparison implements Callable<Integer> {
     }
     Rounds turns = new Rounds(rounds + extraRounds, chosen, results);
     try {
-      if (measuresLatency() || ON_TOPICS.stream().anyMatch(part -> !turns.in(part).isEmpty())) {
+      if (measuresLatency()
+          || runsNexmark()
+          || ON_TOPICS.stream().anyMatch(part -> !turns.in(part).isEmpty())) {
         onServers(turns, sizes);
       }
       for (Part part : List.of(Part.CSV, Part.PROFILE)) {
@@ -134,6 +142,10 @@ public final class Comparison implements Callable<Integer> {
     return parts.contains(Part.LATENCY) && isChosen("refinery");
   }
 
+  private boolean runsNexmark() {
+    return parts.contains(Part.NEXMARK) && isChosen("refinery") && isChosen("flink");
+  }
+
   /** Does all that would disturb a round, finds a missing program early, and describes the run. */
   private String prepare(Set<Entry> chosen, Sizes sizes, FileParts files)
       throws IOException, InterruptedException {
@@ -141,8 +153,10 @@ public final class Comparison implements Callable<Integer> {
     if (chosen.contains(Entry.CSV_MILLER)) {
       versions.add(files.version("mlr"));
     }
-    if (Stream.of(Entry.PASS_THROUGH, Entry.JACKSON, Entry.FLINK, Entry.CSV_DUCKDB, Entry.SUMMARIZE)
-        .anyMatch(chosen::contains)) {
+    if (runsNexmark()
+        || Stream.of(
+                Entry.PASS_THROUGH, Entry.JACKSON, Entry.FLINK, Entry.CSV_DUCKDB, Entry.SUMMARIZE)
+            .anyMatch(chosen::contains)) {
       Peer.build();
     }
     for (Entry entry : chosen) {
@@ -152,12 +166,12 @@ public final class Comparison implements Callable<Integer> {
         }
       }
     }
-    return "Medians of the last %d rounds on %d cores (%s); %s."
+    return "On %d cores (%s); %s.%s"
         .formatted(
-            rounds,
             Runtime.getRuntime().availableProcessors(),
             System.getProperty("os.arch"),
-            String.join(", ", versions));
+            String.join(", ", versions),
+            chosen.isEmpty() ? "" : " Medians of the last " + rounds + " rounds.");
   }
 
   private void onServers(Rounds turns, Sizes sizes) throws Exception {
@@ -165,7 +179,9 @@ public final class Comparison implements Callable<Integer> {
     Installation refinery =
         Installation.onFreePorts(List.of(Path.of("refinery").toAbsolutePath().toString()), folder);
     boolean profiles =
-        turns.chosen().contains(Entry.PROFILED) || (measuresLatency() && isChosen("profiled"));
+        turns.chosen().contains(Entry.PROFILED)
+            || (runsNexmark() && nexmark.profiled)
+            || (measuresLatency() && isChosen("profiled"));
     Service service = new Service(refinery);
     System.err.println("Starting Refinery…");
     try (Running up = profiles ? refinery.upWithProfiles() : refinery.up();
@@ -186,6 +202,13 @@ public final class Comparison implements Callable<Integer> {
       }
       if (measuresLatency()) {
         measureLatency(service, broker, streams, sizes, profiles, results);
+      }
+      if (runsNexmark()) {
+        try (NexmarkPart queries = new NexmarkPart(nexmark, service, broker, folder)) {
+          queries.warmUp();
+          record(service);
+          queries.time(results, extraRounds);
+        }
       }
       if (isRecording && recording != null) {
         System.err.print(

@@ -38,6 +38,7 @@ enum Entry {
     SCALE,
     CORES,
     CLIENTS,
+    NEXMARK,
     CSV,
     PROFILE;
 

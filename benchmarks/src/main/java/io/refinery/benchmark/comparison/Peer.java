@@ -49,12 +49,19 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
   }
 
   static Peer launch(String name, Broker broker, Path folder) throws IOException {
-    return launch(List.of(classpath(), "io.refinery.peer.Peer", name), broker, folder);
+    return launch(List.of("-cp", classpath(), "io.refinery.peer.Peer", name), broker, folder);
+  }
+
+  /** Its state is on the heap, which it should not have to grow. */
+  static Peer forNexmark(Broker broker, Path folder) throws IOException {
+    return launch(
+        List.of("-Xms3g", "-cp", classpath(), "io.refinery.peer.FlinkNexmark"), broker, folder);
   }
 
   static Peer withTricks(TrickPeer.Trick last, int applications, Broker broker, Path folder) {
     return launch(
         List.of(
+            "-cp",
             System.getProperty("java.class.path"),
             TrickPeer.class.getName(),
             last.name(),
@@ -63,7 +70,7 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
         folder);
   }
 
-  /** The program is a class path, a class and its first arguments. */
+  /** The program is options of the JVM, a class and its first arguments. */
   private static Peer launch(List<String> program, Broker broker, Path folder) {
     List<String> command =
         new ArrayList<>(
@@ -74,8 +81,7 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
                 "-XX:+UseParallelGC",
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                "-cp"));
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"));
     command.addAll(program);
     command.add("bootstrap.servers=" + broker.bootstrap());
     StreamTuning.withBatchesOf(StreamTuning.BATCH_BYTES)
@@ -115,7 +121,7 @@ record Peer(Running running, Broker broker, Path folder) implements Contender, A
     running.close();
   }
 
-  private void tell(String lines) throws IOException {
+  void tell(String lines) throws IOException {
     running.process().getOutputStream().write((lines + "\n").getBytes(UTF_8));
     running.process().getOutputStream().flush();
   }

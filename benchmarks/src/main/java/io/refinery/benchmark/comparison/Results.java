@@ -25,6 +25,7 @@ final class Results {
 
   private final int rounds;
   private final Map<Entry, Series> measured = new EnumMap<>(Entry.class);
+  private final NexmarkTable nexmark = new NexmarkTable();
   private final List<String> notes = new ArrayList<>();
 
   /** Each contender's last so many rounds count. */
@@ -48,12 +49,20 @@ final class Results {
     return measured.computeIfAbsent(entry, first -> new Series(rounds));
   }
 
+  NexmarkTable nexmark() {
+    return nexmark;
+  }
+
   void note(String sentence) {
     notes.add("- " + sentence + "\n");
   }
 
   String markdown() {
-    return Stream.of(figures(), targets(), String.join("", notes))
+    return Stream.of(
+            figures(),
+            nexmark.figures(),
+            Markdown.table(Target.HEAD, Stream.concat(targets(), nexmark.verdicts())),
+            String.join("", notes))
         .filter(block -> !block.isEmpty())
         .collect(Collectors.joining("\n"));
   }
@@ -77,38 +86,36 @@ final class Results {
                         compared(entry, "%,.0f", sample -> sample.liveHeap() / MEGABYTE))));
   }
 
-  private String targets() {
+  private Stream<String> targets() {
     Series four = of(Entry.FOUR_PARTITIONS);
     ToDoubleFunction<Sample> cores = sample -> sample.cpuSeconds() / sample.seconds();
-    return table(
-        Target.HEAD,
-        Stream.of(
-            atMost("Stream with default settings, to Flink SQL: processor time", 0.8)
-                .verdict(of(Entry.PROFILED), of(Entry.FLINK), Sample::cpuMicros),
-            rate("Stream with default settings, to Flink SQL", Entry.PROFILED, Entry.FLINK, 1.6),
-            rate(
-                "Stream without profiling, to the pass-through",
-                Entry.STREAM,
-                Entry.PASS_THROUGH,
-                0.85),
-            rate("Stream without profiling, to Flink SQL", Entry.STREAM, Entry.FLINK, 1.5),
-            rate("Stream without profiling, to the flow by hand", Entry.STREAM, Entry.JACKSON, 1.3),
-            rate("With profiling, to without", Entry.PROFILED, Entry.STREAM, 0.6),
-            rate("CSV, to DuckDB", Entry.CSV, Entry.CSV_DUCKDB, 1),
-            rate("CSV, to Miller", Entry.CSV, Entry.CSV_MILLER, 3),
-            rate("`profile`, to `SUMMARIZE`", Entry.PROFILE, Entry.SUMMARIZE, 0.6),
-            rate("Protobuf, to Avro", Entry.PROTOBUF, Entry.AVRO, 1),
-            rate("Ten times the records, to the base", Entry.MORE_RECORDS, BASE, 0.9),
-            rate("Ten times the reference, to the base", Entry.LARGER_REFERENCE, BASE, 0.7),
-            flatHeap(Entry.MORE_RECORDS),
-            flatHeap(Entry.LARGER_REFERENCE),
-            rate(
-                "Costly steps on four partitions, to one",
-                Entry.FOUR_PARTITIONS,
-                Entry.ONE_PARTITION,
-                1.5),
-            atLeast("Costly steps on four partitions: cores used", 1.5)
-                .verdict(four.median(cores), four.least(cores), four.most(cores))));
+    return Stream.of(
+        atMost("Stream with default settings, to Flink SQL: processor time", 0.8)
+            .verdict(of(Entry.PROFILED), of(Entry.FLINK), Sample::cpuMicros),
+        rate("Stream with default settings, to Flink SQL", Entry.PROFILED, Entry.FLINK, 1.6),
+        rate(
+            "Stream without profiling, to the pass-through",
+            Entry.STREAM,
+            Entry.PASS_THROUGH,
+            0.85),
+        rate("Stream without profiling, to Flink SQL", Entry.STREAM, Entry.FLINK, 1.5),
+        rate("Stream without profiling, to the flow by hand", Entry.STREAM, Entry.JACKSON, 1.3),
+        rate("With profiling, to without", Entry.PROFILED, Entry.STREAM, 0.6),
+        rate("CSV, to DuckDB", Entry.CSV, Entry.CSV_DUCKDB, 1),
+        rate("CSV, to Miller", Entry.CSV, Entry.CSV_MILLER, 3),
+        rate("`profile`, to `SUMMARIZE`", Entry.PROFILE, Entry.SUMMARIZE, 0.6),
+        rate("Protobuf, to Avro", Entry.PROTOBUF, Entry.AVRO, 1),
+        rate("Ten times the records, to the base", Entry.MORE_RECORDS, BASE, 0.9),
+        rate("Ten times the reference, to the base", Entry.LARGER_REFERENCE, BASE, 0.7),
+        flatHeap(Entry.MORE_RECORDS),
+        flatHeap(Entry.LARGER_REFERENCE),
+        rate(
+            "Costly steps on four partitions, to one",
+            Entry.FOUR_PARTITIONS,
+            Entry.ONE_PARTITION,
+            1.5),
+        atLeast("Costly steps on four partitions: cores used", 1.5)
+            .verdict(four.median(cores), four.least(cores), four.most(cores)));
   }
 
   private String rate(String title, Entry ours, Entry theirs, double least) {

@@ -29,9 +29,7 @@ record Rounds(int most, Set<Entry> chosen, Results results) {
       }
     }
     for (Entry entry : unsettled(part)) {
-      results.note(
-          "The last rounds of `%s` in `%s` still differed by more than a tenth at the cap of %d."
-              .formatted(entry.word, part.word(), most));
+      results.note(Series.capReached("`" + entry.word + "` in `" + part.word() + "`", most));
     }
   }
 

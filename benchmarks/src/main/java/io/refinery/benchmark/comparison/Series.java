@@ -17,6 +17,11 @@ final class Series {
     this.counted = counted;
   }
 
+  static String capReached(String whose, int cap) {
+    return "The last rounds of %s still differed by more than a tenth at the cap of %d."
+        .formatted(whose, cap);
+  }
+
   void add(Sample sample) {
     samples.add(sample);
   }

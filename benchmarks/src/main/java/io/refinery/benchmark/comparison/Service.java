@@ -11,6 +11,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The service's API. A command would start a JVM while its flow is being timed. */
@@ -30,12 +32,23 @@ final class Service {
     return Jvm.server(refinery, name);
   }
 
+  /** The servers that work for a flow. */
+  List<Jvm> processes(boolean profiled) {
+    return (profiled ? Stream.of("service", "profiler") : Stream.of("service"))
+        .map(this::process)
+        .toList();
+  }
+
   /** Makes this the only reference that the service holds. */
   void useProducts(Path file) throws IOException {
     if (products == null || Files.mismatch(products, file) >= 0) {
-      refinery.ask("dataset", "load", "products", file.toString());
+      load("products", file);
       products = file;
     }
+  }
+
+  void load(String dataset, Path file) {
+    refinery.ask("dataset", "load", dataset, file.toString());
   }
 
   void publish(String flow, String text) throws IOException, InterruptedException {

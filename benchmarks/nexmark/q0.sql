@@ -1,0 +1,1 @@
+SELECT auction, bidder, price, sent, extra FROM bids
