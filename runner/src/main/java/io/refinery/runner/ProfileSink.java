@@ -3,6 +3,7 @@ package io.refinery.runner;
 import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.job.ProfileOptions;
+import io.refinery.engine.batch.RowBatch;
 import io.refinery.engine.profile.Profile;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowSchema;
@@ -11,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Profiles the rows that it is given. Each thread gathers by itself until the end. */
@@ -53,6 +55,11 @@ final class ProfileSink implements RowSink, RowSink.Portion {
       own.sample.offer(row);
     }
     return null;
+  }
+
+  @Override
+  public @Nullable IntConsumer writerOf(RowBatch batch) {
+    return keepsSample ? null : own().profile.adderOf(batch);
   }
 
   private Gathered own() {

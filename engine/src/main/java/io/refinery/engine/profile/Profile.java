@@ -5,6 +5,9 @@ import io.refinery.contracts.flow.Type;
 import io.refinery.contracts.report.ColumnProfile;
 import io.refinery.contracts.report.ProfileLevel;
 import io.refinery.contracts.report.ProfileReport;
+import io.refinery.engine.batch.RowBatch;
+import io.refinery.engine.batch.TextVector;
+import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.row.Contents;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -196,6 +200,40 @@ public final class Profile {
       }
     }
     endRow(targets.length);
+  }
+
+  /** What adds a live row of this batch, given its index. Null if a step has written a column. */
+  public @Nullable IntConsumer adderOf(RowBatch batch) {
+    TextVector[] spellings = new TextVector[batch.shape().size()];
+    TypedColumn[] columns = new TypedColumn[spellings.length];
+    for (int position = 0; position < spellings.length; position++) {
+      if (batch.written(position) != null) {
+        return null;
+      }
+      spellings[position] = batch.records().spellings(batch.field(position));
+      columns[position] = batch.records().column(batch.field(position));
+    }
+    return row -> {
+      long place = ++places;
+      @Nullable Field[] targets = byShape.of(batch.shape());
+      for (int position = 0; position < targets.length; position++) {
+        if (!spellings[position].isNull(row)) {
+          add(targets[position], columns[position], spellings[position], row, place);
+        }
+      }
+      endRow(targets.length);
+    };
+  }
+
+  private void add(
+      @Nullable Field target, TypedColumn column, TextVector texts, int row, long place) {
+    if (target != null
+        && target.lastPlace != place
+        && column.readInto(texts.bytes(), texts.start(row), texts.end(row), target)) {
+      target.lastPlace = place;
+    } else {
+      add(target, column.read(Objects.requireNonNull(texts.value(row))), place, false);
+    }
   }
 
   private static boolean addUndecoded(
