@@ -2,7 +2,9 @@ package io.refinery.service.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.connectors.DataFailure;
 import java.net.URLEncoder;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,6 +42,9 @@ final class Redactor {
     String text = thrown.getClass().getSimpleName();
     for (Throwable each = thrown; each != null; each = each.getCause()) {
       text = each.getMessage() == null ? text : each.getMessage();
+      if (each instanceof FileSystemException file) {
+        text = file.getFile() + ": " + DataFailure.explain(file);
+      }
     }
     for (String secret : secrets) {
       text = text.replace(secret, "…");

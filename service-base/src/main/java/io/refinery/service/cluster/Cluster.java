@@ -55,16 +55,27 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cluster implements AutoCloseable {
   public static final Duration PATIENCE = Duration.ofSeconds(5);
-  private static final int MILLIS = (int) PATIENCE.toMillis();
 
   private final KafkaAccess access;
   private final Admin admin;
   private final Replication replication;
+  private final int millis;
 
   public Cluster(KafkaAccess access) {
+    this(access, PATIENCE);
+  }
+
+  private Cluster(KafkaAccess access, Duration patience) {
     this.access = access;
+    millis = (int) patience.toMillis();
     replication = new Replication(access);
-    admin = Admin.create(settings(Map.of("default.api.timeout.ms", MILLIS)));
+    admin = Admin.create(settings(Map.of("default.api.timeout.ms", millis)));
+  }
+
+  /** For a command, which does not try again. A first login may take seconds to get credentials. */
+  public static Cluster forOneTry(KafkaAccess access) {
+    boolean logsIn = access.clientSettings().containsKey("sasl.mechanism");
+    return new Cluster(access, logsIn ? Duration.ofSeconds(30) : PATIENCE);
   }
 
   /** A reader of committed records, from the start unless it seeks. */
@@ -81,7 +92,7 @@ public final class Cluster implements AutoCloseable {
                 "allow.auto.create.topics",
                 false,
                 "default.api.timeout.ms",
-                MILLIS));
+                millis));
     settings.putAll(more);
     settings.putAll(access.sessionTimeouts(""));
     return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -102,9 +113,9 @@ public final class Cluster implements AutoCloseable {
                 "buffer.memory",
                 8L << 20,
                 "max.block.ms",
-                2 * MILLIS,
+                2 * millis,
                 "delivery.timeout.ms",
-                2 * MILLIS,
+                2 * millis,
                 // A transaction that follows another closely is told to retry.
                 "retry.backoff.ms",
                 10));
@@ -118,7 +129,7 @@ public final class Cluster implements AutoCloseable {
 
   private Map<String, Object> settings(Map<String, Object> own) {
     Map<String, Object> settings = new HashMap<>(access.clientSettings());
-    settings.put("request.timeout.ms", MILLIS);
+    settings.put("request.timeout.ms", millis);
     settings.put("enable.metrics.push", false);
     settings.putAll(own);
     return settings;

@@ -9,6 +9,7 @@ import io.refinery.local.registry.LocalRegistry;
 import io.refinery.system.harness.Built;
 import io.refinery.system.harness.Counts;
 import io.refinery.system.harness.Gateway;
+import io.refinery.system.harness.Http;
 import io.refinery.system.harness.Up;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.FreePorts;
@@ -18,11 +19,11 @@ import io.refinery.testing.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -50,9 +51,6 @@ class ManagedClustersIT {
 
   private final List<String> options = new ArrayList<>();
   private final List<String> variables = new ArrayList<>();
-
-  /** How long a login lasts before a client has to renew it. */
-  private Duration loginLasts = Duration.ZERO;
 
   @Test
   void underConfluentCloudsRules() throws Exception {
@@ -89,7 +87,7 @@ class ManagedClustersIT {
   }
 
   @Test
-  void overOAuthWhileTokensExpire() throws Exception {
+  void overOAuthAlsoThroughAnOutageOfTheTokenEndpoint() throws Exception {
     try (TokenServer issuer = new TokenServer();
         LocalRegistry registry = LocalRegistry.start(folder.resolve("registry"), 0);
         Gateway gateway = new Gateway(registry.url(), "/contexts/.eu", issuer::admits);
@@ -115,8 +113,9 @@ class ManagedClustersIT {
           "--registry=http://%s/contexts/.eu?bearer.auth.issuer.endpoint.url=%s&bearer.auth.client.id=%s&bearer.auth.client.secret=%s"
               .formatted(
                   gateway.address(), issuer.endpoint(), TokenServer.CLIENT, TokenServer.SECRET));
-      loginLasts = TokenServer.LIFETIME;
-      assertThat(useEverything(guarded, broker.bootstrap())).contains("the OAUTHBEARER login");
+      assertThat(
+              useEverything(guarded, broker.bootstrap(), (up, kafka) -> outlast(issuer, up, kafka)))
+          .contains("the OAUTHBEARER login");
       assertNoLogHas(TokenServer.SECRET);
     }
   }
@@ -129,8 +128,26 @@ class ManagedClustersIT {
     }
   }
 
-  /** Gives what doctor says. */
+  /** Every token expires while no new one is to be had, and everything goes on afterwards. */
+  private void outlast(TokenServer issuer, Up up, Cluster kafka) {
+    issuer.setAway(true);
+    Instant expired = Instant.now().plus(TokenServer.LIFETIME).plusSeconds(10);
+    up.await("every token to expire", () -> Instant.now().isAfter(expired));
+    kafka.send("orders", 2, Stream.of("{\"id\":4}"));
+    report("without tokens: " + Http.get(up.refinery().url() + "/api/flows/orders/status"));
+    issuer.setAway(false);
+    assertThat(up.awaitSettled("orders", 8)).isEqualTo(Counts.settled(4, 3, 1));
+    awaitProfileAndFiles(up, 4);
+    assertThat(up.publish("orders", FLOW + "description: edited\n")).isEqualTo(2);
+  }
+
   private String useEverything(String brokers, String openBrokers) throws Exception {
+    return useEverything(brokers, openBrokers, (up, kafka) -> {});
+  }
+
+  /** Gives what doctor says. */
+  private String useEverything(String brokers, String openBrokers, BiConsumer<Up, Cluster> lastly)
+      throws Exception {
     Cluster kafka = new Cluster(openBrokers);
     kafka.create("orders", 2, Map.of());
     kafka.send("orders", 2, Stream.of("{\"id\":1}", "{\"id\":1}", "{\"id\":2}", "{\"id\":\"x\"}"));
@@ -138,17 +155,15 @@ class ManagedClustersIT {
     int worker = FreePorts.take(1)[0];
     Installation refinery = withVariables(Built.briefly(folder));
     try (Up up = new Up(refinery, command("demo", "--connect-port=" + worker))) {
-      up.ask("PUT", "datasets/towns?file=a.csv", "id,town\n1,Ulm\n2,Jena\n3,Gera\n");
+      up.ask("PUT", "datasets/towns?file=a.csv", "id,town\n1,Ulm\n2,Jena\n3,Gera\n4,Hof\n");
       up.publish("orders", FLOW);
       assertThat(up.awaitSettled("orders", 4)).isEqualTo(Counts.settled(2, 1, 1));
       awaitProfileAndFiles(up, 2);
-      Instant renewed = Instant.now().plus(loginLasts);
       for (String flow : List.of("demo-orders", "demo-sales")) {
         up.awaitStatus(flow, "to write", status -> Counts.of(status).out() > 0);
       }
       up.await("the demo's profile", () -> up.profiledRows("demo.orders.clean") > 0);
 
-      up.await("every process's first login to expire", () -> Instant.now().isAfter(renewed));
       backfill(refinery, brokers, "{\"id\":2}\n{\"id\":3}\n");
       assertThat(up.awaitSettled("orders", 6)).isEqualTo(Counts.settled(3, 2, 1));
       awaitProfileAndFiles(up, 3);
@@ -156,6 +171,7 @@ class ManagedClustersIT {
       up.kill("service");
       kafka.send("orders", 2, Stream.of("{\"id\":3}"));
       assertThat(up.awaitSettled("orders", 7)).isEqualTo(Counts.settled(3, 3, 1));
+      lastly.accept(up, kafka);
       report("the demo: " + up.counts("demo-orders") + ", " + up.counts("demo-sales"));
 
       String found =

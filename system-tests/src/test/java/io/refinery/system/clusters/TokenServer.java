@@ -37,11 +37,18 @@ final class TokenServer implements AutoCloseable {
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final String url = "http://127.0.0.1:" + server.getAddress().getPort();
 
+  private volatile boolean away;
+
   TokenServer() throws IOException, JoseException {
     key.setKeyId("only");
     server.createContext("/keys", call -> send(call, 200, new JsonWebKeySet(key).toJson()));
     server.createContext("/token", this::issue);
     server.start();
+  }
+
+  /** While it is away it gives no tokens. Brokers still get its key. */
+  void setAway(boolean away) {
+    this.away = away;
   }
 
   String endpoint() {
@@ -81,7 +88,9 @@ final class TokenServer implements AutoCloseable {
   private void issue(HttpExchange call) throws IOException {
     String shown = call.getRequestHeaders().getFirst("Authorization").replaceFirst("^Basic ", "");
     String credentials = new String(Base64.getDecoder().decode(shown), UTF_8);
-    if (credentials.equals(CLIENT + ":" + SECRET)) {
+    if (away) {
+      send(call, 503, "{}");
+    } else if (credentials.equals(CLIENT + ":" + SECRET)) {
       send(
           call,
           200,

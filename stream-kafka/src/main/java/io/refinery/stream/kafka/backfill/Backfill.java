@@ -54,7 +54,7 @@ public final class Backfill implements TopicSinks {
     this.bootstrap = bootstrap;
     try {
       registry = registryUrl == null ? null : new SchemaRegistry(registryUrl);
-      cluster = new Cluster(KafkaAccess.ofVariables(System.getenv(), bootstrap));
+      cluster = Cluster.forOneTry(KafkaAccess.ofVariables(System.getenv(), bootstrap));
     } catch (KafkaException | IllegalArgumentException unfit) {
       held.close();
       throw new DataRefusal(
