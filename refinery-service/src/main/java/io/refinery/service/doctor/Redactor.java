@@ -54,6 +54,7 @@ final class Redactor {
             .matcher(text)
             .replaceAll("…")
             .replaceAll("\\b([a-z]\\w*\\.){2,}\\w+Exception: ", "")
+            .replaceFirst("(?s)\\R\\s+at .*", "")
             .replaceFirst("\\.?\\s*$", "");
     return text.length() > LONGEST ? text.substring(0, LONGEST) + "…" : text;
   }

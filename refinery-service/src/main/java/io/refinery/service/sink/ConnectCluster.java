@@ -25,6 +25,8 @@ final class ConnectCluster {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final Pattern EXCEPTION =
       Pattern.compile("(?ms)(?:\\A|^Caused by: )[\\w.$]+: (.*?)(?=\\R\\t|\\z)");
+  private static final Pattern NO_LOGIN =
+      Pattern.compile("(?m)^(Caused by: )?[\\w.]+\\.(SaslAuthentication|Login)Exception\\b");
 
   /** A request that was not met: for now, or else for as long as it stays the same. */
   static final class Unmet extends RuntimeException {
@@ -40,8 +42,13 @@ final class ConnectCluster {
    * A connector as the cluster has it.
    *
    * @param states its own, then those of its tasks
+   * @param lacksLogin whether it has failed only because its worker could not log in to Kafka
    */
-  record Connector(Map<String, String> settings, List<String> states, @Nullable String failure) {
+  record Connector(
+      Map<String, String> settings,
+      List<String> states,
+      @Nullable String failure,
+      boolean lacksLogin) {
     boolean isPaused() {
       return states.get(0).equals("PAUSED");
     }
@@ -116,14 +123,16 @@ final class ConnectCluster {
     List<JsonNode> parts = new ArrayList<>();
     parts.add(connector.at("/status/connector"));
     connector.at("/status/tasks").forEach(parts::add);
+    List<String> traces =
+        parts.stream()
+            .filter(part -> part.path("state").asText().equals("FAILED"))
+            .map(part -> part.path("trace").asText())
+            .toList();
     return new Connector(
         settings,
         parts.stream().map(part -> part.path("state").asText()).toList(),
-        parts.stream()
-            .filter(part -> part.path("state").asText().equals("FAILED"))
-            .map(part -> causeIn(part.path("trace").asText()))
-            .findFirst()
-            .orElse(null));
+        traces.isEmpty() ? null : causeIn(traces.get(0)),
+        !traces.isEmpty() && traces.stream().allMatch(NO_LOGIN.asPredicate()));
   }
 
   /** The first message of a stack trace that is not the worker's own wrapping. */

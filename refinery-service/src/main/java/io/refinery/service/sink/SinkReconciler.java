@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SinkReconciler implements AutoCloseable {
   private static final Duration BETWEEN_PURGES = Duration.ofSeconds(30);
+  private static final Duration BETWEEN_LOGINS = Duration.ofSeconds(10);
 
   /** A flow's sinks. They are made anew after an edit, a pause or a resume. */
   private record Known(StoredFlow flow, List<Watch> watches) {}
@@ -45,6 +46,7 @@ public final class SinkReconciler implements AutoCloseable {
     volatile Condition condition = Condition.STARTING;
     volatile SinkOffsets.@Nullable Backlog backlog;
     boolean mayRestart = true;
+    Instant nextLogin = Instant.MIN;
     Instant nextPurge = Instant.MIN;
 
     Watch(Sink sink) {
@@ -208,7 +210,10 @@ public final class SinkReconciler implements AutoCloseable {
   }
 
   private static Condition conditionOf(ConnectCluster.@Nullable Connector connector) {
-    if (connector != null && connector.failure() != null) {
+    if (connector != null && connector.lacksLogin()) {
+      return new Condition(
+          FlowState.WAITING, "the worker cannot log in to Kafka: " + connector.failure());
+    } else if (connector != null && connector.failure() != null) {
       return new Condition(FlowState.FAILED, connector.failure());
     }
     return connector != null && connector.isRunning()
@@ -277,6 +282,12 @@ public final class SinkReconciler implements AutoCloseable {
     if (outdated) {
       connect.put(sink.name(), wanted);
     } else if (restarts) {
+      connect.restartFailed(sink.name());
+    } else if (connector != null
+        && connector.lacksLogin()
+        && Instant.now().isAfter(watch.nextLogin)) {
+      // Connect gives a task up for good, though a token endpoint may only have been away.
+      watch.nextLogin = Instant.now().plus(BETWEEN_LOGINS);
       connect.restartFailed(sink.name());
     }
     watch.mayRestart = false;

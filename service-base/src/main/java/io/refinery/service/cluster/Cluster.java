@@ -38,6 +38,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -69,7 +70,10 @@ public final class Cluster implements AutoCloseable {
     this.access = access;
     millis = (int) patience.toMillis();
     replication = new Replication(access);
-    admin = Admin.create(settings(Map.of("default.api.timeout.ms", millis)));
+    // Once a login is refused, this client fails every call until its next look at the metadata.
+    admin =
+        Admin.create(
+            settings(Map.of("default.api.timeout.ms", millis, "metadata.max.age.ms", 5_000)));
   }
 
   /** For a command, which does not try again. A first login may take seconds to get credentials. */
@@ -381,12 +385,17 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  /** Like {@link #answer}, but a timeout says which broker is away. */
+  /** Like {@link #answer}, but a timeout or a refused login is put in users' words. */
   public <T> T await(Future<T> request) {
     try {
       return answer(request);
     } catch (TimeoutException silence) {
       throw timeout(silence);
+    } catch (SaslAuthenticationException refusal) {
+      throw new SaslAuthenticationException(
+          "Kafka refuses the login (%s), and flows wait; refinery doctor says why"
+              .formatted(refusal.getMessage()),
+          refusal);
     }
   }
 

@@ -108,7 +108,8 @@ class ManagedClustersIT {
               "REFINERY_KAFKA_SASL_OAUTHBEARER_CLIENT_CREDENTIALS_CLIENT_SECRET="
                   + TokenServer.SECRET));
       assertThat(refusalOfUp("REFINERY_KAFKA_SASL_OAUTHBEARER_CLIENT_CREDENTIALS_CLIENT_SECRET"))
-          .contains("the token endpoint", "invalid_client");
+          .contains("the token endpoint", "invalid_client")
+          .doesNotContain(".java:");
       options.add(
           "--registry=http://%s/contexts/.eu?bearer.auth.issuer.endpoint.url=%s&bearer.auth.client.id=%s&bearer.auth.client.secret=%s"
               .formatted(
@@ -134,7 +135,10 @@ class ManagedClustersIT {
     Instant expired = Instant.now().plus(TokenServer.LIFETIME).plusSeconds(10);
     up.await("every token to expire", () -> Instant.now().isAfter(expired));
     kafka.send("orders", 2, Stream.of("{\"id\":4}"));
-    report("without tokens: " + Http.get(up.refinery().url() + "/api/flows/orders/status"));
+    up.await(
+        "the cause",
+        () -> Http.get(up.refinery().url() + "/api/flows/orders/status").toString(),
+        reply -> reply.contains("refuses the login"));
     issuer.setAway(false);
     assertThat(up.awaitSettled("orders", 8)).isEqualTo(Counts.settled(4, 3, 1));
     awaitProfileAndFiles(up, 4);
