@@ -350,6 +350,33 @@
         <skipTests>true</skipTests>
       </properties>
     </profile>
+    <!-- Lists each module's libraries with their licences, for the archives' notices. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <configuration>
+              <excludedScopes>test,provided</excludedScopes>
+              <excludedGroups>^io\.refinery$</excludedGroups>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <force>true</force>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- For machines with Docker: the tests' shared broker runs in a container. -->
     <profile>
       <id>testcontainers</id>

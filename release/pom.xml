@@ -9,11 +9,23 @@
   </parent>
 
   <artifactId>refinery-release</artifactId>
-  <packaging>pom</packaging>
-  <description>The archive that runs with only a Java runtime. The profile release makes it.</description>
+  <description>The archives that run with only a Java runtime. The profile release makes them.</description>
 
-  <!-- Naming them has them built first. -->
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <platforms>linux-x86_64,linux-aarch64,macos</platforms>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
+    <!-- Naming the programs has them built first. -->
     <dependency>
       <groupId>io.refinery</groupId>
       <artifactId>refinery-local-servers</artifactId>
@@ -82,39 +94,22 @@
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <configuration>
-              <finalName>refinery-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <descriptors>
-                <descriptor>archive.xml</descriptor>
-              </descriptors>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <version>3.5.1</version>
             <configuration>
-              <executable>${project.basedir}/pack</executable>
+              <mainClass>io.refinery.release.Release</mainClass>
               <arguments>
-                <argument>${project.build.directory}/refinery-${project.version}</argument>
+                <argument>${project.parent.basedir}</argument>
+                <argument>${project.version}</argument>
+                <argument>${platforms}</argument>
               </arguments>
             </configuration>
             <executions>
               <execution>
                 <phase>package</phase>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>java</goal>
                 </goals>
               </execution>
             </executions>

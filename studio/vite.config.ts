@@ -10,6 +10,7 @@ export default defineConfig({
     outDir: "target/site",
     // The Content-Security-Policy lets fonts come from files only.
     assetsInlineLimit: 0,
+    license: { fileName: "third-party.md" },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500,
     rolldownOptions: {

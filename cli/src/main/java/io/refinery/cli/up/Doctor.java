@@ -86,8 +86,7 @@ record Doctor(@Nullable String bootstrap, @Nullable String registry, @Nullable S
     if (bootstrap != null) {
       command.add("-Drefinery.kafka.bootstrap.servers=" + bootstrap);
     }
-    Path service =
-        Home.file(System.getProperty("refinery.service", "refinery-service/target/quarkus-app"));
+    Path service = Home.file("refinery-service/target/quarkus-app");
     Collections.addAll(
         command,
         "-cp",

@@ -17,12 +17,12 @@ import org.apache.kafka.common.utils.Utils;
 
 /**
  * Runs a rendered pod as a kubelet would: the same command, variables, user and volumes, on a
- * read-only root that holds what the Dockerfile copies.
+ * read-only root that has the programs where the Dockerfile links them.
  */
 final class Pod {
   static final String ADDRESS = "127.0.0.1";
   private static final String JAVA_HOME = System.getProperty("java.home");
-  private static final Pattern COPY = Pattern.compile("(?m)^COPY --from=build /src/(\\S+) (\\S+)$");
+  private static final Pattern LINK = Pattern.compile("ln -s release/(\\S+) (\\S+)");
   private static final Pattern VARIABLE = Pattern.compile("\\$\\((\\w+)\\)");
 
   final String name;
@@ -54,25 +54,21 @@ final class Pod {
     command.add("bwrap");
     // Bubblewrap makes the folders above a mount for its own user alone.
     for (String parent :
-        List.of(
-            "/opt",
-            "/opt/refinery",
-            "/opt/refinery/connect",
-            "/opt/refinery/cli",
-            "/var",
-            "/var/lib",
-            "/var/lib/refinery")) {
+        List.of("/opt", "/opt/refinery", "/var", "/var/lib", "/var/lib/refinery")) {
       Collections.addAll(command, "--dir", parent);
     }
     for (String system : List.of("/usr", "/etc", "/bin", "/lib", "/lib64", "/sys", JAVA_HOME)) {
       Collections.addAll(command, "--ro-bind-try", system, system);
     }
-    COPY.matcher(Files.readString(Built.ROOT.resolve("Dockerfile")))
+    LINK.matcher(Files.readString(Built.ROOT.resolve("Dockerfile")))
         .results()
         .forEach(
-            copy ->
+            link ->
                 Collections.addAll(
-                    command, "--ro-bind", Built.ROOT + "/" + copy.group(1), copy.group(2)));
+                    command,
+                    "--ro-bind",
+                    Built.ROOT + "/" + link.group(1),
+                    "/opt/refinery/" + link.group(2)));
     Collections.addAll(
         command, "--proc", "/proc", "--dev", "/dev", "--ro-bind", folder + "/hosts", "/etc/hosts");
     for (JsonNode mount : container.path("volumeMounts")) {
