@@ -100,7 +100,7 @@
             <configuration>
               <mainClass>io.refinery.release.Release</mainClass>
               <arguments>
-                <argument>${project.parent.basedir}</argument>
+                <argument>${project.basedir}/..</argument>
                 <argument>${project.version}</argument>
                 <argument>${platforms}</argument>
               </arguments>
