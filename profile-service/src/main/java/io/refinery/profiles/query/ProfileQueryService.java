@@ -38,6 +38,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 
 /**
  * Answers questions about any topic, from this instance's stores or by asking the one that has it.
@@ -94,7 +95,7 @@ public final class ProfileQueryService {
       return others.get(owner, topic, view, marked);
     } catch (InvalidQueryException refusal) {
       return failure(refusal.status, refusal);
-    } catch (UnavailableException | RetriableException outage) {
+    } catch (UnavailableException | RetriableException | SaslAuthenticationException outage) {
       return failure(503, outage);
     } catch (AuthorizationException forbidden) {
       return failure(
