@@ -18,7 +18,7 @@ final class CommitPacer {
   private final ProcessingContext context;
   private final long usualNanos;
   private final BooleanSupplier isBehind;
-  private long committedAt = System.nanoTime();
+  private long workingSince;
   private boolean isAwaited;
   private @Nullable Cancellable reminder;
 
@@ -35,15 +35,17 @@ final class CommitPacer {
 
   /** The task has done something that is not committed yet. */
   void worked() {
-    if (System.nanoTime() - committedAt >= usualNanos && (isAwaited || !isBehind.getAsBoolean())) {
-      context.commit();
-    } else if (reminder == null) {
+    if (reminder == null) {
+      // Not from the last commit's start, or a slow one would leave no time for work.
+      workingSince = System.nanoTime();
       reminder = context.schedule(REMINDER, PunctuationType.WALL_CLOCK_TIME, now -> worked());
+    } else if (System.nanoTime() - workingSince >= usualNanos
+        && (isAwaited || !isBehind.getAsBoolean())) {
+      context.commit();
     }
   }
 
   void committing() {
-    committedAt = System.nanoTime();
     isAwaited = false;
     close();
   }

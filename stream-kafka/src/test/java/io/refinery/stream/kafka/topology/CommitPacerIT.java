@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.stream.kafka.client.SmallApplication;
 import io.refinery.testing.SharedBroker;
 import io.refinery.testing.TestTopics;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.api.ProcessingContext;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -64,6 +68,27 @@ class CommitPacerIT {
         eventually().until(() -> topics.read(target).size() == 3);
       }
     }
+  }
+
+  @Test
+  void theIntervalBeginsWithTheFirstWorkAfterACommit() {
+    List<String> calls = new ArrayList<>();
+    Object context =
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {ProcessingContext.class},
+            (proxy, method, arguments) -> {
+              calls.add(method.getName());
+              return (Cancellable) () -> {};
+            });
+    CommitPacer pacer =
+        new CommitPacer((ProcessingContext) context, intervals(0, 500), () -> false);
+
+    pacer.committing();
+    pacer.worked();
+    assertThat(calls).doesNotContain("commit");
+    pacer.worked();
+    assertThat(calls).contains("commit");
   }
 
   @Test
