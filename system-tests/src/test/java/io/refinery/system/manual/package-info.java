@@ -1,0 +1,2 @@
+/** Runs the examples of the manual's guides, as their pages give them. */
+package io.refinery.system.manual;
