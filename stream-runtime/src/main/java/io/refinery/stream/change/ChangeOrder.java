@@ -33,7 +33,8 @@ import java.util.Set;
  * <p>Debezium partitions by the primary key. Where a target is keyed by other columns, a key can
  * pass from one source row to another, and so from one partition to another, and the old row's
  * delete could be written after the new row. So such a target's records go by way of the task that
- * owns their key, which drops those that a later change has overtaken.
+ * owns their key, which drops those that a later change has overtaken. From there on, all records
+ * of a key must share a partition.
  */
 public final class ChangeOrder {
   private static final AvroCodec<StoredOrderedOutput> MESSAGES =
@@ -107,9 +108,27 @@ public final class ChangeOrder {
   /** Whether a record has to go through {@link #send}. */
   public boolean concerns(SourceRecord source, OutputRecord record) {
     StoredChange change = source.replayContext().change();
-    return change != null
-        && (change.getTime() > 0 || change.getLog() > 0)
-        && record.key() != null
+    return change != null && (change.getTime() > 0 || change.getLog() > 0) && isOrdered(record);
+  }
+
+  /**
+   * A record for a table's sink, which keeps order only within a partition. Unlike the hash of a
+   * key, its owner stays as the topic grows.
+   */
+  public OutputRecord placed(OutputRecord record) {
+    return isOrdered(record)
+        ? new OutputRecord(
+            record.topic(),
+            flow.ownerOf(requireNonNull(record.key())),
+            record.key(),
+            record.value(),
+            record.headers(),
+            record.timestamp())
+        : record;
+  }
+
+  private boolean isOrdered(OutputRecord record) {
+    return record.key() != null
         && isOrdered.computeIfAbsent(
             record.topic(), topic -> orderedTopics.get(topic.getBytes(UTF_8)) != null);
   }

@@ -399,7 +399,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
               && source.replayContext().taken().equals(Branch.WHOLE)
               && !source.isWindow()
               && runners.newest().keyedSteps().isEmpty();
-      traced = SinkTrace.added(record, source, partition, whole);
+      traced = changeOrder.placed(SinkTrace.added(record, source, partition, whole));
     }
     if (changeOrder.concerns(source, traced)) {
       changeOrder.send(source, traced);

@@ -101,39 +101,35 @@ class ChangeEventsTest {
   @ParameterizedTest
   @CsvSource({"2, 1", "3, 2", "3, 3", "4, 4"})
   void aKeyThatPassesBetweenRowsOfSeveralPartitionsEndsUpWithItsLastRow(int partitions, int seed) {
-    tasks = new Tasks(partitions);
-    publish("", "{topic: out, key: code}");
-    Random random = new Random(seed);
-    Map<String, Integer> idsByCode = new TreeMap<>();
-    List<Deque<Runnable>> unread =
-        Stream.<Deque<Runnable>>generate(ArrayDeque::new).limit(partitions).toList();
-    for (int n = 1; n <= 400; n++) {
-      int id = n;
-      long at = n;
-      String code = "c" + random.nextInt(25);
-      if (n == 380) {
-        unread.get(id % partitions).add(() -> send("t", id, code, at));
-        idsByCode.clear();
-        continue;
+    for (int round = 0; round < Integer.getInteger("rounds", 3); round++) {
+      tasks = new Tasks(partitions);
+      publish(
+          "{op: filter, keep: active}",
+          "{topic: out, key: code, filtered: delete}, {connection: db, table: copy, mode: upsert, keys: [code], filtered: delete}");
+      Random random = new Random(seed + 10L * round);
+      ChangingTable table = new ChangingTable(random, partitions);
+      for (int changes : List.of(150, 100)) {
+        table.change(changes);
+        table.truncate();
       }
-      Integer former = idsByCode.remove(code);
-      if (former != null) {
-        String before = "'before':{'id':%d,'code':'%s'},".formatted(former, code);
-        unread.get(former % partitions).add(() -> sendEvent("d", former, before, at));
+      table.change(20 + random.nextInt(150));
+      List<Deque<Runnable>> unread =
+          Stream.<Deque<Runnable>>generate(ArrayDeque::new).limit(partitions).toList();
+      for (ChangingTable.Event event : table.events()) {
+        unread
+            .get(event.partition())
+            .add(() -> tasks.read(event.partition(), tasks.now, event.key(), event.value()));
       }
-      // With the delete, this is a change of primary key.
-      if (former == null || random.nextBoolean()) {
-        unread.get(id % partitions).add(() -> send("c", id, code, at));
-        idsByCode.put(code, id);
-      }
-    }
-    readAtAnyPace(unread, random);
+      readAtAnyPace(unread, random);
 
-    assertThat(tasks.byKey("out").values())
-        .containsExactlyInAnyOrderElementsOf(
-            idsByCode.keySet().stream()
-                .map(code -> "{'id':%d,'code':'%s'}".formatted(idsByCode.get(code), code))
-                .toList());
+      assertThat(tasks.byKey("out").values())
+          .as("the topic in round %d", round)
+          .containsExactlyInAnyOrderElementsOf(table.activeRows());
+      assertThat(tasks.table("copy", random))
+          .as("the table in round %d", round)
+          .containsExactlyInAnyOrderElementsOf(table.activeRows());
+      assertThat(tasks.counts().rejected() + tasks.counts().pending()).isZero();
+    }
   }
 
   @Test
@@ -224,10 +220,6 @@ class ChangeEventsTest {
           case "d" -> "'before':{'id':%d,'code':''},".formatted(id);
           default -> "'after':{'id':%d,'code':'%s'},".formatted(id, code);
         };
-    sendEvent(op, id, row, at);
-  }
-
-  private void sendEvent(String op, int id, String row, long at) {
     tasks.read(
         id % tasks.partitions(),
         tasks.now,

@@ -24,6 +24,7 @@ import io.refinery.stream.context.Supervision;
 import io.refinery.stream.context.TaskContext;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.TopicFormats;
+import io.refinery.stream.format.TypedTarget;
 import io.refinery.stream.ledger.Ledger;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.record.Header;
@@ -46,6 +47,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -185,7 +187,12 @@ final class Tasks implements Supervision {
   }
 
   void publishFlow(String text) {
-    Flow parsed = Flow.parse(text);
+    Flow given = Flow.parse(text);
+    Flow parsed =
+        given.withTargets(
+            given.targets().stream()
+                .map(to -> to.table() == null ? to : to.through(Topics.SINKS + to.table()))
+                .toList());
     List<StoredStepState> states =
         asReleased
             ? List.of()
@@ -336,6 +343,22 @@ final class Tasks implements Supervision {
       }
     }
     return rows;
+  }
+
+  /** A table's rows, once its sink has read its topic's partitions, one after another. */
+  List<String> table(String name, Random random) {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, partitions.size()).boxed().toList());
+    Collections.shuffle(order, random);
+    Map<String, byte[]> rows = new TreeMap<>();
+    toTargets.stream()
+        .filter(record -> record.topic().equals(Topics.SINKS + name))
+        .sorted(Comparator.comparing(record -> order.indexOf(record.partition())))
+        .forEachOrdered(
+            record ->
+                rows.compute(HexFormat.of().formatHex(record.key()), (key, old) -> record.value()));
+    return rows.values().stream()
+        .map(row -> new String(TypedTarget.asJson(row), UTF_8).replace('"', '\''))
+        .toList();
   }
 
   void refuse(int partition, StoredRefusal refusal) {
