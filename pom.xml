@@ -361,7 +361,8 @@
             <version>2.7.1</version>
             <configuration>
               <excludedScopes>test,provided</excludedScopes>
-              <excludedGroups>^io\.refinery$</excludedGroups>
+              <excludedGroups>^io\.refinery</excludedGroups>
+              <overrideUrl>file://${maven.multiModuleProjectDirectory}/release/licenses.properties</overrideUrl>
               <outputDirectory>${project.build.directory}</outputDirectory>
               <force>true</force>
             </configuration>
