@@ -174,7 +174,8 @@ final class NexmarkPart implements AutoCloseable {
       throws Exception {
     // Either engine may still be clearing up after its last run.
     try (CpuLog both =
-        new CpuLog(Stream.concat(refinery.processes().stream(), peer.processes().stream()).toList())) {
+        new CpuLog(
+            Stream.concat(refinery.processes().stream(), peer.processes().stream()).toList())) {
       awaitCalm(both, SETTLING);
     }
     long begun = System.currentTimeMillis();
