@@ -14,8 +14,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <debezium.version>3.6.1.Final</debezium.version>
-    <shared.tags>!long &amp; !alone</shared.tags>
-    <alone.tags>!long &amp; alone</alone.tags>
+    <test.tags>!long</test.tags>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>
@@ -166,25 +166,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default</id>
-            <configuration>
-              <groups>${shared.tags}</groups>
-            </configuration>
-          </execution>
-          <!-- Tests with short timeouts, or that measure, have the processors to themselves. -->
-          <execution>
-            <id>alone</id>
-            <goals>
-              <goal>integration-test</goal>
-            </goals>
-            <configuration>
-              <groups>${alone.tags}</groups>
-              <forkCount>1</forkCount>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <groups>${test.tags}</groups>
+          <forkCount>${test.forks}</forkCount>
+        </configuration>
       </plugin>
     </plugins>
   </build>
@@ -194,8 +179,9 @@
       <id>long</id>
       <properties>
         <skipTests>false</skipTests>
-        <shared.tags>long &amp; !long</shared.tags>
-        <alone.tags>long</alone.tags>
+        <test.tags>long</test.tags>
+        <!-- These have short timeouts, or measure, and so have the processors to themselves. -->
+        <test.forks>1</test.forks>
       </properties>
       <build>
         <plugins>

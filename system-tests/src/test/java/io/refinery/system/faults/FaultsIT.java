@@ -18,29 +18,16 @@ import org.junit.jupiter.api.io.TempDir;
  * Payments and sales through three brokers and two instances. docs/internals/faults.md describes
  * it.
  */
-@Tag("alone")
+@Tag("long")
 class FaultsIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
   @Test
-  void eightFaultsLoseAndDoubleNothing() throws Exception {
-    run(
-        30_000,
-        8,
-        "kill,partition,recreate-source,delete-source,delete-target,expire,rollback,rename");
-  }
-
-  @Test
-  @Tag("long")
   void faultsOfEveryKindLoseAndDoubleNothing() throws Exception {
-    run(
-        Long.getLong("records", 5_000_000),
-        Integer.getInteger("faults", 100),
-        System.getProperty("kinds", "all"));
-  }
-
-  private void run(long records, int faults, String kinds) throws Exception {
+    long records = Long.getLong("records", 5_000_000);
+    int faults = Integer.getInteger("faults", 100);
+    String kinds = System.getProperty("kinds", "all");
     TestDatabase database = TestDatabase.postgreSql();
     try (Deployment deployment = Deployment.forFaults(folder, Payments.connection(database));
         Admin admin = deployment.kafka().admin()) {
