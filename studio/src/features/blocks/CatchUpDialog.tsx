@@ -18,7 +18,8 @@ export function CatchUpDialog({ block, use, onClose }: Props) {
   const effects = useEffects(use.flow, text ?? "", live);
   const refused = effects.error instanceof ApiFailure && effects.error.problems.length > 0;
   return (
-    <ActionDialog help="blockVersions"
+    <ActionDialog
+      help="blockVersions"
       title={`Publish ${use.flow} again`}
       description="Its steps stay as they are, and take the latest version of each block that they use."
       size="large"

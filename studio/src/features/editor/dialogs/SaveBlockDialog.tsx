@@ -58,7 +58,8 @@ export function SaveBlockDialog({ steps: given, onClose }: { steps: number[]; on
   }
 
   return (
-    <ActionDialog help="blocks"
+    <ActionDialog
+      help="blocks"
       title="Save steps as a block"
       description="A block is one step of your own. Its form asks which columns to work on."
       action="Save the block"
