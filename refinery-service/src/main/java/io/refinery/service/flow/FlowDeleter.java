@@ -25,8 +25,8 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletes flows. One that has windows first stops reading and writes them, which the catalog shows
- * as a deletion under way, so that it goes on after a crash.
+ * Deletes flows. One that has windows or reads changes first stops reading and writes what it
+ * holds, which the catalog shows as a deletion under way, so that it goes on after a crash.
  */
 public final class FlowDeleter {
   private static final Logger LOG = Logger.getLogger(FlowDeleter.class);
@@ -50,7 +50,7 @@ public final class FlowDeleter {
     if (isUnderWay(flow)) {
       throw DeclinedException.refused(
           flow.getName(),
-          flow.getName() + " is being deleted; try again once it has written its open windows");
+          flow.getName() + " is being deleted; try again once it has written what it holds");
     }
   }
 
@@ -63,7 +63,7 @@ public final class FlowDeleter {
     String objection = terms.force() ? null : objection(name, remains);
     if (objection != null) {
       throw DeclinedException.refused(name, objection);
-    } else if (!remains.hasWindows()
+    } else if (!remains.needsDraining()
         || remains.obstacle() != null
         || (terms.force() && isUnderWay(flow))) {
       return remove(flow, remains, changes);
@@ -74,18 +74,20 @@ public final class FlowDeleter {
           name,
           StoredFlow.newBuilder(flow).setDeletion(new StoredDeletion(terms.force(), null)).build());
     }
+    List<Finding> notes = notes(name, remains, changes.catalog());
+    if (remains.hasWindows()) {
+      notes.add(
+          Finding.of(
+              terms.force()
+                  ? "its open windows are written as they stand, unless it fails on one"
+                  : "its open windows are written as they stand"));
+    }
     return Verdict.of(
             name,
             Outcome.DELETING,
             flow.getVersion(),
-            name + " is deleted once it has written its open windows")
-        .withNotes(notes(name, remains, changes.catalog()))
-        .withNotes(
-            List.of(
-                Finding.of(
-                    terms.force()
-                        ? "its open windows are written as they stand, unless it fails on one"
-                        : "its open windows are written as they stand")));
+            name + " is deleted once it has written its " + remains.held())
+        .withNotes(notes);
   }
 
   /** Declines as a deletion without force would. */
@@ -102,7 +104,7 @@ public final class FlowDeleter {
       return reports.streams().remains(name);
     } catch (KafkaException unreadable) {
       if (force) {
-        return new UnfinishedWork(0, true, false, null);
+        return new UnfinishedWork(0, true, false, false, null);
       }
       throw DeclinedException.unlessForced(
           name,
@@ -126,7 +128,7 @@ public final class FlowDeleter {
       } else if (Instant.now().isAfter(deadline)) {
         throw new Rollout.Overdue(
             name
-                + " is still writing its open windows, and is deleted when it has; to drop the rest, delete it again by force");
+                + " is still writing what it holds, and is deleted when it has; to drop the rest, delete it again by force");
       }
       LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
     }
@@ -138,8 +140,8 @@ public final class FlowDeleter {
     if (remains.openRejects() > 0) {
       losses.add("it has " + rejects(remains) + ", which could no longer be replayed");
     }
-    if (remains.hasWindows() && remains.obstacle() != null) {
-      losses.add("it cannot write its open windows (" + remains.obstacle() + ")");
+    if (remains.needsDraining() && remains.obstacle() != null) {
+      losses.add("it cannot write its " + remains.held() + " (" + remains.obstacle() + ")");
     }
     return losses.isEmpty()
         ? null
@@ -165,7 +167,7 @@ public final class FlowDeleter {
       try {
         UnfinishedWork remains =
             isUnderWay(flow) ? reports.streams().remains(flow.getName()) : null;
-        if (remains != null && (!remains.hasWindows() || remains.obstacle() != null)) {
+        if (remains != null && (!remains.needsDraining() || remains.obstacle() != null)) {
           verdicts.add(finish(flow, remains, changes));
         }
       } catch (KafkaException | UnavailableException away) {
@@ -210,8 +212,8 @@ public final class FlowDeleter {
               reports.sinks().settingsOf(flow, catalog)));
     }
     List<Finding> notes = notes(name, remains, catalog);
-    if (remains.hasWindows()) {
-      notes.add(Finding.of("its open windows are dropped unwritten"));
+    if (remains.needsDraining()) {
+      notes.add(Finding.of("its " + remains.held() + " are dropped unwritten"));
     }
     // The catalog shows each change at once, and all of the above needs the versions.
     changes.remove(EntryKind.FLOW, name);

@@ -1,5 +1,6 @@
 package io.refinery.service.trace;
 
+import static io.refinery.stream.ledger.Positions.endedBy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -121,10 +122,6 @@ final class LedgerHistory {
       }
     }
     latest = mark;
-  }
-
-  private static long endedBy(StoredPosition position) {
-    return position.getOut() + position.getFiltered() + position.getRejected();
   }
 
   /** When the record was last read from its topic, or null if the task has not come to it. */

@@ -10,12 +10,19 @@ import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.SinkStatus;
 import io.refinery.contracts.report.Verdict;
 import io.refinery.contracts.report.VersionReport;
+import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.flow.RejectsTopics;
 import io.refinery.service.reject.Selection;
+import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.testing.TestTopics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 class RenameAndDeleteIT extends WholeServer {
@@ -164,6 +171,42 @@ class RenameAndDeleteIT extends WholeServer {
   }
 
   @Test
+  void deleteOfABusyChangeFlowLeavesNoGapInWhatItWrote() {
+    topics.create(in, 3);
+    publishText(
+        name,
+        "{name: %s, source: {topic: %s, envelope: debezium}, targets: [{topic: %s, key: code}]}"
+            .formatted(name, in, out));
+    String ledger = FlowTopics.of(control.catalog().find(EntryKind.FLOW, name)).ledger();
+    AtomicBoolean busy = new AtomicBoolean(true);
+    CompletableFuture<Void> feed =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int id = 0; busy.get(); id += 30) {
+                topics.send(IntStream.range(id, id + 30).mapToObj(this::insertOf).toList());
+              }
+            });
+    try {
+      TestTopics.eventually().until(() -> control.flows().status(name).counts().out() > 0);
+      assertThat(control.flows().delete(name).outcome()).isEqualTo(Verdict.Outcome.DELETED);
+      TestTopics.eventually().until(() -> topics.find(ledger) == null);
+    } finally {
+      busy.set(false);
+      feed.join();
+    }
+
+    Map<Integer, List<Integer>> byPartition =
+        topics.read(out).stream()
+            .map(row -> Integer.parseInt(TestTopics.text(row.key()).substring(1)))
+            .sorted()
+            .collect(Collectors.groupingBy(id -> id % 3));
+    assertThat(byPartition)
+        .isNotEmpty()
+        .allSatisfy(
+            (partition, ids) -> assertThat(ids.get(ids.size() - 1) / 3 + 1).isEqualTo(ids.size()));
+  }
+
+  @Test
   void windowThatIsRejectedAsItIsWrittenCallsTheDeletionOff() {
     topics.create(in, 1);
     publish(
@@ -199,6 +242,11 @@ class RenameAndDeleteIT extends WholeServer {
         .hasMessageContaining("a second time");
     control.flows().publish(name, text(STEPS), null, true);
     assertThat(topics.values(out, 2)).containsExactly("{'n':1}", "{'n':1}");
+  }
+
+  private ProducerRecord<byte[], byte[]> insertOf(int id) {
+    String event = "{'op':'c','after':{'id':%d,'code':'c%<d'},'source':{'ts_ms':1}}".formatted(id);
+    return TestTopics.record(in, id % 3, null, "{\"id\":" + id + "}", event);
   }
 
   private static void publishText(String flow, String text) {

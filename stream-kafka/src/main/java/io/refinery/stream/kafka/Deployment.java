@@ -9,7 +9,7 @@ import java.util.Optional;
  * What a flow should be doing.
  *
  * @param versions every accepted version, oldest first; the last is the one to run
- * @param ending whether it is to read no more, and write its open windows
+ * @param ending whether it is to read no more, and write what it holds
  */
 public record Deployment(
     FlowTopics topics, List<FlowVersion> versions, boolean paused, boolean ending) {

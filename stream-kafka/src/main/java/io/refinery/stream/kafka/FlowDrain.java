@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sees a flow that is being deleted to its end. Its tasks stop reading; once all that they read has
- * reached its windows, they write those. Every instance judges by the ledger, and so alike.
+ * reached its targets or its windows, they write those. Every instance judges by the ledger, and so
+ * alike.
  */
 final class FlowDrain {
   /** Long enough for the other instances to have heard, and committed what they had fetched. */
@@ -27,7 +28,10 @@ final class FlowDrain {
 
   synchronized void look(Deployment deployment, Positions positions, long now) {
     Counts counts = positions.counts();
-    if (!deployment.ending() || counts.in() != read || counts.pending() > 0) {
+    if (!deployment.ending()
+        || counts.in() != read
+        || counts.pending() > 0
+        || positions.hasChangesToWrite()) {
       read = deployment.ending() ? counts.in() : -1;
       since = now;
     }
@@ -44,14 +48,18 @@ final class FlowDrain {
             .anyMatch(FlowDrain::holdsRows);
     boolean open =
         positions.all().stream().anyMatch(position -> StateMigration.holdsRows(position, windowed));
-    boolean runs = obstacle == null && !deployment.paused();
+    boolean mayRead = obstacle == null && !deployment.paused() && !(deployment.ending() && drained);
     boolean rowsAway = VersionLoader.ofRowsAway(positions).findAny().isPresent();
-    boolean mayOpen =
-        windowed && obstacle == null && (rowsAway || (runs && !(deployment.ending() && drained)));
+    boolean mayOpen = windowed && (mayRead || (obstacle == null && rowsAway));
+    boolean readsChanges =
+        deployment.versions().stream()
+            .flatMap(version -> version.sources().stream())
+            .anyMatch(source -> source.definition().readsChanges());
     return new UnfinishedWork(
         counts.rejected() + positions.windows().rejected(),
-        positions.timesOut() > 0,
+        positions.timesOut() > 0 || positions.hasChangesToWrite(),
         open || mayOpen,
+        positions.hasChangesToWrite() || (readsChanges && mayRead),
         obstacle);
   }
 

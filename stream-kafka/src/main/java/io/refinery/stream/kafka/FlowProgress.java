@@ -80,6 +80,7 @@ final class FlowProgress {
     boolean hasWork() {
       return lag() > 0
           || counts().pending() > 0
+          || positions.hasChangesToWrite()
           || positions.all().stream()
               .anyMatch(position -> StateMigration.holdsRows(position, true));
     }

@@ -40,7 +40,7 @@ final class FlowStates {
       state = heldUp.get().getForGood() ? FlowState.FAILED : state;
       reason = heldUp.get().getReason();
     } else if (deployment.ending()) {
-      reason = "it is being deleted, and writes its open windows first";
+      reason = "it is being deleted, and first writes what it holds";
     } else if (failure.isPresent()) {
       state = FlowState.FAILED;
       reason = failure.get();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.Sinks;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredChange;
+import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredTruncation;
 import io.refinery.contracts.stored.stream.StoredTruncations;
 import io.refinery.contracts.stored.stream.StoredWrittenKey;
@@ -93,7 +94,7 @@ public final class Truncations {
     this.flow = flow;
     this.partition = partition;
     store = state.of(StateName.TRUNCATIONS);
-    state.onSave(position -> save());
+    state.onSave(this::save);
     this.keys = keys;
     this.states = states;
     this.exits = exits;
@@ -172,7 +173,8 @@ public final class Truncations {
     }
   }
 
-  private void save() {
+  private void save(StoredPosition.Builder position) {
+    position.setTruncating(isUnderWay());
     if (unsaved) {
       store.put(
           NamedState.FIRST,

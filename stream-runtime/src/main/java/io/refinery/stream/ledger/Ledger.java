@@ -28,6 +28,7 @@ public final class Ledger {
   private final OriginIndex origins;
 
   private final SourceTallies counts;
+  private final RemoteWrites remoteWrites;
   private final Map<String, long[]> nextOffsets = new HashMap<>();
   private final Map<String, Long> edges;
   private final Map<String, Long> rejectedByStep;
@@ -59,6 +60,7 @@ public final class Ledger {
     saved = stored == null ? LedgerFormat.BEGINNING : LedgerFormat.POSITIONS.decode(stored);
     version = saved.getVersion();
     counts = new SourceTallies(saved);
+    remoteWrites = new RemoteWrites(saved.getRemoteWrites());
     saved.getOffsets().forEach(this::moveTo);
     edges = new HashMap<>(saved.getEdges());
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
@@ -76,6 +78,10 @@ public final class Ledger {
   /** The position as it was last saved. */
   public StoredPosition saved() {
     return saved;
+  }
+
+  public RemoteWrites remoteWrites() {
+    return remoteWrites;
   }
 
   /** The newest version that has taken a record of this partition. */
@@ -243,6 +249,9 @@ public final class Ledger {
     if (!SourceRecord.of(open.getSource()).isWindow()) {
       counts.of(open.getSource().getSourceName()).move(Fate.REJECTED, Fate.of(anyWritten, false));
       settledEver++;
+      if (anyWritten) {
+        remoteWrites.recordOut(open.getSource().getSourceName());
+      }
     }
     if (how == Settled.DISCARDED || open.getOriginal() != null) {
       StoredSettled settled = new StoredSettled(open, how.toString(), now);
@@ -268,7 +277,12 @@ public final class Ledger {
       if (record.timestamp() >= 0) {
         oldestEnded = Math.min(oldestEnded, record.timestamp());
       }
-      counts.of(record.source()).end(Fate.of(partlyOut, partlyRejected), 1);
+      Fate fate = Fate.of(partlyOut, partlyRejected);
+      counts.of(record.source()).end(fate, 1);
+      remoteWrites.recordEnded();
+      if (fate == Fate.OUT) {
+        remoteWrites.recordOut(record.source());
+      }
     }
     partlyOut = false;
     partlyRejected = false;
@@ -308,6 +322,7 @@ public final class Ledger {
         .setSettled(settledEver)
         .setUnwritten(unwrittenEver)
         .setOffsets(offsets)
+        .setRemoteWrites(remoteWrites.stored())
         .setPartlyOut(partlyOut)
         .setPartlyRejected(partlyRejected)
         .build();

@@ -3,6 +3,7 @@ package io.refinery.stream.ledger;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.WindowCounts;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredRemoteWrites;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,21 @@ public record Positions(List<StoredPosition> all) {
 
   /** How many of a partition's records have come to their end. */
   public long ended(int partition) {
-    StoredPosition position = of(partition);
-    return position.getOut() + position.getFiltered() + position.getRejected();
+    return endedBy(of(partition));
+  }
+
+  /** They are the first so many, and all that they wrote is in the targets. */
+  public static long endedBy(StoredPosition position) {
+    long unacknowledged =
+        position.getRemoteWrites().stream().mapToLong(StoredRemoteWrites::getEnded).sum();
+    return position.getOut() + position.getFiltered() + position.getRejected() - unacknowledged;
+  }
+
+  /**
+   * Whether rows or deletes are on their way to the task that writes them, or have yet to start.
+   */
+  public boolean hasChangesToWrite() {
+    return all.stream().anyMatch(each -> !each.getRemoteWrites().isEmpty() || each.getTruncating());
   }
 
   public Counts counts() {
@@ -38,8 +52,20 @@ public record Positions(List<StoredPosition> all) {
           .bySource()
           .forEach((source, own) -> sources.merge(source, own, Counts::plus));
     }
+    unacknowledged()
+        .forEach(
+            (source, out) -> sources.merge(source, new Counts(0, -out, 0, 0, out), Counts::plus));
     sources.replaceAll((source, counts) -> withoutDebt(counts));
     return sources;
+  }
+
+  /** By source, the records that are out as soon as another task has written their rows. */
+  private Map<String, Long> unacknowledged() {
+    Map<String, Long> total = new HashMap<>();
+    all.stream()
+        .flatMap(position -> position.getRemoteWrites().stream())
+        .forEach(batch -> batch.getOut().forEach((source, n) -> total.merge(source, n, Long::sum)));
+    return total;
   }
 
   /** A join may drop a row before the row's own task has counted it as out. */
@@ -84,7 +110,8 @@ public record Positions(List<StoredPosition> all) {
   }
 
   public long timesOut() {
-    return sum(each -> each.getOut() + each.getUnwritten());
+    return sum(each -> each.getOut() + each.getUnwritten())
+        - unacknowledged().values().stream().reduce(0L, Long::sum);
   }
 
   public long timesRejected() {

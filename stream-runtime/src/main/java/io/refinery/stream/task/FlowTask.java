@@ -43,6 +43,7 @@ import io.refinery.stream.state.KeyStates;
 import io.refinery.stream.state.KeyValueStore;
 import io.refinery.stream.state.StateMigration;
 import io.refinery.stream.state.TaskState;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -61,6 +62,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private static final byte[] KEY_OF_MARKS = {'m'};
   private static final byte[] KEY_OF_TRUNCATIONS = {'t'};
   private static final byte[] KEY_OF_ORDERED_OUTPUTS = {'o'};
+  private static final byte[] KEY_OF_ACK_REQUESTS = {'q'};
+  private static final byte[] KEY_OF_ACKS = {'a'};
 
   /** Enough to keep keyed steps busy through the two commits of a trip. */
   private static final int ROWS_AWAY = 20_000;
@@ -166,11 +169,26 @@ public final class FlowTask implements ReorderBuffer.Exits {
       truncations.hear(value);
     } else if (Arrays.equals(key, KEY_OF_ORDERED_OUTPUTS)) {
       changeOrder.receive(value);
+    } else if (Arrays.equals(key, KEY_OF_ACK_REQUESTS)) {
+      signal(KEY_OF_ACKS, ByteBuffer.wrap(value).getInt());
+    } else if (Arrays.equals(key, KEY_OF_ACKS)) {
+      ledger.remoteWrites().acknowledgedBy(ByteBuffer.wrap(value).getInt());
     } else {
       receive(MARKS.decode(value));
     }
     receiveOwn();
     return 1;
+  }
+
+  /** Sends a message that holds only its sender's number. */
+  private void signal(byte[] key, int to) {
+    output.toShuffle(key, ByteBuffer.allocate(Integer.BYTES).putInt(partition).array(), to);
+  }
+
+  /** Sends what another task has to write, and then to acknowledge. */
+  private void delegate(byte[] key, byte[] value, int to) {
+    output.toShuffle(key, value, to);
+    ledger.remoteWrites().sentTo(to);
   }
 
   private void receiveOwn() {
@@ -263,6 +281,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   /** Sends what the calls since the last one have gathered. A commit may only come after this. */
   public void endTurn() {
+    ledger.remoteWrites().request(to -> signal(KEY_OF_ACK_REQUESTS, to));
     output.flush();
     millisInOperators = 0;
   }
@@ -508,7 +527,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final class TruncationPath implements Truncations.Exits {
     @Override
     public void toShuffle(byte[] value, int to) {
-      output.toShuffle(KEY_OF_TRUNCATIONS, value, to);
+      delegate(KEY_OF_TRUNCATIONS, value, to);
     }
 
     @Override
@@ -525,7 +544,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final class OrderedPath implements ChangeOrder.Exits {
     @Override
     public void toShuffle(byte[] value, int to) {
-      output.toShuffle(KEY_OF_ORDERED_OUTPUTS, value, to);
+      delegate(KEY_OF_ORDERED_OUTPUTS, value, to);
     }
 
     @Override

@@ -3,6 +3,9 @@ package io.refinery.stream.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.refinery.contracts.report.Counts;
+import io.refinery.contracts.stored.stream.StoredChoice;
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.stream.ledger.Positions;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -130,6 +133,57 @@ class ChangeEventsTest {
           .containsExactlyInAnyOrderElementsOf(table.activeRows());
       assertThat(tasks.counts().rejected() + tasks.counts().pending()).isZero();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void aRecordIsPendingUntilTheTaskThatOwnsItsKeyHasWrittenIt(int seed) {
+    publish("", "{topic: out, key: code}");
+    Random random = new Random(seed);
+    long out = 0;
+    for (int id = 0; id < 200; id++) {
+      change("c", id, "code" + id);
+      tasks.stir(random);
+      Positions now = tasks.positions();
+      assertThat(now.counts().out())
+          .isEqualTo(now.timesOut())
+          .isEqualTo(IntStream.range(0, 3).mapToLong(now::ended).sum())
+          .isBetween(out, (long) tasks.values().size());
+      out = now.counts().out();
+    }
+    tasks.finish();
+
+    assertThat(out).as("counted while the flow was busy").isGreaterThan(100);
+    assertThat(tasks.counts()).isEqualTo(new Counts(200, 200, 0, 0, 0));
+    assertThat(tasks.positions().hasChangesToWrite()).isFalse();
+  }
+
+  @Test
+  void aReplayedRecordIsPendingUntilItIsWrittenToo() {
+    publish("{op: assert, that: id < 0}", "{topic: out, key: code}");
+    IntStream.range(0, 9).forEach(n -> change("c", 3 * n, "code" + n));
+    publish("", "{topic: out, key: code}");
+    for (long row = 1; row <= 9; row++) {
+      List<StoredChoice> one = List.of(new StoredChoice(row, 0, null, false));
+      tasks.order(0, new StoredSettlement("order" + row, false, 2, Map.of(), one));
+    }
+
+    assertThat(tasks.values()).hasSizeLessThan(9);
+    assertThat(tasks.counts().out()).isLessThanOrEqualTo(tasks.values().size());
+    tasks.finish();
+    assertThat(tasks.counts()).isEqualTo(new Counts(9, 9, 0, 0, 0));
+  }
+
+  @Test
+  void theLedgerShowsATruncationUntilEveryTaskHasDeletedItsKeys() {
+    publish("");
+    IntStream.range(0, 7_000).forEach(n -> change("c", 3 * n + 1, "a"));
+    change("t", 0, "-");
+    while (tasks.positions().hasChangesToWrite()) {
+      IntStream.range(0, 3).forEach(tasks::shuffle);
+    }
+
+    assertThat(tasks.byKey("out")).isEmpty();
   }
 
   @Test
