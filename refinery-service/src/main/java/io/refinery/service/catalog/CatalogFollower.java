@@ -137,7 +137,8 @@ public final class CatalogFollower implements AutoCloseable {
           } else if (record.value() == null) {
             entries.remove(key);
           } else if (!kind.equals(EntryKind.REPLY)) {
-            entries.put(key, CatalogCodec.decode(record.value(), kind.type()));
+            entries.put(
+                key, CatalogMigration.convert(CatalogCodec.decode(record.value(), kind.type())));
           } else if (isLoaded()) {
             replies.add(CatalogCodec.decode(record.value(), Reply.class));
           }

@@ -20,19 +20,7 @@ public record SourceUse(
   /** In the order of the flow's text. */
   public static List<SourceUse> of(StoredVersion version) {
     List<String> written = version.getTargets().stream().map(TopicUse::getTopic).toList();
-    TopicUse first = version.getSource();
-    List<StoredSource> stored =
-        version.getSources().isEmpty()
-            ? List.of(
-                new StoredSource(
-                    Flow.LONE_SOURCE,
-                    List.of(first.getTopic()),
-                    null,
-                    first.getFormat(),
-                    version.getSourceFlow(),
-                    List.of()))
-            : version.getSources();
-    return stored.stream()
+    return version.getSources().stream()
         .map(
             source ->
                 new SourceUse(

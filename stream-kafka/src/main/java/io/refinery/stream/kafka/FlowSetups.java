@@ -122,7 +122,7 @@ final class FlowSetups {
 
   private static StoredStart merge(StoredStart first, StoredStart next) {
     String id = next.getTopicId();
-    return id == null || (id.equals(first.getTopicId()) && !first.getOffsets().isEmpty())
+    return id == null || (id.equals(first.getTopicId()) && !SetupMigration.isDue(first))
         ? first
         : next;
   }

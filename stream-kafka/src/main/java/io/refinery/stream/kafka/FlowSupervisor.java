@@ -409,6 +409,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     SourceTopics sources = SourceTopics.find(context.cluster(), wanted);
     leaveUnlessFits(version, sources);
     if (!sources.equals(begun)) {
+      new SetupMigration(context.cluster(), context.setups()).run(wanted, sources);
       context.starts().settle(topics, version, sources);
       begun = sources;
     }
@@ -418,7 +419,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     context.layouts().requireSinkTopics(topics, version);
     TopicLayout own = layout;
     if (own == null) {
-      own = context.layouts().prepare(topics, wanted, sources, false);
+      own = context.layouts().prepare(topics, sources, false);
       history = null;
     }
     own = own.with(sources);
@@ -432,7 +433,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     }
     boolean changed = versions.prepareNewest(version, own, application::stopUnlessSuits);
     if (!own.hasState() && versions.newest().keepsState()) {
-      own = context.layouts().prepare(topics, wanted, sources, true);
+      own = context.layouts().prepare(topics, sources, true);
       layout = own;
     }
     if (changed) {
@@ -449,7 +450,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     if (!wanted.paused() && !stopping && application.mayStart()) {
       if (application.fault() != null && !own.hasState()) {
         // Another instance may have run a version with state.
-        own = context.layouts().prepare(topics, wanted, sources, false);
+        own = context.layouts().prepare(topics, sources, false);
         layout = own;
       }
 

@@ -72,7 +72,7 @@ record SourceStarts(Cluster cluster, FlowSetups setups) {
     }
     for (Topic topic : sources.all()) {
       StoredStart known = setup.getStarts().get(topic.name());
-      if (known == null || !topic.id().equals(known.getTopicId()) || known.getOffsets().isEmpty()) {
+      if (known == null || !topic.id().equals(known.getTopicId())) {
         starts.put(topic.name(), begin(topic, sources.readersOf(topic.name()), setup.getStarts()));
       }
     }
@@ -109,15 +109,14 @@ record SourceStarts(Cluster cluster, FlowSetups setups) {
   /** What has expired before these offsets was never the flow's to read, and so is not missed. */
   private List<Long> startIn(Topic source, Start start, @Nullable StoredStart known) {
     List<TopicPartition> partitions = source.allPartitions();
-    // Release 0.1 stored no offsets for a flow that began at the beginning.
-    boolean begun = known != null && source.id().equals(known.getTopicId());
-    if (!begun && known != null && !(start instanceof Start.At)) {
+    if (known != null && !(start instanceof Start.At)) {
       return Collections.nCopies(partitions.size(), 0L);
     }
-    boolean fromBeginning = begun || start instanceof Start.Earliest;
     Map<TopicPartition, Long> offsets =
-        cluster.offsets(partitions, fromBeginning ? OffsetSpec.earliest() : OffsetSpec.latest());
-    if (!fromBeginning && start instanceof Start.At at) {
+        cluster.offsets(
+            partitions,
+            start instanceof Start.Earliest ? OffsetSpec.earliest() : OffsetSpec.latest());
+    if (start instanceof Start.At at) {
       OffsetSpec time = OffsetSpec.forTimestamp(Math.max(0, at.time().toEpochMilli()));
       Map<TopicPartition, Long> found = cluster.offsets(partitions, time);
       found.values().removeIf(offset -> offset < 0);

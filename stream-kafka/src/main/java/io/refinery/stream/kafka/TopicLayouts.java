@@ -24,9 +24,8 @@ final class TopicLayouts {
   }
 
   /** A flow that has the topics for state keeps them, whether it needs them now or not. */
-  TopicLayout prepare(
-      FlowTopics topics, Deployment flow, SourceTopics sources, boolean needsState) {
-    StoredSetup begun = setups.update(topics, setup -> begin(setup, flow, sources));
+  TopicLayout prepare(FlowTopics topics, SourceTopics sources, boolean needsState) {
+    StoredSetup begun = setups.update(topics, setup -> begin(setup, sources));
     requireOwnTopics(idsOf(topics.internal(), begun));
     // Kafka Streams wants a changelog partition for each task, and no task may go while it has
     // state.
@@ -100,21 +99,10 @@ final class TopicLayouts {
     setups.remove(topics);
   }
 
-  private StoredSetup begin(StoredSetup setup, Deployment flow, SourceTopics sources) {
-    StoredSetup.Builder next = StoredSetup.newBuilder(setup).setKeySpread(sources.mostPartitions());
-    if (setup.getEarlyTargets() == null) {
-      next.setEarlyTargets(setup.getKeySpread() == 0 ? List.of() : targetIds(flow));
-    }
-    return next.build();
-  }
-
-  private List<String> targetIds(Deployment flow) {
-    List<String> names =
-        flow.versions().stream()
-            .flatMap(version -> version.flow().targets().stream())
-            .flatMap(target -> target.topics().stream())
-            .distinct()
-            .toList();
-    return List.copyOf(cluster.ids(names).values());
+  private static StoredSetup begin(StoredSetup setup, SourceTopics sources) {
+    return StoredSetup.newBuilder(setup)
+        .setKeySpread(sources.mostPartitions())
+        .setEarlyTargets(List.of())
+        .build();
   }
 }

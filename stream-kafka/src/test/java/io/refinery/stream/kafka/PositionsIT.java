@@ -7,7 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.stored.stream.StoredSetup;
+import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.stream.kafka.topic.TopicReader;
 import io.refinery.stream.version.FlowVersion;
 import java.time.Duration;
 import java.time.Instant;
@@ -101,6 +105,28 @@ class PositionsIT extends OneFlow {
     awaitRunning(new Counts(21, 21, 0, 0, 0, 80));
     awaitGauge("refinery.records.missed", 80);
     awaitGauge("refinery.records.expiring", 0);
+  }
+
+  @Test
+  void aStartThatAnEarlierReleaseLeftWithoutOffsetsIsTheSourcesBeginning() {
+    topics.create(in, 1);
+    send("expired", 7);
+    topics.purge(first, 7L);
+    send("kept", 3);
+    StoredStart released = new StoredStart(topics.find(in).id(), List.of(), Map.of());
+    KafkaAccess kafka = new KafkaAccess(topics.settings);
+    try (TopicReader reader = new TopicReader(kafka)) {
+      FlowSetups setups = new FlowSetups(kafka, cluster, reader);
+      setups.update(
+          own,
+          none ->
+              StoredSetup.newBuilder(none).setKeySpread(1).setStarts(Map.of(in, released)).build());
+
+      publish("");
+
+      awaitCounts(3, 0, 0);
+      assertThat(setups.read(own).getStarts().get(in).getOffsets()).containsExactly(7L);
+    }
   }
 
   @Test

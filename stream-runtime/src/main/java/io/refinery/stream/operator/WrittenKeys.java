@@ -87,14 +87,14 @@ public final class WrittenKeys {
                     numberOf(record.topic()))));
   }
 
-  /** What stands for a topic in a change's place, and is never 0. */
+  /** What stands for a topic in a change's place. */
   public static int numberOf(String topic) {
-    return topic.hashCode() == 0 ? 1 : topic.hashCode();
+    return topic.hashCode();
   }
 
   /** Tables of one name in two topics are two tables. */
   public static boolean shareTopic(StoredChange one, StoredChange other) {
-    return one.getTopic() == other.getTopic() || one.getTopic() == 0 || other.getTopic() == 0;
+    return one.getTopic() == other.getTopic();
   }
 
   /** Notes a row or a tombstone that is being written. */

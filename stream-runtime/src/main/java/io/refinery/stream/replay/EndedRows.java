@@ -1,6 +1,7 @@
 package io.refinery.stream.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.stored.stream.StoredBranches;
@@ -53,38 +54,26 @@ final class EndedRows {
 
   EndedRows(StoredRows saved) {
     row = saved.getRow();
-    saved.getDigests().forEach(this::addUnplaced);
+    digests.addAll(saved.getDigests());
     addVisits(saved.getVisits());
-    StoredBranches placed = saved.getBranches();
-    if (placed == null) {
-      rejecting.add(placeOf(Branch.WHOLE));
-    } else {
-      placed.getBranches().forEach(skipped -> placeOf(new Branch(List.copyOf(skipped))));
-      branchOfRows.clear();
-      branchOfRows.addAll(placed.getOfRows());
-      rejecting.addAll(placed.getRejecting());
-    }
+    StoredBranches placed = requireNonNull(saved.getBranches());
+    placed.getBranches().forEach(skipped -> placeOf(new Branch(List.copyOf(skipped))));
+    branchOfRows.addAll(placed.getOfRows());
+    rejecting.addAll(placed.getRejecting());
     whole = saved.getWhole();
   }
 
   /** Tells one row's output from another's, and is never {@link #NOT_WRITTEN}. */
-  static long digest(RowResult.Refined row) {
-    return digest(row, true);
-  }
-
-  /** Release 0.1 left the topics out, as all rows of a record had the same. */
-  static long digest(RowResult.Refined row, boolean withTopics) {
+  static long digest(List<OutputRecord> row) {
     Checksum high = new CRC32C();
     Checksum low = new CRC32();
-    for (OutputRecord output : row.outputs()) {
+    for (OutputRecord output : row) {
       byte[] content = output.value() == null ? output.key() : output.value();
       if (content != null) {
         high.update(content);
         low.update(content);
       }
-      if (withTopics) {
-        high.update(output.topic().getBytes(UTF_8));
-      }
+      high.update(output.topic().getBytes(UTF_8));
     }
     return high.getValue() << Integer.SIZE | low.getValue() | 1;
   }

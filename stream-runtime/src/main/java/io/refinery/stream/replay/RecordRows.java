@@ -44,7 +44,7 @@ public final class RecordRows {
     memory.add(
         inFlight,
         inFlight.result() instanceof RowResult.Refined refined
-            ? EndedRows.digest(refined)
+            ? EndedRows.digest(refined.outputs())
             : EndedRows.NOT_WRITTEN);
     current = inFlight.lastRow() ? null : memory;
     StoredReject reject = inFlight.lastRow() ? ledger.rejectOfEndingRecord(memory.row()) : null;

@@ -25,6 +25,7 @@ import io.refinery.stream.record.OutputRecord;
 import io.refinery.stream.record.Provenance;
 import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
+import io.refinery.stream.state.DigestMigration;
 import io.refinery.stream.state.TaskState;
 import io.refinery.stream.version.StreamSource;
 import java.time.Duration;
@@ -206,7 +207,14 @@ public final class Replays {
   }
 
   private Settled finish(StoredReject open, List<InFlightRow> rows) {
-    WrittenRows written = new WrittenRows(open.getRows(), rows);
+    List<List<OutputRecord>> outputs =
+        rows.stream()
+            .map(InFlightRow::result)
+            .filter(RowResult.Refined.class::isInstance)
+            .map(result -> ((RowResult.Refined) result).outputs())
+            .toList();
+    WrittenRows written =
+        new WrittenRows(DigestMigration.convert(open.getRows(), outputs, EndedRows::digest), rows);
     EndedRows memory = new EndedRows(open.getSource().getRow());
     ReplayContext before = SourceRecord.of(open.getSource()).replayContext();
     memory.addVisits(before.visits());
@@ -221,7 +229,7 @@ public final class Replays {
       if (digest == EndedRows.NOT_WRITTEN && row.result() instanceof RowResult.Refined refined) {
         Settled fate = write(row.source(), refined, open.getTargets());
         fates.add(fate);
-        digest = fate == Settled.OUT ? EndedRows.digest(refined) : digest;
+        digest = fate == Settled.OUT ? EndedRows.digest(refined.outputs()) : digest;
       } else if (digest == EndedRows.NOT_WRITTEN
           && row.result() instanceof RowResult.Rejected rejected) {
         why = why == null ? rejected.stored() : why;

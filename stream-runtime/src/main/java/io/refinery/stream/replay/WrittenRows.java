@@ -28,8 +28,7 @@ final class WrittenRows {
         .forEach(digest -> left.merge(digest, 1, Integer::sum));
     for (int i = 0; i < rows.size() && !left.isEmpty(); i++) {
       if (rows.get(i).result() instanceof RowResult.Refined refined) {
-        long digest = EndedRows.digest(refined);
-        digest = left.containsKey(digest) ? digest : EndedRows.digest(refined, false);
+        long digest = EndedRows.digest(refined.outputs());
         if (left.containsKey(digest)) {
           left.compute(digest, (same, count) -> count == 1 ? null : count - 1);
           earlier[i] = digest;

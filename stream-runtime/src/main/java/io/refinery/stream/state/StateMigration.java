@@ -1,15 +1,18 @@
 package io.refinery.stream.state;
 
 import io.refinery.contracts.codec.AvroCodec;
+import io.refinery.contracts.stored.stream.StoredBranches;
 import io.refinery.contracts.stored.stream.StoredInputClock;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredOperatorClock;
 import io.refinery.contracts.stored.stream.StoredPosition;
+import io.refinery.contracts.stored.stream.StoredRows;
 import io.refinery.contracts.stored.stream.StoredSplit;
 import io.refinery.contracts.stored.stream.StoredWatermarks;
 import io.refinery.contracts.stored.stream.StoredWindowClock;
 import io.refinery.contracts.stored.stream.StoredWindows;
 import io.refinery.engine.value.Bytes;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's store with what release 0.1 left there brought up to date. Nothing else reads that form.
+ * A task's store with what release 0.1 left there brought up to date.
  *
  * <p>The changes are worked out as the task begins, and written with its first own change or
  * commit. So they are committed with the position that says that they were made, or not at all.
@@ -50,6 +53,7 @@ public final class StateMigration implements KeyValueStore {
     StateMigration migration = new StateMigration(store);
     migration.moveReceipts();
     migration.nameSplits(topic);
+    migration.placeEndedRows();
     TaskState state = new TaskState(migration, position);
     state.onSave(next -> migration.write());
     return state;
@@ -85,6 +89,23 @@ public final class StateMigration implements KeyValueStore {
         }
       }
     }
+  }
+
+  /** A flow had no branches, so a replay of the record that is ending repeats all of it. */
+  private void placeEndedRows() {
+    byte[] stored = old(StateName.ENDING_RECORD).get(NamedState.FIRST);
+    if (stored == null) {
+      return;
+    }
+    AvroCodec<StoredRows> codec = new AvroCodec<>(StoredRows.class);
+    StoredRows rows = codec.decode(stored);
+    StoredBranches whole =
+        new StoredBranches(
+            List.of(List.of()), Collections.nCopies(rows.getDigests().size(), 0), List.of(0));
+    change(
+        StateName.ENDING_RECORD,
+        NamedState.FIRST,
+        codec.encode(StoredRows.newBuilder(rows).setBranches(whole).build()));
   }
 
   /** Windows had one mark for each partition of the one topic, and that was its latest time. */

@@ -83,8 +83,9 @@ public record FlowVersion(
     return targets;
   }
 
-  /** Whether it has state from release 0.1, which settled none and did not compose keys. */
+  /** Whether its keyed steps tell composed from decomposed letters. */
   public boolean keysAsSpelt() {
-    return states.isEmpty() || states.stream().anyMatch(StoredStepState::getKeysAsSpelt);
+    return LineageMigration.hasKeysAsSpelt(states)
+        || states.stream().anyMatch(StoredStepState::getKeysAsSpelt);
   }
 }

@@ -24,7 +24,9 @@ public final class StateLineage {
   public static List<StoredStepState> next(@Nullable FlowVersion live, Flow flow) {
     Collection<KeyedStep> after = KeyedStep.byStage(StateResets.planOf(flow)).values();
     if (live == null) {
-      return after.stream().map(step -> stateOf(step, List.of())).toList();
+      return after.stream()
+          .map(step -> new StoredStepState(step.stateId(), step.stateId(), List.of(), false))
+          .toList();
     }
     Map<KeyedStep, KeyedStep> forerunners;
     try {
@@ -55,15 +57,11 @@ public final class StateLineage {
     return states;
   }
 
-  /** Release 0.1 settled nothing, and filed each state under its step's meaning. */
   static StoredStepState stateOf(KeyedStep ofPlan, List<StoredStepState> settled) {
     return settled.stream()
         .filter(state -> state.getMeaning().equals(ofPlan.stateId()))
         .findFirst()
-        .orElseGet(
-            () ->
-                new StoredStepState(
-                    ofPlan.stateId(), ofPlan.stateId(), ofPlan.action().figures(), false));
+        .orElseGet(() -> LineageMigration.stateOf(ofPlan));
   }
 
   /** For each step that takes a state over, the step that had it. */
