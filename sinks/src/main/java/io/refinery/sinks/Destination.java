@@ -1,6 +1,7 @@
 package io.refinery.sinks;
 
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -13,11 +14,11 @@ public interface Destination extends AutoCloseable {
   /** Takes a partition from any earlier owner, and gives its next offset, if it has one. */
   OptionalLong claim(TopicPartition partition);
 
-  /** Takes the next records, of which there may be none. */
-  void write(List<SinkRecord> records);
-
-  /** The offset before which all of a claimed partition is safely written, if any of it is. */
-  OptionalLong written(TopicPartition partition);
+  /**
+   * Takes the next records, of which there may be none. For each partition that has moved on, it
+   * gives the offset before which all is safely written.
+   */
+  Map<TopicPartition, Long> write(List<SinkRecord> records);
 
   @Override
   void close();

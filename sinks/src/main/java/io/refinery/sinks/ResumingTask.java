@@ -125,9 +125,8 @@ public abstract class ResumingTask extends SinkTask {
 
   private void write(Destination to, List<SinkRecord> records) {
     records.forEach(this::requireNew);
-    to.write(records);
     Map<TopicPartition, Long> before = Map.copyOf(safe);
-    assigned.forEach(each -> to.written(each).ifPresent(offset -> safe.put(each, offset)));
+    safe.putAll(to.write(records));
     if (waitingFor != null || !safe.equals(before)) {
       context.requestCommit();
     }

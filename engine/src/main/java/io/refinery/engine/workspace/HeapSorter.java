@@ -2,21 +2,45 @@ package io.refinery.engine.workspace;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 
 /** A sorter for entries that are known to fit in memory. */
 public final class HeapSorter implements Sorter {
-  private final List<Map.Entry<byte[], byte[]>> entries = new ArrayList<>();
+  private final List<Entry> entries = new ArrayList<>();
+
+  private static final class Entry implements Comparable<Entry> {
+    // The key's first bytes settle most comparisons without a visit to the array.
+    final long start;
+    final byte[] key;
+    final byte[] value;
+
+    Entry(byte[] key, byte[] value) {
+      this.key = key;
+      this.value = value;
+      long first = 0;
+      for (int i = 0; i < Long.BYTES; i++) {
+        first = first << Byte.SIZE | (i < key.length ? key[i] & 0xFF : 0);
+      }
+      start = first;
+    }
+
+    @Override
+    public int compareTo(Entry other) {
+      return start != other.start
+          ? Long.compareUnsigned(start, other.start)
+          : Arrays.compareUnsigned(key, other.key);
+    }
+  }
 
   @Override
   public void add(byte[] key, byte[] value) {
-    entries.add(Map.entry(key, value));
+    entries.add(new Entry(key, value));
   }
 
   @Override
   public Cursor read() {
-    entries.sort(Map.Entry.comparingByKey(Arrays::compareUnsigned));
+    Collections.sort(entries);
     return new Cursor() {
       private int at;
 
@@ -27,12 +51,12 @@ public final class HeapSorter implements Sorter {
 
       @Override
       public byte[] key() {
-        return entries.get(at).getKey();
+        return entries.get(at).key;
       }
 
       @Override
       public byte[] value() {
-        return entries.get(at).getValue();
+        return entries.get(at).value;
       }
 
       @Override

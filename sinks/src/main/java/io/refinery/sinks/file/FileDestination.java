@@ -71,15 +71,14 @@ final class FileDestination implements Destination {
   }
 
   @Override
-  public void write(List<SinkRecord> records) {
+  public Map<TopicPartition, Long> write(List<SinkRecord> records) {
     records.forEach(this::add);
     Instant now = clock.instant();
     partitions.values().stream().filter(each -> !now.isBefore(each.due)).forEach(this::publish);
-  }
-
-  @Override
-  public OptionalLong written(TopicPartition partition) {
-    return requireNonNull(partitions.get(partition)).marks.next();
+    Map<TopicPartition, Long> written = new HashMap<>();
+    partitions.forEach(
+        (partition, each) -> each.marks.next().ifPresent(next -> written.put(partition, next)));
+    return written;
   }
 
   @Override

@@ -36,7 +36,6 @@ final class IcebergDestination implements Destination {
   private final Records records;
   private final IcebergCatalog catalog;
   private final Map<String, Long> stored;
-  private final Map<TopicPartition, Long> written = new HashMap<>();
   private final List<SinkRecord> gathered = new ArrayList<>();
   private long bytes;
   private Instant due = Instant.MAX;
@@ -70,18 +69,21 @@ final class IcebergDestination implements Destination {
   }
 
   @Override
-  public void write(List<SinkRecord> batch) {
+  public Map<TopicPartition, Long> write(List<SinkRecord> batch) {
     if (gathered.isEmpty() && !batch.isEmpty()) {
       due = clock.instant().plusMillis(settings.getLong(Sinks.ROLL_MILLIS));
     }
     gathered.addAll(batch);
     bytes += batch.stream().mapToLong(Records::memory).sum();
-    if (bytes >= settings.getLong(Sinks.ROLL_BYTES) || !clock.instant().isBefore(due)) {
-      commit(new Batch(gathered, records, target));
-      gathered.clear();
-      bytes = 0;
-      due = Instant.MAX;
+    if (bytes < settings.getLong(Sinks.ROLL_BYTES) && clock.instant().isBefore(due)) {
+      return Map.of();
     }
+    Batch full = new Batch(gathered, records, target);
+    commit(full);
+    gathered.clear();
+    bytes = 0;
+    due = Instant.MAX;
+    return full.nextOffsets();
   }
 
   private void commit(Batch batch) {
@@ -106,13 +108,6 @@ final class IcebergDestination implements Destination {
     } catch (OffsetAdvance.OvertakenException overtaken) {
       throw new OwnershipLostException(String.valueOf(overtaken.getMessage()));
     }
-    written.putAll(batch.nextOffsets());
-  }
-
-  @Override
-  public OptionalLong written(TopicPartition partition) {
-    Long next = written.get(partition);
-    return next == null ? OptionalLong.empty() : OptionalLong.of(next);
   }
 
   @Override

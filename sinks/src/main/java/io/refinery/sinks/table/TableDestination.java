@@ -10,7 +10,6 @@ import io.refinery.sinks.Records;
 import io.refinery.sinks.RefusedRecord;
 import io.refinery.sinks.Settings;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -30,7 +29,6 @@ final class TableDestination implements Destination {
   private final OffsetTable offsets;
   private final RefusedRecords refused;
   private final DeadLetterSender refusals;
-  private final Map<TopicPartition, Long> written = new HashMap<>();
   private @Nullable TableWriter writer;
 
   TableDestination(String connector, Settings settings, DeadLetterSender refusals) {
@@ -59,9 +57,9 @@ final class TableDestination implements Destination {
   }
 
   @Override
-  public void write(List<SinkRecord> batch) {
+  public Map<TopicPartition, Long> write(List<SinkRecord> batch) {
     if (batch.isEmpty()) {
-      return;
+      return Map.of();
     }
     Batch read = new Batch(batch, records, target);
     TableWriter table = writerFor(read);
@@ -75,14 +73,8 @@ final class TableDestination implements Destination {
     }
     refused.add(read.refused());
     database.commit();
-    written.putAll(read.nextOffsets());
     read.refused().stream().map(RefusedRecord::partition).distinct().forEach(this::relay);
-  }
-
-  @Override
-  public OptionalLong written(TopicPartition partition) {
-    Long next = written.get(partition);
-    return next == null ? OptionalLong.empty() : OptionalLong.of(next);
+    return read.nextOffsets();
   }
 
   @Override

@@ -62,8 +62,7 @@ class FileDestinationTest {
                 .toList();
         batch.forEach(each -> positions[who] = each.kafkaOffset() + 1);
         now = now.plusSeconds(random.nextInt(12));
-        owners[who].write(batch);
-        done = owners[who].written(PARTITION).orElse(0);
+        done = owners[who].write(batch).getOrDefault(PARTITION, done);
       } catch (OwnershipLostException | DataFailure setback) {
         owners[who] = null;
         setbacks++;
@@ -112,9 +111,9 @@ class FileDestinationTest {
     FileDestination destination =
         destination(new FolderStore(folder), "jsonl", "roll.bytes", "1000");
     destination.claim(PARTITION);
-    destination.write(IntStream.range(0, 5).mapToObj(n -> record(n, "{}")).toList());
+    assertThat(destination.write(IntStream.range(0, 5).mapToObj(n -> record(n, "{}")).toList()))
+        .containsEntry(PARTITION, 4L);
     assertThat(Published.files(folder)).hasSize(2);
-    assertThat(destination.written(PARTITION)).hasValue(4);
   }
 
   @Test

@@ -62,10 +62,10 @@ class IcebergDestinationIT {
       now = now.plusSeconds(random.nextInt(8));
       boolean dies = random.nextInt(8) == 0;
       try {
-        owners[who].write(
-            LongStream.range(positions[who], end).mapToObj(IcebergDestinationIT::record).toList());
+        List<SinkRecord> batch =
+            LongStream.range(positions[who], end).mapToObj(IcebergDestinationIT::record).toList();
+        done = owners[who].write(batch).getOrDefault(PARTITION, done);
         positions[who] = end;
-        done = owners[who].written(PARTITION).orElse(0);
       } catch (OwnershipLostException overtaken) {
         fenced++;
         dies = true;

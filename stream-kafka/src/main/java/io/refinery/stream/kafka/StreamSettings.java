@@ -27,14 +27,17 @@ final class StreamSettings {
   }
 
   static StreamsConfig of(
-      RuntimeContext context, FlowTopics topics, int batchBytes, int threads, int standbys) {
+      RuntimeContext context,
+      FlowTopics topics,
+      CommitIntervals commits,
+      int batchBytes,
+      int threads,
+      int standbys) {
     Map<String, Object> settings = new HashMap<>(context.kafka().clientSettings());
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.CLIENT_ID_CONFIG, topics.application());
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-    settings.put(
-        StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
-        CommitIntervals.of(context.kafka().clientSettings()).whileBehind().toMillis());
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, commits.whileBehind().toMillis());
     settings.put(StreamsConfig.STATE_DIR_CONFIG, context.folder().path().toString());
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
     settings.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);

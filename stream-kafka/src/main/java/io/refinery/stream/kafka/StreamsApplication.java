@@ -165,7 +165,12 @@ final class StreamsApplication {
         new KafkaStreams(
             topology.build(loads),
             StreamSettings.of(
-                context, topics, batchBytes, threads, hasState ? context.standbys() : 0),
+                context,
+                topics,
+                topology.commits(),
+                batchBytes,
+                threads,
+                hasState ? context.standbys() : 0),
             own);
     started.setUncaughtExceptionHandler(
         error -> {
