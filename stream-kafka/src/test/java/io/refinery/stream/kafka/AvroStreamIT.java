@@ -72,6 +72,21 @@ class AvroStreamIT extends OneFlow {
   }
 
   @Test
+  void aRequiredFieldThatAScriptLeavesOutBecomesOptional() {
+    topics.create(in, 1);
+    byte[] id = prefix(in + "-value", COUNT);
+    publishAvro(
+        "",
+        "{op: script, outputs: {m: integer}, code: 'function transform(row) { return row.n == 1 ? row : {m: row.n}; }'}",
+        "{topic: " + out + "}");
+    topics.send(List.of(record(null, count(id, 1)), record(null, count(id, 2))));
+
+    awaitCounts(2, 0, 0);
+    assertThat(topics.read(out, 2).stream().map(record -> read(record.value())))
+        .containsExactly("{\"n\":1}", "{\"n\":null,\"m\":2}");
+  }
+
+  @Test
   void jsonThatWasPublishedWithTheRegistryAwayWaitsAndIsThenHeldToItsSchema() {
     topics.create(in, 1);
     SchemaText contract = new SchemaText(SchemaType.JSON, "{\"required\":[\"n\"]}");
