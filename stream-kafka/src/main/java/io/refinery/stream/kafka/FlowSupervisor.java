@@ -48,6 +48,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   private final PauseControl gate = new PauseControl();
   private final Semaphore changes = new Semaphore(0);
   private final AtomicBoolean outOfLine = new AtomicBoolean(true);
+  private final AtomicBoolean hasNewsForTasks = new AtomicBoolean(true);
   private final VersionLoader versions;
   private final FlowDrain ending;
   private final DatasetBarrier barrier;
@@ -122,13 +123,22 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
 
   /** Something has changed that the application may have to follow. */
   void wake() {
+    hasNewsForTasks.set(true);
+    lookAgain();
+  }
+
+  /**
+   * Leaves idle threads asleep. A slow broker sends every flow here at once, and their fetches would
+   * keep it slow.
+   */
+  private void lookAgain() {
     outOfLine.set(true);
     changes.release();
   }
 
   @Override
   public void topicsChanged() {
-    wake();
+    lookAgain();
   }
 
   @Override
@@ -174,7 +184,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
         question.run();
       } catch (KafkaException e) {
         // The last figures stand, and the next round finds out what is wrong.
-        wake();
+        lookAgain();
       }
     }
   }
@@ -325,6 +335,8 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   private void round() {
     application.stopIfBroken();
     boolean told = outOfLine.getAndSet(false);
+    boolean hadNews = hasNewsForTasks.getAndSet(false);
+    String lacked = lacks;
     // Read after the flag, so that a deployment which comes between the two gets another round.
     Deployment wanted = deployment;
     boolean due =
@@ -364,7 +376,9 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     if (versions.running() != wanted.newest().number()) {
       gate.unready(true);
     }
-    if (told || !Objects.equals(reason, waitingFor)) {
+    if (FlowStates.BROKER_AWAY.equals(reason)) {
+      hasNewsForTasks.compareAndSet(false, hadNews);
+    } else if (hadNews || !Objects.equals(lacked, lacks)) {
       application.rouse();
     }
     waitsInVain = inVain;
@@ -445,6 +459,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     UnavailableException outage = gate.outage();
     if (changed || (outage != null && outage.isOver())) {
       gate.retry();
+      application.rouse();
     }
     gate.unready(false);
     if (!wanted.paused() && !stopping && application.mayStart()) {

@@ -29,6 +29,17 @@ public final class Deployment extends Servers {
   /** Of sessions and transactions, in a deployment {@link #forFaults for faults}. */
   public static final Duration TIMEOUT = Duration.ofMillis(Long.getLong("timeout", 3_000));
 
+  /**
+   * Several brokers on one machine need few threads each. Their changelogs are compacted during a
+   * run, as they would be in a longer life.
+   */
+  private static final List<String> UNDER_FAULTS =
+      List.of(
+          "num.network.threads=1",
+          "num.io.threads=2",
+          "group.coordinator.threads=1",
+          "log.roll.ms=60000");
+
   public final List<Server> brokers = new ArrayList<>();
   public final List<Server> instances = new ArrayList<>();
 
@@ -223,7 +234,9 @@ public final class Deployment extends Servers {
 
   /** Topics keep Kafka's default of one replica, which Refinery must not rely on. */
   private List<String> node(int id, String role, String listener, int port, int brokerCount) {
-    return List.of(
+    List<String> settings = new ArrayList<>(brokerCount > 1 ? UNDER_FAULTS : List.of());
+    Collections.addAll(
+        settings,
         "node.id=" + id,
         "process.roles=" + role,
         "listeners=" + listener + "://127.0.0.1:" + port,
@@ -242,14 +255,10 @@ public final class Deployment extends Servers {
         "transaction.abort.timed.out.transaction.cleanup.interval.ms=500",
         "group.min.session.timeout.ms=1000",
         "group.initial.rebalance.delay.ms=0",
-        "group.coordinator.threads=1",
         "replica.fetch.backoff.ms=200",
         "leader.imbalance.check.interval.seconds=10",
-        // Changelogs are compacted during a run, as they would be in a longer life.
-        "log.roll.ms=60000",
         "log.cleaner.dedupe.buffer.size=" + (16 << 20),
-        "log.index.size.max.bytes=" + (1 << 20),
-        "num.network.threads=1",
-        "num.io.threads=2");
+        "log.index.size.max.bytes=" + (1 << 20));
+    return settings;
   }
 }
