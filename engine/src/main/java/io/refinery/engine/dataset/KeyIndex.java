@@ -51,6 +51,7 @@ public final class KeyIndex {
   private final BlockStore entries;
   private final LongBuffer latestByHash;
   private boolean repeatsAKey;
+  private volatile @Nullable ShortKeys shortKeys;
 
   KeyIndex(List<String> columns, KeyRule rule, Dataset.Rows rows, Pages pages) {
     this.rule = rule;
@@ -72,6 +73,8 @@ public final class KeyIndex {
     long[] plain = plainWords(value);
     if (plain == null) {
       return rows(List.of(new Cell(value, text)), 1).length > 0;
+    } else if (plain.length <= ShortKeys.WORDS && entries.count() <= ShortKeys.MOST) {
+      return shortKeys().contains(hash(plain), plain[0], plain.length == 1 ? 0 : plain[1]);
     }
     long address = latestWith(hash(plain));
     while (address != 0 && !hasKey(address, plain)) {
@@ -80,8 +83,27 @@ public final class KeyIndex {
     return address != 0;
   }
 
+  /** Made at the first need, as a join has none. Two threads may each make their own. */
+  private ShortKeys shortKeys() {
+    ShortKeys known = shortKeys;
+    if (known != null) {
+      return known;
+    }
+    ShortKeys made = new ShortKeys(entries.count());
+    entries.forEach(
+        address -> {
+          int words = entries.page(address).getInt(BlockStore.offset(address) + KEY_LENGTH);
+          if (words <= ShortKeys.WORDS) {
+            long second = words == 1 ? 0 : field(address, KEY + Long.BYTES);
+            made.add(field(address, HASH), field(address, KEY), second);
+          }
+        });
+    shortKeys = made;
+    return made;
+  }
+
   /**
-   * The same for the live rows of a batch, where null is no key.
+   * {@link #contains(Object, String)} for the live rows of a batch, where null is no key.
    *
    * @param spelt the values as the input spelt them
    */
