@@ -50,7 +50,7 @@ public final class Comparison implements Callable<Integer> {
   @Option(
       names = "--rounds",
       description =
-          "The rounds that count. A contender goes on until its last so many agree within a tenth.")
+          "The rounds that count. All go on until the last so many of each agree within a tenth.")
   private int rounds = 3;
 
   @Option(

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Lets the chosen contenders take turns, never together, each until its last rounds agree. */
+/**
+ * Lets the chosen contenders take turns, never together, until the last rounds of each agree. None
+ * stops sooner, as the broker that they share gets faster too.
+ */
 record Rounds(int most, Set<Entry> chosen, Results results) {
   interface Trial {
     Sample run(Entry entry) throws Exception;
@@ -21,8 +24,8 @@ record Rounds(int most, Set<Entry> chosen, Results results) {
   }
 
   void time(Entry.Part part, Trial trial) throws Exception {
-    for (int round = 1; round <= most; round++) {
-      for (Entry entry : unsettled(part)) {
+    for (int round = 1; round <= most && !unsettled(part).isEmpty(); round++) {
+      for (Entry entry : in(part)) {
         Sample sample = trial.run(entry);
         print("round " + round, entry, sample);
         results.of(entry).add(sample);

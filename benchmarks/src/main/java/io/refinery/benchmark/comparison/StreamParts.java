@@ -22,6 +22,9 @@ final class StreamParts implements AutoCloseable {
           .formatted("sha256(".repeat(DIGESTS), ")".repeat(DIGESTS));
   private static final int MORE_FIELDS = 190;
 
+  /** The compilers are still busy in these rounds, although their rates may agree. */
+  private static final int FULL_WARM_UPS = 2;
+
   private final Service service;
   private final Broker broker;
   private final Path folder;
@@ -42,6 +45,9 @@ final class StreamParts implements AutoCloseable {
         part == Part.SCALE && !rounds.in(part).isEmpty() ? List.of(Entry.BASE) : rounds.in(part);
     rounds.warmUp(
         entries, entry -> time(entry, entry == Entry.WIDE ? sizes.of(entry) : sizes.quarter()));
+    for (int round = 0; part == Part.STREAM && round < FULL_WARM_UPS; round++) {
+      rounds.warmUp(entries, entry -> time(entry, sizes.of(entry)));
+    }
   }
 
   Sample time(Entry entry, Workload workload) throws Exception {

@@ -27,7 +27,6 @@ final class SourceInput {
   private final int mostBytes;
   private final Ledger ledger;
   private final Map<String, Partition> partitions = new HashMap<>();
-  private @Nullable Partition last;
 
   private static final class Partition {
     final SourceTopic topic;
@@ -61,7 +60,7 @@ final class SourceInput {
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<Header> fetched) {
-    Partition from = requireNonNull(partitionOf(topic));
+    Partition from = requireNonNull(partitions.get(topic));
     List<Header> headers = from.rewind.admit(fetched);
     if (headers == null) {
       return List.of();
@@ -94,7 +93,7 @@ final class SourceInput {
 
   /** Goes on at an offset without reading a record. */
   void jump(String topic, long to, long missed, List<Header> fetched) {
-    Partition from = requireNonNull(partitionOf(topic));
+    Partition from = requireNonNull(partitions.get(topic));
     if (from.rewind.admit(fetched) != null) {
       ledger.moveTo(from.topic.id(), to);
       sourcesOf(from).forEach(source -> ledger.missed(source, missed));
@@ -103,7 +102,7 @@ final class SourceInput {
 
   /** A version takes over with this record. */
   void reachVersion(int version, SourceRecord first) {
-    Partition from = partitionOf(first.topic());
+    Partition from = partitions.get(first.topic());
     if (from == null || first.replayContext().isReplay()) {
       ledger.reachVersion(version);
     } else {
@@ -112,32 +111,24 @@ final class SourceInput {
   }
 
   Rewind.@Nullable Seek seekDue(String topic) {
-    return requireNonNull(partitionOf(topic)).rewind.due();
+    return requireNonNull(partitions.get(topic)).rewind.due();
   }
 
   /** Whether the datasets have all that came before the record, if its topic is still read. */
   boolean hasRowsFor(SourceRecord record) {
-    Partition from = partitionOf(record.topic());
+    Partition from = partitions.get(record.topic());
     return from == null || supervision.hasRowsFor(from.topic, partition, record.offset());
   }
 
   /** See {@link Rewind#bringsBack}. */
   boolean bringsBack(SourceRecord record) {
-    Partition from = partitionOf(record.topic());
+    Partition from = partitions.get(record.topic());
     return from != null && from.rewind.bringsBack(record);
   }
 
   boolean hasBroughtBack(SourceRecord record) {
-    Partition from = partitionOf(record.topic());
+    Partition from = partitions.get(record.topic());
     return from != null && from.rewind.hasBroughtBack(record);
-  }
-
-  /** Asked several times for each record, and records come in runs of one topic. */
-  private @Nullable Partition partitionOf(String topic) {
-    if (last == null || !last.topic.name().equals(topic)) {
-      last = partitions.get(topic);
-    }
-    return last;
   }
 
   /** An edit that drops a topic stops the task first, so a version always has a source for it. */

@@ -34,9 +34,10 @@ import org.jspecify.annotations.Nullable;
  * to {@link #cutOff}.
  */
 public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
-  private static final int LOT_RECORDS = 1_000;
-  private static final int LOT_BYTES = 256 * 1024;
-  private static final int LOTS_AHEAD = 4;
+  /** Waking the packer often takes the core from the stream's thread, so a lot is large. */
+  private static final int LOT_BYTES = 1024 * 1024;
+
+  private static final int LOTS_AHEAD = 3;
 
   /** A record, or the batch that it carries. Like any send, it is done by the next flush. */
   private static final class Send extends CompletableFuture<RecordMetadata> implements Callback {
@@ -69,7 +70,6 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
   /** Apart from the producer's own fields, as a write to those would slow the packer's reads. */
   private static final class Lot {
     final List<Send> sends = new ArrayList<>();
-    int records;
     long bytes;
   }
 
@@ -107,12 +107,11 @@ public final class FlowProducer extends KafkaProducer<byte[], byte[]> {
     Send send = new Send(record, callback);
     lot.sends.add(send);
     OutputBatch batch = send.batch;
-    lot.records += batch == null ? 1 : batch.size();
     lot.bytes +=
         batch == null
             ? TopicConstraints.sizeOf(record.key(), record.value(), List.of())
             : batch.bytes();
-    if (lot.records >= LOT_RECORDS || lot.bytes >= LOT_BYTES) {
+    if (lot.bytes >= LOT_BYTES) {
       List<Send> full = takeLot();
       awaitAllBut(LOTS_AHEAD);
       ahead.add(CompletableFuture.runAsync(() -> pack(full), packer));

@@ -66,21 +66,15 @@ public final class OutputBatch implements Header {
 
   void sendEach(
       ToIntFunction<String> partitionCounts, Consumer<ProducerRecord<byte[], byte[]>> send) {
-    String topic = "";
-    int partitions = 0;
     for (int i = 0; i < size; i++) {
       OutputRecord record = records[i];
       Integer partition = record.partition();
-      if (partition != null && !record.topic().equals(topic)) {
-        topic = record.topic();
-        partitions = partitionCounts.applyAsInt(topic);
-      }
       ProducerRecord<byte[], byte[]> sent =
           new ProducerRecord<>(
               record.topic(),
               // A row may have waited its turn while its target was made again with other
               // partitions.
-              partition == null ? null : partition % partitions,
+              partition == null ? null : partition % partitionCounts.applyAsInt(record.topic()),
               timestamps[i],
               record.key(),
               record.value());
