@@ -172,7 +172,7 @@ public final class TrickPeer {
         SourceBrake.ofThisThread().cursors().open(source, OptionalLong.empty());
       }
       if (has(Trick.INPUT_BATCHES)) {
-        SourceBrake.ofThisThread().bundles().took(1, 1);
+        SourceBrake.ofThisThread().batches().took(1, 1);
       }
     }
 

@@ -128,8 +128,8 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   }
 
   /**
-   * Leaves idle threads asleep. A slow broker sends every flow here at once, and their fetches would
-   * keep it slow.
+   * Leaves idle threads asleep. A slow broker sends every flow here at once, and their fetches
+   * would keep it slow.
    */
   private void lookAgain() {
     outOfLine.set(true);

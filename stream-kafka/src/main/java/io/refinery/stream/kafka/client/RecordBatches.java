@@ -25,7 +25,7 @@ public final class RecordBatches {
   private int size = 1;
 
   /** No producer can make this header, as it never exists as bytes. */
-  private record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements Header {
+  private record Contents(List<ConsumerRecord<byte[], byte[]>> records) implements Header {
     @Override
     public String key() {
       return HEADER;
@@ -41,7 +41,7 @@ public final class RecordBatches {
 
   /** The records of a batch with these headers, or null for a record that stands for itself. */
   public static @Nullable List<ConsumerRecord<byte[], byte[]>> recordsOf(Headers headers) {
-    return headers.lastHeader(HEADER) instanceof Bundle batch ? batch.records : null;
+    return headers.lastHeader(HEADER) instanceof Contents batch ? batch.records : null;
   }
 
   /** Notes how long some records took. */
@@ -70,7 +70,7 @@ public final class RecordBatches {
     ConsumerRecord<byte[], byte[]> first = records.get(0);
     ConsumerRecord<byte[], byte[]> batch =
         new ConsumerRecord<>(first.topic(), first.partition(), first.offset(), null, null);
-    batch.headers().add(new Bundle(records));
+    batch.headers().add(new Contents(records));
     return batch;
   }
 }

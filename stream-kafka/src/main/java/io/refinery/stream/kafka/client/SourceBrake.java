@@ -48,7 +48,7 @@ public final class SourceBrake {
       new ConcurrentHashMap<>();
 
   private final Set<TopicPartition> backlogs = ConcurrentHashMap.newKeySet();
-  private final RecordBatches bundles = new RecordBatches();
+  private final RecordBatches batches = new RecordBatches();
   private final SourceCursors cursors;
   private final Supplier<BooleanSupplier> askToRead;
   private final IdleWatch.Sleeper sleeper;
@@ -91,8 +91,8 @@ public final class SourceBrake {
   }
 
   /** What the consumer hands its records over in. */
-  public RecordBatches bundles() {
-    return bundles;
+  public RecordBatches batches() {
+    return batches;
   }
 
   /** The condition is asked on the stream's thread, before each poll. */
@@ -179,7 +179,7 @@ public final class SourceBrake {
           records.records(partition).get(0).headers().add(mark.key(), mark.value());
         }
       }
-      return bundles.of(records);
+      return batches.of(records);
     }
 
     /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */

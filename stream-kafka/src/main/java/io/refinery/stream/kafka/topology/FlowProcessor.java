@@ -133,11 +133,11 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
 
     void process(Record<byte[], TimestampedValue> record) {
       RecordMetadata from = context.recordMetadata().orElseThrow();
-      List<ConsumerRecord<byte[], byte[]>> bundled = RecordBatches.recordsOf(record.headers());
+      List<ConsumerRecord<byte[], byte[]>> batched = RecordBatches.recordsOf(record.headers());
       long began = System.nanoTime();
       state.settle();
       int records = 0;
-      if (bundled == null) {
+      if (batched == null) {
         TimestampedValue own = record.value();
         records =
             take(
@@ -148,8 +148,8 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
                 own.value,
                 record.headers());
       } else {
-        for (int i = 0; i < bundled.size(); i++) {
-          ConsumerRecord<byte[], byte[]> each = bundled.get(i);
+        for (int i = 0; i < batched.size(); i++) {
+          ConsumerRecord<byte[], byte[]> each = batched.get(i);
           records +=
               take(
                   from.topic(),
@@ -162,7 +162,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       }
       finishTurn();
       long nanos = System.nanoTime() - began;
-      brake.bundles().took(records, nanos);
+      brake.batches().took(records, nanos);
       load.took(records, nanos);
       brake.stayAwake();
     }

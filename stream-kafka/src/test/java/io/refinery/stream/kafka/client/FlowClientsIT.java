@@ -139,7 +139,7 @@ class FlowClientsIT {
       SourceBrake brake = SourceBrake.ofThisThread();
       brake.cursors().open(new TopicPartition(in, partition), OptionalLong.empty());
       brake.watch(new TopicPartition(in, partition), () -> partition == 0 && firstIsCrowded.get());
-      brake.bundles().took(1, 1);
+      brake.batches().took(1, 1);
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class RecordBatchesTest {
   private static final TopicPartition ORDERS = new TopicPartition("orders", 0);
 
-  private final RecordBatches bundles = new RecordBatches();
+  private final RecordBatches batches = new RecordBatches();
   private final List<ConsumerRecord<byte[], byte[]>> records =
       LongStream.range(0, 250)
           .mapToObj(n -> new ConsumerRecord<byte[], byte[]>("orders", 0, 2 * n, null, null))
@@ -23,27 +23,26 @@ class RecordBatchesTest {
       new ConsumerRecords<>(Map.of(ORDERS, records), Map.of(ORDERS, new OffsetAndMetadata(500)));
 
   @Test
-  void aBundleWaitsAtItsFirstOffsetAndHoldsItsRecordsInOrder() {
-    bundles.took(1, 1_000);
-    ConsumerRecords<byte[], byte[]> bundled = bundles.of(polled);
+  void aBatchWaitsAtItsFirstOffsetAndHoldsItsRecordsInOrder() {
+    batches.took(1, 1_000);
+    ConsumerRecords<byte[], byte[]> batched = batches.of(polled);
 
-    assertThat(bundled).extracting(ConsumerRecord::offset).containsExactly(0L, 200L, 400L);
-    assertThat(bundled).flatMap(each -> RecordBatches.recordsOf(each.headers())).isEqualTo(records);
-    assertThat(bundled.nextOffsets()).isEqualTo(polled.nextOffsets());
+    assertThat(batched).extracting(ConsumerRecord::offset).containsExactly(0L, 200L, 400L);
+    assertThat(batched).flatMap(each -> RecordBatches.recordsOf(each.headers())).isEqualTo(records);
+    assertThat(batched.nextOffsets()).isEqualTo(polled.nextOffsets());
   }
 
   @Test
   void recordsGoAloneUntilTheyAreKnownToBeQuickAndOnceTheyAreSlow() {
-    assertThat(bundles.of(polled)).containsExactlyElementsOf(records);
-    bundles.took(1, 1_000);
-    bundles.took(100, 100_000_000);
-    assertThat(bundles.of(polled)).containsExactlyElementsOf(records);
+    assertThat(batches.of(polled)).containsExactlyElementsOf(records);
+    batches.took(1, 1_000);
+    batches.took(100, 100_000_000);
+    assertThat(batches.of(polled)).containsExactlyElementsOf(records);
   }
 
   @Test
-  void aProducersHeaderOfTheSameNameIsNoBundle() {
-    assertThat(
-            RecordBatches.recordsOf(records.get(0).headers().add("refinery.bundle", new byte[1])))
+  void aProducersHeaderOfTheSameNameIsNoBatch() {
+    assertThat(RecordBatches.recordsOf(records.get(0).headers().add("refinery.batch", new byte[1])))
         .isNull();
   }
 }
