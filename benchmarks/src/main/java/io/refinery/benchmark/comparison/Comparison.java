@@ -143,7 +143,7 @@ public final class Comparison implements Callable<Integer> {
   }
 
   private boolean runsNexmark() {
-    return parts.contains(Part.NEXMARK) && isChosen("refinery") && isChosen("flink");
+    return parts.contains(Part.NEXMARK) && isChosen("refinery");
   }
 
   /** Does all that would disturb a round, finds a missing program early, and describes the run. */
@@ -153,7 +153,7 @@ public final class Comparison implements Callable<Integer> {
     if (chosen.contains(Entry.CSV_MILLER)) {
       versions.add(files.version("mlr"));
     }
-    if (runsNexmark()
+    if ((runsNexmark() && isChosen("flink"))
         || Stream.of(
                 Entry.PASS_THROUGH, Entry.JACKSON, Entry.FLINK, Entry.CSV_DUCKDB, Entry.SUMMARIZE)
             .anyMatch(chosen::contains)) {
@@ -204,7 +204,7 @@ public final class Comparison implements Callable<Integer> {
         measureLatency(service, broker, streams, sizes, profiles, results);
       }
       if (runsNexmark()) {
-        try (NexmarkPart queries = new NexmarkPart(nexmark, service, broker, folder)) {
+        try (NexmarkPart queries = new NexmarkPart(nexmark, isChosen("flink"), service, broker, folder)) {
           queries.warmUp();
           record(service);
           queries.time(results, extraRounds);

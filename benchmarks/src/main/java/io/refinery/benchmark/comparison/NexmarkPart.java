@@ -24,11 +24,12 @@ final class NexmarkPart implements AutoCloseable {
 
   private static final int LABELS = 10_000;
   private static final Duration SETTLING = Duration.ofSeconds(8);
+  private static final Duration SILENCE = Duration.ofSeconds(2);
   private static final Duration OVERDUE = Duration.ofSeconds(30);
 
   private final NexmarkOptions options;
   private final Broker broker;
-  private final Peer peer;
+  private final @Nullable Peer peer;
   private final NexmarkEngine refinery;
   private final List<NexmarkEngine.Flink> flinks;
   private final AuctionEvents generator = new AuctionEvents(1);
@@ -40,7 +41,8 @@ final class NexmarkPart implements AutoCloseable {
 
   private record Outcome(Sample sample, long written) {}
 
-  NexmarkPart(NexmarkOptions options, Service service, Broker broker, Path folder)
+  /** Without Flink, the flows are timed and their results are not checked. */
+  NexmarkPart(NexmarkOptions options, boolean withFlink, Service service, Broker broker, Path folder)
       throws IOException {
     this.options = options;
     this.broker = broker;
@@ -51,11 +53,12 @@ final class NexmarkPart implements AutoCloseable {
                 .mapToObj(slot -> slot + ",label " + slot + "\n")
                 .collect(Collectors.joining("", "slot,label\n", "")));
     service.load("labels", labels);
-    peer = Peer.forNexmark(broker, folder);
+    Peer flink = withFlink ? Peer.forNexmark(broker, folder) : null;
+    peer = flink;
     refinery = new NexmarkEngine.Refinery(service, options.profiled);
     flinks =
-        options.parallelisms.stream()
-            .map(tasks -> new NexmarkEngine.Flink(peer, tasks, labels))
+        flink == null ? List.of() : options.parallelisms.stream()
+            .map(tasks -> new NexmarkEngine.Flink(flink, tasks, labels))
             .toList();
   }
 
@@ -64,7 +67,9 @@ final class NexmarkPart implements AutoCloseable {
     for (NexmarkQuery query : chosen) {
       if (chosen.size() <= WARM_UP.size() || WARM_UP.contains(query.name())) {
         expected = null;
-        run("warm-up", flinks.get(0), query, options.warmUpEvents);
+        if (peer != null) {
+          run("warm-up", flinks.get(0), query, options.warmUpEvents);
+        }
         run("warm-up", refinery, query, options.warmUpEvents);
       }
     }
@@ -73,12 +78,16 @@ final class NexmarkPart implements AutoCloseable {
   /** Prints each query's line as it has it. A query that fails does not stop the others. */
   void time(Results results, int extraRounds) throws Exception {
     List<String> failed = new ArrayList<>();
-    System.out.print(NexmarkTable.HEAD);
+    System.out.print(peer == null ? "" : NexmarkTable.HEAD);
     for (NexmarkQuery query : options.queries()) {
       try {
-        NexmarkTable.Line line = time(query, results, options.rounds + extraRounds);
-        results.nexmark().add(line);
-        System.out.print(line.markdown());
+        if (peer == null) {
+          results.note(timeAlone(query, options.rounds + extraRounds));
+        } else {
+          NexmarkTable.Line line = time(query, results, options.rounds + extraRounds);
+          results.nexmark().add(line);
+          System.out.print(line.markdown());
+        }
       } catch (RuntimeException e) {
         System.err.println(query.name() + " failed: " + e);
         failed.add(query.name());
@@ -97,7 +106,21 @@ final class NexmarkPart implements AutoCloseable {
 
   @Override
   public void close() {
-    peer.close();
+    if (peer != null) {
+      peer.close();
+    }
+  }
+
+  private String timeAlone(NexmarkQuery query, int mostRounds) throws Exception {
+    expected = null;
+    Side ours = rounds(refinery, options.partitions, query, mostRounds);
+    return String.format(
+        Locale.ROOT,
+        "`%s`: %,.0f events a second, %.1f µs of CPU each, %,d records that were not checked.",
+        query.name(),
+        ours.rounds().median(Sample::rate),
+        ours.rounds().median(Sample::cpuMicros),
+        ours.written());
   }
 
   private NexmarkTable.Line time(NexmarkQuery query, Results results, int mostRounds)
@@ -173,9 +196,9 @@ final class NexmarkPart implements AutoCloseable {
       int timed)
       throws Exception {
     // Either engine may still be clearing up after its last run.
+    List<Jvm> theirs = peer == null ? List.of() : peer.processes();
     try (CpuLog both =
-        new CpuLog(
-            Stream.concat(refinery.processes().stream(), peer.processes().stream()).toList())) {
+        new CpuLog(Stream.concat(refinery.processes().stream(), theirs.stream()).toList())) {
       awaitCalm(both, SETTLING);
     }
     long begun = System.currentTimeMillis();
@@ -184,7 +207,7 @@ final class NexmarkPart implements AutoCloseable {
     // Reading the result would take a core from an engine that is still writing it.
     awaitCalm(cpu, engine.needsClosing() ? OVERDUE : Duration.ZERO);
     long ended = System.currentTimeMillis();
-    QueryResult result = checked(run, query);
+    QueryResult result = peer == null ? settled(run, query) : checked(run, query);
     if (result.lastAppend() <= begun) {
       throw new IllegalStateException(run + " wrote nothing to time; give it more events");
     }
@@ -213,6 +236,17 @@ final class NexmarkPart implements AutoCloseable {
                 .formatted(run, first.surplusOver(result), result.surplusOver(first)));
       }
       Thread.sleep(1_000);
+      result = new QueryResult(broker, run, query.key());
+    }
+    return result;
+  }
+
+  /** Reads the target once it has had nothing new for a while, as its last windows may be slow. */
+  private QueryResult settled(String run, NexmarkQuery query) throws Exception {
+    long since = System.currentTimeMillis();
+    QueryResult result = new QueryResult(broker, run, query.key());
+    while (System.currentTimeMillis() - Math.max(since, result.lastAppend()) < SILENCE.toMillis()) {
+      Thread.sleep(SILENCE.toMillis());
       result = new QueryResult(broker, run, query.key());
     }
     return result;
