@@ -204,7 +204,8 @@ public final class Comparison implements Callable<Integer> {
         measureLatency(service, broker, streams, sizes, profiles, results);
       }
       if (runsNexmark()) {
-        try (NexmarkPart queries = new NexmarkPart(nexmark, isChosen("flink"), service, broker, folder)) {
+        try (NexmarkPart queries =
+            new NexmarkPart(nexmark, isChosen("flink"), service, broker, folder)) {
           queries.warmUp();
           record(service);
           queries.time(results, extraRounds);

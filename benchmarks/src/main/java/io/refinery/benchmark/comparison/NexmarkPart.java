@@ -42,7 +42,8 @@ final class NexmarkPart implements AutoCloseable {
   private record Outcome(Sample sample, long written) {}
 
   /** Without Flink, the flows are timed and their results are not checked. */
-  NexmarkPart(NexmarkOptions options, boolean withFlink, Service service, Broker broker, Path folder)
+  NexmarkPart(
+      NexmarkOptions options, boolean withFlink, Service service, Broker broker, Path folder)
       throws IOException {
     this.options = options;
     this.broker = broker;
@@ -57,9 +58,11 @@ final class NexmarkPart implements AutoCloseable {
     peer = flink;
     refinery = new NexmarkEngine.Refinery(service, options.profiled);
     flinks =
-        flink == null ? List.of() : options.parallelisms.stream()
-            .map(tasks -> new NexmarkEngine.Flink(flink, tasks, labels))
-            .toList();
+        flink == null
+            ? List.of()
+            : options.parallelisms.stream()
+                .map(tasks -> new NexmarkEngine.Flink(flink, tasks, labels))
+                .toList();
   }
 
   void warmUp() throws Exception {

@@ -116,14 +116,14 @@ public final class OpenWindows implements Operator {
       Pane pane = new Pane(summary, Pane.spanOf(stored), panes).with(stored);
       List<Row> replaced = pane.hasLateRows() ? takeInWritten(pane, panes) : List.of();
       MadeRow.Revision revision = pane.revision() == 0 ? null : revision(pane, panes, replaced);
-      context.emit(result(pane, pane.span(), revision).placed(pane.place(), context));
+      context.emit(result(pane, pane.span(), revision, panes).placed(pane.place(), context));
       long end = PaneLayout.end(pane.span());
       if (context.isRememberedBelow() && end <= context.watermark(0) && revision == null) {
         // No replay may correct it, and the watermark alone tells that its rows are late.
-        Pane.forget(pane.stored(), panes);
+        pane.forget(panes);
         context.skipRetention(end);
       } else {
-        panes.putWritten(end, pane.stored());
+        panes.putWritten(end, pane.encode(context.slots()));
       }
     }
   }
@@ -166,16 +166,12 @@ public final class OpenWindows implements Operator {
     if (outcome != Outcome.KEEP) {
       return outcome;
     }
-    byte[] label = grouping.label(row);
+    PaneRow counted =
+        new PaneRow(summary, grouping.label(row), MadeRow.placeOf(row, panes.context()), arguments);
     for (PaneLayout.Spot spot : spots) {
-      byte[] stored = panes.get(spot.slot());
-      if (stored == null || (spot.isLate() && Pane.isClosed(stored))) {
-        stored = null;
+      if (counted.countIn(spot, panes)) {
         panes.remind(PaneLayout.end(spot.span()), spot.slot());
       }
-      Pane pane = new Pane(summary, spot.span(), panes).with(stored);
-      pane.add(label, MadeRow.placeOf(row, panes.context()), arguments, spot.isLate());
-      panes.put(spot.slot(), pane.stored());
     }
     return Outcome.HELD;
   }
@@ -192,7 +188,7 @@ public final class OpenWindows implements Operator {
     }
     return taken.stream()
         .filter(earlier -> !earlier.span().equals(pane.span()))
-        .map(earlier -> result(earlier, earlier.span(), null).row())
+        .map(earlier -> result(earlier, earlier.span(), null, panes).row())
         .toList();
   }
 
@@ -203,16 +199,17 @@ public final class OpenWindows implements Operator {
 
   private MadeRow.Revision revision(Pane pane, Panes panes, List<Row> replaced) {
     byte[] next = panes.writtenAfter(PaneLayout.end(pane.span()));
-    Row inNext = next == null ? null : result(pane, Pane.spanOf(next), null).row();
+    Row inNext = next == null ? null : result(pane, Pane.spanOf(next), null, panes).row();
     return new MadeRow.Revision(pane.revision(), replaced, inNext);
   }
 
-  private MadeRow result(Pane pane, Window.Span span, MadeRow.@Nullable Revision revision) {
+  private MadeRow result(
+      Pane pane, Window.Span span, MadeRow.@Nullable Revision revision, Panes panes) {
     return summary.rowOf(
         grouping,
         rowSchema,
         pane.labelIn(span),
-        pane.results(),
+        pane.results(panes),
         span.start().toEpochMilli(),
         revision);
   }

@@ -2,6 +2,8 @@ package io.refinery.engine.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.Limits;
+import io.refinery.engine.step.SlotState;
 import io.refinery.engine.step.StateReader;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
@@ -14,9 +16,10 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What one group's rows in one stretch of time have added up to so far, on a topic. */
-final class Pane {
+final class Pane implements SlotState.Decoded {
   static final int TIMELY_ROWS = 1;
   private static final int LATE_ROWS = 2;
+  private static final int OVERHEAD = 400;
 
   private final Summary summary;
   private final StateReader reader;
@@ -31,13 +34,14 @@ final class Pane {
   private Window.Span span;
   private long place = Long.MAX_VALUE;
   private byte[] label = new byte[0];
+  private long figureBytes;
 
   Pane(Summary summary, Window.Span span, Panes panes) {
     this.summary = summary;
     this.span = span;
     reader = panes.context().reader();
     accumulators = new Accumulators(summary.measures());
-    values = new PaneValues(summary, panes);
+    values = new PaneValues(summary, reader);
   }
 
   /** The span of a stored pane. */
@@ -71,26 +75,45 @@ final class Pane {
     PaneValues.forget(in, panes);
   }
 
-  void add(byte[] rowLabel, long rowPlace, List<@Nullable Object> arguments, boolean isLate) {
-    kindsOfRows |= isLate ? LATE_ROWS : TIMELY_ROWS;
+  /** Drops what was put aside for this one. */
+  void forget(Panes panes) {
+    values.dropAll(panes.context().slots());
+  }
+
+  /** Whether it has the figures of this version of its step. */
+  boolean isOf(Summary other) {
+    return summary.equals(other);
+  }
+
+  /** Whether it is sure to stay within the limit with a row that brings at most so many bytes. */
+  boolean hasRoomFor(long bytes) {
+    return figureBytes + label.length + values.numberBytes() + bytes < Limits.KEY_STATE_BYTES / 2;
+  }
+
+  @Override
+  public long heapBytes() {
+    return OVERHEAD + figureBytes + label.length + values.heapBytes();
+  }
+
+  void add(PaneLayout.Spot spot, byte[] rowLabel, long rowPlace, List<@Nullable Object> arguments) {
+    kindsOfRows |= spot.isLate() ? LATE_ROWS : TIMELY_ROWS;
+    widen(spot.span());
     keepEarlier(rowPlace, rowLabel);
     accumulators.add(arguments, rowPlace);
     values.add(arguments, rowPlace);
+    figureBytes = accumulators.bytes();
   }
 
   /** Takes in a stored pane, if there is one, and widens the span to cover it. */
   Pane with(byte @Nullable [] stored) {
     if (stored != null) {
       ByteSource in = new ByteSource(stored);
-      Window.Span its = readSpan(in);
-      span =
-          new Window.Span(
-              its.start().isBefore(span.start()) ? its.start() : span.start(),
-              its.end().isAfter(span.end()) ? its.end() : span.end());
+      widen(readSpan(in));
       keepEarlier(in.number(), in.block());
       in = FigureMigration.pane(in, summary, reader);
       mergeFigures(in);
       values.merge(in);
+      figureBytes = accumulators.bytes();
     }
     return this;
   }
@@ -114,7 +137,8 @@ final class Pane {
     return span;
   }
 
-  byte[] stored() {
+  @Override
+  public byte[] encode(SlotState slots) {
     ByteSink out = writeSpan(span).putNumber(place).putBlock(label);
     out.putNumber(FigureLabels.LABELLED).put(kindsOfRows).putNumber(revision);
     int measures = summary.measures().size();
@@ -127,7 +151,7 @@ final class Pane {
           .putNumber(figure.size())
           .put(figure.array(), 0, figure.size());
     }
-    values.write(out);
+    values.write(out, slots);
     return out.toArray();
   }
 
@@ -146,9 +170,12 @@ final class Pane {
   }
 
   /** For each value, the results of the measures, or null if one of its own has missed rows. */
-  IntFunction<@Nullable List<@Nullable Object>> results() {
-    List<@Nullable Object> results = values.results(accumulators, partial);
-    return value -> Arrays.stream(summary.partsOf(value)).anyMatch(partial::get) ? null : results;
+  IntFunction<@Nullable List<@Nullable Object>> results(Panes panes) {
+    List<@Nullable Object> results = values.results(accumulators, partial, panes.context().slots());
+    return value ->
+        !partial.isEmpty() && Arrays.stream(summary.partsOf(value)).anyMatch(partial::get)
+            ? null
+            : results;
   }
 
   private void mergeFigures(ByteSource in) {
@@ -168,6 +195,14 @@ final class Pane {
       }
     }
     partial.or(missing);
+  }
+
+  private void widen(Window.Span other) {
+    boolean isEarlier = other.start().isBefore(span.start());
+    boolean isLater = other.end().isAfter(span.end());
+    if (isEarlier || isLater) {
+      span = new Window.Span((isEarlier ? other : span).start(), (isLater ? other : span).end());
+    }
   }
 
   private void keepEarlier(long otherPlace, byte[] otherLabel) {

@@ -2,6 +2,7 @@ package io.refinery.engine.aggregate;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -40,7 +41,8 @@ sealed interface PaneLayout {
 
   /** The end in milliseconds, rounded up. */
   static long end(Window.Span span) {
-    return span.end().plusNanos(999_999).toEpochMilli();
+    return span.end().toEpochMilli()
+        + (span.end().get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0 ? 0 : 1);
   }
 
   /**
@@ -54,8 +56,11 @@ sealed interface PaneLayout {
 
     @Override
     public List<Spot> spots(Instant moment) {
-      List<Spot> spots = new ArrayList<>();
-      window.around(moment).forEach(span -> spots.add(new Spot(end(span), span, false)));
+      List<Window.Span> spans = window.around(moment);
+      List<Spot> spots = new ArrayList<>(spans.size());
+      for (Window.Span span : spans) {
+        spots.add(new Spot(end(span), span, false));
+      }
       return spots;
     }
 
@@ -170,7 +175,9 @@ sealed interface PaneLayout {
       Window.Span span = Pane.spanOf(pane);
       byte[] next = panes.get(slot + 1);
       if (goesOn(span, next)) {
-        panes.put(slot + 1, new Pane(summary, span, panes).with(pane).with(next).stored());
+        panes.put(
+            slot + 1,
+            new Pane(summary, span, panes).with(pane).with(next).encode(panes.context().slots()));
         panes.put(slot, null);
         // The session may go on for any time, and the steps below must wait for its start.
         panes.context().hold(span.start().toEpochMilli());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.refinery.contracts.Limits;
 import io.refinery.engine.step.SlotState;
+import io.refinery.engine.step.StateReader;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Bytes;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class PaneValues {
   private static final int FEWEST_NEWEST_BYTES = 512;
   private static final int FEWEST_TO_COMPACT = 16;
+  private static final int FEWEST_TO_NOTE = 32;
+
   private static final int COMPACTED_BYTES = 64 * 1024;
   private static final Failure TOO_MANY =
       new Failure(
@@ -37,7 +40,12 @@ final class PaneValues {
 
   private final Summary summary;
   private final List<Measure> measures;
-  private final Panes panes;
+  private final StateReader reader;
+
+  /** The values of distinct counts that have come since it was decoded, once there are some. */
+  private @Nullable RepeatFilter repeats;
+
+  private int added;
 
   /** The numbers of what is put aside. They stay encoded, as most rows only hand them on. */
   private final ByteSink aside = new ByteSink(0);
@@ -62,10 +70,21 @@ final class PaneValues {
     }
   }
 
-  PaneValues(Summary summary, Panes panes) {
+  PaneValues(Summary summary, StateReader reader) {
     this.summary = summary;
     measures = summary.measures();
-    this.panes = panes;
+    this.reader = reader;
+  }
+
+  long heapBytes() {
+    return (long) aside.size()
+        + newest.array().length
+        + (repeats == null ? 0 : repeats.heapBytes());
+  }
+
+  /** What it takes to name all that is put aside. */
+  int numberBytes() {
+    return aside.size();
   }
 
   void add(List<@Nullable Object> arguments, long place) {
@@ -73,29 +92,33 @@ final class PaneValues {
       Object value = arguments.get(measure);
       if (measures.get(measure).keeping() != null && value != null) {
         boolean isDistinct = isDistinct(measure);
+        int from = newest.size();
         int size =
             append(
                 newest, summary.label(measure), isDistinct ? 0 : place, KeptValues.encode(value));
         bytes += isDistinct ? 0 : size;
+        if (isDistinct && endsInRepeat(from)) {
+          newest.truncate(from);
+        }
       }
     }
   }
 
   /** Puts aside, or drops, what a pane should not hold. Nothing may be written after it. */
-  void write(ByteSink out) {
-    // Each row copies the newest values and the numbers of the others. This keeps the two alike.
+  void write(ByteSink out, SlotState slots) {
+    // Each transaction copies the newest values and the numbers of the others. This keeps them
+    // alike.
     int mostNewest = Math.max(FEWEST_NEWEST_BYTES, (int) Math.sqrt(8.0 * bytes));
     if (newest.size() > mostNewest && !isPastLimit()) {
-      putAside(newest.toArray());
-      newest.clear();
+      putNewestAside(mostNewest, slots);
       if (asideCount >= FEWEST_TO_COMPACT + bytes / mostNewest && hasDistinct()) {
-        List<byte[]> compacted = withoutRepeats(all());
-        dropAll();
-        (isPastLimit() ? List.<byte[]>of() : compacted).forEach(this::putAside);
+        List<byte[]> compacted = withoutRepeats(all(slots));
+        dropAll(slots);
+        (isPastLimit() ? List.<byte[]>of() : compacted).forEach(values -> putAside(values, slots));
       }
     }
     if (isPastLimit()) {
-      dropAll();
+      dropAll(slots);
     }
     out.putNumber(bytes).putNumber(newest.size()).put(newest.array(), 0, newest.size());
     out.putNumber(asideCount).put(aside.array(), 0, aside.size());
@@ -109,11 +132,15 @@ final class PaneValues {
   }
 
   /** Each measure's value, null or failure. Those that are left out are null. */
-  List<@Nullable Object> results(Accumulators accumulators, BitSet leftOut) {
+  List<@Nullable Object> results(Accumulators accumulators, BitSet leftOut, SlotState slots) {
+    if (leftOut.isEmpty() && asideCount == 0 && newest.size() == 0 && !isPastLimit()) {
+      return accumulators.results();
+    }
     List<List<Kept>> kept = new ArrayList<>();
     measures.forEach(measure -> kept.add(new ArrayList<>()));
     if (!isPastLimit()) {
-      (hasDistinct() ? withoutRepeats(all()) : all()).forEach(values -> read(values, kept));
+      (hasDistinct() ? withoutRepeats(all(slots)) : all(slots))
+          .forEach(values -> read(values, kept));
     }
     List<@Nullable Object> results = new ArrayList<>();
     for (int i = 0; i < measures.size(); i++) {
@@ -148,20 +175,44 @@ final class PaneValues {
     return 1 + to.putNumber(place).putBlock(encoded).size() - before;
   }
 
-  private void putAside(byte[] values) {
-    aside.putNumber(slots().putAside(values));
+  private boolean endsInRepeat(int from) {
+    if (repeats == null && ++added > FEWEST_TO_NOTE) {
+      repeats = new RepeatFilter();
+    }
+    return repeats != null && !repeats.add(newest, from);
+  }
+
+  /** In pieces of about this size, as their number tells when the values may have doubled. */
+  private void putNewestAside(int pieceBytes, SlotState slots) {
+    byte[] values = newest.toArray();
+    newest.clear();
+    int from = 0;
+    for (ByteSource in = new ByteSource(values); in.hasMore(); ) {
+      in.number();
+      in.number();
+      in.skip(in.count());
+      if (in.position() - from > pieceBytes) {
+        putAside(Arrays.copyOfRange(values, from, in.position()), slots);
+        from = in.position();
+      }
+    }
+    newest.put(values, from, values.length);
+  }
+
+  private void putAside(byte[] values, SlotState slots) {
+    aside.putNumber(slots.putAside(values));
     asideCount++;
   }
 
-  private List<byte[]> all() {
+  private List<byte[]> all(SlotState slots) {
     List<byte[]> all = new ArrayList<>();
-    forEachAside(number -> all.add(slots().aside(number)));
+    forEachAside(number -> all.add(slots.aside(number)));
     all.add(newest.toArray());
     return all;
   }
 
-  private void dropAll() {
-    forEachAside(slots()::dropAside);
+  void dropAll(SlotState slots) {
+    forEachAside(slots::dropAside);
     aside.clear();
     asideCount = 0;
     newest.clear();
@@ -171,10 +222,6 @@ final class PaneValues {
     for (ByteSource numbers = new ByteSource(aside.toArray()); numbers.hasMore(); ) {
       action.accept(numbers.number());
     }
-  }
-
-  private SlotState slots() {
-    return panes.context().slots();
   }
 
   /** Takes all values, and counts those that are left against the limit. */
@@ -219,7 +266,7 @@ final class PaneValues {
 
   /** Negative for a measure that an edit has removed. */
   private int measureOf(long stored) {
-    long label = FigureMigration.label(stored, summary, panes.context().reader());
+    long label = FigureMigration.label(stored, summary, reader);
     return summary.measureOf(label, 0);
   }
 }

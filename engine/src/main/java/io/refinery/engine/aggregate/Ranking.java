@@ -20,10 +20,15 @@ final class Ranking implements Accumulator {
   private final int most;
   private final boolean givesList;
   private final List<Entry> entries = new ArrayList<>();
+  private long bytes;
 
   /** The key and the value are encoded. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Entry(byte[] order, byte[] key, byte[] value) {}
+  private record Entry(byte[] order, byte[] key, byte[] value) {
+    long bytes() {
+      return 80L + order.length + key.length + value.length;
+    }
+  }
 
   /** Without a count, the result is one value and not a list. */
   Ranking(Measure.Sorting sorting, @Nullable Integer count) {
@@ -69,10 +74,6 @@ final class Ranking implements Accumulator {
 
   @Override
   public long extraBytes() {
-    long bytes = 0;
-    for (Entry entry : entries) {
-      bytes += 80L + entry.order.length + entry.key.length + entry.value.length;
-    }
     return bytes;
   }
 
@@ -80,8 +81,9 @@ final class Ranking implements Accumulator {
     boolean isLast = entries.isEmpty() || ORDER.compare(entry, entries.get(entries.size() - 1)) > 0;
     int found = isLast ? entries.size() : Collections.binarySearch(entries, entry, ORDER);
     entries.add(found < 0 ? -found - 1 : found, entry);
+    bytes += entry.bytes();
     if (entries.size() > most) {
-      entries.remove(most);
+      bytes -= entries.remove(most).bytes();
     }
   }
 }

@@ -56,14 +56,12 @@ public record TotalsOfWindow(
     } else if (start.toEpochMilli() < context.watermark(0)) {
       return new Outcome.Late(column.name(), PerWindow.LATE);
     }
-    Panes panes = new Panes(context);
-    byte[] stored = panes.get(SLOT);
-    if (stored == null) {
+    PaneRow counted =
+        new PaneRow(summary, grouping.label(row), MadeRow.placeOf(row, context), arguments);
+    PaneLayout.Spot spot = new PaneLayout.Spot(SLOT, new Window.Span(start, start), false);
+    if (counted.countIn(spot, new Panes(context))) {
       context.setTimer(Timer.at(start.toEpochMilli() + 1));
     }
-    Pane pane = new Pane(summary, new Window.Span(start, start), panes).with(stored);
-    pane.add(grouping.label(row), MadeRow.placeOf(row, context), arguments, false);
-    panes.put(SLOT, pane.stored());
     return Outcome.HELD;
   }
 
@@ -73,7 +71,8 @@ public record TotalsOfWindow(
     byte[] stored = requireNonNull(panes.get(SLOT));
     Pane pane = new Pane(summary, Pane.spanOf(stored), panes).with(stored);
     MadeRow made =
-        summary.rowOf(grouping, rowSchema, pane.label(), pane.results(), timer.time() - 1, null);
+        summary.rowOf(
+            grouping, rowSchema, pane.label(), pane.results(panes), timer.time() - 1, null);
     context.emit(made.placed(pane.place(), context));
     Pane.forget(stored, panes);
     panes.put(SLOT, null);

@@ -22,6 +22,16 @@ public record JoinKey(List<Slot> slots, KeyRule rule) {
     return Keys.of(parts, false);
   }
 
+  /** Whether {@link #of} gives a key. */
+  public boolean isIn(Row row) {
+    for (int i = 0; i < slots.size(); i++) {
+      if (slots.get(i).get(row) == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public List<String> names() {
     return slots.stream().map(Slot::name).toList();
   }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class RowCodec {
   private static final int FORMAT_VERSION = 1;
   private static final byte[] SHAPE_OF_INPUT = new byte[0];
+  private static final long MOST_BYTES_OF_PLACE = 10;
+
   // The positions of copied fields count down from here, those of values up from 0.
   private static final int FIRST_COPY = -2;
 
@@ -43,6 +45,20 @@ public final class RowCodec {
     out.putNumber(Shape.ABSENT);
   }
 
+  /** No fewer than {@link #writeChanges} would take, and much quicker to tell. */
+  public long mostBytes(Row row) {
+    Map<String, @Nullable Object> constants = constantsOf(row.origin());
+    long bytes =
+        encodedShapes.of(row.shape()).length + MOST_BYTES_OF_PLACE * (row.shape().size() + 2);
+    bytes += constants.isEmpty() ? 0 : ValueCodec.mostBytes(constants);
+    for (int position = 0; position < row.shape().size(); position++) {
+      if (row.untouchedField(position) == Shape.ABSENT) {
+        bytes += ValueCodec.mostBytes(row.cell(position));
+      }
+    }
+    return bytes;
+  }
+
   /** The row again, given the same input, which is null for a row that had none. */
   public Row read(ByteSource changes, @Nullable Fields input, Origin origin) {
     int version = changes.next();
@@ -59,6 +75,15 @@ public final class RowCodec {
       }
     }
     return row;
+  }
+
+  /**
+   * What writing a row and reading it with this origin would give, for one that is still at hand.
+   */
+  public static Row copy(Row row, Origin origin) {
+    Map<String, @Nullable Object> constants = row.origin().constants();
+    Origin informed = constants.isEmpty() ? origin : new Origin.Informed(origin, constants);
+    return row.copy(row.origin().redaction().over(informed));
   }
 
   private static Map<String, @Nullable Object> constantsOf(Origin origin) {

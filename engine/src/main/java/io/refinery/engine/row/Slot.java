@@ -66,6 +66,12 @@ public final class Slot {
     return position == Shape.ABSENT ? RawJson.valueOf(cellInside(row)) : row.get(position);
   }
 
+  /** See {@link Row#cell}. */
+  public @Nullable Object cell(Row row) {
+    int position = position(row);
+    return position == Shape.ABSENT ? cellInside(row) : row.cell(position);
+  }
+
   /** See {@link Row#text}. */
   public @Nullable String text(Row row) {
     int position = position(row);

@@ -70,12 +70,21 @@ public record Walk(
       return forwards(move, Leaving.AS_THEY_CAME);
     }
 
-    /** In the input's own order, no row has to wait. */
     public Action forwards(Move move, Leaving leaving) {
+      return forwards(move, leaving, Long.MAX_VALUE);
+    }
+
+    /**
+     * In the input's own order, no row has to wait.
+     *
+     * @param most the move drops all of a group's rows after so many
+     */
+    public Action forwards(Move move, Leaving leaving, long most) {
       if (ofWindows != null) {
         String meaning =
             op + " " + key.fingerprint() + (order == null ? "" : " " + order.fingerprint());
-        return new WalkOfWindow(key, order, move, ofWindows, meaning, sorted(move, false, leaving));
+        return new WalkOfWindow(
+            key, order, move, most, ofWindows, meaning, sorted(move, false, leaving));
       }
       return order == null ? new AsTheyCome(this, move) : sorted(move, false, leaving);
     }

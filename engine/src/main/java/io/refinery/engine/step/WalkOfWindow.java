@@ -15,11 +15,15 @@ record WalkOfWindow(
     RowKey groups,
     @Nullable RowOrder order,
     Walk.Move move,
+    long most,
     EventTime eventTime,
     String fingerprint,
     WholeAction bounded)
     implements Operator {
   private static final String ROWS = "rows";
+
+  /** Counting this many rows costs less than holding one. */
+  private static final int MOST_COUNTED = 100;
 
   /** Holds what the move remembers, while a large group goes on in several turns. */
   private static final long SO_FAR = 0;
@@ -40,8 +44,12 @@ record WalkOfWindow(
     }
     ByteSink place = new ByteSink(48).put(order == null ? Regrouping.NOTHING : order.bytes(row));
     place.put(OrderKey.of(MadeRow.placeOf(row, context))).put(OrderKey.of(context.nextNumber()));
-    context.sorted(ROWS).put(place.toArray(), context.park(row));
-    context.setTimer(Timer.at(start.toEpochMilli() + 1));
+    byte[] own = place.toArray();
+    SortedState rows = context.sorted(ROWS);
+    if (most > MOST_COUNTED || rows.range(Regrouping.NOTHING, own, (int) most).size() < most) {
+      rows.put(own, context.park(row));
+      context.setTimer(Timer.at(start.toEpochMilli() + 1));
+    }
     return Outcome.HELD;
   }
 

@@ -30,7 +30,10 @@ public final class ByteSource {
   }
 
   public byte[] block() {
-    int length = count();
+    return bytes(count());
+  }
+
+  public byte[] bytes(int length) {
     at += length;
     return Arrays.copyOfRange(bytes, at - length, at);
   }
@@ -45,6 +48,10 @@ public final class ByteSource {
   public ByteSource skip(int length) {
     at += length;
     return this;
+  }
+
+  public int position() {
+    return at;
   }
 
   public boolean hasMore() {

@@ -2,6 +2,7 @@ package io.refinery.engine.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ public final class Json {
       if (!Digits.write(value, out)) {
         writeAscii(Values.text(value), out);
       }
+    } else if (value instanceof Instant instant && TimeText.hasPlainYear(instant)) {
+      TimeText.write(instant, out.put('"'));
+      out.put('"');
     } else if (value instanceof List<?> list) {
       writeList(list, out);
     } else if (value instanceof Map<?, ?> object) {

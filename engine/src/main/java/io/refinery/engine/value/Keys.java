@@ -17,7 +17,9 @@ public final class Keys {
 
   /** Text that is equal for equal keys. */
   public static String canonical(Object value) {
-    return Values.text(normal(value));
+    return value instanceof String || value instanceof Long
+        ? value.toString()
+        : Values.text(normal(value));
   }
 
   /**
@@ -41,10 +43,12 @@ public final class Keys {
 
   /** The value in the form in which composed and decomposed letters are the same key. */
   public static Object composed(Object value) {
-    if (value instanceof List || value instanceof Map) {
-      return Text.composed(canonical(value));
+    if (value instanceof String text) {
+      return Text.composed(text);
+    } else if (value instanceof Number) {
+      return value;
     }
-    return value instanceof String text ? Text.composed(text) : value;
+    return value instanceof List || value instanceof Map ? Text.composed(canonical(value)) : value;
   }
 
   private static Object normal(Object value) {

@@ -65,7 +65,7 @@ public final class OrderKey {
     }
     switch (Values.typeOf(value)) {
       case BOOLEAN -> out.put((boolean) value ? TRUE : FALSE);
-      case INTEGER -> writeNumber(BigDecimal.valueOf((long) value), out);
+      case INTEGER -> writeInteger((long) value, out);
       case DECIMAL -> writeNumber((BigDecimal) value, out);
       case DOUBLE -> writeDouble((double) value, out);
       case DATE -> writeMoment(((LocalDate) value).atStartOfDay(ZoneOffset.UTC).toInstant(), out);
@@ -89,15 +89,30 @@ public final class OrderKey {
     }
   }
 
-  /** The power of ten, then the digits in pairs without the zeros at their end. */
+  private static void writeInteger(long number, ByteSink out) {
+    if (number > 0) {
+      writeDigits(Long.toString(number), 0, out.put(POSITIVE));
+    } else {
+      writeNumber(BigDecimal.valueOf(number), out);
+    }
+  }
+
   private static void writeNumber(BigDecimal number, ByteSink out) {
     if (number.signum() == 0) {
       out.put(ZERO);
       return;
     }
     int start = out.put(number.signum() < 0 ? NEGATIVE : POSITIVE).size();
-    String digits = number.abs().scaleByPowerOfTen(number.scale()).toPlainString();
-    int power = digits.length() - number.scale();
+    writeDigits(
+        number.abs().scaleByPowerOfTen(number.scale()).toPlainString(), number.scale(), out);
+    if (number.signum() < 0) {
+      invert(out, start);
+    }
+  }
+
+  /** The power of ten, then the digits in pairs without the zeros at their end. */
+  private static void writeDigits(String digits, int scale, ByteSink out) {
+    int power = digits.length() - scale;
     if (Math.abs(power) < Byte.MAX_VALUE) {
       out.put(power + 0x80);
     } else {
@@ -112,9 +127,6 @@ public final class OrderKey {
       out.put((digits.charAt(i) - '0') * 10 + second + 1);
     }
     out.put(END);
-    if (number.signum() < 0) {
-      invert(out, start);
-    }
   }
 
   private static void writeMoment(Instant moment, ByteSink out) {

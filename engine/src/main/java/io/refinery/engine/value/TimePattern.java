@@ -169,18 +169,38 @@ public final class TimePattern {
   }
 
   private @Nullable Instant sinceEpoch(String text) {
+    Instant instant = isCount(text) ? afterUnits(Long.parseLong(text)) : afterAnyUnits(text);
+    // Milliseconds taken for seconds land tens of thousands of years away.
+    return instant != null && TimeText.hasPlainYear(instant) ? instant : null;
+  }
+
+  /** Whether it is a positive whole number that a long is sure to hold. */
+  private static boolean isCount(String text) {
+    boolean isCount = !text.isEmpty() && text.length() <= 18 && text.charAt(0) != '0';
+    for (int i = 0; isCount && i < text.length(); i++) {
+      isCount = text.charAt(i) >= '0' && text.charAt(i) <= '9';
+    }
+    return isCount;
+  }
+
+  private Instant afterUnits(long count) {
+    long inASecond = 1;
+    for (int places = epochPlaces(); places > 0; places--) {
+      inASecond *= 10;
+    }
+    return Instant.ofEpochSecond(
+        count / inASecond, count % inASecond * (1_000_000_000 / inASecond));
+  }
+
+  private @Nullable Instant afterAnyUnits(String text) {
     BigDecimal number = NumberText.PLAIN.parse(text);
     if (number == null) {
       return null;
     }
     BigDecimal seconds = number.movePointLeft(epochPlaces());
     BigDecimal whole = seconds.setScale(0, RoundingMode.DOWN);
-    Instant instant =
-        Instant.ofEpochSecond(
-            whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValueExact());
-    // Milliseconds taken for seconds land tens of thousands of years away.
-    int year = instant.atOffset(ZoneOffset.UTC).getYear();
-    return year >= 0 && year <= 9999 ? instant : null;
+    return Instant.ofEpochSecond(
+        whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValueExact());
   }
 
   private static @Nullable TemporalAccessor complete(TemporalAccessor parsed) {

@@ -1,6 +1,7 @@
 package io.refinery.engine.value;
 
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads ISO 8601 dates and times, cheaply enough to try on every cell of a file. */
 public final class TimeText {
   private static final int DATE_LENGTH = 10;
+  private static final int SECONDS_IN_A_DAY = 86_400;
+  private static final long START_OF_YEAR_0 = LocalDate.of(0, 1, 1).toEpochDay() * SECONDS_IN_A_DAY;
+  private static final long END_OF_YEAR_9999 =
+      LocalDate.of(10_000, 1, 1).toEpochDay() * SECONDS_IN_A_DAY;
 
   private TimeText() {}
 
@@ -49,6 +54,41 @@ public final class TimeText {
   static @Nullable TemporalAccessor inUtc(String text) {
     TemporalAccessor time = text.endsWith("Z") ? parse(text.substring(0, text.length() - 1)) : null;
     return time instanceof LocalDate || time instanceof LocalTime ? time : null;
+  }
+
+  /** Whether its year is one of four digits. */
+  static boolean hasPlainYear(Instant instant) {
+    return instant.getEpochSecond() >= START_OF_YEAR_0
+        && instant.getEpochSecond() < END_OF_YEAR_9999;
+  }
+
+  /** Writes an instant of such a year as its {@code toString} does, without a formatter. */
+  static void write(Instant instant, ByteSink out) {
+    LocalDate date =
+        LocalDate.ofEpochDay(Math.floorDiv(instant.getEpochSecond(), SECONDS_IN_A_DAY));
+    int second = Math.floorMod(instant.getEpochSecond(), SECONDS_IN_A_DAY);
+    write(date.getYear(), 4, out);
+    write(date.getMonthValue(), 2, out.put('-'));
+    write(date.getDayOfMonth(), 2, out.put('-'));
+    write(second / 3_600, 2, out.put('T'));
+    write(second / 60 % 60, 2, out.put(':'));
+    write(second % 60, 2, out.put(':'));
+    int fraction = instant.getNano();
+    if (fraction != 0) {
+      int digits = 9;
+      for (; fraction % 1_000 == 0; fraction /= 1_000) {
+        digits -= 3;
+      }
+      write(fraction, digits, out.put('.'));
+    }
+    out.put('Z');
+  }
+
+  private static void write(int number, int digits, ByteSink out) {
+    int at = out.grow(digits);
+    for (int left = digits, rest = number; left > 0; left--, rest /= 10) {
+      out.array()[--at] = (byte) ('0' + rest % 10);
+    }
   }
 
   private static @Nullable LocalDate date(String text) {

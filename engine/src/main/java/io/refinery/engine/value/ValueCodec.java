@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as bytes, with type and digits intact. This is a stored format: a tag never changes. */
 public final class ValueCodec {
+  private static final long FIXED_BYTES = 20;
+  private static final long BYTES_OF_ESCAPE = 6;
+
   private ValueCodec() {}
 
   public static void write(@Nullable Object value, ByteSink out) {
@@ -53,6 +56,40 @@ public final class ValueCodec {
       }
       case ANY -> throw new IllegalArgumentException("not a value: " + value.getClass());
     }
+  }
+
+  /** No fewer than this or {@link CellCodec} would write, and much quicker to tell. */
+  public static long mostBytes(@Nullable Object cell) {
+    if (cell == null
+        || cell instanceof Long
+        || cell instanceof Boolean
+        || cell instanceof Instant) {
+      return FIXED_BYTES;
+    } else if (cell instanceof String text) {
+      return FIXED_BYTES + BYTES_OF_ESCAPE * text.length();
+    } else if (cell instanceof Bytes bytes) {
+      return FIXED_BYTES + bytes.array().length;
+    } else if (cell instanceof BigDecimal exact) {
+      return FIXED_BYTES + exact.precision();
+    }
+    RawJson raw = RawJson.behind(cell);
+    long bytes = FIXED_BYTES;
+    if (raw != null) {
+      bytes += BYTES_OF_ESCAPE * raw.length();
+    } else if (cell instanceof ObjectValue object) {
+      for (int i = 0; i < object.size(); i++) {
+        bytes += mostBytes(object.names().get(i)) + mostBytes(object.cell(i));
+      }
+    } else if (cell instanceof List<?> list) {
+      for (Object item : ListValue.cellsOf(list)) {
+        bytes += mostBytes(item);
+      }
+    } else if (cell instanceof Map<?, ?> object) {
+      for (Map.Entry<?, ?> member : object.entrySet()) {
+        bytes += mostBytes(member.getKey()) + mostBytes(member.getValue());
+      }
+    }
+    return bytes;
   }
 
   public static @Nullable Object read(ByteSource in) {

@@ -32,6 +32,48 @@ class JsonRowsTest {
   }
 
   @Test
+  void theFieldsThatAWriterGivesAreThoseThatAReaderFinds() {
+    RandomValues values = new RandomValues(1);
+    int given = 0;
+    for (int round = 0; round < 2_000; round++) {
+      Row row = changedRow(values);
+      ByteSink plain = new ByteSink(0);
+      new JsonRowWriter().write(row, plain);
+      ByteSink out = new ByteSink(0);
+      Fields fields = new JsonRowWriter().writeFields(row, out);
+
+      assertThat(out.toArray()).isEqualTo(plain.toArray());
+      if (fields != null) {
+        given++;
+        Row read = new Row((Fields) new JsonRowReader().read(out.toArray()), row.origin());
+        assertThat(new Row(fields, row.origin()).toObject())
+            .containsExactlyEntriesOf(read.toObject());
+      }
+    }
+    assertThat(given).isGreaterThan(500);
+  }
+
+  @Test
+  void theChangesOfARowTakeNoMoreThanTheirEstimate() {
+    RandomValues values = new RandomValues(2);
+    RowCodec codec = new RowCodec();
+    for (int round = 0; round < 2_000; round++) {
+      Row row = changedRow(values);
+      ByteSink out = new ByteSink(0);
+      codec.writeChanges(row, out);
+
+      assertThat(codec.mostBytes(row)).isGreaterThanOrEqualTo(out.size());
+    }
+  }
+
+  private static Row changedRow(RandomValues values) {
+    byte[] json = Json.write(values.object(2)).getBytes(UTF_8);
+    Row row = new Row((Fields) new JsonRowReader().read(json), new Origin.Numbered(1));
+    new Slot("added").set(row, values.any());
+    return row;
+  }
+
+  @Test
   void writesAnIndentedRecordOnOneLine() {
     assertThat(
             Trial.run("  []", "\uFEFF {\n \"a\" : [ \"x \\\\\" ,\n { \"b\" : \"\\\" y\" } ]\r\n}")

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -23,6 +24,19 @@ class JsonTest {
     for (int round = 0; round < 3_000; round++) {
       Object value = values.json(3);
       assertThat(Json.parse(Json.write(value))).isEqualTo(value);
+    }
+  }
+
+  @Test
+  void writesAnInstantAsTheJdkSpellsIt() {
+    Random random = new Random(3);
+    for (int round = 0; round < 5_000; round++) {
+      long unit = (long) Math.pow(10, random.nextInt(10));
+      Instant instant =
+          Instant.ofEpochSecond(
+              random.nextLong(-70_000_000_000L, 260_000_000_000L),
+              random.nextInt(1_000_000_000) / unit * unit);
+      assertThat(Json.write(instant)).isEqualTo("\"" + instant + "\"");
     }
   }
 

@@ -16,17 +16,21 @@ public record InFlightRow(SourceRecord source, int version, boolean lastRow, Row
 
   /** Itself, or a reject in its place if the shuffle and the store could not take it. */
   public InFlightRow fitForTravel(RecordLimits limits) {
-    long size = source.replayContext().size();
+    int limit = limits.internal() - NOTES_BYTES;
+    long size = result instanceof RowResult.Waiting ? 0 : source.replayContext().size();
     if (result instanceof RowResult.Waiting waiting) {
       size = TopicConstraints.sizeOf(source.key(), source.value(), source.headers());
-      size += waiting.key().length + waiting.changes().length;
+      size += waiting.key().length;
+      if (waiting.row().isWithin(limit - size)) {
+        return this;
+      }
+      size += waiting.row().changes().length;
     } else if (result instanceof RowResult.Refined refined) {
       for (OutputRecord output : refined.outputs()) {
         size += TopicConstraints.sizeOf(output.key(), output.value(), output.headers());
         size += output.topic().length();
       }
     }
-    int limit = limits.internal() - NOTES_BYTES;
     if (size <= limit) {
       return this;
     }

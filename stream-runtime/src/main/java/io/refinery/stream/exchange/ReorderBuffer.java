@@ -114,10 +114,11 @@ public final class ReorderBuffer {
 
   public void takeBack(ShuffleMessage message) {
     Line line = requireNonNull(reorderBuffer.get(message.line()));
-    Place place = Place.of(message);
-    unsaved.put(place, message);
-    if (place.equals(line.head())) {
+    if (message.ticket() == line.released && message.piece() == line.piece) {
       line.headIsAway = false;
+      leave(line, message);
+    } else {
+      unsaved.put(Place.of(message), message);
     }
     release(line);
   }
@@ -198,12 +199,16 @@ public final class ReorderBuffer {
         line.headIsAway = true;
         return;
       }
-      line.piece = head.lastPiece() ? 0 : line.piece + 1;
-      if (head.lastPiece() && ++line.released == line.issued) {
-        reorderBuffer.remove(line.id);
-      }
-      advance(head.inFlight(), line.id);
+      leave(line, head);
     }
+  }
+
+  private void leave(Line line, ShuffleMessage head) {
+    line.piece = head.lastPiece() ? 0 : line.piece + 1;
+    if (head.lastPiece() && ++line.released == line.issued) {
+      reorderBuffer.remove(line.id);
+    }
+    advance(head.inFlight(), line.id);
   }
 
   private @Nullable ShuffleMessage removeHead(Line line) {

@@ -38,7 +38,6 @@ public sealed interface RowResult {
   /**
    * The row stands at a keyed stage.
    *
-   * @param changes what {@link RowCodec} needs, beside the source record, to make the row again
    * @param hasInput false for a row that a step made from nothing
    * @param alone whether its record has made no other row so far, but for filtered ones
    * @param mark the row's time, if it has one and the stage goes by time
@@ -48,26 +47,26 @@ public sealed interface RowResult {
       int stage,
       int input,
       byte[] key,
-      byte[] changes,
+      CarriedRow row,
       boolean hasInput,
       boolean alone,
       @Nullable StoredMark mark)
       implements RowResult {
     /** In place of a row, which travels as one would and has the step forget the key. */
     public static Waiting release(int stage, byte[] key) {
-      return new Waiting(stage, 0, key, new byte[0], false, false, null);
+      return new Waiting(stage, 0, key, CarriedRow.NONE, false, false, null);
     }
 
     public boolean isRelease() {
-      return changes.length == 0;
+      return row.isNone();
     }
 
     public Waiting with(StoredMark other) {
-      return new Waiting(stage, input, key, changes, hasInput, alone, other);
+      return new Waiting(stage, input, key, row, hasInput, alone, other);
     }
 
     public Waiting amongOthers() {
-      return new Waiting(stage, input, key, changes, hasInput, false, mark);
+      return new Waiting(stage, input, key, row, hasInput, false, mark);
     }
   }
 

@@ -69,7 +69,7 @@ public record ShuffleMessage(
       return new StoredWaiting(
           waiting.stage(),
           ByteBuffer.wrap(waiting.key()),
-          ByteBuffer.wrap(waiting.changes()),
+          ByteBuffer.wrap(waiting.row().changes()),
           waiting.hasInput(),
           waiting.alone(),
           waiting.mark(),
@@ -100,7 +100,7 @@ public record ShuffleMessage(
           waiting.getStage(),
           waiting.getInput(),
           Buffers.array(waiting.getKey()),
-          Buffers.array(waiting.getChanges()),
+          new CarriedRow(Buffers.array(waiting.getChanges())),
           waiting.getHasInput(),
           waiting.getAlone(),
           waiting.getMark());

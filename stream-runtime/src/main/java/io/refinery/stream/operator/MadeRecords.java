@@ -2,13 +2,12 @@ package io.refinery.stream.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.flow.KeyFormat;
-import io.refinery.contracts.stored.stream.StoredRecord;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.Origin;
+import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Redaction;
 import io.refinery.engine.row.Row;
 import io.refinery.engine.row.RowCodec;
@@ -17,6 +16,7 @@ import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Json;
+import io.refinery.engine.value.RawJson;
 import io.refinery.engine.value.Values;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.record.Header;
@@ -25,6 +25,7 @@ import io.refinery.stream.record.ReplayContext;
 import io.refinery.stream.record.SourceRecord;
 import io.refinery.stream.version.KeyedStep;
 import io.refinery.stream.version.StreamSource;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -44,26 +45,29 @@ final class MadeRecords {
   /** The constant that holds {@link MadeRow#time}. No name in a flow has this character. */
   private static final String MADE_AT = "\0made at";
 
-  private static final AvroCodec<StoredRecord> RECORDS = new AvroCodec<>(StoredRecord.class);
+  private static final int USUAL_BYTES = 64 * 1024;
 
   private final PlanRunner runner;
   private final JsonRowWriter writer = new JsonRowWriter();
-  private final JsonRowReader reader = new JsonRowReader();
-  private final RowCodec codec = new RowCodec();
 
-  record Made(SourceRecord record, MadeRow row) {}
+  private final JsonRowReader reader = new JsonRowReader();
+
+  private final RowCodec codec = new RowCodec();
+  private ByteSink buffer = new ByteSink(0);
+
+  /** The fields are those of the record's value, if they are known without reading that. */
+  record Made(SourceRecord record, MadeRow row, @Nullable Fields fields) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Written(byte[] json, @Nullable Fields fields) {}
 
   MadeRecords(PlanRunner runner) {
     this.runner = runner;
   }
 
   /** What stands for a topic in the origins of an operator's rows. */
-  private static String topicOf(KeyedStep step) {
+  static String topicOf(KeyedStep step) {
     return step.action().makes().name().toLowerCase(Locale.ROOT) + ":" + step.stage().id();
-  }
-
-  static boolean isOf(SourceRecord record, KeyedStep step) {
-    return record.topic().equals(topicOf(step));
   }
 
   static boolean isOfWindow(SourceRecord record) {
@@ -90,84 +94,117 @@ final class MadeRecords {
     if (made.revision() != null && made.revision().number() > 0) {
       headers = List.of(Header.of(REVISION, String.valueOf(made.revision().number())));
     }
+    Written written = made.deletes() ? null : write(made.row());
     SourceRecord record =
         new SourceRecord(
             own == null ? source.name() : own.source(),
-            topicOf(step),
+            runner.madeTopicOf(step),
             partition,
             number,
             SourceRecord.madeRow(number),
             own == null ? now : own.timestamp(),
             own == null ? keyOf(made.group(), source) : own.key(),
-            made.deletes() ? null : json(made.row()),
+            written == null ? null : written.json,
             headers,
             0,
             ReplayContext.NONE);
-    return new Made(record, made);
+    return new Made(record, made, written == null ? null : written.fields);
   }
 
   /** The row as one of its record. */
   Row rowOf(Made made, Origin origin, boolean isTimedBelow) {
-    Map<String, @Nullable Object> constants =
-        new LinkedHashMap<>(made.row.row().origin().constants());
-    constants.compute(MADE_AT, (name, before) -> isTimedBelow ? made.row.time() : null);
-    return over(made.record.value(), made.row.row(), origin.with(constants));
+    Map<String, @Nullable Object> constants = made.row.row().origin().constants();
+    if (isTimedBelow && constants.isEmpty()) {
+      constants = Map.of(MADE_AT, made.row.time());
+    } else if (!constants.isEmpty()) {
+      constants = new LinkedHashMap<>(constants);
+      constants.compute(MADE_AT, (name, before) -> isTimedBelow ? made.row.time() : null);
+    }
+    Origin informed = constants.isEmpty() ? origin : new Origin.Informed(origin, constants);
+    return over(made.record.value(), made.fields, made.row.row(), informed);
   }
 
   /** See {@link RowResult.Waiting#alone}. */
   byte[] park(Row row, SourceRecord source, boolean isAlone) {
-    SourceRecord own = Provenance.noted(redacted(source, row), row.typeName());
-    byte[] json = json(row);
-    Row rebased = over(json, row, new Origin.Numbered(1).with(row.origin().constants()));
-    StoredRecord stored = own.withValue(rebased.fields() == null ? null : json).stored();
+    SourceRecord own = redacted(source, row);
+    Written written = write(row);
+    Row rebased =
+        over(
+            written.json,
+            written.fields,
+            row,
+            new Origin.Numbered(1).with(row.origin().constants()));
+    SourceRecord stored = own.withValue(rebased.fields() == null ? null : written.json);
     boolean isCounted =
         isAlone && !source.isWindow() && source.replayContext().repeated().isEmpty();
-    ByteSink out =
-        new ByteSink(json.length + 256).put(isCounted ? 1 : 0).putBlock(RECORDS.encode(stored));
+    ByteSink out = emptyBuffer();
+    new ParkedRecord(stored, isCounted, row.typeName()).write(out);
     codec.writeChanges(rebased, out);
     return out.toArray();
   }
 
   /** The source that counts a record as out for this row alone, if any does. */
   static @Nullable String sourceCounting(byte[] parked) {
-    ByteSource in = new ByteSource(parked);
-    return in.next() == 0 ? null : RECORDS.decode(in.block()).getSourceName();
+    ParkedRecord own = ParkedRecord.read(new ByteSource(parked));
+    return own.isCounted() ? own.record().source() : null;
   }
 
   /** Notes the row's record under its origin. */
   Row restore(byte[] parked, IdentityHashMap<Origin, SourceRecord> records) {
-    ByteSource in = new ByteSource(parked).skip(1);
-    SourceRecord record = SourceRecord.of(RECORDS.decode(in.block()));
+    ByteSource in = new ByteSource(parked);
+    ParkedRecord own = ParkedRecord.read(in);
+    SourceRecord record = own.record();
     Fields fields =
-        record.value() == null
-            ? null
-            : (Fields) Provenance.typed(reader.read(record.value()), record);
+        record.value() == null ? null : typed((Fields) reader.read(record.value()), own.type());
     Row row = codec.read(in, fields, runner.originOf(record));
     records.put(row.origin(), record);
     return row;
   }
 
   /** The row as changes to its own JSON, which keeps spellings but not all types. */
-  private Row over(byte @Nullable [] json, Row row, Origin origin) {
+  private Row over(byte @Nullable [] json, @Nullable Fields known, Row row, Origin origin) {
     Fields before = row.fields();
     if (before == null) {
       return row.copy(origin);
     }
-    if (json == null || !(reader.read(json) instanceof Fields fields)) {
+    Reading reading = known != null || json == null ? known : reader.read(json);
+    if (!(reading instanceof Fields fields)) {
       List<@Nullable Object> values = new ArrayList<>(row.toObject().values());
       return Row.of(Shape.of(row.shape().names()), values, origin);
     }
     boolean wasJson = before.getClass() == fields.getClass();
-    String type = row.typeName();
-    Row over =
-        new Row(type == null ? fields : (Fields) JsonRowReader.typed(fields, () -> type), origin);
+    Row over = new Row(typed(fields, row.typeName()), origin);
     for (int position = 0; position < row.shape().size(); position++) {
       boolean isCopied = wasJson && row.untouchedField(position) != Shape.ABSENT;
-      if (!isCopied && !Objects.equals(row.get(position), over.get(position))) {
+      Object cell = isCopied ? null : row.cell(position);
+      if (cell instanceof Instant
+          || (!isSameAsJson(cell) && !Objects.equals(cell, over.get(position)))) {
         over.set(position, row.get(position));
       }
     }
     return over;
+  }
+
+  /** Whether the cell's JSON is sure to read as the cell does. */
+  private static boolean isSameAsJson(@Nullable Object cell) {
+    return cell == null
+        || cell instanceof RawJson
+        || cell instanceof String
+        || cell instanceof Long
+        || cell instanceof Boolean;
+  }
+
+  private static Fields typed(Fields json, @Nullable String type) {
+    return type == null ? json : (Fields) JsonRowReader.typed(json, () -> type);
+  }
+
+  /** One huge row must not leave every task holding a huge buffer. */
+  private ByteSink emptyBuffer() {
+    if (buffer.size() > USUAL_BYTES) {
+      buffer = new ByteSink(0);
+    }
+    buffer.clear();
+    return buffer;
   }
 
   /** A key that cannot be hidden is left out. */
@@ -183,10 +220,14 @@ final class MadeRecords {
         : source.with(null, List.of());
   }
 
-  private byte[] json(Row row) {
-    ByteSink value = new ByteSink(256);
-    writer.write(row, value);
-    return value.toArray();
+  private Written write(Row row) {
+    ByteSink value = emptyBuffer();
+    if (row.fields() == null) {
+      writer.write(row, value);
+      return new Written(value.toArray(), null);
+    }
+    Fields fields = writer.writeFields(row, value);
+    return new Written(fields == null ? value.toArray() : fields.bytes(), fields);
   }
 
   /**

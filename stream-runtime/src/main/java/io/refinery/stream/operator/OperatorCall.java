@@ -39,6 +39,7 @@ final class OperatorCall implements OperatorContext {
   private final PlanRunner runner;
   private final KeyedStep step;
   private final byte[] key;
+  private final long now;
   private final List<MadeRecords.Made> made = new ArrayList<>(0);
   private final List<Discard> discarded = new ArrayList<>(0);
 
@@ -48,6 +49,7 @@ final class OperatorCall implements OperatorContext {
   private @Nullable Arrival arrival;
   private KeyStates.@Nullable Visit value;
   private OperatorStore.@Nullable Changes changes;
+  private OperatorHost.@Nullable Hosted hosted;
   private boolean isHeld;
   private boolean isRefused;
   private long place;
@@ -61,6 +63,7 @@ final class OperatorCall implements OperatorContext {
     this.runner = runner;
     this.step = step;
     this.key = key;
+    now = host.now();
   }
 
   /** A replayed row that the operator has taken in before is not taken again. */
@@ -72,7 +75,7 @@ final class OperatorCall implements OperatorContext {
     arrival = new Arrival(source, waiting, row);
     TimedStep timed = runner.timedStep(step.stateId());
     if (timed != null) {
-      clock().advance(timed, host.now());
+      clock().advance(timed, now);
       place = waiting.mark() == null ? 0 : clock().place(source.partition(), waiting.mark());
     }
     Outcome outcome = step.action().process(row, waiting.input(), this);
@@ -135,7 +138,7 @@ final class OperatorCall implements OperatorContext {
     StoredMark mark = arrival == null ? null : arrival.waiting.mark();
     if (arrival != null && mark != null) {
       boolean wasTaken = changes != null && !isRefused && isHeld;
-      clock().hearRow(arrival.source.partition(), mark, wasTaken, host.now());
+      clock().hearRow(arrival.source.partition(), mark, wasTaken, now);
     }
   }
 
@@ -197,7 +200,7 @@ final class OperatorCall implements OperatorContext {
 
   @Override
   public void retain(long time) {
-    changes().add(hosted().store().expiries(), host.now(), time);
+    changes().add(hosted().store().expiries(), now, time);
   }
 
   @Override
@@ -214,7 +217,7 @@ final class OperatorCall implements OperatorContext {
   public void emit(MadeRow row) {
     SourceRecord from = records().get(row.row().origin());
     long number = host.made() + made.size() + 1;
-    made.add(runner.madeRecords().make(step, row, from, host.partition(), number, host.now()));
+    made.add(runner.madeRecords().make(step, row, from, host.partition(), number, now));
   }
 
   @Override
@@ -284,7 +287,7 @@ final class OperatorCall implements OperatorContext {
 
   private OperatorStore.Changes changes() {
     if (changes == null) {
-      changes = hosted().store().change(key, host::nextNumber);
+      changes = hosted().store().change(key);
       clock().seenIn(step.reader().version());
     }
     return changes;
@@ -295,6 +298,9 @@ final class OperatorCall implements OperatorContext {
   }
 
   private OperatorHost.Hosted hosted() {
-    return host.hosted(step.stateId(), step.reader().version());
+    if (hosted == null) {
+      hosted = host.hosted(step.stateId(), step.reader().version());
+    }
+    return hosted;
   }
 }

@@ -187,7 +187,8 @@ public final class OperatorHost {
   }
 
   private Hosted host(String stateId, OperatorClock clock) {
-    Hosted operator = new Hosted(clock, new OperatorStore(state, stateId, flow.cache()));
+    Hosted operator =
+        new Hosted(clock, new OperatorStore(state, stateId, flow.cache(), this::nextNumber));
     operators.put(stateId, operator);
     return operator;
   }

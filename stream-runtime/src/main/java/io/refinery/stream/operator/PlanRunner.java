@@ -26,10 +26,10 @@ import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.Outcome;
 import io.refinery.engine.step.TimeColumn;
-import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ByteSource;
 import io.refinery.engine.value.Failure;
 import io.refinery.stream.context.TaskContext;
+import io.refinery.stream.exchange.CarriedRow;
 import io.refinery.stream.exchange.InFlightRow;
 import io.refinery.stream.exchange.RowResult;
 import io.refinery.stream.format.JsonColumns;
@@ -80,6 +80,13 @@ public final class PlanRunner {
   private final JsonRowReader corrections = new JsonRowReader();
   private final Map<Integer, KeyedStep> keyedSteps;
   private final Map<String, KeyedStep> byStateId = new HashMap<>();
+
+  // By the stage, as each row asks for them.
+  private final @Nullable KeyedStep[] steps;
+  private final String[] madeTopics;
+  private final String[] feeds;
+
+  private final Map<String, KeyedStep> byMadeTopic = new HashMap<>();
   private final Map<String, TimedStep> timedSteps;
   private final List<KeyReleases> releases;
   private final MadeRecords madeRecords = new MadeRecords(this);
@@ -96,7 +103,17 @@ public final class PlanRunner {
     outputs = new OutputWriter(ready, JsonColumns.over(formats, ready.plan().observations()));
     keyedSteps = KeyedStep.byStage(ready);
     releases = KeyReleases.of(ready.plan());
-    keyedSteps.values().forEach(step -> byStateId.put(step.stateId(), step));
+    steps = new KeyedStep[ready.plan().stages().size()];
+    madeTopics = new String[steps.length];
+    feeds = new String[steps.length];
+    keyedSteps.forEach(
+        (stage, step) -> {
+          steps[stage] = step;
+          madeTopics[stage] = MadeRecords.topicOf(step);
+          feeds[stage] = TimedStep.feedOf(step.stateId());
+          byStateId.put(step.stateId(), step);
+          byMadeTopic.put(madeTopics[stage], step);
+        });
     timedSteps = TimedSteps.of(ready, flow, keyedSteps);
   }
 
@@ -144,6 +161,11 @@ public final class PlanRunner {
     return mostBytes;
   }
 
+  /** See {@link MadeRecords#topicOf}. */
+  String madeTopicOf(KeyedStep step) {
+    return madeTopics[step.stage().index()];
+  }
+
   MadeRecords madeRecords() {
     return madeRecords;
   }
@@ -166,7 +188,7 @@ public final class PlanRunner {
   }
 
   public KeyedStep stepAt(int stage) {
-    return requireNonNull(keyedSteps.get(stage));
+    return requireNonNull(steps[stage]);
   }
 
   public boolean joinsInputs() {
@@ -212,9 +234,9 @@ public final class PlanRunner {
       run.results.add(RowResult.RELEASED);
       return run;
     }
-    Reading input = waiting.hasInput() ? run.read(requireNonNull(source.value())) : null;
-    if (!(input instanceof Reading.Unreadable)) {
-      Row row = codec.read(new ByteSource(waiting.changes()), (Fields) input, run.origin);
+    Row atHand = waiting.row().row();
+    Row row = atHand == null ? run.decode(waiting) : RowCodec.copy(atHand, run.origin);
+    if (row != null) {
       run.process(new OperatorCall(host, this, stepOf(waiting), waiting.key()), waiting, row);
     }
     return run.finish();
@@ -266,17 +288,12 @@ public final class PlanRunner {
     if (!record.isWindow()) {
       return null;
     }
-    KeyedStep named = null;
-    List<KeyedStep> windows = new ArrayList<>(1);
-    for (KeyedStep step : keyedSteps.values()) {
-      named = MadeRecords.isOf(record, step) ? step : named;
-      if (step.hasWindows()) {
-        windows.add(step);
-      }
+    KeyedStep named = byMadeTopic.get(record.topic());
+    if (named != null || !MadeRecords.isOfWindow(record)) {
+      return named;
     }
-    return named == null && windows.size() == 1 && MadeRecords.isOfWindow(record)
-        ? windows.get(0)
-        : named;
+    List<KeyedStep> windows = keyedSteps.values().stream().filter(KeyedStep::hasWindows).toList();
+    return windows.size() == 1 ? windows.get(0) : null;
   }
 
   /** What became of one record, or of one shuffled row. */
@@ -519,18 +536,23 @@ public final class PlanRunner {
           return;
         }
         KeyedStep maker = makerOf(source);
-        String feed = maker == null ? source.topic() : TimedStep.feedOf(maker.stateId());
+        String feed = maker == null ? source.topic() : feeds[maker.stage().index()];
         long millis = time.toEpochMilli();
         mark =
             WatermarkGenerator.markOf(
                 step.stateId(), input, version(), feed, millis, MadeRecords.madeAt(row, millis));
       }
-      ByteSink changes = new ByteSink(128);
-      codec.writeChanges(row, changes);
+
       add(
           row,
           new RowResult.Waiting(
-              stage.index(), input, key, changes.toArray(), row.fields() != null, wasAlone, mark));
+              stage.index(),
+              input,
+              key,
+              new CarriedRow(row.copy(), codec),
+              row.fields() != null,
+              wasAlone,
+              mark));
     }
 
     private void process(OperatorCall call, RowResult.Waiting waiting, Row row) {
@@ -553,6 +575,14 @@ public final class PlanRunner {
         return !rejected.reject().step().equals(visited.stage().id());
       }
       return !wasAlone || results.size() > 1 || first instanceof RowResult.Waiting;
+    }
+
+    /** Null if its record has turned out unreadable. */
+    private @Nullable Row decode(RowResult.Waiting waiting) {
+      Reading record = waiting.hasInput() ? read(requireNonNull(source.value())) : null;
+      return record instanceof Reading.Unreadable
+          ? null
+          : codec.read(new ByteSource(waiting.row().changes()), (Fields) record, origin);
     }
 
     private Reading read(byte[] value) {

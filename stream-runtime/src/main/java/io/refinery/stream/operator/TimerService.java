@@ -96,6 +96,11 @@ public final class TimerService {
                 || hasTimersDue(operator));
   }
 
+  /** Whether a tick may have news for the operators below. */
+  public boolean mayOwePromise() {
+    return any((own, operator) -> own.mayOwePromise && own.given != null);
+  }
+
   public boolean isDue() {
     return any(
         (own, operator) ->

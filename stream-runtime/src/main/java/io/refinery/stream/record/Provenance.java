@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.refinery.engine.json.JsonRowReader;
 import io.refinery.engine.row.Origin;
 import io.refinery.engine.row.Reading;
+import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.Json;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +44,12 @@ public record Provenance(Origin.Position position, @Nullable String type) {
     }
     List<Header> headers = new ArrayList<>(record.headers());
     headers.removeIf(header -> header.key().equals(HEADER));
-    List<?> note = Arrays.asList(record.topic(), (long) record.partition(), record.offset(), type);
-    headers.add(Header.of(HEADER, Json.write(note)));
+    ByteSink note = new ByteSink(128).put('[');
+    Json.write(record.topic(), note);
+    Json.write((long) record.partition(), note.put(','));
+    Json.write(record.offset(), note.put(','));
+    Json.write(type, note.put(','));
+    headers.add(new Header(HEADER, note.put(']').toArray()));
     return record.with(record.key(), headers);
   }
 

@@ -148,7 +148,7 @@ public final class KeyStates {
       if (changed != null) {
         boolean isOlder = rowTime != null && foundRowTime != null && rowTime < foundRowTime;
         write(step, key, changed, isOlder ? foundRowTime : rowTime);
-        keysSinceSweep += found == null ? 1 : 0;
+        keysSinceSweep += found == null && step.action().retention() != null ? 1 : 0;
       }
       pages.values().forEach(Visit::keep);
     }

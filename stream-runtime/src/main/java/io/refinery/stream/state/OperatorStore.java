@@ -15,15 +15,13 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** What one operator keeps in one task until it removes it: slots, sorted entries and timers. */
 public final class OperatorStore {
-  private static final int UNSAVED_BYTES = 2 * 1024 * 1024;
+  private static final int UNSAVED_BYTES = 8 * 1024 * 1024;
   private static final int ENTRY_OVERHEAD = 100;
   private static final int HOLD_BY_TIME = 0;
   private static final int HOLD_BY_KEY = 1;
@@ -40,10 +38,11 @@ public final class OperatorStore {
   private final List<TimerQueue> timers;
   private final TimerQueue expiries;
   private final StateCache slots;
-  private final StateCache sorted;
+  private final SortedPages sorted;
+  private final LongSupplier numbers;
 
   /** A busy slot changes many times in a transaction, and goes to the store once. */
-  private final Map<Bytes, byte[]> unsavedSlots = new HashMap<>();
+  private final Map<SlotKey, UnsavedSlot> unsavedSlots = new HashMap<>();
 
   private long unsavedBytes;
 
@@ -52,7 +51,16 @@ public final class OperatorStore {
 
   private final Map<StateName, byte[]> clearedUpTo = new EnumMap<>(StateName.class);
 
-  public OperatorStore(TaskState state, String stateId, CacheBudget budget) {
+  /** It has either bytes or objects. */
+  private static final class UnsavedSlot {
+    byte @Nullable [] encoded;
+    SlotState.@Nullable Decoded decoded;
+    long bytes;
+  }
+
+  /** The numbers are for what is put aside. */
+  public OperatorStore(TaskState state, String stateId, CacheBudget budget, LongSupplier numbers) {
+    this.numbers = numbers;
     step = stateId.getBytes(UTF_8);
     OWN.forEach(name -> states.put(name, state.of(name)));
     timers =
@@ -61,7 +69,10 @@ public final class OperatorStore {
             new TimerQueue(state.of(StateName.SECOND_INPUT_TIMERS), step));
     expiries = new TimerQueue(stateOf(StateName.EXPIRY_TIMERS), step);
     slots = new StateCache(stateOf(StateName.OPERATOR_SLOTS), step, successor(step), budget);
-    sorted = new StateCache(stateOf(StateName.OPERATOR_SORTED), step, successor(step), budget);
+    sorted =
+        new SortedPages(
+            new StateCache(stateOf(StateName.OPERATOR_SORTED), step, successor(step), budget),
+            step);
   }
 
   public TimerQueue timers(int input) {
@@ -90,9 +101,10 @@ public final class OperatorStore {
     }
   }
 
-  /** The numbers are for what is put aside. */
-  public Changes change(byte[] key, LongSupplier numbers) {
-    return new Changes(key, numbers);
+  /** The changes that were begun before these can no longer be kept. */
+  public Changes change(byte[] key) {
+    sorted.begin();
+    return new Changes(key);
   }
 
   /** Removes up to so many entries of an operator that has ended, and says whether any are left. */
@@ -128,36 +140,102 @@ public final class OperatorStore {
   }
 
   private void saveSlots() {
-    unsavedSlots.forEach((key, slot) -> slots.put(key.array(), slot));
+    unsavedSlots.forEach((at, slot) -> slots.put(keyOf(at), encoded(at, slot)));
     unsavedSlots.clear();
     unsavedBytes = 0;
   }
 
-  /** One use of a key's state. Nothing changes in the store until it is kept. */
+  /** Encoding changes nothing of what the slot means, so whatever it puts aside stays. */
+  private byte[] encoded(SlotKey at, UnsavedSlot slot) {
+    if (slot.decoded != null) {
+      Changes aside = new Changes(at.key);
+      slot.encoded = slot.decoded.encode(aside);
+      slot.decoded = null;
+      resize(slot, slot.encoded.length);
+      aside.apply();
+    }
+    return requireNonNull(slot.encoded);
+  }
+
+  private void putSlot(SlotKey at, byte @Nullable [] value) {
+    if (value == null) {
+      UnsavedSlot before = unsavedSlots.remove(at);
+      unsavedBytes -= before == null ? 0 : ENTRY_OVERHEAD + before.bytes;
+      slots.put(keyOf(at), null);
+    } else {
+      UnsavedSlot slot = unsavedSlot(at);
+      slot.encoded = value;
+      slot.decoded = null;
+      resize(slot, value.length);
+    }
+  }
+
+  private UnsavedSlot unsavedSlot(SlotKey at) {
+    UnsavedSlot slot = unsavedSlots.get(at);
+    if (slot == null) {
+      slot = new UnsavedSlot();
+      unsavedSlots.put(at, slot);
+      unsavedBytes += ENTRY_OVERHEAD;
+    }
+    return slot;
+  }
+
+  private void resize(UnsavedSlot slot, long bytes) {
+    unsavedBytes += bytes - slot.bytes;
+    slot.bytes = bytes;
+  }
+
+  /** One use of a key's state. Unless it is kept, nothing of it remains. */
   public final class Changes implements SlotState {
     private final byte[] key;
-    private final LongSupplier numbers;
-    private final Map<StateName, NavigableMap<Bytes, byte @Nullable []>> changed =
-        new EnumMap<>(StateName.class);
-    private final List<Runnable> ofTimers = new ArrayList<>(1);
+    private final List<Runnable> deferred = new ArrayList<>();
+    private @Nullable Map<Long, byte @Nullable []> changedSlots;
+    private @Nullable Map<StateName, Map<Bytes, byte @Nullable []>> changed;
+    private SortedPages.@Nullable Pages pages;
     private long largestSlot;
     private long largestEntry;
     private long bytesRead;
 
-    private Changes(byte[] key, LongSupplier numbers) {
+    private Changes(byte[] key) {
       this.key = key;
-      this.numbers = numbers;
     }
 
     @Override
     public byte @Nullable [] get(long slot) {
-      return read(StateName.OPERATOR_SLOTS, keyOf(slot).put(key).toArray());
+      if (changedSlots != null && changedSlots.containsKey(slot)) {
+        return changedSlots.get(slot);
+      }
+      SlotKey at = new SlotKey(key, slot);
+      UnsavedSlot unsaved = unsavedSlots.get(at);
+      return counted(unsaved == null ? slots.get(keyOf(at)) : encoded(at, unsaved));
     }
 
     @Override
     public void put(long slot, byte @Nullable [] value) {
-      write(StateName.OPERATOR_SLOTS, keyOf(slot).put(key).toArray(), value);
+      if (changedSlots == null) {
+        changedSlots = new HashMap<>(4);
+      }
+      changedSlots.put(slot, value);
       largestSlot = Math.max(largestSlot, value == null ? 0 : (long) key.length + value.length);
+    }
+
+    @Override
+    public @Nullable Decoded decoded(long slot) {
+      UnsavedSlot unsaved = unsavedSlots.get(new SlotKey(key, slot));
+      boolean isReplaced = changedSlots != null && changedSlots.containsKey(slot);
+      return unsaved == null || isReplaced ? null : unsaved.decoded;
+    }
+
+    @Override
+    public void change(long slot, Decoded value, Runnable change) {
+      deferred.add(
+          () -> {
+            change.run();
+            UnsavedSlot unsaved = unsavedSlot(new SlotKey(key, slot));
+            unsaved.encoded = null;
+            unsaved.decoded = value;
+            resize(unsaved, value.heapBytes());
+          });
     }
 
     @Override
@@ -177,23 +255,17 @@ public final class OperatorStore {
       write(StateName.OPERATOR_BLOBS, keyOf(number).toArray(), null);
     }
 
-    /**
-     * A hash of the key comes first. RocksDB's search walks over deleted entries up to the next
-     * live one, and keys that rise, such as ids, would leave all deleted ones in one long run.
-     */
     public SortedState sorted(String name) {
-      CRC32C hash = new CRC32C();
-      hash.update(key);
-      ByteSink prefix = keyOf(hash.getValue() << Integer.SIZE | key.length).put(key);
-      return new Sorted(prefix.put(OrderKey.of(name.hashCode())).toArray());
+      pages = sorted.of(key, name, pages);
+      return new Sorted(pages);
     }
 
     public void add(TimerQueue to, long time, long tag) {
-      ofTimers.add(() -> to.add(new TimerQueue.Entry(time, tag, key)));
+      deferred.add(() -> to.add(new TimerQueue.Entry(time, tag, key)));
     }
 
     public void remove(TimerQueue from, TimerQueue.Entry timer) {
-      ofTimers.add(() -> from.remove(timer));
+      deferred.add(() -> from.remove(timer));
     }
 
     /** Null ends the key's hold. */
@@ -225,10 +297,25 @@ public final class OperatorStore {
     }
 
     public void keep() {
-      changed.forEach((name, entries) -> entries.forEach((at, value) -> store(name, at, value)));
-      ofTimers.forEach(Runnable::run);
+      sorted.keep();
+      apply();
       if (unsavedBytes > UNSAVED_BYTES) {
         saveSlots();
+      }
+    }
+
+    private void apply() {
+      if (changedSlots != null) {
+        changedSlots.forEach((slot, value) -> putSlot(new SlotKey(key, slot), value));
+      }
+      if (changed != null) {
+        mayHold |= changed.containsKey(StateName.WATERMARK_HOLDS);
+        changed.forEach(
+            (name, entries) ->
+                entries.forEach((at, value) -> stateOf(name).put(at.array(), value)));
+      }
+      for (int i = 0; i < deferred.size(); i++) {
+        deferred.get(i).run();
       }
     }
 
@@ -237,89 +324,50 @@ public final class OperatorStore {
     }
 
     private void write(StateName name, byte[] at, byte @Nullable [] value) {
+      if (changed == null) {
+        changed = new EnumMap<>(StateName.class);
+      }
       changed.computeIfAbsent(name, first -> new TreeMap<>()).put(new Bytes(at), value);
     }
 
     private byte @Nullable [] read(StateName name, byte[] at) {
       Bytes wanted = new Bytes(at);
-      byte[] value;
-      Map<Bytes, byte @Nullable []> own = changed.get(name);
-      if (own != null && own.containsKey(wanted)) {
-        value = own.get(wanted);
-      } else if (name == StateName.OPERATOR_SLOTS) {
-        value = unsavedSlots.get(wanted);
-        value = value == null ? slots.get(at) : value;
-      } else {
-        value = name == StateName.OPERATOR_SORTED ? sorted.get(at) : stateOf(name).get(at);
-      }
+      Map<Bytes, byte @Nullable []> own = changed == null ? null : changed.get(name);
+      return counted(
+          own != null && own.containsKey(wanted) ? own.get(wanted) : stateOf(name).get(at));
+    }
+
+    private byte @Nullable [] counted(byte @Nullable [] value) {
       bytesRead += value == null ? 0 : value.length;
       return value;
     }
 
     private final class Sorted implements SortedState {
-      private final byte[] prefix;
+      private final SortedPages.Pages pages;
 
-      Sorted(byte[] prefix) {
-        this.prefix = prefix;
+      Sorted(SortedPages.Pages pages) {
+        this.pages = pages;
       }
 
       @Override
       public byte @Nullable [] get(byte[] own) {
-        return read(StateName.OPERATOR_SORTED, prefixed(own));
+        return counted(pages.get(own));
       }
 
       @Override
       public void put(byte[] own, byte @Nullable [] value) {
-        write(StateName.OPERATOR_SORTED, prefixed(own), value);
+        pages.put(own, value);
         largestEntry = Math.max(largestEntry, value == null ? 0 : (long) own.length + value.length);
       }
 
       @Override
       public List<Entry> range(byte[] from, byte @Nullable [] before, int most) {
-        Bytes first = new Bytes(prefixed(from));
-        Bytes end = new Bytes(before == null ? successor(prefix) : prefixed(before));
-        if (first.compareTo(end) >= 0) {
-          return List.of();
+        List<Entry> found = pages.range(from, before, most);
+        for (int i = 0; i < found.size(); i++) {
+          bytesRead += found.get(i).value().length;
         }
-        NavigableMap<Bytes, byte @Nullable []> all = changed.get(StateName.OPERATOR_SORTED);
-        Map<Bytes, byte @Nullable []> own = all == null ? Map.of() : all.subMap(first, end);
-        List<KeyValue> found = sorted.range(first.array(), end.array(), (long) most + own.size());
-        found.forEach(entry -> bytesRead += entry.value().length);
-        if (!own.isEmpty()) {
-          Map<Bytes, byte[]> merged = new TreeMap<>();
-          found.forEach(entry -> merged.put(new Bytes(entry.key()), entry.value()));
-          own.forEach((at, value) -> merged.compute(at, (same, stored) -> value));
-          found.clear();
-          merged.forEach((at, value) -> found.add(new KeyValue(at.array(), value)));
-        }
-        List<Entry> entries = new ArrayList<>(found.size());
-        for (KeyValue entry : found.subList(0, Math.min(most, found.size()))) {
-          byte[] whole = entry.key();
-          entries.add(
-              new Entry(Arrays.copyOfRange(whole, prefix.length, whole.length), entry.value()));
-        }
-        return entries;
+        return found;
       }
-
-      private byte[] prefixed(byte[] own) {
-        return new ByteSink(prefix.length + own.length).put(prefix).put(own).toArray();
-      }
-    }
-  }
-
-  private void store(StateName name, Bytes key, byte @Nullable [] value) {
-    if (name == StateName.OPERATOR_SLOTS && value != null) {
-      byte[] before = unsavedSlots.put(key, value);
-      unsavedBytes +=
-          value.length + (before == null ? ENTRY_OVERHEAD + key.array().length : -before.length);
-    } else if (name == StateName.OPERATOR_SLOTS) {
-      unsavedSlots.remove(key);
-      slots.put(key.array(), null);
-    } else if (name == StateName.OPERATOR_SORTED) {
-      sorted.put(key.array(), value);
-    } else {
-      mayHold |= name == StateName.WATERMARK_HOLDS;
-      stateOf(name).put(key.array(), value);
     }
   }
 
@@ -335,8 +383,12 @@ public final class OperatorStore {
     return keyOf().put(OrderKey.of(number));
   }
 
+  private byte[] keyOf(SlotKey slot) {
+    return keyOf(slot.number).put(slot.key).toArray();
+  }
+
   /** The least key after all that begin with these bytes, of which the first are a state's id. */
-  private static byte[] successor(byte[] prefix) {
+  static byte[] successor(byte[] prefix) {
     int last = prefix.length - 1;
     while (prefix[last] == -1) {
       last--;

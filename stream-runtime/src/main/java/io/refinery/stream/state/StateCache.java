@@ -94,28 +94,24 @@ final class StateCache {
     }
   }
 
-  /** The first so many entries from one key on, and before a greater one of the same bucket. */
-  List<KeyValue> range(byte[] from, byte[] before, long most) {
-    List<KeyValue> found = new ArrayList<>();
+  /** The first entry from one key on, and before a greater one of the same bucket. */
+  @Nullable KeyValue first(byte[] from, byte[] before) {
     Iterator<Cell> own = bucketOf(from).subMap(from, before).values().iterator();
-    while (found.size() < most && own.hasNext()) {
+    while (own.hasNext()) {
       Cell cell = own.next();
       if (isCached(cell.key)) {
-        found.add(new KeyValue(cell.key, requireNonNull(cell.value)));
-      } else {
-        write(cell);
-        own.remove();
-        bytes -= cell.bytes();
+        return new KeyValue(cell.key, requireNonNull(cell.value));
       }
+      write(cell);
+      own.remove();
+      bytes -= cell.bytes();
     }
-    if (found.size() < most && Arrays.compareUnsigned(before, boundary) > 0) {
-      try (KeyValueIterator entries = store.range(isCached(from) ? boundary : from, before)) {
-        while (found.size() < most && hasEntryBefore(before, entries)) {
-          found.add(entries.next());
-        }
-      }
+    if (Arrays.compareUnsigned(before, boundary) <= 0) {
+      return null;
     }
-    return found;
+    try (KeyValueIterator entries = store.range(isCached(from) ? boundary : from, before)) {
+      return hasEntryBefore(before, entries) ? entries.next() : null;
+    }
   }
 
   void save() {

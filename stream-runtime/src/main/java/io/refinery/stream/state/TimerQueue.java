@@ -24,12 +24,17 @@ public final class TimerQueue {
   private static final int BYTES_AT_ONCE = 2 * 1024 * 1024;
   private static final int HEAP_BYTES = 4 * BYTES_AT_ONCE;
   private static final int ENTRY_OVERHEAD = 100;
+  private static final int KNOWN = 256;
+  private static final int LONGEST_KNOWN_KEY = 64;
 
   private final NamedState store;
   private final byte[] step;
   private final byte[] end;
   private final NavigableSet<Entry> onHeap = new TreeSet<>();
   private long heapBytes;
+
+  /** The last timer that was set, by a hash of its key, as many rows of a key set the same one. */
+  private final @Nullable Entry[] known = new Entry[KNOWN];
 
   /** The key of the first page. Searching from there spares a walk past those that were deleted. */
   private @Nullable Entry firstStored;
@@ -90,6 +95,14 @@ public final class TimerQueue {
   }
 
   void add(Entry timer) {
+    if (timer.key.length <= LONGEST_KNOWN_KEY) {
+      int place = placeAmongKnown(timer);
+      Entry other = known[place];
+      if (other != null && other.compareTo(timer) == 0) {
+        return;
+      }
+      known[place] = timer;
+    }
     putOnHeap(timer);
     if (heapBytes >= HEAP_BYTES) {
       save();
@@ -97,6 +110,7 @@ public final class TimerQueue {
   }
 
   void remove(Entry timer) {
+    known[placeAmongKnown(timer)] = null;
     while (firstStored != null && firstStored.compareTo(timer) <= 0) {
       loadPage(firstStored);
     }
@@ -132,7 +146,12 @@ public final class TimerQueue {
 
   /** Its pages are about to be removed from the store. */
   void clear() {
+    Arrays.fill(known, null);
     firstStored = null;
+  }
+
+  private static int placeAmongKnown(Entry timer) {
+    return Arrays.hashCode(timer.key) & (KNOWN - 1);
   }
 
   private void loadPage(Entry first) {

@@ -98,6 +98,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
   private final SinkRefusals refusals;
   private final RunAttempts attempts;
   private long millisInOperators;
+  private boolean hasReadSinceTick;
 
   /** The output takes each record with its timestamp. */
   public FlowTask(
@@ -137,6 +138,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
       byte @Nullable [] key,
       byte @Nullable [] value,
       List<Header> fetched) {
+    hasReadSinceTick = true;
     for (SourceRecord record : sources.admit(topic, offset, timestamp, key, value, fetched)) {
       if (!drainHold() || !start(record)) {
         pendingInput.add(record);
@@ -262,11 +264,16 @@ public final class FlowTask implements ReorderBuffer.Exits {
   }
 
   public void carryOn() {
+    boolean wasDue = timers.isDue();
     if (drainHold()) {
       timers.fireSome();
     }
     reorderBuffer.release();
     receiveOwn();
+    if (wasDue && !hasReadSinceTick && !timers.isDue() && timers.mayOwePromise()) {
+      // Each operator in a chain would otherwise add a tick's time. A busy task has more to do.
+      tick();
+    }
     truncations.deleteSome();
     staleGuard.forgetSome();
   }
@@ -302,6 +309,16 @@ public final class FlowTask implements ReorderBuffer.Exits {
 
   /** Tells every task how far this partition's rows have come, and moves time on. */
   public void tick() {
+    hasReadSinceTick = false;
+    sendMarks();
+    timers.tick();
+    if (sendMarks()) {
+      timers.tick();
+    }
+  }
+
+  /** Says whether there were any. */
+  private boolean sendMarks() {
     List<StoredMark> marks = operators.takeUnsent();
     if (!marks.isEmpty()) {
       StoredMarks sent = new StoredMarks(partition, marks);
@@ -320,7 +337,7 @@ public final class FlowTask implements ReorderBuffer.Exits {
       }
     }
 
-    timers.tick();
+    return !marks.isEmpty();
   }
 
   public boolean hasState() {

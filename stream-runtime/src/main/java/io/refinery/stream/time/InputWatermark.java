@@ -206,7 +206,7 @@ final class InputWatermark {
         .removeIf(
             feed ->
                 input.topics().stream().noneMatch(topic -> topic.name().equals(feed))
-                    && input.upstream().stream().map(TimedStep::feedOf).noneMatch(feed::equals));
+                    && !input.upstreamFeeds().contains(feed));
     long caughtUpTo = input.topics().isEmpty() ? flow.caughtUpTo() : FOR_GOOD;
     for (SourceTopic topic : input.topics()) {
       for (int partition = 0; partition < topic.partitions(); partition++) {
@@ -285,13 +285,13 @@ final class InputWatermark {
    *
    * @param isOnlyFeed whether nothing can be waiting for time to pass until its first row has come
    */
-  Progress ofOperator(String stateId, int tasks, boolean isOnlyFeed) {
+  Progress ofOperator(String feed, int tasks, boolean isOnlyFeed) {
     long least = FOR_GOOD;
     long most = NEVER;
     boolean allRest = true;
     boolean hasRows = false;
     for (int task = 0; task < tasks; task++) {
-      Split split = split(TimedStep.feedOf(stateId), task);
+      Split split = split(feed, task);
       least = Math.min(least, split.reached);
       most = Math.max(most, split.reached);
       allRest &= split.isResting;
@@ -302,9 +302,13 @@ final class InputWatermark {
     return new Progress(waits ? NEVER : allRest ? most : least, allRest);
   }
 
-  boolean hasHeard(String stateId) {
-    return feeds.getOrDefault(TimedStep.feedOf(stateId), List.of()).stream()
-        .anyMatch(split -> split.hearings > 0 || split.reached != NEVER || split.isResting);
+  boolean hasHeard(String feed) {
+    for (Split split : feeds.getOrDefault(feed, List.of())) {
+      if (split.hearings > 0 || split.reached != NEVER || split.isResting) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The least mark among the partitions of other topics that may still be at work. */

@@ -134,7 +134,7 @@ public final class OperatorClock {
   }
 
   public boolean hasHeard(String upstream) {
-    return inputs.stream().anyMatch(input -> input.hasHeard(upstream));
+    return inputs.stream().anyMatch(input -> input.hasHeard(TimedStep.feedOf(upstream)));
   }
 
   /** Moves each watermark on to what all of its feeds have passed. */
@@ -223,11 +223,12 @@ public final class OperatorClock {
       all.add(awaited == null ? input.ofTopics(step, number, now) : ended);
     }
     boolean isOnlyFeed = step.inputs().size() == 1 && all.size() + feeds.upstream().size() == 1;
-    for (String upstream : feeds.upstream()) {
-      Progress promised = input.ofOperator(upstream, feeds.upstreamTasks(), isOnlyFeed);
-      if (awaited != null && (promised.isQuiet() || !awaited.test(upstream))) {
+    for (int i = 0; i < feeds.upstream().size(); i++) {
+      String feed = feeds.upstreamFeeds().get(i);
+      Progress promised = input.ofOperator(feed, feeds.upstreamTasks(), isOnlyFeed);
+      if (awaited != null && (promised.isQuiet() || !awaited.test(feeds.upstream().get(i)))) {
         all.add(ended);
-      } else if (input.hasHeard(upstream)) {
+      } else if (input.hasHeard(feed)) {
         all.add(promised.isQuiet() ? pastLatestRow(promised, step, input, now) : promised);
       } else {
         all.add(new Progress(NEVER, caughtUpTo - began > Patience.DEFAULT.quiet().toMillis()));

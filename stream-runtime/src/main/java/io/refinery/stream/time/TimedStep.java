@@ -17,8 +17,17 @@ public record TimedStep(
    * @param topics those whose rows pass no timed operator on their way
    * @param upstream the state ids of the timed operators whose rows do not
    * @param upstreamTasks how many tasks each of those has
+   * @param upstreamFeeds what marks call them
    */
-  public record Input(List<SourceTopic> topics, List<String> upstream, int upstreamTasks) {}
+  public record Input(
+      List<SourceTopic> topics,
+      List<String> upstream,
+      int upstreamTasks,
+      List<String> upstreamFeeds) {
+    public Input(List<SourceTopic> topics, List<String> upstream, int upstreamTasks) {
+      this(topics, upstream, upstreamTasks, upstream.stream().map(TimedStep::feedOf).toList());
+    }
+  }
 
   public record Follower(TimedStep step, int input) {}
 

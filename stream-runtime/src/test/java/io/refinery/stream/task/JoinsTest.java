@@ -269,6 +269,48 @@ class JoinsTest {
   }
 
   @Test
+  void theRowsOfAKeyShareEntriesOfTheStoreAndAreFoundThere() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1h")));
+    IntStream.range(0, 1_000)
+        .forEach(n -> tasks.send("orders", 0, null, new Event(n, 1, START.plusMillis(n)).order()));
+    assertThat(tasks.storedEntries()).isLessThan(100);
+
+    tasks.restartProcess();
+    pay(1, 10);
+
+    assertThat(numbers()).isEqualTo(IntStream.range(0, 1_000).mapToObj(n -> n + " 1").toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"after: 40s", "after: 1s", "before: 1s, after: 50s"})
+  void noHeldRowIsLeftBehindByAnEditOfTheRange(String edited) {
+    tasks.publishFlow(flow(JOIN.formatted("type: inner, before: 10m, after: 40s")));
+    for (int n = 0; n < 200; n++) {
+      tasks.send("paid", 0, null, new Event(n, 1, START.plusSeconds(n)).payment());
+    }
+    tasks.publishFlow(flow(JOIN.formatted("type: inner, " + edited)));
+    for (int n = 0; n < 5; n++) {
+      tasks.send("orders", 0, null, new Event(n, 2, START.plusSeconds(9_000)).order());
+      tasks.send("paid", 0, null, new Event(n, 3, START.plusSeconds(9_000)).payment());
+    }
+    tasks.pass(Duration.ZERO);
+
+    assertThat(tasks.snapshot().values())
+        .map(value -> new String(value, UTF_8))
+        .anyMatch(value -> value.contains("\"j\":3"))
+        .noneMatch(value -> value.contains("\"j\":1"));
+  }
+
+  @Test
+  void theColumnsOfAMatchKeepTheirSpelling() {
+    tasks.publishFlow(flow(JOIN.formatted("after: 1m")));
+    tasks.send("paid", 0, null, "{'j':1,'when':'2020-03-01T10:00:01Z','sum':1e3}");
+    order(1, 0);
+
+    assertThat(tasks.values()).singleElement().asString().endsWith("'sum':1e3}");
+  }
+
+  @Test
   void rowsThatMeetAndGoWithinATransactionNeverReachTheStore() {
     tasks.publishFlow(flow(JOIN.formatted("after: 1s, grace: 0s")));
     for (int n = 0; n < 1_000; n++) {

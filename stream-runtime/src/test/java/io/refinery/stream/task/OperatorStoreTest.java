@@ -18,6 +18,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random changes, commits and restarts against plain collections, whatever is on the heap. */
@@ -27,33 +28,37 @@ class OperatorStoreTest {
   private OperatorStore operator;
 
   @ParameterizedTest
-  @ValueSource(longs = {0, 3_000, 20_000, 1_000_000})
-  void entriesAreFoundAsTheyWereLastPut(long heapBytes) {
+  @CsvSource({"0, 1", "0, 900", "3000, 1", "20000, 300", "1000000, 1", "1000000, 5000"})
+  void entriesAreFoundAsTheyWereLastKept(long heapBytes, int longestValue) {
     CacheBudget budget = new CacheBudget(heapBytes);
     Map<Integer, NavigableMap<Integer, Integer>> expected = new HashMap<>();
     start(budget);
     for (int round = 0; round < 5_000; round++) {
-      int key = random.nextInt(10);
-      NavigableMap<Integer, Integer> own = expected.computeIfAbsent(key, first -> new TreeMap<>());
-      OperatorStore.Changes changes = operator.change(bytes(key), () -> 0);
+      int key = random.nextInt(4);
+      NavigableMap<Integer, Integer> own =
+          new TreeMap<>(expected.getOrDefault(key, new TreeMap<>()));
+      OperatorStore.Changes changes = operator.change(bytes(key));
       SortedState sorted = changes.sorted("rows");
-      for (int n = random.nextInt(3); n > 0; n--) {
-        int at = random.nextInt(30);
+      for (int n = random.nextInt(5); n > 0; n--) {
+        int at = random.nextInt(80);
         // The state swells and shrinks by turns, so that the cache's boundary moves both ways.
         Integer value = random.nextInt(10) < round / 500 % 2 * 8 + 1 ? null : random.nextInt(100);
-        sorted.put(bytes(at), value == null ? null : bytes(value));
+        sorted.put(bytes(at), value == null ? null : padded(value, longestValue));
         own.compute(at, (same, before) -> value);
       }
-      int from = random.nextInt(30);
-      int before = from + random.nextInt(20);
-      int most = 1 + random.nextInt(8);
+      int from = random.nextInt(80);
+      int before = from + random.nextInt(40);
+      int most = 1 + random.nextInt(30);
 
       assertThat(sorted.get(bytes(from)))
-          .isEqualTo(own.containsKey(from) ? bytes(own.get(from)) : null);
+          .isEqualTo(own.containsKey(from) ? padded(own.get(from), longestValue) : null);
       assertThat(sorted.range(bytes(from), bytes(before), most))
           .map(entry -> Map.entry((int) entry.key()[0], (int) entry.value()[0]))
           .isEqualTo(own.subMap(from, before).entrySet().stream().limit(most).toList());
-      changes.keep();
+      if (random.nextInt(10) > 0) {
+        changes.keep();
+        expected.put(key, own);
+      }
       perhapsCommit(budget);
     }
   }
@@ -68,7 +73,7 @@ class OperatorStoreTest {
       byte[] key = Arrays.copyOf(bytes(random.nextInt(3)), keyBytes);
       TimerQueue.Entry timer =
           new TimerQueue.Entry(now / 5 * 5L + random.nextInt(20) * 5L, -now % 2, key);
-      OperatorStore.Changes changes = operator.change(key, () -> 0);
+      OperatorStore.Changes changes = operator.change(key);
       changes.add(operator.timers(0), timer.time(), timer.tag());
       expected.add(timer);
       changes.keep();
@@ -78,7 +83,7 @@ class OperatorStoreTest {
         perhapsCommit(budget);
         assertThat(fired).isEqualByComparingTo(expected.pollFirst());
         assertThat(fired.time()).isLessThanOrEqualTo(upTo);
-        changes = operator.change(fired.key(), () -> 0);
+        changes = operator.change(fired.key());
         changes.remove(operator.timers(0), fired);
         changes.keep();
       }
@@ -101,7 +106,11 @@ class OperatorStoreTest {
 
   private void start(CacheBudget budget) {
     TaskState state = new TaskState(store, new Ledger(new MemoryStore()).saved());
-    operator = new OperatorStore(state, "join", budget);
+    operator = new OperatorStore(state, "join", budget, () -> 0);
+  }
+
+  private static byte[] padded(int number, int longest) {
+    return Arrays.copyOf(bytes(number), 1 + number * (longest - 1) / 100);
   }
 
   private static byte[] bytes(int number) {

@@ -29,16 +29,17 @@ class SortedStateTest {
         new OperatorStore(
             new TaskState(store, new Ledger(new MemoryStore()).saved()),
             "join",
-            new CacheBudget(0));
+            new CacheBudget(0),
+            () -> 0);
 
     for (int id = 0; id < KEYS; id++) {
-      OperatorStore.Changes newest = operator.change(keyOf(id), () -> 0);
+      OperatorStore.Changes newest = operator.change(keyOf(id));
       assertThat(newest.sorted("left").first(1)).isEmpty();
       assertThat(newest.sorted("right").first(1)).isEmpty();
       newest.sorted("right").put(ENTRY, ENTRY);
       newest.keep();
       if (id >= HELD) {
-        OperatorStore.Changes oldest = operator.change(keyOf(id - HELD), () -> 0);
+        OperatorStore.Changes oldest = operator.change(keyOf(id - HELD));
         oldest.sorted("right").put(ENTRY, null);
         oldest.keep();
       }

@@ -2,6 +2,7 @@ package io.refinery.stream.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.stored.stream.StoredChoice;
 import io.refinery.contracts.stored.stream.StoredReject;
@@ -190,6 +191,20 @@ class WindowsTest {
     tasks.pass(Duration.ofMinutes(6));
 
     assertThat(tasks.values()).containsExactly(TEN + ",'n':2}");
+  }
+
+  @Test
+  void aRowThatWouldTakeItsWindowPastTheLimitLeavesNoTrace() {
+    tasks.publish(MINUTES.replace("{n: count()}", "{n: count(), longest: length(last(text))}"));
+    String row = "{'k':'a','at':'2020-03-01T10:00:01Z','text':'%s'}";
+    tasks.read(0, tasks.now, row.formatted("x"));
+    tasks.read(0, tasks.now, row.formatted("x".repeat(Limits.KEY_STATE_BYTES)));
+    tasks.read(0, tasks.now, row.formatted("x".repeat(Limits.KEY_STATE_BYTES - 1_000)));
+    tasks.read(0, tasks.now, row.formatted("xx"));
+    tasks.pass(Duration.ofMinutes(6));
+
+    assertThat(tasks.values()).containsExactly(TEN + ",'n':3,'longest':2}");
+    assertThat(tasks.counts()).isEqualTo(new Counts(4, 3, 0, 1, 0));
   }
 
   @Test

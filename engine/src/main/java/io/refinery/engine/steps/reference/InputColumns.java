@@ -109,7 +109,7 @@ final class InputColumns {
     for (int i = 0; verdict == Outcome.KEEP && i < layout.columns.size(); i++) {
       Taken column = layout.columns.get(i);
       if (!column.to.isIn(own)) {
-        column.to.set(row, other == null ? null : column.from.get(other));
+        column.to.set(row, other == null ? null : column.from.cell(other));
       } else if (other != null) {
         verdict = new Outcome.Rejected(column.to.name(), "the record already has this field");
       }

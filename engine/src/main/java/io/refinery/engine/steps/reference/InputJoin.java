@@ -63,7 +63,7 @@ abstract class InputJoin implements Operator {
     Instant time = column == null ? Instant.EPOCH : column.of(row);
     if (column != null && time == null && column.slot().get(row) != null && !sides.recovers) {
       return column.reject(row);
-    } else if (time != null && sides.keys.get(input).of(row) != null) {
+    } else if (time != null && sides.keys.get(input).isIn(row)) {
       return match(row, input, time, context);
     }
     long at = time == null ? context.watermark(input) : time.toEpochMilli();

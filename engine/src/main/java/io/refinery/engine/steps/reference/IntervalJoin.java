@@ -106,14 +106,14 @@ final class IntervalJoin extends InputJoin {
       return outcome;
     }
     Timer end = endOf(input, millis, 0);
-    Timer drop = endOf(input, millis, overtime);
-    boolean isKept = drop.time() > context.watermark(1 - input);
+    boolean isKept = endOf(input, millis, overtime).time() > context.watermark(1 - input);
     boolean mayGoAlone = matches.isEmpty() && keepsUnmatched(input);
     if (mayGoAlone && end.time() <= context.watermark(1 - input)) {
       emitAlone(row, input, time, isKept, context);
     } else if (isKept) {
       hold(row, input, time, !matches.isEmpty(), context);
-      context.setTimer(mayGoAlone || (matches.isEmpty() && input == OWN) ? end : drop);
+      context.setTimer(
+          mayGoAlone || (matches.isEmpty() && input == OWN) ? end : dropOf(input, millis));
     } else if (matches.isEmpty() && input == OWN) {
       return Outcome.DROP;
     }
@@ -129,11 +129,11 @@ final class IntervalJoin extends InputJoin {
       context.setTimer(end);
       return;
     }
-    Timer drop = endOf(input, timer.tag(), overtime);
-    boolean areKept = drop.time() > context.watermark(timer.input());
+    boolean areKept = endOf(input, timer.tag(), overtime).time() > context.watermark(timer.input());
+    long from = areKept ? timer.tag() : firstDroppedBy(timer);
     SortedState held = context.sorted(HELD.get(input));
     int removed = 0;
-    for (SortedState.Entry entry : held.between(timer.tag(), timer.tag(), Timer.ROWS_AT_ONCE)) {
+    for (SortedState.Entry entry : held.between(from, timer.tag(), Timer.ROWS_AT_ONCE)) {
       boolean goesAlone = entry.value()[0] == UNMATCHED && keepsUnmatched(input);
       if (goesAlone) {
         emitAlone(rowOf(entry, context), input, TimeKey.timeOf(entry.key()), areKept, context);
@@ -149,12 +149,14 @@ final class IntervalJoin extends InputJoin {
     if (removed == Timer.ROWS_AT_ONCE) {
       context.setTimer(timer);
     } else if (areKept) {
-      context.setTimer(drop);
+      context.setTimer(dropOf(input, timer.tag()));
     } else {
       SortedState alone = context.sorted(ALONE.get(input));
-      alone
-          .between(timer.tag(), timer.tag(), Integer.MAX_VALUE)
-          .forEach(entry -> alone.put(entry.key(), null));
+      List<SortedState.Entry> notes = alone.between(from, timer.tag(), Timer.ROWS_AT_ONCE);
+      notes.forEach(entry -> alone.put(entry.key(), null));
+      if (notes.size() == Timer.ROWS_AT_ONCE) {
+        context.setTimer(timer);
+      }
     }
   }
 
@@ -164,7 +166,7 @@ final class IntervalJoin extends InputJoin {
     emitUnmatched(row, input, time.toEpochMilli(), context);
     if (isNoted) {
       context.sorted(ALONE.get(input)).put(TimeKey.of(time), new byte[] {0});
-      context.setTimer(endOf(input, time.toEpochMilli(), overtime));
+      context.setTimer(dropOf(input, time.toEpochMilli()));
     }
   }
 
@@ -240,6 +242,23 @@ final class IntervalJoin extends InputJoin {
   /** The other input's timer for so long after the range of a row of this time has ended. */
   private Timer endOf(int input, long time, long after) {
     return new Timer(1 - input, time + ahead.get(input).toMillis() + after + 1, time);
+  }
+
+  /**
+   * The timer that drops a row. No row that could match it is taken after its overtime, so it can
+   * stay a little longer, and share the timer with the key's other rows of about its time.
+   */
+  private Timer dropOf(int input, long time) {
+    long stretch = Math.max(1, Long.highestOneBit(overtime / 2));
+    return endOf(input, time | (stretch - 1), overtime);
+  }
+
+  /**
+   * The ones at the end of a tag tell how long its stretch can be, whatever edits have come since.
+   */
+  private static long firstDroppedBy(Timer timer) {
+    long stretch = Long.lowestOneBit(~timer.tag() | Long.highestOneBit(MOST_OVERTIME.toMillis()));
+    return timer.tag() - stretch + 1;
   }
 
   private static void reclaim(SortedState.Entry entry, OperatorContext context) {

@@ -50,7 +50,7 @@ record Top(
           "count", "a count cannot be negative", "for the last rows, give an order with -name");
     }
     return walk.routeOfGroups(scope, "top")
-        .forwards((row, order, state) -> keepIfEarly(state), Regrouping.Leaving.BY_ORDER);
+        .forwards((row, order, state) -> keepIfEarly(state), Regrouping.Leaving.BY_ORDER, count);
   }
 
   private Outcome keepIfEarly(KeyState state) {

@@ -77,6 +77,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     private final Set<String> sourceNames = new HashSet<>();
     private final TopicPartition shuffle;
     private final BatchedStore ledger;
+    private final @Nullable BatchedStore operators;
     private final TaskStateStore state;
     private final FlowTask task;
     private final CommitHooks.Hook saving;
@@ -95,12 +96,11 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
 
       shuffle = new TopicPartition(flow.topics().shuffle(), partition);
       ledger = new BatchedStore(new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE)));
-      state =
-          new TaskStateStore(
-              ledger,
-              flow.hasState()
-                  ? new StreamsStore(context.getStateStore(FlowTopics.STATE_STORE))
-                  : null);
+      operators =
+          flow.hasState()
+              ? new BatchedStore(new StreamsStore(context.getStateStore(FlowTopics.STATE_STORE)))
+              : null;
+      state = new TaskStateStore(ledger, operators);
       task = new FlowTask(flow.context(), partition, ledger, state, this::write);
       pacer = new CommitPacer(context, flow.commits(), this::isBehind);
       saving = hooks.open(context, this::save);
@@ -127,6 +127,9 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
 
     private void save() {
       task.save();
+      if (operators != null) {
+        operators.flush();
+      }
       ledger.flush();
       pacer.committing();
     }
