@@ -24,8 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.file.FileStreamSinkConnector;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
@@ -198,6 +201,9 @@ class SinkIT {
     String url = "iceberg:" + database.url().replaceFirst("&password=[^&]*", "&warehouse=lake");
     String api = refinery.url() + "/api/projects/default/";
     refinery.ask("connection", "create", "lake", url, "--secret=db", "--access=write");
+    String bare = url.replace("&warehouse=lake", "");
+    refinery.ask("connection", "create", "bare", bare, "--secret=db", "--access=write");
+    assertThat(refinery.ask("connection", "test", "bare")).contains("add warehouse=");
     cluster.create("boats", 1, Map.of());
     sendTo(
         "boats",
@@ -278,7 +284,7 @@ class SinkIT {
   }
 
   @Test
-  void saysWhyASinkCannotWrite() throws Exception {
+  void saysWhyASinkCannotWriteAndRunsOnceItsTargetIsRemoved() throws Exception {
     database.execute("create table narrow (other integer)");
     cluster.create("few", 1, Map.of());
     String flow = "name: few\nsource: {topic: few}\ntargets: [%s]\n";
@@ -295,6 +301,28 @@ class SinkIT {
             assertThat(refinery.status("few").path("error").asText())
                 .contains("has no sink com.example.Missing"));
     assertThat(refinery.status("few").path("state").asText()).isEqualTo("failed");
+
+    sendTo("few", "1={'id':1}");
+    eventually(() -> assertThat(refinery.status("few").at("/sinks/0/lag").asInt()).isPositive());
+    refinery.publish(flow.formatted("{topic: few.out}"));
+    eventually(
+        () ->
+            assertThat(refinery.ask("status", "few"))
+                .containsPattern("few +running")
+                .contains("Missing (removed): Kafka Connect has no sink"));
+
+    // The manual's way to give up the rows that it will never write.
+    String name = refinery.status("few").at("/sinks/0/connector").asText();
+    try (Admin admin = cluster.admin()) {
+      TopicPartition rows = new TopicPartition(name, 0);
+      long end =
+          admin.listOffsets(Map.of(rows, OffsetSpec.latest())).partitionResult(rows).get().offset();
+      admin
+          .alterConsumerGroupOffsets("connect-" + name, Map.of(rows, new OffsetAndMetadata(end)))
+          .all()
+          .get();
+    }
+    eventually(() -> assertThat(refinery.status("few").path("sinks")).isEmpty());
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.refinery.cli.terminal.Terminal;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowStatus;
 import io.refinery.contracts.report.MonitorStatus;
+import io.refinery.contracts.report.SinkStatus;
 import io.refinery.contracts.report.SourceStatus;
 import java.util.List;
 import java.util.Locale;
@@ -77,6 +78,8 @@ public final class StatusCommand extends ServerCommand {
     for (FlowStatus flow : flows) {
       if (flow.error() != null) {
         out().print("\n" + flow.name() + ":\n" + Terminal.lines(flow.error()).indent(2));
+      } else {
+        flow.sinks().forEach(sink -> printFault(flow.name(), sink));
       }
       if (flow.counts().missed() > 0) {
         out()
@@ -96,6 +99,14 @@ public final class StatusCommand extends ServerCommand {
                 flow.windows().closed());
       }
       flow.monitors().forEach(monitor -> printNews(flow.name(), monitor));
+    }
+  }
+
+  /** For the sink of a removed target, whose state is not its flow's. */
+  private void printFault(String flow, SinkStatus sink) {
+    if (sink.error() != null) {
+      String fault = sink.target() + ": " + sink.error();
+      out().print("\n" + flow + ":\n" + Terminal.lines(fault).indent(2));
     }
   }
 

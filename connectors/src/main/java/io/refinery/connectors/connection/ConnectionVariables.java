@@ -24,7 +24,7 @@ public final class ConnectionVariables implements Connections {
   public String fixForMissing(String name) {
     return "set the environment variable "
         + variable(name)
-        + " to its JDBC URL, or to a file: or s3:// URL";
+        + " to its URL, which starts with jdbc:, iceberg:, file: or s3://";
   }
 
   public static String variable(String name) {

@@ -232,10 +232,8 @@ public final class IcebergCatalog implements AutoCloseable {
 
   /** Refuses a table that could not be made. */
   void checkNew(String name) {
-    if (database != null && url.warehouseLocation() == null) {
-      throw refusal(
-          name,
-          "the URL does not say where new tables go; add warehouse=FOLDER or warehouse=s3://BUCKET/PREFIX");
+    if (url.lacksWarehouse()) {
+      throw refusal(name, IcebergUrl.NO_WAREHOUSE);
     } else if (!TableNames.canBeFolders(TableNames.table(name))) {
       throw refusal(
           name, "no new table or namespace can be called . or .., or have a slash in its name");

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The URL of an Iceberg connection, with its secrets. No message repeats any of it. */
 public final class IcebergUrl {
+  public static final String NO_WAREHOUSE =
+      "the URL does not say where new tables go; add warehouse=FOLDER or warehouse=s3://BUCKET/PREFIX";
+
   static final String PREFIX = "iceberg:";
   static final String WAREHOUSE = "warehouse";
 
@@ -150,6 +153,11 @@ public final class IcebergUrl {
   /** The name under which a JDBC catalog's database lists its tables. */
   String catalogName() {
     return options.getOrDefault("catalog", "iceberg");
+  }
+
+  /** A JDBC catalog without one can write the tables that it has, but make none. */
+  public boolean lacksWarehouse() {
+    return database != null && !options.containsKey(WAREHOUSE);
   }
 
   /** Where a JDBC catalog puts a new table, as Iceberg spells a location. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection as it is made through the API. It never holds a secret. */
 public record ConnectionDefinition(
     @Param("What the connection is for.") @Nullable String description,
-    @Param("Where it leads: a JDBC, file: or s3:// URL, or a webhook's.") String url,
+    @Param("Where it leads: a JDBC, iceberg:, file: or s3:// URL, or a webhook's.") String url,
     @Param("The name of the secret that is its password or secret key.") @Nullable String secret,
     @Param(value = "Whether it is for reading, or for writing too.", otherwise = "read")
         Access access) {

@@ -1,7 +1,9 @@
 package io.refinery.service.connection;
 
+import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.iceberg.IcebergCatalog;
 import io.refinery.connectors.iceberg.IcebergConnection;
+import io.refinery.connectors.iceberg.IcebergUrl;
 import io.refinery.contracts.report.Listing;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,8 +13,11 @@ record IcebergBrowser(IcebergConnection connection) implements ConnectionBrowser
   @Override
   public String test() {
     try (IcebergCatalog catalog = IcebergCatalog.forReading(connection)) {
+      boolean lacksWarehouse =
+          connection.access() == Access.WRITE && connection.url().lacksWarehouse();
       return connection.description()
-          + (catalog.namespaces(1).isEmpty() ? " answers, and is empty" : " answers");
+          + (catalog.namespaces(1).isEmpty() ? " answers, and is empty" : " answers")
+          + (lacksWarehouse ? ", but " + IcebergUrl.NO_WAREHOUSE : "");
     }
   }
 

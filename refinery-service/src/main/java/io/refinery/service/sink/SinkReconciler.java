@@ -19,8 +19,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -90,9 +92,16 @@ public final class SinkReconciler implements AutoCloseable {
     worker.start();
   }
 
-  /** Adds a flow's sinks to its stream's report. A running flow waits, or fails, with its sinks. */
+  /**
+   * Adds a flow's sinks to its stream's report. A running flow waits, or fails, with the sinks of
+   * its current targets. That of a removed target may never work, and no edit could mend it.
+   */
   public StreamReport addTo(StreamReport stream, StoredFlow flow, Catalog catalog) {
+    Set<String> current = new HashSet<>();
     for (Watch watch : watches(flow, catalog)) {
+      if (watch.sink.current()) {
+        current.add(watch.sink.name());
+      }
       if (stream.state() == FlowState.RUNNING || stream.state() == FlowState.PAUSED) {
         try {
           watch.backlog = backlogs.of(watch.sink.name());
@@ -105,6 +114,7 @@ public final class SinkReconciler implements AutoCloseable {
     SinkStatus worst =
         Stream.of(FlowState.FAILED, FlowState.WAITING)
             .flatMap(state -> sinks.stream().filter(sink -> sink.state() == state))
+            .filter(sink -> current.contains(sink.connector()))
             .findFirst()
             .orElse(null);
     return worst == null || stream.state() != FlowState.RUNNING
@@ -159,7 +169,7 @@ public final class SinkReconciler implements AutoCloseable {
       now = new Condition(FlowState.WAITING, backlog.waitingFor());
     }
     return new SinkStatus(
-        watch.sink.description(),
+        watch.sink.description() + (watch.sink.current() ? "" : " (removed)"),
         watch.sink.name(),
         now.state(),
         now.reason() == null ? null : connections.withoutSecrets(now.reason()),
