@@ -157,6 +157,10 @@ final class ColumnCoercion {
   private Object exact(Object value) {
     if (value instanceof String text && CODE.matcher(text).matches()) {
       return unfit(value, "would lose its first character in");
+    } else if (type.kind() == Kind.INTEGER
+        && !(value instanceof Number)
+        && TO_DECIMAL.apply(value) instanceof Failure) {
+      return Failure.of(value, "is not an integer");
     }
     return converted(
         value,

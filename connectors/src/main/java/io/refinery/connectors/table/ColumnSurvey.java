@@ -11,6 +11,7 @@ import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,9 @@ final class ColumnSurvey {
   private final PerShape<List<Seen>> byPosition =
       new PerShape<>(shape -> shape.names().stream().map(this::seen).toList());
 
+  /** A schema that knows only some columns lists those first, so the first row gives the order. */
+  private Shape order = Shape.EMPTY;
+
   ColumnSurvey(RowSchema rowSchema, boolean seesAllRows) {
     this.rowSchema = rowSchema;
     this.seesAllRows = seesAllRows;
@@ -36,6 +40,9 @@ final class ColumnSurvey {
   }
 
   void add(Row row) {
+    if (order == Shape.EMPTY && !rowSchema.isClosed()) {
+      order = row.shape();
+    }
     List<Seen> seen = byPosition.of(row.shape());
     for (int position = 0; position < seen.size(); position++) {
       Type declared = seen.get(position).column.type();
@@ -49,6 +56,7 @@ final class ColumnSurvey {
   List<NewColumn> columns(Predicate<String> neededNow) {
     return columns.stream()
         .filter(seen -> seesAllRows || seen.isTyped() || neededNow.test(seen.column.name()))
+        .sorted(Comparator.comparingInt(this::placeOf))
         .map(
             seen ->
                 new NewColumn(
@@ -59,6 +67,11 @@ final class ColumnSurvey {
                         : Math.max(seen.scale, OPEN_SCALE),
                     seen.column.description()))
         .toList();
+  }
+
+  private int placeOf(Seen seen) {
+    int position = order.find(seen.column.name());
+    return position == Shape.ABSENT ? Integer.MAX_VALUE : position;
   }
 
   private Seen seen(String name) {

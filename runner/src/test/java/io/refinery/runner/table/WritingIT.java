@@ -36,6 +36,7 @@ class WritingIT extends WithDatabase {
         List.of(
             "\"price\":1.234",
             "\"price\":1000",
+            "\"whole\":\"many\"",
             "\"whole\":1.5",
             "\"whole\":3000000000",
             "\"whole\":\"NA\"",
@@ -65,6 +66,7 @@ class WritingIT extends WithDatabase {
             "\"column\":\"price\"",
             "1.234 would be rounded",
             "\"record\":{\"id\":1,\"price\":1.234}");
+    assertThat(rejects().get(2)).contains("many", "is not an integer");
   }
 
   @Test
