@@ -64,7 +64,7 @@ function Editor({ project, saved }: { project: string; saved: Schemas["Draft"] }
       <div className={styles.body}>
         {!tab?.wide && <Steps />}
         <div className={styles.tab}>
-          {tab?.path !== "yaml" && <SampleNotice />}
+          {tab?.path !== "yaml" && tab?.path !== "explore" && <SampleNotice />}
           <Suspense fallback={<Loading />}>{tab && <tab.Component />}</Suspense>
         </div>
         {pending?.place === "panel" && <PendingPanel key={pending.serial} pending={pending} />}

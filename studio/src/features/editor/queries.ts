@@ -75,6 +75,11 @@ export const useTopics = (enabled = true) =>
 export const useConnections = () =>
   api.useQuery("get", "/api/projects/{project}/connections", useInProject());
 
+export const useIsIceberg = (connection: unknown) =>
+  useConnections()
+    .data?.find(({ name }) => name === connection)
+    ?.place?.startsWith("the Iceberg catalog") ?? false;
+
 export const useDatasets = () =>
   api.useQuery("get", "/api/datasets", { params: { query: { project: useProject() } } });
 

@@ -18,6 +18,7 @@ import { ColumnsPicker } from "../charts/ColumnsPicker";
 import { bestFor } from "../charts/spec";
 import { useSample } from "../charts/useSample";
 import { SampleBar } from "../editor/data/SampleBar";
+import { SampleNotice } from "../editor/data/SampleNotice";
 import { useEditor } from "../editor/session";
 import { useSampleProfile, useScopeWords } from "../profile/sample";
 import { useChoice } from "../profile/useChoice";
@@ -41,6 +42,7 @@ export function ExploreTab() {
   const words = useScopeWords();
   return (
     <>
+      {scope === "sample" && <SampleNotice />}
       <div className={styles.explore}>
         <div className="row">
           <Segments label="Which rows" value={scope} options={SCOPES} onChange={setScope} />

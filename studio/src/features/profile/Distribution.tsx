@@ -41,6 +41,8 @@ export function Histogram({ column, height = 150 }: { column: ColumnProfile; hei
   const most = Math.max(...bins.map(({ count }) => count));
   const longest = Math.max(...bins.map(({ from }) => String(from).length));
   const every = Math.ceil(bins.length / (longest > 12 ? 2 : longest > 5 ? 3 : 6));
+  // A label needs room. Cut off at the edge, 2400 would read as 24.
+  const lastLabel = bins.length - Math.min(every, bins.length / 3);
   return (
     <div
       className={styles.histogram}
@@ -52,7 +54,7 @@ export function Histogram({ column, height = 150 }: { column: ColumnProfile; hei
         {bins.map(({ from, to, count }, index) => (
           <div key={index} title={`${from} up to ${to}: ${formatCount(count)}`}>
             <i style={{ height: count && `max(1px, ${(100 * count) / most}%)` }} />
-            {index % every === 0 && <span>{String(from)}</span>}
+            {index % every === 0 && index <= lastLabel && <span>{String(from)}</span>}
           </div>
         ))}
       </div>

@@ -2,7 +2,7 @@ import type { Schemas } from "@/api/client";
 import { Combo, Field, Input, Segments, titleOf } from "@/ui";
 import { listOf, type Mapping, textOf } from "../draft/flow";
 import { nameOf, type Place, placeOf, readsTopics } from "../draft/naming";
-import { type Remark, remarksAt, useConnections, useDatasets, useTopics, wordsOf } from "../queries";
+import { type Remark, remarksAt, useDatasets, useIsIceberg, useTopics, wordsOf } from "../queries";
 import { useEditor } from "../session";
 import { Fields } from "./Fields";
 import { Group } from "./Group";
@@ -193,8 +193,7 @@ export function TargetForm(props: Props) {
   const place = placeOf(value) ?? "file";
   const topics = useTopics(stream).data;
   const datasets = useDatasets().data?.map(({ name }) => name);
-  const connection = useConnections().data?.find(({ name }) => name === value.connection);
-  const iceberg = place === "table" && connection?.place?.startsWith("the Iceberg catalog");
+  const iceberg = useIsIceberg(value.connection) && place === "table";
   const offered = [
     ...(TARGET_OPTIONS[place] ?? []),
     ...(place === "file" ? [stream ? "roll" : "partition_by"] : []),

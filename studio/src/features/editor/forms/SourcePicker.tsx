@@ -5,7 +5,7 @@ import { useProject } from "@/shell/project";
 import { Combo, Field, FileDrop, Segments, TextArea, titleOf } from "@/ui";
 import { type Mapping, textOf } from "../draft/flow";
 import { nameOf, type Place, placeOf } from "../draft/naming";
-import { useConnections, useTopics } from "../queries";
+import { useConnections, useIsIceberg, useTopics } from "../queries";
 import { DatasetPicker } from "./DatasetPicker";
 import { FileReading } from "./FileReading";
 import styles from "./Forms.module.css";
@@ -155,6 +155,8 @@ export function OnConnection({
   const project = useProject();
   const connections = useConnections().data?.map(({ name }) => name) ?? [];
   const connection = textOf(value.connection);
+  // Iceberg takes no query. One that the flow has stays in sight, with its refusal.
+  const lacksQueries = useIsIceberg(connection) && value.query === undefined;
   const name = textOf(value[place]);
   const folder = place === "file" ? name.replace(/[^/]*$/, "") : "";
   const inWorkspace = api.useQuery(
@@ -210,7 +212,7 @@ export function OnConnection({
           onChange={(next) => onChange({ ...value, query: undefined, [place]: next })}
         />
       </Field>
-      {takesQuery && (
+      {takesQuery && !lacksQueries && (
         <Field
           label="Or a query"
           help="A SELECT statement. It runs when you leave this field."

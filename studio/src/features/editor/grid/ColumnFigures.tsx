@@ -54,7 +54,9 @@ export function Bars({ summary, height, picks, picksAtAClick }: BarsProps) {
   const range = picks?.rangeOf(name);
   const [low, high] = drag
     ? [Math.min(drag.first, drag.last), Math.max(drag.first, drag.last)]
-    : [bars.findIndex(({ from }) => from === range?.from), bars.findIndex(({ to }) => to === range?.to)];
+    : range
+      ? [bars.findIndex(({ from }) => from === range.from), bars.findIndex(({ to }) => to === range.to)]
+      : [-1, -1];
   const barAt = ({ currentTarget, clientX }: PointerEvent) =>
     Math.max(
       0,
