@@ -3,7 +3,7 @@ package io.refinery.contracts;
 import java.util.Map;
 
 /**
- * What the service and the Kafka Connect plugin agree on. docs/guides/sinks.md explains each
+ * What the service and the Kafka Connect plugin agree on. docs/operations/connect.md explains each
  * setting.
  */
 public final class Sinks {

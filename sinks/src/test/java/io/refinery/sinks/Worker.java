@@ -25,7 +25,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.connect.cli.ConnectDistributed;
 import org.apache.kafka.connect.runtime.Connect;
 
-/** One distributed Connect worker for all of a JVM's tests, set up as docs/guides/sinks.md says. */
+/** One distributed worker for all of a JVM's tests, set up as docs/operations/connect.md says. */
 public final class Worker {
   public static final Cluster CLUSTER = new Cluster(SharedBroker.bootstrap());
   private static final Connect<?> CONNECT = new ConnectDistributed().startConnect(settings());

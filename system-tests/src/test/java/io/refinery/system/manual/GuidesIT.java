@@ -31,9 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Follows each guide. Those on files go first, while the server for the others starts. */
 @TestMethodOrder(OrderAnnotation.class)
 class GuidesIT {
-  /** Guides that are followed in a browser, or whose examples need a Connect worker. */
-  private static final Set<String> WITHOUT_COMMANDS =
-      Set.of("studio.md", "charts.md", "sinks.md", "changes.md", "iceberg.md");
+  /** Guides that are followed in a browser. */
+  private static final Set<String> WITHOUT_COMMANDS = Set.of("studio.md", "charts.md");
 
   /** The database that the guides ask their reader for. */
   private static final String DATABASE = "jdbc:postgresql://localhost/shop?user=ann";
