@@ -72,7 +72,7 @@ record ChildProcess(
 
   /** The profile service's address is empty where there is none. */
   static ChildProcess service(UpOptions options, String connectUrl, String profilesUrl) {
-    List<String> arguments = words("-Xms256m -XX:+UseParallelGC -Drefinery.workspace=workspace");
+    List<String> arguments = words(BUSY + " -XX:+UseParallelGC -Drefinery.workspace=workspace");
     arguments.addAll(serviceOptions());
     arguments.addAll(quarkus("refinery-service", options.port, "service", options));
     return new ChildProcess(
