@@ -21,6 +21,8 @@ import io.refinery.stream.time.WatermarkGenerator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,12 @@ public final class OperatorHost {
   private final NamedState store;
   private final WatermarkGenerator marks;
   private final Map<String, Hosted> operators = new HashMap<>();
+
+  /**
+   * A mark can follow an operator's end. Begun again by it, it would wait for the others in vain.
+   */
+  private final Set<String> ended;
+
   private StoredWatermarks saved;
   private long made;
   private long madeEnded;
@@ -64,6 +72,7 @@ public final class OperatorHost {
     saved = stored == null ? StoredWatermarks.newBuilder().build() : CODEC.decode(stored);
     saved.getClocks().forEach((id, clock) -> host(id, new OperatorClock(clock, now())));
     marks = new WatermarkGenerator(saved);
+    ended = new TreeSet<>(saved.getEnded());
     made = saved.getMade();
     madeEnded = saved.getMadeEnded();
     numbers = saved.getNumbers();
@@ -87,8 +96,13 @@ public final class OperatorHost {
   }
 
   public void hear(StoredMarks heard) {
+    if (!flow.supervision().isEnding()) {
+      ended.clear();
+    }
     for (StoredMark mark : heard.getMarks()) {
-      hosted(mark.getStep(), mark.getVersion()).clock.hearLast(heard.getPartition(), mark, now());
+      if (!ended.contains(mark.getStep())) {
+        hosted(mark.getStep(), mark.getVersion()).clock.hearLast(heard.getPartition(), mark, now());
+      }
     }
   }
 
@@ -139,13 +153,20 @@ public final class OperatorHost {
 
   Hosted hosted(String stateId, int version) {
     Hosted operator = operators.get(stateId);
-    return operator == null ? host(stateId, new OperatorClock(version, now())) : operator;
+    if (operator != null) {
+      return operator;
+    }
+    ended.remove(stateId);
+    return host(stateId, new OperatorClock(version, now()));
   }
 
   /** Nothing is left of an operator that the flow no longer has. */
   void forget(String stateId) {
     operators.remove(stateId);
     marks.forget(stateId);
+    if (flow.supervision().isEnding()) {
+      ended.add(stateId);
+    }
   }
 
   Discards discards() {
@@ -202,7 +223,7 @@ public final class OperatorHost {
         });
     StoredWatermarks.Builder all =
         StoredWatermarks.newBuilder().setClocks(clocks).setMade(made).setMadeEnded(madeEnded);
-    marks.save(all.setNumbers(numbers));
+    marks.save(all.setNumbers(numbers).setEnded(List.copyOf(ended)));
     StoredWatermarks now = all.build();
     if (!now.equals(saved)) {
       store.put(NamedState.FIRST, CODEC.encode(now));

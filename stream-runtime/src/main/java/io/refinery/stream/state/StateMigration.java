@@ -125,7 +125,7 @@ public final class StateMigration implements KeyValueStore {
             .toList();
     StoredWatermarks watermarks =
         new StoredWatermarks(
-            clocks, unsent, List.of(), windows.getMade(), 0L, windows.getPutAside());
+            clocks, unsent, List.of(), windows.getMade(), 0L, windows.getPutAside(), List.of());
     change(StateName.MIGRATED_WINDOW_CLOCKS, NamedState.FIRST, null);
     change(
         StateName.WATERMARKS,

@@ -99,6 +99,29 @@ class RandomGraphsTest {
       tasks.pass(Duration.ofMinutes(1));
     }
 
+    assertRowsOfAFile(tasks, graph, flow);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aFlowThatIsDeletedWritesWhatItHoldsAndComesToRest(long seed) {
+    TimedGraphCase graph = new TimedGraphCase(seed, 20);
+    String flow = graph.flow("flow", RandomGraphsTest::source, RandomGraphsTest::target);
+    Tasks tasks = run(flow, graph.sources(), graph::input, seed);
+    tasks.pass(Duration.ofSeconds(seed % 15));
+
+    tasks.drained = true;
+    tasks.pass(Duration.ofSeconds(20));
+    // An operator promises again when its task has made more rows, or has been started again.
+    tasks.restartProcess();
+    tasks.repeatMarks(new Random(seed));
+    tasks.pass(Duration.ofSeconds(20));
+
+    assertThat(tasks.isTicking()).as(flow).isFalse();
+    assertRowsOfAFile(tasks, graph, flow);
+  }
+
+  private static void assertRowsOfAFile(Tasks tasks, TimedGraphCase graph, String flow) {
     assertThat(tasks.rejected).as(flow).isEmpty();
     Map<String, Integer> surplus = new TreeMap<>();
     IntStream.range(0, graph.targets())

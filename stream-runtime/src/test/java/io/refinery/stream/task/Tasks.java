@@ -46,6 +46,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -85,6 +86,9 @@ final class Tasks implements Supervision {
 
   boolean compacted;
 
+  /** Whether the flow is being deleted, and all that it has read has come to its end. */
+  boolean drained;
+
   /** The partitions, as in in/0, that have caught up with the clock, whatever the others have. */
   final Set<String> readToItsEnd = new HashSet<>();
 
@@ -104,6 +108,7 @@ final class Tasks implements Supervision {
     final MemoryStore ledger = new MemoryStore();
     final MemoryStore state = new MemoryStore();
     final Queue<OutputRecord> shuffle = new ArrayDeque<>();
+    final List<OutputRecord> marksAtEnd = new ArrayList<>();
     FlowTask task;
     long offset;
     final Map<String, Long> offsets = new HashMap<>();
@@ -406,6 +411,14 @@ final class Tasks implements Supervision {
     }
   }
 
+  /** Sends each task once more some of the marks that it got while the flow was drained. */
+  void repeatMarks(Random random) {
+    partitions.stream()
+        .filter(each -> !each.marksAtEnd.isEmpty())
+        .forEach(
+            each -> each.shuffle.add(each.marksAtEnd.get(random.nextInt(each.marksAtEnd.size()))));
+  }
+
   boolean isTicking() {
     return partitions.stream().anyMatch(each -> each.task.isTicking());
   }
@@ -544,6 +557,16 @@ final class Tasks implements Supervision {
   }
 
   @Override
+  public boolean isEnding() {
+    return drained;
+  }
+
+  @Override
+  public boolean isDrained() {
+    return drained;
+  }
+
+  @Override
   public ReprocessingRange history() {
     return history;
   }
@@ -583,6 +606,9 @@ final class Tasks implements Supervision {
     }
     if (record.topic().equals(SHUFFLE)) {
       partitions.get(record.partition()).shuffle.add(record);
+      if (drained && Arrays.equals(record.key(), new byte[] {'m'})) {
+        partitions.get(record.partition()).marksAtEnd.add(record);
+      }
     } else if (record.topic().equals(REJECTS)) {
       rejected.add(
           record.value() == null ? "null" : new String(record.value(), UTF_8).replace('"', '\''));
