@@ -61,6 +61,39 @@ class StoredStoresTest {
     }
   }
 
+  @Test
+  void rowsThatAJoinHoldsStillFindTheirMatches() throws Exception {
+    for (Map<String, byte[]> fixture : Fixtures.of("join-stores", StoredStoresTest::midJoin)) {
+      Tasks tasks = joining();
+      tasks.restore(fixture);
+      tasks.read(1, tasks.now, "{'j':'a','paid':true,'when':'2020-03-01T10:00:30Z'}");
+      tasks.pass(Duration.ofHours(1));
+
+      assertThat(tasks.values())
+          .satisfiesExactly(
+              matched -> assertThat(matched).contains("'id':1,'n':1.50", "'paid':true"),
+              unmatched -> assertThat(unmatched).contains("'id':2", "'paid':null"));
+    }
+  }
+
+  private static Map<String, byte[]> midJoin() {
+    Tasks tasks = joining();
+    read(tasks, 0, 1, "1.50", "10:00:01");
+    read(tasks, 0, 2, "2", "10:00:40");
+    tasks.finish();
+    return tasks.snapshot();
+  }
+
+  private static Tasks joining() {
+    Tasks tasks = new Tasks(2);
+    tasks.publish(
+        """
+        {op: route, id: split, routes: {order: k == 'a', payment: 'true'}},
+        {op: join, input: split.order, with: split.payment, type: left, keys: {k: j},
+         time: {at: when}, after: 1m, columns: [paid]}""");
+    return tasks;
+  }
+
   private static Map<String, byte[]> midStream() {
     Tasks tasks = started();
     read(tasks, 0, 1, "1", "10:00:01");
