@@ -100,33 +100,42 @@ final class DeployedFlow {
     metrics.show(lastReport(), version, own == null ? 0 : own.status().getThreads(), progress());
   }
 
-  /** With the figures of this moment, unless Kafka or the flow's reporter does not answer. */
+  /** With the figures of this moment, unless neither the reporter nor this instance can look. */
   StreamReport report() {
     if (!context.watch().isBrokerAway() && context.statuses().awaitLoaded(FOR_AN_ANSWER)) {
       FlowSupervisor own = supervisor;
-      PublishedStatus published = published();
-      String reporter = published.reporter();
-      if (own != null && own.isReporter()) {
+      if (!askReporter() && own != null) {
         own.refresh();
-      } else if (reporter != null
-          && !reporter.equals(instance())
-          && published.statuses().containsKey(reporter)) {
-        try {
-          context.statuses().ask(topics.application(), FOR_AN_ANSWER);
-        } catch (KafkaException unanswered) {
-          // The last figures stand, and the watch finds out what is wrong.
-        }
+        return reportOf(own.progress());
       }
     }
     return lastReport();
   }
 
+  /** Whether another instance is the reporter, and has answered. */
+  private boolean askReporter() {
+    PublishedStatus published = published();
+    String reporter = published.reporter();
+    try {
+      return reporter != null
+          && !reporter.equals(instance())
+          && published.statuses().containsKey(reporter)
+          && context.statuses().ask(topics.application(), FOR_AN_ANSWER);
+    } catch (KafkaException unanswered) {
+      // The watch finds out what is wrong.
+      return false;
+    }
+  }
+
   StreamReport lastReport() {
+    return reportOf(progress());
+  }
+
+  private StreamReport reportOf(FlowProgress.Snapshot progress) {
     Map<String, StoredInstanceStatus> instances = instances();
     FlowSupervisor own = supervisor;
     StoredProgress published = published().progress();
     String stall = published == null ? null : published.getStall();
-    FlowProgress.Snapshot progress = progress();
     StreamReport report =
         FlowStates.report(
             deployment,

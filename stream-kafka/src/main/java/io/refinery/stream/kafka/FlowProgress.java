@@ -19,7 +19,6 @@ import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,11 @@ final class FlowProgress {
     }
 
     StoredProgress stored(
-        long caughtUpTo, Map<String, Long> further, @Nullable String stall, long answered) {
+        long caughtUpTo,
+        Map<String, Long> further,
+        SourceEnds ends,
+        @Nullable String stall,
+        long answered) {
       return new StoredProgress(
           positions.all().stream()
               .map(position -> ByteBuffer.wrap(LedgerFormat.POSITIONS.encode(position)))
@@ -73,7 +76,8 @@ final class FlowProgress {
           caughtUpTo,
           stall,
           answered,
-          further);
+          further,
+          ends.byTopicId());
     }
 
     /** Whether records or windows are on their way, and so the figures are about to change. */
@@ -118,7 +122,7 @@ final class FlowProgress {
   private Unread backlog;
   private @Nullable TopicLayout layout;
   private @Nullable Milestone milestone;
-  private Map<TopicPartition, Long> lastEnds = Map.of();
+  private volatile SourceEnds lastEnds = SourceEnds.NONE;
   private volatile Snapshot last = Snapshot.NONE;
   private volatile long caughtUpTo;
 
@@ -150,9 +154,11 @@ final class FlowProgress {
   }
 
   /** Takes the figures that another instance has read. */
-  synchronized void adopt(Snapshot published, long caughtUpThere) {
-    last = published;
-    caughtUpTo = Math.max(caughtUpTo, caughtUpThere);
+  synchronized void adopt(StoredProgress published) {
+    last = Snapshot.of(published);
+    lastEnds = lastEnds.and(new SourceEnds(published.getEnds()));
+    caughtUpTo = Math.max(caughtUpTo, published.getCaughtUpTo());
+    byPartition.adopt(published.getFurther());
     milestone = null;
     stalls.excuse();
   }
@@ -161,20 +167,17 @@ final class FlowProgress {
   synchronized void follow(@Nullable TopicLayout next) {
     if (next == null || layout == null || !next.sources().fits(layout.sources())) {
       milestone = null;
-      lastEnds = Map.of();
       backlog = new Unread(reader);
       last = new Snapshot(last.positions(), Map.of(), last.gone(), 0, List.of());
     }
     layout = next;
+    if (next != null) {
+      lastEnds = lastEnds.within(next.sources());
+    }
   }
 
-  /** Where each of the source's partitions ended when it was last seen, if it ever was. */
-  synchronized List<Long> lastEnds(Topic source) {
-    return lastEnds.entrySet().stream()
-        .filter(end -> end.getKey().topic().equals(source.name()))
-        .sorted(Comparator.comparingInt(end -> end.getKey().partition()))
-        .map(Map.Entry::getValue)
-        .toList();
+  SourceEnds lastEnds() {
+    return lastEnds;
   }
 
   synchronized Snapshot refresh() {
@@ -204,10 +207,11 @@ final class FlowProgress {
     Map<TopicPartition, Long> ends = cluster.offsets(partitions, OffsetSpec.latest());
     Positions positions = ledger.read(from.ledger(), ends);
     ends.keySet().retainAll(starts.keySet());
-    if (!ends.equals(lastEnds) && !cluster.stillHas(sources.all())) {
+    SourceEnds seen = SourceEnds.of(sources, ends);
+    if (!seen.equals(lastEnds) && !cluster.stillHas(sources.all())) {
       return;
     }
-    lastEnds = ends;
+    lastEnds = seen;
     Map<TopicPartition, Long> unread = from.sourceOffsets(positions);
     Map<String, Long> gone = deletedUnread(positions);
     addGaps(sources, unread, starts, gone);

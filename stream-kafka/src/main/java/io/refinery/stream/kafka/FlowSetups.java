@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -128,14 +127,7 @@ final class FlowSetups {
   }
 
   private static StoredLoss furthest(StoredLoss one, StoredLoss other) {
-    List<Long> ends =
-        IntStream.range(0, Math.max(one.getEnds().size(), other.getEnds().size()))
-            .mapToObj(
-                p ->
-                    Math.max(
-                        TopicLayout.offsetIn(one.getEnds(), p),
-                        TopicLayout.offsetIn(other.getEnds(), p)))
-            .toList();
+    List<Long> ends = SourceEnds.furthest(one.getEnds(), other.getEnds());
     return new StoredLoss(one.getStarts(), ends, one.getSources());
   }
 

@@ -421,10 +421,9 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   private void reconcile(Deployment wanted) {
     FlowVersion version = wanted.newest();
     SourceTopics sources = SourceTopics.find(context.cluster(), wanted);
-    leaveUnlessFits(version, sources);
+    leaveUnlessFits(sources);
     if (!sources.equals(begun)) {
-      new SetupMigration(context.cluster(), context.setups()).run(wanted, sources);
-      context.starts().settle(topics, version, sources);
+      context.starts().settle(wanted, sources, progress.lastEnds());
       begun = sources;
     }
     if (sources.lack() != null) {
@@ -474,7 +473,7 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   }
 
   /** Stops the application if the topics that it reads are no longer those that it should. */
-  private void leaveUnlessFits(FlowVersion version, SourceTopics sources) {
+  private void leaveUnlessFits(SourceTopics sources) {
     TopicLayout old = layout;
     if (old == null) {
       return;
@@ -488,9 +487,6 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
       if (!topic.id().equals(ids.get(topic.name()))) {
         LOG.warn("The source of the flow {}, {}, was deleted", topics.flow(), topic.name());
         application.abandon();
-        if (!version.sourcesOf(topic.name()).isEmpty()) {
-          context.starts().noteDeleted(topics, old, topic, progress.lastEnds(topic));
-        }
       }
     }
     application.stop();

@@ -62,7 +62,12 @@ final class ProgressPublisher {
         .statuses()
         .publish(
             topics.application(),
-            now.stored(caughtUpTo, further, progress.stalls().reason(), before.askedAt()));
+            now.stored(
+                caughtUpTo,
+                further,
+                progress.lastEnds(),
+                progress.stalls().reason(),
+                before.askedAt()));
   }
 
   @SuppressWarnings("ReferenceEquality") // Each record makes a new one.
@@ -70,8 +75,7 @@ final class ProgressPublisher {
     StoredProgress latest = published().progress();
     if (latest != null && latest != taken) {
       taken = latest;
-      progress.adopt(FlowProgress.Snapshot.of(latest), latest.getCaughtUpTo());
-      progress.byPartition().adopt(latest.getFurther());
+      progress.adopt(latest);
     }
   }
 

@@ -14,28 +14,23 @@ import org.apache.kafka.common.TopicPartition;
  * Fills in what release 0.1 left out of a flow's setup, before the flow reads its topics. That is
  * one record, so a process that is killed has written all of it or none.
  */
-record SetupMigration(Cluster cluster, FlowSetups setups) {
+record SetupMigration(Cluster cluster) {
   /** Whether it lacks its offsets, as the start of a flow that began at the beginning did. */
   static boolean isDue(StoredStart start) {
     return start.getTopicId() != null && start.getOffsets().isEmpty();
   }
 
-  void run(Deployment flow, SourceTopics sources) {
-    setups.update(
-        flow.topics(),
-        setup -> {
-          StoredSetup.Builder next =
-              StoredSetup.newBuilder(setup).setStarts(beginnings(setup, sources));
-          if (setup.getKeySpread() > 0 && setup.getEarlyTargets() == null) {
-            next.setEarlyTargets(targetIds(flow));
-          }
-          return next.build();
-        });
+  StoredSetup apply(StoredSetup setup, Deployment flow, SourceTopics sources) {
+    StoredSetup.Builder next = StoredSetup.newBuilder(setup).setStarts(beginnings(setup, sources));
+    if (setup.getKeySpread() > 0 && setup.getEarlyTargets() == null) {
+      next.setEarlyTargets(targetIds(flow));
+    }
+    return next.build();
   }
 
   /** Nothing says whether the flow has read what has expired, so none of that counts as missed. */
   private Map<String, StoredStart> beginnings(StoredSetup setup, SourceTopics sources) {
-    Map<String, StoredStart> starts = new HashMap<>();
+    Map<String, StoredStart> starts = new HashMap<>(setup.getStarts());
     for (Topic topic : sources.all()) {
       StoredStart old = setup.getStarts().get(topic.name());
       if (old != null && isDue(old) && topic.id().equals(old.getTopicId())) {

@@ -9,7 +9,6 @@ import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.ReprocessingRange;
-import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.version.FlowVersion;
 import io.refinery.stream.version.StreamSource;
 import java.util.Collections;
@@ -26,21 +25,17 @@ import org.jspecify.annotations.Nullable;
 record SourceStarts(Cluster cluster, FlowSetups setups) {
   private static final StoredStart MISSING = new StoredStart(null, List.of(), Map.of());
 
-  void settle(FlowTopics topics, FlowVersion version, SourceTopics sources) {
+  /** Also notes the loss of each source that is gone, before a namesake takes over its start. */
+  void settle(Deployment flow, SourceTopics sources, SourceEnds seen) {
     setups.update(
-        topics,
-        setup ->
-            StoredSetup.newBuilder(setup).setStarts(unsettled(setup, version, sources)).build());
-  }
-
-  /** The source was deleted, and these are the last ends that it was seen to have. */
-  void noteDeleted(FlowTopics topics, TopicLayout layout, Topic deleted, List<Long> ends) {
-    StoredLoss loss =
-        new StoredLoss(
-            layout.startsOf(deleted.name()), ends, layout.sources().namesOfReaders(deleted.name()));
-    setups.update(
-        topics,
-        setup -> StoredSetup.newBuilder(setup).setLosses(Map.of(deleted.id(), loss)).build());
+        flow.topics(),
+        stored -> {
+          StoredSetup setup = new SetupMigration(cluster).apply(stored, flow, sources);
+          return StoredSetup.newBuilder(setup)
+              .setLosses(losses(setup, flow.newest(), sources, seen))
+              .setStarts(starts(setup, flow.newest(), sources))
+              .build();
+        });
   }
 
   /** Where the topics of the version that asked for it are read again from. */
@@ -62,13 +57,33 @@ record SourceStarts(Cluster cluster, FlowSetups setups) {
     return new ReprocessingRange(asked.getVersion(), topics);
   }
 
+  private static Map<String, StoredLoss> losses(
+      StoredSetup setup, FlowVersion version, SourceTopics sources, SourceEnds seen) {
+    Map<String, StoredLoss> losses = new HashMap<>(setup.getLosses());
+    losses.replaceAll(
+        (id, known) -> new StoredLoss(known.getStarts(), seen.of(id), known.getSources()));
+    setup
+        .getStarts()
+        .forEach(
+            (topic, start) -> {
+              String id = start.getTopicId();
+              List<String> readers =
+                  version.sourcesOf(topic).stream().map(StreamSource::name).toList();
+              if (id != null && !readers.isEmpty() && !sources.has(id)) {
+                losses.putIfAbsent(id, new StoredLoss(start.getOffsets(), seen.of(id), readers));
+              }
+            });
+    return losses;
+  }
+
   /** All that a missing topic will hold comes after the flow's start, so even latest reads it. */
-  private Map<String, StoredStart> unsettled(
+  private Map<String, StoredStart> starts(
       StoredSetup setup, FlowVersion version, SourceTopics sources) {
-    Map<String, StoredStart> starts = new HashMap<>();
+    Map<String, StoredStart> starts = new HashMap<>(setup.getStarts());
     for (StreamSource source : version.sources()) {
-      source.subscription().topics().forEach(topic -> starts.put(topic, MISSING));
-      Stream.ofNullable(keyOfPattern(source)).forEach(pattern -> starts.put(pattern, MISSING));
+      source.subscription().topics().forEach(topic -> starts.putIfAbsent(topic, MISSING));
+      Stream.ofNullable(keyOfPattern(source))
+          .forEach(pattern -> starts.putIfAbsent(pattern, MISSING));
     }
     for (Topic topic : sources.all()) {
       StoredStart known = setup.getStarts().get(topic.name());

@@ -75,6 +75,10 @@ record SourceTopics(
         : "no topic matches \"" + pattern.pattern() + "\" yet";
   }
 
+  boolean has(String topicId) {
+    return all.stream().anyMatch(topic -> topic.id().equals(topicId));
+  }
+
   List<StreamSource> readersOf(String topic) {
     return readers.getOrDefault(topic, List.of());
   }

@@ -55,6 +55,25 @@ class PositionsIT extends OneFlow {
   }
 
   @Test
+  void countsTheBacklogOfASourceThatIsDeletedWhileNoInstanceRuns() {
+    topics.create(in, 1);
+    send("read", 10);
+    publish("");
+    awaitCounts(10, 0, 0);
+    deploy(true);
+    send("lost", 50);
+    awaitGauge("refinery.flow.lag", 50);
+    stopInstance();
+
+    topics.recreate(in, 1);
+    send("new", 5);
+    startInstance();
+    deploy(false);
+
+    awaitRunning(new Counts(15, 15, 0, 0, 0, 50));
+  }
+
+  @Test
   void goesOnFromItsLedgerWhateverOffsetItsGroupHolds() {
     topics.create(in, 1);
     send("old", 10);

@@ -26,8 +26,17 @@ public record PublishedStatus(
     return placement == null ? List.of() : placement.getInstances();
   }
 
-  /** The instance that publishes the flow's progress. */
+  /**
+   * The instance that publishes the flow's progress: the first that has found its topics. One that
+   * has only just come back would leave the flow unwatched until it has.
+   */
   public @Nullable String reporter() {
+    for (String instance : instances()) {
+      StoredInstanceStatus status = statuses.get(instance);
+      if (status != null && status.getTasks() > 0) {
+        return instance;
+      }
+    }
     return instances().isEmpty() ? null : instances().get(0);
   }
 

@@ -122,10 +122,10 @@ public final class StatusLog implements AutoCloseable {
     }
   }
 
-  /** Asks a flow's reporter for fresh figures, and waits a while for them. */
-  public void ask(String application, Duration patience) {
+  /** Asks a flow's reporter for fresh figures, and says whether they came in time. */
+  public boolean ask(String application, Duration patience) {
     long asked = Cluster.answer(send(application, OF_REQUEST, new byte[0])).offset();
-    await(
+    return await(
         patience,
         () -> {
           StoredProgress progress = of(application).progress();
