@@ -13,6 +13,7 @@ import io.refinery.engine.value.Text;
 import io.refinery.engine.value.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ final class TypeSurvey {
   /** The decimal places of a column that is made before all its values are known. */
   private static final int OPEN_SCALE = 18;
 
+  private static final int UNPLACED = Integer.MAX_VALUE;
+
   private final Column declared;
   private final boolean seesAllRows;
   private final Map<String, TypeSurvey> members = new LinkedHashMap<>();
@@ -38,6 +41,11 @@ final class TypeSurvey {
   private @Nullable TypeSurvey items;
   private @Nullable Type found;
   private boolean expected;
+
+  /** A schema that knows only some members lists those first, so the rows give the order. */
+  private int place = UNPLACED;
+
+  private int placedMembers;
   private int scale;
   private int wholeDigits;
 
@@ -48,6 +56,7 @@ final class TypeSurvey {
     for (Column column : known.columns()) {
       TypeSurvey member = new TypeSurvey(column, seesAllRows);
       member.expected = known.isClosed() || ColumnValues.isExpected(column);
+      member.place = known.isClosed() ? placedMembers++ : UNPLACED;
       members.putIfAbsent(Text.fold(column.name()), member);
     }
   }
@@ -94,6 +103,9 @@ final class TypeSurvey {
       }
     }
     member.expected = true;
+    if (member.place == UNPLACED) {
+      member.place = placedMembers++;
+    }
     return member;
   }
 
@@ -112,6 +124,7 @@ final class TypeSurvey {
   List<TypeSurvey> members() {
     return members.values().stream()
         .filter(each -> each.expected && !each.name().isEmpty())
+        .sorted(Comparator.comparingInt(each -> each.place))
         .toList();
   }
 
