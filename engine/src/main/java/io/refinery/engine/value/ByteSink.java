@@ -7,6 +7,8 @@ public final class ByteSink {
   /** Room is made for three bytes a character, which long text should not be given. */
   private static final int LONGEST_PLAIN = 256;
 
+  private static final int MOST_KEPT = 64 * 1024;
+
   private byte[] bytes;
   private int size;
 
@@ -113,6 +115,15 @@ public final class ByteSink {
 
   public void clear() {
     size = 0;
+  }
+
+  /** Clears it for the next row. One huge row must not leave every task holding a huge array. */
+  public ByteSink reset() {
+    if (size > MOST_KEPT) {
+      bytes = new byte[0];
+    }
+    size = 0;
+    return this;
   }
 
   private void reserve(int more) {

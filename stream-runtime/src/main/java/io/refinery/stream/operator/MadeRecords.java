@@ -45,7 +45,6 @@ final class MadeRecords {
   /** The constant that holds {@link MadeRow#time}. No name in a flow has this character. */
   private static final String MADE_AT = "\0made at";
 
-  private static final int USUAL_BYTES = 64 * 1024;
 
   private final PlanRunner runner;
   private final JsonRowWriter writer = new JsonRowWriter();
@@ -53,7 +52,7 @@ final class MadeRecords {
   private final JsonRowReader reader = new JsonRowReader();
 
   private final RowCodec codec = new RowCodec();
-  private ByteSink buffer = new ByteSink(0);
+  private final ByteSink buffer = new ByteSink(0);
 
   /** The fields are those of the record's value, if they are known without reading that. */
   record Made(SourceRecord record, MadeRow row, @Nullable Fields fields) {}
@@ -137,7 +136,7 @@ final class MadeRecords {
     SourceRecord stored = own.withValue(rebased.fields() == null ? null : written.json);
     boolean isCounted =
         isAlone && !source.isWindow() && source.replayContext().repeated().isEmpty();
-    ByteSink out = emptyBuffer();
+    ByteSink out = buffer.reset();
     new ParkedRecord(stored, isCounted, row.typeName()).write(out);
     codec.writeChanges(rebased, out);
     return out.toArray();
@@ -198,15 +197,6 @@ final class MadeRecords {
     return type == null ? json : (Fields) JsonRowReader.typed(json, () -> type);
   }
 
-  /** One huge row must not leave every task holding a huge buffer. */
-  private ByteSink emptyBuffer() {
-    if (buffer.size() > USUAL_BYTES) {
-      buffer = new ByteSink(0);
-    }
-    buffer.clear();
-    return buffer;
-  }
-
   /** A key that cannot be hidden is left out. */
   private SourceRecord redacted(SourceRecord from, Row row) {
     SourceRecord source = RecordOrigin.asSeen(from, runner.readerOf(from));
@@ -221,7 +211,7 @@ final class MadeRecords {
   }
 
   private Written write(Row row) {
-    ByteSink value = emptyBuffer();
+    ByteSink value = buffer.reset();
     if (row.fields() == null) {
       writer.write(row, value);
       return new Written(value.toArray(), null);

@@ -47,14 +47,13 @@ public final class OutputWriter {
   private static final String OMITTED = "refinery.omitted";
   private static final Set<String> OF_A_REJECT =
       Set.of(VERSION, SOURCE, STEP, COLUMN, REASON, ORIGIN, OMITTED, Provenance.HEADER);
-  private static final int USUAL_BYTES = 64 * 1024;
 
   /** For each target, one for each of its topics. */
   private final List<List<Sink>> sinks = new ArrayList<>();
 
   private final Plan plan;
   private final OutputHeaders outputHeaders;
-  private ByteSink bytes = new ByteSink(1024);
+  private final ByteSink bytes = new ByteSink(1024);
 
   /**
    * One topic of a target.
@@ -171,13 +170,13 @@ public final class OutputWriter {
     Reject reject = null;
     Object newKey = sink.rekeyed ? delivery.key() : sink.writer.keyIn(row);
     if (newKey != null) {
-      reject = sink.writer.key(newKey, headers, emptySink());
+      reject = sink.writer.key(newKey, headers, bytes.reset());
       key = bytes.toArray();
     } else if (key != null && !sink.otherKeys.contains(source.source())) {
       sink.writer.keepKey(key, headers);
     }
     if (reject == null) {
-      reject = sink.writer.value(row, headers, emptySink());
+      reject = sink.writer.value(row, headers, bytes.reset());
     }
     if (reject != null) {
       return reject;
@@ -207,7 +206,7 @@ public final class OutputWriter {
     if (deletion.key() != null) {
       // These describe the source's bytes, and readers believe them before a prefix.
       headers.removeIf(header -> header.key().equals(WireReader.KEY_HEADER));
-      Reject reject = sink.writer.key(deletion.key(), headers, emptySink());
+      Reject reject = sink.writer.key(deletion.key(), headers, bytes.reset());
       if (reject != null) {
         return reject;
       }
@@ -241,14 +240,5 @@ public final class OutputWriter {
     Integer partition = byKey ? null : source.partition();
     outputs.add(new OutputRecord(topic.topic(), partition, key, value, headers, ownTimestamp));
     return topic.objection(key, value, headers);
-  }
-
-  /** One huge row must not leave every task holding a huge buffer. */
-  private ByteSink emptySink() {
-    if (bytes.size() > USUAL_BYTES) {
-      bytes = new ByteSink(1024);
-    }
-    bytes.clear();
-    return bytes;
   }
 }

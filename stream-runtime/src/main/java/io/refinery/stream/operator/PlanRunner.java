@@ -50,6 +50,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -78,8 +79,7 @@ public final class PlanRunner {
   private final int mostBytes;
   private final RowCodec codec = new RowCodec();
   private final JsonRowReader corrections = new JsonRowReader();
-  private final Map<Integer, KeyedStep> keyedSteps;
-  private final Map<String, KeyedStep> byStateId = new HashMap<>();
+  private final Map<String, KeyedStep> byStateId = new LinkedHashMap<>();
 
   // By the stage, as each row asks for them.
   private final @Nullable KeyedStep[] steps;
@@ -101,7 +101,7 @@ public final class PlanRunner {
     readers = new SourceReaders(ready.version(), formats);
     edges = ready.plan().graph().isLine() ? 0 : ready.plan().graph().edges().size();
     outputs = new OutputWriter(ready, JsonColumns.over(formats, ready.plan().observations()));
-    keyedSteps = KeyedStep.byStage(ready);
+    Map<Integer, KeyedStep> keyedSteps = KeyedStep.byStage(ready);
     releases = KeyReleases.of(ready.plan());
     steps = new KeyedStep[ready.plan().stages().size()];
     madeTopics = new String[steps.length];
@@ -122,7 +122,7 @@ public final class PlanRunner {
   }
 
   public Collection<KeyedStep> keyedSteps() {
-    return keyedSteps.values();
+    return byStateId.values();
   }
 
   @Nullable KeyedStep stepOf(String stateId) {
@@ -142,7 +142,7 @@ public final class PlanRunner {
         step.stateId(),
         id ->
             ready.plan().stagesAfter(step.stage()).stream()
-                .anyMatch(stage -> keyedSteps.containsKey(stage.index())));
+                .anyMatch(stage -> steps[stage.index()] != null));
   }
 
   /** The source that a row counts as being of, if the step makes it of many. */
@@ -292,7 +292,7 @@ public final class PlanRunner {
     if (named != null || !MadeRecords.isOfWindow(record)) {
       return named;
     }
-    List<KeyedStep> windows = keyedSteps.values().stream().filter(KeyedStep::hasWindows).toList();
+    List<KeyedStep> windows = keyedSteps().stream().filter(KeyedStep::hasWindows).toList();
     return windows.size() == 1 ? windows.get(0) : null;
   }
 
