@@ -156,14 +156,18 @@ final class FlowProgress {
   /** Takes the figures that another instance has read. */
   synchronized void adopt(StoredProgress published) {
     last = Snapshot.of(published);
-    lastEnds = lastEnds.and(new SourceEnds(published.getEnds()));
+    learnEnds(published);
     caughtUpTo = Math.max(caughtUpTo, published.getCaughtUpTo());
     byPartition.adopt(published.getFurther());
     milestone = null;
     stalls.excuse();
   }
 
-  /** Follows another layout, or none while the source is missing. */
+  synchronized void learnEnds(StoredProgress published) {
+    lastEnds = lastEnds.and(new SourceEnds(published.getEnds()));
+  }
+
+  /** Follows another layout, or none while no source is there. */
   synchronized void follow(@Nullable TopicLayout next) {
     if (next == null || layout == null || !next.sources().fits(layout.sources())) {
       milestone = null;

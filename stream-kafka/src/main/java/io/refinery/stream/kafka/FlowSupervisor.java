@@ -179,7 +179,9 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
   }
 
   private void askKafka(Runnable question) {
-    if (!FlowStates.BROKER_AWAY.equals(waitingFor)) {
+    // Before it has found the topics, its answer would show no backlog.
+    boolean isStarting = layout == null && FlowStates.STARTING.equals(waitingFor);
+    if (!isStarting && !FlowStates.BROKER_AWAY.equals(waitingFor)) {
       try {
         question.run();
       } catch (KafkaException e) {
@@ -423,7 +425,11 @@ final class FlowSupervisor implements Supervision, TopicWatch.Listener {
     SourceTopics sources = SourceTopics.find(context.cluster(), wanted);
     leaveUnlessFits(sources);
     if (!sources.equals(begun)) {
-      context.starts().settle(wanted, sources, progress.lastEnds());
+      context.starts().settle(wanted, sources, publisher.lastEnds());
+      if (sources.lack() != null) {
+        // The other sources still fill, expire and may go too.
+        progress.follow(context.layouts().ofTheRest(topics, sources));
+      }
       begun = sources;
     }
     if (sources.lack() != null) {

@@ -4,6 +4,7 @@ import io.refinery.contracts.stored.stream.StoredProgress;
 import io.refinery.stream.kafka.placement.PublishedStatus;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,7 @@ final class ProgressPublisher {
       return;
     }
     PublishedStatus before = published();
+    learnEnds();
     FlowProgress.Snapshot now = read();
     // It changes at each look, and only the tasks of other instances need to hear of that.
     boolean isShared = before.instances().size() > 1;
@@ -68,6 +70,17 @@ final class ProgressPublisher {
                 progress.lastEnds(),
                 progress.stalls().reason(),
                 before.askedAt()));
+  }
+
+  /** The furthest that any instance is known to have seen. */
+  SourceEnds lastEnds() {
+    learnEnds();
+    return progress.lastEnds();
+  }
+
+  /** The reporter before this one may have seen more of a source that has gone since. */
+  private void learnEnds() {
+    Optional.ofNullable(published().progress()).ifPresent(progress::learnEnds);
   }
 
   @SuppressWarnings("ReferenceEquality") // Each record makes a new one.

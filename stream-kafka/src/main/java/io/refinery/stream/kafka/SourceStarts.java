@@ -59,7 +59,9 @@ record SourceStarts(Cluster cluster, FlowSetups setups) {
 
   private static Map<String, StoredLoss> losses(
       StoredSetup setup, FlowVersion version, SourceTopics sources, SourceEnds seen) {
+    // Those that a namesake has replaced are gone for certain, and this instance may know more.
     Map<String, StoredLoss> losses = new HashMap<>(setup.getLosses());
+    setup.getStarts().values().forEach(start -> losses.remove(start.getTopicId()));
     losses.replaceAll(
         (id, known) -> new StoredLoss(known.getStarts(), seen.of(id), known.getSources()));
     setup
@@ -70,7 +72,7 @@ record SourceStarts(Cluster cluster, FlowSetups setups) {
               List<String> readers =
                   version.sourcesOf(topic).stream().map(StreamSource::name).toList();
               if (id != null && !readers.isEmpty() && !sources.has(id)) {
-                losses.putIfAbsent(id, new StoredLoss(start.getOffsets(), seen.of(id), readers));
+                losses.put(id, new StoredLoss(start.getOffsets(), seen.of(id), readers));
               }
             });
     return losses;

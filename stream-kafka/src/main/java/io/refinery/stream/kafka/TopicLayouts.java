@@ -2,6 +2,7 @@ package io.refinery.stream.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.service.cluster.Cluster;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Creates and removes flows' own topics. */
 final class TopicLayouts {
@@ -49,6 +51,14 @@ final class TopicLayouts {
         Map.copyOf(begun.getStarts()),
         ids,
         Set.copyOf(requireNonNull(begun.getEarlyTargets())));
+  }
+
+  /** The layout of the sources that a flow which has run still has, or null if there are none. */
+  @Nullable TopicLayout ofTheRest(FlowTopics topics, SourceTopics found) {
+    int count = found.all().size();
+    return count == 0 || count > Limits.SOURCE_TOPICS || setups.recent(topics).getKeySpread() == 0
+        ? null
+        : prepare(topics, found, false);
   }
 
   /** A sink's destination remembers offsets of its topic, so no namesake can stand in for that. */

@@ -4,6 +4,9 @@ import static io.refinery.testing.TestTopics.eventually;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.contracts.stored.stream.StoredSettlement;
+import io.refinery.stream.kafka.ledger.FlowLedger;
+import java.util.ArrayList;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
@@ -74,6 +77,49 @@ class PositionsIT extends OneFlow {
   }
 
   @Test
+  void keepsWatchingItsOtherSourcesWhileOneIsMissing() {
+    String other = name + ".other";
+    topics.create(in, 1);
+    topics.create(other, 1);
+    send("read", 10);
+    publish("topics: [%s, %s]".formatted(in, other), "", "{topic: " + out + "}");
+    awaitCounts(10, 0, 0);
+
+    topics.deleteTopic(other);
+    awaitState(FlowState.WAITING, "does not exist yet");
+    send("lost", 50);
+    awaitGauge("refinery.flow.lag", 50);
+    topics.recreate(in, 1);
+    topics.create(other, 1);
+
+    awaitRunning(new Counts(10, 10, 0, 0, 0, 50));
+  }
+
+  @Test
+  void takesEachOrderOnceWhateverOffsetItsGroupHolds() {
+    topics.create(in, 1);
+    publish("");
+    send("one", 1);
+    awaitCounts(1, 0, 0);
+    try (FlowLedger ledger = streams.ledger(name)) {
+      List<String> receipts = new ArrayList<>();
+      ledger.order(0, new StoredSettlement("taken", true, 1, Map.of(), List.of()));
+      awaitReceipt(ledger, receipts, "taken");
+      stopInstance();
+      ledger.order(0, new StoredSettlement("waiting", true, 1, Map.of(), List.of()));
+
+      resetGroup(new TopicPartition(own.commands(), 0), 2);
+      awaitReceipt(ledger, receipts, "waiting");
+      stopInstance();
+      ledger.order(0, new StoredSettlement("last", true, 1, Map.of(), List.of()));
+      resetGroup(new TopicPartition(own.commands(), 0), 0);
+      awaitReceipt(ledger, receipts, "last");
+
+      assertThat(receipts).containsExactly("taken", "waiting", "last");
+    }
+  }
+
+  @Test
   void goesOnFromItsLedgerWhateverOffsetItsGroupHolds() {
     topics.create(in, 1);
     send("old", 10);
@@ -83,14 +129,7 @@ class PositionsIT extends OneFlow {
 
     topics.recreate(in, 1);
     send("new", 40);
-    cluster.removeMember(own.application(), StateFolder.open(folder).memberId());
-    Cluster.answer(
-        topics
-            .admin
-            .alterConsumerGroupOffsets(own.application(), Map.of(first, new OffsetAndMetadata(10)))
-            .all());
-    startInstance();
-    deploy(false);
+    resetGroup(first, 10);
     awaitCounts(50, 0, 0);
   }
 
@@ -174,6 +213,25 @@ class PositionsIT extends OneFlow {
 
     topics.deleteTopic(sink);
     awaitState(FlowState.FAILED, "someone deleted " + sink);
+  }
+
+  /** Moves the offset of a stopped flow's group, and starts the flow again. */
+  private void resetGroup(TopicPartition partition, long offset) {
+    cluster.removeMember(own.application(), StateFolder.open(folder).memberId());
+    var offsets = Map.of(partition, new OffsetAndMetadata(offset));
+    Cluster.answer(topics.admin.alterConsumerGroupOffsets(own.application(), offsets).all());
+    startInstance();
+    deploy(false);
+  }
+
+  private static void awaitReceipt(FlowLedger ledger, List<String> receipts, String id) {
+    eventually()
+        .pollInSameThread()
+        .until(
+            () -> {
+              ledger.receipts().forEach(receipt -> receipts.add(receipt.getId()));
+              return receipts.contains(id);
+            });
   }
 
   private List<String> send(String batch, int count) {

@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * transaction, just before the commit; open rejects go to the store at once.
  */
 public final class Ledger {
-  /** Stands in a position's offsets where a source has its topic's id. */
+  // These stand in a position's offsets where a source has its topic's id.
   public static final String SHUFFLE = "shuffle";
+  public static final String COMMANDS = "commands";
 
   private final KeyValueStore store;
   private final OriginIndex origins;
@@ -62,6 +63,9 @@ public final class Ledger {
     counts = new SourceTallies(saved);
     remoteWrites = new RemoteWrites(saved.getRemoteWrites());
     saved.getOffsets().forEach(this::moveTo);
+    if (stored == null) {
+      moveTo(COMMANDS, 0);
+    }
     edges = new HashMap<>(saved.getEdges());
     rejectedByStep = new HashMap<>(saved.getRejectedByStep());
     rejectedEver = new HashMap<>(saved.getRejectedEver());
@@ -137,10 +141,6 @@ public final class Ledger {
 
   public void edgePassed(String edge, long rows) {
     edges.merge(edge, rows, Long::sum);
-  }
-
-  public void passShuffle(long offset) {
-    moveTo(SHUFFLE, offset + 1);
   }
 
   public void rowWritten() {

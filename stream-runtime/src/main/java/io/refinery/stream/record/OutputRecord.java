@@ -6,12 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record for a target, the rejects or the shuffle.
  *
- * @param partition null where the key picks it; it is taken modulo the topic's count as it is sent
+ * @param partition null where the key picks it; a target's is taken modulo its count when sent
  * @param timestamp negative where it has its source record's
  */
-@SuppressWarnings("ArrayRecordComponent")
-public // Never compared, and a copy would cost every record.
-record OutputRecord(
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost every record.
+public record OutputRecord(
     String topic,
     @Nullable Integer partition,
     byte @Nullable [] key,

@@ -151,15 +151,14 @@ public final class FlowTask implements ReorderBuffer.Exits {
     sources.jump(topic, to, missed, fetched);
   }
 
-  /** The next offset to read from the topic with this id, as of the last commit. */
+  /** The next offset to read from the topic with this id, for a task that has just begun. */
   public OptionalLong savedOffset(String topicId) {
-    Long offset = ledger.saved().getOffsets().get(topicId);
-    return offset == null ? OptionalLong.empty() : OptionalLong.of(offset);
+    return ledger.nextOffset(topicId);
   }
 
   /** Gives the number of messages that the record held. */
   public int fromShuffle(long offset, byte @Nullable [] key, byte[] value) {
-    ledger.passShuffle(offset);
+    ledger.moveTo(Ledger.SHUFFLE, offset + 1);
     if (key == null) {
       List<ShuffleMessage> messages = MessageBatch.decode(value);
       for (ShuffleMessage message : messages) {
@@ -215,7 +214,8 @@ public final class FlowTask implements ReorderBuffer.Exits {
     }
   }
 
-  public void fromCommands(StoredCommand command) {
+  public void fromCommands(long offset, StoredCommand command) {
+    ledger.moveTo(Ledger.COMMANDS, offset + 1);
     if (command.getOrder() instanceof StoredSettlement settlement) {
       replays.take(settlement);
     } else if (command.getOrder() instanceof StoredRefusal refusal && refusals.isNews(refusal)) {

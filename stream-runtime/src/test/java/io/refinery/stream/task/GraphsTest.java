@@ -3,6 +3,7 @@ package io.refinery.stream.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.refinery.stream.ledger.Ledger;
 import io.refinery.contracts.report.Counts;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +39,7 @@ class GraphsTest {
     assertThat(tasks.positions().countsBySource())
         .isEqualTo(Map.of("eu", new Counts(2, 1, 1, 0, 0), "us", new Counts(2, 1, 0, 1, 0)));
     assertThat(tasks.positions().of(0).getOffsets())
-        .isEqualTo(Map.of("eu", 1L, "us.east", 1L, "us.west", 1L));
+        .isEqualTo(Map.of("eu", 1L, "us.east", 1L, "us.west", 1L, Ledger.COMMANDS, 0L));
     assertThat(tasks.openRejects(0))
         .singleElement()
         .satisfies(reject -> assertThat(reject.getSource().getSourceName()).isEqualTo("us"));

@@ -99,6 +99,7 @@ final class Tasks implements Supervision {
   private StoredReprocessing reprocessing;
 
   private TaskContext flow;
+  private long commands;
   private final List<ReadyVersion> versions = new ArrayList<>();
   private final List<Partition> partitions = new ArrayList<>();
 
@@ -308,7 +309,7 @@ final class Tasks implements Supervision {
   }
 
   void order(int partition, StoredSettlement settlement) {
-    partitions.get(partition).task.fromCommands(new StoredCommand(settlement));
+    partitions.get(partition).task.fromCommands(commands++, new StoredCommand(settlement));
   }
 
   int partitions() {
@@ -367,7 +368,7 @@ final class Tasks implements Supervision {
   }
 
   void refuse(int partition, StoredRefusal refusal) {
-    partitions.get(partition).task.fromCommands(new StoredCommand(refusal));
+    partitions.get(partition).task.fromCommands(commands++, new StoredCommand(refusal));
   }
 
   List<StoredReject> openRejects(int partition) {

@@ -14,8 +14,8 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records that pass through Kafka Streams as one, so that its sink and metrics are paid for once a
- * batch. It is the header of an empty record, which the {@link FlowProducer} replaces with them.
+ * Records that pass through Kafka Streams as one, to cut what its sink and metrics cost for
+ * each. It is the header of an empty record, which the {@link FlowProducer} replaces with them.
  */
 public final class OutputBatch implements Header {
   private static final String HEADER = "refinery.outputs";
@@ -24,6 +24,7 @@ public final class OutputBatch implements Header {
 
   private final OutputRecord[] records = new OutputRecord[MOST_RECORDS];
   private final long[] timestamps = new long[MOST_RECORDS];
+  private final boolean[] forTasks = new boolean[MOST_RECORDS];
   private int size;
   private long bytes;
 
@@ -49,6 +50,12 @@ public final class OutputBatch implements Header {
     return size < MOST_RECORDS && bytes < MOST_BYTES;
   }
 
+  /** The same for a message to a task, which only that task's partition may get. */
+  public boolean addForTask(OutputRecord record, long timestamp) {
+    forTasks[size] = true;
+    return add(record, timestamp);
+  }
+
   /** The record to forward. Its value is a topic, which is all that the sink needs of it. */
   public Record<byte[], String> carrier() {
     Record<byte[], String> carrier = new Record<>(null, records[0].topic(), timestamps[0]);
@@ -69,12 +76,14 @@ public final class OutputBatch implements Header {
     for (int i = 0; i < size; i++) {
       OutputRecord record = records[i];
       Integer partition = record.partition();
+      if (partition != null && !forTasks[i]) {
+        // A row may have waited its turn while its target was made again with other partitions.
+        partition %= partitionCounts.applyAsInt(record.topic());
+      }
       ProducerRecord<byte[], byte[]> sent =
           new ProducerRecord<>(
               record.topic(),
-              // A row may have waited its turn while its target was made again with other
-              // partitions.
-              partition == null ? null : partition % partitionCounts.applyAsInt(record.topic()),
+partition,
               timestamps[i],
               record.key(),
               record.value());

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -76,6 +77,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     private final List<TopicPartition> sources = new ArrayList<>();
     private final Set<String> sourceNames = new HashSet<>();
     private final TopicPartition shuffle;
+    private final TopicPartition commands;
     private final BatchedStore ledger;
     private final @Nullable BatchedStore operators;
     private final TaskStateStore state;
@@ -93,8 +95,8 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     Running(ProcessorContext<byte[], String> context) {
       this.context = context;
       int partition = context.taskId().partition();
-
       shuffle = new TopicPartition(flow.topics().shuffle(), partition);
+      commands = new TopicPartition(flow.topics().commands(), partition);
       ledger = new BatchedStore(new StreamsStore(context.getStateStore(FlowTopics.LEDGER_STORE)));
       operators =
           flow.hasState()
@@ -109,6 +111,11 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         read(topic, partition);
       }
       brake.cursors().open(shuffle, task.savedOffset(Ledger.SHUFFLE));
+      // Release 0.1 left this offset to the group, where it stays until the task's next command.
+      OptionalLong nextCommand = task.savedOffset(Ledger.COMMANDS);
+      if (nextCommand.isPresent()) {
+        brake.cursors().open(commands, nextCommand);
+      }
       brake.stayAwake();
     }
 
@@ -189,19 +196,24 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         return task.fromShuffle(offset, key, requireNonNull(value));
       } else {
         pacer.hurry();
-        task.fromCommands(COMMANDS.decode(requireNonNull(value)));
+        task.fromCommands(offset, COMMANDS.decode(requireNonNull(value)));
       }
       return 1;
     }
 
     private void write(OutputRecord record, long timestamp) {
-      if (flow.hasState() && record.topic().equals(shuffle.topic())) {
+      boolean isShuffled = record.topic().equals(shuffle.topic());
+      if (isShuffled) {
         pacer.hurry();
       }
       if (output == null) {
         output = new OutputBatch();
       }
-      if (!output.add(record, timestamp)) {
+      boolean hasRoom =
+          isShuffled || record.topic().equals(commands.topic())
+              ? output.addForTask(record, timestamp)
+              : output.add(record, timestamp);
+      if (!hasRoom) {
         forward();
       }
     }
@@ -280,6 +292,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       load.close();
       sources.forEach(brake::forget);
       brake.forget(shuffle);
+      brake.forget(commands);
       Stream.of(workTicks, windowTicks, sweepTicks)
           .filter(Objects::nonNull)
           .forEach(Cancellable::cancel);
