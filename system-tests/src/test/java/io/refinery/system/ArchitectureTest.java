@@ -143,6 +143,19 @@ class ArchitectureTest {
         .check(classes);
   }
 
+  /** Kafka's javadoc leaves these out, so any release may change them. */
+  @Test
+  void onlyTheDoctorSpeaksKafkasProtocolItself() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.refinery.service.doctor")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "org\\.apache\\.kafka\\.(clients|common\\.(message|network|protocol|requests|security))\\.[A-Z].*")
+        .check(classes);
+  }
+
   @Test
   void onlyOnePackageExtendsKafkasClients() {
     noClasses()

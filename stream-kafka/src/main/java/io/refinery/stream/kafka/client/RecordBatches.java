@@ -12,8 +12,8 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands Kafka Streams runs of records as one, so that its queues and metrics are paid for once a
- * run. A batch has its first record's offset, which is where to go on from while it waits. No
+ * Hands Kafka Streams runs of records as one, to cut what its queues and metrics cost for
+ * each. A batch has its first record's offset, which is where to go on from while it waits. No
  * commit can come within one, so each is sized to take about a millisecond.
  */
 public final class RecordBatches {

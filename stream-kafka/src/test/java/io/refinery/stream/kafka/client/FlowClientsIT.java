@@ -4,6 +4,10 @@ import static io.refinery.testing.TestTopics.eventually;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+import java.util.HashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.testing.SharedBroker;
@@ -36,6 +40,7 @@ class FlowClientsIT {
   private final String in = name + ".in";
   private final String out = name + ".out";
   private final AtomicBoolean firstIsCrowded = new AtomicBoolean();
+  private final AtomicInteger idChecks = new AtomicInteger();
   private final List<Integer> batchSizes = new CopyOnWriteArrayList<>();
   private final List<OffsetJump> jumps = new CopyOnWriteArrayList<>();
   private KafkaStreams streams;
@@ -83,6 +88,22 @@ class FlowClientsIT {
   }
 
   @Test
+  void newMetadataHasTheSourcesIdCheckedBeforeMoreIsRead() {
+    topics.create(in, 1);
+    topics.send(in, 0, null, "first");
+    start(1);
+    topics.values(out, 1);
+    int before = idChecks.get();
+
+    eventually()
+        .until(
+            () -> {
+              topics.send(in, 0, null, "next");
+              return idChecks.get() > before;
+            });
+  }
+
+  @Test
   void aSleeperIsWokenByARecordOfItsOwnAlone() {
     topics.create(in, 2);
     IdleWatch.Sleeper woken = idle.sleeper();
@@ -115,16 +136,19 @@ class FlowClientsIT {
         new FlowClients(
             () ->
                 new SourceBrake(
-                    new SourceCursors(sources, partition -> 0, () -> true), () -> () -> true, idle),
+                    new SourceCursors(sources, partition -> 0, () -> idChecks.incrementAndGet() > 0), () -> () -> true, idle),
             id -> {});
     Topology topology =
         new Topology()
             .addSource(AutoOffsetReset.earliest(), "in", in)
             .addProcessor("copy", Copy::new, "in");
+    Map<String, Object> access = new HashMap<>(topics.settings);
+    access.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG), 500);
+    StreamsConfig settings = SmallApplication.settings(access, name, folder);
     streams =
         new KafkaStreams(
             OutputBatch.addSink(topology, "out", "copy"),
-            SmallApplication.settings(topics.settings, name, folder),
+settings,
             clients);
     streams.start();
   }

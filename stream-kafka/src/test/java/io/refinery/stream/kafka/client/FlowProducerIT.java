@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
+import org.apache.kafka.clients.admin.Admin;
+import java.util.Optional;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.SharedBroker;
 import java.time.Duration;
@@ -80,6 +82,24 @@ class FlowProducerIT {
 
     assertThatThrownBy(producer::commitTransaction).isInstanceOf(KafkaException.class);
     assertThat(failures).singleElement().isInstanceOf(RecordTooLargeException.class);
+  }
+
+  @Test
+  @SuppressWarnings("removal") // Only a consumer in a group could give the metadata otherwise.
+  void offsetsAreCommittedWithoutTheirLeadersEpoch() {
+    TopicPartition partition = new TopicPartition(topic, 0);
+    producer.sendOffsetsToTransaction(
+        Map.of(partition, new OffsetAndMetadata(5, Optional.of(7), "note")),
+        new ConsumerGroupMetadata(topic));
+    producer.commitTransaction();
+
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", cluster.bootstrap()))) {
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(admin.listConsumerGroupOffsets(topic).partitionsToOffsetAndMetadata().get())
+                      .containsEntry(partition, new OffsetAndMetadata(5, Optional.empty(), "note")));
+    }
   }
 
   @Test
