@@ -7,7 +7,7 @@ import io.refinery.profiles.config.ProfileSettings;
 import io.refinery.profiles.query.ProfileQueryService;
 import io.refinery.profiles.read.ChangeWriter;
 import io.refinery.profiles.read.PendingStatistics;
-import io.refinery.profiles.read.TopicReader;
+import io.refinery.profiles.read.ProfileConsumer;
 import io.refinery.profiles.read.WatchedTopics;
 import io.refinery.profiles.store.ProfileStores;
 import io.refinery.service.cluster.Cluster;
@@ -46,7 +46,7 @@ public final class ProfileService implements AutoCloseable {
             running -> {
               if (stores.hasStarted()) {
                 try (ChangeWriter writer = new ChangeWriter(cluster, settings, instance, meters)) {
-                  new TopicReader(
+                  new ProfileConsumer(
                           cluster,
                           settings,
                           watches,

@@ -190,7 +190,7 @@ public record FileRun(
                 .toList())) {
       for (int place = 0; place < (output == null ? flow.targets().size() : 1); place++) {
         if (!reached.contains(place)) {
-          sinks.add(new Passing(row -> {}));
+          sinks.add(new ForwardingSink(row -> {}));
         } else if (topics != null && output == null && isTopic(flow.targets().get(place))) {
           sinks.add(topics.open(flow, plan, place, flowNotes));
         } else {

@@ -145,7 +145,7 @@ final class PartRun implements RowListener {
 
   /** Counts the record whose rows have just ended. */
   private void countRecord() {
-    tally.end(Tally.Fate.of(reached, anyRejected), 1);
+    tally.end(Tally.RecordResult.of(reached, anyRejected), 1);
     anyRejected = false;
     reached = false;
   }

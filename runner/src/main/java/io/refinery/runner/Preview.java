@@ -30,7 +30,7 @@ public record Preview(
         Stream.<List<Row>>generate(ArrayList::new).limit(targetsOf(plan)).toList();
     Consumer<Row> toAny = once(rows::add);
     List<RowSink> sinks =
-        byTarget.stream().<RowSink>map(own -> new Passing(toAny.andThen(own::add))).toList();
+        byTarget.stream().<RowSink>map(own -> new ForwardingSink(toAny.andThen(own::add))).toList();
     List<RejectSink.Rejected> rejects = new ArrayList<>();
     Counts counts =
         new Run(sources, sinks, rejects::add, new RunMeter())
@@ -40,7 +40,7 @@ public record Preview(
 
   /** Hands over each refined row of the whole source, and holds none. */
   public static void forEachRow(Plan plan, RunSources sources, Consumer<Row> action) {
-    List<RowSink> sinks = Collections.nCopies(targetsOf(plan), new Passing(once(action)));
+    List<RowSink> sinks = Collections.nCopies(targetsOf(plan), new ForwardingSink(once(action)));
     new Run(sources, sinks, RejectSink.NONE, new RunMeter())
         .through(plan, SpillSpace.ofThisProcess());
   }

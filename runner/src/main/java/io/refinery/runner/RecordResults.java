@@ -55,15 +55,15 @@ final class RecordResults {
       for (int record = 0; record < RECORDS_PER_PAGE; record++) {
         boolean reached = page.get(REACHED + record);
         boolean rejected = page.get(REJECTED + record);
-        tally.end(Tally.Fate.of(reached, rejected), reached || rejected ? 1 : 0);
+        tally.end(Tally.RecordResult.of(reached, rejected), reached || rejected ? 1 : 0);
       }
     }
     sorted.close();
-    tally.end(Tally.Fate.FILTERED, tally.counts().pending());
+    tally.end(Tally.RecordResult.FILTERED, tally.counts().pending());
     return tally.counts();
   }
 
-  private void mark(Origin origin, int fate) {
+  private void mark(Origin origin, int result) {
     if (!origin.isRecord()) {
       return;
     }
@@ -75,7 +75,7 @@ final class RecordResults {
       last = pages.computeIfAbsent(number, absent -> new BitSet(2 * RECORDS_PER_PAGE));
       lastNumber = number;
     }
-    last.set(fate + (int) (origin.row() % RECORDS_PER_PAGE));
+    last.set(result + (int) (origin.row() % RECORDS_PER_PAGE));
   }
 
   private void movePagesToSorter() {

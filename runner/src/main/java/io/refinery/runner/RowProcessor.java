@@ -45,7 +45,7 @@ final class RowProcessor {
   private final Function<Row, @Nullable Repeat> repeats;
 
   /** By source. */
-  private final List<RecordResults> fates;
+  private final List<RecordResults> results;
 
   private final long[] in;
 
@@ -55,7 +55,7 @@ final class RowProcessor {
     read = sources;
     repeats = sources.repeatsIn(plan);
     in = new long[sources.size()];
-    fates = Stream.generate(() -> new RecordResults(workspace)).limit(in.length).toList();
+    results = Stream.generate(() -> new RecordResults(workspace)).limit(in.length).toList();
     run = new BoundedRun(plan, workspace, new Counting());
   }
 
@@ -69,7 +69,7 @@ final class RowProcessor {
     run.finish();
     ends.flush(new Counting()::rejected);
     return IntStream.range(0, in.length)
-        .mapToObj(source -> fates.get(source).finish(in[source]))
+        .mapToObj(source -> results.get(source).finish(in[source]))
         .toList();
   }
 
@@ -95,7 +95,7 @@ final class RowProcessor {
     @Override
     public void refined(Row row, List<Delivery> deliveries) {
       Reject reject = ends.deliver(row, deliveries);
-      fates.get(row.origin().source()).reached(row.origin());
+      results.get(row.origin().source()).reached(row.origin());
       if (reject != null) {
         rejected(row, reject);
       }
@@ -104,18 +104,18 @@ final class RowProcessor {
     @Override
     public void deleted(Row row, List<Deletion> deletions) {
       deletions.forEach(deletion -> ends.delete(row, deletion));
-      fates.get(row.origin().source()).reached(row.origin());
+      results.get(row.origin().source()).reached(row.origin());
     }
 
     @Override
     public void truncated(Row row, List<Integer> targets) {
       targets.forEach(target -> ends.truncate(row, target));
-      fates.get(row.origin().source()).reached(row.origin());
+      results.get(row.origin().source()).reached(row.origin());
     }
 
     @Override
     public void aggregated(Row row) {
-      fates.get(row.origin().source()).reached(row.origin());
+      results.get(row.origin().source()).reached(row.origin());
     }
 
     @Override
@@ -123,7 +123,7 @@ final class RowProcessor {
 
     @Override
     public void rejected(Row row, Reject reject) {
-      fates.get(row.origin().source()).rejected(row.origin());
+      results.get(row.origin().source()).rejected(row.origin());
       ends.reject(row, reject);
     }
 

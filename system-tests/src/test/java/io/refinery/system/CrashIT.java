@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.local.orders.Order;
-import io.refinery.local.orders.Order.Fate;
+import io.refinery.local.orders.Order.RecordResult;
 import io.refinery.local.orders.Orders;
 import io.refinery.system.harness.Built;
 import io.refinery.testing.Cluster;
@@ -91,7 +91,7 @@ class CrashIT {
 
     await().atMost(PATIENCE).ignoreExceptions().untilAsserted(this::assertCounts);
     assertOutput(cluster);
-    assertThat(refinery.ask("rejects", "clean", "--json")).hasLineCount(count(Fate.REJECTED));
+    assertThat(refinery.ask("rejects", "clean", "--json")).hasLineCount(count(RecordResult.REJECTED));
   }
 
   /** The producer is idempotent, so the source has each order once although the broker dies. */
@@ -134,7 +134,7 @@ class CrashIT {
     assertThat(List.of("in", "out", "filtered", "rejected", "pending"))
         .map(name -> status.get("counts").get(name).asInt())
         .containsExactly(
-            sent.size(), count(Fate.OUT), count(Fate.FILTERED), count(Fate.REJECTED), 0);
+            sent.size(), count(RecordResult.OUT), count(RecordResult.FILTERED), count(RecordResult.REJECTED), 0);
   }
 
   private void assertOutput(Cluster cluster) {
@@ -148,7 +148,7 @@ class CrashIT {
       assertThat(records.stream().map(record -> Long.valueOf(record.key())).toList())
           .isEqualTo(
               sent.stream()
-                  .filter(order -> order.fate() == Fate.OUT)
+                  .filter(order -> order.result() == RecordResult.OUT)
                   .map(Order::id)
                   .filter(isFromPartition)
                   .toList());
@@ -162,7 +162,7 @@ class CrashIT {
     return Integer.parseInt(new String(header, UTF_8));
   }
 
-  private int count(Fate fate) {
-    return (int) sent.stream().filter(order -> order.fate() == fate).count();
+  private int count(RecordResult result) {
+    return (int) sent.stream().filter(order -> order.result() == result).count();
   }
 }

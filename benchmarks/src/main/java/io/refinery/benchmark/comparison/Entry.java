@@ -14,7 +14,7 @@ enum Entry {
   ONE_PARTITION(Part.CORES, "one-partition", "Costly steps, one partition"),
   FOUR_PARTITIONS(Part.CORES, "four-partitions", "Costly steps, four partitions"),
   NO_TRICKS(Part.CLIENTS, "plain", "Kafka's own clients"),
-  CONSUMER(Part.CLIENTS, "consumer", "With the brake and the cursors"),
+  CONSUMER(Part.CLIENTS, "consumer", "With backpressure and the cursors"),
   INPUT_BATCHES(Part.CLIENTS, "input-batches", "And input in batches"),
   PRODUCER_THREAD(Part.CLIENTS, "producer-thread", "And a thread that packs"),
   OUTPUT_BATCHES(Part.CLIENTS, "output-batches", "And output in batches"),

@@ -7,7 +7,7 @@ import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.IdleWatch;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.client.RecordBatches;
-import io.refinery.stream.kafka.client.SourceBrake;
+import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.record.OutputRecord;
 import java.io.BufferedReader;
@@ -122,7 +122,7 @@ public final class TrickPeer {
     FlowClients own =
         new FlowClients(
             () ->
-                new SourceBrake(
+                new ConsumerControl(
                     new SourceCursors(sources, partition -> 0, () -> true), () -> () -> true, idle),
             id -> {});
     return has(Trick.PRODUCER_THREAD) ? own : new WithPlainProducer(own);
@@ -169,10 +169,10 @@ public final class TrickPeer {
     public void init(ProcessorContext<byte[], Object> context) {
       super.init(context);
       if (has(Trick.CONSUMER)) {
-        SourceBrake.ofThisThread().cursors().open(source, OptionalLong.empty());
+        ConsumerControl.ofThisThread().cursors().open(source, OptionalLong.empty());
       }
       if (has(Trick.INPUT_BATCHES)) {
-        SourceBrake.ofThisThread().batches().took(1, 1);
+        ConsumerControl.ofThisThread().batches().took(1, 1);
       }
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.local.orders.Order;
-import io.refinery.local.orders.Order.Fate;
+import io.refinery.local.orders.Order.RecordResult;
 import io.refinery.local.orders.Orders;
 import java.io.File;
 import java.io.IOException;
@@ -113,8 +113,8 @@ public record Workload(Path folder, Expected expected) {
         Order order = orders.next(id, FIRST.plusMillis(id * 1000 / ORDERS_A_SECOND));
         lines.append(order.json()).append('\n');
         bytes += order.json().getBytes(UTF_8).length;
-        filtered += order.fate() == Fate.FILTERED ? 1 : 0;
-        if (order.fate() == Fate.OUT) {
+        filtered += order.result() == RecordResult.FILTERED ? 1 : 0;
+        if (order.result() == RecordResult.OUT) {
           long window = id / ORDERS_A_SECOND / WINDOW_SECONDS;
           closed = window > openWindow ? out : closed;
           openWindow = window;

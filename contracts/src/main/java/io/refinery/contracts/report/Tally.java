@@ -9,13 +9,13 @@ public final class Tally {
   private long missed;
 
   /** How a record has ended. */
-  public enum Fate {
+  public enum RecordResult {
     OUT,
     FILTERED,
     REJECTED;
 
     /** That of a record, by what became of its rows. */
-    public static Fate of(boolean anyOut, boolean anyRejected) {
+    public static RecordResult of(boolean anyOut, boolean anyRejected) {
       return anyRejected ? REJECTED : anyOut ? OUT : FILTERED;
     }
   }
@@ -24,8 +24,8 @@ public final class Tally {
     read += records;
   }
 
-  public void end(Fate fate, long records) {
-    switch (fate) {
+  public void end(RecordResult result, long records) {
+    switch (result) {
       case OUT -> out += records;
       case FILTERED -> filtered += records;
       case REJECTED -> rejected += records;
@@ -33,7 +33,7 @@ public final class Tally {
   }
 
   /** A record that had ended one way has now ended another. */
-  public void move(Fate from, Fate to) {
+  public void move(RecordResult from, RecordResult to) {
     end(from, -1);
     end(to, 1);
   }

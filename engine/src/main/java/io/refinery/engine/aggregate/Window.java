@@ -6,7 +6,7 @@ import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;
 import io.refinery.engine.step.ColumnName;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.TimeColumn;
 import io.refinery.engine.value.Json;
 import io.refinery.engine.value.Text;
@@ -83,8 +83,8 @@ public record Window(
         .formatted(size, overlaps() ? every : size, gap, Json.write(Text.fold(time.text())));
   }
 
-  Patience patience() {
-    return Patience.DEFAULT.with(grace, idle, quiet);
+  WaitSettings waitSettings() {
+    return WaitSettings.DEFAULT.with(grace, idle, quiet);
   }
 
   /** The windows of a fixed size that hold this moment. */

@@ -92,13 +92,13 @@ public final class BlockUse implements Composite {
       RowSchema afterCode = scope.rowSchema();
       // The handler is to know the outputs' types, though the code has given them no value.
       scope.produce(union(before, afterCode));
-      scope.supplyConstants(Guarded.ERROR, Guarded.CONSTANTS);
+      scope.supplyConstants(GuardedBlock.ERROR, GuardedBlock.CONSTANTS);
       handler = parts.gather(() -> add(block.handlers().error(), "error/", arguments, parts));
       handler = hidingFirst(handler, HiddenColumns.of(scope).inPlace(), hiddenAbove, hiddenByCode);
-      scope.withdrawConstants(Guarded.ERROR);
+      scope.withdrawConstants(GuardedBlock.ERROR);
       scope.produce(union(afterCode, scope.rowSchema()));
     }
-    return new Guarded(rowByRow(code), rowByRow(handler), block.limits().rows());
+    return new GuardedBlock(rowByRow(code), rowByRow(handler), block.limits().rows());
   }
 
   /** The handler gets the row as it came to the block, so it must hide what the code would have. */

@@ -29,7 +29,7 @@ public final class BatchRun {
     Hop hop = pastEdges(plan.wiring().entry(source));
     hops.add(hop);
     // Where a filtered row deletes its key, it must be seen whole.
-    while (!plan.lines().followFilters() && hop instanceof Hop.Work work && passes(work)) {
+    while (!plan.deleteRouter().followFilters() && hop instanceof Hop.Work work && passes(work)) {
       hop = pastEdges(work.next());
       hops.add(hop);
     }

@@ -63,8 +63,8 @@ public final class BoundedRun {
     }
     List<Runnable> unlessGathered = new ArrayList<>();
     for (KeyReleases step : releases) {
-      KeyedGathering gathering =
-          (KeyedGathering) requireNonNull(gatherings.get(step.stage().index()));
+      BoundedKeyedHost gathering =
+          (BoundedKeyedHost) requireNonNull(gatherings.get(step.stage().index()));
       KeyReleases.Found found = step.in(row, change);
       if (found.all()) {
         gathering.releaseAll();
@@ -101,8 +101,8 @@ public final class BoundedRun {
       return quicker.begin(workspace, new After(stage));
     }
     return operator instanceof KeyedAction keyed
-        ? new KeyedGathering(keyed, workspace, new After(stage))
-        : new OperatorGathering(stage, workspace, new After(stage));
+        ? new BoundedKeyedHost(keyed, workspace, new After(stage))
+        : new BoundedOperatorHost(stage, workspace, new After(stage));
   }
 
   private void gather(Row row, Stage stage, int input) {

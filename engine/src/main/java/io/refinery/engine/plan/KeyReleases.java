@@ -65,7 +65,7 @@ public final class KeyReleases {
   }
 
   public Found in(Row row, ChangeEvent change) {
-    if (plan.lines().from(row.origin().source(), stage).isEmpty()) {
+    if (plan.deleteRouter().from(row.origin().source(), stage).isEmpty()) {
       return new Found(Set.of(), Set.of(), false);
     } else if (change.kind() == ChangeEvent.Kind.SIGNAL
         || change.kind() == ChangeEvent.Kind.TRUNCATE) {
@@ -93,7 +93,7 @@ public final class KeyReleases {
     KeyedAction action = (KeyedAction) stage.action();
     KeyTracer.Absence absence = isWhole ? KeyTracer.Absence.NULL : KeyTracer.Absence.UNKNOWN;
     List<Row> rows = new ArrayList<>();
-    for (Line line : plan.lines().from(source.origin().source(), stage)) {
+    for (Line line : plan.deleteRouter().from(source.origin().source(), stage)) {
       List<Row> made = line.deletes().tracer().upTo(stage, source.copy(), absence);
       if (made == null) {
         return null;

@@ -144,7 +144,7 @@ final class KeyTracer {
     Set<String> skipped = new HashSet<>();
     Set<String> undecided = new HashSet<>();
     for (Move move : moves) {
-      boolean isGate = move.action instanceof Gate;
+      boolean isGate = move.action instanceof ConditionStage;
       if (isGate || move.action instanceof RouteAction) {
         List<Row> rows = upTo(move.stage, source.copy(), Absence.UNKNOWN);
         Outcome outcome =
@@ -181,10 +181,10 @@ final class KeyTracer {
         rows.forEach(
             each ->
                 made.addAll(
-                    move.action instanceof Gate gate
+                    move.action instanceof ConditionStage gate
                         ? guarded(moves, move, index + gate.stages() + 1, each, absence, needed)
                         : apply(move, each, absence, needed)));
-        next = move.action instanceof Gate gate ? index + gate.stages() + 1 : index;
+        next = move.action instanceof ConditionStage gate ? index + gate.stages() + 1 : index;
         rows = made;
       }
     }
@@ -197,7 +197,7 @@ final class KeyTracer {
     int first = gate.stage.index() + 1;
     Unknown unknown = gate.reads.unknownIn(row, absence);
     if (unknown == null) {
-      Outcome outcome = outcome((Gate) gate.action, row);
+      Outcome outcome = outcome((ConditionStage) gate.action, row);
       if (!(outcome instanceof Outcome.Rejected why)) {
         return outcome == Outcome.KEEP
             ? through(moves, first, end, List.of(row), absence, needed)

@@ -30,7 +30,7 @@ final class LineFinder {
     graph = compiled.graph();
   }
 
-  Lines find() {
+  DeleteRouter find() {
     List<Line> lines = new ArrayList<>();
     Deque<Trail> open = new ArrayDeque<>();
     for (FlowNode node : graph.nodes()) {
@@ -48,7 +48,7 @@ final class LineFinder {
       }
       graph.inputsOf(first, 0).forEach(edge -> open.push(new Trail(List.of(edge), trail)));
     }
-    return new Lines(lines);
+    return new DeleteRouter(lines);
   }
 
   private Line lineOf(FlowNode source, Trail whole) {

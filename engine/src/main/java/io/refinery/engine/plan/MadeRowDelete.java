@@ -55,7 +55,7 @@ final class MadeRowDelete {
     }
     if (outcome instanceof Outcome.Rows many && !many.rows().isEmpty()) {
       many.rows().forEach(each -> walk(each, work.next()));
-    } else if (outcome == Outcome.DROP && work.action() instanceof Gate) {
+    } else if (outcome == Outcome.DROP && work.action() instanceof ConditionStage) {
       walk(row, plan.wiring().routed(work.stage()).get(0));
     } else if (!(outcome instanceof Outcome.Rejected
         && plan.hidden().areHiddenBy(work.stage().id()))) {

@@ -130,7 +130,7 @@ final class NodeCompiler {
     int first = into.size();
     int firstMove = moves.size();
     // The gate's place is kept, as only the step's stages say how far it leads.
-    into.add(stage(first, id, new Gate(term, 0), onError, step));
+    into.add(stage(first, id, new ConditionStage(term, 0), onError, step));
     HiddenColumns.of(scope).forSomeRows(adding);
     List<Stage> guarded = into.subList(first + 1, into.size());
     if (!guarded.stream().allMatch(stage -> stage.action() instanceof RowAction)) {
@@ -140,7 +140,7 @@ final class NodeCompiler {
           "send those rows to it with a route step, and merge the others in below it");
     }
     compilation.columns().advanceSomeRows(Merge.ofEither(before, scope.rowSchema()));
-    Gate gate = new Gate(term, guarded.size());
+    ConditionStage gate = new ConditionStage(term, guarded.size());
     if (gathered == null) {
       stages.set(first, stage(first, id, gate, onError, step));
       moves.add(

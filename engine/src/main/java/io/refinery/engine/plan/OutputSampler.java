@@ -71,7 +71,7 @@ public final class OutputSampler {
   /** For an {@link Outline.Part}, where the function gives the place of each row's input. */
   public OutputSampler(Plan plan, List<Row> sample, Function<Row, Integer> entry) {
     this.plan = plan;
-    sample.forEach(plan.lines()::observe);
+    sample.forEach(plan.deleteRouter()::observe);
     sample.stream()
         .collect(groupingBy(entry, TreeMap::new, toList()))
         .forEach((source, rows) -> send(rows, plan.wiring().entry(source)));
@@ -119,7 +119,7 @@ public final class OutputSampler {
       fork.readers().forEach(reader -> send(rows.stream().map(Row::copy).toList(), reader.next()));
     } else if (hop instanceof Hop.Exit exit) {
       Collector collector = new Collector();
-      rows.forEach(row -> exit.router().route(row, Lines.NONE, collector));
+      rows.forEach(row -> exit.router().route(row, DeleteRouter.NONE, collector));
       for (int target : exit.router().targets()) {
         output.computeIfAbsent(target, first -> new ArrayList<>()).addAll(collector.routed);
       }
@@ -151,7 +151,7 @@ public final class OutputSampler {
         dropped.add(row);
       }
     }
-    if (stage.action() instanceof Gate) {
+    if (stage.action() instanceof ConditionStage) {
       send(dropped, plan.wiring().routed(stage).get(0));
     } else if (passed.isEmpty() && stage.action() instanceof RowAction) {
       passed = rows;

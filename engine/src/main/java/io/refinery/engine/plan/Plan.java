@@ -32,7 +32,7 @@ public final class Plan {
   private final List<Stage> stages;
   private final List<FlowNode> nodeOfStage = new ArrayList<>();
   private final Wiring wiring;
-  private final Lines lines;
+  private final DeleteRouter deleteRouter;
   private final Traversal traversal;
   private final Forks forks;
   private final List<RowSchema> rowSchemas;
@@ -45,26 +45,26 @@ public final class Plan {
       CompiledFlow flow,
       List<Stage> stages,
       Wiring wiring,
-      Lines lines,
+      DeleteRouter deleteRouter,
       Forks forks,
       List<CompiledNode> ends) {
     this.flow = flow;
     this.stages = List.copyOf(stages);
     this.wiring = wiring;
-    this.lines = lines;
+    this.deleteRouter = deleteRouter;
     this.forks = forks;
-    traversal = new Traversal(wiring, lines);
+    traversal = new Traversal(wiring, deleteRouter);
     rowSchemas = ends.stream().map(CompiledNode::rowSchema).toList();
     datasets = ends.get(ends.size() - 1).datasets();
     meanings = flow.shared().meanings();
     notes = flow.shared().notes().stream().distinct().toList();
   }
 
-  static Plan of(CompiledFlow flow, Lines lines) {
+  static Plan of(CompiledFlow flow, DeleteRouter deleteRouter) {
     FlowGraph graph = flow.graph();
     List<CompiledNode> targets = graph.nodes(FlowNode.Kind.TARGET).stream().map(flow::of).toList();
     Plan plan =
-        new Plan(flow, flow.stages(), Wiring.ofWhole(flow), lines, new Forks(graph), targets);
+        new Plan(flow, flow.stages(), Wiring.ofWhole(flow), deleteRouter, new Forks(graph), targets);
     graph
         .nodes()
         .forEach(node -> flow.of(node).stages().forEach(stage -> plan.nodeOfStage.add(node)));
@@ -77,7 +77,7 @@ public final class Plan {
     flow.of(node).stages().forEach(stage -> own.add(stage.at(own.size())));
     Plan plan =
         new Plan(
-            flow, own, Wiring.ofPart(flow, node, own), Lines.NONE, forks, List.of(flow.of(node)));
+            flow, own, Wiring.ofPart(flow, node, own), DeleteRouter.NONE, forks, List.of(flow.of(node)));
     own.forEach(stage -> plan.nodeOfStage.add(node));
     return plan;
   }
@@ -194,12 +194,12 @@ public final class Plan {
 
   /** The places of the targets that can delete, and whose keys do not follow from this record's. */
   public List<Integer> targetsKeyedOtherwise(Origin origin) {
-    return lines.targetsKeyedOtherwise(origin);
+    return deleteRouter.targetsKeyedOtherwise(origin);
   }
 
   /** What compaction would do to the topic target in this place. */
   public Compaction compactionOf(int target) {
-    return lines.compactionOf(target);
+    return deleteRouter.compactionOf(target);
   }
 
   /** The built-in meanings and the flow's own. */
@@ -248,7 +248,7 @@ public final class Plan {
 
   /** Takes a stream's row as far as it can go without state. Other input has {@link BoundedRun}. */
   public void run(Row row, StreamListener listener) {
-    lines.observe(row);
+    deleteRouter.observe(row);
     begin(row, row.origin().source(), listener, toKeys(listener));
   }
 
@@ -270,7 +270,7 @@ public final class Plan {
   }
 
   void tombstone(Origin origin, RowListener listener, HandOver handOver) {
-    lines.tombstone(origin, listener);
+    deleteRouter.tombstone(origin, listener);
     List<Stage> told = changeOperatorsOf(origin.source());
     if (!told.isEmpty()) {
       new ChangeDelivery(this, listener, handOver)
@@ -290,15 +290,15 @@ public final class Plan {
 
   /** The keys under which the targets would hold a row that leaves this stage. */
   public Set<Deletion> keysAfter(Row row, Stage stage) {
-    return lines.keysAfter(row, stage);
+    return deleteRouter.keysAfter(row, stage);
   }
 
   Wiring wiring() {
     return wiring;
   }
 
-  Lines lines() {
-    return lines;
+  DeleteRouter deleteRouter() {
+    return deleteRouter;
   }
 
   void begin(Row row, int entry, RowListener listener, HandOver handOver) {
@@ -318,7 +318,7 @@ public final class Plan {
 
   private void beginEvent(
       Row row, ChangeEvent change, int entry, RowListener listener, HandOver handOver) {
-    if (lines.admit(row, change, listener)) {
+    if (deleteRouter.admit(row, change, listener)) {
       traversal.advance(row, wiring.entry(entry), listener, handOver);
     }
   }

@@ -66,11 +66,11 @@ final class Planner {
   static Plan plan(Flow flow, FlowGraph graph, List<RowSchema> inputs, Environment environment) {
     Planner planner = new Planner(flow, graph, inputs, environment, false);
     CompiledFlow compiled = planner.compile();
-    Lines lines = planner.linesOf(compiled);
+    DeleteRouter deleteRouter = planner.linesOf(compiled);
     if (!planner.problems.isEmpty()) {
       throw new Refusal(planner.problems.stream().distinct().toList());
     }
-    return Plan.of(compiled, lines);
+    return Plan.of(compiled, deleteRouter);
   }
 
   static Outline outline(Flow flow, List<RowSchema> inputs, Environment environment) {
@@ -97,7 +97,7 @@ final class Planner {
         HiddenColumns.together(hidden, observations));
   }
 
-  private Lines linesOf(CompiledFlow compiled) {
+  private DeleteRouter linesOf(CompiledFlow compiled) {
     return new LineFinder(flow, compiled, problems::add).find();
   }
 

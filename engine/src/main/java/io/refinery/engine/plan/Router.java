@@ -171,7 +171,7 @@ final class Router {
     return routes.stream().map(Route::deletesBy).filter(Objects::nonNull).toList();
   }
 
-  void route(Row row, Lines lines, RowListener listener) {
+  void route(Row row, DeleteRouter deleteRouter, RowListener listener) {
     List<Delivery> deliveries = toAll;
     if (deliveries == null) {
       deliveries = new ArrayList<>(routes.size());
@@ -187,7 +187,7 @@ final class Router {
         listener.rejected(row, reject);
         return;
       }
-      lines.routed(row, edges, deliveries, listener);
+      deleteRouter.routed(row, edges, deliveries, listener);
     }
     if (!edges.isEmpty() && (listener.repeat(row) != null || listener.edgeCounts() != null)) {
       deliveries = cross(row, deliveries, listener);

@@ -14,18 +14,18 @@ import java.util.Set;
  * what another writes.
  */
 final class SiblingRows extends ForwardingListener {
-  private final Lines lines;
+  private final DeleteRouter deleteRouter;
   private final Map<HiddenColumns, Set<Deletion>> wanted = new LinkedHashMap<>();
   private final Set<Deletion> spared = new HashSet<>();
 
-  SiblingRows(Lines lines, RowListener listener) {
+  SiblingRows(DeleteRouter deleteRouter, RowListener listener) {
     super(listener);
-    this.lines = lines;
+    this.deleteRouter = deleteRouter;
   }
 
   /** The row goes on by itself from this stage, and deletes its own key if it is filtered later. */
   void leaves(Row row, Stage stage) {
-    spared.addAll(lines.sparedAt(row, stage));
+    spared.addAll(deleteRouter.sparedAt(row, stage));
   }
 
   void finish(Row parent) {
@@ -40,7 +40,7 @@ final class SiblingRows extends ForwardingListener {
 
   @Override
   public void refined(Row row, List<Delivery> deliveries) {
-    spared.addAll(lines.sparedIn(row, deliveries));
+    spared.addAll(deleteRouter.sparedIn(row, deliveries));
     listener.refined(row, deliveries);
   }
 

@@ -11,11 +11,11 @@ import java.util.function.BiConsumer;
 /** Takes a row along a plan's hops to its endings, or to the stages that need other rows. */
 final class Traversal {
   private final Wiring wiring;
-  private final Lines lines;
+  private final DeleteRouter deleteRouter;
 
-  Traversal(Wiring wiring, Lines lines) {
+  Traversal(Wiring wiring, DeleteRouter deleteRouter) {
     this.wiring = wiring;
-    this.lines = lines;
+    this.deleteRouter = deleteRouter;
   }
 
   /** Starts a record, or each of its rows if it is still a list of them. */
@@ -46,7 +46,7 @@ final class Traversal {
         Outcome outcome = watcher == null ? apply(work, row) : applyWatched(work, row, watcher);
         if (outcome == Outcome.KEEP) {
           hop = work.next();
-        } else if (outcome == Outcome.DROP && work.action() instanceof Gate) {
+        } else if (outcome == Outcome.DROP && work.action() instanceof ConditionStage) {
           hop = wiring.routed(work.stage()).get(0);
         } else {
           settle(row, work.stage(), outcome, listener, handOver);
@@ -79,7 +79,7 @@ final class Traversal {
   private static Outcome applyWatched(Hop.Work work, Row row, StageWatcher watcher) {
     watcher.entering(row, work.stage());
     Outcome outcome = apply(work, row);
-    if (outcome == Outcome.DROP && work.action() instanceof Gate) {
+    if (outcome == Outcome.DROP && work.action() instanceof ConditionStage) {
       watcher.skipped(row, work.stage());
     } else {
       watcher.left(row, work.stage(), outcome);
@@ -109,7 +109,7 @@ final class Traversal {
     } else {
       // A step that looks at other rows drops this one for their sake, as a duplicate of one.
       if (stage.action() instanceof RowAction) {
-        lines.dropped(row, stage, Lines.NO_ROUTE, listener);
+        deleteRouter.dropped(row, stage, DeleteRouter.NO_ROUTE, listener);
       }
       listener.filteredAt(row, stage);
     }
@@ -138,7 +138,7 @@ final class Traversal {
 
   private void leave(Row row, Hop hop, RowListener listener, HandOver handOver) {
     if (hop instanceof Hop.Exit exit) {
-      exit.router().route(row, lines, listener);
+      exit.router().route(row, deleteRouter, listener);
     } else if (hop instanceof Hop.Choose choose) {
       route(row, choose, listener, handOver);
     } else if (hop instanceof Hop.Wait wait) {
@@ -185,7 +185,7 @@ final class Traversal {
     }
     int route = choice.route();
     Hop next = wiring.routed(stage).get(route);
-    if (!lines.followFilters()) {
+    if (!deleteRouter.followFilters()) {
       advance(row, next, listener, handOver);
       return;
     }
@@ -194,7 +194,7 @@ final class Traversal {
         listener,
         handOver,
         (to, waiting) -> {
-          lines.dropped(row, stage, route, to);
+          deleteRouter.dropped(row, stage, route, to);
           advance(row.copy(), next, to, waiting);
         });
   }
@@ -204,11 +204,11 @@ final class Traversal {
       RowListener listener,
       HandOver handOver,
       BiConsumer<RowListener, HandOver> moving) {
-    if (!lines.followFilters()) {
+    if (!deleteRouter.followFilters()) {
       moving.accept(listener, handOver);
       return;
     }
-    SiblingRows siblings = new SiblingRows(lines, listener);
+    SiblingRows siblings = new SiblingRows(deleteRouter, listener);
     moving.accept(
         siblings,
         (row, stage, input) -> {

@@ -99,7 +99,7 @@ final class Wiring {
       after[stage.index()] = next;
       routed.set(
           stage.index(),
-          stage.action() instanceof Gate gate
+          stage.action() instanceof ConditionStage gate
               ? List.of(after[stage.index() + gate.stages()])
               : routes);
       if (stage.action() instanceof RouteAction action) {

@@ -81,17 +81,17 @@ public final class HiddenColumn implements RowAction {
       keyAndHeaders = null;
     } else {
       Observations observations = all.observations();
-      Likeness likeness =
-          new Likeness(
+      HiddenColumnMatcher matcher =
+          new HiddenColumnMatcher(
               path == null ? names : List.of(path.lastName()),
               meaning,
               observations.about("forms of " + text));
       newFields =
           new NewFields(
-              text, likeness, concealment, this::isAccountedFor, this::isFlowsOwn, observations);
+              text, matcher, concealment, this::isAccountedFor, this::isFlowsOwn, observations);
       keyAndHeaders =
           new KeyAndHeaders(
-              path == null, likeness, concealment, observations.about("places of " + text));
+              path == null, matcher, concealment, observations.about("places of " + text));
     }
     wasPresent = isCertain || uses.isMade(text);
     isVouchedFor =
@@ -218,7 +218,7 @@ public final class HiddenColumn implements RowAction {
 
   private boolean isAccountedFor(String leaf) {
     // Naming an object that is to be looked into says nothing of a text in its place.
-    boolean isHolder = path != null && Likeness.areSpellings(path.column(), leaf);
+    boolean isHolder = path != null && HiddenColumnMatcher.areSpellings(path.column(), leaf);
     return (uses.isNamed(leaf) && !isHolder) || all.cover(leaf);
   }
 

@@ -56,7 +56,7 @@ final class HiddenValues {
       list.forEach(this::add);
     } else {
       String text = textOf(value);
-      String letters = text == null ? "" : Likeness.letters(text);
+      String letters = text == null ? "" : HiddenColumnMatcher.letters(text);
       if (text != null && !letters.isEmpty() && allLetters.add(letters)) {
         values.add(new Value(Text.strip(text), letters, isTelling(text, letters)));
       }
@@ -80,22 +80,22 @@ final class HiddenValues {
     return values.isEmpty() && (more == null || more.isEmpty());
   }
 
-  void teach(Likeness likeness) {
-    sought().forEach(value -> likeness.learn(value.text));
+  void teach(HiddenColumnMatcher matcher) {
+    sought().forEach(value -> matcher.learn(value.text));
   }
 
   boolean areSameAs(HiddenValues others) {
     return allLetters.equals(others.allLetters);
   }
 
-  boolean haveFormOf(Likeness likeness) {
-    return sought().stream().anyMatch(value -> likeness.ofValue(value.text));
+  boolean haveFormOf(HiddenColumnMatcher matcher) {
+    return sought().stream().anyMatch(value -> matcher.ofValue(value.text));
   }
 
   /** Whether a key or a header holds one of them, in any case, spacing or URL encoding. */
   Match in(String text) {
     String plain = unescaped(text);
-    String letters = Likeness.letters(plain);
+    String letters = HiddenColumnMatcher.letters(plain);
     Match best = more == null ? Match.NONE : more.in(text);
     if (best != Match.STRONG && allLetters.contains(letters)) {
       best = isTelling(plain, letters) ? Match.STRONG : Match.WEAK;
@@ -114,17 +114,17 @@ final class HiddenValues {
 
   /** Whether this is one of them, and nothing more. */
   boolean include(String text) {
-    return allLetters.contains(Likeness.letters(text));
+    return allLetters.contains(HiddenColumnMatcher.letters(text));
   }
 
   /** Whether a field repeats one: as all of its value, or as an address or code within its text. */
   boolean areCopiedIn(String text) {
-    String letters = Likeness.letters(unescaped(text));
+    String letters = HiddenColumnMatcher.letters(unescaped(text));
     if (allLetters.contains(letters)) {
       return isTelling(text, letters);
     }
     for (Value value : sought()) {
-      if (value.telling && letters.contains(value.letters) && Likeness.formOf(value.text) != null) {
+      if (value.telling && letters.contains(value.letters) && HiddenColumnMatcher.formOf(value.text) != null) {
         return true;
       }
     }
@@ -134,7 +134,7 @@ final class HiddenValues {
   /** Whether one that is too long for chance stands in the text as whole words. */
   boolean areWordsIn(String text) {
     String plain = unescaped(text);
-    String letters = Likeness.letters(plain);
+    String letters = HiddenColumnMatcher.letters(plain);
     return sought().stream()
         .anyMatch(
             value -> value.telling && letters.contains(value.letters) && hasWords(plain, value));
@@ -146,7 +146,7 @@ final class HiddenValues {
     bounds.set(0);
     BETWEEN_WORDS
         .splitAsStream(text)
-        .forEach(word -> bounds.set(letters.append(Likeness.letters(word)).length()));
+        .forEach(word -> bounds.set(letters.append(HiddenColumnMatcher.letters(word)).length()));
     String all = letters.toString();
     return bounds.stream()
         .anyMatch(
@@ -163,7 +163,7 @@ final class HiddenValues {
 
   /** Whether a member's name holds an address or a code among them. A word may be chance. */
   boolean areNamedBy(String name) {
-    return Likeness.formOf(name) != null && areCopiedIn(name);
+    return HiddenColumnMatcher.formOf(name) != null && areCopiedIn(name);
   }
 
   /** The text with each of them concealed where it stands, or failing that, concealed whole. */

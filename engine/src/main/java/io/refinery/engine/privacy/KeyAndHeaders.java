@@ -29,7 +29,7 @@ final class KeyAndHeaders {
 
   private static final int MOST_VOTES = 1_000;
 
-  private final Likeness likeness;
+  private final HiddenColumnMatcher matcher;
   private final boolean isWholeColumn;
   private final Concealment concealment;
   private final Observations.Subject votes;
@@ -37,10 +37,10 @@ final class KeyAndHeaders {
   /** The last name of a path, such as the id of user.id, is too common to go by alone. */
   KeyAndHeaders(
       boolean isWholeColumn,
-      Likeness likeness,
+      HiddenColumnMatcher matcher,
       Concealment concealment,
       Observations.Subject votes) {
-    this.likeness = likeness;
+    this.matcher = matcher;
     this.isWholeColumn = isWholeColumn;
     this.concealment = concealment;
     this.votes = votes;
@@ -49,7 +49,7 @@ final class KeyAndHeaders {
   /** Whether nothing but a guess could tell if its key holds the column. */
   boolean isUndecided(Origin tombstone) {
     String text = HiddenValues.textOf(tombstone.decodedKey());
-    return text != null && !votes.has(ofSource(ANY_KEY, tombstone)) && !likeness.ofValue(text);
+    return text != null && !votes.has(ofSource(ANY_KEY, tombstone)) && !matcher.ofValue(text);
   }
 
   /**
@@ -117,7 +117,7 @@ final class KeyAndHeaders {
      */
     @Nullable String concealedName(String name) {
       HiddenValues sought = hidden.isEmpty() ? new HiddenValues(hiddenInKey) : hidden;
-      return sought.areInHeaderName(name) || (hidden.isEmpty() && likeness.ofValue(name))
+      return sought.areInHeaderName(name) || (hidden.isEmpty() && matcher.ofValue(name))
           ? sought.concealIn(name, concealment)
           : null;
     }
@@ -141,11 +141,11 @@ final class KeyAndHeaders {
     private boolean holdsColumn(String path, String name, String text) {
       if (text.isEmpty()) {
         return false;
-      } else if (likeness.isCalled(name) && (isWholeColumn || likeness.ofValue(text))) {
+      } else if (matcher.isCalled(name) && (isWholeColumn || matcher.ofValue(text))) {
         return true;
       }
       // Where a topic has both hidden values and ids as keys, each kind has its own votes.
-      boolean alike = likeness.ofValue(text);
+      boolean alike = matcher.ofValue(text);
       String place = ofSource(alike ? path + ", alike" : path, row.origin());
       if (hidden.isEmpty()) {
         return votes.has(place) ? votes.get(place) > 0 : alike && !isShown(text);
@@ -167,8 +167,8 @@ final class KeyAndHeaders {
 
     /** Whether a column that is not hidden explains the text, as an id of 7 does beside an age. */
     private boolean isShown(String text) {
-      String letters = Likeness.letters(text);
-      return anyShown(shown -> Likeness.letters(shown).equals(letters));
+      String letters = HiddenColumnMatcher.letters(text);
+      return anyShown(shown -> HiddenColumnMatcher.letters(shown).equals(letters));
     }
 
     private boolean anyShown(Predicate<String> test) {

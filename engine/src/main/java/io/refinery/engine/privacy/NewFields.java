@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NewFields {
   private final String column;
-  private final Likeness likeness;
+  private final HiddenColumnMatcher matcher;
   private final Concealment concealment;
   private final Predicate<String> isAccountedFor;
   private final FieldCooccurrence neighbours;
@@ -39,13 +39,13 @@ final class NewFields {
    */
   NewFields(
       String column,
-      Likeness likeness,
+      HiddenColumnMatcher matcher,
       Concealment concealment,
       Predicate<String> isAccountedFor,
       Predicate<String> isFlowsOwn,
       Observations observations) {
     this.column = column;
-    this.likeness = likeness;
+    this.matcher = matcher;
     this.concealment = concealment;
     this.isAccountedFor = isAccountedFor;
     neighbours = new FieldCooccurrence(column, observations);
@@ -72,7 +72,7 @@ final class NewFields {
   void concealCopies(Row row, HiddenValues hidden, boolean mayLearn) {
     boolean learns = mayLearn && !neighbours.areSettled();
     if (learns) {
-      hidden.teach(likeness);
+      hidden.teach(matcher);
     }
     concealNames(row, hidden);
     // Beside a placeholder such as "deprecated", a value of the column's form is the column moved.
@@ -93,7 +93,7 @@ final class NewFields {
           } else if (learns
               && !text.isBlank()
               && !hidden.include(text)
-              && !(isPlaceholder && likeness.ofValue(text))) {
+              && !(isPlaceholder && matcher.ofValue(text))) {
             withOwnValue.add(path);
           }
           return null;
@@ -105,7 +105,7 @@ final class NewFields {
 
   /** A placeholder repeats itself, as the plain values of a column of names or logins do not. */
   private boolean isPlaceholder(HiddenValues hidden) {
-    if (hidden.haveFormOf(likeness)) {
+    if (hidden.haveFormOf(matcher)) {
       return false;
     }
     HiddenValues last = lastWithoutForm.getAndSet(hidden);
@@ -167,13 +167,13 @@ final class NewFields {
         (innerPath, value, inner) ->
             !inner.isBlank() && looksLikeColumn(innerPath, inner, byValue) ? inner : null;
     return hasLikeName(path)
-        || (byValue && likeness.ofValue(text))
+        || (byValue && matcher.ofValue(text))
         || Leaves.rewrite(path, Leaves.encodedIn(text), marksLike) != null;
   }
 
   private boolean hasLikeName(String path) {
     for (String name : path.split("\\.", -1)) {
-      if (likeness.ofName(name)) {
+      if (matcher.ofName(name)) {
         return true;
       }
     }

@@ -53,21 +53,21 @@ final class Selector {
     this.names = names;
     this.path = path;
     this.isAnotherColumn = isAnotherColumn;
-    wholeColumns = new PerShape<>(shape -> columns(shape, Likeness::areSpellings));
-    roots = new PerShape<>(shape -> roots(shape, Likeness::areSpellings));
+    wholeColumns = new PerShape<>(shape -> columns(shape, HiddenColumnMatcher::areSpellings));
+    roots = new PerShape<>(shape -> roots(shape, HiddenColumnMatcher::areSpellings));
   }
 
   /** Whether this is the whole column, in some spelling. */
   boolean isColumn(String column) {
     return !isListOfItems(column)
-        && names.stream().anyMatch(name -> Likeness.areSpellings(name, column));
+        && names.stream().anyMatch(name -> HiddenColumnMatcher.areSpellings(name, column));
   }
 
   /** Spellings leave punctuation out, but {@code tags} is not one of {@code tags[*]}. */
   private boolean isListOfItems(String column) {
     return path != null
         && !column.equalsIgnoreCase(names.get(0))
-        && Likeness.areSpellings(path.column(), column);
+        && HiddenColumnMatcher.areSpellings(path.column(), column);
   }
 
   /** Whether the value at a path of {@link Leaves} lies within what is selected. */
@@ -80,7 +80,7 @@ final class Selector {
     return isColumn(members[0])
         || (members.length >= wanted.size()
             && IntStream.range(0, wanted.size())
-                .allMatch(i -> Likeness.areSpellings(wanted.get(i), members[i])));
+                .allMatch(i -> HiddenColumnMatcher.areSpellings(wanted.get(i), members[i])));
   }
 
   /** A column that the path leads into, with text wherever this may find something. */
@@ -110,7 +110,7 @@ final class Selector {
                 field ->
                     field.name().contains(".")
                         ? field.withType(Type.ANY)
-                        : Likeness.areSpellings(names.get(depth), field.name())
+                        : HiddenColumnMatcher.areSpellings(names.get(depth), field.name())
                             ? asHidden(field, names, depth + 1)
                             : field)
             .toList();
@@ -183,9 +183,9 @@ final class Selector {
 
     @Override
     public boolean means(String name, String member) {
-      return Likeness.areSpellings(name, member)
+      return HiddenColumnMatcher.areSpellings(name, member)
           || aliases.getOrDefault(member, List.of()).stream()
-              .anyMatch(alias -> Likeness.areSpellings(name, alias));
+              .anyMatch(alias -> HiddenColumnMatcher.areSpellings(name, alias));
     }
 
     @Override

@@ -17,15 +17,15 @@ import java.util.function.LongUnaryOperator;
  */
 public record EventTime(
     List<TimeColumn> columns,
-    Patience patience,
+    WaitSettings waitSettings,
     long delay,
     LongUnaryOperator lastTimer,
     long lead,
     boolean summarizes) {
 
   /** For an operator that is done with a row once the watermark is this far past its time. */
-  public static EventTime of(TimeColumn column, Patience patience, Duration wait) {
+  public static EventTime of(TimeColumn column, WaitSettings waitSettings, Duration wait) {
     long delay = wait.toMillis();
-    return new EventTime(List.of(column), patience, delay, time -> time + delay + 1, 0, false);
+    return new EventTime(List.of(column), waitSettings, delay, time -> time + delay + 1, 0, false);
   }
 }

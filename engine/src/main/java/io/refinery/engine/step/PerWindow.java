@@ -9,8 +9,8 @@ public final class PerWindow {
   public static final String LATE = "the row is late: the other rows of its window have gone on";
 
   /** The windows above do all the waiting. */
-  private static final Patience NONE =
-      new Patience(Duration.ZERO, Duration.ZERO, Duration.ZERO, false);
+  private static final WaitSettings NONE =
+      new WaitSettings(Duration.ZERO, Duration.ZERO, Duration.ZERO, false);
 
   private PerWindow() {}
 

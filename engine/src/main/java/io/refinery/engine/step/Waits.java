@@ -21,16 +21,16 @@ public record Waits(
             "With time, on a topic: how long an input that brings no row at all is waited for. The default is 5m in a join, or its range if that is longer; 1d in an inner or semi join that no step with a time follows; 30s with latest; and 10s in running.")
         @Nullable Duration quiet) {
 
-  public Patience patience(Scope scope, Duration usualQuiet) {
+  public WaitSettings waitSettings(Scope scope, Duration usualQuiet) {
     bounded(scope, "grace", grace);
     bounded(scope, "idle", idle);
     bounded(scope, "quiet", quiet);
-    return Patience.DEFAULT.with(grace, idle, quiet == null ? usualQuiet : quiet);
+    return WaitSettings.DEFAULT.with(grace, idle, quiet == null ? usualQuiet : quiet);
   }
 
-  public Patience ofJoin(Scope scope, Duration usualQuiet) {
-    Patience given = patience(scope, usualQuiet);
-    return new Patience(given.grace(), given.idle(), given.quiet(), quiet == null);
+  public WaitSettings ofJoin(Scope scope, Duration usualQuiet) {
+    WaitSettings given = waitSettings(scope, usualQuiet);
+    return new WaitSettings(given.grace(), given.idle(), given.quiet(), quiet == null);
   }
 
   /** Refuses them for a step that waits for nothing, as it lacks this. */

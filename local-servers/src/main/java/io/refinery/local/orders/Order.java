@@ -5,8 +5,8 @@ package io.refinery.local.orders;
  *
  * @param totalCents quantity times price
  */
-public record Order(long id, String json, Fate fate, long totalCents) {
-  public enum Fate {
+public record Order(long id, String json, RecordResult result, long totalCents) {
+  public enum RecordResult {
     OUT,
     FILTERED,
     REJECTED

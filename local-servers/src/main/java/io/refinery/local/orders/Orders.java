@@ -2,7 +2,7 @@ package io.refinery.local.orders;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.refinery.local.orders.Order.Fate;
+import io.refinery.local.orders.Order.RecordResult;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -60,11 +60,11 @@ public final class Orders {
     order.put("channel", oneOf(CHANNELS));
     order.put("session", "s-" + HexFormat.of().toHexDigits(random.nextLong()));
 
-    Fate fate = unknown ? Fate.REJECTED : Fate.OUT;
+    RecordResult result = unknown ? RecordResult.REJECTED : RecordResult.OUT;
     if (inWords || cancelled) {
-      fate = inWords ? Fate.REJECTED : Fate.FILTERED;
+      result = inWords ? RecordResult.REJECTED : RecordResult.FILTERED;
     }
-    return new Order(id, order.toString(), fate, (long) quantity * cents);
+    return new Order(id, order.toString(), result, (long) quantity * cents);
   }
 
   private String paddedCustomer() {

@@ -30,7 +30,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
 /** Opens a draft's file, table or dataset as a job would, and samples it. */
-record BoundedInputs(Editor.Site site) {
+record BoundedInputs(Editor.EditorContext context) {
 
   <T> T readAll(String project, Flow flow, Function<List<RowSource>, T> reading) {
     return readAfter(List.of(), project, flow, reading);
@@ -53,12 +53,12 @@ record BoundedInputs(Editor.Site site) {
   }
 
   <T> T read(String project, Flow flow, int place, Function<RowSource, T> reading) {
-    Catalog catalog = site.follower().fresh();
+    Catalog catalog = context.follower().fresh();
     Source source = flow.source(place);
     if (source.dataset() != null) {
       return readDataset(source, catalog, reading);
     }
-    Connections connections = site.connections().of(catalog, project);
+    Connections connections = context.connections().of(catalog, project);
     try (RowSource rows =
         source.isDatabase()
             ? TableSource.of(source, connections)
@@ -71,13 +71,13 @@ record BoundedInputs(Editor.Site site) {
   /** A number that changes with the source, where that can be known without asking a server. */
   long version(String project, Source source) {
     if (source.dataset() != null) {
-      return site.datasets().versions().getOrDefault(source.dataset(), 0);
+      return context.datasets().versions().getOrDefault(source.dataset(), 0);
     }
     StoredFile file =
         source.file() == null
             ? null
-            : site.connections()
-                .of(site.follower().current(), project)
+            : context.connections()
+                .of(context.follower().current(), project)
                 .file(source.node(), source.file(), Access.READ);
     if (file == null || file.path() == null) {
       return 0;
@@ -95,7 +95,7 @@ record BoundedInputs(Editor.Site site) {
           "there is no dataset " + Values.quote(name),
           "choose another source");
     }
-    return reading.apply(site.parts().read(stored));
+    return reading.apply(context.parts().read(stored));
   }
 
   static Sample sample(RowSource source, int place, View view, LongPredicate wanted) {

@@ -57,7 +57,7 @@ import org.jspecify.annotations.Nullable;
 public final class Editor {
   /** What the editor needs of the server. */
   @Singleton
-  public record Site(
+  public record EditorContext(
       CatalogFollower follower,
       Cluster cluster,
       SchemaRegistry registry,
@@ -77,12 +77,12 @@ public final class Editor {
     }
   }
 
-  private final Site site;
+  private final EditorContext context;
   private final Sheets sheets;
 
-  public Editor(Site site) {
-    this.site = site;
-    sheets = new Sheets(site);
+  public Editor(EditorContext context) {
+    this.context = context;
+    sheets = new Sheets(context);
   }
 
   /** A draft that is at fault is an answer here, not an error. */
@@ -91,11 +91,11 @@ public final class Editor {
   }
 
   public SheetReport preview(String project, View view, Grid.Window window, Lens lens) {
-    ProjectRules.require(site.follower.current(), project);
+    ProjectRules.require(context.follower.current(), project);
     Node document = null;
     try {
       document = Documents.parse(view.flow());
-      DraftText draft = DraftText.read(document).withBlocksOf(project, site.follower.current());
+      DraftText draft = DraftText.read(document).withBlocksOf(project, context.follower.current());
       return SheetReport.of(run(project, draft, view), window, lens, draft.problems(), document);
     } catch (Refusal refusal) {
       return SheetReport.of(refusal, document);
@@ -191,7 +191,7 @@ public final class Editor {
 
   public List<Completion> completeDplyr(String project, View view, String code, int cursor) {
     List<String> datasets =
-        site.follower.current().all(EntryKind.DATASET).stream()
+        context.follower.current().all(EntryKind.DATASET).stream()
             .map(StoredDataset::getName)
             .toList();
     return with(
@@ -200,7 +200,7 @@ public final class Editor {
         draft ->
             new DplyrEditor(
                     run(project, draft, view).sheet().rowSchema(),
-                    site.environment(draft.flow()),
+                    context.environment(draft.flow()),
                     datasets)
                 .complete(code, cursor));
   }
@@ -223,10 +223,10 @@ public final class Editor {
                 flow,
                 outlets,
                 run.samples().stream().map(Sample::rowSchema).toList(),
-                site.environment(flow.withTargets(List.of())));
+                context.environment(flow.withTargets(List.of())));
             return Download.of(kind, run);
           }
-          return new BoundedInputs(site)
+          return new BoundedInputs(context)
               .readAll(
                   project, flow, sources -> download(flow, outlets, RunSources.of(sources), kind));
         });
@@ -234,7 +234,7 @@ public final class Editor {
 
   private Download download(
       Flow flow, List<String> outlets, RunSources sources, Download.Kind kind) {
-    Plan plan = Plan.compileUpTo(flow, outlets, sources.rowSchemas(), site.environment(flow));
+    Plan plan = Plan.compileUpTo(flow, outlets, sources.rowSchemas(), context.environment(flow));
     FirstRecords.showTo(plan, sources);
     return Download.of(
         kind,
@@ -246,15 +246,15 @@ public final class Editor {
   }
 
   public FileReading reading(String project, View view) {
-    return with(project, view, draft -> FileReading.of(site, project, draft.flow()));
+    return with(project, view, draft -> FileReading.of(context, project, draft.flow()));
   }
 
   public List<String> topics() {
-    return new StreamInputs(site).topics();
+    return new StreamInputs(context).topics();
   }
 
   public TopicFormatFinder.Found formatOf(String topic) {
-    return new StreamInputs(site).formatOf(topic);
+    return new StreamInputs(context).formatOf(topic);
   }
 
   private DraftRun run(String project, DraftText draft, View view) {
@@ -267,11 +267,11 @@ public final class Editor {
   }
 
   private <T> T with(String project, View view, Function<DraftText, T> answer) {
-    ProjectRules.require(site.follower.current(), project);
+    ProjectRules.require(context.follower.current(), project);
     try {
       return answer.apply(
           DraftText.read(Documents.parse(view.flow()))
-              .withBlocksOf(project, site.follower.current()));
+              .withBlocksOf(project, context.follower.current()));
     } catch (Refusal refusal) {
       // The studio has no text in sight to point into, so the message is the words alone.
       List<Finding> problems = Finding.in(view.flow(), refusal.problems());

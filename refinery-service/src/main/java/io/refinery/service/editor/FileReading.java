@@ -32,8 +32,8 @@ public record FileReading(
       String reading,
       @Schema(description = "The source's options that choose it, as JSON.") String options) {}
 
-  static FileReading of(Editor.Site site, String project, Flow flow) {
-    Connections connections = site.connections().of(site.follower().fresh(), project);
+  static FileReading of(Editor.EditorContext context, String project, Flow flow) {
+    Connections connections = context.connections().of(context.follower().fresh(), project);
     FlowInput input =
         flow.source(0).file() == null
             ? null

@@ -19,15 +19,15 @@ final class Samples {
   /** The id tells one taking from the next. */
   record Taken(UUID id, Sample sample) {}
 
-  private final Editor.Site site;
+  private final Editor.EditorContext context;
   private final Cache<List<Object>, Taken> samples =
       Sheets.cache(
           taken ->
               (taken.sample.lines().size() + 100)
                   * (Math.min(taken.sample.rowSchema().columns().size(), 1_000) + 20));
 
-  Samples(Editor.Site site) {
-    this.site = site;
+  Samples(Editor.EditorContext context) {
+    this.context = context;
   }
 
   /** In the order of the flow's sources. One that cannot be read is a {@link Refusal}. */
@@ -55,13 +55,13 @@ final class Samples {
         view.sample(),
         view.take(),
         view.sample() == View.Sampling.REJECTED ? flow.name() : "",
-        new BoundedInputs(site).version(project, flow.source(place)));
+        new BoundedInputs(context).version(project, flow.source(place)));
   }
 
   private Sample take(String project, Flow flow, int place, View view) {
-    BoundedInputs inputs = new BoundedInputs(site);
+    BoundedInputs inputs = new BoundedInputs(context);
     if (flow.source(place).isStream()) {
-      return new StreamInputs(site).sample(flow, place, view);
+      return new StreamInputs(context).sample(flow, place, view);
     } else if (view.sample() != View.Sampling.REJECTED) {
       return inputs.read(
           project, flow, place, source -> BoundedInputs.sample(source, place, view, row -> true));
@@ -75,7 +75,7 @@ final class Samples {
                   Outline.of(
                       flow,
                       sources.stream().map(RowSource::rowSchema).toList(),
-                      site.environment(flow)),
+                      context.environment(flow)),
                   sources,
                   place);
           return BoundedInputs.sample(sources.get(place), place, view, rejected::contains);

@@ -36,13 +36,13 @@ final class Sheets {
   /** A sheet's key, with the route of it that is read. */
   private record Input(Key from, int route, int side) {}
 
-  private final Editor.Site site;
+  private final Editor.EditorContext context;
   private final Samples samples;
   private final Cache<Key, Sheet> sheets = cache(Sheet::weight);
 
-  Sheets(Editor.Site site) {
-    this.site = site;
-    samples = new Samples(site);
+  Sheets(Editor.EditorContext context) {
+    this.context = context;
+    samples = new Samples(context);
   }
 
   static <K, V> Cache<K, V> cache(ToIntFunction<V> cells) {
@@ -58,7 +58,7 @@ final class Sheets {
     List<Samples.Taken> taken = samples.of(project, flow, view);
     List<Sample> each = taken.stream().map(Samples.Taken::sample).toList();
     Outline outline =
-        Outline.of(flow, each.stream().map(Sample::rowSchema).toList(), site.environment(flow));
+        Outline.of(flow, each.stream().map(Sample::rowSchema).toList(), context.environment(flow));
     FlowGraph graph = outline.graph();
     List<DraftRun.Outlet> viewed = DraftRun.outletsOf(graph, view);
     Set<FlowNode> needed =
@@ -69,7 +69,7 @@ final class Sheets {
     boolean ofAllRows = view.sample() == View.Sampling.ALL && !flow.source(0).isStream();
 
     Map<FlowNode, ChangeTotals> totals =
-        ChangeTotals.of(flow, outline, each, site.environment(flow));
+        ChangeTotals.of(flow, outline, each, context.environment(flow));
     Map<FlowNode, Sheet> known = new HashMap<>();
     for (Outline.Part part : outline.parts()) {
       if (!part.inputs().stream().map(FlowEdge::from).allMatch(known::containsKey)) {
@@ -99,7 +99,7 @@ final class Sheets {
           List<Outline.Part> parts =
               outline.parts().stream().filter(own -> needed.contains(own.node())).toList();
           known =
-              new BoundedInputs(site)
+              new BoundedInputs(context)
                   .readAll(project, flow, sources -> WholeRun.of(parts, totals, sources));
           known.forEach((node, whole) -> sheets.put(requireNonNull(keys.get(node)), whole));
           break;
@@ -159,7 +159,7 @@ final class Sheets {
   }
 
   private Map<String, Integer> versions(Plan plan) {
-    Map<String, Integer> versions = new HashMap<>(site.datasets().versions());
+    Map<String, Integer> versions = new HashMap<>(context.datasets().versions());
     versions.keySet().retainAll(plan.datasets());
     return versions;
   }

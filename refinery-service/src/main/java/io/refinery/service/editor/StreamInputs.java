@@ -28,11 +28,11 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /** Samples a draft's topic, or the rejects of the published flow of its name. */
-record StreamInputs(Editor.Site site) {
+record StreamInputs(Editor.EditorContext context) {
 
   Sample sample(Flow flow, int place, View view) {
     StreamSource source =
-        SourceSample.resolve(flow, flow.sourceNames().get(place), site.follower().fresh());
+        SourceSample.resolve(flow, flow.sourceNames().get(place), context.follower().fresh());
     List<String> topics = source.subscription().among(this::topics);
     if (view.sample() == View.Sampling.REJECTED) {
       // Rejects are listed as JSON whatever their topic holds, and may lack any column.
@@ -44,7 +44,7 @@ record StreamInputs(Editor.Site site) {
     }
     Set<TopicPartition> partitions =
         topics.stream()
-            .flatMap(topic -> site.cluster().partitions(topic).keySet().stream())
+            .flatMap(topic -> context.cluster().partitions(topic).keySet().stream())
             .collect(Collectors.toSet());
     if (partitions.isEmpty()) {
       return new Sample(
@@ -67,7 +67,7 @@ record StreamInputs(Editor.Site site) {
             source,
             topics,
             records::forEach,
-            site.registry(),
+            context.registry(),
             (record, fault) ->
                 unreadable.add(
                     Line.unreadable(
@@ -81,11 +81,11 @@ record StreamInputs(Editor.Site site) {
 
   private List<ConsumerRecord<byte[], byte[]>> rejects(Flow flow, String source) {
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    if (site.follower().current().find(EntryKind.FLOW, flow.name()) == null) {
+    if (context.follower().current().find(EntryKind.FLOW, flow.name()) == null) {
       return records;
     }
     long[] bytes = {0};
-    site.rejectService()
+    context.rejectService()
         .list(flow.name(), Selection.ALL, false, Limits.SAMPLE_ROWS)
         .accept(
             line -> {
@@ -104,7 +104,7 @@ record StreamInputs(Editor.Site site) {
 
   /** The topics that a flow may read, by name. */
   List<String> topics() {
-    try (KafkaConsumer<byte[], byte[]> consumer = site.cluster().consumer(Map.of())) {
+    try (KafkaConsumer<byte[], byte[]> consumer = context.cluster().consumer(Map.of())) {
       return consumer.listTopics().keySet().stream()
           .filter(topic -> !Topics.isInternal(topic))
           .sorted()
@@ -114,8 +114,8 @@ record StreamInputs(Editor.Site site) {
 
   TopicFormatFinder.Found formatOf(String topic) {
     Set<TopicPartition> partitions =
-        Topics.isClosedToReaders(topic) ? Set.of() : site.cluster().partitions(topic).keySet();
-    return new TopicFormatFinder(site.registry(), topic)
+        Topics.isClosedToReaders(topic) ? Set.of() : context.cluster().partitions(topic).keySet();
+    return new TopicFormatFinder(context.registry(), topic)
         .find(
             partitions.isEmpty()
                 ? List.of()
@@ -125,7 +125,7 @@ record StreamInputs(Editor.Site site) {
   /** Records that have a value, oldest first. */
   private List<ConsumerRecord<byte[], byte[]>> recordsOf(
       Set<TopicPartition> partitions, View view) {
-    TopicSampler sampler = new TopicSampler(site.cluster());
+    TopicSampler sampler = new TopicSampler(context.cluster());
     TopicSampler.Budget budget =
         new TopicSampler.Budget(
             Limits.SAMPLE_ROWS, Limits.SAMPLE_BYTES, Duration.ofSeconds(10), false);

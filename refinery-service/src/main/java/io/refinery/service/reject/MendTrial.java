@@ -59,9 +59,9 @@ final class MendTrial {
     this.environment = environment;
     this.corrected = corrected;
     this.rejects = rejects;
-    List<@Nullable Reject> fates = Rejections.of(live, recent);
+    List<@Nullable Reject> results = Rejections.of(live, recent);
     for (int index = 0; index < recent.size(); index++) {
-      if (fates.get(index) == null) {
+      if (results.get(index) == null) {
         passing.add(RejectRepairer.numbered(recent.get(index), passing.size() + 1));
       }
     }

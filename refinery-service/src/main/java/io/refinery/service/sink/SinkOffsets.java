@@ -4,7 +4,7 @@ import io.refinery.contracts.Sinks;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.TopicReader;
-import io.refinery.stream.kafka.topic.Unread;
+import io.refinery.stream.kafka.topic.BacklogFinder;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -24,11 +24,11 @@ final class SinkOffsets {
       int partitions, long rows, Map<TopicPartition, Long> written, @Nullable String waitingFor) {}
 
   private final Cluster cluster;
-  private final Unread unread;
+  private final BacklogFinder unread;
 
   SinkOffsets(Cluster cluster, TopicReader reader) {
     this.cluster = cluster;
-    unread = new Unread(reader);
+    unread = new BacklogFinder(reader);
   }
 
   /** Null until the flow has made the sink's topic. */

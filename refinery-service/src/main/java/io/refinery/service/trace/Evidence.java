@@ -28,12 +28,12 @@ record Evidence(
     @Nullable StoredReason reject,
     boolean isDiscarded,
     boolean isReplay,
-    List<Stamped> outputs,
+    List<WrittenRecord> outputs,
     boolean isUnwritten,
     List<String> notes) {
 
   /** The outputs that this time may have made. */
-  List<Stamped> ownOutputs() {
+  List<WrittenRecord> ownOutputs() {
     return outputs.stream().filter(output -> versions.contains(output.version())).toList();
   }
 
@@ -65,7 +65,7 @@ record Evidence(
   /** How many outputs a way lacks, and how many of its rows are filtered where none was. */
   int unexplainedBy(Walk walk) {
     Map<String, Integer> lacking = new HashMap<>();
-    for (Stamped output : ownOutputs()) {
+    for (WrittenRecord output : ownOutputs()) {
       if (output.record().value() != null) {
         lacking.merge(output.record().topic(), 1, Integer::sum);
       }

@@ -114,7 +114,7 @@ final class EvidenceReader {
     OutputSearch rejects = new OutputSearch(logs, origin, reading.firstVersion(), false);
     RejectsTopics.of(flow.name(), flow.catalog())
         .forEach(topic -> rejects.search(topic, timestamp()));
-    Stamped reject =
+    WrittenRecord reject =
         rejects.found().stream()
             .filter(each -> reading.includes(each.version()))
             .findFirst()
@@ -153,7 +153,7 @@ final class EvidenceReader {
       List<Long> rows,
       boolean isReplay) {
     OutputSearch search = outputs(reading, isReplay);
-    int written = search.found().stream().mapToInt(Stamped::version).max().orElse(0);
+    int written = search.found().stream().mapToInt(WrittenRecord::version).max().orElse(0);
     Period period = last;
     List<Integer> versions =
         IntStream.rangeClosed(last.firstVersion(), last.lastVersion()).boxed().toList();
@@ -195,7 +195,7 @@ final class EvidenceReader {
             search.search(topic, time);
           }
         });
-    Stamped via = found.via();
+    WrittenRecord via = found.via();
     if (via != null
         && !RejectsTopics.of(flow.name(), flow.catalog()).contains(via.record().topic())
         && !flow.shares(origin.topic(), via.record().topic())

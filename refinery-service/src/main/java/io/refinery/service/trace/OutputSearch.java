@@ -24,7 +24,7 @@ final class OutputSearch {
   private final Position origin;
   private final int firstVersion;
   private final boolean mayComeLater;
-  private final List<Stamped> found = new ArrayList<>();
+  private final List<WrittenRecord> found = new ArrayList<>();
   private long recordsLeft = Limits.TRACE_OUTPUT_RECORDS;
   private long bytesLeft = Limits.TRACE_OUTPUT_BYTES;
   private boolean isComplete = true;
@@ -37,7 +37,7 @@ final class OutputSearch {
     this.mayComeLater = mayComeLater;
   }
 
-  List<Stamped> found() {
+  List<WrittenRecord> found() {
     return found;
   }
 
@@ -93,7 +93,7 @@ final class OutputSearch {
 
     @Override
     public boolean test(SourceRecord record) {
-      Stamped output = new Stamped(record);
+      WrittenRecord output = new WrittenRecord(record);
       Position from = output.origin();
       if (from == null) {
         isComplete &= output.version() == 0;

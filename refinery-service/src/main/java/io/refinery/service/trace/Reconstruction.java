@@ -82,7 +82,7 @@ final class Reconstruction {
     StoredVersion stored = flow.stored(version);
     long to = evidence.period().to();
     long from = Math.min(to, Math.max(evidence.period().from() - LEEWAY, stored.getAcceptedAt()));
-    DatasetsThen then = DatasetsThen.between(from, to, stored.getDatasets(), flow.catalog());
+    PastDatasets then = PastDatasets.between(from, to, stored.getDatasets(), flow.catalog());
     for (Map<String, StoredDataset> choice : then.choices()) {
       Map<String, Dataset> rows = new HashMap<>();
       Map<String, Integer> numbers = new TreeMap<>();
@@ -120,14 +120,14 @@ final class Reconstruction {
   private final class Trial {
     private final SourceRecord record;
     private final int version;
-    private final DatasetsThen then;
+    private final PastDatasets then;
     private final Map<Moment, Plan> plans = new LinkedHashMap<>();
     private final Set<String> duplicateSteps = new LinkedHashSet<>();
 
     Trial(
         SourceRecord record,
         int version,
-        DatasetsThen then,
+        PastDatasets then,
         Datasets datasets,
         List<Moment> moments) {
       this.record = record;
@@ -239,10 +239,10 @@ final class Reconstruction {
         && way.steps().stream().anyMatch(step -> reject.getReason().equals(step.note()));
   }
 
-  private Set<String> differences(Walk way, List<Stamped> outputs) {
+  private Set<String> differences(Walk way, List<WrittenRecord> outputs) {
     Set<String> columns = new TreeSet<>();
     // A record of very many rows is judged by its first.
-    for (Stamped output : outputs.subList(0, Math.min(outputs.size(), 10))) {
+    for (WrittenRecord output : outputs.subList(0, Math.min(outputs.size(), 10))) {
       String value = texts.show(output).value();
       if (value != null) {
         columns.addAll(way.differences(output.record().topic(), value));

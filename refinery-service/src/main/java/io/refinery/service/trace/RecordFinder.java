@@ -36,7 +36,7 @@ record RecordFinder(FlowHistory flow, TopicLogs logs, TopicSampler sampler, Reco
       Position origin,
       String topicId,
       @Nullable SourceRecord record,
-      @Nullable Stamped via,
+      @Nullable WrittenRecord via,
       List<String> others) {}
 
   Found byPosition(String text) {
@@ -54,7 +54,7 @@ record RecordFinder(FlowHistory flow, TopicLogs logs, TopicSampler sampler, Reco
       throw refused(
           "there is no record at %s: it is gone, or was a transaction's marker".formatted(asked));
     }
-    return behind(new Stamped(output), List.of());
+    return behind(new WrittenRecord(output), List.of());
   }
 
   /** The newest record with this key in the sources, or else in the targets. */
@@ -68,9 +68,9 @@ record RecordFinder(FlowHistory flow, TopicLogs logs, TopicSampler sampler, Reco
       return inSource(
           Position.of(inSources.get(0)), null, others(inSources.stream().map(Position::of)));
     }
-    List<Stamped> inTargets =
-        newest(targets(), record -> key.equals(texts.keyOf(new Stamped(record)))).stream()
-            .map(Stamped::new)
+    List<WrittenRecord> inTargets =
+        newest(targets(), record -> key.equals(texts.keyOf(new WrittenRecord(record)))).stream()
+            .map(WrittenRecord::new)
             .toList();
     if (inTargets.isEmpty()) {
       throw refused(
@@ -81,14 +81,14 @@ record RecordFinder(FlowHistory flow, TopicLogs logs, TopicSampler sampler, Reco
               Limits.TRACE_KEY_RECORDS,
               Limits.DIFF_INPUT_BYTES >> 20));
     }
-    return behind(inTargets.get(0), others(inTargets.stream().map(Stamped::origin)));
+    return behind(inTargets.get(0), others(inTargets.stream().map(WrittenRecord::origin)));
   }
 
   /** The last records that the flow has written, newest first. */
-  List<Stamped> lastOutputs(int most) {
+  List<WrittenRecord> lastOutputs(int most) {
     return SourceRecords.recent(targets(), most, sampler).stream()
         .sorted(NEWEST_FIRST)
-        .map(Stamped::new)
+        .map(WrittenRecord::new)
         .filter(output -> output.origin() != null)
         .toList();
   }
@@ -124,7 +124,7 @@ record RecordFinder(FlowHistory flow, TopicLogs logs, TopicSampler sampler, Reco
         .toList();
   }
 
-  private Found behind(Stamped output, List<String> others) {
+  private Found behind(WrittenRecord output, List<String> others) {
     Position origin = output.origin();
     if (origin == null) {
       throw refused(
@@ -136,7 +136,7 @@ record RecordFinder(FlowHistory flow, TopicLogs logs, TopicSampler sampler, Reco
     return inSource(origin, output, others);
   }
 
-  private Found inSource(Position origin, @Nullable Stamped via, List<String> others) {
+  private Found inSource(Position origin, @Nullable WrittenRecord via, List<String> others) {
     return new Found(origin, requireTopicWith(origin).id(), logs.at(origin), via, others);
   }
 

@@ -95,18 +95,18 @@ final class RecordTexts {
   }
 
   /** Whether an output is its row as plain JSON, so that the two can be told apart exactly. */
-  boolean isPlainJson(Stamped output) {
+  boolean isPlainJson(WrittenRecord output) {
     StreamTarget target = targetOf(output);
     return target != null && target.format() == Format.JSON && !isTyped(target);
   }
 
-  TraceOutput show(Stamped output) {
+  TraceOutput show(WrittenRecord output) {
     SourceRecord record = readable(output);
     return new TraceOutput(
         record.origin(), output.version(), keyOf(output), value(record, readerOf(output)));
   }
 
-  @Nullable String keyOf(Stamped output) {
+  @Nullable String keyOf(WrittenRecord output) {
     SourceRecord record = readable(output);
     byte[] key = record.key();
     if (key == null) {
@@ -118,7 +118,7 @@ final class RecordTexts {
     return decoded == null ? Utf8.show(key) : Values.text(decoded);
   }
 
-  private @Nullable StreamTarget targetOf(Stamped output) {
+  private @Nullable StreamTarget targetOf(WrittenRecord output) {
     return targets
         .computeIfAbsent(output.version(), number -> flow.version(number).targets())
         .stream()
@@ -133,7 +133,7 @@ final class RecordTexts {
         && target.definition().connector() == null;
   }
 
-  private SourceRecord readable(Stamped output) {
+  private SourceRecord readable(WrittenRecord output) {
     SourceRecord record = output.record();
     return isTyped(targetOf(output))
         ? record
@@ -142,7 +142,7 @@ final class RecordTexts {
         : record;
   }
 
-  private SourceReader readerOf(Stamped output) {
+  private SourceReader readerOf(WrittenRecord output) {
     StreamTarget target = targetOf(output);
     Format format = target == null || isTyped(target) ? Format.JSON : target.format();
     // A delimited line has no names, so it is shown as it stands.

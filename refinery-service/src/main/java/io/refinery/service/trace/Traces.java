@@ -52,10 +52,10 @@ public record Traces(
     return asking(
         name,
         finder -> {
-          Withholding withholding =
-              new Withholding(FlowOutline.of(finder.flow().latest()).hidden());
-          return show(finder.lastOutputs(MOST_OUTPUTS), finder, withholding).stream()
-              .map(withholding::output)
+          TraceRedactor redactor =
+              new TraceRedactor(FlowOutline.of(finder.flow().latest()).hidden());
+          return show(finder.lastOutputs(MOST_OUTPUTS), finder, redactor).stream()
+              .map(redactor::output)
               .toList();
         });
   }
@@ -90,7 +90,7 @@ public record Traces(
     evidence
         .versions()
         .forEach(number -> hidden.addAll(FlowOutline.of(flow.stored(number)).hidden()));
-    Withholding withholding = new Withholding(hidden);
+    TraceRedactor redactor = new TraceRedactor(hidden);
     SourceRecord record = evidence.record();
     int readUnder = requireNonNullElse(then.version(), evidence.period().lastVersion());
     TraceReport trace =
@@ -108,10 +108,10 @@ public record Traces(
                 ? null
                 : RecordTexts.value(record, finder.texts().sourceReader(record, readUnder)),
             then.datasets(),
-            show(evidence.outputs(), finder, withholding),
+            show(evidence.outputs(), finder, redactor),
             found.others(),
             Stream.concat(evidence.notes().stream(), then.notes().stream()).toList());
-    return withholding.applyTo(trace, then.hidingSteps());
+    return redactor.applyTo(trace, then.hidingSteps());
   }
 
   private static TraceReport unended(
@@ -137,11 +137,11 @@ public record Traces(
             List.of(),
             found.others(),
             List.of(note));
-    return new Withholding(FlowOutline.of(latest).hidden()).applyTo(trace, Set.of());
+    return new TraceRedactor(FlowOutline.of(latest).hidden()).applyTo(trace, Set.of());
   }
 
   private static List<TraceOutput> show(
-      List<Stamped> outputs, RecordFinder finder, Withholding withholding) {
+      List<WrittenRecord> outputs, RecordFinder finder, TraceRedactor redactor) {
     FlowHistory flow = finder.flow();
     List<TraceOutput> shown =
         outputs.stream().limit(MOST_OUTPUTS).map(finder.texts()::show).toList();
@@ -149,7 +149,7 @@ public record Traces(
     shown.stream()
         .filter(
             output -> !FlowOutline.of(flow.stored(output.version())).hidden().containsAll(hidden))
-        .forEach(withholding::gatherFrom);
+        .forEach(redactor::gatherFrom);
     return shown;
   }
 

@@ -33,7 +33,7 @@ class DatasetsThenTest {
                 number ->
                     new StoredDataset("d", "p", number, List.of(), List.of(), number * 100L, null))
             .toList();
-    return DatasetsThen.current(from, to, versions).stream()
+    return PastDatasets.current(from, to, versions).stream()
         .map(StoredDataset::getVersion)
         .toList();
   }

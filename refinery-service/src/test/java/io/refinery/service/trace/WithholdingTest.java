@@ -40,7 +40,7 @@ class WithholdingTest {
 
   private static TraceReport withheld(String record, String reason) {
     TraceStep step = new TraceStep("check", "", "rejected", reason, List.of());
-    return new Withholding(List.of("user.email", "user.pin"))
+    return new TraceRedactor(List.of("user.email", "user.pin"))
         .applyTo(
             new TraceReport(
                 "in/0/0",

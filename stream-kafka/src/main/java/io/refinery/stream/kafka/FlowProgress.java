@@ -10,7 +10,7 @@ import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.ledger.LedgerReader;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.TopicReader;
-import io.refinery.stream.kafka.topic.Unread;
+import io.refinery.stream.kafka.topic.BacklogFinder;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.Positions;
 import io.refinery.stream.record.Buffers;
@@ -119,7 +119,7 @@ final class FlowProgress {
   private final Clock clock;
   private final StallDetector stalls = new StallDetector();
   private final PartitionProgress byPartition = new PartitionProgress();
-  private Unread backlog;
+  private BacklogFinder backlog;
   private @Nullable TopicLayout layout;
   private @Nullable Milestone milestone;
   private volatile SourceEnds lastEnds = SourceEnds.NONE;
@@ -133,7 +133,7 @@ final class FlowProgress {
     setups = context.setups();
     clock = context.clock();
     ledger = new LedgerReader(reader);
-    backlog = new Unread(reader);
+    backlog = new BacklogFinder(reader);
   }
 
   PartitionProgress byPartition() {
@@ -171,7 +171,7 @@ final class FlowProgress {
   synchronized void follow(@Nullable TopicLayout next) {
     if (next == null || layout == null || !next.sources().fits(layout.sources())) {
       milestone = null;
-      backlog = new Unread(reader);
+      backlog = new BacklogFinder(reader);
       last = new Snapshot(last.positions(), Map.of(), last.gone(), 0, List.of());
     }
     layout = next;

@@ -3,7 +3,7 @@ package io.refinery.stream.kafka;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.kafka.client.FlowClients;
-import io.refinery.stream.kafka.client.SourceBrake;
+import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topology.CommitIntervals;
@@ -138,7 +138,7 @@ final class StreamsApplication {
     FlowClients own =
         new FlowClients(
             () ->
-                new SourceBrake(
+                new ConsumerControl(
                     new SourceCursors(sources, layout::startOf, () -> stillHas(sources)),
                     floor::askToRead,
                     context.idle()),

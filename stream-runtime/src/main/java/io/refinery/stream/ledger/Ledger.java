@@ -1,6 +1,6 @@
 package io.refinery.stream.ledger;
 
-import io.refinery.contracts.report.Tally.Fate;
+import io.refinery.contracts.report.Tally.RecordResult;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredReason;
 import io.refinery.contracts.stored.stream.StoredReceipt;
@@ -163,8 +163,8 @@ public final class Ledger {
   public void heldRowFiltered(String step, @Nullable String source, int rows) {
     filteredByStep.merge(step, (long) rows, Long::sum);
     if (source != null) {
-      counts.of(source).end(Fate.OUT, -rows);
-      counts.of(source).end(Fate.FILTERED, rows);
+      counts.of(source).end(RecordResult.OUT, -rows);
+      counts.of(source).end(RecordResult.FILTERED, rows);
       unwrittenEver += rows;
     }
   }
@@ -199,7 +199,7 @@ public final class Ledger {
   public void writtenRecordRejected(StoredReject reject) {
     openRejects++;
     if (!SourceRecord.of(reject.getSource()).isWindow()) {
-      counts.of(reject.getSource().getSourceName()).move(Fate.OUT, Fate.REJECTED);
+      counts.of(reject.getSource().getSourceName()).move(RecordResult.OUT, RecordResult.REJECTED);
       unwrittenEver++;
     }
     rejectedByStep.merge(reject.getWhy().getStep(), 1L, Long::sum);
@@ -247,7 +247,7 @@ public final class Ledger {
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
-      counts.of(open.getSource().getSourceName()).move(Fate.REJECTED, Fate.of(anyWritten, false));
+      counts.of(open.getSource().getSourceName()).move(RecordResult.REJECTED, RecordResult.of(anyWritten, false));
       settledEver++;
       if (anyWritten) {
         remoteWrites.recordOut(open.getSource().getSourceName());
@@ -277,10 +277,10 @@ public final class Ledger {
       if (record.timestamp() >= 0) {
         oldestEnded = Math.min(oldestEnded, record.timestamp());
       }
-      Fate fate = Fate.of(partlyOut, partlyRejected);
-      counts.of(record.source()).end(fate, 1);
+      RecordResult result = RecordResult.of(partlyOut, partlyRejected);
+      counts.of(record.source()).end(result, 1);
       remoteWrites.recordEnded();
-      if (fate == Fate.OUT) {
+      if (result == RecordResult.OUT) {
         remoteWrites.recordOut(record.source());
       }
     }

@@ -3,7 +3,7 @@ package io.refinery.stream.ledger;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.Tally;
-import io.refinery.contracts.report.Tally.Fate;
+import io.refinery.contracts.report.Tally.RecordResult;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredSourceCounts;
 import java.util.HashMap;
@@ -81,9 +81,9 @@ final class SourceTallies {
 
   private static void add(Tally to, StoredSourceCounts counts, int sign) {
     to.read(sign * counts.getRead());
-    to.end(Fate.OUT, sign * counts.getOut());
-    to.end(Fate.FILTERED, sign * counts.getFiltered());
-    to.end(Fate.REJECTED, sign * counts.getRejected());
+    to.end(RecordResult.OUT, sign * counts.getOut());
+    to.end(RecordResult.FILTERED, sign * counts.getFiltered());
+    to.end(RecordResult.REJECTED, sign * counts.getRejected());
     to.miss(sign * counts.getMissed());
   }
 }

@@ -218,7 +218,7 @@ public final class Replays {
     EndedRows memory = new EndedRows(open.getSource().getRow());
     ReplayContext before = SourceRecord.of(open.getSource()).replayContext();
     memory.addVisits(before.visits());
-    Set<Settled> fates = new HashSet<>();
+    Set<Settled> outcomes = new HashSet<>();
     if (!open.getUnwritten().isEmpty()) {
       resend(open);
     }
@@ -227,9 +227,9 @@ public final class Replays {
       InFlightRow row = rows.get(i);
       long digest = written.digestOf(i);
       if (digest == EndedRows.NOT_WRITTEN && row.result() instanceof RowResult.Refined refined) {
-        Settled fate = write(row.source(), refined, open.getTargets());
-        fates.add(fate);
-        digest = fate == Settled.OUT ? EndedRows.digest(refined.outputs()) : digest;
+        Settled outcome = write(row.source(), refined, open.getTargets());
+        outcomes.add(outcome);
+        digest = outcome == Settled.OUT ? EndedRows.digest(refined.outputs()) : digest;
       } else if (digest == EndedRows.NOT_WRITTEN
           && row.result() instanceof RowResult.Rejected rejected) {
         why = why == null ? rejected.stored() : why;
@@ -238,15 +238,15 @@ public final class Replays {
     }
     if (why == null) {
       Settled unwritten =
-          fates.contains(Settled.SUPERSEDED) ? Settled.SUPERSEDED : Settled.FILTERED;
+          outcomes.contains(Settled.SUPERSEDED) ? Settled.SUPERSEDED : Settled.FILTERED;
       boolean isOut =
-          fates.contains(Settled.OUT) || (unwritten == Settled.FILTERED && wasWritten(open));
+          outcomes.contains(Settled.OUT) || (unwritten == Settled.FILTERED && wasWritten(open));
       return settle(open, isOut ? Settled.OUT : unwritten);
     }
     written.unmatched().forEach(memory::addUnplaced);
     StoredReject.Builder again = memory.addedTo(open);
     // Where this version ends the record early, the rows keep the places that they first had.
-    if (!fates.contains(Settled.OUT) && again.getOtherBranchWrote() == open.getOtherBranchWrote()) {
+    if (!outcomes.contains(Settled.OUT) && again.getOtherBranchWrote() == open.getOtherBranchWrote()) {
       again.setRows(open.getRows());
     }
     return reopen(

@@ -4,7 +4,7 @@ import io.refinery.contracts.stored.stream.StoredInputClock;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredSplit;
 import io.refinery.engine.step.EventTime;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.TimeColumn;
 import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.context.Supervision;
@@ -215,7 +215,7 @@ final class InputWatermark {
         caughtUpTo = Math.min(caughtUpTo, own);
       }
     }
-    long idle = time.patience().idle().toMillis();
+    long idle = time.waitSettings().idle().toMillis();
     takeNote(input, now, Math.max(MILLIS_BETWEEN_NOTES, idle / (MOST_NOTES / 2)));
     while (!notes.isEmpty() && notes.getFirst().isSettled(idle)) {
       reachedByNotes = Math.max(reachedByNotes, slowestNotIdle(notes.removeFirst()));
@@ -234,16 +234,16 @@ final class InputWatermark {
   /** Time never runs ahead of the clock, so a row from a fast clock closes nothing early. */
   Progress ofTopics(TimedStep step, int number, long now) {
     TimedStep.Input input = step.inputs().get(number);
-    Patience patience = step.time().patience();
-    long grace = patience.grace().toMillis();
+    WaitSettings waitSettings = step.time().waitSettings();
+    long grace = waitSettings.grace().toMillis();
     boolean isTable = step.time().columns().get(number).isOfVersions();
     long reached = isTable ? reachedByTable : reached(input);
     long time = reached == NEVER ? NEVER : Math.min(reached, now) - grace;
     boolean mayStartYet =
-        patience.expectsPauses()
+        waitSettings.expectsPauses()
             && lastTime == NEVER
-            && silence <= Patience.DEFAULT.quiet().toMillis();
-    Duration quiet = step.followers().isEmpty() ? patience.quietIfLast() : patience.quiet();
+            && silence <= WaitSettings.DEFAULT.quiet().toMillis();
+    Duration quiet = step.followers().isEmpty() ? waitSettings.quietIfLast() : waitSettings.quiet();
     boolean isQuiet = silence > quiet.toMillis() && !mayStartYet;
     long limit = FOR_GOOD;
     long newest = isQuiet ? newest(step, input) : NEVER;
@@ -252,7 +252,7 @@ final class InputWatermark {
       long byClock = Math.min(newest + silence, now) - grace;
       time = Math.max(time, Math.min(byClock, step.horizon(last, silence)));
       // A table of versions is silent most of the time, and its times say nothing of its producer.
-      if (patience.expectsPauses()
+      if (waitSettings.expectsPauses()
           && step.time().columns().stream().noneMatch(TimeColumn::isOfVersions)) {
         limit = newest + Math.max(silence, now - Math.max(0, lastSent)) - grace;
       }
@@ -276,7 +276,7 @@ final class InputWatermark {
     for (Split split : partitions(input)) {
       newest = Math.max(newest, split.reached);
     }
-    long grace = step.time().patience().grace().toMillis();
+    long grace = step.time().waitSettings().grace().toMillis();
     return latest > newest && latest - grace <= newest ? latest : newest;
   }
 
@@ -318,8 +318,8 @@ final class InputWatermark {
       for (int number = 0; number < topic.partitions() && !topic.name().equals(notOf); number++) {
         Split split = split(topic.name(), number);
         long heardAt = Math.max(split.heardAt, began);
-        long patience = split.caughtUpTo > heardAt ? MILLIS_AT_WORK : MILLIS_WITH_BACKLOG;
-        slowest = now - heardAt <= patience ? Math.min(slowest, split.reached) : slowest;
+        long longest = split.caughtUpTo > heardAt ? MILLIS_AT_WORK : MILLIS_WITH_BACKLOG;
+        slowest = now - heardAt <= longest ? Math.min(slowest, split.reached) : slowest;
       }
     }
     return slowest;

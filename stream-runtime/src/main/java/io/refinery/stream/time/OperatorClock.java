@@ -6,7 +6,7 @@ import static io.refinery.stream.time.InputWatermark.NEVER;
 import io.refinery.contracts.stored.stream.StoredMark;
 import io.refinery.contracts.stored.stream.StoredOperatorClock;
 import io.refinery.engine.step.EventTime;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.stream.context.Supervision;
 import io.refinery.stream.time.InputWatermark.Progress;
 import java.util.ArrayList;
@@ -165,7 +165,7 @@ public final class OperatorClock {
     long first = watermark(0);
     if (expired == FOR_GOOD && first != NEVER && first != FOR_GOOD) {
       expired =
-          step.time().lastTimer().applyAsLong(first + step.time().patience().grace().toMillis());
+          step.time().lastTimer().applyAsLong(first + step.time().waitSettings().grace().toMillis());
     }
   }
 
@@ -190,7 +190,7 @@ public final class OperatorClock {
         && allQuiet
         && step.inputs().get(0).upstream().isEmpty()) {
       long byClock =
-          Math.min(latest + input(0).silence(), now) - time.patience().grace().toMillis();
+          Math.min(latest + input(0).silence(), now) - time.waitSettings().grace().toMillis();
       flushing = Math.min(byClock, time.lastTimer().applyAsLong(latest));
       flushed = Math.max(flushed, flushing);
     }
@@ -231,7 +231,7 @@ public final class OperatorClock {
       } else if (input.hasHeard(feed)) {
         all.add(promised.isQuiet() ? pastLatestRow(promised, step, input, now) : promised);
       } else {
-        all.add(new Progress(NEVER, caughtUpTo - began > Patience.DEFAULT.quiet().toMillis()));
+        all.add(new Progress(NEVER, caughtUpTo - began > WaitSettings.DEFAULT.quiet().toMillis()));
       }
     }
     return all;
@@ -245,7 +245,7 @@ public final class OperatorClock {
     if (input.latest() == NEVER) {
       return resting;
     }
-    long byClock = now - step.time().patience().grace().toMillis();
+    long byClock = now - step.time().waitSettings().grace().toMillis();
     return new Progress(
         Math.max(resting.time(), Math.min(byClock, step.horizon(input.latest(), FOR_GOOD))), true);
   }

@@ -42,14 +42,14 @@ public record TimedStep(
 
   /**
    * How far time must go for rows up to this one's to be done with: here, and in the followers
-   * whose patience this much silence has used up.
+   * whose {@code quiet} this much silence has outlasted.
    */
   long horizon(long rowTime, long silence) {
     long own = time.lastTimer().applyAsLong(rowTime);
     long furthest = own;
     for (Follower follower : followers) {
       EventTime next = follower.step.time;
-      if (silence > next.patience().quiet().toMillis()) {
+      if (silence > next.waitSettings().quiet().toMillis()) {
         long theirs = next.columns().get(follower.input).isWindowStart() ? rowTime : own;
         furthest = Math.max(furthest, follower.step.horizon(theirs, silence) + time.delay());
       }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.local.orders.Order;
-import io.refinery.local.orders.Order.Fate;
+import io.refinery.local.orders.Order.RecordResult;
 import io.refinery.local.orders.Orders;
 import io.refinery.system.harness.Built;
 import io.refinery.system.harness.Counts;
@@ -176,22 +176,22 @@ class OrdersIT {
 
   private void assertEachOrderOnceInTheTopic() {
     assertThat(up.awaitSettled("orders", sent.size()))
-        .isEqualTo(Counts.settled(count(Fate.OUT), count(Fate.FILTERED), count(Fate.REJECTED)));
+        .isEqualTo(Counts.settled(count(RecordResult.OUT), count(RecordResult.FILTERED), count(RecordResult.REJECTED)));
     assertThat(up.kafka().values("orders.clean").stream().map(Http::json))
         .map(row -> row.path("id") + " " + row.path("cents"))
         .isEqualTo(answer());
-    assertThat(up.kafka().values("refinery.rejects.orders")).hasSize((int) count(Fate.REJECTED));
+    assertThat(up.kafka().values("refinery.rejects.orders")).hasSize((int) count(RecordResult.REJECTED));
   }
 
   private List<String> answer() {
     return sent.stream()
-        .filter(order -> order.fate() == Fate.OUT)
+        .filter(order -> order.result() == RecordResult.OUT)
         .map(order -> order.id() + " " + order.totalCents())
         .toList();
   }
 
-  private long count(Fate fate) {
-    return sent.stream().filter(order -> order.fate() == fate).count();
+  private long count(RecordResult result) {
+    return sent.stream().filter(order -> order.result() == result).count();
   }
 
   private static List<String> duckDb(String query) throws SQLException {

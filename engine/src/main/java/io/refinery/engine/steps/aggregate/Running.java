@@ -18,7 +18,7 @@ import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.Example;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Output;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.Retention;
 import io.refinery.engine.step.RowKey;
 import io.refinery.engine.step.Scope;
@@ -107,7 +107,7 @@ record Running(
     EventTime eventTime =
         EventTime.of(
             TimeColumn.of(scope, time),
-            waits.patience(scope, Patience.DEFAULT.idle()),
+            waits.waitSettings(scope, WaitSettings.DEFAULT.idle()),
             Duration.ZERO);
     Summary summary = summarize(scope, true);
     List<Output> outputs = outputsOf(summary, scope);

@@ -4,7 +4,7 @@ import io.refinery.contracts.declaration.Inline;
 import io.refinery.contracts.declaration.Param;
 import io.refinery.contracts.declaration.Shown;
 import io.refinery.contracts.flow.Type;
-import io.refinery.engine.aggregate.Fitting;
+import io.refinery.engine.aggregate.GroupScaling;
 import io.refinery.engine.step.Action;
 import io.refinery.engine.step.Category;
 import io.refinery.engine.step.Cells;
@@ -75,7 +75,7 @@ record Scale(
     @Shown(value = "Go by the data's", way = "By the data itself")
         @Param(
             "Takes from, or mean and stddev, from the data. Numbers that are all equal go to the start of the range, or to 0.")
-        Fitting.@Nullable Fit fit,
+        GroupScaling.@Nullable Fit fit,
     @Shown(value = "Within each group of", way = "By the data itself")
         @Param("With fit, the columns that make groups, each of which is scaled on its own.")
         @Nullable List<ColumnName> by)
@@ -98,15 +98,15 @@ record Scale(
     return cells.edit(scope, Takes.NUMBER, type -> type(turns, type), x -> scale(turns, x));
   }
 
-  private Action fitted(Scope scope, Fitting.Fit chosen) {
+  private Action fitted(Scope scope, GroupScaling.Fit chosen) {
     scope.requireEnd("fit", "give the figures yourself, as from or as mean and stddev");
     scope.refuseBeside("fit", "factor", "divisor", "offset", "from", "mean", "stddev");
-    if (chosen == Fitting.Fit.DEVIATION) {
+    if (chosen == GroupScaling.Fit.DEVIATION) {
       scope.refuseBeside("fit", "to");
     } else if (to.size() != 2) {
       throw scope.refusal("to", "a range has two ends", "write it like [0, 100]");
     }
-    return new Fitting(scope, cells, RowKey.by(scope, by), chosen, to.get(0), to.get(1));
+    return new GroupScaling(scope, cells, RowKey.by(scope, by), chosen, to.get(0), to.get(1));
   }
 
   private List<Turn> turns(Scope scope) {

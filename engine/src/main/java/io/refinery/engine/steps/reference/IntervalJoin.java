@@ -7,7 +7,7 @@ import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.MadeRow;
 import io.refinery.engine.step.OperatorContext;
 import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.SortedState;
 import io.refinery.engine.step.TimeKey;
 import io.refinery.engine.step.Timer;
@@ -49,7 +49,7 @@ final class IntervalJoin extends InputJoin {
 
   private final @Nullable EventTime eventTime;
 
-  IntervalJoin(Sides sides, Patience patience, boolean isStream) {
+  IntervalJoin(Sides sides, WaitSettings waitSettings, boolean isStream) {
     super(sides);
     Duration after = Objects.requireNonNullElse(sides.range().after(), Duration.ZERO);
     Duration before = Objects.requireNonNullElse(sides.range().before(), Duration.ZERO);
@@ -61,7 +61,7 @@ final class IntervalJoin extends InputJoin {
             ? null
             : new EventTime(
                 sides.times(),
-                patience,
+                waitSettings,
                 longer,
                 time -> time + longer + 1,
                 after.toMillis(),

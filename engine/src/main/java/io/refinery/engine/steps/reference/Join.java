@@ -20,7 +20,7 @@ import io.refinery.engine.step.InputName;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
@@ -163,11 +163,11 @@ record Join(
     if (time.latest()) {
       return new LatestJoin(sides, waits.ofJoin(scope, LatestJoin.QUIET));
     }
-    Duration quiet = Collections.max(List.of(Patience.DEFAULT.quiet(), time.length()));
-    Patience patience = waits.ofJoin(scope, quiet);
+    Duration quiet = Collections.max(List.of(WaitSettings.DEFAULT.quiet(), time.length()));
+    WaitSettings waitSettings = waits.ofJoin(scope, quiet);
     boolean needsMatch = type == Kind.INNER || type == Kind.SEMI;
     return new IntervalJoin(
-        sides, needsMatch ? patience.unhurried(Duration.ofDays(1)) : patience, scope.isStream());
+        sides, needsMatch ? waitSettings.unhurried(Duration.ofDays(1)) : waitSettings, scope.isStream());
   }
 
   private Action withDataset(Scalar name, Scope scope) {

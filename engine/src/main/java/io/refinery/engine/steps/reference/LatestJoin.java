@@ -4,7 +4,7 @@ import io.refinery.engine.row.Row;
 import io.refinery.engine.step.EventTime;
 import io.refinery.engine.step.OperatorContext;
 import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.Patience;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.SortedState;
 import io.refinery.engine.step.TimeColumn;
 import io.refinery.engine.step.TimeKey;
@@ -39,10 +39,10 @@ final class LatestJoin extends InputJoin {
 
   private final EventTime eventTime;
 
-  LatestJoin(Sides sides, Patience patience) {
+  LatestJoin(Sides sides, WaitSettings waitSettings) {
     super(sides);
     List<TimeColumn> times = List.of(sides.times().get(OWN), sides.times().get(OTHER).ofVersions());
-    eventTime = new EventTime(times, patience, 0, time -> time + 1, 0, false);
+    eventTime = new EventTime(times, waitSettings, 0, time -> time + 1, 0, false);
   }
 
   @Override

@@ -17,32 +17,32 @@ import org.apache.kafka.streams.KafkaClientSupplier;
 
 /** Makes the clients of one application: a consumer and a producer for each of its threads. */
 public final class FlowClients implements KafkaClientSupplier {
-  private final Supplier<SourceBrake> newBrake;
+  private final Supplier<ConsumerControl> newControl;
   private final java.util.function.Consumer<String> fence;
-  private final Set<SourceBrake> brakes = ConcurrentHashMap.newKeySet();
+  private final Set<ConsumerControl> controls = ConcurrentHashMap.newKeySet();
   private final Map<String, FlowProducer> producers = new ConcurrentHashMap<>();
   private volatile boolean dismissed;
 
   /**
    * @param fence is given each transactional id before its first use
    */
-  public FlowClients(Supplier<SourceBrake> newBrake, java.util.function.Consumer<String> fence) {
-    this.newBrake = newBrake;
+  public FlowClients(Supplier<ConsumerControl> newControl, java.util.function.Consumer<String> fence) {
+    this.newControl = newControl;
     this.fence = fence;
   }
 
   /** That of the thread that has gone longest without one. */
   public Duration sinceLastPoll() {
-    brakes.removeIf(SourceBrake::isClosed);
-    return brakes.stream()
-        .map(SourceBrake::sinceLastPoll)
+    controls.removeIf(ConsumerControl::isClosed);
+    return controls.stream()
+        .map(ConsumerControl::sinceLastPoll)
         .max(Comparator.naturalOrder())
         .orElse(Duration.ZERO);
   }
 
   /** Has idle threads poll again, as something is about to change. */
   public void rouse() {
-    brakes.forEach(SourceBrake::rouse);
+    controls.forEach(ConsumerControl::rouse);
   }
 
   /** The application is to stop, and gets no more producers. */
@@ -62,9 +62,9 @@ public final class FlowClients implements KafkaClientSupplier {
 
   @Override
   public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-    SourceBrake brake = newBrake.get();
-    brakes.add(brake);
-    return brake.consumer(settings);
+    ConsumerControl control = newControl.get();
+    controls.add(control);
+    return control.consumer(settings);
   }
 
   @Override

@@ -160,7 +160,7 @@ public final class IdleWatch implements AutoCloseable {
   private void wake(Predicate<Map<TopicPartition, Long>> concerned) {
     for (var each : List.copyOf(sleeping.entrySet())) {
       if (concerned.test(each.getValue())) {
-        each.getKey().stayAwake(SourceBrake.IDLE_AFTER);
+        each.getKey().stayAwake(ConsumerControl.IDLE_AFTER);
       }
     }
   }

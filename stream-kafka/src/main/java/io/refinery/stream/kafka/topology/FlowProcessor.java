@@ -8,7 +8,7 @@ import io.refinery.stream.context.SourceTopic;
 import io.refinery.stream.kafka.client.OffsetJump;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.client.RecordBatches;
-import io.refinery.stream.kafka.client.SourceBrake;
+import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.ledger.Ledger;
@@ -73,7 +73,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
   /** The task from one {@code init} to its {@code close}. */
   private final class Running {
     private final ProcessorContext<byte[], String> context;
-    private final SourceBrake brake = SourceBrake.ofThisThread();
+    private final ConsumerControl control = ConsumerControl.ofThisThread();
     private final List<TopicPartition> sources = new ArrayList<>();
     private final Set<String> sourceNames = new HashSet<>();
     private final TopicPartition shuffle;
@@ -110,26 +110,26 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       for (SourceTopic topic : flow.context().topicsOf(partition)) {
         read(topic, partition);
       }
-      brake.cursors().open(shuffle, task.savedOffset(Ledger.SHUFFLE));
+      control.cursors().open(shuffle, task.savedOffset(Ledger.SHUFFLE));
       // Release 0.1 left this offset to the group, where it stays until the task's next command.
       OptionalLong nextCommand = task.savedOffset(Ledger.COMMANDS);
       if (nextCommand.isPresent()) {
-        brake.cursors().open(commands, nextCommand);
+        control.cursors().open(commands, nextCommand);
       }
-      brake.stayAwake();
+      control.stayAwake();
     }
 
     private void read(SourceTopic topic, int partition) {
       TopicPartition source = new TopicPartition(topic.name(), partition);
       sources.add(source);
       sourceNames.add(topic.name());
-      brake.cursors().open(source, task.savedOffset(topic.id()));
-      brake.watch(source, () -> task.isCrowded() || task.isAhead(topic.name()));
-      brake.steer(source, () -> task.seekDue(topic.name()));
+      control.cursors().open(source, task.savedOffset(topic.id()));
+      control.watch(source, () -> task.isCrowded() || task.isAhead(topic.name()));
+      control.steer(source, () -> task.seekDue(topic.name()));
     }
 
     private boolean isBehind() {
-      return brake.hasBacklog(sources) && !task.isCrowded();
+      return control.hasBacklog(sources) && !task.isCrowded();
     }
 
     private void save() {
@@ -172,9 +172,9 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       }
       finishTurn();
       long nanos = System.nanoTime() - began;
-      brake.batches().took(records, nanos);
+      control.batches().took(records, nanos);
       load.took(records, nanos);
-      brake.stayAwake();
+      control.stayAwake();
     }
 
     /** Gives the number of records, or of messages in one of the shuffle. */
@@ -257,7 +257,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
     }
 
     private void tick() {
-      brake.stayAwake();
+      control.stayAwake();
       task.tick();
       if (windowTicks != null && !task.isTicking()) {
         windowTicks.cancel();
@@ -269,12 +269,12 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       task.sweep();
       task.carryOn();
       if (task.hasUnfinishedWork()) {
-        brake.stayAwake();
+        control.stayAwake();
       }
     }
 
     private void work() {
-      brake.stayAwake();
+      control.stayAwake();
       long began = System.nanoTime();
       do {
         task.carryOn();
@@ -290,9 +290,9 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
       pacer.close();
       task.close();
       load.close();
-      sources.forEach(brake::forget);
-      brake.forget(shuffle);
-      brake.forget(commands);
+      sources.forEach(control::forget);
+      control.forget(shuffle);
+      control.forget(commands);
       Stream.of(workTicks, windowTicks, sweepTicks)
           .filter(Objects::nonNull)
           .forEach(Cancellable::cancel);

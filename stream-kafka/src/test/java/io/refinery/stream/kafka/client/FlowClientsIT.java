@@ -135,7 +135,7 @@ class FlowClientsIT {
     clients =
         new FlowClients(
             () ->
-                new SourceBrake(
+                new ConsumerControl(
                     new SourceCursors(sources, partition -> 0, () -> idChecks.incrementAndGet() > 0), () -> () -> true, idle),
             id -> {});
     Topology topology =
@@ -160,10 +160,10 @@ settings,
     public void init(ProcessorContext<byte[], String> context) {
       super.init(context);
       partition = context.taskId().partition();
-      SourceBrake brake = SourceBrake.ofThisThread();
-      brake.cursors().open(new TopicPartition(in, partition), OptionalLong.empty());
-      brake.watch(new TopicPartition(in, partition), () -> partition == 0 && firstIsCrowded.get());
-      brake.batches().took(1, 1);
+      ConsumerControl control = ConsumerControl.ofThisThread();
+      control.cursors().open(new TopicPartition(in, partition), OptionalLong.empty());
+      control.watch(new TopicPartition(in, partition), () -> partition == 0 && firstIsCrowded.get());
+      control.batches().took(1, 1);
     }
 
     @Override

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes the values that a flow hides out of a trace, wherever they show, and cuts long ones short.
  */
-final class Withholding {
+final class TraceRedactor {
   private static final String HIDDEN = "(hidden)";
   private static final int LONGEST_TEXT = 10_000;
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"");
@@ -41,7 +41,7 @@ final class Withholding {
   private final Set<String> values = new HashSet<>();
 
   /** The columns and paths are as privacy steps give them. */
-  Withholding(Collection<String> hidden) {
+  TraceRedactor(Collection<String> hidden) {
     for (String path : hidden) {
       List<String> parts = partsOf(path);
       names.add(parts.get(parts.size() - 1));
@@ -190,7 +190,7 @@ final class Withholding {
   /** The names in a path, which may follow the number of a row. */
   private static List<String> partsOf(String path) {
     return Stream.of(path.replaceAll("^row \\d+: |\\[[^]]*]", "").split("\\.", -1))
-        .map(Withholding::plain)
+        .map(TraceRedactor::plain)
         .toList();
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Hosts an operator on bounded input. Rows are sorted by key and time, so one key's state at a time
  * is enough, and the watermark is each row's own time. What comes of them leaves in their order.
  */
-final class OperatorGathering implements WholeAction.Gathering {
+final class BoundedOperatorHost implements WholeAction.Gathering {
 
   private static final int PASSED = 0;
   private static final int ENDED = 1;
@@ -44,7 +44,7 @@ final class OperatorGathering implements WholeAction.Gathering {
   private long rows;
   private boolean summarizes;
 
-  OperatorGathering(Stage stage, Workspace workspace, WholeAction.Onward onward) {
+  BoundedOperatorHost(Stage stage, Workspace workspace, WholeAction.Onward onward) {
     this.stage = stage;
     this.workspace = workspace;
     this.onward = onward;

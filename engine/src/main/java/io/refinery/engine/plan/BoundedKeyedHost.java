@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A keyed step on bounded input. Rows pass at once while the states fit in memory. From then on
  * they are held back, and sorted by key at the end, so that one state at a time is enough.
  */
-final class KeyedGathering implements WholeAction.Gathering {
+final class BoundedKeyedHost implements WholeAction.Gathering {
   private static final int BYTES_PER_ENTRY = 112;
 
   /** Of a row that stands for the release of a key. No name in a flow holds this character. */
@@ -49,7 +49,7 @@ final class KeyedGathering implements WholeAction.Gathering {
 
   private record Overflow(Sorter states, Regrouping rows) {}
 
-  KeyedGathering(KeyedAction action, Workspace workspace, WholeAction.Onward onward) {
+  BoundedKeyedHost(KeyedAction action, Workspace workspace, WholeAction.Onward onward) {
     this.action = action;
     this.workspace = workspace;
     this.onward = onward;

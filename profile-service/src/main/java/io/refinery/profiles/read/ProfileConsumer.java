@@ -34,8 +34,8 @@ import org.jboss.logging.Logger;
  * Reads this instance's share of the profiled topics' partitions. After any failure it is thrown
  * away with all that it has not committed, and another starts from the group's offsets.
  */
-public final class TopicReader implements ConsumerRebalanceListener {
-  private static final Logger LOG = Logger.getLogger(TopicReader.class);
+public final class ProfileConsumer implements ConsumerRebalanceListener {
+  private static final Logger LOG = Logger.getLogger(ProfileConsumer.class);
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration COMMIT = Duration.ofMillis(400);
   private static final Duration REGISTRY_RETRY = Duration.ofSeconds(10);
@@ -63,7 +63,7 @@ public final class TopicReader implements ConsumerRebalanceListener {
    * @param storedProgress gives the offsets up to which a topic's store has counted, by partition
    * @param lag is told how many offsets of its partitions are unread
    */
-  public TopicReader(
+  public ProfileConsumer(
       Cluster cluster,
       ProfileSettings settings,
       WatchedTopics watches,

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A block's code under its limit on rows, with the steps that take a row on which it fails. */
-record Guarded(List<RowAction> code, List<RowAction> handler, @Nullable Integer mostRows)
+record GuardedBlock(List<RowAction> code, List<RowAction> handler, @Nullable Integer mostRows)
     implements RowAction {
   static final String ERROR = "error";
   private static final ThreadLocal<Outcome.Rejected> HANDLED = new ThreadLocal<>();

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A sink that only hands its rows over. */
-record Passing(Consumer<Row> action) implements RowSink {
+record ForwardingSink(Consumer<Row> action) implements RowSink {
   @Override
   public @Nullable Failure write(Row row) {
     action.accept(row);

@@ -14,7 +14,7 @@ import java.util.List;
  *
  * @param stages how many of the stages that follow are skipped where it is not true
  */
-record Gate(Term condition, int stages) implements RowAction {
+record ConditionStage(Term condition, int stages) implements RowAction {
 
   @Override
   public Outcome apply(Row row) {

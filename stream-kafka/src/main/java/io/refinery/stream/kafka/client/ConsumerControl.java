@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * consumer also follows the {@link SourceCursors}, goes back for a {@link Rewind}, and leaves its
  * fetching to the {@link IdleWatch} while it is idle. Each thread has one.
  */
-public final class SourceBrake {
+public final class ConsumerControl {
   static final Duration IDLE_AFTER = Duration.ofSeconds(2);
 
   /** Long enough for the rounds of a rebalance. */
@@ -40,7 +40,7 @@ public final class SourceBrake {
   /** So many unread records are more than come in while a task commits. */
   private static final long BACKLOG = 10_000;
 
-  private static final ThreadLocal<SourceBrake> OF_THREAD = new ThreadLocal<>();
+  private static final ThreadLocal<ConsumerControl> OF_THREAD = new ThreadLocal<>();
 
   private final Map<TopicPartition, BooleanSupplier> crowded = new ConcurrentHashMap<>();
 
@@ -58,14 +58,14 @@ public final class SourceBrake {
   /**
    * @param askToRead is called for each task that begins, and tells when it may read its source
    */
-  public SourceBrake(SourceCursors cursors, Supplier<BooleanSupplier> askToRead, IdleWatch idle) {
+  public ConsumerControl(SourceCursors cursors, Supplier<BooleanSupplier> askToRead, IdleWatch idle) {
     sleeper = idle.sleeper();
     this.cursors = cursors;
     this.askToRead = askToRead;
   }
 
   /** That of the consumer which this thread polls, and so of the tasks that it runs. */
-  public static SourceBrake ofThisThread() {
+  public static ConsumerControl ofThisThread() {
     return requireNonNull(OF_THREAD.get(), "tasks no longer run on the thread that polls for them");
   }
 
@@ -119,7 +119,7 @@ public final class SourceBrake {
 
   /** The application's main consumer, as Kafka Streams cannot itself pause a single input. */
   public Consumer<byte[], byte[]> consumer(Map<String, Object> settings) {
-    return new Braked(settings);
+    return new ControlledConsumer(settings);
   }
 
   /** A deserializer is the one part of a consumer that is told of new metadata. */
@@ -136,13 +136,13 @@ public final class SourceBrake {
     }
   }
 
-  private final class Braked extends KafkaConsumer<byte[], byte[]> {
-    private final Set<TopicPartition> braked = new HashSet<>();
+  private final class ControlledConsumer extends KafkaConsumer<byte[], byte[]> {
+    private final Set<TopicPartition> heldBack = new HashSet<>();
     private final Map<TopicPartition, Header> marks = new HashMap<>();
 
     private Set<TopicPartition> lastAssigned = Set.of();
 
-    Braked(Map<String, Object> settings) {
+    ControlledConsumer(Map<String, Object> settings) {
       super(settings, new Keys(), new ByteArrayDeserializer());
       rouse();
     }
@@ -150,7 +150,7 @@ public final class SourceBrake {
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
       polledAt = System.nanoTime();
-      OF_THREAD.set(SourceBrake.this);
+      OF_THREAD.set(ConsumerControl.this);
       // A mark for a task that has closed since would reach its successor as the record's own.
       marks.keySet().retainAll(seeks.keySet());
       Set<TopicPartition> assigned = assignment();
@@ -169,7 +169,7 @@ public final class SourceBrake {
       cursors.place(this, assigned);
       ConsumerRecords<byte[], byte[]> records;
       try {
-        records = cursors.admit(pollBraked(timeout));
+        records = cursors.admit(pollWithBackpressure(timeout));
       } catch (OffsetOutOfRangeException gone) {
         records = cursors.recover(this, gone);
       }
@@ -182,26 +182,26 @@ public final class SourceBrake {
       return batches.of(records);
     }
 
-    /** The brake is on only within a poll, so Kafka Streams never sees a pause not its own. */
-    private ConsumerRecords<byte[], byte[]> pollBraked(Duration timeout) {
+    /** Backpressure lasts only for a poll, so Kafka Streams never sees a pause not its own. */
+    private ConsumerRecords<byte[], byte[]> pollWithBackpressure(Duration timeout) {
       crowded.forEach(
           (partition, isCrowded) -> {
             if (isCrowded.getAsBoolean()) {
-              braked.add(partition);
+              heldBack.add(partition);
             }
           });
-      if (braked.isEmpty()) {
+      if (heldBack.isEmpty()) {
         return fetch(timeout);
       }
-      braked.retainAll(assignment());
-      braked.removeAll(paused());
-      super.pause(braked);
+      heldBack.retainAll(assignment());
+      heldBack.removeAll(paused());
+      super.pause(heldBack);
       try {
         return fetch(timeout);
       } finally {
-        braked.retainAll(assignment());
-        resume(braked);
-        braked.clear();
+        heldBack.retainAll(assignment());
+        resume(heldBack);
+        heldBack.clear();
       }
     }
 
@@ -239,7 +239,7 @@ public final class SourceBrake {
     /** A rebalance runs within a poll, and what it pauses must stay paused. */
     @Override
     public void pause(Collection<TopicPartition> partitions) {
-      braked.removeAll(partitions);
+      heldBack.removeAll(partitions);
       super.pause(partitions);
     }
   }

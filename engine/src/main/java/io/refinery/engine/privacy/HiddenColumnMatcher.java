@@ -14,7 +14,7 @@ import org.apache.commons.validator.routines.checkdigit.LuhnCheckDigit;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a field's name or value looks like that of a hidden column. */
-final class Likeness {
+final class HiddenColumnMatcher {
   private static final String EMAIL = "email";
   private static final String CARD = "card";
   private static final String ANY_CODE = "any code";
@@ -42,7 +42,7 @@ final class Likeness {
   /**
    * For a column with these names, now and earlier, and perhaps a meaning that the flow gives it.
    */
-  Likeness(List<String> names, @Nullable String meaning, Observations.Subject seenForms) {
+  HiddenColumnMatcher(List<String> names, @Nullable String meaning, Observations.Subject seenForms) {
     this.names = names.stream().map(name -> new Name(name, letters(name), words(name))).toList();
     this.seenForms = seenForms;
     hintedForms = hintedBy(this.names.stream().flatMap(name -> name.words.stream()).toList());

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Takes deletes, tombstones and filtered rows to the {@link Deletes} of each line that they
  * concern.
  */
-final class Lines {
-  static final Lines NONE = new Lines(List.of());
+final class DeleteRouter {
+  static final DeleteRouter NONE = new DeleteRouter(List.of());
   static final int NO_ROUTE = -1;
 
   private final List<Line> all;
@@ -35,7 +35,7 @@ final class Lines {
   private final Map<Integer, List<Line>> bySource;
   private final Map<Integer, List<LineChoice>> exitsBySource = new HashMap<>();
 
-  Lines(List<Line> all) {
+  DeleteRouter(List<Line> all) {
     this.all = all;
     observant = all.stream().filter(line -> line.deletes().isObservant()).toList();
     ofFiltered = all.stream().filter(line -> line.deletes().followFilters()).toList();

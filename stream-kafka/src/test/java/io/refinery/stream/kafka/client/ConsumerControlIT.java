@@ -20,29 +20,29 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 
-class SourceBrakeIT {
+class ConsumerControlIT {
   @Test
   void fetchesNothingFromACrowdedPartitionAndLeavesOtherPausesAlone() {
     Map<String, Object> settings = Map.of("bootstrap.servers", SharedBroker.bootstrap());
     SourceCursors cursors =
         new SourceCursors(
-            List.of(new Topic("braked", "id", 3, Map.of())), partition -> 0, () -> true);
-    SourceBrake brake = new SourceBrake(cursors, () -> () -> true, new IdleWatch(settings));
+            List.of(new Topic("held-back", "id", 3, Map.of())), partition -> 0, () -> true);
+    ConsumerControl control = new ConsumerControl(cursors, () -> () -> true, new IdleWatch(settings));
     try (Cluster cluster = new Cluster(new KafkaAccess(settings));
         var producer =
             new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
-        var consumer = brake.consumer(settings)) {
-      List<TopicPartition> partitions = cluster.findOrCreate("braked", 3, Map.of()).allPartitions();
+        var consumer = control.consumer(settings)) {
+      List<TopicPartition> partitions = cluster.findOrCreate("held-back", 3, Map.of()).allPartitions();
       partitions.forEach(
           each ->
               Cluster.answer(
                   producer.send(
-                      new ProducerRecord<>("braked", each.partition(), null, new byte[1]))));
+                      new ProducerRecord<>("held-back", each.partition(), null, new byte[1]))));
       consumer.assign(partitions);
       partitions.forEach(each -> cursors.open(each, OptionalLong.empty()));
       AtomicBoolean crowded = new AtomicBoolean(true);
-      brake.watch(partitions.get(0), crowded::get);
-      brake.watch(partitions.get(1), crowded::get);
+      control.watch(partitions.get(0), crowded::get);
+      control.watch(partitions.get(1), crowded::get);
       consumer.pause(List.of(partitions.get(1)));
 
       assertThat(nextFetched(consumer)).containsExactly(partitions.get(2));

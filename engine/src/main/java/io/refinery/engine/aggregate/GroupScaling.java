@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Scales numbers by figures of their own group. */
-public final class Fitting implements WholeAction {
+public final class GroupScaling implements WholeAction {
   /** What the numbers are scaled by. */
   public enum Fit {
     RANGE,
@@ -42,7 +42,7 @@ public final class Fitting implements WholeAction {
   private final RowAction check;
 
   /** A range goes from {@code low} to {@code high}. */
-  public Fitting(Scope scope, Cells cells, RowKey key, Fit fit, BigDecimal low, BigDecimal high) {
+  public GroupScaling(Scope scope, Cells cells, RowKey key, Fit fit, BigDecimal low, BigDecimal high) {
     this.fit = fit;
     this.low = low;
     this.key = key;
@@ -84,7 +84,7 @@ public final class Fitting implements WholeAction {
 
       @Override
       public void finish() {
-        rows.finish(Fitting.this::visit, Regrouping.Leaving.AS_THEY_CAME, onward);
+        rows.finish(GroupScaling.this::visit, Regrouping.Leaving.AS_THEY_CAME, onward);
       }
     };
   }

@@ -11,26 +11,26 @@ import org.jspecify.annotations.Nullable;
  *     on. Its time then goes no faster than the clock, however far another input is ahead
  * @param quietIfLast stands for {@code quiet} where no step below waits for this one's time
  */
-public record Patience(
+public record WaitSettings(
     Duration grace, Duration idle, Duration quiet, boolean expectsPauses, Duration quietIfLast) {
-  public static final Patience DEFAULT =
-      new Patience(Duration.ofSeconds(10), Duration.ofSeconds(10), Duration.ofMinutes(5), false);
+  public static final WaitSettings DEFAULT =
+      new WaitSettings(Duration.ofSeconds(10), Duration.ofSeconds(10), Duration.ofMinutes(5), false);
 
-  public Patience(Duration grace, Duration idle, Duration quiet, boolean expectsPauses) {
+  public WaitSettings(Duration grace, Duration idle, Duration quiet, boolean expectsPauses) {
     this(grace, idle, quiet, expectsPauses, quiet);
   }
 
   /** For a step that writes nothing when time passes, and so only spends state by waiting. */
-  public Patience unhurried(Duration longer) {
+  public WaitSettings unhurried(Duration longer) {
     return expectsPauses && longer.compareTo(quiet) > 0
-        ? new Patience(grace, idle, quiet, true, longer)
+        ? new WaitSettings(grace, idle, quiet, true, longer)
         : this;
   }
 
   /** This, with whichever of these a flow gives. */
-  public Patience with(
+  public WaitSettings with(
       @Nullable Duration otherGrace, @Nullable Duration otherIdle, @Nullable Duration otherQuiet) {
-    return new Patience(
+    return new WaitSettings(
         Objects.requireNonNullElse(otherGrace, grace),
         Objects.requireNonNullElse(otherIdle, idle),
         Objects.requireNonNullElse(otherQuiet, quiet),

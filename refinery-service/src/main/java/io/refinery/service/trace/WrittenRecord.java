@@ -9,7 +9,7 @@ import io.refinery.stream.record.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A record that a flow has written, to a target or to its rejects. */
-record Stamped(SourceRecord record) {
+record WrittenRecord(SourceRecord record) {
   /** Null for a record of release 0.1, or of another producer. */
   @Nullable Position origin() {
     return Position.parse(header(Sinks.ORIGIN));

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
 
 /** Finds where a reader's backlog begins, and remembers enough to ask the broker seldom. */
-public final class Unread {
+public final class BacklogFinder {
   /** A gap this small may be nothing but transaction markers, even while the reader moves. */
   private static final int SMALL_GAP = 16;
 
@@ -15,7 +15,7 @@ public final class Unread {
   private final Map<TopicPartition, Long> nextRecords = new HashMap<>();
   private final Map<TopicPartition, Long> emptyUpTo = new HashMap<>();
 
-  public Unread(TopicReader reader) {
+  public BacklogFinder(TopicReader reader) {
     this.reader = reader;
   }
 

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param choices each has one version of every dataset that is not gone
  * @param gone those of which a version that it may have met is not kept
  */
-record DatasetsThen(List<Map<String, StoredDataset>> choices, Set<String> gone) {
+record PastDatasets(List<Map<String, StoredDataset>> choices, Set<String> gone) {
   private static final int MOST_CHOICES = 4;
 
   /** Between two times, both included. */
-  static DatasetsThen between(long from, long to, List<String> names, Catalog catalog) {
+  static PastDatasets between(long from, long to, List<String> names, Catalog catalog) {
     List<Map<String, StoredDataset>> choices = List.of(Map.of());
     Set<String> gone = new TreeSet<>();
     for (String name : names) {
@@ -43,7 +43,7 @@ record DatasetsThen(List<Map<String, StoredDataset>> choices, Set<String> gone) 
       }
       choices = longer;
     }
-    return new DatasetsThen(choices, gone);
+    return new PastDatasets(choices, gone);
   }
 
   /** Those that were current at some moment of that time, or none if one of them is missing. */
