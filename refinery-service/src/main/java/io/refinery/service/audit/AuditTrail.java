@@ -2,6 +2,8 @@ package io.refinery.service.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.apache.kafka.clients.admin.OffsetSpec;
+import io.refinery.service.cluster.TopicReader;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refinery.contracts.report.AuditEntry;
@@ -45,14 +47,11 @@ public record AuditTrail(Cluster cluster, ControllerClient requests) {
   /** The last entries that pass a test, newest first. It reads no further back than it must. */
   public List<AuditEntry> latest(Predicate<AuditEntry> wanted, Instant since, int limit) {
     List<AuditEntry> found = new ArrayList<>();
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        cluster.consumer(Map.of("fetch.max.wait.ms", 10))) {
-      consumer.assign(List.of(TOPIC));
-      var first =
-          consumer.offsetsForTimes(Map.of(TOPIC, Math.max(0, since.toEpochMilli()))).get(TOPIC);
-      long end = Objects.requireNonNull(consumer.endOffsets(List.of(TOPIC)).get(TOPIC));
-      for (; first != null && end > first.offset() && found.size() < limit; end -= STRETCH) {
-        List<AuditEntry> stretch = read(consumer, Math.max(first.offset(), end - STRETCH), end);
+    long first = offset(OffsetSpec.forTimestamp(Math.max(0, since.toEpochMilli())));
+    long end = offset(OffsetSpec.latest());
+    try (TopicReader reader = new TopicReader(cluster)) {
+      for (; first >= 0 && end > first && found.size() < limit; end -= STRETCH) {
+        List<AuditEntry> stretch = read(reader, Math.max(first, end - STRETCH), end);
         Collections.reverse(stretch);
         stretch.stream().filter(wanted).limit(limit - found.size()).forEach(found::add);
       }
@@ -60,20 +59,20 @@ public record AuditTrail(Cluster cluster, ControllerClient requests) {
     return found;
   }
 
-  private List<AuditEntry> read(KafkaConsumer<byte[], byte[]> consumer, long from, long to) {
+  private long offset(OffsetSpec spec) {
+    return Objects.requireNonNull(cluster.offsets(List.of(TOPIC), spec).get(TOPIC));
+  }
+
+  private static List<AuditEntry> read(TopicReader reader, long from, long to) {
     List<AuditEntry> entries = new ArrayList<>();
-    consumer.seek(TOPIC, from);
-    long deadline = System.nanoTime() + 4 * Cluster.PATIENCE.toNanos();
-    while (consumer.position(TOPIC) < to) {
-      if (System.nanoTime() > deadline) {
-        throw cluster.timeout(null);
-      }
-      for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
-        if (record.offset() < to && record.value() != null) {
-          decode(record.value()).ifPresent(entries::add);
-        }
-      }
-    }
+    reader.read(
+        TOPIC,
+        from,
+        to,
+        record -> {
+          Optional.ofNullable(record.value()).flatMap(AuditTrail::decode).ifPresent(entries::add);
+          return true;
+        });
     return entries;
   }
 

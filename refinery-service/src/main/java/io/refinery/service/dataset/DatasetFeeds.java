@@ -37,7 +37,7 @@ import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.version.StreamSource;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -243,7 +243,7 @@ public final class DatasetFeeds {
             new StreamSource(
                 parse(feed.getSource()), topic, Format.valueOf(feed.getTopic().getFormat())));
     TopicTable table = new TopicTable(reader, earlier, SpillSpace.ofThisProcess().folder());
-    try (TopicReader topics = new TopicReader(context.kafka)) {
+    try (TopicReader topics = new TopicReader(context.cluster)) {
       table.read(topics, partitions, ends, from);
       return table;
     } catch (RuntimeException e) {

@@ -18,7 +18,7 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.engine.value.ValueCodec;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.version.StreamSource;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -57,7 +57,7 @@ public record TopicCopy(String file, List<Column> columns, long tombstones) {
             .reader(
                 new StreamSource(
                     flow.source(0), topic.getTopic(), Format.valueOf(topic.getFormat())));
-    try (TopicReader topics = new TopicReader(context.kafka());
+    try (TopicReader topics = new TopicReader(context.cluster());
         Copying copying = new Copying(reader, file)) {
       context.cluster().ends(partitions.keySet(), IsolationLevel.READ_COMMITTED).entrySet().stream()
           .sorted(Comparator.comparingInt(end -> end.getKey().partition()))

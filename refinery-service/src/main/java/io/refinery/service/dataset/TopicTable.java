@@ -25,7 +25,7 @@ import io.refinery.runner.spill.SpillSpace;
 import io.refinery.runner.spill.SpillingWorkspace;
 import io.refinery.stream.format.SourceReader;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

@@ -1,5 +1,6 @@
 package io.refinery.service.sample;
 
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.service.cluster.Cluster;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -30,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public record TopicSampler(Cluster cluster) {
   private static final int RUN = 250;
   private static final int MOST_RUNS = 2_000;
-  private static final Duration POLL = Duration.ofMillis(20);
 
   /**
    * How much a sample may hold. One record that is larger than all the bytes is still taken.
@@ -138,24 +138,15 @@ public record TopicSampler(Cluster cluster) {
 
   /** One sample while it is being read. */
   private static final class Reader implements AutoCloseable {
-    private final Cluster cluster;
     private final Budget budget;
-    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final TopicReader topics;
     private final List<ConsumerRecord<byte[], byte[]>> kept = new ArrayList<>();
     private long bytes;
     private @Nullable Instant deadline;
 
     Reader(Cluster cluster, Budget budget) {
-      this.cluster = cluster;
       this.budget = budget;
-      // A fetch that waits at the end of one range holds up the first fetch of the next.
-      consumer =
-          cluster.consumer(
-              Map.of(
-                  ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-                  1,
-                  ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-                  256 << 10));
+      topics = new TopicReader(cluster, Map.of(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10));
     }
 
     boolean hasRoom() {
@@ -206,32 +197,22 @@ public record TopicSampler(Cluster cluster) {
     }
 
     void read(Range range, Predicate<ConsumerRecord<byte[], byte[]>> wantsMore) {
-      consumer.assign(List.of(range.partition));
-      consumer.seek(range.partition, range.from);
-      Instant silentUntil = Instant.now().plus(Cluster.PATIENCE);
-      for (long position = range.from; position < range.to && hasTime(); ) {
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-          if (deadline == null && budget.time != null) {
-            deadline = Instant.now().plus(budget.time);
-          }
-          if (record.offset() >= range.to
-              || ((budget.tombstones || record.value() != null) && !wantsMore.test(record))) {
-            return;
-          }
-        }
-        long reached = consumer.position(range.partition);
-        if (reached != position) {
-          position = reached;
-          silentUntil = Instant.now().plus(Cluster.PATIENCE);
-        } else if (Instant.now().isAfter(silentUntil)) {
-          throw cluster.timeout(null);
-        }
-      }
+      topics.read(
+          range.partition,
+          range.from,
+          range.to,
+          record -> {
+            if (deadline == null && budget.time != null) {
+              deadline = Instant.now().plus(budget.time);
+            }
+            return (!budget.tombstones && record.value() == null) || wantsMore.test(record);
+          },
+          this::hasTime);
     }
 
     @Override
     public void close() {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
+      topics.close();
     }
   }
 }

@@ -18,7 +18,7 @@ import io.refinery.stream.format.TypedTarget;
 import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.record.Buffers;
 import io.refinery.stream.record.Header;
 import io.refinery.stream.record.OutputRecord;

@@ -3,7 +3,7 @@ package io.refinery.service.sink;
 import io.refinery.contracts.Sinks;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Topic;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.kafka.topic.BacklogFinder;
 import java.util.HashMap;
 import java.util.Map;

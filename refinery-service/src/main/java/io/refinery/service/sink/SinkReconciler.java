@@ -14,7 +14,7 @@ import io.refinery.service.cluster.Worker;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.stream.kafka.StreamReport;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class SinkReconciler implements AutoCloseable {
     this.connections = connections;
     connect = new ConnectCluster(connectUrl);
     cluster = new Cluster(kafka);
-    reader = new TopicReader(kafka);
+    reader = new TopicReader(cluster);
     backlogs = new SinkOffsets(cluster, reader);
     relay = new RefusalRelay(kafka, cluster, reader);
     removal = new SinkRemoval(cluster, connect, backlogs);

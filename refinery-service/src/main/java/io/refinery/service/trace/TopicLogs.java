@@ -6,7 +6,7 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Topic;
 import io.refinery.service.diff.SourceRecords;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.record.SourceRecord;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,7 +24,7 @@ final class TopicLogs implements AutoCloseable {
 
   TopicLogs(Cluster cluster, KafkaAccess kafka) {
     this.cluster = cluster;
-    reader = new TopicReader(kafka);
+    reader = new TopicReader(cluster);
   }
 
   @Nullable Topic find(String topic) {

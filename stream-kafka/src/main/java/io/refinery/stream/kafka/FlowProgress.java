@@ -9,7 +9,7 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.ledger.LedgerReader;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.kafka.topic.BacklogFinder;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.Positions;

@@ -13,7 +13,7 @@ import io.refinery.stream.kafka.placement.PlacementLeader;
 import io.refinery.stream.kafka.placement.PublishedStatus;
 import io.refinery.stream.kafka.placement.StatusLog;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.kafka.topic.TopicWatch;
 import io.refinery.stream.ledger.RejectLines;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ public final class KafkaFlowStreams implements FlowStreams {
     this.meters = meters;
     StateFolder folder = StateFolder.open(stateFolder);
     Cluster cluster = new Cluster(kafka);
-    TopicReader reader = new TopicReader(kafka);
+    TopicReader reader = new TopicReader(cluster);
     StatusLog statuses = new StatusLog(kafka, cluster, this::follow);
     context =
         new RuntimeContext(

@@ -7,7 +7,7 @@ import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.kafka.client.IdleWatch;
 import io.refinery.stream.kafka.placement.StatusLog;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.kafka.topic.TopicWatch;
 import java.time.Clock;
 import java.util.List;

@@ -14,7 +14,7 @@ import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.version.FlowVersion;
 import java.time.Duration;
 import java.time.Instant;
@@ -173,7 +173,7 @@ class PositionsIT extends OneFlow {
     send("kept", 3);
     StoredStart released = new StoredStart(topics.find(in).id(), List.of(), Map.of());
     KafkaAccess kafka = new KafkaAccess(topics.settings);
-    try (TopicReader reader = new TopicReader(kafka)) {
+    try (TopicReader reader = new TopicReader(cluster)) {
       FlowSetups setups = new FlowSetups(kafka, cluster, reader);
       setups.update(
           own,

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.report.FlowState;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.service.cluster.KafkaAccess;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.testing.TestTopics;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +112,7 @@ class TargetTopicsIT extends OneFlow {
 
   /** Such a setup has only the key spread and the starts. */
   private void asIfAnEarlierReleaseRanIt(int partitions) {
-    try (TopicReader reader = new TopicReader(new KafkaAccess(topics.settings))) {
+    try (TopicReader reader = new TopicReader(cluster)) {
       new FlowSetups(new KafkaAccess(topics.settings), cluster, reader)
           .update(own, none -> StoredSetup.newBuilder(none).setKeySpread(partitions).build());
     }

@@ -2,6 +2,8 @@ package io.refinery.stream.kafka.backfill;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.kafka.clients.admin.OffsetSpec;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.registry.SchemaRegistry;
@@ -135,20 +137,25 @@ final class BackfilledTopic {
   }
 
   private boolean startsWithSchemaId(Topic topic) {
-    try (KafkaConsumer<byte[], byte[]> consumer = cluster.consumer(Map.of())) {
-      consumer.assign(topic.allPartitions());
-      Map<TopicPartition, Long> ends = consumer.endOffsets(topic.allPartitions());
+    List<byte[]> first = new ArrayList<>();
+    try (TopicReader reader = new TopicReader(cluster)) {
+      Map<TopicPartition, Long> starts = cluster.offsets(topic.allPartitions(), OffsetSpec.earliest());
+      Map<TopicPartition, Long> ends = cluster.offsets(topic.allPartitions(), OffsetSpec.latest());
       Instant deadline = Instant.now().plus(TO_LOOK);
-      while (Instant.now().isBefore(deadline)
-          && ends.entrySet().stream()
-              .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-          if (record.value() != null && record.value().length > 0) {
-            return record.value()[0] == 0;
-          }
-        }
-      }
-      return false;
+      ends.forEach(
+          (partition, end) ->
+              reader.read(
+                  partition,
+                  starts.getOrDefault(partition, 0L),
+                  end,
+                  record -> {
+                    if (record.value() != null && record.value().length > 0) {
+                      first.add(record.value());
+                    }
+                    return first.isEmpty();
+                  },
+                  () -> first.isEmpty() && Instant.now().isBefore(deadline)));
+      return !first.isEmpty() && first.get(0)[0] == 0;
     } catch (TopicAuthorizationException mayOnlyWrite) {
       return false;
     }

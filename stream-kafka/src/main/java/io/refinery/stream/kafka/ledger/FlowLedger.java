@@ -13,7 +13,7 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.kafka.topic.FlowTopics;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.RejectLines;
 import io.refinery.stream.record.RecordLimits;
@@ -56,7 +56,7 @@ public final class FlowLedger implements AutoCloseable {
     this.cluster = cluster;
     this.topics = topics;
     this.lines = lines;
-    reader = new TopicReader(kafka);
+    reader = new TopicReader(cluster);
   }
 
   public static Producer<byte[], byte[]> commandProducer(KafkaAccess kafka) {

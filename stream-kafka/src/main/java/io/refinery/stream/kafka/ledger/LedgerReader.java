@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Topic;
-import io.refinery.stream.kafka.topic.TopicReader;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.ledger.Positions;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.refinery.stream.kafka.topic;
 
+import io.refinery.service.cluster.TopicReader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
