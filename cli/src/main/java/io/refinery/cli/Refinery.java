@@ -2,6 +2,7 @@ package io.refinery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.DataFailure;
 import io.refinery.cli.demo.DemoCommand;
 import io.refinery.cli.file.CheckCommand;
 import io.refinery.cli.file.LearnCommand;
@@ -39,7 +40,6 @@ import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.cli.up.DoctorCommand;
 import io.refinery.cli.up.UpCommand;
-import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.runner.Plugins;
 import java.io.OutputStreamWriter;

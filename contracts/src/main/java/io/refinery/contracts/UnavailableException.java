@@ -4,10 +4,10 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that the work needs is away, such as the registry. No record or request is at fault, so
+ * Something that the work needs is away, such as the registry or a database. No record or request is at fault, so
  * a flow waits and the API answers 503. The message is for the user, and quotes no record.
  */
-public final class UnavailableException extends RuntimeException {
+public final class UnavailableException extends DataFailure {
   private final transient BooleanSupplier isOver;
 
   public UnavailableException(String reason) {
@@ -15,7 +15,7 @@ public final class UnavailableException extends RuntimeException {
   }
 
   public UnavailableException(String reason, @Nullable Throwable cause) {
-    super(reason, cause);
+    super(reason, cause, true);
     isOver = () -> true;
   }
 
@@ -23,7 +23,7 @@ public final class UnavailableException extends RuntimeException {
    * A flow that waits asks {@code isOver} about twice a second, on a thread that may block briefly.
    */
   public UnavailableException(String reason, BooleanSupplier isOver) {
-    super(reason, null, false, false);
+    super(reason, null, false);
     this.isOver = isOver;
   }
 

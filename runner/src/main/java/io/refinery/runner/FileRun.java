@@ -2,7 +2,7 @@ package io.refinery.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.connection.Connections;

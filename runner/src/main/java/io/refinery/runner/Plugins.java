@@ -1,6 +1,6 @@
 package io.refinery.runner;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.engine.expression.FunctionCatalogue;
 import io.refinery.engine.meaning.Meanings;

@@ -1,6 +1,6 @@
 package io.refinery.runner;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.BoundedRun;

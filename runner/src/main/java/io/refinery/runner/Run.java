@@ -1,6 +1,6 @@
 package io.refinery.runner;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSink;

@@ -3,7 +3,7 @@ package io.refinery.runner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.contracts.document.Refusal;

@@ -1,6 +1,6 @@
 package io.refinery.sinks;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Sinks;
 import io.refinery.contracts.UnavailableException;
 import java.time.Instant;
@@ -41,7 +41,9 @@ public abstract class ResumingTask extends SinkTask {
   protected abstract Destination connect(Map<String, String> given, DeadLetterSender refusals);
 
   /** Whether the same work may succeed later. Any other failure ends the task. */
-  protected abstract boolean isOutage(DataFailure failure);
+  protected boolean isOutage(DataFailure failure) {
+    return failure instanceof UnavailableException;
+  }
 
   @Override
   public final void start(Map<String, String> given) {
@@ -75,7 +77,7 @@ public abstract class ResumingTask extends SinkTask {
       } else if (!assigned.isEmpty() && Instant.now().isAfter(restUntil)) {
         resume();
       }
-    } catch (OwnershipLostException | UnavailableException passing) {
+    } catch (OwnershipLostException passing) {
       rest(String.valueOf(passing.getMessage()));
     } catch (DataFailure failure) {
       if (!isOutage(failure)) {

@@ -1,6 +1,6 @@
 package io.refinery.connectors.connection;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import java.io.IOException;
 import java.io.InputStream;

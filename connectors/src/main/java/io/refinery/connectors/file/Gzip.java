@@ -1,6 +1,6 @@
 package io.refinery.connectors.file;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.refinery.connectors.file;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

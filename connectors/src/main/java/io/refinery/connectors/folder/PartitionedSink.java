@@ -3,7 +3,7 @@ package io.refinery.connectors.folder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.avro.FileSchema;
 import io.refinery.connectors.file.FileFormats;

@@ -2,9 +2,9 @@ package io.refinery.connectors.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.table.DatabaseUnavailableException;
 import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;
@@ -34,15 +34,15 @@ final class IcebergFaults {
     String said =
         connection.url().withoutSecrets(requireNonNullElse(root.getMessage(), root.toString()));
     if (fault instanceof CommitStateUnknownException) {
-      return new DatabaseUnavailableException(
+      return new UnavailableException(
           start + catalog + " did not say whether it took the commit: " + said);
     } else if (fault instanceof CommitFailedException
         || fault instanceof AlreadyExistsException
         || fault instanceof NoSuchTableException) {
-      return new DatabaseUnavailableException(
+      return new UnavailableException(
           start + "another writer changed the table at the same moment: " + said);
     } else if (fault instanceof NotAuthorizedException || fault instanceof ForbiddenException) {
-      return new DatabaseUnavailableException(
+      return new UnavailableException(
           start + catalog + " denies access; check the secret, and what it may do: " + said);
     } else if (fault instanceof BadRequestException
         || fault instanceof NoSuchWarehouseException
@@ -51,7 +51,7 @@ final class IcebergFaults {
         || fault instanceof UnsupportedOperationException) {
       return new DataRefusal(start + "Iceberg refuses this: " + said);
     } else if (fault instanceof RESTException || fault instanceof UncheckedIOException) {
-      return new DatabaseUnavailableException(start + catalog + " is not available: " + said);
+      return new UnavailableException(start + catalog + " is not available: " + said);
     }
     DataFailure unknown = new DataFailure(start + "Iceberg failed: " + said);
     unknown.setStackTrace(root.getStackTrace());

@@ -2,7 +2,7 @@ package io.refinery.connectors.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.RowChange;
 import io.refinery.connectors.table.StrayColumns;

@@ -1,6 +1,6 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

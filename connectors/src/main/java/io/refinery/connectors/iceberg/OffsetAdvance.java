@@ -1,6 +1,6 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.engine.value.Json;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.connectors.DataFailure;
-import io.refinery.connectors.table.DatabaseUnavailableException;
+import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +71,7 @@ final class StoreFileIO implements FileIO, SupportsStorageCredentials {
     try {
       return work.apply(warehouse.find(location, vended));
     } catch (DataFailure outage) {
-      throw new DatabaseUnavailableException(String.valueOf(outage.getMessage()));
+      throw new UnavailableException(String.valueOf(outage.getMessage()));
     }
   }
 }

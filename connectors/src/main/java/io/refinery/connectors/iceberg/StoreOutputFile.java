@@ -1,9 +1,9 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.connectors.file.TemporaryFiles;
-import io.refinery.connectors.table.DatabaseUnavailableException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -74,7 +74,7 @@ record StoreOutputFile(StoreFileIO io, String location) implements OutputFile {
           out.close();
           if (!file.io.at(
               file.location, place -> place.store().createIfAbsent(place.name(), path))) {
-            throw new DatabaseUnavailableException(file.location + " was written twice");
+            throw new UnavailableException(file.location + " was written twice");
           }
         } finally {
           abandon();

@@ -2,7 +2,7 @@ package io.refinery.connectors.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.avro.RecordInput;
 import io.refinery.connectors.file.InputFile;

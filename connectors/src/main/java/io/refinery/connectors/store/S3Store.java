@@ -1,6 +1,6 @@
 package io.refinery.connectors.store;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Scratch;

@@ -1,6 +1,6 @@
 package io.refinery.connectors.store;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.OutputFile;
 import java.io.IOException;

@@ -1,6 +1,7 @@
 package io.refinery.connectors.table;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
@@ -18,7 +19,7 @@ import java.util.regex.Pattern;
 
 /**
  * A session with a database, for one thread. Nothing is kept until {@link #commit}. Errors come as
- * {@link DatabaseUnavailableException} or {@link DataFailure}, in words that hold no secret.
+ * {@link UnavailableException} or {@link DataFailure}, in words that hold no secret.
  */
 public final class Database implements AutoCloseable {
   private static final String PROBE_END = ") AS refinery_query LIMIT 0";
@@ -38,7 +39,7 @@ public final class Database implements AutoCloseable {
     try {
       jdbc = dialect.connect(connection);
     } catch (SQLException e) {
-      throw new DatabaseUnavailableException(
+      throw new UnavailableException(
           "%s cannot connect to %s: %s".formatted(this, connection.description(), explain(e)));
     } catch (RuntimeException e) {
       throw new DataRefusal(
@@ -190,7 +191,7 @@ public final class Database implements AutoCloseable {
   /** What to throw for an error of the driver. It has no cause, which could hold a secret. */
   public DataFailure failure(SQLException error) {
     return faultOf(error) == Fault.OUTAGE
-        ? new DatabaseUnavailableException(
+        ? new UnavailableException(
             this + ": the database is not available: " + explain(error))
         : new DataFailure(this + ": " + explain(error));
   }

@@ -1,6 +1,6 @@
 package io.refinery.connectors.table;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.connection.JdbcConnection;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.refinery.connectors.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.table.RowLayout.Bound;
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.engine.plan.Reject;

@@ -3,8 +3,8 @@ package io.refinery.connectors.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.connectors.DataRefusal;
-import io.refinery.connectors.table.DatabaseUnavailableException;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.TestBucket;
@@ -54,13 +54,13 @@ class IcebergAccessIT extends WithCatalog {
     connect(rest.address(), "t0ken");
     rest.away = true;
     assertThatThrownBy(this::ours)
-        .isInstanceOf(DatabaseUnavailableException.class)
+        .isInstanceOf(UnavailableException.class)
         .hasMessageContaining("the Iceberg catalog at " + rest.address() + " is not available")
         .hasMessageNotContaining("t0ken");
     assertThat(rest.requests).contains("/v1/config Bearer t0ken");
     assertThat(connection.toString()).doesNotContain("t0ken");
     rest.close();
-    assertThatThrownBy(this::ours).isInstanceOf(DatabaseUnavailableException.class);
+    assertThatThrownBy(this::ours).isInstanceOf(UnavailableException.class);
   }
 
   @ParameterizedTest

@@ -1,7 +1,7 @@
 package io.refinery.service.api;
 
+import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.refinery.connectors.DataFailure;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.Finding;
@@ -52,7 +52,7 @@ class Errors {
     return answer(401, String.valueOf(stranger.getMessage()), List.of());
   }
 
-  @ServerExceptionMapper({UnavailableException.class, DataFailure.class})
+  @ServerExceptionMapper(DataFailure.class)
   Response unavailable(RuntimeException failure) {
     return answer(503, String.valueOf(failure.getMessage()), List.of());
   }

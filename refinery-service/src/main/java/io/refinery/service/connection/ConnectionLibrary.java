@@ -1,6 +1,6 @@
 package io.refinery.service.connection;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connection;

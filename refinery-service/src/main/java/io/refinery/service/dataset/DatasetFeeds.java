@@ -1,6 +1,7 @@
 package io.refinery.service.dataset;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.TemporaryFiles;
@@ -105,7 +106,7 @@ public final class DatasetFeeds {
     try {
       Source source = parse(sourceText);
       if (source.isDatabase()) {
-        try (RowSource table = TableSource.of(source, context.connections.of(catalog, home))) {
+        try (RowSource table = openTable(source, catalog, home)) {
           StoredFeed feed = new StoredFeed(name, sourceText, null, false, Map.of(), null, false);
           return store(
               terms, DatasetIngest.forLoading("the table", table, source.options()), feed, null);
@@ -118,8 +119,19 @@ public final class DatasetFeeds {
       }
     } catch (Refusal refusal) {
       throw DeclinedException.refused(name, refusal.render("source", sourceText));
+    } catch (UnavailableException away) {
+      throw away;
     } catch (DataRefusal | DataFailure fault) {
       throw DeclinedException.refused(name, String.valueOf(fault.getMessage()));
+    }
+  }
+
+  /** A connection that does not work is its owner's to mend, and no outage of the server. */
+  private RowSource openTable(Source source, Catalog catalog, String project) {
+    try {
+      return TableSource.of(source, context.connections.of(catalog, project));
+    } catch (UnavailableException unreached) {
+      throw new DataRefusal(unreached.reason());
     }
   }
 

@@ -1,6 +1,6 @@
 package io.refinery.service.dataset;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;

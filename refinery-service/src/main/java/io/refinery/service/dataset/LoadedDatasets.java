@@ -1,6 +1,6 @@
 package io.refinery.service.dataset;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.StoredDataset;

@@ -1,6 +1,6 @@
 package io.refinery.service.dataset;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.Limits;

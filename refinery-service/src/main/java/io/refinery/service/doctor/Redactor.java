@@ -2,7 +2,7 @@ package io.refinery.service.doctor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import java.net.URLEncoder;
 import java.nio.file.FileSystemException;
 import java.util.ArrayList;

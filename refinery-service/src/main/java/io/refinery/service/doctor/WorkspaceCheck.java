@@ -1,6 +1,6 @@
 package io.refinery.service.doctor;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.TemporaryFiles;
 import io.refinery.contracts.report.Diagnosis;
 import java.io.IOException;

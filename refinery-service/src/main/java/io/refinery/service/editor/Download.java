@@ -1,6 +1,6 @@
 package io.refinery.service.editor;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.OutputFile;

@@ -1,6 +1,6 @@
 package io.refinery.service.editor;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
 import io.refinery.contracts.UnavailableException;
@@ -260,7 +260,7 @@ public final class Editor {
   private DraftRun run(String project, DraftText draft, View view) {
     try {
       return sheets.run(project, draft.flow(), view);
-    } catch (DataRefusal | DataFailure | UnavailableException fault) {
+    } catch (DataRefusal | DataFailure fault) {
       throw new Refusal(
           draft.flow().source(0).node().span(), String.valueOf(fault.getMessage()), null);
     }

@@ -1,7 +1,7 @@
 package io.refinery.service.editor;
 
+import io.refinery.contracts.DataFailure;
 import com.github.benmanes.caffeine.cache.Cache;
-import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.UnavailableException;
@@ -40,7 +40,7 @@ final class Samples {
             samples.get(
                 identity(project, flow, place, view),
                 key -> new Taken(UUID.randomUUID(), take(project, flow, place, view))));
-      } catch (DataRefusal | DataFailure | UnavailableException fault) {
+      } catch (DataRefusal | DataFailure fault) {
         throw new Refusal(source.node().span(), String.valueOf(fault.getMessage()), null);
       }
     }

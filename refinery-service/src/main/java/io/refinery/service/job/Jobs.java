@@ -2,7 +2,7 @@ package io.refinery.service.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;

@@ -1,6 +1,6 @@
 package io.refinery.service.job;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;

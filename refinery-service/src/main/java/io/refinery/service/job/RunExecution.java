@@ -1,6 +1,6 @@
 package io.refinery.service.job;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.UnavailableException;

@@ -1,6 +1,6 @@
 package io.refinery.service.job;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.service.process.Folders;
 import java.io.IOException;
 import java.nio.file.Path;

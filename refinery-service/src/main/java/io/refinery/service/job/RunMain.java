@@ -2,8 +2,8 @@ package io.refinery.service.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;

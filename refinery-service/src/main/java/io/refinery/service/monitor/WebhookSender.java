@@ -1,7 +1,7 @@
 package io.refinery.service.monitor;
 
+import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.refinery.connectors.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.WebhookConnection;
 import io.refinery.contracts.stored.StoredBreach;

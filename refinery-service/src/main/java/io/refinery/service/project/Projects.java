@@ -1,6 +1,6 @@
 package io.refinery.service.project;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;

@@ -1,6 +1,6 @@
 package io.refinery.service.sink;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.avro.SchemaDerivation;
 import io.refinery.connectors.avro.SeriesSchema;

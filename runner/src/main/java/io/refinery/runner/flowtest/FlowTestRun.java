@@ -2,7 +2,7 @@ package io.refinery.runner.flowtest;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;

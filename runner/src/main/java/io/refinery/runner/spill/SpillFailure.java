@@ -1,6 +1,6 @@
 package io.refinery.runner.spill;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.refinery.runner.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.report.Counts;
 import io.refinery.testing.DatabaseServer.Product;
 import java.util.List;

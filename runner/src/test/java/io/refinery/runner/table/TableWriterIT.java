@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.refinery.contracts.UnavailableException;
 import io.refinery.connectors.table.Database;
-import io.refinery.connectors.table.DatabaseUnavailableException;
 import io.refinery.connectors.table.PostgreSql;
 import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.RowChange;
@@ -147,9 +147,9 @@ class TableWriterIT extends WithDatabase {
       db.server().stop();
       try {
         assertThatThrownBy(() -> writer.write(List.of(put(2, "b"))))
-            .isInstanceOf(DatabaseUnavailableException.class);
+            .isInstanceOf(UnavailableException.class);
         assertThatThrownBy(() -> Database.forWriting(connection()))
-            .isInstanceOf(DatabaseUnavailableException.class)
+            .isInstanceOf(UnavailableException.class)
             .message()
             .doesNotContain(DatabaseServer.PASSWORD, "jdbc:");
       } finally {
@@ -168,6 +168,6 @@ class TableWriterIT extends WithDatabase {
                 + "CREATE TRIGGER b BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()",
             "CREATE TRIGGER b BEFORE INSERT ON t FOR EACH ROW SIGNAL SQLSTATE '70100' SET MYSQL_ERRNO = 1927"));
     assertThatThrownBy(() -> load("id,v\n1,a\n2,b\n", "table: t"))
-        .isInstanceOf(DatabaseUnavailableException.class);
+        .isInstanceOf(UnavailableException.class);
   }
 }

@@ -1,6 +1,6 @@
 package io.refinery.sinks.file;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

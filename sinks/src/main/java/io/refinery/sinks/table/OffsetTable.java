@@ -1,6 +1,6 @@
 package io.refinery.sinks.table;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.sinks.OwnershipLostException;
 import java.util.List;
 import java.util.OptionalLong;

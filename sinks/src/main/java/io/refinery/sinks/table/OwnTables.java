@@ -2,7 +2,7 @@ package io.refinery.sinks.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.table.Catalog;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.TableName;

@@ -7,11 +7,11 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.TableConnection;
 import io.refinery.connectors.iceberg.IcebergConnection;
-import io.refinery.connectors.table.DatabaseUnavailableException;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.contracts.Sinks;
 import io.refinery.contracts.flow.Target;
@@ -111,11 +111,6 @@ public final class TableSinkConnector extends RowSinkConnector {
       return connection instanceof IcebergConnection iceberg
           ? new IcebergDestination(name, iceberg, settings, refusals, InstantSource.system())
           : new TableDestination(name, settings, refusals);
-    }
-
-    @Override
-    protected boolean isOutage(DataFailure failure) {
-      return failure instanceof DatabaseUnavailableException;
     }
   }
 

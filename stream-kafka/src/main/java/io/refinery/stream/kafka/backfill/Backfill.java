@@ -1,6 +1,6 @@
 package io.refinery.stream.kafka.backfill;
 
-import io.refinery.connectors.DataFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.registry.SchemaRegistry;

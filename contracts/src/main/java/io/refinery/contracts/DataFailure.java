@@ -1,6 +1,7 @@
-package io.refinery.connectors;
+package io.refinery.contracts;
 
-import io.refinery.engine.value.Text;
+import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -16,6 +17,10 @@ public class DataFailure extends RuntimeException {
     super(what + ": " + explain(cause), cause);
   }
 
+  DataFailure(String message, @Nullable Throwable cause, boolean hasStackTrace) {
+    super(message, cause, true, hasStackTrace);
+  }
+
   /** The system's reason in a few words, without the path. */
   public static String explain(IOException fault) {
     if (fault instanceof NoSuchFileException) {
@@ -25,6 +30,6 @@ public class DataFailure extends RuntimeException {
     }
     String reason =
         fault instanceof FileSystemException file ? file.getReason() : fault.getMessage();
-    return Text.lower(reason == null ? fault.toString() : reason);
+    return (reason == null ? fault.toString() : reason).toLowerCase(Locale.ROOT);
   }
 }
