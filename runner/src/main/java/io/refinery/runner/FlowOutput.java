@@ -24,11 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** A file that a flow writes whole, or with columns to partition by a folder of them. */
 public record FlowOutput(FilePlace place, WriteOptions options, List<String> partitionBy) {
   private static final int LONGEST_WITHOUT_ROWS = 1 << 20;
-  private static final String EXTENSIONS =
-      "end its name in .csv, .tsv, .json, .jsonl, .avro, .parquet or .xlsx";
 
   FlowOutput(FilePlace place, WriteOptions options) {
     this(place, options, List.of());
+  }
+
+  private static String extensionAdvice() {
+    List<String> all =
+        FileFormats.all().stream().flatMap(each -> each.extensions().stream().limit(1)).toList();
+    return "end its name in %s or %s"
+        .formatted(String.join(", ", all.subList(0, all.size() - 1)), all.get(all.size() - 1));
   }
 
   /** A file in place of the flow's targets. What is not a file gets JSON Lines by default. */
@@ -38,7 +43,7 @@ public record FlowOutput(FilePlace place, WriteOptions options, List<String> par
     if (Files.isDirectory(path)) {
       throw new DataRefusal(path + ": this is a folder; name a file in it");
     } else if (format == null && !place.isStream()) {
-      throw new DataRefusal(path + ": the format of this output is not known; " + EXTENSIONS);
+      throw new DataRefusal(path + ": the format of this output is not known; " + extensionAdvice());
     }
     return new FlowOutput(place, WriteOptions.of(format == null ? Format.JSONL : format, true));
   }
@@ -60,7 +65,7 @@ public record FlowOutput(FilePlace place, WriteOptions options, List<String> par
       throw new Refusal(
           target.node().nearest("file").span(),
           "the format of this file is not known",
-          EXTENSIONS + ", or give one of those as its format");
+          extensionAdvice() + ", or give one of those as its format");
     }
     if (!target.partitionBy().isEmpty()
         && place instanceof FilePlace.Local local

@@ -1,5 +1,6 @@
 package io.refinery.connectors.connection;
 
+import java.util.Map;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,11 @@ public interface DatabaseKind {
   /** The URLs of the servers that are sent a connection's secret. */
   default List<String> addresses(String url) {
     return List.of(url);
+  }
+
+  /** What its URL needs when Iceberg's library keeps a catalog there. */
+  default Map<String, String> optionsForCatalogs() {
+    return Map.of();
   }
 
   /** Whether one connection sees the tables of all the server's databases. */

@@ -201,9 +201,9 @@ public final class IcebergUrl {
   }
 
   private JdbcConnection database(Map<String, String> forDriver, @Nullable String otherwise) {
-    if (address.startsWith("jdbc:mariadb:")) {
-      // Iceberg would take the catalog in any of the server's databases for this one's.
-      forDriver.put("nullDatabaseMeansCurrent", "true");
+    DatabaseKind kind = DatabaseKind.of(address);
+    if (kind != null) {
+      forDriver.putAll(kind.optionsForCatalogs());
     }
     String query =
         forDriver.entrySet().stream()

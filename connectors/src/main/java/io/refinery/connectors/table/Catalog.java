@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The schemas, tables and columns of a database. */
 public final class Catalog {
-  private static final Set<String> SYSTEM_SCHEMAS =
-      Set.of("information_schema", "pg_catalog", "mysql", "performance_schema", "sys");
-
   private final Database database;
 
   public Catalog(Database database) {
@@ -29,7 +26,7 @@ public final class Catalog {
   /** The schemas, less the database's own. */
   public List<String> schemas() {
     return database.ask(Question.SCHEMAS).stream()
-        .filter(schema -> !SYSTEM_SCHEMAS.contains(schema))
+        .filter(schema -> !database.dialect().systemSchemas().contains(schema))
         .toList();
   }
 

@@ -51,6 +51,9 @@ interface Dialect extends DatabaseKind {
     return new JdbcConnection(name, access, url, secret);
   }
 
+  /** The schemas that hold the database's own tables. */
+  Set<String> systemSchemas();
+
   /** The type of a column of bytes. */
   String bytesType();
 

@@ -2,6 +2,7 @@ package io.refinery.connectors.table;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Map;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.SqlType.Kind;
@@ -49,6 +50,17 @@ public final class MariaDb implements Dialect {
   @Override
   public int usualPort() {
     return 3306;
+  }
+
+  @Override
+  public Set<String> systemSchemas() {
+    return Set.of("information_schema", "mysql", "performance_schema", "sys");
+  }
+
+  /** Without it, a look for a table would find it in any of the server's databases. */
+  @Override
+  public Map<String, String> optionsForCatalogs() {
+    return Map.of("nullDatabaseMeansCurrent", "true");
   }
 
   @Override

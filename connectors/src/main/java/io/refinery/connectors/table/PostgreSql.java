@@ -58,6 +58,11 @@ public final class PostgreSql implements Dialect {
   }
 
   @Override
+  public Set<String> systemSchemas() {
+    return Set.of("information_schema", "pg_catalog");
+  }
+
+  @Override
   public List<String> safeOptions(String url) {
     return List.of(
         "user",
