@@ -25,11 +25,11 @@ import org.apache.avro.specific.SpecificRecord;
  */
 public final class AvroCodec<T extends SpecificRecord> {
   private static final byte[] SINGLE_OBJECT = {(byte) 0xC3, 0x01};
-  private static final byte[] FIRST_RELEASE = {1};
   private static final EncoderFactory ENCODERS = new EncoderFactory().configureBufferSize(512);
 
   private final String what;
   private final byte[] header;
+  private final HeaderMigration migration;
   private final SpecificDatumWriter<SpecificRecord> writer;
   private final List<Format<T>> formats = new ArrayList<>();
 
@@ -45,8 +45,7 @@ public final class AvroCodec<T extends SpecificRecord> {
     formats.add(new Format<>(header, schema, schema, model));
     ReleasedSchemas.of(schema)
         .forEach(old -> formats.add(new Format<>(headerOf(old), old, schema, model)));
-    ReleasedSchemas.first(schema)
-        .ifPresent(old -> formats.add(new Format<>(FIRST_RELEASE, old, schema, model)));
+    migration = new HeaderMigration(ReleasedSchemas.first(schema).map(AvroCodec::headerOf).orElse(null));
   }
 
   public byte[] encode(SpecificRecord record) {
@@ -63,7 +62,8 @@ public final class AvroCodec<T extends SpecificRecord> {
   }
 
   /** Throws an {@link IllegalArgumentException} for bytes that this release cannot read. */
-  public T decode(byte[] bytes) {
+  public T decode(byte[] stored) {
+    byte[] bytes = migration.convert(stored);
     for (Format<T> format : formats) {
       if (format.wrote(bytes)) {
         try {

@@ -1,5 +1,6 @@
 package io.refinery.service.catalog;
 
+import java.util.Objects;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredSource;
 import io.refinery.contracts.stored.StoredVersion;
@@ -19,7 +20,7 @@ final class CatalogMigration {
 
   /** A flow had one source, and that had one topic. */
   private static StoredVersion withSources(StoredVersion version) {
-    TopicUse only = version.getSource();
+    TopicUse only = Objects.requireNonNull(version.getSource());
     StoredSource source =
         new StoredSource(
             Flow.LONE_SOURCE,

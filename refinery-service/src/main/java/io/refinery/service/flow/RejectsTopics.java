@@ -30,7 +30,7 @@ public final class RejectsTopics {
     changes.put(
         EntryKind.FORMER_REJECTS,
         flow.getIncarnation() + "/" + topic,
-        new TopicUse(topic, latest.getSource().getFormat()));
+        new TopicUse(topic, latest.getSources().get(0).getFormat()));
   }
 
   static void forget(StoredFlow flow, CatalogChanges changes) {

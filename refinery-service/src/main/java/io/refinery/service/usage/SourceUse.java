@@ -40,11 +40,7 @@ public record SourceUse(
 
   public static StoredVersion.Builder store(
       List<SourceUse> sources, StoredVersion.Builder version) {
-    SourceUse first = sources.get(0);
-    return version
-        .setSources(sources.stream().map(SourceUse::stored).toList())
-        .setSourceFlow(first.flow)
-        .setSource(new TopicUse(first.subscription.describe(), first.format.name()));
+    return version.setSources(sources.stream().map(SourceUse::stored).toList());
   }
 
   /** The sources as they run, given the flow that they were settled for. */
