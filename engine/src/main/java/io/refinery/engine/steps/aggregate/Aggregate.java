@@ -90,7 +90,7 @@ record Aggregate(
             hint = "A later formula reads one as key('Constants.NAME.TOTAL').",
             use = Shown.Use.RARE)
         @Param(
-            "Passes the rows on unchanged. Later steps read their group's values as key('Constants.INTO.NAME'); on a topic, the values so far.")
+            "Keeps every row, and gives the totals this name. A later step reads a total of the row's group as key('Constants.INTO.NAME'). On a topic, that is the total so far.")
         @Nullable String into,
     @Inline Retention retention)
     implements Composite {

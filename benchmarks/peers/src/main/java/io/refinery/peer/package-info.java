@@ -1,0 +1,2 @@
+/** The programs that Refinery is timed beside. */
+package io.refinery.peer;
