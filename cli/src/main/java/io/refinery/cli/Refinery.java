@@ -2,7 +2,6 @@ package io.refinery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.cli.demo.DemoCommand;
 import io.refinery.cli.file.CheckCommand;
 import io.refinery.cli.file.LearnCommand;
@@ -41,6 +40,7 @@ import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.cli.up.DoctorCommand;
 import io.refinery.cli.up.UpCommand;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.runner.Plugins;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;

@@ -1,11 +1,11 @@
 package io.refinery.contracts;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Reading, refining or writing broke off on the way. The message is for the user. */
 public class DataFailure extends RuntimeException {

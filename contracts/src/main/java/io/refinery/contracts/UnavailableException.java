@@ -4,8 +4,9 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that the work needs is away, such as the registry or a database. No record or request is at fault, so
- * a flow waits and the API answers 503. The message is for the user, and quotes no record.
+ * Something that the work needs is away, such as the registry or a database. No record or request
+ * is at fault, so a flow waits and the API answers 503. The message is for the user, and quotes no
+ * record.
  */
 public final class UnavailableException extends DataFailure {
   private final transient BooleanSupplier isOver;

@@ -2,12 +2,12 @@ package io.refinery.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.table.TableSinks;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;

@@ -43,7 +43,8 @@ public record FlowOutput(FilePlace place, WriteOptions options, List<String> par
     if (Files.isDirectory(path)) {
       throw new DataRefusal(path + ": this is a folder; name a file in it");
     } else if (format == null && !place.isStream()) {
-      throw new DataRefusal(path + ": the format of this output is not known; " + extensionAdvice());
+      throw new DataRefusal(
+          path + ": the format of this output is not known; " + extensionAdvice());
     }
     return new FlowOutput(place, WriteOptions.of(format == null ? Format.JSONL : format, true));
   }

@@ -1,7 +1,7 @@
 package io.refinery.runner;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.expression.FunctionCatalogue;
 import io.refinery.engine.meaning.Meanings;
 import io.refinery.engine.plugin.Declarations;

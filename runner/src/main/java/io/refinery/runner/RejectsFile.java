@@ -2,10 +2,10 @@ package io.refinery.runner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.OutputFile;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.value.ByteSink;

@@ -1,7 +1,7 @@
 package io.refinery.runner;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.BoundedRun;
 import io.refinery.engine.plan.Deletion;

@@ -1,10 +1,10 @@
 package io.refinery.runner;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.Parallel;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.plan.Deletion;
 import io.refinery.engine.plan.Delivery;

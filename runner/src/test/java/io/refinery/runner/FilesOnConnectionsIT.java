@@ -3,9 +3,9 @@ package io.refinery.runner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.connection.FileConnection;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.testing.TestBucket;

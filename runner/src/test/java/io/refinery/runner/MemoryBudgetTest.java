@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.debezium.ChangeSource;
 import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.engine.dataset.Datasets;

@@ -91,7 +91,8 @@ class CrashIT {
 
     await().atMost(PATIENCE).ignoreExceptions().untilAsserted(this::assertCounts);
     assertOutput(cluster);
-    assertThat(refinery.ask("rejects", "clean", "--json")).hasLineCount(count(RecordResult.REJECTED));
+    assertThat(refinery.ask("rejects", "clean", "--json"))
+        .hasLineCount(count(RecordResult.REJECTED));
   }
 
   /** The producer is idempotent, so the source has each order once although the broker dies. */
@@ -134,7 +135,11 @@ class CrashIT {
     assertThat(List.of("in", "out", "filtered", "rejected", "pending"))
         .map(name -> status.get("counts").get(name).asInt())
         .containsExactly(
-            sent.size(), count(RecordResult.OUT), count(RecordResult.FILTERED), count(RecordResult.REJECTED), 0);
+            sent.size(),
+            count(RecordResult.OUT),
+            count(RecordResult.FILTERED),
+            count(RecordResult.REJECTED),
+            0);
   }
 
   private void assertOutput(Cluster cluster) {

@@ -3,11 +3,11 @@ package io.refinery.benchmark.comparison;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.refinery.service.cluster.Topic;
+import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.IdleWatch;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.client.RecordBatches;
-import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.record.OutputRecord;
 import java.io.BufferedReader;

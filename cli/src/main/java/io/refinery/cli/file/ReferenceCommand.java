@@ -1,7 +1,7 @@
 package io.refinery.cli.file;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.reference.ReferencePages;
 import java.io.IOException;
 import java.nio.file.Files;

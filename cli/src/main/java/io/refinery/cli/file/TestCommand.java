@@ -1,12 +1,12 @@
 package io.refinery.cli.file;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.cli.input.FlowFile;
 import io.refinery.cli.input.ParameterOptions;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.ExitStatus;
 import io.refinery.cli.terminal.Terminal;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Refusal;

@@ -1,10 +1,10 @@
 package io.refinery.cli.server;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.connectors.store.FolderStore;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package io.refinery.cli.server;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.cli.terminal.CommandFailure;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.SettlementReport;

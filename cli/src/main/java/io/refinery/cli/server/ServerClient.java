@@ -2,12 +2,12 @@ package io.refinery.cli.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.cli.terminal.CommandFailure;
 import io.refinery.cli.terminal.Terminal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Names;
 import io.refinery.contracts.report.ApiError;

@@ -1,6 +1,5 @@
 package io.refinery.connectors.avro;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
@@ -8,6 +7,7 @@ import io.refinery.connectors.file.ByteWindow;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.RecordSurvey;
 import io.refinery.connectors.file.Utf8;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.inference.RetypedFields;

@@ -1,7 +1,7 @@
 package io.refinery.connectors.connection;
 
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package io.refinery.connectors.excel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.TemporaryFiles;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.engine.row.Shape;

@@ -1,7 +1,7 @@
 package io.refinery.connectors.file;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

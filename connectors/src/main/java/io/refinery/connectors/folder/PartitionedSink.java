@@ -3,13 +3,13 @@ package io.refinery.connectors.folder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.avro.FileSchema;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.WriteOptions;
 import io.refinery.connectors.store.FileStore;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.Column;

@@ -2,9 +2,9 @@ package io.refinery.connectors.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.refinery.contracts.UnavailableException;
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
+import io.refinery.contracts.UnavailableException;
 import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.BadRequestException;

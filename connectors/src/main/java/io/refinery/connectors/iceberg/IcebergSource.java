@@ -2,9 +2,9 @@ package io.refinery.connectors.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.table.TableCatalog;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.row.Fields;
 import io.refinery.engine.row.FieldsReader;
 import io.refinery.engine.row.Reading;

@@ -2,11 +2,11 @@ package io.refinery.connectors.iceberg;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.RowChange;
 import io.refinery.connectors.table.StrayColumns;
 import io.refinery.connectors.table.TableTarget;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;

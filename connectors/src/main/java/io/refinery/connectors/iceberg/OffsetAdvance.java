@@ -1,7 +1,7 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.value.Json;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.DataFailure;
+import io.refinery.contracts.UnavailableException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

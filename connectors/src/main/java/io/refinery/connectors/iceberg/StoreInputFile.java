@@ -1,10 +1,10 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.store.FileNames;
 import io.refinery.connectors.store.FileStore;
+import io.refinery.contracts.DataFailure;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

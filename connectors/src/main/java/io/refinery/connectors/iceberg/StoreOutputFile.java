@@ -1,9 +1,9 @@
 package io.refinery.connectors.iceberg;
 
-import io.refinery.contracts.UnavailableException;
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.Scratch;
 import io.refinery.connectors.file.TemporaryFiles;
+import io.refinery.contracts.DataFailure;
+import io.refinery.contracts.UnavailableException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

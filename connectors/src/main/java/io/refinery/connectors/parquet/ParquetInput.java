@@ -2,10 +2,10 @@ package io.refinery.connectors.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.avro.RecordInput;
 import io.refinery.connectors.file.InputFile;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.flow.Type;

@@ -1,6 +1,5 @@
 package io.refinery.connectors.store;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
 import java.nio.file.Path;

@@ -3,12 +3,12 @@ package io.refinery.connectors.store;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.RealPaths;
 import io.refinery.connectors.file.TemporaryFiles;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.value.Values;
 import java.io.IOException;
 import java.nio.channels.Channels;

@@ -1,7 +1,7 @@
 package io.refinery.connectors.store;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package io.refinery.connectors.store;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Scratch;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;

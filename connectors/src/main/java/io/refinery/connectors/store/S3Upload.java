@@ -1,8 +1,8 @@
 package io.refinery.connectors.store;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.OutputFile;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package io.refinery.connectors.table;
 
-import io.refinery.contracts.UnavailableException;
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.Dialect.Fault;
+import io.refinery.contracts.DataFailure;
+import io.refinery.contracts.UnavailableException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -191,8 +191,7 @@ public final class Database implements AutoCloseable {
   /** What to throw for an error of the driver. It has no cause, which could hold a secret. */
   public DataFailure failure(SQLException error) {
     return faultOf(error) == Fault.OUTAGE
-        ? new UnavailableException(
-            this + ": the database is not available: " + explain(error))
+        ? new UnavailableException(this + ": the database is not available: " + explain(error))
         : new DataFailure(this + ": " + explain(error));
   }
 

@@ -2,7 +2,6 @@ package io.refinery.connectors.table;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Map;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.JdbcConnection;
 import io.refinery.connectors.table.SqlType.Kind;
@@ -16,6 +15,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

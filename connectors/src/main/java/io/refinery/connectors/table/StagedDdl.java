@@ -1,7 +1,7 @@
 package io.refinery.connectors.table;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.contracts.DataFailure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

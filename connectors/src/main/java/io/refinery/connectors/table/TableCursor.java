@@ -1,8 +1,8 @@
 package io.refinery.connectors.table;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.connection.JdbcConnection;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.row.Reading;
 import io.refinery.engine.row.Shape;
 import java.sql.ResultSet;

@@ -2,8 +2,8 @@ package io.refinery.connectors.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Target;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.engine.plan.Reject;

@@ -2,8 +2,8 @@ package io.refinery.connectors.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.table.RowLayout.Bound;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.engine.plan.Reject;
 import io.refinery.engine.row.PerShape;

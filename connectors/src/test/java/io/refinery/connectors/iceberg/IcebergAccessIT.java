@@ -3,8 +3,8 @@ package io.refinery.connectors.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.contracts.UnavailableException;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.TestBucket;

@@ -45,7 +45,8 @@ public final class AvroCodec<T extends SpecificRecord> {
     formats.add(new Format<>(header, schema, schema, model));
     ReleasedSchemas.of(schema)
         .forEach(old -> formats.add(new Format<>(headerOf(old), old, schema, model)));
-    migration = new HeaderMigration(ReleasedSchemas.first(schema).map(AvroCodec::headerOf).orElse(null));
+    migration =
+        new HeaderMigration(ReleasedSchemas.first(schema).map(AvroCodec::headerOf).orElse(null));
   }
 
   public byte[] encode(SpecificRecord record) {

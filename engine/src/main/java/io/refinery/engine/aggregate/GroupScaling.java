@@ -42,7 +42,8 @@ public final class GroupScaling implements WholeAction {
   private final RowAction check;
 
   /** A range goes from {@code low} to {@code high}. */
-  public GroupScaling(Scope scope, Cells cells, RowKey key, Fit fit, BigDecimal low, BigDecimal high) {
+  public GroupScaling(
+      Scope scope, Cells cells, RowKey key, Fit fit, BigDecimal low, BigDecimal high) {
     this.fit = fit;
     this.low = low;
     this.key = key;

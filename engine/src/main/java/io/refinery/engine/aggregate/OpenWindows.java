@@ -50,7 +50,12 @@ public final class OpenWindows implements Operator {
     paning = PaneLayout.of(window, summary);
     eventTime =
         new EventTime(
-            List.of(grouping.time()), window.waitSettings(), paning.delay(), this::lastEnd, 0, true);
+            List.of(grouping.time()),
+            window.waitSettings(),
+            paning.delay(),
+            this::lastEnd,
+            0,
+            true);
   }
 
   @Override

@@ -64,7 +64,8 @@ public final class Plan {
     FlowGraph graph = flow.graph();
     List<CompiledNode> targets = graph.nodes(FlowNode.Kind.TARGET).stream().map(flow::of).toList();
     Plan plan =
-        new Plan(flow, flow.stages(), Wiring.ofWhole(flow), deleteRouter, new Forks(graph), targets);
+        new Plan(
+            flow, flow.stages(), Wiring.ofWhole(flow), deleteRouter, new Forks(graph), targets);
     graph
         .nodes()
         .forEach(node -> flow.of(node).stages().forEach(stage -> plan.nodeOfStage.add(node)));
@@ -77,7 +78,12 @@ public final class Plan {
     flow.of(node).stages().forEach(stage -> own.add(stage.at(own.size())));
     Plan plan =
         new Plan(
-            flow, own, Wiring.ofPart(flow, node, own), DeleteRouter.NONE, forks, List.of(flow.of(node)));
+            flow,
+            own,
+            Wiring.ofPart(flow, node, own),
+            DeleteRouter.NONE,
+            forks,
+            List.of(flow.of(node)));
     own.forEach(stage -> plan.nodeOfStage.add(node));
     return plan;
   }

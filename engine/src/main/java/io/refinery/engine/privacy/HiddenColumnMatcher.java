@@ -42,7 +42,8 @@ final class HiddenColumnMatcher {
   /**
    * For a column with these names, now and earlier, and perhaps a meaning that the flow gives it.
    */
-  HiddenColumnMatcher(List<String> names, @Nullable String meaning, Observations.Subject seenForms) {
+  HiddenColumnMatcher(
+      List<String> names, @Nullable String meaning, Observations.Subject seenForms) {
     this.names = names.stream().map(name -> new Name(name, letters(name), words(name))).toList();
     this.seenForms = seenForms;
     hintedForms = hintedBy(this.names.stream().flatMap(name -> name.words.stream()).toList());

@@ -124,7 +124,9 @@ final class HiddenValues {
       return isTelling(text, letters);
     }
     for (Value value : sought()) {
-      if (value.telling && letters.contains(value.letters) && HiddenColumnMatcher.formOf(value.text) != null) {
+      if (value.telling
+          && letters.contains(value.letters)
+          && HiddenColumnMatcher.formOf(value.text) != null) {
         return true;
       }
     }

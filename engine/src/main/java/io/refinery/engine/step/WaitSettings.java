@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record WaitSettings(
     Duration grace, Duration idle, Duration quiet, boolean expectsPauses, Duration quietIfLast) {
   public static final WaitSettings DEFAULT =
-      new WaitSettings(Duration.ofSeconds(10), Duration.ofSeconds(10), Duration.ofMinutes(5), false);
+      new WaitSettings(
+          Duration.ofSeconds(10), Duration.ofSeconds(10), Duration.ofMinutes(5), false);
 
   public WaitSettings(Duration grace, Duration idle, Duration quiet, boolean expectsPauses) {
     this(grace, idle, quiet, expectsPauses, quiet);

@@ -1,8 +1,7 @@
 package io.refinery.service.api;
 
-import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.report.ApiError;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.Verdict;

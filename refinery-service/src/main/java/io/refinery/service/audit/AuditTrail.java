@@ -2,27 +2,23 @@ package io.refinery.service.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.apache.kafka.clients.admin.OffsetSpec;
-import io.refinery.service.cluster.TopicReader;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.refinery.contracts.report.AuditEntry;
 import io.refinery.service.catalog.ControlTopics;
 import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.TopicReader;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 
 /** Who did what. Entries are plain JSON, so that any consumer can take them elsewhere. */

@@ -1,11 +1,11 @@
 package io.refinery.service.catalog;
 
-import java.util.Objects;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.stored.StoredSource;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.contracts.stored.TopicUse;
 import java.util.List;
+import java.util.Objects;
 import org.apache.avro.specific.SpecificRecord;
 
 /** Brings an entry of release 0.1 into today's form as it is read. The topic stays as it is. */

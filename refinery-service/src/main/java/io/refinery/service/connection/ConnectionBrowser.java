@@ -1,6 +1,5 @@
 package io.refinery.service.connection;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.connection.Connection;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.connectors.connection.JdbcConnection;

@@ -1,9 +1,9 @@
 package io.refinery.service.connection;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.Connection;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.report.ConnectionReport;
 import io.refinery.contracts.report.ConnectionTrial;

@@ -1,6 +1,5 @@
 package io.refinery.service.connection;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.Access;
 import io.refinery.connectors.connection.ConnectionReference;
@@ -8,6 +7,7 @@ import io.refinery.connectors.connection.ConnectionUrls;
 import io.refinery.connectors.connection.ConnectionVariables;
 import io.refinery.connectors.iceberg.IcebergUrl;
 import io.refinery.connectors.store.FolderStore;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Names;
 import io.refinery.engine.step.Secrets;
 import io.refinery.engine.value.Text;

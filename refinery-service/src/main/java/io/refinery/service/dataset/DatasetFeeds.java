@@ -1,13 +1,13 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.UnavailableException;
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.file.TemporaryFiles;
 import io.refinery.connectors.table.TableSource;
 import io.refinery.connectors.topic.ValueReader;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Topics;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.declaration.Binder;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
@@ -35,10 +35,10 @@ import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.stream.format.RecordFormats;
 import io.refinery.stream.format.SourceReader;
-import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.version.StreamSource;
 import jakarta.inject.Singleton;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.ReadOptions;
 import io.refinery.contracts.report.DatasetReport;
 import io.refinery.contracts.report.DatasetVersion;

@@ -1,7 +1,7 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.flow.Type;
 import io.refinery.engine.row.Column;

@@ -1,7 +1,7 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.stored.DatasetPart;
 import io.refinery.contracts.stored.ReservePart;
 import io.refinery.contracts.stored.StoredDataset;

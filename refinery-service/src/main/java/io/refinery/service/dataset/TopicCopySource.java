@@ -1,8 +1,8 @@
 package io.refinery.service.dataset;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.inference.TypedColumn;
 import io.refinery.engine.row.Fields;

@@ -1,7 +1,7 @@
 package io.refinery.service.doctor;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.TemporaryFiles;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.report.Diagnosis;
 import java.io.IOException;
 import java.nio.file.Files;

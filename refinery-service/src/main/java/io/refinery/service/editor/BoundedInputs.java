@@ -76,7 +76,8 @@ record BoundedInputs(Editor.EditorContext context) {
     StoredFile file =
         source.file() == null
             ? null
-            : context.connections()
+            : context
+                .connections()
                 .of(context.follower().current(), project)
                 .file(source.node(), source.file(), Access.READ);
     if (file == null || file.path() == null) {

@@ -1,10 +1,10 @@
 package io.refinery.service.editor;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.file.FileFormats;
 import io.refinery.connectors.file.OutputFile;
 import io.refinery.connectors.file.Scratch;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Format;
 import io.refinery.engine.row.RowSchema;
 import io.refinery.runner.spill.SpillSpace;

@@ -1,9 +1,8 @@
 package io.refinery.service.editor;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.registry.SchemaRegistry;
-import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Documents;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.document.Refusal;

@@ -1,10 +1,9 @@
 package io.refinery.service.editor;
 
-import io.refinery.contracts.DataFailure;
 import com.github.benmanes.caffeine.cache.Cache;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSource;
-import io.refinery.contracts.UnavailableException;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.flow.Source;

@@ -85,7 +85,8 @@ record StreamInputs(Editor.EditorContext context) {
       return records;
     }
     long[] bytes = {0};
-    context.rejectService()
+    context
+        .rejectService()
         .list(flow.name(), Selection.ALL, false, Limits.SAMPLE_ROWS)
         .accept(
             line -> {

@@ -2,9 +2,9 @@ package io.refinery.service.editor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.engine.plan.FlowEdge;
 import io.refinery.engine.plan.FlowNode;

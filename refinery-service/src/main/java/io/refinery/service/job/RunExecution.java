@@ -1,7 +1,7 @@
 package io.refinery.service.job;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Limits;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Refusal;

@@ -2,11 +2,11 @@ package io.refinery.service.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.RowSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Flow;

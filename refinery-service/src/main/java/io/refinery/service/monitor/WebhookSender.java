@@ -1,9 +1,9 @@
 package io.refinery.service.monitor;
 
-import io.refinery.contracts.DataFailure;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.connection.WebhookConnection;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.stored.StoredBreach;
 import io.refinery.contracts.stored.StoredNotice;
 import io.refinery.service.catalog.Catalog;

@@ -1,7 +1,7 @@
 package io.refinery.service.project;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Finding;
 import io.refinery.contracts.report.ImportPlan;

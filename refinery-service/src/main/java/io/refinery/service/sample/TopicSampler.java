@@ -1,7 +1,7 @@
 package io.refinery.service.sample;
 
-import io.refinery.service.cluster.TopicReader;
 import io.refinery.service.cluster.Cluster;
+import io.refinery.service.cluster.TopicReader;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,10 +18,8 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +144,9 @@ public record TopicSampler(Cluster cluster) {
 
     Reader(Cluster cluster, Budget budget) {
       this.budget = budget;
-      topics = new TopicReader(cluster, Map.of(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10));
+      topics =
+          new TopicReader(
+              cluster, Map.of(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 256 << 10));
     }
 
     boolean hasRoom() {

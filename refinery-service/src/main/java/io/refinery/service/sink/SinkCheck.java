@@ -1,6 +1,5 @@
 package io.refinery.service.sink;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.avro.SchemaDerivation;
 import io.refinery.connectors.avro.SeriesSchema;
@@ -12,6 +11,7 @@ import io.refinery.connectors.registry.AvroWireSchema;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.table.TableSinks;
 import io.refinery.connectors.typed.ColumnList;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Problem;
 import io.refinery.contracts.document.Refusal;
 import io.refinery.contracts.flow.Format;

@@ -2,13 +2,13 @@ package io.refinery.runner.flowtest;
 
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.connectors.connection.Connections;
 import io.refinery.connectors.envelope.EnvelopeSource;
 import io.refinery.connectors.file.FileFormats;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.document.Node;
 import io.refinery.contracts.flow.Envelope;
 import io.refinery.contracts.flow.Flow;

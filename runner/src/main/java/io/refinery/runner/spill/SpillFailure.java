@@ -1,7 +1,7 @@
 package io.refinery.runner.spill;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.file.Scratch;
+import io.refinery.contracts.DataFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.connection.Access;
@@ -13,6 +12,7 @@ import io.refinery.connectors.table.Catalog;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.TableName;
 import io.refinery.connectors.table.TableSource;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.row.Fields;
 import io.refinery.testing.DatabaseServer;
 import io.refinery.testing.DatabaseServer.Product;

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.contracts.UnavailableException;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.PostgreSql;
 import io.refinery.connectors.table.RefusedChange;
 import io.refinery.connectors.table.RowChange;
 import io.refinery.connectors.table.TableTarget;
 import io.refinery.connectors.table.TableWriter;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.flow.Target.Mode;
 import io.refinery.contracts.flow.Target.OnNewColumn;
 import io.refinery.engine.json.JsonRowReader;

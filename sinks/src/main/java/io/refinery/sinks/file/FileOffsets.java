@@ -3,10 +3,10 @@ package io.refinery.sinks.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.file.InputFile;
 import io.refinery.connectors.store.FileStore;
+import io.refinery.contracts.DataFailure;
 import io.refinery.engine.value.Json;
 import io.refinery.sinks.OwnershipLostException;
 import java.io.IOException;

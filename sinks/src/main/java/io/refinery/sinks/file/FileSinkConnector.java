@@ -8,9 +8,9 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 import static org.apache.kafka.common.config.ConfigDef.ValidString.in;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.connection.FileConnection;
 import io.refinery.connectors.store.FileStore;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Sinks;
 import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.Destination;

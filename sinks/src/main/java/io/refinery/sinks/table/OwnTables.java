@@ -2,10 +2,10 @@ package io.refinery.sinks.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.table.Catalog;
 import io.refinery.connectors.table.Database;
 import io.refinery.connectors.table.TableName;
+import io.refinery.contracts.DataFailure;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.store.FileStore;
 import io.refinery.connectors.store.FolderStore;
+import io.refinery.contracts.DataFailure;
 import io.refinery.sinks.DeadLetterSender;
 import io.refinery.sinks.OwnershipLostException;
 import io.refinery.sinks.Published;

@@ -2,8 +2,8 @@ package io.refinery.stream.kafka;
 
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.context.Supervision;
-import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.ConsumerControl;
+import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topology.CommitIntervals;

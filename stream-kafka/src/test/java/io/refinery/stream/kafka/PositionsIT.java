@@ -4,20 +4,20 @@ import static io.refinery.testing.TestTopics.eventually;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.contracts.stored.stream.StoredSettlement;
-import io.refinery.stream.kafka.ledger.FlowLedger;
-import java.util.ArrayList;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.TopicReader;
+import io.refinery.stream.kafka.ledger.FlowLedger;
 import io.refinery.stream.version.FlowVersion;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -83,7 +83,7 @@ class PositionsIT extends OneFlow {
     topics.create(other, 1);
     send("read", 10);
     publish("topics: [%s, %s]".formatted(in, other), "", "{topic: " + out + "}");
-    awaitCounts(10, 0, 0);
+    eventually().until(() -> streams.report(name).counts().out() == 10);
 
     topics.deleteTopic(other);
     awaitState(FlowState.WAITING, "does not exist yet");
@@ -92,7 +92,8 @@ class PositionsIT extends OneFlow {
     topics.recreate(in, 1);
     topics.create(other, 1);
 
-    awaitRunning(new Counts(10, 10, 0, 0, 0, 50));
+    eventually()
+        .until(() -> streams.report(name).counts(), new Counts(10, 10, 0, 0, 0, 50)::equals);
   }
 
   @Test
@@ -101,7 +102,8 @@ class PositionsIT extends OneFlow {
     publish("");
     send("one", 1);
     awaitCounts(1, 0, 0);
-    try (FlowLedger ledger = streams.ledger(name)) {
+    // The instance's own would close with it.
+    try (FlowLedger ledger = new FlowLedger(new KafkaAccess(topics.settings), cluster, own, null)) {
       List<String> receipts = new ArrayList<>();
       ledger.order(0, new StoredSettlement("taken", true, 1, Map.of(), List.of()));
       awaitReceipt(ledger, receipts, "taken");

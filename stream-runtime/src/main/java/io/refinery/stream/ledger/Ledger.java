@@ -247,7 +247,9 @@ public final class Ledger {
     rejectedByStep.merge(open.getWhy().getStep(), -1L, Long::sum);
     openRejects--;
     if (!SourceRecord.of(open.getSource()).isWindow()) {
-      counts.of(open.getSource().getSourceName()).move(RecordResult.REJECTED, RecordResult.of(anyWritten, false));
+      counts
+          .of(open.getSource().getSourceName())
+          .move(RecordResult.REJECTED, RecordResult.of(anyWritten, false));
       settledEver++;
       if (anyWritten) {
         remoteWrites.recordOut(open.getSource().getSourceName());

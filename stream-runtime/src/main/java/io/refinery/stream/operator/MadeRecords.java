@@ -45,7 +45,6 @@ final class MadeRecords {
   /** The constant that holds {@link MadeRow#time}. No name in a flow has this character. */
   private static final String MADE_AT = "\0made at";
 
-
   private final PlanRunner runner;
   private final JsonRowWriter writer = new JsonRowWriter();
 

@@ -246,7 +246,8 @@ public final class Replays {
     written.unmatched().forEach(memory::addUnplaced);
     StoredReject.Builder again = memory.addedTo(open);
     // Where this version ends the record early, the rows keep the places that they first had.
-    if (!outcomes.contains(Settled.OUT) && again.getOtherBranchWrote() == open.getOtherBranchWrote()) {
+    if (!outcomes.contains(Settled.OUT)
+        && again.getOtherBranchWrote() == open.getOtherBranchWrote()) {
       again.setRows(open.getRows());
     }
     return reopen(

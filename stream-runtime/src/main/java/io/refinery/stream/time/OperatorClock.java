@@ -165,7 +165,9 @@ public final class OperatorClock {
     long first = watermark(0);
     if (expired == FOR_GOOD && first != NEVER && first != FOR_GOOD) {
       expired =
-          step.time().lastTimer().applyAsLong(first + step.time().waitSettings().grace().toMillis());
+          step.time()
+              .lastTimer()
+              .applyAsLong(first + step.time().waitSettings().grace().toMillis());
     }
   }
 

@@ -3,8 +3,8 @@ package io.refinery.stream.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.refinery.stream.ledger.Ledger;
 import io.refinery.contracts.report.Counts;
+import io.refinery.stream.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -176,11 +176,16 @@ class OrdersIT {
 
   private void assertEachOrderOnceInTheTopic() {
     assertThat(up.awaitSettled("orders", sent.size()))
-        .isEqualTo(Counts.settled(count(RecordResult.OUT), count(RecordResult.FILTERED), count(RecordResult.REJECTED)));
+        .isEqualTo(
+            Counts.settled(
+                count(RecordResult.OUT),
+                count(RecordResult.FILTERED),
+                count(RecordResult.REJECTED)));
     assertThat(up.kafka().values("orders.clean").stream().map(Http::json))
         .map(row -> row.path("id") + " " + row.path("cents"))
         .isEqualTo(answer());
-    assertThat(up.kafka().values("refinery.rejects.orders")).hasSize((int) count(RecordResult.REJECTED));
+    assertThat(up.kafka().values("refinery.rejects.orders"))
+        .hasSize((int) count(RecordResult.REJECTED));
   }
 
   private List<String> answer() {

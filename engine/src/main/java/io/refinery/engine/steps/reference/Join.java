@@ -20,11 +20,11 @@ import io.refinery.engine.step.InputName;
 import io.refinery.engine.step.Operation;
 import io.refinery.engine.step.Operator;
 import io.refinery.engine.step.Outcome;
-import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.RowAction;
 import io.refinery.engine.step.Scope;
 import io.refinery.engine.step.Step;
 import io.refinery.engine.step.TimeColumn;
+import io.refinery.engine.step.WaitSettings;
 import io.refinery.engine.step.Waits;
 import java.time.Duration;
 import java.util.Collections;
@@ -167,7 +167,9 @@ record Join(
     WaitSettings waitSettings = waits.ofJoin(scope, quiet);
     boolean needsMatch = type == Kind.INNER || type == Kind.SEMI;
     return new IntervalJoin(
-        sides, needsMatch ? waitSettings.unhurried(Duration.ofDays(1)) : waitSettings, scope.isStream());
+        sides,
+        needsMatch ? waitSettings.unhurried(Duration.ofDays(1)) : waitSettings,
+        scope.isStream());
   }
 
   private Action withDataset(Scalar name, Scope scope) {

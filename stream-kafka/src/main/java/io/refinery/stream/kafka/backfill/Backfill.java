@@ -1,9 +1,9 @@
 package io.refinery.stream.kafka.backfill;
 
-import io.refinery.contracts.DataFailure;
 import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowSink;
 import io.refinery.connectors.registry.SchemaRegistry;
+import io.refinery.contracts.DataFailure;
 import io.refinery.contracts.Topics;
 import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Problem;

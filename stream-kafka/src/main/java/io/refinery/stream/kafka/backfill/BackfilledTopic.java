@@ -2,8 +2,6 @@ package io.refinery.stream.kafka.backfill;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.kafka.clients.admin.OffsetSpec;
-import io.refinery.service.cluster.TopicReader;
 import io.refinery.connectors.registry.RegisteredSchema;
 import io.refinery.connectors.registry.SchemaProposal;
 import io.refinery.connectors.registry.SchemaRegistry;
@@ -28,6 +26,7 @@ import io.refinery.engine.value.ByteSink;
 import io.refinery.schemas.SchemaType;
 import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Topic;
+import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.format.TargetWriter;
 import io.refinery.stream.format.TopicFormats;
 import io.refinery.stream.kafka.TargetTopics;
@@ -44,8 +43,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
@@ -139,7 +137,8 @@ final class BackfilledTopic {
   private boolean startsWithSchemaId(Topic topic) {
     List<byte[]> first = new ArrayList<>();
     try (TopicReader reader = new TopicReader(cluster)) {
-      Map<TopicPartition, Long> starts = cluster.offsets(topic.allPartitions(), OffsetSpec.earliest());
+      Map<TopicPartition, Long> starts =
+          cluster.offsets(topic.allPartitions(), OffsetSpec.earliest());
       Map<TopicPartition, Long> ends = cluster.offsets(topic.allPartitions(), OffsetSpec.latest());
       Instant deadline = Instant.now().plus(TO_LOOK);
       ends.forEach(

@@ -58,7 +58,8 @@ public final class ConsumerControl {
   /**
    * @param askToRead is called for each task that begins, and tells when it may read its source
    */
-  public ConsumerControl(SourceCursors cursors, Supplier<BooleanSupplier> askToRead, IdleWatch idle) {
+  public ConsumerControl(
+      SourceCursors cursors, Supplier<BooleanSupplier> askToRead, IdleWatch idle) {
     sleeper = idle.sleeper();
     this.cursors = cursors;
     this.askToRead = askToRead;

@@ -26,7 +26,8 @@ public final class FlowClients implements KafkaClientSupplier {
   /**
    * @param fence is given each transactional id before its first use
    */
-  public FlowClients(Supplier<ConsumerControl> newControl, java.util.function.Consumer<String> fence) {
+  public FlowClients(
+      Supplier<ConsumerControl> newControl, java.util.function.Consumer<String> fence) {
     this.newControl = newControl;
     this.fence = fence;
   }

@@ -14,8 +14,8 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records that pass through Kafka Streams as one, to cut what its sink and metrics cost for
- * each. It is the header of an empty record, which the {@link FlowProducer} replaces with them.
+ * Records that pass through Kafka Streams as one, to cut what its sink and metrics cost for each.
+ * It is the header of an empty record, which the {@link FlowProducer} replaces with them.
  */
 public final class OutputBatch implements Header {
   private static final String HEADER = "refinery.outputs";
@@ -82,11 +82,7 @@ public final class OutputBatch implements Header {
       }
       ProducerRecord<byte[], byte[]> sent =
           new ProducerRecord<>(
-              record.topic(),
-partition,
-              timestamps[i],
-              record.key(),
-              record.value());
+              record.topic(), partition, timestamps[i], record.key(), record.value());
       var headers = record.headers();
       for (int h = 0; h < headers.size(); h++) {
         sent.headers().add(headers.get(h).key(), headers.get(h).value());

@@ -12,9 +12,9 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands Kafka Streams runs of records as one, to cut what its queues and metrics cost for
- * each. A batch has its first record's offset, which is where to go on from while it waits. No
- * commit can come within one, so each is sized to take about a millisecond.
+ * Hands Kafka Streams runs of records as one, to cut what its queues and metrics cost for each. A
+ * batch has its first record's offset, which is where to go on from while it waits. No commit can
+ * come within one, so each is sized to take about a millisecond.
  */
 public final class RecordBatches {
   public static final int MOST_RECORDS = 100;

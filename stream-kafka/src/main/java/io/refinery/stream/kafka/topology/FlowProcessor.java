@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.refinery.contracts.codec.AvroCodec;
 import io.refinery.contracts.stored.stream.StoredCommand;
 import io.refinery.stream.context.SourceTopic;
+import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.client.OffsetJump;
 import io.refinery.stream.kafka.client.OutputBatch;
 import io.refinery.stream.kafka.client.RecordBatches;
-import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.topic.FlowTopics;
 import io.refinery.stream.kafka.topic.KafkaHeaders;
 import io.refinery.stream.ledger.Ledger;
@@ -210,7 +210,7 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         output = new OutputBatch();
       }
       boolean hasRoom =
-          isShuffled || record.topic().equals(commands.topic())
+          (isShuffled || record.topic().equals(commands.topic()))
               ? output.addForTask(record, timestamp)
               : output.add(record, timestamp);
       if (!hasRoom) {

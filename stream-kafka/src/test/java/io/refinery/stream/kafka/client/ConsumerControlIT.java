@@ -27,12 +27,14 @@ class ConsumerControlIT {
     SourceCursors cursors =
         new SourceCursors(
             List.of(new Topic("held-back", "id", 3, Map.of())), partition -> 0, () -> true);
-    ConsumerControl control = new ConsumerControl(cursors, () -> () -> true, new IdleWatch(settings));
+    ConsumerControl control =
+        new ConsumerControl(cursors, () -> () -> true, new IdleWatch(settings));
     try (Cluster cluster = new Cluster(new KafkaAccess(settings));
         var producer =
             new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
         var consumer = control.consumer(settings)) {
-      List<TopicPartition> partitions = cluster.findOrCreate("held-back", 3, Map.of()).allPartitions();
+      List<TopicPartition> partitions =
+          cluster.findOrCreate("held-back", 3, Map.of()).allPartitions();
       partitions.forEach(
           each ->
               Cluster.answer(

@@ -4,26 +4,26 @@ import static io.refinery.testing.TestTopics.eventually;
 import static io.refinery.testing.TestTopics.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.streams.StreamsConfig;
-import java.util.HashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import io.refinery.service.cluster.Topic;
 import io.refinery.stream.record.OutputRecord;
 import io.refinery.testing.SharedBroker;
 import io.refinery.testing.TestTopics;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -136,7 +136,10 @@ class FlowClientsIT {
         new FlowClients(
             () ->
                 new ConsumerControl(
-                    new SourceCursors(sources, partition -> 0, () -> idChecks.incrementAndGet() > 0), () -> () -> true, idle),
+                    new SourceCursors(
+                        sources, partition -> 0, () -> idChecks.incrementAndGet() > 0),
+                    () -> () -> true,
+                    idle),
             id -> {});
     Topology topology =
         new Topology()
@@ -145,11 +148,7 @@ class FlowClientsIT {
     Map<String, Object> access = new HashMap<>(topics.settings);
     access.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.METADATA_MAX_AGE_CONFIG), 500);
     StreamsConfig settings = SmallApplication.settings(access, name, folder);
-    streams =
-        new KafkaStreams(
-            OutputBatch.addSink(topology, "out", "copy"),
-settings,
-            clients);
+    streams = new KafkaStreams(OutputBatch.addSink(topology, "out", "copy"), settings, clients);
     streams.start();
   }
 
@@ -162,7 +161,8 @@ settings,
       partition = context.taskId().partition();
       ConsumerControl control = ConsumerControl.ofThisThread();
       control.cursors().open(new TopicPartition(in, partition), OptionalLong.empty());
-      control.watch(new TopicPartition(in, partition), () -> partition == 0 && firstIsCrowded.get());
+      control.watch(
+          new TopicPartition(in, partition), () -> partition == 0 && firstIsCrowded.get());
       control.batches().took(1, 1);
     }
 

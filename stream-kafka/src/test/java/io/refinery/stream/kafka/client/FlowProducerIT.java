@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.Optional;
 import io.refinery.testing.Cluster;
 import io.refinery.testing.SharedBroker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -97,8 +97,13 @@ class FlowProducerIT {
       await()
           .untilAsserted(
               () ->
-                  assertThat(admin.listConsumerGroupOffsets(topic).partitionsToOffsetAndMetadata().get())
-                      .containsEntry(partition, new OffsetAndMetadata(5, Optional.empty(), "note")));
+                  assertThat(
+                          admin
+                              .listConsumerGroupOffsets(topic)
+                              .partitionsToOffsetAndMetadata()
+                              .get())
+                      .containsEntry(
+                          partition, new OffsetAndMetadata(5, Optional.empty(), "note")));
     }
   }
 
