@@ -8,6 +8,7 @@ import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.Catalog;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.EntryKind;
+import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.Worker;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.service.profile.LiveProfiles;
@@ -43,6 +44,7 @@ public final class Monitoring implements AutoCloseable {
       PublishedFlows flows,
       FlowStreams streams,
       LiveProfiles profiles,
+      Cluster cluster,
       ServerConnections connections,
       MeterRegistry meters,
       InstantSource clock) {}
@@ -69,7 +71,7 @@ public final class Monitoring implements AutoCloseable {
 
   public void start(BooleanSupplier isController) {
     WebhookSender webhookSender = new WebhookSender(breaches, context.connections, context.clock);
-    DriftFigures drift = new DriftFigures(context.profiles, context.meters);
+    DriftFigures drift = new DriftFigures(context.profiles, context.cluster, context.meters);
     Supplier<Collection<PublishedFlow>> flows =
         () ->
             isController.getAsBoolean()

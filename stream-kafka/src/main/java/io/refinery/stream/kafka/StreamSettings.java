@@ -45,6 +45,8 @@ final class StreamSettings {
     settings.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     settings.put(
         mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), context.folder().instanceId());
+    // A consumer's heartbeat thread wakes this often, which is the most that an idle flow does.
+    settings.put(mainConsumerPrefix(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG), 250);
     // An instance that has restored its stores gets its share back within a minute, not ten.
     settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
     settings.putAll(StreamTuning.withBatchesOf(batchBytes));

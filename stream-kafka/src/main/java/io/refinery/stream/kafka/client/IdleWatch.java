@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * every few seconds, so a fault here can only delay a flow.
  */
 public final class IdleWatch implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration POLL = Duration.ofMillis(500);
+
+  /** A new sleeper is followed after this poll, and fetched for after the fetch then under way. */
+  static final Duration HAND_OVER = POLL.multipliedBy(2);
+
   private static final Duration NAP = Duration.ofSeconds(3);
 
   private final Map<String, Object> settings;
@@ -50,6 +54,7 @@ public final class IdleWatch implements AutoCloseable {
   final class Sleeper {
     private final Semaphore bell = new Semaphore(0);
     private volatile long awakeUntil = System.nanoTime();
+    private long watchedFrom;
 
     boolean isIdle() {
       return System.nanoTime() - awakeUntil >= 0;
@@ -71,8 +76,13 @@ public final class IdleWatch implements AutoCloseable {
     void nap(Map<TopicPartition, Long> positions) {
       bell.drainPermits();
       if (!positions.equals(sleeping.put(this, positions))) {
+        watchedFrom = System.nanoTime() + HAND_OVER.toNanos();
         changes.release();
         start();
+      }
+      if (isIdle() && System.nanoTime() - watchedFrom < 0) {
+        // Until then its own fetches find a record sooner.
+        return;
       }
       try {
         if (!isIdle() || bell.tryAcquire(NAP.toMillis(), TimeUnit.MILLISECONDS)) {

@@ -117,9 +117,15 @@ class FlowClientsIT {
               woken.nap(Map.of(new TopicPartition(in, 0), 0L));
               return !woken.isIdle();
             });
-    other.nap(Map.of(new TopicPartition(in, 0), 1L, new TopicPartition(in, 1), 0L));
-
-    assertThat(other.isIdle()).isTrue();
+    var atTheEnd = Map.of(new TopicPartition(in, 0), 1L, new TopicPartition(in, 1), 0L);
+    eventually()
+        .pollInSameThread()
+        .during(IdleWatch.HAND_OVER.multipliedBy(2))
+        .until(
+            () -> {
+              other.nap(atTheEnd);
+              return other.isIdle();
+            });
   }
 
   private boolean isNapping() {
