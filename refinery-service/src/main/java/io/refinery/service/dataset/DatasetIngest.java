@@ -4,6 +4,7 @@ import io.refinery.connectors.DataRefusal;
 import io.refinery.connectors.RowCursor;
 import io.refinery.connectors.RowSource;
 import io.refinery.contracts.Limits;
+import io.refinery.contracts.UnavailableException;
 import io.refinery.contracts.document.Spelling;
 import io.refinery.contracts.flow.DeclaredColumn;
 import io.refinery.contracts.flow.ReadOptions;
@@ -103,7 +104,13 @@ final class DatasetIngest {
   /** Puts the rows in Kafka, and gives what the controller needs to make them visible. */
   CommitPart upload(String name, CommitPart.Builder terms, PartStore store) throws IOException {
     try (PartStore.Draft draft = store.draft()) {
-      long rows = copyTo(draft.file());
+      long rows;
+      try {
+        rows = copyTo(draft.file());
+      } catch (UnavailableException ofTable) {
+        // Such as a query that its database cuts short. The server itself is well.
+        throw new DataRefusal(ofTable.reason());
+      }
       List<StoredColumn> columns =
           rowSchema.columns().stream().map(DatasetMetadata::freeze).toList();
       CommitPart commit =

@@ -19,7 +19,8 @@ final class DriftCache {
   /**
    * @param isSettled whether the answer before was the same, and so the profile has caught up
    */
-  private record Answer(@Nullable DriftReport report, Object ends, boolean isSettled, Instant at) {}
+  private record Answer(
+      @Nullable DriftReport report, @Nullable Object ends, boolean isSettled, Instant at) {}
 
   private final Function<Question, @Nullable DriftReport> ask;
   private Map<Question, Answer> before = Map.of();
@@ -35,14 +36,14 @@ final class DriftCache {
     answers = new HashMap<>();
   }
 
-  /** The ends are anything that changes when the topic does. */
-  @Nullable DriftReport get(Question question, Object ends, Instant now) {
+  /** The ends are anything that changes when the topic does, or null if that is not known. */
+  @Nullable DriftReport get(Question question, @Nullable Object ends, Instant now) {
     return answers.computeIfAbsent(question, same -> answer(question, ends, now)).report;
   }
 
-  private Answer answer(Question question, Object ends, Instant now) {
+  private Answer answer(Question question, @Nullable Object ends, Instant now) {
     Answer last = before.get(question);
-    if (last == null || !last.ends.equals(ends)) {
+    if (last == null || ends == null || !ends.equals(last.ends)) {
       return new Answer(ask.apply(question), ends, false, now);
     } else if (last.isSettled && now.isBefore(last.at.plus(LONGEST))) {
       return last;

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -71,27 +72,31 @@ final class DriftFigures {
     reports.beginRound();
     questions.forEach(
         (tags, question) -> {
-          Map<TopicPartition, Long> own = ends.get(question.topic());
-          add(rows, tags, own == null ? null : reports.get(question, own, start));
+          add(rows, tags, reports.get(question, ends.get(question.topic()), start));
         });
     gauge.register(rows, true);
     Duration taken = Duration.between(start, Instant.now());
     due = Instant.now().plus(Collections.max(List.of(REFRESH, taken.multipliedBy(REST_FACTOR))));
   }
 
-  /** By topic, for those that exist. It takes two requests, however many they are. */
+  /** By topic, in two requests. There are none while Kafka does not answer for all. */
   private Map<String, Map<TopicPartition, Long>> endsOf(Collection<DriftCache.Question> questions) {
     List<TopicPartition> partitions = new ArrayList<>();
-    for (TopicDescription topic :
-        cluster.describeAllowed(
-            questions.stream().map(DriftCache.Question::topic).collect(toSet()))) {
-      topic
-          .partitions()
-          .forEach(each -> partitions.add(new TopicPartition(topic.name(), each.partition())));
+    try {
+      for (TopicDescription topic :
+          cluster.describeAllowed(
+              questions.stream().map(DriftCache.Question::topic).collect(toSet()))) {
+        topic
+            .partitions()
+            .forEach(each -> partitions.add(new TopicPartition(topic.name(), each.partition())));
+      }
+      return cluster.ends(partitions, IsolationLevel.READ_COMMITTED).entrySet().stream()
+          .collect(
+              groupingBy(
+                  end -> end.getKey().topic(), toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    } catch (KafkaException unanswered) {
+      return Map.of();
     }
-    return cluster.ends(partitions, IsolationLevel.READ_COMMITTED).entrySet().stream()
-        .collect(
-            groupingBy(end -> end.getKey().topic(), toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
   private static void addQuestions(

@@ -82,6 +82,10 @@ public final class Cluster implements AutoCloseable {
     return new Cluster(access, logsIn ? Duration.ofSeconds(30) : PATIENCE);
   }
 
+  Duration patience() {
+    return Duration.ofMillis(millis);
+  }
+
   /** A reader of committed records, from the start unless it seeks. */
   public KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> more) {
     Map<String, Object> settings =

@@ -41,17 +41,17 @@ public final class TopicReader implements AutoCloseable {
     read(partition, from, to, wantsMore, () -> true);
   }
 
-  /** The same, but it also stops once time is up, though it may have met no record. */
+  /** The same, but it also asks before each poll, as that may bring no record. */
   public synchronized void read(
       TopicPartition partition,
       long from,
       long to,
       Predicate<ConsumerRecord<byte[], byte[]>> wantsMore,
-      BooleanSupplier hasTime) {
+      BooleanSupplier goesOn) {
     consumer.assign(List.of(partition));
     consumer.seek(partition, from);
-    Instant deadline = Instant.now().plus(Cluster.PATIENCE);
-    for (long position = from; position < to && hasTime.getAsBoolean(); ) {
+    Instant deadline = Instant.now().plus(cluster.patience());
+    for (long position = from; position < to && goesOn.getAsBoolean(); ) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
         if (record.offset() >= to || !wantsMore.test(record)) {
           return;
@@ -60,7 +60,7 @@ public final class TopicReader implements AutoCloseable {
       long reached = consumer.position(partition);
       if (reached != position) {
         position = reached;
-        deadline = Instant.now().plus(Cluster.PATIENCE);
+        deadline = Instant.now().plus(cluster.patience());
       } else if (Instant.now().isAfter(deadline)) {
         throw cluster.timeout(null);
       }

@@ -36,7 +36,6 @@ import io.refinery.stream.record.TopicConstraints;
 import io.refinery.stream.version.StreamSource;
 import io.refinery.stream.version.StreamTarget;
 import io.refinery.stream.version.Subscription;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -51,7 +50,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One topic that a run writes, in the formats and under the rules of a published flow's. */
 final class BackfilledTopic {
-  private static final Duration TO_LOOK = Duration.ofSeconds(5);
+  /** How many records without a value are passed, in the look for one that shows the format. */
+  private static final int MOST_TOMBSTONES = 1_000_000;
 
   private final Cluster cluster;
   private final @Nullable SchemaRegistry registry;
@@ -140,7 +140,7 @@ final class BackfilledTopic {
       Map<TopicPartition, Long> starts =
           cluster.offsets(topic.allPartitions(), OffsetSpec.earliest());
       Map<TopicPartition, Long> ends = cluster.offsets(topic.allPartitions(), OffsetSpec.latest());
-      Instant deadline = Instant.now().plus(TO_LOOK);
+      int[] left = {MOST_TOMBSTONES};
       ends.forEach(
           (partition, end) ->
               reader.read(
@@ -151,9 +151,9 @@ final class BackfilledTopic {
                     if (record.value() != null && record.value().length > 0) {
                       first.add(record.value());
                     }
-                    return first.isEmpty();
+                    return first.isEmpty() && --left[0] > 0;
                   },
-                  () -> first.isEmpty() && Instant.now().isBefore(deadline)));
+                  () -> first.isEmpty() && left[0] > 0));
       return !first.isEmpty() && first.get(0)[0] == 0;
     } catch (TopicAuthorizationException mayOnlyWrite) {
       return false;
