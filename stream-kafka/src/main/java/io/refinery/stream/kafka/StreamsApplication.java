@@ -6,6 +6,7 @@ import io.refinery.stream.kafka.client.ConsumerControl;
 import io.refinery.stream.kafka.client.FlowClients;
 import io.refinery.stream.kafka.client.SourceCursors;
 import io.refinery.stream.kafka.topic.FlowTopics;
+import io.refinery.stream.kafka.topology.CommandsMigration;
 import io.refinery.stream.kafka.topology.CommitIntervals;
 import io.refinery.stream.kafka.topology.FlowTopology;
 import io.refinery.stream.kafka.topology.TaskLoads;
@@ -158,6 +159,7 @@ final class StreamsApplication {
             new RecordLimits(layout.recordBytes()),
             hasState,
             CommitIntervals.of(context.kafka().clientSettings()),
+            new CommandsMigration(context.cluster(), topics),
             context.formats(),
             supervision,
             context.clock());

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.refinery.contracts.flow.Flow;
 import io.refinery.contracts.report.Counts;
 import io.refinery.contracts.report.FlowState;
+import io.refinery.contracts.stored.stream.StoredPosition;
 import io.refinery.contracts.stored.stream.StoredSettlement;
 import io.refinery.contracts.stored.stream.StoredSetup;
 import io.refinery.contracts.stored.stream.StoredStart;
@@ -14,6 +15,8 @@ import io.refinery.service.cluster.Cluster;
 import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.TopicReader;
 import io.refinery.stream.kafka.ledger.FlowLedger;
+import io.refinery.stream.ledger.Ledger;
+import io.refinery.stream.ledger.LedgerFormat;
 import io.refinery.stream.version.FlowVersion;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -117,8 +121,29 @@ class PositionsIT extends OneFlow {
       resetGroup(new TopicPartition(own.commands(), 0), 0);
       awaitReceipt(ledger, receipts, "last");
 
-      assertThat(receipts).containsExactly("taken", "waiting", "last");
+      stopInstance();
+      forgetPlaceInCommands();
+      ledger.order(0, new StoredSettlement("upgraded", true, 1, Map.of(), List.of()));
+      resetGroup(new TopicPartition(own.commands(), 0), 3);
+      awaitReceipt(ledger, receipts, "upgraded");
+
+      assertThat(receipts).containsExactly("taken", "waiting", "last", "upgraded");
     }
+  }
+
+  /** Leaves the position as release 0.1 had it. */
+  private void forgetPlaceInCommands() {
+    var last =
+        topics.read(own.ledger()).stream()
+            .filter(entry -> LedgerFormat.isPosition(entry.key()))
+            .reduce((earlier, later) -> later)
+            .orElseThrow();
+    StoredPosition position = LedgerFormat.POSITIONS.decode(last.value());
+    assertThat(position.getOffsets().remove(Ledger.COMMANDS)).isEqualTo(3);
+    topics.send(
+        List.of(
+            new ProducerRecord<>(
+                own.ledger(), 0, last.key(), LedgerFormat.POSITIONS.encode(position))));
   }
 
   @Test

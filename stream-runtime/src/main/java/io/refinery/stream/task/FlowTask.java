@@ -214,8 +214,12 @@ public final class FlowTask implements ReorderBuffer.Exits {
     }
   }
 
+  public void passCommandsBefore(long offset) {
+    ledger.moveTo(Ledger.COMMANDS, offset);
+  }
+
   public void fromCommands(long offset, StoredCommand command) {
-    ledger.moveTo(Ledger.COMMANDS, offset + 1);
+    passCommandsBefore(offset + 1);
     if (command.getOrder() instanceof StoredSettlement settlement) {
       replays.take(settlement);
     } else if (command.getOrder() instanceof StoredRefusal refusal && refusals.isNews(refusal)) {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -111,11 +110,8 @@ public final class FlowProcessor implements Processor<byte[], TimestampedValue, 
         read(topic, partition);
       }
       control.cursors().open(shuffle, task.savedOffset(Ledger.SHUFFLE));
-      // Release 0.1 left this offset to the group, where it stays until the task's next command.
-      OptionalLong nextCommand = task.savedOffset(Ledger.COMMANDS);
-      if (nextCommand.isPresent()) {
-        control.cursors().open(commands, nextCommand);
-      }
+      flow.migration().apply(task, commands);
+      control.cursors().open(commands, task.savedOffset(Ledger.COMMANDS));
       control.stayAwake();
     }
 

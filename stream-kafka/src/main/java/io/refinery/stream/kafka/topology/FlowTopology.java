@@ -34,6 +34,7 @@ public record FlowTopology(
     RecordLimits limits,
     boolean hasState,
     CommitIntervals commits,
+    CommandsMigration migration,
     RecordFormats formats,
     Supervision supervision,
     Clock clock) {
