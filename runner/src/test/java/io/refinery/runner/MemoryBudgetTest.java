@@ -14,10 +14,8 @@ import io.refinery.contracts.report.Counts;
 import io.refinery.engine.dataset.Datasets;
 import io.refinery.engine.json.JsonRowWriter;
 import io.refinery.engine.plan.Plan;
-import io.refinery.engine.row.Row;
 import io.refinery.engine.step.Environment;
 import io.refinery.engine.value.ByteSink;
-import io.refinery.engine.value.Failure;
 import io.refinery.runner.spill.SpillSpace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -119,7 +117,7 @@ class MemoryBudgetTest {
           Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
       new Run(
               RunSources.of(source),
-              List.of(new Collecting(rows)),
+              List.of(collecting(rows)),
               rejected -> rows.add(rejected.record()),
               new RunMeter())
           .through(plan, new SpillSpace(memory, folder));
@@ -201,28 +199,18 @@ class MemoryBudgetTest {
       Plan plan =
           Plan.compile(flow, source.rowSchema(), Environment.bounded(Datasets.of(Map.of())));
       Counts counts =
-          new Run(RunSources.of(source), List.of(new Collecting(rows)), rejectSink, new RunMeter())
+          new Run(RunSources.of(source), List.of(collecting(rows)), rejectSink, new RunMeter())
               .through(plan, space);
       return new Result(rows, rejectedRows, rejects, counts);
     }
   }
 
-  private record Collecting(List<String> rows) implements RowSink {
-    @Override
-    public Failure write(Row row) {
-      ByteSink json = new ByteSink(64);
-      new JsonRowWriter().write(row, json);
-      rows.add(new String(json.toArray(), UTF_8));
-      return null;
-    }
-
-    @Override
-    public void finish() {}
-
-    @Override
-    public void commit() {}
-
-    @Override
-    public void close() {}
+  private static RowSink collecting(List<String> rows) {
+    return new ForwardingSink(
+        row -> {
+          ByteSink json = new ByteSink(64);
+          new JsonRowWriter().write(row, json);
+          rows.add(new String(json.toArray(), UTF_8));
+        });
   }
 }

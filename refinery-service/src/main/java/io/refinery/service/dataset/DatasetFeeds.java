@@ -34,7 +34,6 @@ import io.refinery.service.catalog.ControllerClient;
 import io.refinery.service.catalog.DeclinedException;
 import io.refinery.service.catalog.EntryKind;
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.TopicReader;
 import io.refinery.service.connection.ServerConnections;
 import io.refinery.stream.format.RecordFormats;
@@ -72,11 +71,7 @@ public final class DatasetFeeds {
   /** What loading needs of the server. */
   @Singleton
   public record Context(
-      KafkaAccess kafka,
-      Cluster cluster,
-      RecordFormats formats,
-      ServerConnections connections,
-      PartStore parts) {}
+      Cluster cluster, RecordFormats formats, ServerConnections connections, PartStore parts) {}
 
   private final CatalogFollower follower;
   private final ControllerClient requests;

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +48,6 @@ final class DriftCache {
       return last;
     }
     DriftReport report = ask.apply(question);
-    return new Answer(report, ends, report != null && Objects.equals(report, last.report), now);
+    return new Answer(report, ends, report != null && report.equals(last.report), now);
   }
 }

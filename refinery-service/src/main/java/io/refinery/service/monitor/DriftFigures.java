@@ -71,9 +71,8 @@ final class DriftFigures {
     List<MultiGauge.Row<?>> rows = new ArrayList<>();
     reports.beginRound();
     questions.forEach(
-        (tags, question) -> {
-          add(rows, tags, reports.get(question, ends.get(question.topic()), start));
-        });
+        (tags, question) ->
+            add(rows, tags, reports.get(question, ends.get(question.topic()), start)));
     gauge.register(rows, true);
     Duration taken = Duration.between(start, Instant.now());
     due = Instant.now().plus(Collections.max(List.of(REFRESH, taken.multipliedBy(REST_FACTOR))));

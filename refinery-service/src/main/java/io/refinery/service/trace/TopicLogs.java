@@ -3,7 +3,6 @@ package io.refinery.service.trace;
 import static java.util.Objects.requireNonNull;
 
 import io.refinery.service.cluster.Cluster;
-import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.cluster.Topic;
 import io.refinery.service.cluster.TopicReader;
 import io.refinery.service.diff.SourceRecords;
@@ -22,7 +21,7 @@ final class TopicLogs implements AutoCloseable {
   private final Cluster cluster;
   private final TopicReader reader;
 
-  TopicLogs(Cluster cluster, KafkaAccess kafka) {
+  TopicLogs(Cluster cluster) {
     this.cluster = cluster;
     reader = new TopicReader(cluster);
   }

@@ -8,7 +8,6 @@ import io.refinery.contracts.report.TraceReport.TraceOutput;
 import io.refinery.contracts.stored.StoredVersion;
 import io.refinery.service.catalog.CatalogFollower;
 import io.refinery.service.catalog.DeclinedException;
-import io.refinery.service.cluster.KafkaAccess;
 import io.refinery.service.dataset.LoadedDatasets;
 import io.refinery.service.sample.TopicSampler;
 import io.refinery.service.trace.Walk.Result;
@@ -31,7 +30,6 @@ import java.util.stream.Stream;
 @Singleton
 public record Traces(
     CatalogFollower follower,
-    KafkaAccess kafka,
     TopicSampler sampler,
     FlowStreams streams,
     LoadedDatasets datasets,
@@ -62,7 +60,7 @@ public record Traces(
 
   private <T> T asking(String name, Function<RecordFinder, T> question) {
     FlowHistory flow = new FlowHistory(follower.fresh(), name, formats);
-    try (TopicLogs logs = new TopicLogs(sampler.cluster(), kafka)) {
+    try (TopicLogs logs = new TopicLogs(sampler.cluster())) {
       return question.apply(new RecordFinder(flow, logs, sampler, new RecordTexts(flow)));
     } catch (Refusal refusal) {
       throw DeclinedException.refused(
